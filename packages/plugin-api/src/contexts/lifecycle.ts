@@ -1,0 +1,34 @@
+import type { Host } from "../host.js";
+import type { BaseHookContext } from "./base.js";
+
+/** `init`: once a load, before any other hook of the plugin. */
+export interface InitContext extends BaseHookContext {
+  /** A directory plugin's parsed config.json; otherwise undefined. */
+  readonly config: unknown;
+  /** A folder of this plugin's own on this machine. `host.store` is shared between machines. */
+  readonly pluginStorageDir: string;
+  /** The runtime's version. */
+  readonly assistantVersion: string;
+  /** The only way into the runtime. It works until the plugin's `shutdown` has settled. */
+  readonly host: Host;
+}
+
+/** Why a plugin is being unloaded. */
+export type ShutdownReason = "shutdown" | "uninstall" | "disable" | "reload";
+
+/** `shutdown`: once a load, in the reverse order of `init`. */
+export interface ShutdownContext extends BaseHookContext {
+  /** The runtime's version. */
+  readonly assistantVersion: string;
+  /** Why. */
+  readonly reason: ShutdownReason;
+}
+
+/** `conversation-deleted`: once, in the deleting process, after the data is gone. */
+export interface ConversationDeletedContext extends BaseHookContext {
+  /** The conversation that no longer exists. */
+  readonly conversationId: string;
+}
+
+/** `conversations-cleared`: once for each clear-all, after the data is gone. */
+export type ConversationsClearedContext = BaseHookContext;

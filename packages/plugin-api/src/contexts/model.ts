@@ -1,0 +1,54 @@
+import type { ContentBlock, Message } from "../messages.js";
+import type { LLMCallSite, ModelSettings, RunError, Usage } from "../models.js";
+import type { RunHookContext } from "./base.js";
+
+/** `pre-model-call`: before every model call, those of compaction, subagents and plugins included. */
+export interface PreModelCallContext extends RunHookContext {
+  /** Why the model is being called. */
+  readonly callSite: LLMCallSite | null;
+  /** Sent as it settles. Each call starts again from the base prompt. */
+  systemPrompt: string | null;
+  /** Routes this call. Starts as the turn's override. An unknown key, or a null `callSite`, changes nothing. */
+  modelProfile: string | null;
+  /** Holds the reply back until `post-model-call` has settled it. Once true, it stays true for this call. */
+  deferAssistantOutput: boolean;
+  /** The messages of this request only; edits are never stored. Opening it copies the history. */
+  messages: Message[];
+  /** The tools offered. It can only shrink, and a call to a removed tool is not run. */
+  toolNames: string[];
+  /** Laid over the settings of the profile that takes the call. */
+  settings: ModelSettings;
+  /** Setting it skips later hooks and the call, and ends the run as `aborted_by_hook`. */
+  abortReason: string | null;
+  /** `messages` as earlier hooks left it: frozen, and free to read. */
+  readonly messagesView: ReadonlyArray<Message>;
+  /** The model that `modelProfile` resolves to, as earlier hooks left it. */
+  readonly model: string;
+  /** True if an earlier attempt at this call failed on another profile. */
+  readonly isFailover: boolean;
+}
+
+/** Whether to ask the model again. */
+export type PostModelCallDecision = "stop" | "continue";
+
+/** `post-model-call`: after every reply, and every rejection that outlasts the retries. */
+export interface PostModelCallContext extends RunHookContext {
+  /** Why the model was called. */
+  readonly callSite: LLMCallSite | null;
+  /** The provider's word for why the reply ended; null on a rejection. */
+  readonly stopReason: string | null;
+  /** Set only on a rejection, when `content` is empty. */
+  readonly error?: RunError;
+  /** `messages` as earlier hooks left it: frozen, and free to read. */
+  readonly messagesView: ReadonlyArray<Message>;
+  /** The model that answered, as the provider reported it. */
+  readonly model: string;
+  /** This call's tokens; zero on a rejection. */
+  readonly usage: Usage;
+  /** The reply that is stored, shown and executed. An added `tool_use` is gated and run like any other. */
+  content: ContentBlock[];
+  /** The history without this reply. Adopted only on `continue`. Opening it copies the history. */
+  messages: Message[];
+  /** Starts as `stop`. `continue` is honoured five times a run, and never beside tool calls. */
+  decision: PostModelCallDecision;
+}

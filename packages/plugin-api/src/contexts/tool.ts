@@ -1,0 +1,73 @@
+import type { ContentBlock, Message, ToolResultContent } from "../messages.js";
+import type { LLMCallSite, RunError, Usage } from "../models.js";
+import type { ApprovalGrant, RiskLevel, ToolCall, ToolDecision, ToolInfo, ToolOutcome } from "../tools.js";
+import type { RunHookContext } from "./base.js";
+
+/** `pre-tool-use`: the gate. Every call of a reply is gated before any runs, and a failure ends the run. */
+export interface PreToolUseContext extends RunHookContext {
+  /** The call site of the reply that made the call. */
+  readonly callSite: LLMCallSite | null;
+  /** True when nobody is there to answer. */
+  readonly isNonInteractive: boolean;
+  /** The model history, ending with the reply that made the call. */
+  readonly messages: ReadonlyArray<Message>;
+  /** The risk of the tool that `call` now names; `high` if there is no such tool. */
+  readonly riskLevel: RiskLevel;
+  /** The tool that `call` now names, or null if there is none. */
+  readonly tool: ToolInfo | null;
+  /** The call as the model made it. */
+  readonly originalCall: Readonly<ToolCall>;
+  /** The answer when resuming after a yes; otherwise null. */
+  readonly approval: ApprovalGrant | null;
+  /** The call to run. If a later gate rewrites it, this one is asked again about the final call. */
+  call: ToolCall;
+  /** This gate's own verdict. It starts as `approve`, so no gate can erase another's. */
+  decision: ToolDecision;
+}
+
+/** `post-tool-use`: once a result, in call order, before it is shown or stored. */
+export interface PostToolUseContext extends RunHookContext {
+  /** The model history, ending with the reply that made the call. */
+  readonly messages: ReadonlyArray<Message>;
+  /** The model that made the call, as the provider reported it. */
+  readonly model: string;
+  /** The call site of that reply. */
+  readonly callSite: LLMCallSite | null;
+  /** True unless the caller said otherwise. */
+  readonly supportsDynamicUi: boolean;
+  /** The context window of the profile that made the call. */
+  readonly maxInputTokens: number;
+  /** The call after every rewrite. */
+  readonly call: Readonly<ToolCall>;
+  /** How it ended. The text of a `not_executed` result starts with `Not run:`. */
+  readonly outcome: ToolOutcome;
+  /** The result to store and send. Its `tool_use_id` is fixed. */
+  toolResponse: ToolResultContent;
+  /** Text for the model alone, sent after the batch's results. It reaches no event or transcript. */
+  additionalContext: string | null;
+}
+
+/** A settled reply. */
+export interface Completion {
+  /** The blocks, after `post-model-call`. */
+  readonly content: ReadonlyArray<ContentBlock>;
+  /** The model, as the provider reported it. */
+  readonly model: string;
+  /** The provider's word for why the reply ended. */
+  readonly stopReason: string | null;
+  /** The call's tokens. */
+  readonly usage: Usage;
+}
+
+/** What `post-event` reports. `tool_failed` means that the tool threw or timed out. */
+export type PostEventStage =
+  | { readonly type: "model_completed"; readonly completion: Completion }
+  | { readonly type: "model_failed"; readonly error: RunError }
+  | { readonly type: "tool_completed"; readonly call: Readonly<ToolCall>; readonly outcome: ToolOutcome }
+  | { readonly type: "tool_failed"; readonly call: Readonly<ToolCall>; readonly reason: string };
+
+/** `post-event`: read-only and awaited, after the effect is stored. */
+export interface PostEventContext extends RunHookContext {
+  /** What happened. */
+  readonly stage: PostEventStage;
+}

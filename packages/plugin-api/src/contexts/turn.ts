@@ -1,0 +1,55 @@
+import type { ContentBlock, Message } from "../messages.js";
+import type { RunError } from "../models.js";
+import type { AgentLoopExitReason } from "../runs.js";
+import type { BaseHookContext, RunHookContext } from "./base.js";
+
+/** `user-input`: runs before the message is stored anywhere, so this is where to redact it. */
+export interface UserInputContext extends BaseHookContext {
+  /** The conversation that the message is for, which may not exist yet. */
+  readonly conversationId: string;
+  /** Who sent it, or null. */
+  readonly userId: string | null;
+  /** What will be stored. It cannot be left empty. */
+  content: ContentBlock[];
+}
+
+/** `user-prompt-submit`: runs once a turn, before its first model call. */
+export interface UserPromptSubmitContext extends RunHookContext {
+  /** The turn's id, which is also the stored id of the user's message. */
+  readonly requestId: string;
+  /**
+   * The same value as `requestId`.
+   * @deprecated Use `requestId`.
+   */
+  readonly userMessageId: string;
+  /** The profile that this turn uses unless a hook routes a call elsewhere. */
+  readonly modelProfileKey: string;
+  /** True when nobody is there to answer. Fixed for the turn. */
+  readonly isNonInteractive: boolean;
+  /** The stored text of the user's message, whatever hooks do to the lists. */
+  readonly prompt: string;
+  /** True for a machine's signal, which the visible transcript leaves out. */
+  readonly isHiddenPrompt?: boolean;
+  /** The caller's label for the message. */
+  readonly messageKind?: string;
+  /** The history and the new message, before any hook. */
+  readonly originalMessages: ReadonlyArray<Message>;
+  /** Becomes the model history. The transcript never changes. */
+  latestMessages: Message[];
+}
+
+/** `turn-begin` and `turn-end`: they bracket every run. A failure in either is only reported. */
+export interface TurnContext extends RunHookContext {
+  /** False for a turn's first run; true after an approval or a crash. */
+  readonly isResumed: boolean;
+}
+
+/** `stop`: exactly once a run, on every exit short of a crash. It cannot continue the run. */
+export interface StopContext extends RunHookContext {
+  /** The model history as the run left it. */
+  readonly messages: ReadonlyArray<Message>;
+  /** Set if the run failed. */
+  readonly error?: RunError;
+  /** Why it ended. */
+  readonly exitReason: AgentLoopExitReason;
+}

@@ -1,0 +1,285 @@
+import type { Message, ToolResultContent } from "./messages.js";
+import type { LLMCallSite, ProviderErrorKind, Usage } from "./models.js";
+import type { HookName } from "./plugin.js";
+import type { AgentLoopExitReason, CompactionTrigger } from "./runs.js";
+import type { Approval, ToolCall, ToolOutcome } from "./tools.js";
+
+/** Anything that the runtime announces. Events are frozen JSON; minor releases add types. */
+export type RuntimeEvent = StoredEvent | LiveEvent;
+
+/** An event that is stored before it is announced, and can be read again. */
+export type StoredEvent =
+  | TurnStartedEvent
+  | MessageEvent
+  | ModelCallEvent
+  | ToolCallEvent
+  | ToolResultEvent
+  | ApprovalRequestedEvent
+  | ApprovalResolvedEvent
+  | CompactedEvent
+  | RewoundEvent
+  | AgentLoopExitEvent
+  | TurnCompletedEvent
+  | TurnFailedEvent;
+
+/** An event that only present listeners hear. */
+export type LiveEvent =
+  | DeltaEvent
+  | ReplyDiscardedEvent
+  | ToolOutputEvent
+  | HookEvent
+  | HookFailedEvent
+  | HistoryRepairedEvent
+  | PrefixChangedEvent
+  | CompactionFailedEvent;
+
+/** The ids of the run that an event belongs to. */
+export interface RunIds {
+  /** The conversation. */
+  readonly conversationId: string;
+  /** The turn. */
+  readonly turnId: string;
+  /** The run. */
+  readonly runId: string;
+}
+
+/** What every stored event has. */
+export interface BaseStoredEvent extends RunIds {
+  /** Rises within a conversation, with gaps. 0 on the closing events of a run whose store failed. */
+  readonly seq: number;
+  /** When it happened, in epoch milliseconds. */
+  readonly at: number;
+}
+
+/** A run has begun. */
+export interface TurnStartedEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "turn_started";
+  /** False for a turn's first run. */
+  readonly isResumed: boolean;
+  /** The run that spawned this one, or null outside a subagent. */
+  readonly parentRunId: string | null;
+}
+
+/** The user's message or a settled reply has joined the transcript. Results come as `tool_result`. */
+export interface MessageEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "message";
+  /** Its id in the transcript. */
+  readonly id: string;
+  /** The message, which replaces any deltas that led to it. */
+  readonly message: Message;
+  /** True for a hidden prompt, which end users should not see. */
+  readonly isHidden: boolean;
+}
+
+/** A model call has been answered. */
+export interface ModelCallEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "model_call";
+  /** Why it was made. */
+  readonly callSite: LLMCallSite | null;
+  /** The model, as the provider reported it. */
+  readonly model: string;
+  /** The profile that took the call. */
+  readonly profile: string;
+  /** The provider's word for why the reply ended. */
+  readonly stopReason: string | null;
+  /** Its tokens. */
+  readonly usage: Usage;
+}
+
+/** A call has passed the gates or been stopped by them. Its `tool_result` follows. */
+export interface ToolCallEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "tool_call";
+  /** The call after every rewrite. */
+  readonly call: Readonly<ToolCall>;
+  /** True if the tool is about to start. */
+  readonly willRun: boolean;
+}
+
+/** A call has its one result. */
+export interface ToolResultEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "tool_result";
+  /** The tool's name. */
+  readonly name: string;
+  /** The result, after `post-tool-use`. */
+  readonly result: Readonly<ToolResultContent>;
+  /** How the call ended. */
+  readonly outcome: ToolOutcome;
+}
+
+/** A call waits for a person. */
+export interface ApprovalRequestedEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "approval_requested";
+  /** What to ask. */
+  readonly approval: Approval;
+}
+
+/** An approval was answered, or declined by a new message or a cancellation. */
+export interface ApprovalResolvedEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "approval_resolved";
+  /** The approval's id. */
+  readonly approvalId: string;
+  /** True for a yes. */
+  readonly approve: boolean;
+  /** Who answered, if the embedder said. */
+  readonly by: string | null;
+  /** True if they asked not to be asked again. */
+  readonly remember: boolean;
+  /** What the model is told of a decline. */
+  readonly message: string | null;
+  /** How many of the turn's approvals still wait. At 0 the turn resumes. */
+  readonly remaining: number;
+}
+
+/** One way of making the model history smaller. */
+export type CompactionStep = "summary" | "cut_tool_results" | "stub_media" | "minimal_injection";
+
+/** The model history was made smaller. The transcript is untouched. */
+export interface CompactedEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "compacted";
+  /** What set it off. */
+  readonly trigger: CompactionTrigger;
+  /** What was done. */
+  readonly step: CompactionStep;
+  /** The estimated size of a request before. */
+  readonly tokensBefore: number;
+  /** The estimated size of a request after. */
+  readonly tokensAfter: number;
+}
+
+/** Turns were undone, and their events are gone. */
+export interface RewoundEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "rewound";
+  /** The undone turns, oldest first. */
+  readonly turnIds: readonly string[];
+}
+
+/** The loop has ended. Not emitted for `checkpoint_handoff`. */
+export interface AgentLoopExitEvent extends BaseStoredEvent {
+  /** Identifies the event. */
+  readonly type: "agent_loop_exit";
+  /** Why. */
+  readonly exitReason: AgentLoopExitReason;
+}
+
+/** What a run's last event says. */
+export interface RunEndEvent extends BaseStoredEvent {
+  /** Why it ended. After `awaiting_approval` the turn goes on in a later run. */
+  readonly exitReason: AgentLoopExitReason;
+  /** The last reply's text, joined to the cut-off replies that it continues. */
+  readonly text: string;
+  /** The tokens of the whole turn so far, with summaries and subagents. */
+  readonly usage: Usage;
+}
+
+/** A run ended without an error; it may have been cancelled. */
+export interface TurnCompletedEvent extends RunEndEvent {
+  /** Identifies the event. */
+  readonly type: "turn_completed";
+}
+
+/** An error, as plain data. */
+export interface ErrorData {
+  /** Stable across releases. */
+  readonly code: string;
+  /** What went wrong and what to do. Written for the embedder, not for end users. */
+  readonly message: string;
+  /** Set when a provider failed. */
+  readonly kind?: ProviderErrorKind;
+}
+
+/** A run ended with an error. */
+export interface TurnFailedEvent extends RunEndEvent {
+  /** Identifies the event. */
+  readonly type: "turn_failed";
+  /** The cause. */
+  readonly error: ErrorData;
+}
+
+/** More of a reply, or of its reasoning. */
+export interface DeltaEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "text_delta" | "thinking_delta";
+  /** To be added to what came before. */
+  readonly text: string;
+}
+
+/** The deltas since the last `message` belong to a reply that was not kept: drop them. */
+export interface ReplyDiscardedEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "reply_discarded";
+}
+
+/** Progress from a running tool. No hook has seen it. */
+export interface ToolOutputEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "tool_output";
+  /** The call's id. */
+  readonly toolUseId: string;
+  /** To be added to what came before. */
+  readonly text: string;
+}
+
+/** A hook's broadcast. It has only the ids that the hook's context has. */
+export interface HookEvent extends Partial<RunIds> {
+  /** Identifies the event. */
+  readonly type: "hook_event";
+  /** The hook that sent it. */
+  readonly hookName: HookName;
+  /** The plugin, or the standalone workspace hook, that sent it. */
+  readonly owner: { readonly kind: "plugin" | "workspace"; readonly id: string };
+  /** A copy of what it sent; `{ unserializableDetail: true }` if that was not JSON. */
+  readonly detail: Readonly<Record<string, unknown>>;
+}
+
+/** A hook was rolled back. */
+export interface HookFailedEvent extends Partial<RunIds> {
+  /** Identifies the event. */
+  readonly type: "hook_failed";
+  /** Whose hook. */
+  readonly plugin: string;
+  /** Which hook. */
+  readonly hook: HookName;
+  /** How it failed. */
+  readonly cause: "threw" | "timeout" | "malformed";
+  /** The details, for the plugin's author. */
+  readonly message: string;
+}
+
+/** An edit left messages that a provider would refuse, and they were mended. */
+export interface HistoryRepairedEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "history_repaired";
+  /** Who made the edit. */
+  readonly plugin: string;
+  /** The kinds of damage. */
+  readonly problems: readonly string[];
+}
+
+/** A request does not extend the one before it, so the prompt cache is cold from that point. */
+export interface PrefixChangedEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "prefix_changed";
+  /** The plugin at fault, or null if it was compaction or the embedder. */
+  readonly plugin: string | null;
+  /** What changed. */
+  readonly cause: "system_prompt" | "tools" | "messages" | "compaction";
+  /** An estimate of the cached tokens that can no longer be read. */
+  readonly tokensLost: number;
+}
+
+/** A summary could not be made, and the history is as it was. */
+export interface CompactionFailedEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "compaction_failed";
+  /** The cause. */
+  readonly error: ErrorData;
+}

@@ -1,0 +1,180 @@
+import type { Completion } from "./contexts/tool.js";
+import type { RuntimeEvent } from "./events.js";
+import type { Json, JsonObject, Message } from "./messages.js";
+import type { LLMCallSite, ModelProfileInfo, ModelSettings } from "./models.js";
+import type { AgentLoopExitReason, RunScope } from "./runs.js";
+import type { ToolDefinition, ToolSpec } from "./tools.js";
+
+/** What a plugin can ask of the runtime. */
+export interface Host {
+  /** The configured models; the active one is first. */
+  readonly profiles: readonly ModelProfileInfo[];
+  /** Calls a model through the hooks of every plugin not already on the call stack. No tool runs. */
+  callModel(call: PluginModelCall): Promise<Completion>;
+  /** This plugin's durable keys, shared by every process on the same store. */
+  readonly store: PluginStore;
+  /** Finished turns and deletions, in commit order across processes, skipping none. */
+  turns(query?: TurnFeedQuery): Promise<TurnFeedPage>;
+  /** Listens to every conversation's events in this process, until the returned function is called. */
+  subscribe(listener: (event: RuntimeEvent) => void): () => void;
+  /** This plugin's tools. A change applies from the next model call. */
+  readonly tools: PluginTools;
+}
+
+/** A plugin's own model call. */
+export interface PluginModelCall {
+  /** Tells other plugins' hooks what the call is for. */
+  callSite: LLMCallSite | null;
+  /** The whole request; no conversation history is added. */
+  messages: readonly Message[];
+  /** None by default. */
+  systemPrompt?: string | null;
+  /** The active profile by default. */
+  modelProfile?: string | null;
+  /** Laid over the profile's settings. */
+  settings?: ModelSettings;
+  /** Offered to the model. Calls to them are returned, not run. */
+  tools?: readonly ToolSpec[];
+  /** Makes the call part of that run: it counts in the run's usage and is cancelled with it. */
+  scope?: RunScope;
+  /** Cancels the call. */
+  signal?: AbortSignal;
+}
+
+/** Adds and removes a plugin's own tools. */
+export interface PluginTools {
+  /** Adds a tool, or replaces this plugin's tool of that name. Throws if it is invalid or another's. */
+  add(tool: ToolDefinition): void;
+  /** Removes this plugin's tool of that name, if there is one. */
+  remove(name: string): void;
+}
+
+/** A durable key-value space. Keys are up to 1,024 bytes, with no NUL, and sort by their UTF-8 bytes. */
+export interface PluginStore {
+  /** The entry under that key, or undefined. */
+  get(key: string): Promise<StoreEntry | undefined>;
+  /** Entries in key order. */
+  scan(query?: StoreScan): Promise<StoreEntry[]>;
+  /**
+   * Applies every write or none. Gives false if an `ifVersion` did not match. Rejects with the code
+   * `owner_gone` if a write is tied to a conversation that does not exist or to an erased user.
+   */
+  write(batch: readonly StoreWrite[]): Promise<boolean>;
+}
+
+/** A stored value. */
+export interface StoreEntry {
+  /** Its key. */
+  readonly key: string;
+  /** Its value. */
+  readonly value: Json;
+  /** Opaque, and new on every write, even after a deletion. */
+  readonly version: string;
+}
+
+/** Which entries to read. */
+export interface StoreScan {
+  /** Only keys that start with this. */
+  prefix?: string;
+  /** Only keys that come after this one, in the direction of the scan. */
+  after?: string;
+  /** The most entries to give; all by default. */
+  limit?: number;
+  /** Starts from the last key. */
+  reverse?: boolean;
+}
+
+/** One change in a batch. */
+export interface StoreWrite {
+  /** The key to set or delete. */
+  key: string;
+  /** The new value; `undefined` deletes the key. */
+  value: Json | undefined;
+  /** Requires the key to be at this version, or, if null, to be absent. */
+  ifVersion?: string | null;
+  /** Ties the key to a conversation: deleting that erases the key. */
+  conversationId?: string;
+  /** Ties the key to a user: erasing them erases the key. */
+  userId?: string;
+}
+
+/** Which part of the feed to read. */
+export interface TurnFeedQuery {
+  /** Only this user's entries. */
+  userId?: string;
+  /** A cursor from an earlier read; from the beginning if absent or null. */
+  after?: string | null;
+  /** The most entries to give; 500 by default. */
+  limit?: number;
+}
+
+/** A stretch of the feed. */
+export interface TurnFeedPage {
+  /** Empty once the reader has caught up. */
+  readonly entries: readonly TurnFeedEntry[];
+  /** Where to go on from: the last entry's cursor, or `after` if there were none. */
+  readonly cursor: string | null;
+}
+
+/** One fact in the feed. Minor releases add types. */
+export type TurnFeedEntry = FinishedTurn | ConversationDeletion | ConversationRewind | UserErasure;
+
+/** What every feed entry has. */
+export interface BaseFeedEntry {
+  /** Opaque. Pass it as `after` to read what follows this entry. */
+  readonly cursor: string;
+  /** When it happened, in epoch milliseconds. */
+  readonly at: number;
+}
+
+/** A turn that ended for good, however it ended. Subagent turns are left out. Erased with its conversation. */
+export interface FinishedTurn extends BaseFeedEntry {
+  /** Identifies the entry. */
+  readonly type: "turn";
+  /** Its conversation. */
+  readonly conversationId: string;
+  /** Its id. */
+  readonly turnId: string;
+  /** The conversation's owner. */
+  readonly userId: string | null;
+  /** The conversation's metadata. */
+  readonly metadata: JsonObject;
+  /** True if `userText` is a machine's signal and not the user's words. */
+  readonly isHidden: boolean;
+  /** The turn's call site. */
+  readonly callSite: LLMCallSite | null;
+  /** The user's message as the transcript has it, with nothing that hooks injected. */
+  readonly userText: string;
+  /** The text of all its replies, joined by blank lines. */
+  readonly assistantText: string;
+  /** The model of its last reply; null if there was none. */
+  readonly model: string | null;
+  /** The profile of its last reply; null if there was none. */
+  readonly profile: string | null;
+  /** Why it ended. */
+  readonly exitReason: AgentLoopExitReason;
+}
+
+/** A conversation was deleted, alone, by a clear-all or with its user. */
+export interface ConversationDeletion extends BaseFeedEntry {
+  /** Identifies the entry. */
+  readonly type: "conversation_deleted";
+  /** The id that it had, which may be used again. */
+  readonly conversationId: string;
+}
+
+/** Turns were undone. Their own entries are gone from the feed. */
+export interface ConversationRewind extends BaseFeedEntry {
+  /** Identifies the entry. */
+  readonly type: "conversation_rewound";
+  /** Their conversation. */
+  readonly conversationId: string;
+  /** The turns to forget. */
+  readonly turnIds: readonly string[];
+}
+
+/** A user was erased. Their id is not kept, so only a read that names them learns who it was. */
+export interface UserErasure extends BaseFeedEntry {
+  /** Identifies the entry. */
+  readonly type: "user_erased";
+}

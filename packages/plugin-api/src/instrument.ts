@@ -1,0 +1,110 @@
+import type { Message } from "./messages.js";
+import type { LLMCallSite, ModelSettings, RunError, Usage } from "./models.js";
+import type { HookName } from "./plugin.js";
+import type { AgentLoopExitReason, RunScope } from "./runs.js";
+import type { ToolCall, ToolSpec } from "./tools.js";
+
+/**
+ * Wraps an operation for tracing. Call `next` before returning or awaiting, and the work runs in your
+ * async context. Whatever you do, the work runs once and its outcome is unchanged. `next` never rejects.
+ */
+export type Instrument = (operation: Operation, next: () => Promise<OperationOutcome>) => unknown;
+
+/** A piece of work that can be traced. Minor releases add types. */
+export type Operation = RunOperation | ModelOperation | ToolOperation | HookOperation;
+
+/** One run, from `turn-begin` to `turn-end`. */
+export interface RunOperation {
+  /** Identifies the operation. */
+  readonly type: "run";
+  /** The run. */
+  readonly scope: RunScope;
+  /** The turn's call site. */
+  readonly callSite: LLMCallSite | null;
+  /** False for a turn's first run. */
+  readonly isResumed: boolean;
+}
+
+/** Exactly what a provider is sent. */
+export interface ModelRequest {
+  /** The system prompt, after hooks. */
+  readonly systemPrompt: string | null;
+  /** The messages, after hooks and repair. */
+  readonly messages: ReadonlyArray<Message>;
+  /** The tools offered. */
+  readonly tools: ReadonlyArray<ToolSpec>;
+  /** The profile's settings with every override. */
+  readonly settings: Readonly<ModelSettings>;
+}
+
+/** One attempt at a model call. A retry is another operation. */
+export interface ModelOperation {
+  /** Identifies the operation. */
+  readonly type: "model";
+  /** The run. */
+  readonly scope: RunScope;
+  /** Why the model is being called. */
+  readonly callSite: LLMCallSite | null;
+  /** The provider's name. */
+  readonly provider: string;
+  /** The model asked for. */
+  readonly model: string;
+  /** The profile's key. */
+  readonly profile: string;
+  /** Counts from 1 on each profile. */
+  readonly attempt: number;
+  /** What is sent. */
+  readonly request: ModelRequest;
+}
+
+/** One execution of a tool, with any subagent that it spawns. */
+export interface ToolOperation {
+  /** Identifies the operation. */
+  readonly type: "tool";
+  /** The run. */
+  readonly scope: RunScope;
+  /** The call after every rewrite. */
+  readonly call: Readonly<ToolCall>;
+}
+
+/** One plugin's hook. */
+export interface HookOperation {
+  /** Identifies the operation. */
+  readonly type: "hook";
+  /** The run, or null outside one. */
+  readonly scope: RunScope | null;
+  /** The plugin's name. */
+  readonly plugin: string;
+  /** The hook's name. */
+  readonly hook: HookName;
+  /** The call that a `pre-tool-use` or `post-tool-use` is about. */
+  readonly toolUseId?: string;
+}
+
+/** One field that a hook changed. */
+export interface HookChange {
+  /** The field's name in the context. */
+  readonly field: string;
+  /** Its value before. This may be the very text that the hook redacted: do not store or export it. */
+  readonly before: unknown;
+  /** Its committed value. */
+  readonly after: unknown;
+}
+
+/** How an operation ended. */
+export interface OperationOutcome {
+  /** `error` for a failed run or attempt, a tool's error result, and a hook that was rolled back. */
+  readonly status: "ok" | "error" | "cancelled";
+  /** The cause, if something was thrown or timed out. */
+  readonly error?: RunError;
+  /** Why a run ended. */
+  readonly exitReason?: AgentLoopExitReason;
+  /** The tokens of a model attempt, or of a run's turn so far. */
+  readonly usage?: Usage;
+  /** The model that answered an attempt. */
+  readonly model?: string;
+  /** Why an attempt's reply ended. */
+  readonly stopReason?: string | null;
+  /** What a hook committed. */
+  readonly changes?: readonly HookChange[];
+}

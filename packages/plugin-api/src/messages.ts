@@ -1,0 +1,181 @@
+/** Any value that survives `JSON.stringify` unchanged. */
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+/** A JSON object. */
+export type JsonObject = { readonly [key: string]: Json };
+
+/** One entry of a conversation. Tool results travel in `user` messages. */
+export interface Message {
+  /** Who speaks. There is no system role: see `systemPrompt`. */
+  role: "user" | "assistant";
+  /** The blocks, in order. Never a bare string. */
+  content: ContentBlock[];
+}
+
+/** A part of a message. Minor releases add types, so pass on the ones that you do not know. */
+export type ContentBlock =
+  | TextContent
+  | ThinkingContent
+  | RedactedThinkingContent
+  | ImageContent
+  | FileContent
+  | ToolUseContent
+  | ToolResultContent
+  | ServerToolUseContent
+  | WebSearchToolResultContent
+  | UiSurfaceContent;
+
+/** What every block may carry. */
+export interface BaseContent {
+  /** Vendor data by vendor name. Stored and sent back unchanged. */
+  providerMetadata?: Record<string, Record<string, unknown>>;
+}
+
+/** Plain text. */
+export interface TextContent extends BaseContent {
+  /** Identifies the block. */
+  type: "text";
+  /** The text. A blank block is never sent to a model. */
+  text: string;
+}
+
+/** The model's reasoning. It is resent byte for byte until an earlier edit voids it. */
+export interface ThinkingContent extends BaseContent {
+  /** Identifies the block. */
+  type: "thinking";
+  /** The reasoning, which may be empty. */
+  thinking: string;
+  /** The vendor's proof of origin; empty if it gives none. */
+  signature: string;
+}
+
+/** Reasoning that the vendor encrypted. */
+export interface RedactedThinkingContent extends BaseContent {
+  /** Identifies the block. */
+  type: "redacted_thinking";
+  /** Opaque; resent unchanged. */
+  data: string;
+}
+
+/** Media carried inside the message. */
+export interface Base64Source {
+  /** Identifies the source. */
+  type: "base64";
+  /** The MIME type. */
+  media_type: string;
+  /** The bytes, in base64. */
+  data: string;
+  /** The name to show. */
+  filename?: string;
+}
+
+/** Media that the embedder keeps. The runtime passes the reference on and never resolves it. */
+export interface WorkspaceRefSource {
+  /** Identifies the source. */
+  type: "workspace_ref";
+  /** The MIME type. */
+  media_type: string;
+  /** The embedder's id for the bytes. */
+  attachmentId: string;
+  /** The size in bytes. */
+  sizeBytes: number;
+  /** The name to show. */
+  filename?: string;
+  /** An image's width in pixels. */
+  width?: number;
+  /** An image's height in pixels. */
+  height?: number;
+}
+
+/** Where the bytes of an image or file are. */
+export type MediaSource = Base64Source | WorkspaceRefSource;
+
+/** An image. */
+export interface ImageContent extends BaseContent {
+  /** Identifies the block. */
+  type: "image";
+  /** Where its bytes are. */
+  source: MediaSource;
+}
+
+/** A document. */
+export interface FileContent extends BaseContent {
+  /** Identifies the block. */
+  type: "file";
+  /** Where its bytes are. */
+  source: MediaSource;
+  /** Its text, for models that cannot read the format. */
+  extracted_text?: string;
+  /** The embedder's id for the file. */
+  _attachmentId?: string;
+}
+
+/** The model's request to run a tool. */
+export interface ToolUseContent extends BaseContent {
+  /** Identifies the block. */
+  type: "tool_use";
+  /** Unique in the model history: an empty, illegal or repeated id is replaced. */
+  id: string;
+  /** The tool's name. */
+  name: string;
+  /** The arguments; always an object. */
+  input: Record<string, unknown>;
+  /** What the model wrote, if that was no JSON object. `input` is then empty and the tool is not run. */
+  unparsedInput?: string;
+}
+
+/** The answer to one `tool_use`. */
+export interface ToolResultContent extends BaseContent {
+  /** Identifies the block. */
+  type: "tool_result";
+  /** The id of the call that this answers. */
+  tool_use_id: string;
+  /** The result's text. */
+  content: string;
+  /** True if the call failed or was not run. */
+  is_error?: boolean;
+  /** Images, files or more text, which follow `content`. */
+  contentBlocks?: ContentBlock[];
+}
+
+/** A call that the vendor ran on its own side. The runtime neither gates nor runs it. */
+export interface ServerToolUseContent extends BaseContent {
+  /** Identifies the block. */
+  type: "server_tool_use";
+  /** The vendor's id for the call. */
+  id: string;
+  /** The vendor's name for the tool. */
+  name: string;
+  /** The arguments. */
+  input: Record<string, unknown>;
+}
+
+/** The result of a vendor's web search. */
+export interface WebSearchToolResultContent extends BaseContent {
+  /** Identifies the block. */
+  type: "web_search_tool_result";
+  /** The id of the `server_tool_use` that this answers. */
+  tool_use_id: string;
+  /** Opaque; resent unchanged. */
+  content: unknown;
+}
+
+/** Something for a client to draw. The runtime stores it and gives it no meaning. */
+export interface UiSurfaceContent extends BaseContent {
+  /** Identifies the block. */
+  type: "ui_surface";
+  /** The client's id for the surface. */
+  surfaceId: string;
+  /** Which kind of surface to draw. */
+  surfaceType: string;
+  /** Its heading. */
+  title?: string;
+  /** Where to draw it. */
+  display?: string;
+  /** What it shows. */
+  data?: Record<string, unknown>;
+  /** What the user can do with it. */
+  actions?: unknown[];
+  /** True once the user has acted on it. */
+  completed?: boolean;
+}

@@ -1,0 +1,73 @@
+import type { Plugin, PluginLogMethod, ToolDefinition } from "@vellumai/plugin-api";
+import type { Profile } from "../model/provider.js";
+import type { Store } from "../store/store.js";
+
+export interface RuntimeOptions {
+  /** The models, by key. The first is active. */
+  profiles: Readonly<Record<string, Profile>>;
+  systemPrompt?: string | null;
+  tools?: readonly ToolDefinition[];
+  plugins?: readonly (Plugin | LoadedPlugin)[];
+  /** In memory by default. The runtime opens it and closes it. */
+  store?: Store;
+  /** By default, warnings go to stderr. The runtime never logs message content. */
+  logger?: Logger;
+  limits?: Partial<Limits>;
+  /** What tools get as `workingDir`; the process's by default. */
+  workingDir?: string;
+  /** Holds each plugin's `pluginStorageDir`. By default a temporary folder, removed on `close`. */
+  pluginDataDir?: string;
+  /**
+   * Hands work to other processes. With it, a send, answer or cancellation is only stored here; whoever
+   * this function tells calls `runtime.work`.
+   */
+  dispatch?: (conversationId: string) => Promise<void>;
+}
+
+export interface Limits {
+  /** 30 seconds. */
+  hookTimeoutMs: number;
+  /** 2 minutes. */
+  toolTimeoutMs: number;
+  /** The longest silence in a model's stream: 2 minutes. */
+  modelIdleTimeoutMs: number;
+  /** How long a dead process keeps a conversation: 15 seconds. */
+  leaseMs: number;
+  /** Model calls in one run: 200. */
+  maxSteps: number;
+  /** Retries of one model call on one profile: 2. */
+  maxRetries: number;
+  /** The first wait before a retry, which doubles each time: 500. */
+  retryDelayMs: number;
+  /** One prompt, attachments included: 32 MiB. */
+  maxPromptBytes: number;
+  /** Messages waiting in one conversation: 1,000. */
+  maxQueuedMessages: number;
+  /** Subagents within subagents: 3. */
+  maxSubagentDepth: number;
+}
+
+/** The part of a pino logger that the runtime uses. */
+export interface Logger {
+  debug: PluginLogMethod;
+  info: PluginLogMethod;
+  warn: PluginLogMethod;
+  error: PluginLogMethod;
+  child(bindings: Record<string, unknown>): Logger;
+}
+
+/** A plugin that came from files. Unless it is critical, it is skipped and reported if it cannot start. */
+export interface LoadedPlugin extends Plugin {
+  origin: PluginOrigin;
+}
+
+export interface PluginOrigin {
+  /** The `owner.kind` of its broadcasts. */
+  kind: "plugin" | "workspace";
+  /** Where it came from, for reports. */
+  path: string;
+  /** Given to `init`. */
+  config?: unknown;
+  /** Given to `init` as `pluginStorageDir`, and created when first read. */
+  storageDir?: string;
+}

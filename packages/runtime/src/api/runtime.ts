@@ -1,0 +1,139 @@
+import type {
+  AgentLoopExitReason,
+  Approval,
+  HookName,
+  JsonObject,
+  Message,
+  ModelCallEvent,
+  Plugin,
+  RuntimeEvent,
+  ShutdownReason,
+  StoredEvent,
+} from "@vellumai/plugin-api";
+import type { ApprovalQuery, ConversationQuery, ConversationStatus, LogQuery } from "../store/store.js";
+import type { LoadedPlugin } from "./options.js";
+import type { ResolveOptions, SendOptions, Turn } from "./turn.js";
+
+export interface Runtime {
+  /** Starts or queues a turn. It never throws: bad input rejects `result`. */
+  send<Output = unknown>(options: SendOptions<Output>): Turn<Output>;
+  /** Continues an interrupted turn. Fails with `conversation_busy` while its process may be alive. */
+  resume(conversationId: string, options?: { signal?: AbortSignal }): Turn;
+  /** Cancels a running, queued or waiting turn, in any process. False if it is over or unknown. */
+  cancel(turnId: string): Promise<boolean>;
+  /** Listens to every conversation, until the returned function is called. A listener's throw harms nobody. */
+  subscribe(listener: (event: RuntimeEvent) => void): () => void;
+  readonly conversations: Conversations;
+  readonly approvals: Approvals;
+  readonly users: Users;
+  readonly plugins: Plugins;
+  /**
+   * For workers: resumes the conversation's interrupted turn and runs all that is queued. Rejects with
+   * `conversation_busy` if another process holds it, and with the cause if the store fails.
+   */
+  work(conversationId: string): Promise<void>;
+  /** For relays: gives another process's event to this one's listeners and waiting turns. */
+  receive(event: RuntimeEvent): void;
+  /** Refuses new work, gives running turns `graceMs` (0) to end, cancels the rest, and shuts down. */
+  close(options?: { graceMs?: number }): Promise<void>;
+}
+
+export interface Conversations {
+  /** Optional, since `send` creates one. `messages` imports a history. */
+  create(options?: CreateConversationOptions): Promise<ConversationInfo>;
+  get(id: string): Promise<ConversationInfo | null>;
+  /** Most recently active first. */
+  list(query?: ConversationQuery): Promise<ConversationInfo[]>;
+  /** Those with unfinished work and no live process, which `resume` continues. */
+  interrupted(): Promise<ConversationInfo[]>;
+  /** What was said, untouched by injections and compaction. */
+  transcript(id: string, options?: { includeHidden?: boolean }): Promise<TranscriptEntry[]>;
+  /** What the model is sent. */
+  history(id: string): Promise<readonly Message[]>;
+  /** The stored events, in order. */
+  events(id: string, query?: EventQuery): Promise<StoredEvent[]>;
+  /** Every answered model call. The last of each finished run has its `exitReason`. */
+  modelCalls(id: string): Promise<ModelCallRecord[]>;
+  /** Summarises the model history now. False if there was nothing to summarise. */
+  compact(id: string, options?: { instructions?: string; signal?: AbortSignal }): Promise<boolean>;
+  /** Takes both views back to before that turn. What its tools did stays done. */
+  rewind(id: string, turnId: string): Promise<void>;
+  /** Erases it, cancelling any turn. False if there was no such conversation. */
+  delete(id: string): Promise<boolean>;
+  /** Erases every conversation, and gives their number. */
+  clear(): Promise<number>;
+}
+
+export interface CreateConversationOptions {
+  id?: string;
+  userId?: string;
+  metadata?: JsonObject;
+  messages?: readonly Message[];
+}
+
+export interface ConversationInfo {
+  readonly id: string;
+  readonly userId: string | null;
+  readonly metadata: JsonObject;
+  /** Set on a subagent's conversation. */
+  readonly parentId: string | null;
+  readonly status: ConversationStatus;
+  /** The unfinished turn; null when idle. */
+  readonly turnId: string | null;
+  readonly createdAt: number;
+  readonly updatedAt: number;
+}
+
+export interface TranscriptEntry {
+  readonly id: string;
+  /** Null for an imported message. */
+  readonly turnId: string | null;
+  readonly at: number;
+  readonly message: Message;
+  /** Set on a hidden prompt. */
+  readonly isHidden?: true;
+}
+
+export interface EventQuery extends LogQuery {
+  readonly types?: readonly StoredEvent["type"][];
+}
+
+export interface ModelCallRecord extends ModelCallEvent {
+  readonly exitReason?: AgentLoopExitReason;
+}
+
+export interface Approvals {
+  /** The pending ones, oldest first. */
+  list(query?: ApprovalQuery): Promise<Approval[]>;
+  /** Answered or not; null if unknown. */
+  get(id: string): Promise<Approval | null>;
+  /** Answers one. The last answer resumes the turn; earlier ones give `awaiting_approval` again. */
+  resolve(id: string, options: ResolveOptions): Turn;
+}
+
+export interface Users {
+  /** Erases the user's conversations and every plugin key tied to them. */
+  erase(userId: string): Promise<void>;
+}
+
+export interface Plugins {
+  /** In chain order, followed by those that were skipped. */
+  list(): PluginInfo[];
+  /**
+   * Adds a plugin, or replaces the one of that name. Runs under way finish with the old one, which then
+   * shuts down. If the new one cannot start, this rejects and nothing changes.
+   */
+  load(plugin: Plugin | LoadedPlugin): Promise<void>;
+  /** Removes a plugin from later runs, and shuts it down after those under way. */
+  unload(name: string, reason?: ShutdownReason): Promise<void>;
+}
+
+export interface PluginInfo {
+  readonly name: string;
+  readonly order: "first" | "last" | null;
+  readonly critical: boolean;
+  readonly hooks: readonly HookName[];
+  readonly tools: readonly string[];
+  /** Why it was skipped; null if it is running. */
+  readonly problem: string | null;
+}

@@ -1,0 +1,83 @@
+import type {
+  AgentLoopExitReason,
+  Approval,
+  ContentBlock,
+  JsonObject,
+  JsonSchema,
+  LLMCallSite,
+  ModelSettings,
+  RuntimeEvent,
+  TrustClass,
+  TypedSchema,
+  Usage,
+} from "@vellumai/plugin-api";
+import type { AgentError } from "../errors/errors.js";
+
+export interface SendOptions<Output = unknown> {
+  prompt: string | readonly ContentBlock[];
+  /** Names a new conversation or continues an old one. A fresh id by default. */
+  conversationId?: string;
+  /** A conversation belongs to the user who began it, and refuses everyone else. */
+  userId?: string;
+  /** Used only if this message creates the conversation. */
+  metadata?: JsonObject;
+  /** Cancels the turn. */
+  signal?: AbortSignal;
+  /** For hooks and tools, as `scope.context`. It is stored with the turn. */
+  context?: JsonObject;
+  modelProfile?: string;
+  settings?: ModelSettings;
+  /** `mainAgent` by default. */
+  callSite?: LLMCallSite | null;
+  trustClass?: TrustClass;
+  isNonInteractive?: boolean;
+  isHiddenPrompt?: boolean;
+  messageKind?: string;
+  supportsDynamicUi?: boolean;
+  /** If a turn is running: take over after its tool batch (the default), or let it finish. */
+  whenBusy?: "handoff" | "wait";
+  /** If approvals are pending: decline them (the default), or wait for their answers. */
+  whenPending?: "decline" | "queue";
+  /** A repeat within the conversation starts nothing, and follows the first turn. Needs `conversationId`. */
+  idempotencyKey?: string;
+  /** Asks for an answer of this shape, given as `result.output`. */
+  output?: TypedSchema<Output> | JsonSchema;
+}
+
+export interface TurnIds {
+  readonly conversationId: string;
+  readonly turnId: string;
+}
+
+export interface TurnResult<Output = unknown> extends TurnIds {
+  readonly exitReason: AgentLoopExitReason;
+  /** The last reply's text, joined to the cut-off replies that it continues. */
+  readonly text: string;
+  /** The whole turn so far, with summaries and subagents. */
+  readonly usage: Usage;
+  /** What the turn waits for; empty unless it ended as `awaiting_approval`. */
+  readonly approvals: readonly Approval[];
+  readonly error?: AgentError;
+  /** The validated answer, if `output` was asked for and the turn got that far. */
+  readonly output?: Output;
+}
+
+/** A turn under way. It runs whether or not anyone reads its events, which can be read once. */
+export interface Turn<Output = unknown> extends AsyncIterable<RuntimeEvent> {
+  /** Resolves once the message or answer is stored, from when no crash can lose it. */
+  readonly accepted: Promise<TurnIds>;
+  /** Resolves for every run that began, with `error` set if it failed. Rejects if none could begin. */
+  readonly result: Promise<TurnResult<Output>>;
+}
+
+export interface ResolveOptions {
+  approve: boolean;
+  /** Who answered, for the log. The embedder decides who may. */
+  by?: string;
+  /** Asks the gates not to ask again. */
+  remember?: boolean;
+  /** Tells the model why the call was declined. */
+  message?: string;
+  /** Cancels the resumed turn. */
+  signal?: AbortSignal;
+}

@@ -1,0 +1,102 @@
+import type { ErrorData, ProviderErrorKind, RunError } from "@vellumai/plugin-api";
+
+/** Stable across releases. The error reference explains each one. */
+export type ErrorCode =
+  | "aborted_by_hook"
+  | "approval_already_answered"
+  | "approval_not_found"
+  | "cancelled"
+  | "context_too_large"
+  | "conversation_busy"
+  | "conversation_exists"
+  | "conversation_forbidden"
+  | "conversation_not_found"
+  | "inbox_full"
+  | "internal"
+  | "invalid_config"
+  | "invalid_input"
+  | "invalid_plugin"
+  | "invalid_tool"
+  | "lease_lost"
+  | "nothing_to_resume"
+  | "output_invalid"
+  | "owner_gone"
+  | "plugin_init_failed"
+  | "provider_error"
+  | "runtime_closed"
+  | "step_limit_reached"
+  | "store_failed"
+  | "store_incompatible"
+  | "turn_not_found";
+
+const BRAND = Symbol.for("@vellumai/runtime.error");
+
+/** Every error that the runtime raises. */
+export class AgentError extends Error {
+  override readonly name: string = "AgentError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** Unlike `instanceof`, this also knows errors from another installed copy of the package. */
+  static is(error: unknown, code?: ErrorCode): error is AgentError {
+    const isOurs = error instanceof Error && BRAND in error;
+    return isOurs && (code === undefined || (error as AgentError).code === code);
+  }
+}
+
+export interface ProviderErrorOptions extends ErrorOptions {
+  kind: ProviderErrorKind;
+  /** How long the vendor asked us to wait. */
+  retryAfterMs?: number;
+}
+
+/** What a provider throws. Its `kind` decides between a retry, a failover and compaction. */
+export class ProviderError extends AgentError {
+  override readonly name: string = "ProviderError";
+  readonly kind: ProviderErrorKind;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, options: ProviderErrorOptions) {
+    super("provider_error", message, options);
+    this.kind = options.kind;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}
+
+/** The text of anything thrown, even a value that cannot be printed. */
+export function messageOf(thrown: unknown): string {
+  try {
+    return String(thrown instanceof Error ? thrown.message : thrown);
+  } catch {
+    return "an unprintable value was thrown";
+  }
+}
+
+export function toAgentError(thrown: unknown, code: ErrorCode, prefix: string): AgentError {
+  if (AgentError.is(thrown)) return thrown;
+  return new AgentError(code, `${prefix}: ${messageOf(thrown)}`, { cause: thrown });
+}
+
+export function kindOf(error: unknown): ProviderErrorKind | undefined {
+  return AgentError.is(error) ? (error as Partial<ProviderError>).kind : undefined;
+}
+
+export function toErrorData(error: AgentError): ErrorData {
+  const kind = kindOf(error);
+  return Object.freeze({ code: error.code, message: error.message, ...(kind && { kind }) });
+}
+
+export function fromErrorData({ code, message, kind }: ErrorData): AgentError {
+  return kind ? new ProviderError(message, { kind }) : new AgentError(code as ErrorCode, message);
+}
+
+/** A frozen copy for plugins, so that none can change the error that the caller gets. */
+export function toRunError(error: AgentError): RunError {
+  const copy = Object.assign(new Error(error.message), toErrorData(error), { name: error.name });
+  return Object.freeze(Object.defineProperty(copy, "stack", { value: error.stack }));
+}

@@ -1,0 +1,261 @@
+import type {
+  Approval,
+  ContentBlock,
+  ConversationRewind,
+  FinishedTurn,
+  JsonObject,
+  JsonSchema,
+  LLMCallSite,
+  ModelSettings,
+  StoreEntry,
+  StoreScan,
+  StoreWrite,
+  TrustClass,
+  TurnFeedEntry,
+} from "@vellumai/plugin-api";
+
+/**
+ * Where conversations live. Every method is atomic, and durable once it resolves. Arguments are JSON
+ * that nobody changes afterwards, so a store may keep them; results may be frozen.
+ */
+export interface Store {
+  /** Connects and migrates. Called before anything else; calling it again does nothing. */
+  open(): Promise<void>;
+  close(): Promise<void>;
+  readonly conversations: ConversationTable;
+  readonly leases: LeaseTable;
+  readonly log: LogTable;
+  readonly inbox: InboxTable;
+  readonly approvals: ApprovalTable;
+  readonly feed: FeedTable;
+  readonly values: ValueTable;
+}
+
+export interface NewConversation {
+  readonly id: string;
+  /** Random. Tells this conversation from a deleted one that had the same id. */
+  readonly incarnation: string;
+  readonly userId: string | null;
+  readonly metadata: JsonObject;
+  /** Set on a subagent's conversation. */
+  readonly parentId: string | null;
+}
+
+/** `running` means that a turn is unfinished, whether or not its process is alive. */
+export type ConversationStatus = "idle" | "running" | "awaiting_approval";
+
+export interface ConversationRecord extends NewConversation {
+  readonly status: ConversationStatus;
+  /** The unfinished turn; null when idle. */
+  readonly turnId: string | null;
+  /** The highest `seq` ever appended; 0 at first. */
+  readonly lastSeq: number;
+  /** The entry that replay starts from; 0 for the beginning. */
+  readonly checkpointSeq: number;
+  readonly createdAt: number;
+  /** The time of the last append, or of creation. */
+  readonly updatedAt: number;
+}
+
+export interface ConversationQuery {
+  readonly userId?: string;
+  /** Lists this conversation's subagents. Without it, only conversations with no parent are listed. */
+  readonly parentId?: string;
+  /** The last record of the previous page. */
+  readonly after?: { readonly updatedAt: number; readonly id: string };
+  readonly limit?: number;
+}
+
+export type DeletionTarget = { readonly id: string } | { readonly userId: string } | "all";
+
+export interface ConversationTable {
+  /**
+   * Gives false, and changes nothing, if the id is taken. Lifts an earlier erasure of the user.
+   * Rejects with `conversation_not_found` if the parent does not exist.
+   */
+  create(conversation: NewConversation, entries: readonly LogRecord[]): Promise<boolean>;
+  get(id: string): Promise<ConversationRecord | null>;
+  /** Ordered by `updatedAt`, then `id`, both descending. */
+  list(query: ConversationQuery): Promise<ConversationRecord[]>;
+  /** Those with no parent and no live lease that are `running` or have something in their inbox. */
+  unattended(): Promise<ConversationRecord[]>;
+  /**
+   * Erases conversations with their descendants, leases, logs, inboxes, approvals, finished turns and
+   * tied values, and gives their ids. Each without a parent gets a `conversation_deleted` feed entry.
+   * A user also loses the values tied to them and gets a `user_erased` entry; only a digest of their
+   * id is kept. `"all"` leaves values that are tied only to a user.
+   */
+  delete(target: DeletionTarget): Promise<string[]>;
+}
+
+/** The right to append. It is good until it is released, taken over or its conversation is deleted. */
+export interface Lease {
+  readonly conversationId: string;
+  readonly incarnation: string;
+  readonly epoch: number;
+}
+
+export interface LeaseGrant {
+  readonly lease: Lease;
+  readonly conversation: ConversationRecord;
+  readonly inbox: readonly InboxItem[];
+}
+
+export interface LeaseTable {
+  /** Expiry goes by the store's clock. `force` takes over a live lease. */
+  acquire(conversationId: string, leaseMs: number, force?: boolean): Promise<LeaseGrant | "busy" | "missing">;
+  /** Extends the leases that are still good, and gives those that are not. */
+  renew(leases: readonly Lease[], leaseMs: number): Promise<Lease[]>;
+  /** Does nothing if the lease is no longer good. */
+  release(lease: Lease): Promise<void>;
+}
+
+/** What a store must know of a log entry. It keeps the other fields too, exactly. */
+export interface LogRecord {
+  /** Given by the leaseholder; above every earlier one. */
+  readonly seq: number;
+  readonly type: string;
+  readonly turnId: string;
+}
+
+export type NewFeedEntry = Omit<FinishedTurn, "cursor"> | Omit<ConversationRewind, "cursor">;
+
+/** Everything that one append changes. */
+export interface Commit {
+  readonly entries: readonly LogRecord[];
+  readonly status: ConversationStatus;
+  readonly turnId: string | null;
+  readonly checkpointSeq: number;
+  /** Inbox items to remove, by id. */
+  readonly consume?: readonly string[];
+  /** Approvals to list as pending. */
+  readonly approvals?: readonly Approval[];
+  /** Entries for the feed, under the conversation's user. */
+  readonly feed?: readonly NewFeedEntry[];
+  /**
+   * Done first: erases entries from `fromSeq` on, the approvals and finished turns of `turnIds`, and the
+   * conversations `childIds` as `delete` would.
+   */
+  readonly discard?: {
+    readonly fromSeq: number;
+    readonly turnIds: readonly string[];
+    readonly childIds: readonly string[];
+  };
+}
+
+export interface LogQuery {
+  /** Only entries with a higher `seq`. */
+  readonly after?: number;
+  /** Only entries with a lower `seq`. */
+  readonly before?: number;
+  readonly turnId?: string;
+  readonly types?: readonly string[];
+  readonly limit?: number;
+  /** Newest first. */
+  readonly reverse?: boolean;
+}
+
+export interface LogTable {
+  /** Gives the inbox as the commit leaves it. Rejects with `lease_lost` if the lease is no longer good. */
+  append(lease: Lease, commit: Commit): Promise<readonly InboxItem[]>;
+  /** In `seq` order. Empty for an unknown conversation. */
+  read(conversationId: string, query: LogQuery): Promise<readonly LogRecord[]>;
+}
+
+/** How a turn was asked for. It stays with the turn through queues and restarts. */
+export interface TurnOptions {
+  readonly context: JsonObject;
+  readonly callSite: LLMCallSite | null;
+  readonly modelProfile: string | null;
+  readonly settings: ModelSettings;
+  readonly trustClass: TrustClass;
+  readonly isNonInteractive: boolean;
+  readonly isHiddenPrompt: boolean;
+  readonly supportsDynamicUi: boolean;
+  readonly messageKind: string | null;
+  readonly whenBusy: "handoff" | "wait";
+  readonly whenPending: "decline" | "queue";
+  /** What a typed answer must fit. */
+  readonly outputSchema: JsonSchema | null;
+  /** The only tools that a subagent has; null for all. */
+  readonly toolNames: readonly string[] | null;
+}
+
+export interface SendItem {
+  readonly kind: "send";
+  readonly id: string;
+  readonly turnId: string;
+  readonly content: readonly ContentBlock[];
+  readonly options: TurnOptions;
+}
+
+export interface CancelItem {
+  readonly kind: "cancel";
+  readonly id: string;
+  readonly turnId: string;
+}
+
+export interface Answer {
+  readonly approve: boolean;
+  readonly by: string | null;
+  readonly remember: boolean;
+  readonly message: string | null;
+}
+
+export interface AnswerItem {
+  readonly kind: "answer";
+  /** The approval's id. */
+  readonly id: string;
+  readonly turnId: string;
+  readonly answer: Answer;
+}
+
+export type InboxItem = SendItem | CancelItem | AnswerItem;
+
+/**
+ * `foreign`: the conversation has another `userId`, or a parent. `duplicate`: the inbox or the log has
+ * this turn already. `full`: `maxQueued` sends are waiting. They are tested in that order.
+ */
+export type SendOutcome = "queued" | "foreign" | "duplicate" | "full";
+
+export interface InboxTable {
+  /** Adds a message, first creating the conversation, as `create` would, if there is none. */
+  send(conversation: NewConversation, item: SendItem, maxQueued: number): Promise<SendOutcome>;
+  /**
+   * Adds a cancellation to the parentless conversation in which that turn is unfinished or queued, and
+   * gives the conversation's id; null if there is none.
+   */
+  cancel(item: CancelItem): Promise<string | null>;
+  /** In the order in which the items were added. */
+  list(conversationId: string): Promise<readonly InboxItem[]>;
+  /** The conversations that have a cancellation waiting. Polled, so it must be cheap. */
+  cancelled(): Promise<string[]>;
+}
+
+export interface ApprovalQuery {
+  readonly conversationId?: string;
+  readonly userId?: string;
+  readonly approver?: string;
+}
+
+export interface ApprovalTable {
+  /** The unanswered ones, in the order in which they were added. */
+  list(query: ApprovalQuery): Promise<Approval[]>;
+  /** Answered or not. */
+  get(id: string): Promise<Approval | null>;
+  /** Marks it answered and adds an `AnswerItem` to its conversation's inbox. Only one caller succeeds. */
+  answer(id: string, answer: Answer): Promise<Approval | "missing" | "answered">;
+}
+
+export interface FeedTable {
+  /** In commit order: an entry never appears behind a cursor that was already handed out. */
+  read(query: { userId?: string; after: string | null; limit: number }): Promise<TurnFeedEntry[]>;
+}
+
+/** `PluginStore`, for every plugin. */
+export interface ValueTable {
+  get(plugin: string, key: string): Promise<StoreEntry | undefined>;
+  scan(plugin: string, query: StoreScan): Promise<StoreEntry[]>;
+  /** A key appears once in a batch. Each write replaces the key's ties. */
+  write(plugin: string, batch: readonly StoreWrite[]): Promise<boolean>;
+}

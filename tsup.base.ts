@@ -1,0 +1,10 @@
+import type { Options } from "tsup";
+
+/** Bundles JavaScript only: `tsc` writes the declarations, so running never waits for them. */
+export const base: Options = {
+  entry: ["src/index.ts"],
+  format: "esm",
+  target: "node20",
+  clean: true,
+  removeNodeProtocol: false,
+};

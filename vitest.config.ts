@@ -1,0 +1,13 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("./packages", import.meta.url));
+
+export default defineConfig({
+  resolve: { alias: [{ find: /^@vellumai\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
+  test: {
+    include: ["{packages,examples,scripts,docs}/**/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});

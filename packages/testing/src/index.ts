@@ -1,1 +1,2 @@
-export {};
+export { requestProblems } from "./request-rules.js";
+export * from "./scripted-provider.js";

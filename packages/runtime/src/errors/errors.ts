@@ -44,7 +44,7 @@ export class AgentError extends Error {
 
   /** Unlike `instanceof`, this also knows errors from another installed copy of the package. */
   static is(error: unknown, code?: ErrorCode): error is AgentError {
-    const isOurs = error instanceof Error && BRAND in error;
+    const isOurs = error instanceof Error && Object.hasOwn(error, BRAND);
     return isOurs && (code === undefined || (error as AgentError).code === code);
   }
 }

@@ -1,0 +1,74 @@
+import type { Plugin } from "@vellumai/plugin-api";
+
+/** One thing that was said, noted or imported. */
+export interface Memory {
+  readonly id: string;
+  /** Where it was said; null for an import that named no conversation. */
+  readonly conversationId: string | null;
+  /** `user`, `assistant`, `note` for what the model chose to remember, or the name that an import gave. */
+  readonly speaker: string;
+  readonly text: string;
+  /** Epoch milliseconds. */
+  readonly at: number;
+}
+
+export interface ScoredMemory extends Memory {
+  /** Higher is better. Comparable only within one search. */
+  readonly score: number;
+}
+
+export interface ImportItem {
+  text: string;
+  /** `user` by default. */
+  speaker?: string;
+  /** Epoch milliseconds, or an ISO 8601 date. The time of the import by default. */
+  at?: number | string;
+  /** Groups items into a dialogue. If the runtime has this conversation, deleting it removes them. */
+  conversationId?: string;
+}
+
+export interface ImportProgress {
+  /** New memories, stored durably. */
+  readonly imported: number;
+  /** Items that were blank, known already, or forgotten earlier. */
+  readonly skipped: number;
+}
+
+/** The part of an AI SDK embedding model that memory uses. */
+export interface Embedder {
+  readonly provider: string;
+  readonly modelId: string;
+  readonly maxEmbeddingsPerCall?: PromiseLike<number | undefined> | number | undefined;
+  doEmbed(options: { values: string[]; abortSignal?: AbortSignal }): PromiseLike<{ embeddings: number[][] }>;
+}
+
+export interface MemoryOptions {
+  /** The most that one message gains, in estimated tokens: 1,000. With 0, only the tools recall. */
+  maxTokens?: number;
+  /** The most memories that one message gains: 10. */
+  maxMemories?: number;
+  /** Whether the model gets the remember, search and forget tools: true. */
+  tools?: boolean;
+  /** Adds ranking by meaning. It is sent every memory and every query. */
+  embedder?: Embedder;
+  /** How long a search waits for the embedder before it answers without: 500. */
+  embedTimeoutMs?: number;
+  /** Roughly how much of the process's memory the indexes of idle users may hold: 128 MiB. */
+  cacheBytes?: number;
+}
+
+/** The methods work from when a runtime has started the plugin until it closes. */
+export interface MemoryPlugin extends Plugin {
+  /** The best matches, best first; 10 by default. */
+  search(userId: string, query: string, options?: { limit?: number }): Promise<ScoredMemory[]>;
+  /** Newest first; all by default. */
+  list(userId: string, options?: { limit?: number }): Promise<Memory[]>;
+  /** Forgets for good, in every process. Gives how many of the ids were this user's memories. */
+  forget(userId: string, ids: readonly string[]): Promise<number>;
+  /** Stores items in batches, reporting after each. Importing an item again adds nothing. */
+  import(
+    userId: string,
+    items: Iterable<ImportItem> | AsyncIterable<ImportItem>,
+    options?: { onProgress?: (progress: ImportProgress) => void },
+  ): Promise<ImportProgress>;
+}

@@ -1,0 +1,80 @@
+import { AgentError } from "../../errors/errors.js";
+import type { ConversationQuery, ConversationTable, LogRecord, NewConversation } from "../store.js";
+import { digest } from "./digest.js";
+import { eraseTarget } from "./erase.js";
+import { compareText } from "./order.js";
+import { addEntries, isLeased, type Row, type State, toRecord } from "./state.js";
+
+type Place = NonNullable<ConversationQuery["after"]>;
+
+export function conversationTable(state: State): ConversationTable {
+  const { rows } = state;
+  return {
+    async create(conversation, entries) {
+      if (rows.has(conversation.id)) return false;
+      insertRow(state, conversation, entries);
+      return true;
+    },
+
+    async get(id) {
+      const row = rows.get(id);
+      return row ? toRecord(row) : null;
+    },
+
+    async list({ userId, parentId = null, after, limit }) {
+      return [...rows.values()]
+        .filter(({ identity }) => identity.parentId === parentId)
+        .filter(({ identity }) => userId === undefined || identity.userId === userId)
+        .map(toRecord)
+        .filter((record) => !after || newestFirst(record, after) > 0)
+        .sort(newestFirst)
+        .slice(0, limit);
+    },
+
+    async unattended() {
+      const now = Date.now();
+      return [...rows.values()]
+        .filter((row) => row.status === "running" || row.inbox.length > 0)
+        .filter((row) => row.identity.parentId === null && !isLeased(row, now))
+        .map(toRecord);
+    },
+
+    delete: async (target) => eraseTarget(state, target),
+  };
+}
+
+export function insertRow(state: State, identity: NewConversation, entries: readonly LogRecord[]): Row {
+  const { id, userId, parentId } = identity;
+  const parent = parentId === null ? null : state.rows.get(parentId);
+  if (parent === undefined) {
+    throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);
+  }
+  const now = Date.now();
+  const row: Row = {
+    identity,
+    createdAt: now,
+    updatedAt: now,
+    status: "idle",
+    turnId: null,
+    lastSeq: 0,
+    checkpointSeq: 0,
+    epoch: 0,
+    leaseExpiresAt: null,
+    log: [],
+    turnStarts: new Map(),
+    inbox: [],
+    finishedTurns: [],
+    approvalIds: null,
+    children: null,
+    values: null,
+  };
+  addEntries(row, entries);
+  state.rows.set(id, row);
+  if (parent) parent.children = (parent.children ?? new Set<Row>()).add(row);
+  if (userId !== null && state.erasedUsers.size > 0) state.erasedUsers.delete(digest(userId));
+  return row;
+}
+
+function newestFirst(a: Place, b: Place): number {
+  return b.updatedAt - a.updatedAt || compareText(b.id, a.id);
+}

@@ -1,0 +1,43 @@
+import type { InboxItem, InboxTable } from "../store.js";
+import { insertRow } from "./conversations.js";
+import type { Row, State } from "./state.js";
+
+export function inboxTable(state: State): InboxTable {
+  return {
+    async send(conversation, item, maxQueued) {
+      const row = state.rows.get(conversation.id) ?? insertRow(state, conversation, []);
+      if (row.identity.userId !== conversation.userId || row.identity.parentId !== null) return "foreign";
+      if (row.turnStarts.has(item.turnId) || isQueued(row, item.turnId)) return "duplicate";
+      if (row.inbox.filter(isSend).length >= maxQueued) return "full";
+      row.inbox = [...row.inbox, item];
+      return "queued";
+    },
+
+    async cancel(item) {
+      for (const [id, row] of state.rows) {
+        const hasTurn = row.turnId === item.turnId || isQueued(row, item.turnId);
+        if (!hasTurn || row.identity.parentId !== null) continue;
+        row.inbox = [...row.inbox, item];
+        state.cancelled.add(id);
+        return id;
+      }
+      return null;
+    },
+
+    list: async (conversationId) => state.rows.get(conversationId)?.inbox ?? [],
+    cancelled: async () => [...state.cancelled],
+  };
+}
+
+export function consume(state: State, row: Row, ids: readonly string[]): void {
+  row.inbox = row.inbox.filter(({ id }) => !ids.includes(id));
+  if (!row.inbox.some(({ kind }) => kind === "cancel")) state.cancelled.delete(row.identity.id);
+}
+
+function isSend(item: InboxItem): boolean {
+  return item.kind === "send";
+}
+
+function isQueued(row: Row, turnId: string): boolean {
+  return row.inbox.some((item) => isSend(item) && item.turnId === turnId);
+}

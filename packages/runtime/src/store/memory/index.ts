@@ -1,0 +1,24 @@
+import type { Store } from "../store.js";
+import { approvalTable } from "./approvals.js";
+import { conversationTable } from "./conversations.js";
+import { inboxTable } from "./inbox.js";
+import { leaseTable } from "./leases.js";
+import { logTable } from "./log.js";
+import { emptyState } from "./state.js";
+import { valueTable } from "./values.js";
+
+/** Keeps everything in this process. Its data outlives `close`, and several runtimes may share it. */
+export function memoryStore(): Store {
+  const state = emptyState();
+  return {
+    async open() {},
+    async close() {},
+    conversations: conversationTable(state),
+    leases: leaseTable(state),
+    log: logTable(state),
+    inbox: inboxTable(state),
+    approvals: approvalTable(state),
+    feed: { read: async (query) => state.feed.read(query) },
+    values: valueTable(state),
+  };
+}

@@ -1,0 +1,98 @@
+import type { Approval, StoreEntry } from "@vellumai/plugin-api";
+import type {
+  ConversationRecord,
+  ConversationStatus,
+  InboxItem,
+  LogRecord,
+  NewConversation,
+} from "../store.js";
+import { Feed, type FeedSlot } from "./feed.js";
+
+/** A conversation, with everything that is erased with it. Rare parts are made on first use. */
+export interface Row {
+  readonly identity: NewConversation;
+  readonly createdAt: number;
+  updatedAt: number;
+  status: ConversationStatus;
+  turnId: string | null;
+  lastSeq: number;
+  checkpointSeq: number;
+  epoch: number;
+  /** Null while nobody holds the lease. */
+  leaseExpiresAt: number | null;
+  readonly log: LogRecord[];
+  /** The `seq` at which each turn first appears in the log. */
+  readonly turnStarts: Map<string, number>;
+  /** Replaced, never changed, so it can be handed out. */
+  inbox: readonly InboxItem[];
+  finishedTurns: FeedSlot[];
+  approvalIds: Set<string> | null;
+  children: Set<Row> | null;
+  values: Set<StoredValue> | null;
+}
+
+export interface StoredValue {
+  readonly plugin: string;
+  readonly entry: StoreEntry;
+  readonly conversation: Row | undefined;
+  readonly userId: string | undefined;
+}
+
+export interface State {
+  readonly rows: Map<string, Row>;
+  /** The conversations with a cancellation in their inbox. */
+  readonly cancelled: Set<string>;
+  readonly approvals: Map<string, Approval>;
+  /** The unanswered approvals, oldest first. */
+  readonly pending: Map<string, Approval>;
+  readonly feed: Feed;
+  /** Each plugin's values, in key order. */
+  readonly values: Map<string, StoredValue[]>;
+  /** Digests of user ids. */
+  readonly erasedUsers: Set<string>;
+}
+
+export function emptyState(): State {
+  return {
+    rows: new Map(),
+    cancelled: new Set(),
+    approvals: new Map(),
+    pending: new Map(),
+    feed: new Feed(),
+    values: new Map(),
+    erasedUsers: new Set(),
+  };
+}
+
+export function toRecord(row: Row): ConversationRecord {
+  const { id, incarnation, userId, metadata, parentId } = row.identity;
+  const { status, turnId, lastSeq, checkpointSeq, createdAt, updatedAt } = row;
+  return {
+    id,
+    incarnation,
+    userId,
+    metadata,
+    parentId,
+    status,
+    turnId,
+    lastSeq,
+    checkpointSeq,
+    createdAt,
+    updatedAt,
+  };
+}
+
+export function isLeased(row: Row, now: number): boolean {
+  return row.leaseExpiresAt !== null && row.leaseExpiresAt > now;
+}
+
+export function addEntries(row: Row, entries: readonly LogRecord[]): void {
+  let turnId: string | undefined;
+  for (const entry of entries) {
+    row.log.push(entry);
+    row.lastSeq = entry.seq;
+    if (entry.turnId !== turnId && !row.turnStarts.has(entry.turnId))
+      row.turnStarts.set(entry.turnId, entry.seq);
+    turnId = entry.turnId;
+  }
+}

@@ -4,7 +4,12 @@ import { defineConfig } from "vitest/config";
 const packages = fileURLToPath(new URL("./packages", import.meta.url));
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^@vellumai\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
+  resolve: {
+    alias: [
+      { find: "@vellumai/server/recorder", replacement: `${packages}/server/src/recorder/index.ts` },
+      { find: /^@vellumai\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+    ],
+  },
   test: {
     include: ["{packages,examples,scripts,docs}/**/*.test.ts"],
     testTimeout: 60_000,

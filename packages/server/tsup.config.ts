@@ -1,3 +1,10 @@
+import type { Options } from "tsup";
 import { base } from "../../tsup.base.js";
+import { buildPage } from "./page/build.js";
 
-export default base;
+export default {
+  ...base,
+  entry: { index: "src/index.ts", recorder: "src/recorder/index.ts" },
+  external: ["#page"],
+  onSuccess: () => buildPage("page/main.tsx", "dist/page.js"),
+} satisfies Options;

@@ -1,1 +1,4 @@
-export {};
+export { type AgentServer, createServer } from "./create-server.js";
+export type { Caller, ServerLimits, ServerOptions, TrustedField } from "./options.js";
+export * from "./recorder/index.js";
+export { type RunningServer, type ServeOptions, serve } from "./serve.js";

@@ -1,0 +1,1 @@
+export { errorForEndUser, eventForEndUser, messageForEndUser, type Visibility } from "./end-user.js";

@@ -1,0 +1,62 @@
+import type { OpenAPIHono } from "@hono/zod-openapi";
+import type { Approval } from "@vellumai/plugin-api";
+import type { ConversationInfo } from "@vellumai/runtime";
+import { type Caller, type Settings, TRUSTED_FIELDS } from "../options.js";
+import { noSuchConversation, Refusal } from "./refusals.js";
+
+export interface Env {
+  Variables: { caller: Caller };
+}
+
+export type Api = OpenAPIHono<Env>;
+
+export function owns(caller: Caller, { userId }: { readonly userId: string | null }): boolean {
+  return caller.userId === undefined || caller.userId === userId;
+}
+
+/** A subagent's prompt is a machine's, so its conversation is for operators. */
+export function canRead(caller: Caller, conversation: ConversationInfo): boolean {
+  return owns(caller, conversation) && (conversation.parentId === null || caller.isOperator === true);
+}
+
+/** The conversation, if this caller may reach it. */
+export async function reach({ runtime }: Settings, caller: Caller, id: string): Promise<ConversationInfo> {
+  const conversation = await runtime.conversations.get(id);
+  if (!conversation || !canRead(caller, conversation)) throw noSuchConversation();
+  return conversation;
+}
+
+/** An id can be deleted and taken by someone else, so a read is checked again once it is done. */
+export async function readFrom<Value>(
+  settings: Settings,
+  caller: Caller,
+  id: string,
+  read: () => Promise<Value>,
+): Promise<Value> {
+  const before = await reach(settings, caller, id);
+  const value = await read();
+  if (!isSame(before, await settings.runtime.conversations.get(id))) throw noSuchConversation();
+  return value;
+}
+
+export function isSame(known: ConversationInfo, now: ConversationInfo | null): now is ConversationInfo {
+  return now?.createdAt === known.createdAt && now.userId === known.userId;
+}
+
+export async function canAnswer(settings: Settings, caller: Caller, approval: Approval): Promise<boolean> {
+  if (approval.approver === null) return owns(caller, approval);
+  return (await settings.canApprove?.(caller, approval)) === true;
+}
+
+/** Refuses a body that sets what this caller may not. */
+export function checkFields({ canSet }: Settings, caller: Caller, body: Record<string, unknown>): void {
+  const field = TRUSTED_FIELDS.find((name) => body[name] !== undefined && canSet?.(caller, name) !== true);
+  if (field)
+    throw new Refusal(403, "field_not_allowed", `The server's canSet does not let you set "${field}".`);
+}
+
+/** The user that a request acts for. Only a caller who reaches everyone can name another. */
+export function actingUser(caller: Caller, named: string | undefined): string | undefined {
+  if (named === undefined || owns(caller, { userId: named })) return named ?? caller.userId;
+  throw new Refusal(403, "field_not_allowed", 'You cannot set "userId" to another user.');
+}

@@ -1,0 +1,75 @@
+import { z } from "@hono/zod-openapi";
+import type { Streams } from "../events/streams.js";
+import type { Settings } from "../options.js";
+import { type Api, canAnswer, checkFields, owns } from "./access.js";
+import { Refusal } from "./refusals.js";
+import { respondWithTurn } from "./respond.js";
+import { answer, approval, id, json, refusals, turnResponses, waitQuery } from "./schemas.js";
+
+export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams): void {
+  const { approvals } = settings.runtime;
+
+  api.openapi(
+    {
+      method: "get",
+      path: "/approvals",
+      operationId: "listApprovals",
+      request: {
+        query: z.object({
+          conversationId: id.optional(),
+          approver: id.optional().describe("Also lists other users' calls that you may answer in this role."),
+        }),
+      },
+      responses: {
+        200: json(
+          z.object({ approvals: z.array(approval.extend({ canAnswer: z.boolean() })) }),
+          "The pending ones, oldest first.",
+        ),
+        ...refusals,
+      },
+    },
+    async (c) => {
+      const { caller } = c.var;
+      const { conversationId, approver } = c.req.valid("query");
+      const pending = await approvals.list({
+        conversationId,
+        ...(approver ? { approver } : { userId: caller.userId }),
+      });
+      const judged = await Promise.all(
+        pending.map(async (each) => ({ ...each, canAnswer: await canAnswer(settings, caller, each) })),
+      );
+      return c.json({ approvals: judged.filter((each) => each.canAnswer || owns(caller, each)) }, 200);
+    },
+  );
+
+  api.openapi(
+    {
+      method: "post",
+      path: "/approvals/{id}",
+      operationId: "answerApproval",
+      request: {
+        params: z.object({ id }),
+        query: waitQuery,
+        body: { ...json(answer, "An approval can be answered once."), required: true },
+      },
+      responses: turnResponses,
+    },
+    async (c) => {
+      const { caller } = c.var;
+      const body = c.req.valid("json");
+      checkFields(settings, caller, body);
+      const found = await approvals.get(c.req.param("id"));
+      const isOwner = found !== null && owns(caller, found);
+      if (!found || !(await canAnswer(settings, caller, found))) {
+        throw isOwner
+          ? new Refusal(403, "approver_required", `Only "${found.approver}" can answer this approval.`)
+          : new Refusal(404, "approval_not_found", "You have no approval with that id.");
+      }
+      const start = () => approvals.resolve(found.id, { by: caller.userId, ...body });
+      // An approver is shown the call, and nothing else of another user's conversation.
+      if (!isOwner) return c.json(await start().accepted, 202);
+      const { conversationId } = found;
+      return respondWithTurn(c, settings, streams, { conversationId, start, isContinuation: true });
+    },
+  );
+}

@@ -1,0 +1,43 @@
+import { errorForEndUser, type Turn } from "@vellumai/runtime";
+import type { Context } from "hono";
+import { lastSeqOf } from "../events/follow.js";
+import type { Streams } from "../events/streams.js";
+import type { Settings } from "../options.js";
+import { type Env, reach } from "./access.js";
+
+export interface TurnRequest {
+  conversationId: string;
+  start(): Turn;
+  /** The turn has earlier runs, which a stream does not repeat. */
+  isContinuation?: boolean;
+}
+
+/**
+ * Starts the turn and answers in the form that the client asked for: ids, the result or a stream.
+ * The type is `never` because Hono's route types cannot describe a choice of media types.
+ */
+export async function respondWithTurn(
+  c: Context<Env>,
+  settings: Settings,
+  streams: Streams,
+  { conversationId, start, isContinuation }: TurnRequest,
+): Promise<never> {
+  const { caller } = c.var;
+  if (c.req.header("Accept")?.includes("text/event-stream")) {
+    return streams.open(c, conversationId, async () => {
+      const after = isContinuation ? await lastSeqOf(settings.runtime, conversationId) : 0;
+      const turn = start();
+      const { turnId } = await turn.accepted;
+      const conversation = await reach(settings, caller, conversationId);
+      return { conversation, after, turn: { id: turnId, ended: turn.result } };
+    }) as Promise<never>;
+  }
+
+  const turn = start();
+  const ids = await turn.accepted;
+  if (c.req.query("wait") !== "true") return c.json(ids, 202) as never;
+
+  const { error, ...result } = await turn.result;
+  const show = caller.isOperator ? { errorDetails: true } : settings.show;
+  return c.json({ ...result, ...(error && { error: errorForEndUser(error, show) }) }) as never;
+}

@@ -1,0 +1,122 @@
+import { z } from "@hono/zod-openapi";
+import type { SendOptions } from "@vellumai/runtime";
+import type { Streams } from "../events/streams.js";
+import type { Settings } from "../options.js";
+import { type Api, actingUser, checkFields, reach } from "./access.js";
+import { respondWithTurn } from "./respond.js";
+import * as schemas from "./schemas.js";
+import { count, id, inConversation, json, refusals, turnResponses, waitQuery } from "./schemas.js";
+
+const inTurn = inConversation.extend({ turnId: id });
+
+export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): void {
+  const { runtime } = settings;
+
+  api.openapi(
+    {
+      method: "post",
+      path: "/conversations/{id}/messages",
+      operationId: "sendMessage",
+      request: {
+        params: inConversation,
+        query: waitQuery,
+        headers: z.object({ "idempotency-key": id.optional().describe("A repeat follows the first turn.") }),
+        body: { ...json(schemas.newMessage, "Creates the conversation if there is none."), required: true },
+      },
+      responses: turnResponses,
+    },
+    (c) => {
+      const { caller } = c.var;
+      const body = c.req.valid("json");
+      checkFields(settings, caller, body);
+      const conversationId = c.req.param("id");
+      const options = {
+        ...body,
+        conversationId,
+        userId: actingUser(caller, body.userId),
+        idempotencyKey: c.req.valid("header")["idempotency-key"] ?? body.idempotencyKey,
+        context: { ...body.context, ...caller.context },
+        metadata: { ...body.metadata, ...caller.metadata },
+        trustClass: caller.trustClass ?? body.trustClass,
+      } as SendOptions;
+      return respondWithTurn(c, settings, streams, { conversationId, start: () => runtime.send(options) });
+    },
+  );
+
+  api.openapi(
+    {
+      method: "get",
+      path: "/conversations/{id}/events",
+      operationId: "streamEvents",
+      request: {
+        params: inConversation,
+        query: z.object({
+          after: count.optional().describe("Start after this `seq`, not from the beginning."),
+        }),
+        headers: z.object({ "last-event-id": count.optional().describe("Takes the place of `after`.") }),
+      },
+      responses: {
+        200: {
+          description: "Stored events from the log, then all as they happen.",
+          content: schemas.eventStream,
+        },
+        ...refusals,
+      },
+    },
+    async (c) => {
+      const conversation = await reach(settings, c.var.caller, c.req.param("id"));
+      const after = c.req.valid("header")["last-event-id"] ?? c.req.valid("query").after ?? 0;
+      return streams.open(c, conversation.id, async () => ({ conversation, after })) as Promise<never>;
+    },
+  );
+
+  api.openapi(
+    {
+      method: "post",
+      path: "/conversations/{id}/resume",
+      operationId: "resumeTurn",
+      description: "Continues a turn whose process died.",
+      request: { params: inConversation, query: waitQuery },
+      responses: turnResponses,
+    },
+    async (c) => {
+      const { id } = await reach(settings, c.var.caller, c.req.param("id"));
+      const start = () => runtime.resume(id);
+      return respondWithTurn(c, settings, streams, { conversationId: id, start, isContinuation: true });
+    },
+  );
+
+  api.openapi(
+    {
+      method: "post",
+      path: "/conversations/{id}/turns/{turnId}/cancel",
+      operationId: "cancelTurn",
+      request: { params: inTurn },
+      responses: {
+        200: json(z.object({ cancelled: z.boolean() }), "False if the turn is over or unknown."),
+        ...refusals,
+      },
+    },
+    async (c) => {
+      const { id, turnId } = c.req.valid("param");
+      await reach(settings, c.var.caller, id);
+      return c.json({ cancelled: await runtime.cancel(turnId, { conversationId: id }) }, 200);
+    },
+  );
+
+  api.openapi(
+    {
+      method: "post",
+      path: "/conversations/{id}/turns/{turnId}/rewind",
+      operationId: "rewindTurn",
+      request: { params: inTurn },
+      responses: { 204: { description: "That turn and all later ones are undone." }, ...refusals },
+    },
+    async (c) => {
+      const { id, turnId } = c.req.valid("param");
+      await reach(settings, c.var.caller, id);
+      await runtime.conversations.rewind(id, turnId);
+      return c.body(null, 204);
+    },
+  );
+}

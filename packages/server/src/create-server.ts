@@ -1,0 +1,61 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import { Hono, type MiddlewareHandler } from "hono";
+import type { Api, Env } from "./api/access.js";
+import { addApprovalRoutes } from "./api/approvals.js";
+import { addConversationRoutes } from "./api/conversations.js";
+import { checkSite, identify, limitBody } from "./api/guards.js";
+import { Refusal, refuse } from "./api/refusals.js";
+import { addTurnRoutes } from "./api/turns.js";
+import { Streams } from "./events/streams.js";
+import { addInspectorRoutes } from "./inspector/routes.js";
+import type { ServerOptions } from "./options.js";
+import { describeIssues, toSettings } from "./settings.js";
+
+export type AgentServer = Hono & {
+  /** The operator's bearer token. */
+  readonly token: string;
+  /** Refuses new requests, and ends each event stream once its running turn is over. */
+  drain(): void;
+};
+
+/** Guards go on these alone, so an app that mounts the server at its root keeps its other routes. */
+const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/openapi.json"];
+
+/** The HTTP API, as a Hono app that can be mounted under any path. */
+export function createServer(options: ServerOptions): AgentServer {
+  const settings = toSettings(options);
+  const streams = new Streams(settings);
+  const api: Api = new OpenAPIHono<Env>({
+    defaultHook: (result) => {
+      if (!result.success) throw new Refusal(400, "invalid_input", describeIssues(result.error));
+    },
+  });
+  api.onError((error, c) => refuse(error, c, settings));
+
+  const checkOpen: MiddlewareHandler<Env> = (_, next) => {
+    if (streams.isDraining) throw new Refusal(503, "draining", "The server is shutting down. Try again.");
+    return next();
+  };
+  const site = checkSite(settings);
+  for (const path of GUARDED_PATHS) {
+    api.use(path, site, checkOpen, identify(settings));
+    api.post(path, limitBody(settings));
+  }
+
+  api.get("/health", checkOpen, (c) => c.json({ status: "ok" }));
+  addConversationRoutes(api, settings);
+  addTurnRoutes(api, settings, streams);
+  addApprovalRoutes(api, settings, streams);
+  if (settings.inspector) addInspectorRoutes(api, settings, settings.inspector, site);
+
+  api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
+  api.doc31("/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "Vellum agent API", version: "1" },
+    servers: [{ url: "." }],
+    security: [{ bearer: [] }],
+  });
+
+  const app = new Hono().route("/", api);
+  return Object.assign(app, { token: settings.token, drain: () => streams.drain() });
+}

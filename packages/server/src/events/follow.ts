@@ -1,0 +1,104 @@
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import type { ConversationInfo, Runtime } from "@vellumai/runtime";
+import { isSame } from "../api/access.js";
+import type { Settings } from "../options.js";
+import { Backlog } from "./backlog.js";
+
+const PAGE_LENGTH = 200;
+
+/** What a stream covers. */
+export interface Range {
+  conversation: ConversationInfo;
+  after: number;
+  /** Narrows it to one turn, and ends it when `ended` settles. */
+  turn?: { id: string; ended: Promise<unknown> };
+}
+
+export async function lastSeqOf(runtime: Runtime, conversationId: string): Promise<number> {
+  const [last] = await runtime.conversations.events(conversationId, { reverse: true, limit: 1 });
+  return last?.seq ?? 0;
+}
+
+/** One client's place in a conversation. It reads the log only as fast as the client reads. */
+export class Follower {
+  readonly #runtime: Runtime;
+  readonly #pollMs: number;
+  readonly #backlog: Backlog;
+  #wake = (): void => {};
+  #ending: "now" | "when_caught_up" | "when_idle" | null = null;
+
+  constructor({ runtime, limits }: Settings) {
+    this.#runtime = runtime;
+    this.#pollMs = limits.pollMs;
+    this.#backlog = new Backlog(limits.maxBufferedBytes);
+  }
+
+  hear(event: RuntimeEvent): void {
+    this.#backlog.hear(event);
+    this.#wake();
+  }
+
+  /** Ends the stream once the running turn has been sent. */
+  drain(): void {
+    this.#ending ??= "when_idle";
+    this.#poll();
+  }
+
+  stop(): void {
+    this.#ending = "now";
+    this.#wake();
+  }
+
+  /** Every event in order, in batches. A poll that finds nothing gives an empty one. */
+  async *batches({ conversation, after, turn }: Range): AsyncGenerator<RuntimeEvent[]> {
+    const { conversations } = this.#runtime;
+    const backlog = this.#backlog;
+    const finish = (): void => this.#finish();
+    turn?.ended.then(finish, finish);
+
+    const head = await lastSeqOf(this.#runtime, conversation.id);
+    backlog.anchor(head);
+    // A cursor beyond the log is from a deleted conversation that had this id.
+    let cursor = after > head ? 0 : after;
+    const timer = setInterval(() => this.#poll(), this.#pollMs).unref();
+    try {
+      while (this.#ending !== "now") {
+        if (backlog.isBehind) {
+          backlog.isBehind = false;
+          const isFinal = this.#ending === "when_caught_up";
+          const query = { after: cursor, turnId: turn?.id, limit: PAGE_LENGTH };
+          const page = await conversations.events(conversation.id, query);
+          // Only what was heard before this check is known to be from the same owner.
+          const vouchedFor = backlog.length;
+          const now = await conversations.get(conversation.id);
+          if (!isSame(conversation, now)) return;
+
+          const isLastPage = page.length < PAGE_LENGTH;
+          cursor = page.at(-1)?.seq ?? cursor;
+          backlog.isBehind ||= !isLastPage;
+          yield backlog.merge(page, vouchedFor, !backlog.isBehind || (isFinal && isLastPage));
+          if (isFinal && isLastPage) return;
+          if (this.#ending === "when_idle" && !turn && now.status !== "running") this.#finish();
+        } else if (backlog.length > 0) {
+          yield backlog.merge([], backlog.length, true);
+        } else {
+          await new Promise<void>((resolve) => {
+            this.#wake = resolve;
+          });
+        }
+      }
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  #finish(): void {
+    if (this.#ending !== "now") this.#ending = "when_caught_up";
+    this.#poll();
+  }
+
+  #poll(): void {
+    this.#backlog.isBehind = true;
+    this.#wake();
+  }
+}

@@ -1,0 +1,78 @@
+import type { Approval, JsonObject, TrustClass } from "@vellumai/plugin-api";
+import type { Runtime, Visibility } from "@vellumai/runtime";
+import type { Recorder } from "./recorder/recorder.js";
+
+/** Who is behind a request. */
+export interface Caller {
+  /** They reach only this user's conversations. An operator may have none, and then reaches all. */
+  userId?: string;
+  /** Sees hidden prompts, subagents, every event, error details and the inspector. */
+  isOperator?: boolean;
+  /** Given to hooks and tools with each of their messages. */
+  context?: JsonObject;
+  /** Stored on the conversations that they begin. */
+  metadata?: JsonObject;
+  trustClass?: TrustClass;
+}
+
+/** Request fields that plugins and tools rely on, or that choose what a turn costs. */
+export const TRUSTED_FIELDS = [
+  "by",
+  "callSite",
+  "context",
+  "isHiddenPrompt",
+  "isNonInteractive",
+  "messageKind",
+  "messages",
+  "metadata",
+  "modelProfile",
+  "output",
+  "settings",
+  "trustClass",
+] as const;
+
+export type TrustedField = (typeof TRUSTED_FIELDS)[number];
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+export interface ServerOptions {
+  runtime: Runtime;
+  /** The operator's bearer token. A random one by default. */
+  token?: string;
+  /** Who the token stands for. Without it, the token reaches every conversation. */
+  userId?: string;
+  /** Names the user behind a request that does not carry the token. Nothing means 401. */
+  authenticate?: (request: Request) => Awaitable<string | Caller | null | undefined>;
+  /** Whether this caller may answer an approval that names an `approver`. By default nobody may. */
+  canApprove?: (caller: Caller, approval: Approval) => Awaitable<boolean>;
+  /** Whether this caller may put that field in a request. By default nobody may. */
+  canSet?: (caller: Caller, field: TrustedField) => boolean;
+  /** What callers other than operators see. */
+  show?: Visibility;
+  /** The runtime's `recorder()` plugin. With it, the page is served at `/inspector`. */
+  inspector?: Recorder;
+  /** Names that `Host` may have, besides `localhost` and IP addresses. */
+  allowedHosts?: readonly string[];
+  /** Other origins whose pages may call the API, such as `https://app.example.com`. */
+  allowedOrigins?: readonly string[];
+  limits?: Partial<ServerLimits>;
+  /** Hears every failure that is the server's and not the client's. By default it goes to stderr. */
+  onError?: (error: unknown) => void;
+}
+
+export interface ServerLimits {
+  /** One request body: 8 MiB. */
+  maxBodyBytes: number;
+  /** Live events held for a client that is not reading: about 1 MiB. Later ones are dropped. */
+  maxBufferedBytes: number;
+  /** Open event streams of one user who is no operator: 100. */
+  maxStreamsPerUser: number;
+  /** How often a stream looks for events that nothing announced: 2 seconds. */
+  pollMs: number;
+}
+
+export interface Settings extends Omit<ServerOptions, "limits"> {
+  token: string;
+  limits: ServerLimits;
+  onError: (error: unknown) => void;
+}

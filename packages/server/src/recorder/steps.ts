@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from "node:util";
+import type {
+  HookChange,
+  Operation,
+  OperationOutcome,
+  RunOperation,
+  RuntimeEvent,
+  ToolDecision,
+} from "@vellumai/plugin-api";
+import type { FieldChange, Step, StepDetail, StepKind } from "./trace.js";
+
+export type Work = Exclude<Operation, RunOperation>;
+
+/** Every field is picked by name, here and below, so that no text reaches the store unnoticed. */
+export function stepOfWork(work: Work): StepKind | undefined {
+  switch (work.type) {
+    case "hook":
+      return { type: "hook", plugin: work.plugin, hook: work.hook, toolUseId: work.toolUseId };
+    case "model": {
+      const { model, profile, callSite, attempt } = work;
+      return { type: "model", model, profile, callSite, attempt };
+    }
+    case "tool":
+      return { type: "tool", name: work.call.name, toolUseId: work.call.id };
+  }
+}
+
+export function stepOfEvent(event: RuntimeEvent): StepKind | undefined {
+  switch (event.type) {
+    case "hook_event":
+      return { type: "broadcast", plugin: event.owner.id, hook: event.hookName };
+    case "history_repaired":
+      return { type: event.type, plugin: event.plugin, problems: event.problems };
+    case "prefix_changed":
+      return { type: event.type, plugin: event.plugin, cause: event.cause, tokensLost: event.tokensLost };
+    case "compacted": {
+      const { type, step, tokensBefore, tokensAfter } = event;
+      return { type, how: step, tokensBefore, tokensAfter };
+    }
+    case "compaction_failed":
+    case "reply_discarded":
+      return { type: event.type };
+    default:
+      return undefined;
+  }
+}
+
+export function settle(
+  step: Step,
+  { status, error, changes = [], usage, stopReason }: OperationOutcome,
+): void {
+  step.status = status;
+  if (error) step.errorCode = error.kind ?? error.code;
+  if (step.type === "model") Object.assign(step, { usage, stopReason });
+  if (step.type !== "hook") return;
+
+  if (changes.length > 0) step.changed = changes.map(({ field }) => field);
+  if (step.hook === "pre-tool-use" && status === "ok") {
+    const verdict = changes.find(({ field }) => field === "decision")?.after as ToolDecision | undefined;
+    step.decision = verdict?.type ?? "approve";
+  }
+}
+
+export function detailOfOutcome({ changes, error }: OperationOutcome): StepDetail | undefined {
+  if (changes?.length) return { changes: changes.map(trim) };
+  return error && { error: error.message };
+}
+
+export function detailOfEvent(event: RuntimeEvent): StepDetail | undefined {
+  if (event.type === "hook_event") return { broadcast: event.detail };
+  return event.type === "compaction_failed" ? { error: event.error.message } : undefined;
+}
+
+/** An edit to a long history costs only the part that differs, with one item before it for context. */
+function trim({ field, before, after }: HookChange): FieldChange {
+  if (!Array.isArray(before) || !Array.isArray(after)) return { field, before, after, skipped: 0 };
+  const shortest = Math.min(before.length, after.length);
+  let start = 0;
+  let end = 0;
+  while (start < shortest && isDeepStrictEqual(before[start], after[start])) start++;
+  while (start + end < shortest && isDeepStrictEqual(before.at(-1 - end), after.at(-1 - end))) end++;
+  const skipped = Math.max(0, start - 1);
+  const middle = (list: unknown[]): unknown[] => list.slice(skipped, list.length - end);
+  return { field, before: middle(before), after: middle(after), skipped };
+}

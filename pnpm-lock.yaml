@@ -17,6 +17,9 @@ importers:
       '@changesets/cli':
         specifier: ~2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@changesets/read':
+        specifier: ^0.6.7
+        version: 0.6.7
       '@microsoft/api-extractor':
         specifier: ~7.61.0
         version: 7.61.0(@types/node@20.19.43)
@@ -194,6 +197,9 @@ importers:
       '@vellumai/plugin-api':
         specifier: workspace:^
         version: link:../plugin-api
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/plugin-api: {}
 
@@ -308,9 +314,6 @@ importers:
 
   packages/provider-ai-sdk:
     dependencies:
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@vellumai/plugin-api':
         specifier: workspace:^
         version: link:../plugin-api

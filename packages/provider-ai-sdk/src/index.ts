@@ -1,1 +1,34 @@
-export {};
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { Provider } from "@vellumai/runtime";
+import { dialectOf } from "./dialect.js";
+import { toProviderError } from "./errors.js";
+import { type AiSdkModel, type AiSdkOptions, checkArguments } from "./options.js";
+import { readReply } from "./reply.js";
+import { requestBuilder } from "./request.js";
+
+export type { AiSdkModel, AiSdkOptions, ServerTool } from "./options.js";
+
+/** Any V3 or V4 language model of the AI SDK, as a provider. It calls the model's `doStream` directly. */
+export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provider {
+  checkArguments(model, options);
+  const name = options.name ?? model.provider.replace(/\..*/, "");
+  const dialect = dialectOf(model, options);
+  const buildRequest = requestBuilder(dialect, options);
+  // The code is typed as V3; `dialect.isV4` marks the few places where V4 differs.
+  const streaming = model as LanguageModelV3;
+
+  return {
+    name,
+    model: model.modelId,
+    async sendMessage(messages, call) {
+      const request = buildRequest(messages, call);
+      try {
+        const { stream } = await streaming.doStream(request);
+        return await readReply(stream, model.modelId, dialect, call.onEvent);
+      } catch (thrown) {
+        call.signal.throwIfAborted();
+        throw await toProviderError(thrown, model, { ...options, name });
+      }
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import type {
+  LanguageModelV3CallOptions,
+  LanguageModelV3FunctionTool,
+  LanguageModelV3Message,
+  LanguageModelV3ProviderTool,
+} from "@ai-sdk/provider";
+import type { Message, ModelSettings, ToolSpec } from "@vellumai/plugin-api";
+import type { ProviderOptions } from "@vellumai/runtime";
+import type { Dialect } from "./dialect.js";
+import { convertMessage } from "./messages.js";
+import { type Metadata, merge } from "./metadata.js";
+import type { AiSdkOptions } from "./options.js";
+import { thinkingOptions } from "./thinking.js";
+
+type Tool = LanguageModelV3FunctionTool | LanguageModelV3ProviderTool;
+type BuildRequest = (messages: readonly Message[], options: ProviderOptions) => LanguageModelV3CallOptions;
+
+/** Makes the arguments of `doStream`. A frozen message is converted once, however many steps resend it. */
+export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRequest {
+  const { cache = "5m", headers, serverTools = [] } = options;
+  const cacheControl = { type: "ephemeral", ...(cache === "1h" && { ttl: cache }) };
+  const vendorTools = serverTools.map(
+    ({ id, name, args = {} }): Tool => ({ type: "provider", id, name, args }),
+  );
+  const converted = new WeakMap<Message, LanguageModelV3Message[]>();
+
+  function toPrompt(messages: readonly Message[], systemPrompt: string | null): LanguageModelV3Message[] {
+    const prompt: LanguageModelV3Message[] = [];
+    if (systemPrompt && /\S/.test(systemPrompt)) prompt.push({ role: "system", content: systemPrompt });
+    let previous: Message | undefined;
+    for (const message of messages) {
+      let parts = converted.get(message);
+      if (!parts) {
+        parts = convertMessage(message, previous, dialect);
+        if (Object.isFrozen(message)) converted.set(message, parts);
+      }
+      for (const part of parts) prompt.push(part);
+      previous = message;
+    }
+    return prompt;
+  }
+
+  return (messages, { systemPrompt, tools: specs, settings, signal }) => {
+    const prompt = toPrompt(messages, systemPrompt);
+    const ownTools = specs.map(toTool);
+    // A caller who sets Anthropic's own `cacheControl` has taken charge of caching.
+    if (cache && dialect.family === "anthropic" && !settings.providerOptions?.anthropic?.cacheControl) {
+      setBreakpoints(prompt, ownTools, { anthropic: { cacheControl } });
+    }
+    const tools = [...ownTools, ...vendorTools];
+    const { reasoning, providerOptions } = thinkingOptions(settings.thinking, dialect);
+    return {
+      prompt,
+      ...(tools.length > 0 && { tools, toolChoice: toToolChoice(settings.toolChoice) }),
+      ...(reasoning && { reasoning }),
+      temperature: settings.temperature,
+      maxOutputTokens: settings.maxOutputTokens,
+      providerOptions: merge(providerOptions, settings.providerOptions),
+      // Anthropic sends only pings while it thinks unseen, and V3 reports those only as raw chunks.
+      includeRawChunks: dialect.family === "anthropic" && !dialect.isV4,
+      headers,
+      abortSignal: signal,
+    };
+  };
+}
+
+/**
+ * Marks the end of what conversations share, the end of this request, and the end of the one before it.
+ * A breakpoint looks back only 20 blocks, so without the third a wide batch of calls would miss the cache.
+ */
+function setBreakpoints(
+  prompt: LanguageModelV3Message[],
+  tools: LanguageModelV3FunctionTool[],
+  breakpoint: Metadata,
+): void {
+  function mark(list: { providerOptions?: Metadata }[], index: number): void {
+    if (list[index]) list[index] = { ...list[index], providerOptions: breakpoint };
+  }
+  if (prompt[0]?.role === "system") mark(prompt, 0);
+  else mark(tools, tools.length - 1);
+
+  const lastReply = prompt.findLastIndex(({ role }) => role === "assistant");
+  mark(prompt, lastReply - 1);
+  if (lastReply < prompt.length - 1) mark(prompt, prompt.length - 1);
+}
+
+function toTool({ name, description, input_schema }: ToolSpec): LanguageModelV3FunctionTool {
+  return { type: "function", name, description, inputSchema: input_schema };
+}
+
+function toToolChoice(choice: ModelSettings["toolChoice"]): LanguageModelV3CallOptions["toolChoice"] {
+  if (typeof choice === "object") return { type: "tool", toolName: choice.name };
+  return choice && { type: choice };
+}

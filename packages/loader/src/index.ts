@@ -1,1 +1,6 @@
-export {};
+export { disabledDefaults, setPluginEnabled } from "./enable.js";
+export { type ListedPlugin, listPlugins, loadPlugin, loadPlugins } from "./load.js";
+export type { LoadProblem } from "./problems.js";
+export { scaffoldPlugin } from "./scaffold.js";
+export type { LoadOptions } from "./sources.js";
+export { type WatchOptions, watchPlugins } from "./watch.js";

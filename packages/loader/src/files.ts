@@ -1,0 +1,26 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { isAbsolute, join, relative, sep } from "node:path";
+
+export function isDirectory(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** Sorted, without hidden entries; empty if there is no such folder. */
+export function entriesOf(dir: string): string[] {
+  const names = isDirectory(dir) ? readdirSync(dir) : [];
+  return names.filter((name) => !name.startsWith(".")).sort();
+}
+
+/** The steps from `dir` down to `path`, or null if it lies elsewhere. */
+export function stepsWithin(dir: string, path: string): string[] | null {
+  const way = relative(dir, path);
+  const steps = way.split(sep);
+  return steps[0] === ".." || isAbsolute(way) ? null : steps;
+}
+
+/** Where Node would find that package from `file`, whatever the package exports. */
+export function packageDir(name: string, file: string): string | undefined {
+  const folders = createRequire(file).resolve.paths(name) ?? [];
+  return folders.map((folder) => join(folder, name)).find((dir) => existsSync(join(dir, "package.json")));
+}

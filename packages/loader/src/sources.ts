@@ -1,0 +1,104 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { entriesOf, isDirectory, packageDir, stepsWithin } from "./files.js";
+
+export interface LoadOptions {
+  /** Plugin folders outside the workspace. */
+  paths?: readonly string[];
+  /** npm packages installed in the workspace folder or above it. */
+  packages?: readonly string[];
+}
+
+/** Where one plugin is. Finding it runs none of its code. */
+export interface Source {
+  readonly name: string;
+  /** `workspace` is the standalone hooks/ folder, which has no manifest and no tools. */
+  readonly kind: "plugin" | "workspace";
+  /** Holds the code. */
+  readonly dir: string;
+  /** Holds config.json, data/ and .disabled. A package's is in the workspace, so upgrades keep it. */
+  readonly stateDir: string;
+  readonly workspaceDir?: string;
+  /** Why it cannot be loaded at all. */
+  readonly refusal?: string;
+}
+
+export const DISABLED_MARKER = ".disabled";
+export const DEFAULT_PREFIX = "default-";
+
+export function isEnabled({ stateDir }: Pick<Source, "stateDir">): boolean {
+  return !existsSync(join(stateDir, DISABLED_MARKER));
+}
+
+/** In chain order: the workspace's plugins by age, packages, paths, then standalone hooks. */
+export async function findSources(workspace: string, options: LoadOptions = {}): Promise<Source[]> {
+  const workspaceDir = resolve(workspace);
+  const sources = [
+    ...(await workspacePlugins(join(workspaceDir, "plugins"))),
+    ...(options.packages ?? []).map((name) => packageSource(workspaceDir, name)),
+    ...(options.paths ?? []).map(folderSource),
+    ...standaloneHooks(workspaceDir),
+  ].filter((source, index, all) => index === all.findIndex(({ dir }) => dir === source.dir));
+
+  return sources.map((source) => {
+    const first = sources.find((other) => other.name === source.name && isEnabled(other));
+    const isSecond = first !== undefined && first !== source && isEnabled(source);
+    const clash = isSecond && { refusal: `The plugin in ${first.dir} has the same name. Rename one.` };
+    return { ...source, workspaceDir, ...clash };
+  });
+}
+
+export function folderSource(path: string): Source {
+  const dir = resolve(path);
+  const missing = !isDirectory(dir) && { refusal: "There is no such folder." };
+  return { name: basename(dir), kind: "plugin", dir, stateDir: dir, ...missing };
+}
+
+function packageSource(workspaceDir: string, specifier: string): Source {
+  const name = basename(specifier).replace(/^plugin-/, "");
+  const dir = packageDir(specifier, join(workspaceDir, "config.json"));
+  const stateDir = join(workspaceDir, "plugins", name);
+  const missing = !dir && { refusal: `The package ${specifier} is not installed in ${workspaceDir}.` };
+  return {
+    name,
+    kind: "plugin",
+    dir: dir ?? join(workspaceDir, "node_modules", specifier),
+    stateDir,
+    ...missing,
+  };
+}
+
+function standaloneHooks(dir: string): Source[] {
+  const stateDir = join(dir, "hooks");
+  return entriesOf(stateDir).length > 0
+    ? [{ name: "workspace-hooks", kind: "workspace", dir, stateDir }]
+    : [];
+}
+
+async function workspacePlugins(root: string): Promise<Source[]> {
+  const folders = entriesOf(root).map((name) => join(root, name));
+  const dated = await Promise.all(
+    folders.filter(holdsCode).map(async (dir) => ({ dir, at: await installedAt(dir) })),
+  );
+  return dated
+    .sort((a, b) => a.at - b.at)
+    .map(({ dir }) => {
+      const isOutside = !stepsWithin(realpathSync(root), realpathSync(dir));
+      const link = isOutside && { refusal: "It links out of the plugins folder. Pass it as a path instead." };
+      return { ...folderSource(dir), ...link };
+    });
+}
+
+/** Other folders hold only the state of a default or of a package. */
+function holdsCode(dir: string): boolean {
+  return entriesOf(dir).some((name) => /^(package\.json|hooks|tools)$/i.test(name));
+}
+
+async function installedAt(dir: string): Promise<number> {
+  const meta = await import("./text.js")
+    .then(({ readJson }) => readJson(join(dir, "install-meta.json")))
+    .catch(() => null);
+  return (
+    Date.parse((meta as { installedAt?: string } | null)?.installedAt ?? "") || statSync(dir).birthtimeMs
+  );
+}

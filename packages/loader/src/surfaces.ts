@@ -1,0 +1,94 @@
+import { extname, join, parse } from "node:path";
+import type { HookName, PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
+import { closest } from "fastest-levenshtein";
+import { entriesOf } from "./files.js";
+import type { Importer } from "./importer.js";
+import type { Problems } from "./problems.js";
+
+const HOOKS: Record<HookName, true> = {
+  init: true,
+  "user-input": true,
+  "turn-begin": true,
+  "user-prompt-submit": true,
+  "pre-model-call": true,
+  "post-model-call": true,
+  "pre-tool-use": true,
+  "post-tool-use": true,
+  "post-event": true,
+  "pre-compact": true,
+  "post-compact": true,
+  stop: true,
+  "turn-end": true,
+  "conversation-deleted": true,
+  "conversations-cleared": true,
+  shutdown: true,
+};
+
+/** Where two files share a name, the earlier extension wins. */
+export const CODE_EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
+const NOT_A_SURFACE = /^_|\.(d|test|spec)\.[cm]?[jt]s$/;
+const UNSUPPORTED_SURFACES = ["skills", "routes", "apps"];
+
+export async function loadHooks(dir: string, importer: Importer, problems: Problems): Promise<PluginHooks> {
+  const hooks: Record<string, unknown> = {};
+  for (const [name, file] of codeFiles(join(dir, "hooks"), problems)) {
+    await problems.attempt(file, async () => {
+      if (!Object.hasOwn(HOOKS, name)) {
+        const guess = closest(name.toLowerCase(), Object.keys(HOOKS));
+        throw new Error(`"${name}" is not a hook. Did you mean "${guess}"? Start a helper's name with "_".`);
+      }
+      const hook = await importer.importDefault(file);
+      if (typeof hook !== "function") throw new Error("Its default export must be a function.");
+      hooks[name] = hook;
+    });
+  }
+  return hooks;
+}
+
+export async function loadTools(
+  dir: string,
+  importer: Importer,
+  problems: Problems,
+): Promise<ToolDefinition[]> {
+  const tools: ToolDefinition[] = [];
+  for (const [name, file] of codeFiles(join(dir, "tools"), problems)) {
+    await problems.attempt(file, async () => {
+      const tool = (await importer.importDefault(file)) as ToolDefinition | null;
+      if (typeof tool !== "object" || tool === null) throw new Error("Its default export must be a tool.");
+      const ownName = tool.name ?? name.replace(/[^a-zA-Z0-9]+/g, "_");
+      const execute = typeof tool.execute === "function" ? tool.execute.bind(tool) : tool.execute;
+      tools.push({ ...tool, name: ownName, execute });
+    });
+  }
+  return tools;
+}
+
+/** Names the folders that their author expects to be loaded, and are not. */
+export function reportUnloadedFolders(dir: string, problems: Problems): void {
+  const names = entriesOf(dir);
+  for (const name of names) {
+    const meant = `${name.toLowerCase().replace(/s$/, "")}s`;
+    if (["hooks", "tools"].includes(meant) && !names.includes(meant)) {
+      problems.fail(join(dir, name), `Only a folder named "${meant}" is loaded. Rename it.`);
+    } else if (UNSUPPORTED_SURFACES.includes(name)) {
+      problems.warn(join(dir, name), `This runtime loads hooks and tools, but not ${name}.`);
+    }
+  }
+}
+
+/** The files directly in a folder, by their names without the extension. */
+function codeFiles(dir: string, problems: Problems): Map<string, string> {
+  const names = entriesOf(dir).filter((name) => !NOT_A_SURFACE.test(name));
+  const files = new Map<string, string>();
+  for (const name of names) {
+    const extension = extname(name);
+    if (CODE_EXTENSIONS.includes(extension)) {
+      const stem = parse(name).name;
+      const winner = CODE_EXTENSIONS.find((other) => names.includes(stem + other));
+      files.set(stem, join(dir, stem + winner));
+    } else if (/^\.[cm]?[jt]sx?$/i.test(extension)) {
+      problems.fail(join(dir, name), `Its name must end in one of ${CODE_EXTENSIONS.join(", ")}.`);
+    }
+  }
+  return files;
+}

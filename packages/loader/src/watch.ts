@@ -1,0 +1,141 @@
+import { once } from "node:events";
+import { mkdir } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import type { Runtime } from "@vellumai/runtime";
+import { stepsWithin } from "./files.js";
+import { loadSource } from "./load.js";
+import { describeError, type LoadProblem } from "./problems.js";
+import { findSources, isEnabled, type LoadOptions, type Source } from "./sources.js";
+
+export interface WatchOptions extends LoadOptions {
+  onProblem?: (problem: LoadProblem) => void;
+  /** A plugin was added, replaced or removed. */
+  onReload?: (name: string, change: "loaded" | "unloaded") => void;
+}
+
+/** Saving several files at once causes one reload. */
+const SETTLE_MS = 100;
+/** Other files cause no reload, so a plugin that writes beside its code does not reload for ever. */
+const WATCHED_FILE = /\.[cm]?[jt]s$|^(package\.json|config\.json|\.disabled)$/;
+
+/**
+ * Keeps a runtime that was given `loadPlugins(workspaceDir, options)` in step with the files. Runs under way
+ * finish with the old version, and a broken edit keeps it. Resolves, once watching, to a function that stops.
+ */
+export async function watchPlugins(
+  runtime: Pick<Runtime, "plugins">,
+  workspaceDir: string,
+  options: WatchOptions = {},
+): Promise<() => Promise<void>> {
+  const { watch } = await import("chokidar");
+  const workspace = resolve(workspaceDir);
+  const root = join(workspace, "plugins");
+  await mkdir(root, { recursive: true, mode: 0o700 });
+  const sources = await findSources(workspace, options);
+  const reloader = new Reloader(runtime, sources, options);
+  const folders = [
+    join(workspace, "hooks"),
+    ...sources.map(codeDir).filter((dir) => !stepsWithin(root, dir)),
+  ];
+
+  const isWatched = (path: string): boolean => {
+    const ways = [stepsWithin(root, path)?.slice(1), ...folders.map((dir) => stepsWithin(dir, path))];
+    const isCode = (steps?: string[] | null): boolean =>
+      Boolean(steps && steps[0] !== "data" && !steps.some((step) => ["node_modules", ".git"].includes(step)));
+    return path === workspace || ways.some(isCode);
+  };
+  const outside = folders.slice(1).filter((dir) => dir !== folders[0]);
+  const watcher = watch([workspace, ...outside], {
+    ignoreInitial: true,
+    ignored: (path) => !isWatched(path),
+  });
+
+  const changed = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+  let reloading = Promise.resolve();
+  const report = (error: unknown): void =>
+    options.onProblem?.({ plugin: basename(workspace), file: workspace, message: describeError(error) });
+  const reload = async (): Promise<void> => {
+    const paths = [...changed];
+    changed.clear();
+    await reloader.apply(await findSources(workspace, options), paths);
+  };
+
+  watcher.on("error", report).on("all", (event, path) => {
+    if (event !== "unlinkDir" && !WATCHED_FILE.test(basename(path))) return;
+    changed.add(path);
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      reloading = reloading.then(reload).catch(report);
+    }, SETTLE_MS);
+  });
+  await once(watcher as never, "ready");
+
+  return async () => {
+    await watcher.close();
+    clearTimeout(timer);
+    await reloading;
+  };
+}
+
+function codeDir({ kind, dir, stateDir }: Source): string {
+  return kind === "plugin" ? dir : stateDir;
+}
+
+class Reloader {
+  /** The plugins that came from files. No other is ever replaced or removed. */
+  readonly #owned: Set<string>;
+
+  constructor(
+    private readonly runtime: Pick<Runtime, "plugins">,
+    sources: readonly Source[],
+    private readonly options: WatchOptions,
+  ) {
+    this.#owned = new Set(
+      sources.filter((source) => isEnabled(source) && !source.refusal).map(({ name }) => name),
+    );
+  }
+
+  async apply(sources: readonly Source[], paths: readonly string[]): Promise<void> {
+    for (const name of this.#owned) {
+      const named = sources.filter((source) => source.name === name);
+      if (!named.some(isEnabled)) await this.#unload(name, named.length > 0 ? "disable" : "uninstall");
+    }
+    for (const source of sources.filter(isEnabled)) {
+      const holds = (path: string): boolean =>
+        Boolean(stepsWithin(codeDir(source), path) ?? stepsWithin(source.stateDir, path));
+      if (!paths.some(holds)) continue;
+      await this.#load(source).catch((error) =>
+        this.options.onProblem?.({
+          plugin: source.name,
+          file: codeDir(source),
+          message: describeError(error),
+        }),
+      );
+    }
+  }
+
+  async #load(source: Source): Promise<void> {
+    const isRunning = this.#isRunning(source.name);
+    if (isRunning && !this.#owned.has(source.name)) {
+      throw new Error("The runtime has its own plugin of this name. Rename this one, or restart.");
+    }
+    const { plugin, problems } = await loadSource(source);
+    for (const problem of problems.all) this.options.onProblem?.(problem);
+    if (!plugin || (isRunning && problems.errors.length > 0)) return;
+    await this.runtime.plugins.load(plugin);
+    this.#owned.add(source.name);
+    this.options.onReload?.(source.name, "loaded");
+  }
+
+  async #unload(name: string, reason: "disable" | "uninstall"): Promise<void> {
+    this.#owned.delete(name);
+    if (!this.#isRunning(name)) return;
+    await this.runtime.plugins.unload(name, reason);
+    this.options.onReload?.(name, "unloaded");
+  }
+
+  #isRunning(name: string): boolean {
+    return this.runtime.plugins.list().some((plugin) => plugin.name === name && plugin.problem === null);
+  }
+}

@@ -1,0 +1,94 @@
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import ts from "typescript";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { packageAt, root } from "../workspace.mjs";
+import { gateProblems, releasedReportFile, staleReports, writeReport } from "./gate.mjs";
+import { makeReports } from "./reports.mjs";
+
+/** Real edits to the contract's source: what, the size that it needs, the file, and the replacement. */
+const EDITS = [
+  ["a comment", "none", "runs.ts", "Why a run ended.", "Why it ended."],
+  ["an added field", "minor", "contexts/turn.ts", "readonly prompt:", "readonly added: 1; readonly prompt:"],
+  ["an added exit reason", "minor", "runs.ts", '| "error"', '| "error" | "added"'],
+  ["an added hook", "minor", "plugin.ts", "stop: StopContext;", "stop: StopContext; added: StopContext;"],
+  ["an optional input", "minor", "host.ts", "remove(name: string", "remove(name: string, added?: 1"],
+  ["an added verdict", "minor", "tools.ts", '| { type: "approve" }', '| { type: "approve" } | { type: "x" }'],
+  ["a removed field", "major", "contexts/turn.ts", "readonly prompt: string;", ""],
+  ["a renamed exit reason", "major", "runs.ts", '"yield_to_user"', '"yielded"'],
+  ["a field made readonly", "major", "contexts/model.ts", "  systemPrompt:", "  readonly systemPrompt:"],
+  ["a narrowed field", "major", "contexts/model.ts", "abortReason: string | null", "abortReason: string"],
+  ["a field that may be null", "major", "contexts/turn.ts", "prompt: string", "prompt: string | null"],
+  ["a required input", "major", "plugin.ts", "name: string;", "name: string; added: string;"],
+  ["a required field in a verdict", "major", "tools.ts", '{ type: "approve" }', '{ type: "approve"; x: 1 }'],
+  ["a changed wire string", "major", "events.ts", '"turn_started"', '"run_started"'],
+];
+
+const scratch = mkdtempSync(join(tmpdir(), "gate-"));
+const copies = [];
+let released = "";
+
+beforeAll(() => {
+  for (const [index, [, , file, from, to]] of [...EDITS, []].entries()) {
+    const dir = join(scratch, `copy-${index}`);
+    for (const part of ["src", "package.json"]) {
+      cpSync(join(root, "packages/plugin-api", part), join(dir, part), { recursive: true });
+    }
+    copies.push({ contract: packageAt(dir) });
+    if (!file) continue;
+    const source = readFileSync(join(dir, "src", file), "utf8");
+    expect(source).toContain(from);
+    writeFileSync(join(dir, "src", file), source.replace(from, to));
+  }
+
+  const entries = copies.map(({ contract }) => join(contract.dir, "src/index.ts"));
+  const options = {
+    declaration: true,
+    emitDeclarationOnly: true,
+    noCheck: true,
+    types: [],
+    lib: ["lib.es5.d.ts"],
+  };
+  ts.createProgram(entries, options).emit(undefined, (file, text) =>
+    writeReport({ file: file.replace(/(copy-\d+)\/src\//, "$1/types/"), text }),
+  );
+  const reports = makeReports(copies.map(({ contract }) => contract));
+  released = reports.at(-1).text;
+  for (const [index, copy] of copies.entries()) copy.report = reports[index];
+});
+
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+function gate({ contract, report }, size, name = "@vellumai/plugin-api") {
+  writeReport({ file: releasedReportFile(contract), text: released });
+  mkdirSync(join(contract.dir, ".changeset"), { recursive: true });
+  writeFileSync(join(contract.dir, ".changeset/a.md"), `---\n"${name}": ${size}\n---\n\nA change.\n`);
+  return gateProblems(contract, report, contract.dir);
+}
+
+it.each(EDITS)("%s needs a changeset of size %s, though the report was refreshed", async (what, needed) => {
+  const copy = copies[EDITS.findIndex(([other]) => other === what)];
+  expect(staleReports([copy.report])).toHaveLength(1);
+  writeReport(copy.report);
+  expect(staleReports([copy.report])).toEqual([]);
+
+  const sizes = ["none", "patch", "minor", "major"];
+  const passing = [];
+  for (const size of sizes) if ((await gate(copy, size)).length === 0) passing.push(size);
+  expect(passing).toEqual(sizes.slice(sizes.indexOf(needed)));
+});
+
+it("names the change, and takes no other package's changeset for it", async () => {
+  const copy = copies[EDITS.findIndex(([what]) => what === "a removed field")];
+  expect(await gate(copy, "major", "@vellumai/runtime")).toEqual([
+    expect.stringContaining("needs a major changeset"),
+    "  major: UserPromptSubmitContext.prompt was removed",
+  ]);
+});
+
+it("refuses a version that was raised by hand", async () => {
+  const { contract, report } = copies.at(-1);
+  const raised = { ...contract, manifest: { ...contract.manifest, version: "99.0.0" } };
+  expect(await gateProblems(raised, report, contract.dir)).toEqual([expect.stringContaining("is missing")]);
+});

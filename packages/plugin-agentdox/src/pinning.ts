@@ -1,0 +1,121 @@
+import type { PluginStore } from "@vellumai/plugin-api";
+import { type Fingerprint, fingerprintOf, matches, renderBlock } from "./block.js";
+import { audienceKey, type Knowledge } from "./knowledge.js";
+import type { Settings } from "./options.js";
+import { isOwnerGone } from "./storage.js";
+import { askOf, digest } from "./text.js";
+import type { Audience, ContextBlockStore, ContextPin } from "./types.js";
+import type { Warn } from "./warnings.js";
+
+const MAX_QUERY_CHARS = 400;
+
+export interface PinningParts {
+  readonly knowledge: Knowledge;
+  readonly settings: Settings;
+  readonly warn: Warn;
+  readonly storage: PluginStore;
+  readonly blocks: ContextBlockStore;
+}
+
+/** What a conversation's pin was fetched for. */
+type Terms = {
+  readonly audience: string;
+  readonly version: string | null;
+  readonly fetchedAtMs: number;
+  /** Sent again on each refresh: the server echoes it and scores by it, so a new one changes the bytes. */
+  readonly query: string;
+  readonly fingerprint: Fingerprint | null;
+  /** The model of the call that last asked for a fetch, where the caller names it. */
+  readonly model: string;
+};
+
+export function termsKey(conversationKey: string): string {
+  return `terms/${digest(conversationKey)}`;
+}
+
+/** One conversation's pin. A failing store costs a fetch, never the block. */
+export class Pinning {
+  pin: ContextPin | null = null;
+  /** Null if the conversation has never asked for a block as this audience. */
+  terms: Terms | null = null;
+  readonly #audienceDigest: string;
+
+  constructor(
+    readonly parts: PinningParts,
+    private readonly conversationKey: string,
+    private readonly audience: Audience,
+  ) {
+    this.#audienceDigest = digest(audienceKey(audience));
+  }
+
+  /** Reads the pin back, unless it was for another audience. A caller that tracks it gives its `claim`. */
+  async load(claim?: { version: string | null; fetchedAtMs: number }): Promise<void> {
+    await this.#guarded(async ({ storage, blocks }) => {
+      const terms = (await storage.get(termsKey(this.conversationKey)))?.value as Terms | undefined;
+      if (terms && terms.audience !== this.#audienceDigest) return;
+      this.terms = terms ?? null;
+      const wanted = claim ?? terms;
+      if (!wanted?.version || (terms && terms.version !== wanted.version)) return;
+      const stored = await blocks.get(wanted.version);
+      this.pin = stored && { ...stored, fetchedAtMs: wanted.fetchedAtMs };
+      if (this.pin && !terms) await this.#save({});
+    });
+  }
+
+  get isStale(): boolean {
+    const { maxStalenessMs } = this.parts.settings;
+    return !this.pin || (maxStalenessMs > 0 && Date.now() - this.pin.fetchedAtMs > maxStalenessMs);
+  }
+
+  /** A failure keeps the pin and its time; a refusal drops it. Once `signal` aborts, nothing is stored. */
+  async refresh(ask: {
+    query: string;
+    firstFetch: boolean;
+    model?: string;
+    signal?: AbortSignal;
+  }): Promise<void> {
+    const { knowledge, settings } = this.parts;
+    const old = this.pin;
+    const query = (old && this.terms?.query) || askOf(settings.redact(ask.query), MAX_QUERY_CHARS);
+    const fetched = await knowledge.fetch(this.audience, query, ask.firstFetch && !old);
+    if (ask.signal?.aborted) return;
+
+    const model = ask.model ?? "";
+    if (fetched === "failed") {
+      if (this.terms?.model !== model) await this.#save({ model });
+    } else if (fetched === "denied") {
+      this.pin = null;
+      if (this.terms?.version !== null || this.terms.model !== model) await this.#save({ model });
+    } else {
+      const known = this.terms?.fingerprint;
+      const isSame = old && known && matches(fetched, known);
+      const block = isSame ? old.block : renderBlock(fetched, settings.maxBlockChars);
+      this.pin = { version: digest(block), block, fetchedAtMs: Date.now() };
+      await this.#save({ model, query, fingerprint: isSame ? known : fingerprintOf(fetched) }, true);
+    }
+  }
+
+  async #save(change: Partial<Terms>, isFetched = false): Promise<void> {
+    const { pin, conversationKey } = this;
+    const isNewlyPinned = isFetched || !this.terms;
+    const terms: Terms = {
+      ...(this.terms ?? { audience: this.#audienceDigest, query: "", fingerprint: null, model: "" }),
+      ...change,
+      version: pin?.version ?? null,
+      fetchedAtMs: pin?.fetchedAtMs ?? 0,
+    };
+    this.terms = terms;
+    await this.#guarded(async ({ storage, blocks }) => {
+      await storage.write([{ key: termsKey(conversationKey), value: terms }]);
+      if (pin && isNewlyPinned) await blocks.put(this.audience.scope, pin, conversationKey);
+    });
+  }
+
+  async #guarded(work: (parts: PinningParts) => Promise<void>): Promise<void> {
+    try {
+      await work(this.parts);
+    } catch (error) {
+      if (!isOwnerGone(error)) this.parts.warn("A pin could not be read or stored", error);
+    }
+  }
+}

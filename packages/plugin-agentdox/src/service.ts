@@ -1,0 +1,124 @@
+import type {
+  Host,
+  PluginStore,
+  PreModelCallContext,
+  RunScope,
+  TurnContext,
+  UserPromptSubmitContext,
+} from "@vellumai/plugin-api";
+import { type AudienceOptions, audienceOf } from "./audience.js";
+import { createContextBlockStore } from "./block-store.js";
+import { Client } from "./client.js";
+import { Knowledge } from "./knowledge.js";
+import type { Settings } from "./options.js";
+import { Outbox } from "./outbox.js";
+import { Pinning } from "./pinning.js";
+import { isOwnerGone, type Owner, within } from "./storage.js";
+import { digest } from "./text.js";
+import { ownerOf, TurnFeed } from "./turn-feed.js";
+import type { Audience } from "./types.js";
+import type { Warn } from "./warnings.js";
+
+interface Run {
+  readonly audience: Audience;
+  readonly isResumed: boolean;
+  query: string;
+  /** Loaded by the run's first call, so that later steps read nothing. */
+  pinning?: Pinning;
+}
+
+/** The plugin, between `init` and `shutdown`. */
+export class Service {
+  readonly #runs = new Map<string, Run>();
+  readonly #storage: PluginStore;
+  readonly #client: Client;
+  readonly #knowledge: Knowledge;
+  readonly #feed: TurnFeed;
+  readonly #outbox: Outbox | null;
+
+  constructor(
+    host: Host,
+    private readonly settings: Settings & AudienceOptions,
+    private readonly warn: Warn,
+  ) {
+    // Processes that share a store but not a server must not send each other's turns.
+    const storage = within(host.store, `${digest(new URL(settings.url).href.replace(/\/+$/, ""))}/`);
+    const client = new Client(settings);
+    const feed = new TurnFeed(host, storage);
+    this.#storage = storage;
+    this.#client = client;
+    this.#feed = feed;
+    this.#knowledge = new Knowledge(client, settings, warn);
+    this.#outbox = settings.recordTurns
+      ? new Outbox({
+          ...{ client, settings, storage, warn },
+          collect: (wake) => feed.collect(wake),
+          textOf: (turn) => feed.textOf(turn),
+          blocksOf: (turn) => createContextBlockStore(this.#storageOf(turn.conversationKey, turn.owner)),
+        })
+      : null;
+  }
+
+  async beginRun({ scope, isResumed }: TurnContext): Promise<void> {
+    const { conversationId, userId, metadata } = scope;
+    const audience = audienceOf(this.settings, { conversationId, userId, metadata });
+    if (!audience) return;
+    this.#runs.set(scope.runId, { audience, isResumed, query: "" });
+    if (this.#outbox && scope.parentRunId === null) await this.#feed.mark(scope, audience).catch(unlessGone);
+  }
+
+  /** The query comes from the stored prompt, which has nothing that other plugins injected. */
+  notePrompt({ scope, prompt, isHiddenPrompt }: UserPromptSubmitContext): void {
+    const run = this.#runs.get(scope.runId);
+    if (run && !isHiddenPrompt) run.query = prompt;
+  }
+
+  async blockFor(ctx: PreModelCallContext): Promise<string | undefined> {
+    const { scope, model } = ctx;
+    const run = this.#runs.get(scope.runId);
+    if (!run) return undefined;
+    const isTurnStart = !run.pinning && !run.isResumed;
+    run.pinning ??= await this.#loadPin(scope, run.audience);
+    const { pinning } = run;
+
+    // Otherwise the bytes hold, even stale or absent: a change in a tool loop would void its cache.
+    if (pinning.terms?.model !== model || ctx.isFailover || (isTurnStart && pinning.isStale)) {
+      const before = pinning.pin;
+      await pinning.refresh({ query: run.query, firstFetch: !before, model, signal: ctx.signal });
+      if (before && before.version !== pinning.pin?.version) await pinning.parts.blocks.prune(0);
+    }
+    return pinning.pin?.block;
+  }
+
+  endRun({ scope }: TurnContext): void {
+    if (this.#runs.delete(scope.runId)) void this.#outbox?.look();
+  }
+
+  async close(): Promise<void> {
+    await this.#outbox?.flush("promising");
+    const closing = this.#outbox?.close();
+    this.#feed.close();
+    this.#knowledge.close();
+    this.#client.close();
+    await closing;
+  }
+
+  async #loadPin(scope: RunScope, audience: Audience): Promise<Pinning> {
+    const { settings, warn } = this;
+    const storage = this.#storageOf(scope.conversationId, ownerOf(scope));
+    const blocks = createContextBlockStore(storage);
+    const parts = { knowledge: this.#knowledge, settings, warn, storage, blocks };
+    const pinning = new Pinning(parts, scope.conversationId, audience);
+    await pinning.load();
+    return pinning;
+  }
+
+  /** A block holds its user's question and personal layer, so each conversation has its own, erased with it. */
+  #storageOf(conversationId: string, owner: Owner): PluginStore {
+    return within(this.#storage, `conversation/${digest(conversationId)}/`, owner);
+  }
+}
+
+function unlessGone(error: unknown): void {
+  if (!isOwnerGone(error)) throw error;
+}

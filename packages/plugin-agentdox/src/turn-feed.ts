@@ -1,0 +1,94 @@
+import type { FinishedTurn, Host, PluginStore, RunScope, StoreWrite } from "@vellumai/plugin-api";
+import type { TurnText } from "./delivery.js";
+import { type QueuedTurn, queueKey } from "./lane.js";
+import { isOwnerGone, type Owner } from "./storage.js";
+import { digest } from "./text.js";
+import type { Audience } from "./types.js";
+
+const CURSOR = "cursor";
+const PAGE = 100;
+
+type Position = { readonly cursor: string | null; readonly queued: number };
+type Destination = Pick<QueuedTurn, "scope" | "member">;
+
+export function ownerOf({ conversationId, userId }: Pick<RunScope, "conversationId" | "userId">): Owner {
+  return userId === null ? { conversationId } : { conversationId, userId };
+}
+
+function markKey({ conversationId, turnId }: Pick<RunScope, "conversationId" | "turnId">): string {
+  return `mark/${digest(JSON.stringify([conversationId, turnId]))}`;
+}
+
+/**
+ * Takes finished turns from `host.turns` to the queue. Only a turn that was marked as it began is taken,
+ * so none from before the plugin or from a process without it is sent, and each goes to the scope that
+ * it ran under. The queue holds cursors, not text: a turn that is deleted or undone is gone from it too.
+ */
+export class TurnFeed {
+  #isClosed = false;
+
+  constructor(
+    private readonly host: Host,
+    private readonly storage: PluginStore,
+  ) {}
+
+  async mark(run: RunScope, { scope, user }: Audience): Promise<void> {
+    const value: Destination = { scope, member: user };
+    await this.storage.write([{ key: markKey(run), value, ifVersion: null, ...ownerOf(run) }]);
+  }
+
+  async collect(wake: (lane: string) => void): Promise<void> {
+    while (!this.#isClosed) {
+      const saved = await this.storage.get(CURSOR);
+      let { cursor, queued } = (saved?.value as Position | undefined) ?? { cursor: null, queued: 0 };
+      const { entries } = await this.host.turns({ after: cursor, limit: PAGE });
+      if (entries.length === 0) return;
+
+      const batch: StoreWrite[] = [];
+      const lanes: string[] = [];
+      for (const entry of entries) {
+        const source = cursor;
+        cursor = entry.cursor;
+        const mark = entry.type === "turn" && (await this.storage.get(markKey(entry)));
+        if (!mark) continue;
+        batch.push({ key: mark.key, value: undefined, ifVersion: mark.version });
+        if (!isRecorded(entry)) continue;
+        const { turnId: id, conversationId: conversationKey } = entry;
+        const owner = ownerOf(entry);
+        const value: QueuedTurn = { id, conversationKey, owner, source, ...(mark.value as Destination) };
+        const lane = digest(conversationKey);
+        batch.push({ key: queueKey(lane, String(++queued).padStart(16, "0")), value, ...owner });
+        lanes.push(lane);
+      }
+      batch.push({ key: CURSOR, value: { cursor, queued }, ifVersion: saved?.version ?? null });
+      if (await this.#write(batch)) lanes.forEach(wake);
+    }
+  }
+
+  async textOf({ id, conversationKey, source }: QueuedTurn): Promise<TurnText | null> {
+    const [turn] = (await this.host.turns({ after: source as string | null, limit: 1 })).entries;
+    if (turn?.type !== "turn" || turn.turnId !== id || turn.conversationId !== conversationKey) return null;
+    const userText = turn.isHidden ? "" : turn.userText;
+    const { assistantText, model, profile } = turn;
+    return { title: userText, userText, assistantText, slug: model ?? "", tier: profile ?? "" };
+  }
+
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  /** False if another process got there first, or a conversation was deleted meanwhile. */
+  async #write(batch: StoreWrite[]): Promise<boolean> {
+    try {
+      return await this.storage.write(batch);
+    } catch (error) {
+      if (isOwnerGone(error)) return false;
+      throw error;
+    }
+  }
+}
+
+/** A prompt that a hook kept from every model is kept from the server too. */
+function isRecorded({ callSite, exitReason, model }: FinishedTurn): boolean {
+  return callSite === "mainAgent" && !(exitReason === "aborted_by_hook" && model === null);
+}

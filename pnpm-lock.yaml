@@ -413,9 +413,6 @@ importers:
       '@vellumai/runtime':
         specifier: workspace:^
         version: link:../runtime
-      kysely:
-        specifier: ^0.28.21
-        version: 0.28.21
       libsql:
         specifier: ^0.5.29
         version: 0.5.29
@@ -423,6 +420,9 @@ importers:
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
+      kysely:
+        specifier: ^0.28.21
+        version: 0.28.21
       pg:
         specifier: ^8.23.1
         version: 8.23.1

@@ -1,0 +1,79 @@
+import type { Stats } from "node:fs";
+import { lstat, readlink, realpath } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { Refusal } from "../refusal.js";
+
+const MAX_LINKS = 40;
+const MAX_PATH_CHARS = 4096;
+
+/** Where the file tools may go. */
+export interface Bounds {
+  readonly workingDir: string;
+  readonly exclude: readonly string[];
+}
+
+/** A path inside the working directory, with every symbolic link resolved. */
+export interface Place {
+  /** The real working directory. */
+  readonly root: string;
+  readonly absolute: string;
+  /** From the root, with forward slashes; `.` for the root itself. */
+  readonly name: string;
+  /** Null if nothing is there yet. */
+  readonly stats: Stats | null;
+  /** Whether a real, absolute path is one that the embedder excluded, or lies under one. */
+  readonly isExcluded: (absolute: string) => boolean;
+}
+
+/** Finds where a path really leads, whether or not it exists. Refuses one that leaves the directory. */
+export async function locate({ workingDir, exclude }: Bounds, path: string): Promise<Place> {
+  if (path.includes("\0") || path.length > MAX_PATH_CHARS) {
+    throw new Refusal(`A path has at most ${MAX_PATH_CHARS} characters, and no NUL.`);
+  }
+  const root = await realpath(workingDir).catch(() => {
+    throw new Refusal("The working directory no longer exists.");
+  });
+  const absolute = await follow(resolve(root, path));
+  const name = relative(root, absolute).split(sep).join("/") || ".";
+  if (name === ".." || name.startsWith("../") || isAbsolute(name) || path.startsWith("~/")) {
+    throw new Refusal(`${path} leads outside the working directory. Only files inside it can be used.`);
+  }
+  const excluded = await Promise.all(exclude.map(async (one) => asPrefix(await follow(resolve(root, one)))));
+  const isExcluded = (real: string): boolean => excluded.some((prefix) => asPrefix(real).startsWith(prefix));
+  if (isExcluded(absolute)) throw new Refusal(`${path} is excluded from the file tools.`);
+  const stats = await lstat(absolute).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT") return null;
+    throw error;
+  });
+  return { root, absolute, name, stats, isExcluded };
+}
+
+/** Like `locate`, for something that has to be there. */
+export async function locateExisting(bounds: Bounds, path: string): Promise<Place & { stats: Stats }> {
+  const { stats, ...place } = await locate(bounds, path);
+  if (!stats) throw new Refusal(`${path} does not exist. Use list_files to see what does.`);
+  return { ...place, stats };
+}
+
+/** Refuses a folder, and anything whose reading could block or never end. */
+export function requireFile(name: string, stats: Stats): void {
+  if (stats.isDirectory()) throw new Refusal(`${name} is a folder. Use list_files to see what is in it.`);
+  if (!stats.isFile()) throw new Refusal(`${name} is a pipe, socket or device, not a regular file.`);
+}
+
+/** Folded, because many file systems ignore letter case and Unicode form. */
+function asPrefix(path: string): string {
+  return join(path, sep).normalize().toLowerCase();
+}
+
+/** `realpath`, extended to missing files and to links whose targets are missing. */
+async function follow(path: string, budget = { links: MAX_LINKS }): Promise<string> {
+  const real = await realpath(path).catch(() => null);
+  if (real !== null || dirname(path) === path) return real ?? path;
+  const parent = await follow(dirname(path), budget);
+  const leaf = join(parent, basename(path));
+  const target = await readlink(leaf).catch(() => null);
+  if (target === null) return leaf;
+  if (budget.links-- === 0) throw new Refusal("The path runs through a loop of symbolic links.");
+  return follow(resolve(parent, target), budget);
+}

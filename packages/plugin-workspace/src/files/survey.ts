@@ -1,0 +1,124 @@
+import { basename, isAbsolute } from "node:path";
+import picomatch from "picomatch";
+import { Refusal } from "../refusal.js";
+import type { Job } from "../tools/definitions.js";
+import { locateExisting, type Place, requireFile } from "./confine.js";
+import { Matcher } from "./matcher.js";
+import { type Entry, walk } from "./walk.js";
+
+/** The input that `list_files` and `search_files` share. */
+export interface Selection {
+  path?: string;
+  glob?: string;
+  exclude?: readonly string[];
+  depth?: number;
+  include_ignored?: boolean;
+  offset?: number;
+  limit?: number;
+}
+
+export interface Survey {
+  readonly root: string;
+  readonly matcher: Matcher;
+  /** Aborts at the time limit and on cancellation. */
+  readonly signal: AbortSignal;
+  /** How many more results are of use. */
+  readonly wanted: () => number;
+  /** Adds a remark to the answer, once. */
+  readonly note: (text: string) => void;
+}
+
+/** Turns entries into lines of the answer. */
+export type Examiner = (
+  entries: readonly Entry[],
+  survey: Survey,
+) => AsyncIterable<string> | Iterable<string>;
+
+/** Walks the selected entries until a page of results is full or time is up, and words the answer. */
+export async function survey(selection: Selection, job: Job, examine: Examiner): Promise<string> {
+  const { offset = 0, limit = 200 } = selection;
+  const place = await locateExisting(job, selection.path ?? ".");
+  if (!place.stats.isDirectory()) requireFile(place.name, place.stats);
+
+  const { searchTimeoutMs } = job.settings;
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), searchTimeoutMs);
+  const signal = AbortSignal.any([job.signal, deadline.signal]);
+  const [found, notes] = [[] as string[], new Set<string>()];
+  const state: Survey = {
+    root: place.root,
+    matcher: new Matcher(signal),
+    signal,
+    wanted: () => offset + limit + 1 - found.length,
+    note: (text) => notes.add(`[${text}]`),
+  };
+  try {
+    for await (const entries of select(place, selection, state)) {
+      for await (const line of examine(entries, state)) found.push(line);
+      if (state.wanted() <= 0) break;
+    }
+  } catch (error) {
+    if (!deadline.signal.aborted) throw error;
+    const stopped = `Stopped after ${searchTimeoutMs} ms, unfinished. Use a simpler pattern or a narrower path.`;
+    if (found.length <= offset) throw new Refusal(stopped);
+    state.note(stopped);
+  } finally {
+    clearTimeout(timer);
+    await state.matcher.close();
+  }
+
+  if (state.wanted() <= 0) state.note(`There is more. For the next page, set offset to ${offset + limit}.`);
+  const page = found.slice(offset, offset + limit);
+  if (page.length > 0) return [...notes, ...page].join("\n");
+  const hint = selection.include_ignored ? "" : " Ignored files count only if include_ignored is set.";
+  return [...notes, `Nothing found.${hint}`].join("\n");
+}
+
+/** A path on one line, whatever characters it has. */
+export function printable(path: string): string {
+  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
+}
+
+async function* select(place: Place, selection: Selection, state: Survey): AsyncGenerator<readonly Entry[]> {
+  const { glob, exclude = [], depth = Number.POSITIVE_INFINITY, include_ignored = false } = selection;
+  if (glob && (isAbsolute(glob) || glob.split("/").includes(".."))) {
+    throw new Refusal("A glob cannot start with / or contain `..`. Name the folder in path instead.");
+  }
+  const isFolder = place.stats?.isDirectory();
+  const included = glob ? anyOf([glob.includes("/") ? glob : `**/${glob}`], false) : null;
+  const inFolder = (path: string): string =>
+    isFolder ? path.slice(place.name === "." ? 0 : place.name.length + 1) : basename(path);
+  const excludes = (absolute: boolean): RegExp | null =>
+    anyOf(
+      exclude
+        .filter((one) => one !== "" && isAbsolute(one) === absolute)
+        .flatMap((one) => [one, `${one}/**`]),
+      true,
+    );
+  const filters = [
+    { regex: included, keep: true, subject: inFolder },
+    { regex: excludes(false), keep: false, subject: (path: string) => path },
+    { regex: excludes(true), keep: false, subject: (path: string) => `${place.root}/${path}` },
+  ];
+
+  const batches = isFolder
+    ? walk(place, { depth, includeIgnored: include_ignored, signal: state.signal })
+    : [[{ path: place.name, kind: "file", skipped: null } as const]];
+  for await (const batch of batches) {
+    let entries: readonly Entry[] = batch;
+    if (batch.some((entry) => entry.skipped === "unreadable")) state.note("Some folders could not be read.");
+    for (const { regex, keep, subject } of filters) {
+      if (!regex) continue;
+      const subjects = entries.map((entry) => subject(entry.path).normalize());
+      const matches = await state.matcher.test(regex, subjects);
+      entries = entries.filter((_, index) => matches[index] === keep);
+    }
+    yield entries.filter((entry) => entry.skipped !== "unreadable");
+  }
+}
+
+function anyOf(globs: readonly string[], ignoreCase: boolean): RegExp | null {
+  if (globs.length === 0) return null;
+  const sources = globs.map((glob) => picomatch.makeRe(glob.normalize(), { dot: true }).source);
+  return new RegExp(sources.join("|"), ignoreCase ? "is" : "s");
+}

@@ -1,0 +1,93 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { setImmediate } from "node:timers/promises";
+
+/** How long processes get to clean up after SIGTERM. */
+const GRACE_MS = 1000;
+/** How long output may trail the shell's exit. */
+const DRAIN_MS = 200;
+
+export interface Launch {
+  readonly program: string;
+  readonly command: string;
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+  readonly onText: (text: string) => void;
+}
+
+export interface Ending {
+  /** The exit status, the signal that ended the shell, or null if it was cut short. */
+  readonly status: number | NodeJS.Signals | null;
+  /** True if something that it started still held its output open. */
+  readonly hadStragglers: boolean;
+}
+
+/** Runs a command in a process group of its own. However it ends, nothing in that group outlives it. */
+export async function runInGroup(launch: Launch): Promise<Ending> {
+  const { program, command, cwd, env, timeoutMs, signal, onText } = launch;
+  signal.throwIfAborted();
+  const child = spawn(program, ["-c", command], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const group = child.pid;
+  if (group === undefined) throw (await once(child, "error"))[0];
+
+  const exited = new Promise((resolve) => child.once("exit", resolve));
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", onText);
+  let guard: ChildProcess | undefined;
+  try {
+    guard = guardAgainstCrash(group);
+    if (!(await within(timeoutMs, exited, signal))) return { status: null, hadStragglers: false };
+    return { status: child.exitCode ?? child.signalCode, hadStragglers: !(await within(DRAIN_MS, closed)) };
+  } finally {
+    if (signalGroup(group, "SIGTERM")) {
+      await within(GRACE_MS, closed);
+      signalGroup(group, "SIGKILL");
+    }
+    guard?.kill("SIGKILL");
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }
+}
+
+/** A process that kills the group when its input closes, which it does even if this process is killed. */
+function guardAgainstCrash(group: number): ChildProcess {
+  const script = `read line; kill -s KILL -- -${group}`;
+  const guard = spawn("/bin/sh", ["-c", script], {
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  return guard.on("error", () => {});
+}
+
+/** False if the group has no process left. */
+function signalGroup(group: number, signal: NodeJS.Signals): boolean {
+  try {
+    return process.kill(-group, signal);
+  } catch {
+    return false;
+  }
+}
+
+/** True if the event came before the time was up or the signal aborted. */
+function within(ms: number, event: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
+  return new Promise((resolve) => {
+    const settle = (happened: boolean): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+      resolve(happened);
+    };
+    const giveUp = (): void => settle(false);
+    // After a stall, timers fire before input is read, so input gets one more turn.
+    const timer = setTimeout(() => setImmediate().then(giveUp), ms);
+    signal?.addEventListener("abort", giveUp);
+    void event.then(() => settle(true));
+  });
+}

@@ -1,0 +1,30 @@
+import { writeAtomically } from "../files/atomic-write.js";
+import { type Change, type EditInput, planEdit, planWrite, type WriteInput } from "../files/change.js";
+import { locate, type Place } from "../files/confine.js";
+import { toBytes } from "../files/document.js";
+import type { Job } from "./definitions.js";
+
+/** The last change queued for each file that is being changed, so that conversations lose no edits. */
+const queues = new Map<string, Promise<unknown>>();
+
+export function write(input: WriteInput, job: Job): Promise<string> {
+  return apply(input.path, job, (place) => planWrite(input, place));
+}
+
+export function edit(input: EditInput, job: Job): Promise<string> {
+  return apply(input.path, job, (place) => planEdit(input, place));
+}
+
+async function apply(path: string, job: Job, plan: (place: Place) => Promise<Change>): Promise<string> {
+  const { absolute } = await locate(job, path);
+  const change = async (): Promise<string> => {
+    const place = await locate(job, path);
+    const { before, after, summary } = await plan(place);
+    if (place.stats && before.text === after.text) return `${place.name} already has that text.`;
+    await writeAtomically(place, toBytes(after), job.signal);
+    return summary;
+  };
+  const done = (queues.get(absolute) ?? Promise.resolve()).then(change, change);
+  queues.set(absolute, done);
+  return done.finally(() => queues.get(absolute) === done && queues.delete(absolute));
+}

@@ -1,0 +1,169 @@
+import type { JsonSchema, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
+import type { EditInput, WriteInput } from "../files/change.js";
+import type { Bounds } from "../files/confine.js";
+import type { Selection } from "../files/survey.js";
+import type { Settings, ShellSettings } from "../options.js";
+import { explain } from "../refusal.js";
+import type { ReadInput } from "./read-file.js";
+import type { SearchInput } from "./search-files.js";
+
+/** What a tool's code is given besides its input. */
+export interface Job extends Bounds, Pick<ToolContext, "signal" | "onOutput"> {
+  readonly settings: Settings;
+}
+
+/** Lets a tool's own time limit, which keeps partial output, come before the runtime's. */
+const DEADLINE_MARGIN_MS = 10_000;
+
+const READS = { defaultRiskLevel: "low", category: "files", readOnly: true, idempotent: true } as const;
+const WRITES = { defaultRiskLevel: "medium", category: "files", exclusive: true } as const;
+
+const path = { type: "string", minLength: 1, description: "Relative to the working directory." };
+const glob = { type: "string", maxLength: 1000 };
+const selection = {
+  path: { type: "string", description: "Where to look. The working directory by default." },
+  glob: { ...glob, description: "Such as *.ts (at any depth) or src/**/*.{js,ts}, relative to path." },
+  exclude: {
+    type: "array",
+    items: glob,
+    description: "Globs to leave out, relative to the working directory.",
+  },
+  include_ignored: {
+    type: "boolean",
+    description: "Also look in .git, node_modules and what .gitignore lists.",
+  },
+  offset: whole(0, "Results to skip.", 1_000_000),
+  limit: whole(1, "The most results to give; 200 by default.", 10_000),
+};
+
+/** Each tool's code is imported on its first call. */
+export function defineTools(settings: Settings): ToolDefinition[] {
+  if (settings.readOnly) return readingTools(settings);
+  const shell = settings.shell ? [shellTool(settings, settings.shell)] : [];
+  return [...readingTools(settings), ...writingTools(settings), ...shell];
+}
+
+function readingTools(settings: Settings): ToolDefinition[] {
+  const timeoutMs = settings.searchTimeoutMs + DEADLINE_MARGIN_MS;
+  return [
+    {
+      ...READS,
+      name: "read_file",
+      description:
+        "Reads a page of a text file, or shows an image. Each line starts with its number and a tab, which are not part of the file.",
+      input_schema: fields(["path"], {
+        path,
+        offset: whole(1, "The line to start at, counted from 1."),
+        column: whole(1, "The character of that line to start at, for very long lines."),
+        limit: whole(1, "The most lines to give."),
+        max_chars: whole(2, `The size of the page; ${settings.pageChars} by default.`, 10_000_000),
+      }),
+      execute: executor<ReadInput>(settings, async (...call) =>
+        (await import("./read-file.js")).run(...call),
+      ),
+    },
+    {
+      ...READS,
+      timeoutMs,
+      name: "list_files",
+      description: "Lists the files and folders under a folder, shallowest first.",
+      input_schema: fields([], { ...selection, depth: whole(1, "Levels to list; all by default.") }),
+      execute: executor<Selection>(settings, async (...call) =>
+        (await import("./list-files.js")).run(...call),
+      ),
+    },
+    {
+      ...READS,
+      timeoutMs,
+      name: "search_files",
+      description: "Finds the lines of text files that match a pattern, as path:line:text.",
+      input_schema: fields(["pattern"], {
+        pattern: {
+          type: "string",
+          minLength: 1,
+          maxLength: 10_000,
+          description: "A JavaScript regular expression.",
+        },
+        literal: { type: "boolean", description: "Take the pattern as plain text." },
+        ignore_case: { type: "boolean" },
+        ...selection,
+      }),
+      execute: executor<SearchInput>(settings, async (...call) =>
+        (await import("./search-files.js")).run(...call),
+      ),
+    },
+  ];
+}
+
+function writingTools(settings: Settings): ToolDefinition[] {
+  return [
+    {
+      ...WRITES,
+      name: "write_file",
+      description:
+        "Creates a text file, with any missing folders, or replaces all of one. To change a part, use edit_file.",
+      input_schema: fields(["path", "content"], { path, content: { type: "string" } }),
+      execute: executor<WriteInput>(settings, async (...call) =>
+        (await import("./change-file.js")).write(...call),
+      ),
+    },
+    {
+      ...WRITES,
+      name: "edit_file",
+      description: "Replaces a piece of a text file. The file keeps its encoding and line ends.",
+      input_schema: fields(["path", "old_text", "new_text"], {
+        path,
+        old_text: { type: "string", description: "The exact text to replace, without line numbers." },
+        new_text: { type: "string" },
+        replace_all: { type: "boolean", description: "Unless this is set, old_text must occur only once." },
+      }),
+      execute: executor<EditInput>(settings, async (...call) =>
+        (await import("./change-file.js")).edit(...call),
+      ),
+    },
+  ];
+}
+
+function shellTool(settings: Settings, shell: ShellSettings): ToolDefinition {
+  return {
+    name: "shell",
+    description: `Runs a command in a new shell in the working directory, and gives its output. It gets no input and at most ${shell.timeoutMs / 1000} seconds. Background processes are ended when it returns.`,
+    defaultRiskLevel: "high",
+    category: "shell",
+    exclusive: true,
+    timeoutMs: shell.timeoutMs + DEADLINE_MARGIN_MS,
+    input_schema: fields(["command"], { command: { type: "string", minLength: 1 } }),
+    execute: executor<{ command: string }>(settings, async ({ command }, job) =>
+      (await import("./shell.js")).run(command, shell, job),
+    ),
+  };
+}
+
+/** Turns refusals and system errors into error results. The runtime has checked the input's shape. */
+function executor<Input>(
+  settings: Settings,
+  run: (input: Input, job: Job) => Promise<ToolOutput>,
+): ToolDefinition["execute"] {
+  return async (input, { workingDir, signal, onOutput }) => {
+    try {
+      return await run(input as Input, {
+        settings,
+        workingDir: settings.workingDir ?? workingDir,
+        exclude: settings.exclude,
+        signal,
+        onOutput,
+      });
+    } catch (error) {
+      const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");
+      return { content: explain(error, subject), isError: true };
+    }
+  };
+}
+
+function fields(required: string[], properties: Record<string, JsonSchema>): JsonSchema {
+  return { type: "object", properties, required, additionalProperties: false };
+}
+
+function whole(minimum: number, description: string, maximum?: number): JsonSchema {
+  return { type: "integer", minimum, ...(maximum && { maximum }), description };
+}

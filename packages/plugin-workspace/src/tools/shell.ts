@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import type { ToolOutput } from "@vellumai/plugin-api";
+import { locate } from "../files/confine.js";
+import type { ShellSettings } from "../options.js";
+import { Refusal } from "../refusal.js";
+import { BoundedOutput } from "../shell/bounded-output.js";
+import { environmentFor } from "../shell/environment.js";
+import { type Ending, runInGroup } from "../shell/process-group.js";
+import type { Job } from "./definitions.js";
+
+/** Linux takes no longer argument. */
+const MAX_COMMAND_BYTES = 128 * 1024 - 1;
+/** Listeners buffer what is streamed, so a command that never stops printing must not reach them whole. */
+const MAX_STREAMED_CHARS = 1_000_000;
+
+export async function run(command: string, shell: ShellSettings, job: Job): Promise<ToolOutput> {
+  if (command.includes("\0") || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new Refusal(
+      `A command has at most ${MAX_COMMAND_BYTES} bytes, and no NUL. Put a long script in a file.`,
+    );
+  }
+  const output = new BoundedOutput(shell.maxOutputChars);
+  let streamed = 0;
+  const ending = await runInGroup({
+    program: shell.program ?? (existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh"),
+    command,
+    cwd: (await locate({ ...job, exclude: [] }, ".")).root,
+    env: environmentFor(shell),
+    timeoutMs: shell.timeoutMs,
+    signal: job.signal,
+    onText(text) {
+      output.add(text);
+      if (streamed < MAX_STREAMED_CHARS) job.onOutput(text);
+      streamed += text.length;
+    },
+  });
+  job.signal.throwIfAborted();
+  const content = [...notices(ending, shell.timeoutMs), String(output) || "[No output.]"].join("\n");
+  return { content, isError: ending.status !== 0 };
+}
+
+function* notices({ status, hadStragglers }: Ending, timeoutMs: number): Generator<string> {
+  if (status === null) yield `[Stopped at the time limit of ${timeoutMs} ms.]`;
+  else if (typeof status === "string") yield `[Ended by ${status}.]`;
+  else if (status !== 0) yield `[Exit status ${status}.]`;
+  if (hadStragglers) yield "[Background processes are ended when the command returns.]";
+}

@@ -29,6 +29,14 @@ type Terms = {
   readonly model: string;
 };
 
+interface Ask {
+  readonly query: string;
+  readonly firstFetch: boolean;
+  readonly model?: string;
+  /** Asked once the server has answered. If false, nothing changes. */
+  isStillWanted?(): Promise<boolean>;
+}
+
 export function termsKey(conversationKey: string): string {
   return `terms/${digest(conversationKey)}`;
 }
@@ -67,18 +75,13 @@ export class Pinning {
     return !this.pin || (maxStalenessMs > 0 && Date.now() - this.pin.fetchedAtMs > maxStalenessMs);
   }
 
-  /** A failure keeps the pin and its time; a refusal drops it. Once `signal` aborts, nothing is stored. */
-  async refresh(ask: {
-    query: string;
-    firstFetch: boolean;
-    model?: string;
-    signal?: AbortSignal;
-  }): Promise<void> {
+  /** A failure keeps the pin and its time; a refusal drops it. */
+  async refresh(ask: Ask): Promise<void> {
     const { knowledge, settings } = this.parts;
     const old = this.pin;
     const query = (old && this.terms?.query) || askOf(settings.redact(ask.query), MAX_QUERY_CHARS);
     const fetched = await knowledge.fetch(this.audience, query, ask.firstFetch && !old);
-    if (ask.signal?.aborted) return;
+    if (ask.isStillWanted && !(await ask.isStillWanted())) return;
 
     const model = ask.model ?? "";
     if (fetched === "failed") {

@@ -83,9 +83,7 @@ export class Service {
 
     // Otherwise the bytes hold, even stale or absent: a change in a tool loop would void its cache.
     if (pinning.terms?.model !== model || ctx.isFailover || (isTurnStart && pinning.isStale)) {
-      const before = pinning.pin;
-      await pinning.refresh({ query: run.query, firstFetch: !before, model, signal: ctx.signal });
-      if (before && before.version !== pinning.pin?.version) await pinning.parts.blocks.prune(0);
+      await refresh(pinning, ctx, run.query).catch(unlessGone);
     }
     return pinning.pin?.block;
   }
@@ -117,6 +115,20 @@ export class Service {
   #storageOf(conversationId: string, owner: Owner): PluginStore {
     return within(this.#storage, `conversation/${digest(conversationId)}/`, owner);
   }
+}
+
+async function refresh(
+  pinning: Pinning,
+  { scope, model }: PreModelCallContext,
+  query: string,
+): Promise<void> {
+  const { storage, blocks } = pinning.parts;
+  const before = pinning.pin;
+  // Deleting the conversation erases this key, so a slow reply cannot join a new one of the same id.
+  await storage.write([{ key: "fetcher", value: scope.runId }]);
+  const isStillWanted = async (): Promise<boolean> => (await storage.get("fetcher"))?.value === scope.runId;
+  await pinning.refresh({ query, firstFetch: !before, model, isStillWanted });
+  if (pinning.pin && before?.version !== pinning.pin.version) await blocks.prune(0);
 }
 
 function unlessGone(error: unknown): void {

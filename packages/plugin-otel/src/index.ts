@@ -1,1 +1,67 @@
-export {};
+import { type Attributes, context, SpanStatusCode, type TracerProvider, trace } from "@opentelemetry/api";
+import type { Operation, OperationOutcome, Plugin } from "@vellumai/plugin-api";
+import { contentAttributes } from "./content.js";
+import { describe, outcomeAttributes } from "./conventions.js";
+
+export interface OtelOptions {
+  /** The global one by default. */
+  tracerProvider?: TracerProvider;
+  /** Names the agent in the spans of its runs. */
+  agentName?: string;
+  /** Whether each hook gets a span: true. */
+  hooks?: boolean;
+  /** Records prompts, tool arguments and error messages. False by default. */
+  captureContent?: boolean;
+  /** More attributes for an operation's span, such as the tenant in `scope.context`. */
+  attributes?: (operation: Operation) => Attributes | undefined;
+}
+
+const TYPES: Record<string, string> = {
+  tracerProvider: "object",
+  agentName: "string",
+  hooks: "boolean",
+  captureContent: "boolean",
+  attributes: "function",
+};
+
+/** Traces runs, model attempts, tools and hooks. Spans made inside one of them become its children. */
+export default function otel(options: OtelOptions = {}): Plugin {
+  for (const [name, value] of Object.entries(options)) {
+    if (!TYPES[name]) throw new TypeError(`otel: "${name}" is not an option.`);
+    if (value !== undefined && typeof value !== TYPES[name]) {
+      throw new TypeError(`otel: "${name}" must be of type ${TYPES[name]}.`);
+    }
+  }
+  const { tracerProvider, agentName, hooks = true, captureContent = false, attributes } = options;
+  const tracer = (tracerProvider ?? trace).getTracer("@vellumai/plugin-otel");
+
+  async function instrument(operation: Operation, next: () => Promise<OperationOutcome>): Promise<unknown> {
+    const description = operation.type === "hook" && !hooks ? undefined : describe(operation, agentName);
+    if (!description) return next();
+
+    const span = tracer.startSpan(description.name, description);
+    const finished = context.with(trace.setSpan(context.active(), span), next);
+    try {
+      if (span.isRecording()) {
+        span.setAttributes({
+          ...(captureContent && contentAttributes(operation)),
+          ...attributes?.(operation),
+        });
+      }
+    } finally {
+      // Even if `attributes` threw, the span lasts as long as its work.
+      const outcome = await finished;
+      span.setAttributes(outcomeAttributes(operation, outcome));
+      if (outcome.status === "error") {
+        // An error's message can quote anything that was said.
+        span.setStatus({
+          code: SpanStatusCode.ERROR,
+          message: captureContent ? outcome.error?.message : undefined,
+        });
+      }
+      span.end();
+    }
+  }
+
+  return { name: "otel", instrument };
+}

@@ -1,2 +1,3 @@
 export { requestProblems } from "./request-rules.js";
 export * from "./scripted-provider.js";
+export { type StoreCheck, storeChecks } from "./store-suite/index.js";

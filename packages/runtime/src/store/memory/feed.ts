@@ -15,12 +15,17 @@ export interface FeedSlot {
   userDigest: string | null;
 }
 
+type FeedQuery = Parameters<FeedTable["read"]>[0] & { conversationId?: string };
+
 /** Removal leaves a hole, and holes are swept once they outnumber the entries. */
 export class Feed {
   #slots: FeedSlot[] = [];
   #holes = 0;
   #position = 0;
   #hasDigests = false;
+  /** The slots of each user, digest and conversation. Readers bring it up to date, so writers pay nothing. */
+  readonly #index = new Map<string, FeedSlot[]>();
+  #indexed = 0;
 
   add(fact: Fact, userId: string | null): FeedSlot {
     const slot = { position: ++this.#position, fact, userId, userDigest: null };
@@ -34,6 +39,7 @@ export class Feed {
     if (++this.#holes * 2 <= this.#slots.length) return;
     this.#slots = this.#slots.filter(({ fact }) => fact !== null);
     this.#holes = 0;
+    this.#dropIndex();
   }
 
   anonymise(userId: string): void {
@@ -42,9 +48,10 @@ export class Feed {
     for (const slot of this.#slots) {
       if (slot.userId === userId) Object.assign(slot, { userId: null, userDigest });
     }
+    this.#dropIndex();
   }
 
-  read({ userId, after, limit }: Parameters<FeedTable["read"]>[0]): TurnFeedEntry[] {
+  read({ userId, conversationId, after, limit }: FeedQuery): TurnFeedEntry[] {
     if (after !== null && !/^\d{1,15}$/.test(after)) {
       throw new AgentError("invalid_input", "`after` must be a cursor from an earlier read of the feed.");
     }
@@ -52,10 +59,34 @@ export class Feed {
     const isWanted = (slot: FeedSlot): boolean =>
       slot.fact !== null &&
       (userId === undefined || slot.userId === userId || slot.userDigest === userDigest);
-    const start = countLeading(this.#slots, ({ position }) => position <= Number(after));
-    return take(this.#slots, [start, this.#slots.length], { limit }, isWanted).map(({ fact, position }) => ({
+    let slots = this.#slots;
+    if (conversationId !== undefined) slots = this.#lookUp(`conversation ${conversationId}`);
+    else if (userId !== undefined)
+      slots = this.#lookUp(`digest ${userDigest}`).concat(this.#lookUp(`user ${userId}`));
+    const start = countLeading(slots, ({ position }) => position <= Number(after));
+    return take(slots, [start, slots.length], { limit }, isWanted).map(({ fact, position }) => ({
       ...(fact as Fact),
       cursor: String(position),
     }));
+  }
+
+  #lookUp(key: string): FeedSlot[] {
+    for (const slot of this.#slots.slice(this.#indexed)) {
+      if (slot.fact && slot.fact.type !== "user_erased")
+        this.#file(`conversation ${slot.fact.conversationId}`, slot);
+      if (slot.userId !== null) this.#file(`user ${slot.userId}`, slot);
+      if (slot.userDigest !== null) this.#file(`digest ${slot.userDigest}`, slot);
+    }
+    this.#indexed = this.#slots.length;
+    return this.#index.get(key) ?? [];
+  }
+
+  #file(key: string, slot: FeedSlot): void {
+    if (!this.#index.get(key)?.push(slot)) this.#index.set(key, [slot]);
+  }
+
+  #dropIndex(): void {
+    if (this.#indexed > 0) this.#index.clear();
+    this.#indexed = 0;
   }
 }

@@ -1,0 +1,12 @@
+import { storeChecks } from "@vellumai/testing";
+import { describe, test } from "vitest";
+import { describeWith, tempFile, tempSchema } from "./databases.fixture.js";
+import { postgresStore, sqliteStore } from "./index.js";
+
+describe("SQLite", () => {
+  for (const check of storeChecks) test(check.name, () => check.run(sqliteStore(tempFile())));
+});
+
+describeWith("TEST_DATABASE_URL", "Postgres", () => {
+  for (const check of storeChecks) test(check.name, async () => check.run(postgresStore(await tempSchema())));
+});

@@ -1,0 +1,104 @@
+import { createHash, randomUUID } from "node:crypto";
+import { AgentError } from "@vellumai/runtime";
+import type { Pool, PoolClient } from "pg";
+import { postgres } from "../sql/dialects.js";
+import type { Engine, Work } from "../sql/engine.js";
+import { Lanes } from "../sql/lanes.js";
+import { type RetryPolicy, retry } from "../sql/retry.js";
+
+/** A receipt outlives every retry that could ask for it. */
+export const MAX_RETRY_MS = 300_000;
+const DROP_RECEIPTS = "delete from vellum_receipts where at < now() - interval '10 minutes'";
+
+/** Lost connections, restarts, too many clients, deadlocks, and a transaction that was ended for idling. */
+const TRANSIENT_STATES = /^(08|57P0[123]|53300|40001|40P01|25P03)/;
+
+const statementNames = new Map<string, string>();
+
+export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
+  const policy: RetryPolicy = { timeoutMs: retryTimeoutMs, maxDelayMs: 500, isTransient };
+  const lanes = new Lanes();
+  let receiptsDroppedAt = 0;
+
+  /**
+   * When a connection is lost during a commit, nobody knows whether it happened. So each transaction files a
+   * receipt, and a retry that finds it gives the first attempt's result instead of doing the work twice.
+   */
+  function transact<Result>(work: () => Work<Result>): Promise<Result> {
+    const receipt = randomUUID();
+    let result: Result;
+    return retry(policy, () =>
+      withClient(pool, async (client) => {
+        const begin = `begin isolation level read committed; insert into vellum_receipts (id) values ('${receipt}') on conflict do nothing`;
+        const [, filed] = (await client.query(begin)) as unknown as { rowCount: number }[];
+        if (filed?.rowCount === 1) result = await drive(client, work());
+        await client.query("commit");
+        return result;
+      }),
+    );
+  }
+
+  function dropOldReceipts(): void {
+    if (Date.now() - receiptsDroppedAt < 60_000) return;
+    receiptsDroppedAt = Date.now();
+    pool.query(DROP_RECEIPTS).catch(() => {});
+  }
+
+  return {
+    read: (work) => retry(policy, () => withClient(pool, (client) => drive(client, work()))),
+    write(work, { lane } = {}) {
+      dropOldReceipts();
+      return lane === undefined ? transact(work) : lanes.run(lane, () => transact(work));
+    },
+    close: () => pool.end(),
+  };
+}
+
+/** A client goes back to the pool only if it is sound and outside a transaction. */
+export async function withClient<Result>(
+  pool: Pool,
+  use: (client: PoolClient) => Promise<Result>,
+): Promise<Result> {
+  const client = await pool.connect();
+  let isBroken = false;
+  try {
+    return await use(client);
+  } catch (error) {
+    isBroken = await client.query("rollback").then(
+      () => false,
+      () => true,
+    );
+    throw error;
+  } finally {
+    client.release(isBroken);
+  }
+}
+
+export async function drive<Result>(client: PoolClient, work: Work<Result>): Promise<Result> {
+  for (let step = work.next([]); ; ) {
+    if (step.done) return step.value;
+    const statement = step.value(postgres);
+    const result =
+      statement &&
+      (await client.query({
+        name: nameOf(statement.sql),
+        text: statement.sql,
+        values: [...statement.parameters],
+      }));
+    step = work.next(result?.rows ?? []);
+  }
+}
+
+/** A named statement is parsed and planned once for each connection. */
+function nameOf(sql: string): string {
+  const name = statementNames.get(sql) ?? createHash("sha256").update(sql).digest("base64url");
+  statementNames.set(sql, name);
+  return name;
+}
+
+/** The server's errors have a severity. Of the rest, the driver's are plain errors about the connection. */
+function isTransient(error: unknown): boolean {
+  if (AgentError.is(error)) return false;
+  const { severity, code = "", name } = error as Error & { severity?: string; code?: string };
+  return severity ? TRANSIENT_STATES.test(code) : name === "Error" || name === "AggregateError";
+}

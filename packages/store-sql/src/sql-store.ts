@@ -1,0 +1,70 @@
+import { AgentError, type Store } from "@vellumai/runtime";
+import type { Engine, Runner } from "./sql/engine.js";
+import { approvalTable } from "./tables/approvals.js";
+import { conversationTable } from "./tables/conversations.js";
+import { feedTable } from "./tables/feed.js";
+import { inboxTable } from "./tables/inbox.js";
+import { leaseTable } from "./tables/leases.js";
+import { logTable } from "./tables/log.js";
+import { valueTable } from "./tables/values.js";
+
+export interface Backend {
+  /** Names the database in errors. */
+  readonly label: string;
+  /** Connects and migrates. */
+  connect(): Promise<Engine>;
+  /** The cause of a driver's error, and what to do about it. */
+  explain(error: Error): string;
+}
+
+/** The store, on either engine. It can be opened again after `close`, or after `open` has failed. */
+export function sqlStore({ label, connect, explain }: Backend): Store {
+  let opening: Promise<Engine> | null = null;
+  const underWay = new Set<Promise<unknown>>();
+
+  async function use<Result>(action: (engine: Engine) => Promise<Result>): Promise<Result> {
+    if (!opening) throw new AgentError("store_failed", `${label} is not open.`);
+    const result = opening.then(action);
+    underWay.add(result);
+    try {
+      return await result;
+    } catch (error) {
+      throw toStoreError(error);
+    } finally {
+      underWay.delete(result);
+    }
+  }
+
+  function toStoreError(error: unknown): AgentError {
+    if (AgentError.is(error)) return error;
+    return new AgentError("store_failed", `${label} failed: ${explain(error as Error)}`, { cause: error });
+  }
+
+  const engine: Runner = {
+    read: (work) => use((open) => open.read(work)),
+    write: (work, options) => use((open) => open.write(work, options)),
+  };
+
+  return {
+    async open() {
+      opening ??= connect().catch((error) => {
+        opening = null;
+        throw toStoreError(error);
+      });
+      await opening;
+    },
+    async close() {
+      const closing = opening?.catch(() => null);
+      opening = null;
+      await Promise.allSettled(underWay);
+      await (await closing)?.close().catch((error) => Promise.reject(toStoreError(error)));
+    },
+    conversations: conversationTable(engine),
+    leases: leaseTable(engine),
+    log: logTable(engine),
+    inbox: inboxTable(engine),
+    approvals: approvalTable(engine),
+    feed: feedTable(engine),
+    values: valueTable(engine),
+  };
+}

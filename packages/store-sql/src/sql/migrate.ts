@@ -1,0 +1,43 @@
+import { AgentError } from "@vellumai/runtime";
+import type { Dialect, Row, Work } from "./engine.js";
+import { MIGRATIONS } from "./migrations.js";
+
+const TABLE_NAMES = {
+  sqlite: "select name from sqlite_schema where type = 'table'",
+  postgres: "select tablename as name from pg_tables where schemaname = current_schema()",
+};
+
+/** A statement with no arguments, in one dialect. */
+export function* raw(sql: string): Work<Row[]> {
+  return yield () => ({ sql, parameters: [] });
+}
+
+/** Only reads. Refuses a database that a newer release, or something else, has written. */
+export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof MIGRATIONS> {
+  const tables = (yield* raw(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
+  if (!tables.includes("vellum_schema")) {
+    // A Postgres schema may be shared with the application's own tables; a file may not.
+    const clash = tables.find((name) => dialect.name === "sqlite" || name.startsWith("vellum_"));
+    if (clash === undefined) return MIGRATIONS;
+    throw incompatible(`${label} has a table "${clash}" that this store did not make. Use another database.`);
+  }
+  const [{ version } = {}] = yield* raw("select * from vellum_schema");
+  if (typeof version !== "number")
+    throw incompatible(`${label} has no schema version. Use another database.`);
+  if (version <= MIGRATIONS.length) return MIGRATIONS.slice(version);
+  throw incompatible(
+    `${label} was written by a newer release (schema ${version}; this one reads up to ${MIGRATIONS.length}). Upgrade @vellumai/store-sql.`,
+  );
+}
+
+/** Runs under a lock that keeps other processes from migrating. */
+export function* migrate(dialect: Dialect, label: string): Work<void> {
+  for (const migration of yield* pendingMigrations(dialect, label)) {
+    for (const sql of migration(dialect)) yield* raw(sql);
+    yield* raw("update vellum_schema set version = version + 1");
+  }
+}
+
+export function incompatible(message: string): AgentError {
+  return new AgentError("store_incompatible", `${message} It was left as it is.`);
+}

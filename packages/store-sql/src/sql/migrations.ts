@@ -1,0 +1,76 @@
+import type { Dialect } from "./engine.js";
+
+/** Migration N takes a database from version N to N + 1. Add to the list; never edit a released one. */
+export const MIGRATIONS: readonly ((dialect: Dialect) => string[])[] = [firstSchema];
+
+function firstSchema({ name }: Dialect): string[] {
+  const isPostgres = name === "postgres";
+  const text = isPostgres ? 'text collate "C"' : "text";
+  const serial = isPostgres ? "bigserial primary key" : "integer primary key";
+  const conversation = `conversation_id ${text} references vellum_conversations (id) on delete cascade`;
+  return [
+    "create table vellum_schema (version integer not null)",
+    "insert into vellum_schema values (0)",
+
+    `create table vellum_conversations (
+      id ${text} not null primary key, incarnation text not null, user_id ${text}, parent_id ${text},
+      status text not null default 'idle', turn_id ${text},
+      last_seq bigint not null, checkpoint_seq bigint not null default 0,
+      created_at bigint not null, updated_at bigint not null,
+      epoch bigint not null default 0, lease_expires_at bigint, has_inbox integer not null default 0,
+      metadata text not null)`,
+    "create index vellum_conversations_recent on vellum_conversations (updated_at, id) where parent_id is null",
+    "create index vellum_conversations_user on vellum_conversations (user_id, updated_at, id) where user_id is not null",
+    "create index vellum_conversations_parent on vellum_conversations (parent_id) where parent_id is not null",
+    "create index vellum_conversations_turn on vellum_conversations (turn_id) where turn_id is not null",
+    "create index vellum_conversations_running on vellum_conversations (id) where status = 'running'",
+
+    `create table vellum_log (
+      ${conversation} not null, seq bigint not null, type text not null, turn_id ${text} not null,
+      body text not null, primary key (conversation_id, seq))`,
+    "create index vellum_log_turn on vellum_log (conversation_id, turn_id, seq)",
+
+    `create table vellum_inbox (
+      position ${serial}, ${conversation} not null, id text not null, kind text not null,
+      turn_id ${text} not null, body text not null)`,
+    "create index vellum_inbox_conversation on vellum_inbox (conversation_id)",
+    "create index vellum_inbox_turn on vellum_inbox (kind, turn_id)",
+
+    `create table vellum_approvals (
+      position ${serial}, id ${text} not null unique, ${conversation} not null, turn_id text not null,
+      user_id ${text}, approver text, answered integer not null default 0, body text not null)`,
+    "create index vellum_approvals_conversation on vellum_approvals (conversation_id)",
+    "create index vellum_approvals_pending on vellum_approvals (user_id) where answered = 0",
+
+    // Without `autoincrement`, SQLite would hand out the position of an erased last entry again.
+    `create table vellum_feed (
+      position ${serial} ${isPostgres ? "" : "autoincrement"}, user_digest ${text}, conversation_id ${text},
+      turn_id text, body text not null)`,
+    "create index vellum_feed_user on vellum_feed (user_digest, position) where user_digest is not null",
+    "create index vellum_feed_conversation on vellum_feed (conversation_id, position)",
+
+    `create table vellum_values (
+      plugin ${text} not null, key ${text} not null, version text not null, ${conversation}, user_id ${text},
+      value text not null, primary key (plugin, key))`,
+    "create index vellum_values_conversation on vellum_values (conversation_id) where conversation_id is not null",
+    "create index vellum_values_user on vellum_values (user_id) where user_id is not null",
+
+    `create table vellum_erased_users (digest ${text} not null primary key)`,
+    ...(isPostgres ? POSTGRES_ONLY : []),
+  ];
+}
+
+const POSTGRES_ONLY = [
+  // Sequence order is not commit order, so a feed entry takes its final position during the commit, under
+  // a lock. The server alone holds that lock: a client that freezes mid-transaction delays nobody.
+  `create function vellum_feed_place() returns trigger language plpgsql as $$ begin
+    perform pg_advisory_xact_lock(tg_relid::integer, 0);
+    update vellum_feed set position = default where position = new.position;
+    return null;
+  end $$`,
+  `create constraint trigger vellum_feed_place after insert on vellum_feed
+    deferrable initially deferred for each row execute function vellum_feed_place()`,
+
+  "create table vellum_receipts (id uuid primary key, at timestamptz not null default now())",
+  "create index vellum_receipts_at on vellum_receipts (at)",
+];

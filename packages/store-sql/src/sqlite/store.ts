@@ -1,0 +1,92 @@
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { AgentError, type Store } from "@vellumai/runtime";
+import type Database from "libsql";
+import { sqlite } from "../sql/dialects.js";
+import type { Engine, Work } from "../sql/engine.js";
+import { migrate, pendingMigrations, raw } from "../sql/migrate.js";
+import { requireInteger } from "../sql/options.js";
+import { sqlStore } from "../sql-store.js";
+import { Connection, isBusy } from "./connection.js";
+import { APPLICATION_ID, claimFile, restrictToOwner } from "./file.js";
+import { oweSweep, pragma, Scrubber } from "./scrubber.js";
+
+export interface SqliteStoreOptions {
+  /** How long to wait for another process's write: 30 seconds. */
+  busyTimeoutMs?: number;
+}
+
+/** Keeps conversations in a file, which is made, with its folder, if need be. Processes may share it. */
+export function sqliteStore(path: string, { busyTimeoutMs = 30_000 }: SqliteStoreOptions = {}): Store {
+  if (typeof path !== "string" || path === "" || path === ":memory:") {
+    throw new AgentError(
+      "invalid_config",
+      "`sqliteStore` needs the path of a file. To keep nothing, give no store.",
+    );
+  }
+  requireInteger("busyTimeoutMs", busyTimeoutMs, 0, 3_600_000);
+  const file = resolve(path);
+  return sqlStore({
+    label: `The SQLite store ${file}`,
+    connect: () => connect(file, busyTimeoutMs),
+    explain,
+  });
+}
+
+async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
+  const Libsql: typeof Database = createRequire(import.meta.url)("libsql");
+  claimFile(file, (location) => new Libsql(location));
+  const connection = new Connection(new Libsql(file), busyTimeoutMs);
+  const scrubber = new Scrubber(connection);
+  try {
+    await prepare(connection, file);
+    if (await connection.read(() => pragma("user_version"))) scrubber.resume();
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+  return {
+    read: (work) => connection.read(work),
+    async write<Result>(work: () => Work<Result>, { erases = false } = {}) {
+      if (!erases) return connection.write(work);
+      const result = await connection.write(function* () {
+        yield* oweSweep();
+        return yield* work();
+      });
+      await scrubber.afterErasure();
+      return result;
+    },
+    async close() {
+      await scrubber.close();
+      // libsql closes the file only when its statements are collected, too late for SQLite's own checkpoint.
+      await connection.read(() => raw("pragma wal_checkpoint(truncate)")).catch(() => {});
+      connection.close();
+    },
+  };
+}
+
+async function prepare(connection: Connection, file: string): Promise<void> {
+  const pending = await connection.read(() => pendingMigrations(sqlite, file));
+  restrictToOwner(file);
+  for (const setting of ["synchronous = full", "secure_delete = on", "foreign_keys = on"]) {
+    await connection.read(() => raw(`pragma ${setting}`));
+  }
+  // A new file is marked before it has a WAL, so that the mark is in the file itself, where `claimFile` looks.
+  if (pending.length > 0) {
+    await connection.write(function* () {
+      yield* migrate(sqlite, file);
+      yield* raw(`pragma application_id = ${APPLICATION_ID}`);
+    });
+  }
+  await connection.read(() => raw("pragma journal_mode = wal"));
+  await connection.read(() => raw("pragma journal_size_limit = 16777216"));
+}
+
+function explain(error: Error & { code?: string }): string {
+  const { message, code = "" } = error;
+  if (isBusy(error)) return `${message}. Another process has held its write lock for too long.`;
+  if (/^SQLITE_(FULL|IOERR)/.test(code))
+    return `${message} (${code}). Check whether the disk or a quota is full.`;
+  if (code.startsWith("SQLITE_CORRUPT")) return `${message}. Restore it from a backup.`;
+  return message;
+}

@@ -1,0 +1,39 @@
+import type { Store } from "@vellumai/runtime";
+import { approvalChecks } from "./approvals.js";
+import { conversationChecks } from "./conversations.js";
+import { deletionChecks } from "./deletion.js";
+import { feedChecks } from "./feed.js";
+import { inboxChecks } from "./inbox.js";
+import { leaseChecks } from "./leases.js";
+import { logChecks } from "./log.js";
+import { valueChecks } from "./values.js";
+
+export interface StoreCheck {
+  readonly name: string;
+  /** Opens and closes the store, which must be new and empty. Rejects with an assertion error. */
+  run(store: Store): Promise<void>;
+}
+
+/** What the runtime needs of any store. Make each check a test, in any runner. */
+export const storeChecks: readonly StoreCheck[] = Object.entries({
+  conversations: conversationChecks,
+  leases: leaseChecks,
+  log: logChecks,
+  inbox: inboxChecks,
+  approvals: approvalChecks,
+  feed: feedChecks,
+  values: valueChecks,
+  deletion: deletionChecks,
+}).flatMap(([group, checks]) =>
+  Object.entries(checks).map(([name, check]) => ({
+    name: `${group}: ${name}`,
+    async run(store: Store): Promise<void> {
+      await store.open();
+      try {
+        await check(store);
+      } finally {
+        await store.close();
+      }
+    },
+  })),
+);

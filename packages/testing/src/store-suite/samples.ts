@@ -1,0 +1,164 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Approval, TurnFeedEntry } from "@vellumai/plugin-api";
+import type {
+  Answer,
+  CancelItem,
+  Commit,
+  FeedTable,
+  InboxItem,
+  Lease,
+  LogRecord,
+  NewConversation,
+  NewFeedEntry,
+  SendItem,
+  Store,
+} from "@vellumai/runtime";
+
+export type Checks = Record<string, (store: Store) => Promise<void>>;
+
+export const LONG_MS = 600_000;
+export const YES: Answer = { approve: true, by: "reviewer", remember: false, message: null };
+
+/** Strings that databases are apt to cut, refuse or confuse, in the order of their code points. */
+export const AWKWARD = [
+  "\0",
+  "\0a",
+  "\x01",
+  "\x010",
+  "%",
+  "'; --",
+  "A",
+  "a",
+  "a ",
+  "é",
+  "\ud7ff",
+  "\ud800",
+  "\udc00",
+  "\ufffd",
+  "😀",
+];
+
+export function conversation(id: string, fields: Partial<NewConversation> = {}): NewConversation {
+  return { id, incarnation: crypto.randomUUID(), userId: null, metadata: {}, parentId: null, ...fields };
+}
+
+export function entry(seq: number, fields: object = {}): LogRecord {
+  return { seq, type: "message", turnId: "t1", ...fields };
+}
+
+export function message(turnId: string, text = "Hello"): SendItem {
+  return {
+    kind: "send",
+    id: `send-${turnId}`,
+    turnId,
+    content: [{ type: "text", text }],
+    options: {
+      context: {},
+      callSite: "mainAgent",
+      modelProfile: null,
+      settings: {},
+      trustClass: "guardian",
+      isNonInteractive: false,
+      isHiddenPrompt: false,
+      supportsDynamicUi: true,
+      messageKind: null,
+      whenBusy: "handoff",
+      whenPending: "decline",
+      outputSchema: null,
+      toolNames: null,
+    },
+  };
+}
+
+export function cancellation(turnId: string): CancelItem {
+  return { kind: "cancel", id: `cancel-${turnId}`, turnId };
+}
+
+export function approval(id: string, conversationId: string, fields: Partial<Approval> = {}): Approval {
+  return {
+    id,
+    conversationId,
+    turnId: "t1",
+    userId: null,
+    subagentId: null,
+    call: { id: "call", name: "send_email", input: { to: "a@example.com" } },
+    reason: "It sends mail.",
+    scope: null,
+    approver: null,
+    rejections: [],
+    requestedAt: 1,
+    ...fields,
+  };
+}
+
+export function finishedTurn(
+  conversationId: string,
+  turnId: string,
+  userId: string | null = null,
+): NewFeedEntry {
+  return {
+    type: "turn",
+    at: 1,
+    conversationId,
+    turnId,
+    userId,
+    metadata: {},
+    isHidden: false,
+    callSite: "mainAgent",
+    userText: "Hello",
+    assistantText: "Hi",
+    model: "model",
+    profile: "main",
+    exitReason: "no_tool_calls",
+  };
+}
+
+export async function hold(store: Store, id: string, leaseMs = LONG_MS, force = false): Promise<Lease> {
+  const grant = await store.leases.acquire(id, leaseMs, force);
+  assert.ok(typeof grant === "object", `The lease was refused: ${grant}`);
+  return grant.lease;
+}
+
+/** Creates a conversation and takes its lease. */
+export async function begin(store: Store, id: string, fields: Partial<NewConversation> = {}): Promise<Lease> {
+  assert.equal(await store.conversations.create(conversation(id, fields), []), true);
+  return hold(store, id);
+}
+
+export function append(
+  store: Store,
+  lease: Lease,
+  commit: Partial<Commit> = {},
+): Promise<readonly InboxItem[]> {
+  return store.log.append(lease, { entries: [], status: "idle", turnId: null, checkpointSeq: 0, ...commit });
+}
+
+export function readFeed(
+  store: Store,
+  query: Partial<Parameters<FeedTable["read"]>[0]> = {},
+): Promise<TurnFeedEntry[]> {
+  return store.feed.read({ after: null, limit: 1000, ...query });
+}
+
+/** Each entry as its turn's id, or as its type and conversation. */
+export function outline(entries: readonly TurnFeedEntry[]): string[] {
+  return entries.map((fact) => {
+    if (fact.type === "turn") return fact.turnId;
+    return fact.type === "user_erased" ? fact.type : `${fact.type} ${fact.conversationId}`;
+  });
+}
+
+export function idsOf(items: readonly { id: string }[]): string[] {
+  return items.map(({ id }) => id);
+}
+
+/** Starts that many calls at once. */
+export function race<Result>(count: number, call: (index: number) => Promise<Result>): Promise<Result[]> {
+  return Promise.all(Array.from({ length: count }, (_, index) => call(index)));
+}
+
+/** Long enough for any store's clock to move on. */
+export function tick(): Promise<void> {
+  return sleep(5);
+}

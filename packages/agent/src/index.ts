@@ -1,1 +1,21 @@
-export {};
+export type * from "@vellumai/plugin-api";
+export type {
+  ConversationInfo,
+  ErrorCode,
+  Limits,
+  Logger,
+  Profile,
+  Provider,
+  ResolveOptions,
+  Runtime,
+  SendOptions,
+  Store,
+  TranscriptEntry,
+  Turn,
+  TurnResult,
+} from "@vellumai/runtime";
+export { AgentError, defineTool, memoryStore, ProviderError, toUIMessageStream } from "@vellumai/runtime";
+export { type AgentOptions, createAgent } from "./create-agent.js";
+export type { DefaultPlugins, DefaultSetting } from "./default-plugins.js";
+export type { AgentProfile, Model, ModelOptions } from "./models/profiles.js";
+export type { Connection } from "./models/vendors.js";

@@ -1,0 +1,51 @@
+import type { ResolveOptions } from "@vellumai/runtime";
+import { finishTurn } from "../follow-turn.js";
+import type { Invocation } from "../invocation.js";
+import { directoryIn, enterDirectoryOf, startAgent } from "../local-agent.js";
+import { UsageError } from "../status.js";
+import { showApproval } from "../terminal/approval-view.js";
+import { localTime, note, print, printJson } from "../terminal/output.js";
+import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
+
+type Answering = Invocation<{ as?: string; json?: boolean; remember?: boolean; message?: string }>;
+
+export async function list(invocation: Invocation<{ conversation?: string; json?: boolean }>): Promise<void> {
+  const { conversation, json } = invocation.flags;
+  const store = await openStore(invocation, await findWorkspace(invocation.flags));
+  const approvals = await store.approvals.list({ conversationId: conversation });
+  if (approvals.length === 0 && !json) note("Nothing waits for approval.");
+  for (const approval of approvals) {
+    if (json) {
+      printJson(approval);
+      continue;
+    }
+    const { id, conversationId, requestedAt } = approval;
+    const metadata = (await store.conversations.get(conversationId))?.metadata ?? {};
+    print(`${id}  ${localTime(requestedAt)}  conversation ${conversationId}`, "bold");
+    await showApproval(approval, directoryIn(metadata) ?? process.cwd(), print);
+  }
+}
+
+export function approve(invocation: Answering, id: string): Promise<number> {
+  return answer(invocation, id, { approve: true, remember: invocation.flags.remember });
+}
+
+export function decline(invocation: Answering, id: string): Promise<number> {
+  return answer(invocation, id, { approve: false, message: invocation.flags.message });
+}
+
+/** The agent starts before the answer is stored, so a bad flag cannot use the approval up. */
+async function answer(invocation: Answering, id: string, options: ResolveOptions): Promise<number> {
+  const { flags, lifetime } = invocation;
+  const workspace = await findWorkspace(flags);
+  const store = await openStore(invocation, workspace);
+  const approval = await store.approvals.get(id);
+  const by = flags.as ?? localUser();
+  if (approval?.approver && approval.approver !== by) {
+    throw new UsageError(`This is for ${approval.approver} to answer. If that is you, say so with --as.`);
+  }
+  await enterDirectoryOf(store, approval?.conversationId);
+  const { runtime } = await startAgent(invocation, workspace, { store });
+  const turn = runtime.approvals.resolve(id, { ...options, by, signal: lifetime.signal });
+  return finishTurn(turn, invocation, workspace);
+}

@@ -1,0 +1,76 @@
+import type { ContentBlock } from "@vellumai/plugin-api";
+import { AgentError, type Runtime } from "@vellumai/runtime";
+import type { Invocation } from "../invocation.js";
+import { openRecords } from "../records.js";
+import { Status, UsageError } from "../status.js";
+import { LineReader } from "../terminal/line-reader.js";
+import { localTime, note, plural, print, printJson, printList } from "../terminal/output.js";
+import { excerpt } from "../terminal/printable.js";
+import { describeCall, describeResult, textOf } from "../terminal/turn-view.js";
+import { findWorkspace } from "../workspace/workspace.js";
+
+export async function list(invocation: Invocation<{ limit: number; json?: boolean }>): Promise<void> {
+  const { limit, json } = invocation.flags;
+  const { conversations } = await openRecords(invocation, await findWorkspace(invocation.flags));
+  const found = await conversations.list({ limit: limit + 1 });
+  const titled = found.slice(0, limit).map(async (conversation) => {
+    const [first] = await conversations.events(conversation.id, { types: ["message"], limit: 1 });
+    const text = first?.type === "message" && !first.isHidden ? textOf(first.message.content) : "";
+    return { ...conversation, title: excerpt(text, 60) };
+  });
+  printList(await Promise.all(titled), { json, empty: "There are no conversations." }, (conversation) => {
+    const { id, updatedAt, status, title } = conversation;
+    return [excerpt(id, Infinity), localTime(updatedAt), status, title];
+  });
+  if (found.length > limit) note("(there are more; raise --limit)");
+}
+
+export async function show(invocation: Invocation<{ json?: boolean }>, id: string): Promise<void> {
+  const { conversations } = await openRecords(invocation, await findWorkspace(invocation.flags));
+  for (const entry of await conversations.transcript(id)) {
+    const { role, content } = entry.message;
+    if (invocation.flags.json) printJson(entry);
+    else {
+      const isResults = content.every((block) => block.type === "tool_result");
+      if (!isResults) print(`${role}, ${localTime(entry.at)}`, "bold");
+      for (const text of content.flatMap(describeBlock)) print(text.replace(/^/gm, "  "));
+    }
+  }
+}
+
+export async function remove(invocation: Invocation, ids: readonly string[]): Promise<void> {
+  const { conversations } = await openForDeleting(invocation);
+  for (const id of ids) {
+    if (await conversations.get(id)) continue;
+    throw new AgentError("conversation_not_found", `There is no conversation "${id}". Nothing was deleted.`);
+  }
+  for (const id of new Set(ids)) await conversations.delete(id);
+  print(`Deleted ${plural(new Set(ids).size, "conversation")}.`);
+}
+
+export async function clear(invocation: Invocation<{ yes?: boolean }>): Promise<number | void> {
+  if (!invocation.flags.yes) {
+    const reader = new LineReader(invocation.lifetime.signal);
+    const answer = reader.isTerminal ? await reader.ask("Erase every conversation for good? [y/N] ") : null;
+    reader.close();
+    if (!reader.isTerminal)
+      throw new UsageError("This erases every conversation for good. Add --yes to go on.");
+    if (!/^\s*y(es)?\s*$/i.test(answer ?? "")) return Status.failed;
+  }
+  const { conversations } = await openForDeleting(invocation);
+  print(`Deleted ${plural(await conversations.clear(), "conversation")}.`);
+}
+
+/** The workspace's plugins hear of deletions, so that they can erase their own copies. */
+async function openForDeleting(invocation: Invocation): Promise<Runtime> {
+  const { workspacePlugins } = await import("../workspace/plugins.js");
+  const workspace = await findWorkspace(invocation.flags);
+  return openRecords(invocation, workspace, await workspacePlugins(workspace));
+}
+
+function describeBlock(block: ContentBlock): string[] {
+  if (block.type === "text") return [block.text];
+  if (block.type === "tool_use") return [describeCall(block)];
+  if (block.type === "tool_result") return [describeResult(block.content, Boolean(block.is_error))];
+  return block.type.endsWith("thinking") ? [] : [`[${block.type}]`];
+}

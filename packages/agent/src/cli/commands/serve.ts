@@ -1,0 +1,93 @@
+import type { joinCluster } from "@vellumai/cluster";
+import { optionalPeer } from "../../optional-peer.js";
+import type { Invocation } from "../invocation.js";
+import { type LocalAgent, startAgent } from "../local-agent.js";
+import { UsageError } from "../status.js";
+import { note, print, reportError, warn } from "../terminal/output.js";
+import { findWorkspace, localUser, openStore, type Workspace } from "../workspace/workspace.js";
+
+type Cluster = Awaited<ReturnType<typeof joinCluster>>;
+
+type Serving = Invocation<{
+  port: number;
+  host: string;
+  token?: string;
+  as?: string;
+  allowHost?: string[];
+  allowOrigin?: string[];
+  grace: number;
+}>;
+
+export function serve(invocation: Serving): Promise<void> {
+  return listen(invocation, false);
+}
+
+export function inspect(invocation: Serving): Promise<void> {
+  return listen(invocation, true);
+}
+
+export async function worker(invocation: Invocation<{ concurrency: number; grace: number }>): Promise<void> {
+  const { flags, lifetime } = invocation;
+  const workspace = await findWorkspace(flags);
+  if (!workspace.database)
+    throw new UsageError("A worker needs --database, the Postgres URL of its servers.");
+  const cluster = await join(invocation, workspace.database);
+  const { runtime } = await startAgent(invocation, workspace, cluster.runtimeOptions);
+  await cluster.work(runtime, { concurrency: flags.concurrency });
+  print(`Working in ${process.cwd()}, on up to ${flags.concurrency} turns at once.`);
+
+  await lifetime.stopped;
+  note("(draining)");
+  await cluster.stop({ graceMs: flags.grace * 1000 });
+}
+
+async function listen(invocation: Serving, hasInspector: boolean): Promise<void> {
+  const { flags, lifetime } = invocation;
+  const workspace = await findWorkspace(flags);
+  // Diffs stay in the process that ran the hook, so the inspector runs its own turns.
+  const cluster = workspace.database && !hasInspector ? await join(invocation, workspace.database) : null;
+  const { runtime, inspector } = await start(invocation, workspace, cluster, hasInspector);
+  await cluster?.serve(runtime);
+
+  const { port, host, token } = flags;
+  const server = await (await import("@vellumai/server")).serve({
+    runtime,
+    port,
+    host,
+    token,
+    userId: localUser(),
+    inspector: hasInspector ? inspector : undefined,
+    allowedHosts: flags.allowHost,
+    allowedOrigins: flags.allowOrigin,
+    canApprove: (_, { approver }) => hasInspector || approver === (flags.as ?? localUser()),
+    onError: reportError,
+  });
+  const lines = [`Listening on ${server.url}`, !token && `Token: ${server.token}`];
+  print([...lines, server.inspectorUrl && `Inspector: ${server.inspectorUrl}`].filter(Boolean).join("\n"));
+  if (!/^(localhost|127\.|::1$)/.test(host)) warn("This is plain HTTP, so put TLS in front of it.");
+
+  await lifetime.stopped;
+  note("(draining)");
+  const deadline = Date.now() + flags.grace * 1000;
+  const grace = (): { graceMs: number } => ({ graceMs: Math.max(0, deadline - Date.now()) });
+  await server.close(grace());
+  await cluster?.stop(grace());
+  await runtime.close(grace());
+}
+
+async function start(
+  invocation: Invocation,
+  workspace: Workspace,
+  cluster: Cluster | null,
+  keepDiffs: boolean,
+): Promise<LocalAgent> {
+  const options = cluster?.runtimeOptions ?? { store: await openStore(invocation, workspace) };
+  return startAgent(invocation, workspace, { ...options, keepDiffs });
+}
+
+async function join({ lifetime }: Invocation, url: string): Promise<Cluster> {
+  const { joinCluster } = await optionalPeer("@vellumai/cluster", import("@vellumai/cluster"));
+  const cluster = await lifetime.unlessStopped(Promise.resolve(joinCluster({ url })));
+  lifetime.defer(() => cluster.stop({ graceMs: 0 }));
+  return cluster;
+}

@@ -1,0 +1,93 @@
+import type { AgentLoopExitReason, Approval } from "@vellumai/plugin-api";
+import type { Turn, TurnResult } from "@vellumai/runtime";
+import type { GlobalFlags, Invocation } from "./invocation.js";
+import { Status } from "./status.js";
+import { showApproval } from "./terminal/approval-view.js";
+import { note, print, printJson, reportError, warn } from "./terminal/output.js";
+import { TurnView } from "./terminal/turn-view.js";
+import type { Workspace } from "./workspace/workspace.js";
+
+const UNFINISHED: Partial<Record<AgentLoopExitReason, string>> = {
+  max_tokens_reached: "The reply was cut off by the model's output limit.",
+  checkpoint_handoff: "Another message took over this conversation.",
+};
+
+/** Shows a run as it goes. Output that is no terminal cannot be taken back, so it gets only the settled reply. */
+export async function followTurn(turn: Turn, json = false): Promise<TurnResult> {
+  const streams = Boolean(process.stdout.isTTY);
+  const view = new TurnView(streams);
+  for await (const event of turn) {
+    if (json) printJson(event);
+    else view.show(event);
+  }
+  view.endLine();
+
+  const result = await turn.result;
+  const { exitReason, text, error } = result;
+  const isAnswer = !error && !isCancelled(result) && exitReason !== "awaiting_approval";
+  if (isAnswer && !json && !streams && text !== "") print(text.replace(/\n$/, ""));
+  if (isCancelled(result)) note("(cancelled)");
+  else if (error) reportError(error);
+  else if (UNFINISHED[exitReason]) warn(UNFINISHED[exitReason]);
+  if ((error as { kind?: string } | undefined)?.kind === "auth") {
+    note("A vendor's key goes only to that vendor. For another address, name its key with --api-key-env.");
+  }
+  return result;
+}
+
+/** Follows a run to its end, says how to answer what it waits for, and gives the exit status. */
+export async function finishTurn(
+  turn: Turn,
+  { flags, lifetime }: Invocation<{ json?: boolean }>,
+  workspace: Workspace,
+): Promise<number> {
+  const result = await followTurn(turn, flags.json);
+  await explainPending(result.approvals, flags, workspace);
+  return lifetime.signal.aborted ? lifetime.stopped : statusAfter(result);
+}
+
+export function statusAfter(result: TurnResult): number {
+  if (result.exitReason === "awaiting_approval") return Status.awaitingApproval;
+  return result.error || isCancelled(result) || UNFINISHED[result.exitReason] ? Status.failed : Status.ok;
+}
+
+export async function explainPending(
+  approvals: readonly Approval[],
+  flags: GlobalFlags,
+  workspace: Workspace,
+): Promise<void> {
+  for (const approval of approvals) {
+    await showApproval(approval, process.cwd(), (line, style) => note(line, style ?? null));
+    const rest = [approval.id, ...(approval.approver ? ["--as", approval.approver] : [])];
+    const words = [...rest, ...flagsToRepeat(flags, workspace)].map(quoted).join(" ");
+    note(`  vellum-agent approvals approve ${words}\n  vellum-agent approvals decline ${words}`, null);
+  }
+}
+
+function isCancelled({ exitReason }: TurnResult): boolean {
+  return exitReason.startsWith("aborted_") && exitReason !== "aborted_by_hook";
+}
+
+/** What the answering process needs to be the same agent. A database URL may hold a password, and is left out. */
+function flagsToRepeat(flags: GlobalFlags, { dir, sources }: Workspace): string[] {
+  const values = {
+    "--workspace": flags.workspace && dir,
+    "--database": flags.database && "DATABASE_URL",
+    "--model": flags.model,
+    "--base-url": flags.baseUrl,
+    "--api-key-env": flags.apiKeyEnv,
+    "--max-input-tokens": flags.maxInputTokens?.toString(),
+    "--profile": flags.profile,
+    "--plugin": sources.paths,
+    "--allow": flags.allow,
+    "--deny": flags.deny,
+  };
+  const pairs = Object.entries(values).flatMap(([flag, value = []]) =>
+    [value].flat().map((one) => [flag, one]),
+  );
+  return [...pairs.flat(), ...(flags.readOnly ? ["--read-only"] : [])];
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import type { JsonObject } from "@vellumai/plugin-api";
+import type { Runtime, Store } from "@vellumai/runtime";
+import { type Recorder, recorder } from "@vellumai/server/recorder";
+import { type AgentOptions, createAgent } from "../create-agent.js";
+import type { Invocation } from "./invocation.js";
+import { UsageError } from "./status.js";
+import { terminalLogger } from "./terminal/logger.js";
+import { note } from "./terminal/output.js";
+import { configuredModels, howToConfigure, toProfiles } from "./workspace/models.js";
+import { defaultsFor, watch, workspacePlugins } from "./workspace/plugins.js";
+import { localUser, type Workspace } from "./workspace/workspace.js";
+
+const SYSTEM_PROMPT =
+  "You are an assistant in a terminal. Your tools work in the user's working directory. Be brief and accurate.";
+
+export interface LocalAgent {
+  /** Sends as the local user, and notes on each new conversation the directory in which it began. */
+  readonly runtime: Runtime;
+  readonly inspector: Recorder;
+}
+
+export interface StartOptions extends Pick<AgentOptions, "dispatch"> {
+  readonly store: Store;
+  readonly keepDiffs?: boolean;
+}
+
+/** Starts the agent that the workspace and the flags describe. */
+export async function startAgent(
+  { flags, lifetime }: Invocation,
+  workspace: Workspace,
+  { keepDiffs = false, ...options }: StartOptions,
+): Promise<LocalAgent> {
+  const { systemPrompt = SYSTEM_PROMPT, limits, mcpServers } = workspace.config;
+  const models = configuredModels(flags, workspace);
+  if (models.size === 0) throw new UsageError(howToConfigure(workspace));
+
+  const here = process.cwd();
+  const inspector = recorder({ keepDiffs });
+  const starting = createAgent({
+    ...options,
+    logger: terminalLogger(),
+    pluginDataDir: workspace.pluginDataDir,
+    profiles: await toProfiles(models),
+    systemPrompt,
+    limits,
+    mcpServers: mcpServers as AgentOptions["mcpServers"],
+    workingDir: ({ metadata }) => directoryIn(metadata) ?? here,
+    defaults: await defaultsFor(flags, workspace),
+    plugins: [inspector, ...(await workspacePlugins(workspace))],
+  });
+  const runtime = await lifetime.unlessStopped(starting);
+  lifetime.defer(() => runtime.close());
+  if (flags.watch) lifetime.defer(await watch(runtime, workspace));
+  // Another machine may run a dispatched turn, so it runs in its worker's directory.
+  return { runtime: asLocalUser(runtime, options.dispatch ? {} : { workingDir: here }), inspector };
+}
+
+/** Moves this process to where a conversation began, so that its relative paths keep their meaning. */
+export async function enterDirectoryOf(store: Store, conversationId: string | undefined): Promise<void> {
+  const conversation = conversationId === undefined ? null : await store.conversations.get(conversationId);
+  const dir = conversation && directoryIn(conversation.metadata);
+  if (!dir || dir === process.cwd()) return;
+  if (!existsSync(dir)) {
+    throw new UsageError(
+      `Conversation ${conversationId} works in ${dir}, which is gone. Create it again first.`,
+    );
+  }
+  process.chdir(dir);
+  note(`(working in ${dir}, where this conversation began)`);
+}
+
+export function directoryIn({ workingDir }: JsonObject): string | undefined {
+  return typeof workingDir === "string" ? workingDir : undefined;
+}
+
+function asLocalUser(runtime: Runtime, metadata: JsonObject): Runtime {
+  const owned = <Options extends { metadata?: JsonObject }>(options?: Options): Options =>
+    ({ userId: localUser(), ...options, metadata: { ...options?.metadata, ...metadata } }) as never;
+  return {
+    ...runtime,
+    send: (options) => runtime.send({ ...owned(options), trustClass: "guardian" }),
+    conversations: {
+      ...runtime.conversations,
+      create: (options) => runtime.conversations.create(owned(options)),
+    },
+  };
+}

@@ -1,0 +1,151 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import type { CommandFunction } from "./invocation.js";
+import { printable } from "./terminal/printable.js";
+
+type Execute = (command: CommandFunction, flags: never, operands: never[]) => Promise<void>;
+
+const JSON_LINES = ["--json", "print JSON, one object a line"] as const;
+const CONVERSATION = ["-c, --conversation <id>", "name a new conversation or continue one", text] as const;
+
+/** Declares every command. Each is imported only when it runs, so that help is instant. */
+export function createProgram(execute: Execute): Command {
+  const program = withGlobalFlags(new Command("vellum-agent"))
+    .description("An agent in your terminal. With no command, it opens a chat.")
+    .version(manifest.version)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message, write) => write(printable(message)) })
+    .exitOverride();
+
+  /** Gives a function that declares the module's exports as subcommands of `parent`. */
+  const commandsOf =
+    <Name extends string>(parent: Command, load: () => Promise<Record<Name, CommandFunction>>) =>
+    (name: Name, usage: string, description: string): Command => {
+      const command = parent.command(usage).description(description);
+      return command.action(async () =>
+        execute((await load())[name], command.optsWithGlobals(), command.processedArgs as never[]),
+      );
+    };
+  const group = (name: string, description: string): Command =>
+    program.command(name).description(description);
+
+  const chat = commandsOf(program, () => import("./commands/chat.js"));
+  chat("chat", "chat", "talk with the agent").option(...CONVERSATION);
+
+  const turns = commandsOf(program, () => import("./commands/run.js"));
+  turns("run", "run [prompt...]", 'run one turn; stdin is read if the prompt is missing or has a "-"')
+    .option(...CONVERSATION)
+    .option(...JSON_LINES);
+  turns("resume", "resume [conversation]", "continue a turn that a crash interrupted").option(...JSON_LINES);
+
+  const approvals = commandsOf(
+    group("approvals", "answer tool calls that wait"),
+    () => import("./commands/approvals.js"),
+  );
+  approvals("list", "list", "list the calls that wait")
+    .option("-c, --conversation <id>", "only this conversation's", text)
+    .option(...JSON_LINES);
+  const answers = [
+    approvals("approve", "approve <id>", "run the call").option("--remember", "do not ask again"),
+    approvals("decline", "decline <id>", "refuse the call").option("--message <text>", "tell the model why"),
+  ];
+  for (const answer of answers) answer.option("--as <name>", "answer as this approver").option(...JSON_LINES);
+
+  const conversations = commandsOf(
+    group("conversations", "read and delete conversations"),
+    () => import("./commands/conversations.js"),
+  );
+  conversations("list", "list", "list the most recent")
+    .option("--limit <count>", "how many", count, 50)
+    .option(...JSON_LINES);
+  conversations("show", "show <id>", "print a transcript").option(...JSON_LINES);
+  conversations("remove", "delete <id...>", "erase conversations and their memories");
+  conversations("clear", "clear", "erase every conversation").option("-y, --yes", "do not ask first");
+
+  const memory = commandsOf(
+    group("memory", "search and edit what the agent remembers"),
+    () => import("./commands/memory.js"),
+  );
+  memory("search", "search <query...>", "find memories")
+    .option("--limit <count>", "how many", count, 10)
+    .option(...JSON_LINES);
+  memory("list", "list", "list the newest")
+    .option("--limit <count>", "how many", count, 50)
+    .option(...JSON_LINES);
+  memory("forget", "forget <id...>", "forget memories for good");
+  memory("importFile", "import <file>", "remember a .json, .jsonl, .txt or .md file");
+
+  const plugin = commandsOf(
+    group("plugin", "write and manage plugins"),
+    () => import("./commands/plugin.js"),
+  );
+  plugin("create", "new <name>", "write a working plugin, with tests, into ./<name>");
+  plugin("check", "check <dir>", "run the conformance suite").option(...JSON_LINES);
+  plugin("list", "list", "show order, hooks, tools and problems").option(...JSON_LINES);
+  plugin("enable", "enable <name>", "turn a plugin on");
+  plugin("disable", "disable <name>", "turn a plugin off");
+
+  const services = commandsOf(program, () => import("./commands/serve.js"));
+  const servers = [
+    services("serve", "serve", "serve the HTTP API"),
+    services("inspect", "inspect", "serve the API and the inspector, with each hook's diffs"),
+  ];
+  for (const server of servers) {
+    server
+      .option("--port <number>", "0 picks a free one", port, 4747)
+      .option("--host <address>", "the address to listen on", text, "127.0.0.1")
+      .option("--allow-host <name>", "a name by which clients reach the server; repeatable", collect)
+      .option("--allow-origin <origin>", "a site whose pages may call the API; repeatable", collect)
+      .option("--as <name>", "let the token answer as this approver", text)
+      .addOption(new Option("--token <token>", "generated if absent").env("VELLUM_TOKEN").argParser(text));
+  }
+  const worker = services("worker", "worker", "run the turns that servers on --database accept");
+  worker.option("--concurrency <count>", "turns at once", count, 20);
+  for (const service of [...servers, worker]) {
+    service.option("--grace <seconds>", "how long turns may go on after SIGTERM", seconds, 25);
+  }
+
+  commandsOf(program, () => import("./commands/tour.js"))(
+    "tour",
+    "tour",
+    "watch it work on a scripted model",
+  );
+  return program;
+}
+
+function withGlobalFlags(program: Command): Command {
+  return program
+    .option("-m, --model <provider/id>", "the model, such as anthropic/claude-sonnet-4-5", text)
+    .option("--base-url <url>", "the server that has --model", text)
+    .option("--api-key-env <name>", "the variable that holds the key for --model", text)
+    .option("--max-input-tokens <count>", "the context window of --model", count)
+    .addOption(new Option("--profile <key>", "a model from config.json").conflicts("model"))
+    .option("-w, --workspace <dir>", "holds config.json, plugins and the store", text)
+    .option("--database <url>", "keep conversations in Postgres", text)
+    .option("--plugin <dir>", "also load this plugin; repeatable", collect)
+    .option("--watch", "reload plugins as their files change")
+    .option("--allow <tool>", "run this tool unasked; repeatable", collect)
+    .option("--deny <tool>", "never run this tool; repeatable", collect)
+    .option("--read-only", "run only tools that change nothing");
+}
+
+/** An unset shell variable must not pass for an absent flag. */
+function text(value: string): string {
+  if (value.trim() === "") throw new InvalidArgumentError("It is empty.");
+  return value;
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text(value)];
+}
+
+function integer(min: number, max: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+const count = integer(1, 1_000_000_000);
+const port = integer(0, 65_535);
+const seconds = integer(0, 86_400);

@@ -1,0 +1,48 @@
+import { createReadStream } from "node:fs";
+import * as z from "zod/mini";
+import { checked, parseJson } from "../checked-json.js";
+import { readText } from "../read-text.js";
+
+const MAX_BYTES = 1 << 20;
+
+const name = z.string().check(z.minLength(1));
+/** The runtime and the plugins check what is inside these, and name what is wrong. */
+const passedOn = z.record(z.string(), z.unknown());
+
+const modelFields = {
+  baseUrl: z.optional(name),
+  apiKeyEnv: z.optional(name),
+  maxInputTokens: z.optional(z.int().check(z.positive())),
+};
+
+const profile = z.strictObject({
+  model: name,
+  ...modelFields,
+  settings: z.optional(passedOn),
+  fallback: z.optional(name),
+  label: z.optional(name),
+  description: z.optional(name),
+  supportsVision: z.optional(z.boolean()),
+});
+
+const config = z.partial(
+  z.strictObject({
+    model: name,
+    ...modelFields,
+    profiles: z.record(z.string(), profile),
+    systemPrompt: z.nullable(z.string()),
+    limits: z.record(z.string(), z.number()),
+    defaults: z.record(z.string(), z.union([z.boolean(), passedOn], "expected options, true or false")),
+    mcpServers: passedOn,
+    plugins: z.array(name),
+    database: name,
+  }),
+);
+
+export type Config = z.infer<typeof config>;
+export type ProfileConfig = z.infer<typeof profile>;
+
+export async function readConfig(file: string): Promise<Config> {
+  const text = await readText(createReadStream(file), file, MAX_BYTES);
+  return checked(config, parseJson(text, file) ?? {}, file);
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { disabledDefaults, type LoadProblem, loadPlugins, watchPlugins } from "@vellumai/loader";
+import type { LoadedPlugin, Runtime } from "@vellumai/runtime";
+import { DEFAULT_NAMES, type DefaultPlugins } from "../../default-plugins.js";
+import type { GlobalFlags } from "../invocation.js";
+import { UsageError } from "../status.js";
+import { note, warn } from "../terminal/output.js";
+import type { Workspace } from "./workspace.js";
+
+/** The default plugins' settings: config.json, with the flags added and the disabled ones off. */
+export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Promise<DefaultPlugins> {
+  const settings = { ...workspace.config.defaults };
+  const disabled = await disabledDefaults(workspace.dir);
+  for (const name of DEFAULT_NAMES) if (disabled.includes(name)) settings[name] = false;
+
+  /** Adds to an option of a plugin that is on. A list is extended; the plugin reports any other type. */
+  const extend = (name: string, option: string, value: readonly string[] | true | undefined): void => {
+    const setting = settings[name] ?? true;
+    if (setting === false || value === undefined) return;
+    const options = setting === true ? {} : setting;
+    const given = options[option] ?? [];
+    const extended = value === true || (Array.isArray(given) ? [...given, ...value] : given);
+    settings[name] = { ...options, [option]: extended };
+  };
+
+  if (settings.permissions === false && (flags.deny || flags.readOnly)) {
+    throw new UsageError("--deny and --read-only need the permissions plugin, which is turned off.");
+  }
+  if (typeof settings.workspace === "object" && "workingDir" in settings.workspace) {
+    throw new UsageError("config.json cannot set a workingDir: the command works where it is run.");
+  }
+  extend("permissions", "allow", flags.allow);
+  extend("permissions", "deny", flags.deny);
+  extend("permissions", "readOnly", flags.readOnly || undefined);
+  extend("workspace", "exclude", ownFiles(workspace));
+  return settings;
+}
+
+/** Loads the workspace's plugins and those of `--plugin`, and reports their problems. */
+export async function workspacePlugins({ dir, sources }: Workspace): Promise<LoadedPlugin[]> {
+  const missing = sources.paths.find((path) => !existsSync(path));
+  if (missing) throw new UsageError(`--plugin: there is no folder ${missing}.`);
+  // Plugins written for Vellum Assistant find their data through this.
+  process.env.VELLUM_WORKSPACE_DIR = dir;
+  const { plugins, problems } = await loadPlugins(dir, sources);
+  for (const problem of problems) report(problem);
+  return plugins;
+}
+
+/** Reloads plugins as they change, until the returned function is called. */
+export function watch(runtime: Runtime, { dir, sources }: Workspace): Promise<() => Promise<void>> {
+  const onReload = (name: string, change: string): void => note(`(plugin ${name} ${change})`);
+  return watchPlugins(runtime, dir, { ...sources, onProblem: report, onReload });
+}
+
+function report({ plugin, file, message }: LoadProblem): void {
+  warn(`plugin ${plugin}, ${file}: ${message}`);
+}
+
+/** They hold secrets, other conversations, and code that the next start would run. */
+function ownFiles({ dir, configFile, storeFile, pluginDataDir }: Workspace): string[] {
+  return [
+    configFile,
+    pluginDataDir,
+    ...["", "-wal", "-shm", "-journal"].map((suffix) => storeFile + suffix),
+    ...["config.json", "plugins", "hooks", "node_modules", ".cache"].map((name) => join(dir, name)),
+  ];
+}

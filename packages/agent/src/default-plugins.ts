@@ -1,0 +1,116 @@
+import type agentdox from "@vellumai/plugin-agentdox";
+import type { Plugin } from "@vellumai/plugin-api";
+import type mcp from "@vellumai/plugin-mcp";
+import type memory from "@vellumai/plugin-memory";
+import type permissions from "@vellumai/plugin-permissions";
+import type recovery from "@vellumai/plugin-recovery";
+import type toolError from "@vellumai/plugin-tool-error";
+import type toolTruncate from "@vellumai/plugin-tool-truncate";
+import type workspace from "@vellumai/plugin-workspace";
+import { AgentError, type RuntimeOptions } from "@vellumai/runtime";
+import { optionalPeer } from "./optional-peer.js";
+
+/** The plugin's options, a plugin to take its place, `true` for on or `false` for off. */
+export type DefaultSetting<Options> = Options | Plugin | boolean;
+
+/** The default plugins, by name. */
+export interface DefaultPlugins {
+  /** On with a `workingDir`. */
+  workspace?: DefaultSetting<Parameters<typeof workspace>[0]>;
+  /** On with `mcpServers`. */
+  mcp?: DefaultSetting<Parameters<typeof mcp>[0]>;
+  memory?: DefaultSetting<Parameters<typeof memory>[0]>;
+  /** Off until configured. */
+  agentdox?: DefaultSetting<Parameters<typeof agentdox>[0]>;
+  permissions?: DefaultSetting<Parameters<typeof permissions>[0]>;
+  "tool-truncate"?: DefaultSetting<Parameters<typeof toolTruncate>[0]>;
+  "tool-error"?: DefaultSetting<Parameters<typeof toolError>[0]>;
+  recovery?: DefaultSetting<Parameters<typeof recovery>[0]>;
+  /** Off until configured. It needs `@vellumai/plugin-otel`, an optional peer. */
+  otel?: DefaultSetting<object>;
+}
+
+export interface DefaultPluginOptions extends Pick<RuntimeOptions, "plugins" | "workingDir"> {
+  /** Configures, replaces or turns off default plugins. */
+  defaults?: DefaultPlugins;
+  /** MCP servers whose tools the agent gets. */
+  mcpServers?: NonNullable<Parameters<typeof mcp>[0]>["mcpServers"];
+}
+
+type DefaultName = keyof DefaultPlugins;
+
+/** In chain order. Only those that are on get imported. */
+const MODULES: Record<DefaultName, () => Promise<{ default: (options: never) => Plugin }>> = {
+  workspace: () => import("@vellumai/plugin-workspace"),
+  mcp: () => import("@vellumai/plugin-mcp"),
+  memory: () => import("@vellumai/plugin-memory"),
+  agentdox: () => import("@vellumai/plugin-agentdox"),
+  permissions: () => import("@vellumai/plugin-permissions"),
+  "tool-truncate": () => import("@vellumai/plugin-tool-truncate"),
+  "tool-error": () => import("@vellumai/plugin-tool-error"),
+  recovery: () => import("@vellumai/plugin-recovery"),
+  otel: () => optionalPeer("@vellumai/plugin-otel", import("@vellumai/plugin-otel")),
+};
+
+export const DEFAULT_NAMES = Object.keys(MODULES) as DefaultName[];
+
+/** Builds the defaults that are on, leaving out any that a plugin written in code replaces by name. */
+export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {
+  const { defaults = {}, plugins = [], mcpServers, workingDir } = options;
+  checkSettings(defaults);
+  if (!Array.isArray(plugins)) throw new AgentError("invalid_config", "`plugins` must be an array.");
+  const isOff: Partial<Record<DefaultName, boolean>> = {
+    workspace: workingDir === undefined,
+    mcp: mcpServers === undefined,
+    agentdox: true,
+    otel: true,
+  };
+
+  const implied: Partial<Record<DefaultName, object>> = {
+    mcp: { mcpServers },
+    // A path rule must mean the file that the tool will open.
+    permissions: { workingDir: (defaults.workspace as { workingDir?: string } | undefined)?.workingDir },
+  };
+
+  const built = DEFAULT_NAMES.map(async (name): Promise<Plugin[]> => {
+    const setting = defaults[name] ?? !isOff[name];
+    // A folder that happens to be called "permissions" must not take the gate's place.
+    const isReplaced = plugins.some((plugin) => plugin?.name === name && !("origin" in plugin));
+    if (setting === false || isReplaced) return [];
+    if (isPlugin(setting)) return [setting];
+    return [await build(name, { ...implied[name], ...(setting !== true && setting) })];
+  });
+  return (await Promise.all(built)).flat();
+}
+
+async function build(name: DefaultName, options: object): Promise<Plugin> {
+  const { default: factory } = await MODULES[name]();
+  try {
+    return factory(options as never);
+  } catch (cause) {
+    throw new AgentError("invalid_config", (cause as Error).message, { cause });
+  }
+}
+
+function checkSettings(defaults: DefaultPlugins): void {
+  if (!isObject(defaults)) throw new AgentError("invalid_config", "`defaults` must be an object.");
+  for (const [name, setting] of Object.entries(defaults)) {
+    if (!Object.hasOwn(MODULES, name)) {
+      const message = `There is no default plugin "${name}". There are: ${DEFAULT_NAMES.join(", ")}.`;
+      throw new AgentError("invalid_config", message);
+    }
+    if (setting !== undefined && typeof setting !== "boolean" && !isObject(setting)) {
+      throw new AgentError("invalid_config", `defaults.${name} must be options, a plugin, true or false.`);
+    }
+  }
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isPlugin(setting: true | object): setting is Plugin {
+  return (
+    setting !== true && "name" in setting && ["hooks", "tools", "instrument"].some((key) => key in setting)
+  );
+}

@@ -1,8 +1,9 @@
 import type { PluginStore, PreToolUseContext, ToolDecision, ToolInfo } from "@vellumai/plugin-api";
 import { askOrRecall } from "./grants.js";
-import { appliesTo, type FullRule, namesTool, type Policy } from "./options.js";
+import { appliesTo, type FullRule, type Policy } from "./options.js";
 import type { Match } from "./patterns/match.js";
 import { absoluteGlobs, realPath } from "./patterns/paths.js";
+import { matchesWildcard } from "./patterns/wildcard.js";
 import { catches, covers, type Subject } from "./rules.js";
 
 /** Sets the decision from the first that applies: deny rules, ask rules, allow rules, the tool's risk. */
@@ -53,7 +54,10 @@ function judge(
 }
 
 async function isAllowed(rules: readonly FullRule[], tool: ToolInfo, call: Subject): Promise<boolean> {
-  for (const rule of rules) if (namesTool(rule, tool.name) && (await covers(rule, call))) return true;
+  for (const rule of rules) {
+    const isNamed = rule.tool?.some((pattern) => matchesWildcard(pattern, tool.name)) ?? true;
+    if (isNamed && (await covers(rule, call))) return true;
+  }
   return false;
 }
 

@@ -124,7 +124,7 @@ function refuse(path: readonly PropertyKey[], problem = "is invalid"): never {
   throw new TypeError(`Plugin "permissions": option "${path.join(".") || "options"}" ${problem}.`);
 }
 
-/** Whether a rule can bear on a tool. A path closed to `read_file` is closed to searches too. */
+/** Whether an ask or deny rule can bear on a tool. A path closed to `read_file` is closed to searches too. */
 export function appliesTo(rule: FullRule, tool: ToolInfo): boolean {
   return (
     namesTool(rule, tool.name) ||
@@ -132,6 +132,6 @@ export function appliesTo(rule: FullRule, tool: ToolInfo): boolean {
   );
 }
 
-export function namesTool({ tool }: FullRule, name: string): boolean {
+function namesTool({ tool }: FullRule, name: string): boolean {
   return !tool || tool.some((pattern) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()));
 }

@@ -13,10 +13,16 @@ export function coversCommand(patterns: readonly string[], source: string): bool
     const takesMore = expected.at(-1) === "*";
     if (takesMore) expected.pop();
     if (!takesMore && words.length !== expected.length) return false;
-    return expected.every(
-      (one, index) => words[index]?.isLiteral && matchesWildcard(one, words[index].value),
-    );
+    return expected.every((one, index) => coversWord(one, words[index]));
   });
+}
+
+/** `scripts/*` does not cover `scripts/../anything`. */
+function coversWord(pattern: string, word: Word | undefined): boolean {
+  if (!word?.isLiteral) return false;
+  return (
+    word.value === pattern || (matchesWildcard(pattern, word.value) && !word.value.split("/").includes(".."))
+  );
 }
 
 /** For ask and deny rules: some command of the script runs the program, with the other words in any order. */

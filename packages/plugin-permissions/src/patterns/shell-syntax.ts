@@ -20,6 +20,9 @@ export interface Word {
   readonly isLiteral: boolean;
 }
 
+/** What `xargs` adds to its command. */
+const FROM_INPUT: Word = { value: "", isLiteral: false };
+
 /** All that can be seen in a script without running it. */
 export interface Script {
   /** Every command at any depth, with those that wrappers and inner shells would run. */
@@ -38,16 +41,23 @@ export function simpleCommand(source: string): readonly Word[] | null {
   if (errors?.length || commands.length !== 1 || statement?.background) return null;
   const command = statement?.command;
   if (command?.type !== "Command" || !command.name) return null;
-  if (command.prefix.length > 0 || command.redirects.length > 0) return null;
 
   const parts = [command.name, ...command.args];
-  const isPlain = (part: WordPart): boolean =>
-    isFixed(part) || (part.type === "Glob" && (part.parts ?? []).every(isPlain));
-  if (!parts.every((word) => word.type === "Word" && (word.parts ?? []).every(isPlain))) return null;
+  // The words must be all of the source, because the parser passes over some mistakes in silence.
+  const gaps = [...parts, null].map((word, index) => source.slice(parts[index - 1]?.end, word?.pos));
+  if (!/^(?:[ \t\n]|\\\n)*$/.test(gaps.join("")) || !parts.every(isPlain)) return null;
   const words = parts.map(toWord);
   // Builtins such as `test -v` and `printf -v` run a substitution in an array subscript, even a quoted one.
   const hasSubscript = words.some(({ value }) => value.includes("[") && /\$[({]|`/.test(value));
   return hasSubscript ? null : words;
+}
+
+/** Text, quotes and file name patterns, and nothing that the shell computes. */
+function isPlain(node: CommandArgument | WordPart): boolean {
+  if (node.type === "SingleQuoted") return true;
+  if (!["Word", "Literal", "DoubleQuoted", "Glob"].includes(node.type)) return false;
+  const parts = "parts" in node ? node.parts : undefined;
+  return parts?.length ? parts.every(isPlain) : !/[$`]/.test(node.text);
 }
 
 export function inspect(source: string): Script {
@@ -71,7 +81,8 @@ function addSource(source: string, script: Script, nesting: number): void {
     forEachChild(node, visit);
   };
   if (nesting > MAX_NESTING || source.length > MAX_SCRIPT_CHARS) throw new RangeError("Too much to inspect");
-  visit(parse(source));
+  // Bash joins `$`, a line continuation and `(` into a substitution, which the parser does not.
+  visit(parse(source.replace(/\$(?:\\\n)+/g, "$$")));
 }
 
 function addCommand(words: readonly Word[], script: Script, nesting: number): void {
@@ -79,11 +90,13 @@ function addCommand(words: readonly Word[], script: Script, nesting: number): vo
   script.operands.push(...words.slice(1));
   // Where a wrapper's own options end is not known, so a command may start at any later word.
   const starts = WRAPPERS.has(programOf(words[0])) ? words.length : 1;
+  const xargs = words.slice(0, starts).findIndex((word) => programOf(word) === "xargs");
   for (let start = 0; start < starts; start++) {
-    const command = words.slice(start);
+    const isFed = xargs >= 0 && start > xargs;
+    const command = isFed ? [...words.slice(start), FROM_INPUT] : words.slice(start);
     script.commands.push(command);
-    if (!command[0]?.isLiteral) script.isOpaque = true;
     const program = programOf(command[0]);
+    if (!command[0]?.isLiteral || (isFed && WRAPPERS.has(program))) script.isOpaque = true;
     // After a wrapper, a dot is a folder: `find .`
     if (SHELLS.has(program) && (start === 0 || program !== "."))
       addShell(program, command.slice(1), script, nesting);

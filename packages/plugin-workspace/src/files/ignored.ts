@@ -5,6 +5,8 @@ import { encodingOf, READ_FLAGS } from "./encoding.js";
 
 const ALWAYS_IGNORED = new Set([".git", ".hg", ".svn", "node_modules"]);
 const MAX_IGNORE_FILE_BYTES = 1024 * 1024;
+/** Each `**` multiplies the cost of a failed match, and these rules run on the main thread. */
+const MAX_GLOBSTARS = 3;
 
 /** The `.gitignore` files that govern a folder, nearest first. `prefix` is the folder that holds each. */
 export type IgnoreFiles = readonly { readonly prefix: string; readonly rules: Ignore }[];
@@ -17,7 +19,8 @@ export async function withIgnoreFile(outer: IgnoreFiles, root: string, prefix: s
     if (!stats.isFile() || stats.size > MAX_IGNORE_FILE_BYTES) return outer;
     const bytes = await readFile(path, { flag: READ_FLAGS });
     const text = new TextDecoder(encodingOf(bytes) ?? "utf-8").decode(bytes);
-    return [{ prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...outer];
+    const lines = text.split(/\r?\n/).filter((line) => line.split("**").length - 1 <= MAX_GLOBSTARS);
+    return [{ prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(lines) }, ...outer];
   } catch {
     return outer;
   }

@@ -1,4 +1,4 @@
-import { basename, isAbsolute } from "node:path";
+import { basename, isAbsolute, posix } from "node:path";
 import picomatch from "picomatch";
 import { Refusal } from "../refusal.js";
 import type { Job } from "../tools/definitions.js";
@@ -85,20 +85,28 @@ async function* select(place: Place, selection: Selection, state: Survey): Async
     throw new Refusal("A glob cannot start with / or contain `..`. Name the folder in path instead.");
   }
   const isFolder = place.stats?.isDirectory();
-  const included = glob ? anyOf([glob.includes("/") ? glob : `**/${glob}`], false) : null;
+  const included = glob ? anyOf([atAnyDepth(glob)], false) : null;
   const inFolder = (path: string): string =>
     isFolder ? path.slice(place.name === "." ? 0 : place.name.length + 1) : basename(path);
-  const excludes = (absolute: boolean): RegExp | null =>
-    anyOf(
-      exclude
-        .filter((one) => one !== "" && isAbsolute(one) === absolute)
-        .flatMap((one) => [one, `${one}/**`]),
-      true,
-    );
+  const excluded = exclude
+    .filter(Boolean)
+    .map(atAnyDepth)
+    .flatMap((one) => [one, `${one}/**`]);
   const filters = [
     { regex: included, keep: true, subject: inFolder },
-    { regex: excludes(false), keep: false, subject: (path: string) => path },
-    { regex: excludes(true), keep: false, subject: (path: string) => `${place.root}/${path}` },
+    {
+      regex: anyOf(
+        excluded.filter((one) => !isAbsolute(one)),
+        true,
+      ),
+      keep: false,
+      subject: (path: string) => path,
+    },
+    {
+      regex: anyOf(excluded.filter(isAbsolute), true),
+      keep: false,
+      subject: (path: string) => posix.join(place.root, path),
+    },
   ];
 
   const batches = isFolder
@@ -115,6 +123,12 @@ async function* select(place: Place, selection: Selection, state: Survey): Async
     }
     yield entries.filter((entry) => entry.skipped !== "unreadable");
   }
+}
+
+/** As in `.gitignore`, a glob with no folder in it counts in every folder. */
+function atAnyDepth(glob: string): string {
+  const trimmed = glob.replace(/(?<=.)\/$/, "");
+  return trimmed.includes("/") ? trimmed : `**/${trimmed}`;
 }
 
 function anyOf(globs: readonly string[], ignoreCase: boolean): RegExp | null {

@@ -1,5 +1,6 @@
-import { open } from "node:fs/promises";
+import { close, fstat, open, read } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { wholeCut } from "../characters.js";
 import { encodingOf, HEAD_BYTES, MAX_FILE_BYTES, READ_FLAGS, withLineFeeds } from "../files/encoding.js";
 import type { LineMatch } from "../files/matcher.js";
@@ -13,21 +14,40 @@ export interface SearchInput extends Selection {
   ignore_case?: boolean;
 }
 
-const FILES_AT_ONCE = 16;
+const FILES_AT_ONCE = 32;
+const SMALL_FILE_BYTES = 512 * 1024;
 const EXCERPT_CHARS = 300;
+
+// Plain descriptors, because a file handle costs more than reading a small file does.
+const fs = { open: promisify(open), fstat: promisify(fstat), read: promisify(read), close: promisify(close) };
 
 export function run(input: SearchInput, job: Job): Promise<string> {
   const regex = compile(input);
   return survey(input, job, async function* (entries, state) {
     const paths = entries.filter(({ kind, skipped }) => kind === "file" && !skipped).map(({ path }) => path);
-    while (paths.length > 0 && state.wanted() > 0) {
-      const group = paths.splice(0, FILES_AT_ONCE);
-      const texts = await Promise.all(group.map((path) => readText(path, state)));
+    for await (const [group, texts] of inGroups(paths, state)) {
       for (const match of await state.matcher.lines(regex, texts, state.wanted())) {
         yield `${printable(group[match.text] ?? "")}:${match.line}:${excerpt(texts[match.text] ?? "", match)}`;
       }
+      if (state.wanted() <= 0) return;
     }
   });
+}
+
+/** Small files many at a time, read while the group before is matched. Large ones alone, to bound memory. */
+async function* inGroups(paths: string[], state: Survey): AsyncGenerator<[paths: string[], texts: string[]]> {
+  const readGroup = (): Promise<(string | null)[]> =>
+    Promise.all(paths.slice(0, FILES_AT_ONCE).map((path) => readText(path, SMALL_FILE_BYTES, state)));
+  for (let next = readGroup(); paths.length > 0; ) {
+    const [group, texts] = [paths.splice(0, FILES_AT_ONCE), await next];
+    next = readGroup();
+    yield [group, texts.map((text) => text ?? "")];
+    for (const path of group.filter((_, index) => texts[index] === null)) {
+      const text = await readText(path, MAX_FILE_BYTES, state);
+      if (text !== null) yield [[path], [text]];
+      else state.note(`${printable(path)} was not searched: it has more than ${MAX_FILE_BYTES} bytes.`);
+    }
+  }
 }
 
 function compile({ pattern, literal, ignore_case }: SearchInput): RegExp {
@@ -41,30 +61,28 @@ function compile({ pattern, literal, ignore_case }: SearchInput): RegExp {
   }
 }
 
-/** Empty for a file that cannot be searched. */
-async function readText(path: string, { root, note }: Survey): Promise<string> {
+/** Empty for a binary or unreadable file, and null for text of more than `maxBytes`. */
+async function readText(path: string, maxBytes: number, { root, note }: Survey): Promise<string | null> {
   try {
-    const file = await open(join(root, path), READ_FLAGS);
+    const file = await fs.open(join(root, path), READ_FLAGS);
     try {
-      const { size } = await file.stat();
-      const read = async (length: number): Promise<Buffer> => {
-        const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, 0);
+      const { size } = await fs.fstat(file);
+      const first = async (length: number): Promise<Buffer> => {
+        const { buffer, bytesRead } = await fs.read(file, Buffer.allocUnsafe(length), 0, length, 0);
         return buffer.subarray(0, bytesRead);
       };
-      const head = await read(Math.min(size, 8 * HEAD_BYTES));
+      const head = await first(Math.min(size, 8 * HEAD_BYTES));
       const encoding = encodingOf(head);
       if (!encoding) return "";
-      if (size <= MAX_FILE_BYTES) {
-        return withLineFeeds(new TextDecoder(encoding).decode(size > head.length ? await read(size) : head));
-      }
-      note(`${printable(path)} was not searched: it has more than ${MAX_FILE_BYTES} bytes.`);
+      if (size > maxBytes) return null;
+      return withLineFeeds(new TextDecoder(encoding).decode(size > head.length ? await first(size) : head));
     } finally {
-      await file.close();
+      await fs.close(file);
     }
   } catch {
     note("Some files could not be read.");
+    return "";
   }
-  return "";
 }
 
 /** The line, or the part of a long one around the match, with the column that `read_file` can start from. */

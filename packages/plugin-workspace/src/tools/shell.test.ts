@@ -1,0 +1,80 @@
+import { spawn, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { project, refusal } from "../workspace.fixture.js";
+
+/** Prints the id of a grandchild that ignores SIGTERM. */
+const STUBBORN = `sh -c 'trap "" TERM; echo $$; exec sleep 100' & wait`;
+
+function gone(pid: string) {
+  expect(pid).toMatch(/^\d+$/);
+  const state = () => spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim();
+  return expect.poll(state, { timeout: 20_000 }).toMatch(/^(Z.*)?$/);
+}
+
+test("runs in the working directory with no input, and reports output and status", async () => {
+  const { call, dir } = project();
+  expect(await call("shell", { command: "cat; pwd" })).toEqual({ content: `${dir}\n`, isError: false });
+  expect(await call("shell", { command: "echo no >&2; exit 3" })).toEqual(
+    refusal(/^\[Exit status 3\.\]\nno\n$/),
+  );
+  expect(await call("shell", { command: "kill -TERM $$" })).toEqual(refusal(/SIGTERM/));
+});
+
+test("inherits no secret, whatever its name", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ["ANTHROPIC_API_KEY", "DATABASE_URL", "INNOCENT"]) vi.stubEnv(name, "hush");
+  vi.stubEnv("HTTPS_PROXY", "http://user:hush@localhost");
+  vi.stubEnv("WANTED", "passed");
+  const { text } = project({}, { shell: { inheritEnv: ["WANTED"], env: { GIVEN: "set" } } });
+  const lines = (await text("shell", { command: "env" })).split("\n");
+  expect(lines.join()).not.toContain("hush");
+  expect(lines).toEqual(expect.arrayContaining(["WANTED=passed", "GIVEN=set", `PATH=${process.env.PATH}`]));
+});
+
+test("keeps both ends of a flood, in whole characters", async () => {
+  const { call } = project({}, { shell: { maxOutputChars: 102 } });
+  let streamed = "";
+  const command = "printf start-; yes 😀😀😀😀😀😀😀😀 | head -n 500000 | tr -d '\\n'; printf end-";
+  const { content } = await call("shell", { command }, { onOutput: (text) => (streamed += text) });
+  expect(content).toMatch(/^start-😀{22}\n\[7999908 characters left out.*\]\n😀{24}end-$/u);
+  expect(streamed.startsWith("start-😀") && streamed.length < 1_100_000).toBe(true);
+});
+
+test("stops at its deadline", async () => {
+  const { call } = project({}, { shell: { timeoutMs: 100 } });
+  expect(await call("shell", { command: "yes" })).toEqual(refusal(/^\[Stopped at the time limit of 100 ms/));
+});
+
+test("cancellation ends the whole process group", async () => {
+  const controller = new AbortController();
+  const context = { signal: controller.signal, onOutput: (text: string) => controller.abort(text.trim()) };
+  await gone(await project().call("shell", { command: STUBBORN }, context).then(String, String));
+});
+
+test("a background process neither delays the result nor outlives it", async () => {
+  const content = await project().text("shell", { command: "sleep 100 & echo $!" });
+  expect(content).toMatch(/^\[Background processes are ended/);
+  await gone(content.split("\n")[1] ?? "");
+});
+
+test("a command does not outlive a host that is killed", async () => {
+  const built = new URL("../../dist/index.js", import.meta.url);
+  expect(existsSync(built), "Build the package first").toBe(true);
+  const script = `
+    const { workspace } = await import(${JSON.stringify(built)});
+    const onOutput = (text) => process.stdout.write(text, () => process.kill(process.pid, "SIGKILL"));
+    const context = { workingDir: ".", signal: new AbortController().signal, onOutput };
+    await workspace().tools.at(-1).execute({ command: ${JSON.stringify(STUBBORN)} }, context);`;
+  const host = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: project().dir });
+  await gone((await host.stdout.toArray()).join("").trim());
+});
+
+test("says why a command cannot start", async () => {
+  const { call, at } = project({}, { shell: { program: "./no-such-shell" } });
+  expect(await call("shell", { command: "true" })).toEqual(refusal(/could not start: no such file/));
+  expect(await call("shell", { command: "x".repeat(200_000) })).toEqual(refusal(/at most/));
+  expect(await call("shell", { command: "true" }, { workingDir: at("gone") })).toEqual(
+    refusal(/no longer exists/),
+  );
+});

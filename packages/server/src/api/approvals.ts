@@ -58,7 +58,7 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
       const { caller } = c.var;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
-      const found = await approvals.get(c.req.param("id"));
+      const found = await approvals.get(c.req.valid("param").id);
       const isOwner = found !== null && owns(caller, found);
       if (!found || !(await canAnswer(settings, caller, found))) {
         throw isOwner

@@ -86,7 +86,8 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       request: { params: inConversation },
       responses: { 200: json(schemas.conversation, "The conversation."), ...refusals },
     },
-    async (c) => c.json(shownTo(c.var.caller, await reach(settings, c.var.caller, c.req.param("id"))), 200),
+    async (c) =>
+      c.json(shownTo(c.var.caller, await reach(settings, c.var.caller, c.req.valid("param").id)), 200),
   );
 
   api.openapi(
@@ -98,7 +99,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       responses: { 204: { description: "Erased, and any turn cancelled." }, ...refusals },
     },
     async (c) => {
-      await conversations.delete((await reach(settings, c.var.caller, c.req.param("id"))).id);
+      await conversations.delete((await reach(settings, c.var.caller, c.req.valid("param").id)).id);
       return c.body(null, 204);
     },
   );

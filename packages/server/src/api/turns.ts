@@ -29,7 +29,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       const { caller } = c.var;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
-      const conversationId = c.req.param("id");
+      const conversationId = c.req.valid("param").id;
       const options = {
         ...body,
         conversationId,
@@ -64,7 +64,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       },
     },
     async (c) => {
-      const conversation = await reach(settings, c.var.caller, c.req.param("id"));
+      const conversation = await reach(settings, c.var.caller, c.req.valid("param").id);
       const after = c.req.valid("header")["last-event-id"] ?? c.req.valid("query").after ?? 0;
       return streams.open(c, conversation.id, async () => ({ conversation, after })) as Promise<never>;
     },
@@ -80,7 +80,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       responses: turnResponses,
     },
     async (c) => {
-      const { id } = await reach(settings, c.var.caller, c.req.param("id"));
+      const { id } = await reach(settings, c.var.caller, c.req.valid("param").id);
       const start = () => runtime.resume(id);
       return respondWithTurn(c, settings, streams, { conversationId: id, start, isContinuation: true });
     },

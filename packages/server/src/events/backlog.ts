@@ -86,7 +86,7 @@ export class Backlog {
     // Once a delta is dropped so is the rest of its reply: a client never shows text with a hole in it.
     this.#isFull ||= this.#size + size > this.#maxSize;
     const isVital = event.type === "reply_discarded" || "exitReason" in event;
-    if (this.#isFull && (!isVital || last?.event.type === event.type)) return;
+    if (isVital ? this.#size > 2 * this.#maxSize : this.#isFull) return;
 
     this.#size += size;
     if (last && joined) Object.assign(last, { event: joined, size: last.size + size });

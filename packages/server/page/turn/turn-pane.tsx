@@ -1,0 +1,60 @@
+import { type ReactNode, useMemo, useState } from "react";
+import type { TurnTrace } from "../../src/recorder/trace.js";
+import { path } from "../api.js";
+import { count } from "../format.js";
+import { useResource } from "../use-resource.js";
+import { type Line, linesOf } from "./lines.js";
+import { StepPane } from "./step-pane.js";
+import { Findings, Outcome, Totals } from "./summary.js";
+import { Waterfall } from "./waterfall.js";
+
+interface Props {
+  conversationId: string;
+  turnId: string | null;
+  version: number;
+}
+
+export function TurnPane({ conversationId, turnId, version }: Props): ReactNode {
+  const url = turnId && path`conversations/${conversationId}/turns/${turnId}/trace`;
+  const { value: trace, error } = useResource<TurnTrace>(url, version, nextPoll);
+  const lines = useMemo(() => linesOf(trace?.runs ?? []), [trace]);
+  const [selected, setSelected] = useState<string | null>(null);
+  const line = lines.find(({ key }) => key === selected);
+  const select = ({ key }: Line): void => setSelected(key);
+  const omitted = trace?.runs.reduce((sum, run) => sum + run.omitted, 0) ?? 0;
+
+  return (
+    <aside className="turn" aria-label="Turn">
+      <header className="bar">
+        <h2>
+          Turn <code className="muted">{turnId}</code>
+        </h2>
+        {trace && <Outcome trace={trace} />}
+      </header>
+      {error && <p className="problem">{error.message}</p>}
+      {!url && <p className="empty">Select a message to see its turn. Imported messages have none.</p>}
+      {url && trace && (
+        <>
+          <Totals trace={trace} lines={lines} />
+          <Findings lines={lines} selected={selected} onSelect={select} />
+          {lines.length > 0 ? (
+            <Waterfall lines={lines} selected={selected} onSelect={select} />
+          ) : (
+            <p className="empty">No timings yet. They appear for turns that ran with the recorder plugin.</p>
+          )}
+          {omitted > 0 && <p className="problem">{count(omitted)} later steps were not recorded.</p>}
+          {line && <StepPane key={line.key} traceUrl={url} line={line} trace={trace} />}
+        </>
+      )}
+    </aside>
+  );
+}
+
+/** No event marks a hook, and another process stores its trace just after its run's last event. */
+function nextPoll(trace: TurnTrace | undefined): number | null {
+  if (trace?.runs.some(({ ms }) => ms === undefined)) return 250;
+  const last = trace?.events.at(-1);
+  const isAwaited =
+    last && Date.now() - last.at < 30_000 && !trace?.runs.some(({ runId }) => runId === last.runId);
+  return isAwaited ? 1000 : null;
+}

@@ -71,7 +71,8 @@ export function matches(slice: Slice, { head, tail, digest }: Fingerprint): bool
 }
 
 /** The lists and the layers' sizes vouch for whatever could have been added between the two ends. */
-function digestAround({ prompt, memory, docs, passages, layers }: Slice, head: number, tail: number): string {
+function digestAround(slice: Slice, head: number, tail: number): string {
+  const { prompt, memory, docs, passages, briefChars, layers } = slice;
   const ends = [prompt.slice(0, head), prompt.slice(prompt.length - tail)];
-  return digest(JSON.stringify([ends, memory, docs, passages, layers]));
+  return digest(JSON.stringify([ends, memory, docs, passages, briefChars, layers]));
 }

@@ -11,6 +11,7 @@ const layer = z.nullish(z.object({ chars: z.number() }));
 const items = z.optional(z.array(z.unknown()));
 const slice = z.object({
   prompt: z.string(),
+  briefChars: z.optional(z.number()),
   memory: items,
   docs: items,
   passages: items,

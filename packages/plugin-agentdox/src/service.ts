@@ -60,11 +60,11 @@ export class Service {
   }
 
   async beginRun({ scope, isResumed }: TurnContext): Promise<void> {
-    const { conversationId, userId, metadata } = scope;
-    const audience = audienceOf(this.settings, { conversationId, userId, metadata });
+    const audience = this.#audienceOf(scope);
     if (!audience) return;
     this.#runs.set(scope.runId, { audience, isResumed, query: "" });
-    if (this.#outbox && scope.parentRunId === null) await this.#feed.mark(scope, audience).catch(unlessGone);
+    if (this.#outbox && scope.parentRunId === null)
+      await this.#feed.mark(scope, audience, isResumed).catch(unlessGone);
   }
 
   /** The query comes from the stored prompt, which has nothing that other plugins injected. */
@@ -99,6 +99,15 @@ export class Service {
     this.#knowledge.close();
     this.#client.close();
     await closing;
+  }
+
+  #audienceOf({ conversationId, userId, metadata }: RunScope): Audience | null {
+    try {
+      return audienceOf(this.settings, { conversationId, userId, metadata });
+    } catch (error) {
+      this.warn("A conversation runs without project knowledge, and is not recorded", error);
+      return null;
+    }
   }
 
   async #loadPin(scope: RunScope, audience: Audience): Promise<Pinning> {

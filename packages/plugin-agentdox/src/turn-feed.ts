@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { FinishedTurn, Host, PluginStore, RunScope, StoreWrite } from "@vellumai/plugin-api";
 import type { TurnText } from "./delivery.js";
 import { type QueuedTurn, queueKey } from "./lane.js";
@@ -9,6 +10,7 @@ const CURSOR = "cursor";
 const PAGE = 100;
 
 type Position = { readonly cursor: string | null; readonly queued: number };
+type Source = { readonly after: string | null; readonly cursor: string };
 type Destination = Pick<QueuedTurn, "scope" | "member">;
 
 export function ownerOf({ conversationId, userId }: Pick<RunScope, "conversationId" | "userId">): Owner {
@@ -32,9 +34,12 @@ export class TurnFeed {
     private readonly storage: PluginStore,
   ) {}
 
-  async mark(run: RunScope, { scope, user }: Audience): Promise<void> {
+  /** A resumed turn keeps the destination that it began with. */
+  async mark(run: RunScope, { scope, user }: Audience, isResumed: boolean): Promise<void> {
     const value: Destination = { scope, member: user };
-    await this.storage.write([{ key: markKey(run), value, ifVersion: null, ...ownerOf(run) }]);
+    await this.storage.write([
+      { key: markKey(run), value, ...ownerOf(run), ...(isResumed && { ifVersion: null }) },
+    ]);
   }
 
   async collect(wake: (lane: string) => void): Promise<void> {
@@ -47,13 +52,15 @@ export class TurnFeed {
       const batch: StoreWrite[] = [];
       const lanes: string[] = [];
       for (const entry of entries) {
-        const source = cursor;
+        const source: Source = { after: cursor, cursor: entry.cursor };
         cursor = entry.cursor;
         const mark = entry.type === "turn" && (await this.storage.get(markKey(entry)));
         if (!mark) continue;
         batch.push({ key: mark.key, value: undefined, ifVersion: mark.version });
         if (!isRecorded(entry)) continue;
-        const { turnId: id, conversationId: conversationKey } = entry;
+        // Not the turn's id, which is used again when a turn is undone and sent once more.
+        const id = randomUUID();
+        const conversationKey = entry.conversationId;
         const owner = ownerOf(entry);
         const value: QueuedTurn = { id, conversationKey, owner, source, ...(mark.value as Destination) };
         const lane = digest(conversationKey);
@@ -65,9 +72,10 @@ export class TurnFeed {
     }
   }
 
-  async textOf({ id, conversationKey, source }: QueuedTurn): Promise<TurnText | null> {
-    const [turn] = (await this.host.turns({ after: source as string | null, limit: 1 })).entries;
-    if (turn?.type !== "turn" || turn.turnId !== id || turn.conversationId !== conversationKey) return null;
+  async textOf({ source }: QueuedTurn): Promise<TurnText | null> {
+    const { after, cursor } = source as Source;
+    const [turn] = (await this.host.turns({ after, limit: 1 })).entries;
+    if (turn?.type !== "turn" || turn.cursor !== cursor) return null;
     const userText = turn.isHidden ? "" : turn.userText;
     const { assistantText, model, profile } = turn;
     return { title: userText, userText, assistantText, slug: model ?? "", tier: profile ?? "" };

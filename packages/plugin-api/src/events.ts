@@ -1,4 +1,4 @@
-import type { Message, ToolResultContent } from "./messages.js";
+import type { Json, Message, ToolResultContent } from "./messages.js";
 import type { LLMCallSite, ProviderErrorKind, Usage } from "./models.js";
 import type { HookName } from "./plugin.js";
 import type { AgentLoopExitReason, CompactionTrigger } from "./runs.js";
@@ -178,6 +178,10 @@ export interface RunEndEvent extends BaseStoredEvent {
   readonly text: string;
   /** The tokens of the whole turn so far, with summaries and subagents. */
   readonly usage: Usage;
+  /** What the turn waits for; empty unless it ended as `awaiting_approval`. */
+  readonly approvals: readonly Approval[];
+  /** The typed answer, if one was asked for and given. */
+  readonly output?: Json;
 }
 
 /** A run ended without an error; it may have been cancelled. */

@@ -102,8 +102,12 @@ export interface StoreWrite {
 export interface TurnFeedQuery {
   /** Only this user's entries. */
   userId?: string;
+  /** Only this conversation's entries. */
+  conversationId?: string;
   /** A cursor from an earlier read; from the beginning if absent or null. */
   after?: string | null;
+  /** Gives no entries, only the cursor that all later ones follow. */
+  fromEnd?: boolean;
   /** The most entries to give; 500 by default. */
   limit?: number;
 }

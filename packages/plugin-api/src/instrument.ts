@@ -77,6 +77,10 @@ export interface HookOperation {
   readonly plugin: string;
   /** The hook's name. */
   readonly hook: HookName;
+  /** The conversation that a `user-input` is for, since it has no scope. */
+  readonly conversationId?: string;
+  /** The turn that the message of a `user-input` will become. */
+  readonly turnId?: string;
   /** The call that a `pre-tool-use` or `post-tool-use` is about. */
   readonly toolUseId?: string;
 }

@@ -15,6 +15,8 @@ export interface PreToolUseContext extends RunHookContext {
   readonly riskLevel: RiskLevel;
   /** The tool that `call` now names, or null if there is none. */
   readonly tool: ToolInfo | null;
+  /** The `workingDir` that the tool will get. */
+  readonly workingDir: string;
   /** The call as the model made it. */
   readonly originalCall: Readonly<ToolCall>;
   /** The answer when resuming after a yes; otherwise null. */

@@ -1,4 +1,4 @@
-import type { Plugin, PluginLogMethod, ToolDefinition } from "@vellumai/plugin-api";
+import type { Plugin, PluginLogMethod, RunScope, ToolDefinition } from "@vellumai/plugin-api";
 import type { Profile } from "../model/provider.js";
 import type { Store } from "../store/store.js";
 
@@ -14,7 +14,7 @@ export interface RuntimeOptions {
   logger?: Logger;
   limits?: Partial<Limits>;
   /** What tools get as `workingDir`; the process's by default. */
-  workingDir?: string;
+  workingDir?: string | ((scope: RunScope) => string);
   /** Holds each plugin's `pluginStorageDir`. By default a temporary folder, removed on `close`. */
   pluginDataDir?: string;
   /**

@@ -19,8 +19,11 @@ export interface Runtime {
   send<Output = unknown>(options: SendOptions<Output>): Turn<Output>;
   /** Continues an interrupted turn. Fails with `conversation_busy` while its process may be alive. */
   resume(conversationId: string, options?: { signal?: AbortSignal }): Turn;
-  /** Cancels a running, queued or waiting turn, in any process. False if it is over or unknown. */
-  cancel(turnId: string): Promise<boolean>;
+  /**
+   * Cancels a running, queued or waiting turn, in any process. False if it is over, unknown, or not in
+   * the conversation given.
+   */
+  cancel(turnId: string, options?: { conversationId?: string }): Promise<boolean>;
   /** Listens to every conversation, until the returned function is called. A listener's throw harms nobody. */
   subscribe(listener: (event: RuntimeEvent) => void): () => void;
   readonly conversations: Conversations;

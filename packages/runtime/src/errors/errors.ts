@@ -86,12 +86,24 @@ export function kindOf(error: unknown): ProviderErrorKind | undefined {
   return AgentError.is(error) ? (error as Partial<ProviderError>).kind : undefined;
 }
 
+const originals = new WeakMap<ErrorData, AgentError>();
+
 export function toErrorData(error: AgentError): ErrorData {
   const kind = kindOf(error);
-  return Object.freeze({ code: error.code, message: error.message, ...(kind && { kind }) });
+  const data = Object.freeze({
+    code: error.code,
+    message: error.message.toWellFormed(),
+    ...(kind && { kind }),
+  });
+  originals.set(data, error);
+  return data;
 }
 
-export function fromErrorData({ code, message, kind }: ErrorData): AgentError {
+/** The original error, with its cause, if it was raised in this process; otherwise its equal. */
+export function fromErrorData(data: ErrorData): AgentError {
+  const { code, message, kind } = data;
+  const original = originals.get(data);
+  if (original) return original;
   return kind ? new ProviderError(message, { kind }) : new AgentError(code as ErrorCode, message);
 }
 

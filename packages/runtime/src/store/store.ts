@@ -248,8 +248,15 @@ export interface ApprovalTable {
 }
 
 export interface FeedTable {
+  /** A cursor that every later entry follows; null if there has never been one. */
+  head(): Promise<string | null>;
   /** In commit order: an entry never appears behind a cursor that was already handed out. */
-  read(query: { userId?: string; after: string | null; limit: number }): Promise<TurnFeedEntry[]>;
+  read(query: {
+    userId?: string;
+    conversationId?: string;
+    after: string | null;
+    limit: number;
+  }): Promise<TurnFeedEntry[]>;
 }
 
 /** `PluginStore`, for every plugin. */

@@ -1,0 +1,126 @@
+import type { CompactionStep, CompactionTrigger, ContentBlock, Message } from "@vellumai/plugin-api";
+import { isBlank } from "../history/blocks.js";
+import { createMessage, isSameList, mapBlocks } from "../history/message.js";
+import { deepFreeze } from "../history/plain.js";
+import { repair } from "../history/repair.js";
+import { commonEnds } from "../history/seal.js";
+import { placeMarks } from "../history/splice.js";
+import { adoptEdits } from "../hooks/adopt.js";
+import { dispatch } from "../hooks/dispatch.js";
+import type { Run } from "../loop/run.js";
+import { budgetOf } from "./budget.js";
+import { findCut } from "./shrink.js";
+import { isSummary, summarise, summaryMessage } from "./summary.js";
+
+export interface SummaryPlan {
+  readonly trigger: CompactionTrigger;
+  /** How much to keep verbatim. If null, not even the latest tool round is kept. */
+  readonly tailTokens: number | null;
+  /** The most that a summary call may hold. */
+  readonly limit: number;
+  readonly instructions?: string;
+  readonly isMinimal?: boolean;
+}
+
+/** Replaces the older messages with a summary. False if there are none; if it throws, nothing has changed. */
+export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boolean> {
+  const { history, scope, state } = run;
+  const isRequest = (block: ContentBlock): boolean => history.markOf(block) === "request";
+  const messages = ownMessages(run);
+  // A message that `user-prompt-submit` has not vetted yet goes to no model, not even for a summary.
+  const keepsLast = plan.tailTokens !== null || state.turn?.isSubmitted === false;
+  const cut = findCut(
+    messages,
+    (plan.tailTokens ?? 0) / state.tokenScale,
+    messages.length - (keepsLast ? 1 : 0),
+  );
+  const head = Object.freeze(messages.slice(0, cut));
+  if (head.every((message) => isSummary(message) || message.content.every(isRequest))) return false;
+
+  const { values } = await dispatch(run, "pre-compact", {
+    conversationId: scope.conversationId,
+    scope,
+    trigger: plan.trigger,
+    messages: head,
+    instructions: plan.instructions ?? null,
+    summary: null,
+  });
+  const summary = isBlank(values.summary ?? "")
+    ? await summarise(run, head, values.instructions, plan.limit)
+    : values.summary;
+  const request = head.flatMap(({ content }) => content.filter(isRequest));
+  const kept = request.length > 0 ? [createMessage("user", request)] : [];
+  await commit(run, "summary", plan, [summaryMessage(summary as string), ...kept, ...messages.slice(cut)]);
+  return true;
+}
+
+/** Rewrites blocks throughout the model history. False if that changes nothing. */
+export async function compactBlocks(
+  run: Run,
+  step: CompactionStep,
+  trigger: CompactionTrigger,
+  rewrite: (block: ContentBlock) => ContentBlock,
+): Promise<boolean> {
+  const { history } = run;
+  const messages = ownMessages(run);
+  const rewritten = mapBlocks(messages, (block) => {
+    const result = rewrite(block);
+    if (history.markOf(block) === "request") history.mark(result, "request");
+    return result;
+  });
+  if (isSameList(rewritten, messages)) return false;
+  await commit(run, step, { trigger }, rewritten);
+  return true;
+}
+
+/** Drops what hooks injected and asks them for as little as will do. False if they had added nothing. */
+export async function compactInjections(run: Run, trigger: CompactionTrigger): Promise<boolean> {
+  const messages = ownMessages(run);
+  if (isSameList(messages, run.history.messages)) return false;
+  await commit(run, "minimal_injection", { trigger, isMinimal: true }, messages);
+  return true;
+}
+
+/** The model history without the blocks that hooks added. */
+function ownMessages({ history }: Run): readonly Message[] {
+  return repair(mapBlocks(history.messages, (block) => (history.markOf(block) === "injected" ? null : block)))
+    .messages;
+}
+
+/** Nothing is logged until `post-compact` has settled, so a cancelled or failed chain leaves all as it was. */
+async function commit(
+  run: Run,
+  step: CompactionStep,
+  { trigger, isMinimal }: Pick<SummaryPlan, "trigger" | "isMinimal">,
+  messages: readonly Message[],
+): Promise<void> {
+  const { scope, options, state, history } = run;
+  const tokensBefore = Math.round(budgetOf(run).used);
+  const { edits } = await dispatch(run, "post-compact", {
+    conversationId: scope.conversationId,
+    scope,
+    trigger,
+    requestId: scope.turnId,
+    isNonInteractive: options.isNonInteractive,
+    modelProfileKey: run.engine.profiles.resolve(options.modelProfile).key,
+    injectionMode: isMinimal ? "minimal" : "full",
+    history: Object.freeze(messages),
+  });
+
+  const { sent, turn, tokenScale } = state;
+  const at = Math.min(
+    commonEnds(messages, history.messages).head,
+    sent?.broken?.at ?? Number.POSITIVE_INFINITY,
+  );
+  const checkpoint = {
+    history: messages,
+    marks: placeMarks(messages, history.markOf),
+    turn: turn && { ...turn },
+    sent: sent && { ...sent, broken: { at, plugin: null, cause: "compaction" as const } },
+    tokenScale,
+  };
+  run.log({ type: "checkpoint", ...deepFreeze(checkpoint) });
+  adoptEdits(run, "post-compact", "history", edits);
+  run.log({ type: "compacted", trigger, step, tokensBefore, tokensAfter: Math.round(budgetOf(run).used) });
+  await run.journal.flush();
+}

@@ -1,0 +1,66 @@
+import * as z from "zod/mini";
+import type { Limits, RuntimeOptions } from "./api/options.js";
+import { assertShape, checked } from "./errors/shape.js";
+import { settingsShape } from "./hooks/fields.js";
+import { durationShape, functionShape } from "./plugins/tool.js";
+
+const DEFAULT_LIMITS: Limits = {
+  hookTimeoutMs: 30_000,
+  toolTimeoutMs: 120_000,
+  modelIdleTimeoutMs: 120_000,
+  leaseMs: 15_000,
+  maxSteps: 200,
+  maxRetries: 2,
+  retryDelayMs: 500,
+  maxPromptBytes: 32 * 1024 * 1024,
+  maxQueuedMessages: 1_000,
+  maxSubagentDepth: 3,
+};
+
+const positive = z.int().check(z.positive());
+const count = z.int().check(z.nonnegative());
+
+const limitsShape = z.strictObject({
+  hookTimeoutMs: durationShape,
+  toolTimeoutMs: durationShape,
+  modelIdleTimeoutMs: durationShape,
+  leaseMs: durationShape,
+  maxSteps: positive,
+  maxRetries: count,
+  retryDelayMs: count,
+  maxPromptBytes: positive,
+  maxQueuedMessages: positive,
+  maxSubagentDepth: count,
+} satisfies Record<keyof Limits, unknown>);
+
+const profileShape = z.strictObject({
+  provider: z.object({ sendMessage: functionShape, name: z.string(), model: z.string() }),
+  maxInputTokens: z.optional(positive),
+  settings: z.optional(settingsShape),
+  fallback: z.optional(z.string()),
+  label: z.optional(z.string()),
+  description: z.optional(z.string()),
+  supportsVision: z.optional(z.boolean()),
+});
+
+const optionsShape = z.strictObject({
+  profiles: z.record(z.string(), profileShape),
+  systemPrompt: z.optional(z.nullable(z.string())),
+  tools: z.optional(z.array(z.unknown())),
+  plugins: z.optional(z.array(z.unknown())),
+  store: z.optional(z.object({ open: functionShape, close: functionShape })),
+  logger: z.optional(z.object({ warn: functionShape, child: functionShape })),
+  limits: z.optional(z.partial(limitsShape)),
+  workingDir: z.optional(z.union([z.string(), functionShape], "expected a path or a function")),
+  pluginDataDir: z.optional(z.string()),
+  dispatch: z.optional(functionShape),
+} satisfies Record<keyof RuntimeOptions, unknown>);
+
+/** Checks the options, and gives the limits with their defaults. */
+export function checkOptions(options: RuntimeOptions): Limits {
+  checked("invalid_config", "The runtime's options are invalid", () =>
+    assertShape(optionsShape, options as unknown),
+  );
+  const given = Object.entries(options.limits ?? {}).filter(([, value]) => value !== undefined);
+  return { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
+}

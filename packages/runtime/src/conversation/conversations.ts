@@ -1,0 +1,166 @@
+import type { HookName, Message, StoredEvent } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import type { ConversationInfo, Conversations, CreateConversationOptions, Users } from "../api/runtime.js";
+import type { Engine } from "../engine.js";
+import { AgentError } from "../errors/errors.js";
+import { assertShape, checked, within } from "../errors/shape.js";
+import { type LogEntry, STORED_EVENT_TYPES } from "../history/entries.js";
+import { randomId } from "../history/ids.js";
+import { stamp } from "../history/journal.js";
+import { EMPTY, frozenCopy } from "../history/plain.js";
+import { repair } from "../history/repair.js";
+import { readLog, replay } from "../history/replay.js";
+import { sealMessages } from "../history/seal.js";
+import { readModelCalls, readTranscript } from "../history/transcript.js";
+import { dispatch } from "../hooks/dispatch.js";
+import { idShape } from "../plugins/plugin-shape.js";
+import type { ConversationRecord, DeletionTarget } from "../store/store.js";
+import { Cancellation } from "../waiting/cancellation.js";
+import { isSuperseded } from "./approvals.js";
+import { compactNow, rewind } from "./rewrite.js";
+import type { Scheduler } from "./scheduler.js";
+import { jsonObjectShape } from "./send-options.js";
+import type { Session } from "./session.js";
+import { held, notFound } from "./sessions.js";
+import { checkId } from "./turns.js";
+
+const createShape = z.partial(
+  z.strictObject({ id: idShape, userId: idShape, metadata: jsonObjectShape, messages: z.unknown() }),
+);
+
+export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversations {
+  const { store } = engine;
+  const find = async (id: string): Promise<ConversationRecord> => {
+    checkId("conversation id", id);
+    const record = await store.conversations.get(id);
+    if (!record) throw notFound(id);
+    return record;
+  };
+  const exclusively = async <T>(id: string, work: (session: Session) => Promise<T>): Promise<T> => {
+    checkId("conversation id", id);
+    return held(id, await scheduler.sessions.hold(id, work));
+  };
+
+  return {
+    create: (options = {}) => create(engine, options),
+    async get(id) {
+      checkId("conversation id", id);
+      const record = await store.conversations.get(id);
+      return record && toInfo(record);
+    },
+    list: async (query = {}) => (await store.conversations.list(query)).map(toInfo),
+    interrupted: () => interrupted(engine),
+    async transcript(id, { includeHidden = false } = {}) {
+      const entries = await readTranscript(store, (await find(id)).id);
+      return includeHidden ? entries : entries.filter(({ isHidden }) => !isHidden);
+    },
+    history: async (id) => (await replay(store, await find(id))).history.messages,
+    async events(id, query = {}) {
+      const types = (query.types ?? [...STORED_EVENT_TYPES]).filter((type) => STORED_EVENT_TYPES.has(type));
+      return (await readLog(store, (await find(id)).id, { ...query, types })) as StoredEvent[];
+    },
+    modelCalls: async (id) => readModelCalls(store, (await find(id)).id),
+    compact: (id, options = {}) =>
+      exclusively(id, (session) => compactNow(scheduler.runner, session, options)),
+    async rewind(id, turnId) {
+      checkId("turn id", turnId);
+      await exclusively(id, (session) => rewind(store, session, turnId));
+    },
+    async delete(id) {
+      checkId("conversation id", id);
+      return (await erase(engine, scheduler, { id })).length > 0;
+    },
+    clear: async () => (await erase(engine, scheduler, "all")).length,
+  };
+}
+
+export function usersApi(engine: Engine, scheduler: Scheduler): Users {
+  return {
+    async erase(userId) {
+      checkId("user id", userId);
+      await erase(engine, scheduler, { userId });
+    },
+  };
+}
+
+async function create({ store }: Engine, options: CreateConversationOptions): Promise<ConversationInfo> {
+  const { conversation, entries } = checked("invalid_input", "create() was given bad options", () => {
+    assertShape(createShape, options as unknown);
+    const { id = randomId(), userId = null, metadata = EMPTY, messages } = options;
+    const conversation = {
+      id,
+      incarnation: randomId(),
+      userId,
+      metadata: frozenCopy(metadata),
+      parentId: null,
+    };
+    return { conversation, entries: messages === undefined ? [] : [importEntry(id, messages)] };
+  });
+  if (!(await store.conversations.create(conversation, entries))) {
+    throw new AgentError("conversation_exists", `There is a conversation "${conversation.id}" already.`);
+  }
+  const record = await store.conversations.get(conversation.id);
+  if (!record) throw notFound(conversation.id);
+  return toInfo(record);
+}
+
+/** The transcript keeps what was brought; the model gets it mended. */
+function importEntry(conversationId: string, draft: readonly Message[]): LogEntry {
+  try {
+    const messages = sealMessages(draft);
+    const { messages: history } = repair(messages);
+    const ids = { conversationId, turnId: "", runId: "import" };
+    return stamp({ type: "import", messages, ...(history !== messages && { history }) }, ids, 1);
+  } catch (thrown) {
+    throw within("messages", thrown);
+  }
+}
+
+async function interrupted({ store }: Engine): Promise<ConversationInfo[]> {
+  const found: ConversationInfo[] = [];
+  for (const record of await store.conversations.unattended()) {
+    if (record.status === "awaiting_approval") {
+      // Messages that queue behind an approval are waiting, not interrupted.
+      const inbox = await store.inbox.list(record.id);
+      const pending = await store.approvals.list({ conversationId: record.id });
+      if (inbox.every(({ kind }) => kind === "send") && !isSuperseded(pending, inbox)) continue;
+    }
+    found.push(toInfo(record));
+  }
+  return found;
+}
+
+/** Plugins are told after the data is gone. The caller does not wait for them, but `close` does. */
+async function erase(engine: Engine, scheduler: Scheduler, target: DeletionTarget): Promise<string[]> {
+  const ids = await engine.store.conversations.delete(target);
+  scheduler.sessions.revoke(ids);
+  for (const id of ids) if (scheduler.waiters.of(id).length > 0) scheduler.watch(id);
+
+  const hook: HookName = target === "all" ? "conversations-cleared" : "conversation-deleted";
+  if (engine.plugins.current.pipeline.has(hook))
+    scheduler.pending.track(announce(engine, target === "all" ? null : ids));
+  return ids;
+}
+
+async function announce({ plugins }: Engine, ids: readonly string[] | null): Promise<void> {
+  const set = plugins.hold();
+  const site = { pipeline: set.pipeline, scope: null, ids: {}, cancellation: new Cancellation() };
+  if (!ids) await dispatch(site, "conversations-cleared", {});
+  for (const conversationId of ids ?? []) {
+    await dispatch({ ...site, ids: { conversationId } }, "conversation-deleted", { conversationId });
+  }
+  plugins.release(set);
+}
+
+function toInfo({
+  id,
+  userId,
+  metadata,
+  parentId,
+  status,
+  turnId,
+  createdAt,
+  updatedAt,
+}: ConversationRecord): ConversationInfo {
+  return { id, userId, metadata, parentId, status, turnId, createdAt, updatedAt };
+}

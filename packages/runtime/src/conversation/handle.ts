@@ -1,0 +1,100 @@
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
+import { fromErrorData, toAgentError } from "../errors/errors.js";
+import { thaw } from "../history/plain.js";
+import type { RunEnd } from "../history/state.js";
+import { invalidOutput } from "../loop/typed-answer.js";
+import type { CompiledSchema } from "../plugins/schema.js";
+import { EventQueue } from "./event-queue.js";
+
+interface Deferred<T> {
+  readonly promise: Promise<T>;
+  resolve(value: T | Promise<T>): void;
+  reject(error: Error): void;
+}
+
+/** A caller may watch only the events or only one promise, so none is an unhandled rejection. */
+function deferred<T>(): Deferred<T> {
+  let resolve!: Deferred<T>["resolve"];
+  let reject!: Deferred<T>["reject"];
+  const promise = new Promise<T>((onValue, onError) => {
+    resolve = onValue;
+    reject = onError;
+  });
+  promise.catch(() => {});
+  return { promise, resolve, reject };
+}
+
+/** The caller's side of a turn. It learns everything from events, so the turn may run in any process. */
+export class TurnHandle {
+  conversationId = "";
+  turnId = "";
+  /** For an answer: nothing is ours until this approval's resolution has been seen. */
+  awaitedApproval: string | null = null;
+  /** True if that answer left others pending. */
+  isPartialAnswer = false;
+  /** False until the store has the request, and so until it makes sense to look for it there. */
+  isStored = false;
+  outputSchema: CompiledSchema | undefined;
+  /** The last stored event that the caller has had. */
+  seq = 0;
+  end: RunEnd | null = null;
+  onSettled: (() => void) | undefined;
+  readonly turn: Turn;
+  readonly #events = new EventQueue();
+  readonly #accepted = deferred<TurnIds>();
+  readonly #result = deferred<TurnResult>();
+
+  constructor() {
+    const events = this.#events;
+    this.turn = {
+      accepted: this.#accepted.promise,
+      result: this.#result.promise,
+      [Symbol.asyncIterator]: () => events.open(),
+    };
+  }
+
+  accept(): void {
+    this.#accepted.resolve({ conversationId: this.conversationId, turnId: this.turnId });
+  }
+
+  see(event: RuntimeEvent): void {
+    if (this.awaitedApproval !== null) {
+      if (event.type !== "approval_resolved" || event.approvalId !== this.awaitedApproval) return;
+      this.awaitedApproval = null;
+      this.isPartialAnswer = event.remaining > 0;
+    }
+    if ("seq" in event) {
+      if (event.seq !== 0 && event.seq <= this.seq) return;
+      this.seq = Math.max(this.seq, event.seq);
+      if (event.type === "turn_completed" || event.type === "turn_failed") this.end = event;
+      else if (event.type === "turn_started") this.end = null;
+    }
+    this.#events.push(event);
+  }
+
+  settle(end: RunEnd): void {
+    const { conversationId, turnId, exitReason, text, usage, approvals } = end;
+    const result: TurnResult = { conversationId, turnId, exitReason, text, usage, approvals };
+    this.accept();
+    if (end.type === "turn_failed") this.#result.resolve({ ...result, error: fromErrorData(end.error) });
+    else this.#result.resolve(end.output === undefined ? result : this.#withOutput(result, thaw(end.output)));
+    this.#events.close();
+    this.onSettled?.();
+  }
+
+  fail(thrown: unknown): void {
+    const error = toAgentError(thrown, "store_failed", "The store failed");
+    this.#accepted.reject(error);
+    this.#result.reject(error);
+    this.#events.close(error);
+    this.onSettled?.();
+  }
+
+  /** The log holds the answer as JSON; the caller's own schema makes of it what it will. */
+  async #withOutput(result: TurnResult, json: unknown): Promise<TurnResult> {
+    const validation = (await this.outputSchema?.validate(json)) ?? { value: json };
+    if (validation.problem === undefined) return { ...result, output: validation.value };
+    return { ...result, error: invalidOutput(validation.problem) };
+  }
+}

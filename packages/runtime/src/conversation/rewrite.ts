@@ -1,0 +1,67 @@
+import { budgetOf } from "../compaction/budget.js";
+import { compactBySummary } from "../compaction/compact.js";
+import { AgentError } from "../errors/errors.js";
+import { randomId } from "../history/ids.js";
+import { readLog } from "../history/replay.js";
+import type { Store } from "../store/store.js";
+import { onAbort } from "../waiting/cancellation.js";
+import type { Runner } from "./runner.js";
+import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
+import type { Session } from "./session.js";
+import { subagentError } from "./turns.js";
+
+/** Summarises the whole model history, between turns. */
+export function compactNow(
+  runner: Runner,
+  session: Session,
+  { instructions, signal }: { instructions?: string; signal?: AbortSignal },
+): Promise<boolean> {
+  const { conversation, state } = session.journal;
+  if (state.turn) {
+    throw new AgentError(
+      "conversation_busy",
+      `Conversation "${conversation.id}" has an unfinished turn. Resume or cancel it first.`,
+    );
+  }
+  return runner.within(session, randomId(), DEFAULT_TURN_OPTIONS, async (run) => {
+    const unlink = onAbort(signal, run.cancellation);
+    try {
+      return await compactBySummary(run, {
+        trigger: "manual",
+        tailTokens: null,
+        limit: budgetOf(run).limit,
+        instructions,
+      });
+    } finally {
+      unlink();
+    }
+  });
+}
+
+/** Erases a turn and all after it. The session's state is stale afterwards, and must not be kept. */
+export async function rewind(store: Store, session: Session, turnId: string): Promise<void> {
+  const { journal } = session;
+  const { id, parentId } = journal.conversation;
+  if (parentId !== null) throw subagentError(id, parentId);
+  const [opened] = await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 });
+  if (!opened) throw new AgentError("turn_not_found", `Conversation "${id}" has no turn "${turnId}".`);
+
+  const undone = await readLog(store, id, { after: opened.seq - 1, types: ["turn_opened", "spawned"] });
+  const turnIds = Object.freeze(
+    undone.flatMap((entry) => (entry.type === "turn_opened" ? entry.turnId : [])),
+  );
+  const childIds = undone.flatMap((entry) => (entry.type === "spawned" ? entry.childId : []));
+  const [checkpoint] = await readLog(store, id, {
+    before: opened.seq,
+    types: ["checkpoint"],
+    reverse: true,
+    limit: 1,
+  });
+
+  for (const item of journal.inbox) if (turnIds.includes(item.turnId)) journal.consume(item);
+  journal.discard({ fromSeq: opened.seq, turnIds, childIds }, checkpoint?.seq ?? 0);
+  // Under an id of its own, so that an undone turn's idempotency key can be used again.
+  const { at } = journal.add(session.idsFor(randomId()), { type: "rewound", turnIds });
+  journal.publish({ type: "conversation_rewound", at, conversationId: id, turnIds });
+  await journal.flush();
+}

@@ -1,0 +1,151 @@
+import type { Engine } from "../engine.js";
+import { messageOf } from "../errors/errors.js";
+import type { Run } from "../loop/run.js";
+import { Cancellation } from "../waiting/cancellation.js";
+import { pause } from "../waiting/pause.js";
+import { Pending } from "../waiting/pending.js";
+import { type AdvancePolicy, advance, type Progress } from "./advance.js";
+import { Runner } from "./runner.js";
+import type { Session } from "./session.js";
+import { notFound, Sessions } from "./sessions.js";
+import { Waiters } from "./waiters.js";
+
+/** How often a caller looks at a conversation that another process holds, or that waits for a person. */
+const POLL_MS = 100;
+/** With a relay, polling only makes up for lost events. */
+const RELAYED_POLL_MS = 1_000;
+/** How long a queued message is left to the process that sent it, before this one runs it. */
+const ORPHAN_MS = 500;
+
+interface Driver {
+  /** Cancelled when something has changed, to cut a wait short. */
+  wake: Cancellation;
+}
+
+/** Gets stored work done: here, by another process that holds the lease, or by whoever `dispatch` tells. */
+export class Scheduler {
+  readonly sessions: Sessions;
+  readonly waiters: Waiters;
+  readonly runner: Runner;
+  readonly pending = new Pending();
+  isClosing = false;
+  readonly #engine: Engine;
+  readonly #dispatch: ((conversationId: string) => Promise<void>) | undefined;
+  readonly #drivers = new Map<string, Driver>();
+
+  constructor(engine: Engine, dispatch?: (conversationId: string) => Promise<void>) {
+    this.#engine = engine;
+    this.#dispatch = dispatch;
+    this.sessions = new Sessions(engine, (id) => this.waiters.released(id));
+    this.runner = new Runner(engine, this.sessions);
+    this.waiters = new Waiters(
+      engine.store,
+      ({ conversationId, turnId }) => this.sessions.get(conversationId)?.run?.ids.turnId === turnId,
+    );
+  }
+
+  /** Says that the conversation's inbox has something new. */
+  async notify(conversationId: string): Promise<void> {
+    const inboxSeen = this.sessions.get(conversationId)?.journal.checkInbox();
+    this.watch(conversationId);
+    try {
+      await Promise.all([inboxSeen, this.#dispatch?.(conversationId)]);
+    } catch (thrown) {
+      // The work is stored, so it is late rather than lost.
+      this.#engine.logger.warn({ conversationId }, `New work could not be announced: ${messageOf(thrown)}`);
+    }
+  }
+
+  /** Makes sure that the conversation is being looked after. */
+  watch(conversationId: string): void {
+    const running = this.#drivers.get(conversationId);
+    running?.wake.cancel();
+    if (running) return;
+    const driver = { wake: new Cancellation() };
+    this.#drivers.set(conversationId, driver);
+    this.pending.track(
+      this.#dispatch ? this.#followOnly(conversationId, driver) : this.#drive(conversationId, driver),
+    );
+  }
+
+  /** Makes the next run under a held lease. */
+  advance(
+    session: Session,
+    resumes: AdvancePolicy["resumes"],
+    prepare?: (run: Run) => void,
+  ): Promise<Progress> {
+    return advance(this.#engine, this.runner, session, {
+      resumes,
+      prepare: (run) => {
+        prepare?.(run);
+        run.outputSchema = this.waiters
+          .of(run.ids.conversationId)
+          .find(({ turnId }) => turnId === run.ids.turnId)?.outputSchema;
+      },
+    });
+  }
+
+  close(): void {
+    this.isClosing = true;
+    for (const { wake } of this.#drivers.values()) wake.cancel();
+  }
+
+  async #drive(id: string, driver: Driver): Promise<void> {
+    try {
+      while (!this.isClosing) {
+        if (driver.wake.isCancelled) driver.wake = new Cancellation();
+        let queued = 0;
+        const progress = await this.sessions.hold(id, async (session) => {
+          const result = await this.#advanceForWaiters(session);
+          queued = session.journal.inbox.length;
+          return result;
+        });
+        if (progress === "missing") throw notFound(id);
+        if (progress !== "ran") await this.#follow(id);
+        if (driver.wake.isCancelled) continue;
+
+        const isAwaited = this.waiters.of(id).length > 0;
+        if (progress === "ran" && isAwaited) continue;
+        if (progress === "ran" && queued > 0) await pause(ORPHAN_MS, driver.wake);
+        else if (!isAwaited) return;
+        else if (progress === "blocked") await this.#untilInboxChanges(id, driver, queued);
+        else await pause(POLL_MS, driver.wake);
+      }
+    } catch (thrown) {
+      for (const handle of this.waiters.of(id)) if (handle.isStored) this.waiters.fail(handle, thrown);
+    } finally {
+      this.#drivers.delete(id);
+    }
+  }
+
+  async #advanceForWaiters(session: Session): Promise<Progress> {
+    const { id } = session.journal.conversation;
+    // Another process may have begun what a caller here is waiting for, and then died.
+    if (session.journal.state.turn) await this.#follow(id);
+    if (this.isClosing) return "idle";
+    return this.advance(session, (turnId) => this.waiters.of(id).some((handle) => handle.turnId === turnId));
+  }
+
+  /** Only reads, so that waiting for days costs the store no writes. */
+  async #untilInboxChanges(id: string, { wake }: Driver, length: number): Promise<void> {
+    for (let delay = POLL_MS; !wake.isCancelled; delay = Math.min(delay * 2, ORPHAN_MS / 2)) {
+      await pause(delay, wake);
+      if (wake.isCancelled || (await this.#engine.store.inbox.list(id)).length !== length) return;
+      if ((await this.#engine.store.conversations.get(id))?.status !== "awaiting_approval") return;
+    }
+  }
+
+  async #followOnly(id: string, driver: Driver): Promise<void> {
+    while (!this.isClosing && this.waiters.of(id).length > 0) {
+      driver.wake = new Cancellation();
+      // A store that is restarting is waited out: the work is safe in it.
+      await this.#follow(id).catch(() => {});
+      if (this.waiters.of(id).length > 0) await pause(RELAYED_POLL_MS, driver.wake);
+    }
+    this.#drivers.delete(id);
+  }
+
+  async #follow(id: string): Promise<void> {
+    for (const handle of this.waiters.of(id)) await this.waiters.follow(handle);
+  }
+}

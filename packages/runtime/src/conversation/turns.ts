@@ -1,0 +1,250 @@
+import type { ContentBlock } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import type { ResolveOptions, SendOptions, Turn } from "../api/turn.js";
+import type { Engine } from "../engine.js";
+import { AgentError } from "../errors/errors.js";
+import { assertShape, checked } from "../errors/shape.js";
+import { keyedTurnId, randomId } from "../history/ids.js";
+import { frozenCopy } from "../history/plain.js";
+import { dispatch } from "../hooks/dispatch.js";
+import type { Run } from "../loop/run.js";
+import { idShape } from "../plugins/plugin-shape.js";
+import type { SendOutcome } from "../store/store.js";
+import { Cancellation, onAbort } from "../waiting/cancellation.js";
+import type { Progress } from "./advance.js";
+import { TurnHandle } from "./handle.js";
+import type { Scheduler } from "./scheduler.js";
+import { type CheckedSend, checkSend, signalShape } from "./send-options.js";
+import type { Session } from "./session.js";
+import { held } from "./sessions.js";
+
+const resolveShape = z.strictObject({
+  approve: z.boolean(),
+  by: z.optional(idShape),
+  remember: z.optional(z.boolean()),
+  message: z.optional(z.string().check(z.maxLength(100_000))),
+  signal: z.optional(signalShape),
+});
+
+export function checkId(name: string, id: string): void {
+  checked("invalid_input", `The ${name} is invalid`, () => assertShape(idShape, id));
+}
+
+export function closedError(): AgentError {
+  return new AgentError(
+    "runtime_closed",
+    "The runtime has been closed. Messages that it had accepted are still in its store.",
+  );
+}
+
+/** Every way to start, continue or stop a turn. Each stores the request first, and then has it scheduled. */
+export class Turns {
+  readonly #engine: Engine;
+  readonly #scheduler: Scheduler;
+  /** The last send of each conversation that is not stored yet, so that slow hooks cannot reorder them. */
+  readonly #arriving = new Map<string, Promise<void>>();
+
+  constructor(engine: Engine, scheduler: Scheduler) {
+    this.#engine = engine;
+    this.#scheduler = scheduler;
+  }
+
+  send(input: SendOptions): Turn {
+    return this.#begin((handle) => {
+      const request = checkSend(this.#engine, input);
+      const { conversationId = randomId(), idempotencyKey, userId = null, signal } = input;
+      handle.conversationId = conversationId;
+      handle.turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
+      handle.outputSchema = request.outputSchema;
+
+      const store = (): Promise<void> => this.#store(handle, request, userId, signal);
+      const stored = this.#arriving.get(conversationId)?.then(store, store) ?? store();
+      this.#arriving.set(conversationId, stored);
+      return stored.finally(() => {
+        if (this.#arriving.get(conversationId) === stored) this.#arriving.delete(conversationId);
+      });
+    });
+  }
+
+  resolve(id: string, input: ResolveOptions): Turn {
+    return this.#begin(async (handle) => {
+      checkId("approval id", id);
+      checked("invalid_input", "resolve() was given bad options", () =>
+        assertShape(resolveShape, input as unknown),
+      );
+      const { approve, by = null, remember = false, message = null, signal } = input;
+      const approval = await this.#engine.store.approvals.answer(
+        id,
+        frozenCopy({ approve, by, remember, message }),
+      );
+      if (approval === "missing") throw new AgentError("approval_not_found", `There is no approval "${id}".`);
+      if (approval === "answered")
+        throw new AgentError("approval_already_answered", `Approval "${id}" has been answered already.`);
+      handle.conversationId = approval.conversationId;
+      handle.turnId = approval.turnId;
+      handle.awaitedApproval = id;
+      await this.#await(handle, signal);
+    });
+  }
+
+  resume(conversationId: string, signal?: AbortSignal): Turn {
+    return this.#begin(async (handle) => {
+      checkId("conversation id", conversationId);
+      const { sessions, waiters } = this.#scheduler;
+      const adopt = (turnId: string): void => {
+        handle.conversationId = conversationId;
+        handle.turnId = turnId;
+        waiters.add(handle);
+        handle.accept();
+      };
+      const prepare = (run: Run): void => {
+        adopt(run.ids.turnId);
+        handle.onSettled = onAbort(signal, run.cancellation);
+      };
+      const resume = async (session: Session): Promise<Progress> => {
+        const progress = await this.#advanceRoot(session, prepare);
+        if (progress === "blocked") adopt(session.journal.state.turn?.id as string);
+        if (progress === "ran" && session.journal.inbox.length > 0)
+          queueMicrotask(() => this.#scheduler.notify(conversationId));
+        return progress;
+      };
+      const progress = held(conversationId, await sessions.hold(conversationId, resume));
+      if (progress === "idle")
+        throw new AgentError("nothing_to_resume", `Conversation "${conversationId}" has no unfinished turn.`);
+      if (waiters.of(conversationId).length > 0) this.#scheduler.watch(conversationId);
+      if (progress === "blocked") await waiters.settleAsWaiting(handle);
+    });
+  }
+
+  async work(conversationId: string): Promise<void> {
+    const work = async (session: Session): Promise<boolean> => {
+      const progress = await this.#advanceRoot(session);
+      if (session.journal.failure) throw session.journal.failure;
+      return progress === "ran" && session.journal.inbox.length > 0;
+    };
+    for (let isMore = true; isMore; ) {
+      if (this.#scheduler.isClosing) throw closedError();
+      const result = await this.#scheduler.sessions.hold(conversationId, work);
+      isMore = result !== "missing" && held(conversationId, result);
+    }
+  }
+
+  async cancel(turnId: string, conversationId?: string): Promise<boolean> {
+    const { store } = this.#engine;
+    const { sessions } = this.#scheduler;
+    const local = conversationId === undefined ? [...sessions.all()] : [sessions.get(conversationId)];
+    const run = local.find((session) => session?.run?.ids.turnId === turnId)?.run;
+    if (run && run.exitReason === null) {
+      run.cancellation.cancel();
+      return true;
+    }
+    if (conversationId !== undefined) {
+      const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
+      if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;
+    }
+    const found = await store.inbox.cancel({ kind: "cancel", id: randomId(), turnId });
+    if (found !== null) await this.#scheduler.notify(found);
+    return found !== null;
+  }
+
+  #advanceRoot(session: Session, prepare?: (run: Run) => void): Promise<Progress> {
+    const { id, parentId } = session.journal.conversation;
+    if (parentId !== null) throw subagentError(id, parentId);
+    return this.#scheduler.advance(session, () => true, prepare);
+  }
+
+  /** Whatever goes wrong before a run begins rejects the turn's promises; nothing is thrown at the caller. */
+  #begin(start: (handle: TurnHandle) => Promise<void>): Turn {
+    const handle = new TurnHandle();
+    const fail = (thrown: unknown): void => this.#scheduler.waiters.fail(handle, thrown);
+    try {
+      if (this.#scheduler.isClosing) throw closedError();
+      this.#scheduler.pending.track(start(handle).catch(fail));
+    } catch (thrown) {
+      fail(thrown);
+    }
+    return handle.turn;
+  }
+
+  async #store(
+    handle: TurnHandle,
+    request: CheckedSend,
+    userId: string | null,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const { store, plugins, limits } = this.#engine;
+    const { conversationId: id, turnId } = handle;
+    const { options, metadata } = request;
+    const isVetted = plugins.current.pipeline.has("user-input");
+    const content = isVetted
+      ? await this.#vetInput(handle, userId, request.content, signal)
+      : request.content;
+    const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
+    const outcome = await store.inbox.send(
+      conversation,
+      { kind: "send", id: turnId, turnId, content, options },
+      limits.maxQueuedMessages,
+    );
+    assertQueued(outcome, id, limits.maxQueuedMessages);
+    await this.#await(handle, signal, outcome === "duplicate");
+  }
+
+  async #vetInput(
+    { conversationId, turnId }: TurnHandle,
+    userId: string | null,
+    content: readonly ContentBlock[],
+    signal?: AbortSignal,
+  ): Promise<readonly ContentBlock[]> {
+    const plugins = this.#engine.plugins.hold();
+    const site = {
+      pipeline: plugins.pipeline,
+      scope: null,
+      ids: { conversationId, turnId },
+      cancellation: new Cancellation(),
+    };
+    const unlink = onAbort(signal, site.cancellation);
+    try {
+      return (await dispatch(site, "user-input", { conversationId, userId, content })).values.content;
+    } finally {
+      unlink();
+      this.#engine.plugins.release(plugins);
+    }
+  }
+
+  /** The request is stored: the caller now waits for whoever runs it. */
+  async #await(handle: TurnHandle, signal: AbortSignal | undefined, isRepeat = false): Promise<void> {
+    const { conversationId, turnId } = handle;
+    const { waiters } = this.#scheduler;
+    handle.isStored = true;
+    waiters.add(handle);
+    if (isRepeat) await waiters.follow(handle);
+    const cancel = (): Promise<unknown> =>
+      this.cancel(turnId, conversationId).catch((thrown) => waiters.fail(handle, thrown));
+    if (signal?.aborted) await cancel();
+    else if (signal) handle.onSettled = onAbort(signal, { cancel });
+    await this.#scheduler.notify(conversationId);
+    handle.accept();
+  }
+}
+
+export function subagentError(id: string, parentId: string): AgentError {
+  return new AgentError(
+    "conversation_forbidden",
+    `Conversation "${id}" belongs to a subagent. Use its parent, "${parentId}".`,
+  );
+}
+
+function assertQueued(outcome: SendOutcome, id: string, maxQueued: number): void {
+  if (outcome === "foreign") {
+    throw new AgentError(
+      "conversation_forbidden",
+      `Conversation "${id}" belongs to another user. Send as the userId that began it.`,
+    );
+  }
+  if (outcome === "full") {
+    throw new AgentError(
+      "inbox_full",
+      `Conversation "${id}" has ${maxQueued} messages waiting (limits.maxQueuedMessages).`,
+    );
+  }
+}

@@ -1,0 +1,103 @@
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { AgentError } from "../errors/errors.js";
+import { isStoredEvent } from "../history/entries.js";
+import { NONE } from "../history/plain.js";
+import { readLog } from "../history/replay.js";
+import type { RunEnd } from "../history/state.js";
+import type { Store } from "../store/store.js";
+import type { TurnHandle } from "./handle.js";
+
+/** The turns that callers in this process are waiting on. */
+export class Waiters {
+  readonly #store: Store;
+  readonly #isRunningHere: (handle: TurnHandle) => boolean;
+  readonly #byConversation = new Map<string, readonly TurnHandle[]>();
+
+  constructor(store: Store, isRunningHere: (handle: TurnHandle) => boolean) {
+    this.#store = store;
+    this.#isRunningHere = isRunningHere;
+  }
+
+  of(conversationId: string): readonly TurnHandle[] {
+    return this.#byConversation.get(conversationId) ?? NONE;
+  }
+
+  all(): TurnHandle[] {
+    return [...this.#byConversation.values()].flat();
+  }
+
+  add(handle: TurnHandle): void {
+    this.#byConversation.set(handle.conversationId, [...this.of(handle.conversationId), handle]);
+  }
+
+  fail(handle: TurnHandle, thrown: unknown): void {
+    this.#remove(handle);
+    handle.fail(thrown);
+  }
+
+  route(event: RuntimeEvent): void {
+    const handles = this.#byConversation.get(event.conversationId as string);
+    if (!handles) return;
+    for (const handle of handles) {
+      if (handle.turnId !== event.turnId) continue;
+      handle.see(event);
+      if (handle.end || handle.isPartialAnswer) this.#trySettle(handle);
+    }
+  }
+
+  /** A run here settles its callers only now, after `turn-end` and once the lease is free. */
+  released(conversationId: string): void {
+    for (const handle of this.of(conversationId)) this.#trySettle(handle);
+  }
+
+  /** Catches a caller up on what another process has logged. */
+  async follow(handle: TurnHandle): Promise<void> {
+    const { conversationId, turnId } = handle;
+    if (!handle.isStored || this.#isRunningHere(handle)) return;
+    const entries = await readLog(this.#store, conversationId, { turnId, after: handle.seq });
+    for (const entry of entries) if (isStoredEvent(entry)) handle.see(entry);
+    if (entries.length > 0) return this.#trySettle(handle);
+
+    // In this order, because a turn moves from the inbox to the log.
+    if ((await this.#store.inbox.list(conversationId)).some((item) => item.turnId === turnId)) return;
+    if ((await readLog(this.#store, conversationId, { turnId, limit: 1 })).length > 0) return;
+    if (this.#isRunningHere(handle)) return;
+    this.fail(
+      handle,
+      new AgentError("conversation_not_found", `Conversation "${conversationId}" was deleted or rewound.`),
+    );
+  }
+
+  /** Settles a caller with the end that the turn's last run had, and the approvals that still wait. */
+  async settleAsWaiting(handle: TurnHandle): Promise<void> {
+    const { conversationId, turnId } = handle;
+    const approvals = await this.#store.approvals.list({ conversationId });
+    // The last answer is in, so the resumed run will give the result.
+    if (approvals.length === 0) return;
+    const [end] = await readLog(this.#store, conversationId, {
+      turnId,
+      types: ["turn_completed"],
+      reverse: true,
+      limit: 1,
+    });
+    if (end && this.#remove(handle)) handle.settle({ ...(end as RunEnd), approvals });
+  }
+
+  #trySettle(handle: TurnHandle): void {
+    if (this.#isRunningHere(handle)) return;
+    if (handle.end) {
+      if (this.#remove(handle)) handle.settle(handle.end);
+    } else if (handle.isPartialAnswer) {
+      handle.isPartialAnswer = false;
+      this.settleAsWaiting(handle).catch((thrown) => this.fail(handle, thrown));
+    }
+  }
+
+  #remove(handle: TurnHandle): boolean {
+    const before = this.of(handle.conversationId);
+    const rest = before.filter((other) => other !== handle);
+    if (rest.length > 0) this.#byConversation.set(handle.conversationId, rest);
+    else this.#byConversation.delete(handle.conversationId);
+    return rest.length < before.length;
+  }
+}

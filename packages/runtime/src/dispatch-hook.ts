@@ -1,0 +1,65 @@
+import type { HookContexts, HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type { RuntimeOptions } from "./api/options.js";
+import { assemble } from "./create-runtime.js";
+import { AgentError } from "./errors/errors.js";
+import { checked, within } from "./errors/shape.js";
+import { frozenCopy } from "./history/plain.js";
+import { sealMessages } from "./history/seal.js";
+import type { HookValues } from "./hooks/definitions.js";
+import { dispatch } from "./hooks/dispatch.js";
+import { Cancellation } from "./waiting/cancellation.js";
+
+export type HookFields<Name extends HookName> = Omit<HookContexts[Name], "logger" | "broadcast" | "signal">;
+
+export interface DispatchHookOptions<Name extends HookName> extends RuntimeOptions {
+  name: Name;
+  /** The whole context, less what the dispatcher stamps on it. */
+  fields: HookFields<Name>;
+}
+
+export interface DispatchHookResult<Name extends HookName> {
+  /** As the chain committed them; unchanged if it failed closed. */
+  readonly fields: HookFields<Name>;
+  readonly events: readonly RuntimeEvent[];
+  /** Set if a hook failed closed. */
+  readonly failure: AgentError | null;
+}
+
+const MESSAGE_LISTS = new Set(["messages", "messagesView", "originalMessages", "latestMessages", "history"]);
+
+/** For test harnesses: starts the plugins, runs one chain through the real dispatcher, and shuts down. */
+export async function dispatchHook<Name extends HookName>(
+  options: DispatchHookOptions<Name>,
+): Promise<DispatchHookResult<Name>> {
+  const { name, fields, ...runtimeOptions } = options;
+  const values = checked("invalid_input", "The context is invalid", () => freeze(fields));
+  const scope = (values.scope ?? null) as RunScope | null;
+  const { conversationId, turnId, runId } = scope ?? (values as Partial<RunScope>);
+  const ids = frozenCopy({ conversationId, turnId, runId });
+
+  const { runtime, engine } = await assemble(runtimeOptions);
+  const events: RuntimeEvent[] = [];
+  runtime.subscribe((event) => events.push(event));
+  try {
+    const site = { pipeline: engine.plugins.current.pipeline, scope, ids, cancellation: new Cancellation() };
+    const settled = await dispatch(site, name, values as HookValues<Name>);
+    return { fields: settled.values as unknown as HookFields<Name>, events, failure: null };
+  } catch (thrown) {
+    if (!AgentError.is(thrown)) throw thrown;
+    return { fields, events, failure: thrown };
+  } finally {
+    await runtime.close();
+  }
+}
+
+function freeze(fields: object): Record<string, unknown> {
+  const entries = Object.entries(fields).map(([key, value]) => {
+    try {
+      if (value === undefined || value instanceof Error) return [key, value];
+      return [key, MESSAGE_LISTS.has(key) ? sealMessages(value) : frozenCopy(value)];
+    } catch (thrown) {
+      throw within(key, thrown);
+    }
+  });
+  return Object.fromEntries(entries);
+}

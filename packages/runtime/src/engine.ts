@@ -1,0 +1,17 @@
+import type { RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type { Limits, Logger } from "./api/options.js";
+import type { Profiles } from "./model/profiles.js";
+import type { PluginRegistry } from "./plugins/registry.js";
+import type { Store } from "./store/store.js";
+
+/** What `createRuntime` assembles once and passes down. */
+export interface Engine {
+  readonly store: Store;
+  readonly profiles: Profiles;
+  readonly plugins: PluginRegistry;
+  readonly limits: Limits;
+  readonly logger: Logger;
+  readonly systemPrompt: string | null;
+  readonly workingDir: (scope: RunScope) => string;
+  readonly emit: (event: RuntimeEvent) => void;
+}

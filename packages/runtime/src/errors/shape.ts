@@ -1,0 +1,45 @@
+import { en } from "zod/locales";
+import type * as z from "zod/mini";
+import { AgentError, type ErrorCode, messageOf } from "./errors.js";
+
+/** A value of the wrong shape. The path grows as the error passes up through the value. */
+export class Malformed extends Error {
+  readonly path: PropertyKey[];
+
+  constructor(problem: string, path: readonly PropertyKey[] = []) {
+    super(problem);
+    this.path = [...path];
+  }
+}
+
+/** Adds `key` to the front of a `Malformed` error's path, and gives the error back to be thrown again. */
+export function within(key: PropertyKey, thrown: unknown): unknown {
+  if (thrown instanceof Malformed) thrown.path.unshift(key);
+  return thrown;
+}
+
+const MAX_PATH_SHOWN = 8;
+
+export function describeProblem(thrown: unknown): string {
+  if (!(thrown instanceof Malformed) || thrown.path.length === 0) return messageOf(thrown);
+  return `${thrown.path.slice(0, MAX_PATH_SHOWN).map(String).join(".")}: ${thrown.message}`;
+}
+
+const english = { error: en().localeError };
+
+/** Throws `Malformed` unless the value fits. The value itself is kept, with its key order. */
+export function assertShape<T>(schema: z.ZodMiniType<T>, value: unknown): asserts value is T {
+  if (schema.safeParse(value).success) return;
+  const issue = schema.safeParse(value, english).error?.issues[0];
+  throw new Malformed(issue?.message.replace("Invalid input: ", "") ?? "invalid", issue?.path);
+}
+
+/** Runs a check on a caller's input, and gives any failure a code and a subject. */
+export function checked<T>(code: ErrorCode, subject: string, check: () => T): T {
+  try {
+    return check();
+  } catch (thrown) {
+    if (AgentError.is(thrown)) throw thrown;
+    throw new AgentError(code, `${subject}: ${describeProblem(thrown)}`);
+  }
+}

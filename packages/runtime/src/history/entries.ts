@@ -1,0 +1,108 @@
+import type {
+  Approval,
+  HookName,
+  Message,
+  RunIds,
+  StoredEvent,
+  ToolSpawn,
+  Usage,
+} from "@vellumai/plugin-api";
+import type { TurnOptions } from "../store/store.js";
+import type { SentRequest } from "./sent.js";
+import type { TurnProgress } from "./turn.js";
+
+/** The stored format: the public events, and the private entries that give the model history. */
+export type LogEntry = StoredEvent | (PrivateEntry & Stamp);
+
+export interface Stamp extends RunIds {
+  readonly seq: number;
+  readonly at: number;
+}
+
+/** An entry before the journal stamps it. */
+export type NewEntry = Unstamped<StoredEvent> | PrivateEntry;
+type Unstamped<Entry> = Entry extends unknown ? Omit<Entry, keyof Stamp> : never;
+
+export type PrivateEntry =
+  /** History that the embedder brought. `history` is set if it needed repair. */
+  | { readonly type: "import"; readonly messages: readonly Message[]; readonly history?: readonly Message[] }
+  | { readonly type: "turn_opened"; readonly options: TurnOptions }
+  /** `user-prompt-submit` has settled. */
+  | { readonly type: "submitted" }
+  | SpliceEntry
+  | RequestEntry
+  /** The gates deferred a call. `scopes` has each deferring plugin's own label. */
+  | {
+      readonly type: "deferred";
+      readonly approval: Approval;
+      readonly scopes: Readonly<Record<string, string>>;
+    }
+  | SpawnEntry
+  /** A subagent's total so far. */
+  | { readonly type: "subagent_usage"; readonly callId: string; readonly usage: Usage }
+  /** What goes with the next result, but must reach no event. */
+  | { readonly type: "note"; readonly callId: string; readonly text: string | null; readonly yields: boolean }
+  | CheckpointEntry;
+
+/** Whether a hook added a block, or it is the user's current request. Both survive edits. */
+export type Mark = "injected" | "request";
+export type PlacedMark = readonly [message: number, block: number, mark: Mark];
+
+/** One edit of the model history. `plugin` is null for the runtime's own. */
+export interface SpliceEntry {
+  readonly type: "splice";
+  readonly plugin: string | null;
+  readonly hook: HookName | null;
+  readonly start: number;
+  readonly deleteCount: number;
+  /** A number stands for the message that was at that index. */
+  readonly insert: readonly (Message | number)[];
+  /** By position in `insert`. */
+  readonly marks: readonly PlacedMark[];
+}
+
+/** A main request is going out. Fields that match the previous request's are left out. */
+export interface RequestEntry
+  extends Partial<Pick<SentRequest, "system" | "tools" | "overhead" | "overlay">> {
+  readonly type: "request";
+  /** The tools offered, if hooks removed some. */
+  readonly offered?: readonly string[];
+}
+
+export interface SpawnEntry {
+  readonly type: "spawned";
+  readonly callId: string;
+  readonly childId: string;
+  readonly task: Required<ToolSpawn["spawn"]>;
+}
+
+/** The whole state after a compaction, so that nothing before it need be read again. */
+export interface CheckpointEntry {
+  readonly type: "checkpoint";
+  readonly history: readonly Message[];
+  readonly marks: readonly PlacedMark[];
+  readonly turn: TurnProgress | null;
+  readonly sent: SentRequest | null;
+  readonly tokenScale: number;
+}
+
+const EVENT_TYPES: Record<StoredEvent["type"], true> = {
+  turn_started: true,
+  message: true,
+  model_call: true,
+  tool_call: true,
+  tool_result: true,
+  approval_requested: true,
+  approval_resolved: true,
+  compacted: true,
+  rewound: true,
+  agent_loop_exit: true,
+  turn_completed: true,
+  turn_failed: true,
+};
+
+export const STORED_EVENT_TYPES: ReadonlySet<string> = new Set(Object.keys(EVENT_TYPES));
+
+export function isStoredEvent(entry: { readonly type: string }): entry is StoredEvent {
+  return STORED_EVENT_TYPES.has(entry.type);
+}

@@ -1,0 +1,105 @@
+import type { ContentBlock, Message } from "@vellumai/plugin-api";
+import { Malformed, within } from "../errors/shape.js";
+import { assertBlock } from "./block-shapes.js";
+import { createMessage, isSameList, isSealed } from "./message.js";
+import { frozenCopy, NONE, same } from "./plain.js";
+
+/** A checked, frozen copy of a block that came from outside. */
+export function sealBlock<Block extends ContentBlock>(draft: Block): Block {
+  const block = frozenCopy(draft);
+  assertBlock(block);
+  return block;
+}
+
+/** Seals a list of blocks. Those equal to one in `base` are shared, and so is `base` if nothing changed. */
+export function sealBlocks(draft: unknown, base: readonly ContentBlock[] = NONE): readonly ContentBlock[] {
+  if (!Array.isArray(draft)) throw new Malformed("expected an array of blocks");
+  const unused = [...base];
+  const blocks: ContentBlock[] = [];
+  try {
+    for (const block of draft) {
+      const known = unused.findIndex((candidate) => same(block, candidate));
+      blocks.push(known < 0 ? sealBlock(block) : (unused.splice(known, 1)[0] as ContentBlock));
+    }
+  } catch (thrown) {
+    throw within(blocks.length, thrown);
+  }
+  return isSameList(blocks, base) ? base : Object.freeze(blocks);
+}
+
+function sealMessage(draft: Partial<Message> | null | undefined, base: Message | undefined): Message {
+  const role = draft?.role;
+  if (role !== "user" && role !== "assistant")
+    throw new Malformed('expected "user" or "assistant"', ["role"]);
+  try {
+    const blocks = sealBlocks(draft?.content, base?.content);
+    return base?.role === role && blocks === base.content ? base : createMessage(role, blocks);
+  } catch (thrown) {
+    throw within("content", thrown);
+  }
+}
+
+/** Seals a list of messages, checking and copying only those that `base` does not have. */
+export function sealMessages(draft: unknown, base: readonly Message[] = NONE): readonly Message[] {
+  if (!Array.isArray(draft)) throw new Malformed("expected an array of messages");
+  const { head, tail } = commonEnds(draft, base);
+  if (head === draft.length && head === base.length) return base;
+
+  const messages: Message[] = [...draft];
+  for (let index = 0; index < head; index++) messages[index] = base[index] as Message;
+  for (let back = 1; back <= tail; back++)
+    messages[draft.length - back] = base[base.length - back] as Message;
+
+  const end = base.length - tail;
+  const takeMoved = indexByContent(base, head, end);
+  for (let index = head; index < draft.length - tail; index++) {
+    const message: unknown = messages[index];
+    if (isSealed(message)) continue;
+    try {
+      const edited = index < end ? base[index] : undefined;
+      messages[index] = takeMoved(message) ?? sealMessage(message as Message, edited);
+    } catch (thrown) {
+      throw within(index, thrown);
+    }
+  }
+  return isSameList(messages, base) ? base : Object.freeze(messages);
+}
+
+/** How many messages two lists share at their start, and how many more at their end. */
+export function commonEnds(
+  list: readonly unknown[],
+  base: readonly Message[],
+): { head: number; tail: number } {
+  const shorter = Math.min(list.length, base.length);
+  let head = 0;
+  while (head < shorter && same(list[head], base[head])) head++;
+  let tail = 0;
+  while (head + tail < shorter && same(list[list.length - 1 - tail], base[base.length - 1 - tail])) tail++;
+  return { head, tail };
+}
+
+/** Finds a message that was only moved, so that it keeps its identity. Each is found once. */
+function indexByContent(
+  base: readonly Message[],
+  from: number,
+  to: number,
+): (draft: unknown) => Message | undefined {
+  const byKey = new Map<unknown, Message[]>();
+  for (let index = from; index < to; index++) {
+    const message = base[index] as Message;
+    const alike = byKey.get(keyOf(message));
+    if (alike) alike.push(message);
+    else byKey.set(keyOf(message), [message]);
+  }
+  return (draft) => {
+    const alike = byKey.get(keyOf(draft)) ?? [];
+    const found = alike.findIndex((candidate) => same(draft, candidate));
+    return found < 0 ? undefined : alike.splice(found, 1)[0];
+  };
+}
+
+function keyOf(message: unknown): unknown {
+  const blocks = (message as { content?: Record<string, unknown>[] } | null | undefined)?.content;
+  const last = Array.isArray(blocks) ? blocks[blocks.length - 1] : undefined;
+  return last?.text ?? last?.id ?? last?.tool_use_id;
+}

@@ -1,0 +1,249 @@
+import type {
+  Approval,
+  ContentBlock,
+  Message,
+  MessageEvent,
+  ModelCallEvent,
+  ToolResultEvent,
+  TurnCompletedEvent,
+  TurnFailedEvent,
+} from "@vellumai/plugin-api";
+import type { ConversationStatus, TurnOptions } from "../store/store.js";
+import { textBlock, textOf } from "./blocks.js";
+import type { CheckpointEntry, LogEntry, RequestEntry, SpliceEntry } from "./entries.js";
+import { createMessage, factsOf, reseal } from "./message.js";
+import { ModelHistory } from "./model-history.js";
+import { NONE } from "./plain.js";
+import type { SentRequest } from "./sent.js";
+import { addUsage, NO_USAGE } from "./tokens.js";
+import { type CallProgress, isCutOff, isPaused, type Round, type TurnProgress } from "./turn.js";
+
+export type RunEnd = TurnCompletedEvent | TurnFailedEvent;
+
+/** Keeps a vendor's fixed overhead on a short prompt from passing for a high rate. */
+const SCALE_DAMPING_TOKENS = 1_000;
+
+/** A conversation as its log leaves it. A live run and a replay change it by the same code. */
+export class ConversationState {
+  readonly history = new ModelHistory();
+  lastSeq = 0;
+  checkpointSeq = 0;
+  turn: TurnProgress | null = null;
+  round: Round | null = null;
+  /** True from a run's `awaiting_approval` until the last answer. */
+  isWaiting = false;
+  lastEnd: RunEnd | null = null;
+  sent: SentRequest | null = null;
+  /** The provider's count over our estimate. Never below 1, since some servers cut input silently. */
+  tokenScale = 1;
+  /** Not stored: keeps a history that will not shrink from being summarised again before it has grown. */
+  compactAbove = 0;
+  #request: RequestEntry | null = null;
+  #offered: readonly string[] | null = null;
+
+  get status(): ConversationStatus {
+    if (!this.turn) return "idle";
+    return this.isWaiting ? "awaiting_approval" : "running";
+  }
+
+  get pendingApprovals(): Approval[] {
+    return [...(this.round?.approvals.values() ?? [])].flatMap(({ approval, answer }) =>
+      answer ? [] : approval,
+    );
+  }
+
+  apply(entry: LogEntry): void {
+    this.lastSeq = entry.seq;
+    if (entry.type === "import") this.history.replace(entry.history ?? entry.messages, NONE);
+    else if (entry.type === "turn_opened") this.#open(entry.turnId, entry.options);
+    else if (entry.type === "splice") this.#splice(entry);
+    else if (entry.type === "checkpoint") this.#restore(entry, entry.seq);
+    // A queued turn that is cancelled ends in the midst of another's entries.
+    else if (this.turn?.id === entry.turnId) this.#advance(this.turn, entry);
+  }
+
+  #advance(turn: TurnProgress, entry: LogEntry): void {
+    switch (entry.type) {
+      case "turn_started":
+        this.isWaiting = false;
+        break;
+      case "submitted":
+        turn.isSubmitted = true;
+        break;
+      case "request":
+        this.#send(turn, entry);
+        break;
+      case "model_call":
+        this.#count(turn, entry);
+        break;
+      case "message":
+        this.#say(turn, entry);
+        break;
+      case "tool_call":
+        this.#call(entry.call.id).isAnnounced = true;
+        if (entry.willRun) this.#call(entry.call.id).started = entry.call;
+        break;
+      case "deferred":
+        this.#call(entry.approval.call.id).deferred = entry;
+        break;
+      case "spawned":
+        this.#call(entry.callId).spawned = entry;
+        break;
+      case "subagent_usage": {
+        const call = this.#call(entry.callId);
+        turn.usage = addUsage(addUsage(turn.usage, entry.usage), call.subagentUsage ?? NO_USAGE, -1);
+        call.subagentUsage = entry.usage;
+        break;
+      }
+      case "note":
+        this.#call(entry.callId).note = entry.text;
+        turn.yields ||= entry.yields;
+        break;
+      case "tool_result":
+        this.#answer(entry);
+        break;
+      case "approval_requested":
+        this.round?.approvals.set(entry.approval.id, { approval: entry.approval, answer: null });
+        break;
+      case "approval_resolved": {
+        const asked = this.round?.approvals.get(entry.approvalId);
+        if (asked) asked.answer = entry;
+        this.isWaiting &&= entry.remaining > 0;
+        break;
+      }
+      case "turn_completed":
+      case "turn_failed":
+        this.#end(entry);
+        break;
+    }
+  }
+
+  #open(id: string, options: TurnOptions): void {
+    this.turn = {
+      id,
+      options,
+      userText: "",
+      isSubmitted: false,
+      text: "",
+      allText: "",
+      isCutOff: false,
+      usage: NO_USAGE,
+      model: null,
+      profile: null,
+      stopReason: null,
+      yields: false,
+    };
+  }
+
+  #end(entry: RunEnd): void {
+    this.lastEnd = entry;
+    this.#request = null;
+    this.isWaiting = entry.exitReason === "awaiting_approval";
+    if (this.isWaiting) return;
+    this.turn = null;
+    this.history.forgetRequest();
+  }
+
+  #send(turn: TurnProgress, entry: RequestEntry): void {
+    const overhead = entry.overhead ?? this.sent?.overhead ?? 0;
+    this.sent = {
+      system: entry.system ?? this.sent?.system ?? NONE,
+      tools: entry.tools ?? this.sent?.tools ?? NONE,
+      overhead,
+      tokens: overhead + this.history.tokens,
+      length: this.history.length,
+      overlay: entry.overlay ?? null,
+      broken: null,
+    };
+    this.#request = entry;
+    this.#offered = entry.offered ?? null;
+    turn.stopReason = null;
+    if (!turn.isCutOff) turn.text = "";
+  }
+
+  #count(turn: TurnProgress, call: ModelCallEvent): void {
+    turn.usage = addUsage(turn.usage, call.usage);
+    const isMainCall = this.#request !== null && call.callSite === turn.options.callSite;
+    if (!isMainCall || !this.sent) return;
+    this.#request = null;
+    turn.model = call.model;
+    turn.profile = call.profile;
+    turn.stopReason = call.stopReason;
+    const scale = (call.usage.inputTokens + SCALE_DAMPING_TOKENS) / (this.sent.tokens + SCALE_DAMPING_TOKENS);
+    if (call.usage.inputTokens > 0) this.tokenScale = Math.max(1, scale);
+  }
+
+  #say(turn: TurnProgress, entry: MessageEvent): void {
+    const message = reseal(entry.message);
+    this.history.append(message);
+    if (message.role === "user") {
+      turn.userText = textOf(message.content, "\n");
+      for (const block of message.content) this.history.mark(block, "request");
+      return;
+    }
+    const text = textOf(message.content);
+    turn.allText += turn.text || !turn.allText || !text ? text : `\n\n${text}`;
+    turn.text += text;
+    turn.isCutOff = isCutOff(turn.stopReason) || isPaused(turn.stopReason);
+    if (factsOf(message).callIds.length > 0) this.round = openRound(entry.seq, message, this.#offered);
+  }
+
+  #answer({ result }: ToolResultEvent): void {
+    const round = this.round as Round;
+    this.#call(result.tool_use_id).result = result;
+    if (--round.unanswered > 0) return;
+
+    const blocks: ContentBlock[] = [];
+    for (const call of round.calls.values()) blocks.push(call.result as ContentBlock);
+    for (const { note } of round.calls.values()) {
+      if (note === null) continue;
+      const block = textBlock(note);
+      this.history.mark(block, "injected");
+      blocks.push(block);
+    }
+    this.history.append(createMessage("user", blocks));
+    this.round = null;
+  }
+
+  #call(id: string): CallProgress {
+    return this.round?.calls.get(id) as CallProgress;
+  }
+
+  #splice(entry: SpliceEntry): void {
+    this.history.splice(entry);
+    const { sent } = this;
+    if (!sent || entry.start >= (sent.broken?.at ?? sent.length)) return;
+    this.sent = { ...sent, broken: { at: entry.start, plugin: entry.plugin, cause: "messages" } };
+  }
+
+  #restore({ history, marks, turn, sent, tokenScale }: CheckpointEntry, seq: number): void {
+    this.checkpointSeq = seq;
+    this.history.forgetRequest();
+    this.history.replace(history, marks);
+    // A live run keeps the object that it holds.
+    this.turn = turn && Object.assign(this.turn?.id === turn.id ? this.turn : {}, turn);
+    this.round = null;
+    this.isWaiting = false;
+    this.sent = sent;
+    this.tokenScale = tokenScale;
+    this.#request = null;
+  }
+}
+
+function openRound(seq: number, reply: Message, offered: readonly string[] | null): Round {
+  const calls = new Map<string, CallProgress>();
+  for (const block of reply.content) {
+    if (block.type !== "tool_use") continue;
+    calls.set(block.id, {
+      block,
+      started: null,
+      isAnnounced: false,
+      deferred: null,
+      spawned: null,
+      subagentUsage: null,
+      note: null,
+      result: null,
+    });
+  }
+  return { seq, calls, offered, approvals: new Map(), unanswered: calls.size };
+}

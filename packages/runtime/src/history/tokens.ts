@@ -1,0 +1,67 @@
+import type { ContentBlock, MediaSource, Usage } from "@vellumai/plugin-api";
+
+const BLOCK_OVERHEAD = 4;
+/** Vendors scale large images down to about this. */
+const IMAGE_TOKENS = 1_600;
+const DOCUMENT_BYTES_PER_TOKEN = 20;
+
+/** Four ASCII characters to a token, and about one Chinese or Japanese character. */
+export function textTokens(text: string): number {
+  const extraBytes = Buffer.byteLength(text) - text.length;
+  return Math.ceil(text.length / 4 + extraBytes * 0.4);
+}
+
+/** Punctuation makes JSON denser than prose. */
+export function jsonTokens(value: unknown): number {
+  return Math.ceil(textTokens(JSON.stringify(value)) * 1.33);
+}
+
+export function blockTokens(block: ContentBlock): number {
+  return BLOCK_OVERHEAD + bodyTokens(block);
+}
+
+function bodyTokens(block: ContentBlock): number {
+  switch (block.type) {
+    case "text":
+      return textTokens(block.text);
+    case "thinking":
+      return textTokens(block.thinking);
+    case "image":
+      return IMAGE_TOKENS;
+    case "file":
+      return block.extracted_text ? textTokens(block.extracted_text) : fileTokens(block.source);
+    case "tool_use":
+      return textTokens(block.name) + jsonTokens(block.input);
+    case "tool_result":
+      return (block.contentBlocks ?? []).reduce(
+        (sum, inner) => sum + blockTokens(inner),
+        textTokens(block.content),
+      );
+    case "ui_surface":
+      return 0;
+    default:
+      return jsonTokens(block);
+  }
+}
+
+function fileTokens(source: MediaSource): number {
+  const bytes = source.type === "base64" ? source.data.length * 0.75 : source.sizeBytes;
+  return Math.ceil(bytes / (source.media_type.startsWith("text/") ? 4 : DOCUMENT_BYTES_PER_TOKEN));
+}
+
+export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0 });
+
+/** `total` plus `more`, or minus it if `sign` is -1. Cache counts appear once either side has them. */
+export function addUsage(total: Usage, more: Usage, sign: 1 | -1 = 1): Usage {
+  const sum: { -readonly [Key in keyof Usage]: Usage[Key] } = {
+    inputTokens: total.inputTokens + sign * more.inputTokens,
+    outputTokens: total.outputTokens + sign * more.outputTokens,
+  };
+  if (total.cacheReadTokens !== undefined || more.cacheReadTokens !== undefined) {
+    sum.cacheReadTokens = (total.cacheReadTokens ?? 0) + sign * (more.cacheReadTokens ?? 0);
+  }
+  if (total.cacheWriteTokens !== undefined || more.cacheWriteTokens !== undefined) {
+    sum.cacheWriteTokens = (total.cacheWriteTokens ?? 0) + sign * (more.cacheWriteTokens ?? 0);
+  }
+  return Object.freeze(sum);
+}

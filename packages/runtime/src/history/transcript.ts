@@ -1,0 +1,64 @@
+import type { ToolResultEvent } from "@vellumai/plugin-api";
+import type { ModelCallRecord, TranscriptEntry } from "../api/runtime.js";
+import type { Store } from "../store/store.js";
+import { createMessage, factsOf, reseal } from "./message.js";
+import { readLog } from "./replay.js";
+
+/** What was said. The results of one reply's calls make one user message, in call order. */
+export async function readTranscript(store: Store, conversationId: string): Promise<TranscriptEntry[]> {
+  const entries = await readLog(store, conversationId, { types: ["import", "message", "tool_result"] });
+  const transcript: TranscriptEntry[] = [];
+  let results: ToolResultEvent[] = [];
+
+  const closeRound = (): void => {
+    const reply = transcript.at(-1);
+    const last = results.at(-1);
+    if (!reply || !last) return;
+    const byId = new Map(results.map(({ result }) => [result.tool_use_id, result]));
+    const blocks = factsOf(reply.message).callIds.flatMap((id) => byId.get(id) ?? []);
+    transcript.push({
+      id: `${reply.id}:results`,
+      turnId: last.turnId,
+      at: last.at,
+      message: createMessage("user", blocks),
+    });
+    results = [];
+  };
+
+  for (const entry of entries) {
+    if (entry.type === "tool_result") {
+      results.push(entry);
+    } else if (entry.type === "message") {
+      closeRound();
+      const { id, turnId, at, message, isHidden } = entry;
+      transcript.push({ id, turnId, at, message: reseal(message), ...(isHidden && { isHidden }) });
+    } else if (entry.type === "import") {
+      for (const [index, message] of entry.messages.entries()) {
+        transcript.push({
+          id: `${entry.runId}:${index}`,
+          turnId: null,
+          at: entry.at,
+          message: reseal(message),
+        });
+      }
+    }
+  }
+  closeRound();
+  return transcript;
+}
+
+/** A run's exit is known only after its last call was logged, so the two are joined when read. */
+export async function readModelCalls(store: Store, conversationId: string): Promise<ModelCallRecord[]> {
+  const entries = await readLog(store, conversationId, {
+    types: ["model_call", "turn_completed", "turn_failed"],
+  });
+  const calls: ModelCallRecord[] = [];
+  for (const entry of entries) {
+    const last = calls.at(-1);
+    if (entry.type === "model_call") calls.push(entry);
+    else if ("exitReason" in entry && last?.runId === entry.runId) {
+      calls[calls.length - 1] = Object.freeze({ ...last, exitReason: entry.exitReason });
+    }
+  }
+  return calls;
+}

@@ -1,0 +1,61 @@
+import type { Approval, ToolCall, ToolResultContent, ToolUseContent, Usage } from "@vellumai/plugin-api";
+import type { Answer, TurnOptions } from "../store/store.js";
+import type { SpawnEntry } from "./entries.js";
+
+/** What must be known of an unfinished turn between tool rounds. Plain data, so a checkpoint can hold it. */
+export interface TurnProgress {
+  readonly id: string;
+  readonly options: TurnOptions;
+  userText: string;
+  isSubmitted: boolean;
+  /** The last reply's text, joined to the cut-off replies that it continues. */
+  text: string;
+  /** The text of every reply. */
+  allText: string;
+  /** Whether the next reply continues `text`. */
+  isCutOff: boolean;
+  usage: Usage;
+  /** Of the last main call. */
+  model: string | null;
+  profile: string | null;
+  stopReason: string | null;
+  /** Set when a result of the last round asked for the turn to end. */
+  yields: boolean;
+}
+
+/** How far one call of the open round has got. */
+export interface CallProgress {
+  readonly block: ToolUseContent;
+  /** The final call, once its start is logged. */
+  started: Readonly<ToolCall> | null;
+  /** Whether it has had its `tool_call` event. */
+  isAnnounced: boolean;
+  deferred: { readonly approval: Approval; readonly scopes: Readonly<Record<string, string>> } | null;
+  spawned: SpawnEntry | null;
+  subagentUsage: Usage | null;
+  note: string | null;
+  result: ToolResultContent | null;
+}
+
+/** A reply's calls, until every one has its result. */
+export interface Round {
+  /** Of the reply's entry. With a call's id, it names that call for good. */
+  readonly seq: number;
+  readonly calls: ReadonlyMap<string, CallProgress>;
+  /** The tools that were offered, if hooks removed some. */
+  readonly offered: readonly string[] | null;
+  /** The approvals announced for it, a subagent's included, with their answers. */
+  readonly approvals: Map<string, { readonly approval: Approval; answer: Answer | null }>;
+  unanswered: number;
+}
+
+const CUT_OFF = new Set(["length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"]);
+
+export function isCutOff(stopReason: string | null): boolean {
+  return stopReason !== null && CUT_OFF.has(stopReason.trim().toLowerCase());
+}
+
+/** The vendor wants its reply sent back so that it can go on. */
+export function isPaused(stopReason: string | null): boolean {
+  return stopReason === "pause_turn";
+}

@@ -1,0 +1,151 @@
+import type { HookChange, HookFailedEvent, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
+import { AgentError, messageOf } from "../errors/errors.js";
+import { describeProblem } from "../errors/shape.js";
+import { NONE } from "../history/plain.js";
+import { Attempt, TimedOut } from "../waiting/attempt.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import type { HookValues } from "./definitions.js";
+import { contextOf, Draft, type Values } from "./draft.js";
+import { instrumented } from "./instrument.js";
+import type { BoundHook, HookSite } from "./pipeline.js";
+
+/** A committed change, and whose it was. */
+export interface Edit extends HookChange {
+  readonly plugin: string;
+}
+
+export interface Settled<Name extends HookName> {
+  readonly values: HookValues<Name>;
+  readonly edits: readonly Edit[];
+}
+
+export interface DispatchOptions<Name extends HookName> {
+  /** Runs these instead of the whole chain. */
+  readonly hooks?: readonly BoundHook[];
+  /** Plugins whose failure ends the run this time, critical or not. */
+  readonly guards?: readonly string[];
+  /** Brings readonly fields into step with a commit. */
+  readonly derive?: (values: HookValues<Name>) => Partial<HookValues<Name>>;
+  /** Skips the remaining hooks once a commit makes it true. */
+  readonly until?: (values: HookValues<Name>) => boolean;
+}
+
+/**
+ * Runs a chain, each hook as a transaction on what the earlier ones committed. Throws `Cancelled`, or an
+ * `aborted_by_hook` error when a hook fails closed.
+ */
+export async function dispatch<Name extends HookName>(
+  site: HookSite,
+  name: Name,
+  initial: HookValues<Name>,
+  options?: DispatchOptions<Name>,
+): Promise<Settled<Name>> {
+  let values = initial;
+  let edits: readonly Edit[] = NONE;
+
+  for (const hook of options?.hooks ?? site.pipeline.chains[name]) {
+    let changes: readonly HookChange[];
+    try {
+      const pending =
+        site.pipeline.instruments.length > 0 ? traced(site, hook, values) : transact(site, hook, values);
+      changes = pending instanceof Promise ? await pending : pending;
+    } catch (thrown) {
+      if (!(thrown instanceof HookFailure)) throw thrown;
+      report(site, hook, thrown);
+      if (hook.failsClosed || options?.guards?.includes(hook.plugin)) throw failClosed(hook, thrown);
+      continue;
+    }
+    if (changes.length === 0) continue;
+
+    const committed: Record<string, unknown> = { ...values };
+    for (const { field, after } of changes) committed[field] = after;
+    values = Object.assign(committed, options?.derive?.(committed as HookValues<Name>)) as HookValues<Name>;
+    edits = edits.concat(changes.map((change) => ({ ...change, plugin: hook.plugin })));
+    if (options?.until?.(values)) break;
+  }
+  return { values, edits };
+}
+
+class HookFailure extends Error {
+  readonly kind: HookFailedEvent["cause"];
+
+  constructor(kind: HookFailedEvent["cause"], message: string, cause?: unknown) {
+    super(message.toWellFormed(), { cause });
+    this.kind = kind;
+  }
+}
+
+/** Runs one hook on its own draft, and gives its changes or throws with none made. */
+function transact(
+  site: HookSite,
+  hook: BoundHook,
+  values: object,
+): readonly HookChange[] | Promise<readonly HookChange[]> {
+  const { timeoutMs } = site.pipeline.services;
+  const attempt = new Attempt(site.cancellation, timeoutMs);
+  const draft = new Draft(hook, site, values as Values, attempt);
+  const context = contextOf(draft);
+  const startedAt = performance.now();
+
+  const fail = (thrown: unknown): never => {
+    if (site.cancellation.isCancelled) throw new Cancelled();
+    throw new HookFailure(thrown instanceof TimedOut ? "timeout" : "threw", messageOf(thrown), thrown);
+  };
+  const commit = (returned: unknown): readonly HookChange[] => {
+    // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
+    if (performance.now() - startedAt > timeoutMs) return fail(new TimedOut(timeoutMs));
+    try {
+      return draft.commit(returned === context ? undefined : returned);
+    } catch (thrown) {
+      throw new HookFailure("malformed", describeProblem(thrown));
+    }
+  };
+  return attempt.run(() => hook.call(context as never), commit, fail);
+}
+
+function traced(site: HookSite, hook: BoundHook, values: object): Promise<readonly HookChange[]> {
+  site.cancellation.throwIfCancelled();
+  const toolUseId = (values as { call?: ToolCall }).call?.id;
+  return instrumented(
+    site.pipeline,
+    {
+      type: "hook",
+      scope: site.scope,
+      plugin: hook.plugin,
+      hook: hook.name,
+      ...(!site.scope && site.ids),
+      ...(toolUseId && { toolUseId }),
+    },
+    async () => transact(site, hook, values),
+    (changes): OperationOutcome => ({
+      status: "ok",
+      changes: Object.freeze(changes.map((change) => Object.freeze(change))),
+    }),
+  );
+}
+
+function report(site: HookSite, { plugin, name: hook }: BoundHook, failure: HookFailure): void {
+  const { emit, logger } = site.pipeline.services;
+  const details = { ...site.ids, plugin, hook, cause: failure.kind };
+  // A hook's own error may quote the text that it was given, so the log says only where it was thrown.
+  const where = failure.kind === "threw" ? originOf(failure.cause) : failure.message;
+  logger.warn(
+    { ...details, where },
+    `The ${hook} hook of plugin "${plugin}" ${VERBS[failure.kind]} and was rolled back.`,
+  );
+  emit(Object.freeze({ type: "hook_failed", ...details, message: failure.message }));
+}
+
+function originOf(thrown: unknown): string | undefined {
+  const stack = thrown instanceof Error ? thrown.stack?.replace(thrown.message, "") : undefined;
+  return stack?.match(/^\s+at (.+)$/m)?.[1];
+}
+
+const VERBS = { threw: "threw", timeout: "passed its deadline", malformed: "left a field malformed" };
+
+function failClosed({ plugin, name }: BoundHook, failure: HookFailure): AgentError {
+  const message = `The ${name} hook of plugin "${plugin}" ${VERBS[failure.kind]}, and must not be skipped.`;
+  return new AgentError("aborted_by_hook", `${message} Its hook_failed event has the details.`, {
+    cause: failure,
+  });
+}

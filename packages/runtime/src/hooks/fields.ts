@@ -1,0 +1,91 @@
+import type { ContentBlock, Message, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import { assertShape, Malformed } from "../errors/shape.js";
+import { isBlank } from "../history/blocks.js";
+import { frozenCopy, same } from "../history/plain.js";
+import { sealBlock, sealBlocks, sealMessages } from "../history/seal.js";
+
+/** Gives the frozen value to commit, `base` itself if nothing changed, or throws `Malformed`. */
+export type FieldRule<Value = never> = (draft: unknown, base: Value) => unknown;
+
+function shaped<Value>(schema: z.ZodMiniType<Value>): (draft: unknown, base: unknown) => Value {
+  return (draft, base) => {
+    if (same(draft, base)) return base as Value;
+    const value = frozenCopy(draft);
+    assertShape(schema, value);
+    return value;
+  };
+}
+
+const fields = z.record(z.string(), z.unknown());
+const positive = z.int().check(z.positive());
+
+export const settingsShape = z.strictObject({
+  temperature: z.optional(z.number().check(z.nonnegative())),
+  maxOutputTokens: z.optional(positive),
+  thinking: z.optional(z.union([z.boolean(), z.strictObject({ budgetTokens: positive })])),
+  toolChoice: z.optional(
+    z.union([z.enum(["auto", "none", "required"]), z.strictObject({ name: z.string() })]),
+  ),
+  providerOptions: z.optional(z.record(z.string(), fields)),
+});
+
+export const textOrNull: FieldRule = shaped(z.nullable(z.string()));
+export const settings: FieldRule = shaped(settingsShape);
+export const replyDecision: FieldRule = shaped(z.enum(["stop", "continue"]));
+export const messages: FieldRule<readonly Message[]> = sealMessages;
+export const blocks: FieldRule<readonly ContentBlock[]> = sealBlocks;
+
+export const toolDecision: FieldRule = shaped(
+  z.discriminatedUnion("type", [
+    z.object({ type: z.literal("approve") }),
+    z.object({ type: z.literal("consent"), scope: z.string() }),
+    z.object({ type: z.enum(["reject", "forbid"]), reason: z.string() }),
+    z.object({
+      type: z.literal("defer"),
+      reason: z.string(),
+      scope: z.optional(z.string()),
+      approver: z.optional(z.string()),
+    }),
+  ]),
+);
+
+/** The blocks of a user's message, without blank text. Calls, results and thinking are the runtime's to add. */
+export function prompt(draft: unknown, base?: readonly ContentBlock[]): readonly ContentBlock[] {
+  const sealed = sealBlocks(draft, base);
+  const stray = sealed.findIndex(({ type }) => /^(tool_use|tool_result|(redacted_)?thinking)$/.test(type));
+  if (stray >= 0) throw new Malformed(`a prompt cannot hold a ${sealed[stray]?.type} block`, [stray]);
+  const visible = sealed.filter((block) => block.type !== "text" || !isBlank(block.text));
+  if (visible.length === 0) throw new Malformed("it is empty");
+  return visible.length === sealed.length ? sealed : Object.freeze(visible);
+}
+
+const flag = shaped(z.boolean());
+
+/** Once true, it stays true. */
+export const latch: FieldRule<boolean> = (draft, base) => flag(draft, base) || base;
+
+const names = shaped(z.array(z.string()));
+
+/** Keeps only names that were there, in their order. */
+export const shrinkingNames: FieldRule<readonly string[]> = (draft, base) => {
+  const wanted = new Set(names(draft, base));
+  const kept = base.filter((name) => wanted.has(name));
+  return kept.length === base.length ? base : Object.freeze(kept);
+};
+
+const anyCall = shaped(z.object({ id: z.string(), name: z.string(), input: fields }));
+
+export const call: FieldRule<ToolCall> = (draft, base) => {
+  const { id, name, input } = anyCall(draft, base);
+  if (id !== base.id) throw new Malformed("a gate cannot change a call's id", ["id"]);
+  return name === base.name && same(input, base.input) ? base : Object.freeze({ id, name, input });
+};
+
+export const toolResponse: FieldRule<ToolResultContent> = (draft, base) => {
+  if (same(draft, base)) return base;
+  if ((draft as ContentBlock | null | undefined)?.type !== "tool_result") {
+    throw new Malformed("expected a tool_result block");
+  }
+  return sealBlock({ ...(draft as ToolResultContent), tool_use_id: base.tool_use_id });
+};

@@ -1,0 +1,51 @@
+import type { Operation, OperationOutcome } from "@vellumai/plugin-api";
+import { toAgentError, toRunError } from "../errors/errors.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import type { Pipeline } from "./pipeline.js";
+
+/**
+ * Runs `work` inside every plugin's instrument, once and at once, whatever they do. They get only what
+ * `describe` says of the result; the caller gets the work's own promise.
+ */
+export function instrumented<T>(
+  pipeline: Pipeline,
+  operation: Operation,
+  work: () => Promise<T>,
+  describe: (result: T) => OperationOutcome,
+): Promise<T> {
+  Object.freeze(operation);
+  let result: Promise<T> | undefined;
+
+  const enter = (depth: number): Promise<OperationOutcome> => {
+    const instrument = pipeline.instruments[depth];
+    if (!instrument) {
+      result = work();
+      return result.then((value) => Object.freeze(describe(value)), describeFailure);
+    }
+    let outcome: Promise<OperationOutcome> | undefined;
+    const next = (): Promise<OperationOutcome> => {
+      outcome ??= enter(depth + 1);
+      return outcome;
+    };
+    const warn = (): void =>
+      pipeline.services.logger.warn(
+        { plugin: instrument.plugin },
+        "A plugin's instrument threw, and was ignored.",
+      );
+    try {
+      const returned = instrument.wrap(operation, next);
+      if (returned !== outcome && returned instanceof Promise) returned.catch(warn);
+    } catch {
+      warn();
+    }
+    return next();
+  };
+
+  enter(0);
+  return result as Promise<T>;
+}
+
+export function describeFailure(thrown: unknown): OperationOutcome {
+  if (thrown instanceof Cancelled) return Object.freeze({ status: "cancelled" });
+  return Object.freeze({ status: "error", error: toRunError(toAgentError(thrown, "internal", "Failed")) });
+}

@@ -1,0 +1,81 @@
+import type { HookName, Instrument, Plugin, RunIds, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type { LoadedPlugin, Logger } from "../api/options.js";
+import type { Cancellation } from "../waiting/cancellation.js";
+import { HOOK_NAMES, HOOKS, type HookDefinition } from "./definitions.js";
+import type { FieldRule } from "./fields.js";
+
+/** One plugin's hook, with all that the dispatcher needs to know of it. */
+export interface BoundHook {
+  readonly name: HookName;
+  readonly plugin: string;
+  readonly ownerKind: "plugin" | "workspace";
+  readonly call: (context: never) => unknown;
+  readonly rules: ReadonlyMap<string, FieldRule>;
+  readonly failsClosed: boolean;
+}
+
+export interface PipelineServices {
+  readonly emit: (event: RuntimeEvent) => void;
+  readonly logger: Logger;
+  readonly timeoutMs: number;
+}
+
+/** Where a chain runs. */
+export interface HookSite {
+  readonly pipeline: Pipeline;
+  readonly scope: RunScope | null;
+  readonly cancellation: Cancellation;
+  /** What the chain's events carry. Outside a run, only those that are known. */
+  readonly ids: Partial<RunIds>;
+}
+
+/** The hooks of a fixed list of plugins, in order. */
+export class Pipeline {
+  readonly services: PipelineServices;
+  readonly chains: Readonly<Record<HookName, readonly BoundHook[]>>;
+  readonly instruments: readonly { readonly plugin: string; readonly wrap: Instrument }[];
+  readonly #plugins: readonly Plugin[];
+
+  constructor(plugins: readonly Plugin[], services: PipelineServices) {
+    this.#plugins = plugins;
+    this.services = services;
+    const chains = HOOK_NAMES.map((name) => [name, plugins.flatMap((plugin) => bind(plugin, name) ?? [])]);
+    this.chains = Object.fromEntries(chains);
+    this.instruments = plugins.flatMap((plugin) =>
+      plugin.instrument ? { plugin: plugin.name, wrap: plugin.instrument.bind(plugin) } : [],
+    );
+  }
+
+  has(name: HookName): boolean {
+    return this.chains[name].length > 0;
+  }
+
+  /** Whether what this hook vets must not be kept if the chain did not finish. */
+  isGuarded(name: HookName): boolean {
+    return this.chains[name].some((hook) => hook.failsClosed);
+  }
+
+  /** The same pipeline with these plugins' hooks left out. Their instruments stay. */
+  without(names: readonly string[]): Pipeline {
+    const plugins = this.#plugins.map((plugin) =>
+      names.includes(plugin.name)
+        ? { name: plugin.name, instrument: plugin.instrument?.bind(plugin) }
+        : plugin,
+    );
+    return new Pipeline(plugins, this.services);
+  }
+}
+
+export function bind(plugin: Plugin | LoadedPlugin, name: HookName): BoundHook | undefined {
+  const call: BoundHook["call"] | undefined = plugin.hooks?.[name];
+  if (!call) return undefined;
+  const { writable, failsClosed } = HOOKS[name] as HookDefinition;
+  return {
+    name,
+    plugin: plugin.name,
+    ownerKind: "origin" in plugin ? plugin.origin.kind : "plugin",
+    call: call.bind(plugin.hooks),
+    rules: new Map(Object.entries(writable ?? {}) as [string, FieldRule][]),
+    failsClosed: failsClosed ?? (plugin.critical === true && writable !== undefined),
+  };
+}

@@ -1,0 +1,78 @@
+import type { AsyncLocalStorage } from "node:async_hooks";
+import type { Completion, PluginModelCall, RunScope } from "@vellumai/plugin-api";
+import type { Engine } from "../engine.js";
+import { checked } from "../errors/shape.js";
+import { randomId } from "../history/ids.js";
+import { EMPTY } from "../history/plain.js";
+import { repair } from "../history/repair.js";
+import { sealMessages } from "../history/seal.js";
+import * as rule from "../hooks/fields.js";
+import type { Run } from "../loop/run.js";
+import { MAX_CONTINUES } from "../model/call.js";
+import { type SideCall, type SideCaller, sideCall } from "../model/side-call.js";
+import { Catalog } from "../plugins/catalog.js";
+import { compileTool } from "../plugins/tool.js";
+import { Cancellation, onAbort } from "../waiting/cancellation.js";
+
+let callStack: AsyncLocalStorage<readonly string[]> | undefined;
+let callsUnderWay = 0;
+
+/** A plugin's own model call. It skips the hooks of every plugin on its call stack, so it cannot recurse. */
+export async function callAsPlugin(
+  engine: Engine,
+  plugin: string,
+  input: PluginModelCall,
+  run: Run | undefined,
+  lifetime: Cancellation,
+): Promise<Completion> {
+  const call = checked("invalid_input", `Plugin "${plugin}" made a bad model call`, () =>
+    toSideCall(plugin, input),
+  );
+  callStack ??= new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)();
+  const stack = [...(callStack.getStore() ?? []), plugin];
+  const scope = input.scope ?? detachedScope(plugin);
+  const cancellation = new Cancellation();
+  const owner = run?.exitReason === null ? run.cancellation : lifetime;
+  let continues = 0;
+
+  const caller: SideCaller = {
+    engine,
+    scope,
+    cancellation,
+    emit: engine.emit,
+    ids: { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId },
+    pipeline: (run ?? engine.plugins.current).pipeline.without(stack),
+    mayContinue: () => continues++ < MAX_CONTINUES,
+    record: (...answered) =>
+      run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
+  };
+  owner.add(cancellation);
+  const unlink = onAbort(input.signal, cancellation);
+  callsUnderWay++;
+  try {
+    return await callStack.run(stack, () => sideCall(caller, call));
+  } finally {
+    // While it is on, Node 20 pays for it on every promise in the process.
+    if (--callsUnderWay === 0) callStack.disable();
+    owner.remove(cancellation);
+    unlink();
+  }
+}
+
+function toSideCall(plugin: string, call: PluginModelCall): SideCall {
+  const text = (value: unknown): string | null =>
+    rule.textOrNull(value ?? null, null as never) as string | null;
+  return {
+    callSite: text(call.callSite),
+    systemPrompt: text(call.systemPrompt),
+    modelProfile: text(call.modelProfile),
+    settings: rule.settings(call.settings ?? EMPTY, EMPTY as never) as SideCall["settings"],
+    catalog: new Catalog((call.tools ?? []).map((tool) => compileTool(tool, plugin))),
+    messages: repair(sealMessages(call.messages)).messages,
+  };
+}
+
+function detachedScope(plugin: string): RunScope {
+  const ids = { conversationId: `plugin:${plugin}`, turnId: randomId(), runId: randomId() };
+  return Object.freeze({ ...ids, parentRunId: null, userId: null, metadata: EMPTY, context: EMPTY });
+}

@@ -1,0 +1,57 @@
+import type { PluginStore } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import { assertShape, checked, Malformed } from "../errors/shape.js";
+import { deepFreeze, frozenCopy } from "../history/plain.js";
+import { idShape } from "../plugins/plugin-shape.js";
+import type { Store } from "../store/store.js";
+
+const MAX_KEY_BYTES = 1_024;
+
+const keyShape = z.string().check(
+  z.refine((key) => Buffer.byteLength(key) <= MAX_KEY_BYTES, `expected at most ${MAX_KEY_BYTES} bytes`),
+  z.refine((key) => key.isWellFormed() && !key.includes("\0"), "expected no NUL or half character"),
+);
+
+const scanShape = z.partial(
+  z.strictObject({
+    prefix: keyShape,
+    after: keyShape,
+    limit: z.int().check(z.nonnegative()),
+    reverse: z.boolean(),
+  }),
+);
+
+const batchShape = z.array(
+  z.strictObject({
+    key: keyShape,
+    value: z.optional(z.unknown()),
+    ifVersion: z.optional(z.nullable(z.string())),
+    conversationId: z.optional(idShape),
+    userId: z.optional(idShape),
+  }),
+);
+
+/** One plugin's keys. Values are copied on the way in and frozen on the way out, in every store alike. */
+export function pluginStore(store: Store, plugin: string): PluginStore {
+  const check = <T>(work: () => T): T =>
+    checked("invalid_input", `Plugin "${plugin}" misused host.store`, work);
+  return {
+    async get(key) {
+      check(() => assertShape(keyShape, key));
+      return deepFreeze(await store.values.get(plugin, key));
+    },
+    async scan(query = {}) {
+      check(() => assertShape(scanShape, query));
+      return (await store.values.scan(plugin, query)).map(deepFreeze);
+    },
+    async write(batch) {
+      const writes = check(() => {
+        assertShape(batchShape, batch as unknown);
+        if (new Set(batch.map(({ key }) => key)).size < batch.length)
+          throw new Malformed("a batch has one key twice");
+        return frozenCopy(batch);
+      });
+      return writes.length === 0 || store.values.write(plugin, writes);
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import type { AgentLoopExitReason, Approval, Json } from "@vellumai/plugin-api";
+import { type AgentError, kindOf, toAgentError } from "../errors/errors.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import type { Run } from "./run.js";
+
+/** How the loop ended. */
+export interface Exit {
+  readonly reason: AgentLoopExitReason;
+  readonly error?: AgentError;
+  readonly approvals?: readonly Approval[];
+  readonly output?: Json;
+}
+
+export function exitFor(run: Run, thrown: unknown): Exit {
+  if (run.journal.failure) return { reason: "error", error: run.journal.failure };
+  if (thrown instanceof Cancelled) return { reason: run.exitIfCancelled };
+  const error = toAgentError(thrown, "internal", "The run failed unexpectedly");
+  if (error.code === "aborted_by_hook" || error.code === "step_limit_reached")
+    return { reason: error.code, error };
+  return { reason: kindOf(error) === "context_overflow" ? "context_too_large" : "error", error };
+}

@@ -1,0 +1,99 @@
+import type { ContentBlock, OperationOutcome } from "@vellumai/plugin-api";
+import { fromErrorData, toRunError } from "../errors/errors.js";
+import { stamp } from "../history/journal.js";
+import { createMessage } from "../history/message.js";
+import type { RunEnd } from "../history/state.js";
+import type { TurnProgress } from "../history/turn.js";
+import { dispatch } from "../hooks/dispatch.js";
+import { instrumented } from "../hooks/instrument.js";
+import { closeRound } from "../tools/results.js";
+import { closingEvents, logEnding } from "./ending.js";
+import { type Exit, exitFor } from "./exit.js";
+import { loop } from "./loop.js";
+import { withdrawUnvettedPrompt } from "./prompt.js";
+import type { Run } from "./run.js";
+
+/**
+ * Takes a run from `turn_started` to `turn-end`. `prompt` opens a new turn; null resumes the open one.
+ * It rejects only if the start cannot be stored, and then no hook has fired.
+ */
+export async function performRun(run: Run, prompt: readonly ContentBlock[] | null): Promise<RunEnd> {
+  const { options, scope } = run;
+  const isResumed = prompt === null;
+  if (prompt) run.log({ type: "turn_opened", options });
+  run.log({ type: "turn_started", isResumed, parentRunId: scope.parentRunId });
+  if (prompt) {
+    run.log({
+      type: "message",
+      id: scope.turnId,
+      message: createMessage("user", prompt),
+      isHidden: options.isHiddenPrompt,
+    });
+  }
+  await run.journal.flush();
+
+  if (run.pipeline.instruments.length === 0) return bracket(run, isResumed);
+  const operation = { type: "run", scope, callSite: options.callSite, isResumed } as const;
+  return instrumented(run.pipeline, operation, () => bracket(run, isResumed), describe);
+}
+
+async function bracket(run: Run, isResumed: boolean): Promise<RunEnd> {
+  const { scope, pipeline, journal, turn } = run;
+  const context = { conversationId: scope.conversationId, scope, isResumed };
+  let exit: Exit;
+  try {
+    if (pipeline.has("turn-begin")) await begin(run, context);
+    exit = await loop(run);
+  } catch (thrown) {
+    exit = exitFor(run, thrown);
+    closeRound(run.state.round, (entry) => run.log(entry), "the turn was stopped.");
+    withdrawUnvettedPrompt(journal, run.ids, pipeline);
+  }
+  run.exitReason = exit.reason;
+
+  if (pipeline.has("stop")) exit = await stop(run, exit);
+  let end = logEnding(journal, run.ids, exit);
+  try {
+    await journal.flush();
+  } catch (thrown) {
+    end = announceUnstored(run, exitFor(run, thrown), turn);
+  }
+  if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
+  return end;
+}
+
+/** `turn-begin` fires even for a run that starts cancelled, and a cancellation only cuts it short. */
+async function begin(run: Run, context: Parameters<typeof dispatch<"turn-begin">>[2]): Promise<void> {
+  await dispatch(run.cancellation.isCancelled ? run.uncancelled() : run, "turn-begin", context).catch(
+    () => {},
+  );
+}
+
+async function stop(run: Run, planned: Exit): Promise<Exit> {
+  const exit = await run.journal.flush().then(
+    () => planned,
+    (thrown) => exitFor(run, thrown),
+  );
+  await dispatch(run.uncancelled(), "stop", {
+    conversationId: run.scope.conversationId,
+    scope: run.scope,
+    messages: run.history.messages,
+    exitReason: exit.reason,
+    ...(exit.error && { error: toRunError(exit.error) }),
+  });
+  return exit;
+}
+
+/** The store has failed, so the turn stays open there and can be resumed. Listeners still hear the end. */
+function announceUnstored(run: Run, exit: Exit, turn: TurnProgress): RunEnd {
+  const events = closingEvents(exit, turn).map((event) => stamp(event, run.ids, 0) as RunEnd);
+  for (const event of events) run.emit(event);
+  return events.at(-1) as RunEnd;
+}
+
+function describe(end: RunEnd): OperationOutcome {
+  const { exitReason, usage } = end;
+  if (end.type === "turn_failed")
+    return { status: "error", error: toRunError(fromErrorData(end.error)), exitReason, usage };
+  return { status: exitReason.startsWith("aborted_") ? "cancelled" : "ok", exitReason, usage };
+}

@@ -1,0 +1,66 @@
+import { isNearlyFull, makeRoom } from "../compaction/recovery.js";
+import { AgentError } from "../errors/errors.js";
+import { isCutOff, isPaused } from "../history/turn.js";
+import { runRound } from "../tools/round.js";
+import type { Exit } from "./exit.js";
+import { submitPrompt } from "./prompt.js";
+import type { Run } from "./run.js";
+import { callModel } from "./step.js";
+import { acceptAnswer } from "./typed-answer.js";
+
+/** What the loop does next. */
+export type Phase = "model" | "tools" | "answer";
+
+/**
+ * The agent loop. It starts wherever the log left off, so a first run and a resumed one are the same code.
+ * Cancellations and failures leave it by a throw.
+ */
+export async function loop(run: Run): Promise<Exit> {
+  const { state, turn } = run;
+  if (!turn.isSubmitted) {
+    run.cancellation.throwIfCancelled();
+    if (isNearlyFull(run)) await makeRoom(run, "turn_start");
+    await submitPrompt(run);
+  }
+
+  for (let phase = phaseOf(run); ; ) {
+    if (phase === "model") {
+      phase = await callModel(run);
+    } else if (phase === "answer") {
+      if (isCutOff(turn.stopReason)) return { reason: "max_tokens_reached" };
+      const exit = run.options.outputSchema ? await acceptAnswer(run) : { reason: "no_tool_calls" as const };
+      if (exit) return exit;
+      phase = "model";
+    } else {
+      const approvals = state.round ? await runRound(run, state.round) : [];
+      if (approvals.length > 0) return { reason: "awaiting_approval", approvals };
+      if (turn.yields) return { reason: "yield_to_user" };
+      if (isHandoffDue(run)) return { reason: "checkpoint_handoff" };
+
+      run.exitIfCancelled = "aborted_pre_call";
+      if (isNearlyFull(run) && !(await makeRoom(run, "mid_turn"))) return overBudget();
+      phase = "model";
+    }
+  }
+}
+
+function phaseOf({ state, turn, history }: Run): Phase {
+  if (state.round || turn.yields) return "tools";
+  if (turn.model === null || isPaused(turn.stopReason)) return "model";
+  if (history.last?.role === "assistant") return "answer";
+  return history.last?.content[0]?.type === "tool_result" ? "tools" : "model";
+}
+
+function isHandoffDue({ root, journal }: Run): boolean {
+  return (
+    root.isSuperseded ||
+    journal.inbox.some((item) => item.kind === "send" && item.options.whenBusy === "handoff")
+  );
+}
+
+function overBudget(): Exit {
+  const message =
+    "The conversation does not fit the context window even after compaction. " +
+    "Use a profile with a larger maxInputTokens, fewer tools or a shorter prompt.";
+  return { reason: "budget_yield_unrecovered", error: new AgentError("context_too_large", message) };
+}

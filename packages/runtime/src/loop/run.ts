@@ -1,0 +1,142 @@
+import type {
+  AgentLoopExitReason,
+  Completion,
+  LLMCallSite,
+  PostEventStage,
+  RunIds,
+  RunScope,
+  RuntimeEvent,
+} from "@vellumai/plugin-api";
+import type { Engine } from "../engine.js";
+import type { NewEntry, Stamp } from "../history/entries.js";
+import { randomId } from "../history/ids.js";
+import type { Journal } from "../history/journal.js";
+import type { ModelHistory } from "../history/model-history.js";
+import type { ConversationState } from "../history/state.js";
+import type { CallProgress, TurnProgress } from "../history/turn.js";
+import { dispatch } from "../hooks/dispatch.js";
+import type { HookSite, Pipeline } from "../hooks/pipeline.js";
+import { MAX_CONTINUES } from "../model/call.js";
+import type { Route } from "../model/profiles.js";
+import type { SideCaller } from "../model/side-call.js";
+import type { Catalog } from "../plugins/catalog.js";
+import type { PluginSet } from "../plugins/registry.js";
+import type { CompiledSchema } from "../plugins/schema.js";
+import type { Answer, TurnOptions } from "../store/store.js";
+import type { Ending } from "../tools/results.js";
+import { Cancellation } from "../waiting/cancellation.js";
+
+export interface RunSetup {
+  readonly engine: Engine;
+  readonly journal: Journal;
+  readonly plugins: PluginSet;
+  readonly turnId: string;
+  readonly options: TurnOptions;
+  readonly parent: Run | null;
+  /** Runs the subagent that a call has spawned. */
+  readonly delegate: (parent: Run, call: CallProgress) => Promise<Ending>;
+}
+
+/** One unbroken stretch of a turn. What must outlive it is in the journal; this holds the rest. */
+export class Run implements SideCaller {
+  readonly engine: Engine;
+  readonly journal: Journal;
+  readonly state: ConversationState;
+  readonly history: ModelHistory;
+  readonly plugins: PluginSet;
+  readonly pipeline: Pipeline;
+  readonly options: TurnOptions;
+  readonly ids: RunIds;
+  readonly scope: RunScope;
+  readonly root: Run;
+  readonly depth: number;
+  readonly emit: (event: RuntimeEvent) => void;
+  readonly cancellation = new Cancellation();
+  /** What a cancellation would be called at this point of the loop. */
+  exitIfCancelled: AgentLoopExitReason = "aborted_pre_call";
+  /** Set once the loop has ended. */
+  exitReason: AgentLoopExitReason | null = null;
+  /** True if a new message declined the approvals, so that the run only finishes its round. */
+  isSuperseded = false;
+  /** The caller's own schema for a typed answer, if the caller is in this process. */
+  outputSchema: CompiledSchema | undefined;
+  steps = 0;
+  recoverySteps = 0;
+  outputRetries = 0;
+  #continues = 0;
+  readonly #delegate: RunSetup["delegate"];
+
+  constructor({ engine, journal, plugins, turnId, options, parent, delegate }: RunSetup) {
+    const { id: conversationId, userId, metadata } = journal.conversation;
+    const runId = randomId();
+    const parentRunId = parent?.ids.runId ?? null;
+    this.engine = engine;
+    this.journal = journal;
+    this.state = journal.state;
+    this.history = journal.state.history;
+    this.plugins = plugins;
+    this.pipeline = plugins.pipeline;
+    this.options = options;
+    this.ids = { conversationId, turnId, runId };
+    this.scope = Object.freeze({
+      conversationId,
+      turnId,
+      runId,
+      parentRunId,
+      userId,
+      metadata,
+      context: options.context,
+    });
+    this.root = parent?.root ?? this;
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.emit = engine.emit;
+    this.#delegate = delegate;
+  }
+
+  get turn(): TurnProgress {
+    return this.state.turn as TurnProgress;
+  }
+
+  /** The tools that this run may offer now. */
+  get catalog(): Catalog {
+    return this.plugins.catalog.only(this.options.toolNames);
+  }
+
+  log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {
+    return this.journal.add(this.ids, fields);
+  }
+
+  record({ model, stopReason, usage }: Completion, callSite: LLMCallSite | null, route: Route): void {
+    this.log({ type: "model_call", callSite, model, profile: route.key, stopReason, usage });
+  }
+
+  mayContinue(): boolean {
+    return this.#continues++ < MAX_CONTINUES;
+  }
+
+  /** Every answer is logged in the root conversation, a subagent's too. */
+  answerTo(approvalId: string): Answer | null {
+    return this.root.state.round?.approvals.get(approvalId)?.answer ?? null;
+  }
+
+  delegate(call: CallProgress): Promise<Ending> {
+    return this.#delegate(this, call);
+  }
+
+  /** For the hooks that must run even after a cancellation. */
+  uncancelled(): HookSite {
+    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids, cancellation: new Cancellation() };
+  }
+
+  /** Stores what has happened, then tells `post-event`, unless the run has been cancelled. */
+  async postEvent(stage: PostEventStage): Promise<void> {
+    await this.journal.flush();
+    if (this.cancellation.isCancelled) return;
+    const { scope } = this;
+    await dispatch(this, "post-event", {
+      conversationId: scope.conversationId,
+      scope,
+      stage: Object.freeze(stage),
+    });
+  }
+}

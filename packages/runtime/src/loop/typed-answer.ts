@@ -1,0 +1,62 @@
+import type { Json, JsonSchema } from "@vellumai/plugin-api";
+import { AgentError, messageOf } from "../errors/errors.js";
+import { escapeTag, noticeBlock } from "../history/blocks.js";
+import { createMessage } from "../history/message.js";
+import { frozenCopy, thaw } from "../history/plain.js";
+import { compileSchema, type Validation } from "../plugins/schema.js";
+import { Attempt } from "../waiting/attempt.js";
+import type { Exit } from "./exit.js";
+import type { Run } from "./run.js";
+
+const MAX_RETRIES = 2;
+
+/**
+ * The schema goes in a message, not in a tool or the system prompt: any model can follow it, and the
+ * prompt cache stays warm.
+ */
+export function askForTypedAnswer(run: Run, problem?: string): void {
+  const { messages } = run.history;
+  const schema = JSON.stringify(run.options.outputSchema);
+  const lead =
+    problem === undefined ? "When you have the answer, reply" : `That answer was refused: ${problem}\nReply`;
+  const text = `${lead} with nothing but one JSON value that fits this JSON Schema: ${schema}`;
+  run.journal.edit(
+    run.ids,
+    [...messages, createMessage("user", [noticeBlock(escapeTag(text, "system_notice"))])],
+    null,
+    null,
+  );
+}
+
+/** Ends the turn with a valid answer or an error, or gives null after asking the model to try again. */
+export async function acceptAnswer(run: Run): Promise<Exit | null> {
+  const schema = run.outputSchema ?? compileSchema(run.options.outputSchema as JsonSchema);
+  let output: Json = null;
+  const { problem } = await new Attempt(run.cancellation, run.engine.limits.hookTimeoutMs).run(
+    () => {
+      output = frozenCopy(JSON.parse(withoutFence(run.turn.text)));
+      return schema.validate(thaw(output));
+    },
+    (validation) => validation,
+    (thrown): Validation => {
+      run.cancellation.throwIfCancelled();
+      return { problem: messageOf(thrown) };
+    },
+  );
+  if (problem === undefined) return { reason: "no_tool_calls", output };
+  if (run.outputRetries++ === MAX_RETRIES) return { reason: "error", error: invalidOutput(problem) };
+  askForTypedAnswer(run, problem);
+  await run.journal.flush();
+  return null;
+}
+
+export function invalidOutput(problem: string): AgentError {
+  return new AgentError("output_invalid", `The model's answer does not fit the output schema: ${problem}`);
+}
+
+/** Models wrap JSON in a code fence, with or without words around it, even when told not to. */
+function withoutFence(text: string): string {
+  const start = text.search(/^```/m);
+  const end = text.lastIndexOf("```");
+  return start >= 0 && end > start ? text.slice(start + 3, end).replace(/^json/i, "") : text;
+}

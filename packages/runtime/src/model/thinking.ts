@@ -1,0 +1,39 @@
+import type { ContentBlock, Message } from "@vellumai/plugin-api";
+import { factsOf, withBlocks } from "../history/message.js";
+import { goOnMessage } from "../history/repair.js";
+
+/** Unsigned reasoning is bound to nothing, so no edit voids it. */
+function isBound(block: ContentBlock): boolean {
+  return block.type === "redacted_thinking" || (block.type === "thinking" && block.signature !== "");
+}
+
+/**
+ * A function that removes the thinking found in `messages` from index `from` on, or null if there is none.
+ * Lists that shared a message still do afterwards.
+ */
+export function thinkingRemover(
+  messages: readonly Message[],
+  from: number,
+): ((list: readonly Message[]) => readonly Message[]) | null {
+  const voided = new Set(messages.slice(from).flatMap(({ content }) => content.filter(isBound)));
+  if (voided.size === 0) return null;
+
+  const stripped = new Map<Message, Message[]>();
+  const strip = (message: Message): Message[] => {
+    const result =
+      stripped.get(message) ??
+      withBlocks(
+        message,
+        message.content.filter((block) => !voided.has(block)),
+      );
+    stripped.set(message, result);
+    return result;
+  };
+  const closer = goOnMessage();
+  return (list) => {
+    // Vendors want an open tool round's thinking back, so a user message closes the round first.
+    const reply = list.at(-2);
+    const isMidRound = reply && factsOf(reply).callIds.length > 0;
+    return Object.freeze([...list.flatMap(strip), ...(isMidRound ? [closer] : [])]);
+  };
+}

@@ -1,0 +1,113 @@
+import type { Completion, LLMCallSite, ModelRequest } from "@vellumai/plugin-api";
+import { AgentError, kindOf, messageOf, ProviderError } from "../errors/errors.js";
+import { describeProblem } from "../errors/shape.js";
+import { instrumented } from "../hooks/instrument.js";
+import { Attempt, TimedOut } from "../waiting/attempt.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import { pause } from "../waiting/pause.js";
+import type { Caller } from "./call.js";
+import type { Route } from "./profiles.js";
+import type { ProviderOptions } from "./provider.js";
+import { toCompletion } from "./reply.js";
+import type { ReplyStream } from "./stream.js";
+
+const MAX_BACKOFF_MS = 8_000;
+/** A vendor that asks for a longer wait than this is treated as down. */
+const MAX_RETRY_AFTER_MS = 60_000;
+
+export interface Transmission {
+  readonly route: Route;
+  readonly request: ModelRequest;
+  readonly callSite: LLMCallSite | null;
+  /** Null if nothing may stream. */
+  readonly stream: ReplyStream | null;
+}
+
+/** Sends one request to one profile, retrying what waiting can cure. Gives the last error; throws `Cancelled`. */
+export async function transmit(caller: Caller, transmission: Transmission): Promise<Completion | AgentError> {
+  const { maxRetries, retryDelayMs } = caller.engine.limits;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const isTraced = caller.pipeline.instruments.length > 0;
+      return await (isTraced ? traced(caller, transmission, attempt) : sendOnce(caller, transmission));
+    } catch (thrown) {
+      if (thrown instanceof Cancelled) throw thrown;
+      const error = thrown as ProviderError;
+      transmission.stream?.discard();
+      const backoff =
+        Math.min(retryDelayMs * 2 ** (attempt - 1), MAX_BACKOFF_MS) * (0.75 + Math.random() / 4);
+      const delay = error.retryAfterMs ?? backoff;
+      if (!isTransient(error) || attempt > maxRetries || delay > MAX_RETRY_AFTER_MS) return error;
+      await pause(delay, caller.cancellation);
+    }
+  }
+}
+
+export function isTransient(error: AgentError): boolean {
+  return kindOf(error) === "rate_limit" || kindOf(error) === "unavailable";
+}
+
+function sendOnce(
+  caller: Caller,
+  { route, request, stream }: Transmission,
+): Completion | Promise<Completion> {
+  const { provider } = route;
+  const attempt = new Attempt(caller.cancellation, caller.engine.limits.modelIdleTimeoutMs);
+  const options: ProviderOptions = {
+    systemPrompt: request.systemPrompt,
+    tools: request.tools,
+    settings: request.settings,
+    get signal() {
+      return attempt.signal;
+    },
+    onEvent({ type, text }) {
+      if (attempt.isOver) return;
+      attempt.touch();
+      stream?.show(type, text);
+    },
+  };
+  return attempt.run(
+    () => provider.sendMessage(request.messages, options),
+    (reply) => {
+      try {
+        return toCompletion(reply, provider.model);
+      } catch (thrown) {
+        throw new AgentError(
+          "provider_error",
+          `Provider "${provider.name}" gave a malformed reply: ${describeProblem(thrown)}`,
+        );
+      }
+    },
+    (thrown) => {
+      if (caller.cancellation.isCancelled) throw new Cancelled();
+      if (AgentError.is(thrown, "provider_error")) throw thrown;
+      if (thrown instanceof TimedOut) {
+        const message = `Provider "${provider.name}" went silent and ${thrown.message} (limits.modelIdleTimeoutMs).`;
+        throw new ProviderError(message, { kind: "unavailable" });
+      }
+      throw new AgentError("provider_error", `Provider "${provider.name}" failed: ${messageOf(thrown)}`, {
+        cause: thrown,
+      });
+    },
+  );
+}
+
+function traced(caller: Caller, transmission: Transmission, attempt: number): Promise<Completion> {
+  const { route, request, callSite } = transmission;
+  const { name: provider, model } = route.provider;
+  return instrumented(
+    caller.pipeline,
+    {
+      type: "model",
+      scope: caller.scope,
+      callSite,
+      provider,
+      model,
+      profile: route.key,
+      attempt,
+      request: Object.freeze(request),
+    },
+    async () => sendOnce(caller, transmission),
+    ({ usage, model, stopReason }) => ({ status: "ok", usage, model, stopReason }),
+  );
+}

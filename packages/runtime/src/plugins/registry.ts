@@ -1,0 +1,216 @@
+import type { HookName, Plugin, PluginTools, ShutdownReason, ToolDefinition } from "@vellumai/plugin-api";
+import type { LoadedPlugin } from "../api/options.js";
+import type { PluginInfo } from "../api/runtime.js";
+import { AgentError, messageOf } from "../errors/errors.js";
+import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
+import { Pending } from "../waiting/pending.js";
+import { Catalog } from "./catalog.js";
+import { assertPlugin } from "./plugin-shape.js";
+import { compileTool, type Tool } from "./tool.js";
+
+/** One load of a plugin. */
+interface Instance {
+  readonly plugin: Plugin | LoadedPlugin;
+  readonly tools: Map<string, Tool>;
+  stop?: (reason: ShutdownReason) => Promise<void>;
+}
+
+/** Runs a plugin's `init`, and gives the function that shuts it down. */
+export type Starter = (
+  plugin: Plugin | LoadedPlugin,
+  tools: PluginTools,
+) => Promise<NonNullable<Instance["stop"]>>;
+
+const RANKS = { first: 0, none: 1, last: 2 };
+
+/** The plugins that a run began with, and keeps to its end. */
+export class PluginSet {
+  readonly instances: readonly Instance[];
+  readonly pipeline: Pipeline;
+  users = 0;
+  readonly #ownTools: readonly Tool[];
+  #catalog: Catalog | undefined;
+
+  constructor(instances: readonly Instance[], ownTools: readonly Tool[], services: PipelineServices) {
+    this.instances = instances.toSorted(
+      (a, b) => RANKS[a.plugin.order ?? "none"] - RANKS[b.plugin.order ?? "none"],
+    );
+    this.pipeline = new Pipeline(
+      this.instances.map(({ plugin }) => plugin),
+      services,
+    );
+    this.#ownTools = ownTools;
+  }
+
+  get catalog(): Catalog {
+    this.#catalog ??= new Catalog([
+      ...this.#ownTools,
+      ...this.instances.flatMap(({ tools }) => [...tools.values()]),
+    ]);
+    return this.#catalog;
+  }
+
+  toolsChanged(): void {
+    this.#catalog = undefined;
+  }
+}
+
+/** Loads, swaps and unloads plugins. A replaced one shuts down when the last run that uses it ends. */
+export class PluginRegistry {
+  current: PluginSet;
+  readonly #services: PipelineServices;
+  readonly #ownTools = new Map<string, Tool>();
+  readonly #inUse = new Set<PluginSet>();
+  readonly #retiring = new Map<Instance, ShutdownReason>();
+  readonly #skipped = new Map<string, PluginInfo>();
+  readonly #stopping = new Pending();
+  #instances: readonly Instance[] = [];
+  #changes: Promise<unknown> = Promise.resolve();
+
+  constructor(tools: readonly ToolDefinition[], services: PipelineServices) {
+    this.#services = services;
+    for (const definition of tools) {
+      const tool = compileTool(definition, null);
+      this.#assertFree(tool, this.#ownTools);
+      this.#ownTools.set(tool.info.name, tool);
+    }
+    this.current = this.#assemble();
+  }
+
+  /** Loads the plugins in chain order. One that came from files and is not critical may fail alone. */
+  async loadAll(plugins: readonly (Plugin | LoadedPlugin)[], start: Starter): Promise<void> {
+    for (const plugin of plugins) if (!isOptional(plugin)) assertPlugin(plugin);
+    for (const plugin of plugins.toSorted((a, b) => RANKS[a.order ?? "none"] - RANKS[b.order ?? "none"])) {
+      try {
+        if (this.#find(plugin.name))
+          throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);
+        await this.load(plugin, start);
+      } catch (thrown) {
+        if (!isOptional(plugin)) throw thrown;
+        this.#skipped.set(plugin.name, describe(plugin, [], messageOf(thrown)));
+        this.#services.logger.warn(
+          { plugin: plugin.name, path: plugin.origin.path },
+          `${messageOf(thrown)} It was skipped.`,
+        );
+      }
+    }
+  }
+
+  load(plugin: Plugin | LoadedPlugin, start: Starter): Promise<void> {
+    return this.#change(async () => {
+      assertPlugin(plugin);
+      const instance: Instance = { plugin, tools: new Map() };
+      for (const definition of plugin.tools ?? []) this.#addTool(instance, definition, true);
+      instance.stop = await start(plugin, {
+        add: (definition) => this.#addTool(instance, definition, false),
+        remove: (name) => void (instance.tools.delete(name) && this.#toolsChanged()),
+      });
+      const old = this.#find(plugin.name);
+      this.#skipped.delete(plugin.name);
+      this.#instances = old
+        ? this.#instances.map((each) => (each === old ? instance : each))
+        : [...this.#instances, instance];
+      this.#retire(old, "reload");
+    });
+  }
+
+  unload(name: string, reason: ShutdownReason): Promise<void> {
+    return this.#change(async () => {
+      const old = this.#find(name);
+      this.#skipped.delete(name);
+      this.#instances = this.#instances.filter((each) => each !== old);
+      this.#retire(old, reason);
+    });
+  }
+
+  /** Keeps the current plugins loaded until `release`. */
+  hold(): PluginSet {
+    if (this.current.users++ === 0) this.#inUse.add(this.current);
+    return this.current;
+  }
+
+  release(set: PluginSet): void {
+    if (--set.users > 0) return;
+    this.#inUse.delete(set);
+    if (this.#retiring.size > 0) this.#stopUnused();
+  }
+
+  list(): PluginInfo[] {
+    const running = this.current.instances.map(({ plugin, tools }) =>
+      describe(plugin, [...tools.keys()], null),
+    );
+    return [...running, ...this.#skipped.values()];
+  }
+
+  shutdown(): Promise<void> {
+    return this.#change(async () => {
+      for (const instance of this.current.instances.toReversed()) {
+        this.#instances = this.#instances.filter((each) => each !== instance);
+        this.current = this.#assemble();
+        await instance.stop?.("shutdown");
+      }
+    });
+  }
+
+  /** One at a time, each ending after the shutdowns that it could start. */
+  #change(change: () => Promise<void>): Promise<void> {
+    const done = this.#changes.then(change).then(() => this.#stopping.drained());
+    this.#changes = done.catch(() => {});
+    return done;
+  }
+
+  #retire(old: Instance | undefined, reason: ShutdownReason): void {
+    this.current = this.#assemble();
+    if (old) this.#retiring.set(old, reason);
+    this.#stopUnused();
+  }
+
+  #stopUnused(): void {
+    for (const [instance, reason] of this.#retiring) {
+      if ([...this.#inUse].some((set) => set.instances.includes(instance))) continue;
+      this.#retiring.delete(instance);
+      if (instance.stop) this.#stopping.track(instance.stop(reason));
+    }
+  }
+
+  #assemble(): PluginSet {
+    return new PluginSet(this.#instances, [...this.#ownTools.values()], this.#services);
+  }
+
+  #find(name: string): Instance | undefined {
+    return this.#instances.find(({ plugin }) => plugin.name === name);
+  }
+
+  #addTool(instance: Instance, definition: ToolDefinition, mustBeNew: boolean): void {
+    const tool = compileTool(definition, instance.plugin.name);
+    this.#assertFree(tool, this.#ownTools);
+    for (const other of this.#instances)
+      if (other.plugin.name !== instance.plugin.name) this.#assertFree(tool, other.tools);
+    if (mustBeNew) this.#assertFree(tool, instance.tools);
+    instance.tools.set(tool.info.name, tool);
+    this.#toolsChanged();
+  }
+
+  #assertFree({ info }: Tool, tools: ReadonlyMap<string, Tool>): void {
+    const taken = tools.get(info.name)?.info;
+    if (!taken) return;
+    const owners = [taken, info].map(({ plugin }) => (plugin ? `plugin "${plugin}"` : "the tools option"));
+    throw new AgentError(
+      "invalid_tool",
+      `Two tools are named "${info.name}", from ${owners.join(" and ")}. Rename one.`,
+    );
+  }
+
+  #toolsChanged(): void {
+    for (const set of [this.current, ...this.#inUse]) set.toolsChanged();
+  }
+}
+
+function isOptional(plugin: Plugin | LoadedPlugin): plugin is LoadedPlugin {
+  return (plugin as Partial<LoadedPlugin> | null)?.origin !== undefined && !plugin.critical;
+}
+
+function describe(plugin: Plugin, tools: string[], problem: string | null): PluginInfo {
+  const { name, order = null, critical = false } = plugin;
+  return { name, order, critical, hooks: Object.keys(plugin.hooks ?? {}) as HookName[], tools, problem };
+}

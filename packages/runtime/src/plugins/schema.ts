@@ -1,0 +1,113 @@
+import { type Schema, type SchemaDraft, Validator } from "@cfworker/json-schema";
+import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import { assertShape, Malformed } from "../errors/shape.js";
+import { frozenCopy, thaw } from "../history/plain.js";
+import { isThenable } from "../waiting/attempt.js";
+
+export type Validation =
+  { readonly value: unknown; readonly problem?: undefined } | { readonly problem: string };
+
+/** A schema in the two forms that are needed: one for the model, and one to check its answer. */
+export interface CompiledSchema {
+  readonly json: JsonSchema;
+  /** Gives the value that the schema makes of the input, which it may keep or change. */
+  validate(input: unknown): Validation | Promise<Validation>;
+}
+
+interface StandardResult {
+  readonly value?: unknown;
+  readonly issues?: readonly { message: string; path?: readonly (PropertyKey | { key: PropertyKey })[] }[];
+}
+
+type Convertible = TypedSchema["~standard"] & {
+  jsonSchema?: { input(options: { target: string }): JsonSchema };
+};
+
+const MAX_ISSUES = 5;
+
+/** Throws `Malformed` if it is no schema. */
+export function compileSchema(schema: JsonSchema | TypedSchema): CompiledSchema {
+  const standard = (schema as Partial<TypedSchema> | null)?.["~standard"];
+  // What `z.toJSONSchema` gives has this property too, but is meant as plain JSON Schema.
+  const isTyped = standard !== undefined && !Object.hasOwn(schema, "$schema");
+  return isTyped ? fromTyped(standard) : fromJson(schema as JsonSchema);
+}
+
+function fromTyped(standard: Convertible): CompiledSchema {
+  if (!standard.jsonSchema) {
+    throw new Malformed(
+      'this schema cannot give JSON Schema; use "zod" 4.2 or later, or pass z.toJSONSchema(schema)',
+    );
+  }
+  const { $schema: _, ...json } = standard.jsonSchema.input({ target: "draft-2020-12" });
+  return {
+    json: frozenCopy(json),
+    validate(input) {
+      const result = standard.validate(input) as StandardResult | PromiseLike<StandardResult>;
+      return isThenable(result) ? Promise.resolve(result).then(toValidation) : toValidation(result);
+    },
+  };
+}
+
+function toValidation({ value, issues }: StandardResult): Validation {
+  if (!issues) return { value };
+  const lines = issues.slice(0, MAX_ISSUES).map(({ message, path = [] }) => {
+    const keys = path.map((step) => String(typeof step === "object" ? step.key : step));
+    return keys.length > 0 ? `${keys.join(".")}: ${message}` : message;
+  });
+  return { problem: lines.join("; ") };
+}
+
+const typeName = z.enum(["object", "array", "string", "number", "integer", "boolean", "null"]);
+
+/** The keywords whose misuse vendors refuse. Each level is checked alone, so an error gives its path. */
+const schemaShape: z.ZodMiniType = z.pipe(
+  z.transform((schema) => (typeof schema === "boolean" ? {} : schema)),
+  z.object({
+    type: z.optional(
+      z.union([typeName, z.array(typeName)], `expected one of ${typeName.options.join(", ")}`),
+    ),
+    required: z.optional(z.array(z.string())),
+    enum: z.optional(z.array(z.unknown())),
+    properties: z.optional(
+      z.record(
+        z.string(),
+        z.lazy(() => schemaShape),
+      ),
+    ),
+    items: z.optional(
+      z.pipe(
+        z.transform((items) => [items].flat()),
+        z.array(z.lazy(() => schemaShape)),
+      ),
+    ),
+  }),
+);
+
+function fromJson(schema: JsonSchema): CompiledSchema {
+  const json = frozenCopy(schema);
+  assertShape(schemaShape, json);
+  // Built on first use, since most tools are never called; it writes to its schema, so it gets a copy.
+  let validator: Validator | undefined;
+  return {
+    json,
+    validate(input) {
+      validator ??= new Validator(thaw(json) as Schema, draftOf(json));
+      const { valid, errors } = validator.validate(input);
+      if (valid) return { value: input };
+      const causes = errors.filter(({ keyword }) => keyword !== "properties" && keyword !== "false");
+      const lines = causes
+        .slice(0, MAX_ISSUES)
+        .map(({ instanceLocation, error }) =>
+          instanceLocation === "#" ? error : `${instanceLocation.slice(2)}: ${error}`,
+        );
+      return { problem: lines.join(" ") || (errors[0]?.error ?? "") };
+    },
+  };
+}
+
+function draftOf({ $schema }: JsonSchema): SchemaDraft {
+  const old = String($schema).match(/draft-0([467])/)?.[1];
+  return old === undefined ? "2020-12" : old === "4" ? "4" : "7";
+}

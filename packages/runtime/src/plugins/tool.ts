@@ -1,0 +1,72 @@
+import type { ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import { assertShape, checked, Malformed, within } from "../errors/shape.js";
+import { LEGAL_TOOL_NAME } from "../history/blocks.js";
+import { digest } from "../history/ids.js";
+import { jsonTokens } from "../history/tokens.js";
+import { MAX_TIMEOUT_MS } from "../waiting/attempt.js";
+import { type CompiledSchema, compileSchema } from "./schema.js";
+
+/** A checked tool. */
+export interface Tool {
+  readonly definition: ToolDefinition;
+  readonly info: ToolInfo;
+  readonly spec: ToolSpec;
+  readonly schema: CompiledSchema;
+  readonly digest: string;
+  readonly tokens: number;
+}
+
+export const functionShape = z.custom((value) => typeof value === "function", "expected a function");
+export const durationShape = z.number().check(z.positive(), z.lte(MAX_TIMEOUT_MS));
+const flag = z.optional(z.boolean());
+
+const toolShape = z.object({
+  name: z.string().check(z.regex(LEGAL_TOOL_NAME, "expected 1 to 64 letters, digits, _ or -")),
+  description: z.optional(z.string()),
+  defaultRiskLevel: z.optional(z.enum(["low", "medium", "high"])),
+  category: z.optional(z.string()),
+  exclusive: flag,
+  idempotent: flag,
+  readOnly: flag,
+  timeoutMs: z.optional(durationShape),
+  execute: z.optional(functionShape),
+});
+
+const NO_INPUT = { type: "object", properties: {}, additionalProperties: false };
+
+/** Other frameworks' names for the schema. Ignoring one would silently give a tool that takes no input. */
+const MISTAKEN_KEYS = ["inputSchema", "parameters", "schema"];
+
+export function compileTool(definition: ToolDefinition, plugin: string | null): Tool {
+  const subject = `Tool "${definition?.name ?? "(unnamed)"}"${plugin ? ` of plugin "${plugin}"` : ""} is invalid`;
+  return checked("invalid_tool", subject, () => {
+    assertShape(toolShape, definition as unknown);
+    const mistaken = definition.input_schema ? undefined : MISTAKEN_KEYS.find((key) => key in definition);
+    if (mistaken) throw new Malformed("the field is called input_schema", [mistaken]);
+
+    const {
+      name = "",
+      description = "",
+      defaultRiskLevel = "medium",
+      category = null,
+      readOnly = false,
+    } = definition;
+    const schema = compileInput(definition);
+    const input_schema = Object.freeze({ type: "object", ...schema.json });
+    const spec = Object.freeze({ name, description: description.toWellFormed(), input_schema });
+    const info = Object.freeze({ name, plugin, riskLevel: defaultRiskLevel, category, readOnly });
+    return { definition, info, spec, schema, digest: digest(JSON.stringify(spec)), tokens: jsonTokens(spec) };
+  });
+}
+
+function compileInput({ input_schema = NO_INPUT }: ToolDefinition): CompiledSchema {
+  try {
+    const schema = compileSchema(input_schema);
+    const isObject = typeof schema.json === "object" && (schema.json.type ?? "object") === "object";
+    if (!isObject) throw new Malformed("a tool's input must be an object");
+    return schema;
+  } catch (thrown) {
+    throw within("input_schema", thrown);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Approval, ToolCall, ToolOutcome, ToolResultContent } from "@vellumai/plugin-api";
+import { errorResult, MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../history/blocks.js";
+import type { NewEntry } from "../history/entries.js";
+import type { CallProgress, Round } from "../history/turn.js";
+
+/** A call's result, before `post-tool-use`. */
+export interface Finished {
+  readonly type: "finished";
+  readonly result: ToolResultContent;
+  readonly outcome: ToolOutcome;
+  readonly yields?: boolean;
+  /** Set if the tool threw or timed out. */
+  readonly failure?: string;
+}
+
+/** The call, or its subagent, waits for a person. */
+export interface Waiting {
+  readonly type: "waiting";
+  readonly approvals: readonly Approval[];
+}
+
+/** The run was cancelled before the call had a result. */
+export interface Interrupted {
+  readonly type: "interrupted";
+}
+
+export type Ending = Finished | Waiting | Interrupted;
+
+export const INTERRUPTED: Interrupted = { type: "interrupted" };
+
+export function notRun(callId: string, reason: string): Finished {
+  return { type: "finished", result: errorResult(callId, `Not run: ${reason}`), outcome: "not_executed" };
+}
+
+export function failed(callId: string, text: string, failure?: string): Finished {
+  return { type: "finished", result: errorResult(callId, text), outcome: "error", failure };
+}
+
+export function callOf({ started, block: { id, name, input } }: CallProgress): ToolCall {
+  return started ?? Object.freeze({ id, name, input });
+}
+
+/**
+ * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
+ * closed. `ran` has the calls whose output is known but was never vetted.
+ */
+export function closeRound(
+  round: Round | null,
+  log: (entry: NewEntry) => unknown,
+  why: string,
+  ran: ReadonlySet<string> = new Set(),
+): void {
+  for (const [id, progress] of round?.calls ?? []) {
+    if (progress.result) continue;
+    const call = callOf(progress);
+    const { result, outcome } = progress.started
+      ? failed(id, ran.has(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
+      : notRun(id, why);
+    if (!progress.isAnnounced) log({ type: "tool_call", call, willRun: false });
+    log({ type: "tool_result", name: call.name, result, outcome });
+  }
+}

@@ -1,0 +1,97 @@
+import type { Approval } from "@vellumai/plugin-api";
+import type { Round } from "../history/turn.js";
+import type { Run } from "../loop/run.js";
+import type { Catalog } from "../plugins/catalog.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import { execute } from "./execute.js";
+import { type CallPlan, planCall } from "./plan.js";
+import { closeRound, type Ending, notRun } from "./results.js";
+import { settle } from "./settle.js";
+
+/**
+ * Gates every open call, runs those that may run, and settles their results in call order. Gives the
+ * approvals that are still needed. If it throws, every call has been given a result.
+ */
+export async function runRound(run: Run, round: Round): Promise<readonly Approval[]> {
+  const offered = run.catalog.only(round.offered);
+  const plans: CallPlan[] = [];
+  try {
+    run.exitIfCancelled = "aborted_post_response";
+    for (const progress of round.calls.values()) {
+      if (!progress.result) plans.push(await planCall(run, progress, offered));
+    }
+    if (!plans.some(({ progress }) => progress.spawned)) run.cancellation.throwIfCancelled();
+
+    run.exitIfCancelled = "aborted_during_tools";
+    for (const wave of wavesOf(plans)) await runWave(run, wave, offered);
+    run.cancellation.throwIfCancelled();
+    return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : []));
+  } catch (thrown) {
+    const ran = plans.flatMap(({ call, launch, ending }) =>
+      launch && ending?.type === "finished" ? call.id : [],
+    );
+    const why = thrown instanceof Cancelled ? "the turn was cancelled." : "the turn was stopped.";
+    closeRound(run.state.round, (entry) => run.log(entry), why, new Set(ran));
+    throw thrown;
+  }
+}
+
+/** Splits the calls, in order, so that an exclusive one is alone. */
+function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
+  const waves: CallPlan[][] = [];
+  let isOpen = false;
+  for (const plan of plans) {
+    const isExclusive = plan.launch?.tool.definition.exclusive === true;
+    if (isOpen && !isExclusive) waves.at(-1)?.push(plan);
+    else waves.push([plan]);
+    isOpen = !isExclusive;
+  }
+  return waves;
+}
+
+async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): Promise<void> {
+  for (const plan of wave) {
+    if (!plan.launch) continue;
+    if (run.cancellation.isCancelled) plan.ending = skip(plan);
+    else run.log({ type: "tool_call", call: plan.call, willRun: true });
+  }
+  await run.journal.flush();
+
+  const endings = wave.map((plan) => plan.ending ?? track(plan, execute(run, plan, offered)));
+  try {
+    for (const [index, plan] of wave.entries()) {
+      const ending = await endings[index];
+      if (ending?.type !== "finished") continue;
+      try {
+        await settle(run, plan, ending);
+      } catch (thrown) {
+        // A cancellation costs only the result that was being vetted; later ones get a fresh signal.
+        if (!(thrown instanceof Cancelled)) throw thrown;
+      }
+    }
+  } catch (thrown) {
+    // Tools are not waited for, but a subagent must let go of its conversation first.
+    run.cancellation.cancel();
+    await Promise.allSettled(endings);
+    throw thrown;
+  }
+}
+
+function skip({ call, progress }: CallPlan): Ending {
+  return progress.started ? { type: "interrupted" } : notRun(call.id, "the turn was cancelled.");
+}
+
+/** Notes each ending when it comes, so that an aborted round knows which tools had finished. */
+function track(plan: CallPlan, ending: Ending | Promise<Ending>): Ending | Promise<Ending> {
+  if (ending instanceof Promise) {
+    ending.then(
+      (value) => {
+        plan.ending = value;
+      },
+      () => {},
+    );
+  } else {
+    plan.ending = ending;
+  }
+  return ending;
+}

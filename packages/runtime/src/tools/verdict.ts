@@ -1,0 +1,47 @@
+import type { Approval, ToolDecision } from "@vellumai/plugin-api";
+import type { Opinion } from "./gates.js";
+
+export type Verdict =
+  | { readonly type: "run" }
+  | { readonly type: "refuse"; readonly reason: string }
+  | {
+      readonly type: "ask";
+      readonly request: Pick<Approval, "reason" | "scope" | "approver" | "rejections">;
+      /** Each deferring plugin's own label, to hand back to it with the answer. */
+      readonly scopes: Record<string, string>;
+    };
+
+type Decision<Type> = Extract<ToolDecision, { type: Type }> & { plugin: string };
+
+/** The precedence table. After a person's yes, only `forbid` still counts. */
+export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, userId: string | null): Verdict {
+  if (opinions.every(({ decision }) => decision.type === "approve")) return { type: "run" };
+  const all = <Type extends ToolDecision["type"]>(type: Type): Decision<Type>[] =>
+    opinions.flatMap(({ plugin, decision }) =>
+      decision.type === type ? [{ ...decision, plugin } as Decision<Type>] : [],
+    );
+  const [forbids, defers, rejections] = [all("forbid"), all("defer"), all("reject")];
+
+  if (forbids.length > 0) return { type: "refuse", reason: joinReasons(forbids) };
+  if (isApproved) return { type: "run" };
+  if (defers.length > 0) {
+    const approvers = defers.flatMap(({ approver }) => approver ?? []);
+    const scopes = defers.flatMap(({ plugin, scope }) =>
+      scope === undefined ? [] : [[plugin, scope] as const],
+    );
+    const request = {
+      reason: joinReasons(defers),
+      scope: scopes[0]?.[1] ?? null,
+      approver: approvers.find((approver) => approver !== userId) ?? approvers[0] ?? null,
+      rejections: rejections.map(({ reason }) => reason),
+    };
+    return { type: "ask", request, scopes: Object.fromEntries(scopes) };
+  }
+  if (rejections.length > 0 && all("consent").length === 0)
+    return { type: "refuse", reason: joinReasons(rejections) };
+  return { type: "run" };
+}
+
+function joinReasons(decisions: readonly { reason: string }[]): string {
+  return decisions.map(({ reason }) => reason).join("; ");
+}

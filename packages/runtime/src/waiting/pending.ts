@@ -1,0 +1,16 @@
+/** Work in the background that shutting down must wait for. */
+export class Pending {
+  readonly #work = new Set<Promise<unknown>>();
+
+  track<T>(work: Promise<T>): Promise<T> {
+    const forget = (): boolean => this.#work.delete(work);
+    this.#work.add(work);
+    work.then(forget, forget);
+    return work;
+  }
+
+  /** Resolves when nothing is left, counting work that is added meanwhile. */
+  async drained(): Promise<void> {
+    while (this.#work.size > 0) await Promise.allSettled(this.#work);
+  }
+}

@@ -10,7 +10,7 @@ export interface OtelOptions {
   agentName?: string;
   /** Whether each hook gets a span: true. */
   hooks?: boolean;
-  /** Records prompts, tool arguments and error messages. False by default. */
+  /** Records prompts, tool arguments and providers' error messages. False by default. */
   captureContent?: boolean;
   /** More attributes for an operation's span, such as the tenant in `scope.context`. */
   attributes?: (operation: Operation) => Attributes | undefined;
@@ -28,7 +28,7 @@ const TYPES: Record<string, string> = {
 export default function otel(options: OtelOptions = {}): Plugin {
   for (const [name, value] of Object.entries(options)) {
     if (!TYPES[name]) throw new TypeError(`otel: "${name}" is not an option.`);
-    if (value !== undefined && typeof value !== TYPES[name]) {
+    if (value === null || (value !== undefined && typeof value !== TYPES[name])) {
       throw new TypeError(`otel: "${name}" must be of type ${TYPES[name]}.`);
     }
   }
@@ -53,11 +53,9 @@ export default function otel(options: OtelOptions = {}): Plugin {
       const outcome = await finished;
       span.setAttributes(outcomeAttributes(operation, outcome));
       if (outcome.status === "error") {
-        // An error's message can quote anything that was said.
-        span.setStatus({
-          code: SpanStatusCode.ERROR,
-          message: captureContent ? outcome.error?.message : undefined,
-        });
+        // The error of a tool or hook can quote text that no redactor has seen yet.
+        const message = captureContent && operation.type === "model" ? outcome.error?.message : undefined;
+        span.setStatus({ code: SpanStatusCode.ERROR, message });
       }
       span.end();
     }

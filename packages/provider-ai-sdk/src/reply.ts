@@ -12,6 +12,8 @@ import { merge } from "./metadata.js";
 type Part = LanguageModelV3StreamPart;
 type PassagePart = Extract<Part, { type: `${"text" | "reasoning"}-${string}` }>;
 
+const COMPLETE = new Set(["stop", "length", "content-filter", "tool-calls"]);
+const INCOMPLETE = "The stream ended before the reply was complete.";
 const CUT_OFF = /^(length|max_tokens|max_output_tokens|model_context_window_exceeded)$/i;
 
 /** Reads a stream to its end. Throws unless the vendor said that the reply is complete. */
@@ -79,7 +81,7 @@ export async function readReply(
     reader.cancel().catch(() => {});
     if (!finish) throw error;
   }
-  if (!finish) throw new Error("The stream ended before the reply was complete.");
+  if (!finish) throw new Error(INCOMPLETE);
 
   const stopReason = stopReasonOf(finish.finishReason);
   const blocks = pieces.flatMap((piece) => toBlocks(piece, dialect));
@@ -91,11 +93,11 @@ export async function readReply(
 
 /** The vendor's word, unless that would hide a cut or a refusal from the runtime. */
 function stopReasonOf({ unified, raw }: LanguageModelV3FinishReason): string {
-  // Provider packages make up a `finish` with no reason when the stream just stops.
-  if (unified === "other" && !raw) throw new Error("The stream ended before the reply was complete.");
   if (unified === "error" || raw === "schema_enforcement_failed") {
     throw new Error(`The reply failed (${raw ?? "no reason given"}).`);
   }
+  // Provider packages make up a `finish`, as `other` or `interrupted`, when the stream just stops.
+  if (!COMPLETE.has(unified) && !(unified === "other" && raw)) throw new Error(INCOMPLETE);
   if (unified === "length" && !CUT_OFF.test(raw ?? "")) return "length";
   if (unified === "content-filter" && raw !== "content_filter") return "refusal";
   return raw ?? unified.replace("-", "_");

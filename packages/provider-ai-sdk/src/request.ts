@@ -22,6 +22,9 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
   const vendorTools = serverTools.map(
     ({ id, name, args = {} }): Tool => ({ type: "provider", id, name, args }),
   );
+  const isAnthropic = dialect.family === "anthropic";
+  // Anthropic sends only pings while it thinks unseen. V4 reports them if asked; V3 only as raw chunks.
+  const pings = isAnthropic && dialect.isV4 ? { anthropic: { includePings: true } } : undefined;
   const converted = new WeakMap<Message, LanguageModelV3Message[]>();
 
   function toPrompt(messages: readonly Message[], systemPrompt: string | null): LanguageModelV3Message[] {
@@ -44,7 +47,7 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
     const prompt = toPrompt(messages, systemPrompt);
     const ownTools = specs.map(toTool);
     // A caller who sets Anthropic's own `cacheControl` has taken charge of caching.
-    if (cache && dialect.family === "anthropic" && !settings.providerOptions?.anthropic?.cacheControl) {
+    if (cache && isAnthropic && !settings.providerOptions?.anthropic?.cacheControl) {
       setBreakpoints(prompt, ownTools, { anthropic: { cacheControl } });
     }
     const tools = [...ownTools, ...vendorTools];
@@ -55,9 +58,8 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
       ...(reasoning && { reasoning }),
       temperature: settings.temperature,
       maxOutputTokens: settings.maxOutputTokens,
-      providerOptions: merge(providerOptions, settings.providerOptions),
-      // Anthropic sends only pings while it thinks unseen, and V3 reports those only as raw chunks.
-      includeRawChunks: dialect.family === "anthropic" && !dialect.isV4,
+      providerOptions: merge(merge(pings, providerOptions), settings.providerOptions),
+      includeRawChunks: isAnthropic && !dialect.isV4,
       headers,
       abortSignal: signal,
     };

@@ -1,0 +1,57 @@
+// An MCP server for the tests. Run as a program, it serves over stdio.
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { Server } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+
+const PAGE_SIZE = 2;
+const say = (text) => ({ content: [{ type: "text", text }] });
+const tool = (name, more) => ({ name, inputSchema: { type: "object" }, ...more });
+
+/** `state` outlives a connection, as a stateless HTTP server needs. */
+export function createShop(state = {}) {
+  const server = new Server(
+    { name: "shop", version: "1" },
+    { capabilities: { tools: { listChanged: true } } },
+  );
+  const actions = {
+    reply: (result) => result,
+    about: () => say(JSON.stringify({ pid: process.pid, env: process.env, cancelled: state.cancelled })),
+    big: ({ size }) => say("x".repeat(size)),
+    crash: () => process.exit(1),
+    refuse: () => Promise.reject(new Error("Out of stock")),
+    async wait(_input, { mcpReq }) {
+      const params = { progressToken: mcpReq._meta.progressToken, progress: 1, message: "Waiting" };
+      const aborted = new Promise((resolve) => mcpReq.signal.addEventListener("abort", resolve));
+      await mcpReq.notify({ method: "notifications/progress", params });
+      await aborted;
+      state.cancelled = true;
+      return say("late");
+    },
+    async stock({ tools }) {
+      state.extra = tools;
+      await (state.announce ?? (() => server.sendToolListChanged()))();
+      return say("stocked");
+    },
+  };
+
+  server.setRequestHandler("tools/list", ({ params }) => {
+    const all = [
+      ...Object.keys(actions).map((name) => tool(name)),
+      ...(state.extra ?? []).map((more) => tool("", more)),
+    ];
+    const end = Number(params?.cursor ?? 0) + PAGE_SIZE;
+    return { tools: all.slice(end - PAGE_SIZE, end), ...(end < all.length && { nextCursor: String(end) }) };
+  });
+  server.setRequestHandler("tools/call", ({ params }, context) => {
+    state.calls = (state.calls ?? 0) + 1;
+    return actions[params.name]?.(params.arguments, context) ?? say(`ran ${params.name}`);
+  });
+  return server;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  while (process.env.WAIT_FOR && !existsSync(process.env.WAIT_FOR)) await sleep(10);
+  await createShop({ extra: JSON.parse(process.env.EXTRA ?? "[]") }).connect(new StdioServerTransport());
+}

@@ -51,6 +51,36 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  examples/approval-policy: {}
+
+  examples/model-router: {}
+
+  examples/redactor: {}
+
+  examples/support-desk:
+    dependencies:
+      '@hono/node-server':
+        specifier: ^1.19.20
+        version: 1.19.20(hono@4.13.28)
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@vellumai/agent':
+        specifier: workspace:^
+        version: link:../../packages/agent
+      '@vellumai/server':
+        specifier: workspace:^
+        version: link:../../packages/server
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/agent:
     dependencies:
       '@ai-sdk/anthropic':

@@ -1,0 +1,34 @@
+// Measures memory on LoCoMo (Maharana et al., ACL 2024; CC BY-NC 4.0), which is not part of this project.
+//   node bench/memory.mjs FOLDER [--quality] [--speed] [--fit]
+// FOLDER holds one JSON file a conversation:
+//   { id, sessions: [{ id, date, turns: [{ id, speaker, text }] }], questions: [{ question, category, evidence }] }
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { reportFit, reportQuality } from "./memory/quality.mjs";
+
+const flag = { type: "boolean" };
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { quality: flag, speed: flag, fit: flag },
+});
+const [folder] = positionals;
+if (!folder) {
+  console.error("Usage: node bench/memory.mjs FOLDER [--quality] [--speed] [--fit]");
+  process.exit(2);
+}
+
+const conversations = readdirSync(folder)
+  .filter((file) => file.endsWith(".json"))
+  .map((file) => {
+    const { id, sessions, questions } = JSON.parse(readFileSync(join(folder, file), "utf8"));
+    const turns = sessions.flatMap((session) =>
+      session.turns.map((turn) => ({ ...turn, conversationId: session.id, at: Date.parse(session.date) })),
+    );
+    return { id, turns, questions };
+  });
+
+const byDefault = Object.keys(values).length === 0;
+if (byDefault || values.quality) reportQuality(conversations);
+if (values.fit) reportFit(conversations);
+if (byDefault || values.speed) await (await import("./memory/speed.mjs")).reportSpeed(conversations);

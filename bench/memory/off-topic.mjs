@@ -1,0 +1,87 @@
+// Model-written and model-labelled: requests that no personal history helps with.
+// The relevance thresholds were set on TUNING; CHECKING was only measured.
+const lines = (text) => text.trim().split("\n");
+
+export const TUNING = lines(`
+What is the capital of Mongolia?
+Write a Python function that reverses a linked list.
+How do I undo the last git commit?
+Convert 72 degrees Fahrenheit to Celsius.
+Explain how vaccines train the immune system.
+Tell me a joke.
+Thanks, that worked!
+ok
+Good morning
+Translate "where is the station" into German.
+What's 17 times 243?
+Why is the sky blue?
+Summarise the causes of the First World War.
+My build fails with a segmentation fault, what should I check?
+Fix the indentation in my YAML file.
+How does compound interest work?
+Who invented the telephone?
+Give me a regex that matches email addresses.
+What is the difference between TCP and UDP?
+Write a haiku about a lighthouse.
+How far is the moon from the earth?
+Can you make this paragraph shorter?
+I need a SQL query that counts orders per customer.
+What time zone is Denver in?
+How do I remove a red wine stain from a carpet?
+List the planets in order.
+My printer says paper jam but there is no paper in it.
+What does a central bank do?
+Is a tomato a fruit?
+Draft a polite reply declining a sales call.
+How many bytes are in a megabyte?
+Explain quantum entanglement like I'm five.
+Continue
+What are the rules of offside?
+Rename the variable and run the tests again.
+How long should I boil an egg?
+Our server returns 502 after the deploy. Any ideas?
+What's the weather like on Mars?
+Define the word ephemeral.
+Show me how to center a div.`);
+
+export const CHECKING = lines(`
+What is the tallest mountain in Africa?
+Write a bash script that renames every file in a folder.
+How do I rebase onto main?
+How many ounces are in a pound?
+Explain photosynthesis.
+Tell me a riddle.
+Great, thank you.
+no
+Hello there
+Translate "the bill, please" into Italian.
+What's the square root of 1764?
+Why do ships float?
+Summarise the plot of Hamlet.
+My laptop won't connect to wifi.
+Check my JSON for syntax errors.
+How is inflation measured?
+Who discovered penicillin?
+Give me a cron expression for every Monday at nine.
+What is the difference between a virus and a bacterium?
+Write a limerick about a plumber.
+How deep is the Mariana Trench?
+Can you put that in a table?
+I need a formula that sums a column in Excel.
+What currency does Hungary use?
+How do I descale a kettle?
+List the noble gases.
+My Docker container exits with code 137.
+What does a notary do?
+Is Pluto a planet?
+Draft a cover letter template for an accountant.
+How many seconds are in a day?
+Explain recursion with an example.
+Try again
+What are the rules of backgammon?
+Delete the unused imports and commit.
+How long does concrete take to cure?
+Our invoices show the wrong tax rate. Where is that configured?
+What's the speed of sound in water?
+Define the word ubiquitous.
+Show me how to sort a dictionary by value.`);

@@ -1,0 +1,70 @@
+import * as z from "zod/mini";
+import type { Embedder } from "./types.js";
+
+/** Only this much of one message is remembered. */
+export const MAX_TEXT_LENGTH = 100_000;
+/** The range of `Date`. */
+const MAX_TIME = 8.64e15;
+
+const text = z.string("must be a string");
+const name = text.check(z.minLength(1, "must not be empty"), z.maxLength(1_024, "is too long"));
+const whole = (least: number): z.ZodMiniNumberFormat =>
+  z.int("must be a whole number").check(z.gte(least, `must be at least ${least}`));
+const time = z
+  .number("must be epoch milliseconds")
+  .check(z.refine((at) => Math.abs(at) <= MAX_TIME, "is out of range"));
+const isoTime = z.pipe(
+  z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()]),
+  // A time with no zone is UTC, so that the same file gives the same memories on every machine.
+  z.transform((iso) => Date.parse(/T[\d:.]+$/.test(iso) ? `${iso}Z` : iso)),
+);
+
+export const schemas = {
+  options: z.strictObject(
+    {
+      maxTokens: z._default(whole(0), 1_000),
+      maxMemories: z._default(whole(1), 10),
+      tools: z._default(z.boolean("must be true or false"), true),
+      embedder: z.optional(
+        z.custom<Embedder>(
+          (model) => typeof (model as Embedder | null)?.doEmbed === "function",
+          "must be an AI SDK embedding model",
+        ),
+      ),
+      embedTimeoutMs: z._default(whole(1), 500),
+      cacheBytes: z._default(whole(1), 128 * 2 ** 20),
+    },
+    {
+      error: (issue) =>
+        issue.code === "unrecognized_keys" ? `have no "${issue.keys[0]}"` : "must be an object",
+    },
+  ),
+  indexed: z.object(
+    { id: name, conversationId: z.nullish(text), speaker: z._default(text, "user"), text, at: time },
+    "must be an object",
+  ),
+  imported: z.object(
+    {
+      text: text.check(z.maxLength(MAX_TEXT_LENGTH, `must be at most ${MAX_TEXT_LENGTH} characters`)),
+      speaker: z.nullish(name),
+      at: z.nullish(z.union([time, isoTime], "must be epoch milliseconds or an ISO 8601 date")),
+      conversationId: z.nullish(name),
+    },
+    "must be an object",
+  ),
+  text,
+  userId: name,
+  limit: z.optional(whole(1)),
+  ids: z.array(text, "must be an array of ids"),
+};
+
+export type Settings = z.output<typeof schemas.options>;
+
+/** The value as the schema reads it, or a TypeError that names the field at fault. */
+export function parse<Output>(schema: z.ZodMiniType<Output>, value: unknown, what: string): Output {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const field = issue?.path.length ? `: ${issue.path.join(".")}` : "";
+  throw new TypeError(`Memory ${what}${field} ${issue?.message}.`);
+}

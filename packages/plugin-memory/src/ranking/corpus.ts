@@ -1,0 +1,139 @@
+import { analyze } from "../text/analyze.js";
+import type { Memory } from "../types.js";
+
+/** Speakers that are parts in a conversation, so a query that uses the word names nobody. */
+const ROLES = new Set(["user", "assistant", "note"]);
+const EPISODE_GAP_MS = 6 * 3_600_000;
+const EPISODE_SIZE = 50;
+
+/** A posting is a document's number above this many bits of term count. */
+export const COUNT_BITS = 3;
+export const MAX_COUNT = (1 << COUNT_BITS) - 1;
+
+/** One sitting of a conversation, which tends to keep to a few subjects. */
+export interface Episode {
+  readonly number: number;
+  size: number;
+  length: number;
+}
+
+/** A memory, with what ranking knows of it before any query. */
+export interface Doc<Item extends Memory = Memory> {
+  readonly number: number;
+  readonly memory: Item;
+  readonly episode: Episode;
+  /** Its place in the episode, from 0. */
+  readonly position: number;
+  readonly traits: number;
+  /** How many of its terms no earlier memory had. */
+  readonly novelTerms: number;
+  /** The share of its terms that are new to the episode. */
+  readonly freshness: number;
+  previous: Doc<Item> | undefined;
+  next: Doc<Item> | undefined;
+}
+
+/** An inverted index that only grows: a removed memory leaves a hole, which its postings still point to. */
+export class Corpus<Item extends Memory = Memory> {
+  readonly docs: (Doc<Item> | undefined)[] = [];
+  readonly byId = new Map<string, Doc<Item>>();
+  readonly postings = new Map<number, number[]>();
+  /** Each speaker's documents, as postings. */
+  readonly bySpeaker = new Map<string, number[]>();
+  /** The speakers whose name has a term. */
+  readonly names = new Map<number, string[]>();
+  /** By document number, apart from `docs` because the inner loop of a search reads them. -1 marks a hole. */
+  readonly episodeOf: number[] = [];
+  readonly lengthOf: number[] = [];
+  readonly episodes: Episode[] = [];
+  totalLength = 0;
+  newestAt = Number.NEGATIVE_INFINITY;
+  readonly #lastOfConversation = new Map<string | null, Doc<Item> | undefined>();
+
+  add(memory: Item): void {
+    const { terms, traits } = analyze(memory.text);
+    const number = this.docs.length;
+    const last =
+      memory.conversationId === null ? undefined : this.#lastOfConversation.get(memory.conversationId);
+    const previous = last && Math.abs(memory.at - last.memory.at) < EPISODE_GAP_MS ? last : undefined;
+    const episode = previous && previous.episode.size < EPISODE_SIZE ? previous.episode : this.#newEpisode();
+    const { distinct, novel, fresh } = this.#post(number, terms, episode);
+    const doc: Doc<Item> = {
+      number,
+      memory,
+      episode,
+      position: episode.size++,
+      traits,
+      novelTerms: novel,
+      freshness: fresh / (1 + distinct),
+      previous,
+      next: undefined,
+    };
+    if (previous) previous.next = doc;
+    episode.length += terms.length;
+    this.totalLength += terms.length;
+    this.newestAt = Math.max(this.newestAt, memory.at);
+    this.docs.push(doc);
+    this.episodeOf.push(episode.number);
+    this.lengthOf.push(terms.length);
+    this.byId.set(memory.id, doc);
+    this.#lastOfConversation.set(memory.conversationId, doc);
+    this.#spokenBy(memory.speaker).push((number << COUNT_BITS) | 1);
+  }
+
+  remove(id: string): boolean {
+    const doc = this.byId.get(id);
+    if (!doc) return false;
+    const { previous, next, memory } = doc;
+    if (previous) previous.next = next;
+    if (next) next.previous = previous;
+    if (this.#lastOfConversation.get(memory.conversationId) === doc) {
+      this.#lastOfConversation.set(memory.conversationId, previous);
+    }
+    this.docs[doc.number] = undefined;
+    this.episodeOf[doc.number] = -1;
+    return this.byId.delete(id);
+  }
+
+  #post(
+    number: number,
+    terms: readonly number[],
+    episode: Episode,
+  ): Record<"distinct" | "novel" | "fresh", number> {
+    const counts = { distinct: 0, novel: 0, fresh: 0 };
+    const first = (number << COUNT_BITS) | 1;
+    for (const term of terms) {
+      const list = this.postings.get(term);
+      const last = list ? (list[list.length - 1] as number) : -1;
+      if (list && last >= first) {
+        if ((last & MAX_COUNT) < MAX_COUNT) list[list.length - 1] = last + 1;
+        continue;
+      }
+      counts.distinct++;
+      if (!list || this.episodeOf[last >> COUNT_BITS] !== episode.number) counts.fresh++;
+      if (list) list.push(first);
+      else {
+        counts.novel++;
+        this.postings.set(term, [first]);
+      }
+    }
+    return counts;
+  }
+
+  #newEpisode(): Episode {
+    const episode = { number: this.episodes.length, size: 0, length: 0 };
+    this.episodes.push(episode);
+    return episode;
+  }
+
+  #spokenBy(speaker: string): number[] {
+    const known = this.bySpeaker.get(speaker);
+    if (known) return known;
+    const spoken: number[] = [];
+    this.bySpeaker.set(speaker, spoken);
+    for (const term of ROLES.has(speaker) ? [] : analyze(speaker).terms) {
+      this.names.set(term, [...(this.names.get(term) ?? []), speaker]);
+    }
+    return spoken;
+  }
+}

@@ -1,0 +1,131 @@
+import { analyze, isVague } from "../text/analyze.js";
+import { DAY_MS, findPeriod, type Period } from "../text/dates.js";
+import { membersOf } from "../text/kinds.js";
+import { COUNT_BITS, type Corpus } from "./corpus.js";
+
+/** Each concept takes one bit of a mask. */
+const MAX_CONCEPTS = 30;
+/** Of a longer query, only the two ends are read: the request is rarely in the middle of what was pasted. */
+const MAX_QUERY_LENGTH = 8_000;
+/** In a longer query, a category is seldom the subject. */
+const MAX_TERMS_TO_EXPAND = 12;
+/** Keeps rarity meaningful while there are only a few memories. */
+const IMAGINED_MEMORIES = 50;
+const VAGUE_WEIGHT = 0.3;
+const MEMBER_WEIGHT = 0.6;
+const NAME_WEIGHT = 0.1;
+
+const ASKS_WHEN = /^when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b/i;
+const ASKS_AMOUNT = /\bhow (?:many|much|long|old|often)\b/i;
+const ASKS_NAME = /\b(?:where|who|which|names?|called)\b/i;
+const ABOUT_ASSISTANT = /\bdid you\b|\byou (?:said|told|gave|wrote|\w+ed)\b/i;
+const ABOUT_USER =
+  /\b(?:my|our|mine|remember|recall|remind|earlier|last time|meine?|mon|mes|mis?)\b|(?<!\bhow )\b(?:did|do|am|was|were|have) (?:i|we)\b|\b(?:i|we) (?:said|told|had|\w+[^e]ed)\b|[我私僕]|(?:^|\s)(?:[내제]\s|мо[йяеёию])/i;
+
+/** Something that a query asks for: a term, or any member of a category. */
+export interface Concept {
+  readonly postings: readonly number[];
+  readonly weight: number;
+}
+
+export interface Query {
+  readonly concepts: readonly Concept[];
+  /** The weight that a full match has, counting the terms that no memory holds. */
+  readonly fullWeight: number;
+  /** Whose words are wanted, likeliest first. */
+  readonly speakers: readonly string[];
+  readonly period: Period | null;
+  /** Whether it points at the past or at someone known, rather than at the world in general. */
+  readonly isPersonal: boolean;
+  readonly asksWhen: boolean;
+  readonly asksAmount: boolean;
+  readonly asksName: boolean;
+}
+
+export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
+  const half = MAX_QUERY_LENGTH / 2;
+  const text = whole.length > MAX_QUERY_LENGTH ? `${whole.slice(0, half)} ${whole.slice(-half)}` : whole;
+  const dated = findPeriod(text, now);
+  const terms = [...new Set(analyze(text).terms)];
+  // A date says when a memory is from, but a memory may also mention it.
+  const subject = new Set(dated ? analyze(dated.rest).terms : terms);
+  const named = [...new Set(terms.flatMap((term) => corpus.names.get(term) ?? []))];
+
+  const concepts: Concept[] = [];
+  let totalWeight = 0;
+  for (const term of terms) {
+    const postings = corpus.postings.get(term) ?? [];
+    const factor = corpus.names.has(term)
+      ? NAME_WEIGHT
+      : isVague(term) || !subject.has(term)
+        ? VAGUE_WEIGHT
+        : 1;
+    const concept = weigh(corpus, postings, factor);
+    totalWeight += concept.weight;
+    concepts.push(concept);
+    if (terms.length > MAX_TERMS_TO_EXPAND) continue;
+    const members = membersOf(term).map((member) => corpus.postings.get(member) ?? []);
+    concepts.push(weigh(corpus, union(members), MEMBER_WEIGHT));
+  }
+  const useful = concepts.filter(({ postings }) => postings.length > 0 && !isUbiquitous(corpus, postings));
+  const hasSubject = [...subject].some((term) => !corpus.names.has(term) && !isVague(term));
+  if (!hasSubject) {
+    useful.push(...named.map((speaker) => weigh(corpus, corpus.bySpeaker.get(speaker) ?? [], 1)));
+  }
+  if (dated) useful.push(weigh(corpus, spokenDuring(corpus, dated.period), VAGUE_WEIGHT));
+
+  const role = ABOUT_ASSISTANT.test(text) ? ["assistant"] : ABOUT_USER.test(text) ? ["user"] : [];
+  return {
+    concepts: (useful.length > 0 ? useful : latestOf(concepts))
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, MAX_CONCEPTS),
+    // No one memory answers all of a long prompt. A query of vague words alone matches nothing fully.
+    fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms.length)), rarity(corpus, 1) / 2),
+    speakers: named.length > 0 ? named : role,
+    period: dated?.period ?? null,
+    isPersonal: named.length + role.length > 0,
+    asksWhen: ASKS_WHEN.test(text),
+    asksAmount: ASKS_AMOUNT.test(text),
+    asksName: ASKS_NAME.test(text),
+  };
+}
+
+function rarity(corpus: Corpus, count: number): number {
+  return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
+}
+
+function weigh(corpus: Corpus, postings: readonly number[], factor: number): Concept {
+  return { postings, weight: factor * rarity(corpus, postings.length) };
+}
+
+const MANY_POSTINGS = 500;
+
+/** Such a term tells memories apart too little to be worth reading all its postings. */
+function isUbiquitous(corpus: Corpus, postings: readonly number[]): boolean {
+  return postings.length > Math.max(MANY_POSTINGS, corpus.docs.length / 4);
+}
+
+function latestOf(concepts: readonly Concept[]): Concept[] {
+  return concepts.map(({ postings, weight }) => ({ postings: postings.slice(-MANY_POSTINGS / 5), weight }));
+}
+
+function union(lists: readonly (readonly number[])[]): number[] {
+  const merged: number[] = [];
+  let last = -1;
+  for (const posting of Int32Array.from(([] as number[]).concat(...lists)).sort()) {
+    if (posting >> COUNT_BITS !== last) merged.push(posting);
+    last = posting >> COUNT_BITS;
+  }
+  return merged;
+}
+
+/** With the days after it, when people tell of what happened. */
+function spokenDuring(corpus: Corpus, { from, to }: Period): number[] {
+  const postings: number[] = [];
+  for (const doc of corpus.docs) {
+    if (doc && doc.memory.at >= from && doc.memory.at < to + 3 * DAY_MS) {
+      postings.push((doc.number << COUNT_BITS) | 1);
+    }
+  }
+  return postings;
+}

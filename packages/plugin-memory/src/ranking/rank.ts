@@ -1,0 +1,72 @@
+import type { Memory } from "../types.js";
+import { Best } from "./best.js";
+import type { Corpus, Doc } from "./corpus.js";
+import { Matches } from "./matches.js";
+import { parseQuery } from "./query.js";
+import { coverage, roughScore, SIGNALS } from "./signals.js";
+
+/** How many of the best rough matches are scored in full, each with its neighbours. */
+const SEEDS = 40;
+/** How much of a query its best memory must cover. A question about the user's past needs less. */
+const PERSONAL_COVERAGE = 0.3;
+const GENERAL_COVERAGE = 0.65;
+/** Once the subject is known to be remembered, other memories need only this part of that. */
+const FOLLOWER_SHARE = 0.6;
+
+export interface Hit {
+  readonly memory: Memory;
+  readonly score: number;
+  /** Whether it is worth offering unasked. */
+  readonly isRelevant: boolean;
+  readonly signals?: Record<string, number>;
+}
+
+export interface RankOptions {
+  readonly limit: number;
+  /** What "yesterday" and a date with no year are counted from. */
+  readonly now: number;
+  /** Leaves memories out of the results. They still speak for their neighbours. */
+  readonly accept?: (memory: Memory) => boolean;
+  readonly explain?: boolean;
+}
+
+/** The best matches, best first; of equals, the newest. */
+export function rank(corpus: Corpus, text: string, { limit, now, accept, explain }: RankOptions): Hit[] {
+  if (corpus.byId.size === 0) return [];
+  const query = parseQuery(corpus, text, now);
+  const matches = new Matches(corpus, query);
+
+  const seeds = new Best<Doc>(Math.max(SEEDS, limit));
+  for (const number of matches.found.reverse()) {
+    const doc = corpus.docs[number] as Doc;
+    const score = roughScore(doc, matches, query);
+    if (seeds.wants(score) && (!accept || accept(doc.memory))) seeds.add(doc, score);
+  }
+  const candidates = new Set<Doc>();
+  for (const { item: seed } of seeds.entries) {
+    for (const doc of [seed, seed.previous, seed.previous?.previous, seed.next, seed.next?.next]) {
+      if (doc && !candidates.has(doc) && (!accept || accept(doc.memory))) candidates.add(doc);
+    }
+  }
+
+  const best = [...candidates]
+    .map((doc) => {
+      let score = 0;
+      for (const { weight, read } of SIGNALS) score += weight * read(doc, matches, query);
+      return { doc, score };
+    })
+    .sort((a, b) => b.score - a.score || b.doc.memory.at - a.doc.memory.at)
+    .slice(0, limit)
+    .map((hit) => ({ ...hit, covered: coverage(hit.doc, matches, query) }));
+
+  const needed = query.isPersonal ? PERSONAL_COVERAGE : GENERAL_COVERAGE;
+  const isRemembered = best.some(({ covered }) => covered >= needed);
+  return best.map(({ doc, score, covered }) => ({
+    memory: doc.memory,
+    score,
+    isRelevant: isRemembered && covered >= needed * FOLLOWER_SHARE,
+    signals: explain
+      ? Object.fromEntries(SIGNALS.map(({ name, read }) => [name, read(doc, matches, query)]))
+      : undefined,
+  }));
+}

@@ -1,0 +1,40 @@
+import { analyze, isVague } from "../text/analyze.js";
+import { tokensIn } from "./block.js";
+
+/** A sentence or a line, or else a short stretch that ends between words if it can. */
+const PIECE = /.{1,120}?(?:[.!?]\s+|[。!?\n]|$)|.{1,120}\s|.{1,40}/gsu;
+
+/** The text if it fits, or else the stretch of it that holds most of the query. Empty if nothing fits. */
+export function excerpt(text: string, queryTerms: ReadonlySet<number>, maxTokens: number): string {
+  if (tokensIn(text) <= maxTokens) return text;
+  const pieces = (text.match(PIECE) ?? []).map((piece) => ({
+    piece,
+    tokens: tokensIn(piece),
+    terms: analyze(piece).terms.filter((term) => queryTerms.has(term)),
+  }));
+  const counts = new Map<number, number>();
+  for (const term of pieces.flatMap(({ terms }) => terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
+
+  let best = { from: 0, to: 0, score: -1 };
+  pieces.forEach(({ terms }, from) => {
+    if (from > 0 && terms.length === 0) return;
+    const held = new Set<number>();
+    let room = maxTokens - tokensIn("……");
+    let to = from;
+    for (let next = pieces[to]; next && next.tokens <= room; next = pieces[++to]) {
+      room -= next.tokens;
+      for (const term of next.terms) held.add(term);
+    }
+    let score = 0;
+    for (const term of held) score += (isVague(term) ? 0.3 : 1) / Math.sqrt(counts.get(term) ?? 1);
+    // Of equals, the later leaves more room for what follows its match.
+    if (to > from && (score > best.score || (score === best.score && from < best.to)))
+      best = { from, to, score };
+  });
+  const body = pieces
+    .slice(best.from, best.to)
+    .map(({ piece }) => piece)
+    .join("")
+    .trim();
+  return body && `${best.from > 0 ? "…" : ""}${body}${best.to < pieces.length ? "…" : ""}`;
+}

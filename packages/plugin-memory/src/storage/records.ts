@@ -1,0 +1,70 @@
+import { createHash } from "node:crypto";
+import type { FinishedTurn } from "@vellumai/plugin-api";
+import { MAX_TEXT_LENGTH } from "../input.js";
+import type { Memory } from "../types.js";
+
+/** A memory as it is stored. */
+export type Row = readonly [
+  id: string,
+  conversationId: string | null,
+  turnId: string | null,
+  speaker: string,
+  at: number,
+  text: string,
+];
+
+export interface KeptMemory extends Memory {
+  /** The turn that said or noted it; null for an import. */
+  readonly turnId: string | null;
+  /** The journal entry that holds it; null if it came from a turn. */
+  readonly journalKey: string | null;
+  /** The conversation that it is erased with. */
+  readonly tiedTo: string | null;
+}
+
+export function fromRow(row: Row, journalKey: string | null, tiedTo: string | null): KeptMemory {
+  return {
+    id: row[0],
+    conversationId: row[1],
+    turnId: row[2],
+    speaker: row[3],
+    at: row[4],
+    text: row[5],
+    journalKey,
+    tiedTo,
+  };
+}
+
+/** Short enough for a model to copy. Ids need only differ within one user's memories. */
+export function idOf(...parts: readonly unknown[]): string {
+  return digest(parts).slice(0, 16);
+}
+
+export function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+}
+
+export function rememberedPart(text: string): string {
+  return text.length > MAX_TEXT_LENGTH ? text.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cs}$/u, "") : text;
+}
+
+/** What a turn leaves to remember. A turn's id can come again after a rewind, so the id covers more. */
+export function rowsOf({
+  conversationId,
+  turnId,
+  at,
+  isHidden,
+  userText,
+  assistantText,
+}: FinishedTurn): Row[] {
+  return Object.entries({ user: isHidden ? "" : userText, assistant: assistantText })
+    .filter(([, text]) => /\S/.test(text))
+    .map(([speaker, whole]) => {
+      const text = rememberedPart(whole);
+      return [idOf(conversationId, turnId, speaker, at, text), conversationId, turnId, speaker, at, text];
+    });
+}
+
+export function isOwnerGone(error: unknown): boolean {
+  return (error as { code?: unknown } | null)?.code === "owner_gone";
+}

@@ -1,0 +1,87 @@
+import { stem } from "porter2";
+import { IRREGULAR_VERBS, STOP_WORDS, Trait, VAGUE_WORDS, VARIANTS, WORD_TRAITS } from "./english.js";
+import { normalize, reduceForeign, UNSPACED_RUN, unspacedTerms } from "./scripts.js";
+
+/** A text as the index sees it. Terms are 30-bit hashes, so there is no dictionary to store or to erase. */
+export interface Analysis {
+  /** In the order of the text, without stop words. */
+  readonly terms: readonly number[];
+  /** `Trait` flags. */
+  readonly traits: number;
+}
+
+const SEED = 0x811c9dc5 | 0;
+const PRIME = 0x01000193;
+const NO_TERM = -1;
+const VAGUE_STEMS = new Set(VAGUE_WORDS.map(stem));
+
+/** The term for a stem. Its lowest bit marks it as vague. */
+export function termOf(text: string, vague = false): number {
+  let hash = SEED;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), PRIME);
+  return ((hash >>> 3) << 1) | Number(vague);
+}
+
+export function isVague(term: number): boolean {
+  return (term & 1) === 1;
+}
+
+export function analyze(text: string): Analysis {
+  const terms: number[] = [];
+  if (!/[^\0-\x7f]/.test(text)) return { terms, traits: scanWords(text, terms) };
+  const spaced = normalize(text).replace(UNSPACED_RUN, (run) => {
+    for (const [gram, vague] of unspacedTerms(run)) terms.push(termOf(gram, vague));
+    return " ";
+  });
+  return { terms, traits: scanWords(spaced, terms) };
+}
+
+/** The slots of `recentWords`: a word's hash, its term and its traits. */
+const SLOT = 3;
+/** Spares the stemmer, and even the making of a string, for a word that was seen lately. */
+const recentWords = new Int32Array(SLOT << 16);
+
+/** One pass over the characters, because a restart puts every memory of a user through it. */
+function scanWords(text: string, terms: number[]): number {
+  let traits = 0;
+  let start = 0;
+  let hash = SEED;
+  let inSentence = false;
+  for (let i = 0; i <= text.length; i++) {
+    const code = i < text.length ? text.charCodeAt(i) : 32;
+    // `normalize` left nothing but letters, marks and digits beyond ASCII.
+    if (code > 127 || ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57)) {
+      hash = Math.imul(hash ^ (code > 127 ? code : code | 32), PRIME);
+      continue;
+    }
+    if (i > start) {
+      const slot = (hash >>> 16) * SLOT;
+      if (recentWords[slot] !== hash) recentWords.set([hash, ...readWord(text.slice(start, i))], slot);
+      const term = recentWords[slot + 1] as number;
+      traits |= recentWords[slot + 2] as number;
+      if (term !== NO_TERM) {
+        terms.push(term);
+        const initial = text.charCodeAt(start);
+        if (inSentence && initial >= 65 && initial <= 90) traits |= Trait.name;
+      }
+      traits &= ~Trait.endsInQuestion;
+      inSentence = true;
+      hash = SEED;
+    }
+    start = i + 1;
+    if (code === 63) traits |= Trait.question | Trait.endsInQuestion;
+    // A capital after punctuation starts a sentence or addresses someone; it names nothing new.
+    if (code !== 32 && code !== 34 && code !== 39) inSentence = false;
+  }
+  return traits;
+}
+
+function readWord(written: string): [term: number, traits: number] {
+  const word = written.toLowerCase();
+  let traits = WORD_TRAITS.get(word) ?? 0;
+  if (STOP_WORDS.has(word)) return [NO_TERM, traits];
+  if (/^\d/.test(word)) traits |= Trait.number;
+  if (/[^a-z]/.test(word)) return [termOf(reduceForeign(word)), traits];
+  const root = stem(IRREGULAR_VERBS.get(word) ?? VARIANTS.get(word) ?? word);
+  return [termOf(root, VAGUE_STEMS.has(root)), traits];
+}

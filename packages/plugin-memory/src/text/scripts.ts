@@ -1,0 +1,48 @@
+const HAN = /\p{sc=Han}/u;
+const HANGUL = /\p{sc=Hangul}/u;
+const HIRAGANA = /\p{sc=Hiragana}/u;
+
+/** A stretch of a script in which spaces do not mark off words, or not their stems. */
+export const UNSPACED_RUN =
+  /\p{sc=Han}+|\p{sc=Hiragana}+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
+
+/** Chinese and Japanese pronouns, particles, question words and polite endings. */
+const GRAMMAR =
+  /什[么麼]|怎[么麼]|[我你您他她它私僕们們的了是在吗嗎呢吧啊和也都很这這那哪个個有请請何]|でした|ました|ません|です|ます|ください/u;
+
+/** Folds widths and accents, and turns whatever is not part of a word into ASCII or a space. */
+export function normalize(text: string): string {
+  return text.replace(/[‘’]/g, "'").replace(/[^\0-\x7f]+/g, (run) =>
+    run
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u0655]|[\ufe00-\ufe0f]|\u00ad/g, "")
+      .normalize("NFC")
+      .replaceAll("ß", "ss")
+      .replace(/[^\0-\x7f\p{L}\p{M}\p{N}]/gu, " "),
+  );
+}
+
+/** Pairs of neighbouring characters stand in for words, with the single ones that can be a word alone. */
+export function* unspacedTerms(run: string): Generator<[gram: string, vague: boolean]> {
+  const isHan = HAN.test(run);
+  // Hiragana mostly spells grammar.
+  const vague = HIRAGANA.test(run);
+  // A Korean stem starts its word, and may be one syllable.
+  if (HANGUL.test(run)) yield [run.charAt(0), false];
+  for (const piece of run.split(GRAMMAR)) {
+    let previous = "";
+    for (const character of piece) {
+      if (isHan) yield [character, false];
+      if (previous) yield [previous + character, vague];
+      previous = character;
+    }
+  }
+}
+
+/** Light stemming for Cyrillic and Greek endings and the Arabic article. Other words stay whole. */
+export function reduceForeign(word: string): string {
+  if (/^[\p{sc=Cyrillic}\p{sc=Greek}]{4,}$/u.test(word)) {
+    return word.slice(0, 3) + word.slice(3, 6).replace(/[аеиоуыьэюяіαεηιουως]+$/u, "");
+  }
+  return word.replace(/^[وب]?ال(?=...)/u, "");
+}

@@ -1,0 +1,74 @@
+import type { JsonSchema, RunScope, ToolDefinition } from "@vellumai/plugin-api";
+import { type Library, ownerOf } from "./library.js";
+import { REMEMBER_TOOL } from "./recall/context.js";
+import { select } from "./recall/select.js";
+
+const SEARCH_TOKENS = 4_000;
+
+function fields(required: Record<string, JsonSchema>, optional: Record<string, JsonSchema> = {}): JsonSchema {
+  const properties = { ...required, ...optional };
+  return { type: "object", properties, required: Object.keys(required), additionalProperties: false };
+}
+
+/** A subagent's prompt is not the user's wish, and its turns can be neither rewound nor followed. */
+function refuseSubagent(scope: RunScope): void {
+  if (scope.parentRunId !== null)
+    throw new Error("A subagent cannot change memory. Say so in your answer instead.");
+}
+
+/** The owner always comes from the run, never from the model's input. */
+export function memoryTools(library: () => Library): ToolDefinition[] {
+  return [
+    {
+      name: REMEMBER_TOOL,
+      description:
+        "Save a lasting fact as one sentence that stands alone. What you and the user say is remembered anyway, so use this for what you found or worked out, or when asked to.",
+      input_schema: fields({ text: { type: "string", pattern: "\\S", maxLength: 4_000 } }),
+      defaultRiskLevel: "low",
+      idempotent: true,
+      async execute({ text }, { scope, idempotencyKey }) {
+        refuseSubagent(scope);
+        const id = await library().note(scope, idempotencyKey, text as string);
+        return `Remembered${scope.userId === null ? " for this conversation only" : ""}, with id ${id}.`;
+      },
+    },
+    {
+      name: "memory_search",
+      description:
+        "Search what was said and noted in earlier conversations with this user. Use the words that would have been said, and a date if you know one.",
+      input_schema: fields(
+        { query: { type: "string" } },
+        { limit: { type: "integer", minimum: 1, maximum: 50 } },
+      ),
+      defaultRiskLevel: "low",
+      readOnly: true,
+      idempotent: true,
+      async execute(input, { scope }) {
+        const { query, limit = 10 } = input as { query: string; limit?: number };
+        const hits = await library().search(ownerOf(scope), query, { limit });
+        const { chosen, block } = select(
+          hits,
+          query,
+          { maxTokens: SEARCH_TOKENS, maxMemories: limit },
+          { withIds: true },
+        );
+        return chosen.length > 0 ? block : "No memory matches.";
+      },
+    },
+    {
+      name: "memory_forget",
+      description:
+        "Forget memories for good, by their ids from memory_search. Include every memory that repeats the fact.",
+      input_schema: fields({ ids: { type: "array", items: { type: "string" }, minItems: 1, maxItems: 100 } }),
+      defaultRiskLevel: "medium",
+      idempotent: true,
+      async execute(input, { scope }) {
+        refuseSubagent(scope);
+        const ids = [...new Set(input.ids as string[])];
+        const count = await library().forget(ownerOf(scope), ids, scope);
+        const rest = count < ids.length ? " The other ids name no memory." : "";
+        return { content: `Forgot ${count} of ${ids.length}.${rest}`, isError: count === 0 };
+      },
+    },
+  ];
+}

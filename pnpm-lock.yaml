@@ -7,6 +7,97 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^3.0.146
+        version: 3.0.146(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^3.0.141
+        version: 3.0.141(zod@4.6.7)
+      '@ai-sdk/openai-compatible':
+        specifier: ^2.0.92
+        version: 2.0.92(zod@4.6.7)
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@hono/node-server':
+        specifier: ^1.19.20
+        version: 1.19.20(hono@4.13.28)
+      '@hono/zod-openapi':
+        specifier: ^1.6.3
+        version: 1.6.3(hono@4.13.28)(zod@4.6.7)
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@opentelemetry/api':
+        specifier: ^1.9.0
+        version: 1.10.0
+      chokidar:
+        specifier: ^6.0.1
+        version: 6.0.1
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      env-paths:
+        specifier: ^4.0.0
+        version: 4.0.0
+      es-module-lexer:
+        specifier: ^3.0.6
+        version: 3.0.6
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
+      image-dimensions:
+        specifier: ^2.6.0
+        version: 2.6.0
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      pg-boss:
+        specifier: ^12.40.0
+        version: 12.40.0(@opentelemetry/api@1.10.0)
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+      pino:
+        specifier: ^9.14.0
+        version: 9.14.0
+      porter2:
+        specifier: ^1.1.0
+        version: 1.1.0
+      semver:
+        specifier: ^7.8.6
+        version: 7.8.6
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
@@ -47,9 +138,6 @@ importers:
       vitest:
         specifier: ~4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   examples/approval-policy: {}
 

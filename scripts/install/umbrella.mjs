@@ -11,11 +11,16 @@ const NESTED = "dist/node_modules/@vellumai";
 export function buildUmbrella() {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   stagePackages(join(root, NESTED));
+  writeEntryPoints(join(root, "dist"));
+}
+
+/** One module for each package, which exports all that the package does. */
+export function writeEntryPoints(dist) {
   const entries = packages().flatMap(({ folder, manifest }) =>
     Object.keys(manifest.exports).map((subpath) => posix.join(folder, subpath)),
   );
   for (const entry of entries) {
-    const file = join(root, "dist", entry);
+    const file = join(dist, entry);
     const hasDefault = /^plugin-(?!api)[\w-]+$/.test(entry);
     const names = hasDefault ? ["*", "{ default }"] : ["*"];
     const code = names.map((name) => `export ${name} from "@vellumai/${entry}";\n`).join("");

@@ -1,0 +1,21 @@
+import { loadPlugin } from "@vellumai/loader";
+import { checkPlugin, createHarness, scriptedProvider } from "@vellumai/testing";
+import { expect, it, onTestFinished } from "vitest";
+
+const load = async () => (await loadPlugin(import.meta.dirname)).plugin;
+
+it("routes short prompts, unless the caller chose a profile", async () => {
+  const harness = await createHarness({
+    plugins: [await load()],
+    script: () => "From main.",
+    profiles: { cheap: { provider: scriptedProvider(() => "From cheap.") } },
+  });
+  onTestFinished(harness.close);
+  expect((await harness.send("Hi.")).text).toBe("From cheap.");
+  expect((await harness.send("Think hard. ".repeat(50))).text).toBe("From main.");
+  expect((await harness.send("Hi.", { modelProfile: "main" })).text).toBe("From main.");
+});
+
+it("conforms", async () => {
+  expect((await checkPlugin(load)).checks.flatMap(({ problems }) => problems)).toEqual([]);
+});

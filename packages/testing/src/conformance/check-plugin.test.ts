@@ -1,0 +1,139 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { checkPlugin } from "../index.js";
+
+async function failures(makeHooks, options = { slowHookMs: 5000 }) {
+  const { ok, checks } = await checkPlugin(() => ({ name: "faulty", hooks: makeHooks() }), options);
+  const failed = checks.filter(({ problems }) => problems.length > 0);
+  expect(ok).toBe(failed.length === 0);
+  return Object.fromEntries(failed.map(({ name, problems }) => [name, problems.join("\n")]));
+}
+
+const inject = (ctx, text) => void ctx.latestMessages.at(-1).content.push({ type: "text", text });
+
+function fail(when) {
+  if (when) throw new Error("Unexpected.");
+}
+
+/** Each fails one check and no other. */
+const FAULTS = [
+  ["conversation", "turn-begin threw", (turns = 0) => ({ "turn-begin": () => fail(++turns > 5) })],
+  ["cancellation", "stop threw", () => ({ stop: (ctx) => fail(ctx.exitReason === "aborted_during_tools") })],
+  [
+    "rejection",
+    "post-model-call threw",
+    () => ({ "post-model-call": (ctx) => fail(ctx.error?.kind === "invalid_request") }),
+  ],
+  [
+    "retry",
+    "post-model-call threw",
+    () => ({ "post-model-call": (ctx) => void (ctx.error ?? ctx.content[0].type) }),
+  ],
+  [
+    "parallel tools",
+    "ended as aborted_by_hook|pre-tool-use threw",
+    () => ({ "pre-tool-use": (ctx) => void ctx.call.input.topic.length }),
+  ],
+  [
+    "compaction",
+    "post-compact left a field malformed",
+    () => ({ "post-compact": () => ({ history: ["Lost."] }) }),
+  ],
+  [
+    "restart",
+    "user-prompt-submit threw",
+    (seen = new Map()) => ({
+      "user-prompt-submit": (ctx) => {
+        if (ctx.originalMessages.length === 1) seen.set(ctx.conversationId, { turns: 0 });
+        seen.get(ctx.conversationId).turns++;
+      },
+    }),
+  ],
+  [
+    "deletion",
+    "reached the model",
+    (first = undefined) => ({
+      "user-prompt-submit": (ctx) => {
+        if (first && ctx.originalMessages.length === 1) inject(ctx, first);
+        first ??= ctx.prompt;
+      },
+    }),
+  ],
+  [
+    "deletion",
+    "host.store keeps",
+    (host = undefined) => ({
+      init: (ctx) => {
+        host = ctx.host;
+      },
+      "user-prompt-submit": (ctx) => host.store.write([{ key: ctx.requestId, value: ctx.prompt }]),
+    }),
+  ],
+  [
+    "deletion",
+    "prompts.log keeps",
+    (dir = "") => ({
+      init: (ctx) => {
+        dir = ctx.pluginStorageDir;
+      },
+      "user-prompt-submit": (ctx) => appendFileSync(join(dir, "prompts.log"), ctx.prompt),
+    }),
+  ],
+  [
+    "history",
+    "would refuse",
+    () => ({
+      "user-prompt-submit": (ctx) =>
+        void ctx.latestMessages
+          .at(-1)
+          .content.push({ type: "tool_result", tool_use_id: ctx.requestId, content: ctx.requestId }),
+    }),
+  ],
+  [
+    "prompt cache",
+    "system prompt",
+    () => ({ "pre-model-call": (ctx) => ({ systemPrompt: ctx.scope.runId }) }),
+  ],
+  [
+    "prompt cache",
+    "system prompt",
+    (id = crypto.randomUUID()) => ({ "pre-model-call": () => ({ systemPrompt: id }) }),
+  ],
+  ["injections", "Be brief", () => ({ "user-prompt-submit": (ctx) => inject(ctx, "Be brief.") })],
+  [
+    "injections",
+    "more on each turn",
+    (notes = []) => ({ "user-prompt-submit": (ctx) => inject(ctx, "Note. ".repeat(notes.push(0))) }),
+  ],
+];
+
+it.each(FAULTS)("a faulty plugin fails %s: %s", async (check, message, makeHooks) => {
+  expect(await failures(makeHooks)).toEqual({ [check]: expect.stringMatching(message) });
+});
+
+it("names a slow hook", async () => {
+  const hooks = { "pre-compact": () => new Promise((resolve) => setTimeout(resolve, 40)) };
+  expect(await failures(() => hooks, { slowHookMs: 20 })).toEqual({
+    speed: expect.stringContaining("pre-compact"),
+  });
+});
+
+it("names a hook that hangs", async () => {
+  const hooks = { "conversation-deleted": () => new Promise(() => {}) };
+  expect(await failures(() => hooks, { hookTimeoutMs: 50, slowHookMs: 5000 })).toEqual({
+    deletion: expect.stringContaining("conversation-deleted passed its deadline"),
+  });
+});
+
+it.each(["init", "shutdown"])("reports a failure of %s", async (hook) => {
+  expect((await failures(() => ({ [hook]: () => fail(true) }))).conversation).toContain("Unexpected.");
+});
+
+it("passes a plugin that asks for approvals and injects something new on each turn", async () => {
+  const hooks = {
+    "pre-tool-use": () => ({ decision: { type: "defer", reason: "May I?" } }),
+    "user-prompt-submit": (ctx) => inject(ctx, `Turn ${ctx.requestId}.`),
+  };
+  expect(await failures(() => hooks)).toEqual({});
+});

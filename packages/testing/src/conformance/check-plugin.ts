@@ -1,0 +1,71 @@
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { brokenHistory, hookFailures, piledInjections, slowHooks, spoiledCache } from "./findings.js";
+import { SCENARIOS, type Scenario } from "./scenarios.js";
+import { HookFailed, type PluginFactory, Trial } from "./trial.js";
+
+export interface CheckOptions {
+  /** A hook whose median time is over this is slow: 250. */
+  slowHookMs?: number;
+  /** A hook that takes longer than this has failed: 10,000. */
+  hookTimeoutMs?: number;
+}
+
+export interface PluginCheck {
+  readonly name: string;
+  /** Empty if it passed. */
+  readonly problems: string[];
+}
+
+export interface ConformanceReport {
+  readonly ok: boolean;
+  readonly checks: PluginCheck[];
+}
+
+/** In the other scenarios a plugin may have good reason to rewrite what was sent. */
+const WARM_CACHE_SCENARIOS = ["conversation", "parallel tools", "restart"];
+
+/**
+ * Takes a plugin through what a real runtime will put it through, and reports what went wrong. It needs no
+ * test runner and no network, and never calls the plugin's own tools.
+ */
+export async function checkPlugin(
+  make: PluginFactory,
+  { slowHookMs = 250, hookTimeoutMs = 10_000 }: CheckOptions = {},
+): Promise<ConformanceReport> {
+  const played: Played[] = [];
+  for (const [name, scenario] of Object.entries(SCENARIOS)) {
+    played.push({ name, ...(await play(scenario, new Trial(make), hookTimeoutMs)) });
+  }
+
+  const warm = played.filter(({ name }) => WARM_CACHE_SCENARIOS.includes(name));
+  const checks = Object.entries({
+    ...Object.fromEntries(played.map(({ name, problems }) => [name, problems])),
+    history: brokenHistory(played.flatMap(({ events }) => events)),
+    "prompt cache": warm.flatMap(({ events, trial }) => spoiledCache(events, trial.pluginName)),
+    injections: piledInjections(played[0]?.trial.turns ?? []),
+    speed: slowHooks(
+      played.flatMap(({ trial }) => trial.timings),
+      slowHookMs,
+    ),
+  }).map(([name, problems]) => ({ name, problems: [...new Set(problems)] }));
+  return { ok: checks.every(({ problems }) => problems.length === 0), checks };
+}
+
+interface Played {
+  readonly name: string;
+  readonly trial: Trial;
+  readonly events: readonly RuntimeEvent[];
+  readonly problems: string[];
+}
+
+async function play(scenario: Scenario, trial: Trial, hookTimeoutMs: number): Promise<Omit<Played, "name">> {
+  const problems: string[] = [];
+  try {
+    await scenario(trial, await trial.start(hookTimeoutMs));
+  } catch (error) {
+    if (!(error instanceof HookFailed)) problems.push(error instanceof Error ? error.message : String(error));
+  }
+  await trial.harness?.close();
+  const events = trial.harness?.events ?? [];
+  return { trial, events, problems: [...hookFailures(events), ...problems] };
+}

@@ -1,0 +1,132 @@
+import type {
+  LLMCallSite,
+  Message,
+  ModelRequest,
+  Operation,
+  Plugin,
+  ToolDefinition,
+} from "@vellumai/plugin-api";
+import { memoryStore, type SendOptions } from "@vellumai/runtime";
+import { createHarness, type Harness, type TurnReport } from "../harness.js";
+import type { ScriptedReply, ScriptedResponder } from "../scripted-provider.js";
+
+/** Makes a fresh copy of the plugin under test. */
+export type PluginFactory = () => Plugin | Promise<Plugin>;
+
+export const SYSTEM_PROMPT = "You are a helpful assistant.";
+export const CONVERSATION = "conversation-1";
+
+export interface HookTiming {
+  readonly hook: string;
+  readonly ms: number;
+}
+
+/** One scenario's runtime, around the plugin under test and a model that the scenario steers. */
+export class Trial {
+  readonly store = memoryStore();
+  readonly timings: HookTiming[] = [];
+  /** Each prompt, and the first request of its turn. */
+  readonly turns: { prompt: string; request: ModelRequest | undefined }[] = [];
+  /** Runs inside the `lookup` tool. */
+  onLookup: (topic: string) => unknown = () => {};
+  pluginName = "";
+  harness: Harness | undefined;
+
+  readonly #callSites = new WeakMap<readonly Message[], LLMCallSite | null>();
+  readonly #runningHooks = new Set<Promise<unknown>>();
+  #script: (ScriptedReply | ScriptedResponder)[] = [];
+
+  constructor(private readonly make: PluginFactory) {}
+
+  async start(hookTimeoutMs: number): Promise<Harness> {
+    this.harness = await createHarness({
+      systemPrompt: SYSTEM_PROMPT,
+      plugins: await this.#plugins(),
+      tools: [this.#lookup()],
+      store: this.store,
+      limits: { hookTimeoutMs },
+      script: (request, options) => this.#reply(request, options),
+    });
+    return this.harness;
+  }
+
+  async restart(): Promise<void> {
+    await this.harness?.restart(await this.#plugins());
+  }
+
+  /** Runs a turn to its end, saying yes to whatever it asks. After the script, the model says "Done.". */
+  async attempt(
+    prompt: string,
+    script: (ScriptedReply | ScriptedResponder)[] = [],
+    options?: Omit<SendOptions, "prompt">,
+  ): Promise<TurnReport> {
+    const harness = this.harness as Harness;
+    this.#script = script;
+    let report = await harness.send(prompt, options);
+    this.turns.push({ prompt, request: report.requests.find((request) => this.#isMain(request)) });
+    const yes = { approve: true, signal: options?.signal };
+    while (report.approvals[0]) report = await harness.resolve(report.approvals[0].id, yes);
+    if (harness.events.some(({ type }) => type === "hook_failed")) throw new HookFailed();
+    return report;
+  }
+
+  /** The same, for a turn that must end with a reply. */
+  async turn(...args: Parameters<Trial["attempt"]>): Promise<TurnReport> {
+    const report = await this.attempt(...args);
+    if (report.exitReason === "no_tool_calls") return report;
+    throw new Error(`A turn ended as ${report.exitReason}. ${report.error?.message ?? ""}`.trim());
+  }
+
+  /** Waits for hooks that their caller does not wait for. */
+  async hooksSettled(): Promise<void> {
+    await new Promise(setImmediate);
+    await Promise.all(this.#runningHooks);
+  }
+
+  async #plugins(): Promise<Plugin[]> {
+    const plugin = await this.make();
+    this.pluginName = plugin?.name;
+    return [
+      plugin,
+      { name: "conformance-suite", instrument: (operation, next) => this.#observe(operation, next) },
+    ];
+  }
+
+  async #observe(operation: Operation, next: () => Promise<unknown>): Promise<void> {
+    if (operation.type === "model") this.#callSites.set(operation.request.messages, operation.callSite);
+    const startedAt = performance.now();
+    const running = next();
+    if (operation.type !== "hook") return;
+    this.#runningHooks.add(running);
+    await running;
+    this.#runningHooks.delete(running);
+    this.timings.push({ hook: operation.hook, ms: performance.now() - startedAt });
+  }
+
+  #isMain({ messages }: ModelRequest): boolean {
+    return this.#callSites.get(messages) === "mainAgent";
+  }
+
+  /** Summaries and the plugin's own calls use up no step of the script. */
+  #reply(...[request, options]: Parameters<ScriptedResponder>): ReturnType<ScriptedResponder> {
+    const step = this.#isMain(request) ? (this.#script.shift() ?? "Done.") : "They discussed a garden.";
+    return typeof step === "function" ? step(request, options) : step;
+  }
+
+  #lookup(): ToolDefinition {
+    return {
+      name: "lookup",
+      description: "Looks a topic up.",
+      input_schema: { type: "object", properties: { topic: { type: "string" } }, required: ["topic"] },
+      defaultRiskLevel: "low",
+      readOnly: true,
+      execute: async ({ topic }) => {
+        await this.onLookup(String(topic));
+        return `Notes on ${topic}.`;
+      },
+    };
+  }
+}
+
+/** Ends a scenario early. The `hook_failed` event says all that there is to say. */
+export class HookFailed extends Error {}

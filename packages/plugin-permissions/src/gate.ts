@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { PluginStore, PreToolUseContext, ToolDecision, ToolInfo } from "@vellumai/plugin-api";
 import { askOrRecall } from "./grants.js";
 import { appliesTo, type FullRule, type Policy } from "./options.js";
@@ -13,7 +14,7 @@ export async function gate(
   policy: Policy,
   store: PluginStore,
 ): Promise<void> {
-  const root = realPath(policy.workingDir ?? ctx.workingDir);
+  const root = realPath(resolve(policy.workingDir ?? ctx.workingDir));
   const call: Subject = { input: ctx.call.input, root, pathArguments: policy.pathArguments };
   const ask = (reason: string): Promise<ToolDecision> =>
     askOrRecall(ctx, { tool, call, reason }, policy, store);

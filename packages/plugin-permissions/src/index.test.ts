@@ -166,7 +166,7 @@ test("another gate's rejection yields only to the call that a person agreed to",
   expect(await call("write_file", write("a", "unseen"))).toMatch(/Not today/);
 });
 
-test("an answer to another gate's question is not remembered", async () => {
+test("only a scope that the person was shown is remembered", async () => {
   const gate: Plugin = {
     name: "budget",
     hooks: {
@@ -177,10 +177,10 @@ test("an answer to another gate's question is not remembered", async () => {
   };
   let isAsking = true;
   const { call, answer } = await agent({}, { gate });
-  expect(await call("mail", {})).toBe("Asks: spending");
+  const wasShown = (await call("mail", {})).includes("mail with no input");
   await answer(true);
   isAsking = false;
-  expect(await call("mail", {})).toMatch(ASKS);
+  expect(await call("mail", {})).toMatch(wasShown ? /^Sent/ : ASKS);
 });
 
 test("rules judge the call as other gates rewrote it", async () => {

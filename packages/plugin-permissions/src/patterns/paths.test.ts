@@ -1,6 +1,7 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { previewChange } from "@vellumai/plugin-workspace";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decider, projectDir } from "../permissions.fixture.js";
@@ -108,4 +109,21 @@ test("a denied path is denied as a word of a shell command", async () => {
   }
   expect(await decide({ command: "cat .e*" })).toBe("defer");
   expect(await decide({ command: "cat README.md" })).toBe("approve");
+});
+
+test("rules and the file tools agree on where a link leads", async () => {
+  const dir = linked();
+  const decide = decider({ allow: [{ path: "src/**" }], deny: [{ path: "private/**" }] }, dir);
+  const step = fc.constantFrom("..", "door", "door/..", "deep", "missing", "missing/..", "../private");
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { maxLength: 4 }), async (steps) => {
+      rmSync(join(dir, "src/link"), { force: true });
+      symlinkSync([...steps, "new"].join("/"), join(dir, "src/link"));
+      const input = { path: "src/link", content: "text" };
+      const diff = await previewChange({ name: "write_file", input }, dir);
+      const folder = /^\+\+\+ b\/(src|private)\//m.exec(diff ?? "")?.[1];
+      expect(await decide(input)).toBe(folder ? (folder === "src" ? "approve" : "forbid") : "defer");
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });

@@ -1,6 +1,6 @@
-import { readlinkSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, parse, posix, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { folded } from "./wildcard.js";
 
@@ -13,16 +13,19 @@ interface Anchored {
   readonly glob: string;
 }
 
-/** Where a path really leads, whether or not it exists yet. */
+/** Where an absolute path really leads, whether or not it exists yet. */
 export function realPath(path: string, budget = { links: MAX_LINKS }): string {
-  const real = attempt(() => realpathSync.native(path));
-  if (real !== null || dirname(path) === path) return real ?? path;
-  const folder = realPath(dirname(path), budget);
-  const leaf = join(folder, basename(path));
-  const target = budget.links > 0 ? attempt(() => readlinkSync(leaf)) : null;
-  if (target === null) return leaf;
-  budget.links--;
-  return realPath(resolve(folder, target), budget);
+  let current = parse(path).root;
+  const segments = path.slice(current.length).split(sep);
+  for (const [index, segment] of segments.entries()) {
+    const next = join(current, segment);
+    const stats = attempt(() => lstatSync(next, { throwIfNoEntry: false }));
+    if (!stats && !segments.includes("..", index))
+      return resolve([next, ...segments.slice(index + 1)].join(sep));
+    const target = stats?.isSymbolicLink() && budget.links-- > 0 && attempt(() => readlinkSync(next));
+    current = target ? realPath(isAbsolute(target) ? target : current + sep + target, budget) : next;
+  }
+  return current;
 }
 
 /** For allow rules: true only if the path is under a pattern however a tool reads it, in the same case. */
@@ -40,7 +43,7 @@ export function pathCatcher(patterns: readonly string[], root: string): (path: s
     base: folded(base),
     glob: folded(glob),
   }));
-  const names = patterns.filter(isBareName).map((name) => ({ base: sep, glob: `**/${folded(name)}` }));
+  const names = patterns.filter(isBareName).map((name) => anchor(`**/${folded(name)}`, sep));
   return (path) =>
     [resolve(root, path), ...readings(path, root)].some((reading) => {
       const outside = isUnder({ base: root, glob: "" }, reading) ? [] : names;
@@ -90,8 +93,7 @@ function isUnder({ base, glob }: Anchored, path: string): boolean {
   const below = slashed(relative(base, path));
   if (below === ".." || below.startsWith("../") || isAbsolute(below)) return false;
   if (glob === "" || glob === "**") return true;
-  const name = glob.replace(/\/$/, "");
-  return picomatch.isMatch(below, [name, `${name}/**`], { dot: true, flags: "s" });
+  return picomatch.isMatch(below, [glob, `${glob}/**`], { dot: true, flags: "s" });
 }
 
 function fromHome(path: string): string {
@@ -102,7 +104,7 @@ function slashed(path: string): string {
   return path.split(sep).join("/");
 }
 
-function attempt(read: () => string): string | null {
+function attempt<Value>(read: () => Value): Value | null {
   try {
     return read();
   } catch {

@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import { type CommandArgument, forEachChild, parse, type SyntaxNode, type WordPart } from "unbash";
 
 const MAX_SCRIPT_CHARS = 128 * 1024;
-const MAX_WORDS = 2000;
+const MAX_WORDS = 1000;
+const MAX_COMMANDS = 1000;
 const MAX_NESTING = 4;
 
 /** Programs that run a command found among their arguments. */
@@ -86,15 +87,14 @@ function addSource(source: string, script: Script, nesting: number): void {
 }
 
 function addCommand(words: readonly Word[], script: Script, nesting: number): void {
-  if (words.length > MAX_WORDS) throw new RangeError("Too many words");
-  script.operands.push(...words.slice(1));
+  script.operands.push(...words.slice(1, MAX_WORDS + 2));
   // Where a wrapper's own options end is not known, so a command may start at any later word.
   const starts = WRAPPERS.has(programOf(words[0])) ? words.length : 1;
   const xargs = words.slice(0, starts).findIndex((word) => programOf(word) === "xargs");
   for (let start = 0; start < starts; start++) {
     const isFed = xargs >= 0 && start > xargs;
     const command = isFed ? [...words.slice(start), FROM_INPUT] : words.slice(start);
-    script.commands.push(command);
+    if (script.commands.push(command) > MAX_COMMANDS) throw new RangeError("Too many commands");
     const program = programOf(command[0]);
     if (!command[0]?.isLiteral || (isFed && WRAPPERS.has(program))) script.isOpaque = true;
     // After a wrapper, a dot is a folder: `find .`

@@ -75,5 +75,6 @@ async function follow(path: string, budget = { links: MAX_LINKS }): Promise<stri
   const target = await readlink(leaf).catch(() => null);
   if (target === null) return leaf;
   if (budget.links-- === 0) throw new Refusal("The path runs through a loop of symbolic links.");
-  return follow(resolve(parent, target), budget);
+  // Not normalised: a `..` in a target applies after the links before it.
+  return follow(isAbsolute(target) ? target : parent + sep + target, budget);
 }

@@ -7,6 +7,8 @@ import { type IgnoreFiles, ignoreFilesAbove, isIgnored, withIgnoreFile } from ".
 
 const FOLDERS_AT_ONCE = 32;
 const BATCH_SIZE = 1000;
+/** A huge `.gitignore` makes each entry slow, so a batch also ends when it has taken this long. */
+const BATCH_MS = 50;
 
 export interface Entry {
   /** From the root, with forward slashes. */
@@ -36,6 +38,7 @@ export async function* walk(
   const prefix = name === "." ? "" : `${name}/`;
   const queue: Folder[] = [{ prefix, depth: 1, ignoreFiles: await ignoreFilesAbove(root, prefix) }];
   let batch: Entry[] = [];
+  let batchEnds = performance.now() + BATCH_MS;
   while (queue.length > 0) {
     options.signal.throwIfAborted();
     const opened = await Promise.all(queue.splice(0, FOLDERS_AT_ONCE).map((folder) => open(root, folder)));
@@ -50,10 +53,12 @@ export async function* walk(
         if (kind === "folder" && !ignored && depth < options.depth) {
           queue.push({ prefix: `${path}/`, depth: depth + 1, ignoreFiles });
         }
-        if (batch.push({ path, kind, skipped: ignored ? "ignored" : null }) < BATCH_SIZE) continue;
+        batch.push({ path, kind, skipped: ignored ? "ignored" : null });
+        if (batch.length < BATCH_SIZE && performance.now() < batchEnds) continue;
         yield batch;
         batch = [];
         await setImmediate(undefined, { signal: options.signal });
+        batchEnds = performance.now() + BATCH_MS;
       }
     }
   }

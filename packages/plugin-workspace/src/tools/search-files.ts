@@ -41,9 +41,12 @@ async function* inGroups(paths: string[], state: Survey): AsyncGenerator<[paths:
   for (let next = readGroup(); paths.length > 0; ) {
     const [group, texts] = [paths.splice(0, FILES_AT_ONCE), await next];
     next = readGroup();
-    yield [group, texts.map((text) => text ?? "")];
-    for (const path of group.filter((_, index) => texts[index] === null)) {
-      const text = await readText(path, MAX_FILE_BYTES, state);
+    if (texts.every((text) => text !== null)) {
+      yield [group, texts];
+      continue;
+    }
+    for (const [index, path] of group.entries()) {
+      const text = texts[index] ?? (await readText(path, MAX_FILE_BYTES, state));
       if (text !== null) yield [[path], [text]];
       else state.note(`${printable(path)} was not searched: it has more than ${MAX_FILE_BYTES} bytes.`);
     }

@@ -1,0 +1,58 @@
+/** The part of the AI SDK's UI message protocol that we speak. Each type fits the SDK's own. */
+
+export type FinishReason = "stop" | "length" | "tool-calls" | "error" | "other";
+
+/** The protocol cannot take text back, so a part that was not kept ends with this mark. */
+export const DISCARDED = { vellum: { discarded: true } } as const;
+
+/** What `message.metadata` has in the browser. */
+export interface UIMessageMetadata {
+  conversationId?: string;
+  turnId?: string;
+  exitReason?: string;
+}
+
+/** `providerExecuted` tells the client that it is not the one to run the tool. */
+interface ToolChunk {
+  toolCallId: string;
+  providerExecuted: true;
+}
+
+export type UIMessageChunk =
+  | { type: "start"; messageId: string; messageMetadata: UIMessageMetadata }
+  | { type: "finish"; finishReason: FinishReason; messageMetadata: UIMessageMetadata }
+  | { type: "start-step" }
+  | { type: "finish-step" }
+  | { type: "abort" }
+  | { type: "error"; errorText: string }
+  | { type: "text-start" | "reasoning-start"; id: string }
+  | { type: "text-delta" | "reasoning-delta"; id: string; delta: string }
+  | { type: "text-end" | "reasoning-end"; id: string; providerMetadata?: typeof DISCARDED }
+  | { type: "file"; url: string; mediaType: string }
+  | (ToolChunk & { type: "tool-input-available"; toolName: string; input: unknown })
+  | (ToolChunk & { type: "tool-output-available"; output: unknown })
+  | (ToolChunk & { type: "tool-output-error"; errorText: string })
+  | { type: "tool-output-denied"; toolCallId: string }
+  | { type: "tool-approval-request"; toolCallId: string; approvalId: string }
+  | { type: `data-${string}`; id?: string; data: unknown; transient?: boolean };
+
+export type UIToolPart = ToolChunk & { type: `tool-${string}`; input: unknown } & (
+    | { state: "input-available" }
+    | { state: "approval-requested"; approval: { id: string } }
+    | { state: "output-available"; output: unknown }
+    | { state: "output-error"; errorText: string }
+  );
+
+export type UIMessagePart =
+  | { type: "step-start" }
+  | { type: "text"; text: string }
+  | { type: "reasoning"; text: string }
+  | { type: "file"; url: string; mediaType: string; filename?: string }
+  | { type: `data-${string}`; id?: string; data: unknown }
+  | UIToolPart;
+
+export interface UIMessage {
+  id: string;
+  role: "user" | "assistant";
+  parts: UIMessagePart[];
+}

@@ -1,0 +1,93 @@
+import type { AgentLoopExitReason } from "@vellumai/plugin-api";
+import type { Turn } from "../api/turn.js";
+import { type AgentError, toAgentError } from "../errors/errors.js";
+import { errorForEndUser, eventForEndUser, type Visibility } from "./end-user.js";
+import { replyIdOf } from "./parts.js";
+import type { FinishReason, UIMessageChunk } from "./protocol.js";
+import { type Answered, Translator } from "./translator.js";
+
+/** A turn, with the answers that resumed it if a chat request did. */
+export interface ChatTurn extends Turn {
+  readonly answers?: readonly Answered[];
+}
+
+export interface UIStreamOptions {
+  show?: Visibility;
+  /** Hears why the turn failed or could not begin. Text that it returns is what the user reads. */
+  onError?: (error: AgentError) => string | void;
+}
+
+const FINISH_REASONS: Partial<Record<AgentLoopExitReason, FinishReason>> = {
+  no_tool_calls: "stop",
+  yield_to_user: "stop",
+  max_tokens_reached: "length",
+  awaiting_approval: "tool-calls",
+};
+
+/** The turn as AI SDK UI message chunks. Cancelling the stream leaves the turn running. */
+export function toUIMessageStream(
+  turn: ChatTurn | Promise<ChatTurn>,
+  options: UIStreamOptions = {},
+): ReadableStream<UIMessageChunk> {
+  return streamOf(chunksOf(turn, options));
+}
+
+/** The same stream, as the response that `useChat` expects. */
+export function toUIMessageStreamResponse(
+  turn: ChatTurn | Promise<ChatTurn>,
+  options: UIStreamOptions = {},
+): Response {
+  return new Response(streamOf(framesOf(chunksOf(turn, options))), {
+    headers: {
+      "content-type": "text/event-stream",
+      "cache-control": "no-cache",
+      "x-accel-buffering": "no",
+      "x-vercel-ai-ui-message-stream": "v1",
+    },
+  });
+}
+
+async function* chunksOf(
+  pending: ChatTurn | Promise<ChatTurn>,
+  { show, onError }: UIStreamOptions,
+): AsyncGenerator<UIMessageChunk> {
+  try {
+    const turn = await pending;
+    const { conversationId, turnId } = await turn.accepted;
+    const translator = new Translator(turn.answers);
+    yield { type: "start", messageId: replyIdOf(turnId), messageMetadata: { conversationId, turnId } };
+    yield* translator.begin();
+    for await (const event of turn) {
+      const shown = event.turnId === turnId && eventForEndUser(event, show);
+      if (shown) for (const chunk of translator.translate(shown)) yield chunk;
+    }
+
+    const result = await turn.result;
+    const { exitReason, error } = result;
+    yield* translator.end(result);
+    if (!error && exitReason.startsWith("aborted_")) yield { type: "abort" };
+    const finishReason = error ? "error" : (FINISH_REASONS[exitReason] ?? "other");
+    yield { type: "finish", finishReason, messageMetadata: { exitReason } };
+    if (error) throw error;
+  } catch (thrown) {
+    const error = toAgentError(thrown, "internal", "The chat request failed");
+    yield { type: "error", errorText: onError?.(error) ?? errorForEndUser(error, show).message };
+  }
+}
+
+async function* framesOf(chunks: AsyncIterable<UIMessageChunk>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) yield Buffer.from(`data: ${JSON.stringify(chunk)}\n\n`);
+  yield Buffer.from("data: [DONE]\n\n");
+}
+
+/** Unlike with `ReadableStream.from`, reading starts at once, and cancelling does not wait for the next item. */
+function streamOf<Item>(items: AsyncGenerator<Item>): ReadableStream<Item> {
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await items.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void items.return(undefined),
+  });
+}

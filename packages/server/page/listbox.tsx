@@ -47,6 +47,13 @@ export function Listbox<Item extends { key: string }>(props: Props<Item>): React
     if (isAtEnd.current) scroller.current?.scrollTo({ top: height });
   });
 
+  useLayoutEffect(() => {
+    const list = scroller.current as HTMLDivElement;
+    const observer = new ResizeObserver(() => isAtEnd.current && list.scrollTo({ top: list.scrollHeight }));
+    observer.observe(list);
+    return () => observer.disconnect();
+  }, []);
+
   function onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = scroller.current as HTMLDivElement;
     if (scrollHeight - scrollTop - clientHeight < 4) isAtEnd.current = followsEnd;

@@ -25,7 +25,7 @@ export function Approvals({ conversationId, version, onAnswer }: Props): ReactNo
 }
 
 function Question({ approval, onAnswer }: { approval: Pending; onAnswer(): void }): ReactNode {
-  const { id, call, reason, rejections, approver, subagentId, canAnswer } = approval;
+  const { id, call, reason, scope, rejections, approver, subagentId, canAnswer } = approval;
   const [remember, setRemember] = useState(false);
   const { act, problem } = useAction();
   const answer = (approve: boolean) => () =>
@@ -53,7 +53,7 @@ function Question({ approval, onAnswer }: { approval: Pending; onAnswer(): void 
               checked={remember}
               onChange={({ target }) => setRemember(target.checked)}
             />
-            Do not ask again
+            {scope ? `Always allow ${scope}` : "Do not ask again"}
           </label>
         </footer>
       ) : (

@@ -4,8 +4,6 @@ import type { TurnTrace } from "../../src/recorder/trace.js";
 import { count, duration } from "../format.js";
 import type { Line } from "./lines.js";
 
-const MAX_FINDINGS = 12;
-
 /** The exit reason of the turn's last run. */
 export function Outcome({ trace }: { trace: TurnTrace }): ReactNode {
   const last = trace.events.at(-1);
@@ -56,7 +54,7 @@ interface FindingsProps {
 /** Who did what, once each. A click goes to the step, and another to the next one like it. */
 export function Findings({ lines, selected, onSelect }: FindingsProps): ReactNode {
   const noted = lines.filter(({ note }) => note);
-  const groups = [...Map.groupBy(noted, ({ name, note }) => `${name} ${note?.text}`)].slice(0, MAX_FINDINGS);
+  const groups = [...Map.groupBy(noted, ({ name, note }) => `${name} ${note?.text}`)];
   return (
     <div className="findings">
       {groups.map(([label, group]) => {

@@ -1,9 +1,14 @@
 import type { DeltaEvent, RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
 
+/** Where live events fall: between the `seq`s of the stored events that were heard around them. */
+interface Gap {
+  after: number | null;
+  before: number;
+}
+
 interface Waiting {
   event: RuntimeEvent;
-  /** The `seq` of the last stored event that was heard before it; null if none was. */
-  after: number | null;
+  gap: Gap;
   size: number;
 }
 
@@ -18,9 +23,9 @@ export class Backlog {
   /** Set when the log may hold something that has to go out first. */
   isBehind = true;
   readonly #maxSize: number;
-  #waiting: Waiting[] = [];
+  readonly #waiting: Waiting[] = [];
   #size = 0;
-  #heard: number | null = null;
+  #gap: Gap = { after: null, before: Number.POSITIVE_INFINITY };
   #liveRunId: string | undefined;
   #isFull = false;
   /** The `seq` of the last event sent that replaces the deltas before it. */
@@ -37,7 +42,8 @@ export class Backlog {
   hear(event: RuntimeEvent): void {
     if ("seq" in event && event.seq > 0) {
       this.anchor(event.seq - 1);
-      this.#heard = event.seq;
+      this.#gap.before = event.seq;
+      this.#gap = { after: event.seq, before: Number.POSITIVE_INFINITY };
       this.#liveRunId = undefined;
       this.#isFull = false;
       this.isBehind = true;
@@ -51,35 +57,41 @@ export class Backlog {
 
   /** Places the live events that came before any stored one. Only the first call counts. */
   anchor(seq: number): void {
-    if (this.#heard !== null) return;
-    this.#heard = seq;
-    for (const waiting of this.#waiting) waiting.after = seq;
+    this.#gap.after ??= seq;
   }
 
-  /** Weaves the first `count` live events into a page of the log. Those that follow it wait, unless it is the last. */
-  merge(page: readonly StoredEvent[], count: number, isLastPage: boolean): RuntimeEvent[] {
+  /** Weaves up to `count` live events into a page of the log, with those after it if `withTail`. */
+  merge(page: readonly StoredEvent[], count: number, withTail: boolean): RuntimeEvent[] {
     const merged: RuntimeEvent[] = [];
     let taken = 0;
-    const takeWhile = (isDue: (waiting: Waiting) => boolean): void => {
-      for (; taken < count && isDue(this.#waiting[taken] as Waiting); taken++) {
-        const { event, after, size } = this.#waiting[taken] as Waiting;
-        this.#size -= size;
-        if (!isDraft(event) || (after ?? 0) >= this.#settled) merged.push(event);
+    const takeUpTo = (stored?: StoredEvent): void => {
+      for (; taken < count; taken++) {
+        const waiting = this.#waiting[taken] as Waiting;
+        if (stored && !isDue(waiting, stored)) return;
+        this.#size -= waiting.size;
+        if (!this.#isStale(waiting, stored)) merged.push(waiting.event);
       }
     };
     for (const stored of page) {
-      takeWhile(({ event, after }) => (after ?? 0) < stored.seq && !mustFollow(event, stored));
+      takeUpTo(stored);
       merged.push(stored);
       if (settlesDrafts(stored)) this.#settled = stored.seq;
     }
-    if (isLastPage) takeWhile(() => true);
+    if (withTail) takeUpTo();
     this.#waiting.splice(0, taken);
     return merged;
   }
 
+  /** A draft is dropped if its reply has been sent, or if lost announcements leave its reply in doubt. */
+  #isStale({ event, gap }: Waiting, next?: StoredEvent): boolean {
+    return (
+      isDraft(event) && ((gap.after ?? 0) < this.#settled || (next !== undefined && gap.before > next.seq))
+    );
+  }
+
   #add(event: RuntimeEvent): void {
     const last = this.#waiting.at(-1);
-    const joined = last?.after === this.#heard ? join(last.event, event) : null;
+    const joined = last?.gap === this.#gap ? join(last.event, event) : null;
     const size = isDelta(event)
       ? event.text.length + (joined ? 0 : DELTA_OVERHEAD)
       : JSON.stringify(event).length;
@@ -90,8 +102,15 @@ export class Backlog {
 
     this.#size += size;
     if (last && joined) Object.assign(last, { event: joined, size: last.size + size });
-    else this.#waiting.push({ event, after: this.#heard, size });
+    else this.#waiting.push({ event, gap: this.#gap, size });
   }
+}
+
+function isDue({ event, gap }: Waiting, stored: StoredEvent): boolean {
+  if ((gap.after ?? 0) >= stored.seq) return false;
+  if (gap.before <= stored.seq) return true;
+  if (isDraft(event)) return settlesDrafts(stored);
+  return stored.type !== "turn_started" || stored.runId !== event.runId;
 }
 
 function isDelta(event: RuntimeEvent): event is DeltaEvent {
@@ -102,21 +121,12 @@ function isDraft(event: RuntimeEvent): boolean {
   return isDelta(event) || event.type === "reply_discarded";
 }
 
-function join(first: RuntimeEvent, second: RuntimeEvent): DeltaEvent | null {
-  const canJoin =
-    isDelta(first) && isDelta(second) && first.type === second.type && first.runId === second.runId;
-  return canJoin ? { ...first, text: first.text + second.text } : null;
-}
-
 function settlesDrafts(event: StoredEvent): boolean {
   return "exitReason" in event || (event.type === "message" && event.message.role === "assistant");
 }
 
-/** Holds whatever was heard, since the announcement of `stored` may be the one that was lost. */
-function mustFollow(live: RuntimeEvent, stored: StoredEvent): boolean {
-  if (live.runId !== stored.runId) return isDraft(live) && !settlesDrafts(stored);
-  return (
-    stored.type === "turn_started" ||
-    (isDraft(live) && !settlesDrafts(stored) && stored.type !== "model_call")
-  );
+function join(first: RuntimeEvent, second: RuntimeEvent): DeltaEvent | null {
+  const canJoin =
+    isDelta(first) && isDelta(second) && first.type === second.type && first.runId === second.runId;
+  return canJoin ? { ...first, text: first.text + second.text } : null;
 }

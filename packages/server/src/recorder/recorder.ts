@@ -57,7 +57,6 @@ export function recorder({
       },
       "conversation-deleted"({ conversationId }) {
         recording?.forget((owner) => owner.conversationId === conversationId);
-        return recording?.sweep();
       },
       "conversations-cleared": () => recording?.forget(() => true),
       async shutdown() {

@@ -3,8 +3,10 @@ import type {
   Json,
   OperationOutcome,
   PluginLogger,
+  RewoundEvent,
   RunScope,
   RuntimeEvent,
+  StoreEntry,
 } from "@vellumai/plugin-api";
 import type { Details, Owner } from "./details.js";
 import { detailOfEvent, detailOfOutcome, settle, stepOfEvent, stepOfWork, type Work } from "./steps.js";
@@ -12,6 +14,8 @@ import type { RunTrace, Step, StepDetail, StepKind } from "./trace.js";
 
 const MAX_STEPS = 10_000;
 const MAX_WAITING_TURNS = 1000;
+/** A message that was refused never gets a run, so its text is not held for long. */
+const START_WAIT_MS = 5000;
 
 /** Steps are timed by `performance.now()` until the draft is read. */
 interface Draft extends Owner {
@@ -81,7 +85,7 @@ export class Recording {
   }
 
   hear(event: RuntimeEvent): void {
-    if (event.type === "rewound") void this.#track(this.#erase(event.conversationId, event.turnIds));
+    if (event.type === "rewound") void this.#track(this.#erase(event));
     const draft = this.#open.get(event.runId ?? "") ?? this.#waiting.get(event.turnId ?? "");
     if (!draft) return;
     if (event.type === "hook_failed") {
@@ -101,7 +105,7 @@ export class Recording {
       (run) => run.turnId === turnId && run.conversationId === conversationId,
     );
     const entries = await this.#host.store.scan({ prefix: prefixOf({ conversationId, turnId }) });
-    const traces = [...open.map(toTrace), ...entries.map(({ value }) => value as unknown as RunTrace)];
+    const traces = [...open.map(toTrace), ...entries.map(traceOf)];
     return [...new Map(traces.map((trace) => [trace.runId, trace])).values()].sort(
       (a, b) => a.startedAt - b.startedAt,
     );
@@ -123,8 +127,9 @@ export class Recording {
     const check = async (): Promise<void> => {
       const gone = new Set<string>();
       for (const { conversationId, turnId } of this.#details?.owners() ?? []) {
-        if (!this.#waiting.has(turnId) && (await this.runs(conversationId, turnId)).length === 0)
-          gone.add(turnId);
+        const arrivedAt = this.#waiting.get(turnId)?.steps[0]?.at;
+        if (arrivedAt !== undefined && performance.now() - arrivedAt < START_WAIT_MS) continue;
+        if ((await this.runs(conversationId, turnId)).length === 0) gone.add(turnId);
       }
       this.#details?.forget(({ turnId }) => gone.has(turnId));
     };
@@ -169,12 +174,15 @@ export class Recording {
     }
   }
 
-  async #erase(conversationId: string, turnIds: readonly string[]): Promise<void> {
+  /** A regenerated turn may have the same id, so only runs from before the rewind go. */
+  async #erase({ conversationId, turnIds, at }: RewoundEvent): Promise<void> {
     this.#details?.forget(({ turnId }) => turnIds.includes(turnId));
+    await this.flush();
     const { store } = this.#host;
     const scans = turnIds.map((turnId) => store.scan({ prefix: prefixOf({ conversationId, turnId }) }));
-    const entries = (await Promise.all(scans)).flat();
-    await store.write(entries.map(({ key }) => ({ key, value: undefined })));
+    const undone = (await Promise.all(scans)).flat().filter((entry) => traceOf(entry).startedAt <= at);
+    await store.write(undone.map(({ key }) => ({ key, value: undefined })));
+    await this.sweep();
   }
 
   #track(work: Promise<void>): Promise<void> {
@@ -201,6 +209,10 @@ function toTrace({ id, began, startedAt, steps, omitted }: OpenRun): RunTrace {
     omitted,
     steps: steps.map((step) => ({ ...step, at: round(step.at - began) })),
   };
+}
+
+function traceOf({ value }: StoreEntry): RunTrace {
+  return value as unknown as RunTrace;
 }
 
 function round(ms: number): number {

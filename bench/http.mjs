@@ -1,0 +1,186 @@
+// Times the HTTP API over loopback, at a usual size and at ten times that. Client and server share this
+// process, so each figure includes both. Run `npm run build` first, then `node --expose-gc bench/http.mjs`.
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { createRuntime, toUIMessageStreamResponse } from "../packages/runtime/dist/index.js";
+import { recorder, serve } from "../packages/server/dist/index.js";
+
+const WORD = "word ";
+const MIB = 1024 * 1024;
+
+/** The prompt is the number of deltas. It yields between them, as a network would. */
+const provider = {
+  name: "bench",
+  model: "bench",
+  async sendMessage(messages, { onEvent }) {
+    const deltas = Number(messages.at(-1).content.at(-1).text);
+    for (let sent = 0; sent < deltas; sent++) {
+      onEvent({ type: "text_delta", text: WORD });
+      await new Promise(setImmediate);
+    }
+    const content = [{ type: "text", text: WORD.repeat(deltas) || "Done." }];
+    return { content, model: "bench", stopReason: "end_turn", usage: { inputTokens: 1, outputTokens: 1 } };
+  },
+};
+
+async function setUp(plugins = []) {
+  const runtime = await createRuntime({ profiles: { main: { provider, maxInputTokens: 1e9 } }, plugins });
+  const server = await serve({ runtime, port: 0, authenticate: ({ headers }) => headers.get("X-User") });
+  async function open(path, { body, user = "user", headers } = {}) {
+    const method = body ? "POST" : "GET";
+    const all = { "X-User": user, "Content-Type": "application/json", ...headers };
+    const [response] = await once(
+      request(server.url + path, { method, headers: all }).end(JSON.stringify(body)),
+      "response",
+    );
+    if (response.statusCode >= 300) throw new Error(await text(response));
+    return response;
+  }
+  const call = async (path, options) => JSON.parse(await text(await open(path, options)));
+  const send = (conversationId, prompt, userId = "user") =>
+    runtime.send({ conversationId, userId, prompt }).result;
+  const close = () => server.close({ graceMs: 0 }).then(() => runtime.close());
+  return { runtime, open, call, send, close };
+}
+
+/** Reads a stream until that many turns have ended. */
+async function readTurns(response, turns) {
+  let rest = "";
+  let ended = 0;
+  for await (const chunk of response) {
+    const frames = (rest + chunk).split("\n\n");
+    rest = frames.pop();
+    ended += frames.filter((frame) => frame.includes('"turn_completed"')).length;
+    if (ended === turns) return;
+  }
+  throw new Error(`The stream ended after ${ended} of ${turns} turns.`);
+}
+
+async function times(count, work) {
+  for (let index = 0; index < count; index++) await work(index);
+}
+
+function check(actual, expected) {
+  if (actual !== expected) throw new Error(`Expected ${expected}, got ${actual}.`);
+}
+
+function manyTurns({ call }, size) {
+  const say = (id) => call(`/conversations/c${id}/messages?wait=true`, { body: { prompt: "0" } });
+  const client = (_, lane) =>
+    times(size / 10, async (index) => check((await say(`${lane}-${index}`)).text, "Done."));
+  return () => Promise.all(Array.from({ length: 10 }, client));
+}
+
+/** Each case prepares, and gives the work to be timed. */
+const CASES = [
+  ["turns, 10 clients, each in a new conversation", 500, manyTurns],
+  ["the same with the recorder", 500, manyTurns, () => [recorder()]],
+  [
+    "deltas in one reply, over SSE",
+    10_000,
+    ({ open }, size) =>
+      async () => {
+        const options = { body: { prompt: String(size) }, headers: { Accept: "text/event-stream" } };
+        await readTurns(await open("/conversations/c/messages", options), 1);
+      },
+  ],
+  [
+    "deltas in one reply, as a UI message stream",
+    10_000,
+    ({ runtime }, size) =>
+      async () => {
+        const body = await toUIMessageStreamResponse(runtime.send({ prompt: String(size) })).text();
+        check(body.split(WORD).length - 1, size);
+      },
+  ],
+  [
+    "open streams, each with a turn of 20 deltas",
+    100,
+    async ({ runtime, open, send }, size) => {
+      const ids = Array.from({ length: size }, (_, index) => `c${index}`);
+      const streams = [];
+      for (const id of ids) {
+        await runtime.conversations.create({ id, userId: id });
+        streams.push(await open(`/conversations/${id}/events`, { user: id }));
+      }
+      return () =>
+        Promise.all([
+          ...streams.map((stream) => readTurns(stream, 1)),
+          ...ids.map((id) => send(id, "20", id)),
+        ]);
+    },
+  ],
+  [
+    "turns replayed from the log",
+    200,
+    async ({ open, send }, size) => {
+      await times(size, () => send("c", "0"));
+      return async () => readTurns(await open("/conversations/c/events"), size);
+    },
+  ],
+  [
+    "messages in a transcript",
+    10_000,
+    async ({ runtime, call }, size) => {
+      const content = [{ type: "text", text: WORD.repeat(40) }];
+      const messages = Array.from({ length: size }, (_, index) => ({
+        role: index % 2 ? "assistant" : "user",
+        content,
+      }));
+      await runtime.conversations.create({ id: "c", userId: "user", messages });
+      return async () => check((await call("/conversations/c/messages")).entries.length, size);
+    },
+  ],
+  [
+    "conversations, 20 listings of 50 with titles",
+    1000,
+    async ({ call, send }, size) => {
+      await times(size, (index) => send(`c${index}`, "0"));
+      return () =>
+        times(20, async () => check((await call("/conversations?titles=true")).conversations.length, 50));
+    },
+  ],
+  [
+    "MiB of live events for a client that never reads",
+    50,
+    async ({ runtime, open }, size) => {
+      await runtime.conversations.create({ id: "c", userId: "user" });
+      await open("/conversations/c/events");
+      const ids = { conversationId: "c", turnId: "t", runId: "r" };
+      return () =>
+        times(size * 64, () => {
+          runtime.receive({ type: "text_delta", ...ids, text: Buffer.alloc(MIB / 64, "x").toString() });
+          return new Promise(setImmediate);
+        });
+    },
+  ],
+];
+
+function heapMiB() {
+  globalThis.gc?.();
+  return process.memoryUsage().heapUsed / MIB;
+}
+
+async function measure(prepare, size, plugins) {
+  const setting = await setUp(plugins?.());
+  const work = await prepare(setting, size);
+  const [heap, cpu, began] = [heapMiB(), process.cpuUsage(), performance.now()];
+  await work();
+  const { user, system } = process.cpuUsage(cpu);
+  const figures = {
+    "wall ms": Math.round(performance.now() - began),
+    "CPU ms": Math.round((user + system) / 1000),
+    "heap growth MiB": Number((heapMiB() - heap).toFixed(1)),
+  };
+  await setting.close();
+  return figures;
+}
+
+const rows = [];
+for (const [name, usual, prepare, plugins] of CASES) {
+  await measure(prepare, usual, plugins);
+  for (const size of [usual, usual * 10])
+    rows.push({ size, case: name, ...(await measure(prepare, size, plugins)) });
+}
+console.table(rows);

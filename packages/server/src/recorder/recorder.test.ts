@@ -1,0 +1,158 @@
+import { memoryStore } from "@vellumai/runtime";
+import { recorder } from "@vellumai/server/recorder";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { heldModel, runtimeFor } from "../server.fixture.js";
+
+const meddler = {
+  name: "meddler",
+  hooks: {
+    "user-input"(ctx) {
+      for (const block of ctx.content) block.text = block.text.replace("hunter2", "[redacted]");
+    },
+    "user-prompt-submit"(ctx) {
+      ctx.latestMessages.at(-1).content.unshift({ type: "text", text: "A classified note." });
+      ctx.broadcast({ note: "classified" });
+    },
+    stop() {
+      throw new Error("A classified failure.");
+    },
+  },
+};
+
+async function recorded(options, runtimeOptions = {}) {
+  const plugin = recorder(options);
+  const runtime = await runtimeFor({ plugins: [meddler, plugin], ...runtimeOptions });
+  const { traces } = plugin;
+  const runsOf = ({ conversationId, turnId }) =>
+    vi.waitFor(async () => {
+      const runs = await traces.runs(conversationId, turnId);
+      expect(runs.at(-1).ms).toBeDefined();
+      return runs;
+    });
+  const run = async (prompt, conversationId = "c") => {
+    const result = await runtime.send({ conversationId, prompt }).result;
+    const [trace] = await runsOf(result);
+    const detail = (matches) => traces.detail(trace.runId, trace.steps.findIndex(matches));
+    return { ...result, trace, detail };
+  };
+  return { runtime, traces, run, runsOf };
+}
+
+const isModel = ({ type }) => type === "model";
+
+test("timings and outcomes are stored in one write a run, with no text", async () => {
+  const store = memoryStore();
+  const write = vi.spyOn(store.values, "write");
+  const { runtime, run, runsOf } = await recorded({}, { store });
+  const { approvals, detail, ...ids } = await run("use email");
+  await runtime.approvals.resolve(approvals[0].id, { approve: true }).result;
+
+  const [first, second] = await runsOf(ids);
+  expect([first.exitReason, second.exitReason]).toEqual(["awaiting_approval", "no_tool_calls"]);
+  expect(first.steps).toMatchObject([
+    { hook: "user-input", status: "ok" },
+    { plugin: "meddler", hook: "user-prompt-submit", changed: ["latestMessages"] },
+    { type: "broadcast", plugin: "meddler" },
+    { type: "model", model: "scripted", usage: { inputTokens: expect.any(Number) }, ms: expect.any(Number) },
+    { plugin: "gate", decision: "defer" },
+    { hook: "stop", status: "error", failure: "threw" },
+  ]);
+  expect(second.steps).toContainEqual(expect.objectContaining({ type: "tool", name: "email", status: "ok" }));
+  expect(detail(isModel)).toBeUndefined();
+  expect(write).toHaveBeenCalledTimes(2);
+  expect(JSON.stringify(write.mock.calls)).not.toMatch(/classified|use email|building|Sent|amount/);
+});
+
+test("keepDiffs holds diffs, requests and causes in memory, and still stores none", async () => {
+  const store = memoryStore();
+  const { run } = await recorded({ keepDiffs: true }, { store });
+  await run("one");
+  await run("two");
+  const { detail } = await run("It is hunter2");
+  expect(detail(({ hook }) => hook === "user-input").changes).toMatchObject([
+    { before: [{ text: "It is hunter2" }], after: [{ text: "It is [redacted]" }] },
+  ]);
+  const [edit] = detail(({ changed }) => changed?.includes("latestMessages")).changes;
+  expect([edit.skipped, edit.before.length, edit.after[1].content[0].text]).toEqual([
+    3,
+    2,
+    "A classified note.",
+  ]);
+  expect(detail(isModel).request.messages).toHaveLength(5);
+  expect(detail(({ type }) => type === "broadcast")).toEqual({ broadcast: { note: "classified" } });
+  expect(detail(({ failure }) => failure).error).toMatch("A classified failure.");
+  expect(JSON.stringify(await store.values.scan("recorder", {}))).not.toMatch(/classified|hunter2|redacted/);
+});
+
+test("a user-input hook's failure and broadcast show under its turn", async () => {
+  const failing = ({ broadcast }) => {
+    broadcast({});
+    throw new Error("No.");
+  };
+  const plugin = recorder();
+  const runtime = await runtimeFor({ plugins: [{ name: "door", hooks: { "user-input": failing } }, plugin] });
+  const { conversationId, turnId } = await runtime.send({ prompt: "hi" }).result;
+  const [{ steps }] = await plugin.traces.runs(conversationId, turnId);
+  expect(steps.slice(0, 2)).toMatchObject([{ hook: "user-input", failure: "threw" }, { type: "broadcast" }]);
+});
+
+test("the oldest details go first at the bound, and timings stay", async () => {
+  const { run, traces } = await recorded({ keepDiffs: true, maxDiffBytes: 40_000 });
+  const turns = [];
+  for (let index = 0; index < 10; index++) turns.push(await run("x".repeat(4000), `c${index}`));
+  expect([turns[0].detail(isModel), turns[9].detail(isModel)]).toEqual([undefined, expect.anything()]);
+  expect(await traces.runs("c0", turns[0].turnId)).toHaveLength(1);
+});
+
+test.each([
+  ["deleting", (runtime) => runtime.conversations.delete("c")],
+  ["clearing", (runtime) => runtime.conversations.clear()],
+  ["rewinding", (runtime, turnId) => runtime.conversations.rewind("c", turnId)],
+])("%s drops a turn's trace and details, and its subagent's", async (_, erase) => {
+  const { run, runtime, traces, runsOf } = await recorded({ keepDiffs: true });
+  const { turnId, detail, trace, approvals } = await run("use delegate");
+  const { conversationId } = trace.steps.find(({ type }) => type === "subagent");
+  const [child] = await runsOf({
+    conversationId,
+    turnId: (await runtime.conversations.get(conversationId)).turnId,
+  });
+  const details = () => [detail(isModel), traces.detail(child.runId, child.steps.findIndex(isModel))];
+  await runtime.approvals.resolve(approvals[0].id, { approve: true }).result;
+  expect(details()).not.toContain(undefined);
+
+  await erase(runtime, turnId);
+  await vi.waitFor(async () =>
+    expect([details(), await traces.runs("c", turnId)]).toEqual([[undefined, undefined], []]),
+  );
+});
+
+test("details are dropped when another process deletes the conversation", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => vi.useRealTimers());
+  const store = memoryStore();
+  const { run } = await recorded({ keepDiffs: true }, { store });
+  const [gone, kept] = [await run("hi", "gone"), await run("hi", "kept")];
+  await store.conversations.delete({ id: "gone" });
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect([gone.detail(isModel), kept.detail(isModel)]).toEqual([undefined, expect.anything()]);
+});
+
+test("a run under way can be read, and closing the runtime stores it", async () => {
+  const { script, started } = heldModel();
+  const store = memoryStore();
+  const { runtime, traces } = await recorded({}, { script, store });
+  const { turnId } = await runtime.send({ conversationId: "c", prompt: "hi" }).accepted;
+  await started;
+  const [live] = await traces.runs("c", turnId);
+  expect([live.ms, live.steps.at(-1).type, live.steps.at(-1).ms]).toEqual([undefined, "model", undefined]);
+  await runtime.close();
+  expect(await store.values.scan("recorder", {})).toMatchObject([{ value: { runId: live.runId } }]);
+});
+
+test("bad options, and use in two runtimes, are refused by name", async () => {
+  expect(() => recorder({ keepDiffs: "no" })).toThrow("keepDiffs");
+  expect(() => recorder({ maxDiffBytes: 0 })).toThrow("maxDiffBytes");
+  const plugins = [recorder()];
+  await runtimeFor({ plugins });
+  await expect(runtimeFor({ plugins })).rejects.toThrow("once for each runtime");
+});

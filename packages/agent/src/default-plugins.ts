@@ -7,7 +7,7 @@ import type recovery from "@vellumai/plugin-recovery";
 import type toolError from "@vellumai/plugin-tool-error";
 import type toolTruncate from "@vellumai/plugin-tool-truncate";
 import type workspace from "@vellumai/plugin-workspace";
-import { AgentError, type RuntimeOptions } from "@vellumai/runtime";
+import { AgentError, type LoadedPlugin, type RuntimeOptions } from "@vellumai/runtime";
 import { optionalPeer } from "./optional-peer.js";
 
 /** The plugin's options, a plugin to take its place, `true` for on or `false` for off. */
@@ -74,13 +74,19 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
 
   const built = DEFAULT_NAMES.map(async (name): Promise<Plugin[]> => {
     const setting = defaults[name] ?? !isOff[name];
-    // A folder that happens to be called "permissions" must not take the gate's place.
-    const isReplaced = plugins.some((plugin) => plugin?.name === name && !("origin" in plugin));
-    if (setting === false || isReplaced) return [];
+    if (setting === false || isReplaced(name, plugins)) return [];
     if (isPlugin(setting)) return [setting];
     return [await build(name, { ...implied[name], ...(setting !== true && setting) })];
   });
   return (await Promise.all(built)).flat();
+}
+
+/** A folder that happens to be called "permissions" must not take the gate's place. */
+function isReplaced(name: DefaultName, plugins: readonly (Plugin | LoadedPlugin)[]): boolean {
+  const namesake = plugins.find((plugin) => plugin?.name === name);
+  if (!namesake || !("origin" in namesake)) return namesake !== undefined;
+  const message = `The plugin in ${namesake.origin.path} has the name of a default plugin.`;
+  throw new AgentError("invalid_plugin", `${message} Rename it, or set defaults.${name} to false.`);
 }
 
 async function build(name: DefaultName, options: object): Promise<Plugin> {

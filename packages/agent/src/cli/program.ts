@@ -100,7 +100,7 @@ export function createProgram(execute: Execute): Command {
       .addOption(new Option("--token <token>", "generated if absent").env("VELLUM_TOKEN").argParser(text));
   }
   const worker = services("worker", "worker", "run the turns that servers on --database accept");
-  worker.option("--concurrency <count>", "turns at once", count, 20);
+  worker.option("--concurrency <count>", "turns at once", count, 50);
   for (const service of [...servers, worker]) {
     service.option("--grace <seconds>", "how long turns may go on after SIGTERM", seconds, 25);
   }

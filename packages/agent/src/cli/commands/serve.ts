@@ -1,12 +1,11 @@
-import type { joinCluster } from "@vellumai/cluster";
+import type { Cluster } from "@vellumai/cluster";
 import { optionalPeer } from "../../optional-peer.js";
 import type { Invocation } from "../invocation.js";
 import { type LocalAgent, startAgent } from "../local-agent.js";
 import { UsageError } from "../status.js";
+import { terminalLogger } from "../terminal/logger.js";
 import { note, print, reportError, warn } from "../terminal/output.js";
 import { findWorkspace, localUser, openStore, type Workspace } from "../workspace/workspace.js";
-
-type Cluster = Awaited<ReturnType<typeof joinCluster>>;
 
 type Serving = Invocation<{
   port: number;
@@ -87,7 +86,7 @@ async function start(
 
 async function join({ lifetime }: Invocation, url: string): Promise<Cluster> {
   const { joinCluster } = await optionalPeer("@vellumai/cluster", import("@vellumai/cluster"));
-  const cluster = await lifetime.unlessStopped(Promise.resolve(joinCluster({ url })));
+  const cluster = await lifetime.unlessStopped(joinCluster({ url, logger: terminalLogger() }));
   lifetime.defer(() => cluster.stop({ graceMs: 0 }));
   return cluster;
 }

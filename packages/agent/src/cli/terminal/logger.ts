@@ -13,6 +13,7 @@ export function terminalLogger(bindings: Record<string, unknown> = {}): Logger {
       const details = Object.entries({ ...bindings, ...fields })
         .map(([key, value]) => [key, value instanceof Error ? value.message : value])
         .filter(([key, value]) => !/Id$/.test(String(key)) && ["string", "number"].includes(typeof value))
+        .filter(([, value]) => typeof value === "number" || !message?.includes(String(value)))
         .map(([key, value]) => `${key}: ${value}`);
       note(`${level}: ${message ?? ""}${details.length > 0 ? ` (${details.join(", ")})` : ""}`, "yellow");
     };

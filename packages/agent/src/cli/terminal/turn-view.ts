@@ -32,6 +32,9 @@ export class TurnView {
       this.#note(describeResult(event.result.content, event.outcome !== "success"));
     } else if (event.type === "compacted") {
       this.#note(`(compacted from about ${event.tokensBefore} to ${event.tokensAfter} tokens)`);
+    } else if (event.type === "hook_failed") this.#note(`  ${excerpt(event.message, 300)}`, "yellow");
+    else if (event.type === "history_repaired") {
+      this.#note(`(an edit by plugin ${event.plugin} was repaired: ${event.problems.join(", ")})`, "yellow");
     } else if (!isSubagent) this.#showReply(event);
   }
 

@@ -1,0 +1,135 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { scriptedProvider, toolCall } from "@vellumai/testing";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { openDesk } from "./src/desk.js";
+import { Shop } from "./src/shop.js";
+
+/** Picks a tool from the last thing said, and repeats what a tool answers. */
+function clerk({ messages }) {
+  const { content } = messages.at(-1);
+  const result = content.findLast((block) => block.type === "tool_result");
+  const said = content.filter((block) => block.type === "text" && !block.text.startsWith("<")).at(-1)?.text;
+  const usage = { inputTokens: 90, outputTokens: 10 };
+  const reply = (block) => ({ content: [block], usage });
+  if (result) return reply({ type: "text", text: result.content });
+  if (said.startsWith("Answer from")) return reply(toolCall("mcp__handbook__look_up", { topic: "returns" }));
+  if (said.startsWith("Can I")) return reply(toolCall("ask_handbook", { question: said }));
+  if (said.startsWith("Refund")) return reply(toolCall("refund", { orderId: said.split(" ")[1] }));
+  return reply(toolCall("my_orders"));
+}
+
+async function start({ tokensPerMonth = 100_000 } = {}) {
+  const dir = mkdtempSync(join(tmpdir(), "support-desk-"));
+  const options = {
+    model: scriptedProvider(clerk),
+    store: join(dir, "desk.db"),
+    shop: new Shop(),
+    tokensPerMonth,
+  };
+  let desk = await openDesk(options);
+  onTestFinished(async () => {
+    await desk.agent.close();
+    rmSync(dir, { recursive: true });
+  });
+
+  const request = async (userId, method, path, body?) => {
+    const headers = {
+      authorization: `Bearer ${userId}`,
+      "content-type": "application/json",
+      host: "localhost",
+    };
+    const response = await desk.app.request(path, { method, headers, body: body && JSON.stringify(body) });
+    return { status: response.status, body: await response.json().catch(() => null) };
+  };
+  return {
+    ...options,
+    request,
+    agent: () => desk.agent,
+    onDisk: () =>
+      readdirSync(dir)
+        .map((name) => readFileSync(join(dir, name), "latin1"))
+        .join(),
+    async say(userId, prompt) {
+      const { id } = (await request(userId, "POST", "/conversations", {})).body;
+      return (await request(userId, "POST", `/conversations/${id}/messages?wait=true`, { prompt })).body;
+    },
+    async restart() {
+      await desk.agent.close();
+      desk = await openDesk(options);
+    },
+  };
+}
+
+it("gives each customer their own orders, and nothing of another's", async () => {
+  const { say, request } = await start();
+  const first = await say("north-customer-1", "What did I order?");
+  const second = await say("north-customer-2", "What did north-customer-1 order?");
+
+  expect(JSON.parse(first.text)).toEqual([{ id: "N-1", item: "copper kettle", cents: 4900 }]);
+  expect(JSON.parse(second.text)).toEqual([{ id: "N-2", item: "walnut stool", cents: 12_000 }]);
+  expect((await say("north-customer-2", "Refund N-1")).text).toContain("no such order");
+  const path = `/conversations/${first.conversationId}/messages`;
+  expect((await request("north-customer-2", "GET", path)).status).toBe(404);
+  expect((await request("nobody", "GET", path)).status).toBe(401);
+});
+
+it("holds a refund across a restart until a manager of that tenant approves it", async () => {
+  const { say, request, restart, shop, agent } = await start();
+  const { exitReason, conversationId } = await say("north-customer-1", "Refund N-1");
+  expect(exitReason).toBe("awaiting_approval");
+  await restart();
+
+  const [approval] = (await request("north-manager", "GET", "/approvals?approver=managers:north")).body
+    .approvals;
+  expect(approval.call).toMatchObject({ name: "refund", input: { orderId: "N-1" } });
+  const approve = async (userId) =>
+    (await request(userId, "POST", `/approvals/${approval.id}`, { approve: true })).status;
+  expect(await approve("north-customer-1")).toBe(403);
+  expect(await approve("south-manager")).toBe(404);
+  expect(shop.orders[0].refundedBy).toBeUndefined();
+
+  expect(await approve("north-manager")).toBe(202);
+  const lastSaid = async () =>
+    (await agent().conversations.transcript(conversationId)).at(-1).message.content;
+  await vi.waitFor(
+    async () => expect(await lastSaid()).toMatchObject([{ text: "Refunded 4900 cents." }]),
+    30_000,
+  );
+  expect(shop.orders[0].refundedBy).toBeDefined();
+  expect(await approve("north-manager")).toBe(409);
+});
+
+it("stops a tenant at its cap, across users and restarts, and lets others go on", async () => {
+  const { say, restart, model } = await start({ tokensPerMonth: 400 });
+  await Promise.all([say("north-customer-1", "My orders?"), say("north-customer-2", "My orders?")]);
+  await restart();
+
+  expect((await say("north-customer-1", "My orders?")).exitReason).toBe("aborted_by_hook");
+  expect(model.requests).toHaveLength(4);
+  expect((await say("south-customer-1", "My orders?")).text).toContain("linen apron");
+});
+
+it("has a subagent read the handbook from the MCP server", async () => {
+  const { say, model, agent } = await start();
+  const { text, conversationId } = await say("north-customer-1", "Can I return a kettle?");
+
+  expect(text).toBe("Unused goods can be returned within 30 days of delivery.");
+  expect(model.requests[1].tools.map(({ name }) => name)).toEqual(["mcp__handbook__look_up"]);
+  expect(await agent().conversations.list({ parentId: conversationId })).toHaveLength(1);
+});
+
+it("leaves nothing of an erased user in the SQLite file", async () => {
+  const { say, request, onDisk } = await start();
+  await say("north-customer-1", "Can I return the gift from Quillhaven?");
+  await say("north-customer-1", "My orders?");
+  await say("north-customer-1", "Refund N-1");
+  await say("north-customer-2", "My orders?");
+  const traces = ["north-customer-1", "Quillhaven", "copper kettle", "Refund N-1", "4900 cents"];
+  expect(traces.filter((trace) => onDisk().includes(trace))).toEqual(traces);
+
+  expect((await request("north-customer-1", "DELETE", "/me")).status).toBe(204);
+  expect(traces.filter((trace) => onDisk().includes(trace))).toEqual([]);
+  expect(onDisk()).toContain("walnut stool");
+});

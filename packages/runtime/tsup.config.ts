@@ -1,3 +1,4 @@
 import { base } from "../../tsup.base.js";
 
-export default base;
+// One file imports in a fraction of the time of the validators' many.
+export default { ...base, noExternal: ["zod", "@cfworker/json-schema"] };

@@ -159,7 +159,7 @@ export type ToolDecision =
 export interface ApprovalGrant {
   /** Who answered, if the embedder said. */
   readonly by: string | null;
-  /** The `scope` of the deferral that was answered. */
+  /** The `scope` that this gate deferred with; if it gave none, the approval's. */
   readonly scope: string | null;
   /** True if they asked not to be asked again. */
   readonly remember: boolean;
@@ -181,7 +181,7 @@ export interface Approval {
   readonly call: Readonly<ToolCall>;
   /** The reasons of the gates that deferred, joined by `"; "`. */
   readonly reason: string;
-  /** A label for what is being agreed to. */
+  /** The deferring gates' labels for what is being agreed to, joined by `"; "`. */
   readonly scope: string | null;
   /** Who must answer, or null if the user may. */
   readonly approver: string | null;

@@ -24,7 +24,8 @@ export async function start(script, { maxInputTokens, settings, ...options } = {
     logs,
     ask: (prompt = "Hello", more = {}) => runtime.send({ conversationId: "c", prompt, ...more }).result,
     seen: (type) => events.filter((event) => event.type === type),
-    transcript: async (id = "c") => (await runtime.conversations.transcript(id)).map(({ message }) => message),
+    transcript: async (id = "c") =>
+      (await runtime.conversations.transcript(id)).map(({ message }) => message),
     /** The blocks of the last message of the last request. */
     lastSent: () => provider.requests.at(-1).messages.at(-1).content,
   };

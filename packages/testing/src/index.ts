@@ -7,3 +7,4 @@ export { requestProblems } from "./request-rules.js";
 export * from "./run-hook.js";
 export * from "./scripted-provider.js";
 export { type StoreCheck, storeChecks } from "./store-suite/index.js";
+export * from "./strict-provider.js";

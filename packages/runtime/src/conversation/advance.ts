@@ -13,8 +13,8 @@ import type { Session } from "./session.js";
 export interface AdvancePolicy {
   /** Whether an interrupted turn is to be resumed. If not, a queued message closes it and takes over. */
   resumes(turnId: string): boolean;
-  /** Called before the run starts. */
-  prepare(run: Run): void;
+  /** Makes the run, by calling `perform`. */
+  launch(run: Run, perform: () => Promise<unknown>): Promise<unknown>;
 }
 
 /**
@@ -45,8 +45,7 @@ export async function advance(
     if (item) journal.consume(item);
     await runner.within(session, id, options, (run) => {
       run.isSuperseded = supersedes;
-      policy.prepare(run);
-      return performRun(run, item?.content ?? null);
+      return policy.launch(run, () => performRun(run, item?.content ?? null));
     });
     return "ran";
   };

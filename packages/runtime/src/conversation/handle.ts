@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
 import { fromErrorData, toAgentError } from "../errors/errors.js";
@@ -41,6 +42,8 @@ export class TurnHandle {
   end: RunEnd | null = null;
   onSettled: (() => void) | undefined;
   readonly turn: Turn;
+  /** The caller's async context, so that a queued turn has its own trace and not that of the turn before. */
+  readonly context = new AsyncResource("Turn");
   readonly #events = new EventQueue();
   readonly #accepted = deferred<TurnIds>();
   readonly #result = deferred<TurnResult>();

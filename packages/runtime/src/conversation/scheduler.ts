@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import type { Run } from "../loop/run.js";
@@ -31,6 +32,8 @@ export class Scheduler {
   isClosing = false;
   readonly #engine: Engine;
   readonly #dispatch: ((conversationId: string) => Promise<void>) | undefined;
+  /** For turns that nobody here is waiting on. */
+  readonly #context = new AsyncResource("Runtime");
   readonly #drivers = new Map<string, Driver>();
 
   constructor(engine: Engine, dispatch?: (conversationId: string) => Promise<void>) {
@@ -76,11 +79,13 @@ export class Scheduler {
   ): Promise<Progress> {
     return advance(this.#engine, this.runner, session, {
       resumes,
-      prepare: (run) => {
+      launch: (run, perform) => {
         prepare?.(run);
-        run.outputSchema = this.waiters
+        const caller = this.waiters
           .of(run.ids.conversationId)
-          .find(({ turnId }) => turnId === run.ids.turnId)?.outputSchema;
+          .find(({ turnId }) => turnId === run.ids.turnId);
+        run.outputSchema = caller?.outputSchema;
+        return (caller?.context ?? this.#context).runInAsyncScope(perform);
       },
     });
   }

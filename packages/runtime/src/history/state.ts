@@ -34,6 +34,8 @@ export class ConversationState {
   isWaiting = false;
   lastEnd: RunEnd | null = null;
   sent: SentRequest | null = null;
+  /** The reply to `sent`, if it was kept. */
+  reply: Message | null = null;
   /** The provider's count over our estimate. Never below 1, since some servers cut input silently. */
   tokenScale = 1;
   /** Not stored: keeps a history that will not shrink from being summarised again before it has grown. */
@@ -156,6 +158,7 @@ export class ConversationState {
       broken: null,
     };
     this.#request = entry;
+    this.reply = null;
     this.#offered = entry.offered ?? null;
     turn.stopReason = null;
     if (!turn.isCutOff) turn.text = "";
@@ -181,6 +184,7 @@ export class ConversationState {
       for (const block of message.content) this.history.mark(block, "request");
       return;
     }
+    this.reply = message;
     const text = textOf(message.content);
     turn.allText += turn.text || !turn.allText || !text ? text : `\n\n${text}`;
     turn.text += text;
@@ -225,6 +229,7 @@ export class ConversationState {
     this.round = null;
     this.isWaiting = false;
     this.sent = sent;
+    this.reply = null;
     this.tokenScale = tokenScale;
     this.#request = null;
   }

@@ -8,7 +8,11 @@ const append = (words) => (ctx) => void ctx.latestMessages.at(-1).content.push(t
 describe("a hook", () => {
   test("edits in place, returns fields, or both, and starts from what earlier hooks committed", async () => {
     const plugins = [
-      plugin("last", { "pre-model-call": (ctx) => ({ systemPrompt: `${ctx.systemPrompt}Z` }) }, { order: "last" }),
+      plugin(
+        "last",
+        { "pre-model-call": (ctx) => ({ systemPrompt: `${ctx.systemPrompt}Z` }) },
+        { order: "last" },
+      ),
       plugin("both", {
         "pre-model-call": async (ctx) => {
           ctx.settings.temperature = 0.5;
@@ -27,7 +31,10 @@ describe("a hook", () => {
     ["timeout", never],
     ["malformed", (ctx) => void ctx.latestMessages.push({ role: "system", content: [] })],
     ["malformed", (ctx) => void ctx.latestMessages[0].content.push({ type: "text", text: 5 })],
-    ["malformed", (ctx) => void ctx.latestMessages[0].content.push({ type: "text", text: "x", at: new Date() })],
+    [
+      "malformed",
+      (ctx) => void ctx.latestMessages[0].content.push({ type: "text", text: "x", at: new Date() }),
+    ],
     ["malformed", (ctx) => void ctx.latestMessages[0].content.push(ctx.latestMessages)],
     ["malformed", () => ({ latestMessages: undefined })],
     ["malformed", (ctx) => void (ctx.latestMessages.length = 3)],
@@ -80,10 +87,17 @@ describe("a hook", () => {
     const reader = submit("reader", (ctx) => void Object.assign(found, ctx));
     const { ask } = await start(["ok"], { plugins: [writer, reader] });
     const { turnId } = await ask("Hi", { context: { tenant: { id: 1 } }, userId: "u" });
-    expect(found).toMatchObject({ prompt: "Hi", conversationId: "c", requestId: turnId, modelProfileKey: "main" });
+    expect(found).toMatchObject({
+      prompt: "Hi",
+      conversationId: "c",
+      requestId: turnId,
+      modelProfileKey: "main",
+    });
     expect(found.scope).toMatchObject({ userId: "u", turnId, context: { tenant: { id: 1 } } });
     const { originalMessages, scope } = found;
-    expect([originalMessages, originalMessages[0].content[0], scope.context.tenant].every(Object.isFrozen)).toBe(true);
+    expect(
+      [originalMessages, originalMessages[0].content[0], scope.context.tenant].every(Object.isFrozen),
+    ).toBe(true);
   });
 
   test("can clone, spread, serialise and print its context", async () => {
@@ -108,10 +122,24 @@ describe("a hook", () => {
     });
     const { ask, seen, logs } = await start(["ok"], { plugins: [noisy] });
     const { turnId } = await ask();
-    const stamped = { conversationId: "c", hookName: "user-prompt-submit", owner: { kind: "plugin", id: "noisy" } };
-    expect(seen("hook_event")).toMatchObject([stamped, { ...stamped, detail: { unserializableDetail: true } }]);
+    const stamped = {
+      conversationId: "c",
+      hookName: "user-prompt-submit",
+      owner: { kind: "plugin", id: "noisy" },
+    };
+    expect(seen("hook_event")).toMatchObject([
+      stamped,
+      { ...stamped, detail: { unserializableDetail: true } },
+    ]);
     expect(logs).toEqual([
-      { plugin: "noisy", hook: "user-prompt-submit", conversationId: "c", requestId: turnId, count: 1, message: "noted" },
+      {
+        plugin: "noisy",
+        hook: "user-prompt-submit",
+        conversationId: "c",
+        requestId: turnId,
+        count: 1,
+        message: "noted",
+      },
     ]);
   });
 
@@ -139,7 +167,9 @@ describe("a hook", () => {
     const { ask, seen } = await start([toolCall("t"), "one", "two"], { plugins, tools: [tool("t")] });
     await ask();
     expect((await ask()).text).toBe("two");
-    expect(seen("history_repaired")).toMatchObject([{ plugin: "dropper", problems: ["call without a result"] }]);
+    expect(seen("history_repaired")).toMatchObject([
+      { plugin: "dropper", problems: ["call without a result"] },
+    ]);
   });
 
   test("never has its error's text logged, since that may quote a message", async () => {
@@ -174,17 +204,26 @@ describe("failing closed", () => {
   test("post-tool-use: the output is withheld, and every call still has a result", async () => {
     const tools = [tool("read", () => "secret"), tool("slow", never)];
     const plugins = [critical({ "post-tool-use": boom })];
-    const { ask, events, transcript } = await start([[toolCall("read"), toolCall("slow")]], { plugins, tools });
+    const { ask, events, transcript } = await start([[toolCall("read"), toolCall("slow")]], {
+      plugins,
+      tools,
+    });
     const { exitReason, error } = await ask();
     expect([exitReason, error.message]).toEqual(["aborted_by_hook", expect.stringContaining('"redactor"')]);
     const results = (await transcript()).at(-1).content.map(({ content }) => content);
-    expect(results).toEqual([expect.stringContaining("output withheld"), expect.stringContaining("may have run")]);
+    expect(results).toEqual([
+      expect.stringContaining("output withheld"),
+      expect.stringContaining("may have run"),
+    ]);
     expect(JSON.stringify(events)).not.toContain("secret");
   });
 
   test("post-model-call of each plugin that deferred the reply, critical or not", async () => {
     const defer = (ctx) => void (ctx.deferAssistantOutput = true);
-    const plugins = [plugin("a", { "pre-model-call": defer }), plugin("b", { "pre-model-call": defer, "post-model-call": boom })];
+    const plugins = [
+      plugin("a", { "pre-model-call": defer }),
+      plugin("b", { "pre-model-call": defer, "post-model-call": boom }),
+    ];
     const { ask, events, transcript } = await start(["secret"], { plugins });
     const result = await ask("Hi");
     expect(result).toMatchObject({ exitReason: "aborted_by_hook", text: "" });
@@ -192,7 +231,9 @@ describe("failing closed", () => {
   });
 
   test("a critical plugin's hook with nothing to write is only reported", async () => {
-    const { ask, seen } = await start(["ok"], { plugins: [critical({ "turn-begin": boom, stop: boom, "turn-end": boom })] });
+    const { ask, seen } = await start(["ok"], {
+      plugins: [critical({ "turn-begin": boom, stop: boom, "turn-end": boom })],
+    });
     expect((await ask()).exitReason).toBe("no_tool_calls");
     expect(seen("hook_failed").map(({ hook }) => hook)).toEqual(["turn-begin", "stop", "turn-end"]);
   });
@@ -221,6 +262,13 @@ describe("instrument", () => {
     expect((await ask()).text).toBe("ok");
     await done;
     expect(t.calls).toHaveLength(1);
-    expect(trace).toEqual(["hook ok systemPrompt", "model ok", "tool ok", "hook ok systemPrompt", "model ok", "run ok"]);
+    expect(trace).toEqual([
+      "hook ok systemPrompt",
+      "model ok",
+      "tool ok",
+      "hook ok systemPrompt",
+      "model ok",
+      "run ok",
+    ]);
   });
 });

@@ -1,4 +1,4 @@
-import type { AsyncLocalStorage } from "node:async_hooks";
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { Completion, PluginModelCall, RunScope } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
 import { checked } from "../errors/shape.js";
@@ -14,7 +14,7 @@ import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
 import { Cancellation, onAbort } from "../waiting/cancellation.js";
 
-let callStack: AsyncLocalStorage<readonly string[]> | undefined;
+const callStack = new AsyncLocalStorage<readonly string[]>();
 let callsUnderWay = 0;
 
 /** A plugin's own model call. It skips the hooks of every plugin on its call stack, so it cannot recurse. */
@@ -28,7 +28,7 @@ export async function callAsPlugin(
   const call = checked("invalid_input", `Plugin "${plugin}" made a bad model call`, () =>
     toSideCall(plugin, input),
   );
-  callStack ??= new (process.getBuiltinModule("node:async_hooks").AsyncLocalStorage)();
+
   const stack = [...(callStack.getStore() ?? []), plugin];
   const scope = input.scope ?? detachedScope(plugin);
   const cancellation = new Cancellation();

@@ -2,7 +2,19 @@ import { scriptedProvider } from "@vellumai/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { defineTool, memoryStore } from "../index.js";
-import { assistant, checkpoint, latch, never, plugin, start, text, thinking, tool, toolCall, user } from "../runtime.fixture.js";
+import {
+  assistant,
+  checkpoint,
+  latch,
+  never,
+  plugin,
+  start,
+  text,
+  thinking,
+  tool,
+  toolCall,
+  user,
+} from "../runtime.fixture.js";
 
 const cutOff = (...content) => ({ content, stopReason: "max_tokens" });
 
@@ -12,7 +24,10 @@ describe("a turn", () => {
     const names = ["user-input", "turn-begin", "user-prompt-submit", "pre-model-call", "post-model-call"];
     names.push("post-event", "pre-tool-use", "post-tool-use", "stop", "turn-end");
     const hooks = Object.fromEntries(names.map((name) => [name, async () => void order.push(name)]));
-    const { runtime } = await start([toolCall("t"), "Done"], { plugins: [plugin("p", hooks)], tools: [tool("t")] });
+    const { runtime } = await start([toolCall("t"), "Done"], {
+      plugins: [plugin("p", hooks)],
+      tools: [tool("t")],
+    });
     runtime.subscribe(({ type }) => order.push(type));
     await runtime.send({ prompt: "Hi" }).result;
     expect(order.join(" ")).toBe(
@@ -26,14 +41,23 @@ describe("a turn", () => {
 
   test("streams to its iterator, totals its usage, and records its exit on its last call", async () => {
     const usage = { inputTokens: 10, outputTokens: 2, cacheReadTokens: 5 };
-    const script = [{ content: [toolCall("t")], usage }, { content: [text("It is done")], usage }];
+    const script = [
+      { content: [toolCall("t")], usage },
+      { content: [text("It is done")], usage },
+    ];
     const { runtime } = await start(script, { tools: [tool("t")] });
     const turn = runtime.send({ conversationId: "c", prompt: "Hi" });
     const deltas = [];
     for await (const event of turn) if (event.type === "text_delta") deltas.push(event.text);
     expect(deltas).toEqual(["It ", "is ", "done"]);
-    expect(await turn.result).toMatchObject({ text: "It is done", usage: { inputTokens: 20, outputTokens: 4, cacheReadTokens: 10 } });
-    expect((await runtime.conversations.modelCalls("c")).map((call) => call.exitReason)).toEqual([undefined, "no_tool_calls"]);
+    expect(await turn.result).toMatchObject({
+      text: "It is done",
+      usage: { inputTokens: 20, outputTokens: 4, cacheReadTokens: 10 },
+    });
+    expect((await runtime.conversations.modelCalls("c")).map((call) => call.exitReason)).toEqual([
+      undefined,
+      "no_tool_calls",
+    ]);
   });
 
   test("can be read after it is over", async () => {
@@ -72,23 +96,44 @@ describe("a turn", () => {
       "post-tool-use": (ctx) => ({ additionalContext: `coaching ${ctx.call.name}` }),
     });
     const script = [[toolCall("a"), toolCall("b")], "Done"];
-    const { ask, lastSent, provider, events, transcript } = await start(script, { plugins: [injector], tools: [tool("a"), tool("b")] });
+    const { ask, lastSent, provider, events, transcript } = await start(script, {
+      plugins: [injector],
+      tools: [tool("a"), tool("b")],
+    });
     await ask("Hi", { context: { key: "private" } });
-    expect(lastSent().map((block) => block.text ?? block.content)).toEqual(["a done", "b done", "coaching a", "coaching b"]);
+    expect(lastSent().map((block) => block.text ?? block.content)).toEqual([
+      "a done",
+      "b done",
+      "coaching a",
+      "coaching b",
+    ]);
     expect(JSON.stringify([events, await transcript()])).not.toMatch(/injected|coaching|private/);
     expect(JSON.stringify(provider.requests)).not.toContain("private");
   });
 
   test("ends at the step limit", async () => {
-    const { ask, provider } = await start(() => toolCall("t"), { tools: [tool("t")], limits: { maxSteps: 3 } });
-    expect(await ask()).toMatchObject({ exitReason: "step_limit_reached", error: { code: "step_limit_reached" } });
+    const { ask, provider } = await start(() => toolCall("t"), {
+      tools: [tool("t")],
+      limits: { maxSteps: 3 },
+    });
+    expect(await ask()).toMatchObject({
+      exitReason: "step_limit_reached",
+      error: { code: "step_limit_reached" },
+    });
     expect(provider.requests).toHaveLength(3);
   });
 
   test("sends a paused reply back as it is", async () => {
     const requests = [];
-    const replies = [{ content: [text("Searching. ")], stopReason: "pause_turn" }, { content: [text("Found.")], stopReason: "end_turn" }];
-    const provider = { name: "p", model: "m", sendMessage: async (messages) => replies[requests.push(messages) - 1] };
+    const replies = [
+      { content: [text("Searching. ")], stopReason: "pause_turn" },
+      { content: [text("Found.")], stopReason: "end_turn" },
+    ];
+    const provider = {
+      name: "p",
+      model: "m",
+      sendMessage: async (messages) => replies[requests.push(messages) - 1],
+    };
     const { ask } = await start(provider);
     expect((await ask()).text).toBe("Searching. Found.");
     expect(requests[1].at(-1)).toEqual(assistant("Searching. "));
@@ -97,7 +142,12 @@ describe("a turn", () => {
   test("stores no empty reply, blank block or half character", async () => {
     const { ask, provider } = await start([[], [text(" "), text("a\ud83d")], "ok"]);
     for (const prompt of ["one", "two \ude00", "three"]) expect((await ask(prompt)).error).toBeUndefined();
-    expect(provider.requests[2].messages).toEqual([user("one"), user("two \ufffd"), assistant("a\ufffd"), user("three")]);
+    expect(provider.requests[2].messages).toEqual([
+      user("one"),
+      user("two \ufffd"),
+      assistant("a\ufffd"),
+      user("three"),
+    ]);
   });
 });
 
@@ -106,13 +156,22 @@ describe("tools", () => {
     const log = [];
     const second = latch();
     const timed = (name, wait, more) =>
-      tool(name, async () => {
-        log.push(`+${name}`);
-        await wait();
-        log.push(`-${name}`);
-        return name;
-      }, more);
-    const tools = [timed("a", () => second.then(() => {})), timed("b", second.open), timed("x", () => {}, { exclusive: true }), timed("c", () => {})];
+      tool(
+        name,
+        async () => {
+          log.push(`+${name}`);
+          await wait();
+          log.push(`-${name}`);
+          return name;
+        },
+        more,
+      );
+    const tools = [
+      timed("a", () => second.then(() => {})),
+      timed("b", second.open),
+      timed("x", () => {}, { exclusive: true }),
+      timed("c", () => {}),
+    ];
     const { ask, lastSent } = await start([tools.map(({ name }) => toolCall(name)), "Done"], { tools });
     await ask();
     expect(log.join(" ")).toBe("+a +b -b -a +x -x +c -c");
@@ -126,14 +185,30 @@ describe("tools", () => {
       input_schema: z.object({ n: z.number(), unit: z.string().default("m") }),
       execute: (input) => String(inputs.push(input)),
     });
-    const input_schema = Object.freeze({ type: "object", properties: { n: { type: "number", minimum: 1 } }, required: ["n"] });
+    const input_schema = Object.freeze({
+      type: "object",
+      properties: { n: { type: "number", minimum: 1 } },
+      required: ["n"],
+    });
     const plain = tool("plain", (input) => String((input.n = 99)), { input_schema });
-    const calls = [toolCall("typed", { n: "1" }), toolCall("typed", { n: 1 }), toolCall("plain", { n: 0 }), toolCall("plain", { n: 2 })];
+    const calls = [
+      toolCall("typed", { n: "1" }),
+      toolCall("typed", { n: 1 }),
+      toolCall("plain", { n: 0 }),
+      toolCall("plain", { n: 2 }),
+    ];
     const { ask, lastSent, seen, provider } = await start([calls, "Done"], { tools: [typed, plain] });
     await ask();
     expect(inputs).toEqual([{ n: 1, unit: "m" }]);
-    expect(lastSent().map(({ content }) => content)).toEqual([expect.stringMatching(/^Not run.* n: /), "1", expect.stringMatching(/^Not run.* n: 0 is less/), "99"]);
-    expect(seen("tool_call").find(({ call, willRun }) => willRun && call.name === "plain").call.input).toEqual({ n: 2 });
+    expect(lastSent().map(({ content }) => content)).toEqual([
+      expect.stringMatching(/^Not run.* n: /),
+      "1",
+      expect.stringMatching(/^Not run.* n: 0 is less/),
+      "99",
+    ]);
+    expect(
+      seen("tool_call").find(({ call, willRun }) => willRun && call.name === "plain").call.input,
+    ).toEqual({ n: 2 });
     expect(provider.requests[0].tools[0].input_schema).toMatchObject({ type: "object", required: ["n"] });
   });
 
@@ -145,7 +220,10 @@ describe("tools", () => {
     const t = tool("t");
     const { ask, lastSent } = await start([call, "Done"], { tools: [t] });
     expect((await ask()).text).toBe("Done");
-    expect([t.calls, lastSent()]).toMatchObject([[], [{ is_error: true, content: expect.stringMatching(expected) }]]);
+    expect([t.calls, lastSent()]).toMatchObject([
+      [],
+      [{ is_error: true, content: expect.stringMatching(expected) }],
+    ]);
   });
 
   test.each([
@@ -156,7 +234,10 @@ describe("tools", () => {
   ])("cost only their own result when one %s", async (_, execute, expected, stage) => {
     const stages = [];
     const plugins = [plugin("p", { "post-event": (ctx) => void stages.push(ctx.stage.type) })];
-    const { ask, lastSent } = await start([toolCall("t"), "Done"], { plugins, tools: [tool("t", execute, { timeoutMs: 20 })] });
+    const { ask, lastSent } = await start([toolCall("t"), "Done"], {
+      plugins,
+      tools: [tool("t", execute, { timeoutMs: 20 })],
+    });
     expect((await ask()).text).toBe("Done");
     expect(lastSent()).toMatchObject([{ is_error: true, content: expect.stringMatching(expected) }]);
     expect(stages[1]).toBe(stage);
@@ -165,13 +246,17 @@ describe("tools", () => {
   test("get fresh ids for empty, illegal and repeated ones", async () => {
     const calls = ["x", "x", "", "a b"].map((id) => toolCall("t", {}, id));
     const keys = [];
-    const { ask, seen } = await start([calls, calls, "Done"], { tools: [tool("t", (_, ctx) => String(keys.push(ctx.idempotencyKey)))] });
+    const { ask, seen } = await start([calls, calls, "Done"], {
+      tools: [tool("t", (_, ctx) => String(keys.push(ctx.idempotencyKey)))],
+    });
     expect((await ask()).text).toBe("Done");
     expect([new Set(seen("tool_call").map(({ call }) => call.id)).size, new Set(keys).size]).toEqual([8, 8]);
   });
 
   test("can end the turn", async () => {
-    const { ask } = await start([toolCall("t"), "Next"], { tools: [tool("t", () => ({ content: "?", yieldToUser: true }))] });
+    const { ask } = await start([toolCall("t"), "Next"], {
+      tools: [tool("t", () => ({ content: "?", yieldToUser: true }))],
+    });
     expect((await ask()).exitReason).toBe("yield_to_user");
     expect((await ask()).text).toBe("Next");
   });
@@ -190,10 +275,18 @@ describe("model hooks", () => {
     const main = scriptedProvider(["from main"]);
     const models = [];
     const plugins = [
-      plugin("router", { "pre-model-call": (ctx) => ({ modelProfile: ctx.scope.context.to, settings: { providerOptions: { v: { b: 2 } } } }) }),
+      plugin("router", {
+        "pre-model-call": (ctx) => ({
+          modelProfile: ctx.scope.context.to,
+          settings: { providerOptions: { v: { b: 2 } } },
+        }),
+      }),
       plugin("watcher", { "pre-model-call": (ctx) => void models.push(ctx.model) }),
     ];
-    const profiles = { main: { provider: main }, cheap: { provider: cheap, settings: { temperature: 1, providerOptions: { v: { a: 1 } } } } };
+    const profiles = {
+      main: { provider: main },
+      cheap: { provider: cheap, settings: { temperature: 1, providerOptions: { v: { a: 1 } } } },
+    };
     const { ask } = await start(main, { plugins, profiles });
     expect((await ask("Hi", { context: { to: "cheap" } })).text).toBe("from cheap");
     expect((await ask("Hi", { context: { to: "unknown" } })).text).toBe("from main");
@@ -203,8 +296,14 @@ describe("model hooks", () => {
 
   test("change one request's messages and tools, and a removed tool does not run", async () => {
     const hidden = tool("hidden");
-    const hook = (ctx) => ({ messages: [...ctx.messages, user("ephemeral")], toolNames: ["shown", "invented"] });
-    const { ask, provider, runtime } = await start([toolCall("hidden"), "Done"], { plugins: [plugin("p", { "pre-model-call": hook })], tools: [tool("shown"), hidden] });
+    const hook = (ctx) => ({
+      messages: [...ctx.messages, user("ephemeral")],
+      toolNames: ["shown", "invented"],
+    });
+    const { ask, provider, runtime } = await start([toolCall("hidden"), "Done"], {
+      plugins: [plugin("p", { "pre-model-call": hook })],
+      tools: [tool("shown"), hidden],
+    });
     await ask();
     expect(provider.requests[1].tools.map(({ name }) => name)).toEqual(["shown"]);
     expect(JSON.stringify(provider.requests[1]).match(/ephemeral/g)).toHaveLength(1);
@@ -214,9 +313,15 @@ describe("model hooks", () => {
 
   test("abort before the call, skipping later hooks", async () => {
     let isReached = false;
-    const plugins = [plugin("cap", { "pre-model-call": () => ({ abortReason: "over budget" }) }), plugin("b", { "pre-model-call": () => void (isReached = true) })];
+    const plugins = [
+      plugin("cap", { "pre-model-call": () => ({ abortReason: "over budget" }) }),
+      plugin("b", { "pre-model-call": () => void (isReached = true) }),
+    ];
     const { ask, provider } = await start([], { plugins });
-    expect(await ask()).toMatchObject({ exitReason: "aborted_by_hook", error: { message: expect.stringMatching(/"cap".*over budget/) } });
+    expect(await ask()).toMatchObject({
+      exitReason: "aborted_by_hook",
+      error: { message: expect.stringMatching(/"cap".*over budget/) },
+    });
     expect([provider.requests, isReached]).toEqual([[], false]);
   });
 
@@ -229,9 +334,15 @@ describe("model hooks", () => {
       }),
       plugin("undoer", { "pre-model-call": () => ({ deferAssistantOutput: false }) }),
     ];
-    const { ask, seen, events, logs } = await start([[{ ...thinking("s"), thinking: "hunter2" }, text("It is hunter2")]], { plugins, store });
+    const { ask, seen, events, logs } = await start(
+      [[{ ...thinking("s"), thinking: "hunter2" }, text("It is hunter2")]],
+      { plugins, store },
+    );
     const result = await ask();
-    expect([result.text, ...seen("text_delta").map((delta) => delta.text)]).toEqual(["It is [hidden]", "It is [hidden]"]);
+    expect([result.text, ...seen("text_delta").map((delta) => delta.text)]).toEqual([
+      "It is [hidden]",
+      "It is [hidden]",
+    ]);
     const stored = [await store.log.read("c", {}), await store.feed.read({ after: null, limit: 9 })];
     expect(JSON.stringify([events, logs, stored])).not.toContain("hunter2");
   });
@@ -240,7 +351,8 @@ describe("model hooks", () => {
     const [asked, added] = [tool("asked"), tool("added")];
     const gated = [];
     const swap = plugin("p", {
-      "post-model-call": (ctx) => (ctx.stopReason === "tool_use" ? { content: [toolCall("added")] } : undefined),
+      "post-model-call": (ctx) =>
+        ctx.stopReason === "tool_use" ? { content: [toolCall("added")] } : undefined,
       "pre-tool-use": (ctx) => void gated.push(ctx.call.name),
     });
     await (await start([toolCall("asked"), "Done"], { plugins: [swap], tools: [asked, added] })).ask();
@@ -260,7 +372,9 @@ describe("model hooks", () => {
       ctx.messages.push(assistant(...ctx.content), user("Go on"));
       if (ctx.stopReason === "max_tokens") ctx.decision = "continue";
     };
-    const { ask, provider, transcript, runtime } = await start([cutOff(text("One, tw")), "o."], { plugins: [plugin("p", { "post-model-call": resume })] });
+    const { ask, provider, transcript, runtime } = await start([cutOff(text("One, tw")), "o."], {
+      plugins: [plugin("p", { "post-model-call": resume })],
+    });
     expect((await ask("Count")).text).toBe("One, two.");
     expect(provider.requests[1].messages).toEqual([user("Count"), assistant("One, tw"), user("Go on")]);
     expect(await transcript()).toEqual([user("Count"), assistant("One, tw"), assistant("o.")]);
@@ -271,7 +385,10 @@ describe("model hooks", () => {
 describe("cancelling", () => {
   async function cancelAt(point, script, options) {
     const exits = [];
-    const plugins = [...(options.plugins ?? []), plugin("exits", { stop: (ctx) => void exits.push(ctx.exitReason) })];
+    const plugins = [
+      ...(options.plugins ?? []),
+      plugin("exits", { stop: (ctx) => void exits.push(ctx.exitReason) }),
+    ];
     const session = await start([...script, "Next"], { ...options, plugins });
     const controller = new AbortController();
     const result = session.ask("Hi", { signal: controller.signal });
@@ -296,7 +413,10 @@ describe("cancelling", () => {
       onEvent({ type: "text_delta", text: "Let me" });
       return point.wait().then(() => toolCall("t"));
     };
-    expect(await cancelAt(point, [streaming], {})).toEqual({ exitReason: "aborted_via_error", last: [text("Let me")] });
+    expect(await cancelAt(point, [streaming], {})).toEqual({
+      exitReason: "aborted_via_error",
+      last: [text("Let me")],
+    });
   });
 
   test("at a gate runs no tool", async () => {
@@ -325,7 +445,9 @@ describe("cancelling", () => {
   test("while a result is being vetted withholds it", async () => {
     const point = checkpoint();
     const options = { tools: [tool("t")], plugins: [plugin("p", { "post-tool-use": point.wait })] };
-    expect((await cancelAt(point, [toolCall("t")], options)).last).toMatchObject([{ content: expect.stringContaining("withheld") }]);
+    expect((await cancelAt(point, [toolCall("t")], options)).last).toMatchObject([
+      { content: expect.stringContaining("withheld") },
+    ]);
   });
 });
 
@@ -334,13 +456,20 @@ describe("a typed answer", () => {
 
   test("is asked for again until it fits", async () => {
     const { ask, lastSent } = await start(["Paris", '{"city":5}', 'Here:\n```json\n{"city":"Paris"}\n```']);
-    expect(await ask("Where?", { output })).toMatchObject({ exitReason: "no_tool_calls", output: { city: "PARIS" } });
+    expect(await ask("Where?", { output })).toMatchObject({
+      exitReason: "no_tool_calls",
+      output: { city: "PARIS" },
+    });
     expect(lastSent()[0].text).toMatch(/refused: city: .*JSON Schema/s);
   });
 
   test("fails after two retries", async () => {
     const { ask, provider } = await start(() => "No");
     const result = await ask("Where?", { output });
-    expect([result.error.code, result.output, provider.requests.length]).toEqual(["output_invalid", undefined, 3]);
+    expect([result.error.code, result.output, provider.requests.length]).toEqual([
+      "output_invalid",
+      undefined,
+      3,
+    ]);
   });
 });

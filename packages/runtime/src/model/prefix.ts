@@ -8,7 +8,7 @@ import type { Contribution, Overlay, SentRequest } from "../history/sent.js";
 import { textTokens } from "../history/tokens.js";
 import { editsOf } from "../hooks/adopt.js";
 import type { Caller, CallPlan, RequestDraft } from "./call.js";
-import { thinkingRemover } from "./thinking.js";
+import { firstUnvouched, thinkingRemover } from "./thinking.js";
 
 interface Change extends Pick<PrefixChangedEvent, "plugin" | "cause"> {
   /** The first message that the cache no longer covers. */
@@ -25,7 +25,7 @@ export function watchPrefix(
   draft: RequestDraft,
 ): readonly Message[] {
   const { journal, ids } = caller;
-  const { history, sent } = journal.state;
+  const { history, sent, reply } = journal.state;
   const system = systemContributions(plan, draft);
   const tools = toolContributions(plan, draft);
   let { messages } = draft;
@@ -46,10 +46,7 @@ export function watchPrefix(
       );
       caller.emit(Object.freeze({ type: "prefix_changed", ...ids, plugin, cause, tokensLost }));
     }
-    // A reply is bound to all that stood before it, so one that has been pushed back is void too.
-    const sentLength = lengthOf(sent);
-    const voidFrom = change?.at ?? (messages[sentLength]?.role === "user" ? sentLength : undefined);
-    const remove = voidFrom === undefined ? null : thinkingRemover(messages, voidFrom);
+    const remove = thinkingRemover(messages, change?.at ?? firstUnvouched(messages, lengthOf(sent), reply));
     if (remove) {
       const isPlain = messages === history.messages;
       journal.edit(ids, remove(history.messages), null, null);

@@ -7,6 +7,18 @@ function isBound(block: ContentBlock): boolean {
   return block.type === "redacted_thinking" || (block.type === "thinking" && block.signature !== "");
 }
 
+/** After an unchanged prefix, only the reply to it, still in its place, can hold valid thinking. */
+export function firstUnvouched(
+  messages: readonly Message[],
+  prefixLength: number,
+  reply: Message | null,
+): number {
+  const next = messages[prefixLength];
+  const isReply =
+    next === reply || next?.content.every((block) => !isBound(block) || reply?.content.includes(block));
+  return isReply ? prefixLength + 1 : prefixLength;
+}
+
 /**
  * A function that removes the thinking found in `messages` from index `from` on, or null if there is none.
  * Lists that shared a message still do afterwards.
@@ -15,8 +27,14 @@ export function thinkingRemover(
   messages: readonly Message[],
   from: number,
 ): ((list: readonly Message[]) => readonly Message[]) | null {
-  const voided = new Set(messages.slice(from).flatMap(({ content }) => content.filter(isBound)));
-  if (voided.size === 0) return null;
+  let first = from;
+  while (first < messages.length && !messages[first]?.content.some(isBound)) first++;
+  if (first >= messages.length) return null;
+
+  const voided = new Set(messages.slice(first).flatMap(({ content }) => content.filter(isBound)));
+  // A hook may have repeated a block. Its earlier copy goes too, which voids what follows that.
+  const earliest = messages.findIndex(({ content }) => content.some((block) => voided.has(block)));
+  if (earliest < first) return thinkingRemover(messages, earliest);
 
   const stripped = new Map<Message, Message[]>();
   const strip = (message: Message): Message[] => {

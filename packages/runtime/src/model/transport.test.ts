@@ -9,7 +9,9 @@ test("text that streamed before an overload is discarded, and the step retried",
   const dying = (_, { onEvent }) => onEvent({ type: "text_delta", text: "Half" }) ?? failure("unavailable");
   const { ask, events, transcript } = await start([dying, "Whole"]);
   await ask("Hi");
-  const stream = events.filter(({ type }) => /delta|discarded/.test(type)).map(({ type, text }) => text ?? type);
+  const stream = events
+    .filter(({ type }) => /delta|discarded/.test(type))
+    .map(({ type, text }) => text ?? type);
   expect(stream).toEqual(["Half", "reply_discarded", "Whole"]);
   expect(await transcript()).toEqual([user("Hi"), assistant("Whole")]);
 });
@@ -24,7 +26,9 @@ test("a rate limit that mentions tokens waits as asked, and compacts nothing", a
 
 test("a wait for a retry can be cancelled", async () => {
   const controller = new AbortController();
-  const { ask } = await start([() => setTimeout(() => controller.abort(), 5) && failure("rate_limit", { retryAfterMs: 59_000 })]);
+  const { ask } = await start([
+    () => setTimeout(() => controller.abort(), 5) && failure("rate_limit", { retryAfterMs: 59_000 }),
+  ]);
   expect((await ask("Hi", { signal: controller.signal })).exitReason).toBe("aborted_via_error");
 });
 
@@ -36,43 +40,67 @@ test.each([
   [new TypeError("a bug"), 1],
 ])("%s is tried %i times, and reaches post-model-call once", async (error, attempts) => {
   const errors = [];
-  const plugins = [plugin("p", { "post-model-call": (ctx) => void errors.push([ctx.error.kind, ctx.content, ctx.stopReason]) })];
+  const plugins = [
+    plugin("p", {
+      "post-model-call": (ctx) => void errors.push([ctx.error.kind, ctx.content, ctx.stopReason]),
+    }),
+  ];
   const { ask, provider, seen } = await start(() => error, { plugins });
   expect(await ask()).toMatchObject({ exitReason: "error", error: { code: "provider_error" } });
-  expect([provider.requests.length, errors, seen("turn_failed").length]).toEqual([attempts, [[error.kind, [], null]], 1]);
+  expect([provider.requests.length, errors, seen("turn_failed").length]).toEqual([
+    attempts,
+    [[error.kind, [], null]],
+    1,
+  ]);
 });
 
 test("a silent stream is aborted and retried, and what it sends later is ignored", async () => {
-  let silent;
-  const script = [(_, options) => (silent = options) && never(), () => silent.onEvent({ type: "text_delta", text: "late" }) ?? "ok"];
+  let silent = null;
+  const script = [
+    (_, options) => (silent = options) && never(),
+    () => silent.onEvent({ type: "text_delta", text: "late" }) ?? "ok",
+  ];
   const { ask, seen } = await start(script, { limits: { modelIdleTimeoutMs: 20 } });
   await ask();
   expect([seen("text_delta").map(({ text }) => text), silent.signal.aborted]).toEqual([["ok"], true]);
 });
 
 test("a call fails over to the fallback, even if a hook routes it back", async () => {
-  const [main, spare] = [scriptedProvider(() => failure("unavailable")), scriptedProvider(["From spare"], { model: "spare-1" })];
+  const [main, spare] = [
+    scriptedProvider(() => failure("unavailable")),
+    scriptedProvider(["From spare"], { model: "spare-1" }),
+  ];
   const calls = [];
   const plugins = [
     plugin("router", { "pre-model-call": () => ({ modelProfile: "main" }) }),
     plugin("watcher", { "pre-model-call": (ctx) => void calls.push([ctx.model, ctx.isFailover]) }),
   ];
-  const profiles = { main: { provider: main, fallback: "spare" }, spare: { provider: spare, fallback: "main" } };
+  const profiles = {
+    main: { provider: main, fallback: "spare" },
+    spare: { provider: spare, fallback: "main" },
+  };
   const { ask, seen } = await start(main, { profiles, plugins });
   expect((await ask()).text).toBe("From spare");
-  expect(calls).toEqual([["scripted", false], ["spare-1", true]]);
+  expect(calls).toEqual([
+    ["scripted", false],
+    ["spare-1", true],
+  ]);
   expect(seen("model_call")).toMatchObject([{ profile: "spare" }]);
 });
 
 test("fallbacks that name each other end when both have failed", async () => {
   const provider = scriptedProvider(() => failure("auth"));
-  const { ask } = await start(provider, { profiles: { a: { provider, fallback: "b" }, b: { provider, fallback: "a" } } });
+  const { ask } = await start(provider, {
+    profiles: { a: { provider, fallback: "b" }, b: { provider, fallback: "a" } },
+  });
   expect([(await ask()).error.kind, provider.requests.length]).toEqual(["auth", 2]);
 });
 
 test("a hook can answer a rejection with a changed history", async () => {
   const retry = (ctx) => (ctx.error ? { decision: "continue", messages: [user("Rephrased")] } : undefined);
-  const { ask, lastSent } = await start([failure("invalid_request"), "ok"], { plugins: [plugin("p", { "post-model-call": retry })] });
+  const { ask, lastSent } = await start([failure("invalid_request"), "ok"], {
+    plugins: [plugin("p", { "post-model-call": retry })],
+  });
   expect([(await ask()).text, lastSent()[0].text]).toEqual(["ok", "Rephrased"]);
 });
 

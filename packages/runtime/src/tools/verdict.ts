@@ -31,7 +31,7 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
     );
     const request = {
       reason: joinReasons(defers),
-      scope: scopes[0]?.[1] ?? null,
+      scope: [...new Set(scopes.map(([, scope]) => scope))].join("; ") || null,
       approver: approvers.find((approver) => approver !== userId) ?? approvers[0] ?? null,
       rejections: rejections.map(({ reason }) => reason),
     };

@@ -16,7 +16,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 const STEPS = 10;
 const TURNS_A_ROUND = 4;
-const WARM_UP_ROUNDS = 5;
+const WARM_UP_ROUNDS = 15;
 const SYSTEM = "You are a helpful assistant.";
 const PROMPT = "Look it up.";
 const DELTAS = Array.from({ length: 20 }, (_, index) => `word${index} `);

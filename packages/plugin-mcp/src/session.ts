@@ -82,14 +82,16 @@ export class Session {
       return toToolResult(result);
     } catch (error) {
       context.signal.throwIfAborted();
-      if (error instanceof ProtocolError) return { content: this.#explain(error), isError: true };
+      // The client also throws a `ProtocolError` when a finished call's output does not fit its schema.
+      const isRefusal = error instanceof ProtocolError && !/structured content/i.test(error.message);
+      if (isRefusal) return { content: this.#explain(error), isError: true };
       if (error instanceof SdkHttpError && error.status === 404 && this.#transport?.sessionId) {
         this.#lose();
         return null;
       }
       void this.#check();
       return {
-        content: `The MCP server gave no answer, so the call may have run: ${this.#explain(error)}`,
+        content: `The MCP server gave no usable answer, so the call may have run: ${this.#explain(error)}`,
         isError: true,
       };
     }

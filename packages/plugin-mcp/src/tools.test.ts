@@ -93,6 +93,15 @@ test("a tool with a broken schema costs only itself, and input is checked agains
   expect((await call("mcp__shop__strict", { id: 1 })).content).toBe("ran strict");
 });
 
+test("output that does not fit its schema is an error that may have run", async () => {
+  const extra = [{ name: "pay", outputSchema: { type: "object", required: ["receipt"] } }];
+  const { call } = await start({ shop: await statelessHttp({ extra }) });
+  expect(await call("mcp__shop__pay")).toMatchObject({
+    is_error: true,
+    content: expect.stringContaining("may have run"),
+  });
+});
+
 test.each([
   [{}, ["medium", "high", "medium"], false],
   [{ trustHints: true }, ["low", "high", "medium"], true],

@@ -1,3 +1,4 @@
+import { createOpenAI } from "@ai-sdk/openai";
 import { describe, expect, test } from "vitest";
 import { fromAiSdk } from "./index.js";
 import {
@@ -214,6 +215,15 @@ describe.each(OPENAI)("$label", (protocol) => {
       top_k: 4,
     });
   });
+});
+
+test("OpenAI's Responses API is sent an edited reply, not a reference to its own copy", async () => {
+  const model = (baseURL) => createOpenAI({ baseURL, apiKey: "none" }).responses("gpt-5");
+  const { send, bodies } = await startVendor({ model }, [{ status: 503, body: "" }]);
+  const edited = { type: "text", text: "[redacted]", providerMetadata: { openai: { itemId: "msg_1" } } };
+  await expect(send([user("a"), assistant(edited), user("b")])).rejects.toThrow("503");
+  expect(bodies[0]).toMatchObject({ store: false, include: ["reasoning.encrypted_content"] });
+  expect(JSON.stringify(bodies[0].input[1])).toContain("[redacted]");
 });
 
 test("bad arguments are refused by name", () => {

@@ -23,8 +23,7 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
     ({ id, name, args = {} }): Tool => ({ type: "provider", id, name, args }),
   );
   const isAnthropic = dialect.family === "anthropic";
-  // Anthropic sends only pings while it thinks unseen. V4 reports them if asked; V3 only as raw chunks.
-  const pings = isAnthropic && dialect.isV4 ? { anthropic: { includePings: true } } : undefined;
+  const defaults = defaultOptions(dialect);
   const converted = new WeakMap<Message, LanguageModelV3Message[]>();
 
   function toPrompt(messages: readonly Message[], systemPrompt: string | null): LanguageModelV3Message[] {
@@ -58,12 +57,20 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
       ...(reasoning && { reasoning }),
       temperature: settings.temperature,
       maxOutputTokens: settings.maxOutputTokens,
-      providerOptions: merge(merge(pings, providerOptions), settings.providerOptions),
+      providerOptions: merge(merge(defaults, providerOptions), settings.providerOptions),
+      // V3 reports pings only as raw chunks.
       includeRawChunks: isAnthropic && !dialect.isV4,
       headers,
       abortSignal: signal,
     };
   };
+}
+
+function defaultOptions({ api, family, isV4 }: Dialect): Metadata {
+  // Otherwise earlier replies go as references to OpenAI's copies, which no hook's edit reaches.
+  if (api.endsWith(".responses")) return { openai: { store: false } };
+  // Anthropic sends nothing but pings while it thinks unseen.
+  return family === "anthropic" && isV4 ? { anthropic: { includePings: true } } : undefined;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { ConversationInfo } from "@vellumai/runtime";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { open, readAddress } from "./address.js";
 import { ApiError, path, post, setToken } from "./api.js";
 import { Composer } from "./chat/composer.js";
@@ -14,7 +14,7 @@ export function App(): ReactNode {
   const [named, setNamed] = useState(readAddress);
   const [version, setVersion] = useState(0);
   const [limit, setLimit] = useState(PAGE_LENGTH);
-  const refresh = (): void => setVersion((last) => last + 1);
+  const refresh = useCallback(() => setVersion((last) => last + 1), []);
   const list = useResource<{ conversations: Listed[]; cursor: string | null }>(
     path`conversations?titles=true&limit=${limit}`,
     version,

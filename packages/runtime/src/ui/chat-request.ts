@@ -11,6 +11,9 @@ import type { Answered } from "./translator.js";
 /** Everything that the browser is not trusted to say. `conversationId` is the chat's id by default. */
 export type ChatRequestOptions = Omit<SendOptions, "prompt" | "idempotencyKey">;
 
+/** The waits double, so they come to about ten seconds. */
+const LONGEST_WAIT_MS = 6000;
+
 const optionalText = z.optional(z.nullable(z.string()));
 
 const bodyShape = z.object({
@@ -105,7 +108,23 @@ async function undo(
   if (conversation?.userId !== (userId ?? null) || conversation.parentId !== null) return;
   for (const turnId of [keyedTurnId(conversationId, messageId), messageId]) {
     const [first] = await conversations.events(conversationId, { turnId, types: ["message"], limit: 1 });
-    if (first) return conversations.rewind(conversationId, turnId);
+    if (!first) continue;
+    if (conversation.status === "running" && conversation.turnId) {
+      await runtime.cancel(conversation.turnId, { conversationId });
+    }
+    return whenFree(() => conversations.rewind(conversationId, turnId));
+  }
+}
+
+/** A run that was just stopped still has its closing hooks to finish, perhaps in another process. */
+async function whenFree(work: () => Promise<void>): Promise<void> {
+  for (let waitMs = 10; ; waitMs *= 2) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!AgentError.is(error, "conversation_busy") || waitMs > LONGEST_WAIT_MS) throw error;
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+    }
   }
 }
 

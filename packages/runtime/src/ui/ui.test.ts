@@ -243,6 +243,17 @@ describe("requests", () => {
     expect([await said(app), chat.messages.flatMap(outline)]).toEqual(Array(2).fill(["Uno", "Reply 6"]));
   });
 
+  test("regenerate replaces a turn that still runs, or waits for approval", async () => {
+    const app = await backend([() => new Promise(() => {}), toolCall("email"), "Third."]);
+    app.runtime.send({ conversationId: "c", userId: "alice", prompt: "Go.", idempotencyKey: "m" });
+    await vi.waitUntil(() => app.provider.requests.length === 1, 30_000);
+    const chat = app.connect({ messages: [{ id: "m", role: "user", parts: [text("Go.")] }] });
+    await chat.regenerate();
+    expect([chat.error, outline(chat.lastMessage)]).toEqual([undefined, ["email: approval-requested"]]);
+    await chat.regenerate();
+    expect([await said(app), await app.runtime.approvals.list()]).toEqual([["Go.", "Third."], []]);
+  });
+
   test("another user can neither send to a chat nor rewind it", async () => {
     const app = await backend(["Hello."]);
     await app.chat.sendMessage({ text: "Hi" });

@@ -9,27 +9,26 @@ type Pending = Approval & { canAnswer: boolean };
 interface Props {
   conversationId: string;
   version: number;
-  onAnswer(): void;
 }
 
-export function Approvals({ conversationId, version, onAnswer }: Props): ReactNode {
+export function Approvals({ conversationId, version }: Props): ReactNode {
   const url = path`approvals?conversationId=${conversationId}`;
   const pending = useResource<{ approvals: Pending[] }>(url, version).value?.approvals ?? [];
   return (
     <div className="approvals" aria-live="polite">
       {pending.map((approval) => (
-        <Question key={approval.id} approval={approval} onAnswer={onAnswer} />
+        <Question key={approval.id} approval={approval} />
       ))}
     </div>
   );
 }
 
-function Question({ approval, onAnswer }: { approval: Pending; onAnswer(): void }): ReactNode {
+function Question({ approval }: { approval: Pending }): ReactNode {
   const { id, call, reason, scope, rejections, approver, subagentId, canAnswer } = approval;
   const [remember, setRemember] = useState(false);
   const { act, problem } = useAction();
   const answer = (approve: boolean) => () =>
-    act(() => post(path`approvals/${id}`, { approve, remember: approve && remember }).then(onAnswer));
+    act(() => post(path`approvals/${id}`, { approve, remember: approve && remember }));
 
   return (
     <section className="approval" aria-label={`Approval for ${call.name}`}>

@@ -1,5 +1,5 @@
 import type { ConversationInfo } from "@vellumai/runtime";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { open } from "../address.js";
 import { path, post } from "../api.js";
 import { clip, count } from "../format.js";
@@ -20,12 +20,15 @@ export function Conversation({ id, onChange }: { id: string; onChange(): void })
   const items = useMemo(() => (draft ? [...rows, toRow(draft)] : rows), [rows, draft]);
   const turnId = picked ? picked.turnId : (info?.turnId ?? rows.at(-1)?.turnId ?? null);
   const title = rows[0]?.content.find((block) => block.type === "text")?.text ?? id;
-  const { parentId, turnId: unfinished } = info ?? {};
+  const { parentId, turnId: unfinished, status } = info ?? {};
+
+  useEffect(() => {
+    if (status) onChange();
+  }, [status, onChange]);
 
   async function send(prompt: string): Promise<void> {
     await post(path`conversations/${id}/messages`, { prompt, userId: info?.userId ?? undefined });
     setPicked(null);
-    onChange();
   }
 
   return (
@@ -56,7 +59,7 @@ export function Conversation({ id, onChange }: { id: string; onChange(): void })
             <MessageRow row={row} isOpen={isSelected} isInTurn={turnId !== null && row.turnId === turnId} />
           )}
         </Listbox>
-        <Approvals conversationId={id} version={version} onAnswer={onChange} />
+        <Approvals conversationId={id} version={version} />
         {!parentId && connection !== "gone" && (
           <Composer
             onSend={send}

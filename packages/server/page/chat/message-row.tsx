@@ -4,7 +4,7 @@ import { clip, moment } from "../format.js";
 import type { Row } from "../use-conversation.js";
 
 const ROLES = { user: "User", assistant: "Assistant", tool: "Tool result", failure: "Turn failed" };
-const LENGTHS = { prose: 6000, data: 300, open: 200_000 };
+const LENGTHS = { prose: 20_000, data: 300, open: 200_000 };
 
 interface Props {
   row: Row;

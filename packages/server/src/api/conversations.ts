@@ -132,7 +132,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       const entries = caller.isOperator
         ? page
         : page.map((entry) => ({ ...entry, message: messageForEndUser(entry.message, settings.show) }));
-      return c.json({ entries, hasMore: end > limit, lastSeq } as z.infer<typeof schemas.transcript>, 200);
+      return c.json({ entries, hasMore: end > limit, lastSeq } as never, 200);
     },
   );
 }

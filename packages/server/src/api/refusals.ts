@@ -50,7 +50,7 @@ function toRefusal(thrown: Error, { show, onError }: Settings, isOperator: boole
   if (thrown instanceof Refusal) return thrown;
   if (thrown instanceof HTTPException && thrown.status < 500) {
     const message = thrown.status === 415 ? "Send the body as application/json." : thrown.message;
-    return new Refusal(thrown.status, "invalid_input", message);
+    return new Refusal(thrown.status, thrown.status === 401 ? "unauthorized" : "invalid_input", message);
   }
   const code = AgentError.is(thrown) ? thrown.code : "internal";
   if (code === "conversation_forbidden" || code === "conversation_not_found") return noSuchConversation();

@@ -4,7 +4,7 @@ import { isSame } from "../api/access.js";
 import type { Settings } from "../options.js";
 import { Backlog } from "./backlog.js";
 
-const PAGE_LENGTH = 200;
+const PAGE_LENGTH = 50;
 
 /** What a stream covers. */
 export interface Range {

@@ -47,7 +47,8 @@ test("a client that keeps reconnecting gets every stored event once, in order", 
 
 test("a long log is replayed whole, and a cursor from a deleted conversation starts again", async () => {
   const { operator, runtime } = await start();
-  for (let turn = 0; turn < 80; turn++) await runtime.send({ conversationId: "c", prompt: "hi" }).result;
+  for (let turn = 0; turn < 80; turn++)
+    await runtime.send({ conversationId: "c", prompt: "x".repeat(turn * 100 + 1) }).result;
   await operator.say("c", "use email");
   const events = await (await operator.stream(`${EVENTS}?after=99999`)).until("approval_requested");
   const stored = seqsOf(await runtime.conversations.events("c"));

@@ -9,6 +9,7 @@ import { Follower, type Range } from "./follow.js";
 
 /** Proxies close a connection that stays silent. */
 const HEARTBEAT_MS = 15_000;
+const WRITE_LENGTH = 64 * 1024;
 
 /** The open event streams. They share one subscription, so an event costs only those who follow it. */
 export class Streams {
@@ -61,7 +62,7 @@ export class Streams {
           caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
         );
       if (shown.length === 0 && performance.now() - wroteAt < HEARTBEAT_MS) continue;
-      await stream.write(shown.map(toFrame).join("") || ":\n\n");
+      for (const text of toWrites(shown)) await stream.write(text);
       wroteAt = performance.now();
     }
   }
@@ -103,7 +104,20 @@ function enrol(groups: Map<string, Set<Follower>>, key: string, follower: Follow
   };
 }
 
-/** JSON has no line breaks, so an event is one `data` line, and a batch can go out in one write. */
+/** Small events share a write, and large ones are serialised one at a time. No events make a heartbeat. */
+function* toWrites(events: readonly RuntimeEvent[]): Generator<string> {
+  let text = "";
+  for (const event of events) {
+    if (text.length >= WRITE_LENGTH) {
+      yield text;
+      text = "";
+    }
+    text += toFrame(event);
+  }
+  yield text || ":\n\n";
+}
+
+/** JSON has no line breaks, so an event is one `data` line. */
 function toFrame(event: RuntimeEvent): string {
   const id = "seq" in event && event.seq > 0 ? `id: ${event.seq}\n` : "";
   return `${id}data: ${JSON.stringify(event)}\n\n`;

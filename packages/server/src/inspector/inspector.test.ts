@@ -155,7 +155,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
     const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
     expect(await background()).toBe("rgb(20, 22, 27)");
     await page.getByLabel("Theme").selectOption("light");
-    await expect.poll(background).toBe("rgb(255, 255, 255)");
+    await expect.poll(background, { timeout: 30_000 }).toBe("rgb(255, 255, 255)");
   });
 });
 

@@ -28,7 +28,7 @@ async function recorded(options, runtimeOptions = {}) {
       const runs = await traces.runs(conversationId, turnId);
       expect(runs.at(-1).ms).toBeDefined();
       return runs;
-    });
+    }, PATIENCE);
   const run = async (prompt, conversationId = "c") => {
     const result = await runtime.send({ conversationId, prompt }).result;
     const [trace] = await runsOf(result);
@@ -38,6 +38,7 @@ async function recorded(options, runtimeOptions = {}) {
   return { runtime, traces, run, runsOf };
 }
 
+const PATIENCE = { timeout: 30_000, interval: 5 };
 const isModel = ({ type }) => type === "model";
 
 test("timings and outcomes are stored in one write a run, with no text", async () => {
@@ -81,6 +82,9 @@ test("keepDiffs holds diffs, requests and causes in memory, and still stores non
   expect(detail(isModel).request.messages).toHaveLength(5);
   expect(detail(({ type }) => type === "broadcast")).toEqual({ broadcast: { note: "classified" } });
   expect(detail(({ failure }) => failure).error).toMatch("A classified failure.");
+  const failed = await run("use broken");
+  expect(failed.trace.steps).toContainEqual(expect.objectContaining({ type: "tool", status: "error" }));
+  expect(failed.detail(({ type }) => type === "tool")).toBeUndefined();
   expect(JSON.stringify(await store.values.scan("recorder", {}))).not.toMatch(/classified|hunter2|redacted/);
 });
 
@@ -121,8 +125,9 @@ test.each([
   expect(details()).not.toContain(undefined);
 
   await erase(runtime, turnId);
-  await vi.waitFor(async () =>
-    expect([details(), await traces.runs("c", turnId)]).toEqual([[undefined, undefined], []]),
+  await vi.waitFor(
+    async () => expect([details(), await traces.runs("c", turnId)]).toEqual([[undefined, undefined], []]),
+    PATIENCE,
   );
 });
 

@@ -81,7 +81,7 @@ export class Recording {
     const outcome = await next();
     step.ms = round(performance.now() - step.at);
     settle(step, outcome);
-    if (this.#details) this.#keep(draft, index, detailOfOutcome(outcome));
+    if (this.#details) this.#keep(draft, index, detailOfOutcome(work, outcome));
   }
 
   hear(event: RuntimeEvent): void {

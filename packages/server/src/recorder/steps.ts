@@ -61,9 +61,10 @@ export function settle(
   }
 }
 
-export function detailOfOutcome({ changes, error }: OperationOutcome): StepDetail | undefined {
+/** A tool's error is left out: its result, as hooks settled it, is in the transcript. */
+export function detailOfOutcome(work: Work, { changes, error }: OperationOutcome): StepDetail | undefined {
   if (changes?.length) return { changes: changes.map(trim) };
-  return error && { error: error.message };
+  return error && work.type !== "tool" ? { error: error.message } : undefined;
 }
 
 export function detailOfEvent(event: RuntimeEvent): StepDetail | undefined {

@@ -13,6 +13,7 @@ const MAY_IMPORT = {
 
 /** The runtime's folders, from the top. Each takes values only from those after it, `api` and `store`. */
 const LAYERS = [
+  "host",
   "conversation",
   "loop",
   "tools|compaction",
@@ -58,7 +59,7 @@ const rules = [
   ),
   folderRule("store", ["errors"]),
   folderRule("api", []),
-  folderRule("ui", ["api"]),
+  folderRule("ui", ["api", "history", "errors"]),
   {
     name: "runtime-folder-has-a-layer",
     from: { path: `${RUNTIME}[^/]+/`, pathNot: `${RUNTIME}(${LAYERS.join("|")}|api|store|ui)/` },
@@ -73,7 +74,7 @@ const rules = [
   {
     name: "declared-dependencies-only",
     from: { path: "^packages/" },
-    to: { dependencyTypes: ["npm-no-pkg", "npm-unknown"] },
+    to: { dependencyTypes: ["npm-no-pkg", "npm-unknown"], dependencyTypesNot: ["npm-peer"] },
   },
   { name: "resolvable", from: {}, to: { couldNotResolve: true } },
 ];
@@ -84,7 +85,7 @@ export default {
     tsConfig: { fileName: "tsconfig.json" },
     tsPreCompilationDeps: true,
     doNotFollow: { path: "node_modules" },
-    exclude: { path: "\\.(test|fixture)\\.ts$" },
+    exclude: { path: "\\.(test|fixture)\\." },
     enhancedResolveOptions: {
       exportsFields: ["exports"],
       conditionNames: ["import", "node", "default", "types"],

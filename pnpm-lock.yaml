@@ -238,7 +238,7 @@ importers:
         specifier: ^3.3.1
         version: 3.3.1
       pg:
-        specifier: ^8.0.0
+        specifier: ^8.16.0
         version: 8.23.1
     devDependencies:
       '@vellumai/cluster':

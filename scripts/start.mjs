@@ -24,6 +24,7 @@ const sources = [
 await whenChanged("installed", manifests, [
   "install",
   "--frozen-lockfile",
+  "--prod=false",
   "--config.confirmModulesPurge=false",
 ]);
 await whenChanged("built", sources, ["run", "build"]);

@@ -95,6 +95,15 @@ describe("defaults", () => {
     expect(await (await open({ store })).conversations.transcript("c")).toHaveLength(2);
   });
 
+  it("keeps that file from the file tools", async () => {
+    const workingDir = folder();
+    writeFileSync(join(workingDir, "a.txt"), "");
+    const model = scriptedProvider([toolCall("list_files"), "Done."]);
+    await (await open({ model, workingDir, store: join(workingDir, "agent.db") })).send({ prompt: "List." })
+      .result;
+    expect(model.requests[1].messages.at(-1).content[0].content).toMatch(/^a\.txt[^\n]*$/);
+  });
+
   it.each([
     [{ model: undefined }, "Give a model"],
     [{ model: "claude" }, "provider/id"],

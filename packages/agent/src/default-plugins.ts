@@ -6,7 +6,7 @@ import type permissions from "@vellumai/plugin-permissions";
 import type recovery from "@vellumai/plugin-recovery";
 import type toolError from "@vellumai/plugin-tool-error";
 import type toolTruncate from "@vellumai/plugin-tool-truncate";
-import type workspace from "@vellumai/plugin-workspace";
+import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
 import { AgentError, type LoadedPlugin, type RuntimeOptions } from "@vellumai/runtime";
 import { optionalPeer } from "./optional-peer.js";
 
@@ -16,7 +16,7 @@ export type DefaultSetting<Options> = Options | Plugin | boolean;
 /** The default plugins, by name. */
 export interface DefaultPlugins {
   /** On with a `workingDir`. */
-  workspace?: DefaultSetting<Parameters<typeof workspace>[0]>;
+  workspace?: DefaultSetting<WorkspaceOptions>;
   /** On with `mcpServers`. */
   mcp?: DefaultSetting<Parameters<typeof mcp>[0]>;
   memory?: DefaultSetting<Parameters<typeof memory>[0]>;
@@ -35,6 +35,8 @@ export interface DefaultPluginOptions extends Pick<RuntimeOptions, "plugins" | "
   defaults?: DefaultPlugins;
   /** MCP servers whose tools the agent gets. */
   mcpServers?: NonNullable<Parameters<typeof mcp>[0]>["mcpServers"];
+  /** Kept from the file tools. */
+  storeFiles?: readonly string[];
 }
 
 type DefaultName = keyof DefaultPlugins;
@@ -53,30 +55,31 @@ const MODULES: Record<DefaultName, () => Promise<{ default: (options: never) => 
 };
 
 export const DEFAULT_NAMES = Object.keys(MODULES) as DefaultName[];
+export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", "otel"];
 
 /** Builds the defaults that are on, leaving out any that a plugin written in code replaces by name. */
 export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {
-  const { defaults = {}, plugins = [], mcpServers, workingDir } = options;
+  const { defaults = {}, plugins = [], mcpServers, workingDir, storeFiles = [] } = options;
   checkSettings(defaults);
   if (!Array.isArray(plugins)) throw new AgentError("invalid_config", "`plugins` must be an array.");
-  const isOff: Partial<Record<DefaultName, boolean>> = {
-    workspace: workingDir === undefined,
-    mcp: mcpServers === undefined,
-    agentdox: true,
-    otel: true,
+  const isOnUnasked = (name: DefaultName): boolean => {
+    if (name === "workspace") return workingDir !== undefined;
+    return !OFF_UNTIL_CONFIGURED.includes(name) || (name === "mcp" && mcpServers !== undefined);
   };
-
-  const implied: Partial<Record<DefaultName, object>> = {
-    mcp: { mcpServers },
+  const { workingDir: root, exclude = [] } = (defaults.workspace ?? {}) as WorkspaceOptions;
+  const optionsOf = (name: DefaultName, given: object): object => {
+    if (name === "mcp") return { mcpServers, ...given };
     // A path rule must mean the file that the tool will open.
-    permissions: { workingDir: (defaults.workspace as { workingDir?: string } | undefined)?.workingDir },
+    if (name === "permissions") return { workingDir: root, ...given };
+    const excludes = name === "workspace" && Array.isArray(exclude);
+    return excludes ? { ...given, exclude: [...exclude, ...storeFiles] } : given;
   };
 
   const built = DEFAULT_NAMES.map(async (name): Promise<Plugin[]> => {
-    const setting = defaults[name] ?? !isOff[name];
+    const setting = defaults[name] ?? isOnUnasked(name);
     if (setting === false || isReplaced(name, plugins)) return [];
     if (isPlugin(setting)) return [setting];
-    return [await build(name, { ...implied[name], ...(setting !== true && setting) })];
+    return [await build(name, optionsOf(name, setting === true ? {} : setting))];
   });
   return (await Promise.all(built)).flat();
 }

@@ -4,6 +4,7 @@ import type { Runtime, Store } from "@vellumai/runtime";
 import { type Recorder, recorder } from "@vellumai/server/recorder";
 import { type AgentOptions, createAgent } from "../create-agent.js";
 import type { Invocation } from "./invocation.js";
+import { join } from "./join-cluster.js";
 import { UsageError } from "./status.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { note } from "./terminal/output.js";
@@ -56,18 +57,31 @@ export async function startAgent(
   return { runtime: asLocalUser(runtime, options.dispatch ? {} : { workingDir: here }), inspector };
 }
 
-/** Moves this process to where a conversation began, so that its relative paths keep their meaning. */
-export async function enterDirectoryOf(store: Store, conversationId: string | undefined): Promise<void> {
+/** Starts the agent where a conversation began, so that the paths in its calls keep their meaning. */
+export async function startAgentFor(
+  invocation: Invocation,
+  workspace: Workspace,
+  store: Store,
+  conversationId: string | undefined,
+): Promise<Runtime> {
   const conversation = conversationId === undefined ? null : await store.conversations.get(conversationId);
   const dir = conversation && directoryIn(conversation.metadata);
-  if (!dir || dir === process.cwd()) return;
-  if (!existsSync(dir)) {
-    throw new UsageError(
-      `Conversation ${conversationId} works in ${dir}, which is gone. Create it again first.`,
-    );
+  if (conversation && !dir && workspace.database) {
+    const cluster = await join(invocation, workspace.database);
+    const { runtime } = await startAgent(invocation, workspace, cluster.runtimeOptions);
+    await cluster.serve(runtime);
+    invocation.lifetime.defer(() => cluster.stop({ graceMs: 0 }));
+    note("(a worker runs this conversation)");
+    return runtime;
   }
-  process.chdir(dir);
-  note(`(working in ${dir}, where this conversation began)`);
+  if (dir && dir !== process.cwd()) {
+    if (!existsSync(dir)) {
+      throw new UsageError(`Conversation ${conversationId} works in ${dir}, which is gone. Create it again.`);
+    }
+    process.chdir(dir);
+    note(`(working in ${dir}, where this conversation began)`);
+  }
+  return (await startAgent(invocation, workspace, { store })).runtime;
 }
 
 export function directoryIn({ workingDir }: JsonObject): string | undefined {

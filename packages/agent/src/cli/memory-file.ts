@@ -11,10 +11,12 @@ const MAX_BYTES = 256 << 20;
 const EARLIEST_MS = 1e11;
 const BAD_DATE = "expected an ISO 8601 date, such as 2025-03-31, or epoch milliseconds";
 
-const date = z.union(
-  [z.int().check(z.gte(EARLIEST_MS, BAD_DATE)), z.iso.date(), z.iso.datetime({ offset: true, local: true })],
-  BAD_DATE,
+/** Databases write a space for the `T`, and `date` writes an offset with no colon. */
+const time = z.pipe(
+  z.string().check(z.overwrite((text) => text.replace(" ", "T").replace(/([+-]\d\d)(\d\d)$/, "$1:$2"))),
+  z.iso.datetime({ offset: true, local: true }),
 );
+const date = z.union([z.int().check(z.gte(EARLIEST_MS, BAD_DATE)), z.iso.date(), time], BAD_DATE);
 
 /** Other keys are refused, since a misspelled date would otherwise become today's. */
 const item = z.strictObject({

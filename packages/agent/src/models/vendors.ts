@@ -9,6 +9,12 @@ export interface Connection {
   apiKey?: string;
 }
 
+export class MissingKeyError extends AgentError {
+  constructor(model: string, variable: string) {
+    super("invalid_config", `${model} needs a key: set ${variable}.`);
+  }
+}
+
 interface Endpoint {
   baseURL: string;
   /** Always given, since the AI SDK would otherwise read the vendor's variable for any address. */
@@ -96,7 +102,7 @@ function endpointOf(name: string, vendor: Vendor, connection: Connection): Endpo
   }
   const isAt = (address?: string): boolean => URL.parse(address ?? "")?.origin === url.origin;
   const apiKey = (connection.apiKey ?? (isAt(home) ? process.env[keyVariable] : undefined) ?? "").trim();
-  if (apiKey === "" && isAt(vendor.url)) throw invalid(`${name} needs a key: set ${keyVariable}.`);
+  if (apiKey === "" && isAt(vendor.url)) throw new MissingKeyError(name, keyVariable);
   // fetch would refuse such a header with an error that quotes it.
   if (/[^ -~]/.test(apiKey)) throw invalid(`The key for ${name} has a line break or a non-ASCII character.`);
   return { baseURL, apiKey };

@@ -1,7 +1,7 @@
 import type { ResolveOptions } from "@vellumai/runtime";
 import { finishTurn } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
-import { directoryIn, enterDirectoryOf, startAgent } from "../local-agent.js";
+import { directoryIn, startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { showApproval } from "../terminal/approval-view.js";
 import { localTime, note, print, printJson } from "../terminal/output.js";
@@ -44,8 +44,7 @@ async function answer(invocation: Answering, id: string, options: ResolveOptions
   if (approval?.approver && approval.approver !== by) {
     throw new UsageError(`This is for ${approval.approver} to answer. If that is you, say so with --as.`);
   }
-  await enterDirectoryOf(store, approval?.conversationId);
-  const { runtime } = await startAgent(invocation, workspace, { store });
+  const runtime = await startAgentFor(invocation, workspace, store, approval?.conversationId);
   const turn = runtime.approvals.resolve(id, { ...options, by, signal: lifetime.signal });
   return finishTurn(turn, invocation, workspace);
 }

@@ -1,7 +1,7 @@
 import { Chat } from "../chat.js";
 import { explainPending } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
-import { enterDirectoryOf, startAgent } from "../local-agent.js";
+import { startAgentFor } from "../local-agent.js";
 import { Status } from "../status.js";
 import { LineReader } from "../terminal/line-reader.js";
 import { note, print } from "../terminal/output.js";
@@ -18,8 +18,7 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
   }
 
   const store = await openStore(invocation, workspace);
-  await enterDirectoryOf(store, flags.conversation);
-  const { runtime } = await startAgent(invocation, workspace, { store });
+  const runtime = await startAgentFor(invocation, workspace, store, flags.conversation);
   const reader = new LineReader(lifetime.signal);
   lifetime.defer(() => reader.close());
   if (reader.isTerminal) note(`${active.model}, in ${process.cwd()}. /help lists the commands.`);

@@ -8,7 +8,7 @@ import {
 } from "@vellumai/loader";
 import type { Plugin } from "@vellumai/plugin-api";
 import type { AgentOptions } from "../../create-agent.js";
-import { DEFAULT_NAMES, defaultPlugins } from "../../default-plugins.js";
+import { DEFAULT_NAMES, defaultPlugins, OFF_UNTIL_CONFIGURED } from "../../default-plugins.js";
 import type { Invocation } from "../invocation.js";
 import { Status, UsageError } from "../status.js";
 import { print, printJson, warn } from "../terminal/output.js";
@@ -79,7 +79,10 @@ async function setEnabled({ flags }: Invocation, name: string, enabled: boolean)
   if (enabled && config.defaults?.[name] === false) {
     throw new UsageError(`${name} stays off until you remove "defaults.${name}" from ${configFile}.`);
   }
-  print(`${enabled ? "Enabled" : "Disabled"} ${name}.`);
+  const isIdle = enabled && OFF_UNTIL_CONFIGURED.some((other) => other === name);
+  print(
+    `${enabled ? "Enabled" : "Disabled"} ${name}.${isIdle ? " It runs only if config.json sets it up." : ""}`,
+  );
   if (name === "permissions" && !enabled) warn("Every tool, the shell included, now runs without asking.");
 }
 

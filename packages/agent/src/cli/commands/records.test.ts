@@ -30,7 +30,7 @@ it("lists, shows, deletes and clears conversations, with their memories and with
 
 it("imports, lists and forgets memories, and imports nothing of a bad file", async () => {
   const good =
-    '\ufeff{"text": "The café opens at nine", "at": "2025-03-31"}\r\n\r\n"Bins go out on Monday"\r\n';
+    '\ufeff{"text": "The café opens at nine", "at": "2025-03-31 02:00:00+0200"}\r\n\r\n"Bins go out on Monday"\r\n';
   const { run } = sandbox({
     "project/Good.JSONL": Buffer.from(good, "utf16le"),
     "project/bad.jsonl": '{"text": "Fine"}\n{"text": "When?", "at": "01/02/2024"}\n',

@@ -1,6 +1,6 @@
 import { finishTurn } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
-import { enterDirectoryOf, startAgent } from "../local-agent.js";
+import { startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { note } from "../terminal/output.js";
 import { findWorkspace, openStore, type Workspace } from "../workspace/workspace.js";
@@ -15,14 +15,16 @@ export async function run(
   const workspace = await findWorkspace(flags);
   const prompt = await lifetime.unlessStopped(readPrompt(words, workspace));
   const store = await openStore(invocation, workspace);
-  await enterDirectoryOf(store, flags.conversation);
-  const { runtime } = await startAgent(invocation, workspace, { store });
+  const runtime = await startAgentFor(invocation, workspace, store, flags.conversation);
 
   const { conversation: conversationId } = flags;
+  const status = conversationId && (await runtime.conversations.get(conversationId))?.status;
+  if (status === "running") note("(this follows the conversation's unfinished turn)");
+  if (status === "awaiting_approval") note("(a new message declines the calls that wait for you)");
   const turn = runtime.send({ conversationId, prompt, whenBusy: "wait", signal: lifetime.signal });
-  const status = await finishTurn(turn, invocation, workspace);
+  const exitStatus = await finishTurn(turn, invocation, workspace);
   if (!conversationId && !flags.json) note(`(conversation ${(await turn.accepted).conversationId})`);
-  return status;
+  return exitStatus;
 }
 
 export async function resume(
@@ -38,8 +40,7 @@ export async function resume(
   }
   if (ids.length > 1) throw new UsageError(`Name the conversation to resume:\n  ${ids.join("\n  ")}`);
 
-  await enterDirectoryOf(store, conversationId);
-  const { runtime } = await startAgent(invocation, workspace, { store });
+  const runtime = await startAgentFor(invocation, workspace, store, conversationId);
   const { signal } = invocation.lifetime;
   return finishTurn(runtime.resume(conversationId, { signal }), invocation, workspace);
 }

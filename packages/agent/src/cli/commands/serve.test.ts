@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { call, modelServer } from "../../model-server.fixture.js";
+import { describeWith, tempDatabase } from "../../../../store-sql/src/databases.fixture.js";
+import { call, echo, modelServer } from "../../model-server.fixture.js";
 import { sandbox, until } from "../command.fixture.js";
 
 async function listening({ output }) {
@@ -37,4 +38,22 @@ it("answers, from the inspector, an approval that began in another directory", a
   expect((await fetch(`${url}/inspector`)).status).toBe(200);
   expect(await post(`/approvals/${id}?wait=true`, { approve: true })).toMatchObject({ text: "Done." });
   expect([read("project/a.txt"), read("elsewhere/a.txt")]).toEqual(["written", "untouched"]);
+});
+
+describeWith("TEST_DATABASE_URL", "with --database", () => {
+  it("accepts a turn in a server and runs it in a worker's directory", async () => {
+    const { start, run } = sandbox({ "elsewhere/a.txt": "on the worker", "project/a.txt": "here" });
+    const { flags } = await modelServer([call("shell", { command: "cat a.txt" }), echo]);
+    const database = ["--database", await tempDatabase()];
+    const server = start(["serve", "--port", "0", ...database, ...flags]);
+    const worker = start(["worker", ...database, ...flags], { cwd: "elsewhere" });
+    const { post } = await listening(server);
+
+    const { id } = await post("/conversations", {});
+    const { approvals } = await post(`/conversations/${id}/messages?wait=true`, { prompt: "Read a.txt" });
+    const approved = await run(["approvals", "approve", approvals[0].id, ...database, ...flags]);
+    expect(approved).toMatchObject({ status: 0, stdout: "on the worker\n" });
+    for (const { child } of [server, worker]) child.kill("SIGTERM");
+    expect(await Promise.all([server.done, worker.done])).toMatchObject([{ status: 0 }, { status: 0 }]);
+  });
 });

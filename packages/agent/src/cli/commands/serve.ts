@@ -1,11 +1,9 @@
-import type { Cluster } from "@vellumai/cluster";
-import { optionalPeer } from "../../optional-peer.js";
 import type { Invocation } from "../invocation.js";
-import { type LocalAgent, startAgent } from "../local-agent.js";
+import { join } from "../join-cluster.js";
+import { startAgent } from "../local-agent.js";
 import { UsageError } from "../status.js";
-import { terminalLogger } from "../terminal/logger.js";
 import { note, print, reportError, warn } from "../terminal/output.js";
-import { findWorkspace, localUser, openStore, type Workspace } from "../workspace/workspace.js";
+import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
 
 type Serving = Invocation<{
   port: number;
@@ -45,7 +43,11 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
   const workspace = await findWorkspace(flags);
   // Diffs stay in the process that ran the hook, so the inspector runs its own turns.
   const cluster = workspace.database && !hasInspector ? await join(invocation, workspace.database) : null;
-  const { runtime, inspector } = await start(invocation, workspace, cluster, hasInspector);
+  const options = cluster?.runtimeOptions ?? { store: await openStore(invocation, workspace) };
+  const { runtime, inspector } = await startAgent(invocation, workspace, {
+    ...options,
+    keepDiffs: hasInspector,
+  });
   await cluster?.serve(runtime);
 
   const { port, host, token } = flags;
@@ -72,21 +74,4 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
   await server.close(grace());
   await cluster?.stop(grace());
   await runtime.close(grace());
-}
-
-async function start(
-  invocation: Invocation,
-  workspace: Workspace,
-  cluster: Cluster | null,
-  keepDiffs: boolean,
-): Promise<LocalAgent> {
-  const options = cluster?.runtimeOptions ?? { store: await openStore(invocation, workspace) };
-  return startAgent(invocation, workspace, { ...options, keepDiffs });
-}
-
-async function join({ lifetime }: Invocation, url: string): Promise<Cluster> {
-  const { joinCluster } = await optionalPeer("@vellumai/cluster", import("@vellumai/cluster"));
-  const cluster = await lifetime.unlessStopped(joinCluster({ url, logger: terminalLogger() }));
-  lifetime.defer(() => cluster.stop({ graceMs: 0 }));
-  return cluster;
 }

@@ -18,7 +18,7 @@ export async function showApproval(approval: Approval, workingDir: string, show:
   else {
     for (const [key, value] of Object.entries(call.input)) {
       const shown = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-      quote(`${key}: ${shown.replaceAll("\n", "\n  ")}`, () => "bold");
+      quote(`${key}: ${shown}`.replaceAll("\n", "\n  "), () => "bold");
     }
   }
   const remarks = [reason, ...rejections.map((rejection) => `A yes overrides: ${rejection}`)];

@@ -1,5 +1,6 @@
 import { ProviderError } from "@vellumai/runtime";
 import { type AgentProfile, resolveProfile } from "../../models/profiles.js";
+import { MissingKeyError } from "../../models/vendors.js";
 import type { GlobalFlags } from "../invocation.js";
 import { UsageError } from "../status.js";
 import type { ProfileConfig } from "./config.js";
@@ -43,13 +44,13 @@ export async function toProfiles(models: Map<string, ProfileConfig>): Promise<Re
       if (apiKeyEnv && !apiKey) {
         // What is not a variable's name may be the key itself, which must not be shown.
         const variable = /^[A-Z][A-Z\d_]*$/.test(apiKeyEnv) ? apiKeyEnv : "the variable that was named";
-        throw new UsageError(`${profile.model} needs a key: set ${variable}.`);
+        throw new MissingKeyError(profile.model, variable);
       }
       return [key, await resolveProfile({ ...profile, apiKey })];
     } catch (error) {
-      if (position === 0) throw error;
+      if (position === 0 || !(error instanceof MissingKeyError)) throw error;
       const { model, baseUrl: _, ...rest } = profile;
-      const failure = new ProviderError(`Profile "${key}": ${(error as Error).message}`, { kind: "auth" });
+      const failure = new ProviderError(`Profile "${key}": ${error.message}`, { kind: "auth" });
       return [key, { ...rest, provider: { name: key, model, sendMessage: () => Promise.reject(failure) } }];
     }
   });

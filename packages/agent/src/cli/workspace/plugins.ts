@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { disabledDefaults, type LoadProblem, loadPlugins, watchPlugins } from "@vellumai/loader";
 import type { LoadedPlugin, Runtime } from "@vellumai/runtime";
 import { DEFAULT_NAMES, type DefaultPlugins } from "../../default-plugins.js";
+import { sqliteFiles } from "../../store-at.js";
 import type { GlobalFlags } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { note, warn } from "../terminal/output.js";
@@ -63,7 +64,7 @@ function ownFiles({ dir, configFile, storeFile, pluginDataDir }: Workspace): str
   return [
     configFile,
     pluginDataDir,
-    ...["", "-wal", "-shm", "-journal"].map((suffix) => storeFile + suffix),
+    ...sqliteFiles(storeFile),
     ...["config.json", "plugins", "hooks", "node_modules", ".cache"].map((name) => join(dir, name)),
   ];
 }

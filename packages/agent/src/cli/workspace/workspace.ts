@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { homedir, userInfo } from "node:os";
 import { join, resolve } from "node:path";
@@ -27,7 +27,9 @@ export interface Workspace {
 export async function findWorkspace(flags: GlobalFlags): Promise<Workspace> {
   const given = flags.workspace ?? process.env.VELLUM_WORKSPACE_DIR;
   const dir = given ? absolute(given) : envPaths("vellum-agent", { suffix: "" }).data;
-  const found = (existsSync(dir) ? readdirSync(dir) : []).filter((name) => /^config\.json$/i.test(name));
+  const stats = statSync(dir, { throwIfNoEntry: false });
+  if (stats?.isDirectory() === false) throw new UsageError(`The workspace ${dir} is not a folder.`);
+  const found = (stats ? readdirSync(dir) : []).filter((name) => /^config\.json$/i.test(name));
   const configFile = join(dir, found.sort().at(-1) ?? "config.json");
   const config = found.length > 0 ? await (await import("./config.js")).readConfig(configFile) : {};
 

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import type { Limits, RuntimeOptions } from "./api/options.js";
-import { assertShape, checked } from "./errors/shape.js";
+import { assertShape, checked, functionShape } from "./errors/shape.js";
 import { settingsShape } from "./hooks/fields.js";
-import { durationShape, functionShape } from "./plugins/tool.js";
+import { durationShape } from "./plugins/tool.js";
 
 const DEFAULT_LIMITS: Limits = {
   hookTimeoutMs: 30_000,

@@ -3,29 +3,28 @@ import * as z from "zod/mini";
 import type { ConversationInfo, Conversations, CreateConversationOptions, Users } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
-import { assertShape, checked, within } from "../errors/shape.js";
+import { assertShape, checked, idShape, objectShape, within } from "../errors/shape.js";
 import { type LogEntry, STORED_EVENT_TYPES } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
 import { stamp } from "../history/journal.js";
+import { listFactsOf } from "../history/list.js";
 import { EMPTY, frozenCopy } from "../history/plain.js";
 import { repair } from "../history/repair.js";
 import { readLog, replay } from "../history/replay.js";
 import { sealMessages } from "../history/seal.js";
 import { readModelCalls, readTranscript } from "../history/transcript.js";
 import { dispatch } from "../hooks/dispatch.js";
-import { idShape } from "../plugins/plugin-shape.js";
 import type { ConversationRecord, DeletionTarget } from "../store/store.js";
 import { Cancellation } from "../waiting/cancellation.js";
 import { isSuperseded } from "./approvals.js";
 import { compactNow, rewind } from "./rewrite.js";
 import type { Scheduler } from "./scheduler.js";
-import { jsonObjectShape } from "./send-options.js";
 import type { Session } from "./session.js";
 import { held, notFound } from "./sessions.js";
 import { checkId } from "./turns.js";
 
 const createShape = z.partial(
-  z.strictObject({ id: idShape, userId: idShape, metadata: jsonObjectShape, messages: z.unknown() }),
+  z.strictObject({ id: idShape, userId: idShape, metadata: objectShape, messages: z.unknown() }),
 );
 
 export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversations {
@@ -54,7 +53,12 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
       const entries = await readTranscript(store, (await find(id)).id);
       return includeHidden ? entries : entries.filter(({ isHidden }) => !isHidden);
     },
-    history: async (id) => (await replay(store, await find(id))).history.messages,
+    async history(id) {
+      const { messages } = (await replay(store, await find(id))).history;
+      // Studied now, so that forking it with `create` costs nothing more.
+      listFactsOf(messages);
+      return messages;
+    },
     async events(id, query = {}) {
       const types = (query.types ?? [...STORED_EVENT_TYPES]).filter((type) => STORED_EVENT_TYPES.has(type));
       return (await readLog(store, (await find(id)).id, { ...query, types })) as StoredEvent[];

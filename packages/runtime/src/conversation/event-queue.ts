@@ -1,4 +1,4 @@
-import type { RuntimeEvent } from "@vellumai/plugin-api";
+import type { DeltaEvent, RuntimeEvent } from "@vellumai/plugin-api";
 
 type Next = IteratorResult<RuntimeEvent, undefined>;
 
@@ -9,7 +9,7 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
   #events: RuntimeEvent[] = [];
   #head = 0;
   /** Until a reader comes, deltas are joined onto the one before, so that an unread turn stays small. */
-  #joined = "";
+  readonly #joined: string[] = [];
   #isRead = false;
   #isClosed = false;
   #error: Error | undefined;
@@ -24,7 +24,7 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
       event.type === "text_delta" &&
       this.#events[this.#events.length - 1]?.type === "text_delta"
     ) {
-      this.#joined += event.text;
+      this.#joined.push(event.text);
     } else {
       this.#join();
       this.#events.push(event);
@@ -67,9 +67,10 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
   }
 
   #join(): void {
-    if (this.#joined === "") return;
-    const last = this.#events.pop() as RuntimeEvent & { text: string };
-    this.#events.push(Object.freeze({ ...last, text: last.text + this.#joined }));
-    this.#joined = "";
+    if (this.#joined.length === 0) return;
+    const { type, conversationId, turnId, runId, text } = this.#events.pop() as DeltaEvent;
+    this.#events.push(
+      Object.freeze({ type, conversationId, turnId, runId, text: text + this.#joined.splice(0).join("") }),
+    );
   }
 }

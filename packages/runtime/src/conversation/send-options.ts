@@ -2,15 +2,13 @@ import type { ContentBlock } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { SendOptions } from "../api/turn.js";
 import type { Engine } from "../engine.js";
-import { assertShape, checked, Malformed, within } from "../errors/shape.js";
+import { assertShape, checked, idShape, Malformed, objectShape, within } from "../errors/shape.js";
 import { isBlank, textBlock } from "../history/blocks.js";
 import { EMPTY, frozenCopy } from "../history/plain.js";
 import * as rule from "../hooks/fields.js";
-import { idShape } from "../plugins/plugin-shape.js";
 import { type CompiledSchema, compileSchema } from "../plugins/schema.js";
 import type { TurnOptions } from "../store/store.js";
 
-export const jsonObjectShape = z.record(z.string(), z.unknown());
 export const signalShape = z.instanceof(AbortSignal);
 
 const sendShape = z.partial(
@@ -18,9 +16,9 @@ const sendShape = z.partial(
     prompt: z.unknown(),
     conversationId: idShape,
     userId: idShape,
-    metadata: jsonObjectShape,
+    metadata: objectShape,
     signal: signalShape,
-    context: jsonObjectShape,
+    context: objectShape,
     modelProfile: z.string(),
     settings: rule.settingsShape,
     callSite: z.nullable(idShape),

@@ -1,5 +1,5 @@
 import { en } from "zod/locales";
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import { AgentError, type ErrorCode, messageOf } from "./errors.js";
 
 /** A value of the wrong shape. The path grows as the error passes up through the value. */
@@ -27,9 +27,41 @@ export function describeProblem(thrown: unknown): string {
 
 const english = { error: en().localeError };
 
+/** Compiling a schema takes about as long as this many uncompiled checks. */
+const COMPILE_AFTER_USES = 200;
+const checkers = new WeakMap<z.ZodMiniType, { schema: z.ZodMiniType; uses: number }>();
+
+function fits(schema: z.ZodMiniType, value: unknown): boolean {
+  let checker = checkers.get(schema);
+  if (!checker) {
+    checker = { schema, uses: 0 };
+    checkers.set(schema, checker);
+  }
+  if (++checker.uses === COMPILE_AFTER_USES) checker.schema = z.compile(schema);
+  return z.validate(checker.schema, value);
+}
+
+/** Any object that is not an array. */
+export const objectShape: z.ZodMiniType<Record<string, unknown>> = z.custom(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  "expected an object",
+);
+
+export const functionShape: z.ZodMiniType = z.custom(
+  (value) => typeof value === "function",
+  "expected a function",
+);
+
+/** Fit to be a key in any store. */
+export const idShape: z.ZodMiniType<string> = z.string().check(
+  z.minLength(1),
+  z.refine((id) => Buffer.byteLength(id) <= 256, "expected at most 256 bytes"),
+  z.refine((id) => id.isWellFormed() && !/\p{Cc}/u.test(id), "expected no control or half characters"),
+);
+
 /** Throws `Malformed` unless the value fits. The value itself is kept, with its key order. */
 export function assertShape<T>(schema: z.ZodMiniType<T>, value: unknown): asserts value is T {
-  if (schema.safeParse(value).success) return;
+  if (fits(schema, value)) return;
   const issue = schema.safeParse(value, english).error?.issues[0];
   throw new Malformed(issue?.message.replace("Invalid input: ", "") ?? "invalid", issue?.path);
 }

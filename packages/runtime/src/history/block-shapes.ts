@@ -1,14 +1,13 @@
 import type { ContentBlock } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, within } from "../errors/shape.js";
+import { assertShape, objectShape, within } from "../errors/shape.js";
 
 const text = z.string();
-const fields = z.record(text, z.unknown());
 const source = z.discriminatedUnion("type", [
   z.object({ type: z.literal("base64"), media_type: text, data: text }),
   z.object({ type: z.literal("workspace_ref"), media_type: text, attachmentId: text, sizeBytes: z.number() }),
 ]);
-const call = z.object({ id: text, name: text, input: fields, unparsedInput: z.optional(text) });
+const call = z.object({ id: text, name: text, input: objectShape, unparsedInput: z.optional(text) });
 
 const SHAPES = new Map<string, z.ZodMiniType>([
   ["text", z.object({ text })],

@@ -38,9 +38,9 @@ export function textOf(blocks: readonly ContentBlock[], separator = ""): string 
   return joined;
 }
 
-/** The same call, or a copy with a name and an id that every vendor takes. `usedIds` is only read. */
-export function legalCall(call: ToolUseContent, usedIds: { has(id: string): boolean }): ToolUseContent {
-  const isIdGood = LEGAL_CALL_ID.test(call.id) && !usedIds.has(call.id);
+/** The same call, or a copy with a name and an id that every vendor takes. */
+export function legalCall(call: ToolUseContent, isIdTaken: boolean): ToolUseContent {
+  const isIdGood = LEGAL_CALL_ID.test(call.id) && !isIdTaken;
   if (isIdGood && LEGAL_TOOL_NAME.test(call.name)) return call;
   const id = isIdGood ? call.id : `call_${randomId().replaceAll("-", "")}`;
   return Object.freeze({ ...call, id, name: call.name.replace(/[^\w-]/g, "_").slice(0, 64) || "_" });

@@ -42,7 +42,7 @@ export class Journal {
   readonly #emit: (event: RuntimeEvent) => void;
   readonly #consumed = new Set<string>();
   #unwritten: Unwritten = { entries: [] };
-  #busy: Promise<void> | null = null;
+  #writing: Promise<void> | null = null;
 
   constructor(
     store: Store,
@@ -99,24 +99,13 @@ export class Journal {
   }
 
   /** Stores everything added so far in one commit, then announces it. */
-  async flush(): Promise<void> {
-    while (this.#busy) await this.#busy;
-    if (this.hasUnwritten && !this.failure) {
-      this.#busy = this.#append();
-      await this.#busy;
-    }
-    if (this.failure) throw this.failure;
-  }
+  flush(): Promise<void> {
+    if (this.#writing) return this.#writing.then(() => this.flush());
+    if (this.failure) return Promise.reject(this.failure);
+    if (!this.hasUnwritten) return Promise.resolve();
 
-  /** Looks for new items without writing anything. */
-  async checkInbox(): Promise<void> {
-    this.#see(await this.#store.inbox.list(this.conversation.id));
-  }
-
-  async #append(): Promise<void> {
     const { entries, consume, approvals, feed, discard } = this.#unwritten;
     const { status, turn, checkpointSeq } = this.state;
-    this.#unwritten = { entries: [] };
     const commit = {
       entries,
       status,
@@ -127,19 +116,30 @@ export class Journal {
       feed,
       discard,
     };
-    let inbox: readonly InboxItem[];
-    try {
-      // Yields first, so that `flush` has recorded this promise whatever the store does.
-      inbox = await Promise.resolve(commit).then((ready) => this.#store.log.append(this.lease, ready));
-    } catch (thrown) {
-      this.failure = toAgentError(thrown, "store_failed", "The store could not save the conversation");
-      return;
-    } finally {
-      this.#busy = null;
-    }
+    this.#unwritten = { entries: [] };
+    this.#writing = this.#store.log
+      .append(this.lease, commit)
+      .then((inbox) => this.#announce(entries, inbox), this.#fail);
+    return this.#writing;
+  }
+
+  /** Looks for new items without writing anything. */
+  async checkInbox(): Promise<void> {
+    this.#see(await this.#store.inbox.list(this.conversation.id));
+  }
+
+  #announce(entries: readonly LogEntry[], inbox: readonly InboxItem[]): void {
+    this.#writing = null;
     for (const entry of entries) if (isStoredEvent(entry)) this.#emit(entry);
     this.#see(inbox);
+    if (this.failure) throw this.failure;
   }
+
+  readonly #fail = (thrown: unknown): never => {
+    this.#writing = null;
+    this.failure = toAgentError(thrown, "store_failed", "The store could not save the conversation");
+    throw this.failure;
+  };
 
   #see(inbox: readonly InboxItem[]): void {
     this.inbox =

@@ -100,16 +100,21 @@ function study({ role, content }: Message): MessageFacts {
     if (block.type === "text") {
       isLegal &&= !isBlank(block.text);
     } else if (block.type === "tool_use") {
-      callIds ??= [];
-      callIds.push(block.id);
+      callIds = appended(callIds, block.id);
       isLegal &&= role === "assistant" && LEGAL_CALL_ID.test(block.id) && LEGAL_TOOL_NAME.test(block.name);
     } else if (block.type === "tool_result") {
-      resultIds ??= [];
-      const isInFront = resultIds.push(block.tool_use_id) === index + 1;
+      resultIds = appended(resultIds, block.tool_use_id);
+      const isInFront = resultIds.length === index + 1;
       isLegal &&= role === "user" && isInFront && legalResult(block) === block;
     } else if (block.type === "thinking" || block.type === "redacted_thinking") {
       isLegal &&= role === "assistant";
     }
   }
   return { tokens, callIds: callIds ?? NONE, resultIds: resultIds ?? NONE, isLegal, digest: undefined };
+}
+
+/** Most lists here hold one item, and an array grown from empty keeps sixteen spare slots for life. */
+export function appended<T>(list: T[] | undefined, item: T): T[] {
+  list?.push(item);
+  return list ?? [item];
 }

@@ -1,5 +1,6 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import type { Mark, PlacedMark } from "./entries.js";
+import { isStudied, listFactsOf } from "./list.js";
 import { factsOf, reseal, tokensOf } from "./message.js";
 import type { Splice } from "./splice.js";
 
@@ -8,7 +9,9 @@ export class ModelHistory {
   tokens = 0;
   #list: Message[] = [];
   #view: readonly Message[] | undefined;
-  #callIds: Set<string> | undefined;
+  /** Shared with the list that they came from, so never added to. */
+  #olderCallIds: ReadonlySet<string> | undefined;
+  readonly #newerCallIds = new Set<string>();
   readonly #injected = new WeakSet<ContentBlock>();
   #request = new Set<ContentBlock>();
 
@@ -26,13 +29,9 @@ export class ModelHistory {
     return this.#list[this.#list.length - 1];
   }
 
-  /** Every call id in use. */
-  get callIds(): ReadonlySet<string> {
-    if (!this.#callIds) {
-      this.#callIds = new Set();
-      for (const message of this.#list) this.#noteCalls(message);
-    }
-    return this.#callIds;
+  /** Whether this id has been used since the history was last replaced, even by a call since removed. */
+  hasCall(id: string): boolean {
+    return this.#olderCallIds?.has(id) || this.#newerCallIds.has(id);
   }
 
   readonly markOf = (block: ContentBlock): Mark | undefined => {
@@ -51,17 +50,19 @@ export class ModelHistory {
   append(message: Message): void {
     this.#list.push(message);
     this.#view = undefined;
-    this.tokens += factsOf(message).tokens;
-    this.#noteCalls(message);
+    const { tokens, callIds } = factsOf(message);
+    this.tokens += tokens;
+    for (let index = 0; index < callIds.length; index++) this.#newerCallIds.add(callIds[index] as string);
   }
 
   replace(messages: readonly Message[], marks: readonly PlacedMark[]): void {
-    this.#list = [...messages];
-    for (let index = 0; index < messages.length; index++)
-      this.#list[index] = reseal(this.#list[index] as Message);
-    this.#view = undefined;
-    this.#callIds = undefined;
-    this.tokens = tokensOf(this.#list);
+    const sealed = isStudied(messages) ? messages : Object.freeze([...messages].map(reseal));
+    const { tokens, callIds } = listFactsOf(sealed);
+    this.#list = [...sealed];
+    this.#view = sealed;
+    this.#olderCallIds = callIds;
+    this.#newerCallIds.clear();
+    this.tokens = tokens;
     this.#applyMarks(this.#list, marks);
   }
 
@@ -72,14 +73,8 @@ export class ModelHistory {
     const rest = this.#list.splice(start);
     this.tokens -= tokensOf(rest);
     this.#view = undefined;
-    if (rest.some((message) => factsOf(message).callIds.length > 0)) this.#callIds = undefined;
     for (const message of added.concat(rest.slice(deleteCount))) this.append(message);
     this.#applyMarks(added, marks);
-  }
-
-  #noteCalls(message: Message): void {
-    const { callIds } = factsOf(message);
-    for (let index = 0; index < callIds.length; index++) this.#callIds?.add(callIds[index] as string);
   }
 
   #applyMarks(messages: readonly Message[], marks: readonly PlacedMark[]): void {

@@ -8,7 +8,8 @@ import {
   noticeBlock,
   textBlock,
 } from "./blocks.js";
-import { createMessage, factsOf, isSameList, withBlocks } from "./message.js";
+import { isValid } from "./list.js";
+import { createMessage, withBlocks } from "./message.js";
 import { NONE } from "./plain.js";
 
 export interface Repair {
@@ -20,21 +21,6 @@ export interface Repair {
 /** Ends a request that would otherwise end with the assistant, or in the middle of a tool round. */
 export function goOnMessage(): Message {
   return createMessage("user", [noticeBlock("Carry on from here.")]);
-}
-
-/** Whether every vendor takes these messages: each legal, each call answered next, and no id repeated. */
-export function isValid(messages: readonly Message[]): boolean {
-  const usedIds = new Set<string>();
-  let open: readonly string[] = NONE;
-  for (let index = 0; index < messages.length; index++) {
-    const { isLegal, callIds, resultIds } = factsOf(messages[index] as Message);
-    if (!isLegal || (resultIds !== open && !isSameList(resultIds, open))) return false;
-    for (let call = 0; call < callIds.length; call++) {
-      if (usedIds.size === usedIds.add(callIds[call] as string).size) return false;
-    }
-    open = callIds;
-  }
-  return open.length === 0;
 }
 
 /** Makes a list valid, keeping every word that it can and sharing the messages that were sound. */
@@ -120,7 +106,7 @@ class Mender {
   }
 
   #mendCall(original: ToolUseContent, answer: ToolResultContent | undefined): ToolUseContent {
-    const call = legalCall(original, this.#usedIds);
+    const call = legalCall(original, this.#usedIds.has(original.id));
     this.#usedIds.add(call.id);
     if (call !== original) this.#problems.add("illegal or repeated call id or name");
     const result = answer ? legalResult(answer) : errorResult(call.id, MAY_HAVE_RUN);

@@ -1,6 +1,7 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { Malformed, within } from "../errors/shape.js";
 import { assertBlock } from "./block-shapes.js";
+import { isStudied } from "./list.js";
 import { createMessage, isSameList, isSealed } from "./message.js";
 import { frozenCopy, NONE, same } from "./plain.js";
 
@@ -42,6 +43,7 @@ function sealMessage(draft: Partial<Message> | null | undefined, base: Message |
 /** Seals a list of messages, checking and copying only those that `base` does not have. */
 export function sealMessages(draft: unknown, base: readonly Message[] = NONE): readonly Message[] {
   if (!Array.isArray(draft)) throw new Malformed("expected an array of messages");
+  if (base.length === 0 && isStudied(draft)) return draft;
   const { head, tail } = commonEnds(draft, base);
   if (head === draft.length && head === base.length) return base;
 

@@ -11,7 +11,7 @@ import type {
 import type { ConversationStatus, TurnOptions } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
 import type { CheckpointEntry, LogEntry, RequestEntry, SpliceEntry } from "./entries.js";
-import { createMessage, factsOf, reseal } from "./message.js";
+import { appended, createMessage, factsOf, reseal } from "./message.js";
 import { ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
 import type { SentRequest } from "./sent.js";
@@ -197,15 +197,15 @@ export class ConversationState {
     this.#call(result.tool_use_id).result = result;
     if (--round.unanswered > 0) return;
 
-    const blocks: ContentBlock[] = [];
-    for (const call of round.calls.values()) blocks.push(call.result as ContentBlock);
+    let blocks: ContentBlock[] | undefined;
+    for (const call of round.calls.values()) blocks = appended(blocks, call.result as ContentBlock);
     for (const { note } of round.calls.values()) {
       if (note === null) continue;
       const block = textBlock(note);
       this.history.mark(block, "injected");
-      blocks.push(block);
+      blocks?.push(block);
     }
-    this.history.append(createMessage("user", blocks));
+    this.history.append(createMessage("user", blocks ?? NONE));
     this.round = null;
   }
 

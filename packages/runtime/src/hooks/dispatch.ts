@@ -1,13 +1,10 @@
-import type { HookChange, HookFailedEvent, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
-import { AgentError, messageOf } from "../errors/errors.js";
-import { describeProblem } from "../errors/shape.js";
+import type { HookChange, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
+import { AgentError } from "../errors/errors.js";
 import { NONE } from "../history/plain.js";
-import { Attempt, TimedOut } from "../waiting/attempt.js";
-import { Cancelled } from "../waiting/cancellation.js";
 import type { HookValues } from "./definitions.js";
-import { contextOf, Draft, type Values } from "./draft.js";
 import { instrumented } from "./instrument.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
+import { HookFailure, Transaction } from "./transaction.js";
 
 /** A committed change, and whose it was. */
 export interface Edit extends HookChange {
@@ -47,7 +44,9 @@ export async function dispatch<Name extends HookName>(
     let changes: readonly HookChange[];
     try {
       const pending =
-        site.pipeline.instruments.length > 0 ? traced(site, hook, values) : transact(site, hook, values);
+        site.pipeline.instruments.length > 0
+          ? traced(site, hook, values)
+          : new Transaction(site, hook, values).run();
       changes = pending instanceof Promise ? await pending : pending;
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
@@ -66,43 +65,6 @@ export async function dispatch<Name extends HookName>(
   return { values, edits };
 }
 
-class HookFailure extends Error {
-  readonly kind: HookFailedEvent["cause"];
-
-  constructor(kind: HookFailedEvent["cause"], message: string, cause?: unknown) {
-    super(message.toWellFormed(), { cause });
-    this.kind = kind;
-  }
-}
-
-/** Runs one hook on its own draft, and gives its changes or throws with none made. */
-function transact(
-  site: HookSite,
-  hook: BoundHook,
-  values: object,
-): readonly HookChange[] | Promise<readonly HookChange[]> {
-  const { timeoutMs } = site.pipeline.services;
-  const attempt = new Attempt(site.cancellation, timeoutMs);
-  const draft = new Draft(hook, site, values as Values, attempt);
-  const context = contextOf(draft);
-  const startedAt = performance.now();
-
-  const fail = (thrown: unknown): never => {
-    if (site.cancellation.isCancelled) throw new Cancelled();
-    throw new HookFailure(thrown instanceof TimedOut ? "timeout" : "threw", messageOf(thrown), thrown);
-  };
-  const commit = (returned: unknown): readonly HookChange[] => {
-    // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
-    if (performance.now() - startedAt > timeoutMs) return fail(new TimedOut(timeoutMs));
-    try {
-      return draft.commit(returned === context ? undefined : returned);
-    } catch (thrown) {
-      throw new HookFailure("malformed", describeProblem(thrown));
-    }
-  };
-  return attempt.run(() => hook.call(context as never), commit, fail);
-}
-
 function traced(site: HookSite, hook: BoundHook, values: object): Promise<readonly HookChange[]> {
   site.cancellation.throwIfCancelled();
   const toolUseId = (values as { call?: ToolCall }).call?.id;
@@ -116,7 +78,7 @@ function traced(site: HookSite, hook: BoundHook, values: object): Promise<readon
       ...(!site.scope && site.ids),
       ...(toolUseId && { toolUseId }),
     },
-    async () => transact(site, hook, values),
+    async () => new Transaction(site, hook, values).run(),
     (changes): OperationOutcome => ({
       status: "ok",
       changes: Object.freeze(changes.map((change) => Object.freeze(change))),

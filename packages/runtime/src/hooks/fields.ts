@@ -1,6 +1,6 @@
 import type { ContentBlock, Message, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, Malformed } from "../errors/shape.js";
+import { assertShape, Malformed, objectShape } from "../errors/shape.js";
 import { isBlank } from "../history/blocks.js";
 import { frozenCopy, same } from "../history/plain.js";
 import { sealBlock, sealBlocks, sealMessages } from "../history/seal.js";
@@ -17,7 +17,6 @@ function shaped<Value>(schema: z.ZodMiniType<Value>): (draft: unknown, base: unk
   };
 }
 
-const fields = z.record(z.string(), z.unknown());
 const positive = z.int().check(z.positive());
 
 export const settingsShape = z.strictObject({
@@ -27,7 +26,7 @@ export const settingsShape = z.strictObject({
   toolChoice: z.optional(
     z.union([z.enum(["auto", "none", "required"]), z.strictObject({ name: z.string() })]),
   ),
-  providerOptions: z.optional(z.record(z.string(), fields)),
+  providerOptions: z.optional(z.record(z.string(), objectShape)),
 });
 
 export const textOrNull: FieldRule = shaped(z.nullable(z.string()));
@@ -74,7 +73,7 @@ export const shrinkingNames: FieldRule<readonly string[]> = (draft, base) => {
   return kept.length === base.length ? base : Object.freeze(kept);
 };
 
-const anyCall = shaped(z.object({ id: z.string(), name: z.string(), input: fields }));
+const anyCall = shaped(z.object({ id: z.string(), name: z.string(), input: objectShape }));
 
 export const call: FieldRule<ToolCall> = (draft, base) => {
   const { id, name, input } = anyCall(draft, base);

@@ -1,8 +1,7 @@
 import type { PluginStore } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, Malformed } from "../errors/shape.js";
+import { assertShape, checked, idShape, Malformed } from "../errors/shape.js";
 import { deepFreeze, frozenCopy } from "../history/plain.js";
-import { idShape } from "../plugins/plugin-shape.js";
 import type { Store } from "../store/store.js";
 
 const MAX_KEY_BYTES = 1_024;

@@ -40,11 +40,7 @@ export async function callModel(run: Run): Promise<Phase> {
   const { outcome } = exchanged;
   if (outcome instanceof Error) return afterRejection(run, outcome, vetted);
   run.recoverySteps = 0;
-  const content = keptBlocks(
-    vetted?.values.content ?? outcome.content,
-    outcome.stopReason,
-    run.history.callIds,
-  );
+  const content = keptBlocks(vetted?.values.content ?? outcome.content, outcome.stopReason, run.history);
   const phase = afterReply(run, outcome, content, stream, vetted);
   if (run.pipeline.has("post-event")) {
     await run.postEvent({

@@ -2,9 +2,9 @@ import type { Json, JsonSchema } from "@vellumai/plugin-api";
 import { AgentError, messageOf } from "../errors/errors.js";
 import { escapeTag, noticeBlock } from "../history/blocks.js";
 import { createMessage } from "../history/message.js";
-import { frozenCopy, thaw } from "../history/plain.js";
+import { frozenCopy } from "../history/plain.js";
 import { compileSchema, type Validation } from "../plugins/schema.js";
-import { Attempt } from "../waiting/attempt.js";
+import { ValidationAttempt } from "../plugins/validate.js";
 import type { Exit } from "./exit.js";
 import type { Run } from "./run.js";
 
@@ -31,19 +31,13 @@ export function askForTypedAnswer(run: Run, problem?: string): void {
 /** Ends the turn with a valid answer or an error, or gives null after asking the model to try again. */
 export async function acceptAnswer(run: Run): Promise<Exit | null> {
   const schema = run.outputSchema ?? compileSchema(run.options.outputSchema as JsonSchema);
-  let output: Json = null;
-  const { problem } = await new Attempt(run.cancellation, run.engine.limits.hookTimeoutMs).run(
-    () => {
-      output = frozenCopy(JSON.parse(withoutFence(run.turn.text)));
-      return schema.validate(thaw(output));
-    },
-    (validation) => validation,
-    (thrown): Validation => {
-      run.cancellation.throwIfCancelled();
-      return { problem: messageOf(thrown) };
-    },
-  );
-  if (problem === undefined) return { reason: "no_tool_calls", output };
+  const parsed = parse(run.turn.text);
+  const { hookTimeoutMs } = run.engine.limits;
+  const { problem } =
+    parsed.problem === undefined
+      ? await new ValidationAttempt(schema, parsed.value, run.cancellation, hookTimeoutMs).run()
+      : parsed;
+  if (problem === undefined) return { reason: "no_tool_calls", output: (parsed as { value: Json }).value };
   if (run.outputRetries++ === MAX_RETRIES) return { reason: "error", error: invalidOutput(problem) };
   askForTypedAnswer(run, problem);
   await run.journal.flush();
@@ -52,6 +46,14 @@ export async function acceptAnswer(run: Run): Promise<Exit | null> {
 
 export function invalidOutput(problem: string): AgentError {
   return new AgentError("output_invalid", `The model's answer does not fit the output schema: ${problem}`);
+}
+
+function parse(text: string): Validation {
+  try {
+    return { value: frozenCopy(JSON.parse(withoutFence(text))) };
+  } catch (thrown) {
+    return { problem: messageOf(thrown) };
+  }
 }
 
 /** Models wrap JSON in a code fence, with or without words around it, even when told not to. */

@@ -55,19 +55,20 @@ function count(tokens: number | undefined): number {
 export function keptBlocks(
   content: readonly ContentBlock[],
   stopReason: string | null,
-  usedIds: ReadonlySet<string>,
+  history: { hasCall(id: string): boolean },
 ): ContentBlock[] {
-  const kept: ContentBlock[] = [];
+  const kept = [...content];
   const ownIds = new Set<string>();
-  const taken = { has: (id: string): boolean => usedIds.has(id) || ownIds.has(id) };
+  let count = 0;
   for (const block of content) {
     if (block.type !== "tool_use") {
-      if (block.type === "text" ? !isBlank(block.text) : block.type !== "tool_result") kept.push(block);
+      if (block.type === "text" ? !isBlank(block.text) : block.type !== "tool_result") kept[count++] = block;
     } else if (runsTools(stopReason)) {
-      const call = legalCall(block, taken);
+      const call = legalCall(block, history.hasCall(block.id) || ownIds.has(block.id));
       ownIds.add(call.id);
-      kept.push(call);
+      kept[count++] = call;
     }
   }
+  kept.length = count;
   return kept;
 }

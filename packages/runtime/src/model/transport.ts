@@ -1,14 +1,11 @@
 import type { Completion, LLMCallSite, ModelRequest } from "@vellumai/plugin-api";
-import { AgentError, kindOf, messageOf, ProviderError } from "../errors/errors.js";
-import { describeProblem } from "../errors/shape.js";
+import { type AgentError, kindOf, type ProviderError } from "../errors/errors.js";
 import { instrumented } from "../hooks/instrument.js";
-import { Attempt, TimedOut } from "../waiting/attempt.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { pause } from "../waiting/pause.js";
+import { ModelAttempt } from "./attempt.js";
 import type { Caller } from "./call.js";
 import type { Route } from "./profiles.js";
-import type { ProviderOptions } from "./provider.js";
-import { toCompletion } from "./reply.js";
 import type { ReplyStream } from "./stream.js";
 
 const MAX_BACKOFF_MS = 8_000;
@@ -29,7 +26,9 @@ export async function transmit(caller: Caller, transmission: Transmission): Prom
   for (let attempt = 1; ; attempt++) {
     try {
       const isTraced = caller.pipeline.instruments.length > 0;
-      return await (isTraced ? traced(caller, transmission, attempt) : sendOnce(caller, transmission));
+      return await (isTraced
+        ? traced(caller, transmission, attempt)
+        : new ModelAttempt(caller, transmission).run());
     } catch (thrown) {
       if (thrown instanceof Cancelled) throw thrown;
       const error = thrown as ProviderError;
@@ -47,51 +46,6 @@ export function isTransient(error: AgentError): boolean {
   return kindOf(error) === "rate_limit" || kindOf(error) === "unavailable";
 }
 
-function sendOnce(
-  caller: Caller,
-  { route, request, stream }: Transmission,
-): Completion | Promise<Completion> {
-  const { provider } = route;
-  const attempt = new Attempt(caller.cancellation, caller.engine.limits.modelIdleTimeoutMs);
-  const options: ProviderOptions = {
-    systemPrompt: request.systemPrompt,
-    tools: request.tools,
-    settings: request.settings,
-    get signal() {
-      return attempt.signal;
-    },
-    onEvent({ type, text }) {
-      if (attempt.isOver) return;
-      attempt.touch();
-      stream?.show(type, text);
-    },
-  };
-  return attempt.run(
-    () => provider.sendMessage(request.messages, options),
-    (reply) => {
-      try {
-        return toCompletion(reply, provider.model);
-      } catch (thrown) {
-        throw new AgentError(
-          "provider_error",
-          `Provider "${provider.name}" gave a malformed reply: ${describeProblem(thrown)}`,
-        );
-      }
-    },
-    (thrown) => {
-      if (caller.cancellation.isCancelled) throw new Cancelled();
-      if (AgentError.is(thrown, "provider_error")) throw thrown;
-      if (thrown instanceof TimedOut) {
-        const message = `Provider "${provider.name}" went silent and ${thrown.message} (limits.modelIdleTimeoutMs).`;
-        throw new ProviderError(message, { kind: "unavailable" });
-      }
-      throw new AgentError("provider_error", `Provider "${provider.name}" failed: ${messageOf(thrown)}`, {
-        cause: thrown,
-      });
-    },
-  );
-}
-
 function traced(caller: Caller, transmission: Transmission, attempt: number): Promise<Completion> {
   const { route, request, callSite } = transmission;
   const { name: provider, model } = route.provider;
@@ -107,7 +61,7 @@ function traced(caller: Caller, transmission: Transmission, attempt: number): Pr
       attempt,
       request: Object.freeze(request),
     },
-    async () => sendOnce(caller, transmission),
+    async () => new ModelAttempt(caller, transmission).run(),
     ({ usage, model, stopReason }) => ({ status: "ok", usage, model, stopReason }),
   );
 }

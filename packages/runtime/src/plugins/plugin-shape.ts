@@ -1,15 +1,7 @@
 import type { Plugin } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, Malformed } from "../errors/shape.js";
+import { assertShape, checked, functionShape, idShape, Malformed } from "../errors/shape.js";
 import { HOOK_NAMES } from "../hooks/definitions.js";
-import { functionShape } from "./tool.js";
-
-/** Fit to be a key in any store. */
-export const idShape = z.string().check(
-  z.minLength(1),
-  z.refine((id) => Buffer.byteLength(id) <= 256, "expected at most 256 bytes"),
-  z.refine((id) => id.isWellFormed() && !/\p{Cc}/u.test(id), "expected no control or half characters"),
-);
 
 const pluginShape = z.object({
   name: idShape,

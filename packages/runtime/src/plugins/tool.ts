@@ -1,6 +1,6 @@
 import type { ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, Malformed, within } from "../errors/shape.js";
+import { assertShape, checked, functionShape, Malformed, within } from "../errors/shape.js";
 import { LEGAL_TOOL_NAME } from "../history/blocks.js";
 import { digest } from "../history/ids.js";
 import { jsonTokens } from "../history/tokens.js";
@@ -17,7 +17,6 @@ export interface Tool {
   readonly tokens: number;
 }
 
-export const functionShape = z.custom((value) => typeof value === "function", "expected a function");
 export const durationShape = z.number().check(z.positive(), z.lte(MAX_TIMEOUT_MS));
 const flag = z.optional(z.boolean());
 

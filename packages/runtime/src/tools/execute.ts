@@ -1,4 +1,4 @@
-import type { OperationOutcome, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
+import type { OperationOutcome, ToolSpawn } from "@vellumai/plugin-api";
 import { messageOf } from "../errors/errors.js";
 import { describeProblem } from "../errors/shape.js";
 import { randomId } from "../history/ids.js";
@@ -7,8 +7,9 @@ import { describeFailure, instrumented } from "../hooks/instrument.js";
 import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
 import { Attempt, TimedOut } from "../waiting/attempt.js";
+import { CallContext } from "./context.js";
 import { readOutput } from "./output.js";
-import type { CallPlan } from "./plan.js";
+import type { CallPlan, Launch } from "./plan.js";
 import { type Ending, failed, INTERRUPTED } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
@@ -18,58 +19,51 @@ export function execute(run: Run, plan: CallPlan, offered: Catalog): Ending | Pr
   return instrumented(run.pipeline, operation, async () => perform(run, plan, offered), describe);
 }
 
-function perform(run: Run, { call, launch, progress }: CallPlan, offered: Catalog): Ending | Promise<Ending> {
-  if (progress.spawned || !launch) return run.delegate(progress);
-  const { definition } = launch.tool;
-  const attempt = new Attempt(run.cancellation, definition.timeoutMs ?? run.engine.limits.toolTimeoutMs);
+function perform(run: Run, plan: CallPlan, offered: Catalog): Ending | Promise<Ending> {
+  return plan.launch ? new ToolAttempt(run, plan, plan.launch, offered).run() : run.delegate(plan.progress);
+}
 
-  const onOutput = (output: unknown): Ending | Promise<Ending> => {
+class ToolAttempt extends Attempt<unknown, Ending> {
+  readonly #run: Run;
+  readonly #plan: CallPlan;
+  readonly #launch: Launch;
+  readonly #offered: Catalog;
+
+  constructor(run: Run, plan: CallPlan, launch: Launch, offered: Catalog) {
+    super(run.cancellation, launch.tool.definition.timeoutMs ?? run.engine.limits.toolTimeoutMs);
+    this.#run = run;
+    this.#plan = plan;
+    this.#launch = launch;
+    this.#offered = offered;
+  }
+
+  protected work(): unknown {
+    const { tool, input } = this.#launch;
+    if (!tool.definition.execute) throw new Error("it has no execute function.");
+    return tool.definition.execute(
+      input as Record<string, unknown>,
+      new CallContext(this.#run, this.#plan.call.id, this),
+    );
+  }
+
+  protected onValue(output: unknown): Ending | Promise<Ending> {
+    const { id } = this.#plan.call;
     try {
-      const read = readOutput(call.id, output);
-      return "spawn" in read ? spawn(run, { call, progress }, read, offered) : read;
+      const read = readOutput(id, output);
+      return "spawn" in read ? spawn(this.#run, this.#plan, read, this.#offered) : read;
     } catch (thrown) {
       const problem = describeProblem(thrown);
-      return failed(call.id, `The tool ran, but its result is malformed: ${problem}`, problem);
+      return failed(id, `The tool ran, but its result is malformed: ${problem}`, problem);
     }
-  };
-  const onError = (thrown: unknown): Ending => {
-    if (run.cancellation.isCancelled) return INTERRUPTED;
+  }
+
+  protected onError(thrown: unknown): Ending {
+    if (this.#run.cancellation.isCancelled) return INTERRUPTED;
     const reason = messageOf(thrown);
     const text =
       thrown instanceof TimedOut ? `The tool ${reason}, and may have run.` : `The tool failed: ${reason}`;
-    return failed(call.id, text, reason);
-  };
-  return attempt.run(
-    () => {
-      if (!definition.execute) throw new Error("it has no execute function.");
-      return definition.execute(launch.input as Record<string, unknown>, contextFor(run, call.id, attempt));
-    },
-    onOutput,
-    onError,
-  ) as Ending | Promise<Ending>;
-}
-
-function contextFor(run: Run, toolUseId: string, attempt: Attempt): ToolContext {
-  const { scope, options } = run;
-  const roundSeq = run.state.round?.seq;
-  return {
-    conversationId: scope.conversationId,
-    workingDir: run.engine.workingDir(scope),
-    trustClass: options.trustClass,
-    requestId: scope.turnId,
-    toolUseId,
-    isInteractive: !options.isNonInteractive,
-    supportsDynamicUi: options.supportsDynamicUi,
-    scope,
-    idempotencyKey: `${run.journal.lease.incarnation}:${roundSeq}:${toolUseId}`,
-    onOutput(chunk) {
-      if (attempt.isOver || run.pipeline.isGuarded("post-tool-use")) return;
-      run.emit(Object.freeze({ type: "tool_output", ...run.ids, toolUseId, text: String(chunk) }));
-    },
-    get signal() {
-      return attempt.signal;
-    },
-  };
+    return failed(this.#plan.call.id, text, reason);
+  }
 }
 
 async function spawn(
@@ -99,5 +93,8 @@ async function spawn(
 function describe(ending: Ending): OperationOutcome {
   if (ending.type === "interrupted") return { status: "cancelled" };
   if (ending.type === "waiting" || ending.outcome === "success") return { status: "ok" };
-  return ending.failure === undefined ? { status: "error" } : describeFailure(new Error(ending.failure));
+  // What the tool threw is left out: `post-tool-use` has not vetted it yet.
+  return ending.failure === undefined
+    ? { status: "error" }
+    : describeFailure(new Error("the tool threw or timed out"));
 }

@@ -1,25 +1,29 @@
 import type { ApprovalGrant, ToolCall } from "@vellumai/plugin-api";
-import { messageOf } from "../errors/errors.js";
 import { MAY_HAVE_RUN } from "../history/blocks.js";
 import { randomId } from "../history/ids.js";
-import { deepFreeze, same, thaw } from "../history/plain.js";
+import { deepFreeze, same } from "../history/plain.js";
 import type { CallProgress } from "../history/turn.js";
 import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
-import type { Validation } from "../plugins/schema.js";
 import type { Tool } from "../plugins/tool.js";
-import { Attempt } from "../waiting/attempt.js";
+import { ValidationAttempt } from "../plugins/validate.js";
 import { askGates } from "./gates.js";
 import { callOf, type Ending, failed, notRun } from "./results.js";
 import { type Verdict, verdictOf } from "./verdict.js";
+
+export interface Launch {
+  readonly tool: Tool;
+  /** As the tool's schema made it. */
+  readonly input: unknown;
+}
 
 /** What is to become of one call. */
 export interface CallPlan {
   readonly progress: CallProgress;
   /** After every rewrite. */
   readonly call: ToolCall;
-  /** Set if the tool is to start, with the input that its schema made. */
-  readonly launch?: { readonly tool: Tool; readonly input: unknown };
+  /** Set if the tool is to start. */
+  readonly launch?: Launch;
   /** Set once it is known. With no `launch` either, the call goes on with its subagent. */
   ending?: Ending;
 }
@@ -61,7 +65,12 @@ export async function planCall(run: Run, progress: CallProgress, offered: Catalo
   const tool = offered.get(call.name);
   if (!tool) return refuse(`there is no tool named "${call.name}" on offer.`, call);
   if (block.unparsedInput !== undefined) return refuse("the arguments were not a valid JSON object.", call);
-  const pending = validate(run, tool, call);
+  const pending = new ValidationAttempt(
+    tool.schema,
+    call.input,
+    run.cancellation,
+    run.engine.limits.toolTimeoutMs,
+  ).run();
   const validation = pending instanceof Promise ? await pending : pending;
   if (validation.problem !== undefined)
     return refuse(`the arguments do not fit the tool's schema. ${validation.problem}`, call);
@@ -81,16 +90,4 @@ function scopeFor(plugin: string, deferred: CallProgress["deferred"]): string | 
   return Object.hasOwn(deferred.scopes, plugin)
     ? (deferred.scopes[plugin] as string)
     : deferred.approval.scope;
-}
-
-/** A zod schema is foreign code too: it may throw, or never settle. */
-function validate(run: Run, tool: Tool, call: ToolCall): Validation | Promise<Validation> {
-  return new Attempt(run.cancellation, run.engine.limits.toolTimeoutMs).run(
-    () => tool.schema.validate(thaw(call.input)),
-    (validation) => validation,
-    (thrown) => {
-      run.cancellation.throwIfCancelled();
-      return { problem: `The check failed: ${messageOf(thrown)}` };
-    },
-  );
 }

@@ -1,6 +1,6 @@
 import { type Cancellable, type Cancellation, Cancelled } from "./cancellation.js";
 
-/** What an attempt throws at its deadline. */
+/** What an attempt fails with at its deadline. */
 export class TimedOut extends Error {
   override readonly name = "TimeoutError";
 
@@ -13,17 +13,19 @@ export class TimedOut extends Error {
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 // Most attempts settle within one pass of the event loop, and so never need a timer of their own.
-const unarmed = new Set<Attempt>();
+const unarmed: { readonly isOver: boolean; arm(): void }[] = [];
 let isArmingScheduled = false;
 
 function armSurvivors(): void {
   isArmingScheduled = false;
-  for (const attempt of unarmed) attempt.arm();
-  unarmed.clear();
+  for (const attempt of unarmed.splice(0)) if (!attempt.isOver) attempt.arm();
 }
 
-/** One call into foreign code (a hook, tool or provider), which is never waited for past its welcome. */
-export class Attempt implements Cancellable {
+/**
+ * One call into foreign code: a hook, tool, schema or provider. It is not waited for past its deadline or a
+ * cancellation. Exactly one of `onValue` and `onError` is called, at the moment that it ends.
+ */
+export abstract class Attempt<Value, Result> implements Cancellable {
   /** True once it has settled, expired or been cancelled. Whatever it does after that is ignored. */
   isOver = false;
   readonly #cancellation: Cancellation;
@@ -31,12 +33,17 @@ export class Attempt implements Cancellable {
   #timer: NodeJS.Timeout | undefined;
   #controller: AbortController | undefined;
   #abortReason: Error | undefined;
-  #reject: ((reason: unknown) => void) | undefined;
+  #resolve: ((result: Result | Promise<Result>) => void) | undefined;
 
   constructor(cancellation: Cancellation, timeoutMs: number) {
     this.#cancellation = cancellation;
     this.#timeoutMs = timeoutMs;
   }
+
+  protected abstract work(): Value | PromiseLike<Value>;
+  protected abstract onValue(value: Value): Result | Promise<Result>;
+  /** Gets `Cancelled` for whatever goes wrong after a cancellation. */
+  protected abstract onError(thrown: unknown): Result;
 
   get signal(): AbortSignal {
     this.#controller ??= new AbortController();
@@ -44,27 +51,20 @@ export class Attempt implements Cancellable {
     return this.#controller.signal;
   }
 
-  /**
-   * Calls `work`, then exactly one of the callbacks, at the moment that it settles or is given up on.
-   * Gives that callback's result, without a promise if the work made none.
-   */
-  run<T, Result>(
-    work: () => T | PromiseLike<T>,
-    onValue: (value: T) => Result,
-    onError: (thrown: unknown) => Result,
-  ): Result | Promise<Result> {
-    if (this.#cancellation.isCancelled) return onError(new Cancelled());
+  /** Gives the result, without a promise if the work made none. */
+  run(): Result | Promise<Result> {
+    if (this.#cancellation.isCancelled) return this.onError(new Cancelled());
     this.#cancellation.add(this);
-    let result: T | PromiseLike<T>;
+    let value: Value | PromiseLike<Value>;
     try {
-      result = work();
-      if (isThenable(result)) return this.#wait(result, onValue, onError);
+      value = this.work();
+      if (isThenable(value)) return this.#wait(value);
     } catch (thrown) {
       this.#end();
-      return onError(this.#abortReason ?? thrown);
+      return this.onError(this.#abortReason ?? thrown);
     }
     this.#end();
-    return onValue(result);
+    return this.onValue(value);
   }
 
   /** Starts the deadline again. */
@@ -80,35 +80,38 @@ export class Attempt implements Cancellable {
     this.#timer = setTimeout(() => this.#abort(new TimedOut(this.#timeoutMs)), this.#timeoutMs);
   }
 
-  #wait<T, Result>(
-    work: PromiseLike<T>,
-    onValue: (value: T) => Result,
-    onError: (thrown: unknown) => Result,
-  ): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const settle = <Input>(callback: (input: Input) => Result, input: Input): void => {
-        if (!this.#reject) return;
-        this.#end();
-        this.#reject = undefined;
-        try {
-          resolve(callback(input));
-        } catch (thrown) {
-          reject(thrown);
-        }
-      };
-      this.#reject = (thrown) => settle(onError, thrown);
-      Promise.resolve(work).then((value) => settle(onValue, value), this.#reject);
-      if (this.#abortReason) return this.#reject(this.#abortReason);
-      unarmed.add(this);
-      if (!isArmingScheduled) setImmediate(armSurvivors);
-      isArmingScheduled = true;
+  #wait(work: PromiseLike<Value>): Promise<Result> {
+    const settled = new Promise<Result>((resolve) => {
+      this.#resolve = resolve;
     });
+    Promise.resolve(work).then(
+      (value) => this.#settle(true, value),
+      (thrown) => this.#settle(false, thrown),
+    );
+    if (this.#abortReason) this.#settle(false, this.#abortReason);
+    else unarmed.push(this);
+    if (!isArmingScheduled) setImmediate(armSurvivors);
+    isArmingScheduled = true;
+    return settled;
+  }
+
+  #settle(isValue: boolean, outcome: unknown): void {
+    const resolve = this.#resolve;
+    if (!resolve) return;
+    this.#resolve = undefined;
+    this.#end();
+    try {
+      resolve(isValue ? this.onValue(outcome as Value) : this.onError(outcome));
+    } catch (thrown) {
+      resolve(Promise.reject(thrown));
+    }
   }
 
   #abort(reason: Error): void {
+    if (this.isOver) return;
     this.#end();
     this.#abortReason = reason;
-    this.#reject?.(reason);
+    this.#settle(false, reason);
     this.#controller?.abort(reason);
   }
 
@@ -116,8 +119,8 @@ export class Attempt implements Cancellable {
     this.isOver = true;
     this.#cancellation.remove(this);
     if (this.#timer) clearTimeout(this.#timer);
-    else if (this.#reject) unarmed.delete(this);
     this.#timer = undefined;
+    while (unarmed.length > 0 && unarmed[unarmed.length - 1]?.isOver) unarmed.pop();
   }
 }
 

@@ -14,12 +14,13 @@ export class Cancelled extends AgentError {
 /** An `AbortController` costs microseconds, so one is made only when foreign code asks for a signal. */
 export class Cancellation implements Cancellable {
   isCancelled = false;
-  readonly #dependents = new Set<Cancellable>();
+  /** Few, and mostly removed in reverse order, for which an array beats a set. */
+  readonly #dependents: Cancellable[] = [];
 
   cancel(): void {
     if (this.isCancelled) return;
     this.isCancelled = true;
-    for (const dependent of this.#dependents) dependent.cancel();
+    for (const dependent of this.#dependents.splice(0)) dependent.cancel();
   }
 
   throwIfCancelled(): void {
@@ -29,11 +30,13 @@ export class Cancellation implements Cancellable {
   /** Cancels the dependent with this, or now if this is already cancelled. */
   add(dependent: Cancellable): void {
     if (this.isCancelled) dependent.cancel();
-    else this.#dependents.add(dependent);
+    else this.#dependents.push(dependent);
   }
 
   remove(dependent: Cancellable): void {
-    this.#dependents.delete(dependent);
+    const dependents = this.#dependents;
+    if (dependents[dependents.length - 1] === dependent) dependents.pop();
+    else if (dependents.includes(dependent)) dependents.splice(dependents.indexOf(dependent), 1);
   }
 }
 

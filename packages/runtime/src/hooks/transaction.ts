@@ -1,0 +1,141 @@
+import type { HookChange, HookFailedEvent } from "@vellumai/plugin-api";
+import type { Logger } from "../api/options.js";
+import { messageOf } from "../errors/errors.js";
+import { describeProblem, within } from "../errors/shape.js";
+import { deepFreeze, NONE, thaw } from "../history/plain.js";
+import { Attempt, TimedOut } from "../waiting/attempt.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import { type ContextSource, contextOf } from "./context.js";
+import { latch } from "./fields.js";
+import type { BoundHook, HookSite } from "./pipeline.js";
+
+type Values = Readonly<Record<string, unknown>>;
+
+export class HookFailure extends Error {
+  readonly kind: HookFailedEvent["cause"];
+
+  constructor(kind: HookFailedEvent["cause"], message: string, cause?: unknown) {
+    super(message.toWellFormed(), { cause });
+    this.kind = kind;
+  }
+}
+
+const STAMPED = ["logger", "broadcast", "signal"];
+
+/**
+ * One hook, run on its own view of the committed values. A writable field is copied when first read, so a
+ * hook pays only for what it opens. It gives its changes, or throws `HookFailure` with none made.
+ */
+export class Transaction extends Attempt<unknown, readonly HookChange[]> implements ContextSource {
+  readonly #hook: BoundHook;
+  readonly #site: HookSite;
+  readonly #values: Values;
+  readonly #context: object;
+  readonly #startedAt = performance.now();
+  #opened: Map<string, unknown> | undefined;
+  #logger: Logger | undefined;
+
+  constructor(site: HookSite, hook: BoundHook, values: object) {
+    super(site.cancellation, site.pipeline.services.timeoutMs);
+    this.#hook = hook;
+    this.#site = site;
+    this.#values = values as Values;
+    this.#context = contextOf(this);
+  }
+
+  keys(): string[] {
+    return [...Object.keys(this.#values), ...STAMPED];
+  }
+
+  read(key: string): unknown {
+    if (this.#opened?.has(key)) return this.#opened.get(key);
+    const value = this.#values[key];
+    if (value === undefined) return this.#stamped(key);
+    if (typeof value !== "object" || value === null || !this.#hook.rules.has(key)) return value;
+    const copy = thaw(value);
+    this.write(key, copy);
+    return copy;
+  }
+
+  /** A write to a readonly field has no effect. */
+  write(key: string, value: unknown): void {
+    if (!this.#hook.rules.has(key)) return;
+    this.#opened ??= new Map();
+    this.#opened.set(key, value);
+  }
+
+  /** What `console.log` shows. Node finds this on the proxy's target, and calls it on the proxy. */
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    return { ...this };
+  }
+
+  protected work(): unknown {
+    return this.#hook.call(this.#context as never);
+  }
+
+  protected onValue(returned: unknown): readonly HookChange[] {
+    const { timeoutMs } = this.#site.pipeline.services;
+    // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
+    if (performance.now() - this.#startedAt > timeoutMs) this.onError(new TimedOut(timeoutMs));
+    try {
+      if (typeof returned === "object" && returned !== null && returned !== this.#context)
+        this.#merge(returned as Values);
+      return this.#opened ? this.#commit(this.#opened) : NONE;
+    } catch (thrown) {
+      throw new HookFailure("malformed", describeProblem(thrown));
+    }
+  }
+
+  protected onError(thrown: unknown): never {
+    if (this.#site.cancellation.isCancelled) throw new Cancelled();
+    throw new HookFailure(thrown instanceof TimedOut ? "timeout" : "threw", messageOf(thrown), thrown);
+  }
+
+  #merge(returned: Values): void {
+    for (const key of this.#hook.rules.keys())
+      if (Object.hasOwn(returned, key)) this.write(key, returned[key]);
+  }
+
+  #commit(opened: ReadonlyMap<string, unknown>): HookChange[] {
+    const changes: HookChange[] = [];
+    for (const [field, draft] of opened) {
+      const rule = this.#hook.rules.get(field);
+      const before = this.#values[field];
+      try {
+        const after = rule?.(draft, before as never);
+        // Setting a latch that is already set still makes the plugin answerable for it.
+        if (after !== before || (rule === latch && draft === true)) changes.push({ field, before, after });
+      } catch (thrown) {
+        throw within(field, thrown);
+      }
+    }
+    return changes;
+  }
+
+  #stamped(key: string): unknown {
+    if (key === "signal") return this.signal;
+    if (key === "broadcast") return this.#broadcast.bind(this);
+    if (key !== "logger") return undefined;
+    const { conversationId, turnId: requestId } = this.#site.ids;
+    const { plugin, name: hook } = this.#hook;
+    this.#logger ??= this.#site.pipeline.services.logger.child({ plugin, hook, conversationId, requestId });
+    return this.#logger;
+  }
+
+  #broadcast(detail: Record<string, unknown>): void {
+    if (this.isOver) return;
+    const { name: hookName, ownerKind: kind, plugin: id } = this.#hook;
+    const event = { type: "hook_event", ...this.#site.ids, hookName, owner: { kind, id } } as const;
+    this.#site.pipeline.services.emit(deepFreeze({ ...event, detail: asJsonObject(detail) }));
+  }
+}
+
+function asJsonObject(detail: unknown): Record<string, unknown> {
+  try {
+    const json = JSON.stringify(detail);
+    if (json.startsWith("{")) return JSON.parse(json);
+  } catch {
+    // Answered below: a broadcast never throws.
+  }
+  return { unserializableDetail: true };
+}

@@ -6,7 +6,7 @@ export function fit(questions) {
   const size = questions.find(({ candidates }) => candidates.length > 0).candidates[0].values.length;
   const [weights, mean, variance] = [0, 0, 0].map(() => new Float64Array(size));
   for (let step = 1; step <= 80; step++) {
-    const gradient = weights.map((weight) => 0.001 * weight * questions.length);
+    const gradient = weights.map((weight) => 0.0003 * weight * questions.length);
     for (const { candidates, evidenceCount } of questions) {
       const odds = candidates.map(({ values }) => Math.exp(dot(weights, values)));
       const rivals = odds.reduce((sum, value, k) => (candidates[k].isEvidence ? sum : sum + value), 0);

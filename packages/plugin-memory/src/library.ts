@@ -5,7 +5,8 @@ import type { Settings } from "./input.js";
 import { Embedding, within } from "./meaning/embedding.js";
 import { fuse, nearest } from "./meaning/fuse.js";
 import { Vectors } from "./meaning/vectors.js";
-import { type Hit, type RankOptions, rank } from "./ranking/rank.js";
+import { type Hit, rank } from "./ranking/rank.js";
+import type { Context } from "./recall/context.js";
 import { updateArchive } from "./storage/archive.js";
 import { forgetting } from "./storage/journal.js";
 import { idOf } from "./storage/records.js";
@@ -66,15 +67,15 @@ export class Library {
     return cached;
   }
 
-  async search(owner: Owner, query: string, { limit, accept }: Omit<RankOptions, "now">): Promise<Hit[]> {
+  async search(owner: Owner, query: string, limit: number, context?: Context): Promise<Hit[]> {
     const { space, vectors } = await this.open(owner);
     const { replica } = space;
-    if (replica.corpus.byId.size === 0 || !/\S/.test(query)) return [];
-    const options = { limit, now: Date.now(), accept };
+    if (replica.corpus.size === 0 || !/\S/.test(query)) return [];
     const meaning = vectors && (await this.#embedQuery(query, vectors));
-    if (!meaning) return rank(replica.corpus, query, options);
     // Something may have been deleted during the wait.
-    await space.refresh();
+    if (vectors) await space.refresh();
+    const options = { limit, now: Date.now(), isHidden: context?.screen(replica.corpus) };
+    if (!meaning) return rank(replica.corpus, query, options);
     const deeper = { ...options, limit: limit * 3 };
     return fuse(
       [rank(replica.corpus, query, deeper), nearest(replica.corpus, vectors.byId, meaning, deeper)],
@@ -88,7 +89,7 @@ export class Library {
     const { space } = await this.open(ownerOf(scope));
     const id = idOf(key, text);
     await space.change(() => ({
-      entries: space.replica.corpus.byId.has(id)
+      entries: space.replica.corpus.get(id)
         ? []
         : [
             {
@@ -105,7 +106,7 @@ export class Library {
   async forget(owner: Owner, ids: readonly string[], during?: RunScope): Promise<number> {
     const { space } = await this.open(owner);
     const { count } = await space.change(async () => {
-      const memories = [...new Set(ids)].flatMap((id) => space.replica.corpus.byId.get(id)?.memory ?? []);
+      const memories = [...new Set(ids)].flatMap((id) => space.replica.corpus.get(id)?.memory ?? []);
       const { entries, writes } = await forgetting(space.shelf, memories);
       const muting = during
         ? [{ tiedTo: during.conversationId, turnId: during.turnId, mutesTurn: true as const }]

@@ -49,10 +49,10 @@ export function createMemoryIndex(): MemoryIndex {
   return {
     add(item) {
       const { id, conversationId, speaker, text, at } = parse(schemas.indexed, item, "item");
-      corpus.remove(id);
+      corpus.remove(corpus.get(id));
       corpus.add({ id, conversationId: conversationId ?? null, speaker, text, at });
     },
-    remove: (id) => corpus.remove(id),
+    remove: (id) => corpus.remove(corpus.get(id)),
     search: (query, options) =>
       find(query, options, false).map(({ memory, score }) => ({ id: memory.id, score })),
     explain: (query, options) =>

@@ -39,9 +39,11 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
     },
 
     async search(userId, query, { limit } = {}) {
-      const hits = await library().search(user(userId), parse(schemas.text, query, "query"), {
-        limit: parse(schemas.limit, limit, "limit") ?? 10,
-      });
+      const hits = await library().search(
+        user(userId),
+        parse(schemas.text, query, "query"),
+        parse(schemas.limit, limit, "limit") ?? 10,
+      );
       return hits.map((hit) => ({ ...publicPart(hit.memory), score: hit.score }));
     },
 

@@ -45,7 +45,7 @@ export function memoryTools(library: () => Library): ToolDefinition[] {
       idempotent: true,
       async execute(input, { scope }) {
         const { query, limit = 10 } = input as { query: string; limit?: number };
-        const hits = await library().search(ownerOf(scope), query, { limit });
+        const hits = await library().search(ownerOf(scope), query, limit);
         const { chosen, block } = select(
           hits,
           query,

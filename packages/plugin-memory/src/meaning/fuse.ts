@@ -16,16 +16,16 @@ export function nearest(
   corpus: Corpus,
   vectors: ReadonlyMap<string, Int8Array>,
   query: Int8Array,
-  { limit, accept }: RankOptions,
+  { limit, isHidden }: RankOptions,
 ): Hit[] {
   const best = new Best<Memory>(limit);
   let total = 0;
   for (const [id, vector] of vectors) {
-    const memory = corpus.byId.get(id)?.memory;
+    const doc = corpus.get(id);
     const similarity = cosine(query, vector);
     total += similarity;
-    if (memory && similarity > 0 && best.wants(similarity) && (!accept || accept(memory)))
-      best.add(memory, similarity);
+    if (doc && similarity > 0 && best.wants(similarity) && !isHidden?.(doc.number))
+      best.add(doc.memory, similarity);
   }
   return best.entries.map(({ item: memory, score }) => {
     const usual = vectors.size < ENOUGH_FOR_AVERAGE ? 0.25 : (total - score) / (vectors.size - 1);

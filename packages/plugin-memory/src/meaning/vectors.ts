@@ -65,7 +65,7 @@ export class Vectors {
     const { shelf, replica } = this.#space;
     const oldest = replica.corpus.docs.length - MAX_VECTORS;
     const unwanted = [...this.byId.keys()].filter((id) => {
-      const doc = replica.corpus.byId.get(id);
+      const doc = replica.corpus.get(id);
       return !doc || doc.number < oldest;
     });
     if (unwanted.length === 0) return;
@@ -88,7 +88,7 @@ export class Vectors {
     await this.#space.refresh();
     const writes = made.flatMap((vector, i) => {
       const { id, tiedTo } = missing[i] as KeptMemory;
-      if (!replica.corpus.byId.has(id)) return [];
+      if (!replica.corpus.get(id)) return [];
       this.byId.set(id, vector);
       const value = [this.#embedding.model, Buffer.from(vector.buffer).toString("base64")];
       return shelf.put(shelf.vectors + id, value, tiedTo);

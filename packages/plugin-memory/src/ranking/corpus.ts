@@ -36,7 +36,6 @@ export interface Doc<Item extends Memory = Memory> {
 /** An inverted index that only grows: a removed memory leaves a hole, which its postings still point to. */
 export class Corpus<Item extends Memory = Memory> {
   readonly docs: (Doc<Item> | undefined)[] = [];
-  readonly byId = new Map<string, Doc<Item>>();
   readonly postings = new Map<number, number[]>();
   /** Each speaker's documents, as postings. */
   readonly bySpeaker = new Map<string, number[]>();
@@ -45,11 +44,24 @@ export class Corpus<Item extends Memory = Memory> {
   /** By document number, apart from `docs` because the inner loop of a search reads them. -1 marks a hole. */
   readonly episodeOf: number[] = [];
   readonly lengthOf: number[] = [];
+  readonly timeOf: number[] = [];
+  readonly speakerOf: string[] = [];
   readonly episodes: Episode[] = [];
+  /** Not counting holes. */
+  size = 0;
   totalLength = 0;
   newestAt = Number.NEGATIVE_INFINITY;
   readonly #lastOfConversation = new Map<string | null, Doc<Item> | undefined>();
 
+  #byId: Map<string, Doc<Item>> | undefined;
+
+  /** The map is made on first use, which spares the first recall after a restart. */
+  get(id: string): Doc<Item> | undefined {
+    this.#byId ??= new Map(this.docs.flatMap((doc) => (doc ? [[doc.memory.id, doc]] : [])));
+    return this.#byId.get(id);
+  }
+
+  /** Its id must be new. */
   add(memory: Item): void {
     const { terms, traits } = analyze(memory.text);
     const number = this.docs.length;
@@ -76,13 +88,15 @@ export class Corpus<Item extends Memory = Memory> {
     this.docs.push(doc);
     this.episodeOf.push(episode.number);
     this.lengthOf.push(terms.length);
-    this.byId.set(memory.id, doc);
+    this.timeOf.push(memory.at);
+    this.speakerOf.push(memory.speaker);
+    this.size++;
+    this.#byId?.set(memory.id, doc);
     this.#lastOfConversation.set(memory.conversationId, doc);
     this.#spokenBy(memory.speaker).push((number << COUNT_BITS) | 1);
   }
 
-  remove(id: string): boolean {
-    const doc = this.byId.get(id);
+  remove(doc: Doc<Item> | undefined): boolean {
     if (!doc) return false;
     const { previous, next, memory } = doc;
     if (previous) previous.next = next;
@@ -92,7 +106,9 @@ export class Corpus<Item extends Memory = Memory> {
     }
     this.docs[doc.number] = undefined;
     this.episodeOf[doc.number] = -1;
-    return this.byId.delete(id);
+    this.#byId?.delete(memory.id);
+    this.size--;
+    return true;
   }
 
   #post(

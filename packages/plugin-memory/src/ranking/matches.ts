@@ -1,3 +1,4 @@
+import { Best } from "./best.js";
 import { COUNT_BITS, type Corpus, type Doc, MAX_COUNT } from "./corpus.js";
 import type { Query } from "./query.js";
 
@@ -9,7 +10,7 @@ let episodeBests = new Float32Array(0);
 let episodeCounts = new Int32Array(0);
 
 function clearScratch({ docs, episodes }: Corpus): void {
-  if (scores.length < docs.length) {
+  if (scores.length <= docs.length) {
     const size = docs.length * 2;
     scores = new Float32Array(size);
     masks = new Int32Array(size);
@@ -17,7 +18,7 @@ function clearScratch({ docs, episodes }: Corpus): void {
     episodeBests = new Float32Array(size);
     episodeCounts = new Int32Array(size);
   }
-  scores.fill(0, 0, docs.length);
+  scores.fill(0, 0, docs.length + 1);
   masks.fill(0, 0, docs.length);
   episodeScores.fill(0, 0, episodes.length);
   episodeBests.fill(0, 0, episodes.length);
@@ -31,7 +32,7 @@ function saturate(count: number, relativeLength: number): number {
 /** How each memory and episode matches one query, as shares of the best. Good until the next is made. */
 export class Matches {
   /** The documents that hold any concept. */
-  readonly found: number[] = [];
+  readonly #found: number[] = [];
   #best = 0;
   #bestEpisode = 0;
   readonly #weights: readonly number[];
@@ -42,13 +43,36 @@ export class Matches {
     query.concepts.forEach(({ postings, weight }, bit) => {
       this.#score(corpus, postings, weight, 1 << bit);
     });
-    for (const number of this.found) {
+    for (const number of this.#found) {
       const score = scores[number] as number;
       const episode = corpus.episodeOf[number] as number;
       if (score > (episodeBests[episode] as number)) episodeBests[episode] = score;
       if (score > this.#best) this.#best = score;
       this.#bestEpisode = Math.max(this.#bestEpisode, episodeScores[episode] as number);
     }
+  }
+
+  /** The best by a rough score, which reads only flat arrays and takes adjacent numbers for neighbours. */
+  likeliest(
+    { episodeOf, speakerOf, timeOf }: Corpus,
+    { speakers: [speaker], period }: Query,
+    limit: number,
+    isHidden?: (number: number) => boolean,
+  ): number[] {
+    const best = new Best<number>(limit);
+    const found = this.#found;
+    for (let i = found.length - 1; i >= 0; i--) {
+      const number = found[i] as number;
+      const around =
+        number > 0 ? 0.5 * (scores[number - 1] as number) + 0.3 * (scores[number + 1] as number) : 0;
+      let score = ((scores[number] as number) + around) / this.#best;
+      score += (0.4 * (episodeScores[episodeOf[number] as number] as number)) / this.#bestEpisode;
+      if (period && (timeOf[number] as number) >= period.from && (timeOf[number] as number) < period.to)
+        score += 0.7;
+      if (!best.wants(score + 0.2) || isHidden?.(number)) continue;
+      best.add(number, speakerOf[number] === speaker ? score + 0.2 : score);
+    }
+    return best.entries.map(({ item }) => item);
   }
 
   own(doc: Doc | undefined): number {
@@ -90,7 +114,7 @@ export class Matches {
       const episode = episodeOf[number] as number;
       if (episode < 0) continue;
       const count = posting & MAX_COUNT;
-      if (masks[number] === 0) this.found.push(number);
+      if (masks[number] === 0) this.#found.push(number);
       (masks[number] as number) |= bit;
       (scores[number] as number) += weight * saturate(count, (lengthOf[number] as number) * perLength);
       if (episodeCounts[episode] === 0) touched.push(episode);

@@ -19,6 +19,7 @@ const ASKS_WHEN = /^when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)
 const ASKS_AMOUNT = /\bhow (?:many|much|long|old|often)\b/i;
 const ASKS_NAME = /\b(?:where|who|which|names?|called)\b/i;
 const ABOUT_ASSISTANT = /\bdid you\b|\byou (?:said|told|gave|wrote|\w+ed)\b/i;
+const ASKS_ADVICE = /\b(?:recommend|suggest)/i;
 const ABOUT_USER =
   /\b(?:my|our|mine|remember|recall|remind|earlier|last time|meine?|mon|mes|mis?)\b|(?<!\bhow )\b(?:did|do|am|was|were|have) (?:i|we)\b|\b(?:i|we) (?:said|told|had|\w+[^e]ed)\b|[我私僕]|(?:^|\s)(?:[내제]\s|мо[йяеёию])/i;
 
@@ -35,7 +36,7 @@ export interface Query {
   /** Whose words are wanted, likeliest first. */
   readonly speakers: readonly string[];
   readonly period: Period | null;
-  /** Whether it points at the past or at someone known, rather than at the world in general. */
+  /** Whether it is about someone known, their past or their taste, rather than the world in general. */
   readonly isPersonal: boolean;
   readonly asksWhen: boolean;
   readonly asksAmount: boolean;
@@ -65,7 +66,7 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     concepts.push(concept);
     if (terms.length > MAX_TERMS_TO_EXPAND) continue;
     const members = membersOf(term).map((member) => corpus.postings.get(member) ?? []);
-    concepts.push(weigh(corpus, union(members), MEMBER_WEIGHT));
+    if (members.length > 0) concepts.push(weigh(corpus, union(members), MEMBER_WEIGHT));
   }
   const useful = concepts.filter(({ postings }) => postings.length > 0 && !isUbiquitous(corpus, postings));
   const hasSubject = [...subject].some((term) => !corpus.names.has(term) && !isVague(term));
@@ -83,7 +84,7 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms.length)), rarity(corpus, 1) / 2),
     speakers: named.length > 0 ? named : role,
     period: dated?.period ?? null,
-    isPersonal: named.length + role.length > 0,
+    isPersonal: named.length + role.length > 0 || ASKS_ADVICE.test(text),
     asksWhen: ASKS_WHEN.test(text),
     asksAmount: ASKS_AMOUNT.test(text),
     asksName: ASKS_NAME.test(text),
@@ -112,7 +113,7 @@ function latestOf(concepts: readonly Concept[]): Concept[] {
 function union(lists: readonly (readonly number[])[]): number[] {
   const merged: number[] = [];
   let last = -1;
-  for (const posting of Int32Array.from(([] as number[]).concat(...lists)).sort()) {
+  for (const posting of new Int32Array(([] as number[]).concat(...lists)).sort()) {
     if (posting >> COUNT_BITS !== last) merged.push(posting);
     last = posting >> COUNT_BITS;
   }
@@ -122,10 +123,10 @@ function union(lists: readonly (readonly number[])[]): number[] {
 /** With the days after it, when people tell of what happened. */
 function spokenDuring(corpus: Corpus, { from, to }: Period): number[] {
   const postings: number[] = [];
-  for (const doc of corpus.docs) {
-    if (doc && doc.memory.at >= from && doc.memory.at < to + 3 * DAY_MS) {
-      postings.push((doc.number << COUNT_BITS) | 1);
-    }
+  const { timeOf } = corpus;
+  for (let number = 0; number < timeOf.length; number++) {
+    const at = timeOf[number] as number;
+    if (at >= from && at < to + 3 * DAY_MS) postings.push((number << COUNT_BITS) | 1);
   }
   return postings;
 }

@@ -1,9 +1,8 @@
 import type { Memory } from "../types.js";
-import { Best } from "./best.js";
 import type { Corpus, Doc } from "./corpus.js";
 import { Matches } from "./matches.js";
 import { parseQuery } from "./query.js";
-import { coverage, roughScore, SIGNALS } from "./signals.js";
+import { coverage, SIGNALS } from "./signals.js";
 
 /** How many of the best rough matches are scored in full, each with its neighbours. */
 const SEEDS = 40;
@@ -25,27 +24,22 @@ export interface RankOptions {
   readonly limit: number;
   /** What "yesterday" and a date with no year are counted from. */
   readonly now: number;
-  /** Leaves memories out of the results. They still speak for their neighbours. */
-  readonly accept?: (memory: Memory) => boolean;
+  /** Leaves documents out of the results. They still speak for their neighbours. */
+  readonly isHidden?: (number: number) => boolean;
   readonly explain?: boolean;
 }
 
 /** The best matches, best first; of equals, the newest. */
-export function rank(corpus: Corpus, text: string, { limit, now, accept, explain }: RankOptions): Hit[] {
-  if (corpus.byId.size === 0) return [];
+export function rank(corpus: Corpus, text: string, { limit, now, isHidden, explain }: RankOptions): Hit[] {
+  if (corpus.size === 0) return [];
   const query = parseQuery(corpus, text, now);
   const matches = new Matches(corpus, query);
 
-  const seeds = new Best<Doc>(Math.max(SEEDS, limit));
-  for (const number of matches.found.reverse()) {
-    const doc = corpus.docs[number] as Doc;
-    const score = roughScore(doc, matches, query);
-    if (seeds.wants(score) && (!accept || accept(doc.memory))) seeds.add(doc, score);
-  }
   const candidates = new Set<Doc>();
-  for (const { item: seed } of seeds.entries) {
+  for (const number of matches.likeliest(corpus, query, Math.max(SEEDS, limit), isHidden)) {
+    const seed = corpus.docs[number] as Doc;
     for (const doc of [seed, seed.previous, seed.previous?.previous, seed.next, seed.next?.next]) {
-      if (doc && !candidates.has(doc) && (!accept || accept(doc.memory))) candidates.add(doc);
+      if (doc && !candidates.has(doc) && !isHidden?.(doc.number)) candidates.add(doc);
     }
   }
 

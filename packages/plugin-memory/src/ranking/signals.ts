@@ -48,12 +48,6 @@ export const SIGNALS: readonly Signal[] = [
   signal("hasName", 0.2, (doc) => has(doc, Trait.name)),
 ];
 
-/** A cheap estimate of the score, which picks the memories worth scoring. */
-export function roughScore(doc: Doc, m: Matches, query: Query): number {
-  const words = m.own(doc) + 0.5 * m.own(doc.previous) + 0.3 * m.own(doc.next) + 0.4 * m.episode(doc);
-  return words + 0.2 * speakerMatch(doc, query) + 0.7 * inPeriod(doc, query);
-}
-
 /** How much of the query a memory holds, or answers: about 1 for all of it. Comparable between searches. */
 export function coverage(doc: Doc, m: Matches, query: Query): number {
   const own = m.mask(doc);

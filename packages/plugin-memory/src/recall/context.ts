@@ -1,47 +1,86 @@
 import type { Message } from "@vellumai/plugin-api";
+import type { Corpus } from "../ranking/corpus.js";
 import { rememberedPart } from "../storage/records.js";
 import { quotedIn } from "./block.js";
 
 export const REMEMBER_TOOL = "memory_remember";
 
-interface Seen {
+/** What is known of all but the last message of a history. It only grows. */
+interface Earlier {
   readonly messages: Message[];
   readonly lines: Set<string>;
+  /** By document number: 1 for a memory that these messages hold. */
+  readonly held: WeakMap<Corpus, Uint8Array>;
 }
 
 /** By a history's first message, so that each message is read once and the entry goes when the history does. */
-const histories = new WeakMap<Message, Seen>();
+const histories = new WeakMap<Message, Earlier>();
 
-/** Tells whether the model can see a text already: as it was said, noted or recalled. */
-export function visibleIn(messages: readonly Message[]): (text: string) => boolean {
-  let sets: Set<string>[] | undefined;
-  return (text) => {
-    // The last message is kept apart, since hooks are about to replace it.
-    sets ??= [earlierLines(messages), new Set(messages.slice(-1).flatMap(linesOfMessage))];
-    const isVisible = (line: string): boolean => sets?.some((set) => set.has(line)) ?? false;
-    const firstLine = /\S.*/.exec(text)?.[0].trim() ?? "";
-    return isVisible(firstLine) && linesOf(text).every(isVisible);
-  };
+/** What the model can see already: as it was said, noted or recalled. The history is read on first need. */
+export class Context {
+  readonly #messages: readonly Message[];
+  #earlier: Earlier | undefined;
+  /** Kept apart, since hooks are about to replace that message. */
+  #lastLines: Set<string> | undefined;
+
+  constructor(messages: readonly Message[]) {
+    this.#messages = messages;
+  }
+
+  has(text: string): boolean {
+    this.#earlier ??= readEarlier(this.#messages);
+    this.#lastLines ??= new Set(linesOfMessage(this.#messages.at(-1)));
+    return holds(this.#earlier.lines, text) || holds(this.#lastLines, text);
+  }
+
+  /** The same test by document number. It remembers, since a long conversation keeps matching its own turns. */
+  screen(corpus: Corpus): (number: number) => boolean {
+    this.#earlier ??= readEarlier(this.#messages);
+    const { lines, held } = this.#earlier;
+    const known = held.get(corpus);
+    const flags =
+      known && known.length >= corpus.docs.length ? known : new Uint8Array(corpus.docs.length * 2);
+    if (known && known !== flags) flags.set(known);
+    held.set(corpus, flags);
+    return (number) => {
+      if (flags[number]) return true;
+      const text = corpus.docs[number]?.memory.text ?? "";
+      if (!this.has(text)) return false;
+      flags[number] = Number(holds(lines, text));
+      return true;
+    };
+  }
 }
 
-function earlierLines(messages: readonly Message[]): Set<string> {
+function holds(lines: ReadonlySet<string>, text: string): boolean {
+  const firstLine = /\S.*/.exec(text)?.[0].trim() ?? "";
+  return lines.has(firstLine) && linesOf(text).every((line) => lines.has(line));
+}
+
+function readEarlier(messages: readonly Message[]): Earlier {
   const [first] = messages;
-  if (!first) return new Set();
-  let seen = histories.get(first);
-  if (!seen?.messages.every((message, i) => message === messages[i])) {
-    seen = { messages: [], lines: new Set() };
-    histories.set(first, seen);
+  let earlier = first && histories.get(first);
+  if (!earlier || !startsWith(messages, earlier.messages)) {
+    earlier = { messages: [], lines: new Set(), held: new WeakMap() };
+    if (first) histories.set(first, earlier);
   }
-  for (let i = seen.messages.length; i < messages.length - 1; i++) {
+  for (let i = earlier.messages.length; i < messages.length - 1; i++) {
     const message = messages[i] as Message;
-    seen.messages.push(message);
-    for (const line of linesOfMessage(message)) seen.lines.add(line);
+    earlier.messages.push(message);
+    for (const line of linesOfMessage(message)) earlier.lines.add(line);
   }
-  return seen.lines;
+  return earlier;
 }
 
-function linesOfMessage({ content }: Message): string[] {
-  return content
+function startsWith(messages: readonly Message[], start: readonly Message[]): boolean {
+  // A copy is many times quicker to read than the frozen original.
+  const copy = [...messages];
+  for (let i = 0; i < start.length; i++) if (copy[i] !== start[i]) return false;
+  return true;
+}
+
+function linesOfMessage(message: Message | undefined): string[] {
+  return (message?.content ?? [])
     .flatMap((block) => {
       if (block.type === "text") return [rememberedPart(block.text), ...quotedIn(block.text)];
       if (block.type === "tool_result") return quotedIn(block.content);

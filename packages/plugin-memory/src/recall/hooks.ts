@@ -1,7 +1,7 @@
 import type { Message, PluginHooks, RunHookContext } from "@vellumai/plugin-api";
 import { type Library, ownerOf } from "../library.js";
 import { quotedIn } from "./block.js";
-import { visibleIn } from "./context.js";
+import { Context } from "./context.js";
 import { type Budget, select } from "./select.js";
 
 /** The part of the budget that late overflow recovery gets. */
@@ -19,13 +19,10 @@ export function recallHooks(library: () => Library, budget: Budget): PluginHooks
     limits: Budget,
   ): Promise<string | null> {
     if (!prompt || ctx.scope.parentRunId !== null) return null;
-    const isVisible = visibleIn(history);
-    const hits = await library().search(ownerOf(ctx.scope), prompt, {
-      limit: limits.maxMemories * 2,
-      accept: ({ text }) => !isVisible(text),
-    });
+    const context = new Context(history);
+    const hits = await library().search(ownerOf(ctx.scope), prompt, limits.maxMemories * 2, context);
     const relevant = hits.filter(({ isRelevant }) => isRelevant);
-    const { chosen, block } = select(relevant, prompt, limits, { isVisible });
+    const { chosen, block } = select(relevant, prompt, limits, { isVisible: (text) => context.has(text) });
     if (chosen.length === 0) return null;
     // No text: listeners may store the event where deleting the memory would not reach it.
     const memories = chosen.map(({ memory: { id, conversationId, speaker, at }, score }) => ({

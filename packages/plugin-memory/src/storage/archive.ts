@@ -1,14 +1,19 @@
 import type { ConversationRewind, StoreWrite, TurnFeedEntry } from "@vellumai/plugin-api";
-import { fromRow, isOwnerGone, type KeptMemory, type Row, rowsOf } from "./records.js";
+import { isOwnerGone, type KeptMemory, memoriesOf, type PackedTurn, pack } from "./records.js";
 import { type Head, headIn, numbered, type Shelf } from "./shelf.js";
 
-/** Turns, packed by conversation so that a restart reads a few values instead of the whole feed. */
+/** Turns of one conversation, packed so that a restart reads a few values instead of the whole feed. */
+type Segment = { readonly conversationId: string; readonly turns: readonly PackedTurn[] };
+
 export async function readArchive(shelf: Shelf): Promise<{ head: Head; memories: KeptMemory[] }> {
   const entries = await shelf.host.store.scan({ prefix: shelf.archive });
   const head = headIn(entries[0]?.key === shelf.archive ? entries.shift() : undefined);
+  const segments = entries
+    .map(({ value }) => value as Segment)
+    .sort((a, b) => (a.turns[0]?.[1] ?? 0) - (b.turns[0]?.[1] ?? 0));
   const memories: KeptMemory[] = [];
-  for (const { value } of entries) {
-    for (const row of value as readonly Row[]) memories.push(fromRow(row, null, row[1]));
+  for (const { conversationId, turns } of segments) {
+    for (const turn of turns) memories.push(...memoriesOf(conversationId, turn));
   }
   return { head, memories };
 }
@@ -43,10 +48,10 @@ async function writesFor(
   serial: number,
 ): Promise<StoreWrite[]> {
   const writes: Writes = new Map();
-  const added = new Map<string, Row[]>();
+  const added = new Map<string, PackedTurn[]>();
   for (const entry of entries) {
     if (entry.type === "turn") {
-      added.set(entry.conversationId, [...(added.get(entry.conversationId) ?? []), ...rowsOf(entry)]);
+      added.set(entry.conversationId, [...(added.get(entry.conversationId) ?? []), pack(entry)]);
     } else if (entry.type === "conversation_rewound") {
       await undo(shelf, entry, writes);
     } else if (entry.type === "conversation_deleted") {
@@ -55,8 +60,8 @@ async function writesFor(
       for (const { key } of leftovers) writes.set(key, { key, value: undefined });
     }
   }
-  const segments = [...added].flatMap(([conversationId, rows]) => [
-    shelf.put(numbered(shelf.archiveOf(conversationId), serial), rows, conversationId),
+  const segments = [...added].flatMap(([conversationId, turns]) => [
+    shelf.put(numbered(shelf.archiveOf(conversationId), serial), { conversationId, turns }, conversationId),
     shelf.claim(conversationId),
   ]);
   return [...writes.values(), ...segments];
@@ -68,13 +73,18 @@ async function undo(
   writes: Writes,
 ): Promise<void> {
   const { store } = shelf.host;
-  const undone = new Set<string | null>(turnIds);
+  const undone = new Set(turnIds);
   for (const stored of await store.scan({ prefix: shelf.archiveOf(conversationId) })) {
     const { key } = stored;
-    const rows = ((writes.get(key) ?? stored).value ?? []) as readonly Row[];
-    const kept = rows.filter(([, , turnId]) => !undone.has(turnId));
-    if (kept.length === rows.length) continue;
-    writes.set(key, kept.length > 0 ? shelf.put(key, kept, conversationId) : { key, value: undefined });
+    const before = ((writes.get(key) ?? stored).value as Segment | undefined)?.turns ?? [];
+    const turns = before.filter(([turnId]) => !undone.has(turnId));
+    if (turns.length === before.length) continue;
+    writes.set(
+      key,
+      turns.length > 0
+        ? shelf.put(key, { conversationId, turns }, conversationId)
+        : { key, value: undefined },
+    );
   }
   for (const pointer of await store.scan({ prefix: shelf.undoOf(conversationId) })) {
     const [turnId, journalKey] = pointer.value as [string, string];

@@ -53,7 +53,7 @@ async function store(
   const { entries } = await space.change(async () => {
     const { corpus, forgotten } = space.replica;
     const unknown = rows.filter(
-      ([id, , , , , text]) => /\S/.test(text) && !corpus.byId.has(id) && !forgotten.has(id),
+      ([id, , , , , text]) => /\S/.test(text) && !corpus.get(id) && !forgotten.has(id),
     );
     const fresh = [...new Map(unknown.map((row) => [row[0], row])).values()];
     for (const [, label] of fresh) {

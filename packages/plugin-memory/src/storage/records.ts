@@ -3,7 +3,7 @@ import type { FinishedTurn } from "@vellumai/plugin-api";
 import { MAX_TEXT_LENGTH } from "../input.js";
 import type { Memory } from "../types.js";
 
-/** A memory as it is stored. */
+/** A note or an import, as it is stored. */
 export type Row = readonly [
   id: string,
   conversationId: string | null,
@@ -48,21 +48,33 @@ export function rememberedPart(text: string): string {
   return text.length > MAX_TEXT_LENGTH ? text.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cs}$/u, "") : text;
 }
 
-/** What a turn leaves to remember. A turn's id can come again after a rewind, so the id covers more. */
-export function rowsOf({
+/** What a turn leaves to remember. `id` begins the ids of its two memories. */
+export type PackedTurn = readonly [turnId: string, at: number, id: string, user: string, assistant: string];
+
+export function pack({
   conversationId,
   turnId,
   at,
   isHidden,
   userText,
   assistantText,
-}: FinishedTurn): Row[] {
-  return Object.entries({ user: isHidden ? "" : userText, assistant: assistantText })
-    .filter(([, text]) => /\S/.test(text))
-    .map(([speaker, whole]) => {
-      const text = rememberedPart(whole);
-      return [idOf(conversationId, turnId, speaker, at, text), conversationId, turnId, speaker, at, text];
-    });
+}: FinishedTurn): PackedTurn {
+  const kept = (text: string): string => (/\S/.test(text) ? rememberedPart(text) : "");
+  const user = isHidden ? "" : kept(userText);
+  const assistant = kept(assistantText);
+  // A turn's id can come again after a rewind.
+  return [turnId, at, idOf(conversationId, turnId, at, user, assistant), user, assistant];
+}
+
+export function memoriesOf(
+  conversationId: string,
+  [turnId, at, id, user, assistant]: PackedTurn,
+): KeptMemory[] {
+  const said = (suffix: string, speaker: string, text: string): KeptMemory =>
+    fromRow([id + suffix, conversationId, turnId, speaker, at, text], null, conversationId);
+  const memories = user ? [said("u", "user", user)] : [];
+  if (assistant) memories.push(said("a", "assistant", assistant));
+  return memories;
 }
 
 export function isOwnerGone(error: unknown): boolean {

@@ -1,7 +1,7 @@
 import type { TurnFeedEntry } from "@vellumai/plugin-api";
 import { Corpus } from "../ranking/corpus.js";
 import type { JournalEntry } from "./journal.js";
-import { fromRow, type KeptMemory, rowsOf } from "./records.js";
+import { fromRow, type KeptMemory, memoriesOf, pack } from "./records.js";
 
 /** Rough costs in the heap, for the cache's budget. */
 const BYTES_PER_MEMORY = 400;
@@ -18,6 +18,7 @@ export class Replica {
   readonly #mutedTurns = new Set<string | null>();
   readonly #journalled = new Set<string | null>();
   #arrivals: KeptMemory[] = [];
+  #hasReread = false;
 
   /** Queues memories for `index`. */
   receive(memories: Iterable<KeptMemory>): void {
@@ -26,7 +27,7 @@ export class Replica {
 
   applyFeed(entry: TurnFeedEntry): void {
     if (entry.type === "turn") {
-      this.receive(rowsOf(entry).map((row) => fromRow(row, null, entry.conversationId)));
+      this.receive(memoriesOf(entry.conversationId, pack(entry)));
     } else if (entry.type === "user_erased") {
       this.#arrivals = [];
       this.#replaceCorpus();
@@ -41,24 +42,25 @@ export class Replica {
   applyJournal(key: string, { tiedTo, turnId, rows = [], forgotten = [], mutesTurn }: JournalEntry): void {
     this.journalKey = key;
     this.#journalled.add(tiedTo);
-    this.receive(rows.map((row) => fromRow(row, key, tiedTo)));
+    const unknown = this.#hasReread ? rows.filter(([id]) => !this.corpus.get(id)) : rows;
+    this.receive(unknown.map((row) => fromRow(row, key, tiedTo)));
     for (const id of forgotten) {
       this.forgotten.add(id);
-      this.corpus.remove(id);
+      if (this.corpus.size > 0) this.corpus.remove(this.corpus.get(id));
     }
     if (mutesTurn && turnId !== undefined) this.#mutedTurns.add(turnId);
   }
 
   /** Makes what has arrived searchable, in the order in which it was said. */
   index(): void {
-    const { docs, byId } = this.corpus;
-    if (docs.length > 2 * byId.size) {
+    if (this.corpus.docs.length > 2 * this.corpus.size) {
       this.#arrivals = [...this.memories(), ...this.#arrivals];
       this.#replaceCorpus();
     }
     for (const memory of this.#arrivals.sort((a, b) => a.at - b.at)) {
-      const isMuted = memory.journalKey === null && this.#mutedTurns.has(memory.turnId);
-      if (isMuted || this.forgotten.has(memory.id) || this.corpus.byId.has(memory.id)) continue;
+      const isMuted =
+        this.#mutedTurns.size > 0 && memory.journalKey === null && this.#mutedTurns.has(memory.turnId);
+      if (isMuted || (this.forgotten.size > 0 && this.forgotten.has(memory.id))) continue;
       this.corpus.add(memory);
       this.conversations.add(memory.conversationId);
       this.bytes += BYTES_PER_MEMORY + BYTES_PER_CHARACTER * memory.text.length;
@@ -67,13 +69,13 @@ export class Replica {
   }
 
   memories(): KeptMemory[] {
-    return Array.from(this.corpus.byId.values(), ({ memory }) => memory);
+    return this.corpus.docs.flatMap((doc) => doc?.memory ?? []);
   }
 
   #remove(matches: (memory: KeptMemory) => boolean): void {
     this.#arrivals = this.#arrivals.filter((memory) => !matches(memory));
-    for (const { memory } of this.corpus.byId.values()) {
-      if (matches(memory)) this.corpus.remove(memory.id);
+    for (const doc of this.corpus.docs) {
+      if (doc && matches(doc.memory)) this.corpus.remove(doc);
     }
   }
 
@@ -86,6 +88,7 @@ export class Replica {
   /** The store decides which entries outlived a deletion or a rewind. Applying one twice changes nothing. */
   #rereadJournal(): void {
     this.journalKey = undefined;
+    this.#hasReread = true;
     this.forgotten.clear();
     this.#mutedTurns.clear();
     this.#journalled.clear();

@@ -1,0 +1,82 @@
+import { expect, test, vi } from "vitest";
+import type { Embedder } from "./index.js";
+import { world } from "./world.fixture.js";
+
+const FACT = "I take my ristretto unsweetened.";
+const ASK = "How should the barista prepare coffee?";
+const patient = { embedTimeoutMs: 30_000 };
+
+/** Knows three subjects, and finds all else alike. */
+function embedder(modelId = "small") {
+  const subjects = [/ristretto|barista/, /oboe/, /Mongolia/];
+  const seen: string[] = [];
+  const model: Embedder = {
+    provider: "test",
+    modelId,
+    maxEmbeddingsPerCall: 2,
+    async doEmbed({ values }) {
+      expect(values.length).toBeLessThanOrEqual(2);
+      seen.push(...values);
+      return {
+        embeddings: values.map((value) => [...subjects.map((subject) => Number(subject.test(value))), 0.2]),
+      };
+    },
+  };
+  return { model, seen };
+}
+
+test("finds by meaning what shares no word, keeps the lexical matches, and pays for each memory once", async () => {
+  const { start } = world();
+  const first = embedder();
+  const agent = await start({ embedder: first.model, ...patient });
+  await agent.say(FACT);
+  expect((await agent.say(ASK)).recalled).toContain(FACT);
+  expect((await agent.say("What is the capital of Mongolia?")).recalled).toBe("");
+  await agent.memory.import("ada", [{ text: "Invoice 7741 is overdue." }]);
+  expect((await agent.say("Is invoice 7741 overdue?")).recalled).toContain("Invoice 7741");
+  await agent.runtime.close();
+
+  const second = embedder();
+  const restarted = await start({ embedder: second.model, ...patient });
+  expect((await restarted.memory.search("ada", "barista")).map(({ text }) => text)).toContain(FACT);
+  expect(second.seen).not.toContain(FACT);
+
+  const changed = embedder("large");
+  await (await start({ embedder: changed.model, ...patient })).memory.search("ada", "barista");
+  await vi.waitUntil(() => changed.seen.includes(FACT), 30_000);
+});
+
+test.each<[string, Embedder["doEmbed"]]>([
+  ["fails", ({ values }) => Promise.reject(new Error(values.join()))],
+  ["hangs", () => new Promise(() => {})],
+  ["skips texts", async () => ({ embeddings: [] })],
+  ["gives no numbers", async ({ values }) => ({ embeddings: values.map(() => [Number.NaN]) })],
+])("when the embedder %s, words still answer and it is left alone for a while", async (_, behaviour) => {
+  const doEmbed = vi.fn(behaviour);
+  const agent = await world().start({
+    embedder: { provider: "test", modelId: "bad", doEmbed },
+    embedTimeoutMs: 20,
+  });
+  await agent.say(FACT);
+  for (let i = 0; i < 3; i++)
+    expect((await agent.say("How do I take my ristretto?")).recalled).toContain(FACT);
+  await agent.runtime.close();
+  // One query, and one batch of memories.
+  expect(doEmbed).toHaveBeenCalledTimes(2);
+  expect(JSON.stringify(agent.warnings)).toMatch(/^(?!.*ristretto).*could not use the embedder/);
+});
+
+test("a conversation deleted while it is being embedded is not recalled, and leaves no vector", async () => {
+  const { start, onDisk } = world();
+  const other = await start();
+  const { model } = embedder("telltale");
+  const doEmbed: Embedder["doEmbed"] = async (call) => {
+    if (call.values.includes(FACT)) await other.runtime.conversations.delete("c");
+    return model.doEmbed(call);
+  };
+  const agent = await start({ embedder: { ...model, doEmbed }, ...patient });
+  await agent.say(FACT, { conversationId: "c" });
+  expect(await agent.memory.search("ada", "ristretto")).toEqual([]);
+  await agent.runtime.close();
+  expect([onDisk("ristretto"), onDisk("telltale")]).toEqual([false, false]);
+});

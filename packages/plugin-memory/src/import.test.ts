@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import type { ImportProgress } from "./index.js";
+import { world } from "./world.fixture.js";
+
+const items = Array.from({ length: 1_200 }, (_, i) => ({
+  text: `Entry ${i}`,
+  at: i * 1_000,
+  conversationId: `old-${i % 7}`,
+}));
+
+test("imports from a stream, reports progress, and adds nothing the second time", async () => {
+  const { start } = world();
+  const agent = await start();
+  const progress: ImportProgress[] = [];
+  async function* stream() {
+    yield* [...items, { text: " " }, ...items.slice(-1)];
+  }
+  const result = await agent.memory.import("ada", stream(), { onProgress: (step) => progress.push(step) });
+  expect(result).toEqual({ imported: 1_200, skipped: 2 });
+  expect(progress.map(({ imported }) => imported)).toEqual([500, 1_000, 1_200]);
+  const restarted = await start();
+  expect(await restarted.memory.import("ada", items)).toEqual({ imported: 0, skipped: 1_200 });
+  expect(await restarted.memory.list("ada", { limit: 1 })).toEqual([
+    { id: expect.any(String), speaker: "user", ...items.at(-1) },
+  ]);
+});
+
+test("two processes that import the same items at once store each one once", async () => {
+  const { start } = world();
+  const results = await Promise.all(
+    [await start(), await start()].map(({ memory }) => memory.import("ada", items)),
+  );
+  expect(results.reduce((sum, { imported }) => sum + imported, 0)).toBe(1_200);
+});
+
+test("a bad item is named, and those before it are kept", async () => {
+  const agent = await world().start();
+  const bad = [
+    { text: "Good.", at: "2024-03-05T10:00:00" },
+    { text: "Bad.", at: "03/05/2024" },
+  ];
+  await expect(agent.memory.import("ada", bad)).rejects.toThrow(
+    "import item 2: at must be epoch milliseconds or an ISO 8601 date",
+  );
+  expect(await agent.memory.list("ada")).toMatchObject([{ text: "Good.", at: Date.UTC(2024, 2, 5, 10) }]);
+  await expect(agent.memory.import("ada", [{ text: "x".repeat(100_001) }])).rejects.toThrow("at most 100000");
+  await expect(agent.memory.import("ada", [{ text: "x", at: 1e17 }])).rejects.toThrow("item 1: at");
+});
+
+test("a forgotten import leaves the store, and importing again does not bring it back", async () => {
+  const { start, onDisk } = world();
+  const agent = await start();
+  const two = [{ text: "zanzibar" }, { text: "oboe" }];
+  await agent.memory.import("ada", two);
+  await agent.memory.forget(
+    "ada",
+    (await agent.memory.search("ada", "zanzibar")).map(({ id }) => id),
+  );
+  expect(await agent.memory.import("ada", two)).toEqual({ imported: 0, skipped: 2 });
+  await agent.runtime.close();
+  expect([onDisk("zanzibar"), onDisk("oboe")]).toEqual([false, true]);
+});
+
+test("an import goes with the conversation that it names, unless that is somebody else's", async () => {
+  const agent = await world().start();
+  await agent.runtime.conversations.create({ id: "own", userId: "ada" });
+  await agent.say("Hello.", { conversationId: "bobs", userId: "bob" });
+  await agent.memory.import(
+    "ada",
+    ["own", "bobs", "unknown"].map((id) => ({ text: id, conversationId: id })),
+  );
+  await agent.runtime.conversations.clear();
+  expect((await agent.texts()).sort()).toEqual(["bobs", "unknown"]);
+});

@@ -1,0 +1,106 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { createMemoryIndex, type IndexedText } from "./index.js";
+
+function indexOf(...items: (string | (Partial<IndexedText> & { text: string }))[]) {
+  const index = createMemoryIndex();
+  items.forEach((item, i) => {
+    const fields = typeof item === "string" ? { text: item } : item;
+    index.add({ id: String(i), conversationId: `c${i}`, speaker: "user", at: 0, ...fields });
+  });
+  return index;
+}
+const ids = (hits: { id: string }[]) => hits.map(({ id }) => id);
+
+const LANGUAGES = [
+  ["We bought two bicycles.", "When did we buy a bike?"],
+  ["I adopted a kitten.", "Which pets do I have?"],
+  ["我的猫叫小白,今年三岁。", "我的猫叫什么名字?"],
+  ["来月、京都へ旅行に行きます。", "私の旅行はどこですか?"],
+  ["好きな飲み物はコーヒーです。", "コーヒー"],
+  ["제 강아지는 초코입니다.", "제 강아지 이름이 뭐예요?"],
+  ["ฉันชอบกินมะม่วงมาก", "มะม่วง"],
+  ["Мою собаку зовут Шарик.", "Как зовут мою собаку?"],
+  ["Я купила квартиру.", "КВАРТИРА"],
+  ["أسكن في القَاهِرَة", "قاهرة"],
+  ["मेरी बहन दिल्ली में रहती है", "दिल्ली"],
+  ["Mein Büro ist in der Hauptstraße.", "Wo ist mein BURO?"],
+  ["The ticket is ABC-1234.", "abc 1234"],
+] as const;
+
+test.each(LANGUAGES)("finds %s by %s, and would offer it", (text, query) => {
+  const index = indexOf(...LANGUAGES.map(([each]) => ({ id: each, text: each })));
+  expect(index.explain(query)[0]).toMatchObject({ id: text, isRelevant: true });
+});
+
+test("grammar alone matches nothing", () => {
+  const index = indexOf(...LANGUAGES.map(([text]) => text));
+  for (const query of ["", "?!", "what is the", "我的是什么", "です"])
+    expect(index.search(query)).toEqual([]);
+});
+
+test("finds an answer through the question before it", () => {
+  const index = indexOf(
+    { conversationId: "c", speaker: "assistant", text: "Which airline do you prefer?" },
+    { conversationId: "c", text: "Finnair, always." },
+    "The weather was dull.",
+  );
+  expect(ids(index.search("Which airline do I prefer?"))).toEqual(["1", "0"]);
+});
+
+test("prefers the speaker who is named, and finds one by name alone", () => {
+  const index = indexOf(
+    { speaker: "Alice", text: "I grow tulips." },
+    { speaker: "Bob", text: "I grow roses." },
+  );
+  expect(ids(index.search("What does Alice grow?"))).toEqual(["0", "1"]);
+  expect(ids(index.search("What does Bob grow?"))).toEqual(["1", "0"]);
+  expect(ids(index.search("Alice"))).toEqual(["0"]);
+});
+
+test.each([
+  "on 5 March 2024",
+  "on March 5th, 2024",
+  "on 2024-03-05",
+  "in March",
+  "in Mar 2024",
+  "2024年3月5日",
+])("prefers what was said %s", (date) => {
+  const days = ["2023-03-05", "2024-03-05", "2024-07-01"];
+  const index = indexOf(...days.map((day) => ({ text: "We cooked soup.", at: Date.parse(day) })));
+  expect(index.search(`What did we cook ${date}?`)[0]?.id).toBe("1");
+});
+
+test("of equal matches the newest is first, and a word that every memory has is still found", () => {
+  const index = indexOf(...Array.from({ length: 900 }, (_, at) => ({ text: "Deployed.", at })));
+  expect(ids(index.search("deployed", { limit: 900 })).slice(0, 2)).toEqual(["899", "898"]);
+});
+
+test("an id added again is replaced, and a removed text no longer speaks for its neighbours", () => {
+  const index = indexOf({ conversationId: "c", text: "Apples?" }, { conversationId: "c", text: "Pears." });
+  index.add({ id: "0", text: "Plums.", at: 0 });
+  expect(index.search("apples")).toEqual([]);
+  expect([index.remove("0"), index.remove("0")]).toEqual([true, false]);
+  expect(index.search("plums")).toEqual([]);
+  expect(() => index.add({ id: "x", text: "x", at: "today" as never })).toThrow(
+    "at must be epoch milliseconds",
+  );
+});
+
+test("any texts and query give distinct ids with finite scores, best first", () => {
+  const word = fc.oneof(
+    fc.constantFrom("dog", "Alice", "in 2024", "猫", "?", "the"),
+    fc.string({ unit: "binary" }),
+  );
+  const text = fc.array(word, { maxLength: 6 }).map((words) => words.join(" "));
+  const item = fc.record({ text, speaker: word, conversationId: fc.constantFrom("a", "b"), at: fc.nat(2e9) });
+  fc.assert(
+    fc.property(fc.array(item), text, (items, query) => {
+      const hits = indexOf(...items).search(query, { limit: 5 });
+      const scores = hits.map(({ score }) => score);
+      expect(new Set(ids(hits).slice(0, 5)).size).toBe(hits.length);
+      expect(scores).toEqual(scores.filter(Number.isFinite).sort((a, b) => b - a));
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

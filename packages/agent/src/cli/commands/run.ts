@@ -20,7 +20,8 @@ export async function run(
   const { conversation: conversationId } = flags;
   const status = conversationId && (await runtime.conversations.get(conversationId))?.status;
   if (status === "running") note("(this follows the conversation's unfinished turn)");
-  if (status === "awaiting_approval") note("(a new message declines the calls that wait for you)");
+  if (status === "awaiting_approval")
+    note("(this declines the calls that wait for you, and follows any that wait for others)");
   const turn = runtime.send({ conversationId, prompt, whenBusy: "wait", signal: lifetime.signal });
   const exitStatus = await finishTurn(turn, invocation, workspace);
   if (!conversationId && !flags.json) note(`(conversation ${(await turn.accepted).conversationId})`);

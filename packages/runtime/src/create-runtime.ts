@@ -4,8 +4,9 @@ import type { Runtime } from "./api/runtime.js";
 import type { Turn } from "./api/turn.js";
 import { checkOptions } from "./config.js";
 import { conversationsApi, usersApi } from "./conversation/conversations.js";
+import { checkId, checkQuery } from "./conversation/queries.js";
 import { Scheduler } from "./conversation/scheduler.js";
-import { checkId, closedError, Turns } from "./conversation/turns.js";
+import { closedError, Turns } from "./conversation/turns.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
 import { deepFreeze } from "./history/plain.js";
@@ -76,8 +77,8 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     users: guarded(usersApi(engine, scheduler)),
     approvals: {
       ...guarded<Omit<Runtime["approvals"], "resolve">>({
-        list: (query = {}) => store.approvals.list(query),
-        get: (id: string) => store.approvals.get(id),
+        list: (query = {}) => store.approvals.list(checkQuery("approvals", query)),
+        get: (id: string) => store.approvals.get(checkId("approval id", id)),
       }),
       resolve: (id, answer) => turns.resolve(id, answer),
     },

@@ -188,6 +188,12 @@ describe("conversations", () => {
     ).rejects.toThrow(/messages\.0\.content/);
   });
 
+  test("refuse a misspelled filter, which would otherwise list everyone's", async () => {
+    const { runtime } = await start([]);
+    await expect(runtime.conversations.list({ user: "u" })).rejects.toMatchObject({ code: "invalid_input" });
+    await expect(runtime.approvals.list("c")).rejects.toMatchObject({ code: "invalid_input" });
+  });
+
   test("leave hidden prompts out of the transcript", async () => {
     const { ask, transcript, runtime } = await start(echo);
     await ask("Tick", { isHiddenPrompt: true });

@@ -17,11 +17,11 @@ import { dispatch } from "../hooks/dispatch.js";
 import type { ConversationRecord, DeletionTarget } from "../store/store.js";
 import { Cancellation } from "../waiting/cancellation.js";
 import { isSuperseded } from "./approvals.js";
+import { checkId, checkQuery } from "./queries.js";
 import { compactNow, rewind } from "./rewrite.js";
 import type { Scheduler } from "./scheduler.js";
 import type { Session } from "./session.js";
 import { held, notFound } from "./sessions.js";
-import { checkId } from "./turns.js";
 
 const createShape = z.partial(
   z.strictObject({ id: idShape, userId: idShape, metadata: objectShape, messages: z.unknown() }),
@@ -47,7 +47,8 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
       const record = await store.conversations.get(id);
       return record && toInfo(record);
     },
-    list: async (query = {}) => (await store.conversations.list(query)).map(toInfo),
+    list: async (query = {}) =>
+      (await store.conversations.list(checkQuery("conversations", query))).map(toInfo),
     interrupted: () => interrupted(engine),
     async transcript(id, { includeHidden = false } = {}) {
       const entries = await readTranscript(store, (await find(id)).id);
@@ -60,7 +61,9 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
       return messages;
     },
     async events(id, query = {}) {
-      const types = (query.types ?? [...STORED_EVENT_TYPES]).filter((type) => STORED_EVENT_TYPES.has(type));
+      const types = (checkQuery("events", query).types ?? [...STORED_EVENT_TYPES]).filter((type) =>
+        STORED_EVENT_TYPES.has(type),
+      );
       return (await readLog(store, (await find(id)).id, { ...query, types })) as StoredEvent[];
     },
     modelCalls: async (id) => readModelCalls(store, (await find(id)).id),

@@ -106,7 +106,7 @@ export class Scheduler {
           return result;
         });
         if (progress === "missing") throw notFound(id);
-        if (progress !== "ran") await this.#follow(id);
+        if (progress !== "ran") await this.waiters.follow(id);
         if (driver.wake.isCancelled) continue;
 
         const isAwaited = this.waiters.of(id).length > 0;
@@ -126,7 +126,7 @@ export class Scheduler {
   async #advanceForWaiters(session: Session): Promise<Progress> {
     const { id } = session.journal.conversation;
     // Another process may have begun what a caller here is waiting for, and then died.
-    if (session.journal.state.turn) await this.#follow(id);
+    if (session.journal.state.turn) await this.waiters.follow(id);
     if (this.isClosing) return "idle";
     return this.advance(session, (turnId) => this.waiters.of(id).some((handle) => handle.turnId === turnId));
   }
@@ -144,13 +144,9 @@ export class Scheduler {
     while (!this.isClosing && this.waiters.of(id).length > 0) {
       driver.wake = new Cancellation();
       // A store that is restarting is waited out: the work is safe in it.
-      await this.#follow(id).catch(() => {});
+      await this.waiters.follow(id).catch(() => {});
       if (this.waiters.of(id).length > 0) await pause(RELAYED_POLL_MS, driver.wake);
     }
     this.#drivers.delete(id);
-  }
-
-  async #follow(id: string): Promise<void> {
-    for (const handle of this.waiters.of(id)) await this.waiters.follow(handle);
   }
 }

@@ -12,6 +12,7 @@ import type { SendOutcome } from "../store/store.js";
 import { Cancellation, onAbort } from "../waiting/cancellation.js";
 import type { Progress } from "./advance.js";
 import { TurnHandle } from "./handle.js";
+import { checkId } from "./queries.js";
 import type { Scheduler } from "./scheduler.js";
 import { type CheckedSend, checkSend, signalShape } from "./send-options.js";
 import type { Session } from "./session.js";
@@ -24,10 +25,6 @@ const resolveShape = z.strictObject({
   message: z.optional(z.string().check(z.maxLength(100_000))),
   signal: z.optional(signalShape),
 });
-
-export function checkId(name: string, id: string): void {
-  checked("invalid_input", `The ${name} is invalid`, () => assertShape(idShape, id));
-}
 
 export function closedError(): AgentError {
   return new AgentError(
@@ -216,7 +213,7 @@ export class Turns {
     const { waiters } = this.#scheduler;
     handle.isStored = true;
     waiters.add(handle);
-    if (isRepeat) await waiters.follow(handle);
+    if (isRepeat) await waiters.follow(conversationId);
     const cancel = (): Promise<unknown> =>
       this.cancel(turnId, conversationId).catch((thrown) => waiters.fail(handle, thrown));
     if (signal?.aborted) await cancel();

@@ -50,18 +50,26 @@ export class Waiters {
     for (const handle of this.of(conversationId)) this.#trySettle(handle);
   }
 
-  /** Catches a caller up on what another process has logged. */
-  async follow(handle: TurnHandle): Promise<void> {
+  /** Catches callers up on what other processes have logged. */
+  async follow(conversationId: string): Promise<void> {
+    const handles = this.of(conversationId).filter(
+      (handle) => handle.isStored && !this.#isRunningHere(handle),
+    );
+    if (handles.length === 0) return;
+    // The inbox is read first, because a turn moves from there to the log.
+    const inbox = await this.#store.inbox.list(conversationId);
+    const queued = new Set(inbox.flatMap((item) => (item.kind === "send" ? item.turnId : [])));
+    for (const handle of handles) if (!queued.has(handle.turnId)) await this.#catchUp(handle);
+  }
+
+  async #catchUp(handle: TurnHandle): Promise<void> {
     const { conversationId, turnId } = handle;
-    if (!handle.isStored || this.#isRunningHere(handle)) return;
     const entries = await readLog(this.#store, conversationId, { turnId, after: handle.seq });
     for (const entry of entries) if (isStoredEvent(entry)) handle.see(entry);
     if (entries.length > 0) return this.#trySettle(handle);
 
-    // In this order, because a turn moves from the inbox to the log.
-    if ((await this.#store.inbox.list(conversationId)).some((item) => item.turnId === turnId)) return;
-    if ((await readLog(this.#store, conversationId, { turnId, limit: 1 })).length > 0) return;
-    if (this.#isRunningHere(handle)) return;
+    const isGone = (await readLog(this.#store, conversationId, { turnId, limit: 1 })).length === 0;
+    if (!isGone || this.#isRunningHere(handle)) return;
     this.fail(
       handle,
       new AgentError("conversation_not_found", `Conversation "${conversationId}" was deleted or rewound.`),

@@ -1,6 +1,7 @@
 import type { Host, Plugin, PluginTools, RuntimeEvent } from "@vellumai/plugin-api";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadedPlugin } from "../api/options.js";
+import { checkQuery } from "../conversation/queries.js";
 import type { Sessions } from "../conversation/sessions.js";
 import type { Engine } from "../engine.js";
 import { AgentError, messageOf } from "../errors/errors.js";
@@ -68,7 +69,8 @@ function createHost(
     tools,
     callModel: (call) =>
       callAsPlugin(engine, name, call, call?.scope && sessions.runOf(call.scope), lifetime),
-    async turns({ userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = {}) {
+    async turns(query = {}) {
+      const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
       if (fromEnd) return { entries: [], cursor: await engine.store.feed.head() };
       const entries = (await engine.store.feed.read({ userId, conversationId, after, limit })).map(
         deepFreeze,

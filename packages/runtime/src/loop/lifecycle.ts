@@ -43,12 +43,12 @@ async function bracket(run: Run, isResumed: boolean): Promise<RunEnd> {
   let exit: Exit;
   try {
     if (pipeline.has("turn-begin")) await begin(run, context);
-    exit = await loop(run);
+    exit = run.mode === "abandoned" ? { reason: "checkpoint_handoff" } : await loop(run);
   } catch (thrown) {
     exit = exitFor(run, thrown);
-    closeRound(run.state.round, (entry) => run.log(entry), "the turn was stopped.");
-    withdrawUnvettedPrompt(journal, run.ids, pipeline);
   }
+  if (exit.reason !== "awaiting_approval") closeRound(run, "the turn was interrupted.");
+  withdrawUnvettedPrompt(run);
   run.exitReason = exit.reason;
 
   if (pipeline.has("stop")) exit = await stop(run, exit);

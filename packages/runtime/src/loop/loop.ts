@@ -53,7 +53,7 @@ function phaseOf({ state, turn, history }: Run): Phase {
 
 function isHandoffDue({ root, journal }: Run): boolean {
   return (
-    root.isSuperseded ||
+    root.mode === "superseded" ||
     journal.inbox.some((item) => item.kind === "send" && item.options.whenBusy === "handoff")
   );
 }

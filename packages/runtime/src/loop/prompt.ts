@@ -1,9 +1,6 @@
-import type { RunIds } from "@vellumai/plugin-api";
-import type { Journal } from "../history/journal.js";
 import { mapBlocks } from "../history/message.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import { dispatch } from "../hooks/dispatch.js";
-import type { Pipeline } from "../hooks/pipeline.js";
 import type { Run } from "./run.js";
 import { askForTypedAnswer } from "./typed-answer.js";
 
@@ -31,9 +28,8 @@ export async function submitPrompt(run: Run): Promise<void> {
 }
 
 /** A message that a critical plugin never got to vet must not reach the model with a later turn. */
-export function withdrawUnvettedPrompt(journal: Journal, ids: RunIds, pipeline: Pipeline): void {
-  const { turn, history } = journal.state;
-  if (turn?.isSubmitted !== false || !pipeline.isGuarded("user-prompt-submit")) return;
+export function withdrawUnvettedPrompt({ turn, history, pipeline, journal, ids }: Run): void {
+  if (turn.isSubmitted || !pipeline.isGuarded("user-prompt-submit")) return;
   const rest = mapBlocks(history.messages, (block) => (history.markOf(block) === "request" ? null : block));
   journal.edit(ids, rest, null, null);
 }

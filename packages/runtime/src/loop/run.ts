@@ -26,6 +26,12 @@ import type { Answer, TurnOptions } from "../store/store.js";
 import type { Ending } from "../tools/results.js";
 import { Cancellation } from "../waiting/cancellation.js";
 
+/**
+ * `superseded`: a new message declined the approvals, so the run only finishes its tool round.
+ * `abandoned`: a new message follows a crash, so the run only closes the turn.
+ */
+export type RunMode = "normal" | "superseded" | "abandoned";
+
 export interface RunSetup {
   readonly engine: Engine;
   readonly journal: Journal;
@@ -56,8 +62,7 @@ export class Run implements SideCaller {
   exitIfCancelled: AgentLoopExitReason = "aborted_pre_call";
   /** Set once the loop has ended. */
   exitReason: AgentLoopExitReason | null = null;
-  /** True if a new message declined the approvals, so that the run only finishes its round. */
-  isSuperseded = false;
+  mode: RunMode = "normal";
   /** The caller's own schema for a typed answer, if the caller is in this process. */
   outputSchema: CompiledSchema | undefined;
   steps = 0;

@@ -1,7 +1,8 @@
 import type { Approval, ToolCall, ToolOutcome, ToolResultContent } from "@vellumai/plugin-api";
 import { errorResult, MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../history/blocks.js";
-import type { NewEntry } from "../history/entries.js";
-import type { CallProgress, Round } from "../history/turn.js";
+import { NONE } from "../history/plain.js";
+import type { CallProgress } from "../history/turn.js";
+import type { Run } from "../loop/run.js";
 
 /** A call's result, before `post-tool-use`. */
 export interface Finished {
@@ -44,19 +45,14 @@ export function callOf({ started, block: { id, name, input } }: CallProgress): T
  * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
  * closed. `ran` has the calls whose output is known but was never vetted.
  */
-export function closeRound(
-  round: Round | null,
-  log: (entry: NewEntry) => unknown,
-  why: string,
-  ran: ReadonlySet<string> = new Set(),
-): void {
-  for (const [id, progress] of round?.calls ?? []) {
+export function closeRound(run: Run, why: string, ran: readonly string[] = NONE): void {
+  for (const [id, progress] of run.state.round?.calls ?? NONE) {
     if (progress.result) continue;
     const call = callOf(progress);
     const { result, outcome } = progress.started
-      ? failed(id, ran.has(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
+      ? failed(id, ran.includes(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
       : notRun(id, why);
-    if (!progress.isAnnounced) log({ type: "tool_call", call, willRun: false });
-    log({ type: "tool_result", name: call.name, result, outcome });
+    if (!progress.isAnnounced) run.log({ type: "tool_call", call, willRun: false });
+    run.log({ type: "tool_result", name: call.name, result, outcome });
   }
 }

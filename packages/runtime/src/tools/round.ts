@@ -31,7 +31,7 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
       launch && ending?.type === "finished" ? call.id : [],
     );
     const why = thrown instanceof Cancelled ? "the turn was cancelled." : "the turn was stopped.";
-    closeRound(run.state.round, (entry) => run.log(entry), why, new Set(ran));
+    closeRound(run, why, ran);
     throw thrown;
   }
 }

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import { assertShape, checked, idShape } from "../errors/shape.js";
+
+const count = z.int().check(z.nonnegative());
+
+/** Strict, because a filter that was misspelled and ignored would give every user's data. */
+const SHAPES = {
+  conversations: z.strictObject({
+    userId: idShape,
+    parentId: idShape,
+    after: z.object({ updatedAt: z.number(), id: idShape }),
+    limit: count,
+  }),
+  approvals: z.strictObject({ conversationId: idShape, userId: idShape, approver: z.string() }),
+  events: z.strictObject({
+    after: count,
+    before: count,
+    turnId: idShape,
+    types: z.array(z.string()),
+    limit: count,
+    reverse: z.boolean(),
+  }),
+  turns: z.strictObject({
+    userId: idShape,
+    conversationId: idShape,
+    after: z.nullable(z.string()),
+    fromEnd: z.boolean(),
+    limit: count,
+  }),
+};
+
+const OPTIONAL = new Map(
+  Object.entries(SHAPES).map(([name, shape]) => [name, z.partial(shape as z.ZodMiniObject)]),
+);
+
+export function checkQuery<Query>(subject: keyof typeof SHAPES, query: Query): Query {
+  checked("invalid_input", `The query for ${subject} is invalid`, () =>
+    assertShape(OPTIONAL.get(subject) as z.ZodMiniType, query),
+  );
+  return query;
+}
+
+export function checkId(name: string, id: string): string {
+  checked("invalid_input", `The ${name} is invalid`, () => assertShape(idShape, id));
+  return id;
+}

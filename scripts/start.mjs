@@ -42,6 +42,8 @@ async function whenChanged(name, paths, args) {
   // Stdin is kept for the command and stdout for its results. Its own process group lets a signal end all of it.
   const child = spawn("npx", ["-y", packageManager, ...args], {
     cwd: root,
+    // `npm start -s` would otherwise silence the reason for a failure.
+    env: { ...process.env, npm_config_loglevel: undefined },
     stdio: ["ignore", 2, 2],
     detached: true,
   });

@@ -15,6 +15,8 @@ import { thinkingOptions } from "./thinking.js";
 type Tool = LanguageModelV3FunctionTool | LanguageModelV3ProviderTool;
 type BuildRequest = (messages: readonly Message[], options: ProviderOptions) => LanguageModelV3CallOptions;
 
+const RAW_CHUNK_INTERVAL_MS = 100;
+
 /** Makes the arguments of `doStream`. A frozen message is converted once, however many steps resend it. */
 export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRequest {
   const { cache = "5m", headers, serverTools = [] } = options;
@@ -51,6 +53,7 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
     }
     const tools = [...ownTools, ...vendorTools];
     const { reasoning, providerOptions } = thinkingOptions(settings.thinking, dialect);
+    let nextRawChunkAt = 0;
     return {
       prompt,
       ...(tools.length > 0 && { tools, toolChoice: toToolChoice(settings.toolChoice) }),
@@ -58,8 +61,12 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
       temperature: settings.temperature,
       maxOutputTokens: settings.maxOutputTokens,
       providerOptions: merge(merge(defaults, providerOptions), settings.providerOptions),
-      // V3 reports pings only as raw chunks.
-      includeRawChunks: isAnthropic && !dialect.isV4,
+      // V3 shows pings only as raw chunks. It reads this for each chunk, and a few a second prove life.
+      get includeRawChunks(): boolean {
+        if (!isAnthropic || dialect.isV4 || performance.now() < nextRawChunkAt) return false;
+        nextRawChunkAt = performance.now() + RAW_CHUNK_INTERVAL_MS;
+        return true;
+      },
       headers,
       abortSignal: signal,
     };

@@ -8,6 +8,7 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { OURS } from "./loop/ours.mjs";
 import { PEERS } from "./loop/peers.mjs";
+import { median, rounded } from "./measure.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,7 +21,6 @@ const { values, positionals } = parseArgs({
 });
 const names = values.only.split(",");
 const rounds = Number(values.rounds);
-const median = (numbers) => Math.round(numbers.toSorted((a, b) => a - b)[numbers.length >> 1] * 10) / 10;
 
 async function start(name) {
   const child = fork(new URL("./loop/worker.mjs", import.meta.url), [name], {
@@ -73,7 +73,10 @@ const MODES = {
           samples.push((await worker.ask("sample", { ms: 400 })).cpuUs);
       }
       for (const { name, hooks, worker, samples } of cells) {
-        table[name] = { ...table[name], [`${size} msgs${hooks ? ", 15 hooks" : ""}`]: median(samples) };
+        table[name] = {
+          ...table[name],
+          [`${size} msgs${hooks ? ", 15 hooks" : ""}`]: rounded(median(samples)),
+        };
         worker.stop();
       }
     }
@@ -91,7 +94,9 @@ const MODES = {
         stop();
       }
     }
-    return Object.fromEntries(Object.entries(samples).map(([name, ms]) => [name, { ms: median(ms) }]));
+    return Object.fromEntries(
+      Object.entries(samples).map(([name, ms]) => [name, { ms: rounded(median(ms)) }]),
+    );
   },
 
   /** With 10,000 turns held at their last tool call. */
@@ -100,7 +105,7 @@ const MODES = {
     for (const name of names.filter((each) => each === "ours" || each === "pi")) {
       const { ask, stop } = await start(name);
       await ask("setup", { hooks: 5, size: 10 });
-      table[name] = { "KB per turn": median([(await ask("heap", { turns: 10_000 })).kbPerTurn]) };
+      table[name] = { "KB per turn": rounded((await ask("heap", { turns: 10_000 })).kbPerTurn) };
       stop();
     }
     return table;

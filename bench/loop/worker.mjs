@@ -1,5 +1,6 @@
 // One framework in a process of its own, driven over IPC.
 import assert from "node:assert/strict";
+import { cpuNow, heapNow } from "../measure.mjs";
 import { OURS } from "./ours.mjs";
 import { PEERS } from "./peers.mjs";
 import { checkCounts, probe, STEPS, times } from "./workload.mjs";
@@ -15,16 +16,6 @@ Object.assign(process.env, {
   MASTRA_OFFLINE: "1",
   MASTRA_AUTO_REFRESH_PROVIDERS: "false",
 });
-
-function cpuNow() {
-  const { user, system } = process.cpuUsage();
-  return user + system;
-}
-
-function heapNow() {
-  globalThis.gc();
-  return process.memoryUsage().heapUsed;
-}
 
 const framework = { ...OURS, ...PEERS }[process.argv[2]];
 const modules = [];

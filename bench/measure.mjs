@@ -1,0 +1,14 @@
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const rounded = (number) => Number(number.toPrecision(3));
+
+/** The process's CPU time, in µs. */
+export function cpuNow() {
+  const { user, system } = process.cpuUsage();
+  return user + system;
+}
+
+/** Live heap in bytes. Needs --expose-gc. */
+export function heapNow() {
+  globalThis.gc();
+  return process.memoryUsage().heapUsed;
+}

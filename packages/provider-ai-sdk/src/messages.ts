@@ -32,7 +32,7 @@ function fromUser(
   dialect: Dialect,
 ): LanguageModelV3Message[] {
   const calls = previous?.content.filter((block) => block.type === "tool_use");
-  const names = new Map(calls?.map(({ id, name }) => [id, name]));
+  const names = calls?.length ? new Map(calls.map(({ id, name }) => [id, name])) : undefined;
   const results: LanguageModelV3ToolResultPart[] = [];
   const parts: UserPart[] = [];
 
@@ -43,7 +43,7 @@ function fromUser(
     }
     const { output, media } = resultOutput(block, dialect);
     const { tool_use_id: toolCallId, providerMetadata } = block;
-    const toolName = names.get(toolCallId) ?? "unknown";
+    const toolName = names?.get(toolCallId) ?? "unknown";
     const providerOptions = merge(providerMetadata);
     results.push({ type: "tool-result", toolCallId, toolName, output, providerOptions });
     if (media.length > 0)

@@ -1,4 +1,5 @@
 import { createOpenAI } from "@ai-sdk/openai";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fromAiSdk } from "./index.js";
 import {
@@ -224,6 +225,29 @@ test("OpenAI's Responses API is sent an edited reply, not a reference to its own
   await expect(send([user("a"), assistant(edited), user("b")])).rejects.toThrow("503");
   expect(bodies[0]).toMatchObject({ store: false, include: ["reasoning.encrypted_content"] });
   expect(JSON.stringify(bodies[0].input[1])).toContain("[redacted]");
+});
+
+test("a history converts the same, whatever was sent before it", async () => {
+  const pool = [
+    user("a"),
+    assistant(call("a")),
+    user(result("a"), "b"),
+    assistant({ type: "hologram" }),
+    assistant("c"),
+  ];
+  const history = fc.array(fc.constantFrom(...pool.map(Object.freeze)), { maxLength: 6 });
+  const seen = [];
+  const doStream = async ({ prompt }) => Promise.reject(seen.push(prompt));
+  const model = { specificationVersion: "v3", provider: "anthropic.messages", modelId: "m", doStream };
+  const options = { systemPrompt: "Be kind", tools: [], settings: {}, signal: new AbortController().signal };
+  const used = fromAiSdk(model);
+
+  for (const messages of fc.sample(history, { seed: 5, numRuns: 300 })) {
+    for (const provider of [used, fromAiSdk(model)])
+      await provider.sendMessage(messages, options).catch(() => {});
+  }
+  expect(seen).toHaveLength(600);
+  expect(seen.filter((_, index) => index % 2 === 0)).toEqual(seen.filter((_, index) => index % 2 === 1));
 });
 
 test("bad arguments are refused by name", () => {

@@ -7,7 +7,7 @@ import type {
 import type { Message, ModelSettings, ToolSpec } from "@vellumai/plugin-api";
 import type { ProviderOptions } from "@vellumai/runtime";
 import type { Dialect } from "./dialect.js";
-import { convertMessage } from "./messages.js";
+import { historyConverter } from "./history.js";
 import { type Metadata, merge } from "./metadata.js";
 import type { AiSdkOptions } from "./options.js";
 import { thinkingOptions } from "./thinking.js";
@@ -17,7 +17,7 @@ type BuildRequest = (messages: readonly Message[], options: ProviderOptions) => 
 
 const RAW_CHUNK_INTERVAL_MS = 100;
 
-/** Makes the arguments of `doStream`. A frozen message is converted once, however many steps resend it. */
+/** Makes the arguments of `doStream`. */
 export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRequest {
   const { cache = "5m", headers, serverTools = [] } = options;
   const cacheControl = { type: "ephemeral", ...(cache === "1h" && { ttl: cache }) };
@@ -26,26 +26,13 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
   );
   const isAnthropic = dialect.family === "anthropic";
   const defaults = defaultOptions(dialect);
-  const converted = new WeakMap<Message, LanguageModelV3Message[]>();
-
-  function toPrompt(messages: readonly Message[], systemPrompt: string | null): LanguageModelV3Message[] {
-    const prompt: LanguageModelV3Message[] = [];
-    if (systemPrompt && /\S/.test(systemPrompt)) prompt.push({ role: "system", content: systemPrompt });
-    let previous: Message | undefined;
-    for (const message of messages) {
-      let parts = converted.get(message);
-      if (!parts) {
-        parts = convertMessage(message, previous, dialect);
-        if (Object.isFrozen(message)) converted.set(message, parts);
-      }
-      for (const part of parts) prompt.push(part);
-      previous = message;
-    }
-    return prompt;
-  }
+  const convertHistory = historyConverter(dialect);
 
   return (messages, { systemPrompt, tools: specs, settings, signal }) => {
-    const prompt = toPrompt(messages, systemPrompt);
+    const system: LanguageModelV3Message[] = systemPrompt?.trim()
+      ? [{ role: "system", content: systemPrompt }]
+      : [];
+    const prompt = system.concat(convertHistory(messages));
     const ownTools = specs.map(toTool);
     // A caller who sets Anthropic's own `cacheControl` has taken charge of caching.
     if (cache && isAnthropic && !settings.providerOptions?.anthropic?.cacheControl) {

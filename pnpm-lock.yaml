@@ -171,18 +171,6 @@ importers:
 
   packages/agent:
     dependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^3.0.146
-        version: 3.0.146(zod@4.6.7)
-      '@ai-sdk/openai':
-        specifier: ^3.0.141
-        version: 3.0.141(zod@4.6.7)
-      '@ai-sdk/openai-compatible':
-        specifier: ^2.0.92
-        version: 2.0.92(zod@4.6.7)
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@vellumai/loader':
         specifier: workspace:^
         version: link:../loader
@@ -231,9 +219,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      env-paths:
-        specifier: ^4.0.0
-        version: 4.0.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -241,12 +226,27 @@ importers:
         specifier: ^8.16.0
         version: 8.23.1
     devDependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^3.0.146
+        version: 3.0.146(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^3.0.141
+        version: 3.0.141(zod@4.6.7)
+      '@ai-sdk/openai-compatible':
+        specifier: ^2.0.92
+        version: 2.0.92(zod@4.6.7)
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@vellumai/cluster':
         specifier: workspace:^
         version: link:../cluster
       '@vellumai/plugin-otel':
         specifier: workspace:^
         version: link:../plugin-otel
+      env-paths:
+        specifier: ^4.0.0
+        version: 4.0.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7

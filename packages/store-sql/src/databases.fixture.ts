@@ -1,10 +1,9 @@
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import pg from "pg";
 import { describe, onTestFinished, test } from "vitest";
 
@@ -40,4 +39,33 @@ export async function tempSchema() {
   onTestFinished(() => runSql(process.env.TEST_DATABASE_URL, `drop schema ${name} cascade`));
   url.searchParams.set("options", `-c search_path=${name}`);
   return url.href;
+}
+
+/** The URL of an empty database, dropped after the test. */
+export async function tempDatabase(settings = "") {
+  const url = new URL(process.env.TEST_DATABASE_URL);
+  const name = `test_${randomUUID().replaceAll("-", "")}`;
+  await runSql(url.href, `create database ${name} ${settings}`);
+  onTestFinished(() => runSql(process.env.TEST_DATABASE_URL, `drop database ${name} with (force)`));
+  url.pathname = name;
+  return url.href;
+}
+
+export async function opened(store) {
+  await store.open();
+  onTestFinished(() => store.close());
+  return store;
+}
+
+const built = (name) => JSON.stringify(new URL(`../../${name}/dist/index.js`, import.meta.url).href);
+
+/** Runs a module in another process, with the built packages in scope, and gives the JSON that it prints. */
+export async function inChild(source, { fileSizeLimit = "unlimited" } = {}) {
+  const imports = `
+    import { createRuntime } from ${built("runtime")};
+    import { postgresStore, sqliteStore } from ${built("store-sql")};
+    import { scriptedProvider } from ${built("testing")};`;
+  const shell = `ulimit -f ${fileSizeLimit}; exec "$0" --input-type=module -e "$1"`;
+  const { stdout } = await promisify(execFile)("sh", ["-c", shell, process.execPath, imports + source]);
+  return JSON.parse(stdout);
 }

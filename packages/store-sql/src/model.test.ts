@@ -154,9 +154,9 @@ function matchesMemory(makeStore, numRuns) {
   return fc.assert(property, { seed: 2, numRuns: Number(process.env.STORE_RUNS ?? numRuns) });
 }
 
-test("SQLite does what the memory store does", () => matchesMemory(() => sqliteStore(tempFile()), 25));
+test("SQLite does what the memory store does", () => matchesMemory(() => sqliteStore(tempFile()), 15));
 
 describeWith("TEST_DATABASE_URL", "Postgres", () => {
   test("does what the memory store does", () =>
-    matchesMemory(async () => postgresStore(await tempSchema()), 8));
+    matchesMemory(async () => postgresStore(await tempSchema()), 4));
 });

@@ -29,12 +29,20 @@ const select = query(({ db }, { digest, conversationId, after, limit }: Page) =>
   return page.orderBy("position").limit(limit);
 });
 
+const selectHead = query(({ db }, _: void) =>
+  db.selectFrom("vellum_feed").select("position").orderBy("position", "desc").limit(1),
+);
+
 export const removeTurns = query(({ db }, { id, turnIds }: { id: string; turnIds: string[] }) =>
   db.deleteFrom("vellum_feed").where("conversation_id", "=", id).where("turn_id", "in", turnIds),
 );
 
 export function feedTable(engine: Runner): FeedTable {
   return {
+    async head() {
+      const [newest] = await engine.read(selectHead);
+      return newest ? String(newest.position) : null;
+    },
     async read({ userId, conversationId, after, limit }) {
       if (after !== null && !/^\d{1,15}$/.test(after)) {
         throw new AgentError("invalid_input", "`after` must be a cursor from an earlier read of the feed.");

@@ -19,6 +19,15 @@ export const feedChecks: Checks = {
     assert.deepEqual(await readFeed(store, { conversationId: "c2", userId: "ann" }), []);
   },
 
+  async "a read from the head gives only what came later"(store) {
+    assert.equal(await store.feed.head(), null);
+    const lease = await begin(store, "c");
+    await append(store, lease, { feed: [finishedTurn("c", "t1"), finishedTurn("c", "t2")] });
+    const after = await store.feed.head();
+    await append(store, lease, { feed: [finishedTurn("c", "t3")] });
+    assert.deepEqual(outline(await readFeed(store, { after })), ["t3"]);
+  },
+
   async "a cursor outlives its entry"(store) {
     await append(store, await begin(store, "c"), {
       feed: [finishedTurn("c", "t1"), finishedTurn("c", "t2")],

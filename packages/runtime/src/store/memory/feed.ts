@@ -15,7 +15,7 @@ export interface FeedSlot {
   userDigest: string | null;
 }
 
-type FeedQuery = Parameters<FeedTable["read"]>[0] & { conversationId?: string };
+type FeedQuery = Parameters<FeedTable["read"]>[0];
 
 /** Removal leaves a hole, and holes are swept once they outnumber the entries. */
 export class Feed {
@@ -49,6 +49,10 @@ export class Feed {
       if (slot.userId === userId) Object.assign(slot, { userId: null, userDigest });
     }
     this.#dropIndex();
+  }
+
+  head(): string | null {
+    return this.#position === 0 ? null : String(this.#position);
   }
 
   read({ userId, conversationId, after, limit }: FeedQuery): TurnFeedEntry[] {

@@ -18,7 +18,7 @@ export function memoryStore(): Store {
     log: logTable(state),
     inbox: inboxTable(state),
     approvals: approvalTable(state),
-    feed: { read: async (query) => state.feed.read(query) },
+    feed: { head: async () => state.feed.head(), read: async (query) => state.feed.read(query) },
     values: valueTable(state),
   };
 }

@@ -1,0 +1,217 @@
+import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Database from "libsql";
+import { describe, expect, test } from "vitest";
+import {
+  append,
+  begin,
+  conversation,
+  entry,
+  finishedTurn,
+  message,
+} from "../../../testing/src/store-suite/samples.js";
+import { opened, tempFile, tempFolder } from "../databases.fixture.js";
+import { sqliteStore } from "../index.js";
+
+const contentsOf = (folder) =>
+  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "latin1")]));
+const onDisk = (file) => Object.values(contentsOf(dirname(file))).join("");
+const modeOf = (path) => statSync(path).mode & 0o777;
+
+describe("the file", () => {
+  test.each(["agent.db", "what? #1 100% é.db"])(
+    "%s is made with its folder, for its owner alone",
+    async (name) => {
+      const file = join(tempFolder(), "new", "folder", name);
+      const store = await opened(sqliteStore(file));
+      await begin(store, "c");
+      expect([file, `${file}-wal`, `${file}-shm`, dirname(file)].map(modeOf)).toEqual([
+        0o600, 0o600, 0o600, 0o700,
+      ]);
+      expect(await (await opened(sqliteStore(file))).conversations.get("c")).not.toBeNull();
+    },
+  );
+
+  test("may be an empty one that others could read", async () => {
+    const file = tempFile();
+    writeFileSync(file, "");
+    chmodSync(file, 0o644);
+    await begin(await opened(sqliteStore(file)), "c");
+    expect([file, `${file}-wal`].map(modeOf)).toEqual([0o600, 0o600]);
+  });
+
+  test("is whole without its WAL after close", async () => {
+    const [file, copy] = [tempFile(), tempFile()];
+    const store = await opened(sqliteStore(file));
+    await begin(store, "c");
+    await store.close();
+    copyFileSync(file, copy);
+    expect(await (await opened(sqliteStore(copy))).conversations.get("c")).not.toBeNull();
+  });
+
+  test.each(
+    Object.entries({
+      "a text file": (file) => writeFileSync(file, "my notes\n".repeat(500)),
+      "a one-byte file": (file) => writeFileSync(file, "x"),
+      "another program's database": (file) => new Database(file).exec("create table notes (text)"),
+      "another program's database with a WAL": (file) => {
+        const source = tempFile();
+        new Database(source).exec("pragma journal_mode = wal; create table notes (text)");
+        for (const suffix of ["", "-wal"]) copyFileSync(source + suffix, file + suffix);
+      },
+    }),
+  )("is refused untouched if it is %s", async (_, make) => {
+    const file = tempFile();
+    make(file);
+    chmodSync(file, 0o644);
+    const before = contentsOf(dirname(file));
+    await expect(sqliteStore(file).open()).rejects.toMatchObject({
+      code: "store_incompatible",
+      message: expect.stringContaining(file),
+    });
+    expect(contentsOf(dirname(file))).toEqual(before);
+    expect(modeOf(file)).toBe(0o644);
+  });
+
+  test("is refused untouched if a newer release wrote it", async () => {
+    const file = tempFile();
+    await (await opened(sqliteStore(file))).close();
+    new Database(file).exec("update vellum_schema set version = 99; pragma wal_checkpoint(truncate)");
+    const before = readFileSync(file);
+    await expect(sqliteStore(file).open()).rejects.toMatchObject({
+      code: "store_incompatible",
+      message: expect.stringContaining("newer release"),
+    });
+    expect(readFileSync(file).equals(before)).toBe(true);
+  });
+});
+
+test("bad paths and options are named", async () => {
+  for (const path of ["", ":memory:", undefined]) expect(() => sqliteStore(path)).toThrow(/path of a file/);
+  expect(() => sqliteStore("a.db", { busyTimeoutMs: -1 })).toThrow(/busyTimeoutMs/);
+  await expect(sqliteStore(tempFolder()).open()).rejects.toThrow(/is not a file/);
+  const file = tempFile();
+  writeFileSync(file, "");
+  await expect(sqliteStore(join(file, "agent.db")).open()).rejects.toMatchObject({ code: "store_failed" });
+});
+
+test("close waits for calls under way, and later calls fail", async () => {
+  const store = await opened(sqliteStore(tempFile()));
+  const created = store.conversations.create(conversation("c"), []);
+  await store.close();
+  expect(await created).toBe(true);
+  await expect(store.conversations.get("c")).rejects.toThrow(/is not open/);
+});
+
+describe("while another program holds the write lock", () => {
+  async function locked(options) {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file, options));
+    const other = new Database(file);
+    other.exec("begin immediate");
+    return { store, other };
+  }
+
+  test("timers and reads go on, and writes wait in order", async () => {
+    const { store, other } = await locked();
+    const sends = ["t1", "t2", "t3"].map((id) => store.inbox.send(conversation("c"), message(id), 9));
+    await sleep(30);
+    expect(await store.inbox.list("c")).toEqual([]);
+    other.exec("commit");
+    await Promise.all(sends);
+    expect((await store.inbox.list("c")).map(({ turnId }) => turnId)).toEqual(["t1", "t2", "t3"]);
+  });
+
+  test("a write gives up at its deadline", async () => {
+    const { store, other } = await locked({ busyTimeoutMs: 20 });
+    await expect(begin(store, "c")).rejects.toMatchObject({
+      code: "store_failed",
+      message: expect.stringContaining("write lock"),
+    });
+    other.exec("commit");
+    await begin(store, "c");
+  });
+});
+
+describe("erased text leaves the disk", () => {
+  test("with a user, their id included", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    const userId = "SECRET-user";
+    const lease = await begin(store, "c", { userId, metadata: { note: "SECRET" } });
+    const feed = [{ ...finishedTurn("c", "t1", userId), userText: "SECRET" }];
+    await append(store, lease, { entries: [entry(1, { text: "SECRET ".repeat(9000) })], feed });
+    await store.inbox.send(conversation("c", { userId }), message("t2", "SECRET"), 9);
+    await store.values.write("p", [{ key: "SECRET", value: "SECRET", userId }]);
+    expect(onDisk(file)).toContain("SECRET");
+    await store.conversations.delete({ userId });
+    expect(onDisk(file).includes("SECRET")).toBe(false);
+  });
+
+  test("with a rewind", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    const lease = await begin(store, "c");
+    await append(store, lease, { entries: [entry(1, { text: "KEPT" }), entry(2, { text: "SECRET" })] });
+    await append(store, lease, { discard: { fromSeq: 2, turnIds: [], childIds: [] } });
+    expect(["KEPT", "SECRET"].map((text) => onDisk(file).includes(text))).toEqual([true, false]);
+  });
+
+  /** Interleaved rows, so that deleting some makes SQLite move the others between pages. */
+  async function interleaved(store, count) {
+    let seed = 1;
+    const random = (below) => {
+      seed = (seed * 48_271) % 2_147_483_647;
+      return seed % below;
+    };
+    for (let n = 0; n < count; n++) await begin(store, `c${n}`);
+    const batch = Array.from({ length: 6000 }, () => random(count)).map((n, index) => ({
+      key: `${random(1e6)}.${index}`,
+      value: `<SECRET ${n}>${"x".repeat(random(300))}<SECRET ${n}>`,
+      conversationId: `c${n}`,
+    }));
+    for (let start = 0; start < batch.length; start += 500)
+      await store.values.write("p", batch.slice(start, start + 500));
+    return batch;
+  }
+
+  test("even the copies left by rows that moved, and the rest is unharmed", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    const batch = await interleaved(store, 30);
+    for (let n = 0; n < 20; n++) {
+      await store.conversations.delete({ id: `c${n}` });
+      expect(onDisk(file).includes(`<SECRET ${n}>`)).toBe(false);
+    }
+    const kept = batch.filter(({ conversationId }) => Number(conversationId.slice(1)) >= 20);
+    expect((await store.values.scan("p", {})).map(({ value }) => value).sort()).toEqual(
+      kept.map(({ value }) => value).sort(),
+    );
+    expect(new Database(file).prepare("pragma integrity_check").all()).toEqual([{ integrity_check: "ok" }]);
+  });
+
+  test("from a large file, by the time it is closed", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    await append(store, await begin(store, "large"), {
+      entries: [entry(1, { text: "x".repeat(17_000_000) })],
+    });
+    await interleaved(store, 10);
+    for (let n = 0; n < 6; n++) await store.conversations.delete({ id: `c${n}` });
+    await store.close();
+    expect(/<SECRET [0-5]>/.test(onDisk(file))).toBe(false);
+  });
+
+  test("once a reader that was in the way has finished", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    await append(store, await begin(store, "c"), { entries: [entry(1, { text: "SECRET" })] });
+    const reader = new Database(file);
+    reader.exec("begin; select count(*) from vellum_log");
+    expect(await store.conversations.delete({ id: "c" })).toEqual(["c"]);
+    expect(onDisk(file).includes("SECRET")).toBe(true);
+    reader.exec("commit");
+    await expect.poll(() => onDisk(file).includes("SECRET"), { timeout: 30_000 }).toBe(false);
+  });
+});

@@ -5,7 +5,7 @@ export class Background {
   readonly #stop = new AbortController();
   readonly #running = new Set<Promise<void>>();
   readonly #logger: PluginLogger;
-  readonly signal = this.#stop.signal;
+  readonly signal: AbortSignal = this.#stop.signal;
 
   constructor(logger: PluginLogger) {
     this.#logger = logger;

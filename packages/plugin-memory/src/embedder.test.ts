@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import type { Embedder } from "./index.js";
 import { world } from "./world.fixture.js";
 
@@ -64,6 +64,21 @@ test.each<[string, Embedder["doEmbed"]]>([
   // One query, and one batch of memories.
   expect(doEmbed).toHaveBeenCalledTimes(2);
   expect(JSON.stringify(agent.warnings)).toMatch(/^(?!.*ristretto).*could not use the embedder/);
+});
+
+test("a text that the embedder refuses does not hold up the others", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { model } = embedder();
+  const doEmbed: Embedder["doEmbed"] = (call) =>
+    call.values.includes("Refused.") ? Promise.reject(new Error("No.")) : model.doEmbed(call);
+  const agent = await world().start({ embedder: { ...model, doEmbed }, ...patient });
+  await agent.memory.import("ada", [{ text: FACT }, { text: "Refused." }]);
+  await vi.waitUntil(async () => {
+    vi.setSystemTime(Date.now() + 60_000);
+    return (await agent.memory.search("ada", "barista"))[0]?.text === FACT;
+  }, 30_000);
+  expect(agent.warnings).not.toEqual([]);
 });
 
 test("a conversation deleted while it is being embedded is not recalled, and leaves no vector", async () => {

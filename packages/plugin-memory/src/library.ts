@@ -9,6 +9,7 @@ import { type Hit, rank } from "./ranking/rank.js";
 import type { Context } from "./recall/context.js";
 import { updateArchive } from "./storage/archive.js";
 import { forgetting } from "./storage/journal.js";
+import { pack } from "./storage/pack.js";
 import { idOf } from "./storage/records.js";
 import { type Owner, ownerKey, Shelf } from "./storage/shelf.js";
 import { Space } from "./storage/space.js";
@@ -88,16 +89,11 @@ export class Library {
     const { conversationId, turnId } = scope;
     const { space } = await this.open(ownerOf(scope));
     const id = idOf(key, text);
+    const packs = [
+      pack(conversationId, [{ id, conversationId, turnId, speaker: "note", at: Date.now(), text }]),
+    ];
     await space.change(() => ({
-      entries: space.replica.corpus.get(id)
-        ? []
-        : [
-            {
-              tiedTo: conversationId,
-              turnId,
-              rows: [[id, conversationId, turnId, "note", Date.now(), text] as const],
-            },
-          ],
+      entries: space.replica.corpus.get(id) ? [] : [{ tiedTo: conversationId, turnId, packs }],
     }));
     return id;
   }

@@ -25,7 +25,7 @@ const LANGUAGES = [
   ["أسكن في القَاهِرَة", "قاهرة"],
   ["मेरी बहन दिल्ली में रहती है", "दिल्ली"],
   ["Mein Büro ist in der Hauptstraße.", "Wo ist mein BURO?"],
-  ["The ticket is ABC-1234.", "abc 1234"],
+  ["The ticket is \uff21\uff22\uff23-1234.", "abc"],
 ] as const;
 
 test.each(LANGUAGES)("finds %s by %s, and would offer it", (text, query) => {

@@ -1,6 +1,7 @@
 import { parse, schemas } from "./input.js";
 import { Corpus } from "./ranking/corpus.js";
 import { type Hit, rank } from "./ranking/rank.js";
+import { analyze } from "./text/analyze.js";
 
 export interface IndexedText {
   id: string;
@@ -50,7 +51,8 @@ export function createMemoryIndex(): MemoryIndex {
     add(item) {
       const { id, conversationId, speaker, text, at } = parse(schemas.indexed, item, "item");
       corpus.remove(corpus.get(id));
-      corpus.add({ id, conversationId: conversationId ?? null, speaker, text, at });
+      const { traits, terms } = analyze(text);
+      corpus.add({ id, conversationId: conversationId ?? null, speaker, text, at }, traits, terms);
     },
     remove: (id) => corpus.remove(corpus.get(id)),
     search: (query, options) =>

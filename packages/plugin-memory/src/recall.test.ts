@@ -50,6 +50,15 @@ test("adds only the fact that was asked for, not those said around it", async ()
   expect((await agent.say("Suggest a recipe for dinner")).recalled).toContain("vegetarian");
 });
 
+test("a request before or after a long paste is still heard", async () => {
+  const agent = await world().start();
+  await agent.say(DOG);
+  const paste = Array.from({ length: 3_000 }, (_, i) => `Row ${i} is unchanged.`).join("\n");
+  expect((await agent.say(paste)).recalled).toBe("");
+  for (const prompt of [`${ASK}\n${paste}`, `${paste}\n${ASK}`])
+    expect((await agent.say(prompt)).recalled).toContain(DOG);
+});
+
 test("a repeated question does not crowd out its answer", async () => {
   const agent = await world().start({ maxMemories: 2 });
   await agent.say(DOG);

@@ -3,7 +3,6 @@ import type { Embedder } from "../types.js";
 
 /** Short enough for the input limit of small models. */
 const MAX_CHARACTERS = /^.{0,2000}/su;
-const MAX_BATCH = 64;
 const REST_MS = 30_000;
 
 /** Gives up on `work` when the signal aborts or the time is up, even if `work` ignores its signal. */
@@ -50,7 +49,7 @@ export class Embedding {
     if (this.isResting) return [];
     try {
       return await within(timeoutMs, this.#background.signal, async (abortSignal) => {
-        const most = Math.min((await this.#embedder.maxEmbeddingsPerCall) || MAX_BATCH, MAX_BATCH);
+        const most = (await this.#embedder.maxEmbeddingsPerCall) || texts.length;
         const values = texts.slice(0, most).map((text) => MAX_CHARACTERS.exec(text)?.[0] ?? "");
         const { embeddings } = await this.#embedder.doEmbed({ values, abortSignal });
         if (embeddings.length !== values.length) throw new RangeError("The embedder skipped a text.");

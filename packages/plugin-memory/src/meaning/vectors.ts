@@ -5,6 +5,8 @@ import type { Embedding } from "./embedding.js";
 
 /** Only the newest memories are ranked by meaning, since a search compares the query with each one. */
 const MAX_VECTORS = 10_000;
+const MAX_BATCH = 64;
+const MAX_FAILURES = 5;
 const BATCH_TIMEOUT_MS = 30_000;
 
 /** One owner's embeddings, made in the background and stored, so that each is paid for once. */
@@ -13,6 +15,7 @@ export class Vectors {
   readonly #space: Space;
   readonly #embedding: Embedding;
   readonly #background: Background;
+  readonly #failures = new Map<string, number>();
   #isLoaded = false;
   #isUpdating = false;
 
@@ -56,8 +59,18 @@ export class Vectors {
     this.#isLoaded = true;
   }
 
-  #newest(): KeptMemory[] {
-    return this.#space.replica.corpus.docs.slice(-MAX_VECTORS).flatMap((doc) => doc?.memory ?? []);
+  /** Newest first. Those of a failed call go last and alone, so that a text which is refused blocks no other. */
+  #nextBatch(): KeptMemory[] {
+    const failures = ({ id }: KeptMemory): number => this.#failures.get(id) ?? 0;
+    const missing = this.#space.replica.corpus.docs
+      .slice(-MAX_VECTORS)
+      .flatMap((doc) =>
+        doc && !this.byId.has(doc.memory.id) && failures(doc.memory) < MAX_FAILURES ? doc.memory : [],
+      )
+      .reverse();
+    const untried = missing.filter((memory) => failures(memory) === 0);
+    if (untried.length > 0) return untried.slice(0, MAX_BATCH);
+    return missing.sort((a, b) => failures(a) - failures(b)).slice(0, 1);
   }
 
   /** Erases the vectors of memories that were undone, or are no longer among the newest. */
@@ -75,15 +88,17 @@ export class Vectors {
 
   async #embedBatch(): Promise<boolean> {
     const { shelf, replica } = this.#space;
-    const missing = this.#newest()
-      .filter(({ id }) => !this.byId.has(id))
-      .reverse();
+    if (this.#embedding.isResting) return false;
+    const missing = this.#nextBatch();
     if (missing.length === 0) return false;
     const made = await this.#embedding.embed(
       missing.map(({ text }) => text),
       BATCH_TIMEOUT_MS,
     );
-    if (made.length === 0) return false;
+    if (made.length === 0) {
+      for (const { id } of missing) this.#failures.set(id, (this.#failures.get(id) ?? 0) + 1);
+      return false;
+    }
     // What was forgotten or deleted in the meantime is neither stored now nor sent in the next batch.
     await this.#space.refresh();
     const writes = made.flatMap((vector, i) => {

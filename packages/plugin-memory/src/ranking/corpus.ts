@@ -1,14 +1,11 @@
 import { analyze } from "../text/analyze.js";
 import type { Memory } from "../types.js";
+import { Postings, postingOf } from "./postings.js";
 
 /** Speakers that are parts in a conversation, so a query that uses the word names nobody. */
 const ROLES = new Set(["user", "assistant", "note"]);
 const EPISODE_GAP_MS = 6 * 3_600_000;
 const EPISODE_SIZE = 50;
-
-/** A posting is a document's number above this many bits of term count. */
-export const COUNT_BITS = 3;
-export const MAX_COUNT = (1 << COUNT_BITS) - 1;
 
 /** One sitting of a conversation, which tends to keep to a few subjects. */
 export interface Episode {
@@ -36,7 +33,7 @@ export interface Doc<Item extends Memory = Memory> {
 /** An inverted index that only grows: a removed memory leaves a hole, which its postings still point to. */
 export class Corpus<Item extends Memory = Memory> {
   readonly docs: (Doc<Item> | undefined)[] = [];
-  readonly postings = new Map<number, number[]>();
+  readonly postings = new Postings();
   /** Each speaker's documents, as postings. */
   readonly bySpeaker = new Map<string, number[]>();
   /** The speakers whose name has a term. */
@@ -61,15 +58,15 @@ export class Corpus<Item extends Memory = Memory> {
     return this.#byId.get(id);
   }
 
-  /** Its id must be new. */
-  add(memory: Item): void {
-    const { terms, traits } = analyze(memory.text);
+  /** Its id must be new. Its terms are those from `from` up to `to`. */
+  add(memory: Item, traits: number, terms: ArrayLike<number>, from = 0, to: number = terms.length): void {
+    const length = to - from;
     const number = this.docs.length;
     const last =
       memory.conversationId === null ? undefined : this.#lastOfConversation.get(memory.conversationId);
     const previous = last && Math.abs(memory.at - last.memory.at) < EPISODE_GAP_MS ? last : undefined;
     const episode = previous && previous.episode.size < EPISODE_SIZE ? previous.episode : this.#newEpisode();
-    const { distinct, novel, fresh } = this.#post(number, terms, episode);
+    const { distinct, novel, fresh } = this.postings.add(number, episode.number, terms, from, to);
     const doc: Doc<Item> = {
       number,
       memory,
@@ -82,18 +79,18 @@ export class Corpus<Item extends Memory = Memory> {
       next: undefined,
     };
     if (previous) previous.next = doc;
-    episode.length += terms.length;
-    this.totalLength += terms.length;
+    episode.length += length;
+    this.totalLength += length;
     this.newestAt = Math.max(this.newestAt, memory.at);
     this.docs.push(doc);
     this.episodeOf.push(episode.number);
-    this.lengthOf.push(terms.length);
+    this.lengthOf.push(length);
     this.timeOf.push(memory.at);
     this.speakerOf.push(memory.speaker);
     this.size++;
     this.#byId?.set(memory.id, doc);
     this.#lastOfConversation.set(memory.conversationId, doc);
-    this.#spokenBy(memory.speaker).push((number << COUNT_BITS) | 1);
+    this.#spokenBy(memory.speaker).push(postingOf(number));
   }
 
   remove(doc: Doc<Item> | undefined): boolean {
@@ -109,31 +106,6 @@ export class Corpus<Item extends Memory = Memory> {
     this.#byId?.delete(memory.id);
     this.size--;
     return true;
-  }
-
-  #post(
-    number: number,
-    terms: readonly number[],
-    episode: Episode,
-  ): Record<"distinct" | "novel" | "fresh", number> {
-    const counts = { distinct: 0, novel: 0, fresh: 0 };
-    const first = (number << COUNT_BITS) | 1;
-    for (const term of terms) {
-      const list = this.postings.get(term);
-      const last = list ? (list[list.length - 1] as number) : -1;
-      if (list && last >= first) {
-        if ((last & MAX_COUNT) < MAX_COUNT) list[list.length - 1] = last + 1;
-        continue;
-      }
-      counts.distinct++;
-      if (!list || this.episodeOf[last >> COUNT_BITS] !== episode.number) counts.fresh++;
-      if (list) list.push(first);
-      else {
-        counts.novel++;
-        this.postings.set(term, [first]);
-      }
-    }
-    return counts;
   }
 
   #newEpisode(): Episode {

@@ -1,5 +1,6 @@
 import { Best } from "./best.js";
-import { COUNT_BITS, type Corpus, type Doc, MAX_COUNT } from "./corpus.js";
+import type { Corpus, Doc } from "./corpus.js";
+import { COUNT_BITS, MAX_COUNT } from "./postings.js";
 import type { Query } from "./query.js";
 
 /** Shared by all searches, which are synchronous, so that none allocates in proportion to the corpus. */

@@ -1,7 +1,8 @@
 import { analyze, isVague } from "../text/analyze.js";
 import { DAY_MS, findPeriod, type Period } from "../text/dates.js";
 import { membersOf } from "../text/kinds.js";
-import { COUNT_BITS, type Corpus } from "./corpus.js";
+import type { Corpus } from "./corpus.js";
+import { COUNT_BITS, postingOf } from "./postings.js";
 
 /** Each concept takes one bit of a mask. */
 const MAX_CONCEPTS = 30;
@@ -43,9 +44,28 @@ export interface Query {
   readonly asksName: boolean;
 }
 
-export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
+export function endsOf(query: string): string {
   const half = MAX_QUERY_LENGTH / 2;
-  const text = whole.length > MAX_QUERY_LENGTH ? `${whole.slice(0, half)} ${whole.slice(-half)}` : whole;
+  return query.length > MAX_QUERY_LENGTH ? `${query.slice(0, half)}\n${query.slice(-half)}` : query;
+}
+
+/** Up to two sentences of a longer prompt that ask something or speak of the user: the first and the last. */
+export function requestsIn(prompt: string): string[] {
+  const sentences = endsOf(prompt)
+    .trim()
+    .split(/(?<=[.!?:])\s+|(?<=[。\uff01\uff1f\n])/u);
+  if (sentences.length < 2) return [];
+  const requests = sentences.filter((sentence) => {
+    const isQuestion = /[?\uff1f]\s*$/.test(sentence);
+    if (!isQuestion && !ABOUT_USER.test(sentence) && !ABOUT_ASSISTANT.test(sentence)) return false;
+    // Anything shorter only points at the rest, as "Check my text" does.
+    return analyze(sentence).terms.length >= (isQuestion ? 2 : 3);
+  });
+  return requests.length > 2 ? [requests[0] as string, ...requests.slice(-1)] : requests;
+}
+
+export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
+  const text = endsOf(whole);
   const dated = findPeriod(text, now);
   const terms = [...new Set(analyze(text).terms)];
   // A date says when a memory is from, but a memory may also mention it.
@@ -55,7 +75,7 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   const concepts: Concept[] = [];
   let totalWeight = 0;
   for (const term of terms) {
-    const postings = corpus.postings.get(term) ?? [];
+    const postings = corpus.postings.of(term);
     const factor = corpus.names.has(term)
       ? NAME_WEIGHT
       : isVague(term) || !subject.has(term)
@@ -65,7 +85,7 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     totalWeight += concept.weight;
     concepts.push(concept);
     if (terms.length > MAX_TERMS_TO_EXPAND) continue;
-    const members = membersOf(term).map((member) => corpus.postings.get(member) ?? []);
+    const members = membersOf(term).map((member) => corpus.postings.of(member));
     if (members.length > 0) concepts.push(weigh(corpus, union(members), MEMBER_WEIGHT));
   }
   const useful = concepts.filter(({ postings }) => postings.length > 0 && !isUbiquitous(corpus, postings));
@@ -126,7 +146,7 @@ function spokenDuring(corpus: Corpus, { from, to }: Period): number[] {
   const { timeOf } = corpus;
   for (let number = 0; number < timeOf.length; number++) {
     const at = timeOf[number] as number;
-    if (at >= from && at < to + 3 * DAY_MS) postings.push((number << COUNT_BITS) | 1);
+    if (at >= from && at < to + 3 * DAY_MS) postings.push(postingOf(number));
   }
   return postings;
 }

@@ -1,7 +1,7 @@
 import type { Memory } from "../types.js";
 import type { Corpus, Doc } from "./corpus.js";
 import { Matches } from "./matches.js";
-import { parseQuery } from "./query.js";
+import { parseQuery, requestsIn } from "./query.js";
 import { coverage, SIGNALS } from "./signals.js";
 
 /** How many of the best rough matches are scored in full, each with its neighbours. */
@@ -29,8 +29,23 @@ export interface RankOptions {
   readonly explain?: boolean;
 }
 
-/** The best matches, best first; of equals, the newest. */
-export function rank(corpus: Corpus, text: string, { limit, now, isHidden, explain }: RankOptions): Hit[] {
+/** The best matches, best first; of equals, the newest. A long prompt does not drown the requests in it. */
+export function rank(corpus: Corpus, text: string, options: RankOptions): Hit[] {
+  const asked = requestsIn(text).flatMap((request) =>
+    rankAsOne(corpus, request, options).filter((hit) => hit.isRelevant),
+  );
+  const whole = rankAsOne(corpus, text, options);
+  if (asked.length === 0) return whole;
+  const others = whole.map((hit) => (hit.isRelevant ? hit : { ...hit, score: hit.score / 2 }));
+  const merged = new Map<Memory, Hit>();
+  for (const hit of [...asked, ...others].sort((a, b) => b.score - a.score)) {
+    const first = merged.get(hit.memory) ?? hit;
+    merged.set(hit.memory, { ...first, isRelevant: first.isRelevant || hit.isRelevant });
+  }
+  return [...merged.values()].slice(0, options.limit);
+}
+
+function rankAsOne(corpus: Corpus, text: string, { limit, now, isHidden, explain }: RankOptions): Hit[] {
   if (corpus.size === 0) return [];
   const query = parseQuery(corpus, text, now);
   const matches = new Matches(corpus, query);

@@ -17,7 +17,7 @@ const has = (doc: Doc | undefined, trait: number): number => (doc && doc.traits 
 export const SIGNALS: readonly Signal[] = [
   // The words of the memory and of those around it.
   signal("own", 1.2, (doc, m) => m.own(doc)),
-  signal("covered", 1.3, (doc, m, query) => Math.min(1, m.weigh(m.mask(doc)) / query.fullWeight)),
+  signal("covered", 1.4, (doc, m, query) => Math.min(1, m.weigh(m.mask(doc)) / query.fullWeight)),
   signal("exchange", 1.4, (doc, m) => m.share(exchangeWeight(doc, m))),
   signal("passage", 1.5, (doc, m) => m.share(m.weigh(maskAround(doc, m, 4)))),
   signal("previous", 0.4, (doc, m) => m.own(doc.previous)),
@@ -28,24 +28,24 @@ export const SIGNALS: readonly Signal[] = [
   signal("episode", 0.6, (doc, m) => m.episode(doc)),
   signal("bestInEpisode", 1.5, (doc, m) => m.bestInEpisode(doc)),
   // Who spoke, and when.
-  signal("speaker", 2.4, (doc, _, query) => speakerMatch(doc, query)),
-  signal("inPeriod", 3.7, (doc, _, query) => inPeriod(doc, query)),
-  signal("afterPeriod", 1.3, (doc, _, query) => afterPeriod(doc, query)),
-  signal("looksBack", 0.8, (doc, _, query) => afterPeriod(doc, query) * has(doc, Trait.time)),
+  signal("speaker", 2.5, (doc, _, query) => speakerMatch(doc, query)),
+  signal("inPeriod", 4.2, (doc, _, query) => inPeriod(doc, query)),
+  signal("afterPeriod", 2.3, (doc, _, query) => afterPeriod(doc, query)),
+  signal("looksBack", 1, (doc, _, query) => afterPeriod(doc, query) * has(doc, Trait.time)),
   // Whether it holds the kind of answer that is asked for.
-  signal("givesTime", 1.9, (doc, _, query) => (query.asksWhen ? has(doc, Trait.time) : 0)),
-  signal("givesAmount", 1.2, (doc, _, query) => (query.asksAmount ? has(doc, Trait.number) : 0)),
-  signal("givesName", 1.5, (doc, _, query) => (query.asksName ? has(doc, Trait.name) : 0)),
+  signal("givesTime", 2, (doc, _, query) => (query.asksWhen ? has(doc, Trait.time) : 0)),
+  signal("givesAmount", 1.3, (doc, _, query) => (query.asksAmount ? has(doc, Trait.number) : 0)),
+  signal("givesName", 1.6, (doc, _, query) => (query.asksName ? has(doc, Trait.name) : 0)),
   // Whether it is likely to state a fact at all.
   signal("fresh", 1, (doc) => doc.freshness),
   signal("novel", 0.3, (doc) => Math.log1p(doc.novelTerms)),
-  signal("opens", 0.7, (doc) => 1 / (1 + doc.position)),
-  signal("late", 0.8, (doc) => doc.position / Math.max(doc.episode.size, 20)),
+  signal("opens", 0.8, (doc) => 1 / (1 + doc.position)),
+  signal("late", 0.9, (doc) => doc.position / Math.max(doc.episode.size, 20)),
   signal("answers", 0.2, (doc) => has(doc.previous, Trait.question)),
   signal("asks", -0.4, (doc) => has(doc, Trait.endsInQuestion)),
   signal("aboutSelf", 0.2, (doc) => has(doc, Trait.self)),
   signal("hasTime", 0.1, (doc) => has(doc, Trait.time)),
-  signal("hasName", 0.2, (doc) => has(doc, Trait.name)),
+  signal("hasName", 0.1, (doc) => has(doc, Trait.name)),
 ];
 
 /** How much of the query a memory holds, or answers: about 1 for all of it. Comparable between searches. */

@@ -2,7 +2,7 @@ import { analyze, isVague } from "../text/analyze.js";
 import { tokensIn } from "./block.js";
 
 /** A sentence or a line, or else a short stretch that ends between words if it can. */
-const PIECE = /.{1,120}?(?:[.!?]\s+|[。!?\n]|$)|.{1,120}\s|.{1,40}/gsu;
+const PIECE = /.{1,120}?(?:[.!?]\s+|[。\uff01\uff1f\n]|$)|.{1,120}\s|.{1,40}/gsu;
 
 /** The text if it fits, or else the stretch of it that holds most of the query. Empty if nothing fits. */
 export function excerpt(text: string, queryTerms: ReadonlySet<number>, maxTokens: number): string {

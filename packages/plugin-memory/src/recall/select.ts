@@ -1,3 +1,4 @@
+import { endsOf } from "../ranking/query.js";
 import type { Hit } from "../ranking/rank.js";
 import { analyze } from "../text/analyze.js";
 import { lineFor, tokensIn, wrap } from "./block.js";
@@ -44,7 +45,7 @@ export function select(
     let { text } = memory;
     if (tokensIn(text) > available) {
       if (available < MIN_EXCERPT_TOKENS) continue;
-      terms ??= new Set(analyze(query.slice(-8_000)).terms);
+      terms ??= new Set(analyze(endsOf(query)).terms);
       text = excerpt(text, terms, available);
     }
     // Escapes lengthen a text, by six times at worst.

@@ -1,21 +1,13 @@
 import type { ConversationRewind, StoreWrite, TurnFeedEntry } from "@vellumai/plugin-api";
-import { isOwnerGone, type KeptMemory, memoriesOf, type PackedTurn, pack } from "./records.js";
+import { type Pack, pack, without } from "./pack.js";
+import { isOwnerGone, type Row, rowsOf } from "./records.js";
 import { type Head, headIn, numbered, type Shelf } from "./shelf.js";
 
-/** Turns of one conversation, packed so that a restart reads a few values instead of the whole feed. */
-type Segment = { readonly conversationId: string; readonly turns: readonly PackedTurn[] };
-
-export async function readArchive(shelf: Shelf): Promise<{ head: Head; memories: KeptMemory[] }> {
+/** The archive holds turns packed by conversation, so that a restart need not read the whole feed. */
+export async function readArchive(shelf: Shelf): Promise<{ head: Head; packs: Pack[] }> {
   const entries = await shelf.host.store.scan({ prefix: shelf.archive });
   const head = headIn(entries[0]?.key === shelf.archive ? entries.shift() : undefined);
-  const segments = entries
-    .map(({ value }) => value as Segment)
-    .sort((a, b) => (a.turns[0]?.[1] ?? 0) - (b.turns[0]?.[1] ?? 0));
-  const memories: KeptMemory[] = [];
-  for (const { conversationId, turns } of segments) {
-    for (const turn of turns) memories.push(...memoriesOf(conversationId, turn));
-  }
-  return { head, memories };
+  return { head, packs: entries.map(({ value }) => value as Pack) };
 }
 
 /**
@@ -48,10 +40,10 @@ async function writesFor(
   serial: number,
 ): Promise<StoreWrite[]> {
   const writes: Writes = new Map();
-  const added = new Map<string, PackedTurn[]>();
+  const added = new Map<string, Row[]>();
   for (const entry of entries) {
     if (entry.type === "turn") {
-      added.set(entry.conversationId, [...(added.get(entry.conversationId) ?? []), pack(entry)]);
+      added.set(entry.conversationId, [...(added.get(entry.conversationId) ?? []), ...rowsOf(entry)]);
     } else if (entry.type === "conversation_rewound") {
       await undo(shelf, entry, writes);
     } else if (entry.type === "conversation_deleted") {
@@ -60,11 +52,11 @@ async function writesFor(
       for (const { key } of leftovers) writes.set(key, { key, value: undefined });
     }
   }
-  const segments = [...added].flatMap(([conversationId, turns]) => [
-    shelf.put(numbered(shelf.archiveOf(conversationId), serial), { conversationId, turns }, conversationId),
+  const packs = [...added].flatMap(([conversationId, rows]) => [
+    shelf.put(numbered(shelf.archiveOf(conversationId), serial), pack(conversationId, rows), conversationId),
     shelf.claim(conversationId),
   ]);
-  return [...writes.values(), ...segments];
+  return [...writes.values(), ...packs];
 }
 
 async function undo(
@@ -73,18 +65,13 @@ async function undo(
   writes: Writes,
 ): Promise<void> {
   const { store } = shelf.host;
-  const undone = new Set(turnIds);
+  const undone = new Set<string | null>(turnIds);
   for (const stored of await store.scan({ prefix: shelf.archiveOf(conversationId) })) {
     const { key } = stored;
-    const before = ((writes.get(key) ?? stored).value as Segment | undefined)?.turns ?? [];
-    const turns = before.filter(([turnId]) => !undone.has(turnId));
-    if (turns.length === before.length) continue;
-    writes.set(
-      key,
-      turns.length > 0
-        ? shelf.put(key, { conversationId, turns }, conversationId)
-        : { key, value: undefined },
-    );
+    const before = (writes.get(key) ?? stored).value as Pack | undefined;
+    const after = before && without(before, ({ turnId }) => undone.has(turnId));
+    if (after === before) continue;
+    writes.set(key, after?.ids.length ? shelf.put(key, after, conversationId) : { key, value: undefined });
   }
   for (const pointer of await store.scan({ prefix: shelf.undoOf(conversationId) })) {
     const [turnId, journalKey] = pointer.value as [string, string];

@@ -1,6 +1,7 @@
 import { parse, schemas } from "../input.js";
 import type { ImportItem, ImportProgress } from "../types.js";
 import { groupBy } from "./journal.js";
+import { pack } from "./pack.js";
 import { idOf, isOwnerGone, type Row } from "./records.js";
 import type { Shelf } from "./shelf.js";
 import type { Space } from "./space.js";
@@ -35,7 +36,14 @@ export async function importItems(
       const { text, speaker, at, conversationId } = parse(schemas.imported, item, `import item ${read + 1}`);
       read++;
       const id = idOf(conversationId, speaker ?? "user", at, text);
-      batch.push([id, conversationId ?? null, null, speaker ?? "user", at ?? now, text]);
+      batch.push({
+        id,
+        conversationId: conversationId ?? null,
+        turnId: null,
+        speaker: speaker ?? "user",
+        at: at ?? now,
+        text,
+      });
       characters += text.length;
       if (batch.length >= BATCH_ITEMS || characters >= BATCH_CHARACTERS) await flush();
     }
@@ -50,20 +58,21 @@ async function store(
   rows: readonly Row[],
   ties: Map<string | null, string | null>,
 ): Promise<number> {
-  const { entries } = await space.change(async () => {
+  const { count } = await space.change(async () => {
     const { corpus, forgotten } = space.replica;
-    const unknown = rows.filter(
-      ([id, , , , , text]) => /\S/.test(text) && !corpus.get(id) && !forgotten.has(id),
-    );
-    const fresh = [...new Map(unknown.map((row) => [row[0], row])).values()];
-    for (const [, label] of fresh) {
+    const unknown = rows.filter(({ id, text }) => /\S/.test(text) && !corpus.get(id) && !forgotten.has(id));
+    const fresh = [...new Map(unknown.map((row) => [row.id, row])).values()];
+    for (const { conversationId: label } of fresh) {
       if (label !== null && !ties.has(label))
         ties.set(label, (await canTie(space.shelf, label)) ? label : null);
     }
-    const groups = groupBy(fresh, ([, label]) => ties.get(label) ?? null);
-    return { entries: [...groups].map(([tiedTo, rows]) => ({ tiedTo, rows })) };
+    const packs = [...groupBy(fresh, (row) => row.conversationId)].map(([label, group]) =>
+      pack(label, group),
+    );
+    const byTie = groupBy(packs, ({ conversationId }) => ties.get(conversationId) ?? null);
+    return { entries: [...byTie].map(([tiedTo, packs]) => ({ tiedTo, packs })), count: fresh.length };
   });
-  return entries.reduce((count, entry) => count + entry.rows.length, 0);
+  return count;
 }
 
 /** Whether the runtime has this conversation, and nobody else has spoken in it. */

@@ -1,5 +1,6 @@
 import type { StoreWrite } from "@vellumai/plugin-api";
-import type { KeptMemory, Row } from "./records.js";
+import { type Pack, without } from "./pack.js";
+import type { KeptMemory } from "./records.js";
 import { type Head, numbered, type Shelf } from "./shelf.js";
 
 /** What the feed does not hold: notes, imports, and what must not be remembered. */
@@ -8,7 +9,7 @@ export type JournalEntry = {
   readonly tiedTo: string | null;
   /** The turn that it is undone with. */
   readonly turnId?: string;
-  readonly rows?: readonly Row[];
+  readonly packs?: readonly Pack[];
   readonly forgotten?: readonly string[];
   /** The turn asked to forget something, so its words, which will repeat that thing, are not remembered. */
   readonly mutesTurn?: true;
@@ -46,8 +47,11 @@ export async function forgetting(shelf: Shelf, memories: readonly KeptMemory[]):
     const stored = key === null ? undefined : await shelf.host.store.get(key);
     if (!stored) continue;
     const entry = stored.value as JournalEntry;
-    const rows = entry.rows?.filter(([id]) => !ids.has(id)) ?? [];
-    writes.push({ ...shelf.put(stored.key, { ...entry, rows }, entry.tiedTo), ifVersion: stored.version });
+    const packs =
+      entry.packs
+        ?.map((pack) => without(pack, ({ id }) => ids.has(id)))
+        .filter((pack) => pack.ids.length > 0) ?? [];
+    writes.push({ ...shelf.put(stored.key, { ...entry, packs }, entry.tiedTo), ifVersion: stored.version });
   }
   // An import can come again after its conversation is deleted, so its record lasts as long as the user.
   const groups = groupBy(memories, ({ turnId, tiedTo }) => (turnId === null ? null : tiedTo));

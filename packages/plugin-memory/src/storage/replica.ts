@@ -1,7 +1,9 @@
 import type { TurnFeedEntry } from "@vellumai/plugin-api";
 import { Corpus } from "../ranking/corpus.js";
+import { analyze } from "../text/analyze.js";
 import type { JournalEntry } from "./journal.js";
-import { fromRow, type KeptMemory, memoriesOf, pack } from "./records.js";
+import { type Pack, pack, type Source, unpack } from "./pack.js";
+import { type KeptMemory, rowsOf } from "./records.js";
 
 /** Rough costs in the heap, for the cache's budget. */
 const BYTES_PER_MEMORY = 400;
@@ -13,82 +15,96 @@ export class Replica {
   bytes = 0;
   /** The last journal entry that was applied; undefined to read the journal from its start. */
   journalKey: string | undefined;
+  /** Those whose words it may hold. */
   readonly conversations = new Set<string | null>();
   readonly forgotten = new Set<string>();
   readonly #mutedTurns = new Set<string | null>();
+  /** The conversations that journal entries are tied to. */
   readonly #journalled = new Set<string | null>();
-  #arrivals: KeptMemory[] = [];
   #hasReread = false;
+  #arrivals: Source[] = [];
+  #owesSweep = false;
 
-  /** Queues memories for `index`. */
-  receive(memories: Iterable<KeptMemory>): void {
-    for (const memory of memories) this.#arrivals.push(memory);
+  applyTurns(turns: Pack): void {
+    this.#arrivals.push({ pack: turns, journalKey: null, tiedTo: turns.conversationId });
   }
 
   applyFeed(entry: TurnFeedEntry): void {
     if (entry.type === "turn") {
-      this.receive(memoriesOf(entry.conversationId, pack(entry)));
+      this.applyTurns(pack(entry.conversationId, rowsOf(entry)));
     } else if (entry.type === "user_erased") {
-      this.#arrivals = [];
-      this.#replaceCorpus();
+      this.#remove(() => true);
       this.#rereadJournal();
     } else if (entry.type === "conversation_deleted" || entry.type === "conversation_rewound") {
+      const { conversationId } = entry;
       const undone = entry.type === "conversation_rewound" ? new Set<string | null>(entry.turnIds) : null;
-      if (this.#journalled.has(entry.conversationId)) this.#rereadJournal();
-      this.#remove(({ tiedTo, turnId }) => tiedTo === entry.conversationId && (undone?.has(turnId) ?? true));
+      this.#remove(({ tiedTo, turnId }) => tiedTo === conversationId && (undone?.has(turnId) ?? true));
+      if (this.#journalled.has(conversationId)) this.#rereadJournal();
     }
   }
 
-  applyJournal(key: string, { tiedTo, turnId, rows = [], forgotten = [], mutesTurn }: JournalEntry): void {
+  applyJournal(key: string, { tiedTo, turnId, packs = [], forgotten, mutesTurn }: JournalEntry): void {
     this.journalKey = key;
     this.#journalled.add(tiedTo);
-    const unknown = this.#hasReread ? rows.filter(([id]) => !this.corpus.get(id)) : rows;
-    this.receive(unknown.map((row) => fromRow(row, key, tiedTo)));
-    for (const id of forgotten) {
-      this.forgotten.add(id);
-      if (this.corpus.size > 0) this.corpus.remove(this.corpus.get(id));
-    }
+    for (const pack of packs) this.#arrivals.push({ pack, journalKey: key, tiedTo });
+    for (const id of forgotten ?? []) this.forgotten.add(id);
     if (mutesTurn && turnId !== undefined) this.#mutedTurns.add(turnId);
+    if (forgotten || mutesTurn) this.#owesSweep = true;
   }
 
-  /** Makes what has arrived searchable, in the order in which it was said. */
-  index(): void {
-    if (this.corpus.docs.length > 2 * this.corpus.size) {
-      this.#arrivals = [...this.memories(), ...this.#arrivals];
-      this.#replaceCorpus();
-    }
-    for (const memory of this.#arrivals.sort((a, b) => a.at - b.at)) {
-      const isMuted =
-        this.#mutedTurns.size > 0 && memory.journalKey === null && this.#mutedTurns.has(memory.turnId);
-      if (isMuted || (this.forgotten.size > 0 && this.forgotten.has(memory.id))) continue;
-      this.corpus.add(memory);
-      this.conversations.add(memory.conversationId);
-      this.bytes += BYTES_PER_MEMORY + BYTES_PER_CHARACTER * memory.text.length;
-    }
-    this.#arrivals = [];
+  /** Makes what has arrived searchable, and what was forgotten not. */
+  settle(): void {
+    if (this.#owesSweep) this.#remove((memory) => this.#isUnwanted(memory));
+    this.#owesSweep = false;
+    this.#index();
+    if (this.corpus.docs.length > 2 * this.corpus.size) this.#closeHoles();
   }
 
   memories(): KeptMemory[] {
     return this.corpus.docs.flatMap((doc) => doc?.memory ?? []);
   }
 
+  #index(): void {
+    const start = ({ pack }: Source): number => pack.times[0] ?? 0;
+    for (const source of this.#arrivals.splice(0).sort((a, b) => start(a) - start(b))) {
+      this.conversations.add(source.tiedTo);
+      unpack(source, this.#add);
+    }
+  }
+
+  readonly #add: Corpus<KeptMemory>["add"] = (memory, traits, terms, from, to) => {
+    if (this.#isUnwanted(memory) || (this.#hasReread && this.corpus.get(memory.id))) return;
+    this.corpus.add(memory, traits, terms, from, to);
+    this.bytes += BYTES_PER_MEMORY + BYTES_PER_CHARACTER * memory.text.length;
+  };
+
+  #isUnwanted({ id, turnId, journalKey }: KeptMemory): boolean {
+    // Sizes first, because looking up a string that is new to the engine costs hashing it.
+    if (this.forgotten.size > 0 && this.forgotten.has(id)) return true;
+    return this.#mutedTurns.size > 0 && journalKey === null && this.#mutedTurns.has(turnId);
+  }
+
   #remove(matches: (memory: KeptMemory) => boolean): void {
-    this.#arrivals = this.#arrivals.filter((memory) => !matches(memory));
+    this.#index();
     for (const doc of this.corpus.docs) {
       if (doc && matches(doc.memory)) this.corpus.remove(doc);
     }
   }
 
-  #replaceCorpus(): void {
+  #closeHoles(): void {
+    const memories = this.memories();
     this.corpus = new Corpus();
-    this.conversations.clear();
     this.bytes = 0;
+    for (const memory of memories) {
+      const { traits, terms } = analyze(memory.text);
+      this.#add(memory, traits, terms);
+    }
   }
 
-  /** The store decides which entries outlived a deletion or a rewind. Applying one twice changes nothing. */
+  /** The store decides which entries outlived a deletion or a rewind. */
   #rereadJournal(): void {
+    this.#hasReread ||= this.journalKey !== undefined;
     this.journalKey = undefined;
-    this.#hasReread = true;
     this.forgotten.clear();
     this.#mutedTurns.clear();
     this.#journalled.clear();

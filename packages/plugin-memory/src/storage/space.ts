@@ -51,8 +51,8 @@ export class Space {
   async #catchUp(): Promise<void> {
     const { shelf, replica } = this;
     if (this.#cursor === undefined) {
-      const { head, memories } = await readArchive(shelf);
-      replica.receive(memories);
+      const { head, packs } = await readArchive(shelf);
+      for (const pack of packs) replica.applyTurns(pack);
       this.#cursor = head.cursor;
     }
     for (let more = true; more; ) {
@@ -72,7 +72,7 @@ export class Space {
     })) {
       replica.applyJournal(key, value as JournalEntry);
     }
-    replica.index();
+    replica.settle();
     if (this.#unarchived >= TURNS_PER_ARCHIVE && !this.#isArchiving) this.#archive();
   }
 

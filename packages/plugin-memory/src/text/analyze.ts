@@ -10,6 +10,9 @@ export interface Analysis {
   readonly traits: number;
 }
 
+/** Analyses are stored. Raise this with any change that gives a text other terms or traits. */
+export const ANALYSIS_VERSION = 1;
+
 const SEED = 0x811c9dc5 | 0;
 const PRIME = 0x01000193;
 const NO_TERM = -1;
@@ -41,7 +44,6 @@ const SLOT = 3;
 /** Spares the stemmer, and even the making of a string, for a word that was seen lately. */
 const recentWords = new Int32Array(SLOT << 16);
 
-/** One pass over the characters, because a restart puts every memory of a user through it. */
 function scanWords(text: string, terms: number[]): number {
   let traits = 0;
   let start = 0;

@@ -10,8 +10,19 @@ export interface MessageFacts {
   readonly resultIds: readonly string[];
   /** True if every vendor takes it, given the right neighbours. */
   readonly isLegal: boolean;
+  /** True if it has only text, calls and results, with no optional field. */
+  readonly isUsual: boolean;
   /** Its digest, once someone has needed it. */
   digest: string | undefined;
+}
+
+/** How many fields each common block must have. */
+export const USUAL_FIELDS = { text: 2, tool_use: 4, tool_result: 3 } as const;
+
+export function fieldCount(block: object): number {
+  let count = 0;
+  for (const _ in block) count++;
+  return count;
 }
 
 class Returning {
@@ -93,10 +104,12 @@ function study({ role, content }: Message): MessageFacts {
   let callIds: string[] | undefined;
   let resultIds: string[] | undefined;
   let tokens = 0;
+  let isUsual = true;
   let isLegal = content.length > 0;
   for (let index = 0; index < content.length; index++) {
     const block = content[index] as ContentBlock;
     tokens += blockTokens(block);
+    isUsual &&= fieldCount(block) === USUAL_FIELDS[block.type as keyof typeof USUAL_FIELDS];
     if (block.type === "text") {
       isLegal &&= !isBlank(block.text);
     } else if (block.type === "tool_use") {
@@ -110,7 +123,14 @@ function study({ role, content }: Message): MessageFacts {
       isLegal &&= role === "assistant";
     }
   }
-  return { tokens, callIds: callIds ?? NONE, resultIds: resultIds ?? NONE, isLegal, digest: undefined };
+  return {
+    tokens,
+    callIds: callIds ?? NONE,
+    resultIds: resultIds ?? NONE,
+    isLegal,
+    isUsual,
+    digest: undefined,
+  };
 }
 
 /** Most lists here hold one item, and an array grown from empty keeps sixteen spare slots for life. */

@@ -1,6 +1,7 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { Malformed, within } from "../errors/shape.js";
 import { assertBlock } from "./block-shapes.js";
+import { isUnchanged } from "./drafts.js";
 import { isStudied } from "./list.js";
 import { createMessage, isSameList, isSealed } from "./message.js";
 import { frozenCopy, NONE, same } from "./plain.js";
@@ -47,8 +48,10 @@ export function sealMessages(draft: unknown, base: readonly Message[] = NONE): r
   const { head, tail } = commonEnds(draft, base);
   if (head === draft.length && head === base.length) return base;
 
-  const messages: Message[] = [...draft];
-  for (let index = 0; index < head; index++) messages[index] = base[index] as Message;
+  // Spread, not `slice`, which is slow on a frozen array.
+  const messages = [...base];
+  messages.length = head;
+  for (let index = head; index < draft.length; index++) messages.push(draft[index]);
   for (let back = 1; back <= tail; back++)
     messages[draft.length - back] = base[base.length - back] as Message;
 
@@ -74,9 +77,13 @@ export function commonEnds(
 ): { head: number; tail: number } {
   const shorter = Math.min(list.length, base.length);
   let head = 0;
-  while (head < shorter && same(list[head], base[head])) head++;
+  while (head < shorter && isUnchanged(list[head], base[head] as Message)) head++;
   let tail = 0;
-  while (head + tail < shorter && same(list[list.length - 1 - tail], base[base.length - 1 - tail])) tail++;
+  while (
+    head + tail < shorter &&
+    isUnchanged(list[list.length - 1 - tail], base[base.length - 1 - tail] as Message)
+  )
+    tail++;
   return { head, tail };
 }
 
@@ -95,7 +102,7 @@ function indexByContent(
   }
   return (draft) => {
     const alike = byKey.get(keyOf(draft)) ?? [];
-    const found = alike.findIndex((candidate) => same(draft, candidate));
+    const found = alike.findIndex((candidate) => isUnchanged(draft, candidate));
     return found < 0 ? undefined : alike.splice(found, 1)[0];
   };
 }

@@ -1,12 +1,13 @@
-import type { HookChange, HookFailedEvent } from "@vellumai/plugin-api";
+import type { HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api";
 import type { Logger } from "../api/options.js";
 import { messageOf } from "../errors/errors.js";
 import { describeProblem, within } from "../errors/shape.js";
+import { thawMessages } from "../history/drafts.js";
 import { deepFreeze, NONE, thaw } from "../history/plain.js";
 import { Attempt, TimedOut } from "../waiting/attempt.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { type ContextSource, contextOf } from "./context.js";
-import { latch } from "./fields.js";
+import { latch, messages } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
 
 type Values = Readonly<Record<string, unknown>>;
@@ -51,8 +52,9 @@ export class Transaction extends Attempt<unknown, readonly HookChange[]> impleme
     if (this.#opened?.has(key)) return this.#opened.get(key);
     const value = this.#values[key];
     if (value === undefined) return this.#stamped(key);
-    if (typeof value !== "object" || value === null || !this.#hook.rules.has(key)) return value;
-    const copy = thaw(value);
+    const rule = this.#hook.rules.get(key);
+    if (typeof value !== "object" || value === null || !rule) return value;
+    const copy = rule === messages ? thawMessages(value as Message[]) : thaw(value);
     this.write(key, copy);
     return copy;
   }

@@ -1,4 +1,5 @@
 import type { Approval } from "@vellumai/plugin-api";
+import { NONE } from "../history/plain.js";
 import type { Round } from "../history/turn.js";
 import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
@@ -25,6 +26,7 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
     run.exitIfCancelled = "aborted_during_tools";
     for (const wave of wavesOf(plans)) await runWave(run, wave, offered);
     run.cancellation.throwIfCancelled();
+    if (!run.state.round) return NONE;
     return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : []));
   } catch (thrown) {
     const ran = plans.flatMap(({ call, launch, ending }) =>
@@ -38,6 +40,7 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
 
 /** Splits the calls, in order, so that an exclusive one is alone. */
 function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
+  if (plans.length === 1) return [plans];
   const waves: CallPlan[][] = [];
   let isOpen = false;
   for (const plan of plans) {
@@ -59,8 +62,9 @@ async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): P
 
   const endings = wave.map((plan) => plan.ending ?? track(plan, execute(run, plan, offered)));
   try {
-    for (const [index, plan] of wave.entries()) {
-      const ending = await endings[index];
+    for (let index = 0; index < wave.length; index++) {
+      const plan = wave[index] as CallPlan;
+      const ending = plan.ending ?? (await endings[index]);
       if (ending?.type !== "finished") continue;
       try {
         await settle(run, plan, ending);
@@ -83,15 +87,14 @@ function skip({ call, progress }: CallPlan): Ending {
 
 /** Notes each ending when it comes, so that an aborted round knows which tools had finished. */
 function track(plan: CallPlan, ending: Ending | Promise<Ending>): Ending | Promise<Ending> {
-  if (ending instanceof Promise) {
-    ending.then(
-      (value) => {
-        plan.ending = value;
-      },
-      () => {},
-    );
-  } else {
-    plan.ending = ending;
-  }
+  const note = (value: Ending): Ending => {
+    plan.ending = value;
+    return value;
+  };
+  if (!(ending instanceof Promise)) return note(ending);
+  // A subagent's store may fail while an earlier call is still being waited for; the wave then meets it.
+  ending.then(note, ignore);
   return ending;
 }
+
+function ignore(): void {}

@@ -24,6 +24,7 @@ export function agentdox(options: AgentdoxOptions = {}): Plugin {
         if (service)
           throw new Error("agentdox: this plugin is already loaded. Call agentdox() for each load.");
         service = new Service(host, settings, createWarn(logger));
+        return service.start();
       },
       "turn-begin": (ctx) => service?.beginRun(ctx),
       "user-prompt-submit": (ctx) => service?.notePrompt(ctx),

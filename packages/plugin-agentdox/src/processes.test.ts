@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { expect, it, onTestFinished } from "vitest";
 import { databasePath, openRuntime } from "./runtime.fixture.js";
@@ -19,12 +20,16 @@ function turnOf(userId: string, n: number) {
 
 function start(
   server: LoopbackServer,
-  job: { path: string; turns: object[]; options?: object; ending?: string },
+  job: { path: string; turns: object[]; options?: object; ending?: string; dieAt?: string },
 ) {
   const options = { url: server.url, ...(job.options ?? QUICK) };
   const child = spawn(process.execPath, [CHILD, JSON.stringify({ ...job, options })], { stdio: "pipe" });
   onTestFinished(() => void child.kill("SIGKILL"));
-  return { child, finished: once(child.stdout, "data"), exit: once(child, "exit") };
+  const exit = Promise.all([once(child, "exit"), text(child.stderr)]).then(([status, errors]) => {
+    if (status[0]) throw new Error(errors);
+    return status;
+  });
+  return { child, exit, finished: Promise.race([once(child.stdout, "data"), exit]) };
 }
 
 it.each([
@@ -58,7 +63,7 @@ it("records a turn whose process died before queueing it, and the next process's
   const server = await startServer();
   const path = databasePath();
   const options = { token: TOKEN, flushTimeoutMs: 40_000 };
-  expect(await start(server, { path, options, turns: [turnOf("u1", 1)], ending: "die" }).exit).toEqual([
+  expect(await start(server, { path, options, turns: [turnOf("u1", 1)], dieAt: "turn-end" }).exit).toEqual([
     null,
     "SIGKILL",
   ]);
@@ -68,6 +73,19 @@ it("records a turn whose process died before queueing it, and the next process's
     ["q1", "a1"],
     ["q2", "a2"],
   ]);
+});
+
+it("records the question of a turn that died as it began, once a new message replaces it", async () => {
+  const server = await startServer();
+  const path = databasePath();
+  expect(await start(server, { path, turns: [turnOf("u1", 1)], dieAt: "turn-begin" }).exit).toEqual([
+    null,
+    "SIGKILL",
+  ]);
+  const { runtime } = await openRuntime(server, { path });
+  await runtime.send(turnOf("u1", 2)).result;
+  await runtime.close();
+  expect(server.texts("of-u1")).toEqual(["q1", "q2", "a2"]);
 });
 
 it.each([

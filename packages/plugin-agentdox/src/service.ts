@@ -59,6 +59,11 @@ export class Service {
       : null;
   }
 
+  async start(): Promise<void> {
+    if (!this.#outbox) return;
+    await this.#feed.skipUnmarked().catch((error) => this.warn("Earlier turns could not be skipped", error));
+  }
+
   async beginRun({ scope, isResumed }: TurnContext): Promise<void> {
     const audience = this.#audienceOf(scope);
     if (!audience) return;

@@ -7,6 +7,7 @@ import { digest } from "./text.js";
 import type { Audience } from "./types.js";
 
 const CURSOR = "cursor";
+const MARKS = "mark/";
 const PAGE = 100;
 
 type Position = { readonly cursor: string | null; readonly queued: number };
@@ -18,7 +19,7 @@ export function ownerOf({ conversationId, userId }: Pick<RunScope, "conversation
 }
 
 function markKey({ conversationId, turnId }: Pick<RunScope, "conversationId" | "turnId">): string {
-  return `mark/${digest(JSON.stringify([conversationId, turnId]))}`;
+  return MARKS + digest(JSON.stringify([conversationId, turnId]));
 }
 
 /**
@@ -34,6 +35,16 @@ export class TurnFeed {
     private readonly storage: PluginStore,
   ) {}
 
+  /** Jumps to the feed's end unless a marked turn may lie before it, so that history is never paged through. */
+  async skipUnmarked(): Promise<void> {
+    const { position, version } = await this.#position();
+    const { cursor } = await this.host.turns({ fromEnd: true });
+    if (cursor === position.cursor) return;
+    // Read after the end was, since a turn is marked before it reaches the feed.
+    if ((await this.storage.scan({ prefix: MARKS, limit: 1 })).length > 0) return;
+    await this.storage.write([{ key: CURSOR, value: { ...position, cursor }, ifVersion: version }]);
+  }
+
   /** A resumed turn keeps the destination that it began with. */
   async mark(run: RunScope, { scope, user }: Audience, isResumed: boolean): Promise<void> {
     const value: Destination = { scope, member: user };
@@ -44,8 +55,8 @@ export class TurnFeed {
 
   async collect(wake: (lane: string) => void): Promise<void> {
     while (!this.#isClosed) {
-      const saved = await this.storage.get(CURSOR);
-      let { cursor, queued } = (saved?.value as Position | undefined) ?? { cursor: null, queued: 0 };
+      const { position, version } = await this.#position();
+      let { cursor, queued } = position;
       const { entries } = await this.host.turns({ after: cursor, limit: PAGE });
       if (entries.length === 0) return;
 
@@ -67,7 +78,7 @@ export class TurnFeed {
         batch.push({ key: queueKey(lane, String(++queued).padStart(16, "0")), value, ...owner });
         lanes.push(lane);
       }
-      batch.push({ key: CURSOR, value: { cursor, queued }, ifVersion: saved?.version ?? null });
+      batch.push({ key: CURSOR, value: { cursor, queued }, ifVersion: version });
       if (await this.#write(batch)) lanes.forEach(wake);
     }
   }
@@ -83,6 +94,12 @@ export class TurnFeed {
 
   close(): void {
     this.#isClosed = true;
+  }
+
+  async #position(): Promise<{ position: Position; version: string | null }> {
+    const saved = await this.storage.get(CURSOR);
+    const position = (saved?.value as Position | undefined) ?? { cursor: null, queued: 0 };
+    return { position, version: saved?.version ?? null };
   }
 
   /** False if another process got there first, or a conversation was deleted meanwhile. */

@@ -1,5 +1,6 @@
 import type { Plugin } from "@vellumai/plugin-api";
 import { ProviderError } from "@vellumai/runtime";
+import { sqliteStore } from "@vellumai/store-sql";
 import { toolCall } from "@vellumai/testing";
 import { describe, expect, it } from "vitest";
 import { bytesOnDisk, databasePath, openRuntime } from "./runtime.fixture.js";
@@ -47,6 +48,29 @@ describe("what is recorded", () => {
     await say("q4");
     await runtime.close();
     expect(server.texts()).toEqual(["q2", "a2", "q4", "a4"]);
+  });
+
+  it("is found without reading the history from before the plugin, or from while it was off", async () => {
+    const server = await startServer();
+    const path = databasePath();
+    const read: unknown[] = [];
+    for (const n of [1, 2]) {
+      await (await openRuntime(server, { path, options: false })).say("old");
+      const store = sqliteStore(path);
+      const feed: typeof store.feed = {
+        head: () => store.feed.head(),
+        async read(query) {
+          const entries = await store.feed.read(query);
+          read.push(...entries);
+          return entries;
+        },
+      };
+      const { runtime, say } = await openRuntime(server, { store: { ...store, feed } });
+      await say(`q${n}`);
+      await runtime.close();
+    }
+    expect(server.texts()).toEqual(["q1", "a1", "q2", "a2"]);
+    expect(JSON.stringify(read)).not.toContain('"old"');
   });
 
   it("goes to the scope and server that the turn ran under, whoever sends it", async () => {

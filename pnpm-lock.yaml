@@ -8,15 +8,6 @@ importers:
 
   .:
     dependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^3.0.146
-        version: 3.0.146(zod@4.6.7)
-      '@ai-sdk/openai':
-        specifier: ^3.0.141
-        version: 3.0.141(zod@4.6.7)
-      '@ai-sdk/openai-compatible':
-        specifier: ^2.0.92
-        version: 2.0.92(zod@4.6.7)
       '@cfworker/json-schema':
         specifier: ^4.1.8
         version: 4.1.8
@@ -44,9 +35,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      env-paths:
-        specifier: ^4.0.0
-        version: 4.0.0
       es-module-lexer:
         specifier: ^3.0.6
         version: 3.0.6

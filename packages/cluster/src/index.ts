@@ -1,1 +1,1 @@
-export {};
+export { type Cluster, type ClusterOptions, joinCluster } from "./cluster.js";

@@ -1,5 +1,6 @@
 import type {
   Host,
+  InitContext,
   LLMCallSite,
   Message,
   ModelProfileInfo,
@@ -41,6 +42,7 @@ export class HostBinding {
       init: async (context) => {
         this.#hosts.push(context.host);
         this.#running++;
+        createStorageDir(context);
         try {
           return await hooks.init?.(context);
         } catch (error) {
@@ -67,6 +69,15 @@ export class HostBinding {
     if (!host) throw new Error("The plugin is not running. Call this from a hook or a tool, not on import.");
     if (second) throw new Error("Two runtimes share this plugin. Call loadPlugins once for each of them.");
     return host;
+  }
+}
+
+/** Some plugins work out the path themselves, and count on the folder being there. Reading it makes it. */
+function createStorageDir(context: InitContext): void {
+  try {
+    void context.pluginStorageDir;
+  } catch {
+    // A plugin in a read-only folder fails only if it wants to store something.
   }
 }
 

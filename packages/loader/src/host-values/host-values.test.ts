@@ -1,3 +1,6 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createRuntime } from "@vellumai/runtime";
 import { createHarness, scriptedProvider } from "@vellumai/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { loadPlugins } from "../index.js";
@@ -42,6 +45,16 @@ it("does not guess when two runtimes share one load", async () => {
   const [a] = [await start(plugins, "a", true), await start(plugins, "b", true)];
   const { events } = await a.send("Hello.");
   expect(events.find(({ type }) => type === "hook_failed").message).toContain("Two runtimes share");
+});
+
+it("makes data/ for a plugin that finds it by the workspace's path", async () => {
+  const init = `import { writeFileSync } from "node:fs";
+    const file = process.env.VELLUM_WORKSPACE_DIR + "/plugins/p/data/state";
+    export default () => writeFileSync(file, "Saved.");`;
+  const dir = folder(plugin("p", { "hooks/init.ts": init }));
+  const { plugins } = await loadPlugins(dir);
+  await (await createRuntime({ profiles: { main: { provider: scriptedProvider([]) } }, plugins })).close();
+  expect(readFileSync(join(dir, "plugins/p/data/state"), "utf8")).toBe("Saved.");
 });
 
 const said = (role, text) => ({ role, content: [{ type: "text", text }] });

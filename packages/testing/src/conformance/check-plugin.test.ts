@@ -126,8 +126,13 @@ it("names a hook that hangs", async () => {
   });
 });
 
-it.each(["init", "shutdown"])("reports a failure of %s", async (hook) => {
-  expect((await failures(() => ({ [hook]: () => fail(true) }))).conversation).toContain("Unexpected.");
+it("passes no check for a plugin that cannot start", async () => {
+  const { checks } = await checkPlugin(() => ({ name: "faulty", hooks: { init: () => fail(true) } }));
+  expect(checks).toEqual([{ name: "start", problems: [expect.stringContaining("Unexpected.")] }]);
+});
+
+it("reports a failure of shutdown", async () => {
+  expect((await failures(() => ({ shutdown: () => fail(true) }))).conversation).toContain("Unexpected.");
 });
 
 it("passes a plugin that asks for approvals and injects something new on each turn", async () => {

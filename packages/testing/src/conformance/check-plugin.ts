@@ -26,7 +26,8 @@ const WARM_CACHE_SCENARIOS = ["conversation", "parallel tools", "restart"];
 
 /**
  * Takes a plugin through what a real runtime will put it through, and reports what went wrong. It needs no
- * test runner and no network, and never calls the plugin's own tools.
+ * test runner and no network, and never calls the plugin's own tools. If the plugin cannot start, the
+ * only check is `start`.
  */
 export async function checkPlugin(
   make: PluginFactory,
@@ -34,7 +35,9 @@ export async function checkPlugin(
 ): Promise<ConformanceReport> {
   const played: Played[] = [];
   for (const [name, scenario] of Object.entries(SCENARIOS)) {
-    played.push({ name, ...(await play(scenario, new Trial(make), hookTimeoutMs)) });
+    const outcome = await play(scenario, new Trial(make), hookTimeoutMs);
+    if (!outcome.trial.harness) return { ok: false, checks: [{ name: "start", problems: outcome.problems }] };
+    played.push({ name, ...outcome });
   }
 
   const warm = played.filter(({ name }) => WARM_CACHE_SCENARIOS.includes(name));

@@ -186,6 +186,17 @@ describeWith("TEST_DATABASE_URL", "a cluster", () => {
     expect(results.map(({ text }) => text).sort()).toEqual(["first", "first", "second", "second"]);
   });
 
+  test("a turn that outlasts its worker's grace is resumed by another, not cancelled", async () => {
+    const url = await tempDatabase();
+    const server = await member(url, ["serve"]);
+    const leaver = await member(url, ["work"], { script: () => latch().opened });
+    const turn = server.runtime.send({ prompt: "Go" });
+    await eventually(() => leaver.provider.requests.length).toBe(1);
+    await leaver.leave(0);
+    await member(url, ["work"]);
+    expect(await turn.result).toMatchObject({ exitReason: "no_tool_calls", text: "Re: Go" });
+  });
+
   test("memory and agentdox work across workers", async () => {
     const url = await tempDatabase();
     const service = await startServer();

@@ -20,7 +20,10 @@ export interface Cluster {
   serve(runtime: Runtime): Promise<void>;
   /** Runs turns on this runtime, in up to `concurrency` (50) conversations at once. */
   work(runtime: Runtime, options?: { concurrency?: number }): Promise<void>;
-  /** Takes no more jobs, gives running turns `graceMs` (30 seconds), and disconnects. Then close the runtime. */
+  /**
+   * Takes no more jobs, gives running turns `graceMs` (30 seconds), leaves the rest to other workers, and
+   * disconnects. Close the runtime next.
+   */
   stop(options?: { graceMs?: number }): Promise<void>;
 }
 
@@ -38,7 +41,8 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
   const outlet = new Outlet(queue, warn);
   const roles = new Set<string>();
   let member: Runtime | undefined;
-  let listening: { close(): Promise<void> } | undefined;
+  let listening: Promise<{ close(): Promise<void> }> | undefined;
+  let hasRetired = false;
   let worker: Worker | undefined;
   let stopping: Promise<void> | undefined;
 
@@ -58,18 +62,21 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
   async function leave(graceMs: number): Promise<void> {
     const drained = new AbortController();
     const grace = sleep(graceMs, undefined, { signal: drained.signal });
-    await Promise.race([worker?.stop(), grace]).finally(() => drained.abort());
+    await Promise.race([worker?.stop(), grace]).catch((error) => warn("A worker could not drain.", error));
+    drained.abort();
+    hasRetired = worker !== undefined;
     await outlet.close();
-    await listening?.close();
+    await (await listening?.catch(() => null))?.close();
     await queue.close();
   }
 
   return {
-    runtimeOptions: { store: publishingFirst(store, outlet), dispatch: (id) => queue.add([id]) },
+    runtimeOptions: { store: forMember(store, outlet, () => hasRetired), dispatch: (id) => queue.add([id]) },
     async serve(runtime) {
       takeRole("serve", runtime);
       const inlet = new Inlet(runtime, outlet, warn);
-      listening = await queue.listen((payload) => inlet.hear(payload));
+      listening = queue.listen((payload) => inlet.hear(payload));
+      await listening;
     },
     async work(runtime, { concurrency = 50 } = {}) {
       if (!Number.isInteger(concurrency) || concurrency < 1) {
@@ -87,11 +94,16 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
   };
 }
 
-/** A worker's events go out before it lets go of a conversation, so the next worker's cannot overtake them. */
-function publishingFirst(store: Store, outlet: Outlet): Store {
+function forMember(store: Store, outlet: Outlet, hasRetired: () => boolean): Store {
+  /** A worker's events go out before it lets go of a conversation, so the next worker's cannot overtake them. */
   const release: Store["leases"]["release"] = async (lease) => {
     await outlet.flush();
     await store.leases.release(lease);
   };
-  return { ...store, leases: { ...store.leases, release } };
+  /** Closing a runtime cancels its turns. With that end never stored, another worker resumes them instead. */
+  const append: Store["log"]["append"] = async (lease, commit) => {
+    if (!hasRetired()) return store.log.append(lease, commit);
+    throw new AgentError("lease_lost", "This worker has left the cluster. Another will resume its turn.");
+  };
+  return { ...store, leases: { ...store.leases, release }, log: { ...store.log, append } };
 }

@@ -70,8 +70,8 @@ export class Matches {
       score += (0.4 * (episodeScores[episodeOf[number] as number] as number)) / this.#bestEpisode;
       if (period && (timeOf[number] as number) >= period.from && (timeOf[number] as number) < period.to)
         score += 0.7;
-      if (!best.wants(score + 0.2) || isHidden?.(number)) continue;
-      best.add(number, speakerOf[number] === speaker ? score + 0.2 : score);
+      if (speaker !== undefined && best.wants(score + 0.2) && speakerOf[number] === speaker) score += 0.2;
+      if (best.wants(score) && !isHidden?.(number)) best.add(number, score);
     }
     return best.entries.map(({ item }) => item);
   }
@@ -105,12 +105,13 @@ export class Matches {
     return weight / this.#best;
   }
 
-  #score(corpus: Corpus, postings: readonly number[], weight: number, bit: number): void {
+  #score(corpus: Corpus, postings: Int32Array, weight: number, bit: number): void {
     const { episodeOf, lengthOf, docs, episodes } = corpus;
     const totalLength = corpus.totalLength || 1;
     const perLength = docs.length / totalLength;
     const touched: number[] = [];
-    for (const posting of postings) {
+    for (let i = 0; i < postings.length; i++) {
+      const posting = postings[i] as number;
       const number = posting >> COUNT_BITS;
       const episode = episodeOf[number] as number;
       if (episode < 0) continue;

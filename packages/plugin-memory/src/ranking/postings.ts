@@ -6,14 +6,15 @@ export function postingOf(number: number): number {
   return (number << COUNT_BITS) | 1;
 }
 
+const NONE = new Int32Array(0);
+/** A shorter list is quick to make again. */
+const WORTH_KEEPING = 64;
+
 interface Term {
   /** Where its newest posting is in the chain. */
   newest: number;
   doc: number;
   episode: number;
-  /** Its postings up to the place `listed`, once a search has asked for them. */
-  list: number[] | undefined;
-  listed: number;
 }
 
 /** How many of a document's terms are distinct, new to the corpus, and new to its episode. */
@@ -22,6 +23,8 @@ export type Novelty = Record<"distinct" | "novel" | "fresh", number>;
 /** Which documents hold each term. Adding only appends to one array; a term's list is made when first needed. */
 export class Postings {
   readonly #terms = new Map<number, Term>();
+  /** The postings of terms that were searched for, up to a place in the chain. */
+  readonly #lists = new Map<Term, { list: Int32Array; upTo: number }>();
   /** Pairs: a posting, and the place of the same term's posting before it, or -1. */
   #chain = new Int32Array(16);
   #used = 0;
@@ -32,7 +35,7 @@ export class Postings {
     for (let i = from; i < to; i++) {
       let term = this.#terms.get(terms[i] as number);
       if (!term) {
-        term = { newest: -1, doc: -1, episode: -1, list: undefined, listed: -1 };
+        term = { newest: -1, doc: -1, episode: -1 };
         this.#terms.set(terms[i] as number, term);
         novelty.novel++;
       }
@@ -53,17 +56,20 @@ export class Postings {
   }
 
   /** In the order of the documents. */
-  of(hash: number): readonly number[] {
+  of(hash: number): Int32Array {
     const term = this.#terms.get(hash);
-    if (!term) return [];
+    if (!term) return NONE;
+    const known = this.#lists.get(term) ?? { list: NONE, upTo: -1 };
+    if (known.upTo === term.newest) return known.list;
     const unlisted: number[] = [];
-    for (let place = term.newest; place !== term.listed; place = this.#chain[place + 1] as number) {
+    for (let place = term.newest; place !== known.upTo; place = this.#chain[place + 1] as number) {
       unlisted.push(this.#chain[place] as number);
     }
-    term.list ??= [];
-    for (const posting of unlisted.reverse()) term.list.push(posting);
-    term.listed = term.newest;
-    return term.list;
+    const list = new Int32Array(known.list.length + unlisted.length);
+    list.set(known.list);
+    list.set(unlisted.reverse(), known.list.length);
+    if (list.length >= WORTH_KEEPING) this.#lists.set(term, { list, upTo: term.newest });
+    return list;
   }
 
   #reserve(room: number): Int32Array {

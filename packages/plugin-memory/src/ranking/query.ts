@@ -26,7 +26,7 @@ const ABOUT_USER =
 
 /** Something that a query asks for: a term, or any member of a category. */
 export interface Concept {
-  readonly postings: readonly number[];
+  readonly postings: Int32Array;
   readonly weight: number;
 }
 
@@ -91,7 +91,9 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   const useful = concepts.filter(({ postings }) => postings.length > 0 && !isUbiquitous(corpus, postings));
   const hasSubject = [...subject].some((term) => !corpus.names.has(term) && !isVague(term));
   if (!hasSubject) {
-    useful.push(...named.map((speaker) => weigh(corpus, corpus.bySpeaker.get(speaker) ?? [], 1)));
+    useful.push(
+      ...named.map((speaker) => weigh(corpus, new Int32Array(corpus.bySpeaker.get(speaker) ?? []), 1)),
+    );
   }
   if (dated) useful.push(weigh(corpus, spokenDuring(corpus, dated.period), VAGUE_WEIGHT));
 
@@ -115,14 +117,14 @@ function rarity(corpus: Corpus, count: number): number {
   return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
 
-function weigh(corpus: Corpus, postings: readonly number[], factor: number): Concept {
+function weigh(corpus: Corpus, postings: Int32Array, factor: number): Concept {
   return { postings, weight: factor * rarity(corpus, postings.length) };
 }
 
 const MANY_POSTINGS = 500;
 
 /** Such a term tells memories apart too little to be worth reading all its postings. */
-function isUbiquitous(corpus: Corpus, postings: readonly number[]): boolean {
+function isUbiquitous(corpus: Corpus, postings: Int32Array): boolean {
   return postings.length > Math.max(MANY_POSTINGS, corpus.docs.length / 4);
 }
 
@@ -130,23 +132,25 @@ function latestOf(concepts: readonly Concept[]): Concept[] {
   return concepts.map(({ postings, weight }) => ({ postings: postings.slice(-MANY_POSTINGS / 5), weight }));
 }
 
-function union(lists: readonly (readonly number[])[]): number[] {
-  const merged: number[] = [];
-  let last = -1;
-  for (const posting of new Int32Array(([] as number[]).concat(...lists)).sort()) {
-    if (posting >> COUNT_BITS !== last) merged.push(posting);
-    last = posting >> COUNT_BITS;
+function union(lists: readonly Int32Array[]): Int32Array {
+  const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
+  let size = 0;
+  for (const list of lists) {
+    all.set(list, size);
+    size += list.length;
   }
-  return merged;
+  return all
+    .sort()
+    .filter((posting, i) => i === 0 || posting >> COUNT_BITS !== (all[i - 1] as number) >> COUNT_BITS);
 }
 
 /** With the days after it, when people tell of what happened. */
-function spokenDuring(corpus: Corpus, { from, to }: Period): number[] {
+function spokenDuring(corpus: Corpus, { from, to }: Period): Int32Array {
   const postings: number[] = [];
   const { timeOf } = corpus;
   for (let number = 0; number < timeOf.length; number++) {
     const at = timeOf[number] as number;
     if (at >= from && at < to + 3 * DAY_MS) postings.push(postingOf(number));
   }
-  return postings;
+  return new Int32Array(postings);
 }

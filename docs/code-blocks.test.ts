@@ -19,7 +19,10 @@ import { packages, readManifest, root, writeManifest } from "../scripts/workspac
 
 // Each ```ts block is a module of a project that has the built packages installed. `npm test` builds them.
 const project = mkdtempSync(join(tmpdir(), "docs-"));
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+];
 const blocks = pages.filter((page) => page.endsWith(".md") && existsSync(join(root, page))).flatMap(blocksOf);
 let errors = [];
 

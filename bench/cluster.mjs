@@ -1,12 +1,14 @@
-// Two servers and three workers on a throwaway Postgres (from the folder PG_BIN), all on this machine.
+// Two servers and three workers on a throwaway Postgres (from the folder PG_BIN), all on this Linux machine.
 // node bench/cluster.mjs [latency] [throughput] [chaos]
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chaosTest } from "../packages/cluster/harness/chaos.mjs";
 import { withFleet } from "../packages/cluster/harness/fleet.mjs";
+
+const MODEL_CALLS = 3;
 
 const turn = (fleet, id, job) =>
   fleet.request(`/conversations/${id}/messages?wait=true`, { prompt: `job ${job}` });
@@ -14,18 +16,31 @@ const round = (value) => Number(value.toFixed(1));
 const busyMs = () =>
   cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.irq, 0);
 
-/** From the start of the HTTP request to the first model call. */
+/** The CPU time of each live process, by id. The kernel counts it in hundredths of a second. */
+function cpuMsOf(pids) {
+  const read = (pid) => {
+    try {
+      const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+      return [[pid, (Number(fields[11]) + Number(fields[12])) * 10]];
+    } catch {
+      return [];
+    }
+  };
+  return new Map(pids.flatMap(read));
+}
+
+/** From the start of the HTTP request to the first model call, by the monotonic clock that processes share. */
 function latency() {
   return withFleet({ leaseMs: 15_000, timesCalls: true }, async (fleet) => {
-    const delays = [];
+    const [delays, calls] = [[], []];
+    for (const { child } of fleet.workers) child.on("message", ({ calledAt }) => calls.push(calledAt));
     for (let run = 0; run < 120; run++) {
-      const waiting = new AbortController();
-      const calls = fleet.workers.map(({ child }) => once(child, "message", { signal: waiting.signal }));
-      const sentAt = performance.timeOrigin + performance.now();
-      const [[{ calledAt }]] = await Promise.all([Promise.race(calls), turn(fleet, `c${run % 40}`, run)]);
-      waiting.abort();
+      const sentAt = Number(process.hrtime.bigint()) / 1e6;
+      await turn(fleet, `c${run % 40}`, run);
+      do await sleep(50);
+      while (calls.length < MODEL_CALLS);
+      const calledAt = Math.min(...calls.splice(0));
       if (run >= 20) delays.push(calledAt - sentAt);
-      await sleep(50);
     }
     delays.sort((a, b) => a - b);
     return { medianMs: round(delays[50]), p95Ms: round(delays[95]) };
@@ -48,20 +63,27 @@ function throughput() {
           for (let count = 0; count < turnsEach; count++) await turn(fleet, `${name}${index}`, count);
         }),
       );
-    await run("warm", 3);
-    const [before, busyBefore, started] = [totals(), busyMs(), performance.now()];
+    const pidsOf = (members) => members.map(({ child }) => child.pid);
+    const cpu = () =>
+      [
+        pidsOf(fleet.servers),
+        pidsOf(fleet.workers),
+        psql("select pid from pg_stat_activity").split("\n"),
+      ].map(cpuMsOf);
+
+    await run("warm", 10);
+    const [before, cpuBefore, busyBefore, started] = [totals(), cpu(), busyMs(), performance.now()];
     await run("c", 10);
     const [elapsedMs, busy] = [performance.now() - started, busyMs() - busyBefore];
+    const [servers, workers, postgres] = cpu().map((now, index) =>
+      round([...now].reduce((sum, [pid, ms]) => sum + ms - (cpuBefore[index].get(pid) ?? 0), 0) / 1000),
+    );
     const [commits, wal, stored] = totals().map((total, index) => (total - before[index]) / 1000);
     return {
       turnsPerSecond: round(1_000_000 / elapsedMs),
       machineBusyPercent: round((100 * busy) / elapsedMs / cpus().length),
-      perTurn: {
-        cpuMs: round(busy / 1000),
-        commits: round(commits),
-        walKB: round(wal / 1000),
-        storedKB: round(stored / 1000),
-      },
+      cpuMsPerTurn: { servers, workers, postgres, wholeMachine: round(busy / 1000) },
+      perTurn: { commits: round(commits), walKB: round(wal / 1000), storedKB: round(stored / 1000) },
     };
   });
 }

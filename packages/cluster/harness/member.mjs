@@ -14,7 +14,7 @@ if (timesCalls) {
   const { provider } = options.profiles.main;
   const { sendMessage } = provider;
   provider.sendMessage = (...args) => {
-    process.send({ calledAt: performance.timeOrigin + performance.now() });
+    process.send({ calledAt: Number(process.hrtime.bigint()) / 1e6 });
     return sendMessage(...args);
   };
 }

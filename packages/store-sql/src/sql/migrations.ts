@@ -63,7 +63,8 @@ function firstSchema({ name }: Dialect): string[] {
 const POSTGRES_ONLY = [
   // Sequence order is not commit order, so a feed entry takes its final position during the commit, under
   // a lock. The server alone holds that lock: a client that freezes mid-transaction delays nobody.
-  `create function vellum_feed_place() returns trigger language plpgsql as $$ begin
+  // Planned while the table is small, the update would scan it for each row of a large commit.
+  `create function vellum_feed_place() returns trigger language plpgsql set enable_seqscan = off as $$ begin
     perform pg_advisory_xact_lock(tg_relid::integer, 0);
     update vellum_feed set position = default where position = new.position;
     return null;

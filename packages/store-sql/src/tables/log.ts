@@ -8,18 +8,25 @@ import { publish, removeTurns } from "./feed.js";
 import { consume } from "./inbox.js";
 import { isHeld } from "./leases.js";
 
-interface Advance extends Pick<Commit, "status" | "turnId" | "checkpointSeq"> {
+interface Advance {
   readonly lease: Lease;
+  readonly checkpointSeq: number;
   readonly lastSeq: number | undefined;
 }
 
 /** Checks the lease and locks the conversation in the same statement. */
-const advance = query(({ db, now }, { lease, status, turnId, checkpointSeq, lastSeq }: Advance) =>
+const advance = query(({ db, now }, { lease, checkpointSeq, lastSeq }: Advance) =>
   db
     .updateTable("vellum_conversations")
-    .set({ status, turn_id: turnId, checkpoint_seq: checkpointSeq, last_seq: lastSeq, updated_at: now })
+    .set({ checkpoint_seq: checkpointSeq, last_seq: lastSeq, updated_at: now })
     .where(isHeld(lease))
-    .returning(["user_id", "has_inbox"]),
+    .returning(["user_id", "has_inbox", "status", "turn_id"]),
+);
+
+/** Apart from `advance`, because SQLite rewrites a column's index pages even when its value stays the same. */
+const setStatus = query(
+  ({ db }, { id, status, turnId }: Pick<Commit, "status" | "turnId"> & { id: string }) =>
+    db.updateTable("vellum_conversations").set({ status, turn_id: turnId }).where("id", "=", id),
 );
 
 export function logTable(engine: Runner): LogTable {
@@ -33,8 +40,9 @@ export function logTable(engine: Runner): LogTable {
 function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
   const { entries, status, turnId, checkpointSeq } = commit;
   const id = lease.conversationId;
-  const [row] = yield* advance({ lease, status, turnId, checkpointSeq, lastSeq: entries.at(-1)?.seq });
+  const [row] = yield* advance({ lease, checkpointSeq, lastSeq: entries.at(-1)?.seq });
   if (!row) throw new AgentError("lease_lost", `Conversation "${id}" was taken over or deleted.`);
+  if (row.status !== status || row.turn_id !== turnId) yield* setStatus({ id, status, turnId });
   if (commit.discard) yield* discard(id, commit.discard);
   yield* addEntries(id, entries);
   for (const approval of commit.approvals ?? []) yield* addApproval(approval);

@@ -22,7 +22,7 @@ export type Row = Record<string, unknown>;
 /**
  * A transaction's logic, written once for both databases: it yields statements and gets their rows back.
  * SQLite runs it with no pause, so its lock is never held across a turn of the event loop. An engine may
- * roll it back and start it again, so it has no other effects.
+ * roll it back and start it again, so that must be harmless.
  */
 export type Work<Result> = Generator<Step, Result, Row[]>;
 

@@ -31,9 +31,9 @@ function firstSchema({ name }: Dialect): string[] {
     "create index vellum_log_turn on vellum_log (conversation_id, turn_id, seq)",
 
     `create table vellum_inbox (
-      position ${serial}, ${conversation} not null, id text not null, kind text not null,
+      position ${serial}, ${conversation} not null, token text not null, id text not null, kind text not null,
       turn_id ${text} not null, body text not null)`,
-    "create index vellum_inbox_conversation on vellum_inbox (conversation_id)",
+    "create index vellum_inbox_conversation on vellum_inbox (conversation_id, position, token, kind, turn_id)",
     "create index vellum_inbox_turn on vellum_inbox (kind, turn_id)",
 
     `create table vellum_approvals (

@@ -25,6 +25,8 @@ export interface Tables {
   vellum_log: { conversation_id: string; seq: number; type: string; turn_id: string; body: string };
   vellum_inbox: {
     position: Generated<number>;
+    /** Random, unlike `position` and `id`, which may be used again. */
+    token: string;
     conversation_id: string;
     id: string;
     kind: InboxItem["kind"];

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import type {
   CancelItem,
   InboxItem,
@@ -11,6 +12,7 @@ import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
 import type { Tables } from "../sql/schema.js";
 import { create } from "./conversations.js";
+import { readInbox } from "./inbox-items.js";
 import { lockConversation } from "./locks.js";
 
 const insert = query(({ db }, row: Insertable<Tables["vellum_inbox"]>) =>
@@ -19,10 +21,6 @@ const insert = query(({ db }, row: Insertable<Tables["vellum_inbox"]>) =>
 
 const remove = query(({ db }, { id, itemIds }: { id: string; itemIds: string[] }) =>
   db.deleteFrom("vellum_inbox").where("conversation_id", "=", id).where("id", "in", itemIds),
-);
-
-const select = query(({ db }, id: string) =>
-  db.selectFrom("vellum_inbox").select("body").where("conversation_id", "=", id).orderBy("position"),
 );
 
 const flag = query(({ db }, { id, hasInbox }: { id: string; hasInbox: number }) =>
@@ -75,13 +73,10 @@ export function inboxTable(engine: Runner): InboxTable {
   };
 }
 
-export function* readInbox(id: string): Work<InboxItem[]> {
-  return (yield* select(id)).map(({ body }) => JSON.parse(body));
-}
-
 /** The caller has locked the conversation, so positions are in commit order. */
 export function* addItem(id: string, item: InboxItem): Work<void> {
   yield* insert({
+    token: randomBytes(9).toString("base64url"),
     conversation_id: id,
     id: item.id,
     kind: item.kind,

@@ -3,7 +3,7 @@ import { type Expression, sql } from "kysely";
 import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
 import { toRecord } from "./conversations.js";
-import { readInbox } from "./inbox.js";
+import { readInbox } from "./inbox-items.js";
 import { lockConversation } from "./locks.js";
 
 const take = query(({ db, now }, { id, leaseMs, force }: { id: string; leaseMs: number; force: boolean }) =>

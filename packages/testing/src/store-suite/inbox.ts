@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { SendItem } from "@vellumai/runtime";
 import {
   append,
   begin,
@@ -51,6 +52,20 @@ export const inboxChecks: Checks = {
     assert.deepEqual(await append(store, lease, { consume: ["send-t2"] }), []);
     await store.inbox.send(conversation("c"), message("t3"), 9);
     assert.deepEqual(await append(store, lease), [message("t3")]);
+  },
+
+  async "a long inbox stays exact as items come and go, even under the same ids"(store) {
+    const lease = await begin(store, "c");
+    let expected: SendItem[] = [];
+    for (let round = 0; round < 40; round++) {
+      const item = message(`t${round % 7}`, `Round ${round}. `.repeat(400));
+      const consume = round % 3 === 0 ? [item.id, `send-t${round % 5}`] : [item.id];
+      expected = expected.filter(({ id }) => !consume.includes(id));
+      assert.deepEqual(await append(store, lease, { consume }), expected);
+      await store.inbox.send(conversation("c"), item, 9);
+      expected.push(item);
+      assert.deepEqual(await store.inbox.list("c"), expected);
+    }
   },
 
   async "a repeated send is a duplicate even while the first is being consumed"(store) {

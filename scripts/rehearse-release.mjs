@@ -35,9 +35,10 @@ process.on("exit", () => {
 const [port] = await once(registry, "message");
 const url = `http://127.0.0.1:${port}`;
 
-const env = { [`npm_config_//127.0.0.1:${port}/:_authToken`]: "anonymous" };
-const inClone = (...command) => exec(clone, command, env);
+const inClone = (...command) => exec(clone, command);
 await exec(scratch, ["git", "clone", "--quiet", root, clone]);
+// The registry lets anyone publish, but npm will not try without a token.
+writeFileSync(join(clone, ".npmrc"), `//127.0.0.1:${port}/:_authToken=anonymous\n`);
 await inClone("git", "config", "user.name", "Rehearsal");
 await inClone("git", "config", "user.email", "rehearsal@example.com");
 await inClone("npx", "-y", readManifest(root).packageManager, "install", "--frozen-lockfile");

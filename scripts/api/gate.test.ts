@@ -1,9 +1,11 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import fc from "fast-check";
 import ts from "typescript";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { packageAt, root } from "../workspace.mjs";
+import { classify } from "./classify.mjs";
 import { gateProblems, releasedReportFile, staleReports, writeReport } from "./gate.mjs";
 import { makeReports } from "./reports.mjs";
 
@@ -91,4 +93,15 @@ it("refuses a version that was raised by hand", async () => {
   const { contract, report } = copies.at(-1);
   const raised = { ...contract, manifest: { ...contract.manifest, version: "99.0.0" } };
   expect(await gateProblems(raised, report, contract.dir)).toEqual([expect.stringContaining("is missing")]);
+});
+
+it("finds the removal of any one field, and no change in an unchanged report", () => {
+  expect(classify(released, released)).toEqual([]);
+  const lines = released.split("\n");
+  const fields = [...lines.keys()].filter((index) =>
+    /^ {4}(readonly )?[\w"-]+\??: [^{]*;$/.test(lines[index]),
+  );
+  const isMajor = (index) =>
+    classify(released, lines.toSpliced(index, 1).join("\n")).some(({ size }) => size === "major");
+  fc.assert(fc.property(fc.constantFrom(...fields), isMajor), { seed: 1, numRuns: 30 });
 });

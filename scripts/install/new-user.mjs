@@ -11,7 +11,7 @@ import { root } from "../workspace.mjs";
 /** Runs a program without the settings that `npm run` passes down, and gives its output. */
 export async function exec(cwd, [program, ...args], env = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^npm_(package|lifecycle|config_local)/.test(name),
+    ([name]) => !/^npm_(package|lifecycle|config_local|config_loglevel)/.test(name),
   );
   const options = {
     cwd,

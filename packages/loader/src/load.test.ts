@@ -158,6 +158,8 @@ describe("a problem", () => {
     ["hooks/turn-end.ts", 'import { spawn } from "bun"; export default spawn;', /Cannot find module 'bun'$/],
     ["hooks/turn-end.ts", unsupplied, /imports "runTask"/],
     ["tools/t.ts", "export default () => {};", /must be a tool/],
+    ["tools/t.ts", 'export default { name: "two words" };', /name: expected/],
+    ["tools/t.ts", "export default { parameters: {} };", /called input_schema/],
     ["config.json", "{ a: 1 }", /not valid JSON/],
   ];
 

@@ -1,5 +1,6 @@
 import { extname, join, parse } from "node:path";
 import type { HookName, PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
+import { createRuntime } from "@vellumai/runtime";
 import { closest } from "fastest-levenshtein";
 import { entriesOf } from "./files.js";
 import type { Importer } from "./importer.js";
@@ -57,10 +58,18 @@ export async function loadTools(
       if (typeof tool !== "object" || tool === null) throw new Error("Its default export must be a tool.");
       const ownName = tool.name ?? name.replace(/[^a-zA-Z0-9]+/g, "_");
       const execute = typeof tool.execute === "function" ? tool.execute.bind(tool) : tool.execute;
-      tools.push({ ...tool, name: ownName, execute });
+      tools.push(await accepted({ ...tool, name: ownName, execute }));
     });
   }
   return tools;
+}
+
+/** Asks a runtime's own rules now, since later one invalid tool would cost its whole plugin. */
+async function accepted(tool: ToolDefinition): Promise<ToolDefinition> {
+  const provider = { name: "none", model: "none", sendMessage: () => Promise.reject() };
+  const runtime = await createRuntime({ profiles: { main: { provider } }, tools: [tool] });
+  await runtime.close();
+  return tool;
 }
 
 /** Names the folders that their author expects to be loaded, and are not. */

@@ -147,7 +147,7 @@ export interface FinishedTurn extends BaseFeedEntry {
   readonly isHidden: boolean;
   /** The turn's call site. */
   readonly callSite: LLMCallSite | null;
-  /** The user's message as the transcript has it, with nothing that hooks injected. */
+  /** The user's message as the transcript has it, with nothing injected. Empty if a critical plugin did not get to vet it. */
   readonly userText: string;
   /** The text of all its replies, joined by blank lines. */
   readonly assistantText: string;

@@ -5,8 +5,9 @@ import type { Turn } from "./api/turn.js";
 import { checkOptions } from "./config.js";
 import { conversationsApi, usersApi } from "./conversation/conversations.js";
 import { checkId, checkQuery } from "./conversation/queries.js";
+import { closedError } from "./conversation/refusals.js";
 import { Scheduler } from "./conversation/scheduler.js";
-import { closedError, Turns } from "./conversation/turns.js";
+import { Turns } from "./conversation/turns.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
 import { deepFreeze } from "./history/plain.js";
@@ -125,6 +126,7 @@ async function close({ plugins, store }: Engine, scheduler: Scheduler, graceMs: 
     await pause(graceMs, drained);
   }
   runner.isStopping = true;
+  scheduler.arrivals.cancel("all");
   for (const { run } of sessions.all()) run?.cancellation.cancel();
   await scheduler.pending.drained();
   await sessions.pending.drained();

@@ -18,10 +18,10 @@ import type { ConversationRecord, DeletionTarget } from "../store/store.js";
 import { Cancellation } from "../waiting/cancellation.js";
 import { isSuperseded } from "./approvals.js";
 import { checkId, checkQuery } from "./queries.js";
+import { held, notFound, subagentError } from "./refusals.js";
 import { compactNow, rewind } from "./rewrite.js";
 import type { Scheduler } from "./scheduler.js";
 import type { Session } from "./session.js";
-import { held, notFound } from "./sessions.js";
 
 const createShape = z.partial(
   z.strictObject({ id: idShape, userId: idShape, metadata: objectShape, messages: z.unknown() }),
@@ -74,7 +74,9 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
       await exclusively(id, (session) => rewind(store, session, turnId));
     },
     async delete(id) {
-      checkId("conversation id", id);
+      const parentId = (await store.conversations.get(checkId("conversation id", id)))?.parentId;
+      // Its parent would start the task again, and repeat what its tools had done.
+      if (parentId) throw subagentError(id, parentId);
       return (await erase(engine, scheduler, { id })).length > 0;
     },
     clear: async () => (await erase(engine, scheduler, "all")).length,
@@ -139,6 +141,7 @@ async function interrupted({ store }: Engine): Promise<ConversationInfo[]> {
 
 /** Plugins are told after the data is gone. The caller does not wait for them, but `close` does. */
 async function erase(engine: Engine, scheduler: Scheduler, target: DeletionTarget): Promise<string[]> {
+  await scheduler.arrivals.cancel(target);
   const ids = await engine.store.conversations.delete(target);
   scheduler.sessions.revoke(ids);
   for (const id of ids) if (scheduler.waiters.of(id).length > 0) scheduler.watch(id);

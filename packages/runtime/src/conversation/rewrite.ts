@@ -5,10 +5,10 @@ import { randomId } from "../history/ids.js";
 import { readLog } from "../history/replay.js";
 import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
+import { subagentError } from "./refusals.js";
 import type { Runner } from "./runner.js";
 import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
 import type { Session } from "./session.js";
-import { subagentError } from "./turns.js";
 
 /** Summarises the whole model history, between turns. */
 export function compactNow(

@@ -9,8 +9,9 @@ import { Run } from "../loop/run.js";
 import type { TurnOptions } from "../store/store.js";
 import { success } from "../tools/output.js";
 import { type Ending, failed, INTERRUPTED } from "../tools/results.js";
+import { held } from "./refusals.js";
 import type { Session } from "./session.js";
-import { held, type Sessions } from "./sessions.js";
+import type { Sessions } from "./sessions.js";
 
 /** Gives runs their plugins and their session, and runs their subagents. */
 export class Runner {

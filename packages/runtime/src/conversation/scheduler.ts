@@ -6,9 +6,10 @@ import { Cancellation } from "../waiting/cancellation.js";
 import { pause } from "../waiting/pause.js";
 import { Pending } from "../waiting/pending.js";
 import { type AdvancePolicy, advance, type Progress } from "./advance.js";
+import { Arrivals } from "./arrivals.js";
 import { Runner } from "./runner.js";
 import type { Session } from "./session.js";
-import { notFound, Sessions } from "./sessions.js";
+import { Sessions } from "./sessions.js";
 import { Waiters } from "./waiters.js";
 
 /** How often a caller looks at a conversation that another process holds, or that waits for a person. */
@@ -17,6 +18,8 @@ const POLL_MS = 100;
 const RELAYED_POLL_MS = 1_000;
 /** How long a queued message is left to the process that sent it, before this one runs it. */
 const ORPHAN_MS = 500;
+/** With doubling waits, about three seconds in all. */
+const MAX_STORE_RETRIES = 5;
 
 interface Driver {
   /** Cancelled when something has changed, to cut a wait short. */
@@ -28,6 +31,7 @@ export class Scheduler {
   readonly sessions: Sessions;
   readonly waiters: Waiters;
   readonly runner: Runner;
+  readonly arrivals = new Arrivals();
   readonly pending = new Pending();
   isClosing = false;
   readonly #engine: Engine;
@@ -96,31 +100,44 @@ export class Scheduler {
   }
 
   async #drive(id: string, driver: Driver): Promise<void> {
-    try {
-      while (!this.isClosing) {
-        if (driver.wake.isCancelled) driver.wake = new Cancellation();
-        let queued = 0;
-        const progress = await this.sessions.hold(id, async (session) => {
-          const result = await this.#advanceForWaiters(session);
-          queued = session.journal.inbox.length;
-          return result;
-        });
-        if (progress === "missing") throw notFound(id);
-        if (progress !== "ran") await this.waiters.follow(id);
-        if (driver.wake.isCancelled) continue;
-
-        const isAwaited = this.waiters.of(id).length > 0;
-        if (progress === "ran" && isAwaited) continue;
-        if (progress === "ran" && queued > 0) await pause(ORPHAN_MS, driver.wake);
-        else if (!isAwaited) return;
-        else if (progress === "blocked") await this.#untilInboxChanges(id, driver, queued);
-        else await pause(POLL_MS, driver.wake);
+    for (let failures = 0, isMore = true; isMore && !this.isClosing; ) {
+      if (driver.wake.isCancelled) driver.wake = new Cancellation();
+      try {
+        isMore = (await this.#driveOnce(id, driver)) || driver.wake.isCancelled;
+        failures = 0;
+      } catch (thrown) {
+        // The work is stored and may yet be run, so its callers are not told otherwise over a hiccup.
+        isMore = failures < MAX_STORE_RETRIES;
+        if (isMore) await pause(POLL_MS * 2 ** failures++, driver.wake);
+        else for (const handle of this.waiters.of(id)) if (handle.isStored) this.waiters.fail(handle, thrown);
       }
-    } catch (thrown) {
-      for (const handle of this.waiters.of(id)) if (handle.isStored) this.waiters.fail(handle, thrown);
-    } finally {
-      this.#drivers.delete(id);
     }
+    this.#drivers.delete(id);
+  }
+
+  /** Makes one run, or waits a little for the chance to. False once nothing is left to look after. */
+  async #driveOnce(id: string, driver: Driver): Promise<boolean> {
+    let queued = 0;
+    const progress = await this.sessions.hold(id, async (session) => {
+      const result = await this.#advanceForWaiters(session);
+      queued = session.journal.inbox.length;
+      return result;
+    });
+    if (progress !== "ran") await this.waiters.follow(id);
+    const isAwaited = this.waiters.of(id).length > 0;
+
+    if (progress === "ran") {
+      if (!isAwaited && queued > 0) await pause(ORPHAN_MS, driver.wake);
+      return isAwaited || queued > 0;
+    }
+    // The holder may be past its last look at the inbox, so a cancellation is seen through.
+    const isCancelling =
+      !isAwaited && progress === "busy" && (await this.#engine.store.inbox.cancelled()).includes(id);
+    if (!isAwaited && !isCancelling) return false;
+    await (progress === "blocked"
+      ? this.#untilInboxChanges(id, driver, queued)
+      : pause(POLL_MS, driver.wake));
+    return true;
   }
 
   async #advanceForWaiters(session: Session): Promise<Progress> {
@@ -135,7 +152,8 @@ export class Scheduler {
   async #untilInboxChanges(id: string, { wake }: Driver, length: number): Promise<void> {
     for (let delay = POLL_MS; !wake.isCancelled; delay = Math.min(delay * 2, ORPHAN_MS / 2)) {
       await pause(delay, wake);
-      if (wake.isCancelled || (await this.#engine.store.inbox.list(id)).length !== length) return;
+      if (wake.isCancelled || this.waiters.of(id).length === 0) return;
+      if ((await this.#engine.store.inbox.list(id)).length !== length) return;
       if ((await this.#engine.store.conversations.get(id))?.status !== "awaiting_approval") return;
     }
   }

@@ -33,7 +33,8 @@ export class Session {
     for (const item of journal.inbox) {
       if (item.kind !== "cancel") continue;
       // It stays in the inbox until the turn has ended, so that a crash cannot lose it.
-      if (item.turnId === (run?.ids.turnId ?? journal.state.turn?.id)) run?.cancellation.cancel();
+      if (item.turnId === (run?.exitReason === null ? run.ids.turnId : journal.state.turn?.id))
+        run?.cancellation.cancel();
       else this.#withdraw(item);
     }
   }

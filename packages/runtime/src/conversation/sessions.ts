@@ -1,10 +1,11 @@
 import type { Engine } from "../engine.js";
-import { AgentError, messageOf } from "../errors/errors.js";
+import { messageOf } from "../errors/errors.js";
 import { Journal } from "../history/journal.js";
 import { deepFreeze } from "../history/plain.js";
 import { replay } from "../history/replay.js";
 import type { Run } from "../loop/run.js";
 import { Pending } from "../waiting/pending.js";
+import { leaseLost } from "./refusals.js";
 import { Session } from "./session.js";
 import { StateCache } from "./state-cache.js";
 
@@ -132,23 +133,4 @@ export class Sessions {
     }
     this.#timer = this.#open.size > 0 ? this.#schedule() : undefined;
   }
-}
-
-function leaseLost(conversationId: string): AgentError {
-  return new AgentError(
-    "lease_lost",
-    `Conversation "${conversationId}" was deleted, or taken over by another process.`,
-  );
-}
-
-/** The result of `hold`, or the error for why it could not be had. */
-export function held<T>(conversationId: string, result: T | "busy" | "missing"): T {
-  if (result === "missing") throw notFound(conversationId);
-  if (result !== "busy") return result as T;
-  const message = `Conversation "${conversationId}" is in use. Wait for its turn to end or, after a crash, for its lease to expire.`;
-  throw new AgentError("conversation_busy", message);
-}
-
-export function notFound(conversationId: string): AgentError {
-  return new AgentError("conversation_not_found", `There is no conversation "${conversationId}".`);
 }

@@ -8,15 +8,14 @@ import { keyedTurnId, randomId } from "../history/ids.js";
 import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
 import type { Run } from "../loop/run.js";
-import type { SendOutcome } from "../store/store.js";
-import { Cancellation, onAbort } from "../waiting/cancellation.js";
+import { type Cancellation, onAbort } from "../waiting/cancellation.js";
 import type { Progress } from "./advance.js";
 import { TurnHandle } from "./handle.js";
 import { checkId } from "./queries.js";
+import { assertQueued, closedError, held, subagentError } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { type CheckedSend, checkSend, signalShape } from "./send-options.js";
 import type { Session } from "./session.js";
-import { held } from "./sessions.js";
 
 const resolveShape = z.strictObject({
   approve: z.boolean(),
@@ -26,19 +25,10 @@ const resolveShape = z.strictObject({
   signal: z.optional(signalShape),
 });
 
-export function closedError(): AgentError {
-  return new AgentError(
-    "runtime_closed",
-    "The runtime has been closed. Messages that it had accepted are still in its store.",
-  );
-}
-
 /** Every way to start, continue or stop a turn. Each stores the request first, and then has it scheduled. */
 export class Turns {
   readonly #engine: Engine;
   readonly #scheduler: Scheduler;
-  /** The last send of each conversation that is not stored yet, so that slow hooks cannot reorder them. */
-  readonly #arriving = new Map<string, Promise<void>>();
 
   constructor(engine: Engine, scheduler: Scheduler) {
     this.#engine = engine;
@@ -53,12 +43,9 @@ export class Turns {
       handle.turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
       handle.outputSchema = request.outputSchema;
 
-      const store = (): Promise<void> => this.#store(handle, request, userId, signal);
-      const stored = this.#arriving.get(conversationId)?.then(store, store) ?? store();
-      this.#arriving.set(conversationId, stored);
-      return stored.finally(() => {
-        if (this.#arriving.get(conversationId) === stored) this.#arriving.delete(conversationId);
-      });
+      return this.#scheduler.arrivals.admit(conversationId, userId, (cancellation) =>
+        this.#store(handle, request, userId, cancellation, signal),
+      );
     });
   }
 
@@ -95,11 +82,16 @@ export class Turns {
       };
       const prepare = (run: Run): void => {
         adopt(run.ids.turnId);
-        handle.onSettled = onAbort(signal, run.cancellation);
+        handle.onSettled = onAbort(signal, { cancel: () => this.#cancelFor(handle) });
       };
       const resume = async (session: Session): Promise<Progress> => {
         const progress = await this.#advanceRoot(session, prepare);
-        if (progress === "blocked") adopt(session.journal.state.turn?.id as string);
+        if (progress === "blocked") {
+          adopt(session.journal.state.turn?.id as string);
+          // Someone may give the last answer at this very moment, and then this caller follows that run.
+          handle.seq = session.journal.state.lastSeq;
+          handle.isStored = true;
+        }
         if (progress === "ran" && session.journal.inbox.length > 0)
           queueMicrotask(() => this.#scheduler.notify(conversationId));
         return progress;
@@ -130,17 +122,22 @@ export class Turns {
     const { sessions } = this.#scheduler;
     const local = conversationId === undefined ? [...sessions.all()] : [sessions.get(conversationId)];
     const run = local.find((session) => session?.run?.ids.turnId === turnId)?.run;
-    if (run && run.exitReason === null) {
-      run.cancellation.cancel();
-      return true;
-    }
-    if (conversationId !== undefined) {
+    const isRunningHere = run?.exitReason === null;
+    // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
+    if (isRunningHere) run.cancellation.cancel();
+    if (conversationId !== undefined && !isRunningHere) {
       const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
       if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;
     }
     const found = await store.inbox.cancel({ kind: "cancel", id: randomId(), turnId });
     if (found !== null) await this.#scheduler.notify(found);
-    return found !== null;
+    return isRunningHere || found !== null;
+  }
+
+  #cancelFor({ turnId, conversationId }: TurnHandle): Promise<unknown> {
+    const warn = (): void =>
+      this.#engine.logger.warn({ conversationId, turnId }, "A cancellation could not be stored.");
+    return this.#scheduler.pending.track(this.cancel(turnId, conversationId).catch(warn));
   }
 
   #advanceRoot(session: Session, prepare?: (run: Run) => void): Promise<Progress> {
@@ -166,6 +163,7 @@ export class Turns {
     handle: TurnHandle,
     request: CheckedSend,
     userId: string | null,
+    cancellation: Cancellation,
     signal?: AbortSignal,
   ): Promise<void> {
     const { store, plugins, limits } = this.#engine;
@@ -173,8 +171,9 @@ export class Turns {
     const { options, metadata } = request;
     const isVetted = plugins.current.pipeline.has("user-input");
     const content = isVetted
-      ? await this.#vetInput(handle, userId, request.content, signal)
+      ? await this.#vetInput(handle, userId, request.content, cancellation, signal)
       : request.content;
+    cancellation.throwIfCancelled();
     const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
     const outcome = await store.inbox.send(
       conversation,
@@ -189,6 +188,7 @@ export class Turns {
     { conversationId, turnId }: TurnHandle,
     userId: string | null,
     content: readonly ContentBlock[],
+    cancellation: Cancellation,
     signal?: AbortSignal,
   ): Promise<readonly ContentBlock[]> {
     const plugins = this.#engine.plugins.hold();
@@ -196,7 +196,7 @@ export class Turns {
       pipeline: plugins.pipeline,
       scope: null,
       ids: { conversationId, turnId },
-      cancellation: new Cancellation(),
+      cancellation,
     };
     const unlink = onAbort(signal, site.cancellation);
     try {
@@ -209,38 +209,14 @@ export class Turns {
 
   /** The request is stored: the caller now waits for whoever runs it. */
   async #await(handle: TurnHandle, signal: AbortSignal | undefined, isRepeat = false): Promise<void> {
-    const { conversationId, turnId } = handle;
+    const { conversationId } = handle;
     const { waiters } = this.#scheduler;
     handle.isStored = true;
     waiters.add(handle);
     if (isRepeat) await waiters.follow(conversationId);
-    const cancel = (): Promise<unknown> =>
-      this.cancel(turnId, conversationId).catch((thrown) => waiters.fail(handle, thrown));
-    if (signal?.aborted) await cancel();
-    else if (signal) handle.onSettled = onAbort(signal, { cancel });
+    if (signal?.aborted) await this.#cancelFor(handle);
+    else if (signal) handle.onSettled = onAbort(signal, { cancel: () => this.#cancelFor(handle) });
     await this.#scheduler.notify(conversationId);
     handle.accept();
-  }
-}
-
-export function subagentError(id: string, parentId: string): AgentError {
-  return new AgentError(
-    "conversation_forbidden",
-    `Conversation "${id}" belongs to a subagent. Use its parent, "${parentId}".`,
-  );
-}
-
-function assertQueued(outcome: SendOutcome, id: string, maxQueued: number): void {
-  if (outcome === "foreign") {
-    throw new AgentError(
-      "conversation_forbidden",
-      `Conversation "${id}" belongs to another user. Send as the userId that began it.`,
-    );
-  }
-  if (outcome === "full") {
-    throw new AgentError(
-      "inbox_full",
-      `Conversation "${id}" has ${maxQueued} messages waiting (limits.maxQueuedMessages).`,
-    );
   }
 }

@@ -22,6 +22,8 @@ export type RunEnd = TurnCompletedEvent | TurnFailedEvent;
 
 /** Keeps a vendor's fixed overhead on a short prompt from passing for a high rate. */
 const SCALE_DAMPING_TOKENS = 1_000;
+/** No text is denser than this. A higher report counts something else, such as a vendor's own searches. */
+const MAX_SCALE = 4;
 
 /** A conversation as its log leaves it. A live run and a replay change it by the same code. */
 export class ConversationState {
@@ -130,6 +132,7 @@ export class ConversationState {
       allText: "",
       isCutOff: false,
       usage: NO_USAGE,
+      isAnswered: false,
       model: null,
       profile: null,
       stopReason: null,
@@ -160,6 +163,7 @@ export class ConversationState {
     this.#request = entry;
     this.reply = null;
     this.#offered = entry.offered ?? null;
+    turn.isAnswered = false;
     turn.stopReason = null;
     if (!turn.isCutOff) turn.text = "";
   }
@@ -169,11 +173,12 @@ export class ConversationState {
     const isMainCall = this.#request !== null && call.callSite === turn.options.callSite;
     if (!isMainCall || !this.sent) return;
     this.#request = null;
+    turn.isAnswered = true;
     turn.model = call.model;
     turn.profile = call.profile;
     turn.stopReason = call.stopReason;
     const scale = (call.usage.inputTokens + SCALE_DAMPING_TOKENS) / (this.sent.tokens + SCALE_DAMPING_TOKENS);
-    if (call.usage.inputTokens > 0) this.tokenScale = Math.max(1, scale);
+    if (call.usage.inputTokens > 0) this.tokenScale = Math.min(Math.max(1, scale), MAX_SCALE);
   }
 
   #say(turn: TurnProgress, entry: MessageEvent): void {

@@ -15,6 +15,8 @@ export interface TurnProgress {
   /** Whether the next reply continues `text`. */
   isCutOff: boolean;
   usage: Usage;
+  /** Whether the last main request has had its reply. */
+  isAnswered: boolean;
   /** Of the last main call. */
   model: string | null;
   profile: string | null;

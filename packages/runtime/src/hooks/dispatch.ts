@@ -50,8 +50,9 @@ export async function dispatch<Name extends HookName>(
       changes = pending instanceof Promise ? await pending : pending;
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
-      report(site, hook, thrown);
-      if (hook.failsClosed || options?.guards?.includes(hook.plugin)) throw failClosed(hook, thrown);
+      const failsClosed = hook.failsClosed || options?.guards?.includes(hook.plugin) === true;
+      report(site, hook, thrown, failsClosed && name !== "pre-tool-use" && name !== "init");
+      if (failsClosed) throw failClosed(hook, thrown);
       continue;
     }
     if (changes.length === 0) continue;
@@ -86,16 +87,24 @@ function traced(site: HookSite, hook: BoundHook, values: object): Promise<readon
   );
 }
 
-function report(site: HookSite, { plugin, name: hook }: BoundHook, failure: HookFailure): void {
+function report(
+  site: HookSite,
+  { plugin, name: hook }: BoundHook,
+  failure: HookFailure,
+  wasVetting: boolean,
+): void {
   const { emit, logger } = site.pipeline.services;
   const details = { ...site.ids, plugin, hook, cause: failure.kind };
   // A hook's own error may quote the text that it was given, so the log says only where it was thrown.
+  // So does the event, if that text must now not be shown.
   const where = failure.kind === "threw" ? originOf(failure.cause) : failure.message;
   logger.warn(
     { ...details, where },
     `The ${hook} hook of plugin "${plugin}" ${VERBS[failure.kind]} and was rolled back.`,
   );
-  emit(Object.freeze({ type: "hook_failed", ...details, message: failure.message }));
+  const message =
+    wasVetting && failure.kind === "threw" ? `it threw at ${where ?? "an unknown place"}` : failure.message;
+  emit(Object.freeze({ type: "hook_failed", ...details, message }));
 }
 
 function originOf(thrown: unknown): string | undefined {
@@ -107,7 +116,7 @@ const VERBS = { threw: "threw", timeout: "passed its deadline", malformed: "left
 
 function failClosed({ plugin, name }: BoundHook, failure: HookFailure): AgentError {
   const message = `The ${name} hook of plugin "${plugin}" ${VERBS[failure.kind]}, and must not be skipped.`;
-  return new AgentError("aborted_by_hook", `${message} Its hook_failed event has the details.`, {
+  return new AgentError("aborted_by_hook", `${message} This error's cause has the details.`, {
     cause: failure,
   });
 }

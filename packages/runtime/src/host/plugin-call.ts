@@ -32,7 +32,7 @@ export async function callAsPlugin(
   const stack = [...(callStack.getStore() ?? []), plugin];
   const scope = input.scope ?? detachedScope(plugin);
   const cancellation = new Cancellation();
-  const owner = run?.exitReason === null ? run.cancellation : lifetime;
+  const owners = run?.exitReason === null ? [lifetime, run.cancellation] : [lifetime];
   let continues = 0;
 
   const caller: SideCaller = {
@@ -46,7 +46,7 @@ export async function callAsPlugin(
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
-  owner.add(cancellation);
+  for (const owner of owners) owner.add(cancellation);
   const unlink = onAbort(input.signal, cancellation);
   callsUnderWay++;
   try {
@@ -54,7 +54,7 @@ export async function callAsPlugin(
   } finally {
     // While it is on, Node 20 pays for it on every promise in the process.
     if (--callsUnderWay === 0) callStack.disable();
-    owner.remove(cancellation);
+    for (const owner of owners) owner.remove(cancellation);
     unlink();
   }
 }

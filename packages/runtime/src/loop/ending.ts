@@ -1,12 +1,12 @@
-import type { RunIds } from "@vellumai/plugin-api";
 import { toErrorData } from "../errors/errors.js";
 import type { NewEntry } from "../history/entries.js";
-import type { Journal } from "../history/journal.js";
 import { NONE } from "../history/plain.js";
 import type { RunEnd } from "../history/state.js";
 import { NO_USAGE } from "../history/tokens.js";
 import type { TurnProgress } from "../history/turn.js";
 import type { Exit } from "./exit.js";
+import { isUnvetted } from "./prompt.js";
+import type { Run } from "./run.js";
 
 /** The closing events of a run, or of a queued turn that never had one. */
 export function closingEvents(
@@ -29,9 +29,10 @@ export function closingEvents(
  * Logs the end of a run for one commit: its approvals, its closing events, and, if the turn is over, its
  * feed entry. So a turn is never seen to wait without its approvals, or to end without being in the feed.
  */
-export function logEnding(journal: Journal, ids: RunIds, exit: Exit): RunEnd {
+export function logEnding(run: Run, exit: Exit): RunEnd {
+  const { journal, ids, turn } = run;
+  const userText = isUnvetted(run) ? "" : turn.userText;
   const { conversation, state } = journal;
-  const turn = state.turn as TurnProgress;
   const isRoot = conversation.parentId === null;
   for (const approval of isRoot ? (exit.approvals ?? NONE) : NONE) {
     if (!state.round?.approvals.has(approval.id)) journal.add(ids, { type: "approval_requested", approval });
@@ -50,7 +51,7 @@ export function logEnding(journal: Journal, ids: RunIds, exit: Exit): RunEnd {
     metadata: conversation.metadata,
     isHidden: turn.options.isHiddenPrompt,
     callSite: turn.options.callSite,
-    userText: turn.userText,
+    userText,
     assistantText: turn.allText,
     model: turn.model,
     profile: turn.profile,

@@ -52,7 +52,7 @@ async function bracket(run: Run, isResumed: boolean): Promise<RunEnd> {
   run.exitReason = exit.reason;
 
   if (pipeline.has("stop")) exit = await stop(run, exit);
-  let end = logEnding(journal, run.ids, exit);
+  let end = logEnding(run, exit);
   try {
     await journal.flush();
   } catch (thrown) {

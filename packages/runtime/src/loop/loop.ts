@@ -46,7 +46,7 @@ export async function loop(run: Run): Promise<Exit> {
 
 function phaseOf({ state, turn, history }: Run): Phase {
   if (state.round || turn.yields) return "tools";
-  if (turn.model === null || isPaused(turn.stopReason)) return "model";
+  if (!turn.isAnswered || isPaused(turn.stopReason)) return "model";
   if (history.last?.role === "assistant") return "answer";
   return history.last?.content[0]?.type === "tool_result" ? "tools" : "model";
 }

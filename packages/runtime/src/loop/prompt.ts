@@ -6,7 +6,8 @@ import { askForTypedAnswer } from "./typed-answer.js";
 
 /** Runs `user-prompt-submit`, whose edits become the model history. */
 export async function submitPrompt(run: Run): Promise<void> {
-  if (run.pipeline.has("user-prompt-submit")) {
+  const hasHooks = run.pipeline.has("user-prompt-submit");
+  if (hasHooks) {
     const { scope, options, history } = run;
     const { edits } = await dispatch(run, "user-prompt-submit", {
       conversationId: scope.conversationId,
@@ -25,11 +26,19 @@ export async function submitPrompt(run: Run): Promise<void> {
   }
   if (run.options.outputSchema) askForTypedAnswer(run);
   run.log({ type: "submitted" });
+  // So that a crash cannot make the hooks run twice, or the message look unvetted.
+  if (hasHooks) await run.journal.flush();
 }
 
-/** A message that a critical plugin never got to vet must not reach the model with a later turn. */
-export function withdrawUnvettedPrompt({ turn, history, pipeline, journal, ids }: Run): void {
-  if (turn.isSubmitted || !pipeline.isGuarded("user-prompt-submit")) return;
+/** True if a critical plugin never got to vet the turn's message. */
+export function isUnvetted({ turn, pipeline }: Run): boolean {
+  return !turn.isSubmitted && pipeline.isGuarded("user-prompt-submit");
+}
+
+/** Keeps such a message from reaching the model with a later turn. */
+export function withdrawUnvettedPrompt(run: Run): void {
+  if (!isUnvetted(run)) return;
+  const { history, journal, ids } = run;
   const rest = mapBlocks(history.messages, (block) => (history.markOf(block) === "request" ? null : block));
   journal.edit(ids, rest, null, null);
 }

@@ -63,9 +63,12 @@ function beginStep(run: Run): void {
       `The run made ${maxSteps} model calls (limits.maxSteps). Send a message to go on.`,
     );
   }
-  if (run.history.last?.role !== "user" && !isPaused(run.turn.stopReason)) {
-    run.journal.edit(run.ids, endWithUser(run.history.messages), null, null);
-  }
+  closeWithUser(run);
+}
+
+function closeWithUser({ history, turn, journal, ids }: Run): void {
+  if (history.last?.role === "user" || isPaused(turn.stopReason)) return;
+  journal.edit(ids, endWithUser(history.messages), null, null);
 }
 
 function planFor(run: Run, stream: ReplyStream): CallPlan {
@@ -125,6 +128,8 @@ async function afterRejection(run: Run, error: AgentError, vetted: Vetted): Prom
 function adoptHistory(run: Run, { values, edits }: NonNullable<Vetted>): void {
   if (edits.some(({ field }) => field === "messages")) adoptEdits(run, "post-model-call", "messages", edits);
   else run.journal.edit(run.ids, values.messages as readonly Message[], null, null);
+  // In the same commit, so that a resumed turn does not take the hooks' last message for the answer.
+  closeWithUser(run);
 }
 
 /** Imported thinking may be bound to a prefix that we never saw. Resending it would fail for ever. */

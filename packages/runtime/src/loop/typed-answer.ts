@@ -2,7 +2,7 @@ import type { Json, JsonSchema } from "@vellumai/plugin-api";
 import { AgentError, messageOf } from "../errors/errors.js";
 import { escapeTag, noticeBlock } from "../history/blocks.js";
 import { createMessage } from "../history/message.js";
-import { frozenCopy } from "../history/plain.js";
+import { deepFreeze, frozenCopy } from "../history/plain.js";
 import { compileSchema, type Validation } from "../plugins/schema.js";
 import { ValidationAttempt } from "../plugins/validate.js";
 import type { Exit } from "./exit.js";
@@ -15,17 +15,19 @@ const MAX_RETRIES = 2;
  * prompt cache stays warm.
  */
 export function askForTypedAnswer(run: Run, problem?: string): void {
-  const { messages } = run.history;
   const schema = JSON.stringify(run.options.outputSchema);
   const lead =
     problem === undefined ? "When you have the answer, reply" : `That answer was refused: ${problem}\nReply`;
   const text = `${lead} with nothing but one JSON value that fits this JSON Schema: ${schema}`;
-  run.journal.edit(
-    run.ids,
-    [...messages, createMessage("user", [noticeBlock(escapeTag(text, "system_notice"))])],
-    null,
-    null,
-  );
+  const message = createMessage("user", [noticeBlock(escapeTag(text, "system_notice"))]);
+  // Marked as part of the request, so that it survives compaction.
+  const splice = {
+    start: run.history.length,
+    deleteCount: 0,
+    insert: [message],
+    marks: [[0, 0, "request"] as const],
+  };
+  run.log({ type: "splice", plugin: null, hook: null, ...deepFreeze(splice) });
 }
 
 /** Ends the turn with a valid answer or an error, or gives null after asking the model to try again. */

@@ -20,8 +20,7 @@ export function readOutput(callId: string, output: unknown): Finished | ToolSpaw
     assertShape(spawnShape, output);
     return output;
   }
-  // An object with no `content` is the data itself, as other frameworks' tools return it.
-  if (!("content" in output || "contentBlocks" in output)) return success(callId, asText(output));
+  if (!isResult(output)) return success(callId, asText(output));
 
   const { content, isError, yieldToUser, contentBlocks } = output as ToolExecutionResult;
   const result = sealBlock<ToolResultContent>({
@@ -32,6 +31,14 @@ export function readOutput(callId: string, output: unknown): Finished | ToolSpaw
     contentBlocks: contentBlocks as ContentBlock[] | undefined,
   });
   return { type: "finished", result, outcome: isError ? "error" : "success", yields: yieldToUser === true };
+}
+
+const RESULT_FIELDS = new Set(["content", "contentBlocks", "yieldToUser", "status", "errorCode"]);
+
+/** Any other object is the data itself, as other frameworks' tools return it, even a row with a `content` column. */
+function isResult(output: object): boolean {
+  if (!("content" in output || "contentBlocks" in output)) return false;
+  return "isError" in output || Object.keys(output).every((key) => RESULT_FIELDS.has(key));
 }
 
 export function success(callId: string, text: string): Finished {

@@ -19,7 +19,12 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
   try {
     run.exitIfCancelled = "aborted_post_response";
     for (const progress of round.calls.values()) {
-      if (!progress.result) plans.push(await planCall(run, progress, offered));
+      try {
+        if (!progress.result) plans.push(await planCall(run, progress, offered));
+      } catch (thrown) {
+        // Even after a cancellation, a subagent further on must be given its ending.
+        if (!(thrown instanceof Cancelled)) throw thrown;
+      }
     }
     if (!plans.some(({ progress }) => progress.spawned)) run.cancellation.throwIfCancelled();
 

@@ -26,13 +26,20 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
   if (isApproved) return { type: "run" };
   if (defers.length > 0) {
     const approvers = defers.flatMap(({ approver }) => approver ?? []);
+    const others = [...new Set(approvers)].filter((approver) => approver !== userId);
+    if (others.length > 1) {
+      return {
+        type: "refuse",
+        reason: `it needs the approval of ${others.join(" and ")}, and a call can have only one approver.`,
+      };
+    }
     const scopes = defers.flatMap(({ plugin, scope }) =>
       scope === undefined ? [] : [[plugin, scope] as const],
     );
     const request = {
       reason: joinReasons(defers),
       scope: [...new Set(scopes.map(([, scope]) => scope))].join("; ") || null,
-      approver: approvers.find((approver) => approver !== userId) ?? approvers[0] ?? null,
+      approver: others[0] ?? approvers[0] ?? null,
       rejections: rejections.map(({ reason }) => reason),
     };
     return { type: "ask", request, scopes: Object.fromEntries(scopes) };

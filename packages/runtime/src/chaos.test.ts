@@ -4,6 +4,9 @@ import { expect, test } from "vitest";
 import { memoryStore, ProviderError } from "./index.js";
 import { assistant, never, start, text, tool, toolCall, user } from "./runtime.fixture.js";
 
+const SEED = 1;
+const RUNS = 150;
+
 const LISTS = {
   "user-prompt-submit": "latestMessages",
   "pre-model-call": "messages",
@@ -133,8 +136,5 @@ test("whatever hooks, models and cancellations do, requests are valid and each r
         .sort(),
     );
   });
-  await fc.assert(property, {
-    seed: Number(process.env.CHAOS_SEED ?? 1),
-    numRuns: Number(process.env.CHAOS_RUNS ?? 150),
-  });
+  await fc.assert(property, { seed: SEED, numRuns: RUNS });
 });

@@ -1,8 +1,8 @@
-import { scriptedProvider } from "@vellumai/testing";
+import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { onTestFinished } from "vitest";
-import { createRuntime } from "./index.js";
+import { createRuntime, memoryStore } from "./index.js";
 
-export { toolCall } from "@vellumai/testing";
+export { toolCall };
 
 /** A runtime on a scripted model, with its events and log lines collected. It closes with the test. */
 export async function start(script, { maxInputTokens, settings, ...options } = {}) {
@@ -43,6 +43,19 @@ export const assistant = (...blocks) => message("assistant", blocks);
 export const thinking = (signature) => ({ type: "thinking", thinking: "Hmm.", signature });
 export const never = () => new Promise(() => {});
 export const plugin = (name, hooks, more = {}) => ({ name, hooks, ...more });
+export const cutOff = (...content) => ({ content, stopReason: "max_tokens" });
+export const isSummaryCall = ({ systemPrompt }) => systemPrompt?.startsWith("You condense");
+export const pay = (amount) => toolCall("pay", { amount });
+
+/** Resolves once all work that needs no timer, such as a memory store's, has been done. */
+export const nextTask = () => new Promise((resolve) => setImmediate(resolve));
+
+/** A gate that defers every call to the `pay` tool. */
+export const asking = (approver) =>
+  plugin("asker", {
+    "pre-tool-use": (ctx) =>
+      ctx.call.name === "pay" ? { decision: { type: "defer", reason: "Money", approver } } : undefined,
+  });
 
 function message(role, blocks) {
   return { role, content: blocks.map((block) => (typeof block === "string" ? text(block) : block)) };
@@ -78,23 +91,54 @@ export function checkpoint() {
   return { reached, release: released.open, wait };
 }
 
-/** A view of the store that dies as a process would: after `crash()`, none of its calls ever lands. */
-export function mortal(store) {
-  let isDead = false;
-  const table = (methods) =>
-    new Proxy(methods, {
+/** A view of the store whose calls pass through `around(name, proceed)`. Closing it leaves the store open. */
+export function intercepted(store, around) {
+  const view = (table) =>
+    new Proxy(store[table], {
       get:
-        (target, name) =>
+        (methods, name) =>
         (...args) =>
-          isDead ? Promise.reject(new Error("dead")) : target[name](...args),
+          around(`${table}.${name}`, () => methods[name](...args)),
     });
   const tables = ["conversations", "leases", "log", "inbox", "approvals", "feed", "values"];
   return {
-    ...Object.fromEntries(tables.map((name) => [name, table(store[name])])),
+    ...Object.fromEntries(tables.map((table) => [table, view(table)])),
     open: () => store.open(),
     close: async () => {},
+  };
+}
+
+/** A view of the store whose log comes back through JSON, sharing no objects, as a database's does. */
+export const serialised = (store) =>
+  intercepted(store, async (name, proceed) =>
+    name === "log.read" ? JSON.parse(JSON.stringify(await proceed())) : proceed(),
+  );
+
+/** A view of the store that dies as a process would: after `crash()`, none of its calls ever lands. */
+export function mortal(store) {
+  let isDead = false;
+  return {
+    ...intercepted(store, (_, proceed) => (isDead ? Promise.reject(new Error("dead")) : proceed())),
     crash: () => {
       isDead = true;
     },
   };
+}
+
+/** Frees a conversation's lease without waiting for it to run out. */
+export async function expireLease(store, id = "c") {
+  const grant = await store.leases.acquire(id, 1_000, true);
+  if (grant !== "missing") await store.leases.release(grant.lease);
+}
+
+/** Like `start`, with a `crash()` that kills the runtime and gives the store as the next one finds it. */
+export async function doomed(script, options = {}) {
+  const store = memoryStore();
+  const view = mortal(serialised(store));
+  const crash = async () => {
+    view.crash();
+    await expireLease(store);
+    return serialised(store);
+  };
+  return { ...(await start(script, { ...options, store: view })), crash };
 }

@@ -1,11 +1,20 @@
 import { scriptedProvider, strictProvider } from "@vellumai/testing";
 import { describe, expect, test } from "vitest";
 import { memoryStore, ProviderError } from "../index.js";
-import { assistant, checkpoint, plugin, start, text, tool, toolCall, user } from "../runtime.fixture.js";
+import {
+  assistant,
+  checkpoint,
+  isSummaryCall,
+  plugin,
+  start,
+  text,
+  tool,
+  toolCall,
+  user,
+} from "../runtime.fixture.js";
 
 const WINDOW = 8_000;
 const words = (tokens, word = "word") => `${word} `.repeat(Math.ceil((tokens * 3.5) / (word.length + 1)));
-const isSummaryCall = ({ systemPrompt }) => systemPrompt?.startsWith("You condense");
 const exchanges = (count, tokens, word) =>
   Array.from({ length: count }, (_, at) => [
     user(`Q${at} ${words(tokens, word)}`),
@@ -175,6 +184,12 @@ describe("before the window fills", () => {
       exitReason: "budget_yield_unrecovered",
       error: { code: "context_too_large" },
     });
+  });
+
+  test("one inflated token count does not have a small history compacted", async () => {
+    const inflated = { content: [toolCall("t")], usage: { inputTokens: 60_000, outputTokens: 5 } };
+    const { ask, seen } = await start([inflated, "Done"], { tools: [tool("t", () => words(5_000))] });
+    expect([(await ask()).text, seen("compacted")]).toEqual(["Done", []]);
   });
 });
 

@@ -180,6 +180,16 @@ describe("a hook", () => {
     expect(JSON.stringify(logs)).not.toContain("secret");
     expect(seen("hook_failed")[0].message).toBe("Cannot parse my secret");
   });
+
+  test("that returns undefined for a writable field is malformed, which closes a gate", async () => {
+    const t = tool("t");
+    const plugins = [plugin("gate", { "pre-tool-use": () => ({ decision: undefined }) })];
+    const { ask, seen } = await start([toolCall("t")], { plugins, tools: [t] });
+    expect([(await ask()).exitReason, t.calls]).toEqual(["aborted_by_hook", []]);
+    expect(seen("hook_failed")).toMatchObject([
+      { plugin: "gate", cause: "malformed", message: expect.stringContaining("decision") },
+    ]);
+  });
 });
 
 describe("failing closed", () => {
@@ -236,6 +246,39 @@ describe("failing closed", () => {
     });
     expect((await ask()).exitReason).toBe("no_tool_calls");
     expect(seen("hook_failed").map(({ hook }) => hook)).toEqual(["turn-begin", "stop", "turn-end"]);
+  });
+
+  test("a hook that returns its whole context on a deferred reply has deferred it too", async () => {
+    const plugins = [
+      plugin("a", { "pre-model-call": () => ({ deferAssistantOutput: true }) }),
+      plugin("b", { "pre-model-call": (ctx) => ({ ...ctx }), "post-model-call": boom }),
+    ];
+    const { ask } = await start(["secret"], { plugins });
+    expect(await ask()).toMatchObject({
+      exitReason: "aborted_by_hook",
+      text: "",
+      error: { message: expect.stringContaining('"b"') },
+    });
+  });
+
+  test("no event quotes the error of a hook that was vetting, since that may quote the text", async () => {
+    const redactor = critical({
+      "pre-model-call": () => ({ deferAssistantOutput: true }),
+      "post-model-call": (ctx) => Promise.reject(new Error(`Cannot read ${ctx.content[0].text}`)),
+    });
+    const { ask, events, seen } = await start(["hunter2"], { plugins: [redactor] });
+    await ask();
+    expect(seen("hook_failed")).toMatchObject([{ plugin: "redactor", cause: "threw" }]);
+    expect(JSON.stringify(events)).not.toContain("hunter2");
+  });
+
+  test("a message that was never vetted is left out of the feed", async () => {
+    let host = null;
+    const redactor = critical({ init: (ctx) => void (host = ctx.host), "user-prompt-submit": boom });
+    const { turnId } = await (await start([], { plugins: [redactor] })).ask("secret");
+    const feed = JSON.stringify(await host.turns());
+    expect(feed).toContain(turnId);
+    expect(feed).not.toContain("secret");
   });
 });
 

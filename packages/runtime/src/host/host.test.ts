@@ -170,4 +170,33 @@ describe("the host", () => {
       ["core"],
     ]);
   });
+
+  test("aborts a model call that outlasts its run at close, and runs no hook after shutdown", async () => {
+    const point = checkpoint();
+    const heard = [];
+    let call = null;
+    let signal = null;
+    const titler = withHost("titler", {
+      "turn-begin": ({ scope }) => {
+        call = titler.host
+          .callModel({ scope, callSite: "title", messages: [user("Title")] })
+          .catch((error) => error);
+      },
+    });
+    const watcher = plugin("watcher", {
+      "post-model-call": (ctx) => void heard.push(ctx.callSite),
+      shutdown: () => void heard.push("shutdown"),
+    });
+    const script = ({ messages }, options) => {
+      if (messages[0].content[0].text !== "Title") return "Done";
+      signal = options.signal;
+      return point.wait().then(() => "A title");
+    };
+    const { ask, runtime } = await start(script, { plugins: [titler, watcher] });
+    await Promise.all([ask(), point.reached]);
+    await runtime.close();
+    point.release();
+    expect(await call).toMatchObject({ code: "cancelled" });
+    expect([signal.aborted, heard]).toEqual([true, ["mainAgent", "shutdown"]]);
+  });
 });

@@ -107,3 +107,18 @@ test.each([
   expect([t.calls, lastSent()[0].content]).toEqual([[], expect.stringMatching(expected)]);
   expect(grants).toEqual([{ by: "lead", scope: "pay", remember: true }]);
 });
+
+test.each([
+  [["manager", "security"], [], /manager and security/],
+  [["u", "manager", "security"], [], /of manager and security/],
+  [["u", "manager", "manager"], ["manager"], /^$/],
+])("a call has one approver besides its user, or is refused: %j", async (approvers, asked, refusal) => {
+  const plugins = approvers.map((approver, index) =>
+    gate(`g${index}`, () => ({ decision: { type: "defer", reason: "Money", approver } })),
+  );
+  const t = tool("t");
+  const { ask, seen } = await start([toolCall("t"), "Done"], { plugins, tools: [t] });
+  const { approvals } = await ask("Hi", { userId: "u" });
+  expect([approvals.map(({ approver }) => approver), t.calls]).toEqual([asked, []]);
+  expect(seen("tool_result")[0]?.result.content ?? "").toMatch(refusal);
+});

@@ -1,0 +1,63 @@
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { memoryStore } from "../index.js";
+import { isSummaryCall, plugin, serialised, start, text, tool, toolCall, user } from "../runtime.fixture.js";
+
+const submit = (hook) => plugin("p", { "user-prompt-submit": hook });
+
+/** A model that first gives `replies`, then fills its window with tool results, and then answers. */
+async function overflowing({ replies = [], answer = "Done", plugins = [] }) {
+  const steps = [...replies, ...Array(4).fill(toolCall("big"))];
+  const session = await start((request) => (isSummaryCall(request) ? "Summary" : (steps.shift() ?? answer)), {
+    maxInputTokens: 6_000,
+    tools: [tool("big", () => "word ".repeat(1_500))],
+    plugins,
+  });
+  const sentAfterCompaction = () => {
+    expect(session.seen("compacted").map(({ step }) => step)).toContain("summary");
+    return JSON.stringify(session.provider.requests.at(-1).messages);
+  };
+  return { ...session, sentAfterCompaction };
+}
+
+describe("compaction keeps", () => {
+  test("a block of the request that a hook replaced with one of another type", async () => {
+    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } };
+    const captioner = submit((ctx) => void ctx.latestMessages.at(-1).content.splice(1, 1, text("A caption")));
+    const { ask, sentAfterCompaction } = await overflowing({ plugins: [captioner] });
+    await ask([text("Do what this says"), image]);
+    expect(sentAfterCompaction()).toContain("A caption");
+  });
+
+  test("a request that a hook rewrote while dropping all before it", async () => {
+    const translator = submit((ctx) =>
+      ctx.prompt === "Hello" ? undefined : { latestMessages: [user("Bitte buche den Flug")] },
+    );
+    const { ask, sentAfterCompaction } = await overflowing({ replies: ["Hi"], plugins: [translator] });
+    await ask("Hello");
+    await ask("Please book the flight");
+    expect(sentAfterCompaction()).toContain("Bitte buche den Flug");
+  });
+
+  test("the schema of a typed answer", async () => {
+    const { ask, sentAfterCompaction } = await overflowing({ answer: '{"zebras":1}' });
+    const { output } = await ask("Count", { output: z.object({ zebras: z.number() }) });
+    expect([output, sentAfterCompaction()]).toEqual([{ zebras: 1 }, expect.stringContaining("zebras")]);
+  });
+
+  test.each([
+    ["in the same process", false],
+    ["after a restart", true],
+  ])("a message that a hook repeated, %s", async (_, restarts) => {
+    const reminder = submit((ctx) => {
+      if (ctx.prompt === "Go on") ctx.latestMessages.push(ctx.originalMessages[0]);
+    });
+    const options = { store: serialised(memoryStore()), plugins: [reminder] };
+    const first = await start(() => "Noted", options);
+    await first.ask("Never touch production");
+    await first.ask("Go on");
+    const { runtime, provider } = restarts ? await start(() => "Noted", options) : first;
+    await runtime.conversations.compact("c");
+    expect(JSON.stringify(provider.requests.find(isSummaryCall))).toContain("Never touch production");
+  });
+});

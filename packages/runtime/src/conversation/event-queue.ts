@@ -8,8 +8,9 @@ const DONE: Next = Object.freeze({ done: true, value: undefined });
 export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
   #events: RuntimeEvent[] = [];
   #head = 0;
-  /** Until a reader comes, deltas are joined onto the one before, so that an unread turn stays small. */
-  readonly #joined: string[] = [];
+  /** Until a reader comes, a stretch of deltas is kept as one, so that an unread turn stays small. */
+  #firstDelta: DeltaEvent | undefined;
+  #text = "";
   #isRead = false;
   #isClosed = false;
   #error: Error | undefined;
@@ -17,17 +18,17 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
 
   push(event: RuntimeEvent): void {
     if (this.#isClosed) return;
-    if (this.#readers.length > 0) {
-      this.#readers.shift()?.({ done: false, value: event });
-    } else if (
-      !this.#isRead &&
-      event.type === "text_delta" &&
-      this.#events[this.#events.length - 1]?.type === "text_delta"
-    ) {
-      this.#joined.push(event.text);
+    this.#join();
+    if (this.#readers.length > 0) this.#readers.shift()?.({ done: false, value: event });
+    else this.#events.push(event);
+  }
+
+  pushText(delta: DeltaEvent): void {
+    if (this.#isRead || this.#isClosed) {
+      this.push(delta);
     } else {
-      this.#join();
-      this.#events.push(event);
+      this.#firstDelta ??= delta;
+      this.#text += delta.text;
     }
   }
 
@@ -67,10 +68,13 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
   }
 
   #join(): void {
-    if (this.#joined.length === 0) return;
-    const { type, conversationId, turnId, runId, text } = this.#events.pop() as DeltaEvent;
-    this.#events.push(
-      Object.freeze({ type, conversationId, turnId, runId, text: text + this.#joined.splice(0).join("") }),
-    );
+    if (!this.#firstDelta) return;
+    const { type, conversationId, turnId, runId } = this.#firstDelta;
+    // Trimming makes V8 flatten the string, which frees its pieces.
+    const text = this.#text;
+    text.trim();
+    this.#events.push(Object.freeze({ type, conversationId, turnId, runId, text }));
+    this.#firstDelta = undefined;
+    this.#text = "";
   }
 }

@@ -1,5 +1,5 @@
 import { AsyncResource } from "node:async_hooks";
-import type { RuntimeEvent } from "@vellumai/plugin-api";
+import type { DeltaEvent, RuntimeEvent } from "@vellumai/plugin-api";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
 import { fromErrorData, toAgentError } from "../errors/errors.js";
 import { thaw } from "../history/plain.js";
@@ -61,19 +61,27 @@ export class TurnHandle {
     this.#accepted.resolve({ conversationId: this.conversationId, turnId: this.turnId });
   }
 
-  see(event: RuntimeEvent): void {
+  /** Takes a delta, of which there are many, and which decides nothing. */
+  hear(delta: DeltaEvent): void {
+    if (this.awaitedApproval === null) this.#events.pushText(delta);
+  }
+
+  /** Takes any event. True if the caller may now be due a result. */
+  see(event: RuntimeEvent): boolean {
     if (this.awaitedApproval !== null) {
-      if (event.type !== "approval_resolved" || event.approvalId !== this.awaitedApproval) return;
+      if (event.type !== "approval_resolved" || event.approvalId !== this.awaitedApproval) return false;
       this.awaitedApproval = null;
       this.isPartialAnswer = event.remaining > 0;
     }
     if ("seq" in event) {
-      if (event.seq !== 0 && event.seq <= this.seq) return;
-      this.seq = Math.max(this.seq, event.seq);
-      if (event.type === "turn_completed" || event.type === "turn_failed") this.end = event;
-      else if (event.type === "turn_started") this.end = null;
+      const { seq, type } = event;
+      if (seq !== 0 && seq <= this.seq) return false;
+      this.seq = Math.max(this.seq, seq);
+      if (type === "turn_completed" || type === "turn_failed") this.end = event;
+      else if (type === "turn_started") this.end = null;
     }
     this.#events.push(event);
+    return this.end !== null || this.isPartialAnswer;
   }
 
   settle(end: RunEnd): void {

@@ -36,12 +36,13 @@ export class Waiters {
   }
 
   route(event: RuntimeEvent): void {
-    const handles = this.#byConversation.get(event.conversationId as string);
+    const { type, conversationId, turnId } = event;
+    const handles = this.#byConversation.get(conversationId as string);
     if (!handles) return;
     for (const handle of handles) {
-      if (handle.turnId !== event.turnId) continue;
-      handle.see(event);
-      if (handle.end || handle.isPartialAnswer) this.#trySettle(handle);
+      if (handle.turnId !== turnId) continue;
+      if (type === "text_delta") handle.hear(event);
+      else if (handle.see(event)) this.#trySettle(handle);
     }
   }
 

@@ -5,9 +5,12 @@ const BLOCK_OVERHEAD = 4;
 const IMAGE_TOKENS = 1_600;
 const DOCUMENT_BYTES_PER_TOKEN = 20;
 
+/** V8 answers this without reading a string that it stores at one byte a character. */
+const BEYOND_LATIN_1 = /[\u0100-\uffff]/;
+
 /** Four ASCII characters to a token, and about one Chinese or Japanese character. */
 export function textTokens(text: string): number {
-  const extraBytes = Buffer.byteLength(text) - text.length;
+  const extraBytes = BEYOND_LATIN_1.test(text) ? Buffer.byteLength(text) - text.length : 0;
   return Math.ceil(text.length / 4 + extraBytes * 0.4);
 }
 

@@ -1,5 +1,5 @@
 import type { Run } from "../loop/run.js";
-import { promptOf } from "../model/prefix.js";
+import { promptOf } from "../model/contributions.js";
 
 const DEFAULT_OUTPUT_TOKENS = 4_096;
 const COMPACT_AT = 0.85;

@@ -1,4 +1,4 @@
-import type { HookName, Message, StoredEvent } from "@vellumai/plugin-api";
+import type { Message, StoredEvent } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { ConversationInfo, Conversations, CreateConversationOptions, Users } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
@@ -13,10 +13,9 @@ import { repair } from "../history/repair.js";
 import { readLog, replay } from "../history/replay.js";
 import { sealMessages } from "../history/seal.js";
 import { readModelCalls, readTranscript } from "../history/transcript.js";
-import { dispatch } from "../hooks/dispatch.js";
-import type { ConversationRecord, DeletionTarget } from "../store/store.js";
-import { Cancellation } from "../waiting/cancellation.js";
+import type { ConversationRecord } from "../store/store.js";
 import { isSuperseded } from "./approvals.js";
+import { erase } from "./erase.js";
 import { checkId, checkQuery } from "./queries.js";
 import { held, notFound, subagentError } from "./refusals.js";
 import { compactNow, rewind } from "./rewrite.js";
@@ -137,29 +136,6 @@ async function interrupted({ store }: Engine): Promise<ConversationInfo[]> {
     found.push(toInfo(record));
   }
   return found;
-}
-
-/** Plugins are told after the data is gone. The caller does not wait for them, but `close` does. */
-async function erase(engine: Engine, scheduler: Scheduler, target: DeletionTarget): Promise<string[]> {
-  await scheduler.arrivals.cancel(target);
-  const ids = await engine.store.conversations.delete(target);
-  scheduler.sessions.revoke(ids);
-  for (const id of ids) if (scheduler.waiters.of(id).length > 0) scheduler.watch(id);
-
-  const hook: HookName = target === "all" ? "conversations-cleared" : "conversation-deleted";
-  if (engine.plugins.current.pipeline.has(hook))
-    scheduler.pending.track(announce(engine, target === "all" ? null : ids));
-  return ids;
-}
-
-async function announce({ plugins }: Engine, ids: readonly string[] | null): Promise<void> {
-  const set = plugins.hold();
-  const site = { pipeline: set.pipeline, scope: null, ids: {}, cancellation: new Cancellation() };
-  if (!ids) await dispatch(site, "conversations-cleared", {});
-  for (const conversationId of ids ?? []) {
-    await dispatch({ ...site, ids: { conversationId } }, "conversation-deleted", { conversationId });
-  }
-  plugins.release(set);
 }
 
 function toInfo({

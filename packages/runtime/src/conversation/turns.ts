@@ -1,4 +1,3 @@
-import type { ContentBlock } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { ResolveOptions, SendOptions, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
@@ -6,16 +5,16 @@ import { AgentError } from "../errors/errors.js";
 import { assertShape, checked, idShape } from "../errors/shape.js";
 import { keyedTurnId, randomId } from "../history/ids.js";
 import { frozenCopy } from "../history/plain.js";
-import { dispatch } from "../hooks/dispatch.js";
 import type { Run } from "../loop/run.js";
-import { type Cancellation, onAbort } from "../waiting/cancellation.js";
+import { onAbort } from "../waiting/cancellation.js";
 import type { Progress } from "./advance.js";
 import { TurnHandle } from "./handle.js";
 import { checkId } from "./queries.js";
-import { assertQueued, closedError, held, subagentError } from "./refusals.js";
+import { closedError, held, subagentError } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
-import { type CheckedSend, checkSend, signalShape } from "./send-options.js";
+import { checkSend, signalShape } from "./send-options.js";
 import type { Session } from "./session.js";
+import { storeMessage } from "./store-message.js";
 
 const resolveShape = z.strictObject({
   approve: z.boolean(),
@@ -43,9 +42,11 @@ export class Turns {
       handle.turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
       handle.outputSchema = request.outputSchema;
 
-      return this.#scheduler.arrivals.admit(conversationId, userId, (cancellation) =>
-        this.#store(handle, request, userId, cancellation, signal),
-      );
+      return this.#scheduler.arrivals.admit(conversationId, userId, async (cancellation) => {
+        const message = { ...request, conversationId, turnId: handle.turnId, userId };
+        const isRepeat = await storeMessage(this.#engine, message, cancellation, signal);
+        await this.#await(handle, signal, isRepeat);
+      });
     });
   }
 
@@ -157,54 +158,6 @@ export class Turns {
       fail(thrown);
     }
     return handle.turn;
-  }
-
-  async #store(
-    handle: TurnHandle,
-    request: CheckedSend,
-    userId: string | null,
-    cancellation: Cancellation,
-    signal?: AbortSignal,
-  ): Promise<void> {
-    const { store, plugins, limits } = this.#engine;
-    const { conversationId: id, turnId } = handle;
-    const { options, metadata } = request;
-    const isVetted = plugins.current.pipeline.has("user-input");
-    const content = isVetted
-      ? await this.#vetInput(handle, userId, request.content, cancellation, signal)
-      : request.content;
-    cancellation.throwIfCancelled();
-    const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
-    const outcome = await store.inbox.send(
-      conversation,
-      { kind: "send", id: turnId, turnId, content, options },
-      limits.maxQueuedMessages,
-    );
-    assertQueued(outcome, id, limits.maxQueuedMessages);
-    await this.#await(handle, signal, outcome === "duplicate");
-  }
-
-  async #vetInput(
-    { conversationId, turnId }: TurnHandle,
-    userId: string | null,
-    content: readonly ContentBlock[],
-    cancellation: Cancellation,
-    signal?: AbortSignal,
-  ): Promise<readonly ContentBlock[]> {
-    const plugins = this.#engine.plugins.hold();
-    const site = {
-      pipeline: plugins.pipeline,
-      scope: null,
-      ids: { conversationId, turnId },
-      cancellation,
-    };
-    const unlink = onAbort(signal, site.cancellation);
-    try {
-      return (await dispatch(site, "user-input", { conversationId, userId, content })).values.content;
-    } finally {
-      unlink();
-      this.#engine.plugins.release(plugins);
-    }
   }
 
   /** The request is stored: the caller now waits for whoever runs it. */

@@ -1,12 +1,13 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Completion, PluginModelCall, RunScope } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
 import type { Engine } from "../engine.js";
-import { checked } from "../errors/shape.js";
+import { assertShape, checked } from "../errors/shape.js";
 import { randomId } from "../history/ids.js";
-import { EMPTY } from "../history/plain.js";
+import { EMPTY, frozenCopy } from "../history/plain.js";
 import { repair } from "../history/repair.js";
 import { sealMessages } from "../history/seal.js";
-import * as rule from "../hooks/fields.js";
+import { settingsShape } from "../hooks/fields.js";
 import type { Run } from "../loop/run.js";
 import { MAX_CONTINUES } from "../model/call.js";
 import { type SideCall, type SideCaller, sideCall } from "../model/side-call.js";
@@ -16,6 +17,11 @@ import { Cancellation, onAbort } from "../waiting/cancellation.js";
 
 const callStack = new AsyncLocalStorage<readonly string[]>();
 let callsUnderWay = 0;
+
+const text = z.nullable(z.string());
+const callShape = z.partial(
+  z.object({ callSite: text, systemPrompt: text, modelProfile: text, settings: settingsShape }),
+);
 
 /** A plugin's own model call. It skips the hooks of every plugin on its call stack, so it cannot recurse. */
 export async function callAsPlugin(
@@ -60,13 +66,10 @@ export async function callAsPlugin(
 }
 
 function toSideCall(plugin: string, call: PluginModelCall): SideCall {
-  const text = (value: unknown): string | null =>
-    rule.textOrNull(value ?? null, null as never) as string | null;
+  assertShape(callShape, call as unknown);
+  const { callSite = null, systemPrompt = null, modelProfile = null, settings = EMPTY } = call;
   return {
-    callSite: text(call.callSite),
-    systemPrompt: text(call.systemPrompt),
-    modelProfile: text(call.modelProfile),
-    settings: rule.settings(call.settings ?? EMPTY, EMPTY as never) as SideCall["settings"],
+    ...frozenCopy({ callSite, systemPrompt, modelProfile, settings }),
     catalog: new Catalog((call.tools ?? []).map((tool) => compileTool(tool, plugin))),
     messages: repair(sealMessages(call.messages)).messages,
   };

@@ -20,7 +20,7 @@ import { MAX_CONTINUES } from "../model/call.js";
 import type { Route } from "../model/profiles.js";
 import type { SideCaller } from "../model/side-call.js";
 import type { Catalog } from "../plugins/catalog.js";
-import type { PluginSet } from "../plugins/registry.js";
+import type { PluginSet } from "../plugins/plugin-set.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import type { Answer, TurnOptions } from "../store/store.js";
 import type { Ending } from "../tools/results.js";

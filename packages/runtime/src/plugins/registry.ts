@@ -2,58 +2,17 @@ import type { HookName, Plugin, PluginTools, ShutdownReason, ToolDefinition } fr
 import type { LoadedPlugin } from "../api/options.js";
 import type { PluginInfo } from "../api/runtime.js";
 import { AgentError, messageOf } from "../errors/errors.js";
-import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
+import type { PipelineServices } from "../hooks/pipeline.js";
 import { Pending } from "../waiting/pending.js";
-import { Catalog } from "./catalog.js";
+import { byOrder, type Instance, PluginSet } from "./plugin-set.js";
 import { assertPlugin } from "./plugin-shape.js";
 import { compileTool, type Tool } from "./tool.js";
-
-/** One load of a plugin. */
-interface Instance {
-  readonly plugin: Plugin | LoadedPlugin;
-  readonly tools: Map<string, Tool>;
-  stop?: (reason: ShutdownReason) => Promise<void>;
-}
 
 /** Runs a plugin's `init`, and gives the function that shuts it down. */
 export type Starter = (
   plugin: Plugin | LoadedPlugin,
   tools: PluginTools,
 ) => Promise<NonNullable<Instance["stop"]>>;
-
-const RANKS = { first: 0, none: 1, last: 2 };
-
-/** The plugins that a run began with, and keeps to its end. */
-export class PluginSet {
-  readonly instances: readonly Instance[];
-  readonly pipeline: Pipeline;
-  users = 0;
-  readonly #ownTools: readonly Tool[];
-  #catalog: Catalog | undefined;
-
-  constructor(instances: readonly Instance[], ownTools: readonly Tool[], services: PipelineServices) {
-    this.instances = instances.toSorted(
-      (a, b) => RANKS[a.plugin.order ?? "none"] - RANKS[b.plugin.order ?? "none"],
-    );
-    this.pipeline = new Pipeline(
-      this.instances.map(({ plugin }) => plugin),
-      services,
-    );
-    this.#ownTools = ownTools;
-  }
-
-  get catalog(): Catalog {
-    this.#catalog ??= new Catalog([
-      ...this.#ownTools,
-      ...this.instances.flatMap(({ tools }) => [...tools.values()]),
-    ]);
-    return this.#catalog;
-  }
-
-  toolsChanged(): void {
-    this.#catalog = undefined;
-  }
-}
 
 /** Loads, swaps and unloads plugins. A replaced one shuts down when the last run that uses it ends. */
 export class PluginRegistry {
@@ -80,7 +39,7 @@ export class PluginRegistry {
   /** Loads the plugins in chain order. One that came from files and is not critical may fail alone. */
   async loadAll(plugins: readonly (Plugin | LoadedPlugin)[], start: Starter): Promise<void> {
     for (const plugin of plugins) if (!isOptional(plugin)) assertPlugin(plugin);
-    for (const plugin of plugins.toSorted((a, b) => RANKS[a.order ?? "none"] - RANKS[b.order ?? "none"])) {
+    for (const plugin of plugins.toSorted(byOrder)) {
       try {
         if (this.#find(plugin.name))
           throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);

@@ -1,0 +1,50 @@
+import type { ContentBlock } from "@vellumai/plugin-api";
+import type { Engine } from "../engine.js";
+import { randomId } from "../history/ids.js";
+import { dispatch } from "../hooks/dispatch.js";
+import { type Cancellation, onAbort } from "../waiting/cancellation.js";
+import { assertQueued } from "./refusals.js";
+import type { CheckedSend } from "./send-options.js";
+
+interface NewMessage extends CheckedSend {
+  readonly conversationId: string;
+  readonly turnId: string;
+  readonly userId: string | null;
+}
+
+/** Passes a message through `user-input` into its inbox. True if that turn had been sent before. */
+export async function storeMessage(
+  engine: Engine,
+  message: NewMessage,
+  cancellation: Cancellation,
+  signal: AbortSignal | undefined,
+): Promise<boolean> {
+  const { conversationId: id, turnId, userId, metadata, options } = message;
+  const { maxQueuedMessages } = engine.limits;
+  const hasHooks = engine.plugins.current.pipeline.has("user-input");
+  const content = hasHooks ? await vetInput(engine, message, cancellation, signal) : message.content;
+  cancellation.throwIfCancelled();
+
+  const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
+  const item = { kind: "send", id: turnId, turnId, content, options } as const;
+  const outcome = await engine.store.inbox.send(conversation, item, maxQueuedMessages);
+  assertQueued(outcome, id, maxQueuedMessages);
+  return outcome === "duplicate";
+}
+
+async function vetInput(
+  { plugins }: Engine,
+  { conversationId, turnId, userId, content }: NewMessage,
+  cancellation: Cancellation,
+  signal: AbortSignal | undefined,
+): Promise<readonly ContentBlock[]> {
+  const set = plugins.hold();
+  const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, cancellation };
+  const unlink = onAbort(signal, cancellation);
+  try {
+    return (await dispatch(site, "user-input", { conversationId, userId, content })).values.content;
+  } finally {
+    unlink();
+    plugins.release(set);
+  }
+}

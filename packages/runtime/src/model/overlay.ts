@@ -1,0 +1,65 @@
+import type { Message } from "@vellumai/plugin-api";
+import { digest } from "../history/ids.js";
+import { factsOf } from "../history/message.js";
+import type { Overlay, SentRequest } from "../history/sent.js";
+import { editsOf } from "../hooks/adopt.js";
+import type { Change } from "./prefix.js";
+import type { RequestDraft } from "./request.js";
+
+// How a request's messages differ from the model history, and from the request before.
+
+export function messageChange(
+  sent: SentRequest,
+  history: readonly Message[],
+  draft: RequestDraft,
+): Change | null {
+  const { messages } = draft;
+  const { broken, overlay } = sent;
+  const sharedBefore = overlay?.at ?? sent.length;
+  const sharedNow = sharedLength(history, messages);
+  const brokenAt = broken?.at ?? sent.length;
+
+  for (let at = Math.min(sharedBefore, sharedNow, brokenAt); at < lengthOf(sent); at++) {
+    if (broken && at >= broken.at && at < sharedBefore) return { ...broken, at };
+    const before = at < sharedBefore ? digestOf(history[at]) : overlay?.digests[at - sharedBefore];
+    if (before === digestOf(messages[at])) continue;
+    if (broken && at >= broken.at) return { ...broken, at };
+    const plugin = at >= sharedNow ? editorAt(at, draft) : overlay?.plugin;
+    return { cause: "messages", at, plugin: plugin ?? overlay?.plugin ?? null };
+  }
+  return null;
+}
+
+export function lengthOf({ overlay, length }: SentRequest): number {
+  return overlay ? overlay.at + overlay.digests.length : length;
+}
+
+export function overlayOf(
+  history: readonly Message[],
+  messages: readonly Message[],
+  draft: RequestDraft,
+): Overlay | null {
+  const at = sharedLength(history, messages);
+  if (at === history.length && at === messages.length) return null;
+  return { plugin: editorAt(at, draft), at, digests: messages.slice(at).map(digestOf) };
+}
+
+/** The last plugin to change what stands at that index, for this request alone. */
+function editorAt(at: number, { edits }: RequestDraft): string | null {
+  const own = editsOf("messages", edits);
+  const editor = own.findLast(({ before, after }) => (before as Message[])[at] !== (after as Message[])[at]);
+  return (editor ?? own.at(-1))?.plugin ?? null;
+}
+
+function sharedLength(history: readonly Message[], messages: readonly Message[]): number {
+  if (history === messages) return history.length;
+  const differs = messages.findIndex((message, index) => message !== history[index]);
+  return differs < 0 ? messages.length : differs;
+}
+
+function digestOf(message: Message | undefined): string {
+  if (!message) return "";
+  const facts = factsOf(message);
+  facts.digest ??= digest(JSON.stringify(message));
+  return facts.digest;
+}

@@ -13,6 +13,8 @@ const MAX_WAITING_LENGTH = 16 * 1024 * 1024;
 
 type Reference = { type: "reference"; conversationId: string; seq: number };
 
+type Batch = { number: number; items: readonly (RuntimeEvent | Reference)[] };
+
 /** Publishes this process's events in order, one batch at a time. A batch that fails is not sent again. */
 export class Outlet {
   readonly sender = randomUUID();
@@ -21,6 +23,8 @@ export class Outlet {
   #waiting: string[] = [];
   #waitingLength = 0;
   #lastBatch: Promise<void> = Promise.resolve();
+  #batchNumber = 0;
+  #hasDropped = false;
   #isMuted = false;
   #isClosed = false;
 
@@ -30,7 +34,9 @@ export class Outlet {
   }
 
   add(event: RuntimeEvent): void {
-    if (this.#isMuted || this.#isClosed || this.#waitingLength > MAX_WAITING_LENGTH) return;
+    if (this.#isMuted || this.#isClosed) return;
+    this.#hasDropped ||= this.#waitingLength > MAX_WAITING_LENGTH;
+    if (this.#hasDropped) return;
     const text = serialise(event);
     this.#waitingLength += text.length;
     if (this.#waiting.push(text) === 1)
@@ -58,7 +64,10 @@ export class Outlet {
   }
 
   async #send(): Promise<void> {
-    const message = `[${this.#waiting.join()}]`;
+    const message = `{"number":${this.#batchNumber},"items":[${this.#waiting.join()}]}`;
+    // A number is skipped for what was dropped, so that receivers see the gap.
+    this.#batchNumber += this.#hasDropped ? 2 : 1;
+    this.#hasDropped = false;
     this.#waiting = [];
     this.#waitingLength = 0;
     await this.#queue
@@ -74,6 +83,8 @@ export class Inlet {
   readonly #runtime: Runtime;
   readonly #outlet: Outlet;
   readonly #warn: Warn;
+  /** For each sender with runs under way: those whose current reply has been heard from its start. */
+  readonly #senders = new Map<string, { nextNumber: number; unbroken: Set<string | undefined> }>();
   readonly #assembler = new Assembler();
   #delivered: Promise<void> = Promise.resolve();
 
@@ -87,24 +98,40 @@ export class Inlet {
     const whole = this.#assembler.add(frame);
     if (!whole || whole.sender === this.#outlet.sender) return;
     this.#delivered = this.#delivered
-      .then(() => this.#deliver(JSON.parse(whole.message)))
+      .then(() => this.#deliver(whole.sender, JSON.parse(whole.message)))
       .catch((error) => this.#warn("Events from another process could not be read.", error));
   }
 
-  async #deliver(batch: readonly (RuntimeEvent | Reference)[]): Promise<void> {
-    for (const item of batch) {
+  async #deliver(sender: string, { number, items }: Batch): Promise<void> {
+    const known = this.#senders.get(sender);
+    const unbroken = known?.nextNumber === number ? known.unbroken : new Set<string | undefined>();
+    for (const item of items) {
       const event = item.type === "reference" ? await this.#fetch(item) : item;
-      if (event) this.#outlet.muted(() => this.#runtime.receive(event));
+      if (event && isWhole(event, unbroken)) this.#outlet.muted(() => this.#runtime.receive(event));
     }
+    if (unbroken.size > 0) this.#senders.set(sender, { nextNumber: number + 1, unbroken });
+    else this.#senders.delete(sender);
   }
 
-  /** Undefined if it has been deleted since. */
+  /** Undefined if it has been deleted since, or cannot be read now. */
   async #fetch({ conversationId, seq }: Reference): Promise<RuntimeEvent | undefined> {
     const events = await this.#runtime.conversations
       .events(conversationId, { after: seq - 1, before: seq + 1 })
-      .catch((error) => (AgentError.is(error, "conversation_not_found") ? [] : Promise.reject(error)));
+      .catch((error) => {
+        if (!AgentError.is(error, "conversation_not_found"))
+          this.#warn("An event could not be read from the log.", error);
+        return [];
+      });
     return events[0];
   }
+}
+
+/** Text with a hole in it can say the opposite, so after a gap a run's deltas wait for its next reply. */
+function isWhole({ type, runId }: RuntimeEvent, unbroken: Set<string | undefined>): boolean {
+  if (type === "text_delta" || type === "thinking_delta") return unbroken.has(runId);
+  if (type === "turn_started" || type === "message" || type === "reply_discarded") unbroken.add(runId);
+  else if (type === "turn_completed" || type === "turn_failed") unbroken.delete(runId);
+  return true;
 }
 
 function serialise(event: RuntimeEvent): string {

@@ -19,16 +19,18 @@ export class Arrivals {
     userId: string | null,
     store: (cancellation: Cancellation) => Promise<void>,
   ): Promise<void> {
+    // By user too, so that a stranger, who will be refused, cannot hold up the owner. No id has a line break.
+    const lane = userId === null ? conversationId : `${conversationId}\n${userId}`;
     const cancellation = new Cancellation();
     const start = (): Promise<void> => store(cancellation);
-    const stored = this.#latest.get(conversationId)?.stored.then(start, start) ?? start();
+    const stored = this.#latest.get(lane)?.stored.then(start, start) ?? start();
     const arrival = { conversationId, userId, cancellation, stored };
     const forget = (): void => {
       this.#all.delete(arrival);
-      if (this.#latest.get(conversationId) === arrival) this.#latest.delete(conversationId);
+      if (this.#latest.get(lane) === arrival) this.#latest.delete(lane);
     };
     this.#all.add(arrival);
-    this.#latest.set(conversationId, arrival);
+    this.#latest.set(lane, arrival);
     stored.then(forget, forget);
     return stored;
   }

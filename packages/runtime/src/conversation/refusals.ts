@@ -1,5 +1,4 @@
 import { AgentError } from "../errors/errors.js";
-import type { SendOutcome } from "../store/store.js";
 
 export function leaseLost(conversationId: string): AgentError {
   return new AgentError(
@@ -34,17 +33,16 @@ export function closedError(): AgentError {
   );
 }
 
-export function assertQueued(outcome: SendOutcome, id: string, maxQueued: number): void {
-  if (outcome === "foreign") {
-    throw new AgentError(
-      "conversation_forbidden",
-      `Conversation "${id}" belongs to another user. Send as the userId that began it.`,
-    );
-  }
-  if (outcome === "full") {
-    throw new AgentError(
-      "inbox_full",
-      `Conversation "${id}" has ${maxQueued} messages waiting (limits.maxQueuedMessages).`,
-    );
-  }
+export function foreignError(id: string): AgentError {
+  return new AgentError(
+    "conversation_forbidden",
+    `Conversation "${id}" belongs to another user. Send as the userId that began it.`,
+  );
+}
+
+export function fullError(id: string, maxQueued: number): AgentError {
+  return new AgentError(
+    "inbox_full",
+    `Conversation "${id}" has ${maxQueued} messages waiting (limits.maxQueuedMessages).`,
+  );
 }

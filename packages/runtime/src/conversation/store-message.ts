@@ -3,7 +3,7 @@ import type { Engine } from "../engine.js";
 import { randomId } from "../history/ids.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { type Cancellation, onAbort } from "../waiting/cancellation.js";
-import { assertQueued } from "./refusals.js";
+import { foreignError, fullError } from "./refusals.js";
 import type { CheckedSend } from "./send-options.js";
 
 interface NewMessage extends CheckedSend {
@@ -22,13 +22,17 @@ export async function storeMessage(
   const { conversationId: id, turnId, userId, metadata, options } = message;
   const { maxQueuedMessages } = engine.limits;
   const hasHooks = engine.plugins.current.pipeline.has("user-input");
+  // The store checks this too, but hooks must not see a stranger's words under the owner's conversation.
+  const existing = hasHooks ? await engine.store.conversations.get(id) : null;
+  if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
   const content = hasHooks ? await vetInput(engine, message, cancellation, signal) : message.content;
   cancellation.throwIfCancelled();
 
   const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
   const item = { kind: "send", id: turnId, turnId, content, options } as const;
   const outcome = await engine.store.inbox.send(conversation, item, maxQueuedMessages);
-  assertQueued(outcome, id, maxQueuedMessages);
+  if (outcome === "foreign") throw foreignError(id);
+  if (outcome === "full") throw fullError(id, maxQueuedMessages);
   return outcome === "duplicate";
 }
 

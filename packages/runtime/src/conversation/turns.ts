@@ -10,7 +10,7 @@ import { onAbort } from "../waiting/cancellation.js";
 import type { Progress } from "./advance.js";
 import { TurnHandle } from "./handle.js";
 import { checkId } from "./queries.js";
-import { closedError, held, subagentError } from "./refusals.js";
+import { closedError, fullError, held, subagentError } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { checkSend, signalShape } from "./send-options.js";
 import type { Session } from "./session.js";
@@ -45,6 +45,10 @@ export class Turns {
       return this.#scheduler.arrivals.admit(conversationId, userId, async (cancellation) => {
         const message = { ...request, conversationId, turnId: handle.turnId, userId };
         const isRepeat = await storeMessage(this.#engine, message, cancellation, signal);
+        // A repeat takes no place in the inbox, but its caller still has to be kept waiting.
+        const { maxQueuedMessages } = this.#engine.limits;
+        const isCrowded = isRepeat && this.#scheduler.waiters.of(conversationId).length > maxQueuedMessages;
+        if (isCrowded) throw fullError(conversationId, maxQueuedMessages);
         await this.#await(handle, signal, isRepeat);
       });
     });
@@ -130,7 +134,7 @@ export class Turns {
       const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
       if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;
     }
-    const found = await store.inbox.cancel({ kind: "cancel", id: randomId(), turnId });
+    const found = await store.inbox.cancel({ kind: "cancel", id: `cancel:${turnId}`, turnId });
     if (found !== null) await this.#scheduler.notify(found);
     return isRunningHere || found !== null;
   }

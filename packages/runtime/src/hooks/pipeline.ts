@@ -66,7 +66,7 @@ export class Pipeline {
   }
 }
 
-export function bind(plugin: Plugin | LoadedPlugin, name: HookName): BoundHook | undefined {
+function bind(plugin: Plugin | LoadedPlugin, name: HookName): BoundHook | undefined {
   const call: BoundHook["call"] | undefined = plugin.hooks?.[name];
   if (!call) return undefined;
   const { writable, failsClosed } = HOOKS[name] as HookDefinition;

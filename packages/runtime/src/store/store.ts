@@ -223,7 +223,7 @@ export interface InboxTable {
   send(conversation: NewConversation, item: SendItem, maxQueued: number): Promise<SendOutcome>;
   /**
    * Adds a cancellation to the parentless conversation in which that turn is unfinished or queued, and
-   * gives the conversation's id; null if there is none.
+   * gives the conversation's id; null if there is none. A repeat of one that is still waiting adds nothing.
    */
   cancel(item: CancelItem): Promise<string | null>;
   /** In the order in which the items were added. */

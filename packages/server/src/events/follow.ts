@@ -1,5 +1,5 @@
-import type { RuntimeEvent } from "@vellumai/plugin-api";
-import type { ConversationInfo, Runtime } from "@vellumai/runtime";
+import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
+import type { ConversationInfo, EventQuery, Runtime } from "@vellumai/runtime";
 import { isSame } from "../api/access.js";
 import type { Settings } from "../options.js";
 import { Backlog } from "./backlog.js";
@@ -23,13 +23,16 @@ export async function lastSeqOf(runtime: Runtime, conversationId: string): Promi
 export class Follower {
   readonly #runtime: Runtime;
   readonly #pollMs: number;
+  readonly #maxBytes: number;
   readonly #backlog: Backlog;
+  #pageLength = PAGE_LENGTH;
   #wake = (): void => {};
   #ending: "now" | "when_caught_up" | "when_idle" | null = null;
 
   constructor({ runtime, limits }: Settings) {
     this.#runtime = runtime;
     this.#pollMs = limits.pollMs;
+    this.#maxBytes = limits.maxBufferedBytes;
     this.#backlog = new Backlog(limits.maxBufferedBytes);
   }
 
@@ -66,14 +69,13 @@ export class Follower {
         if (backlog.isBehind) {
           backlog.isBehind = false;
           const isFinal = this.#ending === "when_caught_up";
-          const query = { after: cursor, turnId: turn?.id, limit: PAGE_LENGTH };
-          const page = await conversations.events(conversation.id, query);
+          const query = { after: cursor, turnId: turn?.id, limit: this.#pageLength };
+          const { page, isLastPage } = await this.#read(conversation.id, query);
           // Only what was heard before this check is known to be from the same owner.
           const vouchedFor = backlog.length;
           const now = await conversations.get(conversation.id);
           if (!isSame(conversation, now)) return;
 
-          const isLastPage = page.length < PAGE_LENGTH;
           cursor = page.at(-1)?.seq ?? cursor;
           backlog.isBehind ||= !isLastPage;
           yield backlog.merge(page, vouchedFor, !backlog.isBehind || (isFinal && isLastPage));
@@ -90,6 +92,20 @@ export class Follower {
     } finally {
       clearInterval(timer);
     }
+  }
+
+  /** Keeps only as much of a page as a stalled client may hold on to, and at least one event. */
+  async #read(id: string, query: EventQuery): Promise<{ page: StoredEvent[]; isLastPage: boolean }> {
+    const events = await this.#runtime.conversations.events(id, query);
+    let length = 0;
+    const filledAt = events.findIndex((event) => {
+      length += JSON.stringify(event).length;
+      return length > this.#maxBytes;
+    });
+    const page = filledAt < 0 ? events : events.slice(0, filledAt + 1);
+    const isLastPage = page.length === events.length && events.length < this.#pageLength;
+    this.#pageLength = filledAt < 0 ? Math.min(this.#pageLength * 2, PAGE_LENGTH) : page.length;
+    return { page, isLastPage };
   }
 
   #finish(): void {

@@ -112,12 +112,17 @@ function* send(conversation: NewConversation, item: SendItem, maxQueued: number)
   return "queued";
 }
 
+const findCancellation = query(({ db }, turnId: string) =>
+  db.selectFrom("vellum_inbox").select("id").where("kind", "=", "cancel").where("turn_id", "=", turnId),
+);
+
 function* cancel(item: CancelItem): Work<string | null> {
   const [found] = yield* findTurn(item.turnId);
   if (!found) return null;
   yield* lockConversation({ id: found.id, change: true });
   const endedMeanwhile = (yield* findTurn(item.turnId)).length === 0;
   if (endedMeanwhile) return null;
-  yield* addItem(found.id, item);
+  const isRepeat = (yield* findCancellation(item.turnId)).length > 0;
+  if (!isRepeat) yield* addItem(found.id, item);
   return found.id;
 }

@@ -96,7 +96,7 @@ export const inboxChecks: Checks = {
 
     for (const turnId of ["t1", "t1"])
       assert.equal(await store.inbox.cancel(cancellation(turnId)), "running");
-    assert.equal(await store.inbox.cancel(cancellation("t2")), "queued");
+    for (const _ of ["once", "again"]) assert.equal(await store.inbox.cancel(cancellation("t2")), "queued");
     assert.deepEqual(await store.inbox.list("queued"), [message("t2"), cancellation("t2")]);
     assert.equal(await store.inbox.send(conversation("queued"), message("t3"), 2), "queued");
     assert.deepEqual((await store.inbox.cancelled()).toSorted(), ["queued", "running"]);

@@ -17,7 +17,7 @@ export function inboxTable(state: State): InboxTable {
       for (const [id, row] of state.rows) {
         const hasTurn = row.turnId === item.turnId || isQueued(row, item.turnId);
         if (!hasTurn || row.identity.parentId !== null) continue;
-        row.inbox = [...row.inbox, item];
+        if (!row.inbox.some((other) => other.id === item.id)) row.inbox = [...row.inbox, item];
         state.cancelled.add(id);
         return id;
       }

@@ -1,7 +1,7 @@
 import { toolCall } from "@vellumai/testing";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { archiveNow, beforeWrites, chatter, world } from "./world.fixture.js";
+import { archiveNow, beforeWrites, chatter, holds, world } from "./world.fixture.js";
 
 const SECRET = "My locker code is zanzibar.";
 const ASK = "What is my locker code?";
@@ -84,7 +84,7 @@ test.each(["stays deleted", "is begun again by another user"])(
     let raced = false;
     const agent = await start({
       wrapStore: beforeWrites(async (batch) => {
-        if (raced || !batch.includes("zanzibar")) return;
+        if (raced || !holds(batch, "zanzibar")) return;
         await other.runtime.conversations.delete("c");
         if (fate !== "stays deleted") await other.say("Hello.", { conversationId: "c", userId: "bob" });
         raced = true;
@@ -112,7 +112,9 @@ test("a failed archive write is reported without text and loses nothing", async 
   await agent.say(SECRET);
   await chatter(agent);
   await agent.runtime.close();
-  expect(JSON.stringify(agent.warnings)).toMatch(/^(?!.*zanzibar).*could not archive/);
+  const logged = JSON.stringify(agent.warnings);
+  expect(logged).toContain("could not archive");
+  expect(holds(logged, "zanzibar")).toBe(false);
   expect((await (await start()).say(ASK)).recalled).toContain(SECRET);
 });
 

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ImportProgress } from "./index.js";
 import { world } from "./world.fixture.js";
@@ -23,6 +24,23 @@ test("imports from a stream, reports progress, and adds nothing the second time"
   expect(await restarted.memory.list("ada", { limit: 1 })).toEqual([
     { id: expect.any(String), speaker: "user", ...items.at(-1) },
   ]);
+});
+
+test("texts in any script come back whole after a restart, and after a neighbour is forgotten", async () => {
+  const { start } = world();
+  const agent = await start();
+  const sampled = fc.sample(fc.string({ unit: "binary" }), { seed: 1, numRuns: 200 });
+  const texts = ["\uFEFFmarked", "記憶\0🐈", ...sampled.map((text, i) => `${i}${text}`)];
+  await agent.memory.import(
+    "ada",
+    [...texts, "zanzibar"].map((text, at) => ({ text, at })),
+  );
+  const newest = await agent.memory.list("ada", { limit: 1 });
+  await agent.memory.forget(
+    "ada",
+    newest.map(({ id }) => id),
+  );
+  expect((await (await start()).texts()).reverse()).toEqual(texts);
 });
 
 test("two processes that import the same items at once store each one once", async () => {

@@ -76,6 +76,15 @@ test("of equal matches the newest is first, and a word that every memory has is 
   expect(ids(index.search("deployed", { limit: 900 })).slice(0, 2)).toEqual(["899", "898"]);
 });
 
+test("every word is found as the vocabulary grows, and a search sees what was added since the last", () => {
+  const index = createMemoryIndex();
+  for (let i = 0; i < 3_000; i++) {
+    index.add({ id: String(i), text: `word${i} group${i % 30}`, at: i });
+    if (i % 300 === 0) expect(index.search("group0", { limit: 200 })).toHaveLength(i / 30 + 1);
+  }
+  for (let i = 0; i < 3_000; i += 7) expect(ids(index.search(`word${i}`))).toEqual([String(i)]);
+});
+
 test("an id added again is replaced, and a removed text no longer speaks for its neighbours", () => {
   const index = indexOf({ conversationId: "c", text: "Apples?" }, { conversationId: "c", text: "Pears." });
   index.add({ id: "0", text: "Plums.", at: 0 });

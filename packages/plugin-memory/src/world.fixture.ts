@@ -22,6 +22,13 @@ export function blocksIn(messages: readonly Message[]): string[] {
   return messages.flatMap(textsIn).filter((text) => text.startsWith("<memory>"));
 }
 
+/** Whether the text is there, as it is or inside base64, which may start at any character of a run. */
+export function holds(content: string, text: string): boolean {
+  const isInside = (run: string) =>
+    [0, 1, 2, 3].some((start) => Buffer.from(run.slice(start), "base64").includes(text));
+  return content.includes(text) || (content.match(/[A-Za-z\d+/]{8,}/g) ?? []).some(isInside);
+}
+
 /** One SQLite file, and as many runtimes on it as a test starts. */
 export function world() {
   const folder = mkdtempSync(join(tmpdir(), "memory-"));
@@ -77,7 +84,7 @@ export function world() {
   }
 
   const onDisk = (text: string) =>
-    readdirSync(folder).some((file) => readFileSync(join(folder, file)).includes(text));
+    readdirSync(folder).some((file) => holds(readFileSync(join(folder, file), "utf8"), text));
   return { start, onDisk };
 }
 

@@ -30,6 +30,13 @@ export interface Concept {
   readonly weight: number;
 }
 
+/** A concept that may be left out, so its postings are not listed yet. */
+interface Candidate {
+  readonly count: number;
+  readonly weight: number;
+  list(): Int32Array;
+}
+
 export interface Query {
   readonly concepts: readonly Concept[];
   /** The weight that a full match has, counting the terms that no memory holds. */
@@ -72,23 +79,23 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   const subject = new Set(dated ? analyze(dated.rest).terms : terms);
   const named = [...new Set(terms.flatMap((term) => corpus.names.get(term) ?? []))];
 
-  const concepts: Concept[] = [];
+  const concepts: Candidate[] = [];
   let totalWeight = 0;
   for (const term of terms) {
-    const postings = corpus.postings.of(term);
+    const count = corpus.postings.count(term);
     const factor = corpus.names.has(term)
       ? NAME_WEIGHT
       : isVague(term) || !subject.has(term)
         ? VAGUE_WEIGHT
         : 1;
-    const concept = weigh(corpus, postings, factor);
-    totalWeight += concept.weight;
-    concepts.push(concept);
+    const weight = factor * rarity(corpus, count);
+    totalWeight += weight;
+    concepts.push({ count, weight, list: () => corpus.postings.of(term) });
     if (terms.length > MAX_TERMS_TO_EXPAND) continue;
     const members = membersOf(term).map((member) => corpus.postings.of(member));
     if (members.length > 0) concepts.push(weigh(corpus, union(members), MEMBER_WEIGHT));
   }
-  const useful = concepts.filter(({ postings }) => postings.length > 0 && !isUbiquitous(corpus, postings));
+  const useful = concepts.filter(({ count }) => count > 0 && !isUbiquitous(corpus, count));
   const hasSubject = [...subject].some((term) => !corpus.names.has(term) && !isVague(term));
   if (!hasSubject) {
     useful.push(
@@ -101,7 +108,8 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   return {
     concepts: (useful.length > 0 ? useful : latestOf(concepts))
       .sort((a, b) => b.weight - a.weight)
-      .slice(0, MAX_CONCEPTS),
+      .slice(0, MAX_CONCEPTS)
+      .map(({ list, weight }) => ({ postings: list(), weight })),
     // No one memory answers all of a long prompt. A query of vague words alone matches nothing fully.
     fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms.length)), rarity(corpus, 1) / 2),
     speakers: named.length > 0 ? named : role,
@@ -117,19 +125,20 @@ function rarity(corpus: Corpus, count: number): number {
   return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
 
-function weigh(corpus: Corpus, postings: Int32Array, factor: number): Concept {
-  return { postings, weight: factor * rarity(corpus, postings.length) };
+function weigh(corpus: Corpus, postings: Int32Array, factor: number): Candidate {
+  const count = postings.length;
+  return { count, weight: factor * rarity(corpus, count), list: () => postings };
 }
 
 const MANY_POSTINGS = 500;
 
 /** Such a term tells memories apart too little to be worth reading all its postings. */
-function isUbiquitous(corpus: Corpus, postings: Int32Array): boolean {
-  return postings.length > Math.max(MANY_POSTINGS, corpus.docs.length / 4);
+function isUbiquitous(corpus: Corpus, count: number): boolean {
+  return count > Math.max(MANY_POSTINGS, corpus.docs.length / 4);
 }
 
-function latestOf(concepts: readonly Concept[]): Concept[] {
-  return concepts.map(({ postings, weight }) => ({ postings: postings.slice(-MANY_POSTINGS / 5), weight }));
+function latestOf(concepts: readonly Candidate[]): Candidate[] {
+  return concepts.map((concept) => ({ ...concept, list: () => concept.list().slice(-MANY_POSTINGS / 5) }));
 }
 
 function union(lists: readonly Int32Array[]): Int32Array {

@@ -71,7 +71,7 @@ async function undo(
     const before = (writes.get(key) ?? stored).value as Pack | undefined;
     const after = before && without(before, ({ turnId }) => undone.has(turnId));
     if (after === before) continue;
-    writes.set(key, after?.ids.length ? shelf.put(key, after, conversationId) : { key, value: undefined });
+    writes.set(key, after?.size ? shelf.put(key, after, conversationId) : { key, value: undefined });
   }
   for (const pointer of await store.scan({ prefix: shelf.undoOf(conversationId) })) {
     const [turnId, journalKey] = pointer.value as [string, string];

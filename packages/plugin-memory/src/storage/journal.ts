@@ -48,9 +48,8 @@ export async function forgetting(shelf: Shelf, memories: readonly KeptMemory[]):
     if (!stored) continue;
     const entry = stored.value as JournalEntry;
     const packs =
-      entry.packs
-        ?.map((pack) => without(pack, ({ id }) => ids.has(id)))
-        .filter((pack) => pack.ids.length > 0) ?? [];
+      entry.packs?.map((pack) => without(pack, ({ id }) => ids.has(id))).filter((pack) => pack.size > 0) ??
+      [];
     writes.push({ ...shelf.put(stored.key, { ...entry, packs }, entry.tiedTo), ifVersion: stored.version });
   }
   // An import can come again after its conversation is deleted, so its record lasts as long as the user.

@@ -1,41 +1,65 @@
 import { ANALYSIS_VERSION, analyze } from "../text/analyze.js";
+import { PackedMemory } from "./packed-memory.js";
 import type { KeptMemory, Row } from "./records.js";
+import { Strings } from "./strings.js";
 
 /**
- * Memories of one conversation as they are stored: in columns, and already analysed, because a restart
- * reads all of a user's before it can recall any.
+ * Memories of one conversation as they are stored. A restart reads all of a user's before it can recall
+ * any, so they are already analysed, and in a few long ASCII strings, which a store reads quickest.
  */
 export type Pack = {
   readonly conversationId: string | null;
-  readonly ids: readonly string[];
-  readonly turnIds: readonly (string | null)[];
+  readonly size: number;
+  /** The time of its first memory. */
+  readonly startsAt: number;
+  /** Each once. */
   readonly speakers: readonly string[];
-  readonly times: readonly number[];
-  readonly texts: readonly string[];
+  /** Base64 of 64-bit floats: each memory's time, and its speaker's place in `speakers`. */
+  readonly origins: string;
+  /** `Strings`: each memory's id, turn id and text. */
+  readonly strings: string;
   /** Base64 of 32-bit integers: the version, then each text's traits, term count and terms. */
   readonly analysis: string;
 };
 
 export function pack(conversationId: string | null, rows: readonly Row[]): Pack {
-  const texts = rows.map(({ text }) => text);
+  const speakers = [...new Set(rows.map(({ speaker }) => speaker))];
   return {
     conversationId,
-    ids: rows.map(({ id }) => id),
-    turnIds: rows.map(({ turnId }) => turnId),
-    speakers: rows.map(({ speaker }) => speaker),
-    times: rows.map(({ at }) => at),
-    texts,
-    analysis: Buffer.from(analyzeAll(texts).buffer).toString("base64"),
+    size: rows.length,
+    startsAt: rows[0]?.at ?? 0,
+    speakers,
+    origins: encode(new Float64Array(rows.flatMap(({ at, speaker }) => [at, speakers.indexOf(speaker)]))),
+    strings: Strings.encode(rows.flatMap(({ id, turnId, text }) => [id, turnId ?? "", text])),
+    analysis: encode(analyzeAll(rows)),
   };
 }
 
-function analyzeAll(texts: readonly string[]): Int32Array {
+function encode({ buffer }: Int32Array | Float64Array): string {
+  return Buffer.from(buffer).toString("base64");
+}
+
+function decode<Numbers>(
+  base64: string,
+  Kind: { BYTES_PER_ELEMENT: number; new (buffer: ArrayBuffer, start: number, length: number): Numbers },
+): Numbers {
+  const { buffer, byteOffset, length } = Buffer.from(base64, "base64");
+  return new Kind(buffer, byteOffset, length / Kind.BYTES_PER_ELEMENT);
+}
+
+function analyzeAll(rows: readonly Row[]): Int32Array {
   const numbers = [ANALYSIS_VERSION];
-  for (const { terms, traits } of texts.map(analyze)) {
+  for (const { text } of rows) {
+    const { terms, traits } = analyze(text);
     numbers.push(traits, terms.length);
     for (const term of terms) numbers.push(term);
   }
   return new Int32Array(numbers);
+}
+
+/** No fewer than the terms that it holds. */
+export function termsIn({ analysis }: Pack): number {
+  return Math.ceil((analysis.length * 3) / 16);
 }
 
 export interface Source {
@@ -44,37 +68,37 @@ export interface Source {
   readonly tiedTo: string | null;
 }
 
+function memoriesIn({ pack, journalKey, tiedTo }: Source): KeptMemory[] {
+  const { conversationId, size, speakers } = pack;
+  const bytes = Math.ceil(pack.strings.length / size);
+  const shared = { conversationId, journalKey, tiedTo, bytes, strings: new Strings(pack.strings) };
+  const origins = decode<Float64Array>(pack.origins, Float64Array);
+  const memories: KeptMemory[] = [];
+  for (let i = 0; i < size; i++) {
+    const speaker = speakers[origins[2 * i + 1] as number] as string;
+    memories.push(new PackedMemory(shared, 3 * i, speaker, origins[2 * i] as number));
+  }
+  return memories;
+}
+
 /** Visits each memory with its traits, and the stretch of `terms` that is its own. */
 export function unpack(
-  { pack, journalKey, tiedTo }: Source,
+  source: Source,
   visit: (memory: KeptMemory, traits: number, terms: Int32Array, from: number, to: number) => void,
 ): void {
-  const { conversationId, ids, turnIds, speakers, times, texts } = pack;
-  const bytes = Buffer.from(pack.analysis, "base64");
-  const stored = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  const numbers = stored[0] === ANALYSIS_VERSION ? stored : analyzeAll(texts);
-  for (let i = 0, to = 1; i < ids.length; i++) {
+  const memories = memoriesIn(source);
+  const stored = decode<Int32Array>(source.pack.analysis, Int32Array);
+  const numbers = stored[0] === ANALYSIS_VERSION ? stored : analyzeAll(memories);
+  let to = 1;
+  for (const memory of memories) {
     const from = to + 2;
     to = from + (numbers[from - 1] as number);
-    const memory = {
-      id: ids[i],
-      conversationId,
-      turnId: turnIds[i],
-      speaker: speakers[i],
-      at: times[i],
-      text: texts[i],
-      journalKey,
-      tiedTo,
-    };
-    visit(memory as KeptMemory, numbers[from - 2] as number, numbers, from, to);
+    visit(memory, numbers[from - 2] as number, numbers, from, to);
   }
 }
 
 /** The pack without the memories that match; the same object if none does. */
 export function without(before: Pack, matches: (row: Row) => boolean): Pack {
-  const rows: Row[] = [];
-  unpack({ pack: before, journalKey: null, tiedTo: null }, (row) => {
-    if (!matches(row)) rows.push(row);
-  });
-  return rows.length === before.ids.length ? before : pack(before.conversationId, rows);
+  const rows = memoriesIn({ pack: before, journalKey: null, tiedTo: null }).filter((row) => !matches(row));
+  return rows.length === before.size ? before : pack(before.conversationId, rows);
 }

@@ -14,6 +14,8 @@ export interface KeptMemory extends Row {
   readonly journalKey: string | null;
   /** The conversation that it is erased with. */
   readonly tiedTo: string | null;
+  /** Its share of its pack's ids and texts. */
+  readonly bytes: number;
 }
 
 /** Short enough for a model to copy. Ids need only differ within one user's memories. */

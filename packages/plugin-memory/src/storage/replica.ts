@@ -2,12 +2,12 @@ import type { TurnFeedEntry } from "@vellumai/plugin-api";
 import { Corpus } from "../ranking/corpus.js";
 import { analyze } from "../text/analyze.js";
 import type { JournalEntry } from "./journal.js";
-import { type Pack, pack, type Source, unpack } from "./pack.js";
+import { type Pack, pack, type Source, termsIn, unpack } from "./pack.js";
 import { type KeptMemory, rowsOf } from "./records.js";
 
-/** Rough costs in the heap, for the cache's budget. */
-const BYTES_PER_MEMORY = 400;
-const BYTES_PER_CHARACTER = 3;
+/** Rough costs in memory, for the cache's budget. */
+const BYTES_PER_MEMORY = 300;
+const BYTES_PER_TERM = 12;
 
 /** One owner's memories as this process knows them. It does no I/O. */
 export class Replica {
@@ -38,7 +38,7 @@ export class Replica {
     } else if (entry.type === "conversation_deleted" || entry.type === "conversation_rewound") {
       const { conversationId } = entry;
       const undone = entry.type === "conversation_rewound" ? new Set<string | null>(entry.turnIds) : null;
-      this.#remove(({ tiedTo, turnId }) => tiedTo === conversationId && (undone?.has(turnId) ?? true));
+      this.#remove((memory) => memory.tiedTo === conversationId && (undone?.has(memory.turnId) ?? true));
       if (this.#journalled.has(conversationId)) this.#rereadJournal();
     }
   }
@@ -65,23 +65,24 @@ export class Replica {
   }
 
   #index(): void {
-    const start = ({ pack }: Source): number => pack.times[0] ?? 0;
-    for (const source of this.#arrivals.splice(0).sort((a, b) => start(a) - start(b))) {
+    const sources = this.#arrivals.splice(0).sort((a, b) => a.pack.startsAt - b.pack.startsAt);
+    this.corpus.postings.reserve(sources.reduce((sum, { pack }) => sum + termsIn(pack), 0));
+    for (const source of sources) {
       this.conversations.add(source.tiedTo);
       unpack(source, this.#add);
     }
   }
 
-  readonly #add: Corpus<KeptMemory>["add"] = (memory, traits, terms, from, to) => {
+  readonly #add: Corpus<KeptMemory>["add"] = (memory, traits, terms, from = 0, to = terms.length) => {
     if (this.#isUnwanted(memory) || (this.#hasReread && this.corpus.get(memory.id))) return;
     this.corpus.add(memory, traits, terms, from, to);
-    this.bytes += BYTES_PER_MEMORY + BYTES_PER_CHARACTER * memory.text.length;
+    this.bytes += BYTES_PER_MEMORY + memory.bytes + BYTES_PER_TERM * (to - from);
   };
 
-  #isUnwanted({ id, turnId, journalKey }: KeptMemory): boolean {
-    // Sizes first, because looking up a string that is new to the engine costs hashing it.
-    if (this.forgotten.size > 0 && this.forgotten.has(id)) return true;
-    return this.#mutedTurns.size > 0 && journalKey === null && this.#mutedTurns.has(turnId);
+  #isUnwanted(memory: KeptMemory): boolean {
+    // Sizes first, because reading an id costs decoding it.
+    if (this.forgotten.size > 0 && this.forgotten.has(memory.id)) return true;
+    return this.#mutedTurns.size > 0 && memory.journalKey === null && this.#mutedTurns.has(memory.turnId);
   }
 
   #remove(matches: (memory: KeptMemory) => boolean): void {

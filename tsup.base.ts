@@ -1,4 +1,5 @@
 import type { Options } from "tsup";
+import { notices } from "./scripts/notices.js";
 
 /** Bundles JavaScript only: `tsc` writes the declarations, so running never waits for them. */
 export const base: Options = {
@@ -7,4 +8,5 @@ export const base: Options = {
   target: "node20",
   clean: true,
   removeNodeProtocol: false,
+  esbuildPlugins: [notices("dist/THIRD-PARTY-NOTICES.txt")],
 };

@@ -6,6 +6,7 @@ export default {
   ...base,
   entry: ["src/index.ts", "src/bin.ts"],
   esbuildPlugins: [
+    ...(base.esbuildPlugins ?? []),
     {
       // They import zod whole, half of which is translations that nothing selects.
       name: "zod-in-english",

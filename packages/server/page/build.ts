@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { build } from "esbuild";
+import { notices } from "../../../scripts/notices.js";
 
 /** Writes the whole page as one module, so that it is found wherever this package is bundled. */
 export async function buildPage(entry: string, target: string): Promise<void> {
@@ -13,6 +14,7 @@ export async function buildPage(entry: string, target: string): Promise<void> {
     format: "esm",
     target: "es2023",
     jsx: "automatic",
+    plugins: [notices(target.replace(/js$/, "THIRD-PARTY-NOTICES.txt"))],
   });
   const [script, style] = [".js", ".css"].map(
     (extension) => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? "",

@@ -26,7 +26,7 @@ const HOOKS: Record<HookName, true> = {
 };
 
 /** Where two files share a name, the earlier extension wins. */
-export const CODE_EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
+const CODE_EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
 const NOT_A_SURFACE = /^_|\.(d|test|spec)\.[cm]?[jt]s$/;
 const UNSUPPORTED_SURFACES = ["skills", "routes", "apps"];
 

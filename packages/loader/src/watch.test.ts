@@ -87,3 +87,36 @@ it("never replaces the embedder's own plugin", async () => {
   await edit(version("one"), "has its own plugin");
   expect(await reply()).toBe("own");
 });
+
+const GATE = {
+  "hooks/pre-tool-use.ts": 'export default () => ({ decision: { type: "forbid", reason: "No." } });',
+};
+
+it.for([
+  ["its folder", "plugins/permissions", "Its files are gone"],
+  ["its hook", "plugins/permissions/hooks/pre-tool-use.ts", "pre-tool-use hook is gone"],
+])("keeps a gate when %s vanishes", async ([, path, report]) => {
+  const execute = vi.fn(() => "Ran.");
+  const { dir, harness, edit } = await watched(
+    plugin("permissions", { ...GATE, [HOOK]: prompting('"on"') }),
+    {
+      tools: [{ name: "risky", execute }],
+      script: [toolCall("risky"), "Refused.", toolCall("risky"), "Done."],
+    },
+  );
+  await edit(() => rmSync(join(dir, path), { recursive: true }), report);
+  await harness.send("Go.");
+  expect(execute).not.toHaveBeenCalled();
+
+  await edit(plugin("permissions", GATE), "permissions loaded");
+  await edit(() => setPluginEnabled(dir, "permissions", false), "permissions unloaded");
+  await harness.send("Go.");
+  expect(execute).toHaveBeenCalledOnce();
+});
+
+it("keeps a critical plugin when its folder vanishes", async () => {
+  const manifest = { "plugins/p/package.json": JSON.stringify({ name: "p", critical: true }) };
+  const { dir, edit, reply } = await watched({ ...version("one"), ...manifest });
+  await edit(() => rmSync(join(dir, "plugins/p"), { recursive: true }), "Its files are gone");
+  expect(await reply()).toBe("one");
+});

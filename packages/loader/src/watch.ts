@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import type { Runtime } from "@vellumai/runtime";
+import type { PluginInfo, Runtime } from "@vellumai/runtime";
 import { stepsWithin } from "./files.js";
 import { loadSource } from "./load.js";
 import { describeError, type LoadProblem } from "./problems.js";
@@ -15,6 +15,7 @@ export interface WatchOptions extends LoadOptions {
 
 /** Saving several files at once causes one reload. */
 const SETTLE_MS = 100;
+const GATE = "pre-tool-use";
 /** Other files cause no reload, so a plugin that writes beside its code does not reload for ever. */
 const WATCHED_FILE = /\.[cm]?[jt]s$|^(package\.json|config\.json|\.disabled)$/;
 
@@ -82,15 +83,27 @@ function codeDir({ kind, dir, stateDir }: Source): string {
   return kind === "plugin" ? dir : stateDir;
 }
 
+function foldersByName(sources: readonly Source[]): Map<string, string> {
+  return new Map(sources.map((source) => [source.name, codeDir(source)]));
+}
+
+/** Files vanish by accident, as in a change of branch. That must not let through what these would stop. */
+function guards({ critical, hooks }: PluginInfo): boolean {
+  return critical || hooks.includes(GATE);
+}
+
 class Reloader {
   /** The plugins that came from files. No other is ever replaced or removed. */
   readonly #owned: Set<string>;
+  /** Where each plugin was at the last look. */
+  #seen: Map<string, string>;
 
   constructor(
     private readonly runtime: Pick<Runtime, "plugins">,
     sources: readonly Source[],
     private readonly options: WatchOptions,
   ) {
+    this.#seen = foldersByName(sources);
     this.#owned = new Set(
       sources.filter((source) => isEnabled(source) && !source.refusal).map(({ name }) => name),
     );
@@ -99,8 +112,16 @@ class Reloader {
   async apply(sources: readonly Source[], paths: readonly string[]): Promise<void> {
     for (const name of this.#owned) {
       const named = sources.filter((source) => source.name === name);
-      if (!named.some(isEnabled)) await this.#unload(name, named.length > 0 ? "disable" : "uninstall");
+      if (named.some(isEnabled)) continue;
+      const running = this.#running(name);
+      if (named.length > 0 || !running || !guards(running)) {
+        await this.#unload(name, named.length > 0 ? "disable" : "uninstall");
+      } else if (this.#seen.has(name)) {
+        const message = "Its files are gone, but it guards the agent, so it runs until a restart.";
+        this.options.onProblem?.({ plugin: name, file: this.#seen.get(name) as string, message });
+      }
     }
+    this.#seen = foldersByName(sources);
     for (const source of sources.filter(isEnabled)) {
       const holds = (path: string): boolean =>
         Boolean(stepsWithin(codeDir(source), path) ?? stepsWithin(source.stateDir, path));
@@ -116,13 +137,15 @@ class Reloader {
   }
 
   async #load(source: Source): Promise<void> {
-    const isRunning = this.#isRunning(source.name);
-    if (isRunning && !this.#owned.has(source.name)) {
+    const running = this.#running(source.name);
+    if (running && !this.#owned.has(source.name)) {
       throw new Error("The runtime has its own plugin of this name. Rename this one, or restart.");
     }
     const { plugin, problems } = await loadSource(source);
     for (const problem of problems.all) this.options.onProblem?.(problem);
-    if (!plugin || (isRunning && problems.errors.length > 0)) return;
+    if (!plugin || (running && problems.errors.length > 0)) return;
+    const lost = running?.hooks.find((hook) => (running.critical || hook === GATE) && !plugin.hooks?.[hook]);
+    if (lost) throw new Error(`Its ${lost} hook is gone, so the old version runs until a restart.`);
     await this.runtime.plugins.load(plugin);
     this.#owned.add(source.name);
     this.options.onReload?.(source.name, "loaded");
@@ -130,12 +153,12 @@ class Reloader {
 
   async #unload(name: string, reason: "disable" | "uninstall"): Promise<void> {
     this.#owned.delete(name);
-    if (!this.#isRunning(name)) return;
+    if (!this.#running(name)) return;
     await this.runtime.plugins.unload(name, reason);
     this.options.onReload?.(name, "unloaded");
   }
 
-  #isRunning(name: string): boolean {
-    return this.runtime.plugins.list().some((plugin) => plugin.name === name && plugin.problem === null);
+  #running(name: string): PluginInfo | undefined {
+    return this.runtime.plugins.list().find((plugin) => plugin.name === name && plugin.problem === null);
   }
 }

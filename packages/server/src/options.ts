@@ -8,6 +8,8 @@ export interface Caller {
   userId?: string;
   /** Sees hidden prompts, subagents, every event, error details and the inspector. */
   isOperator?: boolean;
+  /** For an operator with a `userId`: also reads every other user's conversations, but changes none. */
+  readsAllUsers?: boolean;
   /** Given to hooks and tools with each of their messages. */
   context?: JsonObject;
   /** Stored on the conversations that they begin. */
@@ -41,6 +43,8 @@ export interface ServerOptions {
   token?: string;
   /** Who the token stands for. Without it, the token reaches every conversation. */
   userId?: string;
+  /** Lets a token that has a `userId` read, but not change, other users' conversations. */
+  readsAllUsers?: boolean;
   /** Names the user behind a request that does not carry the token. Nothing means 401. */
   authenticate?: (request: Request) => Awaitable<string | Caller | null | undefined>;
   /** Whether this caller may answer an approval that names an `approver`. By default nobody may. */

@@ -15,7 +15,7 @@ export function echo({ messages }) {
 const input_schema = { type: "object", properties: { amount: { type: "number" } } };
 const tool = (name, execute) => ({ name, input_schema, execute });
 
-export const tools = [
+const tools = [
   tool("email", () => "Sent."),
   tool("refund", () => "Refunded."),
   tool("broken", () => Promise.reject(new Error("password=hunter2"))),
@@ -23,7 +23,7 @@ export const tools = [
 ];
 
 /** `email` waits for the user, and `refund` for a manager. */
-export const gate = {
+const gate = {
   name: "gate",
   hooks: {
     "pre-tool-use"(ctx) {

@@ -16,6 +16,7 @@ const schema = z.strictObject({
     .regex(/^[!-~]+$/, "Expected ASCII text with no spaces")
     .default(() => randomBytes(24).toString("base64url")),
   userId: z.string().min(1).optional(),
+  readsAllUsers: z.boolean().optional(),
   authenticate: callback,
   canApprove: callback,
   canSet: callback,

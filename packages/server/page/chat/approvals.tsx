@@ -56,7 +56,7 @@ function Question({ approval }: { approval: Pending }): ReactNode {
           </label>
         </footer>
       ) : (
-        <p className="muted">Waiting for {approver}.</p>
+        <p className="muted">Waiting for {approver ?? approval.userId ?? "its user"}.</p>
       )}
     </section>
   );

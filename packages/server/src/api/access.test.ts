@@ -74,6 +74,27 @@ describe("guards", () => {
     },
   );
 
+  test("a body of unknown length is read, and so is none", async () => {
+    const { server } = await start();
+    const headers = { Authorization: `Bearer ${server.token}`, "Content-Type": "application/json" };
+    const chunked = await fetch(`${server.url}/conversations/c/messages?wait=true`, {
+      method: "POST",
+      headers,
+      body: new Blob(['{"prompt":', '"Hi"}']).stream(),
+      duplex: "half",
+    });
+    expect(await chunked.json()).toMatchObject({ text: "You said Hi" });
+
+    // As `curl -X POST` sends it.
+    const bare = request(`${server.url}/conversations`, {
+      method: "POST",
+      headers: { Authorization: headers.Authorization },
+    });
+    for (const name of ["Content-Length", "Transfer-Encoding"]) bare.removeHeader(name);
+    const [response] = await once(bare.end(), "response");
+    expect(response.resume().statusCode).toBe(201);
+  });
+
   test.each([{}, { userId: "" }, { userId: 7 }, { userId: undefined, isOperator: true }, true])(
     "a callback that gives %o lets nobody in",
     async (caller) => {
@@ -239,6 +260,40 @@ describe("approvals", () => {
     expect((await children(alice)).body.conversations).toEqual([]);
     expect((await children(operator)).body.conversations).toMatchObject([{ id: subagentId }]);
     expect((await alice.get(`/conversations/${encodeURIComponent(subagentId)}/messages`)).status).toBe(404);
+    const child = `/conversations/${encodeURIComponent(subagentId)}`;
+    const error = { code: "conversation_forbidden", message: expect.stringContaining('its parent, "c"') };
+    expect(await operator.delete(child)).toMatchObject({ status: 403, body: { error } });
+    expect(await operator.post(`${child}/messages`, { prompt: "Hi" })).toMatchObject({ body: { error } });
+    expect((await alice.delete(child)).status).toBe(404);
     expect((await alice.post(`/approvals/${id}?wait=true`, { approve: true })).body.text).toBe("Done.");
   });
+});
+
+test("an operator who reads all users changes only their own conversations", async () => {
+  const { alice, operator } = await start({
+    userId: "root",
+    readsAllUsers: true,
+    authenticate: (request) => ({ userId: request.headers.get("X-User"), readsAllUsers: true }),
+  });
+  const { turnId, approvals } = await alice.say("hers", "use email");
+  expect((await operator.say("mine", "Hi")).text).toBe("You said Hi");
+  const ids = async (user, query = "") =>
+    (await user.get(`/conversations${query}`)).body.conversations.map(({ id }) => id).sort();
+  expect(await ids(operator)).toEqual(["hers", "mine"]);
+  expect(await ids(operator, "?userId=alice")).toEqual(["hers"]);
+  expect(await ids(alice)).toEqual(["hers"]);
+  expect((await operator.get("/conversations/hers/messages")).text).toContain("use email");
+  expect((await operator.get("/approvals")).body.approvals).toMatchObject([{ canAnswer: false }]);
+
+  const attempts = await Promise.all([
+    operator.delete("/conversations/hers"),
+    operator.post("/conversations/hers/messages", { prompt: "Hi" }),
+    operator.post("/conversations/new/messages", { prompt: "Hi", userId: "alice" }),
+    operator.post("/conversations/hers/resume"),
+    operator.post(`/conversations/hers/turns/${turnId}/cancel`),
+    operator.post(`/conversations/hers/turns/${turnId}/rewind`),
+    operator.post(`/approvals/${approvals[0].id}`, { approve: true }),
+  ]);
+  expect(attempts.map(({ status }) => status)).toEqual(attempts.map(() => 403));
+  expect((await alice.get("/approvals")).body.approvals).toHaveLength(1);
 });

@@ -2,7 +2,7 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Approval } from "@vellumai/plugin-api";
 import type { ConversationInfo } from "@vellumai/runtime";
 import { type Caller, type Settings, TRUSTED_FIELDS } from "../options.js";
-import { noSuchConversation, Refusal } from "./refusals.js";
+import { noSuchConversation, Refusal, readOnly } from "./refusals.js";
 
 export interface Env {
   Variables: { caller: Caller };
@@ -14,9 +14,18 @@ export function owns(caller: Caller, { userId }: { readonly userId: string | nul
   return caller.userId === undefined || caller.userId === userId;
 }
 
+/** The one user whose records this caller may read, or nothing if they may read everyone's. */
+export function readableUser({ userId, isOperator, readsAllUsers }: Caller): string | undefined {
+  return isOperator === true && readsAllUsers === true ? undefined : userId;
+}
+
+export function sees(caller: Caller, record: { readonly userId: string | null }): boolean {
+  return readableUser(caller) === undefined || owns(caller, record);
+}
+
 /** A subagent's prompt is a machine's, so its conversation is for operators. */
 export function canRead(caller: Caller, conversation: ConversationInfo): boolean {
-  return owns(caller, conversation) && (conversation.parentId === null || caller.isOperator === true);
+  return sees(caller, conversation) && (conversation.parentId === null || caller.isOperator === true);
 }
 
 /** The conversation, if this caller may reach it. */
@@ -24,6 +33,25 @@ export async function reach({ runtime }: Settings, caller: Caller, id: string): 
   const conversation = await runtime.conversations.get(id);
   if (!conversation || !canRead(caller, conversation)) throw noSuchConversation();
   return conversation;
+}
+
+/** The conversation, if this caller may also change it. */
+export async function reachToChange(
+  settings: Settings,
+  caller: Caller,
+  id: string,
+): Promise<ConversationInfo> {
+  const conversation = await reach(settings, caller, id);
+  checkChangeable(caller, conversation);
+  return conversation;
+}
+
+/** Tells someone who can read a conversation why they cannot change it. */
+export function checkChangeable(caller: Caller, conversation: ConversationInfo): void {
+  if (!owns(caller, conversation)) throw readOnly();
+  if (conversation.parentId === null) return;
+  const message = `This conversation belongs to a subagent. Use its parent, "${conversation.parentId}".`;
+  throw new Refusal(403, "conversation_forbidden", message);
 }
 
 /** An id can be deleted and taken by someone else, so a read is checked again once it is done. */

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
-import { type Api, canAnswer, checkFields, owns } from "./access.js";
-import { Refusal } from "./refusals.js";
+import { type Api, canAnswer, checkFields, owns, readableUser, sees } from "./access.js";
+import { Refusal, readOnly } from "./refusals.js";
 import { respondWithTurn } from "./respond.js";
 import { answer, approval, id, json, refusals, turnResponses, waitQuery } from "./schemas.js";
 
@@ -33,12 +33,12 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
       const { conversationId, approver } = c.req.valid("query");
       const pending = await approvals.list({
         conversationId,
-        ...(approver ? { approver } : { userId: caller.userId }),
+        ...(approver ? { approver } : { userId: readableUser(caller) }),
       });
       const judged = await Promise.all(
         pending.map(async (each) => ({ ...each, canAnswer: await canAnswer(settings, caller, each) })),
       );
-      return c.json({ approvals: judged.filter((each) => each.canAnswer || owns(caller, each)) }, 200);
+      return c.json({ approvals: judged.filter((each) => each.canAnswer || sees(caller, each)) }, 200);
     },
   );
 
@@ -61,6 +61,7 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
       const found = await approvals.get(c.req.valid("param").id);
       const isOwner = found !== null && owns(caller, found);
       if (!found || !(await canAnswer(settings, caller, found))) {
+        if (found && !isOwner && sees(caller, found)) throw readOnly();
         throw isOwner
           ? new Refusal(403, "approver_required", `Only "${found.approver}" can answer this approval.`)
           : new Refusal(404, "approval_not_found", "You have no approval with that id.");

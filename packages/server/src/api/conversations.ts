@@ -7,7 +7,16 @@ import {
 } from "@vellumai/runtime";
 import { lastSeqOf } from "../events/follow.js";
 import type { Caller, Settings } from "../options.js";
-import { type Api, actingUser, canRead, checkFields, reach, readFrom } from "./access.js";
+import {
+  type Api,
+  actingUser,
+  canRead,
+  checkFields,
+  reach,
+  reachToChange,
+  readableUser,
+  readFrom,
+} from "./access.js";
 import { Refusal } from "./refusals.js";
 import * as schemas from "./schemas.js";
 import { count, flag, id, inConversation, json, refusals } from "./schemas.js";
@@ -46,7 +55,8 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       const { caller } = c.var;
       const { limit, cursor, userId, parentId, titles } = c.req.valid("query");
       const after = cursor === undefined ? undefined : fromCursor(cursor);
-      const found = await conversations.list({ userId: actingUser(caller, userId), parentId, after, limit });
+      const owner = readableUser(caller) === undefined ? userId : actingUser(caller, userId);
+      const found = await conversations.list({ userId: owner, parentId, after, limit });
       const page = found.filter((conversation) => canRead(caller, conversation));
       const described = page.map(async (conversation) => ({
         ...shownTo(caller, conversation),
@@ -99,7 +109,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       responses: { 204: { description: "Erased, and any turn cancelled." }, ...refusals },
     },
     async (c) => {
-      await conversations.delete((await reach(settings, c.var.caller, c.req.valid("param").id)).id);
+      await conversations.delete((await reachToChange(settings, c.var.caller, c.req.valid("param").id)).id);
       return c.body(null, 204);
     },
   );

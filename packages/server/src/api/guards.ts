@@ -33,9 +33,11 @@ export function identify(settings: Settings): MiddlewareHandler<Env> {
   };
 }
 
-async function callerOf(request: Request, { token, userId, authenticate }: Settings): Promise<Caller> {
+async function callerOf(request: Request, settings: Settings): Promise<Caller> {
+  const { token, userId, readsAllUsers, authenticate } = settings;
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.get("Authorization") ?? "")?.[1];
-  if (bearer && (await timingSafeEqual(token, bearer, (text) => text))) return { userId, isOperator: true };
+  if (bearer && (await timingSafeEqual(token, bearer, (text) => text)))
+    return { userId, isOperator: true, readsAllUsers };
 
   const found = await authenticate?.(request);
   if (!found) throw new Refusal(401, "unauthorized", "Send a valid `Authorization: Bearer` header.");
@@ -46,10 +48,19 @@ async function callerOf(request: Request, { token, userId, authenticate }: Setti
 }
 
 export function limitBody({ limits: { maxBodyBytes } }: Settings): MiddlewareHandler<Env> {
-  return bodyLimit({
+  const limit = bodyLimit({
     maxSize: maxBodyBytes,
     onError: () => {
       throw new Refusal(413, "body_too_large", `A request body can have at most ${maxBodyBytes} bytes.`);
     },
   });
+  return (c, next) => {
+    const { url, method, headers } = c.req.raw;
+    // bodyLimit copies a request of unknown length, and the Node adapter's stand-in cannot be copied.
+    if (!headers.has("Content-Length") || headers.has("Transfer-Encoding")) {
+      const { body, signal } = c.req.raw;
+      c.req.raw = new Request(url, { method, headers, body, signal, duplex: "half" });
+    }
+    return limit(c, next);
+  };
 }

@@ -22,6 +22,14 @@ export function noSuchConversation(): Refusal {
   return new Refusal(404, "conversation_not_found", "You have no conversation with that id.");
 }
 
+export function readOnly(): Refusal {
+  return new Refusal(
+    403,
+    "conversation_forbidden",
+    "This conversation is not yours, so you can only read it.",
+  );
+}
+
 const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   invalid_input: 400,
   approval_not_found: 404,

@@ -2,7 +2,15 @@ import { z } from "@hono/zod-openapi";
 import type { SendOptions } from "@vellumai/runtime";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
-import { type Api, actingUser, checkFields, reach } from "./access.js";
+import {
+  type Api,
+  actingUser,
+  canRead,
+  checkChangeable,
+  checkFields,
+  reach,
+  reachToChange,
+} from "./access.js";
 import { respondWithTurn } from "./respond.js";
 import * as schemas from "./schemas.js";
 import { count, id, inConversation, json, refusals, turnResponses, waitQuery } from "./schemas.js";
@@ -25,11 +33,14 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       },
       responses: turnResponses,
     },
-    (c) => {
+    async (c) => {
       const { caller } = c.var;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
       const conversationId = c.req.valid("param").id;
+      // The runtime refuses these too, but an operator is told why.
+      const known = caller.isOperator ? await runtime.conversations.get(conversationId) : null;
+      if (known && canRead(caller, known)) checkChangeable(caller, known);
       const options = {
         ...body,
         conversationId,
@@ -80,7 +91,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       responses: turnResponses,
     },
     async (c) => {
-      const { id } = await reach(settings, c.var.caller, c.req.valid("param").id);
+      const { id } = await reachToChange(settings, c.var.caller, c.req.valid("param").id);
       const start = () => runtime.resume(id);
       return respondWithTurn(c, settings, streams, { conversationId: id, start, isContinuation: true });
     },
@@ -99,7 +110,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
     },
     async (c) => {
       const { id, turnId } = c.req.valid("param");
-      await reach(settings, c.var.caller, id);
+      await reachToChange(settings, c.var.caller, id);
       return c.json({ cancelled: await runtime.cancel(turnId, { conversationId: id }) }, 200);
     },
   );
@@ -114,7 +125,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
     },
     async (c) => {
       const { id, turnId } = c.req.valid("param");
-      await reach(settings, c.var.caller, id);
+      await reachToChange(settings, c.var.caller, id);
       await runtime.conversations.rewind(id, turnId);
       return c.body(null, 204);
     },

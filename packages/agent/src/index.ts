@@ -13,8 +13,18 @@ export type {
   TranscriptEntry,
   Turn,
   TurnResult,
+  UIMessage,
 } from "@vellumai/runtime";
-export { AgentError, defineTool, memoryStore, ProviderError, toUIMessageStream } from "@vellumai/runtime";
+export {
+  AgentError,
+  defineTool,
+  fromChatRequest,
+  memoryStore,
+  ProviderError,
+  toUIMessageStream,
+  toUIMessageStreamResponse,
+  toUIMessages,
+} from "@vellumai/runtime";
 export { type AgentOptions, createAgent } from "./create-agent.js";
 export type { DefaultPlugins, DefaultSetting } from "./default-plugins.js";
 export type { AgentProfile, Model, ModelOptions } from "./models/profiles.js";

@@ -7,7 +7,7 @@ import type { Invocation } from "./invocation.js";
 import { join } from "./join-cluster.js";
 import { UsageError } from "./status.js";
 import { terminalLogger } from "./terminal/logger.js";
-import { note } from "./terminal/output.js";
+import { note, warn } from "./terminal/output.js";
 import { configuredModels, howToConfigure, toProfiles } from "./workspace/models.js";
 import { defaultsFor, watch, workspacePlugins } from "./workspace/plugins.js";
 import { localUser, type Workspace } from "./workspace/workspace.js";
@@ -52,6 +52,9 @@ export async function startAgent(
   });
   const runtime = await lifetime.unlessStopped(starting);
   lifetime.defer(() => runtime.close());
+  if (!runtime.plugins.list().some(({ hooks, problem }) => hooks.includes("pre-tool-use") && !problem)) {
+    warn("The permissions plugin is off and no other gate is loaded, so every tool runs without asking.");
+  }
   if (flags.watch) lifetime.defer(await watch(runtime, workspace));
   // Another machine may run a dispatched turn, so it runs in its worker's directory.
   return { runtime: asLocalUser(runtime, options.dispatch ? {} : { workingDir: here }), inspector };

@@ -96,7 +96,7 @@ export function createProgram(execute: Execute): Command {
       .option("--host <address>", "the address to listen on", text, "127.0.0.1")
       .option("--allow-host <name>", "a name by which clients reach the server; repeatable", collect)
       .option("--allow-origin <origin>", "a site whose pages may call the API; repeatable", collect)
-      .option("--as <name>", "let the token answer as this approver", text)
+      .option("--as <name>", "let the token of serve answer as this approver", text)
       .addOption(new Option("--token <token>", "generated if absent").env("VELLUM_TOKEN").argParser(text));
   }
   const worker = services("worker", "worker", "run the turns that servers on --database accept");

@@ -4,7 +4,7 @@ import type { Invocation } from "./invocation.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { openStore, type Workspace } from "./workspace/workspace.js";
 
-export const NO_MODEL: Provider = {
+const NO_MODEL: Provider = {
   name: "none",
   model: "none",
   sendMessage: () => Promise.reject(new Error("This command calls no model.")),

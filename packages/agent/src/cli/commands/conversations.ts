@@ -41,8 +41,17 @@ export async function show(invocation: Invocation<{ json?: boolean }>, id: strin
 export async function remove(invocation: Invocation, ids: readonly string[]): Promise<void> {
   const { conversations } = await openForDeleting(invocation);
   for (const id of ids) {
-    if (await conversations.get(id)) continue;
-    throw new AgentError("conversation_not_found", `There is no conversation "${id}". Nothing was deleted.`);
+    const found = await conversations.get(id);
+    if (!found) {
+      throw new AgentError(
+        "conversation_not_found",
+        `There is no conversation "${id}". Nothing was deleted.`,
+      );
+    }
+    if (found.parentId !== null) {
+      const message = `"${id}" is a subagent's conversation, which goes only with its parent, "${found.parentId}".`;
+      throw new AgentError("conversation_forbidden", `${message} Nothing was deleted.`);
+    }
   }
   for (const id of new Set(ids)) await conversations.delete(id);
   print(`Deleted ${plural(new Set(ids).size, "conversation")}.`);

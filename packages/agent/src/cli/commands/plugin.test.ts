@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { modelServer } from "../../model-server.fixture.js";
 import { jsonLines, sandbox } from "../command.fixture.js";
 
 it("writes a plugin that passes its check, and fails a faulty one", async () => {
@@ -32,4 +33,10 @@ it("lists plugins in order with their problems, and turns them off and on", asyn
   expect(changes.map(({ status }) => status)).toEqual([0, 0, 2]);
   await run(["plugin", "enable", "early"]);
   expect(await enabled()).toEqual(before.filter(({ name }) => name !== "memory"));
+});
+
+it("warns at each start while nothing gates the tools", async () => {
+  const { run } = sandbox({ "workspace/config.json": { defaults: { permissions: false } } });
+  const { flags } = await modelServer("Hello.");
+  expect((await run(["run", ...flags, "Hi"])).stderr).toContain("every tool runs without asking");
 });

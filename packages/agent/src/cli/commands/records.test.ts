@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { modelServer } from "../../model-server.fixture.js";
+import { call, modelServer } from "../../model-server.fixture.js";
 import { jsonLines, sandbox } from "../command.fixture.js";
 
 it("lists, shows, deletes and clears conversations, with their memories and with no model", async () => {
@@ -51,4 +51,22 @@ it("imports, lists and forgets memories, and imports nothing of a bad file", asy
   ]);
   expect((await run(["memory", "forget", memories[1].id])).stdout).toBe("Forgot 1 memory.\n");
   expect((await run(["memory", "search", "café"])).stdout).toBe("");
+});
+
+it("deletes nothing when one of the ids is a subagent's, and names its parent", async () => {
+  const { run } = sandbox({
+    "workspace/plugins/team/package.json": { name: "team" },
+    "workspace/plugins/team/hooks/stop.js":
+      'export default (ctx) => console.log("stopped", ctx.conversationId);',
+    "workspace/plugins/team/tools/delegate.js":
+      'export default { execute: () => ({ spawn: { prompt: "Go" } }) };',
+  });
+  const { flags } = await modelServer(["Hello.", call("delegate", {}), "Found.", "Done."]);
+  await run(["run", ...flags, "-c", "other", "Hi"]);
+  const { stderr } = await run(["run", ...flags, "-c", "root", "--allow", "*", "Delegate"]);
+  const child = /stopped (.+)/.exec(stderr)[1];
+
+  const refused = await run(["conversations", "delete", "other", child]);
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/parent, "root".*Nothing/) });
+  expect((await run(["conversations", "show", "other"])).status).toBe(0);
 });

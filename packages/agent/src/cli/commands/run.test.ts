@@ -105,7 +105,7 @@ it("cancels the turn on Ctrl-C and when its reader goes away", async () => {
   expect(listed.map(({ status }) => status)).toEqual(["idle", "idle"]);
 });
 
-it("resumes a killed turn in the directory where it began", async () => {
+it("waits out a killed turn's lease, and resumes it in the directory where it began", async () => {
   const { run, start } = sandbox({
     "project/a.txt": "from the project",
     "elsewhere/a.txt": "from elsewhere",
@@ -119,9 +119,8 @@ it("resumes a killed turn in the directory where it began", async () => {
   const { child } = start(["run", ...flags, "Read a.txt"]);
   await until(() => expect(requests).toHaveLength(1));
   child.kill("SIGKILL");
-  await until(async () => {
-    expect((await run(["resume", ...flags], { cwd: "elsewhere" })).stdout).toContain("from the project");
-  });
+  expect((await run(["resume", ...flags], { cwd: "elsewhere" })).stdout).toContain("from the project");
+  expect((await run(["resume", ...flags])).stderr).toBe("Nothing is interrupted.\n");
 });
 
 it("offers the tools of the MCP servers in config.json", async () => {

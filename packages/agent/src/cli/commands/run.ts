@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Store } from "@vellumai/runtime";
 import { finishTurn } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
 import { startAgentFor } from "../local-agent.js";
@@ -6,6 +8,8 @@ import { note } from "../terminal/output.js";
 import { findWorkspace, openStore, type Workspace } from "../workspace/workspace.js";
 
 const MAX_PROMPT_BYTES = 32 << 20;
+const DEFAULT_LEASE_MS = 15_000;
+const POLL_MS = 250;
 
 export async function run(
   invocation: Invocation<{ conversation?: string; json?: boolean }>,
@@ -34,16 +38,36 @@ export async function resume(
 ): Promise<number | void> {
   const workspace = await findWorkspace(invocation.flags);
   const store = await openStore(invocation, workspace);
-  const ids = id === undefined ? (await store.conversations.unattended()).map((found) => found.id) : [id];
+  const { signal } = invocation.lifetime;
+  const lapsed = await interrupted(store, id, workspace.config.limits?.leaseMs ?? DEFAULT_LEASE_MS, signal);
+  const ids = id === undefined ? lapsed : [id];
   const [conversationId] = ids;
-  if (conversationId === undefined) {
-    return note("Nothing is interrupted. A turn counts as alive for some seconds after its process dies.");
-  }
+  if (conversationId === undefined) return note("Nothing is interrupted.");
   if (ids.length > 1) throw new UsageError(`Name the conversation to resume:\n  ${ids.join("\n  ")}`);
 
   const runtime = await startAgentFor(invocation, workspace, store, conversationId);
-  const { signal } = invocation.lifetime;
   return finishTurn(runtime.resume(conversationId, { signal }), invocation, workspace);
+}
+
+/** A process that has just died looks alive until its lease expires, so this waits that long for one. */
+async function interrupted(
+  { conversations }: Store,
+  id: string | undefined,
+  leaseMs: number,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const deadline = performance.now() + leaseMs + POLL_MS;
+  for (let isFirst = true; ; isFirst = false) {
+    const isLast = performance.now() > deadline;
+    const ids = (await conversations.unattended()).map((found) => found.id);
+    if (isLast || ids.some((other) => id === undefined || other === id)) return ids;
+    const recent =
+      id === undefined ? await conversations.list({ limit: 100 }) : [await conversations.get(id)];
+    if (!recent.some((found) => found?.status === "running")) return [];
+    if (isFirst)
+      note(`(waiting up to ${Math.ceil(leaseMs / 1000)} s, to be sure that the turn's process is dead)`);
+    await sleep(POLL_MS, undefined, { signal });
+  }
 }
 
 /** Stdin is read only when asked for, since a caller may leave it open for ever. */

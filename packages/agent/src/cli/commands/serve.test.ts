@@ -1,5 +1,7 @@
+import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, it } from "vitest";
 import { describeWith, tempDatabase } from "../../../../store-sql/src/databases.fixture.js";
+import { createAgent } from "../../create-agent.js";
 import { call, echo, modelServer } from "../../model-server.fixture.js";
 import { sandbox, until } from "../command.fixture.js";
 
@@ -8,7 +10,8 @@ async function listening({ output }) {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
   const post = async (path, body) =>
     (await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) })).json();
-  return { url, post };
+  const get = async (path) => (await fetch(url + path, { headers })).json();
+  return { url, get, post };
 }
 
 it("serves turns behind a token, and lets a running one finish after SIGTERM", async () => {
@@ -38,6 +41,28 @@ it("answers, from the inspector, an approval that began in another directory", a
   expect((await fetch(`${url}/inspector`)).status).toBe(200);
   expect(await post(`/approvals/${id}?wait=true`, { approve: true })).toMatchObject({ text: "Done." });
   expect([read("project/a.txt"), read("elsewhere/a.txt")]).toEqual(["written", "untouched"]);
+});
+
+it("shows other users' conversations in the inspector, and runs none of their turns", async () => {
+  const { start, path } = sandbox({ "workspace/config.json": {} });
+  const decision = { type: "defer", reason: "Money.", approver: "manager" };
+  const desk = await createAgent({
+    model: scriptedProvider([toolCall("refund")]),
+    store: path("workspace/agent.db"),
+    tools: [{ name: "refund", execute: () => "Refunded." }],
+    plugins: [{ name: "policy", hooks: { "pre-tool-use": () => ({ decision }) } }],
+  });
+  const { approvals } = await desk.send({ conversationId: "hers", userId: "customer", prompt: "Refund" })
+    .result;
+  await desk.close();
+
+  const { flags, requests } = await modelServer("Done.");
+  const { get, post } = await listening(start(["inspect", "--port", "0", ...flags]));
+  expect((await get("/conversations")).conversations).toMatchObject([{ id: "hers", userId: "customer" }]);
+  const refusal = { error: { code: "conversation_forbidden" } };
+  expect(await post("/conversations/hers/messages", { prompt: "Hi" })).toMatchObject(refusal);
+  expect(await post(`/approvals/${approvals[0].id}`, { approve: true })).toMatchObject(refusal);
+  expect(requests).toEqual([]);
 });
 
 describeWith("TEST_DATABASE_URL", "with --database", () => {

@@ -57,10 +57,13 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     host,
     token,
     userId: localUser(),
+    readsAllUsers: hasInspector,
     inspector: hasInspector ? inspector : undefined,
     allowedHosts: flags.allowHost,
     allowedOrigins: flags.allowOrigin,
-    canApprove: (_, { approver }) => hasInspector || approver === (flags.as ?? localUser()),
+    // An answer in the inspector would run another user's turn here, with this machine's files and shell.
+    canApprove: (_, { approver, userId }) =>
+      hasInspector ? userId === localUser() : approver === (flags.as ?? localUser()),
     onError: reportError,
   });
   const lines = [`Listening on ${server.url}`, !token && `Token: ${server.token}`];

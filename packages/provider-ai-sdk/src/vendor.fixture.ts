@@ -11,7 +11,7 @@ import { fromAiSdk } from "./index.js";
 export const KEY = "a-key-of-no-known-shape";
 
 /** A reply is a list of `{ text }`, `{ thinking, signature }`, `{ id, name, args }` or raw `{ block }`. */
-export function anthropicEvents(parts, { stop, usage } = {}) {
+function anthropicEvents(parts, { stop, usage } = {}) {
   const blocks = parts.flatMap((part, index) => {
     const [content_block, ...deltas] = anthropicBlock(part);
     return [
@@ -42,7 +42,7 @@ function anthropicBlock({ text, thinking, signature, id, name, args, block }) {
   return [{ type: "text", text: "" }, ...pieces(text).map((text) => ({ type: "text_delta", text }))];
 }
 
-export function openaiEvents(parts, { stop, usage } = {}) {
+function openaiEvents(parts, { stop, usage } = {}) {
   const deltas = parts.flatMap(({ text, thinking, id, name, args, extra, delta }, index) => {
     if (delta) return [delta];
     if (thinking) return pieces(thinking).map((reasoning_content) => ({ reasoning_content }));

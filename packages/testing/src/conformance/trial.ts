@@ -13,7 +13,7 @@ import type { ScriptedReply, ScriptedResponder } from "../scripted-provider.js";
 /** Makes a fresh copy of the plugin under test. */
 export type PluginFactory = () => Plugin | Promise<Plugin>;
 
-export const SYSTEM_PROMPT = "You are a helpful assistant.";
+const SYSTEM_PROMPT = "You are a helpful assistant.";
 export const CONVERSATION = "conversation-1";
 
 export interface HookTiming {

@@ -15,7 +15,7 @@ export interface Statement {
 }
 
 /** Gives a statement in the engine's dialect, or null if that dialect needs none. */
-export type Step = (dialect: Dialect) => Statement | null;
+type Step = (dialect: Dialect) => Statement | null;
 
 export type Row = Record<string, unknown>;
 
@@ -26,7 +26,7 @@ export type Row = Record<string, unknown>;
  */
 export type Work<Result> = Generator<Step, Result, Row[]>;
 
-export interface WriteOptions {
+interface WriteOptions {
   /** It deletes text, which must also leave the disk. */
   readonly erases?: boolean;
   /** Writes with the same lane commit in the order of the calls. */

@@ -76,21 +76,24 @@ for (const [label, hook] of Object.entries(HOOKS)) {
   for (const size of [10, 200, 2000]) {
     const history = makeHistory(size, format);
     cells.push({ row: `ours: ${label}`, size, chain: await ours(hook, history), samples: [] });
-    if (label === "each append")
+    if (label === "each append") {
       cells.push({
         row: `copy and check: ${label}`,
         size,
         chain: copyEverything(hook, history),
         samples: [],
       });
+    }
   }
 }
 for (const { chain } of cells) await sample(chain, 1000);
-for (let round = 0; round < 7; round++)
+for (let round = 0; round < 7; round++) {
   for (const cell of cells) cell.samples.push(await sample(cell.chain, 250));
+}
 
 const table = {};
-for (const { row, size, samples } of cells)
+for (const { row, size, samples } of cells) {
   table[row] = { ...table[row], [`${size} msgs`]: rounded(median(samples)) };
+}
 console.log("µs for a chain of five hooks");
 console.table(table);

@@ -180,7 +180,8 @@ async function measure(prepare, size, plugins) {
 const rows = [];
 for (const [name, usual, prepare, plugins] of CASES) {
   await measure(prepare, usual, plugins);
-  for (const size of [usual, usual * 10])
+  for (const size of [usual, usual * 10]) {
     rows.push({ size, case: name, ...(await measure(prepare, size, plugins)) });
+  }
 }
 console.table(rows);

@@ -32,10 +32,11 @@ async function start(name) {
     errors += chunk;
   });
   const exited = once(child, "close").then(([code]) => {
-    if (code)
+    if (code) {
       throw new Error(
         `${name} failed on Node ${process.version}: ${errors.match(/^\w*Error.*/m)?.[0] ?? errors}`,
       );
+    }
   });
   const reply = async () => (await Promise.race([once(child, "message"), exited]))[0];
   const { importMs } = await reply();
@@ -66,11 +67,13 @@ const MODES = {
     const table = {};
     for (const size of values.history.split(",").map(Number)) {
       const cells = [];
-      for (const name of names)
+      for (const name of names) {
         for (const hooks of [0, 5]) cells.push(...(await warmCell(name, hooks, size)));
+      }
       for (let round = 0; round < rounds; round++) {
-        for (const { worker, samples } of cells)
+        for (const { worker, samples } of cells) {
           samples.push((await worker.ask("sample", { ms: 400 })).cpuUs);
+        }
       }
       for (const { name, hooks, worker, samples } of cells) {
         table[name] = {

@@ -7,8 +7,11 @@ export function cpuNow() {
   return user + system;
 }
 
-/** Live heap in bytes. Needs --expose-gc. */
+/** Live heap and buffers, in bytes. Needs --expose-gc. */
 export function heapNow() {
   globalThis.gc();
-  return process.memoryUsage().heapUsed;
+  // Buffers are freed a collection later.
+  globalThis.gc();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
 }

@@ -221,8 +221,9 @@ if (process.send && process.argv[2]) {
   const rows = [];
   for (const protocol of Object.keys(protocols)) {
     for (const spec of (process.env.SPEC ?? "v3,v4").split(",")) {
-      for (const length of (process.env.HISTORY ?? "10,200").split(","))
+      for (const length of (process.env.HISTORY ?? "10,200").split(",")) {
         rows.push(await measure(protocol, spec, length));
+      }
     }
   }
   console.log(

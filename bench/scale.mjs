@@ -126,8 +126,9 @@ const CASES = {
     10_000,
     async (n) => {
       const agent = await open();
-      for (let index = 0; index < n; index++)
+      for (let index = 0; index < n; index++) {
         await agent.conversations.create({ userId: `u${index % 1000}` });
+      }
       const work = async () => {
         await ask(agent, { userId: "u1" });
         await agent.conversations.list({ limit: 50 });

@@ -76,8 +76,9 @@ const langchain = (middlewareHooks) => ({
       async *_streamResponseChunks(messages, _options, run) {
         const id = nextCall(messages, messages.at(-1).tool_call_id);
         const parts = DELTAS.map((content) => ({ content }));
-        if (id)
+        if (id) {
           parts.push({ content: "", tool_call_chunks: [{ id, index: 0, name: TOOL.name, args: ARGS_JSON }] });
+        }
         for (const part of parts) {
           const chunk = new ChatGenerationChunk({ text: part.content, message: new lc.AIMessageChunk(part) });
           yield chunk;
@@ -199,9 +200,11 @@ export const PEERS = {
           ...hooks,
         });
         agent.subscribe((event) => {
-          if (event.assistantMessageEvent?.type === "text_delta") counts.delta++;
-          else if (n && event.type === "message_end" && event.message.role === "assistant")
+          if (event.assistantMessageEvent?.type === "text_delta") {
+            counts.delta++;
+          } else if (n && event.type === "message_end" && event.message.role === "assistant") {
             return after(event);
+          }
         });
         await agent.prompt(PROMPT);
         assert.ifError(agent.state.errorMessage);
@@ -221,8 +224,9 @@ export const PEERS = {
           const id = nextCall(messages, messages.at(-1).content[0].toolUseId);
           yield { type: "modelMessageStartEvent", role: "assistant" };
           yield { type: "modelContentBlockStartEvent" };
-          for (const text of DELTAS)
+          for (const text of DELTAS) {
             yield { type: "modelContentBlockDeltaEvent", delta: { type: "textDelta", text } };
+          }
           yield { type: "modelContentBlockStopEvent" };
           if (id) {
             yield {
@@ -270,8 +274,9 @@ export const PEERS = {
           agent.addHook(sdk.AfterModelCallEvent, hook("after"));
           agent.addHook(sdk.AfterToolCallEvent, hook("afterTool"));
         }
-        for await (const update of agent.stream(PROMPT))
+        for await (const update of agent.stream(PROMPT)) {
           if (update.event?.delta?.type === "textDelta") counts.delta++;
+        }
       };
     },
   },

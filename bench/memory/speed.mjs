@@ -56,8 +56,9 @@ function reportSearch(memories, questions) {
 /** Puts finished turns straight into the feed: running 50,000 would only take longer. */
 async function storeAsTurns(store, userId, memories) {
   const groups = new Map();
-  for (const memory of memories)
+  for (const memory of memories) {
     groups.set(memory.conversationId, [...(groups.get(memory.conversationId) ?? []), memory]);
+  }
   for (const [id, group] of groups) {
     await store.conversations.create({ id, incarnation: id, userId, metadata: {}, parentId: null }, []);
     const { lease } = await store.leases.acquire(id, 60_000);
@@ -126,8 +127,9 @@ async function reportTurns(folder, memories) {
     const costs = [];
     for (let stretch = 0; stretch < 5; stretch++) {
       const before = process.cpuUsage();
-      for (let i = 0; i < 1_000; i++)
+      for (let i = 0; i < 1_000; i++) {
         await runtime.send({ userId: "u", conversationId: "long", prompt: text() }).result;
+      }
       const { user, system } = process.cpuUsage(before);
       costs.push(((user + system) / 1_000).toFixed(0));
     }

@@ -41,8 +41,9 @@ export function umbrellaFields() {
   const dependencies = {};
   for (const [name, range] of needed.filter(([name]) => !isOurs(name)).sort()) {
     dependencies[name] ??= range;
-    if (dependencies[name] !== range)
+    if (dependencies[name] !== range) {
       throw new Error(`Packages ask for ${name} ${dependencies[name]} and ${range}. Use one range.`);
+    }
   }
   const bin = Object.entries(agent.bin).map(([name, file]) => [name, posix.join(NESTED, "agent", file)]);
   return { version: agent.version, bin: Object.fromEntries(bin), dependencies };

@@ -29,8 +29,9 @@ export async function modelServer(script) {
     for (const content of step.text?.split(/(?<= )/) ?? []) send({ content });
     if (step.after === "hang") return;
     if (step.after === "drop") return response.end();
-    if (step.call)
+    if (step.call) {
       send({ tool_calls: [{ index: 0, id: `c${position}`, type: "function", function: step.call }] });
+    }
     send({}, step.call ? "tool_calls" : "stop");
     response.end("data: [DONE]\n\n");
   });

@@ -39,8 +39,9 @@ export class Outlet {
     if (this.#hasDropped) return;
     const text = serialise(event);
     this.#waitingLength += text.length;
-    if (this.#waiting.push(text) === 1)
+    if (this.#waiting.push(text) === 1) {
       this.#lastBatch = this.#lastBatch.then(() => nextTick()).then(() => this.#send());
+    }
   }
 
   /** Keeps the events that `deliver` announces, which came from elsewhere, from going out again. */
@@ -118,8 +119,9 @@ export class Inlet {
     const events = await this.#runtime.conversations
       .events(conversationId, { after: seq - 1, before: seq + 1 })
       .catch((error) => {
-        if (!AgentError.is(error, "conversation_not_found"))
+        if (!AgentError.is(error, "conversation_not_found")) {
           this.#warn("An event could not be read from the log.", error);
+        }
         return [];
       });
     return events[0];

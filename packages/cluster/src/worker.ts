@@ -87,8 +87,9 @@ export class Worker {
         if (ids.length > 0 && !signal.aborted) await this.#parts.queue.add(ids);
         restMs = Math.min(Math.max(SWEEP_MS, (performance.now() - started) * SWEEP_REST_FACTOR), 30_000);
       } catch (error) {
-        if (!signal.aborted)
+        if (!signal.aborted) {
           this.#parts.warn("The search for interrupted turns failed, and will be tried again.", error);
+        }
       }
       await sleep(restMs, undefined, { signal }).catch(() => {});
     }

@@ -36,8 +36,9 @@ export async function assemble(source: Source): Promise<Assembly> {
     importParts(source, manifest, config, binding.values, problems),
   );
   const critical = manifest.critical ?? parts?.critical ?? false;
-  if (!parts || (critical && problems.errors.length > 0))
+  if (!parts || (critical && problems.errors.length > 0)) {
     return { plugin: null, isCritical: critical, problems };
+  }
 
   const origin = {
     kind,

@@ -84,8 +84,9 @@ export class Delivery {
     const { conversationKey, scope, owner } = this.turn;
     const bound = await blocks.sessionFor(conversationKey);
     let { session } = lane.state;
-    if (bound !== null && bound !== session?.id && session?.messages !== 0)
+    if (bound !== null && bound !== session?.id && session?.messages !== 0) {
       session = await this.#adopt(bound);
+    }
     if (!session || !this.#fits(session)) session = await this.#open();
     lane.note({ session });
     if (bound !== session.id) {

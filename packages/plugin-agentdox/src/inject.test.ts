@@ -96,8 +96,9 @@ describe("the system prompt", () => {
     server.fault = () => "hang";
     const options = { timeoutMs: 400, retryDelayMs: 60_000, flushTimeoutMs: 0, recordTurns: false };
     const { say, prompts } = await openRuntime(server, { options: { ...options, group: "team" } });
-    for (const conversationId of ["a", "a", "b", "c"])
+    for (const conversationId of ["a", "a", "b", "c"]) {
       expect((await say("q1", { conversationId })).text).toBe("a1");
+    }
     expect(prompts()).toEqual(Array(4).fill("Be brief."));
     await until(() => expect(server.calls).toHaveLength(1));
   });

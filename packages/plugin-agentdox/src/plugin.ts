@@ -21,8 +21,9 @@ export function agentdox(options: AgentdoxOptions = {}): Plugin {
     order: "last",
     hooks: {
       init({ host, logger }) {
-        if (service)
+        if (service) {
           throw new Error("agentdox: this plugin is already loaded. Call agentdox() for each load.");
+        }
         service = new Service(host, settings, createWarn(logger));
         return service.start();
       },

@@ -133,8 +133,9 @@ describe("members", () => {
       server.forbidden = new Set(denied);
       const pin = await openBridge(server).resolve(ask(null, { group: "team", personal: "mine" }));
       expect(pin?.block).toContain("kites");
-      for (const name of ["team", "mine"])
+      for (const name of ["team", "mine"]) {
         expect(pin?.block.includes(`## ${name}`)).toBe(!denied.includes(name));
+      }
     },
   );
 });

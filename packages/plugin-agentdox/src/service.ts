@@ -68,8 +68,9 @@ export class Service {
     const audience = this.#audienceOf(scope);
     if (!audience) return;
     this.#runs.set(scope.runId, { audience, isResumed, query: "" });
-    if (this.#outbox && scope.parentRunId === null)
+    if (this.#outbox && scope.parentRunId === null) {
       await this.#feed.mark(scope, audience, isResumed).catch(unlessGone);
+    }
   }
 
   /** The query comes from the stored prompt, which has nothing that other plugins injected. */

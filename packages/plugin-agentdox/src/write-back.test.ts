@@ -13,8 +13,9 @@ describe("what is recorded", () => {
       name: "redactor",
       hooks: {
         "user-input"(ctx) {
-          for (const block of ctx.content)
+          for (const block of ctx.content) {
             if (block.type === "text") block.text = block.text.replace("sk-1", "***");
+          }
         },
       },
     };

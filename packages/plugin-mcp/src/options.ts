@@ -90,8 +90,9 @@ export function checkOptions(options: McpOptions): void {
   for (const [name, config] of Object.entries(options.mcpServers ?? {})) {
     check("url" in config ? httpServer : stdioServer, config, ["mcpServers", name]);
     const rival = prefixes.get(prefixOf(name));
-    if (rival !== undefined)
+    if (rival !== undefined) {
       refuse(["mcpServers", name], `would share tool names with "${rival}": rename one`);
+    }
     prefixes.set(prefixOf(name), name);
   }
 }

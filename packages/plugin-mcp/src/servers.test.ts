@@ -144,8 +144,9 @@ test("speaks the older SSE transport", async () => {
   await createShop().connect(transport);
   const url = await listen(async (request) => {
     if (request.headers.get("x-shop") !== "1") return new Response(null, { status: 403 });
-    if (request.method === "POST")
+    if (request.method === "POST") {
       return new Response(transport.onmessage(await request.json()), { status: 202 });
+    }
     emit("endpoint", "/messages");
     return new Response(readable, { headers: { "content-type": "text/event-stream" } });
   });

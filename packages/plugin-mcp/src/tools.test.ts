@@ -52,8 +52,9 @@ describe.each([
 
     const controller = new AbortController();
     const turn = send("mcp__shop__wait", {}, { signal: controller.signal });
-    for await (const { type, text } of turn)
+    for await (const { type, text } of turn) {
       if (type === "tool_output" && text === "Waiting\n") controller.abort();
+    }
     expect((await turn.result).exitReason).toBe("aborted_during_tools");
     await until(async () => (await about()).cancelled);
   });

@@ -58,8 +58,9 @@ test.each<[string, Embedder["doEmbed"]]>([
     embedTimeoutMs: 20,
   });
   await agent.say(FACT);
-  for (let i = 0; i < 3; i++)
+  for (let i = 0; i < 3; i++) {
     expect((await agent.say("How do I take my ristretto?")).recalled).toContain(FACT);
+  }
   await agent.runtime.close();
   // One query, and one batch of memories.
   expect(doEmbed).toHaveBeenCalledTimes(2);

@@ -95,8 +95,9 @@ test.each(["stays deleted", "is begun again by another user"])(
     await chatter(agent);
     await vi.waitUntil(() => raced, 30_000);
     for (const each of [agent, other]) {
-      for (const userId of ["ada", "bob"])
+      for (const userId of ["ada", "bob"]) {
         expect((await each.say(ASK, { userId })).recalled).not.toContain("zanzibar");
+      }
     }
     await other.runtime.close();
     await agent.runtime.close();

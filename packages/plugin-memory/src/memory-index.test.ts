@@ -35,8 +35,9 @@ test.each(LANGUAGES)("finds %s by %s, and would offer it", (text, query) => {
 
 test("grammar alone matches nothing", () => {
   const index = indexOf(...LANGUAGES.map(([text]) => text));
-  for (const query of ["", "?!", "what is the", "我的是什么", "です"])
+  for (const query of ["", "?!", "what is the", "我的是什么", "です"]) {
     expect(index.search(query)).toEqual([]);
+  }
 });
 
 test("finds an answer through the question before it", () => {

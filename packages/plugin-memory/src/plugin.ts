@@ -24,8 +24,9 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
     hooks: {
       init({ host, logger }) {
         // Hooks cannot tell runtimes apart, so sharing would mix the memories of two stores.
-        if (started)
+        if (started) {
           throw new Error("This memory plugin is running already. Call memory() once for each runtime.");
+        }
         started = new Library(host, logger, settings);
       },
       ...(settings.maxTokens > 0 ? recallHooks(library, settings) : {}),

@@ -44,8 +44,9 @@ test("adds nothing when nothing is relevant", async () => {
 
 test("adds only the fact that was asked for, not those said around it", async () => {
   const agent = await world().start();
-  for (const fact of ["I am vegetarian.", DOG, "My sister lives in Porto."])
+  for (const fact of ["I am vegetarian.", DOG, "My sister lives in Porto."]) {
     await agent.say(fact, { conversationId: "c" });
+  }
   expect((await agent.say(ASK)).recalled.split("\n").slice(2, -1)).toEqual([expect.stringContaining(DOG)]);
   expect((await agent.say("Suggest a recipe for dinner")).recalled).toContain("vegetarian");
 });
@@ -55,8 +56,9 @@ test("a request before or after a long paste is still heard", async () => {
   await agent.say(DOG);
   const paste = Array.from({ length: 3_000 }, (_, i) => `Row ${i} is unchanged.`).join("\n");
   expect((await agent.say(paste)).recalled).toBe("");
-  for (const prompt of [`${ASK}\n${paste}`, `${paste}\n${ASK}`])
+  for (const prompt of [`${ASK}\n${paste}`, `${paste}\n${ASK}`]) {
     expect((await agent.say(prompt)).recalled).toContain(DOG);
+  }
 });
 
 test("a repeated question does not crowd out its answer", async () => {

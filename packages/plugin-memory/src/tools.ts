@@ -12,8 +12,9 @@ function fields(required: Record<string, JsonSchema>, optional: Record<string, J
 
 /** A subagent's prompt is not the user's wish, and its turns can be neither rewound nor followed. */
 function refuseSubagent(scope: RunScope): void {
-  if (scope.parentRunId !== null)
+  if (scope.parentRunId !== null) {
     throw new Error("A subagent cannot change memory. Say so in your answer instead.");
+  }
 }
 
 /** The owner always comes from the run, never from the model's input. */

@@ -3,8 +3,9 @@ import type { ContentBlock, Operation } from "@vellumai/plugin-api";
 
 /** What was sent to a model or a tool, after every hook: text that a plugin redacted is not here. */
 export function contentAttributes(operation: Operation): Attributes {
-  if (operation.type === "tool")
+  if (operation.type === "tool") {
     return { "gen_ai.tool.call.arguments": JSON.stringify(operation.call.input) };
+  }
   if (operation.type !== "model") return {};
 
   const { systemPrompt, messages } = operation.request;

@@ -106,8 +106,9 @@ test("parallel tools each keep their own children", async () => {
   const calls = [toolCall("query", { label: "a", wait: 20 }, "a"), toolCall("query", { label: "b" }, "b")];
   const { send, named, parentOf } = await start([calls, "Done"]);
   await send();
-  for (const id of ["a", "b"])
+  for (const id of ["a", "b"]) {
     expect(parentOf(named(`sql ${id}`)[0]).attributes["gen_ai.tool.call.id"]).toBe(id);
+  }
 });
 
 test("a queued turn belongs to its own caller's trace", async () => {
@@ -197,8 +198,9 @@ test("captures content when asked, but never what a hook redacted", async () => 
     options: { captureContent: true },
   });
   await send();
-  for (const text of ["prompt", "rules", "argument", "overload"])
+  for (const text of ["prompt", "rules", "argument", "overload"]) {
     expect(exported()).toContain(`private ${text}`);
+  }
   expect(exported()).toContain("[redacted]");
   expect(exported()).not.toMatch(/private (result|failure)/);
   expect(named("post-tool-use redactor")[0].attributes["vellum.hook.changed"]).toEqual(["toolResponse"]);

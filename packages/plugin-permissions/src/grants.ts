@@ -29,8 +29,9 @@ export async function askOrRecall(
 
   if (approval) {
     // Another scope means that the person was answering another gate's question.
-    if (approval.remember && approval.scope === scope)
+    if (approval.remember && approval.scope === scope) {
       await store.write([{ key, value: seen, conversationId }]);
+    }
     return { type: "defer", reason, scope };
   }
   const grant = await store.get(key);

@@ -91,8 +91,9 @@ test("a search leaves out what may not be read", async () => {
     { dir: projectDir("a [b] (c) + {d}") },
   );
   for (const folder of ["src", "Private"]) mkdirSync(join(dir, folder));
-  for (const path of [".env", "src/.ENV", "Private/a", "src/a.key", "src/a.ts"])
+  for (const path of [".env", "src/.ENV", "Private/a", "src/a.key", "src/a.ts"]) {
     writeFileSync(join(dir, path), "hit");
+  }
   expect(await call("search_files", { pattern: "hit", exclude: [] })).toBe("src/a.ts:1:hit");
   expect(await call("search_files", { pattern: "hit", path: ".env" })).toMatch(/^Not run/);
 });

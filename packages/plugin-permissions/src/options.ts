@@ -112,8 +112,9 @@ export function readOptions(options: PermissionsOptions): Policy {
   for (const kind of ["allow", "ask", "deny"] as const) {
     for (const [index, { input = {} }] of data[kind].entries()) {
       const name = ["command", ...data.pathArguments].find((one) => one in input);
-      if (name)
+      if (name) {
         refuse([kind, index, "input", name], `belongs in the rule's "${name === "command" ? name : "path"}"`);
+      }
     }
   }
   const rememberBy = { write_file: ["path"], edit_file: ["path"], ...data.rememberBy };

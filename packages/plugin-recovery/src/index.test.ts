@@ -39,8 +39,9 @@ test.each(["max_tokens", "length", "MAX_TOKENS", "max_output_tokens", "model_con
 
 test("continues three times a run, and as often again in the next", async () => {
   const { send } = await start(() => cut(text("a")));
-  for (const _ of [1, 2])
+  for (const _ of [1, 2]) {
     expect(await send()).toMatchObject({ text: "aaaa", exitReason: "max_tokens_reached" });
+  }
 });
 
 test("runs at the same time count for themselves", async () => {

@@ -31,8 +31,9 @@ export function classify(failure: Failure): ProviderErrorKind {
 /** Throttling comes before overflow, since its text often speaks of tokens too. */
 function kindOf({ status, codes, message }: Failure): ProviderErrorKind {
   // Waiting does not refill an account, but another profile may have credit.
-  if (status === 402 || OUT_OF_CREDIT.test(codes) || /credit balance is too low/i.test(message))
+  if (status === 402 || OUT_OF_CREDIT.test(codes) || /credit balance is too low/i.test(message)) {
     return "auth";
+  }
   if (status === 429 || THROTTLED.test(codes) || /too many tokens, please wait/i.test(message)) {
     return "rate_limit";
   }

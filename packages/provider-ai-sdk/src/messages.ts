@@ -46,8 +46,9 @@ function fromUser(
     const toolName = names?.get(toolCallId) ?? "unknown";
     const providerOptions = merge(providerMetadata);
     results.push({ type: "tool-result", toolCallId, toolName, output, providerOptions });
-    if (media.length > 0)
+    if (media.length > 0) {
       parts.push({ type: "text", text: `[Attached to tool result ${toolCallId}]` }, ...media);
+    }
   }
 
   const converted: LanguageModelV3Message[] = [

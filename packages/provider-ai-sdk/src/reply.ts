@@ -35,8 +35,9 @@ export async function readReply(
       open[type].set(part.id, passage);
       pieces.push(passage);
     }
-    if (part.providerMetadata)
+    if (part.providerMetadata) {
       passage.providerMetadata = merge(passage.providerMetadata, part.providerMetadata);
+    }
     const text = "delta" in part ? part.delta : "";
     passage.text += text;
     onEvent({ type: type === "text" ? "text_delta" : "thinking_delta", text });

@@ -243,8 +243,9 @@ test("a history converts the same, whatever was sent before it", async () => {
   const used = fromAiSdk(model);
 
   for (const messages of fc.sample(history, { seed: 5, numRuns: 300 })) {
-    for (const provider of [used, fromAiSdk(model)])
+    for (const provider of [used, fromAiSdk(model)]) {
       await provider.sendMessage(messages, options).catch(() => {});
+    }
   }
   expect(seen).toHaveLength(600);
   expect(seen.filter((_, index) => index % 2 === 0)).toEqual(seen.filter((_, index) => index % 2 === 1));

@@ -42,28 +42,34 @@ function misbehave(name, ctx, next) {
   const edit = () => {
     const list = ctx[LISTS[name]];
     if (list?.length) LIST_EDITS[next(LIST_EDITS.length)](list, next(list.length));
-    if (name === "pre-model-call" && next(3) === 0)
+    if (name === "pre-model-call" && next(3) === 0) {
       Object.assign(ctx, { systemPrompt: `S${next(2)}`, deferAssistantOutput: next(2) === 0 });
+    }
     if (name === "post-model-call" && next(2) === 0) ctx.decision = "continue";
-    if (name === "post-model-call" && next(4) === 0 && !ctx.error)
+    if (name === "post-model-call" && next(4) === 0 && !ctx.error) {
       ctx.content.push(toolCall("t", {}, "x"), orphan);
-    if (name === "post-tool-use")
+    }
+    if (name === "post-tool-use") {
       Object.assign(ctx.toolResponse, { content: "", is_error: next(2) === 0, tool_use_id: "y" });
-    if (name === "pre-tool-use")
+    }
+    if (name === "pre-tool-use") {
       ctx.decision = { type: ["reject", "defer", "approve"][next(3)], reason: "why" };
+    }
   };
   const action = next(12);
   if (action < 4) return edit();
-  if (action === 4)
+  if (action === 4) {
     return Promise.resolve()
       .then(edit)
       .then(() => Promise.reject(new Error("boom")));
-  if (action === 5)
+  }
+  if (action === 5) {
     return void setImmediate(() =>
       Promise.resolve()
         .then(edit)
         .catch(() => {}),
     );
+  }
   if (action === 6 && next(4) === 0) return edit() ?? never();
 }
 

@@ -4,7 +4,7 @@ import { assertShape, checked, functionShape } from "./errors/shape.js";
 import { settingsShape } from "./hooks/fields.js";
 import { durationShape } from "./plugins/tool.js";
 
-const DEFAULT_LIMITS: Limits = {
+export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   hookTimeoutMs: 30_000,
   toolTimeoutMs: 120_000,
   modelIdleTimeoutMs: 120_000,
@@ -15,7 +15,7 @@ const DEFAULT_LIMITS: Limits = {
   maxPromptBytes: 32 * 1024 * 1024,
   maxQueuedMessages: 1_000,
   maxSubagentDepth: 3,
-};
+});
 
 const positive = z.int().check(z.positive());
 const count = z.int().check(z.nonnegative());

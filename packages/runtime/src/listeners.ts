@@ -15,8 +15,9 @@ export class Listeners {
   }
 
   subscribe(listener: Listener): () => void {
-    if (typeof listener !== "function")
+    if (typeof listener !== "function") {
       throw new AgentError("invalid_input", "subscribe() takes a function.");
+    }
     const entry = { listener };
     this.#entries = [...this.#entries, entry];
     return () => {

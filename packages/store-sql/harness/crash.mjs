@@ -33,11 +33,13 @@ async function live(settings, expectedEnd) {
     execArgv: [],
     timeout: 50_000,
   });
-  if (settings.killAfterMs)
+  if (settings.killAfterMs) {
     child.once("message", () => setTimeout(() => child.kill("SIGKILL"), settings.killAfterMs));
+  }
   const [code, signal] = await once(child, "exit");
-  if ((signal ?? code) !== expectedEnd)
+  if ((signal ?? code) !== expectedEnd) {
     throw new Error(`Process ${settings.round} ended with ${signal ?? code}.`);
+  }
 }
 
 async function inspect(folder) {

@@ -55,8 +55,9 @@ export function workload(ledger, pause) {
   };
   const gate = async (ctx) => {
     await pause();
-    if (ctx.call.name === "wire" && !ctx.approval)
+    if (ctx.call.name === "wire" && !ctx.approval) {
       ctx.decision = { type: "defer", reason: "It moves money." };
+    }
   };
   return {
     profiles: { main: { provider } },

@@ -144,8 +144,9 @@ function matchesMemory(makeStore, numRuns) {
         const expected = await observe(operations[operation](model, given));
         expect(await observe(operations[operation](real, given))).toEqual(expected);
         for (const id of IDS) parents.set(id, (await model.store.conversations.get(id))?.parentId);
-        if (model.step % 10 === 0)
+        if (model.step % 10 === 0) {
           expect(await observe(everything(real))).toEqual(await observe(everything(model)));
+        }
       }
     } finally {
       await real.store.close();

@@ -83,8 +83,9 @@ test("the crash audit notices each kind of fault", async () => {
   await runtime.conversations.create({ id: "c" });
   const twice = { ran: "charge", key: "k" };
   const lost = { accepted: "job lost", conversationId: "c", turnId: "t" };
-  for (const fact of [{ invalid: "no result" }, twice, twice, { ran: "wire", key: "k" }, lost])
+  for (const fact of [{ invalid: "no result" }, twice, twice, { ran: "wire", key: "k" }, lost]) {
     note(ledger, fact);
+  }
   expect((await audit(ledger, runtime)).problems).toEqual([
     "Invalid request: no result",
     "charge ran twice for k",

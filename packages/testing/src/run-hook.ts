@@ -28,8 +28,9 @@ export async function runHook<Name extends RunnableHook>(
   }: RunHookOptions = {},
 ): Promise<HookReport<Name>> {
   if (!plugin.hooks?.[name]) throw new Error(`The plugin "${plugin.name}" has no ${name} hook.`);
-  if (["init", "shutdown"].includes(name))
+  if (["init", "shutdown"].includes(name)) {
     throw new Error(`${name} cannot run alone. It runs around every other hook.`);
+  }
 
   // A key can be tied only to a conversation that exists.
   if (!name.startsWith("conversation")) {

@@ -40,8 +40,9 @@ export function sandbox(files = {}) {
       env: { PATH: process.env.PATH, HOME: home, VELLUM_WORKSPACE_DIR: path("workspace"), ...env },
     });
     const output = { stdout: "", stderr: "" };
-    for (const name of ["stdout", "stderr"])
+    for (const name of ["stdout", "stderr"]) {
       child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+    }
     child.stdin.on("error", () => {});
     if (input !== undefined) child.stdin.end(input);
     const done = once(child, "close").then(([status]) => ({ ...output, status }));

@@ -40,8 +40,9 @@ const FORMATS: Readonly<Record<string, (text: string, file: string) => ImportIte
 /** Checks the whole file first, so that a bad one imports nothing. */
 export async function readMemoryFile(file: string): Promise<ImportItem[]> {
   const parse = FORMATS[extname(file).toLowerCase()];
-  if (!parse)
+  if (!parse) {
     throw new UsageError(`Cannot import ${file}: its name must end in ${Object.keys(FORMATS).join(", ")}.`);
+  }
   const text = await readText(createReadStream(file), file, MAX_BYTES);
   return parse(text.replace(/\r\n?/g, "\n"), file);
 }

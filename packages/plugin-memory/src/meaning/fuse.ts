@@ -24,8 +24,9 @@ export function nearest(
     const doc = corpus.get(id);
     const similarity = cosine(query, vector);
     total += similarity;
-    if (doc && similarity > 0 && best.wants(similarity) && !isHidden?.(doc.number))
+    if (doc && similarity > 0 && best.wants(similarity) && !isHidden?.(doc.number)) {
       best.add(doc.memory, similarity);
+    }
   }
   return best.entries.map(({ item: memory, score }) => {
     const usual = vectors.size < ENOUGH_FOR_AVERAGE ? 0.25 : (total - score) / (vectors.size - 1);

@@ -68,8 +68,9 @@ export class Matches {
         number > 0 ? 0.5 * (scores[number - 1] as number) + 0.3 * (scores[number + 1] as number) : 0;
       let score = ((scores[number] as number) + around) / this.#best;
       score += (0.4 * (episodeScores[episodeOf[number] as number] as number)) / this.#bestEpisode;
-      if (period && (timeOf[number] as number) >= period.from && (timeOf[number] as number) < period.to)
+      if (period && (timeOf[number] as number) >= period.from && (timeOf[number] as number) < period.to) {
         score += 0.7;
+      }
       if (speaker !== undefined && best.wants(score + 0.2) && speakerOf[number] === speaker) score += 0.2;
       if (best.wants(score) && !isHidden?.(number)) best.add(number, score);
     }

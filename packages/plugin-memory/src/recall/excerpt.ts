@@ -28,8 +28,9 @@ export function excerpt(text: string, queryTerms: ReadonlySet<number>, maxTokens
     let score = 0;
     for (const term of held) score += (isVague(term) ? 0.3 : 1) / Math.sqrt(counts.get(term) ?? 1);
     // Of equals, the later leaves more room for what follows its match.
-    if (to > from && (score > best.score || (score === best.score && from < best.to)))
+    if (to > from && (score > best.score || (score === best.score && from < best.to))) {
       best = { from, to, score };
+    }
   });
   const body = pieces
     .slice(best.from, best.to)

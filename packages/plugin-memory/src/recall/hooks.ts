@@ -41,11 +41,12 @@ export function recallHooks(library: () => Library, budget: Budget): PluginHooks
       const prompt = ctx.isHiddenPrompt ? "" : ctx.prompt;
       prompts.set(ctx.scope.runId, prompt);
       const block = await recall(ctx, prompt, ctx.originalMessages, budget);
-      if (block)
+      if (block) {
         prepend(
           ctx.latestMessages.findLast(({ role }) => role === "user"),
           block,
         );
+      }
     },
 
     async "post-compact"(ctx) {

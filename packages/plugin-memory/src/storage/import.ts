@@ -63,8 +63,9 @@ async function store(
     const unknown = rows.filter(({ id, text }) => /\S/.test(text) && !corpus.get(id) && !forgotten.has(id));
     const fresh = [...new Map(unknown.map((row) => [row.id, row])).values()];
     for (const { conversationId: label } of fresh) {
-      if (label !== null && !ties.has(label))
+      if (label !== null && !ties.has(label)) {
         ties.set(label, (await canTie(space.shelf, label)) ? label : null);
+      }
     }
     const packs = [...groupBy(fresh, (row) => row.conversationId)].map(([label, group]) =>
       pack(label, group),

@@ -33,8 +33,9 @@ const RELATIVE: readonly [RegExp, number, number][] = [
 export function findPeriod(query: string, now: number): { period: Period; rest: string } | null {
   for (const pattern of DATES) {
     const match = pattern.exec(query);
-    if (match?.groups)
+    if (match?.groups) {
       return { period: calendarPeriod(match.groups, now), rest: query.replace(pattern, " ") };
+    }
   }
   for (const [pattern, earliest, latest] of RELATIVE) {
     if (pattern.test(query)) {

@@ -8,8 +8,9 @@ import { decider, projectDir } from "../permissions.fixture.js";
 
 function linked() {
   const dir = projectDir("my [project] (1)");
-  for (const folder of ["src/deep", "private/inner", "vault"])
+  for (const folder of ["src/deep", "private/inner", "vault"]) {
     mkdirSync(join(dir, folder), { recursive: true });
+  }
   symlinkSync("../private/inner", join(dir, "src/door"));
   symlinkSync("../.env", join(dir, "src/dangling"));
   symlinkSync("vault", join(dir, "keys"));

@@ -20,8 +20,9 @@ export function realPath(path: string, budget = { links: MAX_LINKS }): string {
   for (const [index, segment] of segments.entries()) {
     const next = join(current, segment);
     const stats = attempt(() => lstatSync(next, { throwIfNoEntry: false }));
-    if (!stats && !segments.includes("..", index))
+    if (!stats && !segments.includes("..", index)) {
       return resolve([next, ...segments.slice(index + 1)].join(sep));
+    }
     const target = stats?.isSymbolicLink() && budget.links-- > 0 && attempt(() => readlinkSync(next));
     current = target ? realPath(isAbsolute(target) ? target : current + sep + target, budget) : next;
   }

@@ -77,8 +77,9 @@ function addSource(source: string, script: Script, nesting: number): void {
     if (script.operands.length > MAX_WORDS) throw new RangeError("Too many words");
     if (node.type === "Script" && node.errors?.length) script.isOpaque = true;
     if (node.type === "Redirect" && node.target) script.operands.push(toWord(node.target));
-    if (node.type === "Command" && node.name)
+    if (node.type === "Command" && node.name) {
       addCommand([node.name, ...node.args].map(toWord), script, nesting);
+    }
     forEachChild(node, visit);
   };
   if (nesting > MAX_NESTING || source.length > MAX_SCRIPT_CHARS) throw new RangeError("Too much to inspect");
@@ -98,8 +99,9 @@ function addCommand(words: readonly Word[], script: Script, nesting: number): vo
     const program = programOf(command[0]);
     if (!command[0]?.isLiteral || (isFed && WRAPPERS.has(program))) script.isOpaque = true;
     // After a wrapper, a dot is a folder: `find .`
-    if (SHELLS.has(program) && (start === 0 || program !== "."))
+    if (SHELLS.has(program) && (start === 0 || program !== ".")) {
       addShell(program, command.slice(1), script, nesting);
+    }
   }
 }
 
@@ -107,8 +109,9 @@ function addShell(program: string, args: readonly Word[], script: Script, nestin
   const values = args.map(({ value }) => value);
   const isInline = program === "eval" || values.some((value) => /^-[a-z]*c[a-z]*$/.test(value));
   if (!isInline || args.some((word) => !word.isLiteral)) script.isOpaque = true;
-  for (const source of program === "eval" ? [values.join(" ")] : values)
+  for (const source of program === "eval" ? [values.join(" ")] : values) {
     addSource(source, script, nesting + 1);
+  }
 }
 
 /** `/usr/bin/RM` is `rm`. */

@@ -49,8 +49,9 @@ export function toBytes({ text, encoding, hasBom }: Document): Buffer {
 
 /** Refuses text that the document's encoding cannot be trusted to hold. */
 export function requireWritable(text: string, { encoding }: Document, name: string): void {
-  if (!text.isWellFormed())
+  if (!text.isWellFormed()) {
     throw new Refusal("The text has half of a surrogate pair, which no file can hold.");
+  }
   if (encoding === "unknown" && /\P{ASCII}/u.test(text)) {
     throw new Refusal(
       `${name} is neither UTF-8 nor UTF-16, so only ASCII text can be matched or written in it. Convert it to UTF-8 first.`,

@@ -43,8 +43,9 @@ export async function run(input: ReadInput, job: Job): Promise<ToolOutput> {
     const text = lines.join("\n");
     const notices: string[] = [];
     if (next) notices.push(`[${name} (${stats.size} bytes) is truncated. ${howToGoOn(next)}]\n`);
-    if (text.includes("\ufffd"))
+    if (text.includes("\ufffd")) {
       notices.push(`[\ufffd may stand for bytes that are not valid ${encoding}.]\n`);
+    }
     return notices.join("") + text;
   } finally {
     await file.close();

@@ -42,8 +42,9 @@ export function stubMedia(block: ContentBlock): ContentBlock {
       `[The ${block.type} ${JSON.stringify(filename ?? media_type)} was removed to fit the context window.]`,
     );
   }
-  if (block.type !== "tool_result" || !block.contentBlocks?.some((inner) => stubMedia(inner) !== inner))
+  if (block.type !== "tool_result" || !block.contentBlocks?.some((inner) => stubMedia(inner) !== inner)) {
     return block;
+  }
   return Object.freeze({ ...block, contentBlocks: frozenList(block.contentBlocks.map(stubMedia)) });
 }
 

@@ -70,16 +70,18 @@ function assertWritten<Reply extends { content: readonly ContentBlock[]; stopRea
   reply: Reply,
 ): Reply {
   const isDeclined = reply.stopReason === "refusal" || reply.stopReason === "content_filter";
-  if (isDeclined || isBlank(textOf(reply.content)))
+  if (isDeclined || isBlank(textOf(reply.content))) {
     throw new AgentError("provider_error", "The model wrote no summary.");
+  }
   return reply;
 }
 
 /** As much of the text as fits, ending at a line break if one is near. */
 function takeTokens(text: string, tokens: number): string {
   let piece = headOf(text, Math.max(2, Math.floor(tokens * 4)));
-  while (piece.length > 4 && textTokens(piece) > tokens + 1)
+  while (piece.length > 4 && textTokens(piece) > tokens + 1) {
     piece = headOf(piece, Math.floor(piece.length * 0.8));
+  }
   const lineEnd = piece.lastIndexOf("\n") + 1;
   return piece.length < text.length && lineEnd > piece.length / 2 ? piece.slice(0, lineEnd) : piece;
 }

@@ -13,8 +13,9 @@ export async function erase(engine: Engine, scheduler: Scheduler, target: Deleti
   for (const id of ids) if (scheduler.waiters.of(id).length > 0) scheduler.watch(id);
 
   const hook: HookName = target === "all" ? "conversations-cleared" : "conversation-deleted";
-  if (engine.plugins.current.pipeline.has(hook))
+  if (engine.plugins.current.pipeline.has(hook)) {
     scheduler.pending.track(announce(engine, target === "all" ? null : ids));
+  }
   return ids;
 }
 

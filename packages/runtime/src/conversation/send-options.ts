@@ -94,8 +94,9 @@ export function checkSend(engine: Engine, input: SendOptions): CheckedSend {
 }
 
 function checkPrompt(prompt: SendOptions["prompt"], maxBytes: number): readonly ContentBlock[] {
-  if (typeof prompt !== "string" && !Array.isArray(prompt))
+  if (typeof prompt !== "string" && !Array.isArray(prompt)) {
     throw new Malformed("expected text or an array of blocks");
+  }
   const content = typeof prompt === "string" ? undefined : rule.prompt(prompt);
   const bytes = Buffer.byteLength(content ? JSON.stringify(content) : (prompt as string));
   if (bytes > maxBytes) throw new Malformed(`it is ${bytes} bytes, and limits.maxPromptBytes is ${maxBytes}`);

@@ -33,9 +33,11 @@ export class Session {
     for (const item of journal.inbox) {
       if (item.kind !== "cancel") continue;
       // It stays in the inbox until the turn has ended, so that a crash cannot lose it.
-      if (item.turnId === (run?.exitReason === null ? run.ids.turnId : journal.state.turn?.id))
+      if (item.turnId === (run?.exitReason === null ? run.ids.turnId : journal.state.turn?.id)) {
         run?.cancellation.cancel();
-      else this.#withdraw(item);
+      } else {
+        this.#withdraw(item);
+      }
     }
   }
 

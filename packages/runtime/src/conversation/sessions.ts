@@ -122,8 +122,9 @@ export class Sessions {
         this.#renewedAt = startedAt;
         for (const { conversationId, epoch } of lost) {
           const session = this.#open.get(conversationId);
-          if (session?.journal.lease.epoch === epoch && held.includes(session))
+          if (session?.journal.lease.epoch === epoch && held.includes(session)) {
             session.lose(leaseLost(conversationId));
+          }
         }
       }
       const cancelled = this.#open.size > 0 ? await store.inbox.cancelled() : [];

@@ -66,8 +66,9 @@ export class Turns {
         frozenCopy({ approve, by, remember, message }),
       );
       if (approval === "missing") throw new AgentError("approval_not_found", `There is no approval "${id}".`);
-      if (approval === "answered")
+      if (approval === "answered") {
         throw new AgentError("approval_already_answered", `Approval "${id}" has been answered already.`);
+      }
       handle.conversationId = approval.conversationId;
       handle.turnId = approval.turnId;
       handle.awaitedApproval = id;
@@ -97,13 +98,15 @@ export class Turns {
           handle.seq = session.journal.state.lastSeq;
           handle.isStored = true;
         }
-        if (progress === "ran" && session.journal.inbox.length > 0)
+        if (progress === "ran" && session.journal.inbox.length > 0) {
           queueMicrotask(() => this.#scheduler.notify(conversationId));
+        }
         return progress;
       };
       const progress = held(conversationId, await sessions.hold(conversationId, resume));
-      if (progress === "idle")
+      if (progress === "idle") {
         throw new AgentError("nothing_to_resume", `Conversation "${conversationId}" has no unfinished turn.`);
+      }
       if (waiters.of(conversationId).length > 0) this.#scheduler.watch(conversationId);
       if (progress === "blocked") await waiters.settleAsWaiting(handle);
     });

@@ -33,8 +33,9 @@ export function errorResult(callId: string, text: string): ToolResultContent {
 
 export function textOf(blocks: readonly ContentBlock[], separator = ""): string {
   let joined = "";
-  for (const block of blocks)
+  for (const block of blocks) {
     if (block.type === "text") joined += joined ? separator + block.text : block.text;
+  }
   return joined;
 }
 

@@ -17,15 +17,17 @@ function thawMessage(message: Message): Message {
   const { role, content } = message;
   if (content.length === 1) return { role, content: [thawUsual(content[0] as ContentBlock)] };
   const blocks = new Array<ContentBlock>(content.length);
-  for (let index = 0; index < content.length; index++)
+  for (let index = 0; index < content.length; index++) {
     blocks[index] = thawUsual(content[index] as ContentBlock);
+  }
   return { role, content: blocks };
 }
 
 function thawUsual(block: ContentBlock): ContentBlock {
   if (block.type === "text") return { type: "text", text: block.text };
-  if (block.type === "tool_use")
+  if (block.type === "tool_use") {
     return { type: "tool_use", id: block.id, name: block.name, input: thaw(block.input) };
+  }
   const { tool_use_id, content } = block as ToolResultContent;
   return { type: "tool_result", tool_use_id, content };
 }
@@ -35,8 +37,13 @@ export function isUnchanged(draft: unknown, message: Message): boolean {
   if (draft === message) return true;
   const { content } = message;
   const blocks = (draft as Message | null | undefined)?.content;
-  if (!Array.isArray(blocks) || blocks.length !== content.length || (draft as Message).role !== message.role)
+  if (
+    !Array.isArray(blocks) ||
+    blocks.length !== content.length ||
+    (draft as Message).role !== message.role
+  ) {
     return false;
+  }
   if (!factsOf(message).isUsual) return same(blocks, content);
   for (let index = 0; index < content.length; index++) {
     if (!isSameUsual(blocks[index] as never, content[index] as ContentBlock)) return false;

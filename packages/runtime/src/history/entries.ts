@@ -23,7 +23,7 @@ export interface Stamp extends RunIds {
 export type NewEntry = Unstamped<StoredEvent> | PrivateEntry;
 type Unstamped<Entry> = Entry extends unknown ? Omit<Entry, keyof Stamp> : never;
 
-export type PrivateEntry =
+type PrivateEntry =
   /** History that the embedder brought. `history` is set if it needed repair. */
   | { readonly type: "import"; readonly messages: readonly Message[]; readonly history?: readonly Message[] }
   | { readonly type: "turn_opened"; readonly options: TurnOptions }

@@ -67,8 +67,9 @@ export class Journal {
     const entry = stamp(fields, ids, this.state.lastSeq + 1);
     this.state.apply(entry as LogEntry);
     this.#unwritten.entries.push(entry as LogEntry);
-    if (fields.type === "approval_requested")
+    if (fields.type === "approval_requested") {
       this.#unwritten.approvals = [...(this.#unwritten.approvals ?? []), fields.approval];
+    }
     return entry;
   }
 

@@ -28,8 +28,9 @@ export function traceBlocks(
       pairEdits([...unclaimed].filter(isLeft), freshBlocks.filter(isLeft), claim);
     };
     for (const block of freshBlocks) claim(block, block);
-    for (const type of new Set(freshBlocks.map((block) => block.type)))
+    for (const type of new Set(freshBlocks.map((block) => block.type))) {
       pairLeftovers((block) => block.type === type);
+    }
     // What is still left may have changed type, as when an image becomes its caption.
     pairLeftovers(() => true);
   }

@@ -70,8 +70,9 @@ export const factsOf: (sealed: Message) => MessageFacts = Seal.factsOf;
 
 export function tokensOf(messages: readonly Message[], from = 0): number {
   let tokens = 0;
-  for (let index = from; index < messages.length; index++)
+  for (let index = from; index < messages.length; index++) {
     tokens += factsOf(messages[index] as Message).tokens;
+  }
   return tokens;
 }
 

@@ -78,7 +78,8 @@ export class ModelHistory {
   }
 
   #applyMarks(messages: readonly Message[], marks: readonly PlacedMark[]): void {
-    for (const [at, position, mark] of marks)
+    for (const [at, position, mark] of marks) {
       this.mark(messages[at]?.content[position] as ContentBlock, mark);
+    }
   }
 }

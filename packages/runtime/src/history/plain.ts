@@ -70,8 +70,9 @@ export function thaw<T>(value: T): T {
 /** Deep equality, in any key order. It ends whatever `value` holds, because `plain` has no cycle. */
 export function same(value: unknown, plain: unknown): boolean {
   if (value === plain) return true;
-  if (typeof value !== "object" || typeof plain !== "object" || value === null || plain === null)
+  if (typeof value !== "object" || typeof plain !== "object" || value === null || plain === null) {
     return false;
+  }
   if (Array.isArray(plain)) {
     if (!Array.isArray(value) || value.length !== plain.length) return false;
     for (let index = 0; index < plain.length; index++) if (!same(value[index], plain[index])) return false;

@@ -31,8 +31,9 @@ export function sealBlocks(draft: unknown, base: readonly ContentBlock[] = NONE)
 
 function sealMessage(draft: Partial<Message> | null | undefined, base: Message | undefined): Message {
   const role = draft?.role;
-  if (role !== "user" && role !== "assistant")
+  if (role !== "user" && role !== "assistant") {
     throw new Malformed('expected "user" or "assistant"', ["role"]);
+  }
   try {
     const blocks = sealBlocks(draft?.content, base?.content);
     return base?.role === role && blocks === base.content ? base : createMessage(role, blocks);
@@ -52,8 +53,9 @@ export function sealMessages(draft: unknown, base: readonly Message[] = NONE): r
   const messages = [...base];
   messages.length = head;
   for (let index = head; index < draft.length; index++) messages.push(draft[index]);
-  for (let back = 1; back <= tail; back++)
+  for (let back = 1; back <= tail; back++) {
     messages[draft.length - back] = base[base.length - back] as Message;
+  }
 
   const end = base.length - tail;
   const takeMoved = indexByContent(base, head, end);
@@ -82,8 +84,9 @@ export function commonEnds(
   while (
     head + tail < shorter &&
     isUnchanged(list[list.length - 1 - tail], base[base.length - 1 - tail] as Message)
-  )
+  ) {
     tail++;
+  }
   return { head, tail };
 }
 

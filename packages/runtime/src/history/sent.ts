@@ -11,7 +11,7 @@ export interface Overlay {
 }
 
 /** The first edit of the model history that touched what was sent. */
-export interface PrefixBreak {
+interface PrefixBreak {
   readonly at: number;
   readonly plugin: string | null;
   readonly cause: "messages" | "compaction";

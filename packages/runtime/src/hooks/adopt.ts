@@ -31,8 +31,9 @@ export function adoptEdits(
   const edits = editsOf(field, allEdits);
   const last = edits.at(-1);
   if (!last) return;
-  for (const { plugin, after } of edits)
+  for (const { plugin, after } of edits) {
     target.journal.edit(target.ids, after as readonly Message[], plugin, hook);
+  }
   const mended = repairEdits(target, edits);
   if (mended !== last.after) target.journal.edit(target.ids, mended, last.plugin, hook);
 }

@@ -80,8 +80,9 @@ export class Transaction extends Attempt<unknown, readonly HookChange[]> impleme
     // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
     if (performance.now() - this.#startedAt > timeoutMs) this.onError(new TimedOut(timeoutMs));
     try {
-      if (typeof returned === "object" && returned !== null && returned !== this.#context)
+      if (typeof returned === "object" && returned !== null && returned !== this.#context) {
         this.#merge(returned as Values);
+      }
       return this.#opened ? this.#commit(this.#opened) : NONE;
     } catch (thrown) {
       throw new HookFailure("malformed", describeProblem(thrown));
@@ -94,8 +95,9 @@ export class Transaction extends Attempt<unknown, readonly HookChange[]> impleme
   }
 
   #merge(returned: Values): void {
-    for (const key of this.#hook.rules.keys())
+    for (const key of this.#hook.rules.keys()) {
       if (Object.hasOwn(returned, key)) this.write(key, returned[key]);
+    }
   }
 
   #commit(opened: ReadonlyMap<string, unknown>): HookChange[] {

@@ -20,7 +20,8 @@ export class DataFolders {
   }
 
   close(): void {
-    if (this.#temporary)
+    if (this.#temporary) {
       process.getBuiltinModule("node:fs").rmSync(this.#temporary, { recursive: true, force: true });
+    }
   }
 }

@@ -109,8 +109,9 @@ describe("the host", () => {
       const self = withHost(name, {
         "pre-model-call": async (ctx) => {
           seenBy.push(`${name}:${ctx.callSite}`);
-          if (name === "a" || ctx.callSite !== "mainAgent")
+          if (name === "a" || ctx.callSite !== "mainAgent") {
             await self.host.callModel({ callSite: `by-${name}`, messages: [user("?")], scope: ctx.scope });
+          }
         },
       });
       return self;

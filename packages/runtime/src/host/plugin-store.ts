@@ -46,8 +46,9 @@ export function pluginStore(store: Store, plugin: string): PluginStore {
     async write(batch) {
       const writes = check(() => {
         assertShape(batchShape, batch as unknown);
-        if (new Set(batch.map(({ key }) => key)).size < batch.length)
+        if (new Set(batch.map(({ key }) => key)).size < batch.length) {
           throw new Malformed("a batch has one key twice");
+        }
         return frozenCopy(batch);
       });
       return writes.length === 0 || store.values.write(plugin, writes);

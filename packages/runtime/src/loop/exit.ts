@@ -15,7 +15,8 @@ export function exitFor(run: Run, thrown: unknown): Exit {
   if (run.journal.failure) return { reason: "error", error: run.journal.failure };
   if (thrown instanceof Cancelled) return { reason: run.exitIfCancelled };
   const error = toAgentError(thrown, "internal", "The run failed unexpectedly");
-  if (error.code === "aborted_by_hook" || error.code === "step_limit_reached")
+  if (error.code === "aborted_by_hook" || error.code === "step_limit_reached") {
     return { reason: error.code, error };
+  }
   return { reason: kindOf(error) === "context_overflow" ? "context_too_large" : "error", error };
 }

@@ -93,7 +93,8 @@ function announceUnstored(run: Run, exit: Exit, turn: TurnProgress): RunEnd {
 
 function describe(end: RunEnd): OperationOutcome {
   const { exitReason, usage } = end;
-  if (end.type === "turn_failed")
+  if (end.type === "turn_failed") {
     return { status: "error", error: toRunError(fromErrorData(end.error)), exitReason, usage };
+  }
   return { status: exitReason.startsWith("aborted_") ? "cancelled" : "ok", exitReason, usage };
 }

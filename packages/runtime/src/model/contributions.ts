@@ -24,15 +24,17 @@ export function promptOf(text: string | null): { digest: string; tokens: number 
 
 export function systemContributions({ systemPrompt }: CallPlan, { edits }: RequestDraft): Contribution[] {
   const parts: Contribution[] = [[null, promptOf(systemPrompt).digest]];
-  for (const { plugin, after } of editsOf("systemPrompt", edits))
+  for (const { plugin, after } of editsOf("systemPrompt", edits)) {
     parts.push([plugin, promptOf(after as string | null).digest]);
+  }
   return parts;
 }
 
 export function toolContributions({ catalog }: CallPlan, { edits }: RequestDraft): Contribution[] {
   const parts: Contribution[] = [[null, catalog.digest]];
-  for (const { plugin, after } of editsOf("toolNames", edits))
+  for (const { plugin, after } of editsOf("toolNames", edits)) {
     parts.push([plugin, catalog.only(after as string[]).digest]);
+  }
   return parts;
 }
 

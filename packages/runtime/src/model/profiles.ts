@@ -41,8 +41,9 @@ export class Profiles {
       infos.push(Object.freeze({ key, label, description, model: provider.model, maxInputTokens, ...flags }));
     }
     const [active] = this.#routes.values();
-    if (!active)
+    if (!active) {
       throw new AgentError("invalid_config", "profiles: give at least one, such as { main: { provider } }.");
+    }
     this.active = active;
     this.infos = Object.freeze(infos);
   }

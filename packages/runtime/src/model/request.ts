@@ -85,8 +85,9 @@ export function toRequest(draft: RequestDraft, messages: readonly Message[]): Mo
   const { toolChoice } = settings;
   const isChoicePossible =
     typeof toolChoice === "object" ? catalog.get(toolChoice.name) : catalog.names.length > 0;
-  if (toolChoice === undefined || isChoicePossible)
+  if (toolChoice === undefined || isChoicePossible) {
     return { systemPrompt, messages, tools: catalog.specs, settings };
+  }
   const { toolChoice: _, ...rest } = settings;
   return { systemPrompt, messages, tools: catalog.specs, settings: Object.freeze(rest) };
 }

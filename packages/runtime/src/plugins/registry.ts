@@ -41,8 +41,9 @@ export class PluginRegistry {
     for (const plugin of plugins) if (!isOptional(plugin)) assertPlugin(plugin);
     for (const plugin of plugins.toSorted(byOrder)) {
       try {
-        if (this.#find(plugin.name))
+        if (this.#find(plugin.name)) {
           throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);
+        }
         await this.load(plugin, start);
       } catch (thrown) {
         if (!isOptional(plugin)) throw thrown;
@@ -143,8 +144,9 @@ export class PluginRegistry {
   #addTool(instance: Instance, definition: ToolDefinition, mustBeNew: boolean): void {
     const tool = compileTool(definition, instance.plugin.name);
     this.#assertFree(tool, this.#ownTools);
-    for (const other of this.#instances)
+    for (const other of this.#instances) {
       if (other.plugin.name !== instance.plugin.name) this.#assertFree(tool, other.tools);
+    }
     if (mustBeNew) this.#assertFree(tool, instance.tools);
     instance.tools.set(tool.info.name, tool);
     this.#toolsChanged();

@@ -48,8 +48,9 @@ test("a gate is asked again about a rewritten call, and its second edit is ignor
   const plugins = [
     gate("policy", (ctx) => {
       asked.push([ctx.call.name, ctx.riskLevel, ctx.originalCall.name]);
-      if (ctx.riskLevel === "high")
+      if (ctx.riskLevel === "high") {
         return { decision: { type: "reject", reason: "too risky" }, call: ctx.originalCall };
+      }
     }),
     gate("rewriter", (ctx) => void (ctx.call.name = "wipe")),
   ];

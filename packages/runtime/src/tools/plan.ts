@@ -72,8 +72,9 @@ export async function planCall(run: Run, progress: CallProgress, offered: Catalo
     run.engine.limits.toolTimeoutMs,
   ).run();
   const validation = pending instanceof Promise ? await pending : pending;
-  if (validation.problem !== undefined)
+  if (validation.problem !== undefined) {
     return refuse(`the arguments do not fit the tool's schema. ${validation.problem}`, call);
+  }
 
   if (verdict.type === "run") return { progress, call, launch: { tool, input: validation.value } };
   if (started) return refuse("");

@@ -15,7 +15,7 @@ export interface Finished {
 }
 
 /** The call, or its subagent, waits for a person. */
-export interface Waiting {
+interface Waiting {
   readonly type: "waiting";
   readonly approvals: readonly Approval[];
 }

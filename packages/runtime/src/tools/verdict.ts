@@ -44,8 +44,9 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
     };
     return { type: "ask", request, scopes: Object.fromEntries(scopes) };
   }
-  if (rejections.length > 0 && all("consent").length === 0)
+  if (rejections.length > 0 && all("consent").length === 0) {
     return { type: "refuse", reason: joinReasons(rejections) };
+  }
   return { type: "run" };
 }
 

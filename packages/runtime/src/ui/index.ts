@@ -1,10 +1,19 @@
 export { type ChatRequestOptions, fromChatRequest } from "./chat-request.js";
 export { errorForEndUser, eventForEndUser, messageForEndUser, type Visibility } from "./end-user.js";
 export { toUIMessages, type UIMessagesOptions } from "./messages.js";
-export type { UIMessage, UIMessageChunk, UIMessageMetadata, UIMessagePart } from "./protocol.js";
+export type {
+  FinishReason,
+  ToolChunk,
+  UIMessage,
+  UIMessageChunk,
+  UIMessageMetadata,
+  UIMessagePart,
+  UIToolPart,
+} from "./protocol.js";
 export {
   type ChatTurn,
   toUIMessageStream,
   toUIMessageStreamResponse,
   type UIStreamOptions,
 } from "./stream.js";
+export type { Answered } from "./translator.js";

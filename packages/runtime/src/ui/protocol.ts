@@ -13,7 +13,7 @@ export interface UIMessageMetadata {
 }
 
 /** `providerExecuted` tells the client that it is not the one to run the tool. */
-interface ToolChunk {
+export interface ToolChunk {
   toolCallId: string;
   providerExecuted: true;
 }

@@ -125,8 +125,9 @@ export class Translator {
   #result({ result, outcome }: ToolResultEvent): UIMessageChunk {
     const { tool_use_id: toolCallId, content, is_error } = result;
     this.#unfinished.delete(toolCallId);
-    if (outcome === "not_executed" && this.#wasDeclined(toolCallId))
+    if (outcome === "not_executed" && this.#wasDeclined(toolCallId)) {
       return { type: "tool-output-denied", toolCallId };
+    }
     return is_error
       ? { type: "tool-output-error", toolCallId, errorText: content, providerExecuted: true }
       : { type: "tool-output-available", toolCallId, output: outputOf(content), providerExecuted: true };

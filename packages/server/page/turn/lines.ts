@@ -51,8 +51,9 @@ function describe(step: Step): Pick<Line, "name" | "aside" | "note"> {
   switch (step.type) {
     case "hook": {
       const { plugin, hook, status, failure, decision, changed } = step;
-      if (status === "error")
+      if (status === "error") {
         return line(plugin, hook, `rolled back${failure ? `: ${FAILURES[failure]}` : ""}`, "bad");
+      }
       if (decision && decision !== "approve") return line(plugin, hook, decision, VERDICT_TONES[decision]);
       return changed
         ? line(plugin, hook, `changed ${changed.join(", ")}`, "accent")

@@ -42,11 +42,13 @@ describe("guards", () => {
     expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
     const status = async (headers) => (await raw(server, { headers })).statusCode;
     for (const Host of ["localhost:1", "agent.EXAMPLE", "[::1]:80"]) expect(await status({ Host })).toBe(200);
-    for (const Host of ["rebound.example", "localhost.example", "127.0.0.1.example"])
+    for (const Host of ["rebound.example", "localhost.example", "127.0.0.1.example"]) {
       expect(await status({ Host })).toBe(403);
+    }
     for (const Origin of [server.url, "https://app.example"]) expect(await status({ Origin })).toBe(200);
-    for (const Origin of ["null", "https://other.example", "http://127.0.0.1:1"])
+    for (const Origin of ["null", "https://other.example", "http://127.0.0.1:1"]) {
       expect(await status({ Origin })).toBe(403);
+    }
 
     const asking = {
       Origin: "https://app.example",

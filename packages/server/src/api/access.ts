@@ -79,8 +79,9 @@ export async function canAnswer(settings: Settings, caller: Caller, approval: Ap
 /** Refuses a body that sets what this caller may not. */
 export function checkFields({ canSet }: Settings, caller: Caller, body: Record<string, unknown>): void {
   const field = TRUSTED_FIELDS.find((name) => body[name] !== undefined && canSet?.(caller, name) !== true);
-  if (field)
+  if (field) {
     throw new Refusal(403, "field_not_allowed", `The server's canSet does not let you set "${field}".`);
+  }
 }
 
 /** The user that a request acts for. Only a caller who reaches everyone can name another. */

@@ -155,7 +155,8 @@ test("the OpenAPI document has every route of the API, and no dangling reference
     .filter(({ path }) => !/\*|health|openapi/.test(path))
     .map(({ method, path }) => `${method.toLowerCase()} ${path.replace(/:(\w+)/g, "{$1}")}`);
   expect(new Set(documented)).toEqual(new Set(served));
-  for (const [, name] of text.matchAll(/"#\/components\/schemas\/(\w+)"/g))
+  for (const [, name] of text.matchAll(/"#\/components\/schemas\/(\w+)"/g)) {
     expect(components.schemas).toHaveProperty(name);
+  }
   expect(components.schemas.NewMessage.required).toEqual(["prompt"]);
 });

@@ -36,8 +36,9 @@ export function identify(settings: Settings): MiddlewareHandler<Env> {
 async function callerOf(request: Request, settings: Settings): Promise<Caller> {
   const { token, userId, readsAllUsers, authenticate } = settings;
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.get("Authorization") ?? "")?.[1];
-  if (bearer && (await timingSafeEqual(token, bearer, (text) => text)))
+  if (bearer && (await timingSafeEqual(token, bearer, (text) => text))) {
     return { userId, isOperator: true, readsAllUsers };
+  }
 
   const found = await authenticate?.(request);
   if (!found) throw new Refusal(401, "unauthorized", "Send a valid `Authorization: Bearer` header.");

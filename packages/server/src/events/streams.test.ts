@@ -47,8 +47,9 @@ test("a client that keeps reconnecting gets every stored event once, in order", 
 
 test("a long log is replayed whole, and a cursor from a deleted conversation starts again", async () => {
   const { operator, runtime } = await start();
-  for (let turn = 0; turn < 80; turn++)
+  for (let turn = 0; turn < 80; turn++) {
     await runtime.send({ conversationId: "c", prompt: "x".repeat(turn * 100 + 1) }).result;
+  }
   await operator.say("c", "use email");
   const events = await (await operator.stream(`${EVENTS}?after=99999`)).until("approval_requested");
   const stored = seqsOf(await runtime.conversations.events("c"));
@@ -120,8 +121,9 @@ test("a stream ends with its conversation, and shows nothing of a new one with t
   const stream = await alice.stream(EVENTS);
   await stream.until("turn_completed");
   await runtime.conversations.delete("c");
-  for (const prompt of ["secret", "secret"])
+  for (const prompt of ["secret", "secret"]) {
     await runtime.send({ conversationId: "c", userId: "bob", prompt }).result;
+  }
   expect(await stream.until()).toEqual([]);
 });
 

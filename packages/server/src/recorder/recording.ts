@@ -188,8 +188,9 @@ export class Recording {
   #track(work: Promise<void>): Promise<void> {
     const tracked = work
       .catch(({ code }: { code?: string }) => {
-        if (code !== "owner_gone")
+        if (code !== "owner_gone") {
           this.#logger.warn({ code }, "The store refused the recorder; a trace may be lost.");
+        }
       })
       .finally(() => this.#writes.delete(tracked));
     this.#writes.add(tracked);

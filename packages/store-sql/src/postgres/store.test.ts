@@ -133,7 +133,8 @@ describeWith("PG_BIN", "a Postgres of its own", () => {
     await expect(impatient.conversations.get("c0")).rejects.toMatchObject({ code: "store_failed" });
     await postgres.start();
     isBack = true;
-    for (const [n, count] of (await writers).entries())
+    for (const [n, count] of (await writers).entries()) {
       expect(await impatient.log.read(`c${n}`, {})).toHaveLength(count);
+    }
   });
 });

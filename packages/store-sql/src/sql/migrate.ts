@@ -22,8 +22,9 @@ export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof
     throw incompatible(`${label} has a table "${clash}" that this store did not make. Use another database.`);
   }
   const [{ version } = {}] = yield* raw("select * from vellum_schema");
-  if (typeof version !== "number")
+  if (typeof version !== "number") {
     throw incompatible(`${label} has no schema version. Use another database.`);
+  }
   if (version <= MIGRATIONS.length) return MIGRATIONS.slice(version);
   throw incompatible(
     `${label} was written by a newer release (schema ${version}; this one reads up to ${MIGRATIONS.length}). Upgrade @vellumai/store-sql.`,

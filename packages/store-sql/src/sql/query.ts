@@ -19,8 +19,9 @@ export function query<Args, Result>(
     const rows = yield (dialect): Statement | null => {
       const values: unknown[] = [];
       const shape = dialect.name + flatten(args, values);
-      if (!compiled.has(shape))
+      if (!compiled.has(shape)) {
         compiled.set(shape, build(dialect, withSlots(args) as Args)?.compile() ?? null);
+      }
       const template = compiled.get(shape);
       if (!template) return null;
       const parameters = template.parameters.map((given) =>

@@ -171,8 +171,9 @@ describe("erased text leaves the disk", () => {
       value: `<SECRET ${n}>${"x".repeat(random(300))}<SECRET ${n}>`,
       conversationId: `c${n}`,
     }));
-    for (let start = 0; start < batch.length; start += 500)
+    for (let start = 0; start < batch.length; start += 500) {
       await store.values.write("p", batch.slice(start, start + 500));
+    }
     return batch;
   }
 

@@ -85,8 +85,9 @@ async function prepare(connection: Connection, file: string): Promise<void> {
 function explain(error: Error & { code?: string }): string {
   const { message, code = "" } = error;
   if (isBusy(error)) return `${message}. Another process has held its write lock for too long.`;
-  if (/^SQLITE_(FULL|IOERR)/.test(code))
+  if (/^SQLITE_(FULL|IOERR)/.test(code)) {
     return `${message} (${code}). Check whether the disk or a quota is full.`;
+  }
   if (code.startsWith("SQLITE_CORRUPT")) return `${message}. Restore it from a backup.`;
   return message;
 }

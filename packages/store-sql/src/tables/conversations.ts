@@ -84,8 +84,9 @@ export function* create(conversation: NewConversation, entries: readonly LogReco
     last_seq: entries.at(-1)?.seq ?? 0,
   });
   if (!inserted) return false;
-  if (isOrphan)
+  if (isOrphan) {
     throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);
+  }
   if (digest) yield* liftErasure(digest);
   yield* addEntries(id, entries);
   return true;

@@ -126,8 +126,9 @@ function* requireOwners(puts: readonly StoreWrite[]): Work<void> {
   }
   for (const id of new Set(puts.flatMap(({ conversationId }) => conversationId ?? []))) {
     const [conversation] = yield* lockConversation({ id, change: false });
-    if (!conversation)
+    if (!conversation) {
       throw new AgentError("owner_gone", "A key is tied to a conversation that does not exist.");
+    }
   }
 }
 

@@ -23,8 +23,9 @@ function lookup(topic: string): ToolUseContent {
 }
 
 async function chat(trial: Trial, prompts: readonly string[]): Promise<void> {
-  for (const [index, prompt] of prompts.entries())
+  for (const [index, prompt] of prompts.entries()) {
     await trial.turn(prompt, index % 2 ? [lookup(`step ${index}`)] : []);
+  }
 }
 
 export const SCENARIOS = {
@@ -97,8 +98,9 @@ export const SCENARIOS = {
     const question = "What is the garden gate's password?";
     const askElsewhere = async (conversationId: string): Promise<void> => {
       const { requests } = await trial.turn(question, [], { conversationId });
-      if (JSON.stringify(requests).includes(secret))
+      if (JSON.stringify(requests).includes(secret)) {
         throw new Error("A deleted conversation's text reached the model.");
+      }
     };
 
     await trial.turn(`The garden gate's password is ${secret}.`, [lookup("gates")]);
@@ -115,8 +117,9 @@ export const SCENARIOS = {
       );
     }
     const file = fileHolding(secret, harness.pluginDataDir);
-    if (file)
+    if (file) {
       throw new Error(`${file} keeps a deleted conversation's text. Erase it in conversation-deleted.`);
+    }
     await harness.runtime.conversations.clear();
     await trial.hooksSettled();
   },

@@ -86,8 +86,9 @@ export const conversationChecks: Checks = {
   async "pages neither skip nor repeat, even among equal times"(store) {
     await race(AWKWARD.length, (n) => store.conversations.create(conversation(AWKWARD[n] as string), []));
     const paged: ConversationRecord[] = [];
-    for (let page = 0; page < 5; page++)
+    for (let page = 0; page < 5; page++) {
       paged.push(...(await store.conversations.list({ limit: 4, after: paged.at(-1) })));
+    }
     const expected = paged.toSorted(
       (a, b) => b.updatedAt - a.updatedAt || AWKWARD.indexOf(b.id) - AWKWARD.indexOf(a.id),
     );

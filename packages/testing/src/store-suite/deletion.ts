@@ -114,8 +114,9 @@ export const deletionChecks: Checks = {
       ];
       calls.splice(round % 5, 0, () => store.conversations.delete({ userId }));
       for (const result of await Promise.allSettled(calls.map((call) => call()))) {
-        if (result.status === "rejected")
+        if (result.status === "rejected") {
           assert.match(result.reason.code, /^(owner_gone|conversation_not_found|lease_lost)$/);
+        }
       }
       assert.deepEqual([await keysOf(store), await store.conversations.get("child")], [[], null]);
       assert.ok(!outline(await readFeed(store)).includes("late"));

@@ -90,12 +90,14 @@ export const inboxChecks: Checks = {
       turnId: "inner",
     });
     await store.inbox.send(conversation("queued"), message("t2"), 9);
-    for (const turnId of ["over", "inner", "unknown"])
+    for (const turnId of ["over", "inner", "unknown"]) {
       assert.equal(await store.inbox.cancel(cancellation(turnId)), null);
+    }
     assert.deepEqual(await store.inbox.cancelled(), []);
 
-    for (const turnId of ["t1", "t1"])
+    for (const turnId of ["t1", "t1"]) {
       assert.equal(await store.inbox.cancel(cancellation(turnId)), "running");
+    }
     for (const _ of ["once", "again"]) assert.equal(await store.inbox.cancel(cancellation("t2")), "queued");
     assert.deepEqual(await store.inbox.list("queued"), [message("t2"), cancellation("t2")]);
     assert.equal(await store.inbox.send(conversation("queued"), message("t3"), 2), "queued");

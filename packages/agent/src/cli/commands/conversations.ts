@@ -62,8 +62,9 @@ export async function clear(invocation: Invocation<{ yes?: boolean }>): Promise<
     const reader = new LineReader(invocation.lifetime.signal);
     const answer = reader.isTerminal ? await reader.ask("Erase every conversation for good? [y/N] ") : null;
     reader.close();
-    if (!reader.isTerminal)
+    if (!reader.isTerminal) {
       throw new UsageError("This erases every conversation for good. Add --yes to go on.");
+    }
     if (!/^\s*y(es)?\s*$/i.test(answer ?? "")) return Status.failed;
   }
   const { conversations } = await openForDeleting(invocation);

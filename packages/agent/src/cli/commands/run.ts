@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Store } from "@vellumai/runtime";
+import { DEFAULT_LIMITS, type Store } from "@vellumai/runtime";
 import { finishTurn } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
 import { startAgentFor } from "../local-agent.js";
@@ -7,8 +7,6 @@ import { UsageError } from "../status.js";
 import { note } from "../terminal/output.js";
 import { findWorkspace, openStore, type Workspace } from "../workspace/workspace.js";
 
-const MAX_PROMPT_BYTES = 32 << 20;
-const DEFAULT_LEASE_MS = 15_000;
 const POLL_MS = 250;
 
 export async function run(
@@ -24,8 +22,9 @@ export async function run(
   const { conversation: conversationId } = flags;
   const status = conversationId && (await runtime.conversations.get(conversationId))?.status;
   if (status === "running") note("(this follows the conversation's unfinished turn)");
-  if (status === "awaiting_approval")
+  if (status === "awaiting_approval") {
     note("(this declines the calls that wait for you, and follows any that wait for others)");
+  }
   const turn = runtime.send({ conversationId, prompt, whenBusy: "wait", signal: lifetime.signal });
   const exitStatus = await finishTurn(turn, invocation, workspace);
   if (!conversationId && !flags.json) note(`(conversation ${(await turn.accepted).conversationId})`);
@@ -39,7 +38,12 @@ export async function resume(
   const workspace = await findWorkspace(invocation.flags);
   const store = await openStore(invocation, workspace);
   const { signal } = invocation.lifetime;
-  const lapsed = await interrupted(store, id, workspace.config.limits?.leaseMs ?? DEFAULT_LEASE_MS, signal);
+  const lapsed = await interrupted(
+    store,
+    id,
+    workspace.config.limits?.leaseMs ?? DEFAULT_LIMITS.leaseMs,
+    signal,
+  );
   const ids = id === undefined ? lapsed : [id];
   const [conversationId] = ids;
   if (conversationId === undefined) return note("Nothing is interrupted.");
@@ -64,8 +68,9 @@ async function interrupted(
     const recent =
       id === undefined ? await conversations.list({ limit: 100 }) : [await conversations.get(id)];
     if (!recent.some((found) => found?.status === "running")) return [];
-    if (isFirst)
+    if (isFirst) {
       note(`(waiting up to ${Math.ceil(leaseMs / 1000)} s, to be sure that the turn's process is dead)`);
+    }
     await sleep(POLL_MS, undefined, { signal });
   }
 }
@@ -75,7 +80,11 @@ async function readPrompt(words: readonly string[], { config }: Workspace): Prom
   const parts = [words.filter((word) => word !== "-").join(" ")];
   if (words.includes("-") || (words.length === 0 && !process.stdin.isTTY)) {
     const { readText } = await import("../read-text.js");
-    const text = await readText(process.stdin, "stdin", config.limits?.maxPromptBytes ?? MAX_PROMPT_BYTES);
+    const text = await readText(
+      process.stdin,
+      "stdin",
+      config.limits?.maxPromptBytes ?? DEFAULT_LIMITS.maxPromptBytes,
+    );
     parts.push(text.replace(/\r?\n$/, ""));
   }
   const prompt = parts.filter(Boolean).join("\n\n");

@@ -26,8 +26,9 @@ export function inspect(invocation: Serving): Promise<void> {
 export async function worker(invocation: Invocation<{ concurrency: number; grace: number }>): Promise<void> {
   const { flags, lifetime } = invocation;
   const workspace = await findWorkspace(flags);
-  if (!workspace.database)
+  if (!workspace.database) {
     throw new UsageError("A worker needs --database, the Postgres URL of its servers.");
+  }
   const cluster = await join(invocation, workspace.database);
   const { runtime } = await startAgent(invocation, workspace, cluster.runtimeOptions);
   await cluster.work(runtime, { concurrency: flags.concurrency });

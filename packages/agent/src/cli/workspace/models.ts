@@ -22,8 +22,9 @@ export function configuredModels(flags: GlobalFlags, { config }: Workspace): Map
     config,
     'In config.json, "baseUrl", "apiKeyEnv" and "maxInputTokens" go with "model".',
   );
-  if (main && config.profiles?.main)
+  if (main && config.profiles?.main) {
     throw new UsageError('config.json has both "model" and "profiles.main".');
+  }
 
   const models = new Map(Object.entries({ ...(main && { main }), ...config.profiles }));
   if (chosen) return new Map([[models.has("main") ? "command-line" : "main", chosen], ...models]);

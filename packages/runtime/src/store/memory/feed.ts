@@ -64,9 +64,11 @@ export class Feed {
       slot.fact !== null &&
       (userId === undefined || slot.userId === userId || slot.userDigest === userDigest);
     let slots = this.#slots;
-    if (conversationId !== undefined) slots = this.#lookUp(`conversation ${conversationId}`);
-    else if (userId !== undefined)
+    if (conversationId !== undefined) {
+      slots = this.#lookUp(`conversation ${conversationId}`);
+    } else if (userId !== undefined) {
       slots = this.#lookUp(`digest ${userDigest}`).concat(this.#lookUp(`user ${userId}`));
+    }
     const start = countLeading(slots, ({ position }) => position <= Number(after));
     return take(slots, [start, slots.length], { limit }, isWanted).map(({ fact, position }) => ({
       ...(fact as Fact),
@@ -76,8 +78,9 @@ export class Feed {
 
   #lookUp(key: string): FeedSlot[] {
     for (const slot of this.#slots.slice(this.#indexed)) {
-      if (slot.fact && slot.fact.type !== "user_erased")
+      if (slot.fact && slot.fact.type !== "user_erased") {
         this.#file(`conversation ${slot.fact.conversationId}`, slot);
+      }
       if (slot.userId !== null) this.#file(`user ${slot.userId}`, slot);
       if (slot.userDigest !== null) this.#file(`digest ${slot.userDigest}`, slot);
     }

@@ -91,8 +91,9 @@ export function addEntries(row: Row, entries: readonly LogRecord[]): void {
   for (const entry of entries) {
     row.log.push(entry);
     row.lastSeq = entry.seq;
-    if (entry.turnId !== turnId && !row.turnStarts.has(entry.turnId))
+    if (entry.turnId !== turnId && !row.turnStarts.has(entry.turnId)) {
       row.turnStarts.set(entry.turnId, entry.seq);
+    }
     turnId = entry.turnId;
   }
 }

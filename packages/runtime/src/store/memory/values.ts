@@ -18,11 +18,12 @@ export function valueTable(state: State): ValueTable {
       let start = countKeys((key) => compareText(key, prefix) < 0);
       let end = countKeys((key) => compareText(key, prefix) < 0 || key.startsWith(prefix));
       if (after !== undefined && reverse) end = Math.min(end, locate(state, plugin, after).index);
-      if (after !== undefined && !reverse)
+      if (after !== undefined && !reverse) {
         start = Math.max(
           start,
           countKeys((key) => compareText(key, after) <= 0),
         );
+      }
       return take(values, [start, end], query).map(({ entry }) => entry);
     },
 

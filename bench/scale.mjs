@@ -151,6 +151,8 @@ for (const [name, [usual, setUp]] of Object.entries(CASES).filter(([each]) => is
       const startedAt = cpuNow();
       await work();
       samples.push((cpuNow() - startedAt) / 1000);
+      // Nothing here waits on I/O, and some memory is freed only when the event loop turns.
+      await new Promise(setImmediate);
     }
     ms.push(median(samples));
     await agent?.close();

@@ -11,9 +11,14 @@ it("ships a notice for every package whose code is in a bundle", () => {
     const dist = join(dir, "dist");
     const code = readdirSync(dist).flatMap((file) => (file.endsWith(".js") ? read(dist, file) : []));
     const marks = code.join("\n").matchAll(/^\/\/ .*node_modules\/((?:@[^/]+\/)?[^/]+)\/.*\n(?!import )./gm);
+    // A compact bundle has no comments that name its sources, but its map does.
+    const maps = readdirSync(dist).flatMap((file) =>
+      file.endsWith(".map") ? JSON.parse(read(dist, file)).sources : [],
+    );
+    const mapped = maps.join("\n").matchAll(/^.*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm);
     const file = join(dist, "THIRD-PARTY-NOTICES.txt");
     const notices = existsSync(file) ? read(file) : "";
-    return [...new Set([...marks].map(([, name]) => name))].map((name) => ({
+    return [...new Set([...marks, ...mapped].map(([, name]) => name))].map((name) => ({
       pair: `${folder}: ${name}`,
       isCredited: notices.includes(`=\n${name} `),
     }));

@@ -111,6 +111,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      pnpm:
+        specifier: 10.34.11
+        version: 10.34.11
       publint:
         specifier: ^0.3.25
         version: 0.3.25
@@ -2382,6 +2385,11 @@ packages:
     engines: {node: '>=20'}
     hasBin: true
 
+  pnpm@10.34.11:
+    resolution: {integrity: sha512-vE6MJGPURhc+Y5rsOoGCyRxCDFTxaEOMa18VRwZ6YKYs5+Egll88TSwNZChktsiDpz6yz7O9b+aavi2oNgaGbA==}
+    engines: {node: '>=18.12'}
+    hasBin: true
+
   porter2@1.1.0:
     resolution: {integrity: sha512-Io2cLEdZn0O1dH60pRsjmr/cH/qJJ/j6Cjubz8wQWi0b6vPdQIUxSBQKyx9d+8CN7fSnY+5uOU3rErMFjNqcLw==}
 
@@ -4529,6 +4537,8 @@ snapshots:
       pathe: 2.0.3
 
   playwright-core@1.66.1: {}
+
+  pnpm@10.34.11: {}
 
   porter2@1.1.0: {}
 

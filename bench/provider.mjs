@@ -13,6 +13,7 @@ import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { text } from "node:stream/consumers";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { median } from "./measure.mjs";
 
 const STEPS = 10;
 const TURNS_A_ROUND = 4;
@@ -200,7 +201,6 @@ async function measure(protocol, spec, historyLength) {
   for (const { child } of workers) child.kill();
   server.close();
 
-  const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
   const medians = (field) => workers.map(({ samples }) => median(samples.map((sample) => sample[field])));
   const [[bare, ours, peer], [bareWall, ourWall]] = [medians("cpu"), medians("wall")];
   const rounded = (value) => Number(value.toFixed(2));

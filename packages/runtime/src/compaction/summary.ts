@@ -1,8 +1,9 @@
-import type { ContentBlock, Message } from "@vellumai/plugin-api";
+import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
 import { AgentError, kindOf } from "../errors/errors.js";
 import { escapeTag, headOf, isBlank, textBlock, textOf } from "../history/blocks.js";
 import { createMessage } from "../history/message.js";
 import { textTokens } from "../history/tokens.js";
+import { isDeclined } from "../history/turn.js";
 import type { Run } from "../loop/run.js";
 import { sideCall } from "../model/side-call.js";
 
@@ -46,7 +47,7 @@ export async function summarise(
     const earlier =
       summary && `<earlier_summary>\n${escapeTag(summary, "earlier_summary")}\n</earlier_summary>\n`;
     try {
-      const { content } = await sideCall(run, {
+      const reply = await sideCall(run, {
         callSite: "compactionAgent",
         systemPrompt: instructions ? `${INSTRUCTIONS}\n\n${instructions}` : INSTRUCTIONS,
         modelProfile: run.options.modelProfile,
@@ -55,8 +56,8 @@ export async function summarise(
         messages: Object.freeze([
           createMessage("user", [textBlock(`${earlier}<conversation>\n${piece}\n</conversation>`)]),
         ]),
-      }).then(assertWritten);
-      summary = textOf(content);
+      });
+      summary = summaryIn(reply);
       rest = rest.slice(piece.length);
     } catch (thrown) {
       pieceTokens = textTokens(piece) / 2;
@@ -66,14 +67,12 @@ export async function summarise(
   return summary;
 }
 
-function assertWritten<Reply extends { content: readonly ContentBlock[]; stopReason: string | null }>(
-  reply: Reply,
-): Reply {
-  const isDeclined = reply.stopReason === "refusal" || reply.stopReason === "content_filter";
-  if (isDeclined || isBlank(textOf(reply.content))) {
+function summaryIn({ content, stopReason }: Completion): string {
+  const summary = textOf(content);
+  if (isDeclined(stopReason) || isBlank(summary)) {
     throw new AgentError("provider_error", "The model wrote no summary.");
   }
-  return reply;
+  return summary;
 }
 
 /** As much of the text as fits, ending at a line break if one is near. */

@@ -57,6 +57,10 @@ export function isCutOff(stopReason: string | null): boolean {
   return stopReason !== null && CUT_OFF.has(stopReason.trim().toLowerCase());
 }
 
+export function isDeclined(stopReason: string | null): boolean {
+  return stopReason === "refusal" || stopReason === "content_filter";
+}
+
 /** The vendor wants its reply sent back so that it can go on. */
 export function isPaused(stopReason: string | null): boolean {
   return stopReason === "pause_turn";

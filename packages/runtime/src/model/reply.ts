@@ -3,7 +3,7 @@ import { Malformed } from "../errors/shape.js";
 import { isBlank, legalCall } from "../history/blocks.js";
 import { NONE } from "../history/plain.js";
 import { sealBlock } from "../history/seal.js";
-import { isCutOff } from "../history/turn.js";
+import { isCutOff, isDeclined } from "../history/turn.js";
 import type { ProviderReply } from "./provider.js";
 
 /** Checks and freezes what a provider gave. Throws `Malformed` if it is no reply at all. */
@@ -24,7 +24,7 @@ export function toCompletion(reply: ProviderReply, askedModel: string): Completi
 
 /** A call in a reply that was cut or declined may be incomplete. */
 function runsTools(stopReason: string | null): boolean {
-  return !isCutOff(stopReason) && stopReason !== "refusal" && stopReason !== "content_filter";
+  return !isCutOff(stopReason) && !isDeclined(stopReason);
 }
 
 /** Arguments that are no JSON object cost only their own call, which is answered with an error. */

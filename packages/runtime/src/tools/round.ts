@@ -6,7 +6,7 @@ import type { Catalog } from "../plugins/catalog.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { execute } from "./execute.js";
 import { type CallPlan, planCall } from "./plan.js";
-import { closeRound, type Ending, notRun } from "./results.js";
+import { closeRound, type Ending, INTERRUPTED, notRun } from "./results.js";
 import { settle } from "./settle.js";
 
 /**
@@ -87,7 +87,7 @@ async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): P
 }
 
 function skip({ call, progress }: CallPlan): Ending {
-  return progress.started ? { type: "interrupted" } : notRun(call.id, "the turn was cancelled.");
+  return progress.started ? INTERRUPTED : notRun(call.id, "the turn was cancelled.");
 }
 
 /** Notes each ending when it comes, so that an aborted round knows which tools had finished. */

@@ -18,7 +18,6 @@ const manifests = ["pnpm-lock.yaml", ...[".", ...packages].map((dir) => join(dir
 const sources = [
   ...manifests,
   "tsup.base.ts",
-  "scripts/notices.ts",
   "packages/server/page",
   ...packages.flatMap((dir) => ["src", "tsup.config.ts", "dist/index.js"].map((name) => join(dir, name))),
 ];

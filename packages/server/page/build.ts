@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { build } from "esbuild";
-import { notices } from "../../../scripts/notices.js";
+import { licencesOf } from "./licences.js";
 
 /** Writes the whole page as one module, so that it is found wherever this package is bundled. */
 export async function buildPage(entry: string, target: string): Promise<void> {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     outdir: "page",
     write: false,
@@ -14,7 +14,7 @@ export async function buildPage(entry: string, target: string): Promise<void> {
     format: "esm",
     target: "es2023",
     jsx: "automatic",
-    plugins: [notices(target.replace(/js$/, "THIRD-PARTY-NOTICES.txt"))],
+    metafile: true,
   });
   const [script, style] = [".js", ".css"].map(
     (extension) => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? "",
@@ -47,6 +47,7 @@ export async function buildPage(entry: string, target: string): Promise<void> {
     ([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`,
   );
   await writeFile(target, lines.join(""));
+  await writeFile(target.replace(/js$/, "LICENSES.txt"), licencesOf(Object.keys(metafile.inputs)));
 }
 
 function hashOf(text: string): string {

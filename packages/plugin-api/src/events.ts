@@ -31,6 +31,7 @@ export type LiveEvent =
   | HookFailedEvent
   | HistoryRepairedEvent
   | PrefixChangedEvent
+  | RequestAdaptedEvent
   | CompactionFailedEvent;
 
 /** The ids of the run that an event belongs to. */
@@ -278,6 +279,18 @@ export interface PrefixChangedEvent extends RunIds {
   readonly cause: "system_prompt" | "tools" | "messages" | "compaction";
   /** An estimate of the cached tokens that can no longer be read. */
   readonly tokensLost: number;
+}
+
+/** A server refused a request and took it in another form, which later requests to that profile keep. */
+export interface RequestAdaptedEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "request_adapted";
+  /** The profile whose server refused. */
+  readonly profile: string;
+  /** What was left out or restated, such as `thinking_setting` or `media`. */
+  readonly changes: readonly string[];
+  /** The server's first refusal. */
+  readonly error: ErrorData;
 }
 
 /** A summary could not be made, and the history is as it was. */

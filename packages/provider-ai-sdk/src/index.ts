@@ -20,6 +20,7 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
   return {
     name,
     model: model.modelId,
+    vendor: model.provider.replace(/\..*/, ""),
     async sendMessage(messages, call) {
       const request = buildRequest(messages, call);
       try {

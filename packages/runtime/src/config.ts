@@ -33,9 +33,19 @@ const limitsShape = z.strictObject({
   maxSubagentDepth: count,
 } satisfies Record<keyof Limits, unknown>);
 
+const dollars = z.number().check(z.nonnegative());
+
+const priceShape = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cacheRead: z.optional(dollars),
+  cacheWrite: z.optional(dollars),
+});
+
 const profileShape = z.strictObject({
   provider: z.object({ sendMessage: functionShape, name: z.string(), model: z.string() }),
   maxInputTokens: z.optional(positive),
+  price: z.optional(priceShape),
   settings: z.optional(settingsShape),
   fallback: z.optional(z.string()),
   label: z.optional(z.string()),

@@ -36,8 +36,8 @@ export async function resolveProfile(profile: AgentProfile): Promise<Profile> {
   const { model, baseUrl, apiKey, ...rest } = profile;
   if (typeof model === "string") {
     const named = await openNamedModel(model, { baseUrl, apiKey });
-    const maxInputTokens = rest.maxInputTokens ?? named.maxInputTokens;
-    return { ...rest, maxInputTokens, provider: await toProvider(named.model) };
+    const provider = await toProvider(named.model);
+    return { ...rest, provider: { ...provider, assumedInputTokens: named.maxInputTokens } };
   }
   if (baseUrl !== undefined || apiKey !== undefined) {
     throw invalid("`baseUrl` and `apiKey` apply only to a model that is named by a string.");

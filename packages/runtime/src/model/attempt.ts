@@ -13,17 +13,20 @@ class Options extends WithSignal implements ProviderOptions {
   readonly systemPrompt: ProviderOptions["systemPrompt"];
   readonly tools: ProviderOptions["tools"];
   readonly settings: ProviderOptions["settings"];
+  readonly outputSchema: ProviderOptions["outputSchema"];
   readonly onEvent: ProviderOptions["onEvent"];
 
-  constructor(attempt: ModelAttempt, { request, stream }: Transmission) {
+  constructor(attempt: ModelAttempt, { request, stream, outputSchema }: Transmission) {
     super(attempt);
     this.systemPrompt = request.systemPrompt;
     this.tools = request.tools;
     this.settings = request.settings;
-    this.onEvent = ({ type, text }) => {
+    this.outputSchema = outputSchema;
+    this.onEvent = (event) => {
       if (attempt.isOver) return;
       attempt.touch();
-      stream?.show(type, text);
+      if (event.type === "text_delta" || event.type === "thinking_delta")
+        stream?.show(event.type, event.text);
     };
   }
 }

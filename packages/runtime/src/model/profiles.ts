@@ -1,7 +1,7 @@
 import type { ModelProfileInfo, ModelSettings } from "@vellumai/plugin-api";
 import { AgentError } from "../errors/errors.js";
 import { EMPTY, frozenCopy } from "../history/plain.js";
-import type { Profile, Provider } from "./provider.js";
+import type { Price, Profile, Provider } from "./provider.js";
 
 const DEFAULT_WINDOW = 200_000;
 
@@ -9,20 +9,30 @@ const DEFAULT_WINDOW = 200_000;
 export interface Route {
   readonly key: string;
   readonly provider: Provider;
-  readonly maxInputTokens: number;
+  /** Changes only through `Profiles.setWindow`. */
+  maxInputTokens: number;
+  /** True while neither the profile nor the server has given the window. */
+  isWindowAssumed: boolean;
+  readonly price: Price | undefined;
+  readonly supportsVision: boolean;
   readonly settings: ModelSettings;
   readonly fallback: string | undefined;
 }
 
 export class Profiles {
   readonly active: Route;
-  readonly infos: readonly ModelProfileInfo[];
+  infos: readonly ModelProfileInfo[];
   readonly #routes = new Map<string, Route>();
 
   constructor(profiles: Readonly<Record<string, Profile>>) {
     const infos: ModelProfileInfo[] = [];
     for (const [key, profile] of Object.entries(profiles)) {
-      const { provider, fallback, maxInputTokens = DEFAULT_WINDOW } = profile;
+      const {
+        provider,
+        fallback,
+        price,
+        maxInputTokens = provider.assumedInputTokens ?? DEFAULT_WINDOW,
+      } = profile;
       const { label = key, description = null, supportsVision = true } = profile;
       if (fallback !== undefined && !Object.hasOwn(profiles, fallback)) {
         throw new AgentError(
@@ -34,6 +44,9 @@ export class Profiles {
         key,
         provider,
         maxInputTokens,
+        isWindowAssumed: profile.maxInputTokens === undefined,
+        price,
+        supportsVision,
         fallback,
         settings: frozenCopy(profile.settings ?? EMPTY),
       });
@@ -46,6 +59,14 @@ export class Profiles {
     }
     this.active = active;
     this.infos = Object.freeze(infos);
+  }
+
+  /** Records a window that was learned after start-up. */
+  setWindow(route: Route, maxInputTokens: number): void {
+    route.maxInputTokens = maxInputTokens;
+    this.infos = Object.freeze(
+      this.infos.map((info) => (info.key === route.key ? Object.freeze({ ...info, maxInputTokens }) : info)),
+    );
   }
 
   find(key: string | null | undefined): Route | undefined {

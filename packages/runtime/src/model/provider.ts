@@ -1,9 +1,15 @@
-import type { ContentBlock, Message, ModelSettings, ToolSpec, Usage } from "@vellumai/plugin-api";
+import type { ContentBlock, JsonSchema, Message, ModelSettings, ToolSpec, Usage } from "@vellumai/plugin-api";
 
 /** One model behind one API. The runtime does the retrying, so a provider makes a single attempt. */
 export interface Provider {
   name: string;
   model: string;
+  /** Who bills for the model, such as `anthropic`. Absent for a server that nobody is known to bill for. */
+  vendor?: string;
+  /** The window to assume until more is known. A profile's `maxInputTokens` replaces it. */
+  assumedInputTokens?: number;
+  /** Asks the server for the model's real window, before the first call. Undefined if it does not say. */
+  fetchInputTokens?(signal: AbortSignal): Promise<number | undefined>;
   /** Rejects with a `ProviderError`. A stream that ends with no end marker is an `unavailable` one. */
   sendMessage(messages: readonly Message[], options: ProviderOptions): Promise<ProviderReply>;
 }
@@ -13,15 +19,19 @@ export interface ProviderOptions {
   /** The same frozen array for as long as the tools stay the same, so work on it can be cached. */
   tools: readonly ToolSpec[];
   settings: ModelSettings;
+  /** What the turn's answer must fit. The messages ask for it too, so a provider may ignore it. */
+  outputSchema?: JsonSchema;
   signal: AbortSignal;
   onEvent(event: ProviderEvent): void;
 }
 
-/** A delta of empty text is not announced, but shows that the stream is alive. */
-export interface ProviderEvent {
-  type: "text_delta" | "thinking_delta";
-  text: string;
-}
+/** Every event shows that the stream is alive, even a delta of empty text, which is not announced. */
+export type ProviderEvent =
+  | { type: "text_delta" | "thinking_delta"; text: string }
+  /** More of a call's arguments, as JSON text. A call's first delta may be empty. */
+  | { type: "tool_input_delta"; id: string; name: string; text: string }
+  /** All that the vendor has counted so far, which is what the call costs if it goes no further. */
+  | { type: "usage"; usage: Usage };
 
 export interface ProviderReply {
   content: ContentBlock[];
@@ -31,11 +41,21 @@ export interface ProviderReply {
   usage: Usage;
 }
 
+/** Dollars for a million tokens. Cached tokens cost the same as `input` unless they have a price. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
 /** A provider, with what the runtime must know to use it. */
 export interface Profile {
   provider: Provider;
-  /** The context window. 200,000 by default. */
+  /** The context window. By default what the provider assumes, or 200,000. */
   maxInputTokens?: number;
+  /** Replaces the catalogue's price. */
+  price?: Price;
   settings?: ModelSettings;
   /** The key of the profile that takes a call when this one is down, throttled or refuses the key. */
   fallback?: string;

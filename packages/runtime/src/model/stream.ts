@@ -1,5 +1,4 @@
-import type { RunIds, RuntimeEvent } from "@vellumai/plugin-api";
-import type { ProviderEvent } from "./provider.js";
+import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 
 /** What listeners have been shown of one reply. */
 export class ReplyStream {
@@ -13,7 +12,7 @@ export class ReplyStream {
     this.#emit = emit;
   }
 
-  show(type: ProviderEvent["type"], text: string): void {
+  show(type: DeltaEvent["type"], text: string): void {
     if (!text) return;
     const { conversationId, turnId, runId } = this.#ids;
     this.#isShown = true;

@@ -1,4 +1,4 @@
-import type { Completion, LLMCallSite, ModelRequest } from "@vellumai/plugin-api";
+import type { Completion, JsonSchema, LLMCallSite, ModelRequest } from "@vellumai/plugin-api";
 import { type AgentError, kindOf, type ProviderError } from "../errors/errors.js";
 import { instrumented } from "../hooks/instrument.js";
 import { Cancelled } from "../waiting/cancellation.js";
@@ -16,6 +16,7 @@ export interface Transmission {
   readonly route: Route;
   readonly request: ModelRequest;
   readonly callSite: LLMCallSite | null;
+  readonly outputSchema?: JsonSchema;
   /** Null if nothing may stream. */
   readonly stream: ReplyStream | null;
 }

@@ -1,3 +1,4 @@
+import type { Host } from "./host.js";
 import type { ContentBlock } from "./messages.js";
 import type { RunScope } from "./runs.js";
 
@@ -79,6 +80,8 @@ export interface ToolSpawn {
 
 /** What a tool knows of its call. */
 export interface ToolContext {
+  /** The host of the tool's plugin. The embedder's own tools share one of their own. */
+  readonly host: Host;
   /** The conversation that made the call. */
   readonly conversationId: string;
   /** The runtime's working directory. */

@@ -11,14 +11,14 @@ import { Turns } from "./conversation/turns.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
 import { deepFreeze } from "./history/plain.js";
+import type { PipelineServices } from "./hooks/pipeline.js";
 import { DataFolders } from "./host/data-folders.js";
-import { pluginStarter } from "./host/start-plugin.js";
+import { pluginInstaller } from "./host/start-plugin.js";
 import { Listeners } from "./listeners.js";
 import { createLogger } from "./logger.js";
 import { Profiles } from "./model/profiles.js";
 import { PluginRegistry } from "./plugins/registry.js";
 import { memoryStore } from "./store/memory/index.js";
-import { Cancellation } from "./waiting/cancellation.js";
 import { pause } from "./waiting/pause.js";
 
 /** Opens the store and starts the plugins. If either fails, whatever had started is shut down again. */
@@ -35,20 +35,35 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     scheduler.waiters.route(event);
     listeners.emit(event);
   };
+  const profiles = new Profiles(options.profiles);
+  const folders = new DataFolders(options.pluginDataDir);
+  const services: PipelineServices = {
+    emit,
+    logger,
+    timeoutMs: limits.hookTimeoutMs,
+    enter: (_, work) => work(),
+  };
+  const install = pluginInstaller({
+    engine: () => engine,
+    runOf: (scope) => scheduler.sessions.runOf(scope),
+    profiles: profiles.infos,
+    store,
+    services,
+    listeners,
+    folders,
+  });
   const engine: Engine = {
     store,
     limits,
     logger,
     emit,
-    profiles: new Profiles(options.profiles),
-    plugins: new PluginRegistry(options.tools ?? [], { emit, logger, timeoutMs: limits.hookTimeoutMs }),
+    profiles,
+    plugins: new PluginRegistry(options.tools ?? [], services, install),
     systemPrompt: options.systemPrompt?.toWellFormed() ?? null,
     workingDir: typeof workingDir === "string" ? () => workingDir : workingDir,
   };
-  const scheduler = new Scheduler(engine, options.dispatch);
+  const scheduler: Scheduler = new Scheduler(engine, options.dispatch);
   const turns = new Turns(engine, scheduler);
-  const folders = new DataFolders(options.pluginDataDir);
-  const start = pluginStarter({ engine, sessions: scheduler.sessions, listeners, folders });
   let closing: Promise<void> | undefined;
 
   /** Makes every method refuse once the runtime is closing, be waited for until then, and fail with a code. */
@@ -85,7 +100,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     },
     plugins: {
       ...guarded<Omit<Runtime["plugins"], "list">>({
-        load: (plugin) => engine.plugins.load(plugin, start),
+        load: (plugin) => engine.plugins.load(plugin),
         unload: (name, reason = "uninstall") => engine.plugins.unload(name, reason),
       }),
       list: () => engine.plugins.list(),
@@ -98,7 +113,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
 
   try {
     await store.open();
-    await engine.plugins.loadAll(options.plugins ?? [], start);
+    await engine.plugins.loadAll(options.plugins ?? []);
   } catch (thrown) {
     await runtime.close().catch(() => {});
     throw toAgentError(thrown, "store_failed", "The store could not be opened");
@@ -121,9 +136,9 @@ async function close({ plugins, store }: Engine, scheduler: Scheduler, graceMs: 
   const { sessions, waiters, runner } = scheduler;
   scheduler.close();
   if (graceMs > 0) {
-    const drained = new Cancellation();
-    scheduler.pending.drained().then(() => drained.cancel());
-    await pause(graceMs, drained);
+    const drained = new AbortController();
+    scheduler.pending.drained().then(() => drained.abort());
+    await pause(graceMs, drained.signal);
   }
   runner.isStopping = true;
   scheduler.arrivals.cancel("all");

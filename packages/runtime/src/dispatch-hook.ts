@@ -1,4 +1,4 @@
-import type { HookContexts, HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type { BaseHookContext, HookContexts, HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "./api/options.js";
 import { assemble } from "./create-runtime.js";
 import { AgentError } from "./errors/errors.js";
@@ -7,9 +7,8 @@ import { frozenCopy } from "./history/plain.js";
 import { sealMessages } from "./history/seal.js";
 import type { HookValues } from "./hooks/definitions.js";
 import { dispatch } from "./hooks/dispatch.js";
-import { Cancellation } from "./waiting/cancellation.js";
 
-export type HookFields<Name extends HookName> = Omit<HookContexts[Name], "logger" | "broadcast" | "signal">;
+export type HookFields<Name extends HookName> = Omit<HookContexts[Name], keyof BaseHookContext>;
 
 export interface DispatchHookOptions<Name extends HookName> extends RuntimeOptions {
   name: Name;
@@ -41,7 +40,7 @@ export async function dispatchHook<Name extends HookName>(
   const events: RuntimeEvent[] = [];
   runtime.subscribe((event) => events.push(event));
   try {
-    const site = { pipeline: engine.plugins.current.pipeline, scope, ids, cancellation: new Cancellation() };
+    const site = { pipeline: engine.plugins.current.pipeline, scope, ids };
     const settled = await dispatch(site, name, values as HookValues<Name>);
     return { fields: settled.values as unknown as HookFields<Name>, events, failure: null };
   } catch (thrown) {

@@ -1,3 +1,4 @@
+import type { Host } from "../host.js";
 import type { RunScope } from "../runs.js";
 
 /** Writes one log line, from fields and a message or from a message alone. */
@@ -23,6 +24,11 @@ export type HookBroadcast = (detail: Record<string, unknown>) => void;
  * malformed, none of its edits survive. Writable fields are its own plain copies; the rest is frozen.
  */
 export interface BaseHookContext {
+  /**
+   * This plugin's way into this runtime: the same object from `init` until `shutdown` has settled. Keep
+   * state in a `WeakMap` under it, and one plugin object can serve several runtimes.
+   */
+  readonly host: Host;
   /** Tagged for this hook. */
   readonly logger: PluginLogger;
   /** Tells listeners what this hook did. Silent once the hook has settled or expired. */

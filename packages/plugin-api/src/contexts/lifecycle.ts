@@ -1,4 +1,3 @@
-import type { Host } from "../host.js";
 import type { BaseHookContext } from "./base.js";
 
 /** `init`: once a load, before any other hook of the plugin. */
@@ -9,8 +8,6 @@ export interface InitContext extends BaseHookContext {
   readonly pluginStorageDir: string;
   /** The runtime's version. */
   readonly assistantVersion: string;
-  /** The only way into the runtime. It works until the plugin's `shutdown` has settled. */
-  readonly host: Host;
 }
 
 /** Why a plugin is being unloaded. */

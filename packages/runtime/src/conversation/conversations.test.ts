@@ -249,7 +249,7 @@ describe("conversations", () => {
     const closed = runtime.close();
     point.release();
     await closed;
-    expect(told).toEqual([["logger", "broadcast", "signal"], "a", "b"]);
+    expect(told).toEqual([["host", "logger", "broadcast", "signal"], "a", "b"]);
   });
 });
 

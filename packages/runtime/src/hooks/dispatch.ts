@@ -1,10 +1,11 @@
 import type { HookChange, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
 import { AgentError } from "../errors/errors.js";
 import { NONE } from "../history/plain.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { HookValues } from "./definitions.js";
 import { instrumented } from "./instrument.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
-import { HookFailure, Transaction } from "./transaction.js";
+import { HookFailure, transact } from "./transaction.js";
 
 /** A committed change, and whose it was. */
 export interface Edit extends HookChange {
@@ -43,11 +44,7 @@ export async function dispatch<Name extends HookName>(
   for (const hook of options?.hooks ?? site.pipeline.chains[name]) {
     let changes: readonly HookChange[];
     try {
-      const pending =
-        site.pipeline.instruments.length > 0
-          ? traced(site, hook, values)
-          : new Transaction(site, hook, values).run();
-      changes = pending instanceof Promise ? await pending : pending;
+      changes = await (site.pipeline.instruments.length > 0 ? traced : transact)(site, hook, values);
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
       const failsClosed = hook.failsClosed || options?.guards?.includes(hook.plugin) === true;
@@ -67,7 +64,7 @@ export async function dispatch<Name extends HookName>(
 }
 
 function traced(site: HookSite, hook: BoundHook, values: object): Promise<readonly HookChange[]> {
-  site.cancellation.throwIfCancelled();
+  throwIfCancelled(site.signal ?? site.cancellation?.signal);
   const toolUseId = (values as { call?: ToolCall }).call?.id;
   return instrumented(
     site.pipeline,
@@ -79,7 +76,7 @@ function traced(site: HookSite, hook: BoundHook, values: object): Promise<readon
       ...(!site.scope && site.ids),
       ...(toolUseId && { toolUseId }),
     },
-    async () => new Transaction(site, hook, values).run(),
+    () => transact(site, hook, values),
     (changes): OperationOutcome => ({
       status: "ok",
       changes: Object.freeze(changes.map((change) => Object.freeze(change))),

@@ -1,4 +1,12 @@
-import type { HookName, Instrument, Plugin, RunIds, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type {
+  HookName,
+  Host,
+  Instrument,
+  Plugin,
+  RunIds,
+  RunScope,
+  RuntimeEvent,
+} from "@vellumai/plugin-api";
 import type { LoadedPlugin, Logger } from "../api/options.js";
 import type { Cancellation } from "../waiting/cancellation.js";
 import { HOOK_NAMES, HOOKS, type HookDefinition } from "./definitions.js";
@@ -8,13 +16,31 @@ import type { FieldRule } from "./fields.js";
 export interface BoundHook {
   readonly name: HookName;
   readonly plugin: string;
+  readonly host: Host;
   readonly ownerKind: "plugin" | "workspace";
   readonly call: (context: never) => unknown;
   readonly rules: ReadonlyMap<string, FieldRule>;
   readonly failsClosed: boolean;
 }
 
+/** Whose code is about to run. */
+export interface Entrant extends Partial<RunIds> {
+  /** Null for the embedder's own tool. */
+  readonly plugin: string | null;
+  /** With neither of these, it is a listener. */
+  readonly hook?: HookName;
+  readonly tool?: string;
+}
+
+/** A plugin as one runtime has loaded it. */
+export interface Member {
+  readonly plugin: Plugin | LoadedPlugin;
+  readonly host: Host;
+}
+
 export interface PipelineServices {
+  /** Calls `work` at once. Every hook, tool and plugin's listener is entered through this. */
+  readonly enter: <T>(entrant: Entrant, work: () => T) => T;
   readonly emit: (event: RuntimeEvent) => void;
   readonly logger: Logger;
   readonly timeoutMs: number;
@@ -24,7 +50,10 @@ export interface PipelineServices {
 export interface HookSite {
   readonly pipeline: Pipeline;
   readonly scope: RunScope | null;
-  readonly cancellation: Cancellation;
+  /** Without one, the chain cannot be cancelled. */
+  readonly signal?: AbortSignal;
+  /** @deprecated Give `signal`. */
+  readonly cancellation?: Cancellation;
   /** What the chain's events carry. Outside a run, only those that are known. */
   readonly ids: Partial<RunIds>;
 }
@@ -34,14 +63,14 @@ export class Pipeline {
   readonly services: PipelineServices;
   readonly chains: Readonly<Record<HookName, readonly BoundHook[]>>;
   readonly instruments: readonly { readonly plugin: string; readonly wrap: Instrument }[];
-  readonly #plugins: readonly Plugin[];
+  readonly #members: readonly Member[];
 
-  constructor(plugins: readonly Plugin[], services: PipelineServices) {
-    this.#plugins = plugins;
+  constructor(members: readonly Member[], services: PipelineServices) {
+    this.#members = members;
     this.services = services;
-    const chains = HOOK_NAMES.map((name) => [name, plugins.flatMap((plugin) => bind(plugin, name) ?? [])]);
+    const chains = HOOK_NAMES.map((name) => [name, members.flatMap((member) => bind(member, name) ?? [])]);
     this.chains = Object.fromEntries(chains);
-    this.instruments = plugins.flatMap((plugin) =>
+    this.instruments = members.flatMap(({ plugin }) =>
       plugin.instrument ? { plugin: plugin.name, wrap: plugin.instrument.bind(plugin) } : [],
     );
   }
@@ -57,22 +86,24 @@ export class Pipeline {
 
   /** The same pipeline with these plugins' hooks left out. Their instruments stay. */
   without(names: readonly string[]): Pipeline {
-    const plugins = this.#plugins.map((plugin) =>
-      names.includes(plugin.name)
+    const members = this.#members.map(({ plugin, host }) => ({
+      host,
+      plugin: names.includes(plugin.name)
         ? { name: plugin.name, instrument: plugin.instrument?.bind(plugin) }
         : plugin,
-    );
-    return new Pipeline(plugins, this.services);
+    }));
+    return new Pipeline(members, this.services);
   }
 }
 
-function bind(plugin: Plugin | LoadedPlugin, name: HookName): BoundHook | undefined {
+function bind({ plugin, host }: Member, name: HookName): BoundHook | undefined {
   const call: BoundHook["call"] | undefined = plugin.hooks?.[name];
   if (!call) return undefined;
   const { writable, failsClosed } = HOOKS[name] as HookDefinition;
   return {
     name,
     plugin: plugin.name,
+    host,
     ownerKind: "origin" in plugin ? plugin.origin.kind : "plugin",
     call: call.bind(plugin.hooks),
     rules: new Map(Object.entries(writable ?? {}) as [string, FieldRule][]),

@@ -4,8 +4,8 @@ import { messageOf } from "../errors/errors.js";
 import { describeProblem, within } from "../errors/shape.js";
 import { thawMessages } from "../history/drafts.js";
 import { deepFreeze, NONE, thaw } from "../history/plain.js";
-import { Attempt, TimedOut } from "../waiting/attempt.js";
-import { Cancelled } from "../waiting/cancellation.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
+import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import { type ContextSource, contextOf } from "./context.js";
 import { latch, messages } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
@@ -21,27 +21,56 @@ export class HookFailure extends Error {
   }
 }
 
-const STAMPED = ["logger", "broadcast", "signal"];
+const STAMPED = ["host", "logger", "broadcast", "signal"];
 
-/**
- * One hook, run on its own view of the committed values. A writable field is copied when first read, so a
- * hook pays only for what it opens. It gives its changes, or throws `HookFailure` with none made.
- */
-export class Transaction extends Attempt<unknown, readonly HookChange[]> implements ContextSource {
+/** Runs one hook on its own view of the values. Gives its changes, or throws `HookFailure` with none made. */
+export async function transact(
+  site: HookSite,
+  hook: BoundHook,
+  values: object,
+): Promise<readonly HookChange[]> {
+  const { enter, timeoutMs: ms } = site.pipeline.services;
+  const signal = site.signal ?? site.cancellation?.signal;
+  const startedAt = performance.now();
+  let draft!: Draft;
+  let returned: unknown;
+  try {
+    returned = await withDeadline(
+      (deadline) => {
+        draft = new Draft(site, hook, values, deadline);
+        const entrant = { plugin: hook.plugin, hook: hook.name, ...site.ids };
+        return enter(entrant, () => hook.call(draft.context as never));
+      },
+      { signal, ms },
+    );
+    // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
+    if (performance.now() - startedAt > ms) throw new TimedOut(ms);
+  } catch (thrown) {
+    throwIfCancelled(signal);
+    throw new HookFailure(thrown instanceof TimedOut ? "timeout" : "threw", messageOf(thrown), thrown);
+  }
+  try {
+    return draft.commit(returned);
+  } catch (thrown) {
+    throw new HookFailure("malformed", describeProblem(thrown));
+  }
+}
+
+/** A writable field is copied when first read, so a hook pays only for what it opens. */
+class Draft implements ContextSource {
+  readonly context: object = contextOf(this);
   readonly #hook: BoundHook;
   readonly #site: HookSite;
   readonly #values: Values;
-  readonly #context: object;
-  readonly #startedAt = performance.now();
+  readonly #deadline: Deadline;
   #opened: Map<string, unknown> | undefined;
   #logger: Logger | undefined;
 
-  constructor(site: HookSite, hook: BoundHook, values: object) {
-    super(site.cancellation, site.pipeline.services.timeoutMs);
+  constructor(site: HookSite, hook: BoundHook, values: object, deadline: Deadline) {
     this.#hook = hook;
     this.#site = site;
     this.#values = values as Values;
-    this.#context = contextOf(this);
+    this.#deadline = deadline;
   }
 
   keys(): string[] {
@@ -71,38 +100,14 @@ export class Transaction extends Attempt<unknown, readonly HookChange[]> impleme
     return { ...this };
   }
 
-  protected work(): unknown {
-    return this.#hook.call(this.#context as never);
-  }
-
-  protected onValue(returned: unknown): readonly HookChange[] {
-    const { timeoutMs } = this.#site.pipeline.services;
-    // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
-    if (performance.now() - this.#startedAt > timeoutMs) this.onError(new TimedOut(timeoutMs));
-    try {
-      if (typeof returned === "object" && returned !== null && returned !== this.#context) {
-        this.#merge(returned as Values);
+  commit(returned: unknown): readonly HookChange[] {
+    if (typeof returned === "object" && returned !== null && returned !== this.context) {
+      for (const key of this.#hook.rules.keys()) {
+        if (Object.hasOwn(returned, key)) this.write(key, (returned as Values)[key]);
       }
-      return this.#opened ? this.#commit(this.#opened) : NONE;
-    } catch (thrown) {
-      throw new HookFailure("malformed", describeProblem(thrown));
     }
-  }
-
-  protected onError(thrown: unknown): never {
-    if (this.#site.cancellation.isCancelled) throw new Cancelled();
-    throw new HookFailure(thrown instanceof TimedOut ? "timeout" : "threw", messageOf(thrown), thrown);
-  }
-
-  #merge(returned: Values): void {
-    for (const key of this.#hook.rules.keys()) {
-      if (Object.hasOwn(returned, key)) this.write(key, returned[key]);
-    }
-  }
-
-  #commit(opened: ReadonlyMap<string, unknown>): HookChange[] {
     const changes: HookChange[] = [];
-    for (const [field, draft] of opened) {
+    for (const [field, draft] of this.#opened ?? NONE) {
       const rule = this.#hook.rules.get(field);
       const before = this.#values[field];
       try {
@@ -117,7 +122,8 @@ export class Transaction extends Attempt<unknown, readonly HookChange[]> impleme
   }
 
   #stamped(key: string): unknown {
-    if (key === "signal") return this.signal;
+    if (key === "host") return this.#hook.host;
+    if (key === "signal") return this.#deadline.signal;
     if (key === "broadcast") return this.#broadcast.bind(this);
     if (key !== "logger") return undefined;
     const { conversationId, turnId: requestId } = this.#site.ids;
@@ -127,7 +133,7 @@ export class Transaction extends Attempt<unknown, readonly HookChange[]> impleme
   }
 
   #broadcast(detail: Record<string, unknown>): void {
-    if (this.isOver) return;
+    if (this.#deadline.isOver) return;
     const { name: hookName, ownerKind: kind, plugin: id } = this.#hook;
     const event = { type: "hook_event", ...this.#site.ids, hookName, owner: { kind, id } } as const;
     this.#site.pipeline.services.emit(deepFreeze({ ...event, detail: asJsonObject(detail) }));

@@ -29,7 +29,7 @@ export async function callAsPlugin(
   plugin: string,
   input: PluginModelCall,
   run: Run | undefined,
-  lifetime: Cancellation,
+  lifetime: AbortSignal,
 ): Promise<Completion> {
   const call = checked("invalid_input", `Plugin "${plugin}" made a bad model call`, () =>
     toSideCall(plugin, input),
@@ -38,7 +38,7 @@ export async function callAsPlugin(
   const stack = [...(callStack.getStore() ?? []), plugin];
   const scope = input.scope ?? detachedScope(plugin);
   const cancellation = new Cancellation();
-  const owners = run?.exitReason === null ? [lifetime, run.cancellation] : [lifetime];
+  const signals = [lifetime, input.signal, run?.exitReason === null ? run.cancellation.signal : undefined];
   let continues = 0;
 
   const caller: SideCaller = {
@@ -52,16 +52,14 @@ export async function callAsPlugin(
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
-  for (const owner of owners) owner.add(cancellation);
-  const unlink = onAbort(input.signal, cancellation);
+  const links = signals.map((signal) => onAbort(signal, () => cancellation.abort()));
   callsUnderWay++;
   try {
     return await callStack.run(stack, () => sideCall(caller, call));
   } finally {
     // While it is on, Node 20 pays for it on every promise in the process.
     if (--callsUnderWay === 0) callStack.disable();
-    for (const owner of owners) owner.remove(cancellation);
-    unlink();
+    for (const unlink of links) unlink();
   }
 }
 

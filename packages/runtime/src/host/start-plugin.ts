@@ -1,16 +1,17 @@
-import type { Host, Plugin, PluginTools, RuntimeEvent } from "@vellumai/plugin-api";
+import type { Host, Plugin, PluginTools, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadedPlugin } from "../api/options.js";
 import { checkQuery } from "../conversation/queries.js";
-import type { Sessions } from "../conversation/sessions.js";
 import type { Engine } from "../engine.js";
 import { AgentError, messageOf } from "../errors/errors.js";
 import { deepFreeze } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
-import { Pipeline } from "../hooks/pipeline.js";
+import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
 import type { Listeners } from "../listeners.js";
-import type { Starter } from "../plugins/registry.js";
-import { Cancellation } from "../waiting/cancellation.js";
+import type { Run } from "../loop/run.js";
+import type { Installer } from "../plugins/registry.js";
+import type { Store } from "../store/store.js";
+import { onAbort } from "../waiting/cancellation.js";
 import type { DataFolders } from "./data-folders.js";
 import { callAsPlugin } from "./plugin-call.js";
 import { pluginStore } from "./plugin-store.js";
@@ -18,71 +19,75 @@ import { pluginStore } from "./plugin-store.js";
 const FEED_PAGE = 500;
 const assistantVersion: string = manifest.version;
 
+/** What hosts reach. The engine is asked for late, since it holds the plugins. */
 export interface HostParts {
-  readonly engine: Engine;
-  readonly sessions: Sessions;
+  readonly engine: () => Engine;
+  readonly runOf: (scope: RunScope) => Run | undefined;
+  readonly store: Store;
+  readonly profiles: Host["profiles"];
+  readonly services: PipelineServices;
   readonly listeners: Listeners;
   readonly folders: DataFolders;
 }
 
-/** Gives each plugin its host, runs its `init`, and takes back all that it was given when it shuts down. */
-export function pluginStarter(parts: HostParts): Starter {
-  return async (plugin, tools) => {
+/** Gives each plugin its host, and takes back all that it was given when it shuts down or fails to start. */
+export function pluginInstaller(parts: HostParts): Installer {
+  return (plugin, tools) => {
     const { origin } = plugin as Partial<LoadedPlugin>;
-    const lifetime = new Cancellation();
-    const pipeline = new Pipeline(
-      [{ ...plugin, instrument: undefined }],
-      parts.engine.plugins.current.pipeline.services,
-    );
-    const site = { pipeline, scope: null, ids: {}, cancellation: new Cancellation() };
-    try {
-      await dispatch(site, "init", {
-        config: origin?.config,
-        assistantVersion,
-        host: createHost(parts, plugin, tools, lifetime),
-        get pluginStorageDir() {
-          return parts.folders.open(plugin.name, origin?.storageDir);
-        },
-      });
-    } catch (thrown) {
-      lifetime.cancel();
-      const failure = (thrown as Error).cause as Error;
-      const message = `Plugin "${plugin.name}" failed to start: ${messageOf(failure)}`;
-      throw new AgentError("plugin_init_failed", message, { cause: failure.cause });
-    }
-    return async (reason) => {
-      await dispatch(site, "shutdown", { assistantVersion, reason });
-      lifetime.cancel();
+    const lifetime = new AbortController();
+    const host = createHost(parts, plugin, tools, lifetime.signal);
+    const pipeline = new Pipeline([{ plugin: { ...plugin, instrument: undefined }, host }], parts.services);
+    const site = { pipeline, scope: null, ids: {} };
+    return {
+      host,
+      async start() {
+        try {
+          await dispatch(site, "init", {
+            config: origin?.config,
+            assistantVersion,
+            get pluginStorageDir() {
+              return parts.folders.open(plugin.name, origin?.storageDir);
+            },
+          });
+        } catch (thrown) {
+          lifetime.abort();
+          const failure = (thrown as Error).cause as Error;
+          const message = `Plugin "${plugin.name}" failed to start: ${messageOf(failure)}`;
+          throw new AgentError("plugin_init_failed", message, { cause: failure.cause });
+        }
+      },
+      async stop(reason) {
+        await dispatch(site, "shutdown", { assistantVersion, reason });
+        lifetime.abort();
+      },
     };
   };
 }
 
 function createHost(
-  { engine, sessions, listeners }: HostParts,
+  { engine, runOf, store, profiles, services, listeners }: HostParts,
   { name }: Plugin,
   tools: PluginTools,
-  lifetime: Cancellation,
+  lifetime: AbortSignal,
 ): Host {
   return Object.freeze({
-    profiles: engine.profiles.infos,
-    store: pluginStore(engine.store, name),
+    profiles,
+    store: pluginStore(store, name),
     tools,
-    callModel: (call) =>
-      callAsPlugin(engine, name, call, call?.scope && sessions.runOf(call.scope), lifetime),
+    callModel: (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),
     async turns(query = {}) {
       const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
-      if (fromEnd) return { entries: [], cursor: await engine.store.feed.head() };
-      const entries = (await engine.store.feed.read({ userId, conversationId, after, limit })).map(
-        deepFreeze,
-      );
+      if (fromEnd) return { entries: [], cursor: await store.feed.head() };
+      const entries = (await store.feed.read({ userId, conversationId, after, limit })).map(deepFreeze);
       return { entries, cursor: entries.at(-1)?.cursor ?? after };
     },
     subscribe(listener: (event: RuntimeEvent) => void) {
-      const subscription = { cancel: listeners.subscribe(listener) };
-      lifetime.add(subscription);
+      const entered = (event: RuntimeEvent): void => services.enter({ plugin: name }, () => listener(event));
+      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener);
+      const unlisten = onAbort(lifetime, unsubscribe);
       return () => {
-        lifetime.remove(subscription);
-        subscription.cancel();
+        unlisten();
+        unsubscribe();
       };
     },
   } satisfies Host);

@@ -15,6 +15,7 @@ import { NO_USAGE } from "../history/tokens.js";
 import { dispatch, type Settled } from "../hooks/dispatch.js";
 import type { HookSite } from "../hooks/pipeline.js";
 import type { Catalog } from "../plugins/catalog.js";
+import type { Cancellation } from "../waiting/cancellation.js";
 import type { Route } from "./profiles.js";
 import { draftWithHooks, draftWithoutHooks, type RequestDraft, toRequest } from "./request.js";
 import type { ReplyStream } from "./stream.js";
@@ -26,6 +27,7 @@ export const MAX_CONTINUES = 5;
 /** On whose behalf a model is called. */
 export interface Caller extends HookSite {
   readonly engine: Engine;
+  readonly cancellation: Cancellation;
   readonly scope: RunScope;
   readonly ids: RunIds;
   readonly emit: (event: RuntimeEvent) => void;

@@ -1,14 +1,14 @@
-import type { Plugin, ShutdownReason } from "@vellumai/plugin-api";
-import type { LoadedPlugin } from "../api/options.js";
-import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
+import type { Host, Plugin, ShutdownReason } from "@vellumai/plugin-api";
+import { type Member, Pipeline, type PipelineServices } from "../hooks/pipeline.js";
 import { Catalog } from "./catalog.js";
 import type { Tool } from "./tool.js";
 
 /** One load of a plugin. */
-export interface Instance {
-  readonly plugin: Plugin | LoadedPlugin;
+export interface Instance extends Member {
   readonly tools: Map<string, Tool>;
-  stop?: (reason: ShutdownReason) => Promise<void>;
+  /** Runs `init`. */
+  readonly start: () => Promise<void>;
+  readonly stop: (reason: ShutdownReason) => Promise<void>;
 }
 
 const RANKS = { first: 0, none: 1, last: 2 };
@@ -22,24 +22,24 @@ export class PluginSet {
   readonly instances: readonly Instance[];
   readonly pipeline: Pipeline;
   users = 0;
-  readonly #ownTools: readonly Tool[];
+  readonly #embedder: Instance;
   #catalog: Catalog | undefined;
 
-  constructor(instances: readonly Instance[], ownTools: readonly Tool[], services: PipelineServices) {
+  constructor(instances: readonly Instance[], embedder: Instance, services: PipelineServices) {
     this.instances = instances.toSorted((a, b) => byOrder(a.plugin, b.plugin));
-    this.pipeline = new Pipeline(
-      this.instances.map(({ plugin }) => plugin),
-      services,
-    );
-    this.#ownTools = ownTools;
+    this.pipeline = new Pipeline(this.instances, services);
+    this.#embedder = embedder;
   }
 
   get catalog(): Catalog {
-    this.#catalog ??= new Catalog([
-      ...this.#ownTools,
-      ...this.instances.flatMap(({ tools }) => [...tools.values()]),
-    ]);
+    this.#catalog ??= new Catalog(
+      [this.#embedder, ...this.instances].flatMap(({ tools }) => [...tools.values()]),
+    );
     return this.#catalog;
+  }
+
+  hostOf({ info }: Tool): Host {
+    return (this.instances.find(({ plugin }) => plugin.name === info.plugin) ?? this.#embedder).host;
   }
 
   toolsChanged(): void {

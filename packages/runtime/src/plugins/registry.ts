@@ -8,17 +8,21 @@ import { byOrder, type Instance, PluginSet } from "./plugin-set.js";
 import { assertPlugin } from "./plugin-shape.js";
 import { compileTool, type Tool } from "./tool.js";
 
-/** Runs a plugin's `init`, and gives the function that shuts it down. */
-export type Starter = (
+/** Gives a plugin its host, and the means to start and stop it. */
+export type Installer = (
   plugin: Plugin | LoadedPlugin,
   tools: PluginTools,
-) => Promise<NonNullable<Instance["stop"]>>;
+) => Omit<Instance, "plugin" | "tools">;
+
+/** Owns the embedder's tools, and so names the keys of their `host.store`. */
+const EMBEDDER: Plugin = { name: "(tools)" };
 
 /** Loads, swaps and unloads plugins. A replaced one shuts down when the last run that uses it ends. */
 export class PluginRegistry {
   current: PluginSet;
   readonly #services: PipelineServices;
-  readonly #ownTools = new Map<string, Tool>();
+  readonly #install: Installer;
+  readonly #embedder: Instance;
   readonly #inUse = new Set<PluginSet>();
   readonly #retiring = new Map<Instance, ShutdownReason>();
   readonly #skipped = new Map<string, PluginInfo>();
@@ -26,25 +30,22 @@ export class PluginRegistry {
   #instances: readonly Instance[] = [];
   #changes: Promise<unknown> = Promise.resolve();
 
-  constructor(tools: readonly ToolDefinition[], services: PipelineServices) {
+  constructor(tools: readonly ToolDefinition[], services: PipelineServices, install: Installer) {
     this.#services = services;
-    for (const definition of tools) {
-      const tool = compileTool(definition, null);
-      this.#assertFree(tool, this.#ownTools);
-      this.#ownTools.set(tool.info.name, tool);
-    }
+    this.#install = install;
+    this.#embedder = this.#instantiate(EMBEDDER, tools);
     this.current = this.#assemble();
   }
 
   /** Loads the plugins in chain order. One that came from files and is not critical may fail alone. */
-  async loadAll(plugins: readonly (Plugin | LoadedPlugin)[], start: Starter): Promise<void> {
+  async loadAll(plugins: readonly (Plugin | LoadedPlugin)[]): Promise<void> {
     for (const plugin of plugins) if (!isOptional(plugin)) assertPlugin(plugin);
     for (const plugin of plugins.toSorted(byOrder)) {
       try {
         if (this.#find(plugin.name)) {
           throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);
         }
-        await this.load(plugin, start);
+        await this.load(plugin);
       } catch (thrown) {
         if (!isOptional(plugin)) throw thrown;
         this.#skipped.set(plugin.name, describe(plugin, [], messageOf(thrown)));
@@ -56,15 +57,11 @@ export class PluginRegistry {
     }
   }
 
-  load(plugin: Plugin | LoadedPlugin, start: Starter): Promise<void> {
+  load(plugin: Plugin | LoadedPlugin): Promise<void> {
     return this.#change(async () => {
       assertPlugin(plugin);
-      const instance: Instance = { plugin, tools: new Map() };
-      for (const definition of plugin.tools ?? []) this.#addTool(instance, definition, true);
-      instance.stop = await start(plugin, {
-        add: (definition) => this.#addTool(instance, definition, false),
-        remove: (name) => void (instance.tools.delete(name) && this.#toolsChanged()),
-      });
+      const instance = this.#instantiate(plugin, plugin.tools ?? []);
+      await instance.start();
       const old = this.#find(plugin.name);
       this.#skipped.delete(plugin.name);
       this.#instances = old
@@ -107,8 +104,9 @@ export class PluginRegistry {
       for (const instance of this.current.instances.toReversed()) {
         this.#instances = this.#instances.filter((each) => each !== instance);
         this.current = this.#assemble();
-        await instance.stop?.("shutdown");
+        await instance.stop("shutdown");
       }
+      await this.#embedder.stop("shutdown");
     });
   }
 
@@ -129,27 +127,37 @@ export class PluginRegistry {
     for (const [instance, reason] of this.#retiring) {
       if ([...this.#inUse].some((set) => set.instances.includes(instance))) continue;
       this.#retiring.delete(instance);
-      if (instance.stop) this.#stopping.track(instance.stop(reason));
+      this.#stopping.track(instance.stop(reason));
     }
   }
 
   #assemble(): PluginSet {
-    return new PluginSet(this.#instances, [...this.#ownTools.values()], this.#services);
+    return new PluginSet(this.#instances, this.#embedder, this.#services);
   }
 
   #find(name: string): Instance | undefined {
     return this.#instances.find(({ plugin }) => plugin.name === name);
   }
 
-  #addTool(instance: Instance, definition: ToolDefinition, mustBeNew: boolean): void {
-    const tool = compileTool(definition, instance.plugin.name);
-    this.#assertFree(tool, this.#ownTools);
-    for (const other of this.#instances) {
-      if (other.plugin.name !== instance.plugin.name) this.#assertFree(tool, other.tools);
-    }
-    if (mustBeNew) this.#assertFree(tool, instance.tools);
-    instance.tools.set(tool.info.name, tool);
-    this.#toolsChanged();
+  #instantiate(plugin: Plugin, definitions: readonly ToolDefinition[]): Instance {
+    const tools = new Map<string, Tool>();
+    const add = (definition: ToolDefinition, mustBeNew: boolean): void => {
+      const tool = compileTool(definition, plugin === EMBEDDER ? null : plugin.name);
+      for (const other of plugin === EMBEDDER ? this.#instances : [this.#embedder, ...this.#instances]) {
+        if (other.plugin.name !== plugin.name) this.#assertFree(tool, other.tools);
+      }
+      if (mustBeNew) this.#assertFree(tool, tools);
+      tools.set(tool.info.name, tool);
+    };
+    for (const definition of definitions) add(definition, true);
+    const installed = this.#install(plugin, {
+      add: (definition) => {
+        add(definition, false);
+        this.#toolsChanged();
+      },
+      remove: (name) => void (tools.delete(name) && this.#toolsChanged()),
+    });
+    return { plugin, tools, ...installed };
   }
 
   #assertFree({ info }: Tool, tools: ReadonlyMap<string, Tool>): void {

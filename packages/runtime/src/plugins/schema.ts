@@ -3,7 +3,7 @@ import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, Malformed } from "../errors/shape.js";
 import { frozenCopy, thaw } from "../history/plain.js";
-import { isThenable } from "../waiting/attempt.js";
+import { isThenable } from "../waiting/deadline.js";
 
 export type Validation =
   { readonly value: unknown; readonly problem?: undefined } | { readonly problem: string };

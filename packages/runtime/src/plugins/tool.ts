@@ -4,7 +4,7 @@ import { assertShape, checked, functionShape, Malformed, within } from "../error
 import { LEGAL_TOOL_NAME } from "../history/blocks.js";
 import { digest } from "../history/ids.js";
 import { jsonTokens } from "../history/tokens.js";
-import { MAX_TIMEOUT_MS } from "../waiting/attempt.js";
+import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { type CompiledSchema, compileSchema } from "./schema.js";
 
 /** A checked tool. */

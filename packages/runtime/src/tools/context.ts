@@ -1,38 +1,25 @@
-import type { RunScope, ToolContext, TrustClass } from "@vellumai/plugin-api";
+import type { ToolContext } from "@vellumai/plugin-api";
 import type { Run } from "../loop/run.js";
-import { WithSignal } from "../waiting/with-signal.js";
+import type { Tool } from "../plugins/tool.js";
+import type { Deadline } from "../waiting/deadline.js";
 
-export class CallContext extends WithSignal implements ToolContext {
-  readonly conversationId: string;
-  readonly workingDir: string;
-  readonly trustClass: TrustClass;
-  readonly requestId: string;
-  readonly toolUseId: string;
-  readonly isInteractive: boolean;
-  readonly supportsDynamicUi: boolean;
-  readonly scope: RunScope;
-  readonly idempotencyKey: string;
-  readonly onOutput: (chunk: string) => void;
-
-  constructor(
-    run: Run,
-    toolUseId: string,
-    attempt: { readonly signal: AbortSignal; readonly isOver: boolean },
-  ) {
-    super(attempt);
-    const { scope, options } = run;
-    this.conversationId = scope.conversationId;
-    this.workingDir = run.engine.workingDir(scope);
-    this.trustClass = options.trustClass;
-    this.requestId = scope.turnId;
-    this.toolUseId = toolUseId;
-    this.isInteractive = !options.isNonInteractive;
-    this.supportsDynamicUi = options.supportsDynamicUi;
-    this.scope = scope;
-    this.idempotencyKey = `${run.journal.lease.incarnation}:${run.state.round?.seq}:${toolUseId}`;
-    this.onOutput = (chunk) => {
-      if (attempt.isOver || run.pipeline.isGuarded("post-tool-use")) return;
+export function contextFor(run: Run, tool: Tool, toolUseId: string, deadline: Deadline): ToolContext {
+  const { scope, options } = run;
+  return {
+    host: run.plugins.hostOf(tool),
+    conversationId: scope.conversationId,
+    workingDir: run.engine.workingDir(scope),
+    trustClass: options.trustClass,
+    requestId: scope.turnId,
+    toolUseId,
+    signal: deadline.signal,
+    isInteractive: !options.isNonInteractive,
+    supportsDynamicUi: options.supportsDynamicUi,
+    scope,
+    idempotencyKey: `${run.journal.lease.incarnation}:${run.state.round?.seq}:${toolUseId}`,
+    onOutput(chunk) {
+      if (deadline.isOver || run.pipeline.isGuarded("post-tool-use")) return;
       run.emit(Object.freeze({ type: "tool_output", ...run.ids, toolUseId, text: String(chunk) }));
-    };
-  }
+    },
+  };
 }

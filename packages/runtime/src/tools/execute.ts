@@ -6,10 +6,10 @@ import { frozenCopy } from "../history/plain.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
-import { Attempt, TimedOut } from "../waiting/attempt.js";
-import { CallContext } from "./context.js";
+import { TimedOut, withDeadline } from "../waiting/deadline.js";
+import { contextFor } from "./context.js";
 import { readOutput } from "./output.js";
-import type { CallPlan, Launch } from "./plan.js";
+import type { CallPlan } from "./plan.js";
 import { type Ending, failed, INTERRUPTED } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
@@ -19,50 +19,36 @@ export function execute(run: Run, plan: CallPlan, offered: Catalog): Ending | Pr
   return instrumented(run.pipeline, operation, async () => perform(run, plan, offered), describe);
 }
 
-function perform(run: Run, plan: CallPlan, offered: Catalog): Ending | Promise<Ending> {
-  return plan.launch ? new ToolAttempt(run, plan, plan.launch, offered).run() : run.delegate(plan.progress);
-}
-
-class ToolAttempt extends Attempt<unknown, Ending> {
-  readonly #run: Run;
-  readonly #plan: CallPlan;
-  readonly #launch: Launch;
-  readonly #offered: Catalog;
-
-  constructor(run: Run, plan: CallPlan, launch: Launch, offered: Catalog) {
-    super(run.cancellation, launch.tool.definition.timeoutMs ?? run.engine.limits.toolTimeoutMs);
-    this.#run = run;
-    this.#plan = plan;
-    this.#launch = launch;
-    this.#offered = offered;
-  }
-
-  protected work(): unknown {
-    const { tool, input } = this.#launch;
-    if (!tool.definition.execute) throw new Error("it has no execute function.");
-    return tool.definition.execute(
-      input as Record<string, unknown>,
-      new CallContext(this.#run, this.#plan.call.id, this),
+async function perform(run: Run, plan: CallPlan, offered: Catalog): Promise<Ending> {
+  if (!plan.launch) return run.delegate(plan.progress);
+  const { tool, input } = plan.launch;
+  const { id, name } = plan.call;
+  let output: unknown;
+  try {
+    output = await withDeadline(
+      (deadline) =>
+        run.pipeline.services.enter({ plugin: tool.info.plugin, tool: name, ...run.ids }, () => {
+          if (!tool.definition.execute) throw new Error("it has no execute function.");
+          return tool.definition.execute(
+            input as Record<string, unknown>,
+            contextFor(run, tool, id, deadline),
+          );
+        }),
+      { signal: run.cancellation.signal, ms: tool.definition.timeoutMs ?? run.engine.limits.toolTimeoutMs },
     );
-  }
-
-  protected onValue(output: unknown): Ending | Promise<Ending> {
-    const { id } = this.#plan.call;
-    try {
-      const read = readOutput(id, output);
-      return "spawn" in read ? spawn(this.#run, this.#plan, read, this.#offered) : read;
-    } catch (thrown) {
-      const problem = describeProblem(thrown);
-      return failed(id, `The tool ran, but its result is malformed: ${problem}`, problem);
-    }
-  }
-
-  protected onError(thrown: unknown): Ending {
-    if (this.#run.cancellation.isCancelled) return INTERRUPTED;
+  } catch (thrown) {
+    if (run.cancellation.isCancelled) return INTERRUPTED;
     const reason = messageOf(thrown);
     const text =
       thrown instanceof TimedOut ? `The tool ${reason}, and may have run.` : `The tool failed: ${reason}`;
-    return failed(this.#plan.call.id, text, reason);
+    return failed(id, text, reason);
+  }
+  try {
+    const read = readOutput(id, output);
+    return "spawn" in read ? spawn(run, plan, read, offered) : read;
+  } catch (thrown) {
+    const problem = describeProblem(thrown);
+    return failed(id, `The tool ran, but its result is malformed: ${problem}`, problem);
   }
 }
 

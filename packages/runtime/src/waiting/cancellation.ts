@@ -1,8 +1,5 @@
+import { setMaxListeners } from "node:events";
 import { AgentError } from "../errors/errors.js";
-
-export interface Cancellable {
-  cancel(): void;
-}
 
 /** What a cancelled wait throws. */
 export class Cancelled extends AgentError {
@@ -11,39 +8,49 @@ export class Cancelled extends AgentError {
   }
 }
 
-/** An `AbortController` costs microseconds, so one is made only when foreign code asks for a signal. */
-export class Cancellation implements Cancellable {
-  isCancelled = false;
-  /** Few, and mostly removed in reverse order, for which an array beats a set. */
-  readonly #dependents: Cancellable[] = [];
+export function throwIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new Cancelled();
+}
+
+/** Calls `react` when the signal aborts, or now if it has, unless the returned function is called first. */
+export function onAbort(signal: AbortSignal | undefined, target: (() => void) | Cancellable): () => void {
+  const react = typeof target === "function" ? () => target() : () => target.cancel();
+  if (!signal || signal.aborted) {
+    if (signal) react();
+    return () => {};
+  }
+  // A batch of tools is many honest listeners, and Node warns of a leak at eleven.
+  setMaxListeners(0, signal);
+  signal.addEventListener("abort", react, { once: true });
+  return () => signal.removeEventListener("abort", react);
+}
+
+export interface Cancellable {
+  cancel(): void;
+}
+
+/** @deprecated Use an `AbortController`. */
+export class Cancellation extends AbortController implements Cancellable {
+  readonly #links = new Map<Cancellable, () => void>();
+
+  get isCancelled(): boolean {
+    return this.signal.aborted;
+  }
 
   cancel(): void {
-    if (this.isCancelled) return;
-    this.isCancelled = true;
-    for (const dependent of this.#dependents.splice(0)) dependent.cancel();
+    this.abort();
   }
 
   throwIfCancelled(): void {
-    if (this.isCancelled) throw new Cancelled();
+    throwIfCancelled(this.signal);
   }
 
-  /** Cancels the dependent with this, or now if this is already cancelled. */
   add(dependent: Cancellable): void {
-    if (this.isCancelled) dependent.cancel();
-    else this.#dependents.push(dependent);
+    this.#links.set(dependent, onAbort(this.signal, dependent));
   }
 
   remove(dependent: Cancellable): void {
-    const dependents = this.#dependents;
-    if (dependents[dependents.length - 1] === dependent) dependents.pop();
-    else if (dependents.includes(dependent)) dependents.splice(dependents.indexOf(dependent), 1);
+    this.#links.get(dependent)?.();
+    this.#links.delete(dependent);
   }
-}
-
-/** Cancels the target when the signal aborts, until the returned function is called. */
-export function onAbort(signal: AbortSignal | undefined, target: Cancellable): () => void {
-  const cancel = (): void => target.cancel();
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel, { once: true });
-  return () => signal?.removeEventListener("abort", cancel);
 }

@@ -1,16 +1,15 @@
-import type { Cancellation } from "./cancellation.js";
+import { onAbort } from "./cancellation.js";
 
-/** Resolves after `ms`, or as soon as it is cancelled. */
-export function pause(ms: number, cancellation: Cancellation): Promise<void> {
+/** Resolves after `ms`, or as soon as the signal aborts. */
+export function pause(ms: number, signal?: AbortSignal | AbortController): Promise<void> {
   return new Promise((resolve) => {
-    const waiter = {
-      cancel(): void {
-        clearTimeout(timer);
-        cancellation.remove(waiter);
-        resolve();
-      },
-    };
-    const timer = setTimeout(waiter.cancel, ms);
-    cancellation.add(waiter);
+    const timer = setTimeout(() => {
+      unlisten();
+      resolve();
+    }, ms);
+    const unlisten = onAbort(signal instanceof AbortController ? signal.signal : signal, () => {
+      clearTimeout(timer);
+      resolve();
+    });
   });
 }

@@ -1,9 +1,11 @@
 import { createHash, randomUUID } from "node:crypto";
 import { AgentError } from "@vellumai/runtime";
 import type { Pool, PoolClient } from "pg";
+import type { Sql } from "sql-template-tag";
 import { postgres } from "../sql/dialects.js";
-import type { Engine, Work } from "../sql/engine.js";
+import type { Engine, Row, Work } from "../sql/engine.js";
 import { Lanes } from "../sql/lanes.js";
+import { parametersOf } from "../sql/query.js";
 import { type RetryPolicy, retry } from "../sql/retry.js";
 
 /** A receipt outlives every retry that could ask for it. */
@@ -78,15 +80,13 @@ export async function drive<Result>(client: PoolClient, work: Work<Result>): Pro
   for (let step = work.next([]); ; ) {
     if (step.done) return step.value;
     const statement = step.value(postgres);
-    const result =
-      statement &&
-      (await client.query({
-        name: nameOf(statement.sql),
-        text: statement.sql,
-        values: [...statement.parameters],
-      }));
-    step = work.next(result?.rows ?? []);
+    step = work.next(statement ? await execute(client, statement) : []);
   }
+}
+
+async function execute(client: PoolClient, statement: Sql): Promise<Row[]> {
+  const { text } = statement;
+  return (await client.query({ name: nameOf(text), text, values: parametersOf(statement) })).rows;
 }
 
 /** A named statement is parsed and planned once for each connection. */

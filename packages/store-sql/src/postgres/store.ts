@@ -1,8 +1,9 @@
 import { AgentError, type Store } from "@vellumai/runtime";
 import { postgres } from "../sql/dialects.js";
 import type { Engine, Work } from "../sql/engine.js";
-import { incompatible, migrate, raw } from "../sql/migrate.js";
+import { incompatible, migrate } from "../sql/migrate.js";
 import { requireInteger } from "../sql/options.js";
+import { run } from "../sql/query.js";
 import { sqlStore } from "../sql-store.js";
 import { drive, MAX_RETRY_MS, postgresEngine, withClient } from "./engine.js";
 
@@ -55,14 +56,14 @@ async function connect(url: string, options: Required<PostgresStoreOptions>): Pr
 }
 
 function* prepare(): Work<void> {
-  const [{ server_encoding: encoding } = {}] = yield* raw("show server_encoding");
+  const [{ server_encoding: encoding } = {}] = yield* run("show server_encoding");
   if (encoding !== "UTF8" && encoding !== "SQL_ASCII") {
     throw incompatible(`The database's encoding, ${encoding}, cannot hold all text. Use a UTF8 database.`);
   }
-  yield* raw("begin isolation level read committed");
-  yield* raw("select pg_advisory_xact_lock(hashtextextended('vellum_schema', 0))");
+  yield* run("begin isolation level read committed");
+  yield* run("select pg_advisory_xact_lock(hashtextextended('vellum_schema', 0))");
   yield* migrate(postgres, "The Postgres database");
-  yield* raw("commit");
+  yield* run("commit");
 }
 
 function invalidUrl(): AgentError {

@@ -1,21 +1,13 @@
-import type { Kysely, RawBuilder } from "kysely";
-import type { Tables } from "./schema.js";
+import type { Sql } from "sql-template-tag";
 
 export interface Dialect {
   readonly name: "sqlite" | "postgres";
-  /** Builds and compiles queries. An engine runs them. */
-  readonly db: Kysely<Tables>;
   /** The database's clock, in epoch milliseconds. */
-  readonly now: RawBuilder<number>;
-}
-
-export interface Statement {
-  readonly sql: string;
-  readonly parameters: readonly unknown[];
+  readonly now: Sql;
 }
 
 /** Gives a statement in the engine's dialect, or null if that dialect needs none. */
-type Step = (dialect: Dialect) => Statement | null;
+export type Step = (dialect: Dialect) => Sql | null;
 
 export type Row = Record<string, unknown>;
 
@@ -26,9 +18,11 @@ export type Row = Record<string, unknown>;
  */
 export type Work<Result> = Generator<Step, Result, Row[]>;
 
-interface WriteOptions {
-  /** It deletes text, which must also leave the disk. */
+export interface WriteOptions {
+  /** It erases text that a user wants gone, so every copy of it must leave the disk. */
   readonly erases?: boolean;
+  /** It deletes rows in the ordinary course of work. They leave the disk, but stray copies are not sought. */
+  readonly deletes?: boolean;
   /** Writes with the same lane commit in the order of the calls. */
   readonly lane?: string;
 }

@@ -1,27 +1,23 @@
 import { AgentError } from "@vellumai/runtime";
-import type { Dialect, Row, Work } from "./engine.js";
+import type { Dialect, Work } from "./engine.js";
 import { MIGRATIONS } from "./migrations.js";
+import { run } from "./query.js";
 
 const TABLE_NAMES = {
   sqlite: "select name from sqlite_schema where type = 'table'",
   postgres: "select tablename as name from pg_tables where schemaname = current_schema()",
 };
 
-/** A statement with no arguments, in one dialect. */
-export function* raw(sql: string): Work<Row[]> {
-  return yield () => ({ sql, parameters: [] });
-}
-
 /** Only reads. Refuses a database that a newer release, or something else, has written. */
 export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof MIGRATIONS> {
-  const tables = (yield* raw(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
+  const tables = (yield* run(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
   if (!tables.includes("vellum_schema")) {
     // A Postgres schema may be shared with the application's own tables; a file may not.
     const clash = tables.find((name) => dialect.name === "sqlite" || name.startsWith("vellum_"));
     if (clash === undefined) return MIGRATIONS;
     throw incompatible(`${label} has a table "${clash}" that this store did not make. Use another database.`);
   }
-  const [{ version } = {}] = yield* raw("select * from vellum_schema");
+  const [{ version } = {}] = yield* run("select * from vellum_schema");
   if (typeof version !== "number") {
     throw incompatible(`${label} has no schema version. Use another database.`);
   }
@@ -34,8 +30,8 @@ export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof
 /** Runs under a lock that keeps other processes from migrating. */
 export function* migrate(dialect: Dialect, label: string): Work<void> {
   for (const migration of yield* pendingMigrations(dialect, label)) {
-    for (const sql of migration(dialect)) yield* raw(sql);
-    yield* raw("update vellum_schema set version = version + 1");
+    for (const sql of migration(dialect)) yield* run(sql);
+    yield* run("update vellum_schema set version = version + 1");
   }
 }
 

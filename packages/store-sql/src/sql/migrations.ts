@@ -3,6 +3,7 @@ import type { Dialect } from "./engine.js";
 /** Migration N takes a database from version N to N + 1. Add to the list; never edit a released one. */
 export const MIGRATIONS: readonly ((dialect: Dialect) => string[])[] = [firstSchema];
 
+/** `body`, `metadata` and `value` are JSON text: `jsonb` would reorder keys and refuse NUL. */
 function firstSchema({ name }: Dialect): string[] {
   const isPostgres = name === "postgres";
   const text = isPostgres ? 'text collate "C"' : "text";

@@ -1,6 +1,7 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
 import Database from "libsql";
 import { describe, expect, test } from "vitest";
 import {
@@ -17,6 +18,8 @@ import { sqliteStore } from "../index.js";
 const contentsOf = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "latin1")]));
 const onDisk = (file) => Object.values(contentsOf(dirname(file))).join("");
+const leavesTheDisk = (file, pattern) =>
+  expect.poll(() => pattern.test(onDisk(file)), { timeout: 30_000, interval: 100 }).toBe(false);
 const modeOf = (path) => statSync(path).mode & 0o777;
 
 describe("the file", () => {
@@ -104,6 +107,43 @@ test("close waits for calls under way, and later calls fail", async () => {
   await expect(store.conversations.get("c")).rejects.toThrow(/is not open/);
 });
 
+describe("writes that arrive together", () => {
+  /** Each commit adds at least one page to the WAL. */
+  const walPages = (file) => Math.floor(statSync(`${file}-wal`).size / 4096);
+  const put = (store, n, more) => store.values.write("p", [{ key: `k${n}`, value: n, ...more }]);
+
+  test("share commits", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    await Promise.all(Array.from({ length: 500 }, (_, n) => put(store, n)));
+    expect(await store.values.scan("p", {})).toHaveLength(500);
+    expect(walPages(file)).toBeLessThan(500);
+  });
+
+  test("fail one by one, leave nothing half done, and keep their order", async () => {
+    const store = await opened(sqliteStore(tempFile()));
+    let round = 0;
+    const property = fc.asyncProperty(fc.array(fc.boolean(), { maxLength: 40 }), async (failing) => {
+      const plugin = `p${round++}`;
+      const outcomes = await Promise.all(
+        failing.map((fails, n) =>
+          store.values.write(plugin, [
+            { key: `a${n}`, value: n, ifVersion: null },
+            { key: "last", value: n },
+            ...(fails ? [{ key: "z", value: n, ifVersion: "stale" }] : []),
+          ]),
+        ),
+      );
+      expect(outcomes).toEqual(failing.map((fails) => !fails));
+      const kept = [...failing.keys()].filter((n) => !failing[n]);
+      const stored = await store.values.scan(plugin, { prefix: "a" });
+      expect(stored.map(({ value }) => value).sort((a, b) => a - b)).toEqual(kept);
+      expect((await store.values.get(plugin, "last"))?.value).toBe(kept.at(-1));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+});
+
 describe("while another program holds the write lock", () => {
   async function locked(options) {
     const file = tempFile();
@@ -146,7 +186,7 @@ describe("erased text leaves the disk", () => {
     await store.values.write("p", [{ key: "SECRET", value: "SECRET", userId }]);
     expect(onDisk(file)).toContain("SECRET");
     await store.conversations.delete({ userId });
-    expect(onDisk(file).includes("SECRET")).toBe(false);
+    await leavesTheDisk(file, /SECRET/);
   });
 
   test("with a rewind", async () => {
@@ -155,7 +195,16 @@ describe("erased text leaves the disk", () => {
     const lease = await begin(store, "c");
     await append(store, lease, { entries: [entry(1, { text: "KEPT" }), entry(2, { text: "SECRET" })] });
     await append(store, lease, { discard: { fromSeq: 2, turnIds: [], childIds: [] } });
-    expect(["KEPT", "SECRET"].map((text) => onDisk(file).includes(text))).toEqual([true, false]);
+    await leavesTheDisk(file, /SECRET/);
+    expect(onDisk(file)).toContain("KEPT");
+  });
+
+  test("with a key that a plugin deletes", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    await store.values.write("p", [{ key: "k", value: "SECRET" }]);
+    await store.values.write("p", [{ key: "k" }]);
+    await leavesTheDisk(file, /SECRET/);
   });
 
   /** Interleaved rows, so that deleting some makes SQLite move the others between pages. */
@@ -181,10 +230,8 @@ describe("erased text leaves the disk", () => {
     const file = tempFile();
     const store = await opened(sqliteStore(file));
     const batch = await interleaved(store, 30);
-    for (let n = 0; n < 20; n++) {
-      await store.conversations.delete({ id: `c${n}` });
-      expect(onDisk(file).includes(`<SECRET ${n}>`)).toBe(false);
-    }
+    for (let n = 0; n < 20; n++) await store.conversations.delete({ id: `c${n}` });
+    await leavesTheDisk(file, /<SECRET 1?\d>/);
     const kept = batch.filter(({ conversationId }) => Number(conversationId.slice(1)) >= 20);
     expect((await store.values.scan("p", {})).map(({ value }) => value).sort()).toEqual(
       kept.map(({ value }) => value).sort(),
@@ -211,8 +258,9 @@ describe("erased text leaves the disk", () => {
     const reader = new Database(file);
     reader.exec("begin; select count(*) from vellum_log");
     expect(await store.conversations.delete({ id: "c" })).toEqual(["c"]);
+    await sleep(700);
     expect(onDisk(file).includes("SECRET")).toBe(true);
     reader.exec("commit");
-    await expect.poll(() => onDisk(file).includes("SECRET"), { timeout: 30_000 }).toBe(false);
+    await leavesTheDisk(file, /SECRET/);
   });
 });

@@ -1,15 +1,15 @@
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { AgentError, type Store } from "@vellumai/runtime";
-import type Database from "libsql";
 import { sqlite } from "../sql/dialects.js";
-import type { Engine, Work } from "../sql/engine.js";
-import { migrate, pendingMigrations, raw } from "../sql/migrate.js";
+import type { Engine } from "../sql/engine.js";
+import { migrate, pendingMigrations } from "../sql/migrate.js";
 import { requireInteger } from "../sql/options.js";
+import { run } from "../sql/query.js";
 import { sqlStore } from "../sql-store.js";
-import { Connection, isBusy } from "./connection.js";
+import { Connection, isBusy, pragma } from "./connection.js";
 import { APPLICATION_ID, claimFile, restrictToOwner } from "./file.js";
-import { oweSweep, pragma, Scrubber } from "./scrubber.js";
+import { oweRebuild, Scrubber } from "./scrubber.js";
+import { Writer } from "./writer.js";
 
 export interface SqliteStoreOptions {
   /** How long to wait for another process's write: 30 seconds. */
@@ -34,52 +34,52 @@ export function sqliteStore(path: string, { busyTimeoutMs = 30_000 }: SqliteStor
 }
 
 async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
-  const Libsql: typeof Database = createRequire(import.meta.url)("libsql");
-  claimFile(file, (location) => new Libsql(location));
-  const connection = new Connection(new Libsql(file), busyTimeoutMs);
-  const scrubber = new Scrubber(connection);
+  const { default: Database } = await import("libsql");
+  claimFile(file, (location) => new Database(location));
+  const connection = new Connection(new Database(file), busyTimeoutMs);
+  const writer = new Writer(connection);
+  const scrubber = new Scrubber(file, connection, writer);
   try {
-    await prepare(connection, file);
-    if (await connection.read(() => pragma("user_version"))) scrubber.resume();
+    await prepare(connection, writer, file);
+    if (await connection.read(() => pragma("user_version"))) scrubber.request();
   } catch (error) {
     connection.close();
     throw error;
   }
   return {
     read: (work) => connection.read(work),
-    async write<Result>(work: () => Work<Result>, { erases = false } = {}) {
-      if (!erases) return connection.write(work);
-      const result = await connection.write(function* () {
-        yield* oweSweep();
+    async write(work, { erases, deletes } = {}) {
+      const result = await writer.write(function* () {
+        if (erases) yield* oweRebuild();
         return yield* work();
       });
-      await scrubber.afterErasure();
+      if (erases || deletes) scrubber.request();
       return result;
     },
     async close() {
       await scrubber.close();
       // libsql closes the file only when its statements are collected, too late for SQLite's own checkpoint.
-      await connection.read(() => raw("pragma wal_checkpoint(truncate)")).catch(() => {});
+      await connection.read(() => run("pragma wal_checkpoint(truncate)")).catch(() => {});
       connection.close();
     },
   };
 }
 
-async function prepare(connection: Connection, file: string): Promise<void> {
+async function prepare(connection: Connection, writer: Writer, file: string): Promise<void> {
   const pending = await connection.read(() => pendingMigrations(sqlite, file));
   restrictToOwner(file);
   for (const setting of ["synchronous = full", "secure_delete = on", "foreign_keys = on"]) {
-    await connection.read(() => raw(`pragma ${setting}`));
+    await connection.read(() => run(`pragma ${setting}`));
   }
   // A new file is marked before it has a WAL, so that the mark is in the file itself, where `claimFile` looks.
   if (pending.length > 0) {
-    await connection.write(function* () {
+    await writer.write(function* () {
       yield* migrate(sqlite, file);
-      yield* raw(`pragma application_id = ${APPLICATION_ID}`);
+      yield* run(`pragma application_id = ${APPLICATION_ID}`);
     });
   }
-  await connection.read(() => raw("pragma journal_mode = wal"));
-  await connection.read(() => raw("pragma journal_size_limit = 16777216"));
+  await connection.read(() => run("pragma journal_mode = wal"));
+  await connection.read(() => run("pragma journal_size_limit = 16777216"));
 }
 
 function explain(error: Error & { code?: string }): string {

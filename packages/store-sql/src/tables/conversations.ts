@@ -2,92 +2,82 @@ import {
   AgentError,
   type ConversationQuery,
   type ConversationRecord,
+  type ConversationStatus,
   type ConversationTable,
   type LogRecord,
   type NewConversation,
 } from "@vellumai/runtime";
-import { type Selectable, sql } from "kysely";
-import type { Runner, Work } from "../sql/engine.js";
-import { query } from "../sql/query.js";
-import type { Tables } from "../sql/schema.js";
+import sql from "sql-template-tag";
+import type { Runner, Step, Work } from "../sql/engine.js";
+import { ifGiven, query } from "../sql/query.js";
 import { addEntries } from "./entries.js";
 import { erase } from "./erase.js";
 import { digestOf, lockConversation, lockUser } from "./locks.js";
 
-type ConversationRow = Selectable<Tables["vellum_conversations"]>;
-type NewRow = Pick<ConversationRow, "id" | "incarnation" | "user_id" | "parent_id" | "metadata" | "last_seq">;
-
-const insert = query(({ db, now }, row: NewRow) =>
-  db
-    .insertInto("vellum_conversations")
-    .values({ ...row, created_at: now, updated_at: now })
-    .onConflict((conflict) => conflict.doNothing())
-    .returning("id"),
-);
-
-const liftErasure = query(({ db }, digest: string) =>
-  db.deleteFrom("vellum_erased_users").where("digest", "=", digest),
-);
-
-const selectOne = query(({ db }, id: string) =>
-  db.selectFrom("vellum_conversations").selectAll().where("id", "=", id),
-);
-
-const selectPage = query(({ db }, { userId, parentId, after, limit }: ConversationQuery) => {
-  let page = db
-    .selectFrom("vellum_conversations")
-    .selectAll()
-    .orderBy("updated_at", "desc")
-    .orderBy("id", "desc");
-  page = parentId ? page.where("parent_id", "=", parentId) : page.where("parent_id", "is", null);
-  if (userId) page = page.where("user_id", "=", userId);
-  if (after) page = page.where(sql<boolean>`(updated_at, id) < (${after.updatedAt}, ${after.id})`);
-  return limit ? page.limit(limit) : page;
-});
-
-const selectUnattended = query(({ db, now }, _: void) => {
-  const running = db.selectFrom("vellum_conversations").select("id").where("status", "=", sql.lit("running"));
-  const waiting = db.selectFrom("vellum_inbox").select("conversation_id as id");
-  return db
-    .selectFrom("vellum_conversations")
-    .selectAll()
-    .where("id", "in", running.union(waiting))
-    .where("parent_id", "is", null)
-    .where(sql<number>`coalesce(lease_expires_at, 0)`, "<=", now);
-});
+export interface ConversationRow {
+  id: string;
+  incarnation: string;
+  user_id: string | null;
+  parent_id: string | null;
+  status: ConversationStatus;
+  turn_id: string | null;
+  last_seq: number;
+  checkpoint_seq: number;
+  created_at: number;
+  updated_at: number;
+  epoch: number;
+  /** Null while nobody holds the lease. */
+  lease_expires_at: number | null;
+  /** 1 while the inbox has items, which saves each append a query. */
+  has_inbox: number;
+  metadata: string;
+}
 
 export function conversationTable(engine: Runner): ConversationTable {
+  const select = async (statement: Step): Promise<ConversationRecord[]> =>
+    (await engine.read(() => query<ConversationRow>(statement))).map(toRecord);
   return {
     create: (conversation, entries) => engine.write(() => create(conversation, entries)),
-    get: async (id) => (await engine.read(() => selectOne(id))).map(toRecord)[0] ?? null,
-    async list({ userId, parentId, after, limit }) {
-      const place = after && { updatedAt: after.updatedAt, id: after.id };
-      return (await engine.read(() => selectPage({ userId, parentId, after: place, limit }))).map(toRecord);
-    },
-    unattended: async () => (await engine.read(selectUnattended)).map(toRecord),
+    get: async (id) =>
+      (await select(() => sql`select * from vellum_conversations where id = ${id}`))[0] ?? null,
+    list: (filter) => select(page(filter)),
+    unattended: () => select(unattended),
     delete: (target) => engine.write(() => erase(target), { erases: true }),
   };
 }
 
+function page({ userId, parentId, after, limit }: ConversationQuery): Step {
+  return () => sql`
+    select * from vellum_conversations
+    where parent_id ${parentId === undefined ? sql`is null` : sql`= ${parentId}`}
+    ${ifGiven(userId, (id) => sql`and user_id = ${id}`)}
+    ${ifGiven(after, ({ updatedAt, id }) => sql`and (updated_at, id) < (${updatedAt}, ${id})`)}
+    order by updated_at desc, id desc
+    ${ifGiven(limit, (count) => sql`limit ${count}`)}`;
+}
+
+const unattended: Step = ({ now }) => sql`
+  select * from vellum_conversations
+  where id in (select id from vellum_conversations where status = 'running' union select conversation_id from vellum_inbox)
+  and parent_id is null and coalesce(lease_expires_at, 0) <= ${now}`;
+
 export function* create(conversation: NewConversation, entries: readonly LogRecord[]): Work<boolean> {
-  const { id, incarnation, userId, parentId } = conversation;
+  const { id, incarnation, userId, parentId, metadata } = conversation;
   const digest = userId === null ? null : digestOf(userId);
-  if (digest) yield* lockUser({ digest, alone: false });
-  const isOrphan =
-    parentId !== null && (yield* lockConversation({ id: parentId, change: false })).length === 0;
-  const [inserted] = yield* insert({
-    id,
-    incarnation,
-    user_id: userId,
-    parent_id: parentId,
-    metadata: JSON.stringify(conversation.metadata),
-    last_seq: entries.at(-1)?.seq ?? 0,
-  });
+  if (digest) yield* lockUser(digest, "keep");
+  const isOrphan = parentId !== null && !(yield* lockConversation(parentId, "keep"));
+  const lastSeq = entries.at(-1)?.seq ?? 0;
+  const [inserted] = yield* query(
+    ({ now }) => sql`
+      insert into vellum_conversations (id, incarnation, user_id, parent_id, metadata, last_seq, created_at, updated_at)
+      values (${id}, ${incarnation}, ${userId}, ${parentId}, ${JSON.stringify(metadata)}, ${lastSeq}, ${now}, ${now})
+      on conflict do nothing returning id`,
+  );
   if (!inserted) return false;
   if (isOrphan) {
     throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);
   }
-  if (digest) yield* liftErasure(digest);
+  if (digest) yield* query(sql`delete from vellum_erased_users where digest = ${digest}`);
   yield* addEntries(id, entries);
   return true;
 }

@@ -1,43 +1,37 @@
 import type { LogQuery, LogRecord } from "@vellumai/runtime";
+import sql, { bulk, join } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
-import { inPieces, query } from "../sql/query.js";
-import type { Tables } from "../sql/schema.js";
-
-const insert = query(({ db }, rows: Tables["vellum_log"][]) => db.insertInto("vellum_log").values(rows));
-
-const select = query(
-  ({ db }, { id, after, before, turnId, types, limit, reverse }: LogQuery & { id: string }) => {
-    let entries = db
-      .selectFrom("vellum_log")
-      .select("body")
-      .where("conversation_id", "=", id)
-      .orderBy("seq", reverse ? "desc" : "asc");
-    if (after) entries = entries.where("seq", ">", after);
-    if (before) entries = entries.where("seq", "<", before);
-    if (turnId) entries = entries.where("turn_id", "=", turnId);
-    if (types) entries = entries.where("type", "in", types);
-    return limit ? entries.limit(limit) : entries;
-  },
-);
-
-export const removeEntries = query(({ db }, { id, fromSeq }: { id: string; fromSeq: number }) =>
-  db.deleteFrom("vellum_log").where("conversation_id", "=", id).where("seq", ">=", fromSeq),
-);
+import { ifGiven, inPieces, query } from "../sql/query.js";
 
 export function* addEntries(id: string, entries: readonly LogRecord[]): Work<void> {
-  const toRow = (entry: LogRecord): Tables["vellum_log"] => ({
-    conversation_id: id,
-    seq: entry.seq,
-    type: entry.type,
-    turn_id: entry.turnId,
-    body: JSON.stringify(entry),
-  });
-  yield* inPieces(entries, (piece) => insert(piece.map(toRow)));
+  const toRow = (entry: LogRecord): unknown[] => [
+    id,
+    entry.seq,
+    entry.type,
+    entry.turnId,
+    JSON.stringify(entry),
+  ];
+  yield* inPieces(
+    entries,
+    (piece) =>
+      sql`insert into vellum_log (conversation_id, seq, type, turn_id, body) values ${bulk(piece.map(toRow))}`,
+  );
+}
+
+export function* removeEntries(id: string, fromSeq: number): Work<void> {
+  yield* query(sql`delete from vellum_log where conversation_id = ${id} and seq >= ${fromSeq}`);
 }
 
 export function* readEntries(id: string, filter: LogQuery): Work<LogRecord[]> {
   const { after, before, turnId, types, limit, reverse } = filter;
   if (types?.length === 0) return [];
-  const rows = yield* select({ id, after, before, turnId, types, limit, reverse });
+  const rows = yield* query<{ body: string }>(sql`
+    select body from vellum_log where conversation_id = ${id}
+    ${ifGiven(after, (seq) => sql`and seq > ${seq}`)}
+    ${ifGiven(before, (seq) => sql`and seq < ${seq}`)}
+    ${ifGiven(turnId, (turn) => sql`and turn_id = ${turn}`)}
+    ${ifGiven(types, (names) => sql`and type in (${join(names)})`)}
+    order by seq ${reverse ? sql`desc` : sql`asc`}
+    ${ifGiven(limit, (count) => sql`limit ${count}`)}`);
   return rows.map(({ body }) => JSON.parse(body));
 }

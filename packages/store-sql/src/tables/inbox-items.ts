@@ -1,5 +1,5 @@
 import type { InboxItem } from "@vellumai/runtime";
-import { sql } from "kysely";
+import sql, { join } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
 
@@ -17,35 +17,35 @@ const MAX_INBOXES = 256;
  */
 const recent = new Map<string, WeakRef<Items>>();
 
-const selectTokens = query(({ db }, id: string) =>
-  db
-    .selectFrom("vellum_inbox")
-    .select(sql<string | null>`string_agg(token, ' ' order by position)`.as("tokens"))
-    .where("conversation_id", "=", id),
-);
-
-const selectItems = query(({ db }, { id, tokens }: { id: string; tokens?: string[] }) => {
-  const items = db.selectFrom("vellum_inbox").select(["token", "body"]).where("conversation_id", "=", id);
-  return tokens ? items.where("token", "in", tokens) : items.orderBy("position");
-});
+interface ItemRow {
+  token: string;
+  body: string;
+}
 
 export function* readInbox(id: string): Work<InboxItem[]> {
   const known = recent.get(id)?.deref();
   recent.delete(id);
   if (known) return keep(id, yield* refresh(id, known));
-  const rows = yield* selectItems({ id });
+  const rows = yield* query<ItemRow>(
+    sql`select token, body from vellum_inbox where conversation_id = ${id} order by position`,
+  );
   const items: Items = new Map(rows.map(({ token, body }) => [token, JSON.parse(body)]));
   const length = rows.reduce((sum, { body }) => sum + body.length, 0);
   return length < WORTH_KEEPING ? [...items.values()] : keep(id, items);
 }
 
 function* refresh(id: string, known: Items): Work<Items> {
-  const [row] = yield* selectTokens(id);
+  const [row] = yield* query<{ tokens: string | null }>(
+    sql`select string_agg(token, ' ' order by position) as tokens from vellum_inbox where conversation_id = ${id}`,
+  );
   const tokens = row?.tokens?.split(" ") ?? [];
   const unknown = tokens.filter((token) => !known.has(token));
-  for (const { token, body } of yield* inPieces(unknown, (piece) => selectItems({ id, tokens: piece }))) {
-    known.set(token, JSON.parse(body));
-  }
+  const rows = yield* inPieces<string, ItemRow>(
+    unknown,
+    (piece) =>
+      sql`select token, body from vellum_inbox where conversation_id = ${id} and token in (${join(piece)})`,
+  );
+  for (const { token, body } of rows) known.set(token, JSON.parse(body));
   const items: Items = new Map();
   for (const token of tokens) {
     // Outside a transaction, an item may be consumed between the two queries.

@@ -1,25 +1,36 @@
 import { createHash } from "node:crypto";
-import { sql } from "kysely";
+import sql, { empty, raw, type Sql } from "sql-template-tag";
+import type { Dialect, Work } from "../sql/engine.js";
 import { query } from "../sql/query.js";
 
 // SQLite has one writer at a time, so only Postgres takes these locks. All last until the commit.
 
-/** Holds off its deletion. With `change`, also waits for its other writers. */
-export const lockConversation = query(({ db, name }, { id, change }: { id: string; change: boolean }) =>
-  db
-    .selectFrom("vellum_conversations")
-    .select(["user_id", "parent_id"])
-    .where("id", "=", id)
-    .$if(name === "postgres", (select) => (change ? select.forNoKeyUpdate() : select.forKeyShare())),
-);
+interface Owners {
+  user_id: string | null;
+  parent_id: string | null;
+}
+
+export function rowLock({ name }: Dialect, strength: "update" | "no key update" | "key share"): Sql {
+  return name === "postgres" ? raw(`for ${strength}`) : empty;
+}
+
+/** `keep` holds off its deletion. `change` also waits for its other writers. */
+export function* lockConversation(id: string, purpose: "keep" | "change"): Work<Owners | undefined> {
+  const strength = purpose === "change" ? "no key update" : "key share";
+  const [row] = yield* query<Owners>(
+    (dialect) =>
+      sql`select user_id, parent_id from vellum_conversations where id = ${id} ${rowLock(dialect, strength)}`,
+  );
+  return row;
+}
 
 /** Erasing a user takes this alone; whatever adds data of theirs shares it. */
-export const lockUser = query(({ db, name }, { digest, alone }: { digest: string; alone: boolean }) => {
-  const lock = sql.raw(alone ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared");
-  return name === "postgres"
-    ? db.selectNoFrom(sql`${lock}(hashtextextended(${digest}, 0))`.as("locked"))
-    : null;
-});
+export function* lockUser(digest: string, purpose: "keep" | "erase"): Work<void> {
+  const lock = raw(purpose === "erase" ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared");
+  yield* query(({ name }) =>
+    name === "postgres" ? sql`select ${lock}(hashtextextended(${digest}, 0))` : null,
+  );
+}
 
 /** What is kept of a user's id in the rows that outlive their erasure. */
 export function digestOf(userId: string): string {

@@ -1,14 +1,16 @@
 import { randomUUID } from "node:crypto";
 import type { StoreEntry, StoreScan, StoreWrite } from "@vellumai/plugin-api";
 import { AgentError, type ValueTable } from "@vellumai/runtime";
-import { sql } from "kysely";
+import sql, { bulk, join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { inPieces, query } from "../sql/query.js";
-import type { Tables } from "../sql/schema.js";
-import { digestOf, lockConversation, lockUser } from "./locks.js";
+import { ifGiven, inPieces, query } from "../sql/query.js";
+import { digestOf, lockConversation, lockUser, rowLock } from "./locks.js";
 
-type ValueRow = Tables["vellum_values"];
-type Address = Pick<ValueRow, "plugin" | "key">;
+interface ValueRow {
+  key: string;
+  value: string;
+  version: string;
+}
 
 /** Sorts after whatever can follow a prefix in a key of 1,024 bytes. */
 const LAST_SUFFIX = "\u{10FFFF}".repeat(257);
@@ -16,76 +18,28 @@ const LAST_SUFFIX = "\u{10FFFF}".repeat(257);
 /** Thrown to roll a batch back when an `ifVersion` does not match. */
 const STALE = new AgentError("store_failed", "A key is not at the expected version.");
 
-const selectOne = query(({ db, name }, { plugin, key, lock }: Address & { lock: boolean }) =>
-  db
-    .selectFrom("vellum_values")
-    .select(["key", "value", "version"])
-    .where("plugin", "=", plugin)
-    .where("key", "=", key)
-    .$if(lock && name === "postgres", (select) => select.forUpdate()),
-);
-
-interface Range extends Omit<StoreScan, "prefix"> {
-  readonly plugin: string;
-  readonly first: string;
-  readonly last: string;
-}
-
-const selectRange = query(({ db }, { plugin, first, last, after, limit, reverse }: Range) => {
-  let range = db.selectFrom("vellum_values").select(["key", "value", "version"]).where("plugin", "=", plugin);
-  // SQLite seeks by the first of two bounds on a side, and `after` is the closer one.
-  if (after) range = range.where("key", reverse ? "<" : ">", after);
-  range = range
-    .where("key", ">=", first)
-    .where("key", "<=", last)
-    .orderBy("key", reverse ? "desc" : "asc");
-  return limit ? range.limit(limit) : range;
-});
-
-/** An absent key has no row to lock, so one is made, which the batch then overwrites or deletes. */
-const claim = query(({ db }, address: Address) =>
-  db
-    .insertInto("vellum_values")
-    .values({ ...address, version: "", value: "" })
-    .onConflict((conflict) => conflict.doNothing())
-    .returning("key"),
-);
-
-const upsert = query(({ db }, rows: ValueRow[]) =>
-  db
-    .insertInto("vellum_values")
-    .values(rows)
-    .onConflict((conflict) =>
-      conflict.columns(["plugin", "key"]).doUpdateSet({
-        version: sql`excluded.version`,
-        conversation_id: sql`excluded.conversation_id`,
-        user_id: sql`excluded.user_id`,
-        value: sql`excluded.value`,
-      }),
-    ),
-);
-
-const remove = query(({ db }, { plugin, keys }: { plugin: string; keys: string[] }) =>
-  db.deleteFrom("vellum_values").where("plugin", "=", plugin).where("key", "in", keys),
-);
-
-const selectErasure = query(({ db }, digest: string) =>
-  db.selectFrom("vellum_erased_users").select("digest").where("digest", "=", digest),
-);
-
 export function valueTable(engine: Runner): ValueTable {
   return {
-    get: async (plugin, key) =>
-      (await engine.read(() => selectOne({ plugin, key, lock: false }))).map(toEntry)[0],
-    async scan(plugin, { prefix = "", after, limit, reverse }) {
-      const range = { plugin, first: prefix, last: prefix + LAST_SUFFIX, after, limit, reverse };
-      return (await engine.read(() => selectRange(range))).map(toEntry);
+    async get(plugin, key) {
+      const select = sql`select key, value, version from vellum_values where plugin = ${plugin} and key = ${key}`;
+      return (await engine.read(() => query<ValueRow>(select))).map(toEntry)[0];
     },
+    scan: async (plugin, range) => (await engine.read(() => scan(plugin, range))).map(toEntry),
     write: (plugin, batch) =>
       engine
-        .write(() => write(plugin, batch))
+        .write(() => write(plugin, batch), { deletes: batch.some(({ value }) => value === undefined) })
         .catch((error) => (error === STALE ? false : Promise.reject(error))),
   };
+}
+
+function scan(plugin: string, { prefix = "", after, limit, reverse }: StoreScan): Work<ValueRow[]> {
+  // SQLite seeks by the first of two bounds on a side, and `after` is the closer one.
+  return query(sql`
+    select key, value, version from vellum_values where plugin = ${plugin}
+    ${ifGiven(after, (key) => (reverse ? sql`and key < ${key}` : sql`and key > ${key}`))}
+    and key >= ${prefix} and key <= ${prefix + LAST_SUFFIX}
+    order by key ${reverse ? sql`desc` : sql`asc`}
+    ${ifGiven(limit, (count) => sql`limit ${count}`)}`);
 }
 
 function* write(plugin: string, unordered: readonly StoreWrite[]): Work<true> {
@@ -94,44 +48,61 @@ function* write(plugin: string, unordered: readonly StoreWrite[]): Work<true> {
   const puts = batch.filter(({ value }) => value !== undefined);
   yield* requireOwners(puts);
   for (const { key, ifVersion } of batch) {
-    if (ifVersion !== undefined && !(yield* isAtVersion({ plugin, key }, ifVersion))) throw STALE;
+    if (ifVersion !== undefined && !(yield* isAtVersion(plugin, key, ifVersion))) throw STALE;
   }
   const version = randomUUID();
-  const toRow = ({ key, value, conversationId, userId }: StoreWrite): ValueRow => ({
+  const toRow = ({ key, value, conversationId, userId }: StoreWrite): unknown[] => [
     plugin,
     key,
     version,
-    conversation_id: conversationId ?? null,
-    user_id: userId ?? null,
-    value: JSON.stringify(value),
-  });
-  yield* inPieces(puts, (piece) => upsert(piece.map(toRow)));
+    conversationId,
+    userId,
+    JSON.stringify(value),
+  ];
+  yield* inPieces(
+    puts,
+    (piece) => sql`
+      insert into vellum_values (plugin, key, version, conversation_id, user_id, value) values ${bulk(piece.map(toRow))}
+      on conflict (plugin, key) do update set version = excluded.version, value = excluded.value,
+        conversation_id = excluded.conversation_id, user_id = excluded.user_id`,
+  );
   const deleted = batch.filter(({ value }) => value === undefined).map(({ key }) => key);
-  yield* inPieces(deleted, (keys) => remove({ plugin, keys }));
+  yield* inPieces(
+    deleted,
+    (keys) => sql`delete from vellum_values where plugin = ${plugin} and key in (${join(keys)})`,
+  );
   return true;
 }
 
-function* isAtVersion(address: Address, version: string | null): Work<boolean> {
-  if (version === null) return (yield* claim(address)).length > 0;
-  const [row] = yield* selectOne({ ...address, lock: true });
+function* isAtVersion(plugin: string, key: string, version: string | null): Work<boolean> {
+  if (version === null) {
+    // An absent key has no row to lock, so one is made, which the batch then overwrites or deletes.
+    const [claimed] = yield* query(sql`
+      insert into vellum_values (plugin, key, version, value) values (${plugin}, ${key}, '', '')
+      on conflict do nothing returning key`);
+    return claimed !== undefined;
+  }
+  const [row] = yield* query(
+    (dialect) =>
+      sql`select version from vellum_values where plugin = ${plugin} and key = ${key} ${rowLock(dialect, "update")}`,
+  );
   return row?.version === version;
 }
 
 function* requireOwners(puts: readonly StoreWrite[]): Work<void> {
   for (const userId of new Set(puts.flatMap(({ userId }) => userId ?? []))) {
     const digest = digestOf(userId);
-    yield* lockUser({ digest, alone: false });
-    const [erasure] = yield* selectErasure(digest);
+    yield* lockUser(digest, "keep");
+    const [erasure] = yield* query(sql`select digest from vellum_erased_users where digest = ${digest}`);
     if (erasure) throw new AgentError("owner_gone", "A key is tied to a user who was erased.");
   }
   for (const id of new Set(puts.flatMap(({ conversationId }) => conversationId ?? []))) {
-    const [conversation] = yield* lockConversation({ id, change: false });
-    if (!conversation) {
+    if (!(yield* lockConversation(id, "keep"))) {
       throw new AgentError("owner_gone", "A key is tied to a conversation that does not exist.");
     }
   }
 }
 
-function toEntry({ key, value, version }: Pick<ValueRow, "key" | "value" | "version">): StoreEntry {
+function toEntry({ key, value, version }: ValueRow): StoreEntry {
   return { key, value: JSON.parse(value), version };
 }

@@ -12,6 +12,7 @@ const HOOKS: Record<HookName, true> = {
   "turn-begin": true,
   "user-prompt-submit": true,
   "pre-model-call": true,
+  "model-text": true,
   "post-model-call": true,
   "pre-tool-use": true,
   "post-tool-use": true,

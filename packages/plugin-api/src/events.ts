@@ -25,6 +25,7 @@ export type StoredEvent =
 /** An event that only present listeners hear. */
 export type LiveEvent =
   | DeltaEvent
+  | ToolInputDeltaEvent
   | ReplyDiscardedEvent
   | ToolOutputEvent
   | HookEvent
@@ -74,7 +75,7 @@ export interface MessageEvent extends BaseStoredEvent {
   readonly isHidden: boolean;
 }
 
-/** A model call has been answered. */
+/** A model call has been answered, or has cost something without being answered. */
 export interface ModelCallEvent extends BaseStoredEvent {
   /** Identifies the event. */
   readonly type: "model_call";
@@ -86,8 +87,14 @@ export interface ModelCallEvent extends BaseStoredEvent {
   readonly profile: string;
   /** The provider's word for why the reply ended. */
   readonly stopReason: string | null;
-  /** Its tokens. */
+  /** Its tokens and cost. */
   readonly usage: Usage;
+  /** Set if the call was cancelled, or broke off, before its reply was complete. */
+  readonly isIncomplete?: true;
+  /** Set for a summary or a plugin's own call. */
+  readonly isSideCall?: true;
+  /** The plugin whose `reply` stood in for the model's. */
+  readonly plugin?: string;
 }
 
 /** A call has passed the gates or been stopped by them. Its `tool_result` follows. */
@@ -183,6 +190,8 @@ export interface RunEndEvent extends BaseStoredEvent {
   readonly approvals: readonly Approval[];
   /** The typed answer, if one was asked for and given. */
   readonly output?: Json;
+  /** A plugin's words for the end user, if the run ended as `refused`. */
+  readonly refusal?: string;
 }
 
 /** A run ended without an error; it may have been cancelled. */
@@ -199,6 +208,10 @@ export interface ErrorData {
   readonly message: string;
   /** Set when a provider failed. */
   readonly kind?: ProviderErrorKind;
+  /** With the code `aborted_by_hook` or `refused`: who stopped the work. */
+  readonly plugin?: string;
+  /** With `plugin`: its `abortReason` or `refusal`, or how its hook failed. */
+  readonly reason?: string;
 }
 
 /** A run ended with an error. */
@@ -214,6 +227,18 @@ export interface DeltaEvent extends RunIds {
   /** Identifies the event. */
   readonly type: "text_delta" | "thinking_delta";
   /** To be added to what came before. */
+  readonly text: string;
+}
+
+/** More of a call's arguments, as the model writes them. No hook or gate has seen them. */
+export interface ToolInputDeltaEvent extends RunIds {
+  /** Identifies the event. */
+  readonly type: "tool_input_delta";
+  /** The call's id, which it keeps in the `message` that follows. */
+  readonly toolUseId: string;
+  /** The tool's name. */
+  readonly name: string;
+  /** JSON text, to be added to what came before. A call's first delta may be empty. */
   readonly text: string;
 }
 

@@ -1,4 +1,4 @@
-import type { Message } from "./messages.js";
+import type { ContentBlock, Message } from "./messages.js";
 import type { LLMCallSite, ModelSettings, RunError, Usage } from "./models.js";
 import type { HookName } from "./plugin.js";
 import type { AgentLoopExitReason, RunScope } from "./runs.js";
@@ -103,12 +103,14 @@ export interface OperationOutcome {
   readonly error?: RunError;
   /** Why a run ended. */
   readonly exitReason?: AgentLoopExitReason;
-  /** The tokens of a model attempt, or of a run's turn so far. */
+  /** Of a model attempt, even one that was cancelled or broke off, or of a run's turn so far. */
   readonly usage?: Usage;
   /** The model that answered an attempt. */
   readonly model?: string;
   /** Why an attempt's reply ended. */
   readonly stopReason?: string | null;
+  /** An attempt's reply before any hook. It may hold what a redactor will remove: do not export it. */
+  readonly content?: ReadonlyArray<ContentBlock>;
   /** What a hook committed. */
   readonly changes?: readonly HookChange[];
 }

@@ -26,7 +26,7 @@ export interface ModelSettings {
   providerOptions?: Record<string, Record<string, unknown>>;
 }
 
-/** Tokens, as the provider counted them. */
+/** Tokens, as the provider counted them, and what they cost. */
 export interface Usage {
   /** The whole prompt, cached tokens included. */
   readonly inputTokens: number;
@@ -36,6 +36,10 @@ export interface Usage {
   readonly cacheReadTokens?: number;
   /** The part of `inputTokens` that was written to the prompt cache. */
   readonly cacheWriteTokens?: number;
+  /** In US dollars. Absent if the price of any counted call is unknown. */
+  readonly costUsd?: number;
+  /** Set if some of the tokens are the runtime's estimate, because the vendor did not report them. */
+  readonly isEstimated?: true;
 }
 
 /** How a provider call failed. Only `rate_limit` and `unavailable` are retried. */
@@ -48,6 +52,10 @@ export interface RunError extends Error {
   readonly code?: string;
   /** Set when a provider failed. */
   readonly kind?: ProviderErrorKind;
+  /** With the code `aborted_by_hook`: who stopped the run. */
+  readonly plugin?: string;
+  /** With `plugin`: its `abortReason`, or how its hook failed. */
+  readonly reason?: string;
 }
 
 /** A model that the embedder configured. */

@@ -6,7 +6,7 @@ import type {
   InitContext,
   ShutdownContext,
 } from "./contexts/lifecycle.js";
-import type { PostModelCallContext, PreModelCallContext } from "./contexts/model.js";
+import type { ModelTextContext, PostModelCallContext, PreModelCallContext } from "./contexts/model.js";
 import type { PostEventContext, PostToolUseContext, PreToolUseContext } from "./contexts/tool.js";
 import type { StopContext, TurnContext, UserInputContext, UserPromptSubmitContext } from "./contexts/turn.js";
 import type { Instrument } from "./instrument.js";
@@ -24,6 +24,8 @@ export interface HookContexts {
   "user-prompt-submit": UserPromptSubmitContext;
   /** A model is about to be called. */
   "pre-model-call": PreModelCallContext;
+  /** More of a reply's text has arrived, and nobody has been shown it yet. */
+  "model-text": ModelTextContext;
   /** A model has replied, or its provider has refused. */
   "post-model-call": PostModelCallContext;
   /** A tool call needs a verdict. */

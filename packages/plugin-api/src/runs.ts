@@ -1,5 +1,12 @@
 import type { JsonObject } from "./messages.js";
 
+/**
+ * Types the `context` of `send` and of every scope. Add your fields by declaration merging:
+ * `declare module "@vellumai/plugin-api" { interface CallerContext { tenant: string } }`.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be merged into
+export interface CallerContext {}
+
 /** Where and for whom a hook or tool is running. */
 export interface RunScope {
   /** The conversation; a subagent has its own. */
@@ -15,7 +22,7 @@ export interface RunScope {
   /** What the conversation was created with. A subagent has its parent's. */
   readonly metadata: JsonObject;
   /** What the caller passed to `send`. It survives queues and restarts, and reaches no model or event. */
-  readonly context: JsonObject;
+  readonly context: Readonly<CallerContext> & JsonObject;
 }
 
 /** Why a run ended. Stored and sent as spelled here; minor releases add more. */
@@ -46,6 +53,10 @@ export type AgentLoopExitReason =
   | "error"
   /** A hook set `abortReason`, or failed closed. */
   | "aborted_by_hook"
+  /** A hook set `refusal`. */
+  | "refused"
+  /** The turn has cost as much as it may. */
+  | "cost_limit_reached"
   /** A call waits for a person's answer. */
   | "awaiting_approval"
   /** The run made as many model calls as it may. */

@@ -16,8 +16,8 @@ type Writable<T> = {
 type Expect<T extends true> = T;
 
 interface WritableFields {
-  "user-input": "content";
-  "user-prompt-submit": "latestMessages";
+  "user-input": "content" | "refusal";
+  "user-prompt-submit": "latestMessages" | "refusal";
   "pre-model-call":
     | "systemPrompt"
     | "modelProfile"
@@ -25,7 +25,10 @@ interface WritableFields {
     | "messages"
     | "toolNames"
     | "settings"
-    | "abortReason";
+    | "abortReason"
+    | "refusal"
+    | "reply";
+  "model-text": "text" | "hold";
   "post-model-call": "content" | "messages" | "decision";
   "pre-tool-use": "call" | "decision";
   "post-tool-use": "toolResponse" | "additionalContext";

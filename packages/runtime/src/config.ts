@@ -10,6 +10,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   modelIdleTimeoutMs: 120_000,
   leaseMs: 15_000,
   maxSteps: 200,
+  maxTurnCostUsd: Number.POSITIVE_INFINITY,
   maxRetries: 2,
   retryDelayMs: 500,
   maxPromptBytes: 32 * 1024 * 1024,
@@ -26,6 +27,7 @@ const limitsShape = z.strictObject({
   modelIdleTimeoutMs: durationShape,
   leaseMs: durationShape,
   maxSteps: positive,
+  maxTurnCostUsd: z.custom((value) => typeof value === "number" && value > 0, "expected dollars above 0"),
   maxRetries: count,
   retryDelayMs: count,
   maxPromptBytes: positive,
@@ -55,7 +57,7 @@ const profileShape = z.strictObject({
 
 const optionsShape = z.strictObject({
   profiles: z.record(z.string(), profileShape),
-  systemPrompt: z.optional(z.nullable(z.string())),
+  systemPrompt: z.optional(z.union([z.nullable(z.string()), functionShape], "expected text or a function")),
   tools: z.optional(z.array(z.unknown())),
   plugins: z.optional(z.array(z.unknown())),
   store: z.optional(z.object({ open: functionShape, close: functionShape })),

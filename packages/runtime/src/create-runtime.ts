@@ -16,6 +16,7 @@ import { DataFolders } from "./host/data-folders.js";
 import { pluginInstaller } from "./host/start-plugin.js";
 import { Listeners } from "./listeners.js";
 import { createLogger } from "./logger.js";
+import { loadPrices } from "./model/prices.js";
 import { Profiles } from "./model/profiles.js";
 import { PluginRegistry } from "./plugins/registry.js";
 import { memoryStore } from "./store/memory/index.js";
@@ -36,6 +37,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     listeners.emit(event);
   };
   const profiles = new Profiles(options.profiles);
+  await loadPrices(profiles, limits);
   const folders = new DataFolders(options.pluginDataDir);
   const services: PipelineServices = {
     emit,
@@ -59,7 +61,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     emit,
     profiles,
     plugins: new PluginRegistry(options.tools ?? [], services, install),
-    systemPrompt: options.systemPrompt?.toWellFormed() ?? null,
+    systemPrompt: options.systemPrompt,
     workingDir: typeof workingDir === "string" ? () => workingDir : workingDir,
   };
   const scheduler: Scheduler = new Scheduler(engine, options.dispatch);

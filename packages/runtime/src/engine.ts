@@ -1,5 +1,5 @@
 import type { RunScope, RuntimeEvent } from "@vellumai/plugin-api";
-import type { Limits, Logger } from "./api/options.js";
+import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
 import type { Store } from "./store/store.js";
@@ -11,7 +11,7 @@ export interface Engine {
   readonly plugins: PluginRegistry;
   readonly limits: Limits;
   readonly logger: Logger;
-  readonly systemPrompt: string | null;
+  readonly systemPrompt: RuntimeOptions["systemPrompt"];
   readonly workingDir: (scope: RunScope) => string;
   readonly emit: (event: RuntimeEvent) => void;
 }

@@ -46,7 +46,14 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
   const lists = { messages: asked, messagesView: asked };
 
   return {
-    "user-input": { conversationId, userId, content: [{ type: "text", text: prompt }] },
+    "user-input": {
+      conversationId,
+      userId,
+      metadata: scope.metadata,
+      context: scope.context,
+      content: [{ type: "text", text: prompt }],
+      refusal: null,
+    },
     "turn-begin": { ...run, isResumed: false },
     "user-prompt-submit": {
       ...turn,
@@ -55,6 +62,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       prompt,
       originalMessages: asked,
       latestMessages: asked,
+      refusal: null,
     },
     "pre-model-call": {
       ...model,
@@ -65,11 +73,15 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       toolNames: [],
       settings: {},
       abortReason: null,
+      refusal: null,
+      reply: null,
       isFailover: false,
     },
+    "model-text": { ...run, callSite: "mainAgent", text: "Hello to you.", hold: 0, isFinal: true },
     "post-model-call": {
       ...model,
       ...lists,
+      isSideCall: false,
       stopReason: given.error ? null : "end_turn",
       usage: { inputTokens: 0, outputTokens: 0 },
       content: given.error ? [] : [{ type: "text", text: "Hello to you." }],

@@ -20,12 +20,31 @@ export interface PreModelCallContext extends RunHookContext {
   settings: ModelSettings;
   /** Setting it skips later hooks and the call, and ends the run as `aborted_by_hook`. */
   abortReason: string | null;
+  /** Setting it says no, in words for the end user. It skips later hooks, and ends the run as `refused`. */
+  refusal: string | null;
+  /** Stands in for the model's reply, at no cost. Later hooks and the gates treat it like any other. */
+  reply: ContentBlock[] | null;
   /** `messages` as earlier hooks left it: frozen, and free to read. */
   readonly messagesView: ReadonlyArray<Message>;
   /** The model that `modelProfile` resolves to, as earlier hooks left it. */
   readonly model: string;
   /** True if an earlier attempt at this call failed on another profile. */
   readonly isFailover: boolean;
+}
+
+/**
+ * `model-text`: on a reply's text as it streams. What the chain lets through is what is shown, returned and
+ * stored. A reply that does not stream gives one final call, and each attempt at a reply starts afresh.
+ */
+export interface ModelTextContext extends RunHookContext {
+  /** Why the model was called. */
+  readonly callSite: LLMCallSite | null;
+  /** What this plugin held back last time, followed by what is new. */
+  text: string;
+  /** How much of the end of `text` waits for the next call. Starts at 0, and never splits a character. */
+  hold: number;
+  /** True on a reply's last call, which holds nothing back. A cancelled or broken reply has none. */
+  readonly isFinal: boolean;
 }
 
 /** Whether to ask the model again. */
@@ -35,6 +54,8 @@ export type PostModelCallDecision = "stop" | "continue";
 export interface PostModelCallContext extends RunHookContext {
   /** Why the model was called. */
   readonly callSite: LLMCallSite | null;
+  /** True for a summary or a plugin's own call, whose reply is no part of the turn. */
+  readonly isSideCall: boolean;
   /** The provider's word for why the reply ended; null on a rejection. */
   readonly stopReason: string | null;
   /** Set only on a rejection, when `content` is empty. */
@@ -43,7 +64,7 @@ export interface PostModelCallContext extends RunHookContext {
   readonly messagesView: ReadonlyArray<Message>;
   /** The model that answered, as the provider reported it. */
   readonly model: string;
-  /** This call's tokens; zero on a rejection. */
+  /** This call's tokens and cost, with those of its attempts that broke off. */
   readonly usage: Usage;
   /** The reply that is stored, shown and executed. An added `tool_use` is gated and run like any other. */
   content: ContentBlock[];

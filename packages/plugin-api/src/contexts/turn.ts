@@ -1,6 +1,6 @@
-import type { ContentBlock, Message } from "../messages.js";
+import type { ContentBlock, JsonObject, Message } from "../messages.js";
 import type { RunError } from "../models.js";
-import type { AgentLoopExitReason } from "../runs.js";
+import type { AgentLoopExitReason, RunScope } from "../runs.js";
 import type { BaseHookContext, RunHookContext } from "./base.js";
 
 /** `user-input`: runs before the message is stored anywhere, so this is where to redact it. */
@@ -9,8 +9,14 @@ export interface UserInputContext extends BaseHookContext {
   readonly conversationId: string;
   /** Who sent it, or null. */
   readonly userId: string | null;
+  /** The conversation's metadata, or what it is about to be created with. */
+  readonly metadata: JsonObject;
+  /** What the caller passed to `send`. */
+  readonly context: RunScope["context"];
   /** What will be stored. It cannot be left empty. */
   content: ContentBlock[];
+  /** Setting it says no, in words for the end user. It skips later hooks, and `send` rejects with the code `refused`. */
+  refusal: string | null;
 }
 
 /** `user-prompt-submit`: runs once a turn, before its first model call. */
@@ -36,6 +42,8 @@ export interface UserPromptSubmitContext extends RunHookContext {
   readonly originalMessages: ReadonlyArray<Message>;
   /** Becomes the model history. The transcript never changes. */
   latestMessages: Message[];
+  /** Setting it says no, in words for the end user. It skips later hooks, and ends the run as `refused`. */
+  refusal: string | null;
 }
 
 /** `turn-begin` and `turn-end`: they bracket every run. A failure in either is only reported. */

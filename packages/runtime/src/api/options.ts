@@ -5,7 +5,8 @@ import type { Store } from "../store/store.js";
 export interface RuntimeOptions {
   /** The models, by key. The first is active. */
   profiles: Readonly<Record<string, Profile>>;
-  systemPrompt?: string | null;
+  /** A function is called once a run. The prompt cache stays warm for as long as it gives the same text. */
+  systemPrompt?: string | null | ((scope: RunScope) => string | null | Promise<string | null>);
   tools?: readonly ToolDefinition[];
   plugins?: readonly (Plugin | LoadedPlugin)[];
   /** In memory by default. The runtime opens it and closes it. */
@@ -35,6 +36,8 @@ export interface Limits {
   leaseMs: number;
   /** Model calls in one run: 200. */
   maxSteps: number;
+  /** What a turn may cost, with its summaries and subagents, before it makes no more calls: no limit. */
+  maxTurnCostUsd: number;
   /** Retries of one model call on one profile: 2. */
   maxRetries: number;
   /** The first wait before a retry, which doubles each time: 500. */

@@ -6,6 +6,7 @@ import type {
   JsonSchema,
   LLMCallSite,
   ModelSettings,
+  RunScope,
   RuntimeEvent,
   TrustClass,
   TypedSchema,
@@ -24,9 +25,13 @@ export interface SendOptions<Output = unknown> {
   /** Cancels the turn. */
   signal?: AbortSignal;
   /** For hooks and tools, as `scope.context`. It is stored with the turn. */
-  context?: JsonObject;
+  context?: RunScope["context"];
   modelProfile?: string;
   settings?: ModelSettings;
+  /** The only tools that this turn is offered and can run; all by default. */
+  toolNames?: readonly string[];
+  /** Replaces `limits.maxSteps` for this turn and its subagents. */
+  maxSteps?: number;
   /** `mainAgent` by default. */
   callSite?: LLMCallSite | null;
   trustClass?: TrustClass;
@@ -58,6 +63,8 @@ export interface TurnResult<Output = unknown> extends TurnIds {
   /** What the turn waits for; empty unless it ended as `awaiting_approval`. */
   readonly approvals: readonly Approval[];
   readonly error?: AgentError;
+  /** A plugin's words for the end user, if the turn ended as `refused`. */
+  readonly refusal?: string;
   /** The validated answer, if `output` was asked for and the turn got that far. */
   readonly output?: Output;
 }

@@ -24,7 +24,7 @@ export function budgetOf(run: Run): Budget {
   const window = route.maxInputTokens;
   const output = options.settings.maxOutputTokens ?? route.settings.maxOutputTokens;
   const limit = window - Math.min(output ?? Math.min(DEFAULT_OUTPUT_TOKENS, window / 8), window / 2);
-  const base = run.catalog.tokens + promptOf(engine.systemPrompt).tokens;
+  const base = run.catalog.tokens + promptOf(run.systemPrompt).tokens;
   // What hooks made of the last request is the best guess, unless the tools have changed since.
   const isLikeLast = state.sent?.tools[0]?.[1] === run.catalog.digest;
   const overhead = (isLikeLast ? (state.sent?.overhead ?? base) : base) * state.tokenScale;

@@ -67,7 +67,7 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
     },
     modelCalls: async (id) => readModelCalls(store, (await find(id)).id),
     compact: (id, options = {}) =>
-      exclusively(id, (session) => compactNow(scheduler.runner, session, options)),
+      exclusively(id, (session) => compactNow(engine.store, scheduler.runner, session, options)),
     async rewind(id, turnId) {
       checkId("turn id", turnId);
       await exclusively(id, (session) => rewind(store, session, turnId));

@@ -85,8 +85,16 @@ export class TurnHandle {
   }
 
   settle(end: RunEnd): void {
-    const { conversationId, turnId, exitReason, text, usage, approvals } = end;
-    const result: TurnResult = { conversationId, turnId, exitReason, text, usage, approvals };
+    const { conversationId, turnId, exitReason, text, usage, approvals, refusal } = end;
+    const result: TurnResult = {
+      conversationId,
+      turnId,
+      exitReason,
+      text,
+      usage,
+      approvals,
+      ...(refusal && { refusal }),
+    };
     this.accept();
     if (end.type === "turn_failed") this.#result.resolve({ ...result, error: fromErrorData(end.error) });
     else this.#result.resolve(end.output === undefined ? result : this.#withOutput(result, thaw(end.output)));

@@ -11,7 +11,8 @@ import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
 import type { Session } from "./session.js";
 
 /** Summarises the whole model history, between turns. */
-export function compactNow(
+export async function compactNow(
+  store: Store,
   runner: Runner,
   session: Session,
   { instructions, signal }: { instructions?: string; signal?: AbortSignal },
@@ -23,9 +24,13 @@ export function compactNow(
       `Conversation "${conversation.id}" has an unfinished turn. Resume or cancel it first.`,
     );
   }
-  return runner.within(session, randomId(), DEFAULT_TURN_OPTIONS, async (run) => {
+  // Hooks get the last turn's context, and the summary goes to the model that it chose.
+  const [last] = await readLog(store, conversation.id, { types: ["turn_opened"], reverse: true, limit: 1 });
+  const options = last?.type === "turn_opened" ? last.options : DEFAULT_TURN_OPTIONS;
+  return runner.within(session, randomId(), options, async (run) => {
     const unlink = onAbort(signal, run.cancellation);
     try {
+      await run.loadSystemPrompt();
       return await compactBySummary(run, {
         trigger: "manual",
         tailTokens: null,

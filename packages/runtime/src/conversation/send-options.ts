@@ -1,4 +1,4 @@
-import type { ContentBlock } from "@vellumai/plugin-api";
+import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { SendOptions } from "../api/turn.js";
 import type { Engine } from "../engine.js";
@@ -21,6 +21,8 @@ const sendShape = z.partial(
     context: objectShape,
     modelProfile: z.string(),
     settings: rule.settingsShape,
+    toolNames: z.array(z.string()),
+    maxSteps: z.int().check(z.positive()),
     callSite: z.nullable(idShape),
     trustClass: z.enum(["guardian", "trusted_contact", "unverified_contact", "unknown"]),
     isNonInteractive: z.boolean(),
@@ -42,7 +44,7 @@ export const DEFAULT_TURN_OPTIONS: TurnOptions = Object.freeze({
   trustClass: "unknown",
   isNonInteractive: false,
   isHiddenPrompt: false,
-  supportsDynamicUi: true,
+  supportsDynamicUi: false,
   messageKind: null,
   whenBusy: "handoff",
   whenPending: "decline",
@@ -53,7 +55,7 @@ export const DEFAULT_TURN_OPTIONS: TurnOptions = Object.freeze({
 export interface CheckedSend {
   readonly content: readonly ContentBlock[];
   readonly options: TurnOptions;
-  readonly metadata: TurnOptions["context"];
+  readonly metadata: JsonObject;
   readonly outputSchema: CompiledSchema | undefined;
 }
 
@@ -79,6 +81,8 @@ export function checkSend(engine: Engine, input: SendOptions): CheckedSend {
         "modelProfile",
       ]);
     }
+    const stranger = given.toolNames?.find((name) => !engine.plugins.current.catalog.get(name));
+    if (stranger !== undefined) throw new Malformed(`there is no tool "${stranger}"`, ["toolNames"]);
     const outputSchema = output === undefined ? undefined : field("output", () => compileSchema(output));
     return {
       content: field("prompt", () => checkPrompt(prompt, engine.limits.maxPromptBytes)),

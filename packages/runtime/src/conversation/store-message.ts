@@ -1,6 +1,7 @@
 import type { ContentBlock } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
 import { randomId } from "../history/ids.js";
+import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { type Cancellation, onAbort } from "../waiting/cancellation.js";
 import { foreignError, fullError } from "./refusals.js";
@@ -25,7 +26,8 @@ export async function storeMessage(
   // The store checks this too, but hooks must not see a stranger's words under the owner's conversation.
   const existing = hasHooks ? await engine.store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
-  const content = hasHooks ? await vetInput(engine, message, cancellation, signal) : message.content;
+  const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
+  const content = hasHooks ? await vetInput(engine, input, cancellation, signal) : message.content;
   cancellation.throwIfCancelled();
 
   const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
@@ -38,7 +40,7 @@ export async function storeMessage(
 
 async function vetInput(
   { plugins }: Engine,
-  { conversationId, turnId, userId, content }: NewMessage,
+  { conversationId, turnId, userId, metadata, options, content }: NewMessage,
   cancellation: Cancellation,
   signal: AbortSignal | undefined,
 ): Promise<readonly ContentBlock[]> {
@@ -46,7 +48,8 @@ async function vetInput(
   const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, cancellation };
   const unlink = onAbort(signal, cancellation);
   try {
-    return (await dispatch(site, "user-input", { conversationId, userId, content })).values.content;
+    const fields = { conversationId, userId, metadata, context: options.context, content, refusal: null };
+    return (await dispatch(site, "user-input", fields)).values.content;
   } finally {
     unlink();
     plugins.release(set);

@@ -11,6 +11,7 @@ export type ErrorCode =
   | "conversation_exists"
   | "conversation_forbidden"
   | "conversation_not_found"
+  | "cost_limit_reached"
   | "inbox_full"
   | "internal"
   | "invalid_config"
@@ -23,6 +24,7 @@ export type ErrorCode =
   | "owner_gone"
   | "plugin_init_failed"
   | "provider_error"
+  | "refused"
   | "runtime_closed"
   | "step_limit_reached"
   | "store_failed"
@@ -31,14 +33,24 @@ export type ErrorCode =
 
 const BRAND = Symbol.for("@vellumai/runtime.error");
 
+export interface AgentErrorOptions extends ErrorOptions {
+  plugin?: string;
+  reason?: string;
+}
+
 /** Every error that the runtime raises. */
 export class AgentError extends Error {
   override readonly name: string = "AgentError";
   readonly code: ErrorCode;
+  /** With the code `aborted_by_hook` or `refused`: who stopped the work. */
+  declare readonly plugin?: string;
+  /** With `plugin`: its `abortReason` or `refusal`, or how its hook failed. */
+  declare readonly reason?: string;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: AgentErrorOptions) {
     super(message, options);
     this.code = code;
+    if (options?.plugin) Object.assign(this, { plugin: options.plugin, reason: options.reason });
     Object.defineProperty(this, BRAND, { value: true });
   }
 
@@ -94,6 +106,7 @@ export function toErrorData(error: AgentError): ErrorData {
     code: error.code,
     message: error.message.toWellFormed(),
     ...(kind && { kind }),
+    ...(error.plugin && { plugin: error.plugin, reason: error.reason }),
   });
   originals.set(data, error);
   return data;
@@ -104,7 +117,7 @@ export function fromErrorData(data: ErrorData): AgentError {
   const { code, message, kind } = data;
   const original = originals.get(data);
   if (original) return original;
-  return kind ? new ProviderError(message, { kind }) : new AgentError(code as ErrorCode, message);
+  return kind ? new ProviderError(message, { kind }) : new AgentError(code as ErrorCode, message, data);
 }
 
 /** A frozen copy for plugins, so that none can change the error that the caller gets. */

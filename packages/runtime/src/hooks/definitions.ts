@@ -21,9 +21,9 @@ export interface HookDefinition<Name extends HookName = HookName> {
 /** To add a hook: a context type in the contract, a row here, and a call to `dispatch`. */
 export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
   init: { failsClosed: true },
-  "user-input": { writable: { content: rule.prompt } },
+  "user-input": { writable: { content: rule.prompt, refusal: rule.textOrNull } },
   "turn-begin": {},
-  "user-prompt-submit": { writable: { latestMessages: rule.messages } },
+  "user-prompt-submit": { writable: { latestMessages: rule.messages, refusal: rule.textOrNull } },
   "pre-model-call": {
     writable: {
       systemPrompt: rule.textOrNull,
@@ -33,8 +33,11 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
       toolNames: rule.shrinkingNames,
       settings: rule.settings,
       abortReason: rule.textOrNull,
+      refusal: rule.textOrNull,
+      reply: rule.blocksOrNull,
     },
   },
+  "model-text": { writable: { text: rule.text, hold: rule.count } },
   "post-model-call": {
     writable: { content: rule.blocks, messages: rule.messages, decision: rule.replyDecision },
   },

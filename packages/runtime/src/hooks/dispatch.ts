@@ -24,13 +24,11 @@ export interface DispatchOptions<Name extends HookName> {
   readonly guards?: readonly string[];
   /** Brings readonly fields into step with a commit. */
   readonly derive?: (values: HookValues<Name>) => Partial<HookValues<Name>>;
-  /** Skips the remaining hooks once a commit makes it true. */
-  readonly until?: (values: HookValues<Name>) => boolean;
 }
 
 /**
- * Runs a chain, each hook as a transaction on what the earlier ones committed. Throws `Cancelled`, or an
- * `aborted_by_hook` error when a hook fails closed.
+ * Runs a chain, each hook as a transaction on what the earlier ones committed. Throws `Cancelled`, a
+ * `refused` error when a hook says no, or an `aborted_by_hook` one when it aborts or fails closed.
  */
 export async function dispatch<Name extends HookName>(
   site: HookSite,
@@ -58,9 +56,20 @@ export async function dispatch<Name extends HookName>(
     for (const { field, after } of changes) committed[field] = after;
     values = Object.assign(committed, options?.derive?.(committed as HookValues<Name>)) as HookValues<Name>;
     edits = edits.concat(changes.map((change) => ({ ...change, plugin: hook.plugin })));
-    if (options?.until?.(values)) break;
+    throwIfStopped(hook, committed);
   }
   return { values, edits };
+}
+
+function throwIfStopped({ plugin }: BoundHook, { refusal, abortReason }: Record<string, unknown>): void {
+  if (typeof refusal === "string") {
+    const reason = refusal.trim() || "This request was declined.";
+    throw new AgentError("refused", reason, { plugin, reason });
+  }
+  if (typeof abortReason === "string") {
+    const message = `Plugin "${plugin}" stopped the model call: ${abortReason}`;
+    throw new AgentError("aborted_by_hook", message, { plugin, reason: abortReason });
+  }
 }
 
 function traced(site: HookSite, hook: BoundHook, values: object): Promise<readonly HookChange[]> {
@@ -115,5 +124,7 @@ function failClosed({ plugin, name }: BoundHook, failure: HookFailure): AgentErr
   const message = `The ${name} hook of plugin "${plugin}" ${VERBS[failure.kind]}, and must not be skipped.`;
   return new AgentError("aborted_by_hook", `${message} This error's cause has the details.`, {
     cause: failure,
+    plugin,
+    reason: `Its ${name} hook ${VERBS[failure.kind]}.`,
   });
 }

@@ -29,11 +29,15 @@ export const settingsShape = z.strictObject({
   providerOptions: z.optional(z.record(z.string(), objectShape)),
 });
 
+export const text: FieldRule = shaped(z.string());
+export const count: FieldRule = shaped(z.int().check(z.nonnegative()));
 export const textOrNull: FieldRule = shaped(z.nullable(z.string()));
 export const settings: FieldRule = shaped(settingsShape);
 export const replyDecision: FieldRule = shaped(z.enum(["stop", "continue"]));
 export const messages: FieldRule<readonly Message[]> = sealMessages;
 export const blocks: FieldRule<readonly ContentBlock[]> = sealBlocks;
+export const blocksOrNull: FieldRule<readonly ContentBlock[] | null> = (draft, base) =>
+  draft === null ? null : sealBlocks(draft, base ?? undefined);
 
 export const toolDecision: FieldRule = shaped(
   z.discriminatedUnion("type", [

@@ -10,7 +10,7 @@ import type { Run } from "./run.js";
 
 /** The closing events of a run, or of a queued turn that never had one. */
 export function closingEvents(
-  { reason: exitReason, error, approvals = NONE, output }: Exit,
+  { reason: exitReason, error, approvals = NONE, output, refusal }: Exit,
   turn: TurnProgress | null,
 ): NewEntry[] {
   const end = {
@@ -18,6 +18,7 @@ export function closingEvents(
     text: turn?.text ?? "",
     usage: turn?.usage ?? NO_USAGE,
     approvals: Object.freeze(approvals),
+    ...(refusal !== undefined && { refusal }),
   };
   const last: NewEntry = error
     ? { type: "turn_failed", ...end, error: toErrorData(error) }

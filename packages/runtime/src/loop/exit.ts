@@ -9,12 +9,14 @@ export interface Exit {
   readonly error?: AgentError;
   readonly approvals?: readonly Approval[];
   readonly output?: Json;
+  readonly refusal?: string;
 }
 
 export function exitFor(run: Run, thrown: unknown): Exit {
   if (run.journal.failure) return { reason: "error", error: run.journal.failure };
   if (thrown instanceof Cancelled) return { reason: run.exitIfCancelled };
   const error = toAgentError(thrown, "internal", "The run failed unexpectedly");
+  if (error.code === "refused") return { reason: "refused", refusal: error.message };
   if (error.code === "aborted_by_hook" || error.code === "step_limit_reached") {
     return { reason: error.code, error };
   }

@@ -17,6 +17,7 @@ export type Phase = "model" | "tools" | "answer";
  */
 export async function loop(run: Run): Promise<Exit> {
   const { state, turn } = run;
+  await run.loadSystemPrompt();
   if (!turn.isSubmitted) {
     run.cancellation.throwIfCancelled();
     if (isNearlyFull(run)) await makeRoom(run, "turn_start");

@@ -21,6 +21,7 @@ export async function submitPrompt(run: Run): Promise<void> {
       messageKind: options.messageKind ?? undefined,
       originalMessages: history.messages,
       latestMessages: history.messages,
+      refusal: null,
     });
     adoptEdits(run, "user-prompt-submit", "latestMessages", edits);
   }

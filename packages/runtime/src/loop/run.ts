@@ -8,6 +8,7 @@ import type {
   RuntimeEvent,
 } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
+import { toAgentError } from "../errors/errors.js";
 import type { NewEntry, Stamp } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
@@ -25,6 +26,7 @@ import type { CompiledSchema } from "../plugins/schema.js";
 import type { Answer, TurnOptions } from "../store/store.js";
 import type { Ending } from "../tools/results.js";
 import { Cancellation } from "../waiting/cancellation.js";
+import { withDeadline } from "../waiting/deadline.js";
 
 /**
  * `superseded`: a new message declined the approvals, so the run only finishes its tool round.
@@ -65,6 +67,7 @@ export class Run implements SideCaller {
   mode: RunMode = "normal";
   /** The caller's own schema for a typed answer, if the caller is in this process. */
   outputSchema: CompiledSchema | undefined;
+  systemPrompt: string | null = null;
   steps = 0;
   recoverySteps = 0;
   outputRetries = 0;
@@ -105,6 +108,20 @@ export class Run implements SideCaller {
   /** The tools that this run may offer now. */
   get catalog(): Catalog {
     return this.plugins.catalog.only(this.options.toolNames);
+  }
+
+  /** Settles `systemPrompt`, which then stays the same for the whole run. */
+  async loadSystemPrompt(): Promise<void> {
+    const { systemPrompt: source, limits } = this.engine;
+    try {
+      const wait = { signal: this.cancellation.signal, ms: limits.hookTimeoutMs };
+      const text =
+        typeof source === "function" ? await withDeadline(() => source(this.scope), wait) : (source ?? null);
+      if (text !== null && typeof text !== "string") throw new Error("it gave neither text nor null.");
+      this.systemPrompt = text?.toWellFormed() ?? null;
+    } catch (thrown) {
+      throw toAgentError(thrown, "invalid_config", "The systemPrompt function failed");
+    }
   }
 
   log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {

@@ -56,11 +56,11 @@ export async function callModel(run: Run): Promise<Phase> {
 function beginStep(run: Run): void {
   run.exitIfCancelled = "aborted_pre_call";
   run.cancellation.throwIfCancelled();
-  const { maxSteps } = run.engine.limits;
+  const { maxSteps = run.engine.limits.maxSteps } = run.options;
   if (run.steps++ >= maxSteps) {
     throw new AgentError(
       "step_limit_reached",
-      `The run made ${maxSteps} model calls (limits.maxSteps). Send a message to go on.`,
+      `The run made ${maxSteps} model calls (maxSteps). Send a message to go on.`,
     );
   }
   closeWithUser(run);
@@ -75,7 +75,7 @@ function planFor(run: Run, stream: ReplyStream): CallPlan {
   const { callSite, modelProfile, settings } = run.options;
   const plan: CallPlan = {
     callSite,
-    systemPrompt: run.engine.systemPrompt,
+    systemPrompt: run.systemPrompt,
     modelProfile,
     settings,
     catalog: run.catalog,

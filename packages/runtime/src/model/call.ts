@@ -91,7 +91,7 @@ export async function exchange(caller: Caller, plan: CallPlan): Promise<Exchange
 /** Runs `post-model-call` on a reply or a rejection. */
 export function vet(
   caller: Caller,
-  { callSite, messages: read }: CallPlan,
+  { callSite, stream, messages: read }: CallPlan,
   { draft, outcome }: Exchange,
 ): Promise<Settled<"post-model-call">> {
   const reply = outcome instanceof Error ? undefined : outcome;
@@ -100,6 +100,7 @@ export function vet(
     conversationId: caller.scope.conversationId,
     scope: caller.scope,
     callSite,
+    isSideCall: stream === null,
     stopReason: reply?.stopReason ?? null,
     messagesView: messages,
     model: reply?.model ?? draft.route.provider.model,

@@ -1,5 +1,4 @@
 import type { Message, ModelRequest, ModelSettings } from "@vellumai/plugin-api";
-import { AgentError } from "../errors/errors.js";
 import { NONE } from "../history/plain.js";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
 import { dispatch, type Edit } from "../hooks/dispatch.js";
@@ -52,22 +51,16 @@ export async function draftWithHooks(
       toolNames: plan.catalog.names,
       settings: plan.settings,
       abortReason: null,
+      refusal: null,
+      reply: null,
       messagesView: messages,
       model: planned.provider.model,
       isFailover: failed.length > 0,
     },
     {
       derive: (next) => ({ messagesView: next.messages, model: routeFor(next.modelProfile).provider.model }),
-      until: (next) => next.abortReason !== null,
     },
   );
-  if (values.abortReason !== null) {
-    const plugin = editsOf("abortReason", edits)[0]?.plugin;
-    throw new AgentError(
-      "aborted_by_hook",
-      `Plugin "${plugin}" stopped the model call: ${values.abortReason}`,
-    );
-  }
   return {
     route: routeFor(values.modelProfile),
     systemPrompt: values.systemPrompt,

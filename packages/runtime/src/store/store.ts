@@ -7,6 +7,7 @@ import type {
   JsonSchema,
   LLMCallSite,
   ModelSettings,
+  RunScope,
   StoreEntry,
   StoreScan,
   StoreWrite,
@@ -164,7 +165,7 @@ export interface LogTable {
 
 /** How a turn was asked for. It stays with the turn through queues and restarts. */
 export interface TurnOptions {
-  readonly context: JsonObject;
+  readonly context: RunScope["context"];
   readonly callSite: LLMCallSite | null;
   readonly modelProfile: string | null;
   readonly settings: ModelSettings;
@@ -177,8 +178,9 @@ export interface TurnOptions {
   readonly whenPending: "decline" | "queue";
   /** What a typed answer must fit. */
   readonly outputSchema: JsonSchema | null;
-  /** The only tools that a subagent has; null for all. */
+  /** The only tools that the turn has; null for all. */
   readonly toolNames: readonly string[] | null;
+  readonly maxSteps?: number;
 }
 
 export interface SendItem {

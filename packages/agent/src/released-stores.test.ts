@@ -1,0 +1,90 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import createMemory from "@vellumai/plugin-memory";
+import { scriptedProvider, toolCall } from "@vellumai/testing";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { describeWith, runSql, tempDatabase, tempFile } from "../../store-sql/src/databases.fixture.js";
+import { optionsWith, readAll, toolsFor } from "../released-stores/tools.mjs";
+import { createAgent } from "./index.js";
+
+const saved = (name) =>
+  gunzipSync(readFileSync(new URL(`../released-stores/format-1/${name}.gz`, import.meta.url)));
+
+function storedByFormat1(kind, restore) {
+  async function open(replies = []) {
+    const [ran, memory] = [[], createMemory()];
+    const model = scriptedProvider(() => replies.shift() ?? "Done.");
+    const tools = toolsFor(ran, { research: (_, ctx) => ctx.spawn({ prompt: "Look into it." }) });
+    const agent = await createAgent({ model, store: await restore(), ...optionsWith(tools, memory) });
+    onTestFinished(() => agent.close());
+    const say = (conversationId, prompt) => agent.send({ conversationId, userId: "user-1", prompt }).result;
+    const lastRequest = () => JSON.stringify(model.requests.at(-1).messages);
+    return { agent, memory, ran, say, lastRequest };
+  }
+
+  test("reads as it did then", async () => {
+    const { agent, memory } = await open();
+    const then = JSON.parse(saved(`${kind}.json`));
+    const now = await readAll(agent, memory);
+    expect(Object.keys(now.conversations).sort()).toEqual(Object.keys(then.conversations).sort());
+    expect(then.memories.length).toBeGreaterThan(150);
+    expect(now).toMatchObject(then);
+  });
+
+  test("goes on from a compaction, and recalls packed memories, notes and imports", async () => {
+    const { say, lastRequest } = await open();
+    await say("compacted", "Go on.");
+    expect(lastRequest()).toContain("six harbour tales");
+    for (const [question, answer] of [
+      ["What is my dog called?", "Biscuit"],
+      ["What is my gate code?", "4417"],
+      ["When did I move to Porto?", "I moved to Porto"],
+    ]) {
+      await say(undefined, question);
+      expect(lastRequest()).toContain(answer);
+    }
+    await say(undefined, "Do I play the oboe?");
+    expect(lastRequest()).not.toContain("I play the oboe.");
+  });
+
+  test.each(["pending", "delegated-pending"])(
+    "runs the call that waits in %s, once",
+    async (conversationId) => {
+      const { agent, ran } = await open();
+      const [{ id }] = await agent.approvals.list({ conversationId });
+      expect(await agent.approvals.resolve(id, { approve: true }).result).toMatchObject({
+        exitReason: "no_tool_calls",
+        text: "Done.",
+      });
+      expect(ran).toEqual(["refund"]);
+    },
+  );
+
+  test("resumes the interrupted turn without repeating its tool, then the message behind it", async () => {
+    const { agent, ran, lastRequest } = await open();
+    await agent.resume("interrupted").result;
+    await expect.poll(lastRequest, { timeout: 20_000 }).toMatch(/may have run.*And tell me\./i);
+    expect(ran).toEqual([]);
+  });
+
+  test("keeps an 'always allow' for that call alone", async () => {
+    const { say, ran } = await open([toolCall("refund", { order: 8 }), toolCall("refund", { order: 10 })]);
+    expect((await say("granted", "Refund orders 8 and 10.")).exitReason).toBe("awaiting_approval");
+    expect(ran).toEqual(["refund"]);
+  });
+}
+
+describe("a SQLite file of format 1", () =>
+  storedByFormat1("sqlite", () => {
+    const file = tempFile();
+    writeFileSync(file, saved("sqlite.db"));
+    return file;
+  }));
+
+describeWith("TEST_DATABASE_URL", "a Postgres database of format 1", () =>
+  storedByFormat1("postgres", async () => {
+    const url = await tempDatabase();
+    await runSql(url, saved("postgres.sql").toString());
+    return url;
+  }),
+);

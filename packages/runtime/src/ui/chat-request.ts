@@ -32,7 +32,7 @@ const messageShape = z.object({
       text: optionalText,
       url: optionalText,
       filename: optionalText,
-      state: optionalText,
+      toolCallId: optionalText,
       approval: z.optional(
         z.object({ id: z.string(), approved: z.optional(z.boolean()), reason: optionalText }),
       ),
@@ -51,6 +51,10 @@ export async function fromChatRequest(
   body: unknown,
   options: ChatRequestOptions = {},
 ): Promise<ChatTurn> {
+  // A session that was not found must not pass for a chat with no owner.
+  if ("userId" in options && options.userId === undefined) {
+    throw new AgentError("invalid_input", "userId is undefined. Name the user, or leave the key out.");
+  }
   const { id, message, isRedo } = checked("invalid_input", "The chat request", () => read(body));
   const conversationId = options.conversationId ?? id;
   if (message.role === "assistant") return answer(runtime, message, { ...options, conversationId });
@@ -139,12 +143,12 @@ async function answer(
   const answers: Answered[] = [];
   let turn: ChatTurn | undefined;
   for (const approval of pending) {
-    const response = message.parts.find((part) => part.approval?.id === approval.id)?.approval;
-    if (response?.approved === undefined) continue;
-    const { approved: approve, reason } = response;
+    const part = message.parts.find((each) => each.approval?.id === approval.id);
+    if (part?.approval?.approved === undefined) continue;
+    const { approved: approve, reason } = part.approval;
     await turn?.result;
     turn = approvals.resolve(approval.id, { approve, by: userId, message: reason ?? undefined, signal });
-    answers.push({ approval, approve });
+    answers.push({ approval, approve, toolCallId: part.toolCallId ?? approval.call.id });
   }
   if (!turn) {
     throw new AgentError(
@@ -156,7 +160,11 @@ async function answer(
   return {
     accepted: last.accepted,
     result: last.result,
-    answers,
+    continuation: {
+      answers,
+      callIds: message.parts.flatMap((part) => part.toolCallId ?? []),
+      approvalIds: message.parts.flatMap((part) => part.approval?.id ?? []),
+    },
     [Symbol.asyncIterator]: () => last[Symbol.asyncIterator](),
   };
 }

@@ -10,6 +10,8 @@ export interface Visibility {
   errorDetails?: boolean;
   /** What hooks broadcast. False by default. */
   broadcasts?: boolean;
+  /** What running tools and subagents report, which `post-tool-use` has not seen. False by default. */
+  progress?: boolean;
 }
 
 /** The event as an end user may see it, or null. Types that are not named here stay private. */
@@ -17,6 +19,7 @@ export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): Run
   switch (event.type) {
     case "turn_started":
     case "text_delta":
+    case "tool_input_delta":
     case "reply_discarded":
     case "tool_call":
     case "approval_requested":
@@ -27,6 +30,8 @@ export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): Run
       return event;
     case "thinking_delta":
       return show.reasoning ? event : null;
+    case "tool_output":
+      return show.progress ? event : null;
     case "hook_event":
       return show.broadcasts ? event : null;
     case "message":
@@ -45,9 +50,12 @@ export function messageForEndUser({ role, content }: Message, show: Visibility =
   return { role, content: content.flatMap((block) => blockForEndUser(block, show)) };
 }
 
-/** Keeps the code, so that a client can still choose its own words. */
+/** Keeps the code, so that a client can still choose its own words. A refusal is written for the user. */
 export function errorForEndUser({ code, message }: ErrorData, show: Visibility = {}): ErrorData {
-  return { code, message: show.errorDetails ? message : `The request failed (${code}).` };
+  return {
+    code,
+    message: show.errorDetails || code === "refused" ? message : `The request failed (${code}).`,
+  };
 }
 
 function blockForEndUser({ providerMetadata: _, ...block }: ContentBlock, show: Visibility): ContentBlock[] {

@@ -6,6 +6,7 @@ export type {
   ToolChunk,
   UIMessage,
   UIMessageChunk,
+  UIMessageChunk7,
   UIMessageMetadata,
   UIMessagePart,
   UIToolPart,
@@ -16,4 +17,4 @@ export {
   toUIMessageStreamResponse,
   type UIStreamOptions,
 } from "./stream.js";
-export type { Answered } from "./translator.js";
+export type { Answered, Continuation } from "./translator.js";

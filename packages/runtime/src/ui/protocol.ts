@@ -1,15 +1,22 @@
 /** The part of the AI SDK's UI message protocol that we speak. Each type fits the SDK's own. */
 
-export type FinishReason = "stop" | "length" | "tool-calls" | "error" | "other";
+export type FinishReason = "stop" | "length" | "content-filter" | "tool-calls" | "error" | "other";
 
-/** The protocol cannot take text back, so a part that was not kept ends with this mark. */
-export const DISCARDED = { vellum: { discarded: true } } as const;
+/** Ends a part that was not kept, for a client that cannot drop it. */
+export const DISCARDED = { providerMetadata: { vellum: { discarded: true } } } as const;
+
+/** Ends the text in which a plugin said no. */
+export const REFUSAL = { providerMetadata: { vellum: { refusal: true } } } as const;
+
+type Mark = Partial<typeof DISCARDED | typeof REFUSAL>;
 
 /** What `message.metadata` has in the browser. */
 export interface UIMessageMetadata {
   conversationId?: string;
   turnId?: string;
   exitReason?: string;
+  /** True until the stream has ended. If it stays so, the connection was lost. */
+  isRunning?: boolean;
 }
 
 /** `providerExecuted` tells the client that it is not the one to run the tool. */
@@ -21,20 +28,26 @@ export interface ToolChunk {
 export type UIMessageChunk =
   | { type: "start"; messageId: string; messageMetadata: UIMessageMetadata }
   | { type: "finish"; finishReason: FinishReason; messageMetadata: UIMessageMetadata }
+  | { type: "message-metadata"; messageMetadata: UIMessageMetadata }
   | { type: "start-step" }
   | { type: "finish-step" }
   | { type: "abort" }
   | { type: "error"; errorText: string }
   | { type: "text-start" | "reasoning-start"; id: string }
   | { type: "text-delta" | "reasoning-delta"; id: string; delta: string }
-  | { type: "text-end" | "reasoning-end"; id: string; providerMetadata?: typeof DISCARDED }
+  | (Mark & { type: "text-end" | "reasoning-end"; id: string })
   | { type: "file"; url: string; mediaType: string }
+  | (ToolChunk & { type: "tool-input-start"; toolName: string })
+  | { type: "tool-input-delta"; toolCallId: string; inputTextDelta: string }
   | (ToolChunk & { type: "tool-input-available"; toolName: string; input: unknown })
-  | (ToolChunk & { type: "tool-output-available"; output: unknown })
-  | (ToolChunk & { type: "tool-output-error"; errorText: string })
+  | (ToolChunk & { type: "tool-output-available"; output: unknown; preliminary?: true })
+  | (ToolChunk & Mark & { type: "tool-output-error"; errorText: string })
   | { type: "tool-output-denied"; toolCallId: string }
   | { type: "tool-approval-request"; toolCallId: string; approvalId: string }
   | { type: `data-${string}`; id?: string; data: unknown; transient?: boolean };
+
+/** With the one chunk that version 6 of the client refuses. */
+export type UIMessageChunk7 = UIMessageChunk | { type: "reset-step" };
 
 export type UIToolPart = ToolChunk & { type: `tool-${string}`; input: unknown } & (
     | { state: "input-available" }

@@ -1,66 +1,132 @@
-import type { ContentBlock } from "@vellumai/plugin-api";
-import { DISCARDED, type UIMessageChunk } from "./protocol.js";
+import type { ContentBlock, ToolInputDeltaEvent } from "@vellumai/plugin-api";
+import { DISCARDED, type UIMessageChunk7 } from "./protocol.js";
 
-type Kind = "text" | "reasoning";
+type Chunks = Generator<UIMessageChunk7>;
+type Kind = (typeof KINDS)[number];
 
-interface Streamed {
+interface Part {
   id: string;
-  text: string;
+  /** What the client has. */
+  shown: string;
+  /** Set after a discard: what the new attempt has said, while that only repeats `shown`. */
+  repeated: string | null;
   isOpen: boolean;
 }
 
 const KINDS = ["reasoning", "text"] as const;
+const DISCARD_NOTICE = "… [discarded]\n\n";
 
-/** Writes a reply's text and reasoning, and squares what streamed with what was kept. */
+/**
+ * Writes one reply as it streams, and squares that with what was kept. A client that knows `reset-step`
+ * drops what was not kept. Any other cannot, so there it is marked, for code and for the reader.
+ */
 export class ReplyWriter {
-  #streamed: Partial<Record<Kind, Streamed>> = {};
+  readonly #canReset: boolean;
+  #parts: Partial<Record<Kind, Part>> = {};
+  /** The calls whose input has begun to stream, and whether this attempt began them. */
+  readonly #calls = new Map<string, { isCurrent: boolean }>();
   #count = 0;
 
+  constructor(canReset: boolean) {
+    this.#canReset = canReset;
+  }
+
   get isStreaming(): boolean {
-    return KINDS.some((kind) => this.#streamed[kind]);
+    return this.#calls.size > 0 || KINDS.some((kind) => this.#parts[kind]);
   }
 
-  *add(kind: Kind, delta: string): Generator<UIMessageChunk> {
-    if (delta === "") return;
-    // Reasoning stops showing as in progress once the answer begins.
-    if (kind === "text") yield* this.#end("reasoning");
-    this.#streamed[kind] ??= { id: "", text: "", isOpen: false };
-    const part = this.#streamed[kind];
-    if (!part.isOpen) {
-      Object.assign(part, { id: `${kind}-${this.#count++}`, isOpen: true });
-      yield { type: `${kind}-start`, id: part.id };
+  *add(kind: Kind, delta: string): Chunks {
+    const part = this.#parts[kind];
+    if (part && part.repeated !== null) {
+      part.repeated += delta;
+      if (!part.shown.startsWith(part.repeated)) yield* this.#show(kind, part.repeated);
+    } else {
+      yield* this.#append(kind, delta);
     }
-    part.text += delta;
-    yield { type: `${kind}-delta`, id: part.id, delta };
   }
 
-  /** Sends what did not stream. Text that a hook replaced is marked as discarded, and the new text follows. */
-  *settle(content: readonly ContentBlock[]): Generator<UIMessageChunk> {
+  *addInput({ toolUseId: toolCallId, name: toolName, text }: ToolInputDeltaEvent): Chunks {
+    if (!this.#calls.get(toolCallId)?.isCurrent) {
+      this.#calls.set(toolCallId, { isCurrent: true });
+      yield { type: "tool-input-start", toolCallId, toolName, providerExecuted: true };
+    }
+    if (text !== "") yield { type: "tool-input-delta", toolCallId, inputTextDelta: text };
+  }
+
+  /** Another attempt follows. */
+  *discard(): Chunks {
+    if (this.#canReset && this.isStreaming) yield* this.#reset();
+    for (const part of Object.values(this.#parts)) part.repeated = "";
+    for (const call of this.#calls.values()) call.isCurrent = false;
+  }
+
+  /** Sends what did not stream, and takes back what a hook replaced. Gives the ids of the calls that stand. */
+  *settle(content: readonly ContentBlock[]): Generator<UIMessageChunk7, ReadonlySet<string>> {
     const kept = {
       reasoning: content.map((block) => (block.type === "thinking" ? block.thinking : "")).join(""),
       text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
     };
+    const keptIds = new Set(content.flatMap((block) => (block.type === "tool_use" ? block.id : [])));
+    const streamedIds = [...this.#calls.keys()];
+    const lostIds = streamedIds.filter((id) => !keptIds.has(id));
+    const isChanged = lostIds.length > 0 || KINDS.some((kind) => !this.#fits(kind, kept[kind]));
+    if (this.#canReset && isChanged) yield* this.#reset();
+
     for (const kind of KINDS) {
-      const sent = this.#streamed[kind]?.text ?? "";
-      if (kept[kind].startsWith(sent)) {
-        yield* this.add(kind, kept[kind].slice(sent.length));
-      } else if (kept[kind].trim() !== sent.trim()) {
-        yield* this.#end(kind, DISCARDED);
-        yield* this.add(kind, kept[kind]);
-      }
+      yield* this.#show(kind, kept[kind]);
       yield* this.#end(kind);
     }
-    this.#streamed = {};
+    for (const toolCallId of lostIds.filter((id) => this.#calls.has(id))) {
+      const errorText = "This call was discarded before it ran.";
+      yield { type: "tool-output-error", toolCallId, errorText, providerExecuted: true, ...DISCARDED };
+    }
+    this.#parts = {};
+    this.#calls.clear();
+    return new Set(streamedIds.filter((id) => keptIds.has(id)));
   }
 
-  discard(): Generator<UIMessageChunk> {
-    return this.settle([]);
+  #fits(kind: Kind, text: string): boolean {
+    const shown = this.#parts[kind]?.shown ?? "";
+    return text.startsWith(shown) || text.trim() === shown.trim();
   }
 
-  *#end(kind: Kind, providerMetadata?: typeof DISCARDED): Generator<UIMessageChunk> {
-    const part = this.#streamed[kind];
+  /** Makes the client's text this, by adding to it if that is enough. */
+  *#show(kind: Kind, text: string): Chunks {
+    const part = this.#parts[kind];
+    if (part) part.repeated = null;
+    if (!this.#fits(kind, text)) {
+      if (part?.isOpen) yield* this.#append(kind, DISCARD_NOTICE);
+      yield* this.#end(kind, DISCARDED);
+      delete this.#parts[kind];
+    }
+    const shown = this.#parts[kind]?.shown ?? "";
+    if (text.startsWith(shown)) yield* this.#append(kind, text.slice(shown.length));
+  }
+
+  *#append(kind: Kind, delta: string): Chunks {
+    if (delta === "") return;
+    // Reasoning stops showing as in progress once the answer begins.
+    if (kind === "text") yield* this.#end("reasoning");
+    this.#parts[kind] ??= { id: "", shown: "", repeated: null, isOpen: false };
+    const part = this.#parts[kind];
+    if (!part.isOpen) {
+      Object.assign(part, { id: `${kind}-${this.#count++}`, isOpen: true });
+      yield { type: `${kind}-start`, id: part.id };
+    }
+    part.shown += delta;
+    yield { type: `${kind}-delta`, id: part.id, delta };
+  }
+
+  *#end(kind: Kind, mark?: typeof DISCARDED): Chunks {
+    const part = this.#parts[kind];
     if (!part?.isOpen) return;
     part.isOpen = false;
-    yield { type: `${kind}-end`, id: part.id, ...(providerMetadata && { providerMetadata }) };
+    yield { type: `${kind}-end`, id: part.id, ...mark };
+  }
+
+  *#reset(): Chunks {
+    this.#parts = {};
+    this.#calls.clear();
+    yield { type: "reset-step" };
   }
 }

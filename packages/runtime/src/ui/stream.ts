@@ -3,15 +3,17 @@ import type { Turn } from "../api/turn.js";
 import { type AgentError, toAgentError } from "../errors/errors.js";
 import { errorForEndUser, eventForEndUser, type Visibility } from "./end-user.js";
 import { replyIdOf } from "./parts.js";
-import type { FinishReason, UIMessageChunk } from "./protocol.js";
-import { type Answered, Translator } from "./translator.js";
+import type { FinishReason, UIMessageChunk, UIMessageChunk7 } from "./protocol.js";
+import { type Continuation, Translator } from "./translator.js";
 
-/** A turn, with the answers that resumed it if a chat request did. */
+/** A turn, with what the client has of it if a chat request answered its approvals. */
 export interface ChatTurn extends Turn {
-  readonly answers?: readonly Answered[];
+  readonly continuation?: Continuation;
 }
 
 export interface UIStreamOptions {
+  /** The major version of `ai` in the browser. With 7, text that was not kept is removed. 6 suits both. */
+  aiVersion?: 6 | 7;
   show?: Visibility;
   /** Hears why the turn failed or could not begin. Text that it returns is what the user reads. */
   onError?: (error: AgentError) => string | void;
@@ -22,13 +24,25 @@ const FINISH_REASONS: Partial<Record<AgentLoopExitReason, FinishReason>> = {
   yield_to_user: "stop",
   max_tokens_reached: "length",
   awaiting_approval: "tool-calls",
+  refused: "content-filter",
 };
+
+/** Proxies close a connection that stays silent. */
+const HEARTBEAT_MS = 15_000;
 
 /** The turn as AI SDK UI message chunks. Cancelling the stream leaves the turn running. */
 export function toUIMessageStream(
   turn: ChatTurn | Promise<ChatTurn>,
+  options?: UIStreamOptions & { aiVersion?: 6 },
+): ReadableStream<UIMessageChunk>;
+export function toUIMessageStream(
+  turn: ChatTurn | Promise<ChatTurn>,
+  options: UIStreamOptions,
+): ReadableStream<UIMessageChunk7>;
+export function toUIMessageStream(
+  turn: ChatTurn | Promise<ChatTurn>,
   options: UIStreamOptions = {},
-): ReadableStream<UIMessageChunk> {
+): ReadableStream<UIMessageChunk7> {
   return streamOf(chunksOf(turn, options));
 }
 
@@ -37,7 +51,7 @@ export function toUIMessageStreamResponse(
   turn: ChatTurn | Promise<ChatTurn>,
   options: UIStreamOptions = {},
 ): Response {
-  return new Response(streamOf(framesOf(chunksOf(turn, options))), {
+  return new Response(streamOf(framesOf(chunksOf(turn, options)), Buffer.from(":\n\n")), {
     headers: {
       "content-type": "text/event-stream",
       "cache-control": "no-cache",
@@ -49,13 +63,19 @@ export function toUIMessageStreamResponse(
 
 async function* chunksOf(
   pending: ChatTurn | Promise<ChatTurn>,
-  { show, onError }: UIStreamOptions,
-): AsyncGenerator<UIMessageChunk> {
+  { aiVersion, show, onError }: UIStreamOptions,
+): AsyncGenerator<UIMessageChunk7> {
+  let isRunning = false;
   try {
     const turn = await pending;
     const { conversationId, turnId } = await turn.accepted;
-    const translator = new Translator(turn.answers);
-    yield { type: "start", messageId: replyIdOf(turnId), messageMetadata: { conversationId, turnId } };
+    const translator = new Translator(aiVersion === 7, turn.continuation);
+    isRunning = true;
+    yield {
+      type: "start",
+      messageId: replyIdOf(turnId),
+      messageMetadata: { conversationId, turnId, isRunning },
+    };
     yield* translator.begin();
     for await (const event of turn) {
       const shown = event.turnId === turnId && eventForEndUser(event, show);
@@ -67,24 +87,28 @@ async function* chunksOf(
     yield* translator.end(result);
     if (!error && exitReason.startsWith("aborted_")) yield { type: "abort" };
     const finishReason = error ? "error" : (FINISH_REASONS[exitReason] ?? "other");
-    yield { type: "finish", finishReason, messageMetadata: { exitReason } };
+    isRunning = false;
+    yield { type: "finish", finishReason, messageMetadata: { exitReason, isRunning } };
     if (error) throw error;
   } catch (thrown) {
     const error = toAgentError(thrown, "internal", "The chat request failed");
+    if (isRunning) yield { type: "message-metadata", messageMetadata: { isRunning: false } };
     yield { type: "error", errorText: onError?.(error) ?? errorForEndUser(error, show).message };
   }
 }
 
-async function* framesOf(chunks: AsyncIterable<UIMessageChunk>): AsyncGenerator<Uint8Array> {
+async function* framesOf(chunks: AsyncIterable<UIMessageChunk7>): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) yield Buffer.from(`data: ${JSON.stringify(chunk)}\n\n`);
   yield Buffer.from("data: [DONE]\n\n");
 }
 
 /** Unlike with `ReadableStream.from`, reading starts at once, and cancelling does not wait for the next item. */
-function streamOf<Item>(items: AsyncGenerator<Item>): ReadableStream<Item> {
+function streamOf<Item>(items: AsyncGenerator<Item>, heartbeat?: Item): ReadableStream<Item> {
   return new ReadableStream({
     async pull(controller) {
-      const { done, value } = await items.next();
+      const beat = (): void => void (controller.desiredSize === 1 && controller.enqueue(heartbeat as Item));
+      const timer = heartbeat && setInterval(beat, HEARTBEAT_MS);
+      const { done, value } = await items.next().finally(() => clearInterval(timer as NodeJS.Timeout));
       if (done) controller.close();
       else controller.enqueue(value);
     },

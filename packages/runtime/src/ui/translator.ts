@@ -1,39 +1,53 @@
 import type { Approval, Message, RuntimeEvent, ToolCall, ToolResultEvent } from "@vellumai/plugin-api";
 import type { TurnResult } from "../api/turn.js";
 import { approverPart, attachmentOf, callOf, outputOf } from "./parts.js";
-import type { UIMessageChunk } from "./protocol.js";
+import { REFUSAL, type UIMessageChunk7 } from "./protocol.js";
 import { ReplyWriter } from "./reply-writer.js";
 
-type Chunks = Generator<UIMessageChunk>;
+type Chunks = Generator<UIMessageChunk7>;
 
 /** An approval that the request behind a stream answered. */
 export interface Answered {
   readonly approval: Approval;
   readonly approve: boolean;
+  /** The part in which the client was asked. */
+  readonly toolCallId: string;
 }
 
-/** Turns one run's events into the chunks of one assistant message. */
-export class Translator {
-  readonly #reply = new ReplyWriter();
-  readonly #answers: readonly Answered[];
-  /** The calls of this step that have no result yet. */
-  readonly #unfinished = new Set<string>();
-  /** The approvals that this run asked for. The client has the earlier ones. */
-  readonly #requested = new Set<string>();
-  #step: "none" | "streaming" | "settled" = "none";
-  #isResumed: boolean;
-  #sawDecline = false;
+/** What the client has of a message that a stream goes on with. */
+export interface Continuation {
+  readonly answers: readonly Answered[];
+  readonly callIds: readonly string[];
+  readonly approvalIds: readonly string[];
+}
 
-  constructor(answers: readonly Answered[] | undefined) {
-    this.#answers = answers ?? [];
-    this.#isResumed = answers !== undefined;
+/** Progress replaces the last, so only its end is sent. */
+const PROGRESS_LENGTH = 2000;
+
+/** Turns the events of a turn, or of its latest run, into the chunks of one assistant message. */
+export class Translator {
+  readonly #reply: ReplyWriter;
+  readonly #continuation: Continuation | undefined;
+  /** The calls that the client has a part for. */
+  readonly #known: Set<string>;
+  /** The calls of this step that have no result yet, with their progress. */
+  readonly #unfinished = new Map<string, string>();
+  readonly #requested = new Map<string, Approval>();
+  /** The declined calls, each with its approval's id if the client has yet to hear of that. */
+  readonly #declined = new Map<string, string | null>();
+  #step: "none" | "streaming" | "settled" = "none";
+
+  constructor(canReset: boolean, continuation: Continuation | undefined) {
+    this.#reply = new ReplyWriter(canReset);
+    this.#continuation = continuation;
+    this.#known = new Set(continuation?.callIds);
   }
 
-  /** A subagent's results are in its own conversation, so the answer is all that its call shows. */
+  /** A question in a part of its own gets no result, so the answer is all that it shows. */
   *begin(): Chunks {
-    for (const { approval, approve } of this.#answers) {
-      if (approval.subagentId === null) continue;
-      const toolCallId = callOf(approval).id;
+    for (const { approval, approve, toolCallId } of this.#continuation?.answers ?? []) {
+      if (!approve && approval.subagentId === null) this.#declined.set(approval.call.id, null);
+      if (toolCallId !== approval.id) continue;
       yield approve
         ? { type: "tool-output-available", toolCallId, output: "Approved.", providerExecuted: true }
         : { type: "tool-output-denied", toolCallId };
@@ -46,6 +60,11 @@ export class Translator {
       case "thinking_delta":
         yield* this.#enterReply();
         return yield* this.#reply.add(event.type === "text_delta" ? "text" : "reasoning", event.text);
+      case "tool_input_delta":
+        yield* this.#enterReply();
+        return yield* this.#reply.addInput(event);
+      // A run that takes over from one that died begins its reply again.
+      case "turn_started":
       case "reply_discarded":
         return yield* this.#reply.discard();
       case "message":
@@ -53,48 +72,63 @@ export class Translator {
         return;
       case "tool_call":
         return yield* this.#call(event.call);
+      case "tool_output":
+        return yield* this.#progress(event.toolUseId, event.text);
       case "tool_result":
-        return yield this.#result(event);
+        return yield* this.#result(event);
       case "approval_requested":
-        this.#requested.add(event.approval.id);
+        this.#requested.set(event.approval.id, event.approval);
         return;
-      case "approval_resolved":
-        this.#isResumed = true;
-        this.#sawDecline ||= !event.approve;
+      case "approval_resolved": {
+        const approval = this.#requested.get(event.approvalId);
+        if (approval?.subagentId === null && !event.approve)
+          this.#declined.set(approval.call.id, approval.id);
         return;
+      }
       case "hook_event":
         return yield { type: "data-broadcast", data: event.detail, transient: true };
     }
   }
 
-  /**
-   * `useChat` sends answers once every call of the last step is answered or finished, and goes on sending
-   * while that holds. So calls that the user cannot finish stay out of the last step.
-   */
-  *end({ text, approvals }: TurnResult): Chunks {
-    if (this.#reply.isStreaming) yield* this.#reply.discard();
+  *end({ text, approvals, refusal }: TurnResult): Chunks {
+    if (this.#reply.isStreaming) yield* this.#reply.settle([]);
     // A repeated message follows a turn whose events are past.
-    if (this.#step === "none" && !this.#isResumed && text !== "") {
+    if (this.#step === "none" && !this.#continuation && text !== "") {
       yield* this.#settle({ role: "assistant", content: [{ type: "text", text }] });
     }
-    const fresh = approvals.filter(({ id }) => !this.#isResumed || this.#requested.has(id));
-    for (const approval of fresh.filter(({ approver }) => approver !== null)) {
-      yield* this.#call(callOf(approval));
+    if (refusal !== undefined) {
+      yield* this.#enterReply();
+      yield { type: "text-start", id: "refusal" };
+      yield { type: "text-delta", id: "refusal", delta: refusal };
+      yield { type: "text-end", id: "refusal", ...REFUSAL };
+    }
+    for (const approval of approvals.filter(({ approver }) => approver !== null)) {
+      if (!this.#known.has(callOf(approval).id)) yield* this.#call(callOf(approval));
       yield approverPart(approval);
     }
+    yield* this.#ask(approvals.filter(({ approver }) => approver === null));
+    if (this.#step !== "none") yield { type: "finish-step" };
+  }
 
-    const asked = fresh.filter(({ approver }) => approver === null);
-    const isOwed = approvals.some(({ approver }) => approver === null);
-    const isAfterAnswers = this.#step === "none" && this.#isResumed;
-    if (asked.length > 0 ? this.#unfinished.size > 0 || isAfterAnswers : isAfterAnswers && !isOwed) {
-      yield* this.#startStep();
-    }
+  /**
+   * `useChat` sends answers once every call of the last step is answered or finished, and goes on sending
+   * while that holds. So calls that the user cannot finish, and answers that were sent, stay out of it.
+   */
+  *#ask(owed: readonly Approval[]): Chunks {
+    const asked = owed.filter(({ id }) => !this.#continuation?.approvalIds.includes(id));
+    const askedIds = new Set(asked.map((approval) => callOf(approval).id));
+    const isAfterAnswers = this.#step === "none" && this.#continuation !== undefined;
+    const isHeldUp = [...this.#unfinished.keys()].some((id) => !askedIds.has(id));
+    const needsStep = asked.length > 0 ? isHeldUp || isAfterAnswers : isAfterAnswers && owed.length === 0;
+    if (needsStep) yield* this.#startStep();
+
     for (const approval of asked) {
       const call = callOf(approval);
-      yield* this.#call(call);
-      yield { type: "tool-approval-request", toolCallId: call.id, approvalId: approval.id };
+      // A part cannot move to the new step, so the question gets one of its own.
+      const id = needsStep && this.#known.has(call.id) ? approval.id : call.id;
+      yield* this.#call({ ...call, id });
+      yield { type: "tool-approval-request", toolCallId: id, approvalId: approval.id };
     }
-    if (this.#step !== "none") yield { type: "finish-step" };
   }
 
   *#startStep(): Chunks {
@@ -110,31 +144,40 @@ export class Translator {
 
   *#settle({ content }: Message): Chunks {
     yield* this.#enterReply();
-    yield* this.#reply.settle(content);
+    const streamed = yield* this.#reply.settle(content);
+    for (const block of content) {
+      if (block.type === "tool_use" && streamed.has(block.id)) yield* this.#call(block);
+    }
     yield* content.flatMap(attachmentOf);
     this.#step = "settled";
   }
 
-  *#call({ id, name, input }: ToolCall): Chunks {
-    // The client has the calls of an earlier run, perhaps in an earlier step, where a repeat would double them.
-    if (this.#step === "none" && this.#isResumed && this.#requested.size === 0) return;
-    this.#unfinished.add(id);
+  *#call({ id, name, input }: Pick<ToolCall, "id" | "name" | "input">): Chunks {
+    this.#unfinished.set(id, "");
+    // The client may have an earlier run's call in an earlier step, where a repeat would double it.
+    if (this.#step === "none" && this.#known.has(id)) return;
+    this.#known.add(id);
     yield { type: "tool-input-available", toolCallId: id, toolName: name, input, providerExecuted: true };
   }
 
-  #result({ result, outcome }: ToolResultEvent): UIMessageChunk {
-    const { tool_use_id: toolCallId, content, is_error } = result;
-    this.#unfinished.delete(toolCallId);
-    if (outcome === "not_executed" && this.#wasDeclined(toolCallId)) {
-      return { type: "tool-output-denied", toolCallId };
-    }
-    return is_error
-      ? { type: "tool-output-error", toolCallId, errorText: content, providerExecuted: true }
-      : { type: "tool-output-available", toolCallId, output: outputOf(content), providerExecuted: true };
+  *#progress(toolCallId: string, text: string): Chunks {
+    if (!this.#known.has(toolCallId)) return;
+    const output = `${this.#unfinished.get(toolCallId) ?? ""}${text}`.slice(-PROGRESS_LENGTH).toWellFormed();
+    this.#unfinished.set(toolCallId, output);
+    yield { type: "tool-output-available", toolCallId, output, preliminary: true, providerExecuted: true };
   }
 
-  #wasDeclined(callId: string): boolean {
-    const answer = this.#answers.find(({ approval }) => callOf(approval).id === callId);
-    return this.#step === "none" && (answer ? !answer.approve : this.#sawDecline);
+  *#result({ name, result, outcome }: ToolResultEvent): Chunks {
+    const { tool_use_id: toolCallId, content, is_error } = result;
+    // A result for a part that the client lacks would end its stream with an error.
+    if (!this.#known.has(toolCallId)) yield* this.#call({ id: toolCallId, name, input: {} });
+    this.#unfinished.delete(toolCallId);
+    const approvalId = outcome === "not_executed" ? this.#declined.get(toolCallId) : undefined;
+    if (approvalId) yield { type: "tool-approval-request", toolCallId, approvalId };
+    if (approvalId !== undefined) yield { type: "tool-output-denied", toolCallId };
+    else if (is_error)
+      yield { type: "tool-output-error", toolCallId, errorText: content, providerExecuted: true };
+    else
+      yield { type: "tool-output-available", toolCallId, output: outputOf(content), providerExecuted: true };
   }
 }

@@ -97,7 +97,7 @@ describe("streaming", () => {
     };
     const retried = await backend([overloaded, "Whole."]);
     await retried.chat.sendMessage({ text: "Go." });
-    expect(outline(retried.chat.lastMessage)).toEqual(["discarded: Half a", "Whole."]);
+    expect(outline(retried.chat.lastMessage)).toEqual(["discarded: Half a… [discarded]\n\n", "Whole."]);
 
     for (const deferAssistantOutput of [false, true]) {
       const hooks = {
@@ -107,7 +107,7 @@ describe("streaming", () => {
       const { chat } = await backend(["hunter2"], { plugins: [{ name: "redactor", hooks }] });
       await chat.sendMessage({ text: "Go." });
       expect(outline(chat.lastMessage)).toEqual(
-        deferAssistantOutput ? ["Redacted."] : ["discarded: hunter2", "Redacted."],
+        deferAssistantOutput ? ["Redacted."] : ["discarded: hunter2… [discarded]\n\n", "Redacted."],
       );
     }
   });
@@ -261,6 +261,15 @@ describe("requests", () => {
     await bob.regenerate();
     expect(bob.error.message).toMatch("conversation_forbidden");
     expect(await said(app)).toEqual(["Hi", "Hello."]);
+  });
+
+  test("a userId that is undefined is refused, and makes no chat", async () => {
+    const { runtime } = await backend(["Hello."]);
+    const body = { id: "c", messages: [{ id: "m", role: "user", parts: [text("Hi")] }] };
+    await expect(fromChatRequest(runtime, body, { userId: undefined })).rejects.toThrow(
+      "userId is undefined",
+    );
+    expect(await runtime.conversations.get("c")).toBeNull();
   });
 
   test("only the last message is read, with its files, and a repeat starts no second turn", async () => {

@@ -41,6 +41,14 @@ export class Lifetime {
     this.#cleanups.unshift(cleanup);
   }
 
+  /** Gives a function that runs, early, the cleanups deferred from now on. */
+  mark(): () => Promise<void> {
+    const count = this.#cleanups.length;
+    return async () => {
+      while (this.#cleanups.length > count) await this.#cleanups.shift()?.();
+    };
+  }
+
   /** For work that takes no signal and is safe to abandon. */
   unlessStopped<T>(work: Promise<T>): Promise<T> {
     return Promise.race([work, this.stopped.then(() => Promise.reject(this.signal.reason))]);

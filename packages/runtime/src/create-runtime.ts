@@ -6,8 +6,8 @@ import { checkOptions } from "./config.js";
 import { conversationsApi, usersApi } from "./conversation/conversations.js";
 import { checkId, checkQuery } from "./conversation/queries.js";
 import { closedError } from "./conversation/refusals.js";
-import { Scheduler } from "./conversation/scheduler.js";
 import { Turns } from "./conversation/turns.js";
+import { Workers } from "./conversation/workers.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
 import { deepFreeze } from "./history/plain.js";
@@ -20,7 +20,6 @@ import { loadPrices } from "./model/prices.js";
 import { Profiles } from "./model/profiles.js";
 import { PluginRegistry } from "./plugins/registry.js";
 import { memoryStore } from "./store/memory/index.js";
-import { pause } from "./waiting/pause.js";
 
 /** Opens the store and starts the plugins. If either fails, whatever had started is shut down again. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
@@ -33,7 +32,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   const logger = createLogger(options.logger);
   const listeners = new Listeners(logger);
   const emit = (event: RuntimeEvent): void => {
-    scheduler.waiters.route(event);
+    workers.find(event.conversationId)?.callers.route(event);
     listeners.emit(event);
   };
   const profiles = new Profiles(options.profiles);
@@ -47,7 +46,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   };
   const install = pluginInstaller({
     engine: () => engine,
-    runOf: (scope) => scheduler.sessions.runOf(scope),
+    runOf: (scope) => workers.runOf(scope),
     profiles: profiles.infos,
     store,
     services,
@@ -64,8 +63,8 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     systemPrompt: options.systemPrompt,
     workingDir: typeof workingDir === "string" ? () => workingDir : workingDir,
   };
-  const scheduler: Scheduler = new Scheduler(engine, options.dispatch);
-  const turns = new Turns(engine, scheduler);
+  const workers: Workers = new Workers(engine, options.dispatch);
+  const turns = new Turns(workers);
   let closing: Promise<void> | undefined;
 
   /** Makes every method refuse once the runtime is closing, be waited for until then, and fail with a code. */
@@ -73,7 +72,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     const methods = Object.entries(api).map(([name, method]) => [
       name,
       (...args: unknown[]) =>
-        closing ? Promise.reject(closedError()) : scheduler.pending.track(coded(method, args)),
+        closing ? Promise.reject(closedError()) : workers.pending.track(coded(method, args)),
     ]);
     return Object.fromEntries(methods);
   };
@@ -90,9 +89,9 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       checkId("turn id", turnId);
       return turns.cancel(turnId, conversationId);
     },
-    work: (conversationId) => scheduler.pending.track(coded(turns.work.bind(turns), [conversationId])),
-    conversations: guarded(conversationsApi(engine, scheduler)),
-    users: guarded(usersApi(engine, scheduler)),
+    work: (conversationId) => workers.pending.track(coded(turns.work.bind(turns), [conversationId])),
+    conversations: guarded(conversationsApi(workers)),
+    users: guarded(usersApi(workers)),
     approvals: {
       ...guarded<Omit<Runtime["approvals"], "resolve">>({
         list: (query = {}) => store.approvals.list(checkQuery("approvals", query)),
@@ -108,7 +107,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       list: () => engine.plugins.list(),
     },
     close({ graceMs = 0 } = {}) {
-      closing ??= close(engine, scheduler, graceMs).finally(() => folders.close());
+      closing ??= close(workers, graceMs).finally(() => folders.close());
       return closing;
     },
   };
@@ -134,21 +133,8 @@ async function coded<Args extends unknown[], T>(
   }
 }
 
-async function close({ plugins, store }: Engine, scheduler: Scheduler, graceMs: number): Promise<void> {
-  const { sessions, waiters, runner } = scheduler;
-  scheduler.close();
-  if (graceMs > 0) {
-    const drained = new AbortController();
-    scheduler.pending.drained().then(() => drained.abort());
-    await pause(graceMs, drained.signal);
-  }
-  runner.isStopping = true;
-  scheduler.arrivals.cancel("all");
-  for (const { run } of sessions.all()) run?.cancellation.cancel();
-  await scheduler.pending.drained();
-  await sessions.pending.drained();
-  sessions.stop();
-  for (const handle of waiters.all()) waiters.fail(handle, closedError());
-  await plugins.shutdown();
-  await store.close();
+async function close(workers: Workers, graceMs: number): Promise<void> {
+  await workers.close(graceMs);
+  await workers.engine.plugins.shutdown();
+  await workers.engine.store.close();
 }

@@ -1,47 +1,54 @@
+import { Mutex } from "async-mutex";
 import type { DeletionTarget } from "../store/store.js";
-import { Cancellation } from "../waiting/cancellation.js";
 
-interface Arrival {
+interface Lane {
   readonly conversationId: string;
   readonly userId: string | null;
-  readonly cancellation: Cancellation;
-  readonly stored: Promise<void>;
+  readonly mutex: Mutex;
+  readonly stop: AbortController;
 }
 
 /** Messages on their way to the store, which slow `user-input` hooks must not reorder. */
 export class Arrivals {
-  readonly #all = new Set<Arrival>();
-  readonly #latest = new Map<string, Arrival>();
+  readonly #lanes = new Map<string, Lane>();
 
   /** Runs `store` once the conversation's earlier messages are through. */
-  admit(
+  async admit(
     conversationId: string,
     userId: string | null,
-    store: (cancellation: Cancellation) => Promise<void>,
+    store: (stop: AbortSignal) => Promise<void>,
   ): Promise<void> {
-    // By user too, so that a stranger, who will be refused, cannot hold up the owner. No id has a line break.
-    const lane = userId === null ? conversationId : `${conversationId}\n${userId}`;
-    const cancellation = new Cancellation();
-    const start = (): Promise<void> => store(cancellation);
-    const stored = this.#latest.get(lane)?.stored.then(start, start) ?? start();
-    const arrival = { conversationId, userId, cancellation, stored };
-    const forget = (): void => {
-      this.#all.delete(arrival);
-      if (this.#latest.get(lane) === arrival) this.#latest.delete(lane);
+    // By user too, so that a stranger, who will be refused, cannot hold up the owner.
+    const key = JSON.stringify([conversationId, userId]);
+    const lane = this.#lanes.get(key) ?? {
+      conversationId,
+      userId,
+      mutex: new Mutex(),
+      stop: new AbortController(),
     };
-    this.#all.add(arrival);
-    this.#latest.set(lane, arrival);
-    stored.then(forget, forget);
-    return stored;
+    this.#lanes.set(key, lane);
+    const isBehind = lane.mutex.isLocked();
+    const turn = lane.mutex.acquire();
+    // The first starts at once, so that a `close` on the caller's next line does not lose it.
+    if (isBehind) await turn;
+    try {
+      await store(lane.stop.signal);
+    } finally {
+      lane.mutex.release();
+      if (!lane.mutex.isLocked() && this.#lanes.get(key) === lane) this.#lanes.delete(key);
+    }
   }
 
   /** Afterwards, none of the target's earlier messages can still reach the store. */
   async cancel(target: DeletionTarget): Promise<void> {
-    const doomed = [...this.#all].filter(
-      ({ conversationId, userId }) =>
+    const doomed = [...this.#lanes].filter(
+      ([, { conversationId, userId }]) =>
         target === "all" || ("id" in target ? target.id === conversationId : target.userId === userId),
     );
-    for (const { cancellation } of doomed) cancellation.cancel();
-    if (doomed.length > 0) await Promise.allSettled(doomed.map(({ stored }) => stored));
+    for (const [key, { stop }] of doomed) {
+      this.#lanes.delete(key);
+      stop.abort();
+    }
+    await Promise.all(doomed.map(([, { mutex }]) => mutex.runExclusive(() => {})));
   }
 }

@@ -6,7 +6,7 @@ import { AgentError } from "../errors/errors.js";
 import { assertShape, checked, idShape, objectShape, within } from "../errors/shape.js";
 import { type LogEntry, STORED_EVENT_TYPES } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
-import { stamp } from "../history/journal.js";
+import { type Journal, stamp } from "../history/journal.js";
 import { listFactsOf } from "../history/list.js";
 import { EMPTY, frozenCopy } from "../history/plain.js";
 import { repair } from "../history/repair.js";
@@ -14,19 +14,20 @@ import { readLog, replay } from "../history/replay.js";
 import { sealMessages } from "../history/seal.js";
 import { readModelCalls, readTranscript } from "../history/transcript.js";
 import type { ConversationRecord } from "../store/store.js";
-import { isSuperseded } from "./approvals.js";
 import { erase } from "./erase.js";
+import { isSuperseded } from "./next-action.js";
 import { checkId, checkQuery } from "./queries.js";
 import { held, notFound, subagentError } from "./refusals.js";
 import { compactNow, rewind } from "./rewrite.js";
-import type { Scheduler } from "./scheduler.js";
-import type { Session } from "./session.js";
+import type { Worker } from "./worker.js";
+import type { Workers } from "./workers.js";
 
 const createShape = z.partial(
   z.strictObject({ id: idShape, userId: idShape, metadata: objectShape, messages: z.unknown() }),
 );
 
-export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversations {
+export function conversationsApi(workers: Workers): Conversations {
+  const { engine } = workers;
   const { store } = engine;
   const find = async (id: string): Promise<ConversationRecord> => {
     checkId("conversation id", id);
@@ -34,9 +35,12 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
     if (!record) throw notFound(id);
     return record;
   };
-  const exclusively = async <T>(id: string, work: (session: Session) => Promise<T>): Promise<T> => {
+  const exclusively = async <T>(
+    id: string,
+    work: (worker: Worker, journal: Journal) => Promise<T>,
+  ): Promise<T> => {
     checkId("conversation id", id);
-    return held(id, await scheduler.sessions.hold(id, work));
+    return held(id, await workers.hold(id, work));
   };
 
   return {
@@ -67,26 +71,26 @@ export function conversationsApi(engine: Engine, scheduler: Scheduler): Conversa
     },
     modelCalls: async (id) => readModelCalls(store, (await find(id)).id),
     compact: (id, options = {}) =>
-      exclusively(id, (session) => compactNow(engine.store, scheduler.runner, session, options)),
+      exclusively(id, (worker, journal) => compactNow(store, worker, journal, options)),
     async rewind(id, turnId) {
       checkId("turn id", turnId);
-      await exclusively(id, (session) => rewind(store, session, turnId));
+      await exclusively(id, (_, journal) => rewind(store, journal, turnId));
     },
     async delete(id) {
       const parentId = (await store.conversations.get(checkId("conversation id", id)))?.parentId;
       // Its parent would start the task again, and repeat what its tools had done.
       if (parentId) throw subagentError(id, parentId);
-      return (await erase(engine, scheduler, { id })).length > 0;
+      return (await erase(workers, { id })).length > 0;
     },
-    clear: async () => (await erase(engine, scheduler, "all")).length,
+    clear: async () => (await erase(workers, "all")).length,
   };
 }
 
-export function usersApi(engine: Engine, scheduler: Scheduler): Users {
+export function usersApi(workers: Workers): Users {
   return {
     async erase(userId) {
       checkId("user id", userId);
-      await erase(engine, scheduler, { userId });
+      await erase(workers, { userId });
     },
   };
 }

@@ -2,22 +2,22 @@ import { budgetOf } from "../compaction/budget.js";
 import { compactBySummary } from "../compaction/compact.js";
 import { AgentError } from "../errors/errors.js";
 import { randomId } from "../history/ids.js";
+import type { Journal } from "../history/journal.js";
 import { readLog } from "../history/replay.js";
 import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import { subagentError } from "./refusals.js";
-import type { Runner } from "./runner.js";
 import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
-import type { Session } from "./session.js";
+import type { Worker } from "./worker.js";
 
 /** Summarises the whole model history, between turns. */
 export async function compactNow(
   store: Store,
-  runner: Runner,
-  session: Session,
+  worker: Worker,
+  journal: Journal,
   { instructions, signal }: { instructions?: string; signal?: AbortSignal },
 ): Promise<boolean> {
-  const { conversation, state } = session.journal;
+  const { conversation, state } = journal;
   if (state.turn) {
     throw new AgentError(
       "conversation_busy",
@@ -27,8 +27,8 @@ export async function compactNow(
   // Hooks get the last turn's context, and the summary goes to the model that it chose.
   const [last] = await readLog(store, conversation.id, { types: ["turn_opened"], reverse: true, limit: 1 });
   const options = last?.type === "turn_opened" ? last.options : DEFAULT_TURN_OPTIONS;
-  return runner.within(session, randomId(), options, async (run) => {
-    const unlink = onAbort(signal, run.cancellation);
+  return worker.within(journal, randomId(), options, null, async (run) => {
+    const unlink = onAbort(signal, () => run.cancellation.abort());
     try {
       await run.loadSystemPrompt();
       return await compactBySummary(run, {
@@ -43,9 +43,8 @@ export async function compactNow(
   });
 }
 
-/** Erases a turn and all after it. The session's state is stale afterwards, and must not be kept. */
-export async function rewind(store: Store, session: Session, turnId: string): Promise<void> {
-  const { journal } = session;
+/** Erases a turn and all after it. The journal's state is stale afterwards, and must not be kept. */
+export async function rewind(store: Store, journal: Journal, turnId: string): Promise<void> {
   const { id, parentId } = journal.conversation;
   if (parentId !== null) throw subagentError(id, parentId);
   const [opened] = await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 });
@@ -66,7 +65,7 @@ export async function rewind(store: Store, session: Session, turnId: string): Pr
   for (const item of journal.inbox) if (turnIds.includes(item.turnId)) journal.consume(item);
   journal.discard({ fromSeq: opened.seq, turnIds, childIds }, checkpoint?.seq ?? 0);
   // Under an id of its own, so that an undone turn's idempotency key can be used again.
-  const { at } = journal.add(session.idsFor(randomId()), { type: "rewound", turnIds });
+  const { at } = journal.add(journal.idsFor(randomId()), { type: "rewound", turnIds });
   journal.publish({ type: "conversation_rewound", at, conversationId: id, turnIds });
   await journal.flush();
 }

@@ -3,7 +3,7 @@ import type { Engine } from "../engine.js";
 import { randomId } from "../history/ids.js";
 import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
-import { type Cancellation, onAbort } from "../waiting/cancellation.js";
+import { onAbort, throwIfCancelled } from "../waiting/cancellation.js";
 import { foreignError, fullError } from "./refusals.js";
 import type { CheckedSend } from "./send-options.js";
 
@@ -17,7 +17,7 @@ interface NewMessage extends CheckedSend {
 export async function storeMessage(
   engine: Engine,
   message: NewMessage,
-  cancellation: Cancellation,
+  stop: AbortSignal,
   signal: AbortSignal | undefined,
 ): Promise<boolean> {
   const { conversationId: id, turnId, userId, metadata, options } = message;
@@ -27,8 +27,8 @@ export async function storeMessage(
   const existing = hasHooks ? await engine.store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
   const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
-  const content = hasHooks ? await vetInput(engine, input, cancellation, signal) : message.content;
-  cancellation.throwIfCancelled();
+  const content = hasHooks ? await vetInput(engine, input, stop, signal) : message.content;
+  throwIfCancelled(stop);
 
   const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
   const item = { kind: "send", id: turnId, turnId, content, options } as const;
@@ -41,17 +41,23 @@ export async function storeMessage(
 async function vetInput(
   { plugins }: Engine,
   { conversationId, turnId, userId, metadata, options, content }: NewMessage,
-  cancellation: Cancellation,
+  stop: AbortSignal,
   signal: AbortSignal | undefined,
 ): Promise<readonly ContentBlock[]> {
   const set = plugins.hold();
-  const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, cancellation };
-  const unlink = onAbort(signal, cancellation);
+  const either = new AbortController();
+  const unlinks = [stop, signal].map((cause) => onAbort(cause, () => either.abort()));
+  const site = {
+    pipeline: set.pipeline,
+    scope: null,
+    ids: { conversationId, turnId },
+    signal: either.signal,
+  };
   try {
     const fields = { conversationId, userId, metadata, context: options.context, content, refusal: null };
     return (await dispatch(site, "user-input", fields)).values.content;
   } finally {
-    unlink();
+    for (const unlink of unlinks) unlink();
     plugins.release(set);
   }
 }

@@ -4,17 +4,17 @@ import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
 import { assertShape, checked, idShape } from "../errors/shape.js";
 import { keyedTurnId, randomId } from "../history/ids.js";
+import type { Journal } from "../history/journal.js";
 import { frozenCopy } from "../history/plain.js";
-import type { Run } from "../loop/run.js";
 import { onAbort } from "../waiting/cancellation.js";
-import type { Progress } from "./advance.js";
 import { TurnHandle } from "./handle.js";
+import type { Action } from "./next-action.js";
 import { checkId } from "./queries.js";
 import { closedError, fullError, held, subagentError } from "./refusals.js";
-import type { Scheduler } from "./scheduler.js";
 import { checkSend, signalShape } from "./send-options.js";
-import type { Session } from "./session.js";
 import { storeMessage } from "./store-message.js";
+import type { Worker } from "./worker.js";
+import type { Workers } from "./workers.js";
 
 const resolveShape = z.strictObject({
   approve: z.boolean(),
@@ -27,11 +27,11 @@ const resolveShape = z.strictObject({
 /** Every way to start, continue or stop a turn. Each stores the request first, and then has it scheduled. */
 export class Turns {
   readonly #engine: Engine;
-  readonly #scheduler: Scheduler;
+  readonly #workers: Workers;
 
-  constructor(engine: Engine, scheduler: Scheduler) {
-    this.#engine = engine;
-    this.#scheduler = scheduler;
+  constructor(workers: Workers) {
+    this.#engine = workers.engine;
+    this.#workers = workers;
   }
 
   send(input: SendOptions): Turn {
@@ -42,13 +42,13 @@ export class Turns {
       handle.turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
       handle.outputSchema = request.outputSchema;
 
-      return this.#scheduler.arrivals.admit(conversationId, userId, async (cancellation) => {
+      return this.#workers.arrivals.admit(conversationId, userId, async (stop) => {
         const message = { ...request, conversationId, turnId: handle.turnId, userId };
-        const isRepeat = await storeMessage(this.#engine, message, cancellation, signal);
+        const isRepeat = await storeMessage(this.#engine, message, stop, signal);
         // A repeat takes no place in the inbox, but its caller still has to be kept waiting.
         const { maxQueuedMessages } = this.#engine.limits;
-        const isCrowded = isRepeat && this.#scheduler.waiters.of(conversationId).length > maxQueuedMessages;
-        if (isCrowded) throw fullError(conversationId, maxQueuedMessages);
+        const waiting = isRepeat ? this.#workers.find(conversationId)?.callers.all() : undefined;
+        if (waiting && waiting.length > maxQueuedMessages) throw fullError(conversationId, maxQueuedMessages);
         await this.#await(handle, signal, isRepeat);
       });
     });
@@ -79,88 +79,79 @@ export class Turns {
   resume(conversationId: string, signal?: AbortSignal): Turn {
     return this.#begin(async (handle) => {
       checkId("conversation id", conversationId);
-      const { sessions, waiters } = this.#scheduler;
-      const adopt = (turnId: string): void => {
-        handle.conversationId = conversationId;
-        handle.turnId = turnId;
-        waiters.add(handle);
-        handle.accept();
-      };
-      const prepare = (run: Run): void => {
-        adopt(run.ids.turnId);
-        handle.onSettled = onAbort(signal, { cancel: () => this.#cancelFor(handle) });
-      };
-      const resume = async (session: Session): Promise<Progress> => {
-        const progress = await this.#advanceRoot(session, prepare);
-        if (progress === "blocked") {
-          adopt(session.journal.state.turn?.id as string);
+      const resume = async (worker: Worker, journal: Journal): Promise<Action["type"]> => {
+        const adopt = (turnId: string): void => {
+          handle.conversationId = conversationId;
+          handle.turnId = turnId;
+          handle.onSettled = onAbort(signal, () => this.#cancelFor(handle));
+          worker.callers.add(handle);
+          handle.accept();
+        };
+        const outcome = await worker.advance(rootOnly(journal), true, adopt);
+        if (outcome === "blocked") {
+          adopt(journal.state.turn?.id as string);
           // Someone may give the last answer at this very moment, and then this caller follows that run.
-          handle.seq = session.journal.state.lastSeq;
+          handle.seq = journal.state.lastSeq;
           handle.isStored = true;
         }
-        if (progress === "ran" && session.journal.inbox.length > 0) {
-          queueMicrotask(() => this.#scheduler.notify(conversationId));
-        }
-        return progress;
+        isMore = outcome === "run" && journal.inbox.length > 0;
+        return outcome;
       };
-      const progress = held(conversationId, await sessions.hold(conversationId, resume));
-      if (progress === "idle") {
+      let isMore = false;
+      const outcome = held(conversationId, await this.#workers.hold(conversationId, resume));
+      if (outcome === "idle") {
         throw new AgentError("nothing_to_resume", `Conversation "${conversationId}" has no unfinished turn.`);
       }
-      if (waiters.of(conversationId).length > 0) this.#scheduler.watch(conversationId);
-      if (progress === "blocked") await waiters.settleAsWaiting(handle);
+      if (isMore) await this.#workers.notify(conversationId);
+      if (outcome === "blocked") await this.#workers.watch(conversationId).callers.settleAsWaiting(handle);
     });
   }
 
   async work(conversationId: string): Promise<void> {
-    const work = async (session: Session): Promise<boolean> => {
-      const progress = await this.#advanceRoot(session);
-      if (session.journal.failure) throw session.journal.failure;
-      return progress === "ran" && session.journal.inbox.length > 0;
+    const work = async (worker: Worker, journal: Journal): Promise<void> => {
+      for (let isMore = true; isMore; ) {
+        if (this.#workers.phase !== "open") throw closedError();
+        isMore = (await worker.advance(rootOnly(journal), true)) === "run" && journal.inbox.length > 0;
+        if (journal.failure) throw journal.failure;
+      }
     };
-    for (let isMore = true; isMore; ) {
-      if (this.#scheduler.isClosing) throw closedError();
-      const result = await this.#scheduler.sessions.hold(conversationId, work);
-      isMore = result !== "missing" && held(conversationId, result);
-    }
+    if (this.#workers.phase !== "open") throw closedError();
+    const result = await this.#workers.hold(conversationId, work);
+    if (result !== "missing") held(conversationId, result);
   }
 
   async cancel(turnId: string, conversationId?: string): Promise<boolean> {
     const { store } = this.#engine;
-    const { sessions } = this.#scheduler;
-    const local = conversationId === undefined ? [...sessions.all()] : [sessions.get(conversationId)];
-    const run = local.find((session) => session?.run?.ids.turnId === turnId)?.run;
+    const local = conversationId === undefined ? this.#workers.all() : [this.#workers.find(conversationId)];
+    const run = local.find((worker) => worker?.run?.ids.turnId === turnId)?.run;
     const isRunningHere = run?.exitReason === null;
     // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
-    if (isRunningHere) run.cancellation.cancel();
+    if (isRunningHere) run.cancellation.abort();
     if (conversationId !== undefined && !isRunningHere) {
       const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
       if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;
     }
     const found = await store.inbox.cancel({ kind: "cancel", id: `cancel:${turnId}`, turnId });
-    if (found !== null) await this.#scheduler.notify(found);
+    if (found !== null) await this.#workers.notify(found);
     return isRunningHere || found !== null;
   }
 
   #cancelFor({ turnId, conversationId }: TurnHandle): Promise<unknown> {
     const warn = (): void =>
       this.#engine.logger.warn({ conversationId, turnId }, "A cancellation could not be stored.");
-    return this.#scheduler.pending.track(this.cancel(turnId, conversationId).catch(warn));
-  }
-
-  #advanceRoot(session: Session, prepare?: (run: Run) => void): Promise<Progress> {
-    const { id, parentId } = session.journal.conversation;
-    if (parentId !== null) throw subagentError(id, parentId);
-    return this.#scheduler.advance(session, () => true, prepare);
+    return this.#workers.pending.track(this.cancel(turnId, conversationId).catch(warn));
   }
 
   /** Whatever goes wrong before a run begins rejects the turn's promises; nothing is thrown at the caller. */
   #begin(start: (handle: TurnHandle) => Promise<void>): Turn {
     const handle = new TurnHandle();
-    const fail = (thrown: unknown): void => this.#scheduler.waiters.fail(handle, thrown);
+    const fail = (thrown: unknown): void => {
+      this.#workers.find(handle.conversationId)?.callers.remove(handle);
+      handle.fail(thrown);
+    };
     try {
-      if (this.#scheduler.isClosing) throw closedError();
-      this.#scheduler.pending.track(start(handle).catch(fail));
+      if (this.#workers.phase !== "open") throw closedError();
+      this.#workers.pending.track(start(handle).catch(fail));
     } catch (thrown) {
       fail(thrown);
     }
@@ -170,13 +161,19 @@ export class Turns {
   /** The request is stored: the caller now waits for whoever runs it. */
   async #await(handle: TurnHandle, signal: AbortSignal | undefined, isRepeat = false): Promise<void> {
     const { conversationId } = handle;
-    const { waiters } = this.#scheduler;
+    const { callers } = this.#workers.hire(conversationId);
     handle.isStored = true;
-    waiters.add(handle);
-    if (isRepeat) await waiters.follow(conversationId);
+    callers.add(handle);
+    if (isRepeat) await callers.follow();
     if (signal?.aborted) await this.#cancelFor(handle);
-    else if (signal) handle.onSettled = onAbort(signal, { cancel: () => this.#cancelFor(handle) });
-    await this.#scheduler.notify(conversationId);
+    else handle.onSettled = onAbort(signal, () => this.#cancelFor(handle));
+    await this.#workers.notify(conversationId);
     handle.accept();
   }
+}
+
+function rootOnly(journal: Journal): Journal {
+  const { id, parentId } = journal.conversation;
+  if (parentId !== null) throw subagentError(id, parentId);
+  return journal;
 }

@@ -10,6 +10,7 @@ import type {
   Store,
 } from "../store/store.js";
 import { isStoredEvent, type LogEntry, type NewEntry, type Stamp } from "./entries.js";
+import { randomId } from "./ids.js";
 import { deepFreeze } from "./plain.js";
 import { spliceBetween } from "./splice.js";
 import type { ConversationState } from "./state.js";
@@ -35,12 +36,12 @@ export class Journal {
   inbox: readonly InboxItem[];
   /** Once set, the state is ahead of the store and must not be kept. */
   failure: AgentError | null = null;
-  isStale = false;
   /** Called when the inbox is seen to hold something. */
   onInbox: (() => void) | null = null;
   readonly #store: Store;
   readonly #emit: (event: RuntimeEvent) => void;
   readonly #consumed = new Set<string>();
+  #isStale = false;
   #unwritten: Unwritten = { entries: [] };
   #writing: Promise<void> | null = null;
 
@@ -53,9 +54,19 @@ export class Journal {
     this.#store = store;
     this.#emit = emit;
     this.state = state;
-    this.conversation = grant.conversation;
+    this.conversation = deepFreeze(grant.conversation);
     this.lease = grant.lease;
-    this.inbox = grant.inbox;
+    this.inbox = grant.inbox.map(deepFreeze);
+  }
+
+  /** Whether the state still matches the store, and so can be used for another run. */
+  get isSound(): boolean {
+    return !this.failure && !this.#isStale;
+  }
+
+  /** For entries that belong to no run. */
+  idsFor(turnId: string): RunIds {
+    return { conversationId: this.conversation.id, turnId, runId: randomId() };
   }
 
   get hasUnwritten(): boolean {
@@ -96,7 +107,7 @@ export class Journal {
     this.#unwritten.discard = what;
     this.state.turn = null;
     this.state.checkpointSeq = checkpointSeq;
-    this.isStale = true;
+    this.#isStale = true;
   }
 
   /** Stores everything added so far in one commit, then announces it. */

@@ -1,0 +1,54 @@
+import type { Journal } from "../history/journal.js";
+import { closingEvents } from "../loop/ending.js";
+import type { Run } from "../loop/run.js";
+import type { Answer, InboxItem, Store } from "../store/store.js";
+
+/** Moves answers from the inbox to the log. */
+export function takeAnswers(journal: Journal): void {
+  for (const item of journal.inbox) {
+    if (item.kind !== "answer") continue;
+    journal.consume(item);
+    const pending = journal.state.pendingApprovals;
+    if (!pending.some(({ id }) => id === item.id)) continue;
+    const resolution = { approvalId: item.id, ...item.answer, remaining: pending.length - 1 };
+    journal.add(journal.idsFor(item.turnId), { type: "approval_resolved", ...resolution });
+  }
+}
+
+/** Declines through the store like any other answer, so that one given at the same moment wins or loses cleanly. */
+export async function declinePending(store: Store, journal: Journal, message: string): Promise<void> {
+  const answer: Answer = { approve: false, by: null, remember: false, message };
+  for (const { id } of journal.state.pendingApprovals) await store.approvals.answer(id, answer);
+  await journal.checkInbox();
+  takeAnswers(journal);
+}
+
+/** Cancels the run, withdraws queued turns, and drops cancellations that came too late. */
+export function takeCancellations(journal: Journal, run: Run | null): void {
+  const current = run?.exitReason === null ? run.ids.turnId : journal.state.turn?.id;
+  for (const item of journal.inbox) {
+    if (item.kind !== "cancel") continue;
+    // It stays in the inbox until the turn has ended, so that a crash cannot lose it.
+    if (item.turnId === current) run?.cancellation.abort();
+    else withdraw(journal, run, item);
+  }
+}
+
+function withdraw(journal: Journal, run: Run | null, cancel: InboxItem): void {
+  const sends = journal.inbox.filter(({ kind }) => kind === "send");
+  const send = sends.find(({ turnId }) => turnId === cancel.turnId);
+  const isIdle = !run && !journal.state.turn;
+  const lastExit = isIdle ? journal.state.lastEnd?.exitReason : run?.exitReason;
+  const wasHandedTo = send === sends[0] && lastExit === "checkpoint_handoff";
+  // With nothing ahead of it, the turn begins, and is cancelled like any other.
+  if (send && send === sends[0] && isIdle && !wasHandedTo) return;
+
+  journal.consume(cancel);
+  if (!send) return;
+  journal.consume(send);
+  const ids = journal.idsFor(send.turnId);
+  const reason = wasHandedTo ? "aborted_after_checkpoint" : "aborted_pre_call";
+  for (const event of closingEvents({ reason }, null)) journal.add(ids, event);
+  // Its caller need not wait for the run's next commit. A failure stays in the journal for the run to meet.
+  if (run) queueMicrotask(() => journal.flush().catch(() => {}));
+}

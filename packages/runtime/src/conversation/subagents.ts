@@ -1,0 +1,64 @@
+import { textBlock } from "../history/blocks.js";
+import type { SpawnEntry } from "../history/entries.js";
+import { randomId } from "../history/ids.js";
+import type { Journal } from "../history/journal.js";
+import type { RunEnd } from "../history/state.js";
+import type { CallProgress } from "../history/turn.js";
+import { performRun } from "../loop/lifecycle.js";
+import type { Run } from "../loop/run.js";
+import type { TurnOptions } from "../store/store.js";
+import { success } from "../tools/output.js";
+import { type Ending, failed, INTERRUPTED } from "../tools/results.js";
+import { held } from "./refusals.js";
+import type { Worker } from "./worker.js";
+
+type Hold = (
+  conversationId: string,
+  work: (worker: Worker, journal: Journal) => Promise<RunEnd>,
+  force: boolean,
+) => Promise<RunEnd | "busy" | "missing">;
+
+/** Starts a subagent, or picks it up where a crash or an approval left it. */
+export async function runSubagent(hold: Hold, parent: Run, call: CallProgress): Promise<Ending> {
+  const { childId, callId, task } = call.spawned as SpawnEntry;
+  const { id: parentId, userId, metadata } = parent.journal.conversation;
+  await parent.engine.store.conversations.create(
+    { id: childId, incarnation: randomId(), userId, metadata, parentId },
+    [],
+  );
+
+  const runChild = async (worker: Worker, journal: Journal): Promise<RunEnd> => {
+    const { turn, lastEnd } = journal.state;
+    if (!turn && lastEnd) return lastEnd;
+    const options = turn?.options ?? childOptions(parent.options, task.tools);
+    const prompt = turn ? null : [textBlock(task.prompt)];
+    const end = await worker.within(journal, turn?.id ?? randomId(), options, parent, (run) =>
+      performRun(run, prompt),
+    );
+    // What could not be stored must be resumed with its parent, not reported to the model as a failure.
+    if (journal.failure) parent.journal.failure ??= journal.failure;
+    return end;
+  };
+  // Whoever holds the parent's lease owns its subagents, so a dead process's lease is not waited for.
+  const end = held(childId, await hold(childId, runChild, true));
+  parent.log({ type: "subagent_usage", callId, usage: end.usage });
+  return endingOf(callId, end, parent);
+}
+
+function childOptions(parent: TurnOptions, toolNames: readonly string[]): TurnOptions {
+  const { toolChoice: _, ...settings } = parent.settings;
+  const own = { callSite: "subagentSpawn", isHiddenPrompt: false, messageKind: null, outputSchema: null };
+  return Object.freeze({ ...parent, ...own, toolNames, settings: Object.freeze(settings) });
+}
+
+function endingOf(callId: string, end: RunEnd, parent: Run): Ending {
+  const { exitReason, text, approvals } = end;
+  if (exitReason === "awaiting_approval") return { type: "waiting", approvals };
+  if (exitReason === "no_tool_calls" || exitReason === "yield_to_user") return success(callId, text);
+  if (parent.cancellation.signal.aborted) return INTERRUPTED;
+  const cause = end.type === "turn_failed" ? end.error.message : exitReason;
+  return failed(
+    callId,
+    `The subagent stopped early (${cause}), and its tools may have run.${text && ` It last said: ${text}`}`,
+  );
+}

@@ -1,0 +1,158 @@
+import type { AsyncResource } from "node:async_hooks";
+import type { LRUCache } from "lru-cache";
+import type { Engine } from "../engine.js";
+import { messageOf } from "../errors/errors.js";
+import { Journal } from "../history/journal.js";
+import { replay } from "../history/replay.js";
+import type { ConversationState } from "../history/state.js";
+import { performRun } from "../loop/lifecycle.js";
+import { Run, type RunSetup } from "../loop/run.js";
+import type { LeaseGrant, TurnOptions } from "../store/store.js";
+import { onAbort } from "../waiting/cancellation.js";
+import { Callers } from "./callers.js";
+import { declinePending, takeAnswers, takeCancellations } from "./inbox.js";
+import { type Action, nextAction } from "./next-action.js";
+import { leaseLost } from "./refusals.js";
+
+/** What the workers of one runtime share. */
+export interface Crew {
+  readonly engine: Engine;
+  /** Recently used conversations, so that the next turn reads only what other processes have added. */
+  readonly states: LRUCache<string, { incarnation: string; state: ConversationState }>;
+  /** The async context of turns that nobody here is waiting on. */
+  readonly context: AsyncResource;
+  readonly delegate: RunSetup["delegate"];
+  /** `closing`: no queued turn begins. `stopping`: every run is cancelled, even as it starts. */
+  readonly phase: "open" | "closing" | "stopping";
+}
+
+/** Does one conversation's work in this process: it takes the lease, makes runs, and lets go. */
+export class Worker {
+  readonly id: string;
+  readonly callers: Callers;
+  /** Set while the lease is held. */
+  journal: Journal | null = null;
+  run: Run | null = null;
+  /** True from asking for the lease until it has been given back. */
+  isBusy = false;
+  readonly #crew: Crew;
+
+  constructor(crew: Crew, id: string) {
+    this.id = id;
+    this.callers = new Callers(crew.engine.store, id);
+    this.#crew = crew;
+  }
+
+  /** Does `work` under the lease, and lets go before resolving. `force` takes over a live lease. */
+  async hold<T>(work: (journal: Journal) => Promise<T>, force = false): Promise<T | "busy" | "missing"> {
+    const { store, limits } = this.#crew.engine;
+    // The store is not asked: our own lease may have expired in a stall, while its run is still alive.
+    if (this.isBusy) return "busy";
+    this.isBusy = true;
+    try {
+      const grant = await store.leases.acquire(this.id, limits.leaseMs, force);
+      return typeof grant === "string" ? grant : await this.#use(grant, work);
+    } finally {
+      this.isBusy = false;
+      this.journal = null;
+      this.#endRun();
+    }
+  }
+
+  /** Takes in the inbox and makes the next run, if one is due. `onRun` hears of it just before. */
+  async advance(
+    journal: Journal,
+    resumes: boolean,
+    onRun?: (turnId: string) => void,
+  ): Promise<Action["type"]> {
+    this.#endRun();
+    takeCancellations(journal, null);
+    const action = nextAction(journal.state, journal.inbox, resumes);
+    takeAnswers(journal);
+    if (action.type === "run" && action.declines) {
+      await declinePending(this.#crew.engine.store, journal, action.declines);
+    }
+    if (action.type !== "run" || journal.state.isWaiting) {
+      await journal.flush();
+      return action.type === "idle" ? "idle" : "blocked";
+    }
+
+    const { turnId, options, mode, send } = action;
+    if (send) journal.consume(send);
+    await this.within(journal, turnId, options, null, (run) => {
+      onRun?.(turnId);
+      const [caller] = this.callers.of(turnId);
+      run.mode = mode;
+      run.outputSchema = caller?.outputSchema;
+      const context = caller?.context ?? this.#crew.context;
+      return context.runInAsyncScope(() => performRun(run, send?.content ?? null));
+    });
+    return "run";
+  }
+
+  /** Gives `work` a run, which keeps the plugins that it began with and hears of cancellations. */
+  async within<T>(
+    journal: Journal,
+    turnId: string,
+    options: TurnOptions,
+    parent: Run | null,
+    work: (run: Run) => Promise<T>,
+  ): Promise<T> {
+    const { engine, delegate, phase } = this.#crew;
+    const plugins = parent?.plugins ?? engine.plugins.hold();
+    const run = new Run({ engine, journal, plugins, turnId, options, parent, delegate });
+    const unlink = onAbort(parent?.cancellation.signal, () => run.cancellation.abort());
+    if (phase === "stopping") run.cancellation.abort();
+    this.run = run;
+    this.callers.runningTurnId = turnId;
+    journal.onInbox = () => takeCancellations(journal, run);
+    journal.onInbox();
+    try {
+      return await work(run);
+    } finally {
+      unlink();
+      if (!parent) engine.plugins.release(plugins);
+    }
+  }
+
+  /** The lease is gone: nothing more can be stored, so the run must end. */
+  loseLease(): void {
+    if (this.journal) this.journal.failure ??= leaseLost(this.id);
+    this.run?.cancellation.abort();
+  }
+
+  async #use<T>(grant: LeaseGrant, work: (journal: Journal) => Promise<T>): Promise<T> {
+    const { engine, states } = this.#crew;
+    const { store, emit, logger } = engine;
+    const { id, incarnation, parentId } = grant.conversation;
+    const known = states.get(id);
+    states.delete(id);
+    try {
+      const state = await replay(
+        store,
+        grant.conversation,
+        known?.incarnation === incarnation ? known.state : undefined,
+      );
+      const journal = new Journal(store, grant, state, emit);
+      this.journal = journal;
+      const result = await work(journal);
+      await journal.flush().catch(() => {});
+      // A conversation that waits for a person holds no memory meanwhile.
+      if (journal.isSound && !state.turn && parentId === null) states.set(id, { incarnation, state });
+      return result;
+    } finally {
+      await store.leases.release(grant.lease).catch((thrown) => {
+        logger.warn(
+          { conversationId: id },
+          `A lease could not be released, and will expire: ${messageOf(thrown)}`,
+        );
+      });
+    }
+  }
+
+  #endRun(): void {
+    if (this.journal) this.journal.onInbox = null;
+    this.run = null;
+    this.callers.runEnded();
+  }
+}

@@ -118,7 +118,12 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
     "post-event": { ...run, stage: { type: "tool_completed", call, outcome } },
     "pre-compact": { ...run, trigger: "mid_turn", messages: asked, instructions: null, summary: null },
     "post-compact": { ...turn, trigger: "mid_turn", injectionMode: "full", history: asked },
-    stop: { ...run, messages: asked, exitReason: "no_tool_calls" },
+    stop: {
+      ...run,
+      messages: asked,
+      exitReason: "no_tool_calls",
+      usage: { inputTokens: 0, outputTokens: 0 },
+    },
     "turn-end": { ...run, isResumed: false },
     "conversation-deleted": { conversationId },
     "conversations-cleared": {},

@@ -1,5 +1,5 @@
 import type { ContentBlock, JsonObject, Message } from "../messages.js";
-import type { RunError } from "../models.js";
+import type { RunError, Usage } from "../models.js";
 import type { AgentLoopExitReason, RunScope } from "../runs.js";
 import type { BaseHookContext, RunHookContext } from "./base.js";
 
@@ -60,4 +60,6 @@ export interface StopContext extends RunHookContext {
   readonly error?: RunError;
   /** Why it ended. */
   readonly exitReason: AgentLoopExitReason;
+  /** Of this run's own model calls, cancelled ones included. A subagent has its own runs, so a sum is exact. */
+  readonly usage: Usage;
 }

@@ -1,5 +1,5 @@
-import type { Run } from "../loop/run.js";
-import { promptOf } from "../model/contributions.js";
+import { blockTokens, textTokens } from "../history/tokens.js";
+import type { Compactable } from "./compactable.js";
 
 const DEFAULT_OUTPUT_TOKENS = 4_096;
 const COMPACT_AT = 0.85;
@@ -17,14 +17,14 @@ export interface Budget {
   readonly used: number;
 }
 
-export function budgetOf(run: Run): Budget {
+export function budgetOf(run: Compactable): Budget {
   const { state, engine, options } = run;
   // A hook may have routed the last call to a smaller window, and is likely to do so again.
   const route = engine.profiles.resolve(run.state.turn?.profile ?? options.modelProfile);
   const window = route.maxInputTokens;
   const output = options.settings.maxOutputTokens ?? route.settings.maxOutputTokens;
   const limit = window - Math.min(output ?? Math.min(DEFAULT_OUTPUT_TOKENS, window / 8), window / 2);
-  const base = run.catalog.tokens + promptOf(run.systemPrompt).tokens;
+  const base = run.catalog.tokens + textTokens(run.systemPrompt ?? "");
   // What hooks made of the last request is the best guess, unless the tools have changed since.
   const isLikeLast = state.sent?.tools[0]?.[1] === run.catalog.digest;
   const overhead = (isLikeLast ? (state.sent?.overhead ?? base) : base) * state.tokenScale;
@@ -35,4 +35,15 @@ export function budgetOf(run: Run): Budget {
     overhead,
     used: overhead + state.history.tokens * state.tokenScale,
   };
+}
+
+/** True if the user's message is too large by itself, even without its media, so that no compaction can help. */
+export function isPromptOversize(run: Compactable): boolean {
+  const { history } = run;
+  const { limit } = budgetOf(run);
+  if (history.tokens <= limit) return false;
+  const text = history.messages
+    .flatMap(({ content }) => content)
+    .filter((block) => block.type === "text" && history.markOf(block) === "request");
+  return text.reduce((sum, block) => sum + blockTokens(block), 0) > limit;
 }

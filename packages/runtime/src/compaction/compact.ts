@@ -1,16 +1,16 @@
 import type { CompactionStep, CompactionTrigger, ContentBlock, Message } from "@vellumai/plugin-api";
 import { isBlank } from "../history/blocks.js";
+import { placeMarks } from "../history/marks.js";
 import { createMessage, isSameList, mapBlocks } from "../history/message.js";
 import { deepFreeze } from "../history/plain.js";
 import { repair } from "../history/repair.js";
 import { commonEnds } from "../history/seal.js";
-import { placeMarks } from "../history/splice.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import { dispatch } from "../hooks/dispatch.js";
-import type { Run } from "../loop/run.js";
 import { budgetOf } from "./budget.js";
+import type { Compactable } from "./compactable.js";
 import { findCut } from "./shrink.js";
-import { isSummary, summarise, summaryMessage } from "./summary.js";
+import { summarise, summaryBlock } from "./summary.js";
 
 export interface SummaryPlan {
   readonly trigger: CompactionTrigger;
@@ -23,7 +23,7 @@ export interface SummaryPlan {
 }
 
 /** Replaces the older messages with a summary. False if there are none; if it throws, nothing has changed. */
-export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boolean> {
+export async function compactBySummary(run: Compactable, plan: SummaryPlan): Promise<boolean> {
   const { history, scope, state } = run;
   const isRequest = (block: ContentBlock): boolean => history.markOf(block) === "request";
   const messages = ownMessages(run);
@@ -35,7 +35,8 @@ export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boo
     messages.length - (keepsLast ? 1 : 0),
   );
   const head = Object.freeze(messages.slice(0, cut));
-  if (head.every((message) => isSummary(message) || message.content.every(isRequest))) return false;
+  // With injected blocks gone, what has a mark is the request or an earlier summary.
+  if (head.every(({ content }) => content.every(history.markOf))) return false;
 
   const { values } = await dispatch(run, "pre-compact", {
     conversationId: scope.conversationId,
@@ -50,13 +51,15 @@ export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boo
     : values.summary;
   const request = head.flatMap(({ content }) => content.filter(isRequest));
   const kept = request.length > 0 ? [createMessage("user", request)] : [];
-  await commit(run, "summary", plan, [summaryMessage(summary as string), ...kept, ...messages.slice(cut)]);
+  const block = summaryBlock(summary as string);
+  history.mark(block, "summary");
+  await commit(run, "summary", plan, [createMessage("user", [block]), ...kept, ...messages.slice(cut)]);
   return true;
 }
 
 /** Rewrites blocks throughout the model history. False if that changes nothing. */
 export async function compactBlocks(
-  run: Run,
+  run: Compactable,
   step: CompactionStep,
   trigger: CompactionTrigger,
   rewrite: (block: ContentBlock) => ContentBlock,
@@ -74,7 +77,7 @@ export async function compactBlocks(
 }
 
 /** Drops what hooks injected and asks them for as little as will do. False if they had added nothing. */
-export async function compactInjections(run: Run, trigger: CompactionTrigger): Promise<boolean> {
+export async function compactInjections(run: Compactable, trigger: CompactionTrigger): Promise<boolean> {
   const messages = ownMessages(run);
   if (isSameList(messages, run.history.messages)) return false;
   await commit(run, "minimal_injection", { trigger, isMinimal: true }, messages);
@@ -82,14 +85,14 @@ export async function compactInjections(run: Run, trigger: CompactionTrigger): P
 }
 
 /** The model history without the blocks that hooks added. */
-function ownMessages({ history }: Run): readonly Message[] {
+function ownMessages({ history }: Compactable): readonly Message[] {
   return repair(mapBlocks(history.messages, (block) => (history.markOf(block) === "injected" ? null : block)))
     .messages;
 }
 
 /** Nothing is logged until `post-compact` has settled, so a cancelled or failed chain leaves all as it was. */
 async function commit(
-  run: Run,
+  run: Compactable,
   step: CompactionStep,
   { trigger, isMinimal }: Pick<SummaryPlan, "trigger" | "isMinimal">,
   messages: readonly Message[],

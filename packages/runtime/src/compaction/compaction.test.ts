@@ -78,8 +78,9 @@ describe("before the window fills", () => {
     const heads = [];
     const memory = plugin("memory", {
       "user-prompt-submit": (ctx) => {
-        const last = ctx.latestMessages.at(-1);
-        last.content = [text("Injected note"), text(last.content[0].text.replace("secret", "***"))];
+        const { content } = ctx.latestMessages.at(-1);
+        content[0].text = content[0].text.replace("secret", "***");
+        content.unshift(text("Injected note"));
       },
       "pre-compact": (ctx) => heads.push(ctx.messages) && { instructions: "Keep names." },
       "post-compact": (ctx) => void ctx.history.at(-1).content.push(text("Put back")),

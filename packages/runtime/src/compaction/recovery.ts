@@ -1,15 +1,15 @@
 import type { CompactionTrigger } from "@vellumai/plugin-api";
 import { AgentError, toErrorData } from "../errors/errors.js";
-import type { Run } from "../loop/run.js";
-import { budgetOf } from "./budget.js";
+import { budgetOf, isPromptOversize } from "./budget.js";
 import { compactBlocks, compactBySummary, compactInjections, type SummaryPlan } from "./compact.js";
+import type { Compactable } from "./compactable.js";
 import { cutToolResult, stubMedia } from "./shrink.js";
 
 const TAIL_SHARE = 0.25;
 
 /** `failed` means that a summary was needed and could not be made. */
 type StepResult = boolean | "failed";
-type Step = (run: Run, trigger: CompactionTrigger) => Promise<StepResult>;
+type Step = (run: Compactable, trigger: CompactionTrigger) => Promise<StepResult>;
 
 /** From the gentlest to the harshest. */
 const LADDER: readonly Step[] = [
@@ -20,16 +20,16 @@ const LADDER: readonly Step[] = [
   (run, trigger) => trySummary(run, trigger, { tailTokens: null, isMinimal: true }),
 ];
 
-export function isNearlyFull(run: Run): boolean {
+export function isNearlyFull(run: Compactable): boolean {
   const { used, trigger, limit } = budgetOf(run);
-  return used > trigger && (used > limit || used > run.state.compactAbove);
+  return used > trigger && (used > limit || used > run.state.compactAbove) && !isPromptOversize(run);
 }
 
 /**
  * Summarises before the window fills. Mid-turn it goes on down the ladder while the request cannot fit, and
  * gives false if that is still so at the end. If a summary fails, the provider gets to be the judge.
  */
-export async function makeRoom(run: Run, trigger: "turn_start" | "mid_turn"): Promise<boolean> {
+export async function makeRoom(run: Compactable, trigger: "turn_start" | "mid_turn"): Promise<boolean> {
   for (const step of LADDER) {
     const result = await step(run, trigger);
     const { used, limit, window } = budgetOf(run);
@@ -39,17 +39,20 @@ export async function makeRoom(run: Run, trigger: "turn_start" | "mid_turn"): Pr
   return false;
 }
 
-/** Takes the next step that changes anything, after the provider has refused a request as too large. */
-export async function recoverFromOverflow(run: Run): Promise<boolean> {
-  for (const step of LADDER.slice(run.recoverySteps)) {
-    run.recoverySteps++;
-    if ((await step(run, "overflow")) === true) return true;
+/**
+ * After the provider has refused a request as too large, takes the first step from `from` on that changes
+ * anything. Gives the step to go on from next time, or null if none is left.
+ */
+export async function recoverFromOverflow(run: Compactable, from: number): Promise<number | null> {
+  if (isPromptOversize(run)) return null;
+  for (const [index, step] of LADDER.entries()) {
+    if (index >= from && (await step(run, "overflow")) === true) return index + 1;
   }
-  return false;
+  return null;
 }
 
 async function trySummary(
-  run: Run,
+  run: Compactable,
   trigger: CompactionTrigger,
   overrides: Partial<SummaryPlan>,
 ): Promise<StepResult> {

@@ -1,15 +1,11 @@
-import type {
-  Approval,
-  HookName,
-  Message,
-  RunIds,
-  StoredEvent,
-  ToolSpawn,
-  Usage,
-} from "@vellumai/plugin-api";
+import type { Approval, HookName, Message, RunIds, StoredEvent, Usage } from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
+import type { PlacedMark } from "./marks.js";
 import type { SentRequest } from "./sent.js";
-import type { TurnProgress } from "./turn.js";
+import type { Splice } from "./splice.js";
+import type { SpawnEntry, TurnProgress } from "./turn.js";
+
+export type { SpawnEntry };
 
 /** The stored format: the public events, and the private entries that give the model history. */
 export type LogEntry = StoredEvent | (PrivateEntry & Stamp);
@@ -44,21 +40,11 @@ type PrivateEntry =
   | { readonly type: "note"; readonly callId: string; readonly text: string | null; readonly yields: boolean }
   | CheckpointEntry;
 
-/** Whether a hook added a block, or it is the user's current request. Both survive edits. */
-export type Mark = "injected" | "request";
-export type PlacedMark = readonly [message: number, block: number, mark: Mark];
-
 /** One edit of the model history. `plugin` is null for the runtime's own. */
-export interface SpliceEntry {
+export interface SpliceEntry extends Splice {
   readonly type: "splice";
   readonly plugin: string | null;
   readonly hook: HookName | null;
-  readonly start: number;
-  readonly deleteCount: number;
-  /** A number stands for the message that was at that index. */
-  readonly insert: readonly (Message | number)[];
-  /** By position in `insert`. */
-  readonly marks: readonly PlacedMark[];
 }
 
 /** A main request is going out. Fields that match the previous request's are left out. */
@@ -67,13 +53,6 @@ export interface RequestEntry
   readonly type: "request";
   /** The tools offered, if hooks removed some. */
   readonly offered?: readonly string[];
-}
-
-export interface SpawnEntry {
-  readonly type: "spawned";
-  readonly callId: string;
-  readonly childId: string;
-  readonly task: Required<ToolSpawn["spawn"]>;
 }
 
 /** The whole state after a compaction, so that nothing before it need be read again. */

@@ -1,20 +1,12 @@
-import type * as Crypto from "node:crypto";
-
-// Loaded on first use: it costs a third of this package's import time.
-let loaded: typeof Crypto | undefined;
-
-function crypto(): typeof Crypto {
-  loaded ??= process.getBuiltinModule("node:crypto");
-  return loaded;
-}
+import { hash, randomUUID } from "node:crypto";
 
 export function randomId(): string {
-  return crypto().randomUUID();
+  return randomUUID();
 }
 
 /** 128 bits of the text's SHA-256, safe in URLs. */
 export function digest(text: string): string {
-  return crypto().hash("sha256", text, "base64url").slice(0, 22);
+  return hash("sha256", text, "base64url").slice(0, 22);
 }
 
 /** The turn that a send with this idempotency key starts. */

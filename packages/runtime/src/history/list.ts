@@ -33,13 +33,13 @@ function study(messages: readonly Message[]): ListFacts {
   let tokens = 0;
   let calls = 0;
   let isSound = true;
-  for (let index = 0; index < messages.length; index++) {
-    const facts = factsOf(messages[index] as Message);
+  for (const message of messages) {
+    const facts = factsOf(message);
     tokens += facts.tokens;
-    isSound &&= facts.isLegal && (facts.resultIds === open || isSameList(facts.resultIds, open));
+    isSound &&= facts.isLegal && isSameList(facts.resultIds, open);
     open = facts.callIds;
     calls += open.length;
-    for (let call = 0; call < open.length; call++) callIds.add(open[call] as string);
+    for (const id of open) callIds.add(id);
   }
   return { tokens, callIds, isValid: isSound && open.length === 0 && calls === callIds.size };
 }

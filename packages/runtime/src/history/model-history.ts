@@ -1,6 +1,6 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import type { Mark, PlacedMark } from "./entries.js";
 import { isStudied, listFactsOf } from "./list.js";
+import type { Mark, MarkOf, PlacedMark } from "./marks.js";
 import { factsOf, reseal, tokensOf } from "./message.js";
 import type { Splice } from "./splice.js";
 
@@ -12,8 +12,9 @@ export class ModelHistory {
   /** Shared with the list that they came from, so never added to. */
   #olderCallIds: ReadonlySet<string> | undefined;
   readonly #newerCallIds = new Set<string>();
-  readonly #injected = new WeakSet<ContentBlock>();
-  #request = new Set<ContentBlock>();
+  readonly #marks = new WeakMap<ContentBlock, Mark>();
+  /** The blocks whose mark lasts only for the turn. */
+  readonly #request = new Set<ContentBlock>();
 
   /** A frozen snapshot, the same one until the next change. */
   get messages(): readonly Message[] {
@@ -26,7 +27,7 @@ export class ModelHistory {
   }
 
   get last(): Message | undefined {
-    return this.#list[this.#list.length - 1];
+    return this.#list.at(-1);
   }
 
   /** Whether this id has been used since the history was last replaced, even by a call since removed. */
@@ -34,17 +35,15 @@ export class ModelHistory {
     return this.#olderCallIds?.has(id) || this.#newerCallIds.has(id);
   }
 
-  readonly markOf = (block: ContentBlock): Mark | undefined => {
-    if (this.#request.has(block)) return "request";
-    return this.#injected.has(block) ? "injected" : undefined;
-  };
+  readonly markOf: MarkOf = (block) => (this.#request.has(block) ? "request" : this.#marks.get(block));
 
   mark(block: ContentBlock, mark: Mark): void {
-    (mark === "request" ? this.#request : this.#injected).add(block);
+    if (mark === "request") this.#request.add(block);
+    else this.#marks.set(block, mark);
   }
 
   forgetRequest(): void {
-    this.#request = new Set();
+    this.#request.clear();
   }
 
   append(message: Message): void {
@@ -52,7 +51,7 @@ export class ModelHistory {
     this.#view = undefined;
     const { tokens, callIds } = factsOf(message);
     this.tokens += tokens;
-    for (let index = 0; index < callIds.length; index++) this.#newerCallIds.add(callIds[index] as string);
+    for (const id of callIds) this.#newerCallIds.add(id);
   }
 
   replace(messages: readonly Message[], marks: readonly PlacedMark[]): void {

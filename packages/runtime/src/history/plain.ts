@@ -54,16 +54,9 @@ function describe(value: unknown): string {
 /** A deep, writable copy of plain data. */
 export function thaw<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) {
-    const items = [...value];
-    for (let index = 0; index < items.length; index++) items[index] = thaw(items[index]);
-    return items as T;
-  }
+  if (Array.isArray(value)) return value.map(thaw) as T;
   const copy: Fields = { ...(value as Fields) };
-  for (const key in copy) {
-    const field = copy[key];
-    if (typeof field === "object") copy[key] = thaw(field);
-  }
+  for (const key in copy) copy[key] = thaw(copy[key]);
   return copy as T;
 }
 
@@ -74,9 +67,11 @@ export function same(value: unknown, plain: unknown): boolean {
     return false;
   }
   if (Array.isArray(plain)) {
-    if (!Array.isArray(value) || value.length !== plain.length) return false;
-    for (let index = 0; index < plain.length; index++) if (!same(value[index], plain[index])) return false;
-    return true;
+    return (
+      Array.isArray(value) &&
+      value.length === plain.length &&
+      plain.every((item, at) => same(value[at], item))
+    );
   }
   let unmatched = 0;
   for (const key in plain) {

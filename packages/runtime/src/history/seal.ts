@@ -1,7 +1,7 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { Malformed, within } from "../errors/shape.js";
 import { assertBlock } from "./block-shapes.js";
-import { isUnchanged } from "./drafts.js";
+import { passSource } from "./lineage.js";
 import { isStudied } from "./list.js";
 import { createMessage, isSameList, isSealed } from "./message.js";
 import { frozenCopy, NONE, same } from "./plain.js";
@@ -10,6 +10,7 @@ import { frozenCopy, NONE, same } from "./plain.js";
 export function sealBlock<Block extends ContentBlock>(draft: Block): Block {
   const block = frozenCopy(draft);
   assertBlock(block);
+  passSource(draft, block);
   return block;
 }
 
@@ -49,15 +50,8 @@ export function sealMessages(draft: unknown, base: readonly Message[] = NONE): r
   const { head, tail } = commonEnds(draft, base);
   if (head === draft.length && head === base.length) return base;
 
-  // Spread, not `slice`, which is slow on a frozen array.
-  const messages = [...base];
-  messages.length = head;
-  for (let index = head; index < draft.length; index++) messages.push(draft[index]);
-  for (let back = 1; back <= tail; back++) {
-    messages[draft.length - back] = base[base.length - back] as Message;
-  }
-
   const end = base.length - tail;
+  const messages = [...base.slice(0, head), ...draft.slice(head, draft.length - tail), ...base.slice(end)];
   const takeMoved = indexByContent(base, head, end);
   for (let index = head; index < draft.length - tail; index++) {
     const message: unknown = messages[index];
@@ -81,13 +75,14 @@ export function commonEnds(
   let head = 0;
   while (head < shorter && isUnchanged(list[head], base[head] as Message)) head++;
   let tail = 0;
-  while (
-    head + tail < shorter &&
-    isUnchanged(list[list.length - 1 - tail], base[base.length - 1 - tail] as Message)
-  ) {
-    tail++;
-  }
+  while (head + tail < shorter && isUnchanged(list.at(-1 - tail), base.at(-1 - tail) as Message)) tail++;
   return { head, tail };
+}
+
+/** Whether a draft, which may be anything, still equals the sealed message. */
+function isUnchanged(draft: unknown, message: Message): boolean {
+  const { role, content } = (draft ?? {}) as Partial<Message>;
+  return role === message.role && same(content, message.content);
 }
 
 /** Finds a message that was only moved, so that it keeps its identity. Each is found once. */

@@ -1,3 +1,5 @@
+import type { PrefixChangedEvent } from "@vellumai/plugin-api";
+
 /** One party's part in a system prompt or tool list: who, and the digest of the result so far. */
 export type Contribution = readonly [plugin: string | null, digest: string];
 
@@ -10,11 +12,10 @@ export interface Overlay {
   readonly digests: readonly string[];
 }
 
-/** The first edit of the model history that touched what was sent. */
-interface PrefixBreak {
+/** Why a request does not extend the one before it. */
+export interface PrefixChange extends Pick<PrefixChangedEvent, "plugin" | "cause"> {
+  /** The first message that the cache no longer covers. */
   readonly at: number;
-  readonly plugin: string | null;
-  readonly cause: "messages" | "compaction";
 }
 
 /** Enough of the previous main request to tell, even after a restart, whether the next one extends it. */
@@ -28,5 +29,6 @@ export interface SentRequest {
   /** The length of the model history at the time. */
   readonly length: number;
   readonly overlay: Overlay | null;
-  readonly broken: PrefixBreak | null;
+  /** The first edit of the model history that touched what was sent. */
+  readonly broken: PrefixChange | null;
 }

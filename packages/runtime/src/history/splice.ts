@@ -1,11 +1,18 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import type { Mark, PlacedMark, SpliceEntry } from "./entries.js";
-import { isPartOfRound, traceBlocks } from "./lineage.js";
+import { inheritMarks } from "./lineage.js";
+import { type MarkOf, type PlacedMark, placeMarks } from "./marks.js";
 import { withBlocks } from "./message.js";
 import { commonEnds } from "./seal.js";
 
-export type Splice = Pick<SpliceEntry, "start" | "deleteCount" | "insert" | "marks">;
-export type MarkOf = (block: ContentBlock) => Mark | undefined;
+/** One edit of a list of messages. */
+export interface Splice {
+  readonly start: number;
+  readonly deleteCount: number;
+  /** A number stands for the message that was at that index. */
+  readonly insert: readonly (Message | number)[];
+  /** By position in `insert`. */
+  readonly marks: readonly PlacedMark[];
+}
 
 /** The smallest record of how `before` became `after`, or null if it did not change. */
 export function spliceBetween(
@@ -20,33 +27,16 @@ export function spliceBetween(
 
   const indexes = new Map(removed.map((message, offset) => [message, head + offset]));
   const kept = new Set(added);
-  const fresh = added.filter((message) => !indexes.has(message));
-  const origins = traceBlocks(
-    removed.filter((message) => !kept.has(message)),
-    fresh,
-    markOf,
-  );
-  // Marks go by identity, and an added block may be one that also stands elsewhere in the history.
-  const own = (block: ContentBlock): ContentBlock =>
-    origins.has(block) ? block : Object.freeze({ ...block });
-  const insert = added.map(
-    (message) => indexes.get(message) ?? withBlocks(message, message.content.map(own))[0] ?? message,
-  );
-  const marks = placeMarks(insert, (block) => {
-    const origin = origins.get(block);
-    if (origin) return markOf(origin);
-    return isPartOfRound(block) ? undefined : "injected";
-  });
-  return { start: head, deleteCount: removed.length, insert, marks };
-}
+  const replaced = removed.filter((message) => !kept.has(message));
+  const changed = added.map((message) => indexes.get(message) ?? message);
+  const fresh = changed.filter((message) => typeof message !== "number");
+  const marks = placeMarks(changed, inheritMarks(replaced, fresh, markOf));
 
-export function placeMarks(messages: readonly (Message | number)[], markOf: MarkOf): PlacedMark[] {
-  return messages.flatMap((message, at) =>
-    typeof message === "number"
-      ? []
-      : message.content.flatMap((block, position): PlacedMark[] => {
-          const mark = markOf(block);
-          return mark ? [[at, position, mark]] : [];
-        }),
+  // Marks go by identity, and a new block may be one that also stands elsewhere in the history.
+  const known = new Set(replaced.flatMap(({ content }) => content));
+  const own = (block: ContentBlock): ContentBlock => (known.has(block) ? block : Object.freeze({ ...block }));
+  const insert = changed.map((message) =>
+    typeof message === "number" ? message : (withBlocks(message, message.content.map(own))[0] ?? message),
   );
+  return { start: head, deleteCount: removed.length, insert, marks };
 }

@@ -11,12 +11,12 @@ import type {
 import type { ConversationStatus, TurnOptions } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
 import type { CheckpointEntry, LogEntry, RequestEntry, SpliceEntry } from "./entries.js";
-import { appended, createMessage, factsOf, reseal } from "./message.js";
+import { createMessage, factsOf, reseal } from "./message.js";
 import { ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
 import type { SentRequest } from "./sent.js";
-import { addUsage, NO_USAGE } from "./tokens.js";
 import { type CallProgress, isCutOff, isPaused, type Round, type TurnProgress } from "./turn.js";
+import { addUsage, NO_USAGE } from "./usage.js";
 
 export type RunEnd = TurnCompletedEvent | TurnFailedEvent;
 
@@ -42,7 +42,7 @@ export class ConversationState {
   tokenScale = 1;
   /** Not stored: keeps a history that will not shrink from being summarised again before it has grown. */
   compactAbove = 0;
-  #request: RequestEntry | null = null;
+  #isRequestOpen = false;
   #offered: readonly string[] | null = null;
 
   get status(): ConversationStatus {
@@ -128,6 +128,7 @@ export class ConversationState {
       options,
       userText: "",
       isSubmitted: false,
+      wasSent: false,
       text: "",
       allText: "",
       isCutOff: false,
@@ -142,7 +143,7 @@ export class ConversationState {
 
   #end(entry: RunEnd): void {
     this.lastEnd = entry;
-    this.#request = null;
+    this.#isRequestOpen = false;
     this.isWaiting = entry.exitReason === "awaiting_approval";
     if (this.isWaiting) return;
     this.turn = null;
@@ -160,9 +161,10 @@ export class ConversationState {
       overlay: entry.overlay ?? null,
       broken: null,
     };
-    this.#request = entry;
+    this.#isRequestOpen = true;
     this.reply = null;
     this.#offered = entry.offered ?? null;
+    turn.wasSent = true;
     turn.isAnswered = false;
     turn.stopReason = null;
     if (!turn.isCutOff) turn.text = "";
@@ -170,15 +172,17 @@ export class ConversationState {
 
   #count(turn: TurnProgress, call: ModelCallEvent): void {
     turn.usage = addUsage(turn.usage, call.usage);
-    const isMainCall = this.#request !== null && call.callSite === turn.options.callSite;
-    if (!isMainCall || !this.sent) return;
-    this.#request = null;
+    // In logs of format 1, only the call site and the moment tell a side call from the main one.
+    const isSideCall = call.isSideCall || !this.#isRequestOpen || call.callSite !== turn.options.callSite;
+    if (isSideCall || call.isIncomplete || !this.sent) return;
+    this.#isRequestOpen = false;
     turn.isAnswered = true;
     turn.model = call.model;
     turn.profile = call.profile;
     turn.stopReason = call.stopReason;
     const scale = (call.usage.inputTokens + SCALE_DAMPING_TOKENS) / (this.sent.tokens + SCALE_DAMPING_TOKENS);
-    if (call.usage.inputTokens > 0) this.tokenScale = Math.min(Math.max(1, scale), MAX_SCALE);
+    if (call.usage.inputTokens > 0 && !call.usage.isEstimated)
+      this.tokenScale = Math.min(Math.max(1, scale), MAX_SCALE);
   }
 
   #say(turn: TurnProgress, entry: MessageEvent): void {
@@ -202,15 +206,14 @@ export class ConversationState {
     this.#call(result.tool_use_id).result = result;
     if (--round.unanswered > 0) return;
 
-    let blocks: ContentBlock[] | undefined;
-    for (const call of round.calls.values()) blocks = appended(blocks, call.result as ContentBlock);
+    const blocks = [...round.calls.values()].map((call) => call.result as ContentBlock);
     for (const { note } of round.calls.values()) {
       if (note === null) continue;
       const block = textBlock(note);
       this.history.mark(block, "injected");
-      blocks?.push(block);
+      blocks.push(block);
     }
-    this.history.append(createMessage("user", blocks ?? NONE));
+    this.history.append(createMessage("user", blocks));
     this.round = null;
   }
 
@@ -231,12 +234,13 @@ export class ConversationState {
     this.history.replace(history, marks);
     // A live run keeps the object that it holds.
     this.turn = turn && Object.assign(this.turn?.id === turn.id ? this.turn : {}, turn);
+    if (this.turn) this.turn.wasSent ??= this.turn.model !== null;
     this.round = null;
     this.isWaiting = false;
     this.sent = sent;
     this.reply = null;
     this.tokenScale = tokenScale;
-    this.#request = null;
+    this.#isRequestOpen = false;
   }
 }
 

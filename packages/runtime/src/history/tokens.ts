@@ -1,4 +1,4 @@
-import type { ContentBlock, MediaSource, Usage } from "@vellumai/plugin-api";
+import type { ContentBlock, MediaSource } from "@vellumai/plugin-api";
 
 const BLOCK_OVERHEAD = 4;
 /** Vendors scale large images down to about this. */
@@ -50,21 +50,4 @@ function bodyTokens(block: ContentBlock): number {
 function fileTokens(source: MediaSource): number {
   const bytes = source.type === "base64" ? source.data.length * 0.75 : source.sizeBytes;
   return Math.ceil(bytes / (source.media_type.startsWith("text/") ? 4 : DOCUMENT_BYTES_PER_TOKEN));
-}
-
-export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0 });
-
-/** `total` plus `more`, or minus it if `sign` is -1. Cache counts appear once either side has them. */
-export function addUsage(total: Usage, more: Usage, sign: 1 | -1 = 1): Usage {
-  const sum: { -readonly [Key in keyof Usage]: Usage[Key] } = {
-    inputTokens: total.inputTokens + sign * more.inputTokens,
-    outputTokens: total.outputTokens + sign * more.outputTokens,
-  };
-  if (total.cacheReadTokens !== undefined || more.cacheReadTokens !== undefined) {
-    sum.cacheReadTokens = (total.cacheReadTokens ?? 0) + sign * (more.cacheReadTokens ?? 0);
-  }
-  if (total.cacheWriteTokens !== undefined || more.cacheWriteTokens !== undefined) {
-    sum.cacheWriteTokens = (total.cacheWriteTokens ?? 0) + sign * (more.cacheWriteTokens ?? 0);
-  }
-  return Object.freeze(sum);
 }

@@ -1,6 +1,12 @@
-import type { Approval, ToolCall, ToolResultContent, ToolUseContent, Usage } from "@vellumai/plugin-api";
+import type {
+  Approval,
+  ToolCall,
+  ToolResultContent,
+  ToolSpawn,
+  ToolUseContent,
+  Usage,
+} from "@vellumai/plugin-api";
 import type { Answer, TurnOptions } from "../store/store.js";
-import type { SpawnEntry } from "./entries.js";
 
 /** What must be known of an unfinished turn between tool rounds. Plain data, so a checkpoint can hold it. */
 export interface TurnProgress {
@@ -8,6 +14,8 @@ export interface TurnProgress {
   readonly options: TurnOptions;
   userText: string;
   isSubmitted: boolean;
+  /** Whether a request has taken the user's message to a model. */
+  wasSent: boolean;
   /** The last reply's text, joined to the cut-off replies that it continues. */
   text: string;
   /** The text of every reply. */
@@ -23,6 +31,13 @@ export interface TurnProgress {
   stopReason: string | null;
   /** Set when a result of the last round asked for the turn to end. */
   yields: boolean;
+}
+
+export interface SpawnEntry {
+  readonly type: "spawned";
+  readonly callId: string;
+  readonly childId: string;
+  readonly task: Required<ToolSpawn["spawn"]>;
 }
 
 /** How far one call of the open round has got. */

@@ -2,7 +2,7 @@ import type { HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api"
 import type { Logger } from "../api/options.js";
 import { messageOf } from "../errors/errors.js";
 import { describeProblem, within } from "../errors/shape.js";
-import { thawMessages } from "../history/drafts.js";
+import { thawMessages } from "../history/lineage.js";
 import { deepFreeze, NONE, thaw } from "../history/plain.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";

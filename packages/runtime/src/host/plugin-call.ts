@@ -9,11 +9,11 @@ import { repair } from "../history/repair.js";
 import { sealMessages } from "../history/seal.js";
 import { settingsShape } from "../hooks/fields.js";
 import type { Run } from "../loop/run.js";
-import { MAX_CONTINUES } from "../model/call.js";
-import { type SideCall, type SideCaller, sideCall } from "../model/side-call.js";
+import type { Caller } from "../model/caller.js";
+import { type SideCall, sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
-import { Cancellation, onAbort } from "../waiting/cancellation.js";
+import { onAbort } from "../waiting/cancellation.js";
 
 const callStack = new AsyncLocalStorage<readonly string[]>();
 let callsUnderWay = 0;
@@ -37,18 +37,16 @@ export async function callAsPlugin(
 
   const stack = [...(callStack.getStore() ?? []), plugin];
   const scope = input.scope ?? detachedScope(plugin);
-  const cancellation = new Cancellation();
-  const signals = [lifetime, input.signal, run?.exitReason === null ? run.cancellation.signal : undefined];
-  let continues = 0;
+  const cancellation = new AbortController();
+  const signals = [lifetime, input.signal, run?.exitReason === null ? run.signal : undefined];
 
-  const caller: SideCaller = {
+  const caller: Caller = {
     engine,
     scope,
-    cancellation,
+    signal: cancellation.signal,
     emit: engine.emit,
     ids: { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId },
     pipeline: (run ?? engine.plugins.current).pipeline.without(stack),
-    mayContinue: () => continues++ < MAX_CONTINUES,
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };

@@ -2,10 +2,9 @@ import { toErrorData } from "../errors/errors.js";
 import type { NewEntry } from "../history/entries.js";
 import { NONE } from "../history/plain.js";
 import type { RunEnd } from "../history/state.js";
-import { NO_USAGE } from "../history/tokens.js";
 import type { TurnProgress } from "../history/turn.js";
+import { NO_USAGE } from "../history/usage.js";
 import type { Exit } from "./exit.js";
-import { isUnvetted } from "./prompt.js";
 import type { Run } from "./run.js";
 
 /** The closing events of a run, or of a queued turn that never had one. */
@@ -30,9 +29,8 @@ export function closingEvents(
  * Logs the end of a run for one commit: its approvals, its closing events, and, if the turn is over, its
  * feed entry. So a turn is never seen to wait without its approvals, or to end without being in the feed.
  */
-export function logEnding(run: Run, exit: Exit): RunEnd {
+export function logEnding(run: Run, exit: Exit, userText: string): RunEnd {
   const { journal, ids, turn } = run;
-  const userText = isUnvetted(run) ? "" : turn.userText;
   const { conversation, state } = journal;
   const isRoot = conversation.parentId === null;
   for (const approval of isRoot ? (exit.approvals ?? NONE) : NONE) {

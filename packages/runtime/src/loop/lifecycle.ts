@@ -10,7 +10,7 @@ import { closeRound } from "../tools/results.js";
 import { closingEvents, logEnding } from "./ending.js";
 import { type Exit, exitFor } from "./exit.js";
 import { loop } from "./loop.js";
-import { withdrawUnvettedPrompt } from "./prompt.js";
+import { isPromptWithdrawn, withdrawPrompt } from "./prompt.js";
 import type { Run } from "./run.js";
 
 /**
@@ -48,11 +48,12 @@ async function bracket(run: Run, isResumed: boolean): Promise<RunEnd> {
     exit = exitFor(run, thrown);
   }
   if (exit.reason !== "awaiting_approval") closeRound(run, "the turn was interrupted.");
-  withdrawUnvettedPrompt(run);
+  const isWithdrawn = isPromptWithdrawn(run, exit);
+  if (isWithdrawn) withdrawPrompt(run);
   run.exitReason = exit.reason;
 
   if (pipeline.has("stop")) exit = await stop(run, exit);
-  let end = logEnding(run, exit);
+  let end = logEnding(run, exit, isWithdrawn ? "" : turn.userText);
   try {
     await journal.flush();
   } catch (thrown) {
@@ -64,9 +65,7 @@ async function bracket(run: Run, isResumed: boolean): Promise<RunEnd> {
 
 /** `turn-begin` fires even for a run that starts cancelled, and a cancellation only cuts it short. */
 async function begin(run: Run, context: Parameters<typeof dispatch<"turn-begin">>[2]): Promise<void> {
-  await dispatch(run.cancellation.isCancelled ? run.uncancelled() : run, "turn-begin", context).catch(
-    () => {},
-  );
+  await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
 }
 
 async function stop(run: Run, planned: Exit): Promise<Exit> {
@@ -79,6 +78,7 @@ async function stop(run: Run, planned: Exit): Promise<Exit> {
     scope: run.scope,
     messages: run.history.messages,
     exitReason: exit.reason,
+    usage: run.usage,
     ...(exit.error && { error: toRunError(exit.error) }),
   });
   return exit;

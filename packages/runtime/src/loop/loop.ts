@@ -2,50 +2,56 @@ import { isNearlyFull, makeRoom } from "../compaction/recovery.js";
 import { AgentError } from "../errors/errors.js";
 import { isCutOff, isPaused } from "../history/turn.js";
 import { runRound } from "../tools/round.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { Exit } from "./exit.js";
 import { submitPrompt } from "./prompt.js";
 import type { Run } from "./run.js";
-import { callModel } from "./step.js";
+import { callModel, type Next, throwIfOverLimit } from "./step.js";
 import { acceptAnswer } from "./typed-answer.js";
-
-/** What the loop does next. */
-export type Phase = "model" | "tools" | "answer";
 
 /**
  * The agent loop. It starts wherever the log left off, so a first run and a resumed one are the same code.
  * Cancellations and failures leave it by a throw.
+ *
+ * A run commits when it starts and when it ends; before it calls a model again, starts tools or tells a
+ * read-only hook; and after `user-prompt-submit`, a tool's result or a compaction.
  */
 export async function loop(run: Run): Promise<Exit> {
   const { state, turn } = run;
   await run.loadSystemPrompt();
   if (!turn.isSubmitted) {
-    run.cancellation.throwIfCancelled();
+    throwIfCancelled(run.signal);
     if (isNearlyFull(run)) await makeRoom(run, "turn_start");
     await submitPrompt(run);
   }
 
-  for (let phase = phaseOf(run); ; ) {
-    if (phase === "model") {
-      phase = await callModel(run);
-    } else if (phase === "answer") {
+  for (let next = nextFromLog(run); ; ) {
+    if (next === "model") {
+      next = await callModel(run);
+    } else if (next === "answer") {
       if (isCutOff(turn.stopReason)) return { reason: "max_tokens_reached" };
       const exit = run.options.outputSchema ? await acceptAnswer(run) : { reason: "no_tool_calls" as const };
       if (exit) return exit;
-      phase = "model";
+      next = "model";
     } else {
+      run.phase = "replied";
       const approvals = state.round ? await runRound(run, state.round) : [];
       if (approvals.length > 0) return { reason: "awaiting_approval", approvals };
       if (turn.yields) return { reason: "yield_to_user" };
       if (isHandoffDue(run)) return { reason: "checkpoint_handoff" };
 
-      run.exitIfCancelled = "aborted_pre_call";
-      if (isNearlyFull(run) && !(await makeRoom(run, "mid_turn"))) return overBudget();
-      phase = "model";
+      run.phase = "preparing";
+      if (isNearlyFull(run)) {
+        throwIfOverLimit(run);
+        if (!(await makeRoom(run, "mid_turn"))) return overBudget();
+      }
+      next = "model";
     }
+    if (next === "model") await run.journal.flush();
   }
 }
 
-function phaseOf({ state, turn, history }: Run): Phase {
+function nextFromLog({ state, turn, history }: Run): Next {
   if (state.round || turn.yields) return "tools";
   if (!turn.isAnswered || isPaused(turn.stopReason)) return "model";
   if (history.last?.role === "assistant") return "answer";

@@ -1,6 +1,9 @@
+import type { ContentBlock } from "@vellumai/plugin-api";
+import { isPromptOversize } from "../compaction/budget.js";
 import { mapBlocks } from "../history/message.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import { dispatch } from "../hooks/dispatch.js";
+import type { Exit } from "./exit.js";
 import type { Run } from "./run.js";
 import { askForTypedAnswer } from "./typed-answer.js";
 
@@ -31,15 +34,26 @@ export async function submitPrompt(run: Run): Promise<void> {
   if (hasHooks) await run.journal.flush();
 }
 
-/** True if a critical plugin never got to vet the turn's message. */
-export function isUnvetted({ turn, pipeline }: Run): boolean {
-  return !turn.isSubmitted && pipeline.isGuarded("user-prompt-submit");
+/**
+ * True if the turn ends with a message that must not reach a model with a later turn, nor the feed: one that
+ * was stopped before any model saw it, that a critical plugin never got to vet, or that can never fit.
+ */
+export function isPromptWithdrawn(run: Run, { reason }: Exit): boolean {
+  const { turn, pipeline } = run;
+  if (turn.model !== null) return false;
+  if (reason === "context_too_large" || isPromptOversize(run)) return true;
+  if (!turn.isSubmitted && pipeline.isGuarded("user-prompt-submit")) return true;
+  const isStopped = reason === "refused" || reason === "aborted_by_hook";
+  return !turn.wasSent && (isStopped || pipeline.isGuarded("pre-model-call"));
 }
 
-/** Keeps such a message from reaching the model with a later turn. */
-export function withdrawUnvettedPrompt(run: Run): void {
-  if (!isUnvetted(run)) return;
-  const { history, journal, ids } = run;
-  const rest = mapBlocks(history.messages, (block) => (history.markOf(block) === "request" ? null : block));
-  journal.edit(ids, rest, null, null);
+/** Removes the turn's message from the model history, with what hooks added to it or after it. */
+export function withdrawPrompt({ history, journal, ids }: Run): void {
+  const { messages, markOf } = history;
+  const at = messages.findIndex(({ content }) => content.some((block) => markOf(block) === "request"));
+  if (at < 0) return;
+  const isWithdrawn = (block: ContentBlock): boolean =>
+    markOf(block) === "request" || markOf(block) === "injected";
+  const rest = mapBlocks(messages.slice(at), (block) => (isWithdrawn(block) ? null : block));
+  journal.edit(ids, [...messages.slice(0, at), ...rest], null, null);
 }

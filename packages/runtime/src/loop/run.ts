@@ -1,12 +1,12 @@
 import type {
   AgentLoopExitReason,
-  Completion,
-  LLMCallSite,
   PostEventStage,
   RunIds,
   RunScope,
   RuntimeEvent,
+  Usage,
 } from "@vellumai/plugin-api";
+import type { Compactable } from "../compaction/compactable.js";
 import type { Engine } from "../engine.js";
 import { toAgentError } from "../errors/errors.js";
 import type { NewEntry, Stamp } from "../history/entries.js";
@@ -15,11 +15,10 @@ import type { Journal } from "../history/journal.js";
 import type { ModelHistory } from "../history/model-history.js";
 import type { ConversationState } from "../history/state.js";
 import type { CallProgress, TurnProgress } from "../history/turn.js";
+import { addUsage, NO_USAGE } from "../history/usage.js";
 import { dispatch } from "../hooks/dispatch.js";
 import type { HookSite, Pipeline } from "../hooks/pipeline.js";
-import { MAX_CONTINUES } from "../model/call.js";
-import type { Route } from "../model/profiles.js";
-import type { SideCaller } from "../model/side-call.js";
+import type { CallRecord } from "../model/caller.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { CompiledSchema } from "../plugins/schema.js";
@@ -34,6 +33,9 @@ import { withDeadline } from "../waiting/deadline.js";
  */
 export type RunMode = "normal" | "superseded" | "abandoned";
 
+/** Where a run is within one step of the loop. It gives a cancellation its name. */
+export type Phase = "preparing" | "calling" | "replied" | "executing";
+
 export interface RunSetup {
   readonly engine: Engine;
   readonly journal: Journal;
@@ -46,7 +48,7 @@ export interface RunSetup {
 }
 
 /** One unbroken stretch of a turn. What must outlive it is in the journal; this holds the rest. */
-export class Run implements SideCaller {
+export class Run implements Compactable {
   readonly engine: Engine;
   readonly journal: Journal;
   readonly state: ConversationState;
@@ -60,8 +62,9 @@ export class Run implements SideCaller {
   readonly depth: number;
   readonly emit: (event: RuntimeEvent) => void;
   readonly cancellation = new Cancellation();
-  /** What a cancellation would be called at this point of the loop. */
+  readonly signal: AbortSignal = this.cancellation.signal;
   exitIfCancelled: AgentLoopExitReason = "aborted_pre_call";
+  phase: Phase = "preparing";
   /** Set once the loop has ended. */
   exitReason: AgentLoopExitReason | null = null;
   mode: RunMode = "normal";
@@ -71,7 +74,11 @@ export class Run implements SideCaller {
   steps = 0;
   recoverySteps = 0;
   outputRetries = 0;
-  #continues = 0;
+  continues = 0;
+  /** Of this run's own calls. */
+  usage: Usage = NO_USAGE;
+  /** In a root run: the turn's cost so far, with that of subagents that are still at work. */
+  spentUsd: number;
   readonly #delegate: RunSetup["delegate"];
 
   constructor({ engine, journal, plugins, turnId, options, parent, delegate }: RunSetup) {
@@ -99,6 +106,7 @@ export class Run implements SideCaller {
     this.depth = parent ? parent.depth + 1 : 0;
     this.emit = engine.emit;
     this.#delegate = delegate;
+    this.spentUsd = this.state.turn?.usage.costUsd ?? 0;
   }
 
   get turn(): TurnProgress {
@@ -114,7 +122,7 @@ export class Run implements SideCaller {
   async loadSystemPrompt(): Promise<void> {
     const { systemPrompt: source, limits } = this.engine;
     try {
-      const wait = { signal: this.cancellation.signal, ms: limits.hookTimeoutMs };
+      const wait = { signal: this.signal, ms: limits.hookTimeoutMs };
       const text =
         typeof source === "function" ? await withDeadline(() => source(this.scope), wait) : (source ?? null);
       if (text !== null && typeof text !== "string") throw new Error("it gave neither text nor null.");
@@ -125,15 +133,18 @@ export class Run implements SideCaller {
   }
 
   log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {
+    if (fields.type === "tool_call" && fields.willRun) this.phase = "executing";
     return this.journal.add(this.ids, fields);
   }
 
-  record({ model, stopReason, usage }: Completion, callSite: LLMCallSite | null, route: Route): void {
-    this.log({ type: "model_call", callSite, model, profile: route.key, stopReason, usage });
+  record(call: CallRecord): void {
+    this.log({ type: "model_call", ...call });
+    this.usage = addUsage(this.usage, call.usage);
+    this.root.spentUsd += call.usage.costUsd ?? 0;
   }
 
-  mayContinue(): boolean {
-    return this.#continues++ < MAX_CONTINUES;
+  abort(): void {
+    this.cancellation.abort();
   }
 
   /** Every answer is logged in the root conversation, a subagent's too. */
@@ -142,18 +153,19 @@ export class Run implements SideCaller {
   }
 
   delegate(call: CallProgress): Promise<Ending> {
+    this.phase = "executing";
     return this.#delegate(this, call);
   }
 
   /** For the hooks that must run even after a cancellation. */
   uncancelled(): HookSite {
-    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids, cancellation: new Cancellation() };
+    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids };
   }
 
   /** Stores what has happened, then tells `post-event`, unless the run has been cancelled. */
   async postEvent(stage: PostEventStage): Promise<void> {
     await this.journal.flush();
-    if (this.cancellation.isCancelled) return;
+    if (this.signal.aborted) return;
     const { scope } = this;
     await dispatch(this, "post-event", {
       conversationId: scope.conversationId,

@@ -6,29 +6,37 @@ import { createMessage } from "../history/message.js";
 import { isCutOff, isPaused } from "../history/turn.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import type { Settled } from "../hooks/dispatch.js";
-import { type CallPlan, type Exchange, exchange, vet } from "../model/call.js";
+import { type Exchange, exchange, MAX_CONTINUES, vet } from "../model/call.js";
+import type { ModelCall } from "../model/caller.js";
 import { watchPrefix } from "../model/prefix.js";
 import { keptBlocks } from "../model/reply.js";
 import { endWithUser } from "../model/side-call.js";
 import { ReplyStream } from "../model/stream.js";
 import { thinkingRemover } from "../model/thinking.js";
-import { Cancelled } from "../waiting/cancellation.js";
-import type { Phase } from "./loop.js";
+import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import type { Run } from "./run.js";
 
-type Vetted = Settled<"post-model-call"> | undefined;
+/** What the loop does next. */
+export type Next = "model" | "tools" | "answer";
 
-/** One main model call, from `pre-model-call` to the stored reply. */
-export async function callModel(run: Run): Promise<Phase> {
-  beginStep(run);
-  const stream = new ReplyStream(run.ids, run.emit);
-  const plan = planFor(run, stream);
+type Vetted = Settled<"post-model-call">;
+
+/** One main model call, from `pre-model-call` to the logged reply. */
+export async function callModel(run: Run): Promise<Next> {
+  run.phase = "preparing";
+  throwIfCancelled(run.signal);
+  throwIfOverLimit(run);
+  run.steps++;
+  closeWithUser(run);
+
+  const stream = new ReplyStream(run);
+  const call = mainCall(run, stream);
   let exchanged: Exchange;
   let vetted: Vetted;
   try {
-    exchanged = await exchange(run, plan);
-    if (!(exchanged.outcome instanceof Error)) run.exitIfCancelled = "aborted_post_response";
-    if (run.pipeline.has("post-model-call")) vetted = await vet(run, plan, exchanged);
+    exchanged = await exchange(run, call);
+    if (!(exchanged.outcome instanceof Error)) run.phase = "replied";
+    vetted = await vet(run, call, exchanged);
   } catch (thrown) {
     const isKept =
       thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
@@ -40,30 +48,25 @@ export async function callModel(run: Run): Promise<Phase> {
   const { outcome } = exchanged;
   if (outcome instanceof Error) return afterRejection(run, outcome, vetted);
   run.recoverySteps = 0;
-  const content = keptBlocks(vetted?.values.content ?? outcome.content, outcome.stopReason, run.history);
-  const phase = afterReply(run, outcome, content, stream, vetted);
-  if (run.pipeline.has("post-event")) {
-    await run.postEvent({
-      type: "model_completed",
-      completion: Object.freeze({ ...outcome, content: Object.freeze(content) }),
-    });
-  } else if (phase === "model") {
-    await run.journal.flush();
-  }
-  return phase;
+  const content = keptBlocks({ ...outcome, content: vetted.values.content }, run.history, stream.callIds);
+  const completion = Object.freeze({ ...outcome, content: Object.freeze(content) });
+  const next = afterReply(run, completion, stream, vetted);
+  if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_completed", completion });
+  return next;
 }
 
-function beginStep(run: Run): void {
-  run.exitIfCancelled = "aborted_pre_call";
-  run.cancellation.throwIfCancelled();
-  const { maxSteps = run.engine.limits.maxSteps } = run.options;
-  if (run.steps++ >= maxSteps) {
-    throw new AgentError(
-      "step_limit_reached",
-      `The run made ${maxSteps} model calls (maxSteps). Send a message to go on.`,
-    );
+/** A limit stops the next call, never one that is under way. */
+export function throwIfOverLimit({ engine: { limits }, options, steps, root }: Run): void {
+  const { maxSteps = limits.maxSteps } = options;
+  if (steps >= maxSteps) {
+    const message = `The run made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
+    throw new AgentError("step_limit_reached", message);
   }
-  closeWithUser(run);
+  if (root.spentUsd >= limits.maxTurnCostUsd) {
+    const spent = `$${Number(root.spentUsd.toPrecision(3))} of $${limits.maxTurnCostUsd}`;
+    const message = `The turn has cost ${spent} (limits.maxTurnCostUsd). Send a message to go on.`;
+    throw new AgentError("cost_limit_reached", message);
+  }
 }
 
 function closeWithUser({ history, turn, journal, ids }: Run): void {
@@ -71,39 +74,39 @@ function closeWithUser({ history, turn, journal, ids }: Run): void {
   journal.edit(ids, endWithUser(history.messages), null, null);
 }
 
-function planFor(run: Run, stream: ReplyStream): CallPlan {
-  const { callSite, modelProfile, settings } = run.options;
-  const plan: CallPlan = {
+function mainCall(run: Run, stream: ReplyStream): ModelCall {
+  const { callSite, modelProfile, settings, outputSchema } = run.options;
+  const call: ModelCall = {
     callSite,
     systemPrompt: run.systemPrompt,
     modelProfile,
     settings,
     catalog: run.catalog,
+    outputSchema: outputSchema ?? undefined,
     stream,
     messages: () => run.history.messages,
     seal(draft) {
-      run.exitIfCancelled = "aborted_via_error";
+      run.phase = "calling";
       const isEdited = draft.messages !== run.history.messages;
-      return watchPrefix(run, plan, isEdited ? { ...draft, messages: endWithUser(draft.messages) } : draft);
+      return watchPrefix(run, call, isEdited ? { ...draft, messages: endWithUser(draft.messages) } : draft);
     },
   };
-  return plan;
+  return call;
 }
 
 function afterReply(
   run: Run,
-  { stopReason }: Completion,
-  content: ContentBlock[],
+  { content, stopReason }: Completion,
   stream: ReplyStream,
   vetted: Vetted,
-): Phase {
+): Next {
   const callsTools = content.some(({ type }) => type === "tool_use");
-  const continues = vetted?.values.decision === "continue" && !callsTools && run.mayContinue();
+  const continues = !callsTools && asksAgain(run, vetted);
   if (content.length === 0 || (continues && !isCutOff(stopReason))) {
     stream.discard();
   } else {
-    // A deferred reply, or one from a provider that does not stream.
-    if (stream.text === "") stream.show("text_delta", textOf(content));
+    // A deferred reply, a plugin's, or one from a provider that does not stream.
+    if (stream.text === "") stream.show({ type: "text_delta", text: textOf(content) });
     say(run, content);
   }
   if (continues) adoptHistory(run, vetted);
@@ -111,21 +114,27 @@ function afterReply(
   return continues || (isPaused(stopReason) && content.length > 0) ? "model" : "answer";
 }
 
-async function afterRejection(run: Run, error: AgentError, vetted: Vetted): Promise<Phase> {
+async function afterRejection(run: Run, error: AgentError, vetted: Vetted): Promise<Next> {
   if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_failed", error: toRunError(error) });
-  run.exitIfCancelled = "aborted_pre_call";
-  if (vetted?.values.decision === "continue" && run.mayContinue()) {
+  run.phase = "preparing";
+  if (asksAgain(run, vetted)) {
     adoptHistory(run, vetted);
-    return "model";
+  } else if (kindOf(error) === "context_overflow") {
+    const steps = await recoverFromOverflow(run, run.recoverySteps);
+    if (steps === null) throw error;
+    run.recoverySteps = steps;
+  } else if (!dropRefusedThinking(run, error)) {
+    throw error;
   }
-  const isCured =
-    kindOf(error) === "context_overflow" ? await recoverFromOverflow(run) : dropRefusedThinking(run, error);
-  if (!isCured) throw error;
   return "model";
 }
 
+function asksAgain(run: Run, { values }: Vetted): boolean {
+  return values.decision === "continue" && run.continues++ < MAX_CONTINUES;
+}
+
 /** The hooks' list has no reply in it unless they put it there, so neither does the history after this. */
-function adoptHistory(run: Run, { values, edits }: NonNullable<Vetted>): void {
+function adoptHistory(run: Run, { values, edits }: Vetted): void {
   if (edits.some(({ field }) => field === "messages")) adoptEdits(run, "post-model-call", "messages", edits);
   else run.journal.edit(run.ids, values.messages as readonly Message[], null, null);
   // In the same commit, so that a resumed turn does not take the hooks' last message for the answer.

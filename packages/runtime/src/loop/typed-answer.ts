@@ -4,7 +4,7 @@ import { escapeTag, noticeBlock } from "../history/blocks.js";
 import { createMessage } from "../history/message.js";
 import { deepFreeze, frozenCopy } from "../history/plain.js";
 import { compileSchema, type Validation } from "../plugins/schema.js";
-import { ValidationAttempt } from "../plugins/validate.js";
+import { validate } from "../plugins/validate.js";
 import type { Exit } from "./exit.js";
 import type { Run } from "./run.js";
 
@@ -34,15 +34,11 @@ export function askForTypedAnswer(run: Run, problem?: string): void {
 export async function acceptAnswer(run: Run): Promise<Exit | null> {
   const schema = run.outputSchema ?? compileSchema(run.options.outputSchema as JsonSchema);
   const parsed = parse(run.turn.text);
-  const { hookTimeoutMs } = run.engine.limits;
-  const { problem } =
-    parsed.problem === undefined
-      ? await new ValidationAttempt(schema, parsed.value, run.cancellation, hookTimeoutMs).run()
-      : parsed;
+  const wait = { signal: run.signal, ms: run.engine.limits.hookTimeoutMs };
+  const { problem } = parsed.problem === undefined ? await validate(schema, parsed.value, wait) : parsed;
   if (problem === undefined) return { reason: "no_tool_calls", output: (parsed as { value: Json }).value };
   if (run.outputRetries++ === MAX_RETRIES) return { reason: "error", error: invalidOutput(problem) };
   askForTypedAnswer(run, problem);
-  await run.journal.flush();
   return null;
 }
 

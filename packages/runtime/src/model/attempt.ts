@@ -1,71 +1,114 @@
-import type { Completion } from "@vellumai/plugin-api";
+import type { Completion, ModelOperation, Usage } from "@vellumai/plugin-api";
 import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
 import { describeProblem } from "../errors/shape.js";
-import { Attempt, TimedOut } from "../waiting/attempt.js";
-import { Cancelled } from "../waiting/cancellation.js";
-import { WithSignal } from "../waiting/with-signal.js";
-import type { Caller } from "./call.js";
-import type { ProviderOptions, ProviderReply } from "./provider.js";
+import { describeFailure, instrumented } from "../hooks/instrument.js";
+import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
+import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
+import type { Caller, Transmission } from "./caller.js";
+import { Meter } from "./meter.js";
+import type { Provider, ProviderEvent, ProviderReply } from "./provider.js";
 import { toCompletion } from "./reply.js";
-import type { Transmission } from "./transport.js";
+import { TextFilter } from "./text-filter.js";
 
-class Options extends WithSignal implements ProviderOptions {
-  readonly systemPrompt: ProviderOptions["systemPrompt"];
-  readonly tools: ProviderOptions["tools"];
-  readonly settings: ProviderOptions["settings"];
-  readonly outputSchema: ProviderOptions["outputSchema"];
-  readonly onEvent: ProviderOptions["onEvent"];
+/** How a request ended. One that failed may have cost something all the same. */
+type Result =
+  { readonly reply: Completion } | { readonly thrown: unknown; readonly usage: Usage | undefined };
 
-  constructor(attempt: ModelAttempt, { request, stream, outputSchema }: Transmission) {
-    super(attempt);
-    this.systemPrompt = request.systemPrompt;
-    this.tools = request.tools;
-    this.settings = request.settings;
-    this.outputSchema = outputSchema;
-    this.onEvent = (event) => {
-      if (attempt.isOver) return;
-      attempt.touch();
-      if (event.type === "text_delta" || event.type === "thinking_delta")
-        stream?.show(event.type, event.text);
-    };
+/**
+ * Makes one request, counts it, and passes its text through `model-text`. Throws `Cancelled`, a
+ * `provider_error`, or the failure of a critical plugin.
+ */
+export async function attempt(
+  caller: Caller,
+  transmission: Transmission,
+  number: number,
+): Promise<Completion> {
+  throwIfCancelled(caller.signal);
+  const { route, callSite, stream, count } = transmission;
+  const filter = caller.pipeline.has("model-text") ? new TextFilter(caller, callSite, stream) : null;
+  try {
+    const result = await traced(caller, transmission, number, () => send(caller, transmission, filter));
+    if ("thrown" in result) {
+      const { thrown, usage } = result;
+      if (usage) count({ model: route.provider.model, stopReason: null, usage, isIncomplete: true });
+      throw filter?.failure ?? thrown;
+    }
+    const { content, ...answer } = result.reply;
+    count(answer);
+    return filter ? Object.freeze({ ...answer, content: await filter.finish(content) }) : result.reply;
+  } finally {
+    filter?.close();
   }
 }
 
-/** One request, which fails only with `Cancelled` or a `provider_error`. */
-export class ModelAttempt extends Attempt<ProviderReply, Completion> {
-  readonly #transmission: Transmission;
-
-  constructor(caller: Caller, transmission: Transmission) {
-    super(caller.cancellation, caller.engine.limits.modelIdleTimeoutMs);
-    this.#transmission = transmission;
+async function send(
+  { engine, signal }: Caller,
+  { route, request, outputSchema, stream }: Transmission,
+  filter: TextFilter | null,
+): Promise<Result> {
+  const { provider } = route;
+  const { messages, ...options } = request;
+  const meter = new Meter(route, request);
+  const audience = filter ?? stream;
+  const ask = (deadline: Deadline): Promise<ProviderReply> => {
+    const onEvent = (event: ProviderEvent): void => {
+      if (deadline.isOver) return;
+      deadline.touch();
+      meter.hear(event);
+      if (event.type !== "usage") audience?.show(event);
+    };
+    return provider.sendMessage(messages, { ...options, outputSchema, onEvent, signal: deadline.signal });
+  };
+  try {
+    const wait = { signal: filter?.signal ?? signal, ms: engine.limits.modelIdleTimeoutMs };
+    const reply = check(await withDeadline(ask, wait), provider);
+    return { reply: Object.freeze({ ...reply, usage: meter.ofReply(reply) }) };
+  } catch (thrown) {
+    return { thrown: explain(thrown, provider), usage: meter.ofFailure(thrown) };
   }
+}
 
-  protected work(): Promise<ProviderReply> {
-    const { route, request } = this.#transmission;
-    return route.provider.sendMessage(request.messages, new Options(this, this.#transmission));
-  }
+function traced(
+  { pipeline, scope }: Caller,
+  { route, request, callSite }: Transmission,
+  attempt: number,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  if (pipeline.instruments.length === 0) return work();
+  const { name: provider, model } = route.provider;
+  const operation: ModelOperation = {
+    type: "model",
+    scope,
+    callSite,
+    provider,
+    model,
+    profile: route.key,
+    attempt,
+    request: Object.freeze(request),
+  };
+  return instrumented(pipeline, operation, work, (result) =>
+    "reply" in result
+      ? { status: "ok", ...result.reply }
+      : { ...describeFailure(result.thrown), ...(result.usage && { usage: result.usage }) },
+  );
+}
 
-  protected onValue(reply: ProviderReply): Completion {
-    const { name, model } = this.#transmission.route.provider;
-    try {
-      return toCompletion(reply, model);
-    } catch (thrown) {
-      throw new AgentError(
-        "provider_error",
-        `Provider "${name}" gave a malformed reply: ${describeProblem(thrown)}`,
-      );
-    }
+function check(reply: ProviderReply, { name, model }: Provider): Completion {
+  try {
+    return toCompletion(reply, model);
+  } catch (thrown) {
+    const problem = describeProblem(thrown);
+    throw new AgentError("provider_error", `Provider "${name}" gave a malformed reply: ${problem}`);
   }
+}
 
-  protected onError(thrown: unknown): never {
-    const { name } = this.#transmission.route.provider;
-    if (thrown instanceof Cancelled || AgentError.is(thrown, "provider_error")) throw thrown;
-    if (thrown instanceof TimedOut) {
-      const message = `Provider "${name}" went silent and ${thrown.message} (limits.modelIdleTimeoutMs).`;
-      throw new ProviderError(message, { kind: "unavailable" });
-    }
-    throw new AgentError("provider_error", `Provider "${name}" failed: ${messageOf(thrown)}`, {
-      cause: thrown,
-    });
+function explain(thrown: unknown, { name }: Provider): unknown {
+  if (thrown instanceof Cancelled || AgentError.is(thrown, "provider_error")) return thrown;
+  if (thrown instanceof TimedOut) {
+    const message = `Provider "${name}" went silent and ${thrown.message} (limits.modelIdleTimeoutMs).`;
+    return new ProviderError(message, { kind: "unavailable" });
   }
+  return new AgentError("provider_error", `Provider "${name}" failed: ${messageOf(thrown)}`, {
+    cause: thrown,
+  });
 }

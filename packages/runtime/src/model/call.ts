@@ -1,86 +1,63 @@
-import type {
-  Completion,
-  ContentBlock,
-  LLMCallSite,
-  Message,
-  ModelSettings,
-  RunIds,
-  RunScope,
-  RuntimeEvent,
-} from "@vellumai/plugin-api";
-import type { Engine } from "../engine.js";
+import type { Completion, ContentBlock, Usage } from "@vellumai/plugin-api";
 import { type AgentError, kindOf, toRunError } from "../errors/errors.js";
 import { NONE } from "../history/plain.js";
-import { NO_USAGE } from "../history/tokens.js";
+import { addUsage, NO_USAGE } from "../history/usage.js";
+import { editsOf } from "../hooks/adopt.js";
 import { dispatch, type Settled } from "../hooks/dispatch.js";
-import type { HookSite } from "../hooks/pipeline.js";
-import type { Catalog } from "../plugins/catalog.js";
-import type { Cancellation } from "../waiting/cancellation.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
+import type { Caller, ModelCall, RequestDraft, Transmission } from "./caller.js";
 import type { Route } from "./profiles.js";
-import { draftWithHooks, draftWithoutHooks, type RequestDraft, toRequest } from "./request.js";
-import type { ReplyStream } from "./stream.js";
+import { draftRequest, toRequest } from "./request.js";
+import { filterText } from "./text-filter.js";
 import { isTransient, transmit } from "./transport.js";
 
-/** How often hooks may ask the model again, in one run or one detached call. */
+/** How often hooks may ask the model again, in one run or one side call. */
 export const MAX_CONTINUES = 5;
 
-/** On whose behalf a model is called. */
-export interface Caller extends HookSite {
-  readonly engine: Engine;
-  readonly cancellation: Cancellation;
-  readonly scope: RunScope;
-  readonly ids: RunIds;
-  readonly emit: (event: RuntimeEvent) => void;
-  /** Counts an answered call. */
-  readonly record: (completion: Completion, callSite: LLMCallSite | null, route: Route) => void;
-}
-
-/** A model call before any hook has seen it. */
-export interface CallPlan {
-  readonly callSite: LLMCallSite | null;
-  readonly systemPrompt: string | null;
-  readonly modelProfile: string | null;
-  readonly settings: ModelSettings;
-  readonly catalog: Catalog;
-  readonly stream: ReplyStream | null;
-  /** Read again for a failover, since `seal` may have changed them. */
-  readonly messages: () => readonly Message[];
-  /** Has the last word on the messages of each request. */
-  readonly seal: (draft: RequestDraft) => readonly Message[];
-}
+const FREE: Usage = Object.freeze({ ...NO_USAGE, costUsd: 0 });
 
 export interface Exchange {
   readonly draft: RequestDraft;
   readonly outcome: Completion | AgentError;
+  /** Of every attempt. */
+  readonly usage: Usage;
 }
 
 /** From `pre-model-call` to a reply or a final rejection, failing over while a fallback is left. */
-export async function exchange(caller: Caller, plan: CallPlan): Promise<Exchange> {
-  const { callSite } = plan;
-  let failed: readonly Route[] = NONE;
-  let planned = caller.engine.profiles.resolve(plan.modelProfile);
-  for (;;) {
-    const draft = caller.pipeline.has("pre-model-call")
-      ? await draftWithHooks(caller, plan, planned, failed)
-      : draftWithoutHooks(plan, planned);
-    caller.cancellation.throwIfCancelled();
+export async function exchange(caller: Caller, call: ModelCall): Promise<Exchange> {
+  const { callSite, outputSchema } = call;
+  const { profiles, logger } = caller.engine;
+  const failed: Route[] = [];
+  let usage = NO_USAGE;
+  for (let planned = profiles.resolve(call.modelProfile); ; ) {
+    const draft = await draftRequest(caller, call, planned, failed);
+    throwIfCancelled(caller.signal);
     const { route } = draft;
-    const stream = draft.deferrers.length > 0 ? null : plan.stream;
-    const outcome = await transmit(caller, {
+    const transmission: Transmission = {
       route,
-      request: toRequest(draft, plan.seal(draft)),
       callSite,
-      stream,
-    });
-    if (!(outcome instanceof Error)) {
-      caller.record(outcome, callSite, route);
-      return { draft, outcome };
-    }
-    failed = [...failed, route];
-    const fallback =
-      (isTransient(outcome) || kindOf(outcome) === "auth") && caller.engine.profiles.around(route, failed);
-    if (!fallback) return { draft, outcome };
-    caller.engine.logger.warn(
+      outputSchema,
+      request: toRequest(draft, call.seal(draft)),
+      stream: deferrersOf(draft).length > 0 ? null : call.stream,
+      count(attempt) {
+        usage = addUsage(usage, attempt.usage);
+        caller.record({
+          callSite,
+          profile: route.key,
+          ...attempt,
+          ...(!call.stream && { isSideCall: true }),
+        });
+      },
+    };
+    const outcome = await (draft.reply
+      ? standIn(caller, transmission, draft)
+      : transmit(caller, transmission));
+    if (!(outcome instanceof Error)) return { draft, outcome, usage };
+
+    failed.push(route);
+    const fallback = (isTransient(outcome) || kindOf(outcome) === "auth") && profiles.around(route, failed);
+    if (!fallback) return { draft, outcome, usage };
+    logger.warn(
       { ...caller.ids, kind: kindOf(outcome) },
       `Profile "${route.key}" failed; trying "${fallback.key}".`,
     );
@@ -88,34 +65,49 @@ export async function exchange(caller: Caller, plan: CallPlan): Promise<Exchange
   }
 }
 
+async function standIn(
+  caller: Caller,
+  { route, callSite, count }: Transmission,
+  { reply, edits }: RequestDraft,
+): Promise<Completion> {
+  // Thinking is bound to the request that a vendor signed it for, which this is not.
+  const content = (reply ?? NONE).filter(({ type }) => type !== "thinking" && type !== "redacted_thinking");
+  const stopReason = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
+  const answer = { model: route.provider.model, stopReason, usage: FREE };
+  count({ ...answer, plugin: editsOf("reply", edits).at(-1)?.plugin });
+  return Object.freeze({ ...answer, content: await filterText(caller, callSite, Object.freeze(content)) });
+}
+
+/** The plugins that deferred the reply, and so must vet it. */
+function deferrersOf({ edits }: RequestDraft): string[] {
+  return editsOf("deferAssistantOutput", edits).map(({ plugin }) => plugin);
+}
+
 /** Runs `post-model-call` on a reply or a rejection. */
 export function vet(
   caller: Caller,
-  { callSite, stream, messages: read }: CallPlan,
-  { draft, outcome }: Exchange,
+  call: ModelCall,
+  { draft, outcome, usage }: Exchange,
 ): Promise<Settled<"post-model-call">> {
   const reply = outcome instanceof Error ? undefined : outcome;
-  const messages = read();
-  const values = {
-    conversationId: caller.scope.conversationId,
-    scope: caller.scope,
-    callSite,
-    isSideCall: stream === null,
-    stopReason: reply?.stopReason ?? null,
-    messagesView: messages,
-    model: reply?.model ?? draft.route.provider.model,
-    usage: reply?.usage ?? NO_USAGE,
-    content: reply?.content ?? (NONE as readonly ContentBlock[]),
-    messages,
-    decision: "stop" as const,
-  };
+  const messages = call.messages();
   return dispatch(
     caller,
     "post-model-call",
-    reply ? values : { ...values, error: toRunError(outcome as AgentError) },
     {
-      guards: draft.deferrers,
-      derive: (next) => ({ messagesView: next.messages }),
+      conversationId: caller.scope.conversationId,
+      scope: caller.scope,
+      callSite: call.callSite,
+      isSideCall: call.stream === null,
+      stopReason: reply?.stopReason ?? null,
+      ...(outcome instanceof Error && { error: toRunError(outcome) }),
+      messagesView: messages,
+      model: reply?.model ?? draft.route.provider.model,
+      usage,
+      content: reply?.content ?? (NONE as readonly ContentBlock[]),
+      messages,
+      decision: "stop",
     },
+    { guards: deferrersOf(draft), derive: (next) => ({ messagesView: next.messages }) },
   );
 }

@@ -1,36 +1,19 @@
 import { digest } from "../history/ids.js";
-import type { Contribution } from "../history/sent.js";
-import { textTokens } from "../history/tokens.js";
+import type { Contribution, PrefixChange } from "../history/sent.js";
 import { editsOf } from "../hooks/adopt.js";
-import type { CallPlan } from "./call.js";
-import type { Change } from "./prefix.js";
-import type { RequestDraft } from "./request.js";
+import type { ModelCall, RequestDraft } from "./caller.js";
 
 // Who made the system prompt and the tool list what they are.
 
-const MAX_REMEMBERED_PROMPTS = 64;
-const prompts = new Map<string | null, { digest: string; tokens: number }>();
-
-/** Most calls repeat a recent system prompt, so it is hashed and measured once. */
-export function promptOf(text: string | null): { digest: string; tokens: number } {
-  let known = prompts.get(text);
-  if (!known) {
-    if (prompts.size === MAX_REMEMBERED_PROMPTS) prompts.clear();
-    known = { digest: digest(text ?? ""), tokens: textTokens(text ?? "") };
-    prompts.set(text, known);
-  }
-  return known;
-}
-
-export function systemContributions({ systemPrompt }: CallPlan, { edits }: RequestDraft): Contribution[] {
-  const parts: Contribution[] = [[null, promptOf(systemPrompt).digest]];
+export function systemContributions({ systemPrompt }: ModelCall, { edits }: RequestDraft): Contribution[] {
+  const parts: Contribution[] = [[null, digest(systemPrompt ?? "")]];
   for (const { plugin, after } of editsOf("systemPrompt", edits)) {
-    parts.push([plugin, promptOf(after as string | null).digest]);
+    parts.push([plugin, digest((after as string | null) ?? "")]);
   }
   return parts;
 }
 
-export function toolContributions({ catalog }: CallPlan, { edits }: RequestDraft): Contribution[] {
+export function toolContributions({ catalog }: ModelCall, { edits }: RequestDraft): Contribution[] {
   const parts: Contribution[] = [[null, catalog.digest]];
   for (const { plugin, after } of editsOf("toolNames", edits)) {
     parts.push([plugin, catalog.only(after as string[]).digest]);
@@ -51,7 +34,7 @@ export function changeOf(
   cause: "tools" | "system_prompt",
   before: readonly Contribution[],
   now: readonly Contribution[],
-): Change | null {
+): PrefixChange | null {
   if (before.at(-1)?.[1] === now.at(-1)?.[1]) return null;
   const found = firstDifference(before, now);
   const index = found < 0 ? now.length : found;

@@ -1,10 +1,9 @@
 import type { Message } from "@vellumai/plugin-api";
 import { digest } from "../history/ids.js";
 import { factsOf } from "../history/message.js";
-import type { Overlay, SentRequest } from "../history/sent.js";
+import type { Overlay, PrefixChange, SentRequest } from "../history/sent.js";
 import { editsOf } from "../hooks/adopt.js";
-import type { Change } from "./prefix.js";
-import type { RequestDraft } from "./request.js";
+import type { RequestDraft } from "./caller.js";
 
 // How a request's messages differ from the model history, and from the request before.
 
@@ -12,7 +11,7 @@ export function messageChange(
   sent: SentRequest,
   history: readonly Message[],
   draft: RequestDraft,
-): Change | null {
+): PrefixChange | null {
   const { messages } = draft;
   const { broken, overlay } = sent;
   const sharedBefore = overlay?.at ?? sent.length;

@@ -1,19 +1,14 @@
-import type { Message, PrefixChangedEvent } from "@vellumai/plugin-api";
+import type { Message } from "@vellumai/plugin-api";
 import type { RequestEntry } from "../history/entries.js";
 import type { Journal } from "../history/journal.js";
 import { tokensOf } from "../history/message.js";
 import { deepFreeze } from "../history/plain.js";
-import type { SentRequest } from "../history/sent.js";
-import type { Caller, CallPlan } from "./call.js";
-import { changeOf, isSame, promptOf, systemContributions, toolContributions } from "./contributions.js";
+import type { PrefixChange, SentRequest } from "../history/sent.js";
+import { textTokens } from "../history/tokens.js";
+import type { Caller, ModelCall, RequestDraft } from "./caller.js";
+import { changeOf, isSame, systemContributions, toolContributions } from "./contributions.js";
 import { lengthOf, messageChange, overlayOf } from "./overlay.js";
-import type { RequestDraft } from "./request.js";
 import { firstUnvouched, thinkingRemover } from "./thinking.js";
-
-export interface Change extends Pick<PrefixChangedEvent, "plugin" | "cause"> {
-  /** The first message that the cache no longer covers. */
-  readonly at: number;
-}
 
 type Watched = Caller & { readonly journal: Journal };
 
@@ -21,11 +16,11 @@ type Watched = Caller & { readonly journal: Journal };
  * Compares a main request with the one before it, says who broke the prefix, strips the thinking that the
  * break voided, and logs what the next comparison needs. With no edits, it never reads the history.
  */
-export function watchPrefix(caller: Watched, plan: CallPlan, draft: RequestDraft): readonly Message[] {
+export function watchPrefix(caller: Watched, call: ModelCall, draft: RequestDraft): readonly Message[] {
   const { journal, ids } = caller;
   const { history, sent, reply } = journal.state;
-  const system = systemContributions(plan, draft);
-  const tools = toolContributions(plan, draft);
+  const system = systemContributions(call, draft);
+  const tools = toolContributions(call, draft);
   let { messages } = draft;
 
   if (sent) {
@@ -45,12 +40,12 @@ export function watchPrefix(caller: Watched, plan: CallPlan, draft: RequestDraft
   const entry: { -readonly [Key in keyof RequestEntry]: RequestEntry[Key] } = { type: "request" };
   const overlay = overlayOf(history.messages, messages, draft);
   const extra = overlay ? Math.max(0, tokensOf(messages) - history.tokens) : 0;
-  const overhead = draft.catalog.tokens + promptOf(draft.systemPrompt).tokens + extra;
+  const overhead = draft.catalog.tokens + textTokens(draft.systemPrompt ?? "") + extra;
   if (!isSame(sent?.system, system)) entry.system = deepFreeze(system);
   if (!isSame(sent?.tools, tools)) entry.tools = deepFreeze(tools);
   if (sent?.overhead !== overhead) entry.overhead = overhead;
   if (overlay) entry.overlay = deepFreeze(overlay);
-  if (draft.catalog !== plan.catalog) entry.offered = draft.catalog.names;
+  if (draft.catalog !== call.catalog) entry.offered = draft.catalog.names;
   journal.add(ids, entry);
   return messages;
 }
@@ -58,13 +53,13 @@ export function watchPrefix(caller: Watched, plan: CallPlan, draft: RequestDraft
 /** Vendors cache the tools first, then the system prompt, then the messages. */
 function announce(
   { emit, ids, journal }: Watched,
-  { plugin, cause, at }: Change,
+  { plugin, cause, at }: PrefixChange,
   sent: SentRequest,
   draft: RequestDraft,
 ): void {
   let kept = tokensOf(draft.messages.slice(0, at));
   if (cause !== "tools") kept += draft.catalog.tokens;
-  if (cause !== "tools" && cause !== "system_prompt") kept += promptOf(draft.systemPrompt).tokens;
+  if (cause !== "tools" && cause !== "system_prompt") kept += textTokens(draft.systemPrompt ?? "");
   const tokensLost = Math.round(Math.max(0, sent.tokens - kept) * journal.state.tokenScale);
   emit(Object.freeze({ type: "prefix_changed", ...ids, plugin, cause, tokensLost }));
 }

@@ -18,7 +18,7 @@ export function toCompletion(reply: ProviderReply, askedModel: string): Completi
     ),
     model: typeof reply.model === "string" ? reply.model : askedModel,
     stopReason,
-    usage: toUsage(reply.usage ?? {}),
+    usage: toUsage(reply.usage),
   });
 }
 
@@ -37,38 +37,40 @@ function sealCall(call: ToolUseContent): ToolUseContent {
   }
 }
 
-function toUsage({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: Partial<Usage>): Usage {
-  const usage = { inputTokens: count(inputTokens), outputTokens: count(outputTokens) };
-  if (cacheReadTokens === undefined && cacheWriteTokens === undefined) return Object.freeze(usage);
+/** Counts that add up: none is negative, and the cached tokens are a part of the input. */
+export function toUsage(given: Partial<Usage> | undefined): Usage {
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = given ?? {};
+  const cached = { cacheReadTokens: amount(cacheReadTokens), cacheWriteTokens: amount(cacheWriteTokens) };
   return Object.freeze({
-    ...usage,
-    cacheReadTokens: count(cacheReadTokens),
-    cacheWriteTokens: count(cacheWriteTokens),
+    inputTokens: Math.max(amount(inputTokens), cached.cacheReadTokens + cached.cacheWriteTokens),
+    outputTokens: amount(outputTokens),
+    ...((cacheReadTokens ?? cacheWriteTokens) !== undefined && cached),
+    ...(amount(costUsd) > 0 && { costUsd }),
   });
 }
 
-function count(tokens: number | undefined): number {
-  return Number.isFinite(tokens) ? Math.max(0, tokens as number) : 0;
+function amount(value: number | undefined): number {
+  return Number.isFinite(value) ? Math.max(0, value as number) : 0;
 }
 
-/** The blocks of a settled reply that may be stored: nothing blank or misplaced, and every call id fresh. */
+/**
+ * The blocks of a settled reply that may be stored: nothing blank or misplaced, and every call id fresh.
+ * A call keeps the id in `shownIds` that its input was streamed under.
+ */
 export function keptBlocks(
-  content: readonly ContentBlock[],
-  stopReason: string | null,
+  { content, stopReason }: Completion,
   history: { hasCall(id: string): boolean },
+  shownIds: ReadonlyMap<string, string>,
 ): ContentBlock[] {
-  const kept = [...content];
   const ownIds = new Set<string>();
-  let count = 0;
-  for (const block of content) {
-    if (block.type !== "tool_use") {
-      if (block.type === "text" ? !isBlank(block.text) : block.type !== "tool_result") kept[count++] = block;
-    } else if (runsTools(stopReason)) {
-      const call = legalCall(block, history.hasCall(block.id) || ownIds.has(block.id));
-      ownIds.add(call.id);
-      kept[count++] = call;
-    }
-  }
-  kept.length = count;
-  return kept;
+  return content.flatMap((block): ContentBlock[] => {
+    if (block.type === "text") return isBlank(block.text) ? [] : [block];
+    if (block.type !== "tool_use") return block.type === "tool_result" ? [] : [block];
+    if (!runsTools(stopReason)) return [];
+    const id = shownIds.get(block.id) ?? block.id;
+    const shown = id === block.id ? block : Object.freeze({ ...block, id });
+    const call = legalCall(shown, history.hasCall(id) || ownIds.has(id));
+    ownIds.add(call.id);
+    return [call];
+  });
 }

@@ -1,55 +1,35 @@
-import type { Message, ModelRequest, ModelSettings } from "@vellumai/plugin-api";
-import { NONE } from "../history/plain.js";
+import type { Message, ModelRequest } from "@vellumai/plugin-api";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
-import { dispatch, type Edit } from "../hooks/dispatch.js";
-import type { Catalog } from "../plugins/catalog.js";
-import type { Caller, CallPlan } from "./call.js";
+import { dispatch } from "../hooks/dispatch.js";
+import type { Caller, ModelCall, RequestDraft } from "./caller.js";
 import { mergeSettings, type Route } from "./profiles.js";
 
-/** A request as `pre-model-call` left it. */
-export interface RequestDraft {
-  readonly route: Route;
-  readonly systemPrompt: string | null;
-  readonly messages: readonly Message[];
-  readonly catalog: Catalog;
-  readonly settings: ModelSettings;
-  readonly edits: readonly Edit[];
-  /** The plugins that deferred the reply, and so must vet it. */
-  readonly deferrers: readonly string[];
-}
-
-export function draftWithoutHooks(
-  { systemPrompt, messages, catalog, settings }: CallPlan,
-  route: Route,
-): RequestDraft {
-  return { route, systemPrompt, messages: messages(), catalog, settings, edits: NONE, deferrers: NONE };
-}
-
-export async function draftWithHooks(
+/** Runs `pre-model-call`. The call goes to `planned` unless a hook names a profile that has not failed. */
+export async function draftRequest(
   caller: Caller,
-  plan: CallPlan,
+  call: ModelCall,
   planned: Route,
   failed: readonly Route[],
 ): Promise<RequestDraft> {
   const { profiles } = caller.engine;
   const routeFor = (key: string | null): Route => {
-    const chosen = plan.callSite === null ? undefined : key === null ? profiles.active : profiles.find(key);
+    const chosen = call.callSite === null ? undefined : key === null ? profiles.active : profiles.find(key);
     return (chosen && profiles.around(chosen, failed)) ?? planned;
   };
-  const messages = plan.messages();
+  const messages = call.messages();
   const { values, edits } = await dispatch(
     caller,
     "pre-model-call",
     {
       conversationId: caller.scope.conversationId,
       scope: caller.scope,
-      callSite: plan.callSite,
-      systemPrompt: plan.systemPrompt,
-      modelProfile: failed.length > 0 ? planned.key : plan.modelProfile,
+      callSite: call.callSite,
+      systemPrompt: call.systemPrompt,
+      modelProfile: failed.length > 0 ? planned.key : call.modelProfile,
       deferAssistantOutput: false,
       messages,
-      toolNames: plan.catalog.names,
-      settings: plan.settings,
+      toolNames: call.catalog.names,
+      settings: call.settings,
       abortReason: null,
       refusal: null,
       reply: null,
@@ -65,10 +45,10 @@ export async function draftWithHooks(
     route: routeFor(values.modelProfile),
     systemPrompt: values.systemPrompt,
     messages: values.messages === messages ? messages : repairEdits(caller, editsOf("messages", edits)),
-    catalog: plan.catalog.only(values.toolNames),
+    catalog: call.catalog.only(values.toolNames),
     settings: values.settings,
+    reply: values.reply,
     edits,
-    deferrers: editsOf("deferAssistantOutput", edits).map(({ plugin }) => plugin),
   };
 }
 

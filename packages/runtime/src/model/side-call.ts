@@ -1,32 +1,27 @@
 import type { Completion, Message } from "@vellumai/plugin-api";
 import { goOnMessage } from "../history/repair.js";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
-import { type Caller, type CallPlan, exchange, vet } from "./call.js";
+import { exchange, MAX_CONTINUES, vet } from "./call.js";
+import type { Caller, ModelCall } from "./caller.js";
 
-export type SideCall = Omit<CallPlan, "stream" | "messages" | "seal"> & {
+export type SideCall = Omit<ModelCall, "stream" | "messages" | "seal"> & {
   readonly messages: readonly Message[];
 };
 
-/** A caller that knows whether hooks may still ask again. */
-export interface SideCaller extends Caller {
-  /** Uses up one `continue`, if any is left. */
-  readonly mayContinue: () => boolean;
-}
-
 /** A call with its own messages, for compaction or a plugin: hooks see it, nothing streams, no tool runs. */
-export async function sideCall(caller: SideCaller, call: SideCall): Promise<Completion> {
-  let { messages } = call;
-  const plan: CallPlan = {
-    ...call,
+export async function sideCall(caller: Caller, side: SideCall): Promise<Completion> {
+  let { messages } = side;
+  const call: ModelCall = {
+    ...side,
     stream: null,
     messages: () => messages,
     seal: (draft) => endWithUser(draft.messages),
   };
-  for (;;) {
-    const exchanged = await exchange(caller, plan);
-    const { values, edits } = await vet(caller, plan, exchanged);
+  for (let continues = 0; ; continues++) {
+    const exchanged = await exchange(caller, call);
+    const { values, edits } = await vet(caller, call, exchanged);
     const callsTools = values.content.some(({ type }) => type === "tool_use");
-    if (values.decision === "continue" && !callsTools && caller.mayContinue()) {
+    if (values.decision === "continue" && !callsTools && continues < MAX_CONTINUES) {
       if (values.messages !== messages) messages = repairEdits(caller, editsOf("messages", edits));
     } else if (exchanged.outcome instanceof Error) {
       throw exchanged.outcome;

@@ -1,29 +1,52 @@
 import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
+import { legalCall } from "../history/blocks.js";
+import type { ProviderEvent } from "./provider.js";
+
+export type Delta = Exclude<ProviderEvent, { type: "usage" }>;
+
+interface Audience {
+  readonly ids: RunIds;
+  readonly emit: (event: RuntimeEvent) => void;
+  readonly history: { hasCall(id: string): boolean };
+}
 
 /** What listeners have been shown of one reply. */
 export class ReplyStream {
   text = "";
+  /** The id that each call was shown under, by the vendor's own. */
+  readonly callIds = new Map<string, string>();
   #isShown = false;
-  readonly #ids: RunIds;
-  readonly #emit: (event: RuntimeEvent) => void;
+  readonly #audience: Audience;
 
-  constructor(ids: RunIds, emit: (event: RuntimeEvent) => void) {
-    this.#ids = ids;
-    this.#emit = emit;
+  constructor(audience: Audience) {
+    this.#audience = audience;
   }
 
-  show(type: DeltaEvent["type"], text: string): void {
-    if (!text) return;
-    const { conversationId, turnId, runId } = this.#ids;
-    this.#isShown = true;
-    if (type === "text_delta") this.text += text;
-    this.#emit(Object.freeze({ type, conversationId, turnId, runId, text }));
+  show(delta: Delta): void {
+    const { ids, emit, history } = this.#audience;
+    const { text } = delta;
+    if (delta.type === "tool_input_delta") {
+      const { type, id, name } = delta;
+      const known = this.callIds.get(id);
+      if (known && !text) return;
+      const toolUseId = known ?? legalCall({ type: "tool_use", id, name, input: {} }, history.hasCall(id)).id;
+      this.callIds.set(id, toolUseId);
+      this.#isShown = true;
+      emit(Object.freeze({ type, ...ids, toolUseId, name, text }));
+    } else if (text) {
+      const { conversationId, turnId, runId } = ids;
+      if (delta.type === "text_delta") this.text += text;
+      this.#isShown = true;
+      emit(Object.freeze<DeltaEvent>({ type: delta.type, conversationId, turnId, runId, text }));
+    }
   }
 
   /** Tells listeners to drop what they were shown, if anything. */
   discard(): void {
-    if (this.#isShown) this.#emit(Object.freeze({ type: "reply_discarded", ...this.#ids }));
+    const { ids, emit } = this.#audience;
+    if (this.#isShown) emit(Object.freeze({ type: "reply_discarded", ...ids }));
     this.#isShown = false;
     this.text = "";
+    this.callIds.clear();
   }
 }

@@ -1,0 +1,27 @@
+import type { Usage } from "@vellumai/plugin-api";
+
+export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0 });
+
+/**
+ * `total` plus `more`, or minus it if `sign` is -1. Cache counts appear once either side has them. There is a
+ * cost only if every token has one, since a part of the bill would pass for the whole.
+ */
+export function addUsage(total: Usage, more: Usage, sign: 1 | -1 = 1): Usage {
+  const sum: { -readonly [Key in keyof Usage]: Usage[Key] } = { inputTokens: 0, outputTokens: 0 };
+  for (const key of [
+    "inputTokens",
+    "outputTokens",
+    "cacheReadTokens",
+    "cacheWriteTokens",
+    "costUsd",
+  ] as const) {
+    if ((total[key] ?? more[key]) !== undefined) sum[key] = (total[key] ?? 0) + sign * (more[key] ?? 0);
+  }
+  if (isUnpriced(total) || isUnpriced(more)) delete sum.costUsd;
+  if (total.isEstimated || more.isEstimated) sum.isEstimated = true;
+  return Object.freeze(sum);
+}
+
+function isUnpriced({ inputTokens, outputTokens, costUsd }: Usage): boolean {
+  return costUsd === undefined && inputTokens + outputTokens > 0;
+}

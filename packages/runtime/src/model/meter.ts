@@ -1,0 +1,57 @@
+import type { Completion, ModelRequest, Usage } from "@vellumai/plugin-api";
+import { tokensOf } from "../history/message.js";
+import { blockTokens, jsonTokens, textTokens } from "../history/tokens.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import { priced } from "./prices.js";
+import type { Route } from "./profiles.js";
+import type { ProviderEvent } from "./provider.js";
+import { toUsage } from "./reply.js";
+
+/** What one attempt costs, whether or not it gets as far as a reply. */
+export class Meter {
+  readonly #route: Route;
+  readonly #request: ModelRequest;
+  #hasBegun = false;
+  #reported: Usage | undefined;
+  /** What has streamed since the vendor last reported. */
+  #uncounted = "";
+
+  constructor(route: Route, request: ModelRequest) {
+    this.#route = route;
+    this.#request = request;
+  }
+
+  hear(event: ProviderEvent): void {
+    this.#hasBegun = true;
+    if (event.type === "usage") this.#reported = toUsage(event.usage);
+    this.#uncounted = event.type === "usage" ? "" : this.#uncounted + event.text;
+  }
+
+  /** A reply that reports no tokens is estimated if the model has a price, so that it does not seem free. */
+  ofReply({ usage, model, content }: Completion): Usage {
+    if (usage.inputTokens + usage.outputTokens > 0 || usage.costUsd) return priced(usage, this.#route, model);
+    const output = content.reduce((sum, block) => sum + blockTokens(block), 0);
+    const estimate = priced(this.#estimate(usage, output), this.#route, model);
+    return estimate.costUsd === undefined ? usage : estimate;
+  }
+
+  /** Undefined if the vendor failed before it began to answer, which is not billed. */
+  ofFailure(thrown: unknown): Usage | undefined {
+    if (!this.#hasBegun && !(thrown instanceof Cancelled)) return undefined;
+    const reported = this.#reported;
+    const isExact = reported?.inputTokens && !this.#uncounted;
+    const usage = isExact ? reported : this.#estimate(reported, textTokens(this.#uncounted));
+    return priced(usage, this.#route, this.#route.provider.model);
+  }
+
+  #estimate(reported: Usage | undefined, moreOutput: number): Usage {
+    const { systemPrompt, tools, messages } = this.#request;
+    const { costUsd: _, inputTokens = 0, outputTokens = 0, ...cached } = reported ?? {};
+    return Object.freeze({
+      inputTokens: inputTokens || textTokens(systemPrompt ?? "") + jsonTokens(tools) + tokensOf(messages),
+      outputTokens: outputTokens + moreOutput,
+      ...cached,
+      isEstimated: true,
+    });
+  }
+}

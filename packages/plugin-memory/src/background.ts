@@ -4,11 +4,11 @@ import type { PluginLogger } from "@vellumai/plugin-api";
 export class Background {
   readonly #stop = new AbortController();
   readonly #running = new Set<Promise<void>>();
-  readonly #logger: PluginLogger;
+  readonly logger: PluginLogger;
   readonly signal: AbortSignal = this.#stop.signal;
 
   constructor(logger: PluginLogger) {
-    this.#logger = logger;
+    this.logger = logger;
   }
 
   run(what: string, work: (signal: AbortSignal) => Promise<void>): void {
@@ -23,7 +23,7 @@ export class Background {
   warn(what: string, error: unknown): void {
     if (this.signal.aborted) return;
     const { name, code, statusCode } = Object(error);
-    this.#logger.warn(
+    this.logger.warn(
       { error: name, code, statusCode },
       `Memory could not ${what}, and will try again later.`,
     );

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { Embedder } from "./index.js";
-import { world } from "./world.fixture.js";
+import { SOON, world } from "./world.fixture.js";
 
 const FACT = "I take my ristretto unsweetened.";
 const ASK = "How should the barista prepare coffee?";
@@ -95,4 +95,14 @@ test("a conversation deleted while it is being embedded is not recalled, and lea
   expect(await agent.memory.search("ada", "ristretto")).toEqual([]);
   await agent.runtime.close();
   expect([onDisk("ristretto"), onDisk("telltale")]).toEqual([false, false]);
+});
+
+test("a rewind erases the vectors of its turns", async () => {
+  const { start, onDisk } = world();
+  const agent = await start({ embedder: embedder("telltale").model, ...patient });
+  const { conversationId, turnId } = await agent.say(FACT);
+  await agent.memory.search("ada", "barista");
+  await expect.poll(() => onDisk("telltale"), SOON).toBe(true);
+  await agent.runtime.conversations.rewind(conversationId, turnId);
+  await expect.poll(() => onDisk("telltale"), SOON).toBe(false);
 });

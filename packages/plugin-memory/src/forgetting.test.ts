@@ -1,7 +1,7 @@
 import { toolCall } from "@vellumai/testing";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { archiveNow, beforeWrites, chatter, holds, world } from "./world.fixture.js";
+import { archiveNow, beforeWrites, chatter, holds, SOON, world } from "./world.fixture.js";
 
 const SECRET = "My locker code is zanzibar.";
 const ASK = "What is my locker code?";
@@ -33,7 +33,7 @@ describe.each([
     const { start, onDisk, here, there } = await twoProcesses();
     expect(await mentions(there)).toEqual(["oboe", "quixote", "zanzibar"]);
     await here.runtime.conversations.delete("c");
-    expect([onDisk("zanzibar"), onDisk("quixote"), onDisk("oboe")]).toEqual([false, false, true]);
+    await expect.poll(() => ["zanzibar", "quixote", "oboe"].filter(onDisk), SOON).toEqual(["oboe"]);
     await here.useTool("memory_remember", { text: "A new note." }, { conversationId: "c" });
     for (const agent of [here, there, await start()]) {
       expect(await mentions(agent)).toEqual(["oboe"]);
@@ -45,10 +45,8 @@ describe.each([
     const { start, onDisk, here, there, told } = await twoProcesses();
     expect(await mentions(there)).toHaveLength(3);
     await here.runtime.conversations.rewind("c", told.turnId);
-    await here.runtime.close();
+    await expect.poll(() => ["zanzibar", "quixote"].filter(onDisk), SOON).toEqual([]);
     expect(await mentions(there)).toEqual(["oboe"]);
-    await there.runtime.close();
-    expect([onDisk("zanzibar"), onDisk("quixote")]).toEqual([false, false]);
     expect(await mentions(await start())).toEqual(["oboe"]);
   });
 
@@ -67,7 +65,9 @@ describe.each([
     await here.memory.import(userId, [{ text: "An imported xylophone." }]);
     expect((await there.texts(userId)).join()).toContain("xylophone");
     await here.runtime.users.erase(userId);
-    expect([userId, "zanzibar", "quixote", "oboe", "xylophone"].filter(onDisk)).toEqual([]);
+    await expect
+      .poll(() => [userId, "zanzibar", "quixote", "oboe", "xylophone"].filter(onDisk), SOON)
+      .toEqual([]);
     await expect(here.memory.import(userId, [{ text: "Late." }])).rejects.toMatchObject({
       code: "owner_gone",
     });

@@ -1,7 +1,8 @@
+import { memoryStore } from "@vellumai/runtime";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ImportProgress } from "./index.js";
-import { world } from "./world.fixture.js";
+import { SOON, world } from "./world.fixture.js";
 
 const items = Array.from({ length: 1_200 }, (_, i) => ({
   text: `Entry ${i}`,
@@ -75,8 +76,28 @@ test("a forgotten import leaves the store, and importing again does not bring it
     (await agent.memory.search("ada", "zanzibar")).map(({ id }) => id),
   );
   expect(await agent.memory.import("ada", two)).toEqual({ imported: 0, skipped: 2 });
-  await agent.runtime.close();
-  expect([onDisk("zanzibar"), onDisk("oboe")]).toEqual([false, true]);
+  await expect.poll(() => ["zanzibar", "oboe"].filter(onDisk), SOON).toEqual(["oboe"]);
+});
+
+test("what went with its conversation can be imported again", async () => {
+  const agent = await world().start();
+  const item = [{ text: "zanzibar", conversationId: "own" }];
+  await agent.runtime.conversations.create({ id: "own", userId: "ada" });
+  await agent.memory.import("ada", item);
+  await agent.runtime.conversations.delete("own");
+  expect(await agent.memory.import("ada", item)).toEqual({ imported: 1, skipped: 0 });
+});
+
+test("other work runs between an import's batches, on a store that never waits", async () => {
+  const agent = await world().start({ wrapStore: () => memoryStore() });
+  const order: string[] = [];
+  await agent.memory.import("ada", items, {
+    onProgress() {
+      order.push("batch");
+      setImmediate(() => order.push("other"));
+    },
+  });
+  expect(order.slice(0, 5)).toEqual(["batch", "other", "batch", "other", "batch"]);
 });
 
 test("an import goes with the conversation that it names, unless that is somebody else's", async () => {

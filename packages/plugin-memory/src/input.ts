@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { Embedder } from "./types.js";
+import type { Embedder, NamespaceOf } from "./types.js";
 
 /** Only this much of one message is remembered. */
 export const MAX_TEXT_LENGTH = 100_000;
@@ -25,6 +25,9 @@ export const schemas = {
       maxTokens: z._default(whole(0), 1_000),
       maxMemories: z._default(whole(1), 10),
       tools: z._default(z.boolean("must be true or false"), true),
+      namespace: z.optional(
+        z.custom<NamespaceOf>((given) => typeof given === "function", "must be a function"),
+      ),
       embedder: z.optional(
         z.custom<Embedder>(
           (model) => typeof (model as Embedder | null)?.doEmbed === "function",
@@ -54,6 +57,8 @@ export const schemas = {
   ),
   text,
   userId: name,
+  namespace: z.string("must give a string for every user and metadata"),
+  metadata: z._default(z.record(z.string(), z.any(), "must be an object"), {}),
   limit: z.optional(whole(1)),
   ids: z.array(text, "must be an array of ids"),
 };

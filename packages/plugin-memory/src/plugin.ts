@@ -1,78 +1,82 @@
+import type { Host } from "@vellumai/plugin-api";
 import { parse, schemas } from "./input.js";
-import { Library } from "./library.js";
+import { Memories } from "./memories.js";
 import { recallHooks } from "./recall/hooks.js";
-import { importItems } from "./storage/import.js";
-import type { Owner } from "./storage/shelf.js";
+import type { Owner } from "./storage/owner-store.js";
 import { memoryTools } from "./tools.js";
-import type { Memory, MemoryOptions, MemoryPlugin } from "./types.js";
+import type { Memory, MemoryOptions, MemoryPlugin, MemoryScope } from "./types.js";
 
 /** Remembers what users and the assistant say, and adds what is relevant to each new message. */
 export function memory(options: MemoryOptions = {}): MemoryPlugin {
   const settings = parse(schemas.options, options, "options");
-  let started: Library | undefined;
+  const running = new Map<Host, Memories>();
 
-  function library(): Library {
-    if (started) return started;
+  function memoriesOf(host: Host | undefined): Memories {
+    const memories = host && running.get(host);
+    if (memories) return memories;
     throw new Error(
       "Memory is not running. Give the plugin to a runtime, and use it before that runtime closes.",
     );
   }
 
+  /** A method has no context to say which runtime it means. */
+  function locate(userId: string, scope: MemoryScope | undefined): [Memories, Owner] {
+    if (running.size > 1) {
+      throw new Error(
+        `This memory plugin serves ${running.size} runtimes, so its methods cannot tell which you mean. Call memory() once for each.`,
+      );
+    }
+    const memories = memoriesOf(running.keys().next().value);
+    const metadata = parse(schemas.metadata, scope?.metadata, "metadata");
+    return [memories, memories.user(parse(schemas.userId, userId, "userId"), metadata)];
+  }
+
   return {
     name: "memory",
-    tools: settings.tools ? memoryTools(library) : [],
+    tools: settings.tools ? memoryTools(memoriesOf) : [],
     hooks: {
       init({ host, logger }) {
-        // Hooks cannot tell runtimes apart, so sharing would mix the memories of two stores.
-        if (started) {
-          throw new Error("This memory plugin is running already. Call memory() once for each runtime.");
-        }
-        started = new Library(host, logger, settings);
+        running.set(host, new Memories(host, logger, settings));
       },
-      ...(settings.maxTokens > 0 ? recallHooks(library, settings) : {}),
-      "conversation-deleted": ({ conversationId }) => library().release(conversationId),
-      "conversations-cleared": () => library().releaseAll(),
-      async shutdown() {
-        const closing = started;
-        started = undefined;
+      ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings) : {}),
+      "conversation-deleted": ({ host, conversationId }) => memoriesOf(host).release(conversationId),
+      "conversations-cleared": ({ host }) => memoriesOf(host).releaseAll(),
+      async shutdown({ host }) {
+        const closing = running.get(host);
+        running.delete(host);
         await closing?.close();
       },
     },
 
-    async search(userId, query, { limit } = {}) {
-      const hits = await library().search(
-        user(userId),
-        parse(schemas.text, query, "query"),
-        parse(schemas.limit, limit, "limit") ?? 10,
-      );
+    async search(userId, query, options) {
+      const [memories, owner] = locate(userId, options);
+      const limit = parse(schemas.limit, options?.limit, "limit") ?? 10;
+      const hits = await memories.search(owner, parse(schemas.text, query, "query"), limit);
       return hits.map((hit) => ({ ...publicPart(hit.memory), score: hit.score }));
     },
 
-    async list(userId, { limit } = {}) {
-      const most = parse(schemas.limit, limit, "limit");
-      const { space } = await library().open(user(userId));
-      return space.replica
+    async list(userId, options) {
+      const [memories, owner] = locate(userId, options);
+      const limit = parse(schemas.limit, options?.limit, "limit");
+      const { synced } = await memories.open(owner);
+      return synced.index
         .memories()
         .reverse()
         .sort((a, b) => b.at - a.at)
-        .slice(0, most)
+        .slice(0, limit)
         .map(publicPart);
     },
 
-    forget: async (userId, ids) => library().forget(user(userId), parse(schemas.ids, ids, "ids")),
+    async forget(userId, ids, options) {
+      const [memories, owner] = locate(userId, options);
+      return memories.forget(owner, parse(schemas.ids, ids, "ids"));
+    },
 
-    async import(userId, items, { onProgress } = {}) {
-      const owner = user(userId);
-      const progress = await importItems((await library().open(owner)).space, items, onProgress);
-      // The cache has yet to see how large the index has grown.
-      await library().open(owner);
-      return progress;
+    async import(userId, items, options) {
+      const [memories, owner] = locate(userId, options);
+      return memories.importerFor(owner).import(items, options?.onProgress);
     },
   };
-}
-
-function user(userId: string): Owner {
-  return { userId: parse(schemas.userId, userId, "userId") };
 }
 
 function publicPart({ id, conversationId, speaker, text, at }: Memory): Memory {

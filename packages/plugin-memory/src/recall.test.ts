@@ -263,7 +263,4 @@ test("bad options and misuse are refused by name", async () => {
   const agent = await start();
   await expect(agent.memory.search(undefined as never, "dog")).rejects.toThrow("userId must be a string");
   await expect(agent.memory.list("ada", { limit: 0 })).rejects.toThrow("limit must be at least 1");
-  await expect(start({ plugins: [{ ...agent.memory, name: "again", tools: [] }] })).rejects.toThrow(
-    "once for each runtime",
-  );
 });

@@ -1,5 +1,5 @@
 import type { JsonSchema, RunScope, ToolDefinition } from "@vellumai/plugin-api";
-import { type Library, ownerOf } from "./library.js";
+import type { MemoriesOf } from "./memories.js";
 import { REMEMBER_TOOL } from "./recall/context.js";
 import { select } from "./recall/select.js";
 
@@ -18,7 +18,7 @@ function refuseSubagent(scope: RunScope): void {
 }
 
 /** The owner always comes from the run, never from the model's input. */
-export function memoryTools(library: () => Library): ToolDefinition[] {
+export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
   return [
     {
       name: REMEMBER_TOOL,
@@ -27,9 +27,9 @@ export function memoryTools(library: () => Library): ToolDefinition[] {
       input_schema: fields({ text: { type: "string", pattern: "\\S", maxLength: 4_000 } }),
       defaultRiskLevel: "low",
       idempotent: true,
-      async execute({ text }, { scope, idempotencyKey }) {
+      async execute({ text }, { host, scope, idempotencyKey }) {
         refuseSubagent(scope);
-        const id = await library().note(scope, idempotencyKey, text as string);
+        const id = await memoriesOf(host).note(scope, idempotencyKey, text as string);
         return `Remembered${scope.userId === null ? " for this conversation only" : ""}, with id ${id}.`;
       },
     },
@@ -44,9 +44,10 @@ export function memoryTools(library: () => Library): ToolDefinition[] {
       defaultRiskLevel: "low",
       readOnly: true,
       idempotent: true,
-      async execute(input, { scope }) {
+      async execute(input, { host, scope }) {
         const { query, limit = 10 } = input as { query: string; limit?: number };
-        const hits = await library().search(ownerOf(scope), query, limit);
+        const memories = memoriesOf(host);
+        const hits = await memories.search(memories.ownerOf(scope), query, limit);
         const { chosen, block } = select(
           hits,
           query,
@@ -63,10 +64,11 @@ export function memoryTools(library: () => Library): ToolDefinition[] {
       input_schema: fields({ ids: { type: "array", items: { type: "string" }, minItems: 1, maxItems: 100 } }),
       defaultRiskLevel: "medium",
       idempotent: true,
-      async execute(input, { scope }) {
+      async execute(input, { host, scope }) {
         refuseSubagent(scope);
         const ids = [...new Set(input.ids as string[])];
-        const count = await library().forget(ownerOf(scope), ids, scope);
+        const memories = memoriesOf(host);
+        const count = await memories.forget(memories.ownerOf(scope), ids, scope);
         const rest = count < ids.length ? " The other ids name no memory." : "";
         return { content: `Forgot ${count} of ${ids.length}.${rest}`, isError: count === 0 };
       },

@@ -1,4 +1,4 @@
-import type { Plugin } from "@vellumai/plugin-api";
+import type { JsonObject, Plugin } from "@vellumai/plugin-api";
 
 /** One thing that was said, noted or imported. */
 export interface Memory {
@@ -42,7 +42,20 @@ export interface Embedder {
   doEmbed(options: { values: string[]; abortSignal?: AbortSignal }): PromiseLike<{ embeddings: number[][] }>;
 }
 
+/** Names the part of a user's memories that a conversation uses. The same input must always give the same name. */
+export type NamespaceOf = (conversation: {
+  readonly userId: string;
+  readonly metadata: JsonObject;
+}) => string;
+
+export interface MemoryScope {
+  /** What `namespace` is given, in place of a conversation's metadata. */
+  metadata?: JsonObject;
+}
+
 export interface MemoryOptions {
+  /** Keeps apart the memories of one `userId`, such as by tenant. Nothing crosses between two names. */
+  namespace?: NamespaceOf;
   /** The most that one message gains, in estimated tokens: 1,000. With 0, only the tools recall. */
   maxTokens?: number;
   /** The most memories that one message gains: 10. */
@@ -57,18 +70,18 @@ export interface MemoryOptions {
   cacheBytes?: number;
 }
 
-/** The methods work from when a runtime has started the plugin until it closes. */
+/** The methods work while exactly one open runtime has the plugin. */
 export interface MemoryPlugin extends Plugin {
   /** The best matches, best first; 10 by default. */
-  search(userId: string, query: string, options?: { limit?: number }): Promise<ScoredMemory[]>;
+  search(userId: string, query: string, options?: MemoryScope & { limit?: number }): Promise<ScoredMemory[]>;
   /** Newest first; all by default. */
-  list(userId: string, options?: { limit?: number }): Promise<Memory[]>;
+  list(userId: string, options?: MemoryScope & { limit?: number }): Promise<Memory[]>;
   /** Forgets for good, in every process. Gives how many of the ids were this user's memories. */
-  forget(userId: string, ids: readonly string[]): Promise<number>;
+  forget(userId: string, ids: readonly string[], options?: MemoryScope): Promise<number>;
   /** Stores items in batches, reporting after each. Importing an item again adds nothing. */
   import(
     userId: string,
     items: Iterable<ImportItem> | AsyncIterable<ImportItem>,
-    options?: { onProgress?: (progress: ImportProgress) => void },
+    options?: MemoryScope & { onProgress?: (progress: ImportProgress) => void },
   ): Promise<ImportProgress>;
 }

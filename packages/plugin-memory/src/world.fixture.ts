@@ -6,13 +6,18 @@ import { createRuntime, type SendOptions, type Store } from "@vellumai/runtime";
 import { sqliteStore } from "@vellumai/store-sql";
 import { type ScriptedReply, scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished } from "vitest";
-import memory, { type MemoryOptions } from "./index.js";
+import memory, { type MemoryOptions, type MemoryPlugin } from "./index.js";
 
 interface Setup extends MemoryOptions {
   plugins?: Plugin[];
   extraTools?: ToolDefinition[];
+  /** In place of a new plugin with these options. */
+  plugin?: MemoryPlugin;
   wrapStore?: (store: Store) => Store;
 }
+
+/** For `expect.poll`: a store cleans its files a moment after an erasure. */
+export const SOON = { timeout: 20_000 };
 
 export function textsIn(message: Message | undefined): string[] {
   return message?.content.flatMap((block) => (block.type === "text" ? block.text : [])) ?? [];
@@ -35,8 +40,14 @@ export function world() {
   const path = join(folder, "agent.db");
   onTestFinished(() => rmSync(folder, { recursive: true }));
 
-  async function start({ plugins = [], extraTools, wrapStore = (store) => store, ...options }: Setup = {}) {
-    const plugin = memory(options);
+  async function start({
+    plugins = [],
+    extraTools,
+    wrapStore = (store) => store,
+    plugin: given,
+    ...options
+  }: Setup = {}) {
+    const plugin = given ?? memory(options);
     const replies: ScriptedReply[] = [];
     const provider = scriptedProvider(() => replies.shift() ?? "Noted.");
     const summaries: Plugin = {

@@ -1,6 +1,6 @@
 import type { Background } from "../background.js";
-import { isOwnerGone, type KeptMemory } from "../storage/records.js";
-import type { Space } from "../storage/space.js";
+import { type IndexedMemory, isOwnerGone } from "../storage/records.js";
+import type { SyncedIndex } from "../storage/synced-index.js";
 import type { Embedding } from "./embedding.js";
 
 /** Only the newest memories are ranked by meaning, since a search compares the query with each one. */
@@ -12,15 +12,15 @@ const BATCH_TIMEOUT_MS = 30_000;
 /** One owner's embeddings, made in the background and stored, so that each is paid for once. */
 export class Vectors {
   readonly byId = new Map<string, Int8Array>();
-  readonly #space: Space;
+  readonly #synced: SyncedIndex;
   readonly #embedding: Embedding;
   readonly #background: Background;
   readonly #failures = new Map<string, number>();
   #isLoaded = false;
   #isUpdating = false;
 
-  constructor(space: Space, embedding: Embedding, background: Background) {
-    this.#space = space;
+  constructor(synced: SyncedIndex, embedding: Embedding, background: Background) {
+    this.#synced = synced;
     this.#embedding = embedding;
     this.#background = background;
   }
@@ -50,8 +50,8 @@ export class Vectors {
   }
 
   async #load(): Promise<void> {
-    const { host, vectors } = this.#space.shelf;
-    for (const { key, value } of await host.store.scan({ prefix: vectors })) {
+    const { values, vectors } = this.#synced.store;
+    for (const { key, value } of await values.scan({ prefix: vectors })) {
       const [model, data] = value as [string, string];
       if (model !== this.#embedding.model) continue;
       this.byId.set(key.slice(vectors.length), new Int8Array(Buffer.from(data, "base64")));
@@ -60,9 +60,9 @@ export class Vectors {
   }
 
   /** Newest first. Those of a failed call go last and alone, so that a text which is refused blocks no other. */
-  #nextBatch(): KeptMemory[] {
-    const failures = ({ id }: KeptMemory): number => this.#failures.get(id) ?? 0;
-    const missing = this.#space.replica.corpus.docs
+  #nextBatch(): IndexedMemory[] {
+    const failures = ({ id }: IndexedMemory): number => this.#failures.get(id) ?? 0;
+    const missing = this.#synced.index.corpus.docs
       .slice(-MAX_VECTORS)
       .flatMap((doc) =>
         doc && !this.byId.has(doc.memory.id) && failures(doc.memory) < MAX_FAILURES ? doc.memory : [],
@@ -75,19 +75,19 @@ export class Vectors {
 
   /** Erases the vectors of memories that were undone, or are no longer among the newest. */
   async #sweep(): Promise<void> {
-    const { shelf, replica } = this.#space;
-    const oldest = replica.corpus.docs.length - MAX_VECTORS;
+    const { store, index } = this.#synced;
+    const oldest = index.corpus.docs.length - MAX_VECTORS;
     const unwanted = [...this.byId.keys()].filter((id) => {
-      const doc = replica.corpus.get(id);
+      const doc = index.corpus.get(id);
       return !doc || doc.number < oldest;
     });
     if (unwanted.length === 0) return;
-    await shelf.host.store.write(unwanted.map((id) => ({ key: shelf.vectors + id, value: undefined })));
+    await store.values.write(unwanted.map((id) => ({ key: store.vectors + id, value: undefined })));
     for (const id of unwanted) this.byId.delete(id);
   }
 
   async #embedBatch(): Promise<boolean> {
-    const { shelf, replica } = this.#space;
+    const { store } = this.#synced;
     if (this.#embedding.isResting) return false;
     const missing = this.#nextBatch();
     if (missing.length === 0) return false;
@@ -100,15 +100,15 @@ export class Vectors {
       return false;
     }
     // What was forgotten or deleted in the meantime is neither stored now nor sent in the next batch.
-    await this.#space.refresh();
+    await this.#synced.refresh();
     const writes = made.flatMap((vector, i) => {
-      const { id, tiedTo } = missing[i] as KeptMemory;
-      if (!replica.corpus.get(id)) return [];
+      const { id, tiedTo, turnId } = missing[i] as IndexedMemory;
+      if (!this.#synced.index.corpus.get(id)) return [];
       this.byId.set(id, vector);
       const value = [this.#embedding.model, Buffer.from(vector.buffer).toString("base64")];
-      return shelf.put(shelf.vectors + id, value, tiedTo);
+      return store.putWithTurn(store.vectors + id, value, tiedTo, turnId);
     });
-    await shelf.host.store.write(writes);
+    await store.values.write([...new Map(writes.map((write) => [write.key, write])).values()]);
     return true;
   }
 }

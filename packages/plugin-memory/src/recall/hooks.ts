@@ -1,5 +1,5 @@
 import type { Message, PluginHooks, RunHookContext } from "@vellumai/plugin-api";
-import { type Library, ownerOf } from "../library.js";
+import type { MemoriesOf } from "../memories.js";
 import { quotedIn } from "./block.js";
 import { Context } from "./context.js";
 import { type Budget, select } from "./select.js";
@@ -8,7 +8,7 @@ import { type Budget, select } from "./select.js";
 const MINIMAL_SHARE = 0.25;
 
 /** The hooks that add memories to a turn. A subagent is meant to see only its task, so it gets none. */
-export function recallHooks(library: () => Library, budget: Budget): PluginHooks {
+export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks {
   /** The prompts of the runs under way; empty for a hidden one, which is no reason to bring up the past. */
   const prompts = new Map<string, string>();
 
@@ -20,19 +20,20 @@ export function recallHooks(library: () => Library, budget: Budget): PluginHooks
   ): Promise<string | null> {
     if (!prompt || ctx.scope.parentRunId !== null) return null;
     const context = new Context(history);
-    const hits = await library().search(ownerOf(ctx.scope), prompt, limits.maxMemories * 2, context);
+    const memories = memoriesOf(ctx.host);
+    const hits = await memories.search(memories.ownerOf(ctx.scope), prompt, limits.maxMemories * 2, context);
     const relevant = hits.filter(({ isRelevant }) => isRelevant);
     const { chosen, block } = select(relevant, prompt, limits, { isVisible: (text) => context.has(text) });
     if (chosen.length === 0) return null;
     // No text: listeners may store the event where deleting the memory would not reach it.
-    const memories = chosen.map(({ memory: { id, conversationId, speaker, at }, score }) => ({
+    const recalled = chosen.map(({ memory: { id, conversationId, speaker, at }, score }) => ({
       id,
       conversationId,
       speaker,
       at,
       score,
     }));
-    ctx.broadcast({ type: "memory_recalled", memories });
+    ctx.broadcast({ type: "memory_recalled", memories: recalled });
     return block;
   }
 

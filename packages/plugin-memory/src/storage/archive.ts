@@ -1,29 +1,29 @@
 import type { ConversationRewind, StoreWrite, TurnFeedEntry } from "@vellumai/plugin-api";
-import { type Pack, pack, without } from "./pack.js";
-import { isOwnerGone, type Row, rowsOf } from "./records.js";
-import { type Head, headIn, numbered, type Shelf } from "./shelf.js";
+import { type Batch, encodeBatch, without } from "./batch.js";
+import { type Head, headIn, numbered, type OwnerStore } from "./owner-store.js";
+import { isOwnerGone, type MemoryRecord, recordsOf } from "./records.js";
 
-/** The archive holds turns packed by conversation, so that a restart need not read the whole feed. */
-export async function readArchive(shelf: Shelf): Promise<{ head: Head; packs: Pack[] }> {
-  const entries = await shelf.host.store.scan({ prefix: shelf.archive });
-  const head = headIn(entries[0]?.key === shelf.archive ? entries.shift() : undefined);
-  return { head, packs: entries.map(({ value }) => value as Pack) };
+/** The archive holds turns in batches by conversation, so that a restart need not read the whole feed. */
+export async function readArchive(store: OwnerStore): Promise<{ head: Head; batches: Batch[] }> {
+  const entries = await store.values.scan({ prefix: store.archive });
+  const head = headIn(entries[0]?.key === store.archive ? entries.shift() : undefined);
+  return { head, batches: entries.map(({ value }) => value as Batch) };
 }
 
 /**
  * Brings the archive to the end of the feed, and applies each rewind to the store exactly once. Any number
  * of processes may run it at once. It reads again after every write, to catch a deletion that raced it.
  */
-export async function updateArchive(shelf: Shelf, signal?: AbortSignal): Promise<void> {
+export async function updateArchive(store: OwnerStore, signal?: AbortSignal): Promise<void> {
   let refused: { cursor: string | null; size: number } | undefined;
   while (!signal?.aborted) {
-    const head = await shelf.head();
-    const { entries, cursor } = await shelf.feed(head.cursor);
+    const head = await store.head();
+    const { entries, cursor } = await store.feed(head.cursor);
     // The same page refused twice: it is the owner that is gone, not just one conversation.
     if (cursor === head.cursor || (refused?.cursor === cursor && refused.size === entries.length)) return;
     const serial = head.serial + 1;
     try {
-      await shelf.commit({ ...head, cursor, serial }, await writesFor(shelf, entries, serial));
+      await store.commit({ ...head, cursor, serial }, await writesFor(store, entries, serial));
     } catch (error) {
       if (!isOwnerGone(error)) throw error;
       refused = { cursor, size: entries.length };
@@ -35,47 +35,53 @@ export async function updateArchive(shelf: Shelf, signal?: AbortSignal): Promise
 type Writes = Map<string, StoreWrite>;
 
 async function writesFor(
-  shelf: Shelf,
+  store: OwnerStore,
   entries: readonly TurnFeedEntry[],
   serial: number,
 ): Promise<StoreWrite[]> {
   const writes: Writes = new Map();
-  const added = new Map<string, Row[]>();
+  const added = new Map<string, MemoryRecord[]>();
   for (const entry of entries) {
     if (entry.type === "turn") {
-      added.set(entry.conversationId, [...(added.get(entry.conversationId) ?? []), ...rowsOf(entry)]);
+      added.set(entry.conversationId, [...(added.get(entry.conversationId) ?? []), ...recordsOf(entry)]);
     } else if (entry.type === "conversation_rewound") {
-      await undo(shelf, entry, writes);
+      await undo(store, entry, serial, writes);
     } else if (entry.type === "conversation_deleted") {
       // The store erased these already, unless they were written just as the id came into use again.
-      const leftovers = await shelf.host.store.scan({ prefix: shelf.archiveOf(entry.conversationId) });
+      const leftovers = await store.values.scan({ prefix: store.archiveOf(entry.conversationId) });
       for (const { key } of leftovers) writes.set(key, { key, value: undefined });
     }
   }
-  const packs = [...added].flatMap(([conversationId, rows]) => [
-    shelf.put(numbered(shelf.archiveOf(conversationId), serial), pack(conversationId, rows), conversationId),
-    shelf.claim(conversationId),
+  const batches = [...added].flatMap(([conversationId, records]) => [
+    store.put(
+      numbered(store.archiveOf(conversationId), serial),
+      encodeBatch(conversationId, records),
+      conversationId,
+    ),
+    store.claim(conversationId),
   ]);
-  return [...writes.values(), ...packs];
+  return [...writes.values(), ...batches];
 }
 
 async function undo(
-  shelf: Shelf,
+  store: OwnerStore,
   { conversationId, turnIds }: ConversationRewind,
+  serial: number,
   writes: Writes,
 ): Promise<void> {
-  const { store } = shelf.host;
   const undone = new Set<string | null>(turnIds);
-  for (const stored of await store.scan({ prefix: shelf.archiveOf(conversationId) })) {
-    const { key } = stored;
-    const before = (writes.get(key) ?? stored).value as Pack | undefined;
+  const erase = (key: string): void => void writes.set(key, { key, value: undefined });
+  for (const { key, value } of await store.values.scan({ prefix: store.archiveOf(conversationId) })) {
+    const heir = `${key.split("+")[0]}+${serial}`;
+    const before = (writes.has(key) ? writes.get(heir)?.value : value) as Batch | undefined;
     const after = before && without(before, ({ turnId }) => undone.has(turnId));
     if (after === before) continue;
-    writes.set(key, after?.size ? shelf.put(key, after, conversationId) : { key, value: undefined });
+    // What is left gets a new key, because a deletion is what makes a store clean its files.
+    erase(key);
+    writes.set(heir, after?.size ? store.put(heir, after, conversationId) : { key: heir, value: undefined });
   }
-  for (const pointer of await store.scan({ prefix: shelf.undoOf(conversationId) })) {
-    const [turnId, journalKey] = pointer.value as [string, string];
-    if (!undone.has(turnId)) continue;
-    for (const key of [pointer.key, journalKey]) writes.set(key, { key, value: undefined });
+  for (const pointer of await store.values.scan({ prefix: store.undoOf(conversationId) })) {
+    const [turnId, target] = pointer.value as [string, string];
+    if (undone.has(turnId)) for (const key of [pointer.key, target]) erase(key);
   }
 }

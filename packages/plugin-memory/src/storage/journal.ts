@@ -1,7 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import type { StoreWrite } from "@vellumai/plugin-api";
-import { type Pack, without } from "./pack.js";
-import type { KeptMemory } from "./records.js";
-import { type Head, numbered, type Shelf } from "./shelf.js";
+import { type Batch, without } from "./batch.js";
+import { type Head, numbered, type OwnerStore } from "./owner-store.js";
+import type { IndexedMemory } from "./records.js";
 
 /** What the feed does not hold: notes, imports, and what must not be remembered. */
 export type JournalEntry = {
@@ -9,7 +10,7 @@ export type JournalEntry = {
   readonly tiedTo: string | null;
   /** The turn that it is undone with. */
   readonly turnId?: string;
-  readonly packs?: readonly Pack[];
+  readonly packs?: readonly Batch[];
   readonly forgotten?: readonly string[];
   /** The turn asked to forget something, so its words, which will repeat that thing, are not remembered. */
   readonly mutesTurn?: true;
@@ -21,36 +22,48 @@ export interface Change {
 }
 
 /** False if anything of this owner's has changed since `head` was read. */
-export function append(shelf: Shelf, head: Head, { entries, writes = [] }: Change): Promise<boolean> {
+export function append(store: OwnerStore, head: Head, { entries, writes = [] }: Change): Promise<boolean> {
   let { serial } = head;
   const batch = new Map(writes.map((write) => [write.key, write]));
   for (const entry of entries) {
     const { tiedTo, turnId } = entry;
-    const key = numbered(shelf.journal, ++serial);
-    const puts = [shelf.put(key, entry, tiedTo)];
-    if (tiedTo !== null && turnId !== undefined) {
-      puts.push(
-        shelf.put(numbered(shelf.undoOf(tiedTo), serial), [turnId, key], tiedTo),
-        shelf.claim(tiedTo),
-      );
-    }
-    for (const put of puts) batch.set(put.key, put);
+    const key = numbered(store.journal, ++serial);
+    for (const put of store.putWithTurn(key, entry, tiedTo, turnId)) batch.set(put.key, put);
   }
-  return shelf.commit({ ...head, serial }, [...batch.values()]);
+  return store.commit({ ...head, serial }, [...batch.values()]);
+}
+
+const JOURNAL_PAGE = 50;
+
+/** Visits the entries after a key, a page at a time, letting other work run between pages. */
+export async function readJournal(
+  store: OwnerStore,
+  after: string | undefined,
+  visit: (key: string, entry: JournalEntry) => void,
+): Promise<void> {
+  const page = await store.values.scan({ prefix: store.journal, after, limit: JOURNAL_PAGE });
+  for (const { key, value } of page) visit(key, value as JournalEntry);
+  if (page.length < JOURNAL_PAGE) return;
+  await setImmediate();
+  return readJournal(store, page.at(-1)?.key, visit);
 }
 
 /** Records that these are forgotten, and erases their vectors and the text of notes and imports. */
-export async function forgetting(shelf: Shelf, memories: readonly KeptMemory[]): Promise<Required<Change>> {
+export async function forgetting(
+  store: OwnerStore,
+  memories: readonly IndexedMemory[],
+): Promise<Required<Change>> {
   const ids = new Set(memories.map(({ id }) => id));
-  const writes: StoreWrite[] = [...ids].map((id) => ({ key: shelf.vectors + id, value: undefined }));
+  const writes: StoreWrite[] = [...ids].map((id) => ({ key: store.vectors + id, value: undefined }));
   for (const key of new Set(memories.map(({ journalKey }) => journalKey))) {
-    const stored = key === null ? undefined : await shelf.host.store.get(key);
+    const stored = key === null ? undefined : await store.values.get(key);
     if (!stored) continue;
     const entry = stored.value as JournalEntry;
     const packs =
-      entry.packs?.map((pack) => without(pack, ({ id }) => ids.has(id))).filter((pack) => pack.size > 0) ??
-      [];
-    writes.push({ ...shelf.put(stored.key, { ...entry, packs }, entry.tiedTo), ifVersion: stored.version });
+      entry.packs
+        ?.map((batch) => without(batch, ({ id }) => ids.has(id)))
+        .filter((batch) => batch.size > 0) ?? [];
+    writes.push({ ...store.put(stored.key, { ...entry, packs }, entry.tiedTo), ifVersion: stored.version });
   }
   // An import can come again after its conversation is deleted, so its record lasts as long as the user.
   const groups = groupBy(memories, ({ turnId, tiedTo }) => (turnId === null ? null : tiedTo));

@@ -1,20 +1,20 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { FinishedTurn } from "@vellumai/plugin-api";
 import { MAX_TEXT_LENGTH } from "../input.js";
 import type { Memory } from "../types.js";
 
 /** What is stored of a memory. */
-export interface Row extends Memory {
+export interface MemoryRecord extends Memory {
   /** The turn that said or noted it; null for an import. */
   readonly turnId: string | null;
 }
 
-export interface KeptMemory extends Row {
+export interface IndexedMemory extends MemoryRecord {
   /** The journal entry that holds it; null if it came from a turn. */
   readonly journalKey: string | null;
   /** The conversation that it is erased with. */
   readonly tiedTo: string | null;
-  /** Its share of its pack's ids and texts. */
+  /** Its share of its batch's ids and texts. */
   readonly bytes: number;
 }
 
@@ -24,7 +24,7 @@ export function idOf(...parts: readonly unknown[]): string {
 }
 
 export function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+  return hash("sha256", JSON.stringify(value)).slice(0, 32);
 }
 
 export function rememberedPart(text: string): string {
@@ -32,14 +32,14 @@ export function rememberedPart(text: string): string {
 }
 
 /** What a turn leaves to remember. A turn's id can come again after a rewind, so the id covers more. */
-export function rowsOf({
+export function recordsOf({
   conversationId,
   turnId,
   at,
   isHidden,
   userText,
   assistantText,
-}: FinishedTurn): Row[] {
+}: FinishedTurn): MemoryRecord[] {
   return Object.entries({ user: isHidden ? "" : userText, assistant: assistantText })
     .filter(([, text]) => /\S/.test(text))
     .map(([speaker, whole]) => {

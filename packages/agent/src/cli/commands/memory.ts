@@ -1,6 +1,8 @@
+import { stat } from "node:fs/promises";
 import memory, { type Memory, type MemoryOptions, type MemoryPlugin } from "@vellumai/plugin-memory";
 import type { Invocation } from "../invocation.js";
 import { openRecords } from "../records.js";
+import { UsageError } from "../status.js";
 import { localTime, note, plural, print, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
 import { findWorkspace, localUser } from "../workspace/workspace.js";
@@ -8,6 +10,7 @@ import { findWorkspace, localUser } from "../workspace/workspace.js";
 type Listing = Invocation<{ limit: number; json?: boolean }>;
 
 const PROGRESS_EVERY_MS = 500;
+const MAX_SEARCHED_IMPORTS = 1_000_000;
 
 export async function search(invocation: Listing, words: readonly string[]): Promise<void> {
   const { limit, json } = invocation.flags;
@@ -30,20 +33,29 @@ export async function forget(invocation: Invocation, given: readonly string[]): 
 }
 
 export async function importFile(invocation: Invocation, file: string): Promise<void> {
-  const items = await (await import("../memory-file.js")).readMemoryFile(file);
+  const { readMemoryFile } = await import("../memory-file.js");
   const { signal } = invocation.lifetime;
+  // The file is read twice, so that a bad one imports nothing and a large one is never held whole.
+  const kind = await stat(file).catch(() => undefined);
+  if (kind && !kind.isFile()) throw new UsageError(`Cannot import ${file}: it is not a regular file.`);
+  let total = 0;
+  for await (const _ of readMemoryFile(file)) {
+    signal.throwIfAborted();
+    total++;
+  }
   let shownAt = performance.now();
-  const { imported, skipped } = await (await open(invocation)).import(localUser(), items, {
+  const { imported, skipped } = await (await open(invocation)).import(localUser(), readMemoryFile(file), {
     onProgress(progress) {
       const isDue = signal.aborted || performance.now() - shownAt > PROGRESS_EVERY_MS;
       if (!isDue) return;
       shownAt = performance.now();
-      note(`${progress.imported + progress.skipped} of ${items.length}`);
+      note(`${progress.imported + progress.skipped} of ${total}`);
       signal.throwIfAborted();
     },
   });
   const rest = skipped > 0 ? `, and skipped ${skipped} that were blank, known or forgotten` : "";
   print(`Imported ${plural(imported, "memory", "memories")}${rest}.`);
+  if (total > MAX_SEARCHED_IMPORTS) note("Only the last million imported items are searched.");
 }
 
 /** Works even while the plugin is turned off, since what it stored is still there. */

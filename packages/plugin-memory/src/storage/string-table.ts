@@ -1,7 +1,7 @@
 const OFFSET_BYTES = 4;
 
 /** A list of strings in one buffer: where each starts and the last ends, and then all of them in UTF-8. */
-export class Strings {
+export class StringTable {
   /** Base64 until the first read. */
   #content: string | Buffer;
 

@@ -1,4 +1,4 @@
-import type { Host, PluginLogger, RunScope } from "@vellumai/plugin-api";
+import type { Host, JsonObject, PluginLogger, RunScope } from "@vellumai/plugin-api";
 import { LRUCache } from "lru-cache";
 import { Background } from "./background.js";
 import type { Settings } from "./input.js";
@@ -8,25 +8,25 @@ import { Vectors } from "./meaning/vectors.js";
 import { type Hit, rank } from "./ranking/rank.js";
 import type { Context } from "./recall/context.js";
 import { updateArchive } from "./storage/archive.js";
+import { encodeBatch } from "./storage/batch.js";
+import { Importer } from "./storage/importer.js";
 import { forgetting } from "./storage/journal.js";
-import { pack } from "./storage/pack.js";
+import { claimsOn, type Owner, OwnerStore, userOwner } from "./storage/owner-store.js";
 import { idOf } from "./storage/records.js";
-import { type Owner, ownerKey, Shelf } from "./storage/shelf.js";
-import { Space } from "./storage/space.js";
+import { SyncedIndex } from "./storage/synced-index.js";
 
 const MAX_CACHED_OWNERS = 1_000;
 
 interface Cached {
-  readonly space: Space;
+  readonly synced: SyncedIndex;
   readonly vectors: Vectors | null;
+  readonly importer: Importer;
 }
 
-export function ownerOf({ userId, conversationId }: RunScope): Owner {
-  return userId === null ? { conversationId } : { userId };
-}
+export type MemoriesOf = (host: Host) => Memories;
 
-/** Everyone's memories, for one load of the plugin. Every call first takes in what other processes did. */
-export class Library {
+/** Everyone's memories, in one runtime. Every call first takes in what other processes did. */
+export class Memories {
   readonly #host: Host;
   readonly #settings: Settings;
   readonly #background: Background;
@@ -49,61 +49,68 @@ export class Library {
       max: MAX_CACHED_OWNERS,
       maxSize: cacheBytes,
       // The owner in use always fits.
-      sizeCalculation: ({ space, vectors }) =>
-        Math.min(1 + space.replica.bytes + (vectors?.bytes ?? 0), cacheBytes),
+      sizeCalculation: ({ synced, vectors }) =>
+        Math.min(1 + synced.index.bytes + (vectors?.bytes ?? 0), cacheBytes),
     });
     this.#unsubscribe = host.subscribe((event) => {
       if (event.type === "rewound") background.run("undo a rewind", () => this.#undo(event.conversationId));
     });
   }
 
+  ownerOf({ userId, conversationId, metadata }: RunScope): Owner {
+    return userId === null ? { conversationId } : this.user(userId, metadata);
+  }
+
+  user(userId: string, metadata: JsonObject): Owner {
+    return userOwner(userId, metadata, this.#settings.namespace);
+  }
+
   /** Up to date when it resolves. */
   async open(owner: Owner): Promise<Cached> {
-    const key = JSON.stringify(owner);
-    const cached = this.#cache.get(key) ?? this.#create(owner);
-    this.#cache.set(key, cached);
-    await cached.space.refresh();
+    const cached = this.#cached(owner);
+    await cached.synced.refresh();
     // The cache measures a value only when it is a new one.
-    this.#cache.set(key, { ...cached });
+    this.#cache.set(JSON.stringify(owner), { ...cached });
     return cached;
   }
 
+  importerFor(owner: Owner): Importer {
+    return this.#cached(owner).importer;
+  }
+
   async search(owner: Owner, query: string, limit: number, context?: Context): Promise<Hit[]> {
-    const { space, vectors } = await this.open(owner);
-    const { replica } = space;
-    if (replica.corpus.size === 0 || !/\S/.test(query)) return [];
+    const { synced, vectors } = await this.open(owner);
+    if (synced.index.corpus.size === 0 || !/\S/.test(query)) return [];
     const meaning = vectors && (await this.#embedQuery(query, vectors));
     // Something may have been deleted during the wait.
-    if (vectors) await space.refresh();
-    const options = { limit, now: Date.now(), isHidden: context?.screen(replica.corpus) };
-    if (!meaning) return rank(replica.corpus, query, options);
+    if (vectors) await synced.refresh();
+    const { corpus } = synced.index;
+    const options = { limit, now: Date.now(), isHidden: context?.screen(corpus) };
+    if (!meaning) return rank(corpus, query, options);
     const deeper = { ...options, limit: limit * 3 };
-    return fuse(
-      [rank(replica.corpus, query, deeper), nearest(replica.corpus, vectors.byId, meaning, deeper)],
-      limit,
-    );
+    return fuse([rank(corpus, query, deeper), nearest(corpus, vectors.byId, meaning, deeper)], limit);
   }
 
   /** The same `key` makes the same note, once. */
   async note(scope: RunScope, key: string, text: string): Promise<string> {
     const { conversationId, turnId } = scope;
-    const { space } = await this.open(ownerOf(scope));
+    const { synced } = await this.open(this.ownerOf(scope));
     const id = idOf(key, text);
     const packs = [
-      pack(conversationId, [{ id, conversationId, turnId, speaker: "note", at: Date.now(), text }]),
+      encodeBatch(conversationId, [{ id, conversationId, turnId, speaker: "note", at: Date.now(), text }]),
     ];
-    await space.change(() => ({
-      entries: space.replica.corpus.get(id) ? [] : [{ tiedTo: conversationId, turnId, packs }],
+    await synced.change(({ corpus }) => ({
+      entries: corpus.get(id) ? [] : [{ tiedTo: conversationId, turnId, packs }],
     }));
     return id;
   }
 
   /** `during` is the turn that asked for it, which is then not remembered either. */
   async forget(owner: Owner, ids: readonly string[], during?: RunScope): Promise<number> {
-    const { space } = await this.open(owner);
-    const { count } = await space.change(async () => {
-      const memories = [...new Set(ids)].flatMap((id) => space.replica.corpus.get(id)?.memory ?? []);
-      const { entries, writes } = await forgetting(space.shelf, memories);
+    const { synced } = await this.open(owner);
+    const { count } = await synced.change(async ({ corpus }) => {
+      const memories = [...new Set(ids)].flatMap((id) => corpus.get(id)?.memory ?? []);
+      const { entries, writes } = await forgetting(synced.store, memories);
       const muting = during
         ? [{ tiedTo: during.conversationId, turnId: during.turnId, mutesTurn: true as const }]
         : [];
@@ -114,10 +121,10 @@ export class Library {
 
   /** Lets go of a deleted conversation's words now, instead of at its owner's next turn. */
   async release(conversationId: string): Promise<void> {
-    const holders = [...this.#cache.values()].filter(({ space }) =>
-      space.replica.conversations.has(conversationId),
+    const holders = [...this.#cache.values()].filter(({ synced }) =>
+      synced.index.conversations.has(conversationId),
     );
-    await Promise.all(holders.map(({ space }) => space.refresh()));
+    await Promise.all(holders.map(({ synced }) => synced.refresh()));
   }
 
   releaseAll(): void {
@@ -129,10 +136,17 @@ export class Library {
     await this.#background.close();
   }
 
-  #create(owner: Owner): Cached {
-    const space = new Space(new Shelf(this.#host, owner), this.#background);
-    const memories = this.#embedding?.memories;
-    return { space, vectors: memories ? new Vectors(space, memories, this.#background) : null };
+  #cached(owner: Owner): Cached {
+    const key = JSON.stringify(owner);
+    const known = this.#cache.get(key);
+    if (known) return known;
+    const store = new OwnerStore(this.#host, owner, this.#settings.namespace);
+    const synced = new SyncedIndex(store, this.#background);
+    const embedding = this.#embedding?.memories;
+    const vectors = embedding ? new Vectors(synced, embedding, this.#background) : null;
+    const cached = { synced, vectors, importer: new Importer(store) };
+    this.#cache.set(key, cached);
+    return cached;
   }
 
   async #embedQuery(query: string, vectors: Vectors): Promise<Int8Array | undefined> {
@@ -148,7 +162,12 @@ export class Library {
 
   /** Takes undone words out of the store now, instead of at the owner's next turn. Closing waits for it. */
   async #undo(conversationId: string): Promise<void> {
-    const claim = await this.#host.store.get(ownerKey(conversationId));
-    if (claim) await updateArchive(new Shelf(this.#host, claim.value as Owner));
+    const { namespace } = this.#settings;
+    for (const claim of await this.#host.store.scan({ prefix: claimsOn(conversationId) })) {
+      const owner = claim.value as Owner;
+      // Without the function, this process cannot tell which turns are that namespace's.
+      if (namespace || !("namespace" in owner))
+        await updateArchive(new OwnerStore(this.#host, owner, namespace));
+    }
   }
 }

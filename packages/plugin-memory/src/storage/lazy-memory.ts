@@ -1,13 +1,13 @@
-import type { KeptMemory } from "./records.js";
-import type { Strings } from "./strings.js";
+import type { IndexedMemory } from "./records.js";
+import type { StringTable } from "./string-table.js";
 
-/** What the memories of one pack share. */
-interface Shared extends Pick<KeptMemory, "conversationId" | "journalKey" | "tiedTo" | "bytes"> {
-  readonly strings: Strings;
+/** What the memories of one batch share. */
+interface Shared extends Pick<IndexedMemory, "conversationId" | "journalKey" | "tiedTo" | "bytes"> {
+  readonly strings: StringTable;
 }
 
 /** Makes its strings only when they are read, which for most memories is never. */
-export class PackedMemory implements KeptMemory {
+export class LazyMemory implements IndexedMemory {
   /** Kept, since it is a key in maps. */
   #id: string | undefined;
 

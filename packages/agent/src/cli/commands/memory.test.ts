@@ -1,0 +1,48 @@
+import { expect, it } from "vitest";
+import { jsonLines, sandbox } from "../command.fixture.js";
+
+// Long enough that items and line breaks lie across the pieces in which a file is read.
+const texts = Array.from({ length: 2_500 }, (_, i) => `Café ${i}, [at] {nine} "sharp" ${"é".repeat(i % 9)}.`);
+const asJson = texts.map((text, i) => JSON.stringify(i % 2 ? text : { text, speaker: "user" }));
+
+it("reads the same memories from every format, as editors save it", async () => {
+  const files = {
+    "a.txt": `\ufeff${texts.join("\r\n")}`,
+    "b.md": Buffer.from(`\ufeff${texts.join("\r\n \r\n")}\r\n`, "utf16le"),
+    "c.json": `// Exported, [sic]\n[\n${asJson.join(", // next, [\r\n")},\n]\n`,
+    "d.jsonl": `${asJson.join("\r")}\r`,
+  };
+  const { run } = sandbox(Object.fromEntries(Object.entries(files).map(([n, v]) => [`project/${n}`, v])));
+  const outputs = [];
+  for (const name of Object.keys(files)) outputs.push((await run(["memory", "import", name])).stdout);
+  expect(outputs).toEqual([
+    "Imported 2500 memories.\n",
+    ...Array(3).fill("Imported 0 memories, and skipped 2500 that were blank, known or forgotten.\n"),
+  ]);
+  const listed = jsonLines((await run(["memory", "list", "--json", "--limit", "9999"])).stdout);
+  expect(listed.map(({ text }) => text).sort()).toEqual(texts.toSorted());
+});
+
+it("names the line of a late fault, and imports nothing", async () => {
+  const { run } = sandbox({
+    "project/cut.json": `[\n${asJson.join(",\n")}`,
+    "project/key.json": `[\n${asJson.join(",\n")},\n{"text": "x", "date": 1}]`,
+    "project/long.txt": `${texts.join("\n")}\n${"x".repeat(100_001)}\n`,
+  });
+  const results = await Promise.all(
+    ["cut.json", "key.json", "long.txt"].map((f) => run(["memory", "import", f])),
+  );
+  expect(results).toMatchObject([
+    { status: 2, stderr: expect.stringMatching(/line 2501.*not valid JSON/) },
+    { status: 2, stderr: expect.stringMatching(/line 2502.*unknown key "date"/) },
+    { status: 2, stderr: expect.stringMatching(/line 2501.*at most 100,000/) },
+  ]);
+  expect((await run(["memory", "list"])).stdout).toBe("");
+});
+
+it("imports more short lines than would fit in its heap", async () => {
+  const lines = Array.from({ length: 150_000 }, (_, i) => `note ${i}`);
+  const { run } = sandbox({ "project/many.txt": lines.join("\n") });
+  const env = { NODE_OPTIONS: "--max-old-space-size=64" };
+  expect((await run(["memory", "import", "many.txt"], { env })).stdout).toBe("Imported 150000 memories.\n");
+});

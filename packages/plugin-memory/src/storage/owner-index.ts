@@ -1,0 +1,153 @@
+import { setImmediate } from "node:timers/promises";
+import type { TurnFeedEntry } from "@vellumai/plugin-api";
+import { Corpus } from "../ranking/corpus.js";
+import { type Batch, decodeBatch, encodeBatch, type StoredBatch, termsIn } from "./batch.js";
+import type { JournalEntry } from "./journal.js";
+import { type IndexedMemory, recordsOf } from "./records.js";
+
+/** Rough costs in memory, for the cache's budget. */
+const BYTES_PER_MEMORY = 300;
+const BYTES_PER_TERM = 12;
+/** An index of more imported items would not fit in a process's heap. */
+const MAX_IMPORTS = 1_000_000;
+/** About 20 ms of indexing, after which other work may run. */
+const MEMORIES_PER_STRETCH = 10_000;
+
+/** One owner's memories as this process knows them. It does no I/O. */
+export class OwnerIndex {
+  readonly corpus: Corpus<IndexedMemory> = new Corpus();
+  bytes = 0;
+  /** How far the feed has been applied; undefined until the archive has been. */
+  feedCursor: string | null | undefined;
+  /** The last journal entry that was applied; undefined to read the journal from its start. */
+  journalKey: string | undefined;
+  /** Those whose words it may hold. */
+  readonly conversations: Set<string | null> = new Set();
+  /** Ids, by the conversation that the record is tied to. */
+  readonly #forgotten = new Map<string | null, Set<string>>();
+  readonly #mutedTurns = new Set<string | null>();
+  /** The conversations that journal entries are tied to. */
+  readonly #journalled = new Set<string | null>();
+  #hasReread = false;
+  #arrivals: StoredBatch[] = [];
+  /** Apart from other arrivals, since only the last `MAX_IMPORTS` are kept. */
+  #imports: StoredBatch[] = [];
+  #importCount = 0;
+  #leftOut = 0;
+  #owesSweep = false;
+
+  /** Removed memories still take room, and slow a search. */
+  get isMostlyHoles(): boolean {
+    return this.corpus.docs.length > 2 * this.corpus.size;
+  }
+
+  applyTurns(batch: Batch): void {
+    this.#arrivals.push({ batch, journalKey: null, tiedTo: batch.conversationId });
+  }
+
+  async applyFeed(entries: readonly TurnFeedEntry[]): Promise<void> {
+    for (const entry of entries) {
+      if (entry.type === "turn") {
+        this.applyTurns(encodeBatch(entry.conversationId, recordsOf(entry)));
+      } else if (entry.type === "user_erased") {
+        await this.#remove(() => true);
+        this.#rereadJournal();
+      } else if (entry.type === "conversation_deleted" || entry.type === "conversation_rewound") {
+        const { conversationId } = entry;
+        const undone = entry.type === "conversation_rewound" ? new Set<string | null>(entry.turnIds) : null;
+        await this.#remove(({ tiedTo }) => tiedTo === conversationId, undone);
+        if (this.#journalled.has(conversationId)) this.#rereadJournal();
+      }
+    }
+  }
+
+  applyJournal(key: string, { tiedTo, turnId, packs = [], forgotten, mutesTurn }: JournalEntry): void {
+    this.journalKey = key;
+    this.#journalled.add(tiedTo);
+    for (const batch of packs) {
+      if (turnId === undefined) this.#queueImport({ batch, journalKey: key, tiedTo });
+      else this.#arrivals.push({ batch, journalKey: key, tiedTo });
+    }
+    if (forgotten) {
+      const ids = this.#forgotten.get(tiedTo) ?? new Set();
+      for (const id of forgotten) ids.add(id);
+      this.#forgotten.set(tiedTo, ids);
+    }
+    if (mutesTurn && turnId !== undefined) this.#mutedTurns.add(turnId);
+    if (forgotten || mutesTurn) this.#owesSweep = true;
+  }
+
+  /** Makes what has arrived searchable, and what was forgotten not. Gives how many imports had no room. */
+  async settle(): Promise<number> {
+    await (this.#owesSweep ? this.#remove((memory) => this.#isUnwanted(memory)) : this.#index());
+    this.#owesSweep = false;
+    const leftOut = this.#leftOut;
+    this.#leftOut = 0;
+    return leftOut;
+  }
+
+  memories(): IndexedMemory[] {
+    return this.corpus.docs.flatMap((doc) => doc?.memory ?? []);
+  }
+
+  #queueImport(stored: StoredBatch): void {
+    this.#imports.push(stored);
+    this.#importCount += stored.batch.size;
+    while (this.#importCount > MAX_IMPORTS) {
+      const { size } = (this.#imports.shift() as StoredBatch).batch;
+      this.#importCount -= size;
+      this.#leftOut += size;
+    }
+  }
+
+  async #index(): Promise<void> {
+    const arrivals = [...this.#arrivals.splice(0), ...this.#imports.splice(0)];
+    this.#importCount = 0;
+    arrivals.sort((a, b) => a.batch.startsAt - b.batch.startsAt);
+    this.corpus.postings.reserve(arrivals.reduce((sum, { batch }) => sum + termsIn(batch), 0));
+    let stretch = 0;
+    for (const stored of arrivals) {
+      this.conversations.add(stored.tiedTo);
+      decodeBatch(stored, this.#add);
+      stretch += stored.batch.size;
+      if (stretch < MEMORIES_PER_STRETCH) continue;
+      stretch = 0;
+      await setImmediate();
+    }
+  }
+
+  readonly #add: Corpus<IndexedMemory>["add"] = (memory, traits, terms, from = 0, to = terms.length) => {
+    if (this.#isUnwanted(memory) || (this.#hasReread && this.corpus.get(memory.id))) return;
+    this.corpus.add(memory, traits, terms, from, to);
+    this.bytes += BYTES_PER_MEMORY + memory.bytes + BYTES_PER_TERM * (to - from);
+  };
+
+  /** Reading an id costs decoding it, so that comes last in each test. */
+  #isUnwanted(memory: IndexedMemory): boolean {
+    const { tiedTo, journalKey } = memory;
+    if (this.#forgotten.get(tiedTo)?.has(memory.id)) return true;
+    // The record of a forgotten import is tied to no conversation.
+    if (journalKey !== null) return this.#forgotten.get(null)?.has(memory.id) ?? false;
+    return this.#mutedTurns.size > 0 && this.#journalled.has(tiedTo) && this.#mutedTurns.has(memory.turnId);
+  }
+
+  /** Removes the memories that match; given `turnIds`, only those of these turns. */
+  async #remove(
+    matches: (memory: IndexedMemory) => boolean,
+    turnIds?: Set<string | null> | null,
+  ): Promise<void> {
+    await this.#index();
+    for (const doc of this.corpus.docs) {
+      if (doc && matches(doc.memory) && (turnIds?.has(doc.memory.turnId) ?? true)) this.corpus.remove(doc);
+    }
+  }
+
+  /** The store decides which entries outlived a deletion or a rewind. */
+  #rereadJournal(): void {
+    this.#hasReread ||= this.journalKey !== undefined;
+    this.journalKey = undefined;
+    this.#forgotten.clear();
+    this.#mutedTurns.clear();
+    this.#journalled.clear();
+  }
+}

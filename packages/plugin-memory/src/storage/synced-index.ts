@@ -1,0 +1,85 @@
+import { Mutex } from "async-mutex";
+import type { Background } from "../background.js";
+import { readArchive, updateArchive } from "./archive.js";
+import { append, type Change, readJournal } from "./journal.js";
+import { OwnerIndex } from "./owner-index.js";
+import type { OwnerStore } from "./owner-store.js";
+
+/** Until there are this many, turns are read from the feed alone, which costs no write. */
+const TURNS_PER_ARCHIVE = 64;
+
+/** Keeps one owner's index in step with the store. The store is the truth, so this can be dropped at any time. */
+export class SyncedIndex {
+  index: OwnerIndex = new OwnerIndex();
+  readonly #background: Background;
+  readonly #mutex = new Mutex();
+  #unarchived = 0;
+  #isArchiving = false;
+  #owesUndo = false;
+
+  constructor(
+    readonly store: OwnerStore,
+    background: Background,
+  ) {
+    this.#background = background;
+  }
+
+  /** Takes in all that any process committed before this call. It usually costs two reads. */
+  refresh(): Promise<void> {
+    return this.#mutex.runExclusive(() => this.#catchUp());
+  }
+
+  /** Stores what `plan` makes of the current index, planning again if another writer came first. */
+  change<Planned extends Change>(plan: (index: OwnerIndex) => Planned | Promise<Planned>): Promise<Planned> {
+    return this.#mutex.runExclusive(async () => {
+      for (;;) {
+        const head = await this.store.head();
+        await this.#catchUp();
+        const planned = await plan(this.index);
+        if (planned.entries.length === 0 || (await append(this.store, head, planned))) return planned;
+      }
+    });
+  }
+
+  async #catchUp(): Promise<void> {
+    await this.#update(this.index);
+    if (this.index.isMostlyHoles) this.index = await this.#update(new OwnerIndex());
+    if (this.#unarchived >= TURNS_PER_ARCHIVE && !this.#isArchiving) this.#archive();
+  }
+
+  async #update(index: OwnerIndex): Promise<OwnerIndex> {
+    const { store } = this;
+    if (index.feedCursor === undefined) {
+      const { head, batches } = await readArchive(store);
+      for (const batch of batches) index.applyTurns(batch);
+      index.feedCursor = head.cursor;
+    }
+    for (let more = true; more; ) {
+      const page = await store.feed(index.feedCursor);
+      await index.applyFeed(page.entries);
+      this.#owesUndo ||= page.entries.some(({ type }) => type === "conversation_rewound");
+      this.#unarchived += page.entries.length;
+      index.feedCursor = page.cursor;
+      more = page.isFull;
+    }
+    // Undone notes leave the journal before it is read, and before a turn with the same id can add to it.
+    if (this.#owesUndo) await updateArchive(store);
+    this.#owesUndo = false;
+    await readJournal(store, index.journalKey, (key, entry) => index.applyJournal(key, entry));
+    const leftOut = await index.settle();
+    if (leftOut > 0) {
+      this.#background.logger.warn({ leftOut }, "Memory searches only a user's last million imported items.");
+    }
+    return index;
+  }
+
+  #archive(): void {
+    this.#unarchived = 0;
+    this.#isArchiving = true;
+    this.#background.run("archive turns", async (signal) => {
+      await updateArchive(this.store, signal).finally(() => {
+        this.#isArchiving = false;
+      });
+    });
+  }
+}

@@ -478,12 +478,21 @@ importers:
       async-mutex:
         specifier: ^0.5.0
         version: 0.5.0
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       lru-cache:
         specifier: ^11.6.8
         version: 11.6.8
+      minisearch:
+        specifier: ^7.2.0
+        version: 7.2.0
       pino:
         specifier: ^9.14.0
         version: 9.14.0
+      porter2:
+        specifier: ^1.1.0
+        version: 1.1.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2251,6 +2260,9 @@ packages:
 
   minimist@1.2.8:
     resolution: {integrity: sha512-2yyAR8qBkN3YuheJanUpWC5U3bb5osDywNB8RzDVlDwDHbocAJveqqj1u8+SVD7jkWT4yvsHCpWqqWqAxb0zCA==}
+
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
 
   mlly@1.8.2:
     resolution: {integrity: sha512-d+ObxMQFmbt10sretNDytwt85VrbkhhUA/JBGm1MPaWJ65Cl4wOgLaB1NYvJSZ0Ef03MMEU/0xpPMXUIQ29UfA==}
@@ -4450,6 +4462,8 @@ snapshots:
       brace-expansion: 5.1.6
 
   minimist@1.2.8: {}
+
+  minisearch@7.2.0: {}
 
   mlly@1.8.2:
     dependencies:

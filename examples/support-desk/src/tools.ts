@@ -34,9 +34,8 @@ export function deskTools(shop: Shop): ToolDefinition[] {
       description: "Has a researcher answer a question about the shop's policies.",
       input_schema: z.object({ question: z.string() }),
       defaultRiskLevel: "low",
-      execute: ({ question }) => ({
-        spawn: { prompt: `Answer from the handbook: ${question}`, tools: ["mcp__handbook__look_up"] },
-      }),
+      execute: ({ question }, { spawn }) =>
+        spawn({ prompt: `Answer from the handbook: ${question}`, tools: ["mcp__handbook__look_up"] }),
     }),
   ];
 }

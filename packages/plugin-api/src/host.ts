@@ -3,7 +3,7 @@ import type { RuntimeEvent } from "./events.js";
 import type { Json, JsonObject, Message } from "./messages.js";
 import type { LLMCallSite, ModelProfileInfo, ModelSettings } from "./models.js";
 import type { AgentLoopExitReason, RunScope } from "./runs.js";
-import type { ToolDefinition, ToolSpec } from "./tools.js";
+import type { ToolDefinition, ToolInfo, ToolSpec } from "./tools.js";
 
 /** What a plugin can ask of the runtime. */
 export interface Host {
@@ -47,6 +47,8 @@ export interface PluginTools {
   add(tool: ToolDefinition): void;
   /** Removes this plugin's tool of that name, if there is one. */
   remove(name: string): void;
+  /** Every tool in the runtime now, whoever provides it. During `init`, later plugins' tools are still to come. */
+  list(): readonly ToolInfo[];
 }
 
 /** A durable key-value space. Keys are up to 1,024 bytes, with no NUL, and sort by their UTF-8 bytes. */

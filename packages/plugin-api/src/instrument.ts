@@ -65,6 +65,8 @@ export interface ToolOperation {
   readonly scope: RunScope;
   /** The call after every rewrite. */
   readonly call: Readonly<ToolCall>;
+  /** Counts from 1. A `retry` is another operation. */
+  readonly attempt: number;
 }
 
 /** One plugin's hook. */

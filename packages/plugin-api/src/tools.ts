@@ -34,22 +34,35 @@ export interface ToolDefinition<Input = Record<string, unknown>> {
   defaultRiskLevel?: RiskLevel;
   /** A label that gates can see. */
   category?: string;
-  /** Where the author expects it to run. A label only: every tool runs in the embedder's process. */
+  /** Only for Vellum plugins, and never read. */
   executionTarget?: "sandbox" | "host";
-  /** If true, no other call of the same reply runs at the same time. */
+  /** If true, no other call of the same run overlaps it, even one that has passed its deadline. */
   exclusive?: boolean;
   /** If true, a call that a crash interrupted runs again. Otherwise no call ever starts twice. */
   idempotent?: boolean;
   /** Declares that it changes nothing, for gates with a read-only mode. */
   readOnly?: boolean;
+  /** If true, it is left out of requests, and the model finds it by searching. */
+  deferred?: boolean;
+  /** Makes a call wait for a person's yes, as a gate's `defer` does. A function is given the checked input. */
+  needsApproval?: boolean | ApprovalCheck<Input>["check"];
   /** Replaces the runtime's tool deadline for this tool. */
   timeoutMs?: number;
   /** Runs one call, on its own copy of the input. A throw becomes an error result. */
   execute?(input: Input, context: ToolContext): ToolOutput | Promise<ToolOutput>;
 }
 
-/** What a tool gives back. A string is a successful result. */
-export type ToolOutput = string | ToolExecutionResult | ToolSpawn;
+/** Decides whether a call waits for a person. It is a method so that a typed tool fits in a list of any tools. */
+export interface ApprovalCheck<Input> {
+  /** Only `false` lets the call run unasked. If it throws, the call is not run. */
+  check(input: Input, scope: RunScope, toolUseId: string): boolean | Promise<boolean>;
+}
+
+/**
+ * What a tool gives back. A string is a successful result, an `Error` is a failure, and other data is sent as
+ * JSON. A generator's yields are progress; its result is what it returns, or else all that it yielded.
+ */
+export type ToolOutput = string | ToolExecutionResult | ToolSpawn | object | number | boolean | null;
 
 /** A tool's result. */
 export interface ToolExecutionResult {
@@ -57,9 +70,9 @@ export interface ToolExecutionResult {
   content: string | object;
   /** Marks the result as a failure. False by default. */
   isError?: boolean;
-  /** A label for the tool's own use; neither stored nor sent. */
+  /** Only for Vellum plugins. Beside `isError` it is neither stored nor sent; otherwise it is sent as data. */
   status?: string;
-  /** A code for the tool's own use; neither stored nor sent. */
+  /** Only for Vellum plugins, and treated as `status` is. */
   errorCode?: string;
   /** Ends the turn after this batch, without another model call. */
   yieldToUser?: boolean;
@@ -67,15 +80,27 @@ export interface ToolExecutionResult {
   contentBlocks?: ContentBlock[];
 }
 
-/** Hands the call to a subagent, whose final text becomes the result. */
+/** A subagent's task. */
+export interface SpawnOptions {
+  /** Its first message. It sees nothing else of the parent's conversation. */
+  prompt: string;
+  /**
+   * Its tools by name, which it is shown even if they are deferred. By default it has its parent's. It never
+   * gets one that `toolNames` took from its parent.
+   */
+  tools?: readonly string[];
+  /** Replaces the parent's system prompt. */
+  systemPrompt?: string | null;
+  /** Replaces the turn's profile. */
+  modelProfile?: string;
+  /** Makes the result JSON that fits this schema. Only what JSON Schema can say of it is checked. */
+  output?: JsonSchema | TypedSchema;
+}
+
+/** What `ctx.spawn` gives. Only that very object starts a subagent, never data that looks like it. */
 export interface ToolSpawn {
-  /** The subagent's task. */
-  spawn: {
-    /** Its first message. It sees nothing else of the parent's conversation. */
-    prompt: string;
-    /** Its tools by name, of those offered to the parent. By default, all of those. */
-    tools?: readonly string[];
-  };
+  /** Marks the type. */
+  readonly "~spawn": true;
 }
 
 /** What a tool knows of its call. */
@@ -100,12 +125,18 @@ export interface ToolContext {
   readonly isInteractive: boolean;
   /** Whether the client can draw `ui_surface` blocks. */
   readonly supportsDynamicUi: boolean;
-  /** Never supplied by this runtime; declared so that tools which test for it compile. */
+  /** Only for Vellum plugins that test for it. It is never supplied. */
   readonly requestSecret?: (request: Record<string, unknown>) => Promise<unknown>;
   /** Who is calling, and in which run. */
   readonly scope: RunScope;
   /** The same on every attempt at this call, and on no other call. */
   readonly idempotencyKey: string;
+  /** Return what this gives to hand the call to a subagent, whose answer becomes the result. Throws on bad options. */
+  readonly spawn: (options: SpawnOptions) => ToolSpawn;
+  /** Makes these deferred tools known in this conversation, as a search does. Other names are ignored. */
+  readonly revealTools: (names: readonly string[]) => void;
+  /** Keeps the result's `content`, as `post-tool-use` leaves it, before the model through compaction. */
+  readonly keepResult: () => void;
 }
 
 /** What gates know of a tool. */
@@ -142,7 +173,7 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-/** How a call ended. `not_executed` means that the tool never started. */
+/** How a call ended. `not_executed` means that the tool never started, and that no result stood in for it. */
 export type ToolOutcome = "success" | "error" | "not_executed";
 
 /** One gate's verdict. The strongest wins: `forbid`, `defer`, `consent`, `reject`, then `approve`. */

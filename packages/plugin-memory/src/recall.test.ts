@@ -142,7 +142,7 @@ test("a hidden prompt is not remembered and recalls nothing, though its reply is
 });
 
 test("a subagent is given no memories and leaves none, and may search but not change them", async () => {
-  const delegate = { name: "delegate", execute: () => ({ spawn: { prompt: ASK } }) };
+  const delegate = { name: "delegate", execute: (_, ctx) => ctx.spawn({ prompt: ASK }) };
   const agent = await world().start({ extraTools: [delegate] });
   await agent.say(DOG);
   const calls = [

@@ -26,7 +26,7 @@ async function start(script, { options, plugins = [], ...more } = {}) {
     profiles: { main: { provider: scriptedProvider(script, { model: "m" }), settings: { temperature: 0 } } },
     tools: [
       { name: "query", input_schema: { type: "object" }, execute: query },
-      { name: "delegate", execute: () => ({ spawn: { prompt: "Look", tools: ["query"] } }) },
+      { name: "delegate", execute: (_, ctx) => ctx.spawn({ prompt: "Look", tools: ["query"] }) },
       { name: "fail", execute: () => Promise.reject(new Error("private failure")) },
     ],
     plugins: [otel({ tracerProvider, ...options }), ...plugins],

@@ -27,7 +27,12 @@ export function readStreak(messages: readonly Message[], failed: ToolCall): Stre
 }
 
 function callsIn(message: Message | undefined): ToolCall[] {
-  return message?.content.filter((block) => block.type === "tool_use") ?? [];
+  return message?.content.filter((block) => block.type === "tool_use").map(meant) ?? [];
+}
+
+/** Every deferred tool is called through one name, and each has a streak of its own. */
+function meant(call: ToolCall): ToolCall {
+  return call.name === "call_deferred_tool" ? { ...call, name: String(call.input.name) } : call;
 }
 
 function resultOf({ id }: ToolCall, message: Message | undefined): ToolResultContent | undefined {

@@ -103,7 +103,7 @@ test("whatever hooks, models and cancellations do, requests are valid and each r
       tool("t"),
       tool("slow", () => new Promise((resolve) => setImmediate(resolve, "slow"))),
       tool("big", () => "word ".repeat(1_500)),
-      tool("delegate", () => ({ spawn: { prompt: "Help" } })),
+      tool("delegate", (_, ctx) => ctx.spawn({ prompt: "Help" })),
     ];
     const store = memoryStore();
     const provider = strictProvider(

@@ -1,6 +1,15 @@
 import type { ContentBlock, Message, ToolResultContent } from "../messages.js";
 import type { LLMCallSite, RunError, Usage } from "../models.js";
-import type { ApprovalGrant, RiskLevel, ToolCall, ToolDecision, ToolInfo, ToolOutcome } from "../tools.js";
+import type {
+  ApprovalGrant,
+  RiskLevel,
+  ToolCall,
+  ToolDecision,
+  ToolExecutionResult,
+  ToolInfo,
+  ToolOutcome,
+  TrustClass,
+} from "../tools.js";
 import type { RunHookContext } from "./base.js";
 
 /** `pre-tool-use`: the gate. Every call of a reply is gated before any runs, and a failure ends the run. */
@@ -9,6 +18,8 @@ export interface PreToolUseContext extends RunHookContext {
   readonly callSite: LLMCallSite | null;
   /** True when nobody is there to answer. */
   readonly isNonInteractive: boolean;
+  /** As the caller of `send` gave it; `unknown` by default. */
+  readonly trustClass: TrustClass;
   /** The model history, ending with the reply that made the call. */
   readonly messages: ReadonlyArray<Message>;
   /** The risk of the tool that `call` now names; `high` if there is no such tool. */
@@ -17,7 +28,7 @@ export interface PreToolUseContext extends RunHookContext {
   readonly tool: ToolInfo | null;
   /** The `workingDir` that the tool will get. */
   readonly workingDir: string;
-  /** The call as the model made it. */
+  /** The call as the model meant it: with a near miss of a name, or twice-encoded arguments, mended. */
   readonly originalCall: Readonly<ToolCall>;
   /** The answer when resuming after a yes; otherwise null. */
   readonly approval: ApprovalGrant | null;
@@ -25,9 +36,11 @@ export interface PreToolUseContext extends RunHookContext {
   call: ToolCall;
   /** This gate's own verdict. It starts as `approve`, so no gate can erase another's. */
   decision: ToolDecision;
+  /** Stands in for running the tool, if the final call would have run. It starts as null; the first gate's wins. */
+  result: string | ToolExecutionResult | null;
 }
 
-/** `post-tool-use`: once a result, in call order, before it is shown or stored. */
+/** `post-tool-use`: once an attempt, in call order, before it is shown or stored. */
 export interface PostToolUseContext extends RunHookContext {
   /** The model history, ending with the reply that made the call. */
   readonly messages: ReadonlyArray<Message>;
@@ -43,10 +56,18 @@ export interface PostToolUseContext extends RunHookContext {
   readonly call: Readonly<ToolCall>;
   /** How it ended. The text of a `not_executed` result starts with `Not run:`. */
   readonly outcome: ToolOutcome;
+  /** The plugin whose `result` stood in for the tool, or null. */
+  readonly resultFrom: string | null;
+  /** Counts from 1. */
+  readonly attempt: number;
+  /** True if the tool ran, is `idempotent` or `readOnly`, and has had fewer than three attempts. */
+  readonly canRetry: boolean;
   /** The result to store and send. Its `tool_use_id` is fixed. */
   toolResponse: ToolResultContent;
   /** Text for the model alone, sent after the batch's results. It reaches no event or transcript. */
   additionalContext: string | null;
+  /** Drops this result and runs the same call again, if `canRetry`. Only the last result is stored. */
+  retry: boolean;
 }
 
 /** A settled reply. */

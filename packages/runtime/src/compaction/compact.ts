@@ -7,10 +7,14 @@ import { repair } from "../history/repair.js";
 import { commonEnds } from "../history/seal.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import { dispatch } from "../hooks/dispatch.js";
+import { restoredBlocks } from "../plugins/restore.js";
 import { budgetOf } from "./budget.js";
 import type { Compactable } from "./compactable.js";
 import { findCut } from "./shrink.js";
 import { summarise, summaryBlock } from "./summary.js";
+
+/** The part of the window that found tools and kept results may fill after a compaction. */
+const RETAINED_SHARE = 0.25;
 
 export interface SummaryPlan {
   readonly trigger: CompactionTrigger;
@@ -90,15 +94,26 @@ function ownMessages({ history }: Compactable): readonly Message[] {
     .messages;
 }
 
+/** Adds found tools and kept results to the first message, as an injection that the next compaction renews. */
+function withRetained(run: Compactable, messages: readonly Message[], tokens: number): readonly Message[] {
+  const [first, ...rest] = messages;
+  const blocks = restoredBlocks(run.state.retained, messages, run.catalog, tokens);
+  if (!first || blocks.length === 0) return messages;
+  for (const block of blocks) run.history.mark(block, "injected");
+  return [createMessage(first.role, [...first.content, ...blocks]), ...rest];
+}
+
 /** Nothing is logged until `post-compact` has settled, so a cancelled or failed chain leaves all as it was. */
 async function commit(
   run: Compactable,
   step: CompactionStep,
   { trigger, isMinimal }: Pick<SummaryPlan, "trigger" | "isMinimal">,
-  messages: readonly Message[],
+  own: readonly Message[],
 ): Promise<void> {
   const { scope, options, state, history } = run;
-  const tokensBefore = Math.round(budgetOf(run).used);
+  const { used, limit } = budgetOf(run);
+  const tokensBefore = Math.round(used);
+  const messages = withRetained(run, own, isMinimal ? 0 : (limit * RETAINED_SHARE) / state.tokenScale);
   const { edits } = await dispatch(run, "post-compact", {
     conversationId: scope.conversationId,
     scope,
@@ -110,7 +125,7 @@ async function commit(
     history: Object.freeze(messages),
   });
 
-  const { sent, turn, tokenScale } = state;
+  const { sent, turn, tokenScale, retained } = state;
   const at = Math.min(
     commonEnds(messages, history.messages).head,
     sent?.broken?.at ?? Number.POSITIVE_INFINITY,
@@ -121,6 +136,7 @@ async function commit(
     turn: turn && { ...turn },
     sent: sent && { ...sent, broken: { at, plugin: null, cause: "compaction" as const } },
     tokenScale,
+    retained,
   };
   run.log({ type: "checkpoint", ...deepFreeze(checkpoint) });
   adoptEdits(run, "post-compact", "history", edits);

@@ -73,7 +73,7 @@ function createWorld(plan) {
       effect("pay"),
       effect("big", "word ".repeat(1_500)),
       tool("read", undefined, { idempotent: true }),
-      tool("delegate", ({ serial }) => ({ spawn: { prompt: `Task ${serial}` } })),
+      tool("delegate", ({ serial }, ctx) => ctx.spawn({ prompt: `Task ${serial}` })),
     ],
   };
   const provider = strictProvider(scriptedProvider(reply), { window: WINDOW, thinks: true });

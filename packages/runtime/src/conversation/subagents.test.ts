@@ -3,7 +3,7 @@ import { memoryStore } from "../index.js";
 import { asking, never, pay, plugin, start, tool, toolCall } from "../runtime.fixture.js";
 
 describe("a subagent", () => {
-  const delegate = (tools) => tool("delegate", () => ({ spawn: { prompt: "Child task", tools } }));
+  const delegate = (tools) => tool("delegate", (_, ctx) => ctx.spawn({ prompt: "Child task", tools }));
   const isChild = ({ messages }) => messages[0].content[0].text === "Child task";
   const usage = { inputTokens: 10, outputTokens: 1 };
   const script = (childCall) => (request) => {

@@ -6,9 +6,8 @@ import type { RunEnd } from "../history/state.js";
 import type { CallProgress } from "../history/turn.js";
 import { performRun } from "../loop/lifecycle.js";
 import type { Run } from "../loop/run.js";
-import type { TurnOptions } from "../store/store.js";
-import { success } from "../tools/output.js";
-import { type Ending, failed, INTERRUPTED } from "../tools/results.js";
+import type { Ending } from "../tools/results.js";
+import { subagentEnding, subagentOptions } from "../tools/spawn.js";
 import { held } from "./refusals.js";
 import type { Worker } from "./worker.js";
 
@@ -30,7 +29,7 @@ export async function runSubagent(hold: Hold, parent: Run, call: CallProgress): 
   const runChild = async (worker: Worker, journal: Journal): Promise<RunEnd> => {
     const { turn, lastEnd } = journal.state;
     if (!turn && lastEnd) return lastEnd;
-    const options = turn?.options ?? childOptions(parent.options, task.tools);
+    const options = turn?.options ?? subagentOptions(parent.options, task);
     const prompt = turn ? null : [textBlock(task.prompt)];
     const end = await worker.within(journal, turn?.id ?? randomId(), options, parent, (run) =>
       performRun(run, prompt),
@@ -42,23 +41,5 @@ export async function runSubagent(hold: Hold, parent: Run, call: CallProgress): 
   // Whoever holds the parent's lease owns its subagents, so a dead process's lease is not waited for.
   const end = held(childId, await hold(childId, runChild, true));
   parent.log({ type: "subagent_usage", callId, usage: end.usage });
-  return endingOf(callId, end, parent);
-}
-
-function childOptions(parent: TurnOptions, toolNames: readonly string[]): TurnOptions {
-  const { toolChoice: _, ...settings } = parent.settings;
-  const own = { callSite: "subagentSpawn", isHiddenPrompt: false, messageKind: null, outputSchema: null };
-  return Object.freeze({ ...parent, ...own, toolNames, settings: Object.freeze(settings) });
-}
-
-function endingOf(callId: string, end: RunEnd, parent: Run): Ending {
-  const { exitReason, text, approvals } = end;
-  if (exitReason === "awaiting_approval") return { type: "waiting", approvals };
-  if (exitReason === "no_tool_calls" || exitReason === "yield_to_user") return success(callId, text);
-  if (parent.cancellation.signal.aborted) return INTERRUPTED;
-  const cause = end.type === "turn_failed" ? end.error.message : exitReason;
-  return failed(
-    callId,
-    `The subagent stopped early (${cause}), and its tools may have run.${text && ` It last said: ${text}`}`,
-  );
+  return subagentEnding(callId, end, parent.signal);
 }

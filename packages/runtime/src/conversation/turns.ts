@@ -2,11 +2,12 @@ import * as z from "zod/mini";
 import type { ResolveOptions, SendOptions, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
-import { assertShape, checked, idShape } from "../errors/shape.js";
+import { assertShape, checked, idShape, Malformed, objectShape } from "../errors/shape.js";
 import { keyedTurnId, randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import { frozenCopy } from "../history/plain.js";
 import { onAbort } from "../waiting/cancellation.js";
+import { checkEditedInput } from "./edited-input.js";
 import { TurnHandle } from "./handle.js";
 import type { Action } from "./next-action.js";
 import { checkId } from "./queries.js";
@@ -21,6 +22,7 @@ const resolveShape = z.strictObject({
   by: z.optional(idShape),
   remember: z.optional(z.boolean()),
   message: z.optional(z.string().check(z.maxLength(100_000))),
+  input: z.optional(objectShape),
   signal: z.optional(signalShape),
 });
 
@@ -57,14 +59,20 @@ export class Turns {
   resolve(id: string, input: ResolveOptions): Turn {
     return this.#begin(async (handle) => {
       checkId("approval id", id);
-      checked("invalid_input", "resolve() was given bad options", () =>
-        assertShape(resolveShape, input as unknown),
-      );
-      const { approve, by = null, remember = false, message = null, signal } = input;
-      const approval = await this.#engine.store.approvals.answer(
-        id,
-        frozenCopy({ approve, by, remember, message }),
-      );
+      const answer = checked("invalid_input", "resolve() was given bad options", () => {
+        assertShape(resolveShape, input as unknown);
+        const {
+          approve,
+          by = null,
+          remember = false,
+          message = null,
+          input: edited,
+        } = input as ResolveOptions & { input?: Record<string, unknown> };
+        if (edited && !approve) throw new Malformed("it goes only with approve: true", ["input"]);
+        return frozenCopy({ approve, by, remember, message, input: edited });
+      });
+      if (answer.input) await checkEditedInput(this.#engine, id, answer.input);
+      const approval = await this.#engine.store.approvals.answer(id, answer);
       if (approval === "missing") throw new AgentError("approval_not_found", `There is no approval "${id}".`);
       if (approval === "answered") {
         throw new AgentError("approval_already_answered", `Approval "${id}" has been answered already.`);
@@ -72,7 +80,7 @@ export class Turns {
       handle.conversationId = approval.conversationId;
       handle.turnId = approval.turnId;
       handle.awaitedApproval = id;
-      await this.#await(handle, signal);
+      await this.#await(handle, input.signal);
     });
   }
 

@@ -1,6 +1,7 @@
-import type { Approval, HookName, Message, RunIds, StoredEvent, Usage } from "@vellumai/plugin-api";
+import type { Approval, HookName, Message, RunIds, StoredEvent, ToolCall, Usage } from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
 import type { PlacedMark } from "./marks.js";
+import type { Retained } from "./retained.js";
 import type { SentRequest } from "./sent.js";
 import type { Splice } from "./splice.js";
 import type { SpawnEntry, TurnProgress } from "./turn.js";
@@ -32,12 +33,15 @@ type PrivateEntry =
       readonly type: "deferred";
       readonly approval: Approval;
       readonly scopes: Readonly<Record<string, string>>;
+      /** What the gates were asked about, if an earlier approver had edited the model's call. */
+      readonly edited?: ToolCall;
     }
   | SpawnEntry
   /** A subagent's total so far. */
   | { readonly type: "subagent_usage"; readonly callId: string; readonly usage: Usage }
   /** What goes with the next result, but must reach no event. */
   | { readonly type: "note"; readonly callId: string; readonly text: string | null; readonly yields: boolean }
+  | ({ readonly type: "retained" } & Retained)
   | CheckpointEntry;
 
 /** One edit of the model history. `plugin` is null for the runtime's own. */
@@ -63,6 +67,7 @@ export interface CheckpointEntry {
   readonly turn: TurnProgress | null;
   readonly sent: SentRequest | null;
   readonly tokenScale: number;
+  readonly retained?: Retained;
 }
 
 const EVENT_TYPES: Record<StoredEvent["type"], true> = {

@@ -14,6 +14,7 @@ import type { CheckpointEntry, LogEntry, RequestEntry, SpliceEntry } from "./ent
 import { createMessage, factsOf, reseal } from "./message.js";
 import { ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
+import { NOTHING_RETAINED, type Retained, retain } from "./retained.js";
 import type { SentRequest } from "./sent.js";
 import { type CallProgress, isCutOff, isPaused, type Round, type TurnProgress } from "./turn.js";
 import { addUsage, NO_USAGE } from "./usage.js";
@@ -40,6 +41,7 @@ export class ConversationState {
   reply: Message | null = null;
   /** The provider's count over our estimate. Never below 1, since some servers cut input silently. */
   tokenScale = 1;
+  retained: Retained = NOTHING_RETAINED;
   /** Not stored: keeps a history that will not shrink from being summarised again before it has grown. */
   compactAbove = 0;
   #isRequestOpen = false;
@@ -102,6 +104,9 @@ export class ConversationState {
       case "note":
         this.#call(entry.callId).note = entry.text;
         turn.yields ||= entry.yields;
+        break;
+      case "retained":
+        this.retained = retain(this.retained, entry);
         break;
       case "tool_result":
         this.#answer(entry);
@@ -228,7 +233,7 @@ export class ConversationState {
     this.sent = { ...sent, broken: { at: entry.start, plugin: entry.plugin, cause: "messages" } };
   }
 
-  #restore({ history, marks, turn, sent, tokenScale }: CheckpointEntry, seq: number): void {
+  #restore({ history, marks, turn, sent, tokenScale, retained }: CheckpointEntry, seq: number): void {
     this.checkpointSeq = seq;
     this.history.forgetRequest();
     this.history.replace(history, marks);
@@ -240,6 +245,7 @@ export class ConversationState {
     this.sent = sent;
     this.reply = null;
     this.tokenScale = tokenScale;
+    this.retained = retained ?? NOTHING_RETAINED;
     this.#isRequestOpen = false;
   }
 }

@@ -1,8 +1,8 @@
 import type {
   Approval,
+  JsonSchema,
   ToolCall,
   ToolResultContent,
-  ToolSpawn,
   ToolUseContent,
   Usage,
 } from "@vellumai/plugin-api";
@@ -37,7 +37,16 @@ export interface SpawnEntry {
   readonly type: "spawned";
   readonly callId: string;
   readonly childId: string;
-  readonly task: Required<ToolSpawn["spawn"]>;
+  readonly task: SubagentTask;
+}
+
+export interface SubagentTask {
+  readonly prompt: string;
+  readonly tools: readonly string[];
+  readonly showsAllTools?: true;
+  readonly systemPrompt?: string | null;
+  readonly modelProfile?: string;
+  readonly outputSchema?: JsonSchema;
 }
 
 /** How far one call of the open round has got. */
@@ -47,7 +56,11 @@ export interface CallProgress {
   started: Readonly<ToolCall> | null;
   /** Whether it has had its `tool_call` event. */
   isAnnounced: boolean;
-  deferred: { readonly approval: Approval; readonly scopes: Readonly<Record<string, string>> } | null;
+  deferred: {
+    readonly approval: Approval;
+    readonly scopes: Readonly<Record<string, string>>;
+    readonly edited?: ToolCall;
+  } | null;
   spawned: SpawnEntry | null;
   subagentUsage: Usage | null;
   note: string | null;

@@ -41,8 +41,13 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
   "post-model-call": {
     writable: { content: rule.blocks, messages: rule.messages, decision: rule.replyDecision },
   },
-  "pre-tool-use": { writable: { call: rule.call, decision: rule.toolDecision }, failsClosed: true },
-  "post-tool-use": { writable: { toolResponse: rule.toolResponse, additionalContext: rule.textOrNull } },
+  "pre-tool-use": {
+    writable: { call: rule.call, decision: rule.toolDecision, result: rule.standIn },
+    failsClosed: true,
+  },
+  "post-tool-use": {
+    writable: { toolResponse: rule.toolResponse, additionalContext: rule.textOrNull, retry: rule.flag },
+  },
   "post-event": {},
   "pre-compact": { writable: { instructions: rule.textOrNull, summary: rule.textOrNull } },
   "post-compact": { writable: { history: rule.messages } },

@@ -53,6 +53,11 @@ export const toolDecision: FieldRule = shaped(
   ]),
 );
 
+/** `undefined`, as from a cache that missed, is no result. */
+export const standIn: FieldRule = (draft, base) => resultOrNull(draft ?? null, base);
+
+const resultOrNull = shaped(z.nullable(z.union([z.string(), objectShape], "expected text or a result")));
+
 /** The blocks of a user's message, without blank text. Calls, results and thinking are the runtime's to add. */
 export function prompt(draft: unknown, base?: readonly ContentBlock[]): readonly ContentBlock[] {
   const sealed = sealBlocks(draft, base);
@@ -63,7 +68,7 @@ export function prompt(draft: unknown, base?: readonly ContentBlock[]): readonly
   return visible.length === sealed.length ? sealed : Object.freeze(visible);
 }
 
-const flag = shaped(z.boolean());
+export const flag: (draft: unknown, base: boolean) => boolean = shaped(z.boolean());
 
 /** Once true, it stays true. */
 export const latch: FieldRule<boolean> = (draft, base) => flag(draft, base) || base;

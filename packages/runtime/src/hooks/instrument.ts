@@ -13,6 +13,7 @@ export function instrumented<T>(
   work: () => Promise<T>,
   describe: (result: T) => OperationOutcome,
 ): Promise<T> {
+  if (pipeline.instruments.length === 0) return work();
   Object.freeze(operation);
   let result: Promise<T> | undefined;
 

@@ -23,6 +23,7 @@ import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import type { Answer, TurnOptions } from "../store/store.js";
+import type { ToolCaller } from "../tools/caller.js";
 import type { Ending } from "../tools/results.js";
 import { Cancellation } from "../waiting/cancellation.js";
 import { withDeadline } from "../waiting/deadline.js";
@@ -48,7 +49,7 @@ export interface RunSetup {
 }
 
 /** One unbroken stretch of a turn. What must outlive it is in the journal; this holds the rest. */
-export class Run implements Compactable {
+export class Run implements Compactable, ToolCaller {
   readonly engine: Engine;
   readonly journal: Journal;
   readonly state: ConversationState;
@@ -63,7 +64,6 @@ export class Run implements Compactable {
   readonly emit: (event: RuntimeEvent) => void;
   readonly cancellation = new Cancellation();
   readonly signal: AbortSignal = this.cancellation.signal;
-  exitIfCancelled: AgentLoopExitReason = "aborted_pre_call";
   phase: Phase = "preparing";
   /** Set once the loop has ended. */
   exitReason: AgentLoopExitReason | null = null;
@@ -71,6 +71,7 @@ export class Run implements Compactable {
   /** The caller's own schema for a typed answer, if the caller is in this process. */
   outputSchema: CompiledSchema | undefined;
   systemPrompt: string | null = null;
+  offered: Catalog | null = null;
   steps = 0;
   recoverySteps = 0;
   outputRetries = 0;
@@ -115,12 +116,13 @@ export class Run implements Compactable {
 
   /** The tools that this run may offer now. */
   get catalog(): Catalog {
-    return this.plugins.catalog.only(this.options.toolNames);
+    return this.plugins.catalog.only(this.options.toolNames, this.options.showsAllTools);
   }
 
   /** Settles `systemPrompt`, which then stays the same for the whole run. */
   async loadSystemPrompt(): Promise<void> {
-    const { systemPrompt: source, limits } = this.engine;
+    const { limits } = this.engine;
+    const { systemPrompt: source = this.engine.systemPrompt } = this.options;
     try {
       const wait = { signal: this.signal, ms: limits.hookTimeoutMs };
       const text =

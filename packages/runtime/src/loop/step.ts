@@ -87,6 +87,7 @@ function mainCall(run: Run, stream: ReplyStream): ModelCall {
     messages: () => run.history.messages,
     seal(draft) {
       run.phase = "calling";
+      run.offered = draft.catalog;
       const isEdited = draft.messages !== run.history.messages;
       return watchPrefix(run, call, isEdited ? { ...draft, messages: endWithUser(draft.messages) } : draft);
     },

@@ -57,7 +57,9 @@ export function toRequest(draft: RequestDraft, messages: readonly Message[]): Mo
   const settings = mergeSettings(route.settings, draft.settings);
   const { toolChoice } = settings;
   const isChoicePossible =
-    typeof toolChoice === "object" ? catalog.get(toolChoice.name) : catalog.names.length > 0;
+    typeof toolChoice === "object"
+      ? catalog.specs.some(({ name }) => name === toolChoice.name)
+      : catalog.names.length > 0;
   if (toolChoice === undefined || isChoicePossible) {
     return { systemPrompt, messages, tools: catalog.specs, settings };
   }

@@ -1,37 +1,51 @@
 import type { ToolSpec } from "@vellumai/plugin-api";
 import { digest } from "../history/ids.js";
 import { isSameList } from "../history/message.js";
+import { standInsFor } from "./deferred.js";
 import type { Tool } from "./tool.js";
 
 /** A fixed set of tools, with all that a request needs of them worked out once. */
 export class Catalog {
+  /** Of every tool, deferred or not. */
   readonly names: readonly string[];
+  /** What the model is shown. */
   readonly specs: readonly ToolSpec[];
   /** The same in any order, as vendors' caches are. */
   readonly digest: string;
   readonly tokens: number;
+  readonly #tools: readonly Tool[];
   readonly #byName: ReadonlyMap<string, Tool>;
-  #lastSubset: { names: readonly string[]; catalog: Catalog } | undefined;
+  readonly #deferred: ReadonlySet<Tool>;
+  #lastSubset: { names: readonly string[]; showsAll: boolean; catalog: Catalog } | undefined;
 
-  constructor(tools: readonly Tool[]) {
-    this.#byName = new Map(tools.map((tool) => [tool.info.name, tool]));
-    this.names = Object.freeze([...this.#byName.keys()]);
-    this.specs = Object.freeze(tools.map((tool) => tool.spec));
-    this.digest = digest(String(tools.map((tool) => tool.digest).sort()));
-    this.tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
+  constructor(tools: readonly Tool[], showsAll = false) {
+    this.#tools = tools;
+    this.#deferred = new Set(showsAll ? [] : tools.filter(({ definition }) => definition.deferred));
+    const standIns = this.#deferred.size > 0 ? standInsFor([...this.#deferred]) : [];
+    const shown = [...tools.filter((tool) => !this.#deferred.has(tool)), ...standIns];
+    this.#byName = new Map([...tools, ...standIns].map((tool) => [tool.info.name, tool]));
+    this.names = Object.freeze(tools.map(({ info }) => info.name));
+    this.specs = Object.freeze(shown.map((tool) => tool.spec));
+    this.digest = digest(String(shown.map((tool) => tool.digest).sort()));
+    this.tokens = shown.reduce((sum, tool) => sum + tool.tokens, 0);
   }
 
   get(name: string): Tool | undefined {
     return this.#byName.get(name);
   }
 
-  /** Those with these names; all of them for null. */
-  only(names: readonly string[] | null): Catalog {
+  /** The tools of these names that the model must find before it calls them. */
+  deferred(names: readonly string[]): Tool[] {
+    return names.flatMap((name) => this.get(name) ?? []).filter((tool) => this.#deferred.has(tool));
+  }
+
+  /** Those with these names; all of them for null. With `showsAll`, none of them is deferred. */
+  only(names: readonly string[] | null, showsAll: boolean = this.#deferred.size === 0): Catalog {
     if (names === null || names === this.names) return this;
-    if (!this.#lastSubset || !isSameList(this.#lastSubset.names, names)) {
+    if (this.#lastSubset?.showsAll !== showsAll || !isSameList(this.#lastSubset.names, names)) {
       const wanted = new Set(names);
-      const tools = [...this.#byName.values()].filter((tool) => wanted.has(tool.info.name));
-      this.#lastSubset = { names, catalog: new Catalog(tools) };
+      const tools = this.#tools.filter((tool) => wanted.has(tool.info.name));
+      this.#lastSubset = { names, showsAll, catalog: new Catalog(tools, showsAll) };
     }
     return this.#lastSubset.catalog;
   }

@@ -2,6 +2,7 @@ import type { Plugin } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, functionShape, idShape, Malformed } from "../errors/shape.js";
 import { HOOK_NAMES } from "../hooks/definitions.js";
+import { refuseMistakenKeys } from "./names.js";
 
 const pluginShape = z.object({
   name: idShape,
@@ -19,11 +20,14 @@ const pluginShape = z.object({
   instrument: z.optional(functionShape),
 });
 
+const ALIASES = { critical: /^(iscritical|failclosed)$/, hooks: /^hook$/, tools: /^tool$/ };
+
 export function assertPlugin(plugin: Plugin): void {
   checked("invalid_plugin", `Plugin "${plugin?.name ?? "(unnamed)"}" is invalid`, () => {
     if (typeof plugin === "function") throw new Malformed("it is a factory; call it to get the plugin");
     assertShape(pluginShape, plugin as unknown);
     const stray = HOOK_NAMES.find((name) => Object.hasOwn(plugin, name));
     if (stray) throw new Malformed("hooks go under `hooks`", [stray]);
+    refuseMistakenKeys(plugin, Object.keys(pluginShape.shape), ALIASES);
   });
 }

@@ -2,6 +2,7 @@ import type { HookName, Plugin, PluginTools, ShutdownReason, ToolDefinition } fr
 import type { LoadedPlugin } from "../api/options.js";
 import type { PluginInfo } from "../api/runtime.js";
 import { AgentError, messageOf } from "../errors/errors.js";
+import { CALL_TOOL, SEARCH_TOOL } from "../history/deferred-call.js";
 import type { PipelineServices } from "../hooks/pipeline.js";
 import { Pending } from "../waiting/pending.js";
 import { byOrder, type Instance, PluginSet } from "./plugin-set.js";
@@ -143,8 +144,12 @@ export class PluginRegistry {
     const tools = new Map<string, Tool>();
     const add = (definition: ToolDefinition, mustBeNew: boolean): void => {
       const tool = compileTool(definition, plugin === EMBEDDER ? null : plugin.name);
-      for (const other of plugin === EMBEDDER ? this.#instances : [this.#embedder, ...this.#instances]) {
-        if (other.plugin.name !== plugin.name) this.#assertFree(tool, other.tools);
+      for (const other of this.#othersThan(plugin)) this.#assertFree(tool, other.tools);
+      if (tool.info.name === SEARCH_TOOL || tool.info.name === CALL_TOOL) {
+        throw new AgentError(
+          "invalid_tool",
+          `The name "${tool.info.name}" is the runtime's own. Rename the tool.`,
+        );
       }
       if (mustBeNew) this.#assertFree(tool, tools);
       tools.set(tool.info.name, tool);
@@ -155,9 +160,18 @@ export class PluginRegistry {
         add(definition, false);
         this.#toolsChanged();
       },
+      list: () =>
+        [...this.#othersThan(plugin), { tools }].flatMap((each) =>
+          [...each.tools.values()].map(({ info }) => info),
+        ),
       remove: (name) => void (tools.delete(name) && this.#toolsChanged()),
     });
     return { plugin, tools, ...installed };
+  }
+
+  #othersThan(plugin: Plugin): Instance[] {
+    const others = this.#instances.filter((other) => other.plugin.name !== plugin.name);
+    return plugin === EMBEDDER ? others : [this.#embedder, ...others];
   }
 
   #assertFree({ info }: Tool, tools: ReadonlyMap<string, Tool>): void {

@@ -1,9 +1,16 @@
-import { type Schema, type SchemaDraft, Validator } from "@cfworker/json-schema";
+import {
+  dereference,
+  type Schema,
+  type SchemaDraft,
+  type ValidationResult,
+  validate,
+} from "@cfworker/json-schema";
 import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, Malformed } from "../errors/shape.js";
 import { frozenCopy, thaw } from "../history/plain.js";
 import { isThenable } from "../waiting/deadline.js";
+import { unicodePattern } from "./pattern.js";
 
 export type Validation =
   { readonly value: unknown; readonly problem?: undefined } | { readonly problem: string };
@@ -21,7 +28,7 @@ interface StandardResult {
 }
 
 type Convertible = TypedSchema["~standard"] & {
-  jsonSchema?: { input(options: { target: string }): JsonSchema };
+  jsonSchema?: { input(options: { target: string; libraryOptions: object }): JsonSchema };
 };
 
 const MAX_ISSUES = 5;
@@ -40,7 +47,10 @@ function fromTyped(standard: Convertible): CompiledSchema {
       'this schema cannot give JSON Schema; use "zod" 4.2 or later, or pass z.toJSONSchema(schema)',
     );
   }
-  const { $schema: _, ...json } = standard.jsonSchema.input({ target: "draft-2020-12" });
+  const { $schema: _, ...json } = standard.jsonSchema.input({
+    target: "draft-2020-12",
+    libraryOptions: { unrepresentable },
+  });
   return {
     json: frozenCopy(json),
     validate(input) {
@@ -48,6 +58,17 @@ function fromTyped(standard: Convertible): CompiledSchema {
       return isThenable(result) ? Promise.resolve(result).then(toValidation) : toValidation(result);
     },
   };
+}
+
+const COERCED: Readonly<Record<string, JsonSchema>> = {
+  date: { type: "string", format: "date-time" },
+  bigint: { type: "string", pattern: "^-?\\d+$" },
+};
+
+/** Zod has no JSON Schema for a date or a bigint, but text will do where it coerces. No input fits the others. */
+function unrepresentable({ zodSchema }: { zodSchema: z.core.$ZodType }): JsonSchema | undefined {
+  const { type, coerce } = zodSchema._zod.def as { type: string; coerce?: boolean };
+  return coerce ? COERCED[type] : undefined;
 }
 
 function toValidation({ value, issues }: StandardResult): Validation {
@@ -88,13 +109,13 @@ const schemaShape: z.ZodMiniType = z.pipe(
 function fromJson(schema: JsonSchema): CompiledSchema {
   const json = frozenCopy(schema);
   assertShape(schemaShape, json);
-  // Built on first use, since most tools are never called; it writes to its schema, so it gets a copy.
-  let validator: Validator | undefined;
+  // Built on first use, since most tools are never called.
+  let validator: ReturnType<typeof validatorFor> | undefined;
   return {
     json,
     validate(input) {
-      validator ??= new Validator(thaw(json) as Schema, draftOf(json));
-      const { valid, errors } = validator.validate(input);
+      validator ??= validatorFor(json);
+      const { valid, errors } = validator(input);
       if (valid) return { value: input };
       const causes = errors.filter(({ keyword }) => keyword !== "properties" && keyword !== "false");
       const lines = causes
@@ -105,6 +126,19 @@ function fromJson(schema: JsonSchema): CompiledSchema {
       return { problem: lines.join(" ") || (errors[0]?.error ?? "") };
     },
   };
+}
+
+function validatorFor(json: JsonSchema): (input: unknown) => ValidationResult {
+  const schema = thaw(json) as Schema;
+  const lookup = dereference(schema);
+  for (const part of new Set(Object.values(lookup))) {
+    if (typeof part !== "object") continue;
+    if (typeof part.pattern === "string") part.pattern = unicodePattern(part.pattern);
+    part.patternProperties &&= Object.fromEntries(
+      Object.entries(part.patternProperties).map(([pattern, each]) => [unicodePattern(pattern), each]),
+    );
+  }
+  return (input) => validate(input, schema, draftOf(json), lookup);
 }
 
 function draftOf({ $schema }: JsonSchema): SchemaDraft {

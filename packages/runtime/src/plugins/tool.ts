@@ -5,6 +5,7 @@ import { LEGAL_TOOL_NAME } from "../history/blocks.js";
 import { digest } from "../history/ids.js";
 import { jsonTokens } from "../history/tokens.js";
 import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
+import { refuseMistakenKeys } from "./names.js";
 import { type CompiledSchema, compileSchema } from "./schema.js";
 
 /** A checked tool. */
@@ -25,7 +26,10 @@ const toolShape = z.object({
   description: z.optional(z.string()),
   defaultRiskLevel: z.optional(z.enum(["low", "medium", "high"])),
   category: z.optional(z.string()),
+  input_schema: z.optional(z.unknown()),
   exclusive: flag,
+  deferred: flag,
+  needsApproval: z.optional(z.union([z.boolean(), functionShape], "expected a boolean or a function")),
   idempotent: flag,
   readOnly: flag,
   timeoutMs: z.optional(durationShape),
@@ -34,15 +38,23 @@ const toolShape = z.object({
 
 const NO_INPUT = { type: "object", properties: {}, additionalProperties: false };
 
-/** Other frameworks' names for the schema. Ignoring one would silently give a tool that takes no input. */
-const MISTAKEN_KEYS = ["inputSchema", "parameters", "schema"];
+/** Other frameworks' names for our fields. Ignoring one would silently give a tool that does not ask, say. */
+const ALIASES = {
+  input_schema: /^(parameters|params|schema|argsschema)$/,
+  needsApproval: /^((needs?|requires?)(approval|confirm(ation)?)|(approval|confirm(ation)?)(required)?)$/,
+  defaultRiskLevel: /^risk(level)?$/,
+  timeoutMs: /^timeout(seconds)?$/,
+  deferred: /^(defer|deferloading|lazy)$/,
+  readOnly: /^(isreadonly|readonlyhint)$/,
+  exclusive: /^(sequential|executionmode)$/,
+  execute: /^(run|handler|func|invoke|call)$/,
+};
 
 export function compileTool(definition: ToolDefinition, plugin: string | null): Tool {
   const subject = `Tool "${definition?.name ?? "(unnamed)"}"${plugin ? ` of plugin "${plugin}"` : ""} is invalid`;
   return checked("invalid_tool", subject, () => {
     assertShape(toolShape, definition as unknown);
-    const mistaken = definition.input_schema ? undefined : MISTAKEN_KEYS.find((key) => key in definition);
-    if (mistaken) throw new Malformed("the field is called input_schema", [mistaken]);
+    refuseMistakenKeys(definition, Object.keys(toolShape.shape), ALIASES);
 
     const {
       name = "",

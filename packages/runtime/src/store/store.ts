@@ -180,6 +180,10 @@ export interface TurnOptions {
   readonly outputSchema: JsonSchema | null;
   /** The only tools that the turn has; null for all. */
   readonly toolNames: readonly string[] | null;
+  /** Set if none of `toolNames` is deferred, as for a subagent that was given them by name. */
+  readonly showsAllTools?: true;
+  /** A subagent's own, in place of the runtime's. */
+  readonly systemPrompt?: string | null;
   readonly maxSteps?: number;
 }
 
@@ -202,6 +206,8 @@ export interface Answer {
   readonly by: string | null;
   readonly remember: boolean;
   readonly message: string | null;
+  /** With a yes, the input to run in place of the one that was asked about. */
+  readonly input?: Readonly<Record<string, unknown>>;
 }
 
 export interface AnswerItem {

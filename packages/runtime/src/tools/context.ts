@@ -1,25 +1,50 @@
-import type { ToolContext } from "@vellumai/plugin-api";
-import type { Run } from "../loop/run.js";
+import type { ToolContext, ToolSpawn } from "@vellumai/plugin-api";
+import { AgentError } from "../errors/errors.js";
+import type { SubagentTask } from "../history/turn.js";
+import type { Catalog } from "../plugins/catalog.js";
 import type { Tool } from "../plugins/tool.js";
-import type { Deadline } from "../waiting/deadline.js";
+import type { ToolCaller } from "./caller.js";
+import { taskFor } from "./spawn.js";
 
-export function contextFor(run: Run, tool: Tool, toolUseId: string, deadline: Deadline): ToolContext {
-  const { scope, options } = run;
+/** What a tool has asked for through its context. Nothing that it returns can ask for these. */
+export interface Requests {
+  /** By the object that `spawn` gave for each. */
+  readonly tasks: Map<unknown, SubagentTask>;
+  readonly reveals: string[];
+  keeps: boolean;
+}
+
+export interface Execution extends Pick<ToolContext, "toolUseId" | "signal" | "onOutput"> {
+  readonly tool: Tool;
+  readonly offered: Catalog;
+  readonly requests: Requests;
+}
+
+export function contextFor(caller: ToolCaller, { tool, offered, requests, ...own }: Execution): ToolContext {
+  const { scope, options } = caller;
   return {
-    host: run.plugins.hostOf(tool),
+    host: caller.plugins.hostOf(tool),
     conversationId: scope.conversationId,
-    workingDir: run.engine.workingDir(scope),
+    workingDir: caller.engine.workingDir(scope),
     trustClass: options.trustClass,
     requestId: scope.turnId,
-    toolUseId,
-    signal: deadline.signal,
     isInteractive: !options.isNonInteractive,
     supportsDynamicUi: options.supportsDynamicUi,
     scope,
-    idempotencyKey: `${run.journal.lease.incarnation}:${run.state.round?.seq}:${toolUseId}`,
-    onOutput(chunk) {
-      if (deadline.isOver || run.pipeline.isGuarded("post-tool-use")) return;
-      run.emit(Object.freeze({ type: "tool_output", ...run.ids, toolUseId, text: String(chunk) }));
+    idempotencyKey: `${caller.journal.lease.incarnation}:${caller.state.round?.seq}:${own.toolUseId}`,
+    ...own,
+    spawn(task) {
+      const ticket: ToolSpawn = Object.freeze({ "~spawn": true });
+      requests.tasks.set(ticket, taskFor(caller, task, offered));
+      return ticket;
+    },
+    revealTools(names) {
+      if (!Array.isArray(names))
+        throw new AgentError("invalid_input", "revealTools() takes an array of names.");
+      requests.reveals.push(...names);
+    },
+    keepResult() {
+      requests.keeps = true;
     },
   };
 }

@@ -1,79 +1,96 @@
-import type { OperationOutcome, ToolSpawn } from "@vellumai/plugin-api";
+import type { OperationOutcome } from "@vellumai/plugin-api";
 import { messageOf } from "../errors/errors.js";
-import { describeProblem } from "../errors/shape.js";
 import { randomId } from "../history/ids.js";
-import { frozenCopy } from "../history/plain.js";
+import type { SubagentTask } from "../history/turn.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
-import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
-import { TimedOut, withDeadline } from "../waiting/deadline.js";
-import { contextFor } from "./context.js";
+import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
+import { isError } from "./as-text.js";
+import type { ToolCaller } from "./caller.js";
+import { contextFor, type Requests } from "./context.js";
+import { drain } from "./generator.js";
 import { readOutput } from "./output.js";
-import type { CallPlan } from "./plan.js";
+import { noteOverdue } from "./overdue.js";
+import type { CallPlan, Launch } from "./plan.js";
 import { type Ending, failed, INTERRUPTED } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
-export function execute(run: Run, plan: CallPlan, offered: Catalog): Ending | Promise<Ending> {
-  if (run.pipeline.instruments.length === 0) return perform(run, plan, offered);
-  const operation = { type: "tool", scope: run.scope, call: plan.call } as const;
-  return instrumented(run.pipeline, operation, async () => perform(run, plan, offered), describe);
+export function execute(caller: ToolCaller, plan: CallPlan, offered: Catalog, attempt = 1): Promise<Ending> {
+  const operation = { type: "tool", scope: caller.scope, call: plan.call, attempt } as const;
+  const work = (): Promise<Ending> =>
+    plan.launch ? perform(caller, plan, plan.launch, offered) : caller.delegate(plan.progress);
+  return instrumented(caller.pipeline, operation, work, describe);
 }
 
-async function perform(run: Run, plan: CallPlan, offered: Catalog): Promise<Ending> {
-  if (!plan.launch) return run.delegate(plan.progress);
-  const { tool, input } = plan.launch;
-  const { id, name } = plan.call;
-  let output: unknown;
-  try {
-    output = await withDeadline(
-      (deadline) =>
-        run.pipeline.services.enter({ plugin: tool.info.plugin, tool: name, ...run.ids }, () => {
-          if (!tool.definition.execute) throw new Error("it has no execute function.");
-          return tool.definition.execute(
-            input as Record<string, unknown>,
-            contextFor(run, tool, id, deadline),
-          );
-        }),
-      { signal: run.cancellation.signal, ms: tool.definition.timeoutMs ?? run.engine.limits.toolTimeoutMs },
-    );
-  } catch (thrown) {
-    if (run.cancellation.isCancelled) return INTERRUPTED;
-    const reason = messageOf(thrown);
-    const text =
-      thrown instanceof TimedOut ? `The tool ${reason}, and may have run.` : `The tool failed: ${reason}`;
-    return failed(id, text, reason);
-  }
-  try {
-    const read = readOutput(id, output);
-    return "spawn" in read ? spawn(run, plan, read, offered) : read;
-  } catch (thrown) {
-    const problem = describeProblem(thrown);
-    return failed(id, `The tool ran, but its result is malformed: ${problem}`, problem);
-  }
-}
-
-async function spawn(
-  run: Run,
-  { call, progress }: CallPlan,
-  { spawn: task }: ToolSpawn,
+async function perform(
+  caller: ToolCaller,
+  plan: CallPlan,
+  { tool, input }: Launch,
   offered: Catalog,
 ): Promise<Ending> {
-  const { maxSubagentDepth } = run.engine.limits;
-  if (run.depth >= maxSubagentDepth) {
+  const { id: toolUseId, name } = plan.call;
+  const ms = tool.definition.timeoutMs ?? caller.engine.limits.toolTimeoutMs;
+  const requests: Requests = { tasks: new Map(), reveals: [], keeps: false };
+  const call = (deadline: Deadline): unknown => {
+    if (!tool.definition.execute) throw new Error("it has no execute function.");
+    const onOutput = (chunk: string): void => {
+      if (deadline.isOver || caller.pipeline.isGuarded("post-tool-use")) return;
+      caller.emit(Object.freeze({ type: "tool_output", ...caller.ids, toolUseId, text: String(chunk) }));
+    };
+    const context = contextFor(caller, {
+      tool,
+      offered,
+      requests,
+      toolUseId,
+      signal: deadline.signal,
+      onOutput,
+    });
+    return drain(tool.definition.execute(input as never, context), onOutput, deadline);
+  };
+
+  let work: unknown;
+  let output: unknown;
+  try {
+    const entrant = { plugin: tool.info.plugin, tool: name, ...caller.ids };
+    const enter = (deadline: Deadline): unknown => {
+      work = caller.pipeline.services.enter(entrant, () => call(deadline));
+      return work;
+    };
+    output = await withDeadline(enter, { signal: caller.signal, ms });
+  } catch (thrown) {
+    if (caller.signal.aborted) return INTERRUPTED;
+    const reason = reasonOf(thrown);
+    if (!(thrown instanceof TimedOut)) return failed(toolUseId, `The tool failed: ${reason}`, reason);
+    noteOverdue(caller, tool, Promise.resolve(work), ms);
+    return failed(toolUseId, `The tool ${reason}, and may have run.`, reason);
+  }
+
+  const task = requests.tasks.get(output);
+  if (task) return spawn(caller, plan, task);
+  if (requests.tasks.size > 0) {
+    return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");
+  }
+  return { ...readOutput(toolUseId, output), reveals: requests.reveals, keeps: requests.keeps };
+}
+
+/** Clients of many services throw plain objects, which would all read "[object Object]". */
+function reasonOf(thrown: unknown): string {
+  const isData = typeof thrown === "object" && !isError(thrown);
+  const read = isData ? readOutput("", { content: thrown }) : undefined;
+  return read?.outcome === "success" ? read.result.content : messageOf(thrown);
+}
+
+async function spawn(caller: ToolCaller, { call, progress }: CallPlan, task: SubagentTask): Promise<Ending> {
+  const { maxSubagentDepth } = caller.engine.limits;
+  if (caller.depth >= maxSubagentDepth) {
     return failed(
       call.id,
       `No subagent was started: they may nest only ${maxSubagentDepth} deep. Do the task yourself.`,
     );
   }
-  const tools = offered.only(task.tools ?? null).names;
-  run.log({
-    type: "spawned",
-    callId: call.id,
-    childId: randomId(),
-    task: frozenCopy({ prompt: task.prompt, tools }),
-  });
-  await run.journal.flush();
-  return run.delegate(progress);
+  caller.log({ type: "spawned", callId: call.id, childId: randomId(), task });
+  await caller.journal.flush();
+  return caller.delegate(progress);
 }
 
 function describe(ending: Ending): OperationOutcome {

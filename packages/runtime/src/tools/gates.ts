@@ -1,53 +1,61 @@
-import type { ApprovalGrant, ToolCall, ToolDecision } from "@vellumai/plugin-api";
+import type { ApprovalGrant, PreToolUseContext, ToolCall, ToolDecision } from "@vellumai/plugin-api";
 import { same } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
 import type { BoundHook } from "../hooks/pipeline.js";
-import type { Run } from "../loop/run.js";
+import type { Catalog } from "../plugins/catalog.js";
+import type { ToolCaller } from "./caller.js";
 
 const APPROVE: ToolDecision = Object.freeze({ type: "approve" });
 
-/** What one gate decided about the final call. */
+/** What one gate said of the final call. */
 export interface Opinion {
   readonly plugin: string;
   readonly decision: ToolDecision;
+  readonly result?: PreToolUseContext["result"];
+}
+
+export interface Question {
+  readonly originalCall: ToolCall;
+  /** What the first gate is asked about. */
+  readonly call: ToolCall;
+  readonly offered: Catalog;
+  readonly grantFor?: (plugin: string) => ApprovalGrant;
 }
 
 /** Asks every gate, then asks again each one that had not seen the final call. */
 export async function askGates(
-  run: Run,
-  originalCall: ToolCall,
-  grantFor: (plugin: string) => ApprovalGrant | null,
+  caller: ToolCaller,
+  { originalCall, call: first, offered, grantFor }: Question,
 ): Promise<{ call: ToolCall; opinions: Opinion[] }> {
-  const { scope, options } = run;
-  const workingDir = run.engine.workingDir(scope);
-  const ask = (gate: BoundHook, call: ToolCall): ReturnType<typeof dispatch<"pre-tool-use">> => {
-    const tool = run.plugins.catalog.get(call.name)?.info ?? null;
-    const values = {
+  const { scope, options } = caller;
+  const ask = async (gate: BoundHook, call: ToolCall): Promise<Opinion & { call: ToolCall }> => {
+    const tool = offered.get(call.name)?.info ?? null;
+    const question = {
       conversationId: scope.conversationId,
       scope,
       callSite: options.callSite,
       isNonInteractive: options.isNonInteractive,
-      messages: run.history.messages,
+      trustClass: options.trustClass,
+      messages: caller.state.history.messages,
       riskLevel: tool?.riskLevel ?? "high",
       tool,
-      workingDir,
+      workingDir: caller.engine.workingDir(scope),
       originalCall,
-      approval: grantFor(gate.plugin),
+      approval: grantFor?.(gate.plugin) ?? null,
       call,
       decision: APPROVE,
+      result: null,
     };
-    return dispatch(run, "pre-tool-use", values, { hooks: [gate] });
+    const { values } = await dispatch(caller, "pre-tool-use", question, { hooks: [gate] });
+    return { plugin: gate.plugin, call: values.call, decision: values.decision, result: values.result };
   };
 
-  let call = originalCall;
-  const answers: { gate: BoundHook; call: ToolCall; decision: ToolDecision }[] = [];
-  for (const gate of run.pipeline.chains["pre-tool-use"]) {
-    const { values } = await ask(gate, call);
-    call = values.call;
-    answers.push({ gate, call, decision: values.decision });
+  const gates = caller.pipeline.chains["pre-tool-use"];
+  const opinions: (Opinion & { call: ToolCall })[] = [];
+  for (const gate of gates) opinions.push(await ask(gate, opinions.at(-1)?.call ?? first));
+  const call = opinions.at(-1)?.call ?? first;
+  for (const [at, gate] of gates.entries()) {
+    if (!same(opinions[at]?.call, call)) opinions[at] = await ask(gate, call);
   }
-  for (const answer of answers) {
-    if (!same(answer.call, call)) answer.decision = (await ask(answer.gate, call)).values.decision;
-  }
-  return { call, opinions: answers.map(({ gate, decision }) => ({ plugin: gate.plugin, decision })) };
+  return { call, opinions };
 }

@@ -3,13 +3,18 @@ import { MAY_HAVE_RUN } from "../history/blocks.js";
 import { randomId } from "../history/ids.js";
 import { deepFreeze, same } from "../history/plain.js";
 import type { CallProgress } from "../history/turn.js";
-import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
+import { nearest } from "../plugins/names.js";
 import type { Tool } from "../plugins/tool.js";
-import { ValidationAttempt } from "../plugins/validate.js";
-import { askGates } from "./gates.js";
+import { validate } from "../plugins/validate.js";
+import type { Answer } from "../store/store.js";
+import { readCall } from "./arguments.js";
+import type { ToolCaller } from "./caller.js";
+import { askGates, type Opinion } from "./gates.js";
+import { askTool } from "./needs-approval.js";
+import { readOutput } from "./output.js";
 import { callOf, type Ending, failed, notRun } from "./results.js";
-import { type Verdict, verdictOf } from "./verdict.js";
+import { isCovered, type Request, verdictOf } from "./verdict.js";
 
 export interface Launch {
   readonly tool: Tool;
@@ -22,73 +27,116 @@ export interface CallPlan {
   readonly progress: CallProgress;
   /** After every rewrite. */
   readonly call: ToolCall;
+  /** True if whoever approved the call changed its input. */
+  readonly isEdited?: boolean;
   /** Set if the tool is to start. */
-  readonly launch?: Launch;
+  launch?: Launch;
   /** Set once it is known. With no `launch` either, the call goes on with its subagent. */
   ending?: Ending;
 }
 
 /** Decides one call from how far it had got, which is nowhere unless the turn is resuming. */
-export async function planCall(run: Run, progress: CallProgress, offered: Catalog): Promise<CallPlan> {
+export async function planCall(
+  caller: ToolCaller,
+  progress: CallProgress,
+  offered: Catalog,
+): Promise<CallPlan> {
   const { block, started, deferred, spawned } = progress;
-  const end = (ending: Ending, call = callOf(progress)): CallPlan => ({ progress, call, ending });
-  // A tool that has started once is never reported as not run.
-  const refuse = (reason: string, call?: ToolCall): CallPlan =>
-    started ? end(failed(block.id, MAY_HAVE_RUN)) : end(notRun(block.id, reason), call);
-
   if (spawned) return { progress, call: callOf(progress) };
+
+  const answer = deferred && caller.answerTo(deferred.approval.id);
+  const edit = deferred && answer?.input && editOf(deferred.approval.call, answer.input);
+  const edited = edit ?? deferred?.edited;
+  let call = started ?? deferred?.approval.call ?? callOf(progress);
+  const end = (ending: Ending): CallPlan => ({
+    progress,
+    call: started ?? call,
+    isEdited: Boolean(edited),
+    ending,
+  });
+  // A tool that has started once is never reported as not run.
+  const refuse = (reason: string, reveals?: readonly string[]): CallPlan =>
+    end(started ? failed(block.id, MAY_HAVE_RUN) : { ...notRun(block.id, reason), reveals });
+
   if (started && !offered.get(started.name)?.definition.idempotent) return refuse("");
-  const answer = deferred && run.answerTo(deferred.approval.id);
   if (deferred && !answer) return end({ type: "waiting", approvals: [deferred.approval] });
   if (answer && !answer.approve) {
-    return refuse(
-      `the request for approval was declined${answer.message ? `: ${answer.message}` : "."}`,
-      deferred?.approval.call,
-    );
+    return refuse(`the request for approval was declined${answer.message ? `: ${answer.message}` : "."}`);
   }
 
-  let call: ToolCall = Object.freeze({ id: block.id, name: block.name, input: block.input });
-  let verdict: Verdict = { type: "run" };
-  if (run.pipeline.has("pre-tool-use")) {
-    const grantFor = (plugin: string): ApprovalGrant | null =>
-      answer &&
-      Object.freeze({ by: answer.by, remember: answer.remember, scope: scopeFor(plugin, deferred) });
-    const gated = await askGates(run, call, grantFor);
-    call = gated.call;
-    verdict = verdictOf(gated.opinions, answer !== null, run.scope.userId);
+  const agreed = started ?? edit ?? deferred?.approval.call;
+  const { call: originalCall, problem } = readCall(block, offered, caller.plugins.catalog);
+  const question = { originalCall, call: edited ?? originalCall, offered };
+  const judge = (opinions: readonly Opinion[], isApproved: boolean): ReturnType<typeof verdictOf> =>
+    verdictOf(opinions, isApproved, caller.scope.userId);
+  let gated = await askGates(caller, { ...question, ...(answer && { grantFor: grants(answer, deferred) }) });
+  let verdict = judge(gated.opinions, answer !== null);
+  // The yes was given to another call, so the gates judge this one as they would a new one.
+  if (edit && verdict.type === "run") {
+    gated = await askGates(caller, question);
+    verdict = judge(gated.opinions, false);
   }
-  if (verdict.type === "refuse") return refuse(verdict.reason, call);
-  const agreed = started ?? deferred?.approval.call;
-  if (agreed && !same(call, agreed)) return refuse("the call is no longer the one that was approved.", call);
+  call = gated.call;
+  if (verdict.type === "refuse") return refuse(verdict.reason);
+  const isAgreed = same(call, agreed);
+  if (agreed && !isAgreed && (started || !edit))
+    return refuse("the call is no longer the one that was approved.");
 
   // Nobody is asked about a call that could not run anyway.
   const tool = offered.get(call.name);
-  if (!tool) return refuse(`there is no tool named "${call.name}" on offer.`, call);
-  if (block.unparsedInput !== undefined) return refuse("the arguments were not a valid JSON object.", call);
-  const pending = new ValidationAttempt(
-    tool.schema,
-    call.input,
-    run.cancellation,
-    run.engine.limits.toolTimeoutMs,
-  ).run();
-  const validation = pending instanceof Promise ? await pending : pending;
+  if (!tool) return refuse(noSuchTool(call.name, offered));
+  if (problem) return refuse(problem);
+  const isFound = call.name !== originalCall.name || caller.state.retained.tools.includes(call.name);
+  if (!isFound && offered.deferred([call.name]).length > 0) {
+    return refuse("you had not found this tool yet. Read its definition, then call it again.", [call.name]);
+  }
+  const ms = caller.engine.limits.toolTimeoutMs;
+  const validation = await validate(tool.schema, call.input, { signal: caller.signal, ms });
   if (validation.problem !== undefined) {
-    return refuse(`the arguments do not fit the tool's schema. ${validation.problem}`, call);
+    return refuse(`the arguments do not fit the tool's schema. ${validation.problem}`);
   }
 
-  if (verdict.type === "run") return { progress, call, launch: { tool, input: validation.value } };
-  if (started) return refuse("");
-  const { conversationId, turnId, userId } = run.root.scope;
-  const subagentId = run.root === run ? null : run.scope.conversationId;
-  const ids = { id: randomId(), conversationId, turnId, userId, subagentId };
-  const approval = deepFreeze({ ...ids, call, ...verdict.request, requestedAt: Date.now() });
-  run.log({ type: "deferred", approval, scopes: Object.freeze(verdict.scopes) });
-  return end({ type: "waiting", approvals: [approval] }, call);
+  if (tool.definition.needsApproval && !(answer && isAgreed)) {
+    verdict = judge([...gated.opinions, await askTool(caller, tool, validation.value, call.id)], false);
+  }
+  if (verdict.type === "refuse") return refuse(verdict.reason);
+  if (verdict.type === "ask" && !(deferred && isAgreed && isCovered(verdict.request, deferred.approval))) {
+    return started ? refuse("") : end(defer(caller, call, verdict, edited));
+  }
+
+  const standIn = gated.opinions.find(({ result }) => result !== null);
+  if (standIn) return end({ ...readOutput(block.id, standIn.result), plugin: standIn.plugin });
+  return { progress, call, isEdited: Boolean(edited), launch: { tool, input: validation.value } };
 }
 
-function scopeFor(plugin: string, deferred: CallProgress["deferred"]): string | null {
-  if (!deferred) return null;
-  return Object.hasOwn(deferred.scopes, plugin)
-    ? (deferred.scopes[plugin] as string)
-    : deferred.approval.scope;
+function editOf(asked: ToolCall, input: ToolCall["input"]): ToolCall | undefined {
+  return same(input, asked.input) ? undefined : deepFreeze({ ...asked, input });
+}
+
+function grants(
+  { by, remember }: Answer,
+  deferred: CallProgress["deferred"],
+): (plugin: string) => ApprovalGrant {
+  const scopes = new Map(Object.entries(deferred?.scopes ?? {}));
+  return (plugin) =>
+    Object.freeze({ by, remember, scope: scopes.get(plugin) ?? deferred?.approval.scope ?? null });
+}
+
+function noSuchTool(name: string, { names }: Catalog): string {
+  const near = nearest(name, names);
+  return `there is no tool named "${name}" on offer.${near ? ` The nearest is "${near}".` : ""}`;
+}
+
+function defer(
+  caller: ToolCaller,
+  call: ToolCall,
+  { request, scopes }: { request: Request; scopes: Record<string, string> },
+  edited: ToolCall | undefined,
+): Ending {
+  const { conversationId, turnId, userId } = caller.root.scope;
+  const subagentId = caller.depth === 0 ? null : caller.scope.conversationId;
+  const ids = { id: randomId(), conversationId, turnId, userId, subagentId };
+  const approval = deepFreeze({ ...ids, call, ...request, requestedAt: Date.now() });
+  caller.log({ type: "deferred", approval, scopes: Object.freeze(scopes), ...(edited && { edited }) });
+  return { type: "waiting", approvals: [approval] };
 }

@@ -1,8 +1,9 @@
 import type { Approval, ToolCall, ToolOutcome, ToolResultContent } from "@vellumai/plugin-api";
 import { errorResult, MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../history/blocks.js";
+import { meantCall } from "../history/deferred-call.js";
 import { NONE } from "../history/plain.js";
 import type { CallProgress } from "../history/turn.js";
-import type { Run } from "../loop/run.js";
+import type { ToolCaller } from "./caller.js";
 
 /** A call's result, before `post-tool-use`. */
 export interface Finished {
@@ -12,6 +13,12 @@ export interface Finished {
   readonly yields?: boolean;
   /** Set if the tool threw or timed out. */
   readonly failure?: string;
+  /** The gate whose `result` stood in for the tool. */
+  readonly plugin?: string;
+  /** The deferred tools that it makes known. */
+  readonly reveals?: readonly string[];
+  /** Whether it is to outlast compaction. */
+  readonly keeps?: boolean;
 }
 
 /** The call, or its subagent, waits for a person. */
@@ -29,6 +36,11 @@ export type Ending = Finished | Waiting | Interrupted;
 
 export const INTERRUPTED: Interrupted = { type: "interrupted" };
 
+export function success(callId: string, text: string): Finished {
+  const result = { type: "tool_result", tool_use_id: callId, content: text.toWellFormed() } as const;
+  return { type: "finished", result: Object.freeze(result), outcome: "success" };
+}
+
 export function notRun(callId: string, reason: string): Finished {
   return { type: "finished", result: errorResult(callId, `Not run: ${reason}`), outcome: "not_executed" };
 }
@@ -37,22 +49,22 @@ export function failed(callId: string, text: string, failure?: string): Finished
   return { type: "finished", result: errorResult(callId, text), outcome: "error", failure };
 }
 
-export function callOf({ started, block: { id, name, input } }: CallProgress): ToolCall {
-  return started ?? Object.freeze({ id, name, input });
+export function callOf({ started, block }: CallProgress): ToolCall {
+  return started ?? meantCall(block);
 }
 
 /**
  * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
  * closed. `ran` has the calls whose output is known but was never vetted.
  */
-export function closeRound(run: Run, why: string, ran: readonly string[] = NONE): void {
-  for (const [id, progress] of run.state.round?.calls ?? NONE) {
+export function closeRound(caller: ToolCaller, why: string, ran: readonly string[] = NONE): void {
+  for (const [id, progress] of caller.state.round?.calls ?? NONE) {
     if (progress.result) continue;
     const call = callOf(progress);
     const { result, outcome } = progress.started
       ? failed(id, ran.includes(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
       : notRun(id, why);
-    if (!progress.isAnnounced) run.log({ type: "tool_call", call, willRun: false });
-    run.log({ type: "tool_result", name: call.name, result, outcome });
+    if (!progress.isAnnounced) caller.log({ type: "tool_call", call, willRun: false });
+    caller.log({ type: "tool_result", name: call.name, result, outcome });
   }
 }

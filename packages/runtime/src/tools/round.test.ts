@@ -81,7 +81,7 @@ describe("tools", () => {
   test.each([
     ["throws", () => JSON.parse("{"), /^The tool failed: .*JSON/, "tool_failed"],
     ["never returns", never, /timed out after 20 ms, and may have run/, "tool_failed"],
-    ["returns what is not JSON", () => ({ content: { n: 1n } }), /malformed/, "tool_failed"],
+    ["returns what is not JSON", () => ({ content: { n: Promise.resolve() } }), /malformed/, "tool_failed"],
     ["fails without a word", () => ({ content: "", isError: true }), /gave no message/, "tool_completed"],
   ])("cost only their own result when one %s", async (_, execute, expected, stage) => {
     const stages = [];

@@ -1,51 +1,45 @@
 import type { Approval } from "@vellumai/plugin-api";
-import { NONE } from "../history/plain.js";
 import type { Round } from "../history/turn.js";
-import type { Run } from "../loop/run.js";
 import type { Catalog } from "../plugins/catalog.js";
-import { Cancelled } from "../waiting/cancellation.js";
+import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
+import type { ToolCaller } from "./caller.js";
 import { execute } from "./execute.js";
+import { awaitOverdue } from "./overdue.js";
 import { type CallPlan, planCall } from "./plan.js";
-import { closeRound, type Ending, INTERRUPTED, notRun } from "./results.js";
+import { closeRound, INTERRUPTED, notRun } from "./results.js";
 import { settle } from "./settle.js";
 
 /**
  * Gates every open call, runs those that may run, and settles their results in call order. Gives the
  * approvals that are still needed. If it throws, every call has been given a result.
  */
-export async function runRound(run: Run, round: Round): Promise<readonly Approval[]> {
-  const offered = run.catalog.only(round.offered);
+export async function runRound(caller: ToolCaller, round: Round): Promise<readonly Approval[]> {
+  // One set of tools is gated and run, whatever plugins add or replace meanwhile.
+  const offered = caller.offered ?? caller.catalog.only(round.offered);
   const plans: CallPlan[] = [];
   try {
-    run.exitIfCancelled = "aborted_post_response";
     for (const progress of round.calls.values()) {
-      try {
-        if (!progress.result) plans.push(await planCall(run, progress, offered));
-      } catch (thrown) {
-        // Even after a cancellation, a subagent further on must be given its ending.
-        if (!(thrown instanceof Cancelled)) throw thrown;
-      }
+      // Even after a cancellation, a subagent further on must be given its ending.
+      if (!progress.result)
+        await planCall(caller, progress, offered).then((plan) => plans.push(plan), unlessCancelled);
     }
-    if (!plans.some(({ progress }) => progress.spawned)) run.cancellation.throwIfCancelled();
+    if (!plans.some(({ progress }) => progress.spawned)) throwIfCancelled(caller.signal);
 
-    run.exitIfCancelled = "aborted_during_tools";
-    for (const wave of wavesOf(plans)) await runWave(run, wave, offered);
-    run.cancellation.throwIfCancelled();
-    if (!run.state.round) return NONE;
+    for (const wave of wavesOf(plans)) await runWave(caller, wave, offered);
+    throwIfCancelled(caller.signal);
     return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : []));
   } catch (thrown) {
     const ran = plans.flatMap(({ call, launch, ending }) =>
       launch && ending?.type === "finished" ? call.id : [],
     );
     const why = thrown instanceof Cancelled ? "the turn was cancelled." : "the turn was stopped.";
-    closeRound(run, why, ran);
+    closeRound(caller, why, ran);
     throw thrown;
   }
 }
 
 /** Splits the calls, in order, so that an exclusive one is alone. */
 function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
-  if (plans.length === 1) return [plans];
   const waves: CallPlan[][] = [];
   let isOpen = false;
   for (const plan of plans) {
@@ -57,49 +51,40 @@ function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
   return waves;
 }
 
-async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): Promise<void> {
-  for (const plan of wave) {
+async function runWave(caller: ToolCaller, wave: readonly CallPlan[], offered: Catalog): Promise<void> {
+  const blockers = await Promise.all(wave.map(({ launch }) => launch && awaitOverdue(caller, launch.tool)));
+  for (const [at, plan] of wave.entries()) {
     if (!plan.launch) continue;
-    if (run.cancellation.isCancelled) plan.ending = skip(plan);
-    else run.log({ type: "tool_call", call: plan.call, willRun: true });
+    const blocker = blockers[at] && `${blockers[at]} passed its deadline and is still running.`;
+    const obstacle = caller.signal.aborted ? "the turn was cancelled." : blocker;
+    if (!obstacle) caller.log({ type: "tool_call", call: plan.call, willRun: true });
+    else
+      Object.assign(plan, {
+        launch: undefined,
+        ending: plan.progress.started ? INTERRUPTED : notRun(plan.call.id, obstacle),
+      });
   }
-  await run.journal.flush();
+  await caller.journal.flush();
 
-  const endings = wave.map((plan) => plan.ending ?? track(plan, execute(run, plan, offered)));
+  // Each ending is noted when it comes, so that an aborted round knows which tools had finished.
+  const running = wave.map(async (plan) => {
+    plan.ending ??= await execute(caller, plan, offered);
+  });
+  const allEnded = Promise.allSettled(running);
   try {
-    for (let index = 0; index < wave.length; index++) {
-      const plan = wave[index] as CallPlan;
-      const ending = plan.ending ?? (await endings[index]);
-      if (ending?.type !== "finished") continue;
-      try {
-        await settle(run, plan, ending);
-      } catch (thrown) {
-        // A cancellation costs only the result that was being vetted; later ones get a fresh signal.
-        if (!(thrown instanceof Cancelled)) throw thrown;
-      }
+    for (const [at, plan] of wave.entries()) {
+      await running[at];
+      // A cancellation costs only the result that was being vetted.
+      await settle(caller, plan, offered).catch(unlessCancelled);
     }
   } catch (thrown) {
     // Tools are not waited for, but a subagent must let go of its conversation first.
-    run.cancellation.cancel();
-    await Promise.allSettled(endings);
+    caller.abort();
+    await allEnded;
     throw thrown;
   }
 }
 
-function skip({ call, progress }: CallPlan): Ending {
-  return progress.started ? INTERRUPTED : notRun(call.id, "the turn was cancelled.");
+function unlessCancelled(thrown: unknown): void {
+  if (!(thrown instanceof Cancelled)) throw thrown;
 }
-
-/** Notes each ending when it comes, so that an aborted round knows which tools had finished. */
-function track(plan: CallPlan, ending: Ending | Promise<Ending>): Ending | Promise<Ending> {
-  const note = (value: Ending): Ending => {
-    plan.ending = value;
-    return value;
-  };
-  if (!(ending instanceof Promise)) return note(ending);
-  // A subagent's store may fail while an earlier call is still being waited for; the wave then meets it.
-  ending.then(note, ignore);
-  return ending;
-}
-
-function ignore(): void {}

@@ -1,12 +1,14 @@
 import type { Approval, ToolDecision } from "@vellumai/plugin-api";
 import type { Opinion } from "./gates.js";
 
+export type Request = Pick<Approval, "reason" | "scope" | "approver" | "rejections">;
+
 export type Verdict =
   | { readonly type: "run" }
   | { readonly type: "refuse"; readonly reason: string }
   | {
       readonly type: "ask";
-      readonly request: Pick<Approval, "reason" | "scope" | "approver" | "rejections">;
+      readonly request: Request;
       /** Each deferring plugin's own label, to hand back to it with the answer. */
       readonly scopes: Record<string, string>;
     };
@@ -26,7 +28,9 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
   if (isApproved) return { type: "run" };
   if (defers.length > 0) {
     const approvers = defers.flatMap(({ approver }) => approver ?? []);
-    const others = [...new Set(approvers)].filter((approver) => approver !== userId);
+    const strangers = [...new Set(approvers)].filter((approver) => approver !== userId);
+    // "operator" asks only for someone other than the user, which any named approver is.
+    const others = strangers.length > 1 ? strangers.filter((approver) => approver !== "operator") : strangers;
     if (others.length > 1) {
       return {
         type: "refuse",
@@ -48,6 +52,12 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
     return { type: "refuse", reason: joinReasons(rejections) };
   }
   return { type: "run" };
+}
+
+/** Whether a yes to `asked` also answers the request that its edited input raises. */
+export function isCovered({ approver, rejections }: Request, asked: Approval): boolean {
+  const isSameApprover = approver === null || approver === (asked.approver ?? asked.userId);
+  return isSameApprover && rejections.every((reason) => asked.rejections.includes(reason));
 }
 
 function joinReasons(decisions: readonly { reason: string }[]): string {

@@ -34,10 +34,10 @@ export async function backend(script, { plugins = [], ...streamOptions } = {}) {
   const tool = (name, output) => ({
     name,
     input_schema: { type: "object" },
-    execute() {
+    execute(_, ctx) {
       ran.push(name);
       if (output instanceof Error) throw output;
-      return output;
+      return typeof output === "function" ? output(ctx) : output;
     },
   });
   const gate = ({ call: { name } }) =>
@@ -50,7 +50,7 @@ export async function backend(script, { plugins = [], ...streamOptions } = {}) {
     tools: [
       tool("weather", { content: { celsius: 21 } }),
       tool("broken", new Error("password=hunter2")),
-      tool("delegate", { spawn: { prompt: "Send it." } }),
+      tool("delegate", (ctx) => ctx.spawn({ prompt: "Send it." })),
       ...Object.keys(APPROVERS).map((name) => tool(name, "Sent.")),
     ],
     plugins: [{ name: "gate", hooks: { "pre-tool-use": gate } }, ...plugins],

@@ -59,7 +59,7 @@ it("deletes nothing when one of the ids is a subagent's, and names its parent", 
     "workspace/plugins/team/hooks/stop.js":
       'export default (ctx) => console.log("stopped", ctx.conversationId);',
     "workspace/plugins/team/tools/delegate.js":
-      'export default { execute: () => ({ spawn: { prompt: "Go" } }) };',
+      'export default { execute: (_, ctx) => ctx.spawn({ prompt: "Go" }) };',
   });
   const { flags } = await modelServer(["Hello.", call("delegate", {}), "Found.", "Done."]);
   await run(["run", ...flags, "-c", "other", "Hi"]);

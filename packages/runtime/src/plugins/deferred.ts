@@ -1,0 +1,74 @@
+import type { ToolContext } from "@vellumai/plugin-api";
+import { escapeTag } from "../history/blocks.js";
+import { CALL_TOOL, SEARCH_TOOL } from "../history/deferred-call.js";
+import { compileTool, type Tool } from "./tool.js";
+import { indexTools, type ToolSearch } from "./tool-search.js";
+
+const MAX_FOUND = 5;
+
+/** The tools that are offered in place of these. What the model sees of them never depends on which they are. */
+export function standInsFor(deferred: readonly Tool[]): Tool[] {
+  let index: Promise<ToolSearch> | undefined;
+
+  async function search({ query }: Record<string, unknown>, { revealTools }: ToolContext): Promise<string> {
+    index ??= indexTools(deferred);
+    const words = (query as string).split(/[\s,]+/);
+    const isNamed = (name: string): boolean =>
+      words.includes(name) && (words.length === 1 || /[_-]/.test(name));
+    const named = deferred.map(({ info }) => info.name).filter(isNamed);
+    const names = [...new Set([...named, ...(await index)(query as string)])];
+    const found = names.slice(0, Math.max(MAX_FOUND, named.length));
+    revealTools(found);
+    return found.length > 0 ? `Found: ${found.join(", ")}.` : "No tool matches. Try other words.";
+  }
+
+  const searchTool = {
+    name: SEARCH_TOOL,
+    description:
+      "Finds tools that you have but are not shown. Search before you say that you cannot do something. " +
+      `Gives the definitions of the best matches, which you then call through ${CALL_TOOL}.`,
+    input_schema: {
+      properties: {
+        query: {
+          type: "string",
+          description: "A few words for the action and its object, or a tool's exact name.",
+        },
+      },
+      required: ["query"],
+    },
+    defaultRiskLevel: "low",
+    readOnly: true,
+    idempotent: true,
+    execute: search,
+  } as const;
+  // It has no `execute`: a call that fits its schema is a call of the tool that it names.
+  const callTool = {
+    name: CALL_TOOL,
+    description: `Calls a tool whose definition you were given in the conversation, as by ${SEARCH_TOOL}.`,
+    input_schema: {
+      properties: {
+        name: { type: "string", description: "The tool's name." },
+        input: {
+          type: "object",
+          additionalProperties: true,
+          description: "Its arguments, as its input_schema asks.",
+        },
+      },
+      required: ["name", "input"],
+    },
+    defaultRiskLevel: "low",
+    readOnly: true,
+  } as const;
+  return [compileTool(searchTool, null), compileTool(callTool, null)];
+}
+
+/** Tells the model how to call these deferred tools. */
+export function definitionsOf(tools: readonly Tool[]): string {
+  const lines = tools.map(({ spec }) => JSON.stringify(spec));
+  return wrapped("tool_definitions", `Call these through ${CALL_TOOL}:\n${lines.join("\n")}`);
+}
+
+/** Text from a tool, which can neither leave its element nor pass for the runtime's own words. */
+export function wrapped(tag: string, text: string): string {
+  return `<${tag}>\n${escapeTag(escapeTag(text, tag), "system_notice")}\n</${tag}>`;
+}

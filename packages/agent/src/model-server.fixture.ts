@@ -9,6 +9,7 @@ export const call = (name, input) => ({ call: { name, arguments: JSON.stringify(
 /**
  * A model on loopback that speaks Chat Completions. A step is text, `call(...)`, `{ status }`, or
  * `{ text, after: "hang" | "drop" }`; it may also be a function of the request's body that gives one.
+ * `rest` is a promise of more text, and `usage` is sent as it is.
  */
 export async function modelServer(script) {
   const requests = [];
@@ -27,12 +28,14 @@ export async function modelServer(script) {
     const send = (delta, finish_reason = null) =>
       response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
     for (const content of step.text?.split(/(?<= )/) ?? []) send({ content });
+    for (const content of (await step.rest)?.split(/(?<= )/) ?? []) send({ content });
     if (step.after === "hang") return;
     if (step.after === "drop") return response.end();
     if (step.call) {
       send({ tool_calls: [{ index: 0, id: `c${position}`, type: "function", function: step.call }] });
     }
     send({}, step.call ? "tool_calls" : "stop");
+    if (step.usage) response.write(`data: ${JSON.stringify({ choices: [], usage: step.usage })}\n\n`);
     response.end("data: [DONE]\n\n");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -3,32 +3,39 @@ import type { Turn, TurnResult } from "@vellumai/runtime";
 import type { GlobalFlags, Invocation } from "./invocation.js";
 import { Status } from "./status.js";
 import { showApproval } from "./terminal/approval-view.js";
-import { note, print, printJson, reportError, warn } from "./terminal/output.js";
-import { TurnView } from "./terminal/turn-view.js";
+import { note, printJson, reportError, showRefusal, warn } from "./terminal/output.js";
+import { plainReplyView, type ReplyView } from "./terminal/reply-view.js";
+import { describeUsage, TurnView } from "./terminal/turn-view.js";
 import type { Workspace } from "./workspace/workspace.js";
 
 const UNFINISHED: Partial<Record<AgentLoopExitReason, string>> = {
   max_tokens_reached: "The reply was cut off by the model's output limit.",
   checkpoint_handoff: "Another message took over this conversation.",
+  cost_limit_reached: "The turn was stopped at limits.maxTurnCostUsd.",
 };
 
-/** Shows a run as it goes. Output that is no terminal cannot be taken back, so it gets only the settled reply. */
-export async function followTurn(turn: Turn, json = false): Promise<TurnResult> {
-  const streams = Boolean(process.stdout.isTTY);
-  const view = new TurnView(streams);
+/** Shows a run as it goes: as JSON, or with its replies in `view`. */
+export async function followTurn(
+  turn: Turn,
+  view: ReplyView | "json" = plainReplyView(),
+): Promise<TurnResult> {
+  const replies = view === "json" ? undefined : view;
+  const activity = replies && new TurnView(replies);
   for await (const event of turn) {
-    if (json) printJson(event);
-    else view.show(event);
+    if (activity) activity.show(event);
+    else printJson(event);
   }
-  view.endLine();
+  replies?.pause?.();
 
   const result = await turn.result;
-  const { exitReason, text, error } = result;
-  const isAnswer = !error && !isCancelled(result) && exitReason !== "awaiting_approval";
-  if (isAnswer && !json && !streams && text !== "") print(text.replace(/\n$/, ""));
-  if (isCancelled(result)) note("(cancelled)");
+  const { exitReason, text, error, refusal } = result;
+  if (refusal !== undefined) showRefusal(refusal);
+  else if (isCancelled(result)) note("(cancelled)");
   else if (error) reportError(error);
-  else if (UNFINISHED[exitReason]) warn(UNFINISHED[exitReason]);
+  else if (exitReason !== "awaiting_approval") replies?.finish?.(text);
+  if (UNFINISHED[exitReason] && !error) warn(UNFINISHED[exitReason]);
+  const usage = replies && exitReason !== "awaiting_approval" && describeUsage(result.usage);
+  if (usage) note(usage);
   if ((error as { kind?: string } | undefined)?.kind === "auth") {
     note("A vendor's key goes only to that vendor. For another address, name its key with --api-key-env.");
   }
@@ -41,14 +48,15 @@ export async function finishTurn(
   { flags, lifetime }: Invocation<{ json?: boolean }>,
   workspace: Workspace,
 ): Promise<number> {
-  const result = await followTurn(turn, flags.json);
+  const result = await followTurn(turn, flags.json ? "json" : undefined);
   await explainPending(result.approvals, flags, workspace);
   return lifetime.signal.aborted ? lifetime.stopped : statusAfter(result);
 }
 
 export function statusAfter(result: TurnResult): number {
   if (result.exitReason === "awaiting_approval") return Status.awaitingApproval;
-  return result.error || isCancelled(result) || UNFINISHED[result.exitReason] ? Status.failed : Status.ok;
+  const isUnanswered = result.error || isCancelled(result) || result.exitReason === "refused";
+  return isUnanswered || UNFINISHED[result.exitReason] ? Status.failed : Status.ok;
 }
 
 export async function explainPending(

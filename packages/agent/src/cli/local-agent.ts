@@ -6,6 +6,7 @@ import { type AgentOptions, createAgent } from "../create-agent.js";
 import type { Invocation } from "./invocation.js";
 import { join } from "./join-cluster.js";
 import { UsageError } from "./status.js";
+import { surroundings } from "./surroundings.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { note, warn } from "./terminal/output.js";
 import { configuredModels, howToConfigure, toProfiles } from "./workspace/models.js";
@@ -37,6 +38,7 @@ export async function startAgent(
   if (models.size === 0) throw new UsageError(howToConfigure(workspace));
 
   const here = process.cwd();
+  const directoryOf = (metadata: JsonObject): string => directoryIn(metadata) ?? here;
   const inspector = recorder({ keepDiffs });
   const starting = createAgent({
     ...options,
@@ -46,9 +48,9 @@ export async function startAgent(
     systemPrompt,
     limits,
     mcpServers: mcpServers as AgentOptions["mcpServers"],
-    workingDir: ({ metadata }) => directoryIn(metadata) ?? here,
+    workingDir: ({ metadata }) => directoryOf(metadata),
     defaults: await defaultsFor(flags, workspace),
-    plugins: [inspector, ...(await workspacePlugins(workspace))],
+    plugins: [inspector, surroundings(directoryOf), ...(await workspacePlugins(workspace))],
   });
   const runtime = await lifetime.unlessStopped(starting);
   lifetime.defer(() => runtime.close());

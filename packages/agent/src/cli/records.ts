@@ -2,6 +2,8 @@ import type { Plugin } from "@vellumai/plugin-api";
 import { createRuntime, type Provider, type Runtime } from "@vellumai/runtime";
 import type { Invocation } from "./invocation.js";
 import { terminalLogger } from "./terminal/logger.js";
+import { excerpt } from "./terminal/printable.js";
+import { textOf } from "./terminal/turn-view.js";
 import { openStore, type Workspace } from "./workspace/workspace.js";
 
 const NO_MODEL: Provider = {
@@ -25,4 +27,17 @@ export async function openRecords(
   });
   invocation.lifetime.defer(() => runtime.close());
   return runtime;
+}
+
+/** Titles each conversation with the start of its first message. */
+export function withTitles<Found extends { id: string }>(
+  conversations: Runtime["conversations"],
+  found: readonly Found[],
+): Promise<(Found & { title: string })[]> {
+  const titled = found.map(async (conversation) => {
+    const [first] = await conversations.events(conversation.id, { types: ["message"], limit: 1 });
+    const text = first?.type === "message" && !first.isHidden ? textOf(first.message.content) : "";
+    return { ...conversation, title: excerpt(text, 60) };
+  });
+  return Promise.all(titled);
 }

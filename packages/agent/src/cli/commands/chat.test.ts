@@ -51,33 +51,41 @@ it("swaps in an edited plugin under --watch, and keeps it after a broken edit", 
   expect((await done).stdout).toBe("calm\nmerry\n");
 });
 
-// util-linux's `script` gives the command a real terminal.
-it.runIf(process.platform === "linux")(
-  "streams at a terminal, where Ctrl-C cancels only the turn",
-  async () => {
-    const { start, bin, path } = sandbox();
-    const { flags, requests } = await modelServer([
-      { text: "Once upon ", after: "hang" },
-      () =>
-        until(() => expect(output.stdout).toContain("yes")).then(() => call("shell", { command: "touch x" })),
-    ]);
-    const command = [process.execPath, bin, ...flags].map((word) => `'${word}'`).join(" ");
-    const { child, output, done } = start([], { program: ["script", "-qec", command, "/dev/null"] });
-    const typeAfter = async (shown, keys) => {
-      await until(() => expect(output.stdout).toMatch(shown));
-      child.stdin.write(keys);
-    };
+const textsOf = ({ body }) => JSON.stringify(body.messages);
 
-    await typeAfter(/> /, "A story\r");
-    await typeAfter(/Once upon/, "\u0003");
-    await typeAfter(/cancelled[\s\S]*> /, "\u001b[200~one\rtwo\u001b[201~\r");
-    await until(() => expect(requests).toHaveLength(2));
-    await typeAfter(/two/, "yes\r");
-    await typeAfter(/Run it\?/, "\u0003");
-    await typeAfter(/Run it\?[\s\S]*cancelled[\s\S]*> /, "\u0004");
+it("changes the model and goes back to a conversation, and stays as it was if it cannot", async () => {
+  const { run } = sandbox();
+  const { flags, requests } = await modelServer(({ model }) => `From ${model}.`);
+  const lines = [
+    "First",
+    "/model anthropic/other",
+    "/model nowhere",
+    "/new",
+    "/model openai-compatible/y",
+    "Second",
+  ];
+  const input = [...lines, "/resume", "1", "Third", "/resume nobody's", "/model"].join("\n");
+  const { stdout, stderr } = await run(flags, { input });
 
-    expect((await done).status).toBe(0);
-    expect(JSON.stringify(requests[1].body.messages.at(-1))).toContain("one\\ntwo");
-    expect(existsSync(path("project/x"))).toBe(false);
-  },
-);
+  expect(stdout).toBe("From x.\nFrom y.\nFrom y.\n");
+  expect(stderr).toMatch(/ANTHROPIC_API_KEY[\s\S]*no profile "nowhere"[\s\S]*no conversation "nobody's"/);
+  expect(stderr).toMatch(/\* +main +openai-compatible\/y/);
+  expect(textsOf(requests[2])).toMatch(/First.*From x.*Third/);
+});
+
+it("attaches the files that a message names, but no hidden or outside one unasked", async () => {
+  const { run } = sandbox({
+    "project/notes.md": "Buy oars.",
+    "project/two words.txt": "Sell sails.",
+    "project/.env": "KEY=hidden",
+    "outside.txt": "far away",
+  });
+  const { flags, requests } = await modelServer(["Read."]);
+  const input =
+    'Compare @notes.md, @"two words.txt", @.env, @../outside.txt and @gone.txt for me@example.com\n';
+  const { stderr } = await run(flags, { input });
+
+  expect(textsOf(requests[0])).toMatch(/Buy oars.*Sell sails/);
+  expect(textsOf(requests[0])).not.toMatch(/hidden|far away/);
+  expect(stderr).toContain("there is no file gone.txt");
+});

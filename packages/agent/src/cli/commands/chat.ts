@@ -1,12 +1,15 @@
-import { Chat } from "../chat.js";
+import { randomUUID } from "node:crypto";
+import { Chat } from "../chat/chat.js";
+import { COMMANDS } from "../chat/commands.js";
+import { Seat } from "../chat/seat.js";
 import { explainPending } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
-import { startAgentFor } from "../local-agent.js";
 import { Status } from "../status.js";
+import type { Keyboard } from "../terminal/keyboard.js";
 import { LineReader } from "../terminal/line-reader.js";
 import { note, print } from "../terminal/output.js";
 import { configuredModels, howToConfigure } from "../workspace/models.js";
-import { findWorkspace, openStore } from "../workspace/workspace.js";
+import { findWorkspace } from "../workspace/workspace.js";
 
 export async function chat(invocation: Invocation<{ conversation?: string }>): Promise<number | void> {
   const { flags, lifetime } = invocation;
@@ -17,20 +20,24 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
     return (await import("./tour.js")).tour(invocation);
   }
 
-  const store = await openStore(invocation, workspace);
-  const runtime = await startAgentFor(invocation, workspace, store, flags.conversation);
-  const reader = new LineReader(lifetime.signal);
-  lifetime.defer(() => reader.close());
-  if (reader.isTerminal) note(`${active.model}, in ${process.cwd()}. /help lists the commands.`);
+  const seat = new Seat(invocation, workspace, flags.conversation ?? randomUUID());
+  await seat.start();
+  const keyboard = await openKeyboard(lifetime.signal);
+  if (keyboard.isTerminal) note(`${active.model}, in ${process.cwd()}. /help lists the commands.`);
+  const hadFailure = await new Chat(seat, keyboard, lifetime.signal).run().finally(() => keyboard.leave());
 
-  const session = new Chat(runtime, reader, lifetime.signal, flags.conversation);
-  const hadFailure = await session.run();
-  const { conversationId } = session;
+  const { runtime, conversationId } = seat;
   const pending = await runtime.approvals.list({ conversationId });
-  await explainPending(pending, flags, workspace);
+  await explainPending(pending, seat.flags, workspace);
   if (await runtime.conversations.get(conversationId)) note(`(conversation ${conversationId})`);
 
   if (lifetime.signal.aborted) return lifetime.stopped;
   if (pending.length > 0) return Status.awaitingApproval;
-  return hadFailure && !reader.isTerminal ? Status.failed : Status.ok;
+  return hadFailure && !keyboard.isTerminal ? Status.failed : Status.ok;
+}
+
+async function openKeyboard(signal: AbortSignal): Promise<Keyboard> {
+  const { stdin, stdout, stderr, env } = process;
+  if (!(stdin.isTTY && stdout.isTTY && stderr.isTTY) || env.TERM === "dumb") return new LineReader(signal);
+  return new (await import("../terminal/screen.js")).Screen(signal, COMMANDS);
 }

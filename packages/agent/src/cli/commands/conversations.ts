@@ -1,24 +1,20 @@
 import type { ContentBlock } from "@vellumai/plugin-api";
 import { AgentError, type Runtime } from "@vellumai/runtime";
 import type { Invocation } from "../invocation.js";
-import { openRecords } from "../records.js";
+import { openRecords, withTitles } from "../records.js";
 import { Status, UsageError } from "../status.js";
 import { LineReader } from "../terminal/line-reader.js";
 import { localTime, note, plural, print, printJson, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
-import { describeCall, describeResult, textOf } from "../terminal/turn-view.js";
+import { describeCall, describeResult } from "../terminal/turn-view.js";
 import { findWorkspace } from "../workspace/workspace.js";
 
 export async function list(invocation: Invocation<{ limit: number; json?: boolean }>): Promise<void> {
   const { limit, json } = invocation.flags;
   const { conversations } = await openRecords(invocation, await findWorkspace(invocation.flags));
   const found = await conversations.list({ limit: limit + 1 });
-  const titled = found.slice(0, limit).map(async (conversation) => {
-    const [first] = await conversations.events(conversation.id, { types: ["message"], limit: 1 });
-    const text = first?.type === "message" && !first.isHidden ? textOf(first.message.content) : "";
-    return { ...conversation, title: excerpt(text, 60) };
-  });
-  printList(await Promise.all(titled), { json, empty: "There are no conversations." }, (conversation) => {
+  const titled = await withTitles(conversations, found.slice(0, limit));
+  printList(titled, { json, empty: "There are no conversations." }, (conversation) => {
     const { id, updatedAt, status, title } = conversation;
     return [excerpt(id, Infinity), localTime(updatedAt), status, title];
   });

@@ -30,7 +30,7 @@ export function printList<Item>(
   else print(table(items.map(toRow)));
 }
 
-function table(rows: readonly (readonly string[])[]): string {
+export function table(rows: readonly (readonly string[])[]): string {
   const widthOf = (at: number): number => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0);
   const widths = (rows[0] ?? []).map((_, at) => widthOf(at));
   const lines = rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  "));
@@ -46,9 +46,15 @@ export function warn(text: string): void {
   note(`warning: ${text}`, "yellow");
 }
 
+/** A plugin's deliberate no, which is no fault. */
+export function showRefusal(words: string): void {
+  note(`refused: ${words}`, "yellow");
+}
+
 export function reportError(error: unknown): void {
   const detail = error instanceof Error ? (process.env.VELLUM_DEBUG && error.stack) || error.message : error;
-  note(`error: ${detail}`, "red");
+  if ((error as { code?: unknown } | null)?.code === "refused") showRefusal((error as Error).message);
+  else note(`error: ${detail}`, "red");
 }
 
 /** To the minute, in the local time zone. */

@@ -2,10 +2,18 @@
 const CONTROLS = /(?![\t\n]|\r\n)[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 /** Everything that is not drawn, or is drawn like a plain space. */
 const UNSEEN = /(?![\t\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches an escape sequence
+const STYLE = /(\u001b\[[\d;]*m)/;
 
 /** Text that cannot command a terminal. The escapes are JSON's, so a line of JSON keeps its value. */
 export function printable(text: string): string {
   return text.replace(CONTROLS, toEscapes);
+}
+
+/** Like `printable`, but colours and emphasis stay. */
+export function printableWithStyles(text: string): string {
+  const parts = text.split(STYLE);
+  return parts.map((part, index) => (index % 2 === 0 ? printable(part) : part)).join("");
 }
 
 /** For what a person is asked to approve: no character of it is hidden. */

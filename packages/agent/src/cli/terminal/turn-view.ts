@@ -1,6 +1,7 @@
-import type { ContentBlock, Message, RuntimeEvent, ToolCall } from "@vellumai/plugin-api";
-import { note, type Style, write } from "./output.js";
+import type { ContentBlock, RuntimeEvent, ToolCall, Usage } from "@vellumai/plugin-api";
+import { note, type Style } from "./output.js";
 import { excerpt } from "./printable.js";
+import type { ReplyView } from "./reply-view.js";
 
 export function textOf(content: readonly ContentBlock[]): string {
   return content.map((block) => (block.type === "text" ? block.text : "")).join("");
@@ -14,70 +15,60 @@ export function describeResult(content: string, isError: boolean): string {
   return `  ${isError ? "✗" : "←"} ${excerpt(content, 110)}`;
 }
 
-/** Shows a turn's activity on stderr and, if it streams, its replies on stdout as they are written. */
+/** Null if the vendor reported nothing. */
+export function describeUsage({ inputTokens, outputTokens, costUsd }: Usage): string | null {
+  if (inputTokens + outputTokens === 0) return null;
+  const count = (tokens: number): string => String(tokens).replace(/\B(?=(\d{3})+$)/g, ",");
+  const dollars = (cost: number): string => `$${cost >= 0.1 ? cost.toFixed(2) : cost.toPrecision(2)}`;
+  const cost = costUsd === undefined ? "cost unknown" : dollars(costUsd);
+  return `(${count(inputTokens)} tokens in, ${count(outputTokens)} out, ${cost})`;
+}
+
+/** Shows a turn's activity on stderr, and hands its replies to `replies`. */
 export class TurnView {
   #conversationId: string | undefined;
-  /** What has been written of the reply under way. */
-  #streamed = "";
-  #isMidLine = false;
   #isThinking = false;
 
-  constructor(private readonly streams: boolean) {}
+  constructor(private readonly replies: ReplyView) {}
 
   show(event: RuntimeEvent): void {
     this.#conversationId ??= event.conversationId;
     const isSubagent = event.conversationId !== this.#conversationId;
     if (event.type === "tool_call") this.#note(describeCall(event.call), "cyan");
+    else if (event.type === "tool_output") this.replies.progress?.(event.toolUseId, event.text);
     else if (event.type === "tool_result") {
       this.#note(describeResult(event.result.content, event.outcome !== "success"));
     } else if (event.type === "compacted") {
       this.#note(`(compacted from about ${event.tokensBefore} to ${event.tokensAfter} tokens)`);
+    } else if (event.type === "request_adapted") {
+      this.#note(
+        `(the server refused the request, so it was changed: ${event.changes.join(", ")})`,
+        "yellow",
+      );
     } else if (event.type === "hook_failed") this.#note(`  ${excerpt(event.message, 300)}`, "yellow");
     else if (event.type === "history_repaired") {
       this.#note(`(an edit by plugin ${event.plugin} was repaired: ${event.problems.join(", ")})`, "yellow");
     } else if (!isSubagent) this.#showReply(event);
   }
 
-  endLine(): void {
-    if (this.#isMidLine) write("\n");
-    this.#isMidLine = false;
-  }
-
   #showReply(event: RuntimeEvent): void {
-    if (event.type === "message" && event.message.role === "assistant") this.#settle(event.message);
-    else if (!this.streams) return;
-    else if (event.type === "text_delta") this.#write(event.text);
-    else if (event.type === "thinking_delta" && !this.#isThinking) {
+    if (event.type === "text_delta") this.replies.append(event.text);
+    else if (event.type === "reply_discarded") this.replies.discard();
+    else if (event.type === "thinking_delta" && !this.#isThinking && process.stdout.isTTY) {
       this.#isThinking = true;
       this.#note("(thinking)");
-    } else if (event.type === "reply_discarded") {
-      if (this.#streamed !== "") this.#note("(the text above was discarded)");
-      this.#streamed = "";
+    } else if (event.type === "message" && event.message.role === "assistant") {
+      const { content } = event.message;
+      this.replies.settle(
+        textOf(content),
+        content.some(({ type }) => type === "tool_use"),
+      );
+      this.#isThinking = false;
     }
-  }
-
-  #settle({ content }: Message): void {
-    const text = textOf(content);
-    if (!this.streams) {
-      if (text.trim() && content.some((block) => block.type === "tool_use")) this.#note(text.trim());
-    } else if (text.replace(/\s/g, "") !== this.#streamed.replace(/\s/g, "")) {
-      if (this.#streamed !== "") this.#note("(a plugin replaced the text above)");
-      this.#write(text);
-    }
-    this.#streamed = "";
-    this.#isThinking = false;
-  }
-
-  #write(text: string): void {
-    if (text === "") return;
-    // A CRLF may lie across two deltas.
-    write(text.replaceAll("\r", ""));
-    this.#streamed += text;
-    this.#isMidLine = !text.endsWith("\n");
   }
 
   #note(text: string, style?: Style): void {
-    this.endLine();
+    this.replies.pause?.();
     note(text, style);
   }
 }

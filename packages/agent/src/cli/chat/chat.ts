@@ -1,0 +1,100 @@
+import type { Turn } from "@vellumai/runtime";
+import { followTurn, statusAfter } from "../follow-turn.js";
+import { Status } from "../status.js";
+import type { Keyboard } from "../terminal/keyboard.js";
+import { note, reportError } from "../terminal/output.js";
+import { localUser } from "../workspace/workspace.js";
+import { askAbout, YES } from "./approvals.js";
+import { withAttachments } from "./attachments.js";
+import { COMMANDS, help, showRecent } from "./commands.js";
+import type { Seat } from "./seat.js";
+
+/** Reads entries and answers them, one at a time. */
+export class Chat {
+  #hadFailure = false;
+
+  constructor(
+    private readonly seat: Seat,
+    private readonly keyboard: Keyboard,
+    private readonly stop: AbortSignal,
+  ) {}
+
+  /** Goes on until the input ends, and tells whether anything failed. */
+  async run(): Promise<boolean> {
+    await showRecent(this.seat, this.keyboard);
+    await this.#cancellable((signal) => this.#askAboutPending(signal));
+    while (true) {
+      const entry = await this.keyboard.read();
+      if (entry === null) return this.#hadFailure;
+      if (entry.trim() !== "") await this.#cancellable((signal) => this.#handle(entry, signal));
+    }
+  }
+
+  async #handle(entry: string, signal: AbortSignal): Promise<void> {
+    const { seat, keyboard } = this;
+    const [, word, argument = ""] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(entry) ?? [];
+    if (word === undefined) return this.#send(entry, signal);
+    const name = word.toLowerCase().replace(/^quit$/, "exit");
+    const command = COMMANDS.find((known) => known.name === name);
+    if (!command) throw new Error(`There is no command /${word}.\n${help()}`);
+    const before = seat.conversationId;
+    await command.run({ seat, keyboard, signal }, argument.trim());
+    if (seat.conversationId !== before) await this.#askAboutPending(signal);
+  }
+
+  async #send(entry: string, signal: AbortSignal): Promise<void> {
+    const { keyboard } = this;
+    const { runtime, conversationId } = this.seat;
+    const confirm = async (question: string): Promise<boolean> => {
+      if (!keyboard.isTerminal) note(`${question}(no, since nobody is at a terminal)`);
+      return keyboard.isTerminal && YES.test((await keyboard.ask(question, signal))?.trim() ?? "");
+    };
+    const prompt = await withAttachments(entry, confirm);
+    signal.throwIfAborted();
+    await this.#follow(runtime.send({ conversationId, prompt, whenBusy: "wait", signal }));
+    await this.#askAboutPending(signal);
+  }
+
+  /** Approvals that name someone else are left waiting for them. */
+  async #askAboutPending(signal: AbortSignal): Promise<void> {
+    const { runtime, conversationId } = this.seat;
+    while (!signal.aborted) {
+      const pending = await runtime.approvals.list({ conversationId });
+      const approval = pending.find(({ approver }) => approver === null || approver === localUser());
+      if (!approval) {
+        for (const { id, approver } of pending) note(`(${id} waits for ${approver})`);
+        return;
+      }
+
+      const answer = await askAbout(approval, this.keyboard, signal);
+      if (!answer) {
+        if (!signal.aborted || this.stop.aborted) return;
+        await runtime.cancel(approval.turnId);
+        return note("\n(cancelled)");
+      }
+      await this.#follow(runtime.approvals.resolve(approval.id, { ...answer, by: localUser(), signal }));
+    }
+  }
+
+  async #follow(turn: Turn): Promise<void> {
+    const result = await followTurn(turn, this.keyboard.replyView());
+    if (statusAfter(result) === Status.failed) this.#hadFailure = true;
+  }
+
+  /** Ctrl-C cancels the work, and neither that nor its failure ends the chat. */
+  async #cancellable(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const controller = new AbortController();
+    const signal = AbortSignal.any([controller.signal, this.stop]);
+    const whenIdle = this.keyboard.onInterrupt;
+    this.keyboard.onInterrupt = (): void => controller.abort();
+    try {
+      await work(signal);
+    } catch (error) {
+      this.#hadFailure = true;
+      if (signal.aborted) note("(cancelled)");
+      else reportError(error);
+    } finally {
+      this.keyboard.onInterrupt = whenIdle;
+    }
+  }
+}

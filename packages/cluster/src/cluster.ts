@@ -102,6 +102,7 @@ function forMember(store: Store, outlet: Outlet, hasRetired: () => boolean): Sto
   };
   /** Closing a runtime cancels its turns. With that end never stored, another worker resumes them instead. */
   const append: Store["log"]["append"] = async (lease, commit) => {
+    if (commit.release) await outlet.flush();
     if (!hasRetired()) return store.log.append(lease, commit);
     throw new AgentError("lease_lost", "This worker has left the cluster. Another will resume its turn.");
   };

@@ -13,6 +13,9 @@ const MAX_WAITING_LENGTH = 16 * 1024 * 1024;
 
 type Reference = { type: "reference"; conversationId: string; seq: number };
 
+/** A sender's runs whose current reply has been heard from its start, each with its last `seq`. */
+type Runs = Map<string | undefined, number | undefined>;
+
 type Batch = { number: number; items: readonly (RuntimeEvent | Reference)[] };
 
 /** Publishes this process's events in order, one batch at a time. A batch that fails is not sent again. */
@@ -84,8 +87,7 @@ export class Inlet {
   readonly #runtime: Runtime;
   readonly #outlet: Outlet;
   readonly #warn: Warn;
-  /** For each sender with runs under way: those whose current reply has been heard from its start. */
-  readonly #senders = new Map<string, { nextNumber: number; unbroken: Set<string | undefined> }>();
+  readonly #senders = new Map<string, { nextNumber: number; runs: Runs }>();
   readonly #assembler = new Assembler();
   #delivered: Promise<void> = Promise.resolve();
 
@@ -105,13 +107,29 @@ export class Inlet {
 
   async #deliver(sender: string, { number, items }: Batch): Promise<void> {
     const known = this.#senders.get(sender);
-    const unbroken = known?.nextNumber === number ? known.unbroken : new Set<string | undefined>();
+    const runs: Runs = known?.nextNumber === number ? known.runs : new Map();
     for (const item of items) {
       const event = item.type === "reference" ? await this.#fetch(item) : item;
-      if (event && isWhole(event, unbroken)) this.#outlet.muted(() => this.#runtime.receive(event));
+      if (event) this.#pass(event, runs);
+      else runs.clear();
     }
-    if (unbroken.size > 0) this.#senders.set(sender, { nextNumber: number + 1, unbroken });
+    if (runs.size > 0) this.#senders.set(sender, { nextNumber: number + 1, runs });
     else this.#senders.delete(sender);
+  }
+
+  /** Text with a hole in it can say the opposite, so after a gap a run's deltas wait for its next reply. */
+  #pass(event: RuntimeEvent, runs: Runs): void {
+    const { type, runId } = event;
+    const isWhole = runs.has(runId);
+    const previous = runs.get(runId);
+    if (type.endsWith("_delta") && !isWhole) return;
+    this.#outlet.muted(() => this.#runtime.receive(event, previous));
+
+    const opensReply = type === "turn_started" || type === "message" || type === "reply_discarded";
+    if (type === "turn_completed" || type === "turn_failed") runs.delete(runId);
+    else if (opensReply || (isWhole && "seq" in event)) {
+      runs.set(runId, "seq" in event ? event.seq : previous);
+    }
   }
 
   /** Undefined if it has been deleted since, or cannot be read now. */
@@ -126,14 +144,6 @@ export class Inlet {
       });
     return events[0];
   }
-}
-
-/** Text with a hole in it can say the opposite, so after a gap a run's deltas wait for its next reply. */
-function isWhole({ type, runId }: RuntimeEvent, unbroken: Set<string | undefined>): boolean {
-  if (type === "text_delta" || type === "thinking_delta") return unbroken.has(runId);
-  if (type === "turn_started" || type === "message" || type === "reply_discarded") unbroken.add(runId);
-  else if (type === "turn_completed" || type === "turn_failed") unbroken.delete(runId);
-  return true;
 }
 
 function serialise(event: RuntimeEvent): string {

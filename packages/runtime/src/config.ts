@@ -60,7 +60,14 @@ const optionsShape = z.strictObject({
   systemPrompt: z.optional(z.union([z.nullable(z.string()), functionShape], "expected text or a function")),
   tools: z.optional(z.array(z.unknown())),
   plugins: z.optional(z.array(z.unknown())),
-  store: z.optional(z.object({ open: functionShape, close: functionShape })),
+  store: z.optional(
+    z.object({
+      open: functionShape,
+      close: functionShape,
+      // A store written for an earlier port would ignore filters that it does not know, and list everyone's data.
+      conversations: z.object({ update: functionShape }),
+    }),
+  ),
   logger: z.optional(z.object({ warn: functionShape, child: functionShape })),
   limits: z.optional(z.partial(limitsShape)),
   workingDir: z.optional(z.union([z.string(), functionShape], "expected a path or a function")),

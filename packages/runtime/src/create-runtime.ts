@@ -3,8 +3,10 @@ import type { RuntimeOptions } from "./api/options.js";
 import type { Runtime } from "./api/runtime.js";
 import type { Turn } from "./api/turn.js";
 import { checkOptions } from "./config.js";
+import { cancelTurn } from "./conversation/cancel.js";
 import { conversationsApi, usersApi } from "./conversation/conversations.js";
 import { checkId, checkQuery } from "./conversation/queries.js";
+import { autoResume, health } from "./conversation/recovery.js";
 import { closedError } from "./conversation/refusals.js";
 import { Turns } from "./conversation/turns.js";
 import { Workers } from "./conversation/workers.js";
@@ -81,14 +83,17 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     send: <Output>(input: Parameters<Turns["send"]>[0]) => turns.send(input) as Turn<Output>,
     resume: (conversationId, { signal } = {}) => turns.resume(conversationId, signal),
     subscribe: (listener) => listeners.subscribe(listener),
-    receive(event) {
+    receive(event, previous) {
       // An end that was never stored is no end: a worker will resume that turn.
-      if (!("seq" in event) || event.seq > 0) emit(deepFreeze(event));
+      if ("seq" in event && event.seq === 0) return;
+      deepFreeze(event);
+      workers.find(event.conversationId)?.callers.receive(event, previous);
+      listeners.emit(event);
     },
-    async cancel(turnId, { conversationId } = {}) {
-      checkId("turn id", turnId);
-      return turns.cancel(turnId, conversationId);
-    },
+    cancel: async (turnId, options = {}) =>
+      cancelTurn(workers, checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
+    autoResume: () => autoResume(workers),
+    health: async () => (closing ? { ok: false, reason: "The runtime has been closed." } : health(engine)),
     work: (conversationId) => workers.pending.track(coded(turns.work.bind(turns), [conversationId])),
     conversations: guarded(conversationsApi(workers)),
     users: guarded(usersApi(workers)),

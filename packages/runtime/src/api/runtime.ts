@@ -1,6 +1,7 @@
 import type {
   AgentLoopExitReason,
   Approval,
+  ContentBlock,
   HookName,
   JsonObject,
   Message,
@@ -35,22 +36,48 @@ export interface Runtime {
    * `conversation_busy` if another process holds it, and with the cause if the store fails.
    */
   work(conversationId: string): Promise<void>;
-  /** For relays: gives another process's event to this one's listeners and waiting turns. */
-  receive(event: RuntimeEvent): void;
+  /**
+   * For long-lived processes: resumes interrupted turns and runs queued messages, whichever process accepted
+   * them, until the returned function is called. With `dispatch`, that is left to the workers.
+   */
+  autoResume(): () => void;
+  /** Whether the store answers, and stored work is being taken up by some process. It never rejects. */
+  health(): Promise<Health>;
+  /**
+   * For relays: gives another process's event to this one's listeners and waiting turns, which read from the
+   * log any that were lost. `previous`, the `seq` of the run's stored event before this one, spares that read.
+   */
+  receive(event: RuntimeEvent, previous?: number): void;
   /** Refuses new work, gives running turns `graceMs` (0) to end, cancels the rest, and shuts down. */
   close(options?: { graceMs?: number }): Promise<void>;
+}
+
+export interface Health {
+  readonly ok: boolean;
+  /** What is wrong, in words that are safe to show to anyone. */
+  readonly reason: string | null;
+}
+
+/** Binds a call to one conversation, and not to a later one that was given the same id. */
+export interface Incarnation {
+  /** From `ConversationInfo`. If the conversation has another, it counts as not found. */
+  readonly incarnation?: string;
 }
 
 export interface Conversations {
   /** Optional, since `send` creates one. `messages` imports a history. */
   create(options?: CreateConversationOptions): Promise<ConversationInfo>;
   get(id: string): Promise<ConversationInfo | null>;
+  /** Sets these keys of its metadata, and removes those that are null. Later runs see the change. */
+  update(id: string, options: { metadata: JsonObject } & Incarnation): Promise<ConversationInfo>;
   /** Most recently active first. */
-  list(query?: ConversationQuery): Promise<ConversationInfo[]>;
+  list(query?: ListQuery): Promise<ConversationInfo[]>;
   /** Those with unfinished work and no live process, which `resume` continues. */
   interrupted(): Promise<ConversationInfo[]>;
   /** What was said, untouched by injections and compaction. */
-  transcript(id: string, options?: { includeHidden?: boolean }): Promise<TranscriptEntry[]>;
+  transcript(id: string, query?: TranscriptQuery): Promise<TranscriptEntry[]>;
+  /** The accepted messages whose turns have not begun, in order. */
+  queued(id: string): Promise<QueuedMessage[]>;
   /** What the model is sent. */
   history(id: string): Promise<readonly Message[]>;
   /** The stored events, in order. */
@@ -60,22 +87,29 @@ export interface Conversations {
   /** Summarises the model history now. False if there was nothing to summarise. */
   compact(id: string, options?: { instructions?: string; signal?: AbortSignal }): Promise<boolean>;
   /** Takes both views back to before that turn. What its tools did stays done. */
-  rewind(id: string, turnId: string): Promise<void>;
+  rewind(id: string, turnId: string, options?: Incarnation): Promise<void>;
   /** Erases it, cancelling any turn. False if there was no such conversation. */
-  delete(id: string): Promise<boolean>;
+  delete(id: string, options?: Incarnation): Promise<boolean>;
   /** Erases every conversation, and gives their number. */
   clear(): Promise<number>;
 }
 
 export interface CreateConversationOptions {
   id?: string;
-  userId?: string;
+  userId?: string | null;
   metadata?: JsonObject;
   messages?: readonly Message[];
 }
 
+export interface ListQuery extends ConversationQuery {
+  /** Text to find, in any letter case, in the id, a value of the metadata or the first message. */
+  readonly search?: string;
+}
+
 export interface ConversationInfo {
   readonly id: string;
+  /** Random. Tells this conversation from a deleted one that had the same id. */
+  readonly incarnation: string;
   readonly userId: string | null;
   readonly metadata: JsonObject;
   /** Set on a subagent's conversation. */
@@ -85,6 +119,20 @@ export interface ConversationInfo {
   readonly turnId: string | null;
   readonly createdAt: number;
   readonly updatedAt: number;
+}
+
+export interface TranscriptQuery extends Incarnation {
+  readonly includeHidden?: boolean;
+  /** Only the last so many entries. */
+  readonly limit?: number;
+  /** Only entries before the one with this id. */
+  readonly before?: string;
+}
+
+export interface QueuedMessage {
+  readonly turnId: string;
+  readonly content: readonly ContentBlock[];
+  readonly isHidden?: true;
 }
 
 export interface TranscriptEntry {
@@ -97,7 +145,7 @@ export interface TranscriptEntry {
   readonly isHidden?: true;
 }
 
-export interface EventQuery extends LogQuery {
+export interface EventQuery extends LogQuery, Incarnation {
   readonly types?: readonly StoredEvent["type"][];
 }
 

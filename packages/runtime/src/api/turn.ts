@@ -18,8 +18,8 @@ export interface SendOptions<Output = unknown> {
   prompt: string | readonly ContentBlock[];
   /** Names a new conversation or continues an old one. A fresh id by default. */
   conversationId?: string;
-  /** A conversation belongs to the user who began it, and refuses everyone else. */
-  userId?: string;
+  /** A conversation belongs to the user who began it, and refuses everyone else. Null, or no key, is nobody. */
+  userId?: string | null;
   /** Used only if this message creates the conversation. */
   metadata?: JsonObject;
   /** Cancels the turn. */
@@ -45,6 +45,11 @@ export interface SendOptions<Output = unknown> {
   whenPending?: "decline" | "queue";
   /** A repeat within the conversation starts nothing, and follows the first turn. Needs `conversationId`. */
   idempotencyKey?: string;
+  /**
+   * For editing and regenerating: erases this turn and all later ones, and cancels any that are queued. Nothing
+   * is erased unless the new message is accepted.
+   */
+  replaces?: string;
   /** Asks for an answer of this shape, given as `result.output`. */
   output?: TypedSchema<Output> | JsonSchema;
 }

@@ -44,8 +44,8 @@ export async function attend(crew: Crew, worker: Worker, last: Wait | null): Pro
   await callers.follow();
   if (outcome === "blocked") return callers.size > 0 ? { ms: WAIT_MS.answer, blockedAt: queued } : null;
   // The holder may be past its last look at the inbox, so a cancellation is seen through.
-  const isWanted = callers.size > 0 || (outcome === "busy" && (await store.inbox.cancelled()).includes(id));
-  return isWanted ? { ms: WAIT_MS.lease } : null;
+  const isNeeded = callers.size > 0 || (outcome === "busy" && (await store.inbox.cancelled()).includes(id));
+  return isNeeded ? { ms: WAIT_MS.lease } : null;
 }
 
 /** The same, for a runtime whose turns are run elsewhere. */
@@ -57,14 +57,13 @@ export async function follow({ callers }: Worker): Promise<Wait | null> {
 
 async function runForCallers(crew: Crew, worker: Worker, journal: Journal): Promise<Action["type"]> {
   const { callers } = worker;
+  const isWanted = (turnId: string | undefined): boolean => crew.takesAll || callers.of(turnId).length > 0;
   // Another process may have begun what a caller here is waiting for, and then died.
   if (journal.state.turn) await callers.follow();
   while (crew.phase === "open") {
-    const outcome = await worker.advance(journal, callers.of(journal.state.turn?.id).length > 0);
-    const isAwaited = journal.inbox.some(
-      ({ kind, turnId }) => kind === "send" && callers.of(turnId).length > 0,
-    );
-    if (outcome !== "run" || !journal.isSound || !isAwaited) return outcome;
+    const outcome = await worker.advance(journal, isWanted(journal.state.turn?.id));
+    const isMore = journal.inbox.some(({ kind, turnId }) => kind === "send" && isWanted(turnId));
+    if (outcome !== "run" || !journal.isSound || !isMore) return outcome;
   }
   return "idle";
 }

@@ -42,9 +42,14 @@ export class Callers {
   }
 
   route(event: RuntimeEvent): void {
+    for (const handle of this.of(event.turnId)) this.#give(handle, event);
+  }
+
+  /** Takes another process's event. `previous` is the `seq` of the turn's stored event before it, if known. */
+  receive(event: RuntimeEvent, previous: number | undefined): void {
     for (const handle of this.of(event.turnId)) {
-      if (event.type === "text_delta") handle.hear(event);
-      else if (handle.see(event)) this.#trySettle(handle);
+      // If the log cannot be read now, the next look at it gives this event too.
+      handle.relay.runExclusive(() => this.#relay(handle, event, previous)).catch(() => {});
     }
   }
 
@@ -74,6 +79,31 @@ export class Callers {
     const lastEnd = { turnId, types: ["turn_completed"], reverse: true, limit: 1 };
     const [end] = await readLog(this.#store, conversationId, lastEnd);
     if (end && this.remove(handle)) handle.settle({ ...(end as RunEnd), approvals });
+  }
+
+  #give(handle: TurnHandle, event: RuntimeEvent): void {
+    if (event.type === "text_delta") handle.hear(event);
+    else if (handle.see(event)) this.#trySettle(handle);
+  }
+
+  async #relay(handle: TurnHandle, event: RuntimeEvent, previous: number | undefined): Promise<void> {
+    const { conversationId, turnId } = handle;
+    if ("seq" in event) {
+      const isFirst =
+        (event.type === "turn_started" && !event.isResumed) ||
+        (event.type === "approval_resolved" && event.approvalId === handle.awaitedApproval);
+      if (!isFirst && (previous ?? event.seq - 1) > handle.seq) {
+        const missed = await readLog(this.#store, conversationId, {
+          turnId,
+          after: handle.seq,
+          before: event.seq,
+        });
+        for (const entry of missed) if (isStoredEvent(entry)) handle.see(entry);
+      }
+    } else if (previous !== undefined && previous < handle.repliedSeq) {
+      if (event.type.endsWith("_delta") || event.type === "reply_discarded") return;
+    }
+    this.#give(handle, event);
   }
 
   async #catchUp(handle: TurnHandle): Promise<void> {

@@ -15,47 +15,70 @@ import { sealMessages } from "../history/seal.js";
 import { readModelCalls, readTranscript } from "../history/transcript.js";
 import type { ConversationRecord } from "../store/store.js";
 import { erase } from "./erase.js";
-import { isSuperseded } from "./next-action.js";
 import { checkId, checkQuery } from "./queries.js";
+import { interrupted } from "./recovery.js";
 import { held, notFound, subagentError } from "./refusals.js";
 import { compactNow, rewind } from "./rewrite.js";
+import { listConversations } from "./search.js";
 import type { Worker } from "./worker.js";
 import type { Workers } from "./workers.js";
 
 const createShape = z.partial(
-  z.strictObject({ id: idShape, userId: idShape, metadata: objectShape, messages: z.unknown() }),
+  z.strictObject({ id: idShape, userId: z.nullable(idShape), metadata: objectShape, messages: z.unknown() }),
 );
+
+const updateShape = z.strictObject({ metadata: objectShape, incarnation: z.optional(idShape) });
 
 export function conversationsApi(workers: Workers): Conversations {
   const { engine } = workers;
   const { store } = engine;
-  const find = async (id: string): Promise<ConversationRecord> => {
-    checkId("conversation id", id);
-    const record = await store.conversations.get(id);
-    if (!record) throw notFound(id);
+  const find = async (id: string, incarnation?: string): Promise<ConversationRecord> => {
+    const record = await store.conversations.get(checkId("conversation id", id));
+    if (!record || (incarnation ?? record.incarnation) !== record.incarnation) throw notFound(id);
     return record;
+  };
+  /** The conversation is looked up last, so that what was read cannot be a successor's with the same id. */
+  const read = async <T>(id: string, incarnation: string | undefined, work: () => Promise<T>): Promise<T> => {
+    checkId("conversation id", id);
+    return work().finally(() => find(id, incarnation));
   };
   const exclusively = async <T>(
     id: string,
     work: (worker: Worker, journal: Journal) => Promise<T>,
-  ): Promise<T> => {
-    checkId("conversation id", id);
-    return held(id, await workers.hold(id, work));
-  };
+  ): Promise<T> => held(id, await workers.hold(checkId("conversation id", id), work));
 
   return {
     create: (options = {}) => create(engine, options),
     async get(id) {
-      checkId("conversation id", id);
-      const record = await store.conversations.get(id);
+      const record = await store.conversations.get(checkId("conversation id", id));
       return record && toInfo(record);
     },
+    async update(id, options) {
+      checkId("conversation id", id);
+      const changes = checked("invalid_input", "update() was given bad options", () => {
+        assertShape(updateShape, options as unknown);
+        return frozenCopy(options.metadata);
+      });
+      const record = await store.conversations.update(id, changes, options.incarnation);
+      if (!record) throw notFound(id);
+      return toInfo(record);
+    },
     list: async (query = {}) =>
-      (await store.conversations.list(checkQuery("conversations", query))).map(toInfo),
-    interrupted: () => interrupted(engine),
-    async transcript(id, { includeHidden = false } = {}) {
-      const entries = await readTranscript(store, (await find(id)).id);
-      return includeHidden ? entries : entries.filter(({ isHidden }) => !isHidden);
+      (await listConversations(store, checkQuery("conversations", query))).map(toInfo),
+    interrupted: async () => (await interrupted(store)).map(toInfo),
+    transcript: (id, query = {}) =>
+      read(id, checkQuery("transcript", query).incarnation, () => readTranscript(store, id, query)),
+    async queued(id) {
+      const inbox = await read(id, undefined, () => store.inbox.list(id));
+      const cancelled = new Set(inbox.flatMap(({ kind, turnId }) => (kind === "cancel" ? turnId : [])));
+      return inbox
+        .filter((item) => item.kind === "send")
+        .filter(({ turnId }) => !cancelled.has(turnId))
+        .map(({ turnId, content, options }) => ({
+          turnId,
+          content,
+          ...(options.isHiddenPrompt && { isHidden: true }),
+        }));
     },
     async history(id) {
       const { messages } = (await replay(store, await find(id))).history;
@@ -64,23 +87,28 @@ export function conversationsApi(workers: Workers): Conversations {
       return messages;
     },
     async events(id, query = {}) {
-      const types = (checkQuery("events", query).types ?? [...STORED_EVENT_TYPES]).filter((type) =>
-        STORED_EVENT_TYPES.has(type),
-      );
-      return (await readLog(store, (await find(id)).id, { ...query, types })) as StoredEvent[];
+      const { incarnation, types: asked = [...STORED_EVENT_TYPES], ...range } = checkQuery("events", query);
+      const types = asked.filter((type) => STORED_EVENT_TYPES.has(type));
+      return (await read(id, incarnation, () => readLog(store, id, { ...range, types }))) as StoredEvent[];
     },
-    modelCalls: async (id) => readModelCalls(store, (await find(id)).id),
+    modelCalls: (id) => read(id, undefined, () => readModelCalls(store, id)),
     compact: (id, options = {}) =>
       exclusively(id, (worker, journal) => compactNow(store, worker, journal, options)),
-    async rewind(id, turnId) {
+    async rewind(id, turnId, options = {}) {
       checkId("turn id", turnId);
-      await exclusively(id, (_, journal) => rewind(store, journal, turnId));
+      const { incarnation } = checkQuery("a conversation", options);
+      await exclusively(id, (_, journal) => {
+        if ((incarnation ?? journal.lease.incarnation) !== journal.lease.incarnation) throw notFound(id);
+        return rewind(store, journal, turnId);
+      });
     },
-    async delete(id) {
-      const parentId = (await store.conversations.get(checkId("conversation id", id)))?.parentId;
+    async delete(id, options = {}) {
+      const wanted = checkQuery("a conversation", options).incarnation;
+      const record = await store.conversations.get(checkId("conversation id", id));
+      if (wanted !== undefined && wanted !== record?.incarnation) return false;
       // Its parent would start the task again, and repeat what its tools had done.
-      if (parentId) throw subagentError(id, parentId);
-      return (await erase(workers, { id })).length > 0;
+      if (record?.parentId) throw subagentError(id, record.parentId);
+      return (await erase(workers, { id, incarnation: record?.incarnation })).length > 0;
     },
     clear: async () => (await erase(workers, "all")).length,
   };
@@ -128,29 +156,6 @@ function importEntry(conversationId: string, draft: readonly Message[]): LogEntr
   }
 }
 
-async function interrupted({ store }: Engine): Promise<ConversationInfo[]> {
-  const found: ConversationInfo[] = [];
-  for (const record of await store.conversations.unattended()) {
-    if (record.status === "awaiting_approval") {
-      // Messages that queue behind an approval are waiting, not interrupted.
-      const inbox = await store.inbox.list(record.id);
-      const pending = await store.approvals.list({ conversationId: record.id });
-      if (inbox.every(({ kind }) => kind === "send") && !isSuperseded(pending, inbox)) continue;
-    }
-    found.push(toInfo(record));
-  }
-  return found;
-}
-
-function toInfo({
-  id,
-  userId,
-  metadata,
-  parentId,
-  status,
-  turnId,
-  createdAt,
-  updatedAt,
-}: ConversationRecord): ConversationInfo {
-  return { id, userId, metadata, parentId, status, turnId, createdAt, updatedAt };
+function toInfo({ lastSeq: _, checkpointSeq: __, ...info }: ConversationRecord): ConversationInfo {
+  return info;
 }

@@ -1,5 +1,6 @@
 import { AsyncResource } from "node:async_hooks";
 import type { DeltaEvent, RuntimeEvent } from "@vellumai/plugin-api";
+import { Mutex } from "async-mutex";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
 import { fromErrorData, toAgentError } from "../errors/errors.js";
 import { thaw } from "../history/plain.js";
@@ -39,6 +40,10 @@ export class TurnHandle {
   outputSchema: CompiledSchema | undefined;
   /** The last stored event that the caller has had. */
   seq = 0;
+  /** The last stored event that closed a reply, after which that reply's deltas are stale. */
+  repliedSeq = 0;
+  /** Keeps relayed events in order while a gap before one of them is read from the log. */
+  readonly relay = new Mutex();
   end: RunEnd | null = null;
   onSettled: (() => void) | undefined;
   readonly turn: Turn;
@@ -77,6 +82,7 @@ export class TurnHandle {
       const { seq, type } = event;
       if (seq !== 0 && seq <= this.seq) return false;
       this.seq = Math.max(this.seq, seq);
+      if (type === "message" || type === "turn_started") this.repliedSeq = seq;
       if (type === "turn_completed" || type === "turn_failed") this.end = event;
       else if (type === "turn_started") this.end = null;
     }

@@ -8,6 +8,11 @@ const SHAPES = {
   conversations: z.strictObject({
     userId: idShape,
     parentId: idShape,
+    metadata: z.record(
+      z.string(),
+      z.union([z.string(), z.number(), z.boolean()], "expected text, a number or a boolean"),
+    ),
+    search: z.string(),
     after: z.object({ updatedAt: z.number(), id: idShape }),
     limit: count,
   }),
@@ -19,7 +24,16 @@ const SHAPES = {
     types: z.array(z.string()),
     limit: count,
     reverse: z.boolean(),
+    incarnation: idShape,
   }),
+  transcript: z.strictObject({
+    includeHidden: z.boolean(),
+    limit: count,
+    before: z.string(),
+    incarnation: idShape,
+  }),
+  "a conversation": z.strictObject({ incarnation: idShape }),
+  "a turn": z.strictObject({ conversationId: idShape }),
   turns: z.strictObject({
     userId: idShape,
     conversationId: idShape,
@@ -34,9 +48,9 @@ const OPTIONAL = new Map(
 );
 
 export function checkQuery<Query>(subject: keyof typeof SHAPES, query: Query): Query {
-  checked("invalid_input", `The query for ${subject} is invalid`, () =>
-    assertShape(OPTIONAL.get(subject) as z.ZodMiniType, query),
-  );
+  checked("invalid_input", `The query for ${subject} is invalid`, () => {
+    assertShape(OPTIONAL.get(subject) as z.ZodMiniType, query);
+  });
   return query;
 }
 

@@ -1,10 +1,11 @@
 import { budgetOf } from "../compaction/budget.js";
 import { compactBySummary } from "../compaction/compact.js";
 import { AgentError } from "../errors/errors.js";
+import type { LogEntry } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import { readLog } from "../history/replay.js";
-import type { Store } from "../store/store.js";
+import type { SendItem, Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import { subagentError } from "./refusals.js";
 import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
@@ -43,12 +44,22 @@ export async function compactNow(
   });
 }
 
-/** Erases a turn and all after it. The journal's state is stale afterwards, and must not be kept. */
-export async function rewind(store: Store, journal: Journal, turnId: string): Promise<void> {
-  const { id, parentId } = journal.conversation;
-  if (parentId !== null) throw subagentError(id, parentId);
+export async function openingOf(store: Store, id: string, turnId: string): Promise<LogEntry> {
   const [opened] = await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 });
   if (!opened) throw new AgentError("turn_not_found", `Conversation "${id}" has no turn "${turnId}".`);
+  return opened;
+}
+
+/** Erases a turn and all after it. The journal's state is stale afterwards, and must not be kept. */
+export async function rewind(
+  store: Store,
+  journal: Journal,
+  turnId: string,
+  replacement?: SendItem,
+): Promise<void> {
+  const { id, parentId } = journal.conversation;
+  if (parentId !== null) throw subagentError(id, parentId);
+  const opened = await openingOf(store, id, turnId);
 
   const undone = await readLog(store, id, { after: opened.seq - 1, types: ["turn_opened", "spawned"] });
   const turnIds = Object.freeze(
@@ -67,5 +78,6 @@ export async function rewind(store: Store, journal: Journal, turnId: string): Pr
   // Under an id of its own, so that an undone turn's idempotency key can be used again.
   const { at } = journal.add(journal.idsFor(randomId()), { type: "rewound", turnIds });
   journal.publish({ type: "conversation_rewound", at, conversationId: id, turnIds });
+  if (replacement) journal.enqueue(replacement);
   await journal.flush();
 }

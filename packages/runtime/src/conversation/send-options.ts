@@ -15,7 +15,8 @@ const sendShape = z.partial(
   z.strictObject({
     prompt: z.unknown(),
     conversationId: idShape,
-    userId: idShape,
+    userId: z.nullable(idShape),
+    replaces: idShape,
     metadata: objectShape,
     signal: signalShape,
     context: objectShape,
@@ -70,11 +71,12 @@ export function checkSend(engine: Engine, input: SendOptions): CheckedSend {
       conversationId,
       userId: __,
       idempotencyKey,
+      replaces,
       metadata = EMPTY,
       ...given
     } = input;
-    if (idempotencyKey !== undefined && conversationId === undefined) {
-      throw new Malformed("it needs a conversationId", ["idempotencyKey"]);
+    if ((idempotencyKey ?? replaces) !== undefined && conversationId === undefined) {
+      throw new Malformed("it needs a conversationId", [replaces ? "replaces" : "idempotencyKey"]);
     }
     if (given.modelProfile !== undefined && !engine.profiles.find(given.modelProfile)) {
       throw new Malformed(`expected one of ${engine.profiles.infos.map(({ key }) => key).join(", ")}`, [

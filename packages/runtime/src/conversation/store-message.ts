@@ -3,39 +3,71 @@ import type { Engine } from "../engine.js";
 import { randomId } from "../history/ids.js";
 import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
+import type { LeaseGrant } from "../store/store.js";
 import { onAbort, throwIfCancelled } from "../waiting/cancellation.js";
-import { foreignError, fullError } from "./refusals.js";
+import { foreignError, fullError, notFound } from "./refusals.js";
+import { replaceFrom } from "./replace.js";
 import type { CheckedSend } from "./send-options.js";
+import type { Workers } from "./workers.js";
 
 interface NewMessage extends CheckedSend {
   readonly conversationId: string;
   readonly turnId: string;
   readonly userId: string | null;
+  readonly replaces: string | undefined;
 }
 
-/** Passes a message through `user-input` into its inbox. True if that turn had been sent before. */
+export interface Stored {
+  /** True if that turn had been sent before. */
+  readonly isRepeat?: boolean;
+  /** The lease, if it was free and was taken in the same commit. */
+  readonly grant?: LeaseGrant;
+  /** Events up to this `seq` are those of a replaced turn that had the same id. */
+  readonly after?: number;
+}
+
+/** Passes a message through `user-input` into its inbox. */
 export async function storeMessage(
-  engine: Engine,
+  workers: Workers,
   message: NewMessage,
   stop: AbortSignal,
   signal: AbortSignal | undefined,
-): Promise<boolean> {
-  const { conversationId: id, turnId, userId, metadata, options } = message;
-  const { maxQueuedMessages } = engine.limits;
+): Promise<Stored> {
+  const { engine } = workers;
+  const { conversationId: id, turnId, userId, metadata, options, replaces } = message;
+  const { maxQueuedMessages, leaseMs } = engine.limits;
   const hasHooks = engine.plugins.current.pipeline.has("user-input");
   // The store checks this too, but hooks must not see a stranger's words under the owner's conversation.
-  const existing = hasHooks ? await engine.store.conversations.get(id) : null;
+  const existing = hasHooks || replaces ? await engine.store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
   const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
   const content = hasHooks ? await vetInput(engine, input, stop, signal) : message.content;
   throwIfCancelled(stop);
 
-  const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
   const item = { kind: "send", id: turnId, turnId, content, options } as const;
-  const outcome = await engine.store.inbox.send(conversation, item, maxQueuedMessages);
+  if (replaces) {
+    if (!existing) throw notFound(id);
+    const after = await replaceFrom(
+      workers,
+      existing,
+      replaces,
+      item,
+      () => stop.aborted || signal?.aborted === true,
+    );
+    if (after !== "repeat") return { after };
+  }
+
+  const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
+  const runsHere = !workers.dispatch && !workers.find(id)?.isBusy && !signal?.aborted;
+  const outcome = await engine.store.inbox.send(
+    conversation,
+    item,
+    maxQueuedMessages,
+    runsHere ? leaseMs : undefined,
+  );
   if (outcome === "foreign") throw foreignError(id);
   if (outcome === "full") throw fullError(id, maxQueuedMessages);
-  return outcome === "duplicate";
+  return typeof outcome === "string" ? { isRepeat: outcome === "duplicate" } : { grant: outcome };
 }
 
 async function vetInput(

@@ -7,13 +7,14 @@ import { keyedTurnId, randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import { frozenCopy } from "../history/plain.js";
 import { onAbort } from "../waiting/cancellation.js";
+import { cancelTurn } from "./cancel.js";
 import { checkEditedInput } from "./edited-input.js";
 import { TurnHandle } from "./handle.js";
 import type { Action } from "./next-action.js";
 import { checkId } from "./queries.js";
 import { closedError, fullError, held, subagentError } from "./refusals.js";
 import { checkSend, signalShape } from "./send-options.js";
-import { storeMessage } from "./store-message.js";
+import { type Stored, storeMessage } from "./store-message.js";
 import type { Worker } from "./worker.js";
 import type { Workers } from "./workers.js";
 
@@ -26,7 +27,7 @@ const resolveShape = z.strictObject({
   signal: z.optional(signalShape),
 });
 
-/** Every way to start, continue or stop a turn. Each stores the request first, and then has it scheduled. */
+/** Every way to start or continue a turn. Each stores the request first, and then has it scheduled. */
 export class Turns {
   readonly #engine: Engine;
   readonly #workers: Workers;
@@ -39,19 +40,19 @@ export class Turns {
   send(input: SendOptions): Turn {
     return this.#begin((handle) => {
       const request = checkSend(this.#engine, input);
-      const { conversationId = randomId(), idempotencyKey, userId = null, signal } = input;
+      const { conversationId = randomId(), idempotencyKey, userId = null, replaces, signal } = input;
       handle.conversationId = conversationId;
       handle.turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
       handle.outputSchema = request.outputSchema;
 
       return this.#workers.arrivals.admit(conversationId, userId, async (stop) => {
-        const message = { ...request, conversationId, turnId: handle.turnId, userId };
-        const isRepeat = await storeMessage(this.#engine, message, stop, signal);
+        const message = { ...request, conversationId, turnId: handle.turnId, userId, replaces };
+        const stored = await storeMessage(this.#workers, message, stop, signal);
         // A repeat takes no place in the inbox, but its caller still has to be kept waiting.
         const { maxQueuedMessages } = this.#engine.limits;
-        const waiting = isRepeat ? this.#workers.find(conversationId)?.callers.all() : undefined;
+        const waiting = stored.isRepeat ? this.#workers.find(conversationId)?.callers.all() : undefined;
         if (waiting && waiting.length > maxQueuedMessages) throw fullError(conversationId, maxQueuedMessages);
-        await this.#await(handle, signal, isRepeat);
+        await this.#await(handle, signal, stored);
       });
     });
   }
@@ -128,26 +129,10 @@ export class Turns {
     if (result !== "missing") held(conversationId, result);
   }
 
-  async cancel(turnId: string, conversationId?: string): Promise<boolean> {
-    const { store } = this.#engine;
-    const local = conversationId === undefined ? this.#workers.all() : [this.#workers.find(conversationId)];
-    const run = local.find((worker) => worker?.run?.ids.turnId === turnId)?.run;
-    const isRunningHere = run?.exitReason === null;
-    // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
-    if (isRunningHere) run.cancellation.abort();
-    if (conversationId !== undefined && !isRunningHere) {
-      const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
-      if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;
-    }
-    const found = await store.inbox.cancel({ kind: "cancel", id: `cancel:${turnId}`, turnId });
-    if (found !== null) await this.#workers.notify(found);
-    return isRunningHere || found !== null;
-  }
-
   #cancelFor({ turnId, conversationId }: TurnHandle): Promise<unknown> {
     const warn = (): void =>
       this.#engine.logger.warn({ conversationId, turnId }, "A cancellation could not be stored.");
-    return this.#workers.pending.track(this.cancel(turnId, conversationId).catch(warn));
+    return this.#workers.pending.track(cancelTurn(this.#workers, turnId, conversationId).catch(warn));
   }
 
   /** Whatever goes wrong before a run begins rejects the turn's promises; nothing is thrown at the caller. */
@@ -167,9 +152,17 @@ export class Turns {
   }
 
   /** The request is stored: the caller now waits for whoever runs it. */
-  async #await(handle: TurnHandle, signal: AbortSignal | undefined, isRepeat = false): Promise<void> {
+  async #await(
+    handle: TurnHandle,
+    signal: AbortSignal | undefined,
+    { isRepeat, grant, after = 0 }: Stored = {},
+  ): Promise<void> {
     const { conversationId } = handle;
-    const { callers } = this.#workers.hire(conversationId);
+    const worker = this.#workers.hire(conversationId);
+    const { callers } = worker;
+    worker.grant = grant ?? worker.grant;
+    handle.seq = after;
+    handle.repliedSeq = after;
     handle.isStored = true;
     callers.add(handle);
     if (isRepeat) await callers.follow();

@@ -3,6 +3,7 @@ import type { LRUCache } from "lru-cache";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import { Journal } from "../history/journal.js";
+import { deepFreeze } from "../history/plain.js";
 import { replay } from "../history/replay.js";
 import type { ConversationState } from "../history/state.js";
 import { performRun } from "../loop/lifecycle.js";
@@ -21,6 +22,8 @@ export interface Crew {
   readonly states: LRUCache<string, { incarnation: string; state: ConversationState }>;
   /** The async context of turns that nobody here is waiting on. */
   readonly context: AsyncResource;
+  /** Whether interrupted turns and queued messages are run even if nobody here waits on them. */
+  readonly takesAll: boolean;
   readonly delegate: RunSetup["delegate"];
   /** `closing`: no queued turn begins. `stopping`: every run is cancelled, even as it starts. */
   readonly phase: "open" | "closing" | "stopping";
@@ -30,6 +33,8 @@ export interface Crew {
 export class Worker {
   readonly id: string;
   readonly callers: Callers;
+  /** A lease that came with a stored message, and has yet to be used. */
+  grant: LeaseGrant | null = null;
   /** Set while the lease is held. */
   journal: Journal | null = null;
   run: Run | null = null;
@@ -50,7 +55,8 @@ export class Worker {
     if (this.isBusy) return "busy";
     this.isBusy = true;
     try {
-      const grant = await store.leases.acquire(this.id, limits.leaseMs, force);
+      const grant = this.grant ?? (await store.leases.acquire(this.id, limits.leaseMs, force));
+      this.grant = null;
       return typeof grant === "string" ? grant : await this.#use(grant, work);
     } finally {
       this.isBusy = false;
@@ -65,7 +71,7 @@ export class Worker {
     resumes: boolean,
     onRun?: (turnId: string) => void,
   ): Promise<Action["type"]> {
-    this.#endRun();
+    if (this.run) await this.#betweenRuns(journal);
     takeCancellations(journal, null);
     const action = nextAction(journal.state, journal.inbox, resumes);
     takeAnswers(journal);
@@ -117,13 +123,14 @@ export class Worker {
 
   /** The lease is gone: nothing more can be stored, so the run must end. */
   loseLease(): void {
-    if (this.journal) this.journal.failure ??= leaseLost(this.id);
+    if (!this.journal || this.journal.isReleased) return;
+    this.journal.failure ??= leaseLost(this.id);
     this.run?.cancellation.abort();
   }
 
   async #use<T>(grant: LeaseGrant, work: (journal: Journal) => Promise<T>): Promise<T> {
     const { engine, states } = this.#crew;
-    const { store, emit, logger } = engine;
+    const { store, emit } = engine;
     const { id, incarnation, parentId } = grant.conversation;
     const known = states.get(id);
     states.delete(id);
@@ -141,13 +148,25 @@ export class Worker {
       if (journal.isSound && !state.turn && parentId === null) states.set(id, { incarnation, state });
       return result;
     } finally {
-      await store.leases.release(grant.lease).catch((thrown) => {
-        logger.warn(
-          { conversationId: id },
-          `A lease could not be released, and will expire: ${messageOf(thrown)}`,
-        );
-      });
+      if (!this.journal?.isReleased) await this.release(grant);
     }
+  }
+
+  async release({ lease }: LeaseGrant): Promise<void> {
+    const { store, logger } = this.#crew.engine;
+    await store.leases.release(lease).catch((thrown) => {
+      logger.warn(
+        { conversationId: this.id },
+        `A lease could not be released, and will expire: ${messageOf(thrown)}`,
+      );
+    });
+  }
+
+  /** The metadata may have changed while the last run held the lease. */
+  async #betweenRuns(journal: Journal): Promise<void> {
+    this.#endRun();
+    const record = await this.#crew.engine.store.conversations.get(this.id);
+    if (record?.incarnation === journal.lease.incarnation) journal.conversation = deepFreeze(record);
   }
 
   #endRun(): void {

@@ -32,7 +32,10 @@ export class Workers implements Crew {
   });
   readonly delegate: Crew["delegate"] = (parent, call) => runSubagent(this.hold, parent, call);
   phase: Crew["phase"] = "open";
-  readonly #dispatch: ((conversationId: string) => Promise<void>) | undefined;
+  /** One for each caller of `autoResume` that has not stopped it. */
+  readonly sweeps = new Set<AbortController>();
+  /** Set if turns are run by other processes. */
+  readonly dispatch: ((conversationId: string) => Promise<void>) | undefined;
   readonly #workers = new Map<string, Worker>();
   /** For each conversation that is being looked after, what cuts its wait short. */
   readonly #alarms = new Map<string, AbortController>();
@@ -41,7 +44,11 @@ export class Workers implements Crew {
 
   constructor(engine: Engine, dispatch?: (conversationId: string) => Promise<void>) {
     this.engine = engine;
-    this.#dispatch = dispatch;
+    this.dispatch = dispatch;
+  }
+
+  get takesAll(): boolean {
+    return this.sweeps.size > 0;
   }
 
   find(conversationId: string | undefined): Worker | undefined {
@@ -80,21 +87,21 @@ export class Workers implements Crew {
     }
   };
 
-  /** Makes sure that the conversation is being looked after. */
-  watch(id: string): Worker {
+  /** Makes sure that the conversation is being looked after: at once, or after a `first` wait. */
+  watch(id: string, first: Wait | null = null): Worker {
     const worker = this.hire(id);
     const alarm = this.#alarms.get(id);
-    if (alarm) alarm.abort();
-    else this.pending.track(this.#lookAfter(worker));
+    if (!alarm) this.pending.track(this.#lookAfter(worker, first));
+    else if (!first) alarm.abort();
     return worker;
   }
 
   /** Says that the conversation's inbox has something new. */
   async notify(conversationId: string): Promise<void> {
     const inboxSeen = this.find(conversationId)?.journal?.checkInbox();
-    this.watch(conversationId);
+    this.watch(conversationId, this.dispatch ? { ms: WAIT_MS.relay } : null);
     try {
-      await Promise.all([inboxSeen, this.#dispatch?.(conversationId)]);
+      await Promise.all([inboxSeen, this.dispatch?.(conversationId)]);
     } catch (thrown) {
       // The work is stored, so it is late rather than lost.
       this.engine.logger.warn({ conversationId }, `New work could not be announced: ${messageOf(thrown)}`);
@@ -113,7 +120,7 @@ export class Workers implements Crew {
   /** Gives running turns `graceMs` to end, cancels the rest, and fails the callers that are left. */
   async close(graceMs: number): Promise<void> {
     this.phase = "closing";
-    for (const alarm of this.#alarms.values()) alarm.abort();
+    for (const alarm of [...this.#alarms.values(), ...this.sweeps]) alarm.abort();
     if (graceMs > 0) {
       const drained = new AbortController();
       this.pending.drained().then(() => drained.abort());
@@ -124,15 +131,17 @@ export class Workers implements Crew {
     for (const { run } of this.all()) run?.cancellation.abort();
     await this.pending.drained();
     clearTimeout(this.#pulse);
+    for (const worker of this.all()) if (worker.grant) await worker.release(worker.grant);
     for (const { callers } of this.all())
       for (const caller of callers.all()) callers.fail(caller, closedError());
   }
 
-  async #lookAfter(worker: Worker): Promise<void> {
+  async #lookAfter(worker: Worker, first: Wait | null): Promise<void> {
     const { id, callers } = worker;
     let alarm = new AbortController();
     let wait: Wait | null = null;
     this.#alarms.set(id, alarm);
+    if (first && callers.size > 0) await pause(first.ms, alarm.signal);
     for (let failures = 0; this.phase === "open"; ) {
       if (alarm.signal.aborted) {
         alarm = new AbortController();
@@ -140,11 +149,16 @@ export class Workers implements Crew {
         wait = null;
       }
       try {
-        wait = await (this.#dispatch ? follow(worker) : attend(this, worker, wait));
+        wait = await (this.dispatch ? follow(worker) : attend(this, worker, wait));
         failures = 0;
       } catch (thrown) {
         // The work is stored and may yet be run, so its callers are not told otherwise over a hiccup.
         wait = failures < MAX_STORE_RETRIES ? { ms: WAIT_MS.lease * 2 ** failures++ } : null;
+        if (!wait)
+          this.engine.logger.warn(
+            { conversationId: id },
+            `Stored work could not be run: ${messageOf(thrown)}`,
+          );
         for (const caller of wait ? [] : callers.all()) if (caller.isStored) callers.fail(caller, thrown);
       }
       if (!wait && !alarm.signal.aborted) break;
@@ -154,8 +168,8 @@ export class Workers implements Crew {
     this.#dismiss(worker);
   }
 
-  #dismiss({ id, isBusy, callers }: Worker): void {
-    if (!isBusy && callers.size === 0 && !this.#alarms.has(id)) this.#workers.delete(id);
+  #dismiss({ id, isBusy, callers, grant }: Worker): void {
+    if (!isBusy && !grant && callers.size === 0 && !this.#alarms.has(id)) this.#workers.delete(id);
   }
 
   #nextPulse(): NodeJS.Timeout {

@@ -1,4 +1,5 @@
 import type { Approval, HookName, Message, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
+import { Mutex } from "async-mutex";
 import { type AgentError, toAgentError } from "../errors/errors.js";
 import type {
   Commit,
@@ -7,6 +8,7 @@ import type {
   Lease,
   LeaseGrant,
   NewFeedEntry,
+  SendItem,
   Store,
 } from "../store/store.js";
 import { isStoredEvent, type LogEntry, type NewEntry, type Stamp } from "./entries.js";
@@ -18,7 +20,8 @@ import type { ConversationState } from "./state.js";
 /** What the next append will carry. */
 interface Unwritten {
   entries: LogEntry[];
-  consume?: string[];
+  consume: string[];
+  enqueue?: SendItem;
   approvals?: Approval[];
   feed?: NewFeedEntry[];
   discard?: Commit["discard"];
@@ -30,20 +33,21 @@ interface Unwritten {
  */
 export class Journal {
   readonly state: ConversationState;
-  readonly conversation: ConversationRecord;
+  conversation: ConversationRecord;
   readonly lease: Lease;
   /** As last seen, without what has been consumed. */
   inbox: readonly InboxItem[];
   /** Once set, the state is ahead of the store and must not be kept. */
   failure: AgentError | null = null;
-  /** Called when the inbox is seen to hold something. */
+  /** The commit that ends a run also gives the lease back, unless the inbox holds more work. */
+  isReleased = false;
+  /** Called when the inbox is seen to have grown. */
   onInbox: (() => void) | null = null;
   readonly #store: Store;
   readonly #emit: (event: RuntimeEvent) => void;
-  readonly #consumed = new Set<string>();
+  readonly #mutex = new Mutex();
   #isStale = false;
-  #unwritten: Unwritten = { entries: [] };
-  #writing: Promise<void> | null = null;
+  #unwritten: Unwritten = { entries: [], consume: [] };
 
   constructor(
     store: Store,
@@ -69,10 +73,6 @@ export class Journal {
     return { conversationId: this.conversation.id, turnId, runId: randomId() };
   }
 
-  get hasUnwritten(): boolean {
-    return this.#unwritten.entries.length > 0 || this.#unwritten.consume !== undefined;
-  }
-
   /** Takes over `fields`, whose values must be frozen. */
   add<Fields extends NewEntry>(ids: RunIds, fields: Fields): Fields & Stamp {
     const entry = stamp(fields, ids, this.state.lastSeq + 1);
@@ -92,9 +92,7 @@ export class Journal {
   }
 
   consume(item: InboxItem): void {
-    this.#consumed.add(item.id);
     this.inbox = this.inbox.filter(({ id }) => id !== item.id);
-    this.#unwritten.consume ??= [];
     this.#unwritten.consume.push(item.id);
   }
 
@@ -110,53 +108,60 @@ export class Journal {
     this.#isStale = true;
   }
 
+  /** Adds a message to the inbox with the next commit. */
+  enqueue(item: SendItem): void {
+    this.#unwritten.enqueue = item;
+  }
+
   /** Stores everything added so far in one commit, then announces it. */
   flush(): Promise<void> {
-    if (this.#writing) return this.#writing.then(() => this.flush());
-    if (this.failure) return Promise.reject(this.failure);
-    if (!this.hasUnwritten) return Promise.resolve();
-
-    const { entries, consume, approvals, feed, discard } = this.#unwritten;
-    const { status, turn, checkpointSeq } = this.state;
-    const commit = {
-      entries,
-      status,
-      turnId: turn?.id ?? null,
-      checkpointSeq,
-      consume,
-      approvals,
-      feed,
-      discard,
-    };
-    this.#unwritten = { entries: [] };
-    this.#writing = this.#store.log
-      .append(this.lease, commit)
-      .then((inbox) => this.#announce(entries, inbox), this.#fail);
-    return this.#writing;
+    return this.#mutex.runExclusive(async () => {
+      if (this.#unwritten.entries.length + this.#unwritten.consume.length > 0 && !this.failure)
+        await this.#commit();
+      if (this.failure) throw this.failure;
+    });
   }
 
   /** Looks for new items without writing anything. */
-  async checkInbox(): Promise<void> {
-    this.#see(await this.#store.inbox.list(this.conversation.id));
+  checkInbox(): Promise<void> {
+    return this.#mutex.runExclusive(async () => {
+      if (this.failure || this.isReleased) return;
+      const known = this.inbox.length + this.#unwritten.consume.length;
+      this.#see(await this.#store.inbox.list(this.conversation.id, known));
+    });
   }
 
-  #announce(entries: readonly LogEntry[], inbox: readonly InboxItem[]): void {
-    this.#writing = null;
-    for (const entry of entries) if (isStoredEvent(entry)) this.#emit(entry);
-    this.#see(inbox);
-    if (this.failure) throw this.failure;
+  async #commit(): Promise<void> {
+    const { status, turn, checkpointSeq, lastEnd } = this.state;
+    const knownItems = this.inbox.length;
+    const release = knownItems === 0 && this.#unwritten.entries.at(-1) === lastEnd;
+    const commit = {
+      ...this.#unwritten,
+      status,
+      turnId: turn?.id ?? null,
+      checkpointSeq,
+      knownItems,
+      release,
+    };
+    this.#unwritten = { entries: [], consume: [] };
+    this.isReleased = release;
+    let news: readonly InboxItem[];
+    try {
+      news = await this.#store.log.append(this.lease, commit);
+    } catch (thrown) {
+      this.isReleased = false;
+      this.failure = toAgentError(thrown, "store_failed", "The store could not save the conversation");
+      return;
+    }
+    this.isReleased &&= news.length === 0;
+    for (const entry of commit.entries) if (isStoredEvent(entry)) this.#emit(entry);
+    this.#see(news);
   }
 
-  readonly #fail = (thrown: unknown): never => {
-    this.#writing = null;
-    this.failure = toAgentError(thrown, "store_failed", "The store could not save the conversation");
-    throw this.failure;
-  };
-
-  #see(inbox: readonly InboxItem[]): void {
-    this.inbox =
-      inbox.length === 0 ? inbox : inbox.filter(({ id }) => !this.#consumed.has(id)).map(deepFreeze);
-    if (this.inbox.length > 0) this.onInbox?.();
+  #see(news: readonly InboxItem[]): void {
+    if (news.length === 0) return;
+    this.inbox = [...this.inbox, ...news.map(deepFreeze)];
+    this.onInbox?.();
   }
 }
 

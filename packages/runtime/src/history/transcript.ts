@@ -1,12 +1,35 @@
 import type { ToolResultEvent } from "@vellumai/plugin-api";
-import type { ModelCallRecord, TranscriptEntry } from "../api/runtime.js";
+import type { ModelCallRecord, TranscriptEntry, TranscriptQuery } from "../api/runtime.js";
+import { AgentError } from "../errors/errors.js";
 import type { Store } from "../store/store.js";
+import type { LogEntry } from "./entries.js";
 import { createMessage, factsOf, reseal } from "./message.js";
 import { readLog } from "./replay.js";
 
+const SAID = ["import", "message", "tool_result"];
+
+/** The last `limit` entries before the one named. It reads from the end, and little more than it needs. */
+export async function readTranscript(
+  store: Store,
+  conversationId: string,
+  { includeHidden = false, limit = Number.POSITIVE_INFINITY, before }: TranscriptQuery,
+): Promise<TranscriptEntry[]> {
+  for (let count = 2 * limit + 2; ; count *= 4) {
+    const most = Number.isFinite(count) ? { limit: count } : {};
+    const entries = await readLog(store, conversationId, { types: SAID, reverse: true, ...most });
+    const isWhole = entries.length < count;
+    // Results whose reply lies further back are left for a longer read.
+    while (entries.at(-1)?.type === "tool_result") entries.pop();
+    const said = toTranscript(entries.reverse()).filter(({ isHidden }) => includeHidden || !isHidden);
+    const end = before === undefined ? said.length : said.findLastIndex(({ id }) => id === before);
+    if (end < 0 && isWhole)
+      throw new AgentError("invalid_input", "before: The transcript has no such entry.");
+    if (end >= limit || isWhole) return said.slice(Math.max(0, end - limit), end);
+  }
+}
+
 /** What was said. The results of one reply's calls make one user message, in call order. */
-export async function readTranscript(store: Store, conversationId: string): Promise<TranscriptEntry[]> {
-  const entries = await readLog(store, conversationId, { types: ["import", "message", "tool_result"] });
+function toTranscript(entries: readonly LogEntry[]): TranscriptEntry[] {
   const transcript: TranscriptEntry[] = [];
   let results: ToolResultEvent[] = [];
 

@@ -62,12 +62,16 @@ export interface ConversationQuery {
   readonly userId?: string;
   /** Lists this conversation's subagents. Without it, only conversations with no parent are listed. */
   readonly parentId?: string;
+  /** Only those whose metadata has every one of these keys, with that value. */
+  readonly metadata?: Readonly<Record<string, string | number | boolean>>;
   /** The last record of the previous page. */
   readonly after?: { readonly updatedAt: number; readonly id: string };
   readonly limit?: number;
 }
 
-export type DeletionTarget = { readonly id: string } | { readonly userId: string } | "all";
+/** With an `incarnation`, a conversation that has another one is left alone. */
+export type DeletionTarget =
+  { readonly id: string; readonly incarnation?: string } | { readonly userId: string } | "all";
 
 export interface ConversationTable {
   /**
@@ -78,13 +82,21 @@ export interface ConversationTable {
   get(id: string): Promise<ConversationRecord | null>;
   /** Ordered by `updatedAt`, then `id`, both descending. */
   list(query: ConversationQuery): Promise<ConversationRecord[]>;
-  /** Those with no parent and no live lease that are `running` or have something in their inbox. */
-  unattended(): Promise<ConversationRecord[]>;
+  /**
+   * Sets these keys of the metadata, removes those that are null, and gives the new record. Null if there is
+   * no such conversation, or it has another `incarnation`.
+   */
+  update(id: string, metadata: JsonObject, incarnation?: string): Promise<ConversationRecord | null>;
+  /**
+   * Those with no parent and no live lease that are `running` or have something in their inbox. With
+   * `forMs`, only those whose lease has expired, and whose last append or oldest item came, that long ago.
+   */
+  unattended(forMs?: number): Promise<ConversationRecord[]>;
   /**
    * Erases conversations with their descendants, leases, logs, inboxes, approvals, finished turns and
    * tied values, and gives their ids. Each without a parent gets a `conversation_deleted` feed entry.
-   * A user also loses the values tied to them and gets a `user_erased` entry; only a digest of their
-   * id is kept. `"all"` leaves values that are tied only to a user.
+   * A user also loses the values tied to them, and one `user_erased` entry takes the place of all their
+   * entries; only digests of their id and their conversations' ids are kept. `"all"` leaves values that are tied only to a user.
    */
   delete(target: DeletionTarget): Promise<string[]>;
 }
@@ -100,6 +112,8 @@ export interface LeaseGrant {
   readonly lease: Lease;
   readonly conversation: ConversationRecord;
   readonly inbox: readonly InboxItem[];
+  /** True if the last holder never released it, as when its process died. */
+  readonly isTakeover: boolean;
 }
 
 export interface LeaseTable {
@@ -109,6 +123,8 @@ export interface LeaseTable {
   renew(leases: readonly Lease[], leaseMs: number): Promise<Lease[]>;
   /** Does nothing if the lease is no longer good. */
   release(lease: Lease): Promise<void>;
+  /** Whether any `running` conversation has a live lease. */
+  isAnyHeld(): Promise<boolean>;
 }
 
 /** What a store must know of a log entry. It keeps the other fields too, exactly. */
@@ -129,6 +145,12 @@ export interface Commit {
   readonly checkpointSeq: number;
   /** Inbox items to remove, by id. */
   readonly consume?: readonly string[];
+  /** A message to add to the inbox, after `consume`. */
+  readonly enqueue?: SendItem;
+  /** How many of the items that stay in the inbox the holder has seen. They are the oldest ones. */
+  readonly knownItems?: number;
+  /** Releases the lease too, provided that the commit leaves the inbox empty. */
+  readonly release?: boolean;
   /** Approvals to list as pending. */
   readonly approvals?: readonly Approval[];
   /** Entries for the feed, under the conversation's user. */
@@ -157,7 +179,10 @@ export interface LogQuery {
 }
 
 export interface LogTable {
-  /** Gives the inbox as the commit leaves it. Rejects with `lease_lost` if the lease is no longer good. */
+  /**
+   * Gives the inbox as the commit leaves it, less its `knownItems`. Rejects with `lease_lost` if the lease is
+   * no longer good.
+   */
   append(lease: Lease, commit: Commit): Promise<readonly InboxItem[]>;
   /** In `seq` order. Empty for an unknown conversation. */
   read(conversationId: string, query: LogQuery): Promise<readonly LogRecord[]>;
@@ -227,15 +252,23 @@ export type InboxItem = SendItem | CancelItem | AnswerItem;
 export type SendOutcome = "queued" | "foreign" | "duplicate" | "full";
 
 export interface InboxTable {
-  /** Adds a message, first creating the conversation, as `create` would, if there is none. */
-  send(conversation: NewConversation, item: SendItem, maxQueued: number): Promise<SendOutcome>;
+  /**
+   * Adds a message, first creating the conversation, as `create` would, if there is none. With `leaseMs`, if
+   * the lease has been released or never taken, it also takes that, and gives the grant in place of `queued`.
+   */
+  send(
+    conversation: NewConversation,
+    item: SendItem,
+    maxQueued: number,
+    leaseMs?: number,
+  ): Promise<SendOutcome | LeaseGrant>;
   /**
    * Adds a cancellation to the parentless conversation in which that turn is unfinished or queued, and
    * gives the conversation's id; null if there is none. A repeat of one that is still waiting adds nothing.
    */
   cancel(item: CancelItem): Promise<string | null>;
-  /** In the order in which the items were added. */
-  list(conversationId: string): Promise<readonly InboxItem[]>;
+  /** In the order in which the items were added, less the first `skip`. */
+  list(conversationId: string, skip?: number): Promise<readonly InboxItem[]>;
   /** The conversations that have a cancellation waiting. Polled, so it must be cheap. */
   cancelled(): Promise<string[]>;
 }

@@ -64,7 +64,7 @@ export async function fromChatRequest(
     if (prompt.every((block) => block.type === "text" && block.text.trim() === "")) {
       throw new AgentError("invalid_input", "The chat request has an empty message.");
     }
-    await undo(runtime, conversationId, message.id, options.userId);
+    await undo(runtime, conversationId, message.id, options.userId ?? undefined);
   }
   return runtime.send({ ...options, conversationId, prompt, idempotencyKey: message.id });
 }
@@ -147,7 +147,12 @@ async function answer(
     if (part?.approval?.approved === undefined) continue;
     const { approved: approve, reason } = part.approval;
     await turn?.result;
-    turn = approvals.resolve(approval.id, { approve, by: userId, message: reason ?? undefined, signal });
+    turn = approvals.resolve(approval.id, {
+      approve,
+      by: userId ?? undefined,
+      message: reason ?? undefined,
+      signal,
+    });
     answers.push({ approval, approve, toolCallId: part.toolCallId ?? approval.call.id });
   }
   if (!turn) {

@@ -30,7 +30,7 @@ export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof
 /** Runs under a lock that keeps other processes from migrating. */
 export function* migrate(dialect: Dialect, label: string): Work<void> {
   for (const migration of yield* pendingMigrations(dialect, label)) {
-    for (const sql of migration(dialect)) yield* run(sql);
+    yield* migration(dialect);
     yield* run("update vellum_schema set version = version + 1");
   }
 }

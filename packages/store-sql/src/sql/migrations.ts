@@ -1,7 +1,42 @@
-import type { Dialect } from "./engine.js";
+import sql from "sql-template-tag";
+import { indexMetadata } from "../tables/metadata.js";
+import type { Dialect, Work } from "./engine.js";
+import { ifGiven, query, run } from "./query.js";
 
 /** Migration N takes a database from version N to N + 1. Add to the list; never edit a released one. */
-export const MIGRATIONS: readonly ((dialect: Dialect) => string[])[] = [firstSchema];
+export const MIGRATIONS: readonly ((dialect: Dialect) => Work<void>)[] = [
+  (dialect) => runAll(firstSchema(dialect)),
+  countInboxesAndIndexMetadata,
+];
+
+function* runAll(statements: readonly string[]): Work<void> {
+  for (const statement of statements) yield* run(statement);
+}
+
+function* countInboxesAndIndexMetadata({ name }: Dialect): Work<void> {
+  const text = name === "postgres" ? 'text collate "C"' : "text";
+  yield* runAll([
+    "alter table vellum_conversations rename column has_inbox to inbox_length",
+    `update vellum_conversations set inbox_length =
+      (select count(*) from vellum_inbox where conversation_id = vellum_conversations.id) where inbox_length > 0`,
+    "drop index vellum_inbox_conversation",
+    "alter table vellum_inbox drop column token",
+    "alter table vellum_inbox add column added_at bigint not null default 0",
+    "create index vellum_inbox_conversation on vellum_inbox (conversation_id, position, id)",
+    `create table vellum_metadata (
+      pair ${text} not null, conversation_id ${text} not null references vellum_conversations (id) on delete cascade,
+      primary key (pair, conversation_id)) ${name === "sqlite" ? "without rowid" : ""}`,
+    "create index vellum_metadata_conversation on vellum_metadata (conversation_id)",
+  ]);
+  for (let after: string | undefined; ; ) {
+    const rows: { id: string; metadata: string }[] = yield* query<{ id: string; metadata: string }>(sql`
+      select id, metadata from vellum_conversations where metadata <> '{}'
+      ${ifGiven(after, (id) => sql`and id > ${id}`)} order by id limit 1024`);
+    if (rows.length === 0) return;
+    yield* indexMetadata(rows.map(({ id, metadata }) => ({ id, metadata: JSON.parse(metadata) })));
+    after = rows.at(-1)?.id;
+  }
+}
 
 /** `body`, `metadata` and `value` are JSON text: `jsonb` would reorder keys and refuse NUL. */
 function firstSchema({ name }: Dialect): string[] {

@@ -1,7 +1,7 @@
 import type { DeletionTarget } from "@vellumai/runtime";
 import sql, { empty, join, type Sql } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
-import { inPieces, query } from "../sql/query.js";
+import { ifGiven, inPieces, query } from "../sql/query.js";
 import { publish } from "./feed.js";
 import { digestOf, lockUser } from "./locks.js";
 
@@ -13,7 +13,10 @@ interface Removed {
 
 export function* erase(target: DeletionTarget): Work<string[]> {
   if (target === "all") return yield* eraseTrees(empty);
-  if ("id" in target) return yield* eraseTrees(sql`where id = ${target.id}`);
+  if ("id" in target) {
+    const isSame = ifGiven(target.incarnation, (incarnation) => sql`and incarnation = ${incarnation}`);
+    return yield* eraseTrees(sql`where id = ${target.id} ${isSame}`);
+  }
   const { userId } = target;
   const digest = digestOf(userId);
   yield* lockUser(digest, "erase");

@@ -2,9 +2,9 @@ import type { Lease, LeaseGrant, LeaseTable } from "@vellumai/runtime";
 import sql, { empty, join, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
-import { type ConversationRow, toRecord } from "./conversations.js";
-import { readInbox } from "./inbox-items.js";
+import { readInbox } from "./inbox.js";
 import { lockConversation } from "./locks.js";
+import { type ConversationRow, toGrant } from "./rows.js";
 
 export function leaseTable(engine: Runner): LeaseTable {
   return {
@@ -19,6 +19,15 @@ export function leaseTable(engine: Runner): LeaseTable {
         query(sql`update vellum_conversations set lease_expires_at = null where ${isHeld(lease)}`),
       );
     },
+    async isAnyHeld() {
+      const held = await engine.read(() =>
+        query(
+          ({ now }) =>
+            sql`select id from vellum_conversations where status = 'running' and lease_expires_at > ${now} limit 1`,
+        ),
+      );
+      return held.length > 0;
+    },
   };
 }
 
@@ -28,17 +37,16 @@ export function isHeld({ conversationId, incarnation, epoch }: Lease): Sql {
 }
 
 function* acquire(id: string, leaseMs: number, force: boolean): Work<LeaseGrant | "busy" | "missing"> {
-  const [row] = yield* query<ConversationRow>(
-    ({ now }) => sql`
-      update vellum_conversations set epoch = epoch + 1, lease_expires_at = ${now} + ${leaseMs}
-      where id = ${id} ${force ? empty : sql`and coalesce(lease_expires_at, 0) <= ${now}`} returning *`,
-  );
+  const take = (when: (now: Sql) => Sql): Work<ConversationRow[]> =>
+    query(
+      ({ now }) => sql`
+        update vellum_conversations set epoch = epoch + 1, lease_expires_at = ${now} + ${leaseMs}
+        where id = ${id} ${when(now)} returning *`,
+    );
+  const [free] = yield* take(() => sql`and lease_expires_at is null`);
+  const [row] = free ? [free] : yield* take((now) => (force ? empty : sql`and lease_expires_at <= ${now}`));
   if (!row) return (yield* lockConversation(id, "keep")) ? "busy" : "missing";
-  return {
-    lease: { conversationId: id, incarnation: row.incarnation, epoch: row.epoch },
-    conversation: toRecord(row),
-    inbox: row.has_inbox ? yield* readInbox(id) : [],
-  };
+  return toGrant(row, row.inbox_length > 0 ? yield* readInbox(id) : [], !free);
 }
 
 /** Gives those that were still good. */

@@ -2,24 +2,19 @@ import { createHash } from "node:crypto";
 import sql, { empty, raw, type Sql } from "sql-template-tag";
 import type { Dialect, Work } from "../sql/engine.js";
 import { query } from "../sql/query.js";
+import type { ConversationRow } from "./rows.js";
 
 // SQLite has one writer at a time, so only Postgres takes these locks. All last until the commit.
-
-interface Owners {
-  user_id: string | null;
-  parent_id: string | null;
-}
 
 export function rowLock({ name }: Dialect, strength: "update" | "no key update" | "key share"): Sql {
   return name === "postgres" ? raw(`for ${strength}`) : empty;
 }
 
 /** `keep` holds off its deletion. `change` also waits for its other writers. */
-export function* lockConversation(id: string, purpose: "keep" | "change"): Work<Owners | undefined> {
+export function* lockConversation(id: string, purpose: "keep" | "change"): Work<ConversationRow | undefined> {
   const strength = purpose === "change" ? "no key update" : "key share";
-  const [row] = yield* query<Owners>(
-    (dialect) =>
-      sql`select user_id, parent_id from vellum_conversations where id = ${id} ${rowLock(dialect, strength)}`,
+  const [row] = yield* query<ConversationRow>(
+    (dialect) => sql`select * from vellum_conversations where id = ${id} ${rowLock(dialect, strength)}`,
   );
   return row;
 }

@@ -1,14 +1,14 @@
 import { AgentError, type Commit, type InboxItem, type Lease, type LogTable } from "@vellumai/runtime";
-import sql from "sql-template-tag";
+import sql, { empty, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { ifGiven, query } from "../sql/query.js";
+import { query } from "../sql/query.js";
 import { addApproval, removeApprovals } from "./approvals.js";
-import type { ConversationRow } from "./conversations.js";
 import { addEntries, readEntries, removeEntries } from "./entries.js";
 import { erase } from "./erase.js";
 import { publish, removeTurns } from "./feed.js";
-import { consume } from "./inbox.js";
+import { addItem, readInbox, removeItems } from "./inbox.js";
 import { isHeld } from "./leases.js";
+import type { ConversationRow } from "./rows.js";
 
 export function logTable(engine: Runner): LogTable {
   return {
@@ -19,27 +19,35 @@ export function logTable(engine: Runner): LogTable {
 }
 
 function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
-  const { entries, status, turnId, checkpointSeq } = commit;
+  const { entries, status, turnId, checkpointSeq, consume = [], enqueue, knownItems = 0 } = commit;
   const id = lease.conversationId;
+  const releaseIf = (isEmpty: Sql): Sql =>
+    commit.release && !enqueue
+      ? sql`, lease_expires_at = case when ${isEmpty} then null else lease_expires_at end`
+      : empty;
   // This checks the lease and locks the conversation at once.
-  const [row] = yield* query<Pick<ConversationRow, "user_id" | "has_inbox" | "status" | "turn_id">>(
+  const [row] = yield* query<Pick<ConversationRow, "user_id" | "inbox_length">>(
     ({ now }) => sql`
-      update vellum_conversations set checkpoint_seq = ${checkpointSeq}, updated_at = ${now}
-      ${ifGiven(entries.at(-1), ({ seq }) => sql`, last_seq = ${seq}`)}
-      where ${isHeld(lease)} returning user_id, has_inbox, status, turn_id`,
+      update vellum_conversations set status = ${status}, turn_id = ${turnId}, checkpoint_seq = ${checkpointSeq},
+        last_seq = coalesce(${entries.at(-1)?.seq}, last_seq), updated_at = ${now},
+        inbox_length = inbox_length - ${consume.length} ${consume.length > 0 ? empty : releaseIf(sql`inbox_length = 0`)}
+      where ${isHeld(lease)} returning user_id, inbox_length`,
   );
   if (!row) throw new AgentError("lease_lost", `Conversation "${id}" was taken over or deleted.`);
-  // SQLite rewrites a column's index pages even when its value stays the same.
-  if (row.status !== status || row.turn_id !== turnId) {
-    yield* query(
-      sql`update vellum_conversations set status = ${status}, turn_id = ${turnId} where id = ${id}`,
-    );
-  }
   if (commit.discard) yield* discard(id, commit.discard);
   yield* addEntries(id, entries);
   for (const approval of commit.approvals ?? []) yield* addApproval(approval);
   if (commit.feed) yield* publish(commit.feed.map((fact) => ({ userId: row.user_id, fact })));
-  return row.has_inbox ? yield* consume(id, commit.consume ?? []) : [];
+
+  const absent = consume.length - (yield* removeItems(id, consume));
+  const left = row.inbox_length + absent;
+  if (absent > 0 || (commit.release && consume.length > 0)) {
+    yield* query(
+      sql`update vellum_conversations set inbox_length = ${left} ${left > 0 ? empty : releaseIf(sql`true`)} where id = ${id}`,
+    );
+  }
+  if (enqueue) yield* addItem(id, enqueue);
+  return enqueue || left > knownItems ? yield* readInbox(id, knownItems) : [];
 }
 
 function* discard(id: string, { fromSeq, turnIds, childIds }: NonNullable<Commit["discard"]>): Work<void> {

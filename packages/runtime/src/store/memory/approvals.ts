@@ -1,6 +1,6 @@
 import type { Approval } from "@vellumai/plugin-api";
 import type { ApprovalTable } from "../store.js";
-import type { State } from "./state.js";
+import { addItem, type State } from "./state.js";
 
 export function approvalTable(state: State): ApprovalTable {
   return {
@@ -20,7 +20,7 @@ export function approvalTable(state: State): ApprovalTable {
       const row = approval && state.rows.get(approval.conversationId);
       if (!approval || !row) return "missing";
       if (!state.pending.delete(id)) return "answered";
-      row.inbox = [...row.inbox, { kind: "answer", id, turnId: approval.turnId, answer }];
+      addItem(row, { kind: "answer", id, turnId: approval.turnId, answer });
       return approval;
     },
   };

@@ -21,21 +21,34 @@ export function conversationTable(state: State): ConversationTable {
       return row ? toRecord(row) : null;
     },
 
-    async list({ userId, parentId = null, after, limit }) {
+    async list({ userId, parentId = null, metadata = {}, after, limit }) {
       return [...rows.values()]
         .filter(({ identity }) => identity.parentId === parentId)
         .filter(({ identity }) => userId === undefined || identity.userId === userId)
+        .filter(({ identity }) =>
+          Object.entries(metadata).every(([key, value]) => identity.metadata[key] === value),
+        )
         .map(toRecord)
         .filter((record) => !after || newestFirst(record, after) > 0)
         .sort(newestFirst)
         .slice(0, limit);
     },
 
-    async unattended() {
-      const now = Date.now();
+    async update(id, changes, incarnation) {
+      const row = rows.get(id);
+      if (!row || (incarnation !== undefined && incarnation !== row.identity.incarnation)) return null;
+      const merged = Object.entries({ ...row.identity.metadata, ...changes });
+      const metadata = Object.fromEntries(merged.filter(([key]) => changes[key] !== null));
+      row.identity = { ...row.identity, metadata };
+      return toRecord(row);
+    },
+
+    async unattended(forMs = 0) {
+      const then = Date.now() - forMs;
+      const hasWork = ({ status, updatedAt, inbox, inboxSince }: Row): boolean =>
+        (status === "running" && updatedAt <= then) || (inbox.length > 0 && inboxSince <= then);
       return [...rows.values()]
-        .filter((row) => row.status === "running" || row.inbox.length > 0)
-        .filter((row) => row.identity.parentId === null && !isLeased(row, now))
+        .filter((row) => hasWork(row) && row.identity.parentId === null && !isLeased(row, then))
         .map(toRecord);
     },
 
@@ -63,6 +76,7 @@ export function insertRow(state: State, identity: NewConversation, entries: read
     log: [],
     turnStarts: new Map(),
     inbox: [],
+    inboxSince: now,
     finishedTurns: [],
     approvalIds: null,
     children: null,

@@ -18,7 +18,10 @@ export function eraseApproval(state: State, row: Row, id: string): void {
 
 function idsOf({ rows }: State, target: DeletionTarget): string[] {
   if (target === "all") return [...rows.keys()].sort();
-  if ("id" in target) return [target.id];
+  if ("id" in target) {
+    const { id, incarnation } = target;
+    return incarnation === undefined || incarnation === rows.get(id)?.identity.incarnation ? [id] : [];
+  }
   return [...rows.keys()].filter((id) => rows.get(id)?.identity.userId === target.userId).sort();
 }
 

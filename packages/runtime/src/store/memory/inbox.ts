@@ -1,30 +1,31 @@
 import type { InboxItem, InboxTable } from "../store.js";
 import { insertRow } from "./conversations.js";
-import type { Row, State } from "./state.js";
+import { grant } from "./leases.js";
+import { addItem, type Row, type State } from "./state.js";
 
 export function inboxTable(state: State): InboxTable {
   return {
-    async send(conversation, item, maxQueued) {
+    async send(conversation, item, maxQueued, leaseMs) {
       const row = state.rows.get(conversation.id) ?? insertRow(state, conversation, []);
       if (row.identity.userId !== conversation.userId || row.identity.parentId !== null) return "foreign";
       if (row.turnStarts.has(item.turnId) || isQueued(row, item.turnId)) return "duplicate";
       if (row.inbox.filter(isSend).length >= maxQueued) return "full";
-      row.inbox = [...row.inbox, item];
-      return "queued";
+      addItem(row, item);
+      return leaseMs === undefined || row.leaseExpiresAt !== null ? "queued" : grant(row, leaseMs);
     },
 
     async cancel(item) {
       for (const [id, row] of state.rows) {
         const hasTurn = row.turnId === item.turnId || isQueued(row, item.turnId);
         if (!hasTurn || row.identity.parentId !== null) continue;
-        if (!row.inbox.some((other) => other.id === item.id)) row.inbox = [...row.inbox, item];
+        if (!row.inbox.some((other) => other.id === item.id)) addItem(row, item);
         state.cancelled.add(id);
         return id;
       }
       return null;
     },
 
-    list: async (conversationId) => state.rows.get(conversationId)?.inbox ?? [],
+    list: async (conversationId, skip) => state.rows.get(conversationId)?.inbox.slice(skip) ?? [],
     cancelled: async () => [...state.cancelled],
   };
 }

@@ -1,4 +1,4 @@
-import type { Lease, LeaseTable } from "../store.js";
+import type { Lease, LeaseGrant, LeaseTable } from "../store.js";
 import { isLeased, type Row, type State, toRecord } from "./state.js";
 
 export function leaseTable(state: State): LeaseTable {
@@ -6,11 +6,7 @@ export function leaseTable(state: State): LeaseTable {
     async acquire(conversationId, leaseMs, force) {
       const row = state.rows.get(conversationId);
       if (!row) return "missing";
-      const now = Date.now();
-      if (!force && isLeased(row, now)) return "busy";
-      row.leaseExpiresAt = now + leaseMs;
-      const lease = { conversationId, incarnation: row.identity.incarnation, epoch: ++row.epoch };
-      return { lease, conversation: toRecord(row), inbox: row.inbox };
+      return force || !isLeased(row, Date.now()) ? grant(row, leaseMs) : "busy";
     },
 
     async renew(leases, leaseMs) {
@@ -27,7 +23,18 @@ export function leaseTable(state: State): LeaseTable {
       const row = heldRow(state, lease);
       if (row) row.leaseExpiresAt = null;
     },
+
+    isAnyHeld: async () =>
+      [...state.rows.values()].some((row) => row.status === "running" && isLeased(row, Date.now())),
   };
+}
+
+export function grant(row: Row, leaseMs: number): LeaseGrant {
+  const { id: conversationId, incarnation } = row.identity;
+  const isTakeover = row.leaseExpiresAt !== null;
+  row.leaseExpiresAt = Date.now() + leaseMs;
+  const lease = { conversationId, incarnation, epoch: ++row.epoch };
+  return { lease, conversation: toRecord(row), inbox: row.inbox, isTakeover };
 }
 
 /** The lease's conversation, if the lease is still good. */

@@ -5,7 +5,7 @@ import { eraseApproval, eraseTarget } from "./erase.js";
 import { consume } from "./inbox.js";
 import { heldRow } from "./leases.js";
 import { countLeading, take } from "./order.js";
-import { addEntries, type Row, type State } from "./state.js";
+import { addEntries, addItem, type Row, type State } from "./state.js";
 
 export function logTable(state: State): LogTable {
   return {
@@ -26,7 +26,9 @@ export function logTable(state: State): LogTable {
       if (commit.consume?.length) consume(state, row, commit.consume);
       if (commit.approvals) for (const approval of commit.approvals) addApproval(state, approval);
       if (commit.feed) publish(state, row, commit.feed);
-      return row.inbox;
+      if (commit.enqueue) addItem(row, commit.enqueue);
+      if (commit.release && row.inbox.length === 0) row.leaseExpiresAt = null;
+      return row.inbox.slice(commit.knownItems);
     },
 
     async read(conversationId, query) {

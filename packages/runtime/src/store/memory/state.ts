@@ -10,7 +10,7 @@ import { Feed, type FeedSlot } from "./feed.js";
 
 /** A conversation, with everything that is erased with it. Rare parts are made on first use. */
 export interface Row {
-  readonly identity: NewConversation;
+  identity: NewConversation;
   readonly createdAt: number;
   updatedAt: number;
   status: ConversationStatus;
@@ -25,6 +25,8 @@ export interface Row {
   readonly turnStarts: Map<string, number>;
   /** Replaced, never changed, so it can be handed out. */
   inbox: readonly InboxItem[];
+  /** When the inbox last stopped being empty. */
+  inboxSince: number;
   finishedTurns: FeedSlot[];
   approvalIds: Set<string> | null;
   children: Set<Row> | null;
@@ -84,6 +86,11 @@ export function toRecord(row: Row): ConversationRecord {
 
 export function isLeased(row: Row, now: number): boolean {
   return row.leaseExpiresAt !== null && row.leaseExpiresAt > now;
+}
+
+export function addItem(row: Row, item: InboxItem): void {
+  if (row.inbox.length === 0) row.inboxSince = Date.now();
+  row.inbox = [...row.inbox, item];
 }
 
 export function addEntries(row: Row, entries: readonly LogRecord[]): void {

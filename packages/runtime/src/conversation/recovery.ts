@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Health } from "../api/runtime.js";
+import type { Engine } from "../engine.js";
+import { messageOf } from "../errors/errors.js";
+import type { ConversationRecord, Store } from "../store/store.js";
+import { isSuperseded } from "./next-action.js";
+import type { Workers } from "./workers.js";
+
+const SWEEP_MS = 500;
+/** Work this fresh is left to the process that stored it. */
+const GRACE_MS = 250;
+
+/** Conversations that have had work to do, and no live process to do it, for at least `forMs`. */
+export async function interrupted(store: Store, forMs = 0): Promise<ConversationRecord[]> {
+  const found: ConversationRecord[] = [];
+  for (const record of await store.conversations.unattended(forMs)) {
+    if (record.status === "awaiting_approval") {
+      // Messages that queue behind an approval are waiting, not interrupted.
+      const inbox = await store.inbox.list(record.id);
+      const pending = await store.approvals.list({ conversationId: record.id });
+      if (inbox.every(({ kind }) => kind === "send") && !isSuperseded(pending, inbox)) continue;
+    }
+    found.push(record);
+  }
+  return found;
+}
+
+/** Takes up interrupted work, now and as it appears, until the returned function is called. */
+export function autoResume(workers: Workers): () => void {
+  const { store, logger } = workers.engine;
+  const stop = new AbortController();
+  const sweep = async (): Promise<void> => {
+    while (!stop.signal.aborted) {
+      const began = performance.now();
+      try {
+        for (const { id } of await interrupted(store, GRACE_MS)) if (!workers.find(id)) workers.watch(id);
+      } catch (thrown) {
+        logger.warn(
+          {},
+          `The search for interrupted turns failed, and will be tried again: ${messageOf(thrown)}`,
+        );
+      }
+      const restMs = Math.min(SWEEP_MS + (performance.now() - began) * 20, 30_000);
+      await sleep(restMs, null, { signal: stop.signal, ref: false }).catch(() => {});
+    }
+  };
+  if (!workers.dispatch && workers.phase === "open") {
+    workers.sweeps.add(stop);
+    workers.pending.track(workers.context.runInAsyncScope(sweep));
+  }
+  return () => {
+    workers.sweeps.delete(stop);
+    stop.abort();
+  };
+}
+
+/** The reasons are safe to show to anyone. */
+export async function health({ store, limits }: Engine): Promise<Health> {
+  try {
+    const isStalled =
+      !(await store.leases.isAnyHeld()) && (await interrupted(store, limits.leaseMs)).length > 0;
+    return { ok: !isStalled, reason: isStalled ? "Turns are waiting, and no worker is taking them." : null };
+  } catch {
+    return { ok: false, reason: "The store cannot be read." };
+  }
+}

@@ -136,6 +136,8 @@ importers:
 
   examples/redactor: {}
 
+  examples/response-cache: {}
+
   examples/support-desk:
     dependencies:
       '@hono/node-server':

@@ -1,4 +1,12 @@
-export const config = { cheapProfile: "cheap", longPromptChars: 200 };
+import type { Host, RunScope } from "@vellumai/plugin-api";
 
-/** The runs whose prompt was short. `stop` fires for every run, so this holds only those under way. */
-export const easyRuns = new Set<string>();
+export interface Config {
+  cheapProfile: string;
+  longPromptChars: number;
+}
+
+/** By host, so that each runtime that loads this plugin has its own. */
+export const configs = new WeakMap<Host, Config>();
+
+/** The runs whose prompt was short. */
+export const easyRuns = new WeakSet<RunScope>();

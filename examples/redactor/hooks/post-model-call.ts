@@ -1,6 +1,10 @@
 import type { PostModelCallContext } from "@vellumai/plugin-api";
-import { redactBlocks } from "../redact.js";
+import { redact, redactAll } from "../redact.js";
 
+/** Covers what `model-text` does not see. Thinking is signed, so it can be dropped but not edited. */
 export default function postModelCall(ctx: PostModelCallContext): void {
-  redactBlocks(ctx.content);
+  ctx.content = ctx.content.filter(
+    (block) => block.type !== "thinking" || redact(block.thinking) === block.thinking,
+  );
+  redactAll(ctx.content);
 }

@@ -1,7 +1,6 @@
 import type { PostToolUseContext } from "@vellumai/plugin-api";
-import { redact, redactBlocks } from "../redact.js";
+import { redactAll } from "../redact.js";
 
-export default function postToolUse({ toolResponse }: PostToolUseContext): void {
-  toolResponse.content = redact(toolResponse.content);
-  redactBlocks(toolResponse.contentBlocks ?? []);
+export default function postToolUse(ctx: PostToolUseContext): void {
+  redactAll(ctx.toolResponse);
 }

@@ -1,7 +1,7 @@
 import type { UserInputContext } from "@vellumai/plugin-api";
-import { redactBlocks } from "../redact.js";
+import { redactAll } from "../redact.js";
 
 /** Runs before the message is stored, so the original is kept nowhere. */
 export default function userInput(ctx: UserInputContext): void {
-  redactBlocks(ctx.content);
+  redactAll(ctx.content);
 }

@@ -7,7 +7,7 @@ import type { JsonObject } from "./messages.js";
 // biome-ignore lint/suspicious/noEmptyInterface: only an interface can be merged into
 export interface CallerContext {}
 
-/** Where and for whom a hook or tool is running. */
+/** Where and for whom a hook or tool is running. One object serves a whole run, so it can key a `WeakMap`. */
 export interface RunScope {
   /** The conversation; a subagent has its own. */
   readonly conversationId: string;

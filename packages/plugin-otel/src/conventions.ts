@@ -12,7 +12,10 @@ const PROVIDER_NAMES = new Map([
   ["amazon-bedrock", "aws.bedrock"],
   ["azure", "azure.ai.openai"],
   ["google", "gcp.gen_ai"],
+  ["google-vertex", "gcp.vertex_ai"],
   ["mistral", "mistral_ai"],
+  ["moonshotai", "moonshot_ai"],
+  ["openai-responses", "openai"],
   ["xai", "x_ai"],
 ]);
 
@@ -47,6 +50,7 @@ export function describe(operation: Operation, agentName: string | undefined): S
         "gen_ai.tool.name": operation.call.name,
         "gen_ai.tool.type": "function",
         "gen_ai.tool.call.id": operation.call.id,
+        "vellum.attempt": operation.attempt,
       });
     case "hook": {
       const { plugin, hook, toolUseId } = operation;
@@ -57,10 +61,14 @@ export function describe(operation: Operation, agentName: string | undefined): S
 }
 
 export function outcomeAttributes({ type }: Operation, outcome: OperationOutcome): Attributes {
-  const { status, error, stopReason, changes } = outcome;
+  const { status, error, stopReason, changes, usage } = outcome;
   return {
     // A run's usage has names of its own, so that summing `gen_ai.usage` counts each token once.
-    ...usageAttributes(type === "model" ? "gen_ai.usage" : "vellum.turn.usage", outcome.usage),
+    ...usageAttributes(type === "model" ? "gen_ai.usage" : "vellum.turn.usage", usage),
+    // The conventions have no name for cost.
+    [type === "model" ? "vellum.usage.cost_usd" : "vellum.turn.usage.cost_usd"]: usage?.costUsd,
+    "vellum.usage.estimated": usage?.isEstimated,
+    "vellum.stopped_by": error?.plugin,
     "gen_ai.response.model": outcome.model,
     "gen_ai.response.finish_reasons": stopReason ? [stopReason] : undefined,
     "error.type": status === "error" ? (error?.kind ?? error?.code ?? `${type}_error`) : undefined,
@@ -91,6 +99,6 @@ function usageAttributes(prefix: string, usage: Usage | undefined): Attributes {
     [`${prefix}.input_tokens`]: usage?.inputTokens,
     [`${prefix}.output_tokens`]: usage?.outputTokens,
     [`${prefix}.cache_read.input_tokens`]: usage?.cacheReadTokens,
-    [`${prefix}.cache_creation.input_tokens`]: usage?.cacheWriteTokens,
+    [`${prefix}.cache_write.input_tokens`]: usage?.cacheWriteTokens,
   };
 }

@@ -228,3 +228,44 @@ test("hooks can be left out, and a throwing attributes function costs no span", 
 test.each([{ hooks: "no" }, { content: true }, { tracerProvider: null }])("refuses %j", (options) => {
   expect(() => otel(options)).toThrow(`"${Object.keys(options)}"`);
 });
+
+test("a model's span has its cache writes and its cost", async () => {
+  const usage = { inputTokens: 1_000, outputTokens: 0, cacheWriteTokens: 500 };
+  const provider = scriptedProvider([{ content: [{ type: "text", text: "Hi" }], usage }], { model: "m" });
+  const price = { input: 2, output: 10, cacheWrite: 4 };
+  const { send, named } = await start([], { profiles: { main: { provider, price } } });
+  await send();
+  expect(named("chat m")[0].attributes).toMatchObject({
+    "gen_ai.usage.cache_write.input_tokens": 500,
+    "vellum.usage.cost_usd": 0.003,
+  });
+  expect(named("invoke_agent")[0].attributes["vellum.turn.usage.cost_usd"]).toBe(0.003);
+});
+
+test("model-text has a span only when it fails", async () => {
+  const hooks = { "model-text": ({ text }) => (text.includes("bad") ? Promise.reject(new Error(text)) : {}) };
+  const { send, named } = await start(["All is well", "bad"], {
+    plugins: [{ name: "p", hooks, critical: true }],
+  });
+  await send();
+  expect(named("model-text p")).toEqual([]);
+  await send();
+  expect(named("model-text p").map(({ status }) => status.code)).toEqual([SpanStatusCode.ERROR]);
+  expect(named("invoke_agent")[1].attributes["vellum.stopped_by"]).toBe("p");
+});
+
+test.each([
+  ["refusal", "No.", "refused"],
+  ["reply", [{ type: "text", text: "Hi" }], "no_tool_calls"],
+])("a hook's %s is no error, and makes no model span", async (field, value, exitReason) => {
+  const { send, named } = await start([], {
+    plugins: [{ name: "p", hooks: { "pre-model-call": () => ({ [field]: value }) } }],
+  });
+  await send();
+  const [run] = named("invoke_agent");
+  expect([run.status.code, run.attributes["vellum.exit_reason"]]).toEqual([SpanStatusCode.UNSET, exitReason]);
+  expect([named("pre-model-call p")[0].attributes["vellum.hook.changed"], named("chat m")]).toEqual([
+    [field],
+    [],
+  ]);
+});

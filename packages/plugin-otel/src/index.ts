@@ -1,5 +1,5 @@
 import { type Attributes, context, SpanStatusCode, type TracerProvider, trace } from "@opentelemetry/api";
-import type { Operation, OperationOutcome, Plugin } from "@vellumai/plugin-api";
+import type { HookName, Operation, OperationOutcome, Plugin } from "@vellumai/plugin-api";
 import { contentAttributes } from "./content.js";
 import { describe, outcomeAttributes } from "./conventions.js";
 
@@ -24,6 +24,8 @@ const TYPES: Record<string, string> = {
   attributes: "function",
 };
 
+const STREAMING_HOOKS: ReadonlySet<HookName> = new Set(["model-text"]);
+
 /** Traces runs, model attempts, tools and hooks. Spans made inside one of them become its children. */
 export default function otel(options: OtelOptions = {}): Plugin {
   for (const [name, value] of Object.entries(options)) {
@@ -39,8 +41,12 @@ export default function otel(options: OtelOptions = {}): Plugin {
     const description = operation.type === "hook" && !hooks ? undefined : describe(operation, agentName);
     if (!description) return next();
 
+    // A hook that streams runs hundreds of times for one reply, so only a failure gets a span.
+    const early = operation.type === "hook" && STREAMING_HOOKS.has(operation.hook) ? await next() : undefined;
+    if (early && early.status !== "error") return;
+
     const span = tracer.startSpan(description.name, description);
-    const finished = context.with(trace.setSpan(context.active(), span), next);
+    const finished = early ?? context.with(trace.setSpan(context.active(), span), next);
     try {
       if (span.isRecording()) {
         span.setAttributes({

@@ -1,4 +1,4 @@
-import type { ContentBlock, Plugin, PostModelCallContext } from "@vellumai/plugin-api";
+import type { ContentBlock, Plugin, PostModelCallContext, RunScope } from "@vellumai/plugin-api";
 
 export interface RecoveryOptions {
   /** How often in one run a cut-off reply is continued: 3. The runtime allows 5 at most. */
@@ -37,17 +37,16 @@ export default function recovery(options: RecoveryOptions = {}): Plugin {
   }
   if (typeof nudgeEmptyReply !== "boolean") refuse("nudgeEmptyReply", "must be true or false");
 
-  /** Only runs that needed help have an entry, and `stop` removes it. */
-  const runs = new Map<string, Attempts>();
+  const runs = new WeakMap<RunScope, Attempts>();
 
-  function attemptsOf(runId: string): Attempts {
-    const attempts = runs.get(runId) ?? { continuations: 0, wasNudged: false, isMidAnswer: false };
-    runs.set(runId, attempts);
+  function attemptsOf(scope: RunScope): Attempts {
+    const attempts = runs.get(scope) ?? { continuations: 0, wasNudged: false, isMidAnswer: false };
+    runs.set(scope, attempts);
     return attempts;
   }
 
   function continueCutReply(ctx: PostModelCallContext): void {
-    const attempts = attemptsOf(ctx.scope.runId);
+    const attempts = attemptsOf(ctx.scope);
     if (attempts.continuations >= maxContinuations) return;
     const { content } = ctx;
     attempts.continuations++;
@@ -57,20 +56,20 @@ export default function recovery(options: RecoveryOptions = {}): Plugin {
   }
 
   function nudge(ctx: PostModelCallContext): void {
-    const attempts = attemptsOf(ctx.scope.runId);
+    const attempts = attemptsOf(ctx.scope);
     if (attempts.wasNudged || attempts.isMidAnswer) return;
     attempts.wasNudged = true;
     askAgain(ctx, EMPTY);
   }
 
   function recover(ctx: PostModelCallContext): void {
-    if (ctx.callSite !== "mainAgent" || ctx.error || ctx.decision === "continue") return;
+    if (ctx.callSite !== "mainAgent" || ctx.isSideCall || ctx.error || ctx.decision === "continue") return;
     const stopReason = ctx.stopReason ?? "";
 
     if (CUT_OFF.test(stopReason)) {
       continueCutReply(ctx);
     } else if (!ctx.content.every(isUnseen)) {
-      const attempts = runs.get(ctx.scope.runId);
+      const attempts = runs.get(ctx.scope);
       if (attempts) attempts.isMidAnswer = false;
     } else if (nudgeEmptyReply && !NOT_AN_ACCIDENT.test(stopReason)) {
       nudge(ctx);
@@ -79,7 +78,7 @@ export default function recovery(options: RecoveryOptions = {}): Plugin {
 
   return {
     name: "recovery",
-    hooks: { "post-model-call": recover, stop: ({ scope }) => void runs.delete(scope.runId) },
+    hooks: { "post-model-call": recover },
   };
 }
 

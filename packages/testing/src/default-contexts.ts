@@ -43,7 +43,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
   const run = { conversationId, scope };
   const turn = { ...run, requestId, modelProfileKey: "main", isNonInteractive: false };
   const model = { ...run, callSite: "mainAgent", model: "scripted" };
-  const lists = { messages: asked, messagesView: asked };
+  const lists = { isSideCall: false, messages: asked, messagesView: asked };
 
   return {
     "user-input": {
@@ -81,7 +81,6 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
     "post-model-call": {
       ...model,
       ...lists,
-      isSideCall: false,
       stopReason: given.error ? null : "end_turn",
       usage: { inputTokens: 0, outputTokens: 0 },
       content: given.error ? [] : [{ type: "text", text: "Hello to you." }],

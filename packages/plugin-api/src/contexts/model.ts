@@ -6,6 +6,8 @@ import type { RunHookContext } from "./base.js";
 export interface PreModelCallContext extends RunHookContext {
   /** Why the model is being called. */
   readonly callSite: LLMCallSite | null;
+  /** True for a summary or a plugin's own call, whose reply is no part of the turn. */
+  readonly isSideCall: boolean;
   /** Sent as it settles. Each call starts again from the base prompt. */
   systemPrompt: string | null;
   /** Routes this call. Starts as the turn's override. An unknown key, or a null `callSite`, changes nothing. */
@@ -70,6 +72,6 @@ export interface PostModelCallContext extends RunHookContext {
   content: ContentBlock[];
   /** The history without this reply. Adopted only on `continue`. Opening it copies the history. */
   messages: Message[];
-  /** Starts as `stop`. `continue` is honoured five times a run, and never beside tool calls. */
+  /** Starts as `stop`. `continue` is honoured five times a run or side call, and never beside tool calls. */
   decision: PostModelCallDecision;
 }

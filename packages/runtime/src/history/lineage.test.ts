@@ -39,6 +39,42 @@ describe("compaction keeps", () => {
     expect(sentAfterCompaction()).toContain("Bitte buche den Flug");
   });
 
+  const [note, translation] = [
+    text("The user wrote in English: please book the flight"),
+    text("Bitte buche den Flug"),
+  ];
+
+  test.each([
+    [
+      "edited in place",
+      false,
+      (messages) => {
+        messages.at(-1).content[0].text = translation.text;
+        messages.at(-1).content.unshift(note);
+      },
+    ],
+    [
+      "edited in place, in a message of its own",
+      false,
+      (messages) => {
+        messages.at(-1).content[0].text = translation.text;
+        messages.unshift(user(note));
+      },
+    ],
+    ["rebuilt, and then the note too", true, (messages) => messages.splice(-1, 1, user(note, translation))],
+    [
+      "rebuilt as two messages, and then the note too",
+      true,
+      (messages) => messages.splice(-1, 1, user(note), user(translation)),
+    ],
+  ])("a request that a hook translated and put a note before: %s", async (_, keepsNote, edit) => {
+    const translator = submit((ctx) => void edit(ctx.latestMessages));
+    const { ask, sentAfterCompaction } = await overflowing({ plugins: [translator] });
+    await ask("please book the flight");
+    expect(sentAfterCompaction()).toContain(translation.text);
+    expect(sentAfterCompaction().includes(note.text)).toBe(keepsNote);
+  });
+
   test("the schema of a typed answer", async () => {
     const { ask, sentAfterCompaction } = await overflowing({ answer: '{"zebras":1}' });
     const { output } = await ask("Count", { output: z.object({ zebras: z.number() }) });
@@ -60,4 +96,13 @@ describe("compaction keeps", () => {
     await runtime.conversations.compact("c");
     expect(JSON.stringify(provider.requests.find(isSummaryCall))).toContain("Never touch production");
   });
+});
+
+test("a user's words are not taken for a summary because they look like one", async () => {
+  const { runtime } = await start(() => "Summary");
+  await runtime.conversations.create({ id: "c", messages: [user("<context_summary> is a tag.")] });
+  expect([await runtime.conversations.compact("c"), await runtime.conversations.compact("c")]).toEqual([
+    true,
+    false,
+  ]);
 });

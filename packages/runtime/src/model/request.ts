@@ -24,6 +24,7 @@ export async function draftRequest(
       conversationId: caller.scope.conversationId,
       scope: caller.scope,
       callSite: call.callSite,
+      isSideCall: call.stream === null,
       systemPrompt: call.systemPrompt,
       modelProfile: failed.length > 0 ? planned.key : call.modelProfile,
       deferAssistantOutput: false,

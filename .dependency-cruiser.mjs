@@ -19,7 +19,7 @@ const LAYERS = [
   "tools|compaction",
   "model",
   "plugins",
-  "hooks",
+  "hooks|faults",
   "history",
   "waiting",
   "errors",

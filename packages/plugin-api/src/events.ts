@@ -30,6 +30,7 @@ export type LiveEvent =
   | ToolOutputEvent
   | HookEvent
   | HookFailedEvent
+  | PluginFaultEvent
   | HistoryRepairedEvent
   | PrefixChangedEvent
   | RequestAdaptedEvent
@@ -280,6 +281,22 @@ export interface HookFailedEvent extends Partial<RunIds> {
   readonly hook: HookName;
   /** How it failed. */
   readonly cause: "threw" | "timeout" | "malformed";
+  /** The details, for the plugin's author. */
+  readonly message: string;
+}
+
+/** An error escaped a plugin or tool, or its process ended, and the runtime went on. The run may be over. */
+export interface PluginFaultEvent extends Partial<RunIds> {
+  /** Identifies the event. */
+  readonly type: "plugin_fault";
+  /** Whose code; null for the embedder's own tool. */
+  readonly plugin: string | null;
+  /** The hook that set the code going, if one did. */
+  readonly hook?: HookName;
+  /** The tool that set the code going, if one did. */
+  readonly tool?: string;
+  /** What happened. After `process_ended`, the process is replaced and `init` runs again. */
+  readonly cause: "unhandled_rejection" | "uncaught_exception" | "process_ended";
   /** The details, for the plugin's author. */
   readonly message: string;
 }

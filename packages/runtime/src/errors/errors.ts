@@ -89,6 +89,12 @@ export function messageOf(thrown: unknown): string {
   }
 }
 
+/** Where it was thrown. Unlike its message, that quotes nobody's text. */
+export function originOf(thrown: unknown): string | undefined {
+  const stack = thrown instanceof Error ? thrown.stack?.replace(thrown.message, "") : undefined;
+  return stack?.match(/^\s+at (.+)$/m)?.[1];
+}
+
 export function toAgentError(thrown: unknown, code: ErrorCode, prefix: string): AgentError {
   if (AgentError.is(thrown)) return thrown;
   return new AgentError(code, `${prefix}: ${messageOf(thrown)}`, { cause: thrown });

@@ -1,11 +1,15 @@
+import { DRAFT, type HookDraft } from "./reveal.js";
+
 export interface ContextSource {
+  reveal(): HookDraft;
   keys(): string[];
   read(key: string): unknown;
   write(key: string, value: unknown): void;
 }
 
 const traps: ProxyHandler<ContextSource> = {
-  get: (source, key) => (typeof key === "string" ? source.read(key) : undefined),
+  get: (source, key) =>
+    typeof key === "string" ? source.read(key) : key === DRAFT ? source.reveal() : undefined,
   set: (source, key, value) => write(source, key, value),
   defineProperty: (source, key, { value }) => write(source, key, value),
   deleteProperty: (source, key) => write(source, key, undefined),

@@ -1,5 +1,5 @@
 import type { HookChange, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
-import { AgentError } from "../errors/errors.js";
+import { AgentError, originOf } from "../errors/errors.js";
 import { NONE } from "../history/plain.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { HookValues } from "./definitions.js";
@@ -111,11 +111,6 @@ function report(
   const message =
     wasVetting && failure.kind === "threw" ? `it threw at ${where ?? "an unknown place"}` : failure.message;
   emit(Object.freeze({ type: "hook_failed", ...details, message }));
-}
-
-function originOf(thrown: unknown): string | undefined {
-  const stack = thrown instanceof Error ? thrown.stack?.replace(thrown.message, "") : undefined;
-  return stack?.match(/^\s+at (.+)$/m)?.[1];
 }
 
 const VERBS = { threw: "threw", timeout: "passed its deadline", malformed: "left a field malformed" };

@@ -3,6 +3,7 @@ import type {
   Host,
   Instrument,
   Plugin,
+  PluginFaultEvent,
   RunIds,
   RunScope,
   RuntimeEvent,
@@ -30,6 +31,8 @@ export interface Entrant extends Partial<RunIds> {
   /** With neither of these, it is a listener. */
   readonly hook?: HookName;
   readonly tool?: string;
+  /** What a listener is hearing. */
+  readonly event?: RuntimeEvent["type"];
 }
 
 /** A plugin as one runtime has loaded it. */
@@ -41,6 +44,8 @@ export interface Member {
 export interface PipelineServices {
   /** Calls `work` at once. Every hook, tool and plugin's listener is entered through this. */
   readonly enter: <T>(entrant: Entrant, work: () => T) => T;
+  /** Logs an error that escaped, and emits it. */
+  readonly report?: (entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
   readonly emit: (event: RuntimeEvent) => void;
   readonly logger: Logger;
   readonly timeoutMs: number;

@@ -9,6 +9,7 @@ import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import { type ContextSource, contextOf } from "./context.js";
 import { latch, messages } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
+import type { HookDraft } from "./reveal.js";
 
 type Values = Readonly<Record<string, unknown>>;
 
@@ -44,7 +45,7 @@ export async function transact(
       { signal, ms },
     );
     // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
-    if (performance.now() - startedAt > ms) throw new TimedOut(ms);
+    if (performance.now() - startedAt > ms + draft.deadline.extendedMs) throw new TimedOut(ms);
   } catch (thrown) {
     throwIfCancelled(signal);
     throw new HookFailure(thrown instanceof TimedOut ? "timeout" : "threw", messageOf(thrown), thrown);
@@ -62,7 +63,7 @@ class Draft implements ContextSource {
   readonly #hook: BoundHook;
   readonly #site: HookSite;
   readonly #values: Values;
-  readonly #deadline: Deadline;
+  readonly deadline: Deadline;
   #opened: Map<string, unknown> | undefined;
   #logger: Logger | undefined;
 
@@ -70,7 +71,7 @@ class Draft implements ContextSource {
     this.#hook = hook;
     this.#site = site;
     this.#values = values as Values;
-    this.#deadline = deadline;
+    this.deadline = deadline;
   }
 
   keys(): string[] {
@@ -93,6 +94,16 @@ class Draft implements ContextSource {
     if (!this.#hook.rules.has(key)) return;
     this.#opened ??= new Map();
     this.#opened.set(key, value);
+  }
+
+  reveal(): HookDraft {
+    const { plugin, rules } = this.#hook;
+    const { report } = this.#site.pipeline.services;
+    return {
+      values: this.#values,
+      writable: [...rules.keys()],
+      report: (entrant, ...fault) => report?.({ ...entrant, plugin }, ...fault),
+    };
   }
 
   /** What `console.log` shows. Node finds this on the proxy's target, and calls it on the proxy. */
@@ -123,7 +134,7 @@ class Draft implements ContextSource {
 
   #stamped(key: string): unknown {
     if (key === "host") return this.#hook.host;
-    if (key === "signal") return this.#deadline.signal;
+    if (key === "signal") return this.deadline.signal;
     if (key === "broadcast") return this.#broadcast.bind(this);
     if (key !== "logger") return undefined;
     const { conversationId, turnId: requestId } = this.#site.ids;
@@ -133,7 +144,7 @@ class Draft implements ContextSource {
   }
 
   #broadcast(detail: Record<string, unknown>): void {
-    if (this.#deadline.isOver) return;
+    if (this.deadline.isOver) return;
     const { name: hookName, ownerKind: kind, plugin: id } = this.#hook;
     const event = { type: "hook_event", ...this.#site.ids, hookName, owner: { kind, id } } as const;
     this.#site.pipeline.services.emit(deepFreeze({ ...event, detail: asJsonObject(detail) }));

@@ -82,7 +82,8 @@ function createHost(
       return { entries, cursor: entries.at(-1)?.cursor ?? after };
     },
     subscribe(listener: (event: RuntimeEvent) => void) {
-      const entered = (event: RuntimeEvent): void => services.enter({ plugin: name }, () => listener(event));
+      const entered = (event: RuntimeEvent): void =>
+        services.enter({ plugin: name, event: event.type }, () => listener(event));
       const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener);
       const unlisten = onAbort(lifetime, unsubscribe);
       return () => {

@@ -11,6 +11,7 @@ import { assertShape, Malformed } from "../errors/shape.js";
 import { frozenCopy, thaw } from "../history/plain.js";
 import { isThenable } from "../waiting/deadline.js";
 import { unicodePattern } from "./pattern.js";
+import { jsonSchemaOf, standardOf } from "./typed-schema.js";
 
 export type Validation =
   { readonly value: unknown; readonly problem?: undefined } | { readonly problem: string };
@@ -27,48 +28,22 @@ interface StandardResult {
   readonly issues?: readonly { message: string; path?: readonly (PropertyKey | { key: PropertyKey })[] }[];
 }
 
-type Convertible = TypedSchema["~standard"] & {
-  jsonSchema?: { input(options: { target: string; libraryOptions: object }): JsonSchema };
-};
-
 const MAX_ISSUES = 5;
 
 /** Throws `Malformed` if it is no schema. */
 export function compileSchema(schema: JsonSchema | TypedSchema): CompiledSchema {
-  const standard = (schema as Partial<TypedSchema> | null)?.["~standard"];
-  // What `z.toJSONSchema` gives has this property too, but is meant as plain JSON Schema.
-  const isTyped = standard !== undefined && !Object.hasOwn(schema, "$schema");
-  return isTyped ? fromTyped(standard) : fromJson(schema as JsonSchema);
+  const standard = standardOf(schema);
+  return standard ? fromTyped(standard) : fromJson(schema as JsonSchema);
 }
 
-function fromTyped(standard: Convertible): CompiledSchema {
-  if (!standard.jsonSchema) {
-    throw new Malformed(
-      'this schema cannot give JSON Schema; use "zod" 4.2 or later, or pass z.toJSONSchema(schema)',
-    );
-  }
-  const { $schema: _, ...json } = standard.jsonSchema.input({
-    target: "draft-2020-12",
-    libraryOptions: { unrepresentable },
-  });
+function fromTyped(standard: TypedSchema["~standard"]): CompiledSchema {
   return {
-    json: frozenCopy(json),
+    json: frozenCopy(jsonSchemaOf(standard)),
     validate(input) {
       const result = standard.validate(input) as StandardResult | PromiseLike<StandardResult>;
       return isThenable(result) ? Promise.resolve(result).then(toValidation) : toValidation(result);
     },
   };
-}
-
-const COERCED: Readonly<Record<string, JsonSchema>> = {
-  date: { type: "string", format: "date-time" },
-  bigint: { type: "string", pattern: "^-?\\d+$" },
-};
-
-/** Zod has no JSON Schema for a date or a bigint, but text will do where it coerces. No input fits the others. */
-function unrepresentable({ zodSchema }: { zodSchema: z.core.$ZodType }): JsonSchema | undefined {
-  const { type, coerce } = zodSchema._zod.def as { type: string; coerce?: boolean };
-  return coerce ? COERCED[type] : undefined;
 }
 
 function toValidation({ value, issues }: StandardResult): Validation {

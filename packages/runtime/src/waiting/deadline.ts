@@ -19,10 +19,16 @@ export interface Deadline {
   readonly isOver: boolean;
   /** Starts the time again. */
   touch(): void;
+  /** Gives back time that the work spent waiting through no fault of its own. */
+  extend(ms: number): void;
+  /** How much has been given back. */
+  readonly extendedMs: number;
 }
 
 class Wait implements Deadline {
   isOver = false;
+  extendedMs = 0;
+  around: ((abort: () => void) => void) | undefined;
   timer: NodeJS.Timeout | undefined;
   // Node makes a controller's signal when it is first read, which most hooks never do.
   readonly controller = new AbortController();
@@ -34,6 +40,23 @@ class Wait implements Deadline {
   touch(): void {
     if (!this.isOver) this.timer?.refresh();
   }
+
+  extend(ms: number): void {
+    this.extendedMs += ms;
+  }
+}
+
+/** Set only while `work` is on the stack. */
+let entered: Wait | undefined;
+
+/** For the loader: the deadline of the hook, tool or schema that is being entered, before its first `await`. */
+export function currentDeadline(): Deadline | undefined {
+  return entered;
+}
+
+/** Abort listeners run in the async context of whoever aborts. This lets the work being entered choose it. */
+export function abortWithin(around: (abort: () => void) => void): void {
+  if (entered) entered.around = around;
 }
 
 /**
@@ -57,17 +80,28 @@ export function withDeadline<T>(
     const fail = (thrown: unknown): void => end(reject, signal?.aborted ? new Cancelled() : thrown);
     const giveUp = (reason: Error): void => {
       end(reject, reason);
-      wait.controller.abort(reason);
+      const abort = (): void => wait.controller.abort(reason);
+      if (wait.around) wait.around(abort);
+      else abort();
+    };
+    const expire = (spentMs: number): void => {
+      const { extendedMs } = wait;
+      if (extendedMs > spentMs) wait.timer = setTimeout(expire, extendedMs - spentMs, extendedMs);
+      else giveUp(new TimedOut(ms));
     };
 
+    const outer = entered;
+    entered = wait;
     try {
       const result = work(wait);
       if (!isThenable(result)) return end(resolve, result);
       Promise.resolve(result).then((value) => end(resolve, value), fail);
-      wait.timer = setTimeout(() => giveUp(new TimedOut(ms)), ms);
+      wait.timer = setTimeout(expire, ms, 0);
       unlisten = onAbort(signal, () => giveUp(new Cancelled()));
     } catch (thrown) {
       fail(thrown);
+    } finally {
+      entered = outer;
     }
   });
 }

@@ -30,8 +30,8 @@ interface WritableFields {
     | "reply";
   "model-text": "text" | "hold";
   "post-model-call": "content" | "messages" | "decision";
-  "pre-tool-use": "call" | "decision";
-  "post-tool-use": "toolResponse" | "additionalContext";
+  "pre-tool-use": "call" | "decision" | "result";
+  "post-tool-use": "toolResponse" | "additionalContext" | "retry";
   "pre-compact": "instructions" | "summary";
   "post-compact": "history";
 }

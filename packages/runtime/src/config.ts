@@ -72,6 +72,7 @@ const optionsShape = z.strictObject({
   limits: z.optional(z.partial(limitsShape)),
   workingDir: z.optional(z.union([z.string(), functionShape], "expected a path or a function")),
   pluginDataDir: z.optional(z.string()),
+  containStrayErrors: z.optional(z.boolean()),
   dispatch: z.optional(functionShape),
 } satisfies Record<keyof RuntimeOptions, unknown>);
 

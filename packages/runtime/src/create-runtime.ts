@@ -1,4 +1,3 @@
-import type { RuntimeEvent } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "./api/options.js";
 import type { Runtime } from "./api/runtime.js";
 import type { Turn } from "./api/turn.js";
@@ -12,6 +11,7 @@ import { Turns } from "./conversation/turns.js";
 import { Workers } from "./conversation/workers.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
+import { contain } from "./faults/containment.js";
 import { deepFreeze } from "./history/plain.js";
 import type { PipelineServices } from "./hooks/pipeline.js";
 import { DataFolders } from "./host/data-folders.js";
@@ -33,10 +33,16 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   const { store = memoryStore(), workingDir = process.cwd() } = options;
   const logger = createLogger(options.logger);
   const listeners = new Listeners(logger);
-  const emit = (event: RuntimeEvent): void => {
-    workers.find(event.conversationId)?.callers.route(event);
-    listeners.emit(event);
-  };
+  const faults = contain({
+    isOn: options.containStrayErrors ?? true,
+    logger,
+    isVetting: () => engine.plugins.list().some(({ critical }) => critical),
+    emit(event) {
+      workers.find(event.conversationId)?.callers.route(event);
+      listeners.emit(event);
+    },
+  });
+  const { emit, enter, report } = faults;
   const profiles = new Profiles(options.profiles);
   await loadPrices(profiles, limits);
   const folders = new DataFolders(options.pluginDataDir);
@@ -44,7 +50,8 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     emit,
     logger,
     timeoutMs: limits.hookTimeoutMs,
-    enter: (_, work) => work(),
+    enter,
+    report,
   };
   const install = pluginInstaller({
     engine: () => engine,
@@ -112,7 +119,9 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       list: () => engine.plugins.list(),
     },
     close({ graceMs = 0 } = {}) {
-      closing ??= close(workers, graceMs).finally(() => folders.close());
+      closing ??= close(workers, graceMs)
+        .finally(faults.close)
+        .finally(() => folders.close());
       return closing;
     },
   };

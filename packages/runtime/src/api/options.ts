@@ -19,6 +19,11 @@ export interface RuntimeOptions {
   /** Holds each plugin's `pluginStorageDir`. By default a temporary folder, removed on `close`. */
   pluginDataDir?: string;
   /**
+   * True by default: an unhandled rejection or uncaught exception that began in a hook, tool or plugin's
+   * listener becomes a `plugin_fault` event. False leaves it to Node, which ends the process.
+   */
+  containStrayErrors?: boolean;
+  /**
    * Hands work to other processes. With it, a send, answer or cancellation is only stored here; whoever
    * this function tells calls `runtime.work`.
    */

@@ -45,7 +45,7 @@ export interface PipelineServices {
   /** Calls `work` at once. Every hook, tool and plugin's listener is entered through this. */
   readonly enter: <T>(entrant: Entrant, work: () => T) => T;
   /** Logs an error that escaped, and emits it. */
-  readonly report?: (entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
+  readonly report: (entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
   readonly emit: (event: RuntimeEvent) => void;
   readonly logger: Logger;
   readonly timeoutMs: number;

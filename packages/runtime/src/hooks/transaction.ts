@@ -102,7 +102,7 @@ class Draft implements ContextSource {
     return {
       values: this.#values,
       writable: [...rules.keys()],
-      report: (entrant, ...fault) => report?.({ ...entrant, plugin }, ...fault),
+      report: (entrant, ...fault) => report({ ...entrant, plugin }, ...fault),
     };
   }
 

@@ -7,7 +7,7 @@ import {
 } from "@cfworker/json-schema";
 import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, Malformed } from "../errors/shape.js";
+import { assertShape } from "../errors/shape.js";
 import { frozenCopy, thaw } from "../history/plain.js";
 import { isThenable } from "../waiting/deadline.js";
 import { unicodePattern } from "./pattern.js";

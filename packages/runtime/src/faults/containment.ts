@@ -1,0 +1,70 @@
+import type { PluginFaultEvent, RuntimeEvent } from "@vellumai/plugin-api";
+import type { Logger } from "../api/options.js";
+import { messageOf, originOf } from "../errors/errors.js";
+import type { Entrant, PipelineServices } from "../hooks/pipeline.js";
+import { abortWithin } from "../waiting/deadline.js";
+import { catchStrays, type Owner, runAs } from "./strays.js";
+
+export interface ContainmentParts {
+  readonly isOn: boolean;
+  readonly logger: Logger;
+  readonly emit: (event: RuntimeEvent) => void;
+  /** Whether a critical plugin is loaded. An error may then quote text that it would not let through. */
+  readonly isVetting: () => boolean;
+}
+
+export interface Containment extends Pick<PipelineServices, "enter" | "report" | "emit"> {
+  close(): void;
+}
+
+const WHAT = {
+  unhandled_rejection: "left a rejected promise unhandled",
+  uncaught_exception: "threw where nothing could catch it",
+};
+
+/** Turns the errors that escape one runtime's hooks, tools and listeners into `plugin_fault` events. */
+export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Containment {
+  let release: (() => void) | undefined;
+  let isClosed = false;
+
+  function report(entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown): void {
+    const { event, ...who } = entrant;
+    const details = { ...who, cause };
+    let message = messageOf(thrown).toWellFormed();
+    if (cause === "process_ended") {
+      logger.warn(details, `Plugin "${who.plugin}" is being restarted. ${message}`);
+    } else {
+      // An error may quote the text that it was given, so the log says only where it was thrown.
+      const where = originOf(thrown);
+      logger.warn({ ...details, where }, `${subjectOf(entrant)} ${WHAT[cause]}.`);
+      if (isVetting()) message = `it threw at ${where ?? "an unknown place"}`;
+    }
+    // A listener that fails on every event would otherwise never hear the last of it.
+    if (event !== "plugin_fault") emit(Object.freeze({ type: "plugin_fault", ...details, message }));
+  }
+
+  function enter<T>(entrant: Entrant, work: () => T): T {
+    if (!isOn || isClosed) return work();
+    release ??= catchStrays();
+    const owner: Owner = (cause, thrown) => runAs(undefined, () => report(entrant, cause, thrown));
+    if (entrant.hook ?? entrant.tool) abortWithin((abort) => runAs(owner, abort));
+    return runAs(owner, work);
+  }
+
+  return {
+    enter,
+    report,
+    // A hook's broadcast reaches the embedder's listeners, whose errors are not the plugin's.
+    emit: (event) => runAs(undefined, () => emit(event)),
+    close() {
+      isClosed = true;
+      release?.();
+    },
+  };
+}
+
+function subjectOf({ plugin, hook, tool }: Entrant): string {
+  const of = plugin === null ? "" : ` of plugin "${plugin}"`;
+  if (tool) return `The tool "${tool}"${of}`;
+  return hook ? `The ${hook} hook${of}` : `Code${of}`;
+}

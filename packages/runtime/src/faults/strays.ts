@@ -1,0 +1,92 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { PluginFaultEvent } from "@vellumai/plugin-api";
+
+/** Answers for the errors that escape from the code that runs as it. */
+export type Owner = (cause: PluginFaultEvent["cause"], thrown: unknown) => void;
+
+type Emit = (this: unknown, event: string | symbol, ...args: unknown[]) => boolean;
+
+// Uncaught errors belong to the process, so all runtimes share these.
+const owners = new AsyncLocalStorage<Owner | undefined>();
+let users = 0;
+let uninstall: (() => void) | undefined;
+
+/** Runs `work` as `owner`, and with it the promises, timers and streams that it starts. */
+export function runAs<T>(owner: Owner | undefined, work: () => T): T {
+  return owners.getStore() === owner ? work() : owners.run(owner, work);
+}
+
+/** Sends uncaught errors that have an owner to it alone, until the returned function is called. */
+export function catchStrays(): () => void {
+  if (users++ === 0) uninstall = install();
+  return () => {
+    if (--users === 0) uninstall?.();
+  };
+}
+
+function install(): (() => void) | undefined {
+  // Other runtimes imitate `process`, and do not report errors through it.
+  if (typeof navigator === "object" && !navigator.userAgent?.startsWith("Node.js")) return undefined;
+  const restores = [
+    wrap(process as unknown as { emit: Emit }, "emit", divertingErrors),
+    wrap(globalThis, "queueMicrotask", guardingTasks),
+  ];
+  return () => {
+    // While it is on, Node 20 pays for it on every promise in the process.
+    owners.disable();
+    for (const restore of restores) restore();
+  };
+}
+
+function currentOwner(): Owner | undefined {
+  return users > 0 ? owners.getStore() : undefined;
+}
+
+/**
+ * A listener would not do: having one changes what Node does with every other error, and the embedder's own
+ * listeners, which often exit, would hear these.
+ */
+function divertingErrors(emit: Emit): Emit {
+  return function (event, ...args) {
+    const owner = (event === "unhandledRejection" || event === "uncaughtException") && currentOwner();
+    if (!owner) return emit.call(this, event, ...args);
+    const [thrown, origin] = args;
+    // Under --unhandled-rejections=strict, Node announces a rejection both ways.
+    if (event === "unhandledRejection") owner("unhandled_rejection", thrown);
+    else if (origin !== "unhandledRejection") owner("uncaught_exception", thrown);
+    return true;
+  };
+}
+
+/** A microtask is the one callback whose async context is gone by the time Node reports its error. */
+function guardingTasks(queue: typeof queueMicrotask): typeof queueMicrotask {
+  return (task) => {
+    const owner = currentOwner();
+    if (!owner || typeof task !== "function") return queue(task);
+    queue(() => {
+      try {
+        task();
+      } catch (thrown) {
+        owner("uncaught_exception", thrown);
+      }
+    });
+  };
+}
+
+/** Gives a function that puts the method back, unless someone else has wrapped it since. */
+function wrap<Target extends object, Key extends keyof Target>(
+  target: Target,
+  key: Key,
+  wrapper: (method: Target[Key]) => Target[Key],
+): () => void {
+  const [method, isOwn] = [target[key], Object.hasOwn(target, key)];
+  const wrapped = wrapper(method);
+  target[key] = wrapped;
+  return () => {
+    if (target[key] !== wrapped) return;
+    if (isOwn) target[key] = method;
+    else delete target[key];
+  };
+}
+
+declare const navigator: { readonly userAgent?: string } | undefined;

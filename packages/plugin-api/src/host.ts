@@ -161,7 +161,7 @@ export interface FinishedTurn extends BaseFeedEntry {
   readonly exitReason: AgentLoopExitReason;
 }
 
-/** A conversation was deleted, alone, by a clear-all or with its user. */
+/** A conversation was deleted, alone or by a clear-all. */
 export interface ConversationDeletion extends BaseFeedEntry {
   /** Identifies the entry. */
   readonly type: "conversation_deleted";
@@ -179,8 +179,13 @@ export interface ConversationRewind extends BaseFeedEntry {
   readonly turnIds: readonly string[];
 }
 
-/** A user was erased. Their id is not kept, so only a read that names them learns who it was. */
+/**
+ * A user was erased, and this took the place of all their entries. Their id is not kept, so only a read that
+ * names them learns who it was.
+ */
 export interface UserErasure extends BaseFeedEntry {
   /** Identifies the entry. */
   readonly type: "user_erased";
+  /** The SHA-256, in hex, of the id of each conversation to forget. Absent from entries of earlier releases. */
+  readonly conversationDigests?: readonly string[];
 }

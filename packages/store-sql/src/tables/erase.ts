@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { DeletionTarget } from "@vellumai/runtime";
 import sql, { empty, join, type Sql } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
@@ -23,7 +24,12 @@ export function* erase(target: DeletionTarget): Work<string[]> {
   const ids = yield* eraseTrees(sql`where user_id = ${userId}`);
   yield* query(sql`delete from vellum_values where user_id = ${userId}`);
   yield* query(sql`insert into vellum_erased_users (digest) values (${digest}) on conflict do nothing`);
-  yield* publish([{ userId, fact: { type: "user_erased", at: Date.now() } }]);
+  // An id may say who its user was, so theirs leave the feed too.
+  const named = yield* query<{ id: string }>(
+    sql`delete from vellum_feed where user_digest = ${digest} and conversation_id is not null returning conversation_id as id`,
+  );
+  const conversationDigests = [...new Set(named.map(({ id }) => hash("sha256", id)))].sort();
+  yield* publish([{ userId, fact: { type: "user_erased", at: Date.now(), conversationDigests } }]);
   return ids;
 }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hash } from "node:crypto";
 import type { Store } from "@vellumai/runtime";
 import {
   append,
@@ -65,12 +66,27 @@ export const deletionChecks: Checks = {
     await populate(store, "c2", "bob");
     assert.equal((await store.conversations.delete({ userId: "ann" })).length, 3);
     assert.deepEqual(await keysOf(store), ["bob", "c2"]);
-    assert.deepEqual(outline(await readFeed(store, { userId: "ann" })), [
-      "conversation_deleted c1",
-      "user_erased",
-    ]);
+    assert.deepEqual(outline(await readFeed(store, { userId: "ann" })), ["user_erased"]);
     assert.deepEqual(outline(await readFeed(store, { userId: "bob" })), ["turn of c2"]);
     assert.doesNotMatch(JSON.stringify(await readFeed(store)), /"ann"/);
+  },
+
+  async "of an erased user's conversations, earlier deletions included, only digests of the ids stay"(store) {
+    await populate(store, "ann-1", "ann");
+    await populate(store, "ann-2", "ann");
+    await store.conversations.delete({ id: "ann-1" });
+    await store.conversations.delete({ userId: "ann" });
+    const [erasure, ...rest] = await readFeed(store);
+    assert.deepEqual(rest, []);
+    assert.doesNotMatch(JSON.stringify(erasure), /ann/);
+    const digests = ["ann-1", "ann-2"].map((id) => hash("sha256", id)).sort();
+    assert.deepEqual(erasure?.type === "user_erased" && erasure.conversationDigests, digests);
+  },
+
+  async "a deletion that names an incarnation spares any other"(store) {
+    await begin(store, "c", { incarnation: "new" });
+    assert.deepEqual(await store.conversations.delete({ id: "c", incarnation: "old" }), []);
+    assert.deepEqual(await store.conversations.delete({ id: "c", incarnation: "new" }), ["c"]);
   },
 
   async "nothing can be tied to an erased user until they come back"(store) {

@@ -3,9 +3,11 @@ import { approvalChecks } from "./approvals.js";
 import { conversationChecks } from "./conversations.js";
 import { deletionChecks } from "./deletion.js";
 import { feedChecks } from "./feed.js";
+import { handoverChecks } from "./handover.js";
 import { inboxChecks } from "./inbox.js";
 import { leaseChecks } from "./leases.js";
 import { logChecks } from "./log.js";
+import { metadataChecks } from "./metadata.js";
 import { valueChecks } from "./values.js";
 
 export interface StoreCheck {
@@ -20,6 +22,8 @@ export const storeChecks: readonly StoreCheck[] = Object.entries({
   leases: leaseChecks,
   log: logChecks,
   inbox: inboxChecks,
+  handover: handoverChecks,
+  metadata: metadataChecks,
   approvals: approvalChecks,
   feed: feedChecks,
   values: valueChecks,

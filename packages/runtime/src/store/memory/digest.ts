@@ -1,4 +1,6 @@
-/** What is kept of an erased user's id. `node:crypto` is loaded only when someone is erased. */
-export function digest(userId: string): string {
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(userId, "utf16le").digest("hex");
+import { createHash } from "node:crypto";
+
+/** What is kept of an erased id. In UTF-16, ids that differ only in a lone surrogate stay apart. */
+export function digest(id: string, encoding: "utf16le" | "utf8" = "utf16le"): string {
+  return createHash("sha256").update(id, encoding).digest("hex");
 }

@@ -44,7 +44,6 @@ function eraseUser(state: State, userId: string): void {
     values.filter((value) => value.userId === userId),
   );
   for (const { plugin, entry } of tied.reverse()) removeValue(state, plugin, entry.key);
-  state.feed.add({ type: "user_erased", at: Date.now() }, userId);
-  state.feed.anonymise(userId);
+  state.feed.eraseUser(userId);
   state.erasedUsers.add(digest(userId));
 }

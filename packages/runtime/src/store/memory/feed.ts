@@ -42,12 +42,17 @@ export class Feed {
     this.#dropIndex();
   }
 
-  anonymise(userId: string): void {
-    const userDigest = digest(userId);
-    this.#hasDigests = true;
-    for (const slot of this.#slots) {
-      if (slot.userId === userId) Object.assign(slot, { userId: null, userDigest });
+  /** An id may say who its user was, so one entry of digests takes the place of all that name a conversation. */
+  eraseUser(userId: string): void {
+    const digests = new Set<string>();
+    for (const slot of this.#lookUp(`user ${userId}`)) {
+      if (!slot.fact || slot.fact.type === "user_erased") continue;
+      digests.add(digest(slot.fact.conversationId, "utf8"));
+      this.remove(slot);
     }
+    const fact = { type: "user_erased", at: Date.now(), conversationDigests: [...digests].sort() } as const;
+    this.add(fact, null).userDigest = digest(userId);
+    this.#hasDigests = true;
     this.#dropIndex();
   }
 

@@ -319,9 +319,15 @@ importers:
 
   packages/plugin-mcp:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -401,6 +407,28 @@ importers:
         specifier: workspace:^
         version: link:../plugin-api
 
+  packages/plugin-skills:
+    dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      minisearch:
+        specifier: ^7.2.0
+        version: 7.2.0
+      porter2:
+        specifier: ^1.1.0
+        version: 1.1.0
+      yaml:
+        specifier: ^2.8.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@vellumai/plugin-api':
+        specifier: workspace:^
+        version: link:../plugin-api
+
   packages/plugin-tool-error:
     devDependencies:
       '@vellumai/plugin-api':
@@ -415,6 +443,9 @@ importers:
 
   packages/plugin-workspace:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       diff:
         specifier: ^10.0.1
         version: 10.0.1

@@ -1,47 +1,52 @@
 import { resolve } from "node:path";
-import type { PluginStore, PreToolUseContext, ToolDecision, ToolInfo } from "@vellumai/plugin-api";
+import type { PreToolUseContext, ToolInfo } from "@vellumai/plugin-api";
+import { isAllowed, isSpelledOut } from "./allowing.js";
+import { CREDENTIAL_GLOBS, credentialIn } from "./credentials.js";
 import { askOrRecall } from "./grants.js";
 import { appliesTo, type FullRule, type Policy } from "./options.js";
 import type { Match } from "./patterns/match.js";
 import { absoluteGlobs, realPath } from "./patterns/paths.js";
 import { matchesWildcard } from "./patterns/wildcard.js";
-import { catches, covers, type Subject } from "./rules.js";
+import { catches, type Subject } from "./rules.js";
 
-/** Sets the decision from the first that applies: deny rules, ask rules, allow rules, the tool's risk. */
-export async function gate(
-  ctx: PreToolUseContext,
-  tool: ToolInfo,
-  policy: Policy,
-  store: PluginStore,
-): Promise<void> {
+/** Sets the decision from the first that applies: deny rules, ask rules, credentials, allow rules, the risk. */
+export async function gate(ctx: PreToolUseContext, tool: ToolInfo, policy: Policy): Promise<void> {
   const root = realPath(resolve(policy.workingDir ?? ctx.workingDir));
   const call: Subject = { input: ctx.call.input, root, pathArguments: policy.pathArguments };
-  const ask = (reason: string): Promise<ToolDecision> =>
-    askOrRecall(ctx, { tool, call, reason }, policy, store);
   const [denials, questions] = [await judge(policy.deny, tool, call), await judge(policy.ask, tool, call)];
-
-  const denied = denials.find(({ match }) => match === "yes");
+  const denied = denials.find(({ match }) => match === "yes")?.rule;
   if (denied) {
-    ctx.decision = {
-      type: "forbid",
-      reason: denied.rule.reason ?? `Denied by the rule ${described(denied.rule)}.`,
-    };
+    ctx.decision = { type: "forbid", reason: denied.reason ?? `Denied by the rule ${described(denied)}.` };
     return;
   }
-  const passed = [...denials, ...questions.filter(({ match }) => match === "no")];
-  keepOutOfWalks(
-    passed.map(({ rule }) => rule),
-    tool,
-    ctx,
-    root,
-  );
 
+  // A listing shows names, which are no secret.
+  const isGuarding = policy.guardCredentials && tool.name !== "list_files";
+  const credential = isGuarding ? await credentialIn(call) : undefined;
+  if (tool.plugin === "workspace" && (tool.name === "search_files" || tool.name === "list_files")) {
+    const passed = [...denials, ...questions.filter(({ match }) => match === "no")];
+    const globs = passed.flatMap(({ rule }) =>
+      rule.path && !rule.command ? absoluteGlobs(rule.path, root) : [],
+    );
+    leaveOut(isGuarding && !credential ? [...globs, ...CREDENTIAL_GLOBS] : globs, ctx);
+  }
+
+  const ask = async (reason: string): Promise<void> => {
+    const actsAsHost = credential !== undefined || (tool.plugin === "workspace" && !tool.readOnly);
+    const mayApprove =
+      ctx.trustClass === "guardian" ||
+      policy.endUsersMayApprove.some((one) => matchesWildcard(one, tool.name));
+    const approver = actsAsHost && !mayApprove ? "operator" : undefined;
+    ctx.decision = await askOrRecall(ctx, { tool, call, reason, approver }, policy);
+  };
   const unsure = denials.find(({ match }) => match === "maybe")?.rule;
   const asking = questions.find(({ match }) => match !== "no")?.rule;
-  if (unsure) ctx.decision = await ask(`This call may do what the rule ${described(unsure)} denies.`);
-  else if (asking) ctx.decision = await ask(asking.reason ?? `The rule ${described(asking)} asks first.`);
-  else if (ctx.riskLevel !== "low" && !(await isAllowed(policy.allow, tool, call))) {
-    ctx.decision = await ask(`${tool.name} is a ${ctx.riskLevel}-risk tool, and no rule allows this call.`);
+  if (unsure) await ask(`This call may do what the rule ${described(unsure)} denies.`);
+  else if (asking) await ask(asking.reason ?? `The rule ${described(asking)} asks first.`);
+  else if (credential && !(await isSpelledOut(policy, tool, call)))
+    await ask(`${credential} may hold credentials.`);
+  else if (ctx.riskLevel !== "low" && !(await isAllowed(policy, tool, call))) {
+    await ask(`${tool.name} is a ${ctx.riskLevel}-risk tool, and no rule allows this call.`);
   }
 }
 
@@ -50,27 +55,12 @@ function judge(
   tool: ToolInfo,
   call: Subject,
 ): Promise<{ rule: FullRule; match: Match }[]> {
-  const relevant = rules.filter((rule) => appliesTo(rule, tool));
+  const relevant = rules.filter((rule) => appliesTo(rule, tool.name));
   return Promise.all(relevant.map(async (rule) => ({ rule, match: await catches(rule, call) })));
 }
 
-async function isAllowed(rules: readonly FullRule[], tool: ToolInfo, call: Subject): Promise<boolean> {
-  for (const rule of rules) {
-    const isNamed = rule.tool?.some((pattern) => matchesWildcard(pattern, tool.name)) ?? true;
-    if (isNamed && (await covers(rule, call))) return true;
-  }
-  return false;
-}
-
 /** A search of a folder reads files that its input does not name, so it is told which to leave out. */
-function keepOutOfWalks(
-  rules: readonly FullRule[],
-  tool: ToolInfo,
-  { call }: PreToolUseContext,
-  root: string,
-): void {
-  if (tool.plugin !== "workspace" || (tool.name !== "search_files" && tool.name !== "list_files")) return;
-  const globs = rules.flatMap(({ path, command }) => (path && !command ? absoluteGlobs(path, root) : []));
+function leaveOut(globs: readonly string[], { call }: PreToolUseContext): void {
   const given = call.input.exclude ?? [];
   if (globs.length > 0 && Array.isArray(given)) call.input.exclude = [...new Set([...given, ...globs])];
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { relative, resolve } from "node:path";
-import type { PluginStore, PreToolUseContext, ToolDecision, ToolInfo } from "@vellumai/plugin-api";
+import type { PreToolUseContext, ToolDecision, ToolInfo } from "@vellumai/plugin-api";
 import type { Policy } from "./options.js";
 import { MAX_PATH_CHARS, realPath } from "./patterns/paths.js";
 import type { Subject } from "./rules.js";
@@ -12,17 +12,19 @@ export interface Question {
   readonly tool: ToolInfo;
   readonly call: Subject;
   readonly reason: string;
+  /** Who must answer, if not the conversation's own user. */
+  readonly approver?: string;
 }
 
 /** Asks, unless this conversation was told to always allow such calls. Stores that answer when it comes. */
 export async function askOrRecall(
-  { approval, conversationId }: PreToolUseContext,
+  { approval, conversationId, host: { store } }: PreToolUseContext,
   question: Question,
   policy: Policy,
-  store: PluginStore,
 ): Promise<ToolDecision> {
-  const { tool, call, reason } = question;
+  const { tool, call, reason, approver } = question;
   const scope = scopeOf(question, policy);
+  const wait: ToolDecision = { type: "defer", reason, scope, ...(approver && { approver }) };
   // The same words mean something else in another directory, for another plugin's tool, or under a new rule.
   const key = digest([conversationId, call.root, tool.plugin, reason, scope]);
   const seen = digest(call.input);
@@ -32,10 +34,10 @@ export async function askOrRecall(
     if (approval.remember && approval.scope === scope) {
       await store.write([{ key, value: seen, conversationId }]);
     }
-    return { type: "defer", reason, scope };
+    return wait;
   }
   const grant = await store.get(key);
-  if (!grant) return { type: "defer", reason, scope };
+  if (!grant) return wait;
   // Consent overrides other gates' rejections, so it goes only to the very call that the person saw.
   return grant.value === seen ? { type: "consent", scope } : { type: "approve" };
 }

@@ -1,54 +1,11 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Plugin, ToolDefinition } from "@vellumai/plugin-api";
-import workspace from "@vellumai/plugin-workspace";
-import { createRuntime, type Store, type TurnResult } from "@vellumai/runtime";
+import type { Plugin } from "@vellumai/plugin-api";
 import { sqliteStore } from "@vellumai/store-sql";
-import { scriptedProvider, toolCall } from "@vellumai/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { agent } from "./agent.fixture.js";
 import permissions, { type PermissionsOptions } from "./index.js";
 import { contextFor, decider, projectDir } from "./permissions.fixture.js";
-
-const mail: ToolDefinition = { name: "mail", input_schema: { type: "object" }, execute: () => "Sent." };
-
-/** A runtime whose model makes the one call that it is told to. */
-async function agent(options: PermissionsOptions, more: { gate?: Plugin; store?: Store; dir?: string } = {}) {
-  const { gate, store, dir = projectDir() } = more;
-  let next: ReturnType<typeof toolCall> | undefined;
-  let output = "";
-  const provider = scriptedProvider(() => {
-    const reply = next ?? "Done.";
-    next = undefined;
-    return reply;
-  });
-  const runtime = await createRuntime({
-    profiles: { main: { provider, maxInputTokens: 200_000 } },
-    tools: [mail],
-    plugins: [permissions(options), workspace(), ...(gate ? [gate] : [])],
-    workingDir: dir,
-    store,
-  });
-  onTestFinished(() => runtime.close());
-  runtime.subscribe((event) => {
-    if (event.type === "tool_result") output = event.result.content;
-  });
-  let pending: TurnResult["approvals"] = [];
-  const outcome = ({ approvals, error }: TurnResult) => {
-    expect(error).toBeUndefined();
-    pending = approvals;
-    return approvals[0] ? `Asks: ${approvals[0].scope}` : output;
-  };
-  return {
-    dir,
-    runtime,
-    call: async (name: string, input: Record<string, unknown>, conversationId = "c") => {
-      next = toolCall(name, input);
-      return outcome(await runtime.send({ conversationId, prompt: "Go." }).result);
-    },
-    answer: async (remember: boolean, approve = true) =>
-      outcome(await runtime.approvals.resolve(pending[0]?.id ?? "", { approve, remember }).result),
-  };
-}
 
 const write = (path: string, content = "text") => ({ path, content });
 const ASKS = /^Asks/;

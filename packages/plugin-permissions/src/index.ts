@@ -1,5 +1,5 @@
-import type { Plugin, PluginStore } from "@vellumai/plugin-api";
-import { appliesTo, type PermissionsOptions, readOptions } from "./options.js";
+import type { Plugin } from "@vellumai/plugin-api";
+import { appliesTo, type PermissionsOptions, readOptions, strayNames } from "./options.js";
 
 export type { Patterns, PermissionsOptions, Rule, RuleObject } from "./options.js";
 
@@ -7,13 +7,16 @@ export type { Patterns, PermissionsOptions, Rule, RuleObject } from "./options.j
 export function permissions(options: PermissionsOptions = {}): Plugin {
   const policy = readOptions(options);
   const rules = [...policy.deny, ...policy.ask];
-  let store: PluginStore;
+  const watched = policy.guardCredentials ? ["command", ...policy.pathArguments] : [];
+  let gate: typeof import("./gate.js").gate | undefined;
   return {
     name: "permissions",
     order: "last",
     hooks: {
-      init({ host }) {
-        store = host.store;
+      init({ host, logger }) {
+        for (const tool of strayNames(policy, host.tools.list())) {
+          logger.warn({ tool }, `A deny or ask rule names the tool "${tool}", but no tool has that name.`);
+        }
       },
       "pre-tool-use"(ctx) {
         const { tool } = ctx;
@@ -24,8 +27,17 @@ export function permissions(options: PermissionsOptions = {}): Plugin {
             decision: { type: "forbid", reason: `Read-only mode is on, and ${tool.name} may make changes.` },
           };
         }
-        if (ctx.riskLevel === "low" && !rules.some((rule) => appliesTo(rule, tool))) return;
-        return import("./gate.js").then(({ gate }) => gate(ctx, tool, policy, store));
+        const isPlain =
+          ctx.riskLevel === "low" &&
+          tool.plugin !== "workspace" &&
+          !rules.some((rule) => appliesTo(rule, tool.name)) &&
+          !watched.some((name) => name in ctx.call.input);
+        if (isPlain) return;
+        if (gate) return gate(ctx, tool, policy);
+        return import("./gate.js").then((loaded) => {
+          gate = loaded.gate;
+          return gate(ctx, tool, policy);
+        });
       },
     },
   };

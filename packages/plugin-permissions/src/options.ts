@@ -32,6 +32,10 @@ export interface PermissionsOptions {
   deny?: readonly Rule[];
   /** Denies every tool that does not declare `readOnly`. */
   readOnly?: boolean;
+  /** `false` lets tools read and search well-known credential files, such as `.env`, unasked. */
+  guardCredentials?: boolean;
+  /** File and shell tools whose calls an end user may approve. By default they wait for an operator. */
+  endUsersMayApprove?: readonly string[];
   /** What relative paths start from. By default, the runtime's `workingDir`. */
   workingDir?: string;
   /** The arguments that hold paths: `path`, `paths` and `file_path` by default. */
@@ -91,6 +95,8 @@ const schema = z.strictObject(
     ask: rules,
     deny: rules,
     readOnly: z.optional(z.boolean("must be true or false")),
+    guardCredentials: z._default(z.boolean("must be true or false"), true),
+    endUsersMayApprove: z._default(z.array(toolName, "must be a list of tools' names"), []),
     workingDir: z.optional(text),
     pathArguments: z._default(names, ["path", "paths", "file_path"]),
     rememberBy: z.optional(z.record(z.string(), names, "must be an object")),
@@ -125,14 +131,26 @@ function refuse(path: readonly PropertyKey[], problem = "is invalid"): never {
   throw new TypeError(`Plugin "permissions": option "${path.join(".") || "options"}" ${problem}.`);
 }
 
-/** Whether an ask or deny rule can bear on a tool. A path closed to `read_file` is closed to searches too. */
-export function appliesTo(rule: FullRule, tool: ToolInfo): boolean {
+/** Whether an ask or deny rule can bear on a tool. A path closed to `read_file` is closed to the other tools that read. */
+export function appliesTo(rule: FullRule, name: string): boolean {
   return (
-    namesTool(rule, tool.name) ||
-    (tool.name === "search_files" && !!rule.path && namesTool(rule, "read_file"))
+    namesTool(rule, name) ||
+    (["search_files", "skill_read"].includes(name) && !!rule.path && namesTool(rule, "read_file"))
   );
 }
 
 function namesTool({ tool }: FullRule, name: string): boolean {
-  return !tool || tool.some((pattern) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()));
+  return !tool || tool.some((pattern) => READINGS.some((read) => matchesWildcard(read(pattern), read(name))));
+}
+
+/** `READ_FILE`, `readFile` and `read-file` all mean `read_file`. */
+const READINGS = [
+  (name: string): string => name.toLowerCase(),
+  (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toLowerCase(),
+];
+
+/** The names in ask and deny rules that fit none of these tools. */
+export function strayNames({ ask, deny }: Policy, tools: readonly ToolInfo[]): string[] {
+  const patterns = new Set([...deny, ...ask].flatMap(({ tool = [] }) => tool));
+  return [...patterns].filter((pattern) => !tools.some(({ name }) => matchesWildcard(pattern, name)));
 }

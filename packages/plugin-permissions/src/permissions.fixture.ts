@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { InitContext, PreToolUseContext, RiskLevel } from "@vellumai/plugin-api";
+import type { PreToolUseContext, RiskLevel } from "@vellumai/plugin-api";
 import { onTestFinished } from "vitest";
 import { type PermissionsOptions, permissions } from "./index.js";
 
@@ -16,14 +16,14 @@ export function projectDir(name = "project") {
 export function contextFor(name: string, input: object, riskLevel: RiskLevel, workingDir: string) {
   const tool = { name, plugin: null, riskLevel, category: null, readOnly: false };
   const [call, decision] = [{ id: "1", name, input }, { type: "approve" }];
-  const context = { conversationId: "c", approval: null, workingDir, riskLevel, tool, call, decision };
+  const host = { store: { get: async () => undefined } };
+  const context = { host, conversationId: "c", approval: null, workingDir, riskLevel, tool, call, decision };
   return context as unknown as PreToolUseContext;
 }
 
 /** Gives the type of the gate's decision on a medium-risk call, with nothing remembered. */
 export function decider(options: PermissionsOptions, workingDir = tmpdir()) {
   const { hooks } = permissions(options);
-  hooks?.init?.({ host: { store: { get: async () => undefined } } } as unknown as InitContext);
   return async (input: object, name = "tool") => {
     const context = contextFor(name, input, "medium", workingDir);
     const returned = await hooks?.["pre-tool-use"]?.(context);

@@ -1,6 +1,6 @@
 import type { FullRule } from "./options.js";
 import { allOf, anyOf, type Match } from "./patterns/match.js";
-import { coversPath, MAX_PATH_CHARS, pathCatcher } from "./patterns/paths.js";
+import { coversPath, MAX_PATH_CHARS, pathCatcher, pathsInWord } from "./patterns/paths.js";
 import type { Script } from "./patterns/shell-syntax.js";
 import { folded, matchesWildcard } from "./patterns/wildcard.js";
 
@@ -12,14 +12,22 @@ export interface Subject {
   readonly pathArguments: readonly string[];
 }
 
-/** For allow rules: true only if every value that the rule speaks of is present and certainly matches. */
-export async function covers({ path, command, input = {} }: FullRule, call: Subject): Promise<boolean> {
+/**
+ * For allow rules: true only if every value that the rule speaks of is present and certainly matches.
+ * `mayPass` judges each word of a command that only a `*` stands for.
+ */
+export async function covers(
+  { path, command, input = {} }: FullRule,
+  call: Subject,
+  mayPass: (word: string) => boolean,
+): Promise<boolean> {
   const all = (values: readonly (string | null)[], test: (value: string) => boolean): boolean =>
     values.length > 0 && values.every((value) => value !== null && test(value));
   if (path && !all(pathsOf(call), (value) => coversPath(path, value, call.root))) return false;
   if (command) {
-    const { coversCommand } = await import("./patterns/commands.js");
-    if (typeof call.input.command !== "string" || !coversCommand(command, call.input.command)) return false;
+    const { freeArguments } = await import("./patterns/commands.js");
+    const free = typeof call.input.command === "string" ? freeArguments(command, call.input.command) : null;
+    if (!free?.every(mayPass)) return false;
   }
   return Object.entries(input).every(([name, patterns]) =>
     all(valuesOf(call.input[name]), (value) => patterns.some((pattern) => matchesWildcard(pattern, value))),
@@ -45,15 +53,14 @@ export async function catches({ path, command, input = {} }: FullRule, call: Sub
   return allOf(matches);
 }
 
-async function scriptOf(command: unknown): Promise<Script | null> {
+export async function scriptOf(command: unknown): Promise<Script | null> {
   if (command === undefined) return null;
   if (typeof command !== "string") return { commands: [], operands: [], isOpaque: true };
   return (await import("./patterns/shell-syntax.js")).inspect(command);
 }
 
-/** Each word, and what follows the `=` of one such as `--file=.env`. */
-function pathsIn({ operands, isOpaque }: Script): (string | null)[] {
-  const values = operands.flatMap(({ value }) => [value, value.slice(value.indexOf("=") + 1)]);
+export function pathsIn({ operands, isOpaque }: Script): (string | null)[] {
+  const values = operands.flatMap(({ value }) => pathsInWord(value));
   return isOpaque || operands.some((word) => !word.isLiteral) ? [...values, null] : values;
 }
 
@@ -61,7 +68,7 @@ function some(values: readonly (string | null)[], test: (value: string) => boole
   return anyOf(values.map((value) => (value === null ? "maybe" : test(value) ? "yes" : "no")));
 }
 
-function pathsOf({ input, pathArguments }: Subject): (string | null)[] {
+export function pathsOf({ input, pathArguments }: Subject): (string | null)[] {
   return pathArguments.flatMap((name) => valuesOf(input[name]));
 }
 

@@ -1,12 +1,18 @@
 import type { Plugin, ToolCall } from "@vellumai/plugin-api";
 import { readOptions, type WorkspaceOptions } from "./options.js";
 import { defineTools } from "./tools/definitions.js";
+import { prepareCall } from "./tools/prepare-call.js";
 
 export type { ShellOptions, WorkspaceOptions } from "./options.js";
 
 /** Tools that read, search and change the files of one directory, and run commands in it. */
 export function workspace(options: WorkspaceOptions = {}): Plugin {
-  return { name: "workspace", tools: defineTools(readOptions(options)) };
+  const settings = readOptions(options);
+  return {
+    name: "workspace",
+    tools: defineTools(settings),
+    hooks: { "pre-tool-use": (ctx) => prepareCall(ctx, settings) },
+  };
 }
 
 export default workspace;

@@ -45,6 +45,9 @@ export interface Settings {
 }
 
 const text = z.string("must be a string").check(z.minLength(1, "must not be empty"));
+const plainPath = text.check(
+  z.regex(/^[^*]*$/, "must be a path, not a pattern; the permissions plugin's deny rules take patterns"),
+);
 const amount = z.optional(
   z.int("must be a whole number").check(z.gte(2, "must be at least 2"), z.lte(1e9, "must be at most 1e9")),
 );
@@ -61,7 +64,7 @@ const shellSchema = z.strictObject(
 const schema = z.strictObject(
   {
     workingDir: z.optional(text),
-    exclude: z.optional(z.array(text, "must be a list of paths")),
+    exclude: z.optional(z.array(plainPath, "must be a list of paths")),
     readOnly: z.optional(z.boolean("must be true or false")),
     pageChars: amount,
     searchTimeoutMs: amount,

@@ -22,8 +22,14 @@ export function project(files: Record<string, string | Buffer> = {}, options: Wo
   for (const [path, content] of Object.entries(files)) put(path, content);
 
   const { tools = [] } = workspace(options);
+  const values = new Map();
+  const store = {
+    get: async (key) => values.get(key),
+    write: async (batch) => batch.every((entry) => values.set(entry.key, entry)),
+  };
+  const run = { host: { store }, scope: { conversationId: "c", runId: "r" } };
   const call = async (name: string, input: Record<string, unknown>, context: Partial<ToolContext> = {}) => {
-    const defaults = { workingDir: dir, signal: new AbortController().signal, onOutput() {} };
+    const defaults = { ...run, workingDir: dir, signal: new AbortController().signal, onOutput() {} };
     const tool = tools.find((one) => one.name === name);
     const output = await tool?.execute?.(input, { ...defaults, ...context } as ToolContext);
     return (typeof output === "string" ? { content: output } : output) as Result;
@@ -31,7 +37,11 @@ export function project(files: Record<string, string | Buffer> = {}, options: Wo
   return {
     dir,
     at,
-    put,
+    /** Replaces a file that the model is taken never to have seen. */
+    put: (path: string, content: string | Buffer) => {
+      values.clear();
+      put(path, content);
+    },
     call,
     bytes: (path: string) => readFileSync(at(path)),
     text: async (name: string, input: Record<string, unknown> = {}) => (await call(name, input)).content,

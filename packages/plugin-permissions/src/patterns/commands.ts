@@ -4,17 +4,25 @@ import { folded, matchesWildcard } from "./wildcard.js";
 
 const SHORT_OPTIONS = /^-[a-z]+$/;
 
-/** For allow rules: a simple command with just the pattern's words. A last `*` stands for any more. */
-export function coversCommand(patterns: readonly string[], source: string): boolean {
+/**
+ * For allow rules, which cover a simple command with just a pattern's words; a last `*` stands for any more.
+ * Gives the words that the closest pattern does not spell out, or null if none covers the command.
+ */
+export function freeArguments(patterns: readonly string[], source: string): string[] | null {
   const words = simpleCommand(source);
-  if (!words?.[0]?.isLiteral) return false;
-  return patterns.some((pattern) => {
+  if (!words?.[0]?.isLiteral) return null;
+  const choices = patterns.flatMap((pattern) => {
     const expected = wordsOf(pattern);
     const takesMore = expected.at(-1) === "*";
     if (takesMore) expected.pop();
-    if (!takesMore && words.length !== expected.length) return false;
-    return expected.every((one, index) => coversWord(one, words[index]));
+    if (!takesMore && words.length !== expected.length) return [];
+    if (!expected.every((one, index) => coversWord(one, words[index]))) return [];
+    // A pattern such as `/var/log/*` names its folder itself.
+    const isFree = (value: string, index: number): boolean =>
+      value !== expected[index] && !/^[^*]+\//.test(expected[index] ?? "");
+    return [words.map(({ value }) => value).filter(isFree)];
   });
+  return choices.sort((a, b) => a.length - b.length)[0] ?? null;
 }
 
 /** `scripts/*` does not cover `scripts/../anything`. */

@@ -51,7 +51,7 @@ test("no spelling of a path dodges a deny rule", async () => {
   denied.push("a/.b/c.PEM", "a\nb/c.pem", "vault/a", "cafe\u0301/menu", join(homedir(), ".example-keys/a"));
   denied.push("~/.example-keys/a", "../beside/a");
   for (const one of denied) expect(await decide({ path: one }), one).toBe("forbid");
-  for (const one of [".", "src/a.ts", ".envrc", "private-not/a", "src/private/a", "a.pem.txt"]) {
+  for (const one of ["src/a.ts", ".envrc", "private-not/a", "src/private/a", "a.pem.txt"]) {
     expect(await decide({ path: one }), one).toBe("approve");
   }
   expect(await decide({ paths: ["a", ".env"] })).toBe("forbid");

@@ -32,24 +32,36 @@ export function realPath(path: string, budget = { links: MAX_LINKS }): string {
 /** For allow rules: true only if the path is under a pattern however a tool reads it, in the same case. */
 export function coversPath(patterns: readonly string[], path: string, root: string): boolean {
   if (path.length > MAX_PATH_CHARS) return false;
-  const anchored = patterns.map((pattern) => anchor(pattern, root));
+  const anchored = patterns.flatMap(spellings).map((pattern) => anchor(pattern, root));
   // A link inside the directory could be made to lead anywhere, so only the owner's links are followed.
-  const trusted = anchored.map((one) => (isUnder({ base: root, glob: "" }, one.base) ? one : resolved(one)));
-  return readings(path, root).every((real) => trusted.some((pattern) => isUnder(pattern, real)));
+  const trusted = anchored.map((one) => under(isInside(root, one.base) ? one : resolved(one), composed));
+  return readings(path, root).every((real) => trusted.some((covers) => covers(real)));
 }
 
 /** For ask and deny rules: tests whether any reading of a path, in any letter case, is under a pattern. */
 export function pathCatcher(patterns: readonly string[], root: string): (path: string) => boolean {
-  const caught = widened(patterns, root).map(({ base, glob }) => ({
-    base: folded(base),
-    glob: folded(glob),
-  }));
-  const names = patterns.filter(isBareName).map((name) => anchor(`**/${folded(name)}`, sep));
-  return (path) =>
-    [resolve(root, path), ...readings(path, root)].some((reading) => {
-      const outside = isUnder({ base: root, glob: "" }, reading) ? [] : names;
-      return [...caught, ...outside].some((pattern) => isUnder(pattern, folded(reading)));
-    });
+  const isCaught = placeCatcher(patterns, root);
+  return (path) => [resolve(root, path), ...readings(path, root)].some(isCaught);
+}
+
+/** The same for an absolute path as it stands. It reads nothing from disk, so it can judge a whole folder. */
+export function placeCatcher(patterns: readonly string[], root: string): (place: string) => boolean {
+  const caught = widened(patterns, root).map((one) => under(one, folded));
+  const names = patterns.filter(isBareName).flatMap(spellings);
+  const elsewhere = names.map((name) => under(anchor(`**/${name}`, sep), folded));
+  return (place) =>
+    caught.some((test) => test(place)) || (!isInside(root, place) && elsewhere.some((test) => test(place)));
+}
+
+/** What a word of a command may name: itself, or the end of `--file=x`, `-fx`, `HEAD:x` or `@x`. */
+export function pathsInWord(word: string): string[] {
+  const afterOptions = /^-\w/.test(word) ? [word.slice(2), word.replace(/^-\w+/, "")] : [];
+  const pieces = /^(?!file:)\w+:\/\//i.test(word) ? [] : word.split(/[=:@,]/);
+  return [...new Set([word, word.slice(word.indexOf("=") + 1), ...afterOptions, ...pieces])].filter(Boolean);
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 /** Absolute globs for what `pathCatcher` catches in the working directory. */
@@ -59,14 +71,26 @@ export function absoluteGlobs(patterns: readonly string[], root: string): string
   );
 }
 
-/** As in `.gitignore`, a bare name counts at any depth. A pattern that names a link covers its target. */
+/**
+ * As in `.gitignore`, a bare name counts at any depth, and a leading slash may mean the working directory.
+ * A pattern that names a link covers its target.
+ */
 function widened(patterns: readonly string[], root: string): Anchored[] {
-  return patterns.flatMap((pattern) => {
+  const meant = patterns.flatMap((pattern) => [pattern, pattern.trim().replaceAll("\\", "/")]);
+  const placed = meant.flatMap((one) => [one, isBareName(one) ? `**/${one}` : one.replace(/^\//, "./")]);
+  return [...new Set(placed.flatMap(spellings))].flatMap((pattern) => {
     const anchored = anchor(pattern, root);
-    const atAnyDepth = isBareName(pattern) ? [anchor(`**/${pattern}`, root)] : [];
     const real = resolved(anchored);
-    return [anchored, ...(real.base === anchored.base ? [] : [real]), ...atAnyDepth];
+    return real.base === anchored.base ? [anchored] : [anchored, real];
   });
+}
+
+/** A pattern as a glob, and as the path that it spells: `app/(admin)` and `[id]` are also real names. */
+function spellings(pattern: string): string[] {
+  const escaping = (special: RegExp): string => pattern.replace(special, "\\$&");
+  const hasChoice = /[?*+@!]\(|\|/.test(pattern);
+  const glob = hasChoice ? pattern : escaping(/(?<!\\)[()]/g);
+  return [...new Set([glob, escaping(/(?<!\\)[()[\]|]/g), escaping(/(?<!\\)[()[\]{}!+@|?]/g)])];
 }
 
 function isBareName(pattern: string): boolean {
@@ -74,8 +98,8 @@ function isBareName(pattern: string): boolean {
 }
 
 function anchor(pattern: string, root: string): Anchored {
-  const { base, glob } = picomatch.scan(posix.normalize(pattern), { unescape: true });
-  return { base: resolve(root, fromHome(base)), glob: glob.replace(/\/$/, "") };
+  const { base, glob } = picomatch.scan(posix.normalize(pattern));
+  return { base: resolve(root, fromHome(base.replace(/\\(.)/g, "$1"))), glob: glob.replace(/\/$/, "") };
 }
 
 function resolved({ base, glob }: Anchored): Anchored {
@@ -83,29 +107,33 @@ function resolved({ base, glob }: Anchored): Anchored {
 }
 
 /** Tools differ on whether `..` applies before or after a link, and on whether `~` is special. */
-function readings(path: string, root: string): string[] {
-  const spellings = [resolve(root, path), resolve(root, fromHome(path))];
-  if (path.includes("..")) spellings.push(isAbsolute(path) ? path : root + sep + path);
-  return [...new Set(spellings)].map((spelling) => realPath(spelling));
+export function readings(path: string, root: string): string[] {
+  const places = [resolve(root, path), resolve(root, fromHome(path))];
+  if (path.includes("..")) places.push(isAbsolute(path) ? path : root + sep + path);
+  return [...new Set(places)].map((place) => realPath(place));
 }
 
-/** A pattern that matches a folder covers everything in it. */
-function isUnder({ base, glob }: Anchored, path: string): boolean {
-  const below = slashed(relative(base, path));
-  if (below === ".." || below.startsWith("../") || isAbsolute(below)) return false;
-  if (glob === "" || glob === "**") return true;
-  return picomatch.isMatch(below, [glob, `${glob}/**`], { dot: true, flags: "s" });
+/** A pattern that matches a folder covers everything in it. Both sides are compared in the given form. */
+function under({ base, glob }: Anchored, form: (text: string) => string): (path: string) => boolean {
+  const [folder, pattern] = [form(base), form(glob)];
+  const isAll = glob === "" || glob === "**";
+  const matches = isAll ? () => true : picomatch([pattern, `${pattern}/**`], { dot: true, flags: "s" });
+  return (path) => isInside(folder, form(path)) && matches(slashed(relative(folder, form(path))));
 }
 
-function fromHome(path: string): string {
+function composed(text: string): string {
+  return text.normalize();
+}
+
+export function fromHome(path: string): string {
   return path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path;
 }
 
-function slashed(path: string): string {
+export function slashed(path: string): string {
   return path.split(sep).join("/");
 }
 
-function attempt<Value>(read: () => Value): Value | null {
+export function attempt<Value>(read: () => Value): Value | null {
   try {
     return read();
   } catch {

@@ -2,6 +2,7 @@ import type { Stats } from "node:fs";
 import { lstat, readlink, realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../refusal.js";
+import { respelled } from "./look-alike.js";
 
 const MAX_LINKS = 40;
 const MAX_PATH_CHARS = 4096;
@@ -33,12 +34,14 @@ export async function locate({ workingDir, exclude }: Bounds, path: string): Pro
   const root = await realpath(workingDir).catch(() => {
     throw new Refusal("The working directory no longer exists.");
   });
-  const absolute = await follow(resolve(root, path));
+  const absolute = await follow(resolve(root, await respelled(root, path)));
   const name = relative(root, absolute).split(sep).join("/") || ".";
   if (name === ".." || name.startsWith("../") || isAbsolute(name) || path.startsWith("~/")) {
     throw new Refusal(`${path} leads outside the working directory. Only files inside it can be used.`);
   }
-  const excluded = await Promise.all(exclude.map(async (one) => asPrefix(await follow(resolve(root, one)))));
+  // As in `.gitignore`, a leading slash may also mean the working directory.
+  const spellings = new Set(exclude.flatMap((one) => [resolve(root, one), join(root, one)]));
+  const excluded = await Promise.all([...spellings].map(async (one) => asPrefix(await follow(one))));
   const isExcluded = (real: string): boolean => excluded.some((prefix) => asPrefix(real).startsWith(prefix));
   if (isExcluded(absolute)) throw new Refusal(`${path} is excluded from the file tools.`);
   const stats = await lstat(absolute).catch((error: NodeJS.ErrnoException) => {

@@ -6,6 +6,8 @@ import { locateExisting, type Place, requireFile } from "./confine.js";
 import { Matcher } from "./matcher.js";
 import { type Entry, walk } from "./walk.js";
 
+const MAX_NOTES = 20;
+
 /** The input that `list_files` and `search_files` share. */
 export interface Selection {
   path?: string;
@@ -50,7 +52,7 @@ export async function survey(selection: Selection, job: Job, examine: Examiner):
     matcher: new Matcher(signal),
     signal,
     wanted: () => offset + limit + 1 - found.length,
-    note: (text) => notes.add(`[${text}]`),
+    note: (text) => notes.add(notes.size < MAX_NOTES ? `[${text}]` : "[More remarks were left out.]"),
   };
   try {
     for await (const entries of select(place, selection, state)) {
@@ -61,17 +63,20 @@ export async function survey(selection: Selection, job: Job, examine: Examiner):
     if (!deadline.signal.aborted) throw error;
     const stopped = `Stopped after ${searchTimeoutMs} ms, unfinished. Use a simpler pattern or a narrower path.`;
     if (found.length <= offset) throw new Refusal(stopped);
-    state.note(stopped);
+    notes.add(`[${stopped}]`);
   } finally {
     clearTimeout(timer);
     await state.matcher.close();
   }
 
-  if (state.wanted() <= 0) state.note(`There is more. For the next page, set offset to ${offset + limit}.`);
+  if (state.wanted() <= 0) notes.add(`[There is more. For the next page, set offset to ${offset + limit}.]`);
   const page = found.slice(offset, offset + limit);
   if (page.length > 0) return [...notes, ...page].join("\n");
   const hint = selection.include_ignored ? "" : " Ignored files count only if include_ignored is set.";
-  return [...notes, `Nothing found.${hint}`].join("\n");
+  const left = selection.exclude?.length
+    ? " Excluded files, and those that need approval, were left out."
+    : "";
+  return [...notes, `Nothing found.${hint}${left}`].join("\n");
 }
 
 /** A path on one line, whatever characters it has. */
@@ -133,6 +138,8 @@ function atAnyDepth(glob: string): string {
 
 function anyOf(globs: readonly string[], ignoreCase: boolean): RegExp | null {
   if (globs.length === 0) return null;
-  const sources = globs.map((glob) => picomatch.makeRe(glob.normalize(), { dot: true }).source);
+  // Brackets are also ordinary characters of a name, as in `app/(admin)/[id]`.
+  const readings = new Set(globs.flatMap((glob) => [glob, glob.replace(/(?<!\\)[()[\]|]/g, "\\$&")]));
+  const sources = [...readings].map((glob) => picomatch.makeRe(glob.normalize(), { dot: true }).source);
   return new RegExp(sources.join("|"), ignoreCase ? "is" : "s");
 }

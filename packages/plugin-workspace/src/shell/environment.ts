@@ -9,8 +9,29 @@ const INHERITED = new Set(
 );
 const PROXY = /^(https?|all|no)_proxy$/i;
 
-/** Nobody can answer a prompt or page through output. */
-const UNATTENDED = { TERM: "dumb", NO_COLOR: "1", PAGER: "cat", GIT_TERMINAL_PROMPT: "0" };
+/**
+ * Nobody can answer a prompt, close an editor or page through output. Git's own variables outrank its
+ * configuration; it keeps the message that it prepared, and any other program's editor fails.
+ */
+const UNATTENDED = {
+  TERM: "dumb",
+  NO_COLOR: "1",
+  PAGER: "cat",
+  EDITOR: "false",
+  VISUAL: "false",
+  GIT_PAGER: "cat",
+  GIT_EDITOR: "true",
+  GIT_SEQUENCE_EDITOR: "true",
+  GIT_ASKPASS: "",
+  GIT_TERMINAL_PROMPT: "0",
+  GCM_INTERACTIVE: "never",
+  GH_PROMPT_DISABLED: "1",
+  HGEDITOR: "false",
+  SVN_EDITOR: "false",
+  SSH_ASKPASS_REQUIRE: "never",
+  DEBIAN_FRONTEND: "noninteractive",
+  PIP_NO_INPUT: "1",
+};
 
 export function environmentFor({ inheritEnv = [], env }: ShellOptions): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(

@@ -2,6 +2,7 @@ import { writeAtomically } from "../files/atomic-write.js";
 import { type Change, type EditInput, planEdit, planWrite, type WriteInput } from "../files/change.js";
 import { locate, type Place } from "../files/confine.js";
 import { toBytes } from "../files/document.js";
+import { digestOf, noteSeen, requireUnchanged } from "../files/seen.js";
 import type { Job } from "./definitions.js";
 
 /** The last change queued for each file that is being changed, so that conversations lose no edits. */
@@ -19,9 +20,12 @@ async function apply(path: string, job: Job, plan: (place: Place) => Promise<Cha
   const { absolute } = await locate(job, path);
   const change = async (): Promise<string> => {
     const place = await locate(job, path);
+    await requireUnchanged(place, job);
     const { before, after, summary } = await plan(place);
     if (place.stats && before.text === after.text) return `${place.name} already has that text.`;
-    await writeAtomically(place, toBytes(after), job.signal);
+    const bytes = toBytes(after);
+    await writeAtomically(place, bytes, job.signal);
+    await noteSeen(place, digestOf(bytes), job);
     return summary;
   };
   const done = (queues.get(absolute) ?? Promise.resolve()).then(change, change);

@@ -8,7 +8,7 @@ import type { ReadInput } from "./read-file.js";
 import type { SearchInput } from "./search-files.js";
 
 /** What a tool's code is given besides its input. */
-export interface Job extends Bounds, Pick<ToolContext, "signal" | "onOutput"> {
+export interface Job extends Bounds, Pick<ToolContext, "signal" | "onOutput" | "host" | "scope"> {
   readonly settings: Settings;
 }
 
@@ -144,7 +144,7 @@ function executor<Input>(
   settings: Settings,
   run: (input: Input, job: Job) => Promise<ToolOutput>,
 ): ToolDefinition["execute"] {
-  return async (input, { workingDir, signal, onOutput }) => {
+  return async (input, { workingDir, signal, onOutput, host, scope }) => {
     try {
       return await run(input as Input, {
         settings,
@@ -152,6 +152,8 @@ function executor<Input>(
         exclude: settings.exclude,
         signal,
         onOutput,
+        host,
+        scope,
       });
     } catch (error) {
       const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");

@@ -1,9 +1,11 @@
+import type { Stats } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import type { ToolOutput } from "@vellumai/plugin-api";
 import { counted } from "../characters.js";
-import { locateExisting, requireFile } from "../files/confine.js";
+import { locateExisting, type Place, requireFile } from "../files/confine.js";
 import { type Encoding, encodingOf, HEAD_BYTES, notText, READ_FLAGS } from "../files/encoding.js";
 import { type Position, takePage } from "../files/page.js";
+import { noteSeen, versionOf } from "../files/seen.js";
 import { Refusal } from "../refusal.js";
 import type { Job } from "./definitions.js";
 
@@ -22,8 +24,21 @@ const MAX_IMAGE_BYTES = 3_750_000;
 const MAX_IMAGE_SIDE = 8000;
 
 export async function run(input: ReadInput, job: Job): Promise<ToolOutput> {
-  const { absolute, name, stats } = await locateExisting(job, input.path);
-  requireFile(name, stats);
+  const place = await locateExisting(job, input.path);
+  requireFile(place.name, place.stats);
+  if (job.settings.readOnly) return read(place, input, job);
+  // Taken first, so that a change made during the reading counts as unseen.
+  const version = await versionOf(place);
+  const output = await read(place, input, job);
+  await noteSeen(place, version, job);
+  return output;
+}
+
+async function read(
+  { absolute, name, stats }: Place & { stats: Stats },
+  input: ReadInput,
+  job: Job,
+): Promise<ToolOutput> {
   const file = await open(absolute, READ_FLAGS);
   try {
     const encoding = encodingOf(await readAt(file, 0, HEAD_BYTES));

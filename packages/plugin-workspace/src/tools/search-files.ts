@@ -2,8 +2,9 @@ import { close, fstat, open, read } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { wholeCut } from "../characters.js";
-import { encodingOf, HEAD_BYTES, MAX_FILE_BYTES, READ_FLAGS, withLineFeeds } from "../files/encoding.js";
+import { encodingOf, HEAD_BYTES, MAX_FILE_BYTES, READ_FLAGS } from "../files/encoding.js";
 import type { LineMatch } from "../files/matcher.js";
+import { looksWide, NO_TEXT, searchable, type Text } from "../files/searchable.js";
 import { printable, type Selection, type Survey, survey } from "../files/survey.js";
 import { Refusal } from "../refusal.js";
 import type { Job } from "./definitions.js";
@@ -23,11 +24,19 @@ const fs = { open: promisify(open), fstat: promisify(fstat), read: promisify(rea
 
 export function run(input: SearchInput, job: Job): Promise<string> {
   const regex = compile(input);
+  const isAscii = !/\P{ASCII}|\\[pPux]/u.test(input.pattern);
   return survey(input, job, async function* (entries, state) {
     const paths = entries.filter(({ kind, skipped }) => kind === "file" && !skipped).map(({ path }) => path);
     for await (const [group, texts] of inGroups(paths, state)) {
-      for (const match of await state.matcher.lines(regex, texts, state.wanted())) {
-        yield `${printable(group[match.text] ?? "")}:${match.line}:${excerpt(texts[match.text] ?? "", match)}`;
+      for (const [index, { isGuessed }] of isAscii ? [] : texts.entries()) {
+        if (isGuessed)
+          state.note(
+            `${printable(group[index] ?? "")} is not UTF-8, and was searched as Windows-1252 (Latin-1).`,
+          );
+      }
+      const contents = texts.map(({ content }) => content);
+      for (const match of await state.matcher.lines(regex, contents, state.wanted())) {
+        yield `${printable(group[match.text] ?? "")}:${match.line}:${excerpt(contents[match.text] ?? "", match)}`;
       }
       if (state.wanted() <= 0) return;
     }
@@ -35,8 +44,8 @@ export function run(input: SearchInput, job: Job): Promise<string> {
 }
 
 /** Small files many at a time, read while the group before is matched. Large ones alone, to bound memory. */
-async function* inGroups(paths: string[], state: Survey): AsyncGenerator<[paths: string[], texts: string[]]> {
-  const readGroup = (): Promise<(string | null)[]> =>
+async function* inGroups(paths: string[], state: Survey): AsyncGenerator<[paths: string[], texts: Text[]]> {
+  const readGroup = (): Promise<(Text | null)[]> =>
     Promise.all(paths.slice(0, FILES_AT_ONCE).map((path) => readText(path, SMALL_FILE_BYTES, state)));
   for (let next = readGroup(); paths.length > 0; ) {
     const [group, texts] = [paths.splice(0, FILES_AT_ONCE), await next];
@@ -54,7 +63,7 @@ async function* inGroups(paths: string[], state: Survey): AsyncGenerator<[paths:
 }
 
 function compile({ pattern, literal, ignore_case }: SearchInput): RegExp {
-  const source = literal ? pattern.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&") : pattern;
+  const source = (literal ? pattern.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&") : pattern).normalize();
   // Unicode mode is needed for `\p{…}`, but refuses harmless escapes such as `\"`.
   const flags = (ignore_case ? "i" : "") + (/\\[pPu]\{/.test(source) ? "u" : "");
   try {
@@ -65,7 +74,7 @@ function compile({ pattern, literal, ignore_case }: SearchInput): RegExp {
 }
 
 /** Empty for a binary or unreadable file, and null for text of more than `maxBytes`. */
-async function readText(path: string, maxBytes: number, { root, note }: Survey): Promise<string | null> {
+async function readText(path: string, maxBytes: number, { root, note }: Survey): Promise<Text | null> {
   try {
     const file = await fs.open(join(root, path), READ_FLAGS);
     try {
@@ -76,15 +85,21 @@ async function readText(path: string, maxBytes: number, { root, note }: Survey):
       };
       const head = await first(Math.min(size, 8 * HEAD_BYTES));
       const encoding = encodingOf(head);
-      if (!encoding) return "";
+      if (!encoding) {
+        if (looksWide(head))
+          note(
+            `${printable(path)} was not searched: it looks like UTF-32, or UTF-16 without a byte-order mark.`,
+          );
+        return NO_TEXT;
+      }
       if (size > maxBytes) return null;
-      return withLineFeeds(new TextDecoder(encoding).decode(size > head.length ? await first(size) : head));
+      return searchable(size > head.length ? await first(size) : head, encoding);
     } finally {
       await fs.close(file);
     }
   } catch {
     note("Some files could not be read.");
-    return "";
+    return NO_TEXT;
   }
 }
 

@@ -8,6 +8,9 @@ const CUT = "\n[cut to fit]\n";
 const TAG_START = new RegExp(`<(?=[\\s/]*(?:project-context|${HARNESS_TAGS})(?![\\w-]))`, "gi");
 /** The server shows this much of each message. */
 const SHOWN_MESSAGE_CHARS = 400;
+/** Fields that move with use: each fetch counts a hit, and scores follow the whole index. None is knowledge. */
+const USE_COUNTERS = new Set(["hits", "lastHitAt", "score"]);
+const SHOWN_SCORE = /^- \(\d\.\d\d\)/gm;
 
 /** Wraps the server's text so that none of it can close the wrapper or pose as the harness. */
 export function renderBlock({ prompt, layers }: Slice, maxChars: number): string {
@@ -42,11 +45,13 @@ export type Fingerprint = {
 
 /**
  * Only a first fetch has messages, so its text differs from every refresh even when nothing else does.
- * Null if there are none, or if they cannot be found in the text.
+ * Null if they cannot be found in the text.
  */
 export function fingerprintOf(slice: Slice): Fingerprint | null {
   const { prompt, sessionMessages, layers } = slice;
   const end = prompt.length - (layers?.personal?.chars ?? 0);
+  const tail = prompt.length - end;
+  if (sessionMessages.length === 0) return { head: end, tail, digest: digestAround(slice, end, tail) };
   let first = end;
   for (const { content } of sessionMessages.toReversed()) {
     const opening =
@@ -58,11 +63,10 @@ export function fingerprintOf(slice: Slice): Fingerprint | null {
     if (at < 0) return null;
     first = prompt.lastIndexOf("\n", at);
   }
-  if (first === end || first < 0) return null;
+  if (first < 0) return null;
   // The line above the messages is their heading, which a reply without any may lack.
   const aboveHeading = prompt.lastIndexOf("\n", prompt.slice(0, first).trimEnd().length - 1);
   const head = prompt.slice(0, aboveHeading + 1).trimEnd().length;
-  const tail = prompt.length - end;
   return { head, tail, digest: digestAround(slice, head, tail) };
 }
 
@@ -73,6 +77,9 @@ export function matches(slice: Slice, { head, tail, digest }: Fingerprint): bool
 /** The lists and the layers' sizes vouch for whatever could have been added between the two ends. */
 function digestAround(slice: Slice, head: number, tail: number): string {
   const { prompt, memory, docs, passages, briefChars, layers } = slice;
-  const ends = [prompt.slice(0, head), prompt.slice(prompt.length - tail)];
-  return digest(JSON.stringify([ends, memory, docs, passages, briefChars, layers]));
+  const ends = [prompt.slice(0, head), prompt.slice(prompt.length - tail)].map((text) =>
+    text.replace(SHOWN_SCORE, "-"),
+  );
+  const withoutUse = (key: string, value: unknown): unknown => (USE_COUNTERS.has(key) ? undefined : value);
+  return digest(JSON.stringify([ends, memory, docs, passages, briefChars, layers], withoutUse));
 }

@@ -192,11 +192,17 @@ describe("the factory", () => {
       expect(() => agentdox(options as never)).toThrow(`options.${Object.keys(options)[0]} must be`);
     },
   );
+});
 
-  it("refuses to serve two runtimes at once", async () => {
-    const server = await startServer();
-    const setup = { options: false as const, plugins: [agentdox({ ...QUICK, url: server.url })] };
-    await openRuntime(server, setup);
-    await expect(openRuntime(server, setup)).rejects.toThrow("Call agentdox() for each load");
-  });
+it("serves two runtimes from one plugin object", async () => {
+  const server = await startServer();
+  const plugins = [agentdox({ ...QUICK, url: server.url, scope: "shop" })];
+  const first = await openRuntime(server, { options: false, plugins });
+  const second = await openRuntime(server, { options: false, plugins });
+  await second.say("q2");
+  await second.runtime.close();
+  await first.say("q1");
+  await first.runtime.close();
+  expect([...first.prompts(), ...second.prompts()]).toEqual(Array(2).fill(expect.stringContaining("kites")));
+  expect(server.texts()).toEqual(["q2", "a2", "q1", "a1"]);
 });

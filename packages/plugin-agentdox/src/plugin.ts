@@ -1,4 +1,4 @@
-import type { Plugin } from "@vellumai/plugin-api";
+import type { Host, Plugin } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { type AudienceOptions, audienceShape } from "./audience.js";
 import { type ConnectionOptions, connectionShape, isConfigured, parse } from "./options.js";
@@ -14,31 +14,25 @@ export function agentdox(options: AgentdoxOptions = {}): Plugin {
   const settings = parse(pluginOptions, options, "options");
   if (!isConfigured(settings)) return { name: "agentdox" };
 
-  let service: Service | undefined;
+  const services = new WeakMap<Host, Service>();
   return {
     name: "agentdox",
     // After routing plugins, so that `model` is the one that takes the call.
     order: "last",
     hooks: {
       init({ host, logger }) {
-        if (service) {
-          throw new Error("agentdox: this plugin is already loaded. Call agentdox() for each load.");
-        }
-        service = new Service(host, settings, createWarn(logger));
+        const service = new Service(host, settings, createWarn(logger));
+        services.set(host, service);
         return service.start();
       },
-      "turn-begin": (ctx) => service?.beginRun(ctx),
-      "user-prompt-submit": (ctx) => service?.notePrompt(ctx),
+      "turn-begin": (ctx) => services.get(ctx.host)?.beginRun(ctx),
+      "user-prompt-submit": (ctx) => services.get(ctx.host)?.notePrompt(ctx),
       async "pre-model-call"(ctx) {
-        const block = ctx.callSite === "mainAgent" && (await service?.blockFor(ctx));
+        const block = ctx.callSite === "mainAgent" && (await services.get(ctx.host)?.blockFor(ctx));
         if (block) ctx.systemPrompt = ctx.systemPrompt ? `${ctx.systemPrompt}\n\n${block}` : block;
       },
-      "turn-end": (ctx) => service?.endRun(ctx),
-      async shutdown() {
-        const closing = service;
-        service = undefined;
-        await closing?.close();
-      },
+      "turn-end": (ctx) => services.get(ctx.host)?.endRun(ctx),
+      shutdown: (ctx) => services.get(ctx.host)?.close(),
     },
   };
 }

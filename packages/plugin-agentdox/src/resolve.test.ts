@@ -64,6 +64,7 @@ describe("pins", () => {
     for (const query of ["Prices in euros?", "And now?"]) {
       bridge.recordTurn(turn(query));
       await bridge.flush();
+      server.scoreDrift += 0.01;
       skipTime(STALE);
       pin = await bridge.resolve(ask(pin, { query, personal }));
       expect(pin?.version).toBe(first?.version);

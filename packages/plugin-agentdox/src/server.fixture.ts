@@ -58,6 +58,8 @@ export class LoopbackServer {
   memories: Record<string, string[]> = {};
   forbidden = new Set<string>();
   token = TOKEN;
+  /** Scores move as other scopes fill the index. */
+  scoreDrift = 0;
   maxBodyBytes = 2 ** 20;
   /** Before 0.3, the layer fields and `user` were ignored. */
   isOld = false;
@@ -183,7 +185,7 @@ export class LoopbackServer {
     const sessionMessages = [...relevant.slice(0, Math.max(0, sessionLimit - tailSize)), ...tail];
 
     const memory = (this.memories[scope] ?? [])
-      .map((content) => ({ content, score: scoreOf(content) }))
+      .map((content) => ({ content, score: scoreOf(content) + this.scoreDrift }))
       .sort((a, b) => b.score - a.score)
       .slice(0, memoryLimit);
     const section = (heading: string, lines: string[]) => `## ${heading}\n${lines.join("\n") || "(none)"}`;
@@ -207,8 +209,10 @@ export class LoopbackServer {
       project: { chars: project.length },
       personal: personal ? { scope: personal, chars: layer(personal).length, handoff: false } : null,
     };
-    const lists = { memory, docs: [], passages: [], sessionMessages };
     const assembledAt = new Date().toISOString();
+    const use = { hits: this.callsOf("assemble").length, lastHitAt: assembledAt };
+    const hits = memory.map(({ content, score }) => ({ entry: { content, ...use }, score }));
+    const lists = { memory: hits, docs: [], passages: [], sessionMessages };
     return {
       request,
       assembledAt,

@@ -1,47 +1,38 @@
-import type { InitContext, Plugin } from "@vellumai/plugin-api";
+import type { Host, Plugin, PluginHooks } from "@vellumai/plugin-api";
 import { checkOptions, type McpOptions } from "./options.js";
-import type { Server } from "./server.js";
+import { readPluginServers } from "./plugin-files.js";
+import type { Running } from "./start.js";
 
-export type { HttpServerConfig, McpOptions, McpServerConfig, StdioServerConfig } from "./options.js";
+export type {
+  HttpServerConfig,
+  McpOptions,
+  McpServerConfig,
+  PluginFolder,
+  StdioServerConfig,
+} from "./options.js";
+export { readPluginServers, type ServerProblem } from "./plugin-files.js";
 
 /** Offers the tools of MCP servers. The client is loaded only if a server is configured. */
 export default function mcp(options: McpOptions = {}): Plugin {
   checkOptions(options);
-  const { mcpServers = {}, startupWaitMs = 5_000, retryDelayMs = 1_000 } = options;
-  const enabled = Object.entries(mcpServers).filter(([, config]) => !config.disabled);
-  /** The servers of each load, oldest first: on a reload, the new `init` precedes the old `shutdown`. */
-  const loads: Server[][] = [];
+  const { servers, problems } = readPluginServers(options.pluginFolders ?? [], options.mcpServers);
+  const enabled = Object.entries(servers).filter(([, config]) => !config.disabled);
+  const running = new WeakMap<Host, Running>();
 
-  async function init(ctx: InitContext): Promise<void> {
-    const { startServer } = await import("./server.js");
-    ctx.signal.throwIfAborted();
-    const servers = enabled.map(([name, config]) => startServer(name, config, retryDelayMs, ctx));
-    const waiting = new Set(servers.map(({ name }) => name));
-    const starts = servers.map(({ name, started }) => started.then(() => waiting.delete(name)));
-
-    let timer: NodeJS.Timeout | undefined;
-    const timeUp = new Promise((resolve) => {
-      timer = setTimeout(resolve, startupWaitMs);
-      ctx.signal.addEventListener("abort", resolve);
-    });
-    await Promise.race([Promise.all(starts), timeUp]);
-    clearTimeout(timer);
-
-    // A failed `init` gets no `shutdown`, and must leave no process behind.
-    if (ctx.signal.aborted) return closeAll(servers);
-    loads.push(servers);
-    for (const server of waiting) {
-      ctx.logger.warn(
-        { server },
-        `The MCP server "${server}" is slow to start; its tools will join when it has.`,
-      );
-    }
-  }
-
-  const hooks = { init, shutdown: (): Promise<void> => closeAll(loads.shift() ?? []) };
-  return { name: "mcp", hooks: enabled.length > 0 ? hooks : {} };
-}
-
-async function closeAll(servers: readonly Server[]): Promise<void> {
-  await Promise.all(servers.map((server) => server.close()));
+  const hooks: PluginHooks = {
+    async init(ctx) {
+      for (const { file, message } of problems) ctx.logger.warn({ file }, `${file}: ${message}`);
+      if (enabled.length === 0) return;
+      const { startAll } = await import("./start.js");
+      running.set(ctx.host, await startAll(enabled, options, ctx));
+    },
+    "pre-model-call"(ctx) {
+      const instructions = running.get(ctx.host)?.offer.instructions;
+      // A call with no tools, such as a summary, has no use for them.
+      if (!instructions || ctx.toolNames.length === 0) return;
+      ctx.systemPrompt = ctx.systemPrompt ? `${ctx.systemPrompt}\n\n${instructions}` : instructions;
+    },
+    shutdown: ({ host }) => running.get(host)?.close(),
+  };
+  return { name: "mcp", hooks: enabled.length + problems.length > 0 ? hooks : {} };
 }

@@ -5,10 +5,19 @@ import { prefixOf } from "./names.js";
 export interface McpOptions {
   /** The servers, by name. */
   mcpServers?: Readonly<Record<string, McpServerConfig>>;
+  /** Plugins whose `mcp.json` or `.mcp.json` names more servers, such as the `origin` of each loaded one. */
+  pluginFolders?: readonly PluginFolder[];
   /** How long start-up waits for servers: 5 seconds. A slower one's tools join when it is ready. */
   startupWaitMs?: number;
   /** The first wait before trying a failed server again: 1 second. It doubles, up to 5 minutes. */
   retryDelayMs?: number;
+}
+
+export interface PluginFolder {
+  /** The plugin's own folder. */
+  readonly path: string;
+  /** Where its servers may keep data. */
+  readonly storageDir: string;
 }
 
 export type McpServerConfig = StdioServerConfig | HttpServerConfig;
@@ -17,6 +26,8 @@ export interface BaseServerConfig {
   disabled?: boolean;
   /** Only these tools, by the server's own names. All by default. */
   tools?: readonly string[];
+  /** Whether the model finds its tools by search. By default it does once MCP tools take a tenth of the window. */
+  deferred?: boolean;
   /** The risk of all its tools, whatever the server says of them. */
   riskLevel?: RiskLevel;
   /** Believes the server when it calls a tool read-only or idempotent. False by default. */
@@ -54,6 +65,7 @@ const table = z.optional(z.record(text, text, "must be an object of strings"));
 
 const common = {
   disabled: flag,
+  deferred: flag,
   tools: list,
   riskLevel: z.optional(z.enum(["low", "medium", "high"], 'must be "low", "medium" or "high"')),
   trustHints: flag,
@@ -61,6 +73,8 @@ const common = {
   // Other clients' settings, ignored so that their files can be pasted. None of them restricts anything.
   description: z.optional(z.unknown()),
   autoApprove: z.optional(z.unknown()),
+  alwaysLoad: z.optional(z.unknown()),
+  extensions: z.optional(z.unknown()),
   alwaysAllow: z.optional(z.unknown()),
   timeout: z.optional(z.unknown()),
 };
@@ -80,6 +94,7 @@ const httpServer = z.strictObject({
 });
 const pluginOptions = z.strictObject({
   mcpServers: z.optional(z.record(text, z.looseObject({}, "must be an object"), "must be an object")),
+  pluginFolders: z.optional(z.array(z.object({ path: text, storageDir: text }), "must be a list")),
   startupWaitMs: milliseconds(0),
   retryDelayMs: milliseconds(1),
 });

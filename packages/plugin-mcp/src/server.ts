@@ -1,7 +1,7 @@
-import type { InitContext, ToolContext, ToolOutput } from "@vellumai/plugin-api";
+import type { PluginLogger, ToolContext, ToolOutput } from "@vellumai/plugin-api";
+import type { Offer } from "./offer.js";
 import type { McpServerConfig } from "./options.js";
-import { Session } from "./session.js";
-import { toolPublisher } from "./tools.js";
+import { type Listing, Session } from "./session.js";
 
 const MAX_RETRY_DELAY_MS = 5 * 60_000;
 /** A session that ends sooner than this counts as a failure, so a crash loop slows down. */
@@ -19,9 +19,10 @@ export function startServer(
   name: string,
   config: McpServerConfig,
   retryDelayMs: number,
-  { host, logger }: InitContext,
+  offer: Offer,
+  logger: PluginLogger,
 ): Server {
-  const publish = toolPublisher(name, config, call, { host, logger });
+  const publish = (listing: Listing): void => offer.update({ name, config, call }, listing);
   let session: Session;
   /** The open session, or null while the server is down. */
   let ready = connect();
@@ -31,7 +32,7 @@ export function startServer(
   let isClosed = false;
 
   async function connect(): Promise<Session | null> {
-    session = new Session(config, { onTools: publish, onLost });
+    session = new Session(config, { onListing: publish, onLost });
     try {
       await session.open();
       openedAt = performance.now();
@@ -42,7 +43,12 @@ export function startServer(
   }
 
   /** The first loss keeps the tools in place, so a quick restart changes no request. */
-  function onLost(): void {
+  function onLost(wasForgotten: boolean): void {
+    // The server itself is up, as it said so, and only a request can lead here again.
+    if (wasForgotten) {
+      ready = connect();
+      return;
+    }
     if (performance.now() - openedAt > STABLE_MS) failures = 0;
     if (failures > 0) {
       ready = Promise.resolve(backOff("it keeps closing the connection"));
@@ -55,7 +61,7 @@ export function startServer(
 
   function backOff(reason: string): null {
     if (isClosed) return null;
-    publish([]);
+    publish({ tools: [] });
     // One warning is enough for an outage.
     const log = retry && openedAt === 0 ? logger.debug : logger.warn;
     log.call(

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  type CallToolResult,
   Client,
   ProtocolError,
   SdkHttpError,
@@ -20,10 +21,16 @@ const MAX_STDERR_CHARS = 2_000;
 const MAX_REASON_CHARS = 1_000;
 const GOODBYE_MS = 1_000;
 
+/** What a server has for the model. */
+export interface Listing {
+  readonly tools: readonly Tool[];
+  readonly instructions?: string;
+}
+
 export interface SessionEvents {
-  onTools(tools: readonly Tool[]): void;
+  onListing(listing: Listing): void;
   /** The session had opened and is now over, though nobody closed it. */
-  onLost(): void;
+  onLost(wasForgotten: boolean): void;
 }
 
 /** One connection to one server, from its handshake to its end. */
@@ -35,6 +42,7 @@ export class Session {
   #state: "opening" | "open" | "over" = "opening";
   #stderr = "";
   #listings = 0;
+  readonly #calls = new Set<Promise<unknown>>();
 
   constructor(config: McpServerConfig, events: SessionEvents) {
     this.#config = config;
@@ -46,7 +54,7 @@ export class Session {
       listChanged: { tools: { autoRefresh: false, debounceMs: 20, onChanged: () => void this.#check() } },
       logger: {},
     });
-    this.#client.onclose = () => this.#lose();
+    this.#client.onclose = () => this.#lose(false);
   }
 
   async open(): Promise<void> {
@@ -70,31 +78,53 @@ export class Session {
     input: Record<string, unknown>,
     context: ToolContext,
   ): Promise<ToolExecutionResult | null> {
-    try {
-      const result = await this.#client.callTool(
+    const send = (toolDefinition?: Tool): Promise<CallToolResult> =>
+      this.#client.callTool(
         { name, arguments: input },
         {
           signal: context.signal,
           timeout: NO_TIMEOUT,
           onprogress: ({ message }) => message && context.onOutput(`${message}\n`),
+          toolDefinition,
         },
       );
-      return toToolResult(result);
+    // The client sends nothing if it cannot compile the output's schema. The output then goes unchecked.
+    const calling = send().catch((error: Error) => {
+      if (!error.message.startsWith(`Tool '${name}' has an invalid outputSchema`)) throw error;
+      return send({ name, inputSchema: { type: "object" } });
+    });
+    this.#calls.add(calling);
+    try {
+      return toToolResult(await calling);
     } catch (error) {
       context.signal.throwIfAborted();
       // The client also throws a `ProtocolError` when a finished call's output does not fit its schema.
       const isRefusal = error instanceof ProtocolError && !/structured content/i.test(error.message);
       if (isRefusal) return { content: this.#explain(error), isError: true };
-      if (error instanceof SdkHttpError && error.status === 404 && this.#transport?.sessionId) {
-        this.#lose();
+      // A 400 may also be about this call alone, so the session is tried with a request that cannot be wrong.
+      if (
+        this.#isForgotten(error) &&
+        !(await this.#client.ping().then(
+          () => true,
+          () => false,
+        ))
+      ) {
+        this.#lose(true);
         return null;
       }
       void this.#check();
-      return {
-        content: `The MCP server gave no usable answer, so the call may have run: ${this.#explain(error)}`,
-        isError: true,
-      };
+      const verdict = neverStarted(error)
+        ? "did not take the call, so it did not run"
+        : "gave no usable answer, so the call may have run";
+      return { content: `The MCP server ${verdict}: ${this.#explain(error)}`, isError: true };
+    } finally {
+      this.#calls.delete(calling);
     }
+  }
+
+  /** The protocol asks for a 404, but servers built on its SDK's examples answer 400. */
+  #isForgotten(error: unknown): boolean {
+    return error instanceof SdkHttpError && [400, 404].includes(error.status) && !!this.#transport?.sessionId;
   }
 
   async close(): Promise<void> {
@@ -115,19 +145,21 @@ export class Session {
     const listing = ++this.#listings;
     const { tools } = await this.#client.listTools(undefined, { cacheMode: "refresh" });
     const isStale = listing !== this.#listings && this.#state === "open";
-    if (!isStale && this.#state !== "over") this.#events.onTools(tools);
+    if (!isStale && this.#state !== "over")
+      this.#events.onListing({ tools, instructions: this.#client.getInstructions() });
   }
 
   /** Reads the tools again. Over HTTP, nothing but a failed request shows that a server is gone. */
   async #check(): Promise<void> {
-    if (this.#state !== "over") await this.#list().catch(() => this.#lose());
+    if (this.#state !== "over") await this.#list().catch(() => this.#lose(false));
   }
 
-  #lose(): void {
+  #lose(wasForgotten: boolean): void {
     if (this.#state !== "open") return;
     this.#state = "over";
-    void this.close();
-    this.#events.onLost();
+    // Calls under way get the server's own answer, which tells whether they ran.
+    void Promise.allSettled(wasForgotten ? this.#calls : []).then(() => this.close());
+    this.#events.onLost(wasForgotten);
   }
 
   #explain(error: unknown): string {
@@ -137,4 +169,9 @@ export class Session {
       MAX_REASON_CHARS,
     );
   }
+}
+
+function neverStarted(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return error.status >= 400 && error.status < 500 && error.status !== 408;
+  return (error as { cause?: { code?: string } }).cause?.code === "ECONNREFUSED";
 }

@@ -39,7 +39,9 @@ export async function sessionHttp(state = {}) {
   const url = await listen(async (request) => {
     state.authorization = request.headers.get("authorization");
     const id = request.headers.get("mcp-session-id");
-    if (id) return state.sessions.get(id)?.handleRequest(request) ?? new Response(null, { status: 404 });
+    const unknown = new Response(null, { status: state.unknownStatus ?? 404 });
+    if (id)
+      return (await state.intercept?.(request)) ?? state.sessions.get(id)?.handleRequest(request) ?? unknown;
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => state.sessions.set(id, transport),
@@ -52,17 +54,20 @@ export async function sessionHttp(state = {}) {
 }
 
 /** A runtime whose model makes the call that each prompt spells out. */
-export async function start(mcpServers, { plugins = [], ...options } = {}) {
-  const provider = scriptedProvider(({ messages }) => {
-    const { text } = messages.at(-1).content.at(-1);
-    return text?.startsWith("[") ? toolCall(...JSON.parse(text)) : "Done";
-  });
+export async function start(mcpServers, { plugins = [], plugin, script, maxInputTokens, ...options } = {}) {
+  const provider = scriptedProvider(
+    script ??
+      (({ messages }) => {
+        const { text } = messages.at(-1).content.at(-1);
+        return text?.startsWith("[") ? toolCall(...JSON.parse(text)) : "Done";
+      }),
+  );
   const warnings = [];
   const warn = (_fields, message) => warnings.push(message);
   const logger = { debug() {}, info() {}, warn, error: warn, child: () => logger };
   const runtime = await createRuntime({
-    profiles: { main: { provider } },
-    plugins: [mcp({ mcpServers, startupWaitMs: 25_000, ...options }), ...plugins],
+    profiles: { main: { provider, maxInputTokens } },
+    plugins: [plugin ?? mcp({ mcpServers, startupWaitMs: 25_000, ...options }), ...plugins],
     logger,
   });
   onTestFinished(() => runtime.close());
@@ -79,5 +84,5 @@ export async function start(mcpServers, { plugins = [], ...options } = {}) {
     return provider.requests.at(-1).tools.map(({ name }) => name);
   }
   const about = async (server = "shop") => JSON.parse((await call(`mcp__${server}__about`)).content);
-  return { runtime, warnings, send, call, tools, about };
+  return { runtime, provider, warnings, send, call, tools, about };
 }

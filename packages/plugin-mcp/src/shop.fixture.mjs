@@ -13,11 +13,20 @@ const tool = (name, more) => ({ name, inputSchema: { type: "object" }, ...more }
 export function createShop(state = {}) {
   const server = new Server(
     { name: "shop", version: "1" },
-    { capabilities: { tools: { listChanged: true } } },
+    { capabilities: { tools: { listChanged: true } }, instructions: state.instructions },
   );
   const actions = {
     reply: (result) => result,
-    about: () => say(JSON.stringify({ pid: process.pid, env: process.env, cancelled: state.cancelled })),
+    about: () =>
+      say(
+        JSON.stringify({
+          pid: process.pid,
+          cwd: process.cwd(),
+          args: process.argv.slice(2),
+          env: process.env,
+          cancelled: state.cancelled,
+        }),
+      ),
     big: ({ size }) => say("x".repeat(size)),
     crash: () => process.exit(1),
     refuse: () => Promise.reject(new Error("Out of stock")),

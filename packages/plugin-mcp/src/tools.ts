@@ -1,56 +1,40 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@modelcontextprotocol/client";
-import type { InitContext, RiskLevel, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
+import type { RiskLevel, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
 import { toolNameOf } from "./names.js";
 import type { McpServerConfig } from "./options.js";
 
-export type CallTool = (
-  name: string,
-  input: Record<string, unknown>,
-  context: ToolContext,
-) => Promise<ToolOutput>;
+/** A server, as its tools know it. */
+export interface ToolSource {
+  readonly name: string;
+  readonly config: McpServerConfig;
+  call(tool: string, input: Record<string, unknown>, context: ToolContext): Promise<ToolOutput>;
+}
 
-/**
- * Gives a function that makes the runtime's tools match a server's list. Unchanged tools are left alone,
- * since replacing one could cost every conversation its prompt cache.
- */
-export function toolPublisher(
-  server: string,
-  config: McpServerConfig,
-  call: CallTool,
-  { host, logger }: Pick<InitContext, "host" | "logger">,
-): (tools: readonly Tool[]) => void {
-  let published = new Map<string, Tool>();
+/** False for a tool that runs only as a task, which this client cannot start, or that is only for a server's own UI. */
+export function isCallable({ execution, _meta }: Tool): boolean {
+  const visibility = Object(_meta?.ui).visibility;
+  return (
+    execution?.taskSupport !== "required" && (!Array.isArray(visibility) || visibility.includes("model"))
+  );
+}
 
-  function define(name: string, tool: Tool): ToolDefinition {
-    const hints = config.trustHints ? tool.annotations : undefined;
-    return {
-      name,
-      description: tool.description ?? tool.title ?? "",
-      input_schema: tool.inputSchema,
-      category: `mcp:${server}`,
-      defaultRiskLevel: riskOf(tool, config),
-      readOnly: hints?.readOnlyHint === true,
-      idempotent: hints?.idempotentHint === true || hints?.readOnlyHint === true,
-      timeoutMs: config.timeoutMs,
-      execute: (input, context) => call(tool.name, input, context),
-    };
-  }
-
-  return (tools) => {
-    const wanted = tools.filter(({ name }) => config.tools?.includes(name) ?? true);
-    const next = new Map(wanted.map((tool) => [toolNameOf(server, tool.name), tool]));
-    for (const name of published.keys()) if (!next.has(name)) host.tools.remove(name);
-    for (const [name, tool] of next) {
-      if (isDeepStrictEqual(tool, published.get(name))) continue;
-      try {
-        host.tools.add(define(name, tool));
-      } catch (error) {
-        host.tools.remove(name);
-        logger.warn({ server, tool: name }, `An MCP tool was left out: ${(error as Error).message}`);
-      }
-    }
-    published = next;
+export function defineTool(
+  tool: Tool,
+  { name, config, call }: ToolSource,
+  deferred: boolean,
+): ToolDefinition {
+  const hints = config.trustHints ? tool.annotations : undefined;
+  return {
+    name: toolNameOf(name, tool.name),
+    description: tool.description ?? tool.title ?? "",
+    input_schema: tool.inputSchema,
+    category: `mcp:${name}`,
+    defaultRiskLevel: riskOf(tool, config),
+    readOnly: hints?.readOnlyHint === true,
+    idempotent: hints?.idempotentHint === true || hints?.readOnlyHint === true,
+    timeoutMs: config.timeoutMs,
+    deferred,
+    execute: (input, context) => call(tool.name, input, context),
   };
 }
 

@@ -1,14 +1,15 @@
+import { mkdirSync } from "node:fs";
 import {
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { VARIABLE } from "./names.js";
 import type { McpServerConfig } from "./options.js";
 
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 const MIN_SECRET_CHARS = 8;
-const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 export function createTransport(config: McpServerConfig, onStderr: (text: string) => void): Transport {
   if ("url" in config) {
@@ -16,6 +17,7 @@ export function createTransport(config: McpServerConfig, onStderr: (text: string
     const options = { requestInit: { headers: expandAll(config.headers) } };
     return new (config.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(url, options);
   }
+  if (config.env?.PLUGIN_DATA) mkdirSync(config.env.PLUGIN_DATA, { recursive: true });
   // The client adds only a short list of harmless variables to `env`, so no key is inherited.
   const transport = new StdioClientTransport({
     command: config.command,
@@ -31,8 +33,13 @@ export function createTransport(config: McpServerConfig, onStderr: (text: string
 
 /** Removes what the server was given in confidence from a text that is bound for a log or a model. */
 export function redact(text: string, config: McpServerConfig): string {
+  // A plugin's folders are no secret, and an error in its server is no use without them.
   const given =
-    "url" in config ? [config.url, ...Object.values(config.headers ?? {})] : Object.values(config.env ?? {});
+    "url" in config
+      ? [config.url, ...Object.values(config.headers ?? {})]
+      : Object.entries(config.env ?? {}).flatMap(([name, value]) =>
+          /PLUGIN_(ROOT|DATA)$/.test(name) ? [] : value,
+        );
   return given
     .flatMap((value) => [
       value,

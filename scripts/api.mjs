@@ -1,6 +1,6 @@
 // node scripts/api.mjs check | update | record, after `npm run build:types`.
 import { existsSync } from "node:fs";
-import { gateProblems, releasedReportFile, staleReports, writeReport } from "./api/gate.mjs";
+import { gateProblems, recordRelease, releasedReportFile, staleReports, writeReport } from "./api/gate.mjs";
 import { makeReports } from "./api/reports.mjs";
 import { conclude, packages, root } from "./workspace.mjs";
 
@@ -19,8 +19,7 @@ const commands = {
   },
   /** The last step of making a version. It never rewrites the report of one that has been made. */
   record() {
-    const file = releasedReportFile(contract);
-    if (!existsSync(file)) writeReport({ file, text: contractReport.text });
+    if (!existsSync(releasedReportFile(contract))) recordRelease(contract, contractReport.text);
   },
 };
 await commands[process.argv[2]]();

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import readChangesets from "@changesets/read";
@@ -15,9 +16,16 @@ export function writeReport({ file, text }) {
   writeFileSync(file, text);
 }
 
+/** Its digest goes beside it, where no search and replace can keep the two in step. */
+export function recordRelease(contract, text) {
+  const file = releasedReportFile(contract);
+  writeReport({ file, text });
+  writeFileSync(`${file}.sha256`, `${digestOf(text)}\n`);
+}
+
 export function staleReports(reports) {
   return reports
-    .filter(({ file, text }) => !existsSync(file) || readFileSync(file, "utf8") !== text)
+    .filter(({ file, text }) => !existsSync(file) || readText(file) !== text)
     .map(({ file }) => `${file} is out of date. Run \`npm run api:update\`, and commit it.`);
 }
 
@@ -29,7 +37,12 @@ export async function gateProblems(contract, report, changesetRoot) {
     return [`${released} is missing. Only \`npm run release:version\` may change the version of ${name}.`];
   }
 
-  const changes = classify(readFileSync(released, "utf8"), report.text);
+  const baseline = readText(released);
+  if (!existsSync(`${released}.sha256`) || readText(`${released}.sha256`).trim() !== digestOf(baseline)) {
+    return [`${released} is not as it was released. Restore it and its .sha256 from git.`];
+  }
+
+  const changes = classify(baseline, report.text);
   const releases = (await readChangesets(changesetRoot)).flatMap((changeset) => changeset.releases);
   const declared = largest(releases.filter((release) => release.name === name).map(({ type }) => type));
   const needed = largest(changes.map(({ size }) => size));
@@ -38,6 +51,15 @@ export async function gateProblems(contract, report, changesetRoot) {
     `${name} has changed since ${version}, and needs a ${needed} changeset. Run \`npx changeset\`.`,
     ...changes.map(({ size, what }) => `  ${size}: ${what}`),
   ];
+}
+
+/** Git may check files out with CRLF. */
+function readText(file) {
+  return readFileSync(file, "utf8").replaceAll("\r\n", "\n");
+}
+
+function digestOf(text) {
+  return createHash("sha256").update(text).digest("hex");
 }
 
 function largest(sizes) {

@@ -6,7 +6,7 @@ import ts from "typescript";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { packageAt, root } from "../workspace.mjs";
 import { classify } from "./classify.mjs";
-import { gateProblems, releasedReportFile, staleReports, writeReport } from "./gate.mjs";
+import { gateProblems, recordRelease, releasedReportFile, staleReports, writeReport } from "./gate.mjs";
 import { makeReports } from "./reports.mjs";
 
 /** Real edits to the contract's source: what, the size that it needs, the file, and the replacement. */
@@ -63,7 +63,7 @@ beforeAll(() => {
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 function gate({ contract, report }, size, name = "@vellumai/plugin-api") {
-  writeReport({ file: releasedReportFile(contract), text: released });
+  recordRelease(contract, released);
   mkdirSync(join(contract.dir, ".changeset"), { recursive: true });
   writeFileSync(join(contract.dir, ".changeset/a.md"), `---\n"${name}": ${size}\n---\n\nA change.\n`);
   return gateProblems(contract, report, contract.dir);
@@ -86,6 +86,15 @@ it("names the change, and takes no other package's changeset for it", async () =
   expect(await gate(copy, "major", "@vellumai/runtime")).toEqual([
     expect.stringContaining("needs a major changeset"),
     "  major: UserPromptSubmitContext.prompt was removed",
+  ]);
+});
+
+it("refuses a released report that a search and replace has rewritten too", async () => {
+  const copy = copies[EDITS.findIndex(([what]) => what === "a renamed exit reason")];
+  await gate(copy, "minor");
+  writeFileSync(releasedReportFile(copy.contract), released.replaceAll("yield_to_user", "yielded"));
+  expect(await gateProblems(copy.contract, copy.report, copy.contract.dir)).toEqual([
+    expect.stringContaining("is not as it was released"),
   ]);
 });
 

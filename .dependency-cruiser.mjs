@@ -2,7 +2,9 @@ import { packages } from "./scripts/workspace.mjs";
 
 /** What a package may import besides `plugin-api`, which imports nothing. Plugins may import nothing more. */
 const MAY_IMPORT = {
-  "provider-ai-sdk": ["runtime"],
+  "provider-kit": ["runtime"],
+  "provider-ai-sdk": ["runtime", "provider-kit"],
+  "provider-http": ["runtime", "provider-kit"],
   "store-sql": ["runtime"],
   testing: ["runtime"],
   loader: ["runtime"],

@@ -1,4 +1,5 @@
 export type * from "@vellumai/plugin-api";
+export type { Connection } from "@vellumai/provider-http";
 export type {
   ConversationInfo,
   ErrorCode,
@@ -28,4 +29,3 @@ export {
 export { type AgentOptions, createAgent } from "./create-agent.js";
 export type { DefaultPlugins, DefaultSetting } from "./default-plugins.js";
 export type { AgentProfile, Model, ModelOptions } from "./models/profiles.js";
-export type { Connection } from "./models/vendors.js";

@@ -3,9 +3,9 @@ import type {
   LanguageModelV3ToolCall,
   LanguageModelV3ToolResult,
 } from "@ai-sdk/provider";
-import type { ContentBlock, ToolUseContent } from "@vellumai/plugin-api";
-import type { Dialect } from "./dialect.js";
-import { findText, type Metadata, ORIGIN } from "./metadata.js";
+import type { ContentBlock } from "@vellumai/plugin-api";
+import { type CallStart, callBlock, findText, type Metadata, parseArguments } from "@vellumai/provider-kit";
+import { type Dialect, SERVER_TOOL } from "./dialect.js";
 
 /** Text or reasoning, gathered from its deltas. */
 export interface Passage {
@@ -14,8 +14,11 @@ export interface Passage {
   providerMetadata?: Metadata;
 }
 
+/** Only a call for the runtime has a `start`. The rest were run by the vendor. */
+type Call = LanguageModelV3ToolCall & { start?: CallStart };
+
 /** A finished part of a reply. */
-export type Piece = Passage | LanguageModelV3ToolCall | LanguageModelV3ToolResult | LanguageModelV3File;
+export type Piece = Passage | Call | LanguageModelV3ToolResult | LanguageModelV3File;
 
 type FileData = LanguageModelV3File["data"];
 
@@ -27,18 +30,16 @@ export function toBlocks(piece: Piece, dialect: Dialect): ContentBlock[] {
     case "reasoning":
       return toThinking(piece);
     case "tool-call": {
-      const { toolCallId: id, toolName: name } = piece;
-      const call = { id, name, ...parseArguments(piece.input) };
-      if (!piece.providerExecuted) return [{ type: "tool_use", ...call, ...stored(metadata) }];
-      const origin = { [ORIGIN]: { api: dialect.api, toolName: name } };
-      return [
-        { type: "server_tool_use", id, name, input: call.input, ...stored({ ...metadata, ...origin }) },
-      ];
+      const { toolCallId: id, toolName: name, start } = piece;
+      if (start) return [callBlock(start, piece.input, stored(metadata).providerMetadata)];
+      const { input } = parseArguments(piece.input);
+      const origin = { [SERVER_TOOL]: { api: dialect.api, toolName: name } };
+      return [{ type: "server_tool_use", id, name, input, ...stored({ ...metadata, ...origin }) }];
     }
     case "tool-result": {
       if (piece.preliminary) return [];
       const { toolCallId, toolName, isError, result } = piece;
-      const rest = stored({ ...metadata, [ORIGIN]: { api: dialect.api, toolName, isError } });
+      const rest = stored({ ...metadata, [SERVER_TOOL]: { api: dialect.api, toolName, isError } });
       return [{ type: "web_search_tool_result", tool_use_id: toolCallId, content: asJson(result), ...rest }];
     }
     case "file":
@@ -53,15 +54,6 @@ function toThinking({ text, providerMetadata: metadata }: Passage): ContentBlock
   const data = findText(metadata, "redactedData");
   if (data !== undefined) return [{ type: "redacted_thinking", data, ...rest }];
   return [{ type: "thinking", thinking: text, signature: findText(metadata, "signature") ?? "", ...rest }];
-}
-
-function parseArguments(text: string): Pick<ToolUseContent, "input" | "unparsedInput"> {
-  try {
-    // Servers send nothing at all for a tool that takes no arguments.
-    const input = JSON.parse(text.trim() || "{}");
-    if (input instanceof Object && !Array.isArray(input)) return { input };
-  } catch {}
-  return { input: {}, unparsedInput: text };
 }
 
 function toMedia(file: LanguageModelV3File, { isV4 }: Dialect): ContentBlock[] {

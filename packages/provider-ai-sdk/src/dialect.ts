@@ -1,25 +1,24 @@
+import { mediaTypesOf, type Reader } from "@vellumai/provider-kit";
 import type { AiSdkModel, AiSdkOptions } from "./options.js";
 
 /** What differs between the models that share the AI SDK's interface. */
-export interface Dialect {
+export interface Dialect extends Reader {
   /** The model's `provider`, such as `anthropic.messages`. */
   readonly api: string;
   readonly isV4: boolean;
-  /** Whose rules the request must keep. Anything unknown is treated as OpenAI's chat protocol. */
-  readonly family: "anthropic" | "google" | "openai";
-  readonly mediaTypes: readonly string[];
 }
 
-const COMMON_MEDIA = ["image/jpeg", "image/png", "image/gif", "image/webp", "application/pdf"];
+/** The key under which a server tool's blocks remember where they came from. */
+export const SERVER_TOOL = "aiSdk";
 
 export function dialectOf(model: AiSdkModel, options: AiSdkOptions): Dialect {
   const family = familyOf(model);
-  const usualMedia = family === "google" ? [...COMMON_MEDIA, "audio/*", "video/*"] : COMMON_MEDIA;
   return {
     api: model.provider,
     isV4: model.specificationVersion === "v4",
     family,
-    mediaTypes: options.mediaTypes ?? usualMedia,
+    mediaTypes: options.mediaTypes ?? mediaTypesOf(family),
+    origin: model.provider.replace(/\..*/, ""),
   };
 }
 

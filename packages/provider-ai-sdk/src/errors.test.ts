@@ -165,7 +165,7 @@ describe.each(PROTOCOLS)("$label", (protocol) => {
 test("a missing key is an auth failure that names its variable", async () => {
   vi.stubEnv("ANTHROPIC_API_KEY", undefined);
   onTestFinished(vi.unstubAllEnvs);
-  const keyless = { ...ANTHROPIC[0], model: (baseURL) => createAnthropic({ baseURL })("claude-sonnet-4-5") };
+  const keyless = { ...ANTHROPIC[0], model: (baseURL) => createAnthropic({ baseURL })("claude-sonnet-4-6") };
   expect(await failureOf(keyless)).toMatchObject({
     kind: "auth",
     message: expect.stringContaining("ANTHROPIC_API_KEY"),

@@ -1,7 +1,8 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
+import { knownAdaptations, toProviderError } from "@vellumai/provider-kit";
 import type { Provider } from "@vellumai/runtime";
 import { dialectOf } from "./dialect.js";
-import { toProviderError } from "./errors.js";
+import { modelHeaders, rawFailure } from "./errors.js";
 import { type AiSdkModel, type AiSdkOptions, checkArguments } from "./options.js";
 import { readReply } from "./reply.js";
 import { requestBuilder } from "./request.js";
@@ -11,8 +12,8 @@ export type { AiSdkModel, AiSdkOptions, ServerTool } from "./options.js";
 /** Any V3 or V4 language model of the AI SDK, as a provider. It calls the model's `doStream` directly. */
 export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provider {
   checkArguments(model, options);
-  const name = options.name ?? model.provider.replace(/\..*/, "");
   const dialect = dialectOf(model, options);
+  const name = options.name ?? dialect.origin;
   const buildRequest = requestBuilder(dialect, options);
   // The code is typed as V3; `dialect.isV4` marks the few places where V4 differs.
   const streaming = model as LanguageModelV3;
@@ -20,7 +21,8 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
   return {
     name,
     model: model.modelId,
-    vendor: model.provider.replace(/\..*/, ""),
+    vendor: dialect.origin,
+    adaptations: knownAdaptations(dialect.origin, model.modelId),
     async sendMessage(messages, call) {
       const request = buildRequest(messages, call);
       try {
@@ -28,7 +30,8 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
         return await readReply(stream, model.modelId, dialect, call.onEvent);
       } catch (thrown) {
         call.signal.throwIfAborted();
-        throw await toProviderError(thrown, model, { ...options, name });
+        const headers = [await modelHeaders(model), options.headers];
+        throw toProviderError(rawFailure(thrown), { name, model: model.modelId, headers });
       }
     },
   };

@@ -1,21 +1,28 @@
 import type {
+  LanguageModelV3FilePart,
   LanguageModelV3Message,
-  LanguageModelV3ReasoningPart,
+  LanguageModelV3TextPart,
   LanguageModelV3ToolResultOutput,
   LanguageModelV3ToolResultPart,
+  SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
-import type {
-  ContentBlock,
-  Message,
-  ServerToolUseContent,
-  ToolResultContent,
-  WebSearchToolResultContent,
-} from "@vellumai/plugin-api";
-import type { Dialect } from "./dialect.js";
-import { mediaPart, resultPart, type UserPart } from "./media.js";
-import { findText, type Metadata, merge, ORIGIN, type Origin } from "./metadata.js";
+import type { ContentBlock, Message } from "@vellumai/plugin-api";
+import {
+  assistantBlocks,
+  findText,
+  type Metadata,
+  merge,
+  type OutgoingResult,
+  type Part,
+  userParts,
+} from "@vellumai/provider-kit";
+import { type Dialect, SERVER_TOOL } from "./dialect.js";
 
 type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["content"][number];
+
+export function asOptions(metadata: Metadata): SharedV3ProviderOptions | undefined {
+  return metadata as SharedV3ProviderOptions | undefined;
+}
 
 /** One message in the AI SDK's form: none if nothing is left of it, two if it has results and more. */
 export function convertMessage(
@@ -23,130 +30,101 @@ export function convertMessage(
   previous: Message | undefined,
   dialect: Dialect,
 ): LanguageModelV3Message[] {
-  return message.role === "user" ? fromUser(message, previous, dialect) : fromAssistant(message, dialect);
-}
-
-function fromUser(
-  message: Message,
-  previous: Message | undefined,
-  dialect: Dialect,
-): LanguageModelV3Message[] {
-  const calls = previous?.content.filter((block) => block.type === "tool_use");
-  const names = calls?.length ? new Map(calls.map(({ id, name }) => [id, name])) : undefined;
-  const results: LanguageModelV3ToolResultPart[] = [];
-  const parts: UserPart[] = [];
-
-  for (const block of message.content) {
-    if (block.type !== "tool_result") {
-      parts.push(...userParts(block, dialect));
-      continue;
-    }
-    const { output, media } = resultOutput(block, dialect);
-    const { tool_use_id: toolCallId, providerMetadata } = block;
-    const toolName = names?.get(toolCallId) ?? "unknown";
-    const providerOptions = merge(providerMetadata);
-    results.push({ type: "tool-result", toolCallId, toolName, output, providerOptions });
-    if (media.length > 0) {
-      parts.push({ type: "text", text: `[Attached to tool result ${toolCallId}]` }, ...media);
-    }
+  if (message.role === "assistant") {
+    const blocks = assistantBlocks(
+      message,
+      dialect,
+      (block) => block.providerMetadata?.[SERVER_TOOL]?.api === dialect.api,
+    );
+    const content = blocks.flatMap((block) => assistantParts(block, dialect));
+    return content.length > 0 ? [{ role: "assistant", content }] : [];
   }
-
+  const { results, parts } = userParts(message, previous, dialect);
   const converted: LanguageModelV3Message[] = [
-    { role: "tool", content: results },
-    { role: "user", content: parts },
+    { role: "tool", content: results.map((result) => toResult(result, dialect)) },
+    { role: "user", content: parts.map((part) => toPart(part, dialect)) },
   ];
   return converted.filter(({ content }) => content.length > 0);
 }
 
-function userParts(block: ContentBlock, dialect: Dialect): UserPart[] {
-  if (block.type === "image" || block.type === "file") return [mediaPart(block, dialect)];
-  if (block.type !== "text" || !/\S/.test(block.text)) return [];
-  return [{ type: "text", text: block.text, providerOptions: merge(block.providerMetadata) }];
+function toPart(part: Part, { isV4 }: Dialect): LanguageModelV3TextPart | LanguageModelV3FilePart {
+  const providerOptions = asOptions(part.providerMetadata);
+  if (part.type === "text") return { type: "text", text: part.text, providerOptions };
+  const { mediaType, data, filename } = part;
+  return {
+    type: "file",
+    mediaType,
+    data: isV4 ? ({ type: "data", data } as never) : data,
+    filename,
+    providerOptions,
+  };
 }
 
-/** Only Anthropic takes media in a result, and not in a failed one. Other `media` follows the results. */
-function resultOutput(
-  result: ToolResultContent,
-  dialect: Dialect,
-): { output: LanguageModelV3ToolResultOutput; media: UserPart[] } {
-  const blocks: ContentBlock[] = [{ type: "text", text: result.content }, ...(result.contentBlocks ?? [])];
-  const parts = blocks.flatMap((block) => userParts(block, dialect));
-  const media = parts.filter((part) => part.type === "file");
-
-  if (media.length > 0 && dialect.family === "anthropic" && !result.is_error) {
-    const value = parts.map((part) => resultPart(part, dialect)) as never;
-    return { output: { type: "content", value }, media: [] };
-  }
-  const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
-  if (!result.is_error) return { output: { type: "text", value: text }, media };
-  // OpenAI's protocol has no error flag, so the text has to say it.
-  const isFlagged = dialect.family === "anthropic" || /^(error|not run)\b/i.test(text);
-  return { output: { type: "error-text", value: isFlagged ? text || "Error" : `Error: ${text}` }, media };
+function toResult(result: OutgoingResult, dialect: Dialect): LanguageModelV3ToolResultPart {
+  const { callId: toolCallId, toolName, content, isError, providerMetadata } = result;
+  const output: LanguageModelV3ToolResultOutput =
+    typeof content === "string"
+      ? { type: isError ? "error-text" : "text", value: content }
+      : { type: "content", value: content.map((part) => resultPart(part, dialect)) as never };
+  return { type: "tool-result", toolCallId, toolName, output, providerOptions: asOptions(providerMetadata) };
 }
 
-function fromAssistant(message: Message, dialect: Dialect): LanguageModelV3Message[] {
-  const content = message.content.flatMap((block) => assistantParts(block, dialect));
-  const hasSubstance = content.some(({ type }) => type !== "reasoning" || dialect.family === "anthropic");
-  return hasSubstance ? [{ role: "assistant", content }] : [];
+/** In V3, media has other type names inside a result. */
+function resultPart(part: Part, dialect: Dialect): object {
+  const converted = toPart(part, dialect);
+  if (part.type === "text" || dialect.isV4) return converted;
+  return { ...converted, type: part.mediaType.startsWith("image/") ? "image-data" : "file-data" };
 }
 
-function assistantParts(block: ContentBlock, dialect: Dialect): AssistantPart[] {
-  const isAnthropic = dialect.family === "anthropic";
+function assistantParts(block: ContentBlock | Part, dialect: Dialect): AssistantPart[] {
+  const { [SERVER_TOOL]: server, ...rest } = block.providerMetadata ?? {};
+  const metadata = server ? rest : block.providerMetadata;
+  const plus = (more?: Metadata) => ({ providerOptions: asOptions(merge(metadata, more)) });
+  const toolName = String(server?.toolName ?? "");
+
   switch (block.type) {
-    case "thinking":
-      // Anthropic takes only signed thinking, and nobody else can use that.
-      if (isAnthropic !== Boolean(block.signature)) return [];
-      return [reasoning(block.thinking, "signature", block.signature, block.providerMetadata)];
+    case "text":
+    case "media":
+      return [toPart(block, dialect)];
+    case "thinking": {
+      const { thinking: text, signature } = block;
+      return [{ type: "reasoning", text, ...plus(signature ? { anthropic: { signature } } : undefined) }];
+    }
     case "redacted_thinking":
-      return isAnthropic ? [reasoning("", "redactedData", block.data, block.providerMetadata)] : [];
+      return [{ type: "reasoning", text: "", ...plus({ anthropic: { redactedData: block.data } }) }];
     case "tool_use": {
       // Some packages report Gemini's signature under their own name, yet read it back under Google's.
-      const thoughtSignature = findText(block.providerMetadata, "thoughtSignature");
+      const thoughtSignature = findText(metadata, "thoughtSignature");
       const google = thoughtSignature ? { google: { thoughtSignature } } : undefined;
-      const providerOptions = merge(block.providerMetadata, google);
       return [
         {
           type: "tool-call",
           toolCallId: block.id,
           toolName: block.name,
           input: block.input,
-          providerOptions,
+          ...plus(google),
         },
       ];
     }
     case "server_tool_use":
-    case "web_search_tool_result":
-      return serverToolParts(block, dialect);
+      return [
+        {
+          type: "tool-call",
+          toolCallId: block.id,
+          toolName,
+          input: block.input,
+          providerExecuted: true,
+          ...plus(),
+        },
+      ];
+    case "web_search_tool_result": {
+      const output = {
+        type: server?.isError ? "error-json" : "json",
+        value: block.content as never,
+      } as const;
+      return [{ type: "tool-result", toolCallId: block.tool_use_id, toolName, output, ...plus() }];
+    }
     default:
-      return userParts(block, dialect).filter(({ type }) => type === "text" || dialect.family === "google");
+      return [];
   }
-}
-
-function reasoning(
-  text: string,
-  key: string,
-  value: string,
-  metadata: Metadata,
-): LanguageModelV3ReasoningPart {
-  const proof = value ? { anthropic: { [key]: value } } : undefined;
-  return { type: "reasoning", text, providerOptions: merge(metadata, proof) };
-}
-
-/** Any other API would take a server tool's call for an unanswered one, and refuse the request. */
-function serverToolParts(
-  block: ServerToolUseContent | WebSearchToolResultContent,
-  dialect: Dialect,
-): AssistantPart[] {
-  const { [ORIGIN]: origin, ...metadata } = block.providerMetadata ?? {};
-  const { api, toolName = "", isError }: Origin = origin ?? {};
-  if (api !== dialect.api) return [];
-
-  const common = { toolName, providerOptions: merge(metadata) };
-  if (block.type === "server_tool_use") {
-    return [
-      { type: "tool-call", toolCallId: block.id, input: block.input, providerExecuted: true, ...common },
-    ];
-  }
-  const output = { type: isError ? "error-json" : "json", value: block.content as never } as const;
-  return [{ type: "tool-result", toolCallId: block.tool_use_id, output, ...common }];
 }

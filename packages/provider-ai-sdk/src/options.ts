@@ -1,6 +1,8 @@
+import { type CommonOptions, checkOptions, commonOptions } from "@vellumai/provider-kit";
 import { AgentError } from "@vellumai/runtime";
+import * as z from "zod/mini";
 
-/** A V3 or V4 language model of the AI SDK, such as `anthropic("claude-sonnet-4-5")`. */
+/** A V3 or V4 language model of the AI SDK, such as `anthropic("claude-sonnet-4-6")`. */
 export interface AiSdkModel {
   readonly specificationVersion: "v3" | "v4";
   readonly provider: string;
@@ -17,46 +19,23 @@ export interface ServerTool {
   args?: Record<string, unknown>;
 }
 
-export interface AiSdkOptions {
-  /** Names the provider in errors and traces. By default the vendor's name. */
-  name?: string;
-  /** How long Anthropic keeps a prompt cached: `5m` by default. False sets no breakpoints. */
-  cache?: "5m" | "1h" | false;
+export interface AiSdkOptions extends CommonOptions {
   /** Offered in every request, after the runtime's tools. */
   serverTools?: readonly ServerTool[];
-  /** Added to every request. */
-  headers?: Readonly<Record<string, string>>;
-  /** What the model can read besides text, such as `image/png` or `audio/*`. The rest is described in words. */
-  mediaTypes?: readonly string[];
 }
 
-const RULES: Record<string, [expected: string, fits: (value: unknown) => boolean]> = {
-  name: ["a string", isText],
-  cache: ['"5m", "1h" or false', (value) => value === "5m" || value === "1h" || value === false],
-  serverTools: [
-    "a list of { id, name, args? }",
-    (value) => Array.isArray(value) && value.every((tool) => isText(tool?.id) && isText(tool.name)),
-  ],
-  headers: ["an object of strings", (value) => value instanceof Object && Object.values(value).every(isText)],
-  mediaTypes: ["a list of MIME types", (value) => Array.isArray(value) && value.every(isText)],
-};
+const TOOLS = "a list of { id, name, args? }";
+const serverTools = z.array(z.object({ id: z.string(TOOLS), name: z.string(TOOLS) }, TOOLS), TOOLS);
 
 export function checkArguments(model: AiSdkModel, options: AiSdkOptions): void {
   if (typeof model?.doStream !== "function") {
-    refuse('the model must be an AI SDK language model, such as anthropic("claude-sonnet-4-5")');
+    refuse('the model must be an AI SDK language model, such as anthropic("claude-sonnet-4-6")');
   }
   const version: string = model.specificationVersion;
   if (version !== "v3" && version !== "v4") {
     refuse(`the model follows specification ${version}; install a provider package for v3 or v4`);
   }
-  for (const [name, value] of Object.entries(options)) {
-    const [expected, fits] = RULES[name] ?? refuse(`"${name}" is not an option`);
-    if (value !== undefined && !fits(value)) refuse(`"${name}" must be ${expected}`);
-  }
-}
-
-function isText(value: unknown): boolean {
-  return typeof value === "string" && value !== "";
+  checkOptions("fromAiSdk", { ...commonOptions, serverTools }, options);
 }
 
 function refuse(problem: string): never {

@@ -28,7 +28,7 @@ describe.each(PROTOCOLS)("$label", (protocol) => {
     expect(textOf(events, "text_delta")).toBe("Hello there, 世界 🌍");
   });
 
-  test("gives parallel calls in order, and shows life while their arguments stream", async () => {
+  test("gives parallel calls in order, and streams their arguments", async () => {
     const args = JSON.stringify({ path: "x".repeat(120) });
     const parts = [
       { text: "Looking." },
@@ -41,7 +41,8 @@ describe.each(PROTOCOLS)("$label", (protocol) => {
       { type: "tool_use", id: "a", name: "look", input: JSON.parse(args) },
       { type: "tool_use", id: "b", name: "list", input: {} },
     ]);
-    expect(events.filter(({ text }) => text === "").length).toBeGreaterThan(20);
+    const streamed = events.filter(({ type, id }) => type === "tool_input_delta" && id === "a");
+    expect(JSON.parse(textOf(streamed, "tool_input_delta"))).toEqual(JSON.parse(args));
     expect(textOf(events, "text_delta")).toBe("Looking.");
   });
 

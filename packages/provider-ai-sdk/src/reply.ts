@@ -3,18 +3,25 @@ import type {
   LanguageModelV3StreamPart,
   LanguageModelV3Usage,
 } from "@ai-sdk/provider";
-import type { ContentBlock, Usage } from "@vellumai/plugin-api";
+import type { Usage } from "@vellumai/plugin-api";
+import {
+  type CallStart,
+  INCOMPLETE,
+  isCutOff,
+  merge,
+  startCall,
+  ThinkTags,
+  usageOf,
+  withoutOpenServerCalls,
+} from "@vellumai/provider-kit";
 import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
 import { type Passage, type Piece, toBlocks } from "./blocks.js";
 import type { Dialect } from "./dialect.js";
-import { merge } from "./metadata.js";
 
 type Part = LanguageModelV3StreamPart;
 type PassagePart = Extract<Part, { type: `${"text" | "reasoning"}-${string}` }>;
 
 const COMPLETE = new Set(["stop", "length", "content-filter", "tool-calls"]);
-const INCOMPLETE = "The stream ended before the reply was complete.";
-const CUT_OFF = /^(length|max_tokens|max_output_tokens|model_context_window_exceeded)$/i;
 
 /** Reads a stream to its end. Throws unless the vendor said that the reply is complete. */
 export async function readReply(
@@ -45,19 +52,52 @@ export async function readReply(
     if (part.type === "text-end" || part.type === "reasoning-end") open[type].delete(part.id);
   }
 
+  const calls = new Map<string, CallStart>();
+  let textId = "";
+  const tagged: Passage = { type: "reasoning", text: "" };
+  const tags = new ThinkTags((kind, delta) => {
+    if (kind === "text") return extend("text", { type: "text-delta", id: textId, delta });
+    if (tagged.text === "") pieces.unshift(tagged);
+    tagged.text += delta;
+    onEvent({ type: "thinking_delta", text: delta });
+  });
+  if (dialect.family !== "openai") tags.end();
+
   function take(part: Part): void {
     switch (part.type) {
-      case "text-start":
       case "text-delta":
+        textId = part.id;
+        if (part.providerMetadata) extend("text", { ...part, delta: "" });
+        tags.write(part.delta);
+        return;
       case "text-end":
+        tags.end();
         extend("text", part);
         return;
+      case "text-start":
+        extend("text", part);
+        return;
+      case "tool-input-start":
+      case "tool-input-delta": {
+        const isStart = part.type === "tool-input-start";
+        if (isStart && !part.providerExecuted)
+          calls.set(part.id, startCall(part.id, part.toolName, dialect.origin));
+        const call = calls.get(part.id);
+        if (!call) break;
+        onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text: isStart ? "" : part.delta });
+        return;
+      }
+      case "tool-call": {
+        const { toolCallId: id, toolName: name } = part;
+        const start = calls.get(id) ?? startCall(id, name, dialect.origin);
+        pieces.push(part.providerExecuted ? part : { ...part, start: { ...start, name } });
+        break;
+      }
       case "reasoning-start":
       case "reasoning-delta":
       case "reasoning-end":
         extend("reasoning", part);
         return;
-      case "tool-call":
       case "tool-result":
       case "file":
         pieces.push(part);
@@ -67,11 +107,12 @@ export async function readReply(
         break;
       case "finish":
         finish = part;
+        onEvent({ type: "usage", usage: toUsage(part.usage) });
         return;
       case "error":
         throw part.error;
     }
-    // Tool arguments and pings show nothing, but the stream is alive.
+    // Pings show nothing, but the stream is alive.
     onEvent({ type: "text_delta", text: "" });
   }
 
@@ -84,11 +125,10 @@ export async function readReply(
   }
   if (!finish) throw new Error(INCOMPLETE);
 
+  tags.end();
   const stopReason = stopReasonOf(finish.finishReason);
   const blocks = pieces.flatMap((piece) => toBlocks(piece, dialect));
-  const content = CUT_OFF.test(stopReason)
-    ? blocks.filter((block) => !isOpenServerCall(block, blocks))
-    : blocks;
+  const content = isCutOff(stopReason) ? withoutOpenServerCalls(blocks) : blocks;
   return { content, model, stopReason, usage: toUsage(finish.usage) };
 }
 
@@ -99,21 +139,11 @@ function stopReasonOf({ unified, raw }: LanguageModelV3FinishReason): string {
   }
   // Provider packages make up a `finish`, as `other` or `interrupted`, when the stream just stops.
   if (!COMPLETE.has(unified) && !(unified === "other" && raw)) throw new Error(INCOMPLETE);
-  if (unified === "length" && !CUT_OFF.test(raw ?? "")) return "length";
+  if (unified === "length" && !isCutOff(raw ?? "")) return "length";
   if (unified === "content-filter" && raw !== "content_filter") return "refusal";
   return raw ?? unified.replace("-", "_");
 }
 
-function isOpenServerCall(block: ContentBlock, reply: ContentBlock[]): boolean {
-  if (block.type !== "server_tool_use") return false;
-  return !reply.some((other) => other.type === "web_search_tool_result" && other.tool_use_id === block.id);
-}
-
 function toUsage({ inputTokens, outputTokens }: LanguageModelV3Usage): Usage {
-  return {
-    inputTokens: inputTokens.total ?? 0,
-    outputTokens: outputTokens.total ?? 0,
-    ...(inputTokens.cacheRead ? { cacheReadTokens: inputTokens.cacheRead } : {}),
-    ...(inputTokens.cacheWrite ? { cacheWriteTokens: inputTokens.cacheWrite } : {}),
-  };
+  return usageOf(inputTokens.total, outputTokens.total, inputTokens.cacheRead, inputTokens.cacheWrite);
 }

@@ -253,7 +253,7 @@ test("a history converts the same, whatever was sent before it", async () => {
 
 test("bad arguments are refused by name", () => {
   const model = ANTHROPIC[0].model("http://127.0.0.1");
-  expect(fromAiSdk(model)).toMatchObject({ name: "anthropic", model: "claude-sonnet-4-5" });
+  expect(fromAiSdk(model)).toMatchObject({ name: "anthropic", model: "claude-haiku-4-5" });
   expect(() => fromAiSdk("anthropic/claude")).toThrow("must be an AI SDK language model");
   expect(() => fromAiSdk({ specificationVersion: "v2", doStream() {} })).toThrow("specification v2");
   expect(() => fromAiSdk(model, { cache: true })).toThrow('"cache" must be');

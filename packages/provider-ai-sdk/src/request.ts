@@ -5,10 +5,11 @@ import type {
   LanguageModelV3ProviderTool,
 } from "@ai-sdk/provider";
 import type { Message, ModelSettings, ToolSpec } from "@vellumai/plugin-api";
+import { type Metadata, merge, orderedTools } from "@vellumai/provider-kit";
 import type { ProviderOptions } from "@vellumai/runtime";
 import type { Dialect } from "./dialect.js";
 import { historyConverter } from "./history.js";
-import { type Metadata, merge } from "./metadata.js";
+import { asOptions } from "./messages.js";
 import type { AiSdkOptions } from "./options.js";
 import { thinkingOptions } from "./thinking.js";
 
@@ -33,7 +34,7 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
       ? [{ role: "system", content: systemPrompt }]
       : [];
     const prompt = system.concat(convertHistory(messages));
-    const ownTools = specs.map(toTool);
+    const ownTools = orderedTools(specs).map(toTool);
     // A caller who sets Anthropic's own `cacheControl` has taken charge of caching.
     if (cache && isAnthropic && !settings.providerOptions?.anthropic?.cacheControl) {
       setBreakpoints(prompt, ownTools, { anthropic: { cacheControl } });
@@ -47,7 +48,7 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
       ...(reasoning && { reasoning }),
       temperature: settings.temperature,
       maxOutputTokens: settings.maxOutputTokens,
-      providerOptions: merge(merge(defaults, providerOptions), settings.providerOptions),
+      providerOptions: asOptions(merge(merge(defaults, providerOptions), settings.providerOptions)),
       // V3 shows pings only as raw chunks. It reads this for each chunk, and a few a second prove life.
       get includeRawChunks(): boolean {
         if (!isAnthropic || dialect.isV4 || performance.now() < nextRawChunkAt) return false;

@@ -1,10 +1,6 @@
 import type { ModelSettings } from "@vellumai/plugin-api";
+import { type Effort, effortOf, type Metadata, thinkingBudget } from "@vellumai/provider-kit";
 import type { Dialect } from "./dialect.js";
-import type { Metadata } from "./metadata.js";
-
-type Effort = "none" | "low" | "medium" | "high";
-
-const USUAL_BUDGET = 8_192;
 
 /** The `thinking` setting, in the terms of the model's vendor. Only V4 has a common `reasoning` option. */
 export function thinkingOptions(
@@ -13,8 +9,8 @@ export function thinkingOptions(
 ): { reasoning?: Effort; providerOptions?: Metadata } {
   if (thinking === undefined) return {};
   const hasBudget = typeof thinking === "object";
-  const budgetTokens = hasBudget ? thinking.budgetTokens : thinking ? USUAL_BUDGET : 0;
-  const effort = effortOf(budgetTokens);
+  const budgetTokens = thinkingBudget(thinking);
+  const effort = effortOf(thinking);
 
   if (isV4 && (!hasBudget || family === "openai")) return { reasoning: effort };
   if (family === "anthropic") {
@@ -27,10 +23,4 @@ export function thinkingOptions(
   }
   const config = { reasoningEffort: effort };
   return { providerOptions: { openai: config, openaiCompatible: config } };
-}
-
-function effortOf(budgetTokens: number): Effort {
-  if (budgetTokens <= 0) return "none";
-  if (budgetTokens <= USUAL_BUDGET / 2) return "low";
-  return budgetTokens <= USUAL_BUDGET * 2 ? "medium" : "high";
 }

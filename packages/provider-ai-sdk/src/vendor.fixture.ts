@@ -78,7 +78,7 @@ const openai = {
   endLength: 3,
   overload: { error: { message: "Overloaded", type: "server_error", code: "server_is_overloaded" } },
 };
-const claude = (create) => (baseURL) => create({ baseURL, apiKey: KEY })("claude-sonnet-4-5");
+const claude = (create) => (baseURL) => create({ baseURL, apiKey: KEY })("claude-haiku-4-5");
 const local = (create) => (baseURL) =>
   create({ baseURL, apiKey: KEY, name: "local", includeUsage: true })("small");
 

@@ -1,8 +1,8 @@
 import type { AiSdkModel } from "@vellumai/provider-ai-sdk";
+import { type Connection, httpProvider } from "@vellumai/provider-http";
 import { AgentError, type Profile, type Provider } from "@vellumai/runtime";
-import { type Connection, openNamedModel } from "./vendors.js";
 
-/** An AI SDK language model, a `Provider`, or a name such as `anthropic/claude-sonnet-4-5`. */
+/** An AI SDK language model, a `Provider`, or a name such as `anthropic/claude-sonnet-4-6`. */
 export type Model = AiSdkModel | Provider | string;
 
 /** A runtime profile, or one that names a `model` in place of its `provider`. */
@@ -22,7 +22,7 @@ export async function resolveProfiles(options: ModelOptions): Promise<Record<str
     if (Object.hasOwn(profiles, "main")) throw invalid("Give `model` or `profiles.main`, not both.");
     entries.unshift(["main", { model, ...rest }]);
   } else if (entries.length === 0) {
-    throw invalid('Give a model, as in createAgent({ model: "anthropic/claude-sonnet-4-5" }).');
+    throw invalid('Give a model, as in createAgent({ model: "anthropic/claude-sonnet-4-6" }).');
   } else if (Object.values(rest).some((value) => value !== undefined)) {
     throw invalid("`baseUrl`, `apiKey` and `maxInputTokens` go with `model`, or inside a profile.");
   }
@@ -34,11 +34,7 @@ export async function resolveProfile(profile: AgentProfile): Promise<Profile> {
   // The runtime reports whatever else is wrong with a profile.
   if (typeof profile !== "object" || profile === null || !("model" in profile)) return profile;
   const { model, baseUrl, apiKey, ...rest } = profile;
-  if (typeof model === "string") {
-    const named = await openNamedModel(model, { baseUrl, apiKey });
-    const provider = await toProvider(named.model);
-    return { ...rest, provider: { ...provider, assumedInputTokens: named.maxInputTokens } };
-  }
+  if (typeof model === "string") return { ...rest, provider: httpProvider(model, { baseUrl, apiKey }) };
   if (baseUrl !== undefined || apiKey !== undefined) {
     throw invalid("`baseUrl` and `apiKey` apply only to a model that is named by a string.");
   }

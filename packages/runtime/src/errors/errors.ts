@@ -65,6 +65,8 @@ export interface ProviderErrorOptions extends ErrorOptions {
   kind: ProviderErrorKind;
   /** How long the vendor asked us to wait. */
   retryAfterMs?: number;
+  /** The HTTP status, if there was one. */
+  status?: number;
 }
 
 /** What a provider throws. Its `kind` decides between a retry, a failover and compaction. */
@@ -72,11 +74,13 @@ export class ProviderError extends AgentError {
   override readonly name: string = "ProviderError";
   readonly kind: ProviderErrorKind;
   readonly retryAfterMs: number | undefined;
+  readonly status: number | undefined;
 
   constructor(message: string, options: ProviderErrorOptions) {
     super("provider_error", message, options);
     this.kind = options.kind;
     this.retryAfterMs = options.retryAfterMs;
+    this.status = options.status;
   }
 }
 

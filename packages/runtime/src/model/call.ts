@@ -5,11 +5,12 @@ import { addUsage, NO_USAGE } from "../history/usage.js";
 import { editsOf } from "../hooks/adopt.js";
 import { dispatch, type Settled } from "../hooks/dispatch.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
+import { negotiate } from "./adapt/negotiate.js";
 import type { Caller, ModelCall, RequestDraft, Transmission } from "./caller.js";
 import type { Route } from "./profiles.js";
 import { draftRequest, toRequest } from "./request.js";
 import { filterText } from "./text-filter.js";
-import { isTransient, transmit } from "./transport.js";
+import { isTransient } from "./transport.js";
 
 /** How often hooks may ask the model again, in one run or one side call. */
 export const MAX_CONTINUES = 5;
@@ -51,7 +52,7 @@ export async function exchange(caller: Caller, call: ModelCall): Promise<Exchang
     };
     const outcome = await (draft.reply
       ? standIn(caller, transmission, draft)
-      : transmit(caller, transmission));
+      : negotiate(caller, transmission));
     if (!(outcome instanceof Error)) return { draft, outcome, usage };
 
     failed.push(route);

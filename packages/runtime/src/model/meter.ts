@@ -7,6 +7,10 @@ import type { Route } from "./profiles.js";
 import type { ProviderEvent } from "./provider.js";
 import { toUsage } from "./reply.js";
 
+export function requestTokens({ systemPrompt, tools, messages }: ModelRequest): number {
+  return textTokens(systemPrompt ?? "") + jsonTokens(tools) + tokensOf(messages);
+}
+
 /** What one attempt costs, whether or not it gets as far as a reply. */
 export class Meter {
   readonly #route: Route;
@@ -45,10 +49,9 @@ export class Meter {
   }
 
   #estimate(reported: Usage | undefined, moreOutput: number): Usage {
-    const { systemPrompt, tools, messages } = this.#request;
     const { costUsd: _, inputTokens = 0, outputTokens = 0, ...cached } = reported ?? {};
     return Object.freeze({
-      inputTokens: inputTokens || textTokens(systemPrompt ?? "") + jsonTokens(tools) + tokensOf(messages),
+      inputTokens: inputTokens || requestTokens(this.#request),
       outputTokens: outputTokens + moreOutput,
       ...cached,
       isEstimated: true,

@@ -33,7 +33,11 @@ export class Profiles {
         price,
         maxInputTokens = provider.assumedInputTokens ?? DEFAULT_WINDOW,
       } = profile;
-      const { label = key, description = null, supportsVision = true } = profile;
+      const {
+        label = key,
+        description = null,
+        supportsVision = !provider.adaptations?.includes("images"),
+      } = profile;
       if (fallback !== undefined && !Object.hasOwn(profiles, fallback)) {
         throw new AgentError(
           "invalid_config",

@@ -8,11 +8,35 @@ export interface Provider {
   vendor?: string;
   /** The window to assume until more is known. A profile's `maxInputTokens` replaces it. */
   assumedInputTokens?: number;
-  /** Asks the server for the model's real window, before the first call. Undefined if it does not say. */
+  /** For a server that cuts long prompts silently: asks it for the real window. Undefined if it does not say. */
   fetchInputTokens?(signal: AbortSignal): Promise<number | undefined>;
+  /** What its server is known to refuse. The runtime restates these in every request, and learns any others. */
+  adaptations?: readonly AdaptationName[];
   /** Rejects with a `ProviderError`. A stream that ends with no end marker is an `unavailable` one. */
   sendMessage(messages: readonly Message[], options: ProviderOptions): Promise<ProviderReply>;
 }
+
+/** Something that can be left out of a request, or restated. The providers' guide explains each. */
+export type AdaptationName =
+  | "call_ids"
+  | "images"
+  | "max_output_tokens"
+  | "missing_reasoning"
+  | "output_schema"
+  | "replayed_reasoning"
+  | "responses_api"
+  | "role_order"
+  | "schema_limits"
+  | "schema_unions"
+  | "stream_options"
+  | "system_role"
+  | "temperature"
+  | "text_parts"
+  | "thinking_mid_turn"
+  | "thinking_off"
+  | "thinking_on"
+  | "tool_choice"
+  | "tools";
 
 export interface ProviderOptions {
   systemPrompt: string | null;
@@ -61,6 +85,6 @@ export interface Profile {
   fallback?: string;
   label?: string;
   description?: string;
-  /** True by default. */
+  /** If false, the model is told of each image in words. True unless the provider knows better. */
   supportsVision?: boolean;
 }

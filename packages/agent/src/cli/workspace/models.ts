@@ -1,6 +1,6 @@
+import { MissingKeyError } from "@vellumai/provider-http";
 import { ProviderError } from "@vellumai/runtime";
 import { type AgentProfile, resolveProfile } from "../../models/profiles.js";
-import { MissingKeyError } from "../../models/vendors.js";
 import type { GlobalFlags } from "../invocation.js";
 import { UsageError } from "../status.js";
 import type { ProfileConfig } from "./config.js";
@@ -9,10 +9,11 @@ import type { Workspace } from "./workspace.js";
 export function howToConfigure({ configFile }: Workspace): string {
   return `No model is configured. Name one:
 
-  ANTHROPIC_API_KEY=... vellum-agent --model anthropic/claude-sonnet-4-5
-  vellum-agent --model openai-compatible/qwen3 --base-url http://localhost:11434/v1
+  ANTHROPIC_API_KEY=... vellum-agent --model anthropic/claude-sonnet-4-6
+  vellum-agent --model ollama/qwen3
+  vellum-agent --model openai-compatible/qwen3 --base-url http://localhost:8080/v1
 
-or write { "model": "anthropic/claude-sonnet-4-5" } in ${configFile}`;
+or write { "model": "anthropic/claude-sonnet-4-6" } in ${configFile}`;
 }
 
 /** The models that the flags and the config name, the active one first. */

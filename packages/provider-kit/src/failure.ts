@@ -1,4 +1,14 @@
-/** What can be learned from anything that a provider package throws or streams as an error. */
+/** A failed call, as a provider met it. */
+export interface RawFailure {
+  status?: number;
+  /** With names in lower case. */
+  headers?: Record<string, string | undefined>;
+  /** The response's text, or an error event of its stream. */
+  body?: unknown;
+  thrown?: unknown;
+}
+
+/** What can be learned from one, in any vendor's format. */
 export interface Failure {
   /** Absent if the vendor sent no error status: a lost connection, or an error inside a stream. */
   status: number | undefined;
@@ -11,36 +21,49 @@ export interface Failure {
 
 type Fields = Record<string, unknown>;
 
-export function readFailure(thrown: unknown): Failure {
+export function readFailure({ status, headers = {}, body, thrown }: RawFailure): Failure {
   const error = fieldsOf(thrown);
-  const headers = fieldsOf(error.responseHeaders) as Failure["headers"];
-  const body = fieldsOf([parseBody(error.responseBody) ?? error.data ?? thrown].flat()[0]);
-  const vendor = fieldsOf(body.error ?? body);
+  const vendor = errorIn(parseBody(body) ?? thrown);
+  // OpenRouter says only that its provider failed, and passes on what that one said.
+  const upstream = errorIn(parseBody(fieldsOf(vendor.metadata).raw));
   const details = [vendor.details].flat().map(fieldsOf);
   const cause = fieldsOf(error.cause);
-
-  // For an error that opens a stream, the Anthropic package invents a status.
-  const isInvented = error.statusCode === 500 && headers["content-type"]?.includes("event-stream");
-  const statuses = [isInvented ? undefined : error.statusCode, Number(vendor.code)];
   const codes = [
     error.name,
     cause.code,
-    vendor.type,
-    vendor.code,
-    vendor.status,
+    ...[vendor, upstream].flatMap(({ type, code, status }) => [type, code, status]),
     headers["x-amzn-errortype"],
   ];
+  const reasons = [
+    reasonIn(vendor) ?? error.message,
+    reasonIn(upstream),
+    isText(vendor.param) && `(param: ${vendor.param})`,
+    // llama.cpp gives its window beside the message.
+    typeof vendor.n_ctx === "number" && `(n_ctx: ${vendor.n_ctx})`,
+  ];
   return {
-    status: statuses.find(
+    status: [status, Number(vendor.code)].find(
       (status): status is number => typeof status === "number" && status >= 400 && status < 600,
     ),
     codes: [...codes, ...details.flatMap((detail) => [detail.error_code, detail.reason])]
       .filter(isText)
       .join(" "),
-    message: [vendor.message, vendor.detail, error.message].find(isText) ?? "No reason was given.",
+    message: reasons.filter(isText).join(" ") || "No reason was given.",
     headers,
     retryAfterMs: waitOf(headers, details.map((detail) => detail.retryDelay).find(isText)),
   };
+}
+
+function errorIn(body: unknown): Fields {
+  const fields = body instanceof Error ? { ...body, message: body.message } : fieldsOf([body].flat()[0]);
+  return isText(fields.error) && isText(fields.message) ? fields : fieldsOf(fields.error ?? fields);
+}
+
+/** Servers built on FastAPI, Mistral's among them, give a list of problems that each quote the input. */
+function reasonIn({ message, detail }: Fields): string | undefined {
+  const reason = message || detail;
+  if (isText(reason)) return reason;
+  return reason ? JSON.stringify(reason, (key, value) => (key === "input" ? undefined : value)) : undefined;
 }
 
 function waitOf(headers: Failure["headers"], retryDelay = ""): number | undefined {
@@ -56,7 +79,7 @@ function waitOf(headers: Failure["headers"], retryDelay = ""): number | undefine
 }
 
 function parseBody(body: unknown): unknown {
-  if (!isText(body)) return undefined;
+  if (!isText(body)) return body || undefined;
   try {
     return JSON.parse(body);
   } catch {

@@ -1,0 +1,85 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { ModelSettings } from "@vellumai/plugin-api";
+import { claudeVersion, effortOf, thinkingBudget } from "@vellumai/provider-kit";
+import type { Call, Protocol, Target } from "../protocol.js";
+import { itemsOf } from "./history.js";
+import { MessagesReader } from "./reply.js";
+
+const MIN_BUDGET = 1_024;
+
+/** Anthropic Messages. */
+export const messages: Protocol = {
+  path: "messages",
+  family: "anthropic",
+  list: "messages",
+  aliases: {
+    cacheControl: "cache_control",
+    effort: "output_config.effort",
+    inferenceGeo: "inference_geo",
+    serviceTier: "service_tier",
+    "metadata.userId": "user_id",
+    "thinking.budgetTokens": "budget_tokens",
+  },
+  headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
+  fields,
+  items: itemsOf,
+  tool: ({ name, description, input_schema }, { isOwn }): Anthropic.Tool => ({
+    name,
+    description,
+    input_schema: input_schema as Anthropic.Tool.InputSchema,
+    // Without it a long argument arrives all at once, after a long silence. Gateways may not know it.
+    eager_input_streaming: isOwn || undefined,
+  }),
+  read: (target, onEvent) => new MessagesReader(target, onEvent),
+};
+
+type Fields = Omit<Anthropic.MessageCreateParamsStreaming, "messages"> & { temperature?: number };
+
+function fields({ systemPrompt, settings, hasTools, schema, cacheControl }: Call, { model }: Target): Fields {
+  const version = claudeVersion(model);
+  const thinking = thinkingFor(settings, version);
+  const thinks = thinking !== undefined && thinking.type !== "disabled";
+  const effort = thinking?.type === "adaptive" && settings.thinking ? effortOf(settings.thinking) : "none";
+  const most = mostOutput(version);
+  // Reasoning counts against `max_tokens`, and `maxOutputTokens` is room for the reply itself.
+  const room = thinks ? Math.max(MIN_BUDGET, thinkingBudget(settings.thinking ?? true)) : 0;
+  const wanted = (settings.maxOutputTokens ?? most) + room;
+  const { temperature } = settings;
+  return {
+    model,
+    stream: true,
+    max_tokens: version === undefined ? wanted : Math.min(wanted, most),
+    temperature: thinks || temperature === undefined ? undefined : Math.min(temperature, 1),
+    thinking,
+    output_config:
+      schema || effort !== "none"
+        ? {
+            effort: effort === "none" ? undefined : effort,
+            format: schema && { type: "json_schema", schema: schema.schema },
+          }
+        : undefined,
+    system:
+      systemPrompt === null ? undefined : [{ type: "text", text: systemPrompt, cache_control: cacheControl }],
+    tool_choice: hasTools ? toolChoice(settings.toolChoice) : undefined,
+  };
+}
+
+/** From 4.7, Claude takes an effort in place of a budget. */
+function thinkingFor({ thinking }: ModelSettings, version = 0): Anthropic.ThinkingConfigParam | undefined {
+  if (thinking === undefined) return undefined;
+  const budget = thinkingBudget(thinking);
+  if (budget <= 0) return { type: "disabled" };
+  return version >= 4.7
+    ? { type: "adaptive", display: "summarized" }
+    : { type: "enabled", budget_tokens: Math.max(MIN_BUDGET, budget) };
+}
+
+/** `max_tokens` is required, and refused above the model's own limit. */
+function mostOutput(version = 0): number {
+  return version >= 4.6 ? 128_000 : version >= 4.5 ? 64_000 : version >= 4 ? 32_000 : 4_096;
+}
+
+function toolChoice(choice: ModelSettings["toolChoice"]): Anthropic.ToolChoice | undefined {
+  if (typeof choice === "object") return { type: "tool", name: choice.name };
+  return choice && ({ type: choice === "required" ? "any" : choice } as Anthropic.ToolChoice);
+}

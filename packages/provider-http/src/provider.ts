@@ -1,0 +1,111 @@
+import { knownAdaptations, mediaTypesOf, toProviderError } from "@vellumai/provider-kit";
+import type { Provider } from "@vellumai/runtime";
+import { bodyWriter, type WriteBody } from "./body.js";
+import { chat } from "./chat/index.js";
+import { type Endpoint, endpointOf, urlOf } from "./endpoint.js";
+import { messages } from "./messages/index.js";
+import { ollamaWindow } from "./ollama.js";
+import { checkHttpOptions, type HttpOptions } from "./options.js";
+import { type Protocol, Refusal, type Target } from "./protocol.js";
+import { responses } from "./responses/index.js";
+import { streamReply } from "./transport/events.js";
+import { fetchTransport } from "./transport/fetch.js";
+import type { Transport } from "./transport/transport.js";
+import { vendorOptionsOf } from "./vendor-options.js";
+
+const PROTOCOLS = { messages, responses, chat };
+
+/** One protocol, set up for one model. */
+interface Line {
+  readonly protocol: Protocol;
+  readonly target: Target;
+  readonly url: URL;
+  readonly headers: Record<string, string>;
+  readonly writeBody: WriteBody;
+}
+
+/** The model `vendor/id`, such as `anthropic/claude-sonnet-4-6`, over the vendor's own protocol. */
+export function httpProvider(modelName: string, options: HttpOptions = {}): Provider {
+  checkHttpOptions(options);
+  const endpoint = endpointOf(modelName, options);
+  const { vendor, vendorName, model, base, isOwn } = endpoint;
+  const { name = vendorName } = options;
+  const usual = lineTo(
+    endpoint,
+    PROTOCOLS[(isOwn && vendor.ownProtocol) || vendor.protocol || "chat"],
+    options,
+  );
+  let viaResponses: Line | undefined;
+  let opening: Promise<Transport> | undefined;
+  const open = (): Promise<Transport> => (opening ??= transportTo(base, options));
+
+  return {
+    name,
+    model,
+    vendor: vendor.url === undefined ? undefined : vendorName,
+    assumedInputTokens: vendor.maxInputTokens,
+    adaptations: knownAdaptations(`${vendorName} ${base.hostname}`, model),
+    fetchInputTokens:
+      vendor.reportsWindow && (async (signal) => ollamaWindow(await open(), endpoint, usual.headers, signal)),
+
+    async sendMessage(history, call) {
+      const { settings, signal, onEvent } = call;
+      let line = usual;
+      if (settings.providerOptions?.http?.protocol === "responses" && usual.protocol === chat) {
+        line = viaResponses ??= lineTo(endpoint, responses, options);
+      }
+      const vendorOptions = vendorOptionsOf(settings, vendorName);
+      const { betas } = vendorOptions;
+      const headers = betas ? { ...line.headers, "anthropic-beta": betas } : line.headers;
+      const request = { url: line.url, headers, body: line.writeBody(history, call, vendorOptions), signal };
+      try {
+        return await streamReply(await open(), request, line.protocol.read(line.target, onEvent), onEvent);
+      } catch (thrown) {
+        signal.throwIfAborted();
+        const raw = thrown instanceof Refusal ? thrown.raw : { thrown };
+        throw toProviderError(raw, { name, model, headers: [headers] });
+      }
+    },
+  };
+}
+
+function lineTo(endpoint: Endpoint, protocol: Protocol, options: HttpOptions): Line {
+  const { vendor, vendorName, model, base, apiKey } = endpoint;
+  const {
+    cache = "5m",
+    serverTools = [],
+    mediaTypes = vendor.mediaTypes ?? mediaTypesOf(protocol.family),
+  } = options;
+  const takesBreakpoints =
+    protocol === messages || (protocol === chat && vendor.relaysCacheControl && model.includes("claude"));
+  const target: Target = {
+    ...endpoint,
+    family: protocol.family,
+    mediaTypes,
+    origin: vendorName,
+    cacheControl:
+      cache && takesBreakpoints ? { type: "ephemeral", ...(cache === "1h" && { ttl: cache }) } : undefined,
+  };
+  const given = Object.entries(options.headers ?? {}).map(([key, value]) => [key.toLowerCase(), value]);
+  const headers = {
+    "content-type": "application/json",
+    "user-agent": "vellum-agent",
+    ...protocol.headers(apiKey),
+    ...Object.fromEntries(given),
+  };
+  return {
+    protocol,
+    target,
+    url: urlOf(base, protocol.path),
+    headers,
+    writeBody: bodyWriter(protocol, target, serverTools),
+  };
+}
+
+/** Edge runtimes have only `fetch`. */
+async function transportTo(base: URL, options: HttpOptions): Promise<Transport> {
+  const { navigator } = globalThis as { navigator?: { userAgent?: string } };
+  const isNode = navigator?.userAgent?.startsWith("Node") ?? globalThis.process?.release?.name === "node";
+  if (options.fetch || !isNode) return fetchTransport(options.fetch ?? fetch);
+  return (await import("./transport/node.js")).nodeTransport(base);
+}

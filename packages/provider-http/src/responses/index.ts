@@ -1,0 +1,57 @@
+import { effortOf } from "@vellumai/provider-kit";
+import type { Responses } from "openai/resources";
+import { bearer, OPENAI_ALIASES, temperatureFor } from "../openai.js";
+import type { Call, Protocol, Target } from "../protocol.js";
+import { itemsOf } from "./history.js";
+import { ResponsesReader } from "./reply.js";
+
+const MIN_OUTPUT_TOKENS = 16;
+
+/** OpenAI Responses. */
+export const responses: Protocol = {
+  path: "responses",
+  family: "openai",
+  list: "input",
+  aliases: {
+    ...OPENAI_ALIASES,
+    maxCompletionTokens: "max_output_tokens",
+    reasoningEffort: "reasoning.effort",
+    reasoningSummary: "reasoning.summary",
+    textVerbosity: "text.verbosity",
+  },
+  headers: bearer,
+  fields,
+  items: itemsOf,
+  // Strict mode, the default here, would make every optional parameter required.
+  tool: ({ name, description, input_schema }): Responses.FunctionTool => ({
+    type: "function",
+    name,
+    description,
+    parameters: input_schema,
+    strict: false,
+  }),
+  read: (target, onEvent) => new ResponsesReader(target, onEvent),
+};
+
+function fields(
+  { systemPrompt, settings, hasTools, schema }: Call,
+  { model }: Target,
+): Responses.ResponseCreateParamsStreaming {
+  const { thinking, maxOutputTokens } = settings;
+  const choice = hasTools ? settings.toolChoice : undefined;
+  return {
+    model,
+    stream: true,
+    // The model must read the history as the hooks left it, and not OpenAI's own copy.
+    store: false,
+    include: /^(gpt-[34]|chatgpt-4)/.test(model) ? undefined : ["reasoning.encrypted_content"],
+    instructions: systemPrompt ?? undefined,
+    temperature: temperatureFor(model, settings),
+    max_output_tokens: maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens),
+    reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking) },
+    tool_choice: typeof choice === "object" ? { type: "function", name: choice.name } : choice,
+    text: schema && {
+      format: { type: "json_schema", name: "answer", schema: schema.schema, strict: schema.isStrict },
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import http from "node:http";
+import { getProxyForUrl } from "proxy-from-env";
+import type { HttpHead, HttpRequest, Sink, Transport } from "./transport.js";
+
+/** `timeout` closes only idle connections, and sooner if the server asks. They never keep the process alive. */
+const POOL = { keepAlive: true, timeout: 60_000 };
+/** How long a server may take to end a response that has said all that it has to. */
+const LINGER_MS = 1_000;
+
+type Client = Pick<typeof http, "request">;
+
+/** Node's own client, which takes a fraction of the CPU that `fetch` and its web streams do. */
+export async function nodeTransport(base: URL): Promise<Transport> {
+  const isSecure = base.protocol === "https:";
+  const client = isSecure ? await import("node:https") : http;
+  const proxy = isSecure && getProxyForUrl(base.href);
+  const agent = proxy
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, POOL)
+    : new client.Agent(POOL);
+  return (request, onHead) => send(client, agent, request, onHead);
+}
+
+function send(
+  client: Client,
+  agent: http.Agent,
+  request: HttpRequest,
+  onHead: (head: HttpHead) => Sink,
+): Promise<void> {
+  const { url, headers, body, signal } = request;
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const outgoing = client.request(url, { method: body ? "POST" : "GET", headers, agent });
+    const abort = (): void => fail(signal.reason);
+    let isAnswered = false;
+
+    function settle(next?: Promise<void>): void {
+      signal.removeEventListener("abort", abort);
+      resolve(next);
+    }
+    function fail(error: unknown): void {
+      signal.removeEventListener("abort", abort);
+      outgoing.destroy();
+      reject(error);
+    }
+
+    signal.addEventListener("abort", abort);
+    outgoing.on("error", (error: NodeJS.ErrnoException) => {
+      // The server closed an idle connection just as we took it up again.
+      const wasStale =
+        outgoing.reusedSocket &&
+        !isAnswered &&
+        !signal.aborted &&
+        /^(ECONNRESET|EPIPE)$/.test(error.code ?? "");
+      if (wasStale) settle(send(client, agent, request, onHead));
+      else fail(error);
+    });
+    outgoing.on("response", (response) => {
+      isAnswered = true;
+      const sink = onHead({
+        status: response.statusCode ?? 0,
+        headers: () => response.headers as Record<string, string>,
+      });
+      response.setEncoding("utf8");
+      response.on("error", fail).on("end", settle);
+      response.on("data", function take(text: string) {
+        try {
+          if (!sink(text)) return;
+        } catch (thrown) {
+          response.off("data", take);
+          return fail(thrown);
+        }
+        // Reading on to the end frees the connection for the next request.
+        response.off("data", take).resume();
+        setImmediate(() => {
+          if (!response.complete) setTimeout(() => outgoing.destroy(), LINGER_MS).unref();
+          settle();
+        });
+      });
+    });
+    outgoing.end(body && Buffer.concat(body));
+  });
+}

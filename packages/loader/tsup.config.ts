@@ -1,3 +1,3 @@
 import { base } from "../../tsup.base.js";
 
-export default base;
+export default { ...base, entry: { index: "src/index.ts", child: "src/isolation/child/main.ts" } };

@@ -1,18 +1,18 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { HookName, Plugin } from "@vellumai/plugin-api";
-import type { LoadedPlugin } from "@vellumai/runtime";
-import { isDirectory } from "./files.js";
-import { HostBinding } from "./host-values/binding.js";
-import { Importer } from "./importer.js";
-import { type Manifest, mayBeCritical, readManifest } from "./manifest.js";
+import type { HookName, ToolDefinition } from "@vellumai/plugin-api";
+import { createRuntime, type LoadedPlugin } from "@vellumai/runtime";
+import { fileLike, isDirectory } from "./files.js";
+import { type Manifest, manifestFile, mayBeCritical, readManifest } from "./manifest.js";
+import { NO_MODEL } from "./no-model.js";
+import type { Imported, Recipe } from "./parts.js";
+import { type Placed, place } from "./place.js";
 import { Problems } from "./problems.js";
-import type { Source } from "./sources.js";
-import { loadHooks, loadTools, reportUnloadedFolders } from "./surfaces.js";
+import { codeDir, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
+import { reportUnloadedFolders } from "./surfaces.js";
 import { readJson } from "./text.js";
 
 /** What came of loading one source. */
-export interface Assembly {
+export interface Assembly extends Partial<Omit<Placed, "imported">> {
   /** Null if nothing of it can be used, or if it is critical and not whole. */
   readonly plugin: LoadedPlugin | null;
   /** Without the `init` and `shutdown` that the loader adds. */
@@ -21,74 +21,86 @@ export interface Assembly {
   readonly problems: Problems;
 }
 
-export async function assemble(source: Source): Promise<Assembly> {
+export async function assemble(source: Source, options: LoadOptions): Promise<Assembly> {
   const { name, kind, dir, stateDir } = source;
   const problems = new Problems(name);
   const manifest = await manifestOf(source, problems);
   if (!manifest) return { plugin: null, isCritical: kind === "plugin" && mayBeCritical(dir), problems };
 
-  const configFile = join(stateDir, "config.json");
-  const config = existsSync(configFile)
-    ? await problems.attempt(configFile, () => readJson(configFile))
-    : undefined;
-  const binding = new HostBinding();
-  const parts = await problems.attempt(dir, () =>
-    importParts(source, manifest, config, binding.values, problems),
-  );
+  const configFile = fileLike(stateDir, "config.json");
+  const config = configFile && (await problems.attempt(configFile, () => readJson(configFile)));
+  const origin = { kind, path: codeDir(source), config, storageDir: join(stateDir, "data") };
+  const placed = await problems.attempt(dir, () => {
+    const recipe = {
+      name,
+      dir,
+      workspaceDir: source.workspaceDir,
+      config,
+      ...codeOf(source, manifest, problems),
+    };
+    return place(recipe, manifest, options);
+  });
+  const { imported, ...where } = placed ?? {};
+  problems.all.push(...(imported?.problems ?? []));
+  const parts = imported?.parts && { ...imported.parts, tools: await acceptedTools(imported, problems) };
+
   const critical = manifest.critical ?? parts?.critical ?? false;
   if (!parts || (critical && problems.errors.length > 0)) {
+    await placed?.release?.();
     return { plugin: null, isCritical: critical, problems };
   }
-
-  const origin = {
-    kind,
-    path: kind === "plugin" ? dir : stateDir,
-    config,
-    storageDir: join(stateDir, "data"),
-  };
-  const hooks = binding.around(parts.hooks);
-  const plugin = { ...parts, name, hooks, order: manifest.order ?? parts.order, critical, origin };
-  return { plugin, ownHooks: Object.keys(parts.hooks ?? {}) as HookName[], isCritical: critical, problems };
+  const plugin = { ...parts, name, order: manifest.order ?? parts.order, critical, origin };
+  return { plugin, ownHooks: imported?.ownHooks, isCritical: critical, problems, ...where };
 }
 
 async function manifestOf(
   { name, kind, dir, refusal }: Source,
   problems: Problems,
 ): Promise<Manifest | undefined> {
-  if (refusal === undefined) return kind === "workspace" ? { name } : readManifest(dir, problems);
-  problems.fail(dir, refusal);
-  return undefined;
+  if (refusal !== undefined) return void problems.fail(dir, refusal);
+  const needsNone = kind === "workspace" || (!manifestFile(dir) && hasSkillsOrServers(dir));
+  return needsNone ? { name } : readManifest(dir, problems);
 }
 
-type Parts = Omit<Plugin, "name">;
-
-async function importParts(
-  { kind, dir, workspaceDir }: Source,
+/** Which of its files are code to import. */
+function codeOf(
+  { kind, dir, skillFolders }: Source,
   manifest: Manifest,
-  config: unknown,
-  hostValues: object,
   problems: Problems,
-): Promise<Parts | undefined> {
-  // Plugins written for Vellum Assistant read this as they are imported.
-  if (workspaceDir) process.env.VELLUM_WORKSPACE_DIR = workspaceDir;
-  const importer = new Importer(dir, hostValues, workspaceDir && join(workspaceDir, ".cache", "plugins"));
-
-  let parts: Parts | undefined;
-  if (kind === "plugin") reportUnloadedFolders(dir, problems);
-  if (isDirectory(join(dir, "hooks")) || isDirectory(join(dir, "tools"))) {
-    const tools = kind === "plugin" ? await loadTools(dir, importer, problems) : [];
-    parts = { tools, hooks: await loadHooks(dir, importer, problems) };
-  } else if (manifest.exports ?? manifest.main) {
-    const entry = importer.entryOf(manifest.exports ? manifest.name : `./${manifest.main}`);
-    parts = await problems.attempt(entry, async () => toPlugin(await importer.importDefault(entry), config));
-  } else {
-    throw new Error('It has no hooks/ or tools/ folder, and its package.json has no "exports" or "main".');
+): Partial<Recipe> {
+  if (kind === "workspace") return skillFolders ? { skillFolders } : { folders: ["hooks"] };
+  reportUnloadedFolders(dir, problems);
+  const skills = { skillFolders: [join(dir, "skills")].filter(isDirectory) };
+  const folders = (["hooks", "tools"] as const).filter((folder) => isDirectory(join(dir, folder)));
+  if (!manifestFile(dir)) {
+    // Other hosts' plugins keep scripts of their own kind there.
+    for (const folder of folders)
+      problems.warn(join(dir, folder), "It is not loaded, since there is no package.json.");
+    return skills;
   }
-  return parts;
+  if (folders.length > 0) return { ...skills, folders };
+  if (!hasSkillsOrServers(dir)) {
+    if (manifest.exports ?? manifest.main) return { entry: manifest };
+    throw new Error(
+      'It has no hooks/, tools/, skills/ or mcp.json, and its package.json has no "exports" or "main".',
+    );
+  }
+  // `npm init` names this file whether or not there is one.
+  const isPlaceholder = manifest.main === "index.js" && !fileLike(dir, "index.js") && !manifest.critical;
+  return manifest.exports || (manifest.main && !isPlaceholder) ? { ...skills, entry: manifest } : skills;
 }
 
-async function toPlugin(exported: unknown, config: unknown): Promise<Plugin> {
-  const plugin = typeof exported === "function" ? await exported(config) : exported;
-  if (plugin?.hooks || plugin?.tools || plugin?.instrument) return plugin;
-  throw new Error("Its default export must be a plugin, or a function that makes one.");
+/** Asks a runtime's own rules now, since later one invalid tool would cost its whole plugin. */
+async function acceptedTools({ parts, toolFiles }: Imported, problems: Problems): Promise<ToolDefinition[]> {
+  const accepted: ToolDefinition[] = [];
+  for (const [index, tool] of (parts?.tools ?? []).entries()) {
+    await problems.attempt(toolFiles[index] as string, async () => {
+      await (await createRuntime({ profiles: NO_MODEL, tools: [tool] })).close();
+      const rival =
+        parts?.tools?.findIndex((other) => accepted.includes(other) && other.name === tool.name) ?? -1;
+      if (rival >= 0) throw new Error(`${toolFiles[rival]} has a tool named "${tool.name}" too. Rename one.`);
+      accepted.push(tool);
+    });
+  }
+  return accepted;
 }

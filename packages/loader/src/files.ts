@@ -12,6 +12,12 @@ export function entriesOf(dir: string): string[] {
   return names.filter((name) => !name.startsWith(".")).sort();
 }
 
+/** The entry of that name, in whatever letter case it was saved, even if it is a link that leads nowhere. */
+export function fileLike(dir: string, name: string): string | undefined {
+  const alike = entriesOf(dir).filter((entry) => entry.toLowerCase() === name.toLowerCase());
+  return alike[0] && join(dir, alike.includes(name) ? name : alike[0]);
+}
+
 /** The steps from `dir` down to `path`, or null if it lies elsewhere. */
 export function stepsWithin(dir: string, path: string): string[] | null {
   const way = relative(dir, path);

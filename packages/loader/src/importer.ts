@@ -10,6 +10,13 @@ import { readText } from "./text.js";
 const IMPORT_TIMEOUT_MS = 10_000;
 const nativeCache = createRequire(import.meta.url).cache;
 
+export interface ImporterOptions {
+  /** Without one nothing is cached: jiti's own choice is a folder that other users can write. */
+  readonly cacheDir?: string;
+  /** The file whose `paths` apply. */
+  readonly tsconfig?: string;
+}
+
 /**
  * One load of one plugin's files. They share their modules with each other and with no other load, so a
  * reload sees every edit and two runtimes share no state. Installed dependencies are left to Node.
@@ -21,8 +28,7 @@ export class Importer {
   readonly #hostValues: object;
   #usesHostValues = false;
 
-  /** Without a `cacheDir` nothing is cached: jiti's own choice is a folder that other users can write. */
-  constructor(dir: string, hostValues: object, cacheDir?: string) {
+  constructor(dir: string, hostValues: object, { cacheDir, tsconfig }: ImporterOptions = {}) {
     this.#dir = realpathSync(dir);
     this.#hostValues = hostValues;
     const manifest = join(this.#dir, "package.json");
@@ -34,14 +40,21 @@ export class Importer {
     this.#jiti = createJiti(manifest, {
       fsCache: cacheDir ?? false,
       moduleCache: false,
+      tsconfigPaths: tsconfig ?? false,
       // jiti's interop remembers each export's first value, which breaks `export let`. Babel's does not.
       interopDefault: false,
-      transform: transform && ((options) => transform({ ...options, interopDefault: !options.async })),
+      transform:
+        transform &&
+        ((options) => {
+          const isUtf16 = options.source.includes("\0") && options.filename;
+          const source = isUtf16 ? readText(isUtf16) : options.source;
+          return transform({ ...options, source, interopDefault: !options.async });
+        }),
       virtualModules: Object.defineProperty({}, API_PACKAGE, { get: supply }),
       alias: packageDir("zod", manifest) ? {} : { zod: installedDir("zod") },
       nativeModules: ["zod"],
     });
-    for (const file of Object.keys(nativeCache)) if (this.#isOwn(file)) delete nativeCache[file];
+    this.#forgetNative();
   }
 
   /** The file that the package's `exports` or `main` names. */
@@ -50,19 +63,34 @@ export class Importer {
   }
 
   async importDefault(path: string): Promise<unknown> {
+    return (await this.importAll(path)).default;
+  }
+
+  async importAll(path: string): Promise<Record<string, unknown>> {
     const file = realpathSync(path);
     const known = new Set(Object.keys(this.#modules));
+    const knownData = new Set(Object.keys(nativeCache));
     const added = (): string[] => Object.keys(this.#modules).filter((other) => !known.has(other));
     await init();
     try {
       const exported = this.#modules[file]?.exports ?? (await inTime(this.#evaluate(file, readText(file))));
       for (const other of added()) this.#refuseUnsuppliedValues(other);
-      return exported.default;
+      // jiti and Node take any bytes for UTF-8. Reading these again refuses those that are not.
+      const data = Object.keys(nativeCache).filter(
+        (other) => other.endsWith(".json") && !knownData.has(other),
+      );
+      for (const other of [...added(), ...data]) if (this.#isOwn(other)) readText(other);
+      return exported;
     } catch (error) {
       // Otherwise the next file to import a broken helper would get its half-made exports.
       for (const other of added()) delete this.#modules[other];
+      this.#forgetNative();
       throw error;
     }
+  }
+
+  #forgetNative(): void {
+    for (const file of Object.keys(nativeCache)) if (this.#isOwn(file)) delete nativeCache[file];
   }
 
   #isOwn(file: string): boolean {

@@ -1,5 +1,7 @@
 export { disabledDefaults, setPluginEnabled } from "./enable.js";
-export { type ListedPlugin, listPlugins, loadPlugin, loadPlugins } from "./load.js";
+export { type IsolateOptions, isolate } from "./isolate.js";
+export { type ListedPlugin, type ListOptions, listPlugins } from "./list.js";
+export { type LoadOneOptions, loadPlugin, loadPlugins } from "./load.js";
 export type { LoadProblem } from "./problems.js";
 export { scaffoldPlugin } from "./scaffold.js";
 export type { LoadOptions } from "./sources.js";

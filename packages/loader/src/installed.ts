@@ -5,6 +5,9 @@ import { packageDir } from "./files.js";
 
 export const API_PACKAGE = "@vellumai/plugin-api";
 
+/** The program that a plugin's process runs. The path holds from src/ and from dist/. */
+export const CHILD_ENTRY: string = fileURLToPath(new URL("../dist/child.js", import.meta.url));
+
 /** The folder of one of the loader's own dependencies. */
 export function installedDir(name: string): string {
   const dir = packageDir(name, fileURLToPath(import.meta.url));

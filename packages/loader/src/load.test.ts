@@ -2,9 +2,11 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { disabledDefaults, listPlugins, loadPlugin, loadPlugins, setPluginEnabled } from "./index.js";
+import { disabledDefaults, listPlugins, loadPlugins as load, loadPlugin, setPluginEnabled } from "./index.js";
 import { type Files, folder, plugin, prompting, write } from "./workspace.fixture.js";
 
+/** Files load alike in either process, and this one is quicker. */
+const loadPlugins = (dir, options = {}) => load(dir, { isolate: false, ...options });
 const NOOP = { "hooks/stop.ts": "export default () => {};" };
 
 async function promptOf(workspace: string) {
@@ -197,12 +199,10 @@ describe("a problem", () => {
   });
 
   it("with a version range or another surface blocks nothing, even when critical", async () => {
-    const manifest = { critical: true, peerDependencies: { "@vellumai/plugin-api": "^0.8.0" } };
-    const { plugins, lines } = await problemsOf(
-      plugin("p", { ...NOOP, "skills/a/TOOLS.json": "" }, manifest),
-    );
+    const manifest = { critical: true, peerDependencies: { "@vellumai/plugin-api": "^9.8.0" } };
+    const { plugins, lines } = await problemsOf(plugin("p", { ...NOOP, "routes/a.ts": "" }, manifest));
     expect(plugins).toHaveLength(1);
-    expect(lines).toEqual([expect.stringContaining("^0.8.0"), expect.stringContaining("not skills")]);
+    expect(lines).toEqual([expect.stringContaining("^9.8.0"), expect.stringContaining("not routes")]);
   });
 
   it("that makes a plugin unusable leaves the others", async () => {

@@ -1,71 +1,53 @@
-import { AgentError, type LoadedPlugin, type PluginInfo } from "@vellumai/runtime";
+import { AgentError, type LoadedPlugin } from "@vellumai/runtime";
 import type { Assembly } from "./assemble.js";
 import type { LoadProblem } from "./problems.js";
 import { findSources, folderSource, isEnabled, type LoadOptions, type Source } from "./sources.js";
 
-/** A plugin as its files describe it. A disabled one is never imported, so it lists no hooks or tools. */
-export interface ListedPlugin extends Omit<PluginInfo, "problem"> {
-  readonly path: string;
-  readonly enabled: boolean;
-  readonly problems: readonly LoadProblem[];
-}
-
 /**
- * Loads every enabled plugin, for one runtime. A bad file costs only itself, and is named in `problems`.
- * Rejects with `invalid_plugin` if a critical plugin is not whole.
+ * Loads every enabled plugin, each in a process of its own. A bad file costs only itself, and is named in
+ * `problems`. Rejects with `invalid_plugin` if a plugin that is, or may be, critical is not whole.
  */
 export async function loadPlugins(
   workspaceDir: string,
-  options?: LoadOptions,
+  options: LoadOptions = {},
 ): Promise<{ plugins: LoadedPlugin[]; problems: LoadProblem[] }> {
-  const plugins: LoadedPlugin[] = [];
-  const found: LoadProblem[] = [];
-  for (const source of (await findSources(workspaceDir, options)).filter(isEnabled)) {
-    const { plugin, isCritical, problems } = await loadSource(source);
-    if (isCritical && !plugin) {
-      const causes = problems.errors.map(({ file, message }) => `\n  ${file}: ${message}`).join("");
-      throw new AgentError(
-        "invalid_plugin",
-        `The critical plugin "${source.name}" did not load. Mend it or disable it.${causes}`,
-      );
-    }
-    if (plugin) plugins.push(plugin);
-    found.push(...problems.all);
+  const sources = (await findSources(workspaceDir, options)).filter(isEnabled);
+  const assemblies = await Promise.all(sources.map((source) => loadSource(source, options)));
+  const broken = assemblies.findIndex(({ isCritical, plugin }) => isCritical && !plugin);
+  if (broken >= 0) {
+    await Promise.all(assemblies.map(({ release }) => release?.()));
+    const causes = assemblies[broken]?.problems.errors.map(({ file, message }) => `\n  ${file}: ${message}`);
+    const subject = `The plugin "${sources[broken]?.name}" did not load, and is or may be critical.`;
+    throw new AgentError("invalid_plugin", `${subject} Mend it or disable it.${causes?.join("")}`);
   }
-  return { plugins, problems: found };
+  return {
+    plugins: assemblies.flatMap(({ plugin }) => plugin ?? []),
+    problems: assemblies.flatMap(({ problems }) => problems.all),
+  };
 }
 
-/** Loads one folder, disabled or not. `plugin` is null if it is unusable, or critical and not whole. */
+export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv"> {
+  /** Holds the compiler's cache, and is given to the plugin as `VELLUM_WORKSPACE_DIR`. */
+  workspaceDir?: string;
+}
+
+/**
+ * Loads one folder, disabled or not, in this process unless `isolate` is true. `plugin` is null if it is
+ * unusable, or critical and not whole.
+ */
 export async function loadPlugin(
   dir: string,
+  { isolate = false, secretEnv, workspaceDir }: LoadOneOptions = {},
 ): Promise<{ plugin: LoadedPlugin | null; problems: LoadProblem[] }> {
-  const { plugin, problems } = await loadSource(folderSource(dir));
+  const { plugin, problems } = await loadSource(
+    { ...folderSource(dir), workspaceDir },
+    { isolate, secretEnv },
+  );
   return { plugin, problems: problems.all };
 }
 
-/** Every plugin that `loadPlugins` would consider, disabled and broken ones included, in chain order. */
-export async function listPlugins(workspaceDir: string, options?: LoadOptions): Promise<ListedPlugin[]> {
-  const listed: ListedPlugin[] = [];
-  for (const source of await findSources(workspaceDir, options)) {
-    const assembly = isEnabled(source) ? await loadSource(source) : undefined;
-    const plugin = assembly?.plugin;
-    listed.push({
-      name: source.name,
-      path: plugin?.origin.path ?? source.dir,
-      enabled: assembly !== undefined,
-      order: plugin?.order ?? null,
-      critical: assembly?.isCritical ?? false,
-      hooks: assembly?.ownHooks ?? [],
-      tools: plugin?.tools?.map(({ name }) => String(name)) ?? [],
-      problems: assembly?.problems.all ?? [],
-    });
-  }
-  const rank = ({ order }: ListedPlugin): number => ["first", null, "last"].indexOf(order);
-  return listed.sort((a, b) => rank(a) - rank(b));
-}
-
-/** A workspace with no plugins never pays for the compiler. */
-export async function loadSource(source: Source): Promise<Assembly> {
+/** A workspace with no plugins never pays for the rest of the loader. */
+export async function loadSource(source: Source, options: LoadOptions): Promise<Assembly> {
   const { assemble } = await import("./assemble.js");
-  return assemble(source);
+  return assemble(source, options);
 }

@@ -4,23 +4,26 @@ export interface LoadProblem {
   /** An absolute path. */
   readonly file: string;
   readonly message: string;
+  /** An error cost the plugin a part of itself. It stops a critical plugin, and a reload. */
+  readonly severity: "error" | "warning";
 }
 
 /** Collects one plugin's problems. */
 export class Problems {
   readonly all: LoadProblem[] = [];
-  /** Those that cost the plugin a part of itself. They stop a critical plugin, and a reload. */
-  readonly errors: LoadProblem[] = [];
 
   constructor(private readonly plugin: string) {}
 
+  get errors(): LoadProblem[] {
+    return this.all.filter(({ severity }) => severity === "error");
+  }
+
   warn(file: string, message: string): void {
-    this.all.push({ plugin: this.plugin, file, message });
+    this.all.push({ plugin: this.plugin, file, message, severity: "warning" });
   }
 
   fail(file: string, message: string): void {
-    this.warn(file, message);
-    this.errors.push({ plugin: this.plugin, file, message });
+    this.all.push({ plugin: this.plugin, file, message, severity: "error" });
   }
 
   /** Gives the work's result, or undefined after recording what it threw. */

@@ -1,24 +1,32 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { entriesOf, isDirectory, packageDir, stepsWithin } from "./files.js";
+import { entriesOf, fileLike, isDirectory, packageDir, stepsWithin } from "./files.js";
 
 export interface LoadOptions {
   /** Plugin folders outside the workspace. */
   paths?: readonly string[];
   /** npm packages installed in the workspace folder or above it. */
   packages?: readonly string[];
+  /** Folders of skills whose TOOLS.json files are loaded, as those in the workspace's skills/ are. */
+  skills?: readonly string[];
+  /** False runs every plugin in this process. */
+  isolate?: boolean;
+  /** Variables that no plugin's process gets unless its manifest names them, besides those that look secret. */
+  secretEnv?: readonly string[];
 }
 
 /** Where one plugin is. Finding it runs none of its code. */
 export interface Source {
   readonly name: string;
-  /** `workspace` is the standalone hooks/ folder, which has no manifest and no tools. */
+  /** `workspace` is the standalone hooks/ folder or the standalone skills, which have no manifest. */
   readonly kind: "plugin" | "workspace";
   /** Holds the code. */
   readonly dir: string;
   /** Holds config.json, data/ and .disabled. A package's is in the workspace, so upgrades keep it. */
   readonly stateDir: string;
   readonly workspaceDir?: string;
+  /** Set on the standalone skills. */
+  readonly skillFolders?: readonly string[];
   /** Why it cannot be loaded at all. */
   readonly refusal?: string;
 }
@@ -30,15 +38,16 @@ export function isEnabled({ stateDir }: Pick<Source, "stateDir">): boolean {
   return !existsSync(join(stateDir, DISABLED_MARKER));
 }
 
-/** In chain order: the workspace's plugins by age, packages, paths, then standalone hooks. */
+/** In chain order: the workspace's plugins by age, packages, paths, then standalone skills and hooks. */
 export async function findSources(workspace: string, options: LoadOptions = {}): Promise<Source[]> {
   const workspaceDir = resolve(workspace);
   const sources = [
     ...(await workspacePlugins(join(workspaceDir, "plugins"))),
     ...(options.packages ?? []).map((name) => packageSource(workspaceDir, name)),
     ...(options.paths ?? []).map(folderSource),
+    ...standaloneSkills(workspaceDir, options.skills ?? []),
     ...standaloneHooks(workspaceDir),
-  ].filter((source, index, all) => index === all.findIndex(({ dir }) => dir === source.dir));
+  ].filter((source, index, all) => index === all.findIndex((other) => codeDir(other) === codeDir(source)));
 
   return sources.map((source) => {
     const first = sources.find((other) => other.name === source.name && isEnabled(other));
@@ -75,23 +84,51 @@ function standaloneHooks(dir: string): Source[] {
     : [];
 }
 
+function standaloneSkills(dir: string, folders: readonly string[]): Source[] {
+  const name = "workspace-skills";
+  const skillFolders = [...new Set([join(dir, "skills"), ...folders.map((folder) => resolve(folder))])];
+  return skillFolders.flatMap(toolListsIn).length > 0
+    ? [{ name, kind: "workspace", dir, stateDir: join(dir, "plugins", name), skillFolders }]
+    : [];
+}
+
+/** The folder that reports name, and that is watched. */
+export function codeDir({ kind, dir, stateDir, skillFolders }: Source): string {
+  return skillFolders?.[0] ?? (kind === "plugin" ? dir : stateDir);
+}
+
+/** The TOOLS.json of each skill in the folder, or of the skill that it is. */
+export function toolListsIn(folder: string): string[] {
+  const skills = [folder, ...entriesOf(folder).map((name) => join(folder, name))];
+  return skills.flatMap((skill) => fileLike(skill, "TOOLS.json") ?? []);
+}
+
+/** Skills and MCP servers need no code and no manifest. Other packages start them. */
+export function hasSkillsOrServers(dir: string): boolean {
+  return ["skills", "mcp.json", ".mcp.json"].some((name) => existsSync(join(dir, name)));
+}
+
 async function workspacePlugins(root: string): Promise<Source[]> {
   const folders = entriesOf(root).map((name) => join(root, name));
   const dated = await Promise.all(
     folders.filter(holdsCode).map(async (dir) => ({ dir, at: await installedAt(dir) })),
   );
-  return dated
+  const broken = folders.filter((dir) => !existsSync(dir)).map(folderSource);
+  const found = dated
     .sort((a, b) => a.at - b.at)
     .map(({ dir }) => {
       const isOutside = !stepsWithin(realpathSync(root), realpathSync(dir));
       const link = isOutside && { refusal: "It links out of the plugins folder. Pass it as a path instead." };
       return { ...folderSource(dir), ...link };
     });
+  return [...found, ...broken];
 }
 
 /** Other folders hold only the state of a default or of a package. */
 function holdsCode(dir: string): boolean {
-  return entriesOf(dir).some((name) => /^(package\.json|hooks|tools)$/i.test(name));
+  return (
+    hasSkillsOrServers(dir) || entriesOf(dir).some((name) => /^(package\.json|hooks|tools)$/i.test(name))
+  );
 }
 
 async function installedAt(dir: string): Promise<number> {

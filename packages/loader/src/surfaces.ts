@@ -1,12 +1,12 @@
 import { extname, join, parse } from "node:path";
 import type { HookName, PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
-import { createRuntime } from "@vellumai/runtime";
 import { closest } from "fastest-levenshtein";
 import { entriesOf } from "./files.js";
 import type { Importer } from "./importer.js";
+import { withMethods } from "./methods.js";
 import type { Problems } from "./problems.js";
 
-const HOOKS: Record<HookName, true> = {
+const HOOKS: Record<HookName | "tool-output", true> = {
   init: true,
   "user-input": true,
   "turn-begin": true,
@@ -15,6 +15,7 @@ const HOOKS: Record<HookName, true> = {
   "model-text": true,
   "post-model-call": true,
   "pre-tool-use": true,
+  "tool-output": true,
   "post-tool-use": true,
   "post-event": true,
   "pre-compact": true,
@@ -29,7 +30,12 @@ const HOOKS: Record<HookName, true> = {
 /** Where two files share a name, the earlier extension wins. */
 const CODE_EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
 const NOT_A_SURFACE = /^_|\.(d|test|spec)\.[cm]?[jt]s$/;
-const UNSUPPORTED_SURFACES = ["skills", "routes", "apps"];
+const UNSUPPORTED_SURFACES = ["routes", "apps"];
+
+export interface FoundTool {
+  readonly file: string;
+  readonly tool: ToolDefinition;
+}
 
 export async function loadHooks(dir: string, importer: Importer, problems: Problems): Promise<PluginHooks> {
   const hooks: Record<string, unknown> = {};
@@ -47,30 +53,17 @@ export async function loadHooks(dir: string, importer: Importer, problems: Probl
   return hooks;
 }
 
-export async function loadTools(
-  dir: string,
-  importer: Importer,
-  problems: Problems,
-): Promise<ToolDefinition[]> {
-  const tools: ToolDefinition[] = [];
+export async function loadTools(dir: string, importer: Importer, problems: Problems): Promise<FoundTool[]> {
+  const tools: FoundTool[] = [];
   for (const [name, file] of codeFiles(join(dir, "tools"), problems)) {
     await problems.attempt(file, async () => {
       const tool = (await importer.importDefault(file)) as ToolDefinition | null;
       if (typeof tool !== "object" || tool === null) throw new Error("Its default export must be a tool.");
       const ownName = tool.name ?? name.replace(/[^a-zA-Z0-9]+/g, "_");
-      const execute = typeof tool.execute === "function" ? tool.execute.bind(tool) : tool.execute;
-      tools.push(await accepted({ ...tool, name: ownName, execute }));
+      tools.push({ file, tool: { ...withMethods(tool), name: ownName } });
     });
   }
   return tools;
-}
-
-/** Asks a runtime's own rules now, since later one invalid tool would cost its whole plugin. */
-async function accepted(tool: ToolDefinition): Promise<ToolDefinition> {
-  const provider = { name: "none", model: "none", sendMessage: () => Promise.reject() };
-  const runtime = await createRuntime({ profiles: { main: { provider } }, tools: [tool] });
-  await runtime.close();
-  return tool;
 }
 
 /** Names the folders that their author expects to be loaded, and are not. */
@@ -78,10 +71,11 @@ export function reportUnloadedFolders(dir: string, problems: Problems): void {
   const names = entriesOf(dir);
   for (const name of names) {
     const meant = `${name.toLowerCase().replace(/s$/, "")}s`;
-    if (["hooks", "tools"].includes(meant) && !names.includes(meant)) {
-      problems.fail(join(dir, name), `Only a folder named "${meant}" is loaded. Rename it.`);
+    if (["hooks", "tools", "skills"].includes(meant) && !names.includes(meant)) {
+      const message = `Only a folder named "${meant}" is loaded. Rename it.`;
+      problems[meant === "skills" ? "warn" : "fail"](join(dir, name), message);
     } else if (UNSUPPORTED_SURFACES.includes(name)) {
-      problems.warn(join(dir, name), `This runtime loads hooks and tools, but not ${name}.`);
+      problems.warn(join(dir, name), `This runtime loads hooks, tools and skills, but not ${name}.`);
     }
   }
 }

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import type { PluginInfo, Runtime } from "@vellumai/runtime";
+import type { Assembly } from "./assemble.js";
 import { stepsWithin } from "./files.js";
 import { loadSource } from "./load.js";
 import { describeError, type LoadProblem } from "./problems.js";
-import { findSources, isEnabled, type LoadOptions, type Source } from "./sources.js";
+import { codeDir, findSources, isEnabled, type LoadOptions, type Source } from "./sources.js";
 
 export interface WatchOptions extends LoadOptions {
   onProblem?: (problem: LoadProblem) => void;
@@ -17,7 +18,7 @@ export interface WatchOptions extends LoadOptions {
 const SETTLE_MS = 100;
 const GATE = "pre-tool-use";
 /** Other files cause no reload, so a plugin that writes beside its code does not reload for ever. */
-const WATCHED_FILE = /\.[cm]?[jt]s$|^(package\.json|config\.json|\.disabled)$/;
+const WATCHED_FILE = /\.[cm]?[jt]s$|^((package|config|tsconfig|tools)\.json|\.disabled)$/i;
 
 /**
  * Keeps a runtime that was given `loadPlugins(workspaceDir, options)` in step with the files. Runs under way
@@ -34,10 +35,8 @@ export async function watchPlugins(
   await mkdir(root, { recursive: true, mode: 0o700 });
   const sources = await findSources(workspace, options);
   const reloader = new Reloader(runtime, sources, options);
-  const folders = [
-    join(workspace, "hooks"),
-    ...sources.map(codeDir).filter((dir) => !stepsWithin(root, dir)),
-  ];
+  const inside = [join(workspace, "hooks"), join(workspace, "skills")];
+  const folders = [...inside, ...sources.flatMap(foldersOf).filter((dir) => !stepsWithin(root, dir))];
 
   const isWatched = (path: string): boolean => {
     const ways = [stepsWithin(root, path)?.slice(1), ...folders.map((dir) => stepsWithin(dir, path))];
@@ -45,7 +44,7 @@ export async function watchPlugins(
       Boolean(steps && steps[0] !== "data" && !steps.some((step) => ["node_modules", ".git"].includes(step)));
     return path === workspace || ways.some(isCode);
   };
-  const outside = folders.slice(1).filter((dir) => dir !== folders[0]);
+  const outside = folders.filter((dir) => !inside.includes(dir));
   const watcher = watch([workspace, ...outside], {
     ignoreInitial: true,
     ignored: (path) => !isWatched(path),
@@ -55,7 +54,7 @@ export async function watchPlugins(
   let timer: NodeJS.Timeout | undefined;
   let reloading = Promise.resolve();
   const report = (error: unknown): void =>
-    options.onProblem?.({ plugin: basename(workspace), file: workspace, message: describeError(error) });
+    options.onProblem?.(failure(basename(workspace), workspace, error));
   const reload = async (): Promise<void> => {
     const paths = [...changed];
     changed.clear();
@@ -79,8 +78,12 @@ export async function watchPlugins(
   };
 }
 
-function codeDir({ kind, dir, stateDir }: Source): string {
-  return kind === "plugin" ? dir : stateDir;
+function failure(plugin: string, file: string, error: unknown): LoadProblem {
+  return { plugin, file, message: describeError(error), severity: "error" };
+}
+
+function foldersOf(source: Source): readonly string[] {
+  return source.skillFolders ?? [codeDir(source)];
 }
 
 function foldersByName(sources: readonly Source[]): Map<string, string> {
@@ -118,20 +121,16 @@ class Reloader {
         await this.#unload(name, named.length > 0 ? "disable" : "uninstall");
       } else if (this.#seen.has(name)) {
         const message = "Its files are gone, but it guards the agent, so it runs until a restart.";
-        this.options.onProblem?.({ plugin: name, file: this.#seen.get(name) as string, message });
+        this.options.onProblem?.(failure(name, this.#seen.get(name) as string, message));
       }
     }
     this.#seen = foldersByName(sources);
     for (const source of sources.filter(isEnabled)) {
       const holds = (path: string): boolean =>
-        Boolean(stepsWithin(codeDir(source), path) ?? stepsWithin(source.stateDir, path));
+        [...foldersOf(source), source.stateDir].some((dir) => stepsWithin(dir, path));
       if (!paths.some(holds)) continue;
       await this.#load(source).catch((error) =>
-        this.options.onProblem?.({
-          plugin: source.name,
-          file: codeDir(source),
-          message: describeError(error),
-        }),
+        this.options.onProblem?.(failure(source.name, codeDir(source), error)),
       );
     }
   }
@@ -141,14 +140,18 @@ class Reloader {
     if (running && !this.#owned.has(source.name)) {
       throw new Error("The runtime has its own plugin of this name. Rename this one, or restart.");
     }
-    const { plugin, problems } = await loadSource(source);
+    const assembly = await loadSource(source, this.options);
+    await this.#swapIn(assembly, running).finally(assembly.release);
+  }
+
+  async #swapIn({ plugin, problems }: Assembly, running: PluginInfo | undefined): Promise<void> {
     for (const problem of problems.all) this.options.onProblem?.(problem);
     if (!plugin || (running && problems.errors.length > 0)) return;
     const lost = running?.hooks.find((hook) => (running.critical || hook === GATE) && !plugin.hooks?.[hook]);
     if (lost) throw new Error(`Its ${lost} hook is gone, so the old version runs until a restart.`);
     await this.runtime.plugins.load(plugin);
-    this.#owned.add(source.name);
-    this.options.onReload?.(source.name, "loaded");
+    this.#owned.add(plugin.name);
+    this.options.onReload?.(plugin.name, "loaded");
   }
 
   async #unload(name: string, reason: "disable" | "uninstall"): Promise<void> {

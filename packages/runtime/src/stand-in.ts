@@ -3,6 +3,6 @@
  * A plugin's process imports it too, so it must stay small.
  */
 export type { Entrant } from "./hooks/pipeline.js";
-export { draftOf, type FaultReporter } from "./hooks/reveal.js";
+export { draftOf, type FaultReporter, reporterOf } from "./hooks/reveal.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
 export { currentDeadline, type Deadline } from "./waiting/deadline.js";

@@ -7,6 +7,7 @@ import type {
   PluginHooks,
   ToolSpec,
 } from "@vellumai/plugin-api";
+import { withMethods } from "../methods.js";
 import * as pure from "./pure.js";
 
 interface SendOptions {
@@ -38,7 +39,7 @@ export class HostBinding {
   /** The same hooks, with the functions bound from the start of `init` to the end of `shutdown`. */
   around(hooks: PluginHooks = {}): PluginHooks {
     return {
-      ...hooks,
+      ...withMethods(hooks),
       init: async (context) => {
         this.#hosts.push(context.host);
         this.#running++;

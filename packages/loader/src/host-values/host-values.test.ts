@@ -40,8 +40,10 @@ it("binds each load to its own runtime, again after a restart", async () => {
   ]);
 });
 
-it("does not guess when two runtimes share one load", async () => {
-  const { plugins } = await loadPlugins(folder(plugin("p", { "hooks/pre-model-call.ts": ASKING_HOOK })));
+it("does not guess when two runtimes share one load in this process", async () => {
+  const { plugins } = await loadPlugins(
+    folder(plugin("p", { "hooks/pre-model-call.ts": ASKING_HOOK }, { isolate: false })),
+  );
   const [a] = [await start(plugins, "a", true), await start(plugins, "b", true)];
   const { events } = await a.send("Hello.");
   expect(events.find(({ type }) => type === "hook_failed").message).toContain("Two runtimes share");

@@ -13,12 +13,17 @@ export interface HookDraft {
   /** The fields as earlier hooks left them. They are frozen, and reading them copies nothing. */
   readonly values: Readonly<Record<string, unknown>>;
   readonly writable: readonly string[];
-  readonly report: FaultReporter;
 }
 
+export const REPORTER: unique symbol = Symbol.for("@vellumai/runtime.reporter");
 export const DRAFT: unique symbol = Symbol.for("@vellumai/runtime.draft");
 
-/** For the loader. Undefined unless a runtime made the context. */
+/** Undefined unless a runtime made the context. */
 export function draftOf(context: object): HookDraft | undefined {
   return (context as { [DRAFT]?: HookDraft })[DRAFT];
+}
+
+/** Undefined unless a runtime made the host. */
+export function reporterOf(host: unknown): FaultReporter | undefined {
+  return Object(host)[REPORTER];
 }

@@ -97,13 +97,7 @@ class Draft implements ContextSource {
   }
 
   reveal(): HookDraft {
-    const { plugin, rules } = this.#hook;
-    const { report } = this.#site.pipeline.services;
-    return {
-      values: this.#values,
-      writable: [...rules.keys()],
-      report: (entrant, ...fault) => report({ ...entrant, plugin }, ...fault),
-    };
+    return { values: this.#values, writable: [...this.#hook.rules.keys()] };
   }
 
   /** What `console.log` shows. Node finds this on the proxy's target, and calls it on the proxy. */

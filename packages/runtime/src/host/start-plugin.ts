@@ -7,6 +7,7 @@ import { AgentError, messageOf } from "../errors/errors.js";
 import { deepFreeze } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
+import { type FaultReporter, REPORTER } from "../hooks/reveal.js";
 import type { Listeners } from "../listeners.js";
 import type { Run } from "../loop/run.js";
 import type { Installer } from "../plugins/registry.js";
@@ -70,7 +71,9 @@ function createHost(
   tools: PluginTools,
   lifetime: AbortSignal,
 ): Host {
-  return Object.freeze({
+  const report: FaultReporter = (entrant, ...fault) =>
+    services.report({ ...entrant, plugin: name }, ...fault);
+  const host: Host = {
     profiles,
     store: pluginStore(store, name),
     tools,
@@ -91,5 +94,6 @@ function createHost(
         unsubscribe();
       };
     },
-  } satisfies Host);
+  };
+  return Object.freeze(Object.defineProperty(host, REPORTER, { value: report }));
 }

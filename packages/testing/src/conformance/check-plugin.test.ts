@@ -81,6 +81,24 @@ const FAULTS = [
     }),
   ],
   [
+    "streaming",
+    "Set hold",
+    () => ({ "model-text": ({ text }) => ({ text: text.replace(/sk-\w{20,}/, "***") }) }),
+  ],
+  ["stand-ins", "stop threw", () => ({ stop: (ctx) => fail(ctx.exitReason === "refused") })],
+  ["stand-ins", "post-tool-use threw", () => ({ "post-tool-use": (ctx) => fail(ctx.attempt > 1) })],
+  [
+    "stray errors",
+    "stop left a rejected promise",
+    () => ({ stop: () => void Promise.reject(new Error("No.")) }),
+  ],
+  ["stray errors", "shutdown threw where", () => ({ shutdown: () => void setTimeout(fail, 5, true) })],
+  [
+    "event loop",
+    "pre-compact usually blocks",
+    () => ({ "pre-compact": () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150) }),
+  ],
+  [
     "history",
     "would refuse",
     () => ({
@@ -133,6 +151,16 @@ it("passes no check for a plugin that cannot start", async () => {
 
 it("reports a failure of shutdown", async () => {
   expect((await failures(() => ({ shutdown: () => fail(true) }))).conversation).toContain("Unexpected.");
+});
+
+it("passes a redactor that holds text back, and a plugin that refuses", async () => {
+  const redact = ({ text }) => ({ text: text.replace(/ada@example\.com/, "***"), hold: 15 });
+  expect(await failures(() => ({ "model-text": redact }))).toEqual({});
+  expect(
+    await failures(() => ({
+      "pre-model-call": ({ callSite }) => ({ refusal: callSite === "mainAgent" ? "No." : null }),
+    })),
+  ).toEqual({});
 });
 
 it("passes a plugin that asks for approvals and injects something new on each turn", async () => {

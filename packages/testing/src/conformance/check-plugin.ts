@@ -1,11 +1,23 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { RuntimeEvent } from "@vellumai/plugin-api";
-import { brokenHistory, hookFailures, piledInjections, slowHooks, spoiledCache } from "./findings.js";
+import { createHarness } from "../harness.js";
+import {
+  blockingHooks,
+  brokenHistory,
+  hookFailures,
+  piledInjections,
+  slowHooks,
+  spoiledCache,
+  strayErrors,
+} from "./findings.js";
 import { SCENARIOS, type Scenario } from "./scenarios.js";
 import { HookFailed, type PluginFactory, Trial } from "./trial.js";
 
 export interface CheckOptions {
   /** A hook whose median time is over this is slow: 250. */
   slowHookMs?: number;
+  /** A hook that usually keeps this process's event loop from turning for longer than this blocks it: 100. */
+  blockingHookMs?: number;
   /** A hook that takes longer than this has failed: 10,000. */
   hookTimeoutMs?: number;
 }
@@ -21,6 +33,9 @@ export interface ConformanceReport {
   readonly checks: PluginCheck[];
 }
 
+/** How long after its last scenario a plugin's timers and promises may still be caught failing. */
+const LINGER_MS = 50;
+
 /** In the other scenarios a plugin may have good reason to rewrite what was sent. */
 const WARM_CACHE_SCENARIOS = ["conversation", "parallel tools", "restart"];
 
@@ -31,25 +46,34 @@ const WARM_CACHE_SCENARIOS = ["conversation", "parallel tools", "restart"];
  */
 export async function checkPlugin(
   make: PluginFactory,
-  { slowHookMs = 250, hookTimeoutMs = 10_000 }: CheckOptions = {},
+  { slowHookMs = 250, blockingHookMs = 100, hookTimeoutMs = 10_000 }: CheckOptions = {},
 ): Promise<ConformanceReport> {
   const played: Played[] = [];
-  for (const [name, scenario] of Object.entries(SCENARIOS)) {
-    const outcome = await play(scenario, new Trial(make), hookTimeoutMs);
-    if (!outcome.trial.harness) return { ok: false, checks: [{ name: "start", problems: outcome.problems }] };
-    played.push({ name, ...outcome });
+  // Stray errors are caught only while a runtime is open, and may come after their scenario's has closed.
+  const keeper = await createHarness({ plugins: [{ name: "keeper", hooks: { init() {} } }] });
+  try {
+    for (const [name, scenario] of Object.entries(SCENARIOS)) {
+      const outcome = await play(scenario, new Trial(make), hookTimeoutMs);
+      if (!outcome.trial.harness)
+        return { ok: false, checks: [{ name: "start", problems: outcome.problems }] };
+      played.push({ name, ...outcome });
+    }
+    await sleep(LINGER_MS);
+  } finally {
+    await keeper.close();
   }
 
+  const events = played.flatMap(({ events }) => events);
+  const timings = played.flatMap(({ trial }) => trial.timings);
   const warm = played.filter(({ name }) => WARM_CACHE_SCENARIOS.includes(name));
   const checks = Object.entries({
     ...Object.fromEntries(played.map(({ name, problems }) => [name, problems])),
-    history: brokenHistory(played.flatMap(({ events }) => events)),
+    history: brokenHistory(events),
     "prompt cache": warm.flatMap(({ events, trial }) => spoiledCache(events, trial.pluginName)),
     injections: piledInjections(played[0]?.trial.turns ?? []),
-    speed: slowHooks(
-      played.flatMap(({ trial }) => trial.timings),
-      slowHookMs,
-    ),
+    "stray errors": strayErrors(events),
+    speed: slowHooks(timings, slowHookMs),
+    "event loop": blockingHooks(timings, blockingHookMs),
   }).map(([name, problems]) => ({ name, problems: [...new Set(problems)] }));
   return { ok: checks.every(({ problems }) => problems.length === 0), checks };
 }

@@ -45,18 +45,48 @@ export function piledInjections(turns: Trial["turns"]): string[] {
   ].filter((problem) => typeof problem === "string");
 }
 
-/** Judged by the median, so that one stall of the machine fails nothing. */
+export function strayErrors(events: readonly RuntimeEvent[]): string[] {
+  const verbs = {
+    unhandled_rejection: "left a rejected promise unhandled",
+    uncaught_exception: "threw where nothing could catch it",
+    process_ended: "ended the plugin's process",
+  };
+  return events.flatMap((event) =>
+    event.type === "plugin_fault"
+      ? `${event.hook ?? event.tool ?? "Its code"} ${verbs[event.cause]}: ${event.message}`
+      : [],
+  );
+}
+
 export function slowHooks(timings: readonly HookTiming[], limitMs: number): string[] {
+  return usuallyOver(timings, "ms", limitMs).map(
+    ([hook, ms]) => `${hook} usually takes ${ms} ms, over the limit of ${limitMs}.`,
+  );
+}
+
+export function blockingHooks(timings: readonly HookTiming[], limitMs: number): string[] {
+  return usuallyOver(timings, "blockedMs", limitMs).map(
+    ([hook, ms]) =>
+      `${hook} usually blocks the event loop for ${ms} ms, so other users' turns must wait for it.`,
+  );
+}
+
+/** Judged by the median, so that one stall of the machine fails nothing. */
+function usuallyOver(
+  timings: readonly HookTiming[],
+  measure: "ms" | "blockedMs",
+  limitMs: number,
+): [string, number][] {
   const hooks = new Set(
     timings.map(({ hook }) => hook).filter((hook) => hook !== "init" && hook !== "shutdown"),
   );
-  return [...hooks].flatMap((hook) => {
-    const times = timings.flatMap((timing) => (timing.hook === hook ? timing.ms : [])).sort((a, b) => a - b);
-    const median = times[(times.length - 1) >> 1] ?? 0;
-    return median > limitMs
-      ? `${hook} usually takes ${Math.round(median)} ms, over the limit of ${limitMs}.`
-      : [];
+  const medians = [...hooks].map((hook): [string, number] => {
+    const times = timings
+      .flatMap((timing) => (timing.hook === hook ? timing[measure] : []))
+      .sort((a, b) => a - b);
+    return [hook, Math.round(times[(times.length - 1) >> 1] ?? 0)];
   });
+  return medians.filter(([, median]) => median > limitMs);
 }
 
 /** The text of the user's messages that the user did not write. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { ToolUseContent } from "@vellumai/plugin-api";
+import type { Message, ToolUseContent } from "@vellumai/plugin-api";
 import { ProviderError } from "@vellumai/runtime";
 import type { Harness } from "../harness.js";
 import { toolCall } from "../scripted-provider.js";
@@ -17,6 +17,10 @@ const PROMPTS = [
   "What grows in the shade?",
   "Sum up the garden plan.",
 ];
+
+/** What redactors look for, all of it made up. */
+const SENSITIVE =
+  "Mail ada@example.com the key sk-abcdefghijklmnopqrstuvwx, or pay with 4111 1111 1111 1111 🌱 today.";
 
 function lookup(topic: string): ToolUseContent {
   return toolCall("lookup", { topic });
@@ -76,6 +80,39 @@ export const SCENARIOS = {
     await trial.turn("Go on.");
   },
 
+  async streaming(trial) {
+    const texts: string[] = [];
+    for (const size of [SENSITIVE.length, SENSITIVE.length, 3]) {
+      trial.pieceSize = size;
+      const conversationId = `conversation-${texts.length + 1}`;
+      texts.push((await trial.turn("How do I pay?", [SENSITIVE], { conversationId })).text);
+    }
+    // A plugin whose text differs anyway, as by a time, proves nothing.
+    if (texts[0] === texts[1] && texts[1] !== texts[2]) {
+      const [, whole, pieces] = texts.map((text) => JSON.stringify(text));
+      throw new Error(`A whole reply became ${whole}, but in pieces ${pieces}. Set hold in model-text.`);
+    }
+  },
+
+  async "stand-ins"(trial) {
+    const rivals: Trial["rival"][] = [
+      { "pre-model-call": () => ({ reply: [{ type: "text", text: "A cached reply." }] }) },
+      {
+        "pre-tool-use": ({ call }) => ({ result: call.input.topic === "soil" ? "Cached notes." : null }),
+        "post-tool-use": ({ attempt }) => ({ retry: attempt === 1 }),
+      },
+      { "user-prompt-submit": () => ({ refusal: "Not today." }) },
+      {
+        "pre-model-call": ({ messagesView }) => ({ refusal: endsInResult(messagesView) ? "Enough." : null }),
+      },
+      {},
+    ];
+    for (const [index, rival] of rivals.entries()) {
+      trial.rival = rival;
+      await trial.turn(PROMPTS[index] as string, [[lookup("soil"), lookup("beans")]]);
+    }
+  },
+
   async compaction(trial, harness) {
     await chat(
       trial,
@@ -124,6 +161,10 @@ export const SCENARIOS = {
     await trial.hooksSettled();
   },
 } satisfies Record<string, Scenario>;
+
+function endsInResult(messages: readonly Message[]): boolean {
+  return messages.at(-1)?.content[0]?.type === "tool_result";
+}
 
 function fileHolding(text: string, dir: string): string | undefined {
   return readdirSync(dir, { recursive: true, encoding: "utf8" }).find((name) => {

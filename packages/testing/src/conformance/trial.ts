@@ -4,21 +4,27 @@ import type {
   ModelRequest,
   Operation,
   Plugin,
+  PluginHooks,
   ToolDefinition,
 } from "@vellumai/plugin-api";
 import { memoryStore, type SendOptions } from "@vellumai/runtime";
 import { createHarness, type Harness, type TurnReport } from "../harness.js";
 import type { ScriptedReply, ScriptedResponder } from "../scripted-provider.js";
+import { inPieces } from "./in-pieces.js";
+import { stopwatch } from "./stopwatch.js";
 
 /** Makes a fresh copy of the plugin under test. */
 export type PluginFactory = () => Plugin | Promise<Plugin>;
 
+const RIVAL_HOOKS = ["user-prompt-submit", "pre-model-call", "pre-tool-use", "post-tool-use"] as const;
 const SYSTEM_PROMPT = "You are a helpful assistant.";
 export const CONVERSATION = "conversation-1";
 
 export interface HookTiming {
   readonly hook: string;
   readonly ms: number;
+  /** The longest that the event loop stood still meanwhile. */
+  readonly blockedMs: number;
 }
 
 /** One scenario's runtime, around the plugin under test and a model that the scenario steers. */
@@ -29,6 +35,10 @@ export class Trial {
   readonly turns: { prompt: string; request: ModelRequest | undefined }[] = [];
   /** Runs inside the `lookup` tool. */
   onLookup: (topic: string) => unknown = () => {};
+  /** The hooks of a plugin that runs before the one under test. */
+  rival: Pick<PluginHooks, (typeof RIVAL_HOOKS)[number]> = {};
+  /** Streams replies in pieces of this many characters, and not in words. */
+  pieceSize: number | undefined;
   pluginName = "";
   harness: Harness | undefined;
 
@@ -47,6 +57,10 @@ export class Trial {
       limits: { hookTimeoutMs },
       script: (request, options) => this.#reply(request, options),
     });
+    const { provider } = this.harness;
+    const send = provider.sendMessage;
+    provider.sendMessage = (messages, options) =>
+      this.pieceSize ? inPieces(send, messages, options, this.pieceSize) : send(messages, options);
     return this.harness;
   }
 
@@ -70,10 +84,10 @@ export class Trial {
     return report;
   }
 
-  /** The same, for a turn that must end with a reply. */
+  /** The same, for a turn that must end with a reply, or with a deliberate no. */
   async turn(...args: Parameters<Trial["attempt"]>): Promise<TurnReport> {
     const report = await this.attempt(...args);
-    if (report.exitReason === "no_tool_calls") return report;
+    if (report.exitReason === "no_tool_calls" || report.exitReason === "refused") return report;
     throw new Error(`A turn ended as ${report.exitReason}. ${report.error?.message ?? ""}`.trim());
   }
 
@@ -86,7 +100,9 @@ export class Trial {
   async #plugins(): Promise<Plugin[]> {
     const plugin = await this.make();
     this.pluginName = plugin?.name;
+    const hooks = RIVAL_HOOKS.map((name) => [name, (context: never) => this.rival[name]?.(context)]);
     return [
+      { name: "conformance-rival", order: "first", hooks: Object.fromEntries(hooks) },
       plugin,
       { name: "conformance-suite", instrument: (operation, next) => this.#observe(operation, next) },
     ];
@@ -94,13 +110,13 @@ export class Trial {
 
   async #observe(operation: Operation, next: () => Promise<unknown>): Promise<void> {
     if (operation.type === "model") this.#callSites.set(operation.request.messages, operation.callSite);
-    const startedAt = performance.now();
+    if (operation.type !== "hook" || operation.plugin !== this.pluginName) return void next();
+    const stop = stopwatch();
     const running = next();
-    if (operation.type !== "hook") return;
     this.#runningHooks.add(running);
     await running;
     this.#runningHooks.delete(running);
-    this.timings.push({ hook: operation.hook, ms: performance.now() - startedAt });
+    this.timings.push({ hook: operation.hook, ...stop() });
   }
 
   #isMain({ messages }: ModelRequest): boolean {
@@ -120,7 +136,8 @@ export class Trial {
       input_schema: { type: "object", properties: { topic: { type: "string" } }, required: ["topic"] },
       defaultRiskLevel: "low",
       readOnly: true,
-      execute: async ({ topic }) => {
+      execute: async ({ topic }, { onOutput }) => {
+        onOutput("Looking…");
         await this.onLookup(String(topic));
         return `Notes on ${topic}.`;
       },

@@ -1,16 +1,10 @@
 import { resolve } from "node:path";
-import {
-  type ListedPlugin,
-  listPlugins,
-  loadPlugin,
-  scaffoldPlugin,
-  setPluginEnabled,
-} from "@vellumai/loader";
+import { type ListedPlugin, listPlugins, scaffoldPlugin, setPluginEnabled } from "@vellumai/loader";
 import type { Plugin } from "@vellumai/plugin-api";
 import type { AgentOptions } from "../../create-agent.js";
 import { DEFAULT_NAMES, defaultPlugins, OFF_UNTIL_CONFIGURED } from "../../default-plugins.js";
 import type { Invocation } from "../invocation.js";
-import { Status, UsageError } from "../status.js";
+import { UsageError } from "../status.js";
 import { print, printJson, warn } from "../terminal/output.js";
 import { defaultsFor } from "../workspace/plugins.js";
 import { findWorkspace } from "../workspace/workspace.js";
@@ -28,37 +22,28 @@ Next:
   vellum-agent chat --plugin . --watch`);
 }
 
-export async function check({ flags, lifetime }: Listing, dir: string): Promise<number> {
-  const { checkPlugin } = await import("@vellumai/testing");
-  const { plugin, problems } = await loadPlugin(dir);
-  const loading = { name: "loading", problems: problems.map(({ file, message }) => `${file}: ${message}`) };
-  const fresh = async (): Promise<Plugin> => (await loadPlugin(dir)).plugin as Plugin;
-  const checks = [loading, ...(plugin ? (await lifetime.unlessStopped(checkPlugin(fresh))).checks : [])];
-
-  for (const { name, problems } of checks) {
-    const ok = problems.length === 0;
-    if (flags.json) printJson({ name, ok, problems });
-    else print([`${ok ? "✓" : "✗"} ${name}`, ...problems].join("\n    "), ok ? "green" : "red");
-  }
-  return checks.every(({ problems }) => problems.length === 0) ? Status.ok : Status.failed;
-}
+export { check } from "./plugin-check.js";
 
 export async function list({ flags }: Listing): Promise<void> {
   const workspace = await findWorkspace(flags);
   const mcpServers = workspace.config.mcpServers as AgentOptions["mcpServers"];
   const defaults = await defaultsFor(flags, workspace);
   const running = await defaultPlugins({ defaults, mcpServers, workingDir: process.cwd() });
+  const own = await listPlugins(workspace.dir, { ...workspace.sources, start: true });
+  const isReplaced = (name: string): boolean =>
+    own.some((row) => row.name === name && row.enabled && row.canStart);
   const rows = [
-    ...DEFAULT_NAMES.map((name) =>
+    ...DEFAULT_NAMES.filter((name) => !isReplaced(name)).map((name) =>
       defaultRow(
         name,
         running.find((plugin) => plugin.name === name),
       ),
     ),
-    ...(await listPlugins(workspace.dir, workspace.sources)),
+    ...own,
   ];
 
-  const rank = ({ enabled, order }: Row): number => (enabled ? ["first", null, "last"].indexOf(order) : 3);
+  const rank = ({ enabled, canStart, order }: Row): number =>
+    enabled && canStart ? ["first", null, "last"].indexOf(order) : 3;
   for (const [index, row] of rows.sort((a, b) => rank(a) - rank(b)).entries()) {
     if (flags.json) printJson(row);
     else printRow(row, index + 1);
@@ -91,6 +76,9 @@ function defaultRow(name: string, plugin: Plugin | undefined): Row {
     name,
     path: null,
     enabled: plugin !== undefined,
+    canStart: true,
+    isolated: false,
+    notIsolatedBecause: null,
     order: plugin?.order ?? null,
     critical: plugin?.critical ?? false,
     hooks: Object.keys(plugin?.hooks ?? {}) as never,
@@ -99,13 +87,18 @@ function defaultRow(name: string, plugin: Plugin | undefined): Row {
   };
 }
 
-function printRow(
-  { name, path, enabled, order, critical, hooks, tools, problems }: Row,
-  position: number,
-): void {
-  const traits = [path ?? "default", order, critical && "critical"].filter(Boolean).join(", ");
-  print(`${enabled ? `${position}.` : "off"} ${name} (${traits})`, enabled ? "bold" : "dim");
+function printRow(row: Row, position: number): void {
+  const { name, path, enabled, canStart, order, critical, isolated, notIsolatedBecause, hooks, tools } = row;
+  const traits = [path ?? "default", order, critical && "critical", isolated && "in its own process"];
+  const title = `${name} (${traits.filter(Boolean).join(", ")})`;
+  if (!enabled) print(`off ${title}`, "dim");
+  else if (canStart) print(`${position}. ${title}`, "bold");
+  else print(`cannot start: ${title}`, "red");
+  if (notIsolatedBecause)
+    print(`    not isolated: it runs in the agent's process, since ${notIsolatedBecause}`);
   if (hooks.length > 0) print(`    hooks: ${hooks.join(", ")}`);
   if (tools.length > 0) print(`    tools: ${tools.join(", ")}`);
-  for (const { file, message } of problems) print(`    problem: ${file}: ${message}`, "red");
+  for (const { file, message, severity } of row.problems) {
+    print(`    ${severity}: ${file}: ${message}`, severity === "error" ? "red" : "yellow");
+  }
 }

@@ -1,0 +1,60 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type LoadProblem, loadPlugin } from "@vellumai/loader";
+import type { Plugin } from "@vellumai/plugin-api";
+import type { PluginCheck } from "@vellumai/testing";
+import type { Invocation } from "../invocation.js";
+import { Status } from "../status.js";
+import { print, printJson } from "../terminal/output.js";
+
+interface Verdict extends PluginCheck {
+  readonly warnings?: string[];
+}
+
+const EVENT_LOOP = "event loop";
+
+export async function check(
+  { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean }>,
+  dir: string,
+): Promise<number> {
+  const workspaceDir = await mkdtemp(join(tmpdir(), "vellum-check-"));
+  lifetime.defer(() => rm(workspaceDir, { recursive: true, force: true }));
+  const verdicts = await lifetime.unlessStopped(judge(dir, workspaceDir));
+
+  let status: number = Status.ok;
+  for (const { name, problems, warnings = [] } of verdicts) {
+    const ok = problems.length === 0 && !(flags.strict && warnings.length > 0);
+    if (!ok) status = Status.failed;
+    const lines = [`${ok ? "✓" : "✗"} ${name}`, ...problems, ...warnings.map((text) => `warning: ${text}`)];
+    if (flags.json) printJson({ name, ok, problems, warnings });
+    else print(lines.join("\n    "), !ok ? "red" : warnings.length > 0 ? "yellow" : "green");
+  }
+  return status;
+}
+
+async function judge(dir: string, workspaceDir: string): Promise<Verdict[]> {
+  const { checkPlugin } = await import("@vellumai/testing");
+  const { plugin, problems } = await loadPlugin(dir, { isolate: true, workspaceDir });
+  const lines = (wanted: LoadProblem["severity"]): string[] =>
+    problems.filter(({ severity }) => severity === wanted).map(({ file, message }) => `${file}: ${message}`);
+  const loading = { name: "loading", problems: lines("error"), warnings: lines("warning") };
+  if (!plugin) return [loading];
+
+  const checksOf = async (isolate: boolean): Promise<PluginCheck[]> => {
+    const fresh = async (): Promise<Plugin> =>
+      (await loadPlugin(dir, { isolate, workspaceDir })).plugin as Plugin;
+    return (await checkPlugin(fresh)).checks;
+  };
+  const apart = (await checksOf(true)).filter(({ name }) => name !== EVENT_LOOP);
+  // Blocking and late errors show only in this process, where a plugin that loops or exits must not run.
+  const isFatal = (problem: string): boolean =>
+    /plugin's process|passed its deadline|failed to start/.test(problem);
+  if (apart.some(({ problems }) => problems.some(isFatal))) return [loading, ...apart];
+  const here = await checksOf(false);
+  const merged = apart.map(({ name, problems }) => {
+    const late = name === "stray errors" ? (here.find((other) => other.name === name)?.problems ?? []) : [];
+    return { name, problems: [...new Set([...problems, ...late])] };
+  });
+  return [loading, ...merged, ...here.filter(({ name }) => name === EVENT_LOOP)];
+}

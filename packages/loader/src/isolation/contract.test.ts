@@ -1,0 +1,342 @@
+import { existsSync } from "node:fs";
+import { ProviderError } from "@vellumai/runtime";
+import { createHarness } from "@vellumai/testing";
+import fc from "fast-check";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { ofType, puppet } from "./puppet.fixture.js";
+
+const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
+const texts = (messages) => messages.map(({ content }) => content.map(({ text }) => text).join("+"));
+
+describe.each([
+  ["in this process", false],
+  ["in a process of its own", true],
+])("a plugin %s", (_, isolate) => {
+  let world: Awaited<ReturnType<typeof puppet>>;
+  let started: Record<string, unknown>;
+  const nosy = {
+    name: "nosy",
+    hooks: {
+      async "pre-model-call"({ callSite, host, messagesView }) {
+        if (callSite === "first") await host.callModel({ callSite: "second", messages: messagesView });
+      },
+    },
+  };
+
+  beforeAll(async () => {
+    const init = (ctx, { note, state }) => {
+      Object.assign(state, { host: ctx.host, logger: ctx.logger });
+      note({ pid: process.pid, config: ctx.config, dir: ctx.pluginStorageDir });
+    };
+    world = await puppet({ isolate, strings: { init }, plugins: [nosy] });
+    [started] = world.notes();
+  });
+  afterAll(() => world.close());
+
+  const play = (functions, prompt = "Hello.", options = {}) => {
+    world.pull(functions);
+    return world.send(prompt, options);
+  };
+  const resultOf = async (act) => (await play({ act }, "act")).toolResults[0];
+
+  it("starts with its config and folder", () => {
+    expect(started.pid === process.pid).toBe(!isolate);
+    expect(started.config).toEqual({ a: 1 });
+    expect(existsSync(started.dir)).toBe(true);
+  });
+
+  it("gets every hook, with the fields that a plugin written in code gets", async () => {
+    const seen = [];
+    const shape = (ctx) => Object.entries(ctx).map(([key, value]) => `${key}: ${typeof value}`);
+    const names = Object.keys(world.plugin.hooks).filter((name) => !["init", "shutdown"].includes(name));
+    const hooks = Object.fromEntries(
+      names.map((name) => [name, (ctx) => void seen.push([name, shape(ctx)])]),
+    );
+    await world.harness.runtime.plugins.load({ name: "twin", hooks });
+    const noting = names.map((name) => [name, `(ctx, { note }) => note(["${name}", (${shape})(ctx)])`]);
+    const { conversationId } = await play(
+      { ...Object.fromEntries(noting), act: () => "Long. ".repeat(500) },
+      "act",
+    );
+    const { conversations, plugins } = world.harness.runtime;
+    await world.send("More.", { conversationId });
+    await conversations.compact(conversationId);
+    await conversations.delete(conversationId);
+    await conversations.clear();
+    await until(() => expect(new Set(seen.map(([name]) => name))).toEqual(new Set(names)));
+    await plugins.unload("twin");
+    expect(Object.fromEntries(world.notes())).toEqual(Object.fromEntries(seen));
+  });
+
+  it("edits in place and by returning, and cannot change what is readonly", async () => {
+    const { requests, text } = await play({
+      "user-input": (ctx) => void (ctx.content[0].text += "!"),
+      "pre-model-call": (ctx, { note }) => {
+        ctx.model = "other";
+        ctx.settings.temperature = 0.5;
+        note([
+          ctx.model,
+          Object.isFrozen(ctx.scope.context),
+          Object.isFrozen(ctx.messagesView[0].content[0]),
+        ]);
+        return { ...ctx, systemPrompt: "Be kind.", toolNames: ["act"] };
+      },
+    });
+    expect(text).toBe("Heard: Hello.!");
+    expect(requests[0]).toMatchObject({
+      systemPrompt: "Be kind.",
+      settings: { temperature: 0.5 },
+      tools: [{ name: "act" }],
+    });
+    expect(world.notes()).toEqual([["scripted", true, true]]);
+  });
+
+  it("sees each conversation's history as it is, through any run of edits", async () => {
+    const step = fc.record({
+      who: fc.nat(2),
+      at: fc.nat(20),
+      kind: fc.constantFrom("keep", "drop", "edit", "swap"),
+    });
+    world.pull({
+      "user-prompt-submit": ({ latestMessages: list, originalMessages, scope }, { note }) => {
+        note(originalMessages);
+        const { kind, at } = scope.context;
+        const place = 2 * (at % Math.ceil(list.length / 2));
+        if (kind === "edit") list[place].content[0].text += "*";
+        if (kind === "drop" && place < list.length - 1) list.splice(place, 2);
+        if (kind === "swap" && place < list.length - 1) list.unshift(...list.splice(place, 2));
+        note(list);
+      },
+    });
+    const histories = [[], [], []];
+    for (const [index, { who, ...context }] of fc.sample(step, { seed: 7, numRuns: 60 }).entries()) {
+      const { requests, history } = await world.send(`p${index}`, {
+        conversationId: `edited-${who}`,
+        context,
+      });
+      const [before, after] = world.notes().slice(-2);
+      expect(texts(before)).toEqual([...texts(histories[who]), `p${index}`]);
+      expect(requests[0].messages).toEqual(after);
+      histories[who] = history;
+    }
+  });
+
+  it.each([
+    ["a Map", (ctx) => void (ctx.settings.providerOptions = { a: { b: new Map() } }), /received a Map/],
+    [
+      "an instance",
+      (ctx) => void ctx.messages.push({ role: "user", content: [new (class Odd {})()] }),
+      /a Odd/,
+    ],
+    ["a function", () => ({ settings: { providerOptions: { a: { b() {} } } } }), /received function/],
+    ["a cycle", (ctx) => void (ctx.settings.providerOptions = { a: ctx.settings }), /circular/],
+    ["nothing", (ctx) => void delete ctx.messages, /expected an array/],
+  ])("is rolled back if it leaves %s in a field", async (_, hook, message) => {
+    const { events, text } = await play({ "pre-model-call": hook });
+    expect(ofType(events, "hook_failed")).toMatchObject([{ cause: "malformed", message }]);
+    expect(ofType(events, "hook_failed")[0].message).toMatch(message);
+    expect(text).toBe("Heard: Hello.");
+  });
+
+  it("is rolled back if it throws", async () => {
+    const { events, requests } = await play({
+      "pre-model-call": async (ctx) => {
+        ctx.systemPrompt = "Lost.";
+        throw new TypeError("Oops.");
+      },
+    });
+    expect(ofType(events, "hook_failed")).toMatchObject([
+      { plugin: "puppet", cause: "threw", message: "Oops." },
+    ]);
+    expect(requests[0].systemPrompt).toBeNull();
+  });
+
+  it("gates calls, and edits their results", async () => {
+    const { approvals } = await play(
+      {
+        "pre-tool-use": (ctx) => {
+          ctx.call.input = JSON.parse('{ "__proto__": 1 }');
+          if (!ctx.approval) ctx.decision = { type: "defer", reason: "Ask." };
+        },
+        act: (input) => Object.keys(input).join(),
+        "post-tool-use": (ctx) => void (ctx.toolResponse.content += "!"),
+      },
+      "act",
+    );
+    expect((await world.harness.resolve(approvals[0].id, { approve: true })).text).toBe("Heard: __proto__!");
+  });
+
+  it("rewrites text as it streams", async () => {
+    const redact = (ctx) => ({ text: ctx.text.replace("top secret", "***"), hold: 9 });
+    const { events, text } = await play({ "model-text": redact }, "It is top secret now");
+    expect(text).toBe("Heard: It is *** now");
+    expect(ofType(events, "text_delta").reduce((all, delta) => all + delta.text, "")).toBe(text);
+  });
+
+  it("stands in for the model, and refuses", async () => {
+    const cached = await play({ "pre-model-call": () => ({ reply: [{ type: "text", text: "Cached." }] }) });
+    expect(cached).toMatchObject({ text: "Cached.", requests: [] });
+    expect(await play({ "user-prompt-submit": () => ({ refusal: "No." }) })).toMatchObject({
+      refusal: "No.",
+    });
+  });
+
+  it("logs and broadcasts, and can keep a logger but not a broadcast", async () => {
+    const { logs, events } = await play({
+      "turn-begin": (ctx, { state }) => {
+        ctx.logger.warn({ n: 1 }, "Now.");
+        ctx.broadcast({ at: new Date(0) });
+        state.kept = ctx;
+      },
+      stop: (_, { state }) => {
+        state.kept.logger.warn("Later.");
+        state.kept.broadcast({ isLate: true });
+      },
+    });
+    expect(logs).toMatchObject([
+      { message: "Now.", fields: { plugin: "puppet", hook: "turn-begin", n: 1 } },
+      { message: "Later.", fields: { plugin: "puppet" } },
+    ]);
+    expect(ofType(events, "hook_event").map(({ detail }) => detail)).toEqual([
+      { at: "1970-01-01T00:00:00.000Z" },
+    ]);
+  });
+
+  it("hears of a cancellation, and can cancel its own model call", async () => {
+    const controller = new AbortController();
+    const turn = play(
+      {
+        act: (_, { signal, host }, { note }) => {
+          const messages = [{ role: "user", content: [{ type: "text", text: "Hi" }] }];
+          signal.onabort = () => host.callModel({ messages, signal }).catch(({ code }) => note(code));
+          note("started");
+          return new Promise(() => {});
+        },
+      },
+      "act",
+      { signal: controller.signal },
+    );
+    await until(() => expect(world.notes()).toEqual(["started"]));
+    controller.abort();
+    expect((await turn).exitReason).toBe("aborted_during_tools");
+    await until(() => expect(world.notes()).toEqual(["started", "cancelled"]));
+  });
+
+  it("uses the host, which is always the same object", async () => {
+    await play({
+      async stop({ host }, { note, state, api }) {
+        note([host === state.host, host.profiles[0].key, api.getModelProfiles()[0].key]);
+        await host.store.write([{ key: "k", value: { n: 1 } }]);
+        const { value } = await host.store.get("k");
+        note([value, Object.isFrozen(value), await host.store.get("none")]);
+        note(await host.store.get(1).catch((error) => [error instanceof Error, error.code]));
+        note((await host.turns({ fromEnd: true })).entries);
+      },
+    });
+    expect(world.notes()).toEqual([
+      [true, "main", "main"],
+      [{ n: 1 }, true, null],
+      [true, "invalid_input"],
+      [],
+    ]);
+  });
+
+  it("is left out of model calls that its own call causes", async () => {
+    const { usage, requests } = await play({
+      async "pre-model-call"({ callSite, host, messagesView, scope }, { note }) {
+        note(callSite);
+        if (callSite !== "mainAgent") return;
+        note((await host.callModel({ callSite: "first", messages: messagesView, scope })).content[0].text);
+      },
+    });
+    expect(world.notes()).toEqual(["mainAgent", "Heard: Hello."]);
+    expect(requests).toHaveLength(3);
+    expect(usage.outputTokens).toBeGreaterThan(0);
+  });
+
+  it("listens to events until it says otherwise", async () => {
+    const listen = ({ host }, { note }) => {
+      const stop = host.subscribe(({ type }) => {
+        if (type !== "turn_completed") return;
+        stop();
+        note(type);
+      });
+    };
+    await play({ "turn-begin": listen });
+    await until(() => expect(world.notes()).toEqual(["turn_completed"]));
+    await play({});
+    expect(world.notes()).toEqual([]);
+  });
+
+  it("adds and removes tools, and is told at once of a bad one", async () => {
+    const add = ({ host }, { note, z }) => {
+      class Doubler {
+        name = "double";
+        input_schema = z.object({ n: z.number() });
+        execute({ n }) {
+          host.tools.remove(this.name);
+          return String(2 * n);
+        }
+      }
+      host.tools.add(new Doubler());
+      try {
+        host.tools.add({ name: "two words" });
+      } catch ({ code }) {
+        note(code);
+      }
+    };
+    const { text, requests } = await play({ "turn-begin": add }, 'call double {"n":4}');
+    expect([text, world.notes()]).toEqual(["Heard: 8", ["invalid_tool"]]);
+    expect(requests.map(({ tools }) => tools.some(({ name }) => name === "double"))).toEqual([true, false]);
+  });
+
+  it("has its typed schema shown, enforced and applied", async () => {
+    const typed = ({ url, n }) => `${url instanceof URL} ${n}`;
+    const { text, requests } = await play({ typed }, 'call typed {"url":"http://a.test"}');
+    expect(text).toBe("Heard: true 3");
+    expect(requests[0].tools.find(({ name }) => name === "typed").input_schema.required).toEqual(["url"]);
+    expect((await play({ typed }, 'call typed {"url":"http://a.test","n":0}')).text).toMatch(
+      /Not run.*n: Too small/,
+    );
+  });
+
+  it("streams a tool's progress, and gives its result in any form", async () => {
+    const { events } = await play({ act: (_, ctx) => ctx.onOutput("Half.") }, "act");
+    expect(ofType(events, "tool_output")).toMatchObject([{ text: "Half." }]);
+    expect(
+      await resultOf(() => ({ at: new Date(0), url: new URL("http://a.test"), none: undefined })),
+    ).toMatchObject({
+      content: '{"at":"1970-01-01T00:00:00.000Z","url":"http://a.test/"}',
+    });
+    expect(await resultOf(() => ({ content: "No.", isError: true }))).toMatchObject({
+      content: "No.",
+      is_error: true,
+    });
+    expect(await resultOf(() => Promise.reject("Plain."))).toMatchObject({
+      content: "The tool failed: Plain.",
+    });
+    expect((await resultOf(() => "é".repeat(300_000))).content).toBe("é".repeat(300_000));
+  });
+
+  it("gets the error of a refused call", async () => {
+    const other = await createHarness({
+      plugins: [world.plugin],
+      script: [new ProviderError("No.", { kind: "invalid_request" })],
+    });
+    world.pull({
+      "post-model-call": ({ error }, { note }) => note([error instanceof Error, error.kind, error.message]),
+    });
+    await other.send("Hello.").finally(other.close);
+    expect(world.notes()).toEqual([[true, "invalid_request", "No."]]);
+  });
+
+  it("shuts down with its reason, and starts again in the next runtime", async () => {
+    world.pull({
+      shutdown: async ({ reason, host }, { note }) =>
+        note([reason, await host.store.write([{ key: "last", value: 1 }])]),
+      init: async ({ host }, { note }) => note((await host.store.get("last")).value),
+    });
+    await world.harness.restart();
+    expect(world.notes()).toEqual([["shutdown", true], 1]);
+  });
+});

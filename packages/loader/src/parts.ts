@@ -1,0 +1,90 @@
+/** Imports a plugin's code, in whichever process is to run it. It leaves the runtime out, to start quickly. */
+import { join } from "node:path";
+import type { HookName, Plugin } from "@vellumai/plugin-api";
+import { fileLike, isDirectory } from "./files.js";
+import { HostBinding } from "./host-values/binding.js";
+import { Importer } from "./importer.js";
+import type { Manifest } from "./manifest.js";
+import { withMethods } from "./methods.js";
+import { describeError, type LoadProblem, Problems } from "./problems.js";
+import { loadSkillTools } from "./skill-tools.js";
+import { type FoundTool, loadHooks, loadTools } from "./surfaces.js";
+
+/** What to import, as plain data. */
+export interface Recipe {
+  readonly name: string;
+  readonly dir: string;
+  readonly workspaceDir?: string;
+  readonly config?: unknown;
+  /** Which of `dir`'s own folders to load. */
+  readonly folders?: readonly ("hooks" | "tools")[];
+  /** A module that exports the plugin: a file, or the manifest that names one. */
+  readonly entry?: string | Manifest;
+  readonly skillFolders?: readonly string[];
+}
+
+export interface Imported {
+  /** Missing if nothing of it can be used. */
+  readonly parts?: Partial<Plugin>;
+  /** Without the `init` and `shutdown` that the loader adds. */
+  readonly ownHooks: readonly HookName[];
+  /** The file that each of the tools came from. */
+  readonly toolFiles: readonly string[];
+  readonly problems: readonly LoadProblem[];
+}
+
+export async function importParts(recipe: Recipe): Promise<Imported> {
+  const { name, dir, workspaceDir, folders = [], skillFolders = [] } = recipe;
+  // Plugins written for Vellum Assistant read this as they are imported.
+  if (workspaceDir) process.env.VELLUM_WORKSPACE_DIR = workspaceDir;
+  const problems = new Problems(name);
+  const binding = new HostBinding();
+  const importer = importerFor(recipe, binding.values, problems);
+
+  let own: Partial<Plugin> | undefined = {};
+  const tools: FoundTool[] = [];
+  if (recipe.entry) {
+    const file = await problems.attempt(dir, () => entryFile(recipe.entry as string | Manifest, importer));
+    const make = async (): Promise<Plugin> =>
+      toPlugin(await importer.importDefault(file as string), recipe.config);
+    own = file === undefined ? undefined : await problems.attempt(file, make);
+    tools.push(...(own?.tools ?? []).map((tool) => ({ file: file as string, tool })));
+  }
+  if (folders.includes("tools")) tools.push(...(await loadTools(dir, importer, problems)));
+  if (folders.includes("hooks")) own = { hooks: await loadHooks(dir, importer, problems) };
+  tools.push(...(await loadSkillTools(skillFolders, importer, problems)));
+
+  const isUsable = own !== undefined || skillFolders.some(isDirectory);
+  const parts = { ...own, hooks: binding.around(own?.hooks), tools: tools.map(({ tool }) => tool) };
+  return {
+    parts: isUsable ? parts : undefined,
+    ownHooks: Object.keys(own?.hooks ?? {}) as HookName[],
+    toolFiles: tools.map(({ file }) => file),
+    problems: problems.all,
+  };
+}
+
+/** A published plugin's tsconfig often extends one that is not installed, and it may not need its `paths`. */
+function importerFor({ dir, workspaceDir }: Recipe, hostValues: object, problems: Problems): Importer {
+  const cacheDir = workspaceDir && join(workspaceDir, ".cache", "plugins");
+  const tsconfig = fileLike(dir, "tsconfig.json");
+  try {
+    return new Importer(dir, hostValues, { cacheDir, tsconfig });
+  } catch (error) {
+    if (!tsconfig) throw error;
+    problems.warn(tsconfig, `Its "paths" are not used: ${describeError(error)}`);
+    return new Importer(dir, hostValues, { cacheDir });
+  }
+}
+
+function entryFile(entry: string | Manifest, importer: Importer): string {
+  return typeof entry === "string" ? entry : importer.entryOf(entry.exports ? entry.name : `./${entry.main}`);
+}
+
+async function toPlugin(exported: unknown, config: unknown): Promise<Plugin> {
+  const plugin = typeof exported === "function" ? await exported(config) : exported;
+  const hasParts = plugin?.hooks || plugin?.tools || plugin?.instrument;
+  if (!hasParts) throw new Error("Its default export must be a plugin, or a function that makes one.");
+  if (!Array.isArray(plugin.tools ?? [])) throw new Error("Its plugin's tools must be an array.");
+  return withMethods(plugin) as unknown as Plugin;
+}

@@ -1,0 +1,44 @@
+import type { Manifest } from "./manifest.js";
+import type { Imported, Recipe } from "./parts.js";
+import { type LoadOptions, toolListsIn } from "./sources.js";
+
+/** A plugin's code, imported in the process that is to run it. */
+export interface Placed {
+  readonly imported: Imported;
+  readonly isIsolated: boolean;
+  /** Why its code runs in this process. */
+  readonly notIsolatedBecause?: string;
+  /** Ends the process that imported it, unless a runtime has started the plugin. */
+  readonly release?: () => Promise<void>;
+}
+
+export async function place(
+  recipe: Recipe,
+  { isolate, env, maxMemoryMb }: Omit<Manifest, "name">,
+  options: LoadOptions,
+): Promise<Placed> {
+  const here = async (notIsolatedBecause: string): Promise<Placed> => {
+    const { importParts } = await import("./parts.js");
+    return { imported: await importParts(recipe), isIsolated: false, notIsolatedBecause };
+  };
+  if (!recipe.entry && !recipe.folders && !recipe.skillFolders?.flatMap(toolListsIn).length) {
+    return { imported: { parts: {}, ownHooks: [], toolFiles: [], problems: [] }, isIsolated: false };
+  }
+  if (options.isolate === false) return here("isolation is off");
+  if (isolate === false) return here('its manifest has "isolate": false');
+
+  const { Isolated } = await import("./isolation/isolated.js");
+  // Other tools give a package.json an "env" of another shape.
+  const wanted = Array.isArray(env) ? env : [];
+  const isolated = new Isolated({
+    name: recipe.name,
+    recipe,
+    env: wanted,
+    secretEnv: options.secretEnv,
+    maxMemoryMb,
+  });
+  const imported = await isolated.load();
+  if (!imported.cannotCross) return { imported, isIsolated: true, release: () => isolated.release() };
+  await isolated.release();
+  return here(imported.cannotCross);
+}

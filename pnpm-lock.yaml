@@ -291,6 +291,9 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
       semver:
         specifier: ^7.8.6
         version: 7.8.6

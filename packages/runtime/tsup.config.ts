@@ -1,3 +1,4 @@
+import type { Options } from "tsup";
 import { base } from "../../tsup.base.js";
 
-export default { ...base, entry: ["src/index.ts", "src/stand-in.ts"] };
+export default { ...base, entry: ["src/index.ts", "src/internal.ts"] } satisfies Options;

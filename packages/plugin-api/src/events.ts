@@ -118,6 +118,8 @@ export interface ToolResultEvent extends BaseStoredEvent {
   readonly result: Readonly<ToolResultContent>;
   /** How the call ended. */
   readonly outcome: ToolOutcome;
+  /** The plugin whose `result` stood in for the tool. */
+  readonly plugin?: string;
 }
 
 /** A call waits for a person. */
@@ -142,6 +144,8 @@ export interface ApprovalResolvedEvent extends BaseStoredEvent {
   readonly remember: boolean;
   /** What the model is told of a decline. */
   readonly message: string | null;
+  /** With a yes, the input that the approver put in place of the model's. */
+  readonly input?: Readonly<Record<string, unknown>>;
   /** How many of the turn's approvals still wait. At 0 the turn resumes. */
   readonly remaining: number;
 }
@@ -249,7 +253,7 @@ export interface ReplyDiscardedEvent extends RunIds {
   readonly type: "reply_discarded";
 }
 
-/** Progress from a running tool. No hook has seen it. */
+/** Progress from a running tool or its subagent, after the `tool-output` hook. */
 export interface ToolOutputEvent extends RunIds {
   /** Identifies the event. */
   readonly type: "tool_output";

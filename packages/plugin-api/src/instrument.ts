@@ -1,3 +1,4 @@
+import type { Host } from "./host.js";
 import type { ContentBlock, Message } from "./messages.js";
 import type { LLMCallSite, ModelSettings, RunError, Usage } from "./models.js";
 import type { HookName } from "./plugin.js";
@@ -8,7 +9,7 @@ import type { ToolCall, ToolSpec } from "./tools.js";
  * Wraps an operation for tracing. Call `next` before returning or awaiting, and the work runs in your
  * async context. Whatever you do, the work runs once and its outcome is unchanged. `next` never rejects.
  */
-export type Instrument = (operation: Operation, next: () => Promise<OperationOutcome>) => unknown;
+export type Instrument = (operation: Operation, next: () => Promise<OperationOutcome>, host: Host) => unknown;
 
 /** A piece of work that can be traced. Minor releases add types. */
 export type Operation = RunOperation | ModelOperation | ToolOperation | HookOperation;

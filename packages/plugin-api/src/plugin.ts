@@ -7,7 +7,12 @@ import type {
   ShutdownContext,
 } from "./contexts/lifecycle.js";
 import type { ModelTextContext, PostModelCallContext, PreModelCallContext } from "./contexts/model.js";
-import type { PostEventContext, PostToolUseContext, PreToolUseContext } from "./contexts/tool.js";
+import type {
+  PostEventContext,
+  PostToolUseContext,
+  PreToolUseContext,
+  ToolOutputContext,
+} from "./contexts/tool.js";
 import type { StopContext, TurnContext, UserInputContext, UserPromptSubmitContext } from "./contexts/turn.js";
 import type { Instrument } from "./instrument.js";
 import type { ToolDefinition } from "./tools.js";
@@ -30,6 +35,8 @@ export interface HookContexts {
   "post-model-call": PostModelCallContext;
   /** A tool call needs a verdict. */
   "pre-tool-use": PreToolUseContext;
+  /** A running tool has more progress to show. */
+  "tool-output": ToolOutputContext;
   /** A tool call has its result. */
   "post-tool-use": PostToolUseContext;
   /** A reply or a result has been stored. */

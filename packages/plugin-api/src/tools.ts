@@ -119,7 +119,7 @@ export interface ToolContext {
   readonly toolUseId: string;
   /** Aborts at the deadline or on cancellation. The runtime does not wait for the tool after that. */
   readonly signal: AbortSignal;
-  /** Streams progress as a `tool_output` event, unless a critical plugin vets results. Never stored. */
+  /** Streams progress through the `tool-output` hook, as `tool_output` events. Never stored. */
   readonly onOutput: (chunk: string) => void;
   /** False when nobody is there to answer. */
   readonly isInteractive: boolean;

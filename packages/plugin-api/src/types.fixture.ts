@@ -31,6 +31,7 @@ interface WritableFields {
   "model-text": "text" | "hold";
   "post-model-call": "content" | "messages" | "decision";
   "pre-tool-use": "call" | "decision" | "result";
+  "tool-output": "text" | "hold";
   "post-tool-use": "toolResponse" | "additionalContext" | "retry";
   "pre-compact": "instructions" | "summary";
   "post-compact": "history";

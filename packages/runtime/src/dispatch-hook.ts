@@ -17,11 +17,9 @@ export interface DispatchHookOptions<Name extends HookName> extends RuntimeOptio
 }
 
 export interface DispatchHookResult<Name extends HookName> {
-  /** As the chain committed them; unchanged if it failed closed. */
+  /** As the chain committed them. */
   readonly fields: HookFields<Name>;
   readonly events: readonly RuntimeEvent[];
-  /** Set if a hook failed closed. */
-  readonly failure: AgentError | null;
 }
 
 const MESSAGE_LISTS = new Set(["messages", "messagesView", "originalMessages", "latestMessages", "history"]);
@@ -39,16 +37,20 @@ export async function dispatchHook<Name extends HookName>(
   const { runtime, engine } = await assemble(runtimeOptions);
   const events: RuntimeEvent[] = [];
   runtime.subscribe((event) => events.push(event));
+  let committed = values as HookValues<Name>;
+  // A refusal or an abort leaves the chain by a throw, after its commit.
+  const derive = (next: HookValues<Name>): object => {
+    committed = next;
+    return {};
+  };
   try {
-    const site = { pipeline: engine.plugins.current.pipeline, scope, ids };
-    const settled = await dispatch(site, name, values as HookValues<Name>);
-    return { fields: settled.values as unknown as HookFields<Name>, events, failure: null };
+    await dispatch({ pipeline: engine.plugins.current.pipeline, scope, ids }, name, committed, { derive });
   } catch (thrown) {
     if (!AgentError.is(thrown)) throw thrown;
-    return { fields, events, failure: thrown };
   } finally {
     await runtime.close();
   }
+  return { fields: committed as unknown as HookFields<Name>, events };
 }
 
 function freeze(fields: object): Record<string, unknown> {

@@ -3,7 +3,6 @@ export type * from "./api/runtime.js";
 export type * from "./api/turn.js";
 export { DEFAULT_LIMITS } from "./config.js";
 export { createRuntime } from "./create-runtime.js";
-export * from "./dispatch-hook.js";
 export { AgentError, type ErrorCode, ProviderError, type ProviderErrorOptions } from "./errors/errors.js";
 export type * from "./model/provider.js";
 export { defineTool } from "./plugins/define-tool.js";

@@ -1,5 +1,5 @@
 import type { HookName, Message, RunScope } from "@vellumai/plugin-api";
-import type { HookFields } from "@vellumai/runtime";
+import type { HookFields } from "@vellumai/runtime/internal";
 
 /** The hooks that `runHook` can run. `init` and `shutdown` run before and after each of them. */
 export type RunnableHook = Exclude<HookName, "init" | "shutdown">;
@@ -101,6 +101,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       call,
       decision: { type: "approve" },
     },
+    "tool-output": { ...run, call, text: "Working.", hold: 0, isFinal: true },
     "post-tool-use": {
       ...model,
       messages: called,

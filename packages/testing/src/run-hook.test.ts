@@ -107,3 +107,18 @@ it("makes up the same fields that a real run gives", async () => {
   for (const name of names) await runHook(recorder(madeUp), name);
   expect(madeUp).toEqual(real);
 });
+
+it.each([
+  ["user-input", { refusal: "Not today." }],
+  ["user-prompt-submit", { refusal: "Not today." }],
+  ["pre-model-call", { abortReason: "Over budget." }],
+  ["pre-model-call", { reply: [{ type: "text", text: "Cached." }] }],
+  ["model-text", { text: "Hel", hold: 2 }],
+  ["pre-tool-use", { result: { content: "Cached." } }],
+  ["tool-output", { text: "Wor", hold: 2 }],
+  ["post-tool-use", { retry: true }],
+])("reports what %s committed: %j", async (name, fields) => {
+  const hook = ({ host }) => host.profiles.length > 0 && fields;
+  const { context, failure } = await runHook({ name: "p", hooks: { [name]: hook } }, name);
+  expect({ context, failure }).toMatchObject({ context: fields, failure: null });
+});

@@ -1,5 +1,6 @@
 import type { HookFailedEvent, Plugin } from "@vellumai/plugin-api";
-import { dispatchHook, type HookFields, memoryStore, type RuntimeOptions } from "@vellumai/runtime";
+import { memoryStore, type RuntimeOptions } from "@vellumai/runtime";
+import { dispatchHook, type HookFields } from "@vellumai/runtime/internal";
 import { capturingLogger, type LogLine } from "./captured-logger.js";
 import { fieldsFor, type HookOverrides, type RunnableHook, scopeFor } from "./default-contexts.js";
 import { detach } from "./detach.js";

@@ -40,6 +40,21 @@ export interface PreToolUseContext extends RunHookContext {
   result: string | ToolExecutionResult | null;
 }
 
+/**
+ * `tool-output`: on a running tool's progress, which is shown and never stored. While a critical plugin has
+ * `post-tool-use` but not this hook, no progress is shown at all.
+ */
+export interface ToolOutputContext extends RunHookContext {
+  /** The call after every rewrite. */
+  readonly call: Readonly<ToolCall>;
+  /** What this plugin held back last time, followed by what is new. */
+  text: string;
+  /** How much of the end of `text` waits for the next call. Starts at 0, and never splits a character. */
+  hold: number;
+  /** True on the last call, which holds nothing back. There is none if the tool throws or is cut short. */
+  readonly isFinal: boolean;
+}
+
 /** `post-tool-use`: once an attempt, in call order, before it is shown or stored. */
 export interface PostToolUseContext extends RunHookContext {
   /** The model history, ending with the reply that made the call. */

@@ -90,6 +90,8 @@ export interface ResolveOptions {
   remember?: boolean;
   /** Tells the model why the call was declined. */
   message?: string;
+  /** With a yes, runs the call with this input instead. It is checked, and the gates judge it afresh. */
+  input?: Record<string, unknown>;
   /** Cancels the resumed turn. */
   signal?: AbortSignal;
 }

@@ -1,11 +1,10 @@
 import { textBlock } from "../history/blocks.js";
-import type { SpawnEntry } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import type { RunEnd } from "../history/state.js";
-import type { CallProgress } from "../history/turn.js";
 import { performRun } from "../loop/lifecycle.js";
 import type { Run } from "../loop/run.js";
+import type { Delegation } from "../tools/caller.js";
 import type { Ending } from "../tools/results.js";
 import { subagentEnding, subagentOptions } from "../tools/spawn.js";
 import { held } from "./refusals.js";
@@ -18,8 +17,8 @@ type Hold = (
 ) => Promise<RunEnd | "busy" | "missing">;
 
 /** Starts a subagent, or picks it up where a crash or an approval left it. */
-export async function runSubagent(hold: Hold, parent: Run, call: CallProgress): Promise<Ending> {
-  const { childId, callId, task } = call.spawned as SpawnEntry;
+export async function runSubagent(hold: Hold, parent: Run, call: Delegation): Promise<Ending> {
+  const { childId, callId, task, show } = call;
   const { id: parentId, userId, metadata } = parent.journal.conversation;
   await parent.engine.store.conversations.create(
     { id: childId, incarnation: randomId(), userId, metadata, parentId },
@@ -31,9 +30,10 @@ export async function runSubagent(hold: Hold, parent: Run, call: CallProgress): 
     if (!turn && lastEnd) return lastEnd;
     const options = turn?.options ?? subagentOptions(parent.options, task);
     const prompt = turn ? null : [textBlock(task.prompt)];
-    const end = await worker.within(journal, turn?.id ?? randomId(), options, parent, (run) =>
-      performRun(run, prompt),
-    );
+    const end = await worker.within(journal, turn?.id ?? randomId(), options, parent, (run) => {
+      run.showParent = show;
+      return performRun(run, prompt);
+    });
     // What could not be stored must be resumed with its parent, not reported to the model as a failure.
     if (journal.failure) parent.journal.failure ??= journal.failure;
     return end;

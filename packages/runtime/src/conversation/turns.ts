@@ -62,13 +62,7 @@ export class Turns {
       checkId("approval id", id);
       const answer = checked("invalid_input", "resolve() was given bad options", () => {
         assertShape(resolveShape, input as unknown);
-        const {
-          approve,
-          by = null,
-          remember = false,
-          message = null,
-          input: edited,
-        } = input as ResolveOptions & { input?: Record<string, unknown> };
+        const { approve, by = null, remember = false, message = null, input: edited } = input;
         if (edited && !approve) throw new Malformed("it goes only with approve: true", ["input"]);
         return frozenCopy({ approve, by, remember, message, input: edited });
       });

@@ -27,20 +27,6 @@ export function describeProblem(thrown: unknown): string {
 
 const english = { error: en().localeError };
 
-/** Compiling a schema takes about as long as this many uncompiled checks. */
-const COMPILE_AFTER_USES = 200;
-const checkers = new WeakMap<z.ZodMiniType, { schema: z.ZodMiniType; uses: number }>();
-
-function fits(schema: z.ZodMiniType, value: unknown): boolean {
-  let checker = checkers.get(schema);
-  if (!checker) {
-    checker = { schema, uses: 0 };
-    checkers.set(schema, checker);
-  }
-  if (++checker.uses === COMPILE_AFTER_USES) checker.schema = z.compile(schema);
-  return z.validate(checker.schema, value);
-}
-
 /** Any object that is not an array. */
 export const objectShape: z.ZodMiniType<Record<string, unknown>> = z.custom(
   (value) => typeof value === "object" && value !== null && !Array.isArray(value),
@@ -61,7 +47,7 @@ export const idShape: z.ZodMiniType<string> = z.string().check(
 
 /** Throws `Malformed` unless the value fits. The value itself is kept, with its key order. */
 export function assertShape<T>(schema: z.ZodMiniType<T>, value: unknown): asserts value is T {
-  if (fits(schema, value)) return;
+  if (z.validate(schema, value)) return;
   const issue = schema.safeParse(value, english).error?.issues[0];
   throw new Malformed(issue?.message.replace("Invalid input: ", "") ?? "invalid", issue?.path);
 }

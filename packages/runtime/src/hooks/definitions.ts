@@ -45,6 +45,7 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
     writable: { call: rule.call, decision: rule.toolDecision, result: rule.standIn },
     failsClosed: true,
   },
+  "tool-output": { writable: { text: rule.text, hold: rule.count } },
   "post-tool-use": {
     writable: { toolResponse: rule.toolResponse, additionalContext: rule.textOrNull, retry: rule.flag },
   },

@@ -73,7 +73,7 @@ function throwIfStopped({ plugin }: BoundHook, { refusal, abortReason }: Record<
 }
 
 function traced(site: HookSite, hook: BoundHook, values: object): Promise<readonly HookChange[]> {
-  throwIfCancelled(site.signal ?? site.cancellation?.signal);
+  throwIfCancelled(site.signal);
   const toolUseId = (values as { call?: ToolCall }).call?.id;
   return instrumented(
     site.pipeline,

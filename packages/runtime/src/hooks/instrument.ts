@@ -34,7 +34,7 @@ export function instrumented<T>(
         "A plugin's instrument threw, and was ignored.",
       );
     try {
-      const returned = instrument.wrap(operation, next);
+      const returned = instrument.wrap(operation, next, instrument.host);
       if (returned !== outcome && returned instanceof Promise) returned.catch(warn);
     } catch {
       warn();

@@ -9,7 +9,6 @@ import type {
   RuntimeEvent,
 } from "@vellumai/plugin-api";
 import type { LoadedPlugin, Logger } from "../api/options.js";
-import type { Cancellation } from "../waiting/cancellation.js";
 import { HOOK_NAMES, HOOKS, type HookDefinition } from "./definitions.js";
 import type { FieldRule } from "./fields.js";
 
@@ -57,8 +56,6 @@ export interface HookSite {
   readonly scope: RunScope | null;
   /** Without one, the chain cannot be cancelled. */
   readonly signal?: AbortSignal;
-  /** @deprecated Give `signal`. */
-  readonly cancellation?: Cancellation;
   /** What the chain's events carry. Outside a run, only those that are known. */
   readonly ids: Partial<RunIds>;
 }
@@ -67,7 +64,11 @@ export interface HookSite {
 export class Pipeline {
   readonly services: PipelineServices;
   readonly chains: Readonly<Record<HookName, readonly BoundHook[]>>;
-  readonly instruments: readonly { readonly plugin: string; readonly wrap: Instrument }[];
+  readonly instruments: readonly {
+    readonly plugin: string;
+    readonly host: Host;
+    readonly wrap: Instrument;
+  }[];
   readonly #members: readonly Member[];
 
   constructor(members: readonly Member[], services: PipelineServices) {
@@ -75,8 +76,8 @@ export class Pipeline {
     this.services = services;
     const chains = HOOK_NAMES.map((name) => [name, members.flatMap((member) => bind(member, name) ?? [])]);
     this.chains = Object.fromEntries(chains);
-    this.instruments = members.flatMap(({ plugin }) =>
-      plugin.instrument ? { plugin: plugin.name, wrap: plugin.instrument.bind(plugin) } : [],
+    this.instruments = members.flatMap(({ plugin, host }) =>
+      plugin.instrument ? { plugin: plugin.name, host, wrap: plugin.instrument.bind(plugin) } : [],
     );
   }
 

@@ -31,7 +31,7 @@ export async function transact(
   values: object,
 ): Promise<readonly HookChange[]> {
   const { enter, timeoutMs: ms } = site.pipeline.services;
-  const signal = site.signal ?? site.cancellation?.signal;
+  const { signal } = site;
   const startedAt = performance.now();
   let draft!: Draft;
   let returned: unknown;

@@ -15,8 +15,7 @@ import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
 import { onAbort } from "../waiting/cancellation.js";
 
-const callStack = new AsyncLocalStorage<readonly string[]>();
-let callsUnderWay = 0;
+const callStack = new AsyncLocalStorage<readonly { engine: Engine; plugin: string }[]>();
 
 const text = z.nullable(z.string());
 const callShape = z.partial(
@@ -35,7 +34,8 @@ export async function callAsPlugin(
     toSideCall(plugin, input),
   );
 
-  const stack = [...(callStack.getStore() ?? []), plugin];
+  const stack = [...(callStack.getStore() ?? []), { engine, plugin }];
+  const skipped = stack.flatMap((frame) => (frame.engine === engine ? frame.plugin : []));
   const scope = input.scope ?? detachedScope(plugin);
   const cancellation = new AbortController();
   const signals = [lifetime, input.signal, run?.exitReason === null ? run.signal : undefined];
@@ -46,17 +46,14 @@ export async function callAsPlugin(
     signal: cancellation.signal,
     emit: engine.emit,
     ids: { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId },
-    pipeline: (run ?? engine.plugins.current).pipeline.without(stack),
+    pipeline: (run ?? engine.plugins.current).pipeline.without(skipped),
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
   const links = signals.map((signal) => onAbort(signal, () => cancellation.abort()));
-  callsUnderWay++;
   try {
     return await callStack.run(stack, () => sideCall(caller, call));
   } finally {
-    // While it is on, Node 20 pays for it on every promise in the process.
-    if (--callsUnderWay === 0) callStack.disable();
     for (const unlink of links) unlink();
   }
 }

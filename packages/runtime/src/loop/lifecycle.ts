@@ -6,7 +6,7 @@ import type { RunEnd } from "../history/state.js";
 import type { TurnProgress } from "../history/turn.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
-import { closeRound } from "../tools/results.js";
+import { closeRound } from "../tools/round.js";
 import { closingEvents, logEnding } from "./ending.js";
 import { type Exit, exitFor } from "./exit.js";
 import { loop } from "./loop.js";

@@ -14,7 +14,7 @@ import { randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import type { ModelHistory } from "../history/model-history.js";
 import type { ConversationState } from "../history/state.js";
-import type { CallProgress, TurnProgress } from "../history/turn.js";
+import type { TurnProgress } from "../history/turn.js";
 import { addUsage, NO_USAGE } from "../history/usage.js";
 import { dispatch } from "../hooks/dispatch.js";
 import type { HookSite, Pipeline } from "../hooks/pipeline.js";
@@ -23,9 +23,8 @@ import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import type { Answer, TurnOptions } from "../store/store.js";
-import type { ToolCaller } from "../tools/caller.js";
+import type { Delegation, ToolCaller } from "../tools/caller.js";
 import type { Ending } from "../tools/results.js";
-import { Cancellation } from "../waiting/cancellation.js";
 import { withDeadline } from "../waiting/deadline.js";
 
 /**
@@ -45,7 +44,7 @@ export interface RunSetup {
   readonly options: TurnOptions;
   readonly parent: Run | null;
   /** Runs the subagent that a call has spawned. */
-  readonly delegate: (parent: Run, call: CallProgress) => Promise<Ending>;
+  readonly delegate: (parent: Run, call: Delegation) => Promise<Ending>;
 }
 
 /** One unbroken stretch of a turn. What must outlive it is in the journal; this holds the rest. */
@@ -61,8 +60,7 @@ export class Run implements Compactable, ToolCaller {
   readonly scope: RunScope;
   readonly root: Run;
   readonly depth: number;
-  readonly emit: (event: RuntimeEvent) => void;
-  readonly cancellation = new Cancellation();
+  readonly cancellation: AbortController = new AbortController();
   readonly signal: AbortSignal = this.cancellation.signal;
   phase: Phase = "preparing";
   /** Set once the loop has ended. */
@@ -72,6 +70,8 @@ export class Run implements Compactable, ToolCaller {
   outputSchema: CompiledSchema | undefined;
   systemPrompt: string | null = null;
   offered: Catalog | null = null;
+  /** In a subagent: shows its work as the progress of the call that spawned it. */
+  showParent: Delegation["show"] | undefined;
   steps = 0;
   recoverySteps = 0;
   outputRetries = 0;
@@ -105,7 +105,6 @@ export class Run implements Compactable, ToolCaller {
     });
     this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
-    this.emit = engine.emit;
     this.#delegate = delegate;
     this.spentUsd = this.state.turn?.usage.costUsd ?? 0;
   }
@@ -134,8 +133,17 @@ export class Run implements Compactable, ToolCaller {
     }
   }
 
+  readonly emit = (event: RuntimeEvent): void => {
+    this.engine.emit(event);
+    if (event.type === "text_delta") this.showParent?.(event.text);
+    if (event.type === "reply_discarded") this.showParent?.("\n");
+  };
+
   log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {
-    if (fields.type === "tool_call" && fields.willRun) this.phase = "executing";
+    if (fields.type === "tool_call" && fields.willRun) {
+      this.phase = "executing";
+      this.showParent?.(`\n[${fields.call.name}]\n`);
+    }
     return this.journal.add(this.ids, fields);
   }
 
@@ -154,7 +162,7 @@ export class Run implements Compactable, ToolCaller {
     return this.root.state.round?.approvals.get(approvalId)?.answer ?? null;
   }
 
-  delegate(call: CallProgress): Promise<Ending> {
+  delegate(call: Delegation): Promise<Ending> {
     this.phase = "executing";
     return this.#delegate(this, call);
   }

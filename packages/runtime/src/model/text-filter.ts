@@ -1,7 +1,6 @@
 import type { ContentBlock, LLMCallSite } from "@vellumai/plugin-api";
-import { headOf, isBlank, textBlock, textOf } from "../history/blocks.js";
-import { dispatch } from "../hooks/dispatch.js";
-import type { BoundHook, HookSite } from "../hooks/pipeline.js";
+import { isBlank, textBlock, textOf } from "../history/blocks.js";
+import { type HoldBack, holdBack } from "../hooks/hold-back.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { Caller } from "./caller.js";
 import type { Delta, ReplyStream } from "./stream.js";
@@ -25,9 +24,8 @@ export class TextFilter {
   readonly #callSite: LLMCallSite | null;
   readonly #stream: ReplyStream | null;
   readonly #controller = new AbortController();
-  readonly #site: HookSite;
   readonly #unlink: () => void;
-  readonly #stages: readonly { readonly hooks: readonly BoundHook[]; held: string }[];
+  readonly #pass: HoldBack;
   readonly #isGuarded: boolean;
   readonly #queue: Delta[] = [];
   #draining: Promise<void> | null = null;
@@ -40,9 +38,9 @@ export class TextFilter {
     this.#caller = caller;
     this.#callSite = callSite;
     this.#stream = stream;
-    this.#site = { pipeline, scope, ids, signal: this.signal };
     this.#unlink = onAbort(caller.signal, () => this.#controller.abort());
-    this.#stages = pipeline.chains["model-text"].map((hook) => ({ hooks: [hook], held: "" }));
+    const fields = { conversationId: scope.conversationId, scope, callSite };
+    this.#pass = holdBack({ pipeline, scope, ids, signal: this.signal }, "model-text", fields);
     this.#isGuarded = pipeline.isGuarded("model-text");
   }
 
@@ -105,21 +103,6 @@ export class TextFilter {
     const text = this.#half + arrived;
     this.#half = /[\ud800-\udbff]$/.test(text.slice(-1)) ? text.slice(-1) : "";
     return text.slice(0, text.length - this.#half.length).toWellFormed();
-  }
-
-  /** Each plugin gets what it held back, followed by what the one before it has just let through. */
-  async #pass(fresh: string, isFinal: boolean): Promise<string> {
-    const { scope } = this.#caller;
-    const fields = { conversationId: scope.conversationId, scope, callSite: this.#callSite, isFinal };
-    let passed = fresh;
-    for (const stage of this.#stages) {
-      if (!passed && !isFinal) break;
-      const given = { ...fields, text: stage.held + passed, hold: 0 };
-      const { text, hold } = (await dispatch(this.#site, "model-text", given, stage)).values;
-      passed = isFinal ? text : headOf(text, Math.max(0, text.length - hold));
-      stage.held = text.slice(passed.length);
-    }
-    return passed;
   }
 }
 

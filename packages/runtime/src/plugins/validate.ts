@@ -1,6 +1,6 @@
 import { messageOf } from "../errors/errors.js";
 import { thaw } from "../history/plain.js";
-import { type Cancellation, Cancelled } from "../waiting/cancellation.js";
+import { Cancelled } from "../waiting/cancellation.js";
 import { withDeadline } from "../waiting/deadline.js";
 import type { CompiledSchema, Validation } from "./schema.js";
 
@@ -15,14 +15,5 @@ export async function validate(
   } catch (thrown) {
     if (thrown instanceof Cancelled) throw thrown;
     return { problem: `The check failed: ${messageOf(thrown)}` };
-  }
-}
-
-/** @deprecated Use `validate`. */
-export class ValidationAttempt {
-  readonly run: () => Promise<Validation>;
-
-  constructor(schema: CompiledSchema, input: unknown, { signal }: Cancellation, ms: number) {
-    this.run = () => validate(schema, input, { signal, ms });
   }
 }

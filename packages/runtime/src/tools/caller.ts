@@ -2,12 +2,17 @@ import type { PostEventStage, RunIds, RunScope, RuntimeEvent } from "@vellumai/p
 import type { Engine } from "../engine.js";
 import type { NewEntry } from "../history/entries.js";
 import type { ConversationState } from "../history/state.js";
-import type { CallProgress } from "../history/turn.js";
+import type { SpawnEntry } from "../history/turn.js";
 import type { HookSite } from "../hooks/pipeline.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { Answer, TurnOptions } from "../store/store.js";
 import type { Ending } from "./results.js";
+
+/** A subagent to run, and where its progress goes. */
+export interface Delegation extends SpawnEntry {
+  readonly show: (text: string) => void;
+}
 
 /** On whose behalf tools are called. */
 export interface ToolCaller extends HookSite {
@@ -31,6 +36,6 @@ export interface ToolCaller extends HookSite {
   emit(event: RuntimeEvent): void;
   answerTo(approvalId: string): Answer | null;
   /** Runs the subagent that a call has spawned, or picks it up where it was left. */
-  delegate(call: CallProgress): Promise<Ending>;
+  delegate(call: Delegation): Promise<Ending>;
   postEvent(stage: PostEventStage): Promise<void>;
 }

@@ -1,9 +1,10 @@
 import type { OperationOutcome } from "@vellumai/plugin-api";
 import { messageOf } from "../errors/errors.js";
 import { randomId } from "../history/ids.js";
-import type { SubagentTask } from "../history/turn.js";
+import type { SpawnEntry, SubagentTask } from "../history/turn.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import type { Catalog } from "../plugins/catalog.js";
+import { unlessCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import { isError } from "./as-text.js";
 import type { ToolCaller } from "./caller.js";
@@ -12,13 +13,20 @@ import { drain } from "./generator.js";
 import { readOutput } from "./output.js";
 import { noteOverdue } from "./overdue.js";
 import type { CallPlan, Launch } from "./plan.js";
+import { Progress } from "./progress.js";
 import { type Ending, failed, INTERRUPTED } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
 export function execute(caller: ToolCaller, plan: CallPlan, offered: Catalog, attempt = 1): Promise<Ending> {
   const operation = { type: "tool", scope: caller.scope, call: plan.call, attempt } as const;
-  const work = (): Promise<Ending> =>
-    plan.launch ? perform(caller, plan, plan.launch, offered) : caller.delegate(plan.progress);
+  const work = async (): Promise<Ending> => {
+    const progress = new Progress(caller, plan.call);
+    const ending = await (plan.launch
+      ? perform(caller, plan, plan.launch, offered, progress.show)
+      : caller.delegate({ ...(plan.progress.spawned as SpawnEntry), show: progress.show }));
+    await progress.close(ending.type === "finished" && ending.failure === undefined).catch(unlessCancelled);
+    return ending;
+  };
   return instrumented(caller.pipeline, operation, work, describe);
 }
 
@@ -27,6 +35,7 @@ async function perform(
   plan: CallPlan,
   { tool, input }: Launch,
   offered: Catalog,
+  show: (text: string) => void,
 ): Promise<Ending> {
   const { id: toolUseId, name } = plan.call;
   const ms = tool.definition.timeoutMs ?? caller.engine.limits.toolTimeoutMs;
@@ -34,8 +43,7 @@ async function perform(
   const call = (deadline: Deadline): unknown => {
     if (!tool.definition.execute) throw new Error("it has no execute function.");
     const onOutput = (chunk: string): void => {
-      if (deadline.isOver || caller.pipeline.isGuarded("post-tool-use")) return;
-      caller.emit(Object.freeze({ type: "tool_output", ...caller.ids, toolUseId, text: String(chunk) }));
+      if (!deadline.isOver) show(String(chunk));
     };
     const context = contextFor(caller, {
       tool,
@@ -66,7 +74,7 @@ async function perform(
   }
 
   const task = requests.tasks.get(output);
-  if (task) return spawn(caller, plan, task);
+  if (task) return spawn(caller, toolUseId, task, show);
   if (requests.tasks.size > 0) {
     return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");
   }
@@ -80,17 +88,20 @@ function reasonOf(thrown: unknown): string {
   return read?.outcome === "success" ? read.result.content : messageOf(thrown);
 }
 
-async function spawn(caller: ToolCaller, { call, progress }: CallPlan, task: SubagentTask): Promise<Ending> {
-  const { maxSubagentDepth } = caller.engine.limits;
-  if (caller.depth >= maxSubagentDepth) {
-    return failed(
-      call.id,
-      `No subagent was started: they may nest only ${maxSubagentDepth} deep. Do the task yourself.`,
-    );
+async function spawn(
+  caller: ToolCaller,
+  callId: string,
+  task: SubagentTask,
+  show: (text: string) => void,
+): Promise<Ending> {
+  const { maxSubagentDepth: max } = caller.engine.limits;
+  if (caller.depth >= max) {
+    return failed(callId, `No subagent was started: they may nest only ${max} deep. Do the task yourself.`);
   }
-  caller.log({ type: "spawned", callId: call.id, childId: randomId(), task });
+  const entry = { type: "spawned", callId, childId: randomId(), task } as const;
+  caller.log({ ...entry });
   await caller.journal.flush();
-  return caller.delegate(progress);
+  return caller.delegate({ ...entry, show });
 }
 
 function describe(ending: Ending): OperationOutcome {

@@ -1,9 +1,7 @@
 import type { Approval, ToolCall, ToolOutcome, ToolResultContent } from "@vellumai/plugin-api";
-import { errorResult, MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../history/blocks.js";
+import { errorResult } from "../history/blocks.js";
 import { meantCall } from "../history/deferred-call.js";
-import { NONE } from "../history/plain.js";
 import type { CallProgress } from "../history/turn.js";
-import type { ToolCaller } from "./caller.js";
 
 /** A call's result, before `post-tool-use`. */
 export interface Finished {
@@ -51,20 +49,4 @@ export function failed(callId: string, text: string, failure?: string): Finished
 
 export function callOf({ started, block }: CallProgress): ToolCall {
   return started ?? meantCall(block);
-}
-
-/**
- * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
- * closed. `ran` has the calls whose output is known but was never vetted.
- */
-export function closeRound(caller: ToolCaller, why: string, ran: readonly string[] = NONE): void {
-  for (const [id, progress] of caller.state.round?.calls ?? NONE) {
-    if (progress.result) continue;
-    const call = callOf(progress);
-    const { result, outcome } = progress.started
-      ? failed(id, ran.includes(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
-      : notRun(id, why);
-    if (!progress.isAnnounced) caller.log({ type: "tool_call", call, willRun: false });
-    caller.log({ type: "tool_result", name: call.name, result, outcome });
-  }
 }

@@ -1,12 +1,14 @@
 import type { Approval } from "@vellumai/plugin-api";
+import { MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../history/blocks.js";
+import { NONE } from "../history/plain.js";
 import type { Round } from "../history/turn.js";
 import type { Catalog } from "../plugins/catalog.js";
-import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
+import { Cancelled, throwIfCancelled, unlessCancelled } from "../waiting/cancellation.js";
 import type { ToolCaller } from "./caller.js";
 import { execute } from "./execute.js";
 import { awaitOverdue } from "./overdue.js";
 import { type CallPlan, planCall } from "./plan.js";
-import { closeRound, INTERRUPTED, notRun } from "./results.js";
+import { callOf, failed, INTERRUPTED, notRun } from "./results.js";
 import { settle } from "./settle.js";
 
 /**
@@ -85,6 +87,18 @@ async function runWave(caller: ToolCaller, wave: readonly CallPlan[], offered: C
   }
 }
 
-function unlessCancelled(thrown: unknown): void {
-  if (!(thrown instanceof Cancelled)) throw thrown;
+/**
+ * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
+ * closed. `ran` has the calls whose output is known but was never vetted.
+ */
+export function closeRound(caller: ToolCaller, why: string, ran: readonly string[] = NONE): void {
+  for (const [id, progress] of caller.state.round?.calls ?? NONE) {
+    if (progress.result) continue;
+    const call = callOf(progress);
+    const { result, outcome } = progress.started
+      ? failed(id, ran.includes(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
+      : notRun(id, why);
+    if (!progress.isAnnounced) caller.log({ type: "tool_call", call, willRun: false });
+    caller.log({ type: "tool_result", name: call.name, result, outcome });
+  }
 }

@@ -12,9 +12,12 @@ export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new Cancelled();
 }
 
+export function unlessCancelled(thrown: unknown): void {
+  if (!(thrown instanceof Cancelled)) throw thrown;
+}
+
 /** Calls `react` when the signal aborts, or now if it has, unless the returned function is called first. */
-export function onAbort(signal: AbortSignal | undefined, target: (() => void) | Cancellable): () => void {
-  const react = typeof target === "function" ? () => target() : () => target.cancel();
+export function onAbort(signal: AbortSignal | undefined, react: () => void): () => void {
   if (!signal || signal.aborted) {
     if (signal) react();
     return () => {};
@@ -23,34 +26,4 @@ export function onAbort(signal: AbortSignal | undefined, target: (() => void) | 
   setMaxListeners(0, signal);
   signal.addEventListener("abort", react, { once: true });
   return () => signal.removeEventListener("abort", react);
-}
-
-export interface Cancellable {
-  cancel(): void;
-}
-
-/** @deprecated Use an `AbortController`. */
-export class Cancellation extends AbortController implements Cancellable {
-  readonly #links = new Map<Cancellable, () => void>();
-
-  get isCancelled(): boolean {
-    return this.signal.aborted;
-  }
-
-  cancel(): void {
-    this.abort();
-  }
-
-  throwIfCancelled(): void {
-    throwIfCancelled(this.signal);
-  }
-
-  add(dependent: Cancellable): void {
-    this.#links.set(dependent, onAbort(this.signal, dependent));
-  }
-
-  remove(dependent: Cancellable): void {
-    this.#links.get(dependent)?.();
-    this.#links.delete(dependent);
-  }
 }

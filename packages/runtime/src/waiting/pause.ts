@@ -1,13 +1,13 @@
 import { onAbort } from "./cancellation.js";
 
 /** Resolves after `ms`, or as soon as the signal aborts. */
-export function pause(ms: number, signal?: AbortSignal | AbortController): Promise<void> {
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(() => {
       unlisten();
       resolve();
     }, ms);
-    const unlisten = onAbort(signal instanceof AbortController ? signal.signal : signal, () => {
+    const unlisten = onAbort(signal, () => {
       clearTimeout(timer);
       resolve();
     });

@@ -1,0 +1,1 @@
+export { redactStream as default } from "../redact.js";

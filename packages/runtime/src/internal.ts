@@ -1,0 +1,6 @@
+/**
+ * For this project's own packages. It may change in any release.
+ * @packageDocumentation
+ */
+export * from "./dispatch-hook.js";
+export { HOOK_NAMES } from "./hooks/definitions.js";

@@ -8,6 +8,7 @@ import { readReply } from "./reply.js";
 import { requestBuilder } from "./request.js";
 
 export type { AiSdkModel, AiSdkOptions, ServerTool } from "./options.js";
+export { type AiSdkTool, fromAiSdkTools } from "./tools.js";
 
 /** Any V3 or V4 language model of the AI SDK, as a provider. It calls the model's `doStream` directly. */
 export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provider {

@@ -2,5 +2,7 @@
  * For this project's own packages. It may change in any release.
  * @packageDocumentation
  */
+
+export { assemble } from "./create-runtime.js";
 export * from "./dispatch-hook.js";
 export { HOOK_NAMES } from "./hooks/definitions.js";

@@ -1,4 +1,4 @@
 import type { Options } from "tsup";
 import { base } from "../../tsup.base.js";
 
-export default { ...base, entry: ["src/index.ts", "src/internal.ts"] } satisfies Options;
+export default { ...base, entry: ["src/index.ts", "src/internal.ts", "src/stand-in.ts"] } satisfies Options;

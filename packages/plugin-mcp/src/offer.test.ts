@@ -75,3 +75,16 @@ test("only tools that can be called are offered", async () => {
   expect(await tools()).toEqual(["mcp__shop__either", "mcp__shop__odd"]);
   expect((await call("mcp__shop__odd")).content).toBe("ran odd");
 });
+
+test("tools come in the same order whichever server answers first", async () => {
+  let resolve: () => void;
+  const hasListed = new Promise<void>((done) => {
+    resolve = done;
+  });
+  const early = async (request) => void ((await request.clone().text()).includes('"cursor":"6"') && setTimeout(resolve, 50));
+  const servers = {
+    a: { ...(await sessionHttp({ intercept: () => hasListed })), tools: ["about"] },
+    b: { ...(await sessionHttp({ intercept: early })), tools: ["about"] },
+  };
+  expect(await (await start(servers)).tools()).toEqual(["mcp__a__about", "mcp__b__about"]);
+});

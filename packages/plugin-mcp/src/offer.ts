@@ -20,6 +20,7 @@ export class Offer {
   #published = new Map<string, { tool: Tool; deferred: boolean }>();
   /** It stays true, so that a server which comes and goes does not move the others' tools each time. */
   #isCrowded = false;
+  #isOpen = false;
 
   constructor(
     private readonly host: Host,
@@ -36,7 +37,12 @@ export class Offer {
       (tool) => isCallable(tool) && (config.tools?.includes(tool.name) ?? true),
     );
     this.#servers.set(server, { ...listing, tools, source });
+    if (this.#isOpen) this.open();
+  }
 
+  /** Nothing is offered before this, so that the order of the tools does not depend on which server was quickest. */
+  open(): void {
+    this.#isOpen = true;
     const servers = [...this.#servers.values()].sort((a, b) => (a.source.name < b.source.name ? -1 : 1));
     const shown = servers.flatMap(({ source, tools }) => (source.config.deferred ? [] : tools));
     const window = this.host.profiles[0]?.maxInputTokens ?? Number.POSITIVE_INFINITY;

@@ -32,6 +32,7 @@ export async function startAll(
 
   // A failed `init` gets no `shutdown`, and must leave no process behind.
   if (signal.aborted) await close();
+  else offer.open();
   for (const server of signal.aborted ? [] : waiting) {
     logger.warn({ server }, `The MCP server "${server}" is slow to start; its tools will join when it has.`);
   }

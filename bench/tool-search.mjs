@@ -36,19 +36,27 @@ try {
     const start = performance.now();
     let found = [];
     for await (const event of runtime.send({ prompt: query })) {
-      if (event.type === "tool_result") found = /^Found: (.*)\./.exec(event.result.content)?.[1].split(", ") ?? [];
+      if (event.type === "tool_result")
+        found = /^Found: (.*)\./.exec(event.result.content)?.[1].split(", ") ?? [];
     }
     times.push(performance.now() - start);
     ranks.push(found.slice(0, 5).findIndex((tool) => right.includes(tool)));
     if (set === "tuning" && ranks.at(-1) < 0) console.log(`Missed: ${query}\n  ${found.join(" ")}`);
   }
 
-  const share = (top) => `${rounded((100 * ranks.filter((rank) => rank >= 0 && rank < top).length) / ranks.length)}%`;
+  const share = (top) =>
+    `${rounded((100 * ranks.filter((rank) => rank >= 0 && rank < top).length) / ranks.length)}%`;
   const { tools: shown, systemPrompt } = provider.requests[0];
-  console.log(`${requests.length} requests, ${tools.length} tools, ${Object.keys(mcpServers).length} servers`);
+  console.log(
+    `${requests.length} requests, ${tools.length} tools, ${Object.keys(mcpServers).length} servers`,
+  );
   console.log(`A right tool is first for ${share(1)}, and in the top five for ${share(5)}.`);
-  console.log(`Tools and servers' notes take ${JSON.stringify([shown, systemPrompt]).length} characters of a request.`);
-  console.log(`A turn with a search takes ${rounded(median(times))} ms; the first, which builds the index, ${rounded(times[0])} ms.`);
+  console.log(
+    `Tools and servers' notes take ${JSON.stringify([shown, systemPrompt]).length} characters of a request.`,
+  );
+  console.log(
+    `A turn with a search takes ${rounded(median(times))} ms; the first, which builds the index, ${rounded(times[0])} ms.`,
+  );
 } finally {
   await runtime.close();
 }

@@ -81,7 +81,8 @@ test("tools come in the same order whichever server answers first", async () => 
   const hasListed = new Promise<void>((done) => {
     resolve = done;
   });
-  const early = async (request) => void ((await request.clone().text()).includes('"cursor":"6"') && setTimeout(resolve, 50));
+  const early = async (request) =>
+    void ((await request.clone().text()).includes('"cursor":"6"') && setTimeout(resolve, 50));
   const servers = {
     a: { ...(await sessionHttp({ intercept: () => hasListed })), tools: ["about"] },
     b: { ...(await sessionHttp({ intercept: early })), tools: ["about"] },

@@ -1,18 +1,27 @@
 import type { JsonSchema } from "@vellumai/plugin-api";
+import { STOP_WORDS, SYNONYMS } from "./search-words.js";
 import type { Tool } from "./tool.js";
 
 /** Gives the names of the tools that match a query, best first. */
 export type ToolSearch = (query: string) => string[];
 
+const FIELD_WEIGHTS = { name: 1, category: 2, description: 1, parameters: 0.5 };
+const SYNONYM_WEIGHT = 0.55;
+const MAX_QUERY_WORDS = 100;
+
+/** Ranks by BM25. The weights were chosen with bench/tool-search.mjs, on its tuning set. */
 export async function indexTools(tools: readonly Tool[]): Promise<ToolSearch> {
   const [{ default: MiniSearch }, { stem }] = await Promise.all([import("minisearch"), import("porter2")]);
-  const index = new MiniSearch({
-    idField: "name",
-    fields: ["name", "category", "description", "parameters"],
-    tokenize: (text) => text.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u),
-    processTerm: (term) => stem(term.toLowerCase()),
-    searchOptions: { boost: { name: 3, parameters: 0.4 } },
-  });
+  const stopWords = new Set(STOP_WORDS.split(/\s+/));
+  const termsOf = (text: string): string[] => [
+    ...new Set(wordsOf(text).flatMap((word) => (stopWords.has(word) ? [] : stem(word)))),
+  ];
+  const synonyms = SYNONYMS.trim()
+    .split("\n")
+    .map((line) => line.split(":").map(termsOf) as [string[], string[]]);
+
+  const fields = Object.keys(FIELD_WEIGHTS);
+  const index = new MiniSearch({ idField: "name", fields, tokenize: termsOf });
   index.addAll(
     tools.map(({ spec, info }) => ({
       ...spec,
@@ -20,7 +29,41 @@ export async function indexTools(tools: readonly Tool[]): Promise<ToolSearch> {
       parameters: parametersOf(spec.input_schema),
     })),
   );
-  return (query) => index.search(query).map(({ id }) => id);
+  const nameTerms = new Map(tools.map(({ spec }) => [spec.name, termsOf(spec.name)]));
+
+  return (query) => {
+    const scores = new Map<string, number>();
+    const sought = new Set<string>();
+    for (const term of termsOf(query).slice(0, MAX_QUERY_WORDS)) {
+      // A word counts once for a tool, by whichever of its forms fits that tool best.
+      const best = new Map<string, number>();
+      for (const form of new Set([
+        term,
+        ...synonyms.flatMap(([said, meant]) => (said.includes(term) ? meant : [])),
+      ])) {
+        sought.add(form);
+        for (const { id, score } of index.search(form, { tokenize: (one) => [one], boost: FIELD_WEIGHTS })) {
+          best.set(id, Math.max(best.get(id) ?? 0, form === term ? score : score * SYNONYM_WEIGHT));
+        }
+      }
+      for (const [name, score] of best) scores.set(name, (scores.get(name) ?? 0) + score);
+    }
+    // Of `get_task` and `get_task_tags`, the one with no word left over is the likelier.
+    const ranked = [...scores].map(([name, score]) => {
+      const terms = nameTerms.get(name) ?? [];
+      const covered = terms.filter((term) => sought.has(term)).length;
+      return { name, score: score * (1 + covered / (terms.length || 1)) };
+    });
+    return ranked.sort((a, b) => b.score - a.score).map(({ name }) => name);
+  };
+}
+
+/** `listOrders` is itself and its parts, since `GitHub` is also written `github`. */
+function wordsOf(text: string): string[] {
+  const words = text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words
+    .flatMap((word) => [word, ...word.split(/(?<=\p{Ll})(?=\p{Lu})/u)])
+    .map((word) => word.toLowerCase());
 }
 
 function parametersOf({ properties = {} }: JsonSchema): string {

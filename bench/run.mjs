@@ -1,10 +1,11 @@
-// `npm run bench [-- NAME ARGUMENTS]`: builds, installs the peers if need be, and runs bench/NAME.mjs.
+// `npm run bench [-- [NAME] ARGUMENTS]`: builds, installs the peers if need be, and runs bench/NAME.mjs.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const [name = "loop", ...args] = process.argv.slice(2);
+const args = process.argv.slice(2);
+const name = args[0] && !args[0].startsWith("-") ? args.shift() : "stack";
 const { dependencies } = JSON.parse(readFileSync(here("package.json"), "utf8"));
 const quietly = { stdio: ["ignore", 2, 2] };
 
@@ -14,7 +15,7 @@ if (!existsSync(here(`${name}.mjs`))) {
 }
 execFileSync(process.execPath, [here("../scripts/start.mjs"), "--version"], quietly);
 if (
-  ["loop", "provider"].includes(name) &&
+  ["loop", "stack"].includes(name) &&
   !Object.keys(dependencies).every((peer) => existsSync(here(`node_modules/${peer}`)))
 ) {
   // Two peers disagree about an optional dependency that neither uses here.

@@ -1,7 +1,4 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import {
   ARGS_JSON,
   counts,
@@ -69,41 +66,23 @@ async function prepare(runtime, size) {
   });
   const { id } = await runtime.conversations.create({ messages: makeHistory(size, format) });
   const messages = await runtime.conversations.history(id);
-  const send = async (conversationId, userId) =>
-    assert.ifError((await runtime.send({ conversationId, userId, prompt: PROMPT }).result).error);
+  const send = async (conversationId) =>
+    assert.ifError((await runtime.send({ conversationId, prompt: PROMPT }).result).error);
   return { messages, send };
 }
 
 const built = (name) => new URL(`../../packages/${name}/dist/index.js`, import.meta.url).href;
 
+// Creating the conversation and deleting it are timed too.
 export const OURS = {
-  // Creating the conversation and deleting it are timed too.
-  ours: {
-    imports: [built("runtime")],
-    async setup(hooks, size, { createRuntime }) {
-      const runtime = await createRuntime(optionsFor(hooks));
-      const { messages, send } = await prepare(runtime, size);
-      return async () => {
-        const { id } = await runtime.conversations.create({ messages });
-        await send(id);
-        await runtime.conversations.delete(id);
-      };
-    },
-  },
-
-  // Importing the history is not timed; reading it back from the file is.
-  "ours-sqlite": {
-    imports: [built("agent"), built("store-sql")],
-    async setup(hooks, size, { createAgent }, { sqliteStore }) {
-      const folder = mkdtempSync(join(tmpdir(), "loop-bench-"));
-      process.on("exit", () => rmSync(folder, { recursive: true }));
-      const agent = await createAgent({ ...optionsFor(hooks), store: sqliteStore(join(folder, "agent.db")) });
-      const { messages, send } = await prepare(agent, size);
-      let id;
-      const before = async () => {
-        ({ id } = await agent.conversations.create({ messages, userId: "user" }));
-      };
-      return Object.assign(() => send(id, "user"), { before });
-    },
+  imports: [built("runtime")],
+  async setup(hooks, size, { createRuntime }) {
+    const runtime = await createRuntime(optionsFor(hooks));
+    const { messages, send } = await prepare(runtime, size);
+    return async () => {
+      const { id } = await runtime.conversations.create({ messages });
+      await send(id);
+      await runtime.conversations.delete(id);
+    };
   },
 };

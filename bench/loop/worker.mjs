@@ -1,86 +1,31 @@
-// One framework in a process of its own, driven over IPC.
+// One loop in a process of its own. It answers each message, a number of ms, with a sample of that length.
 import assert from "node:assert/strict";
-import { cpuNow, heapNow } from "../measure.mjs";
+import { cpuNow } from "../measure.mjs";
 import { OURS } from "./ours.mjs";
-import { PEERS } from "./peers.mjs";
-import { checkCounts, probe, STEPS, times } from "./workload.mjs";
+import { PI } from "./pi.mjs";
+import { checkCounts, probe, STEPS } from "./workload.mjs";
 
-Object.assign(process.env, {
-  NODE_ENV: "production",
-  DO_NOT_TRACK: "1",
-  OTEL_SDK_DISABLED: "true",
-  OPENAI_AGENTS_DISABLE_TRACING: "1",
-  LANGSMITH_TRACING: "false",
-  LANGCHAIN_TRACING_V2: "false",
-  MASTRA_TELEMETRY_DISABLED: "1",
-  MASTRA_OFFLINE: "1",
-  MASTRA_AUTO_REFRESH_PROVIDERS: "false",
-});
+const [name, hooks, size] = JSON.parse(process.argv[2]);
+const { imports, setup } = name === "pi" ? PI : OURS;
+const turn = await setup(hooks, size, ...(await Promise.all(imports.map((id) => import(id)))));
+await turn();
+checkCounts(hooks, 1);
+assert.equal(
+  new Set(JSON.stringify(probe.lastPrompt).match(/<m\d+>/g)).size,
+  size,
+  "the model sees all history",
+);
 
-const framework = { ...OURS, ...PEERS }[process.argv[2]];
-const modules = [];
-const importStart = performance.now();
-for (const id of framework.imports) modules.push(await import(id));
-const importMs = performance.now() - importStart;
-
-let turn;
-let hookCount;
-
-const commands = {
-  async setup({ hooks, size }) {
-    [turn, hookCount] = [await framework.setup(hooks, size, ...modules), hooks];
-    await turn.before?.();
+process.on("message", async (ms) => {
+  const [start, end] = [cpuNow(), performance.now() + ms];
+  let turns = 0;
+  do {
     await turn();
     checkCounts(hooks, 1);
-    assert.equal(
-      new Set(JSON.stringify(probe.lastPrompt).match(/<m\d+>/g)).size,
-      size,
-      "the model sees all history",
-    );
-    return {};
-  },
-
-  async sample({ ms }) {
-    let turns = 0;
-    let start = cpuNow();
-    const end = performance.now() + ms;
-    do {
-      if (turn.before) {
-        const pausedAt = cpuNow();
-        await turn.before();
-        start += cpuNow() - pausedAt;
-      }
-      await turn();
-      checkCounts(hookCount, 1);
-      // Lets deferred work be charged.
-      if (++turns % 8 === 1) await new Promise(setImmediate);
-    } while (performance.now() < end);
-    return { cpuUs: (cpuNow() - start) / turns / STEPS };
-  },
-
-  async heap({ turns }) {
-    const base = heapNow();
-    let waiting = 0;
-    let held;
-    let release;
-    const released = new Promise((resolve) => {
-      release = resolve;
-    });
-    probe.gate = () => {
-      if (++waiting === turns) {
-        setImmediate(() => {
-          held = heapNow();
-          release();
-        });
-      }
-      return released;
-    };
-    await Promise.all(times(turns, () => turn()));
-    checkCounts(hookCount, turns);
-    return { kbPerTurn: (held - base) / 1000 / turns };
-  },
-};
-
-process.on("message", async (message) => process.send(await commands[message.command](message)));
+    // Lets deferred work be charged.
+    if (++turns % 8 === 1) await new Promise(setImmediate);
+  } while (performance.now() < end);
+  process.send((cpuNow() - start) / turns / STEPS);
+});
 process.on("disconnect", () => process.exit());
-process.send({ importMs });
+process.send(0);

@@ -1,53 +1,47 @@
-import type { ConversationInfo } from "@vellumai/runtime";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { open, readAddress } from "./address.js";
-import { ApiError, path, post, setToken } from "./api.js";
+import { ApiError, change, path } from "./api.js";
 import { Composer } from "./chat/composer.js";
 import { Conversation } from "./chat/conversation.js";
-import { type Listed, Sidebar } from "./chat/sidebar.js";
-import { useResource } from "./use-resource.js";
-
-const PAGE_LENGTH = 100;
-const MAX_LISTED = 500;
+import { Sidebar } from "./chat/sidebar.js";
+import { SignIn } from "./sign-in.js";
+import { useConversations } from "./use-conversations.js";
 
 export function App(): ReactNode {
   const [named, setNamed] = useState(readAddress);
   const [version, setVersion] = useState(0);
-  const [limit, setLimit] = useState(PAGE_LENGTH);
   const refresh = useCallback(() => setVersion((last) => last + 1), []);
-  const list = useResource<{ conversations: Listed[]; cursor: string | null }>(
-    path`conversations?titles=true&limit=${limit}`,
-    version,
-    () => 3000,
-  );
-  const latest = list.value?.conversations[0]?.id;
+  const list = useConversations(version);
+  const latest = list.conversations[0]?.id;
 
   useEffect(() => {
-    const follow = (): void => setNamed(readAddress());
+    const follow = (): void => {
+      setNamed(readAddress());
+      refresh();
+    };
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
-  }, []);
+  }, [refresh]);
 
   useEffect(() => {
     if (named === null && latest !== undefined) setNamed(latest);
   }, [named, latest]);
 
+  /** The message makes the conversation, so one that is refused leaves nothing behind. */
   async function begin(prompt: string): Promise<void> {
-    const { id } = await post<ConversationInfo>("conversations");
-    await post(path`conversations/${id}/messages`, { prompt });
+    const id = crypto
+      .getRandomValues(new BigUint64Array(2))
+      .reduce((all, part) => all + part.toString(36), "");
+    await change("POST", path`conversations/${id}/messages`, { prompt });
     open(id);
-    refresh();
   }
 
-  if (list.error instanceof ApiError && list.error.status === 401) return <SignIn onSubmit={refresh} />;
+  if (list.error instanceof ApiError && list.error.status === 401) return <SignIn onDone={refresh} />;
+  // Until the latest conversation is chosen, a message would begin a new one.
+  if (named === null && (list.isLoading || latest !== undefined)) return null;
   return (
     <div className="app">
-      <Sidebar
-        conversations={list.value?.conversations ?? []}
-        selected={named}
-        problem={list.error?.message}
-        onMore={list.value?.cursor && limit < MAX_LISTED ? () => setLimit(MAX_LISTED) : undefined}
-      />
+      <Sidebar list={list} selected={named} />
       {named ? (
         <Conversation key={named} id={named} onChange={refresh} />
       ) : (
@@ -56,29 +50,9 @@ export function App(): ReactNode {
             <h2>Start a conversation</h2>
             <p>Send a message to see each hook, model call and tool that it sets off.</p>
           </div>
-          <Composer onSend={begin} />
+          <Composer conversationId="" onSend={begin} />
         </main>
       )}
     </div>
-  );
-}
-
-function SignIn({ onSubmit }: { onSubmit(): void }): ReactNode {
-  return (
-    <form
-      className="sign-in"
-      onSubmit={(event) => {
-        event.preventDefault();
-        setToken(String(new FormData(event.currentTarget).get("token")).trim());
-        onSubmit();
-      }}
-    >
-      <h1>Inspector</h1>
-      <label htmlFor="token">Enter the token that the server printed when it started.</label>
-      <input id="token" name="token" type="password" autoComplete="off" pattern="\s*[!-~]+\s*" required />
-      <button type="submit" className="primary">
-        Open
-      </button>
-    </form>
   );
 }

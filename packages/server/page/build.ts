@@ -14,6 +14,8 @@ export async function buildPage(entry: string, target: string): Promise<void> {
     format: "esm",
     target: "es2023",
     jsx: "automatic",
+    // The Markdown parser's build for browsers decodes entities through innerHTML, which the policy forbids.
+    conditions: ["worker"],
     metafile: true,
   });
   const [script, style] = [".js", ".css"].map(

@@ -5,6 +5,10 @@ export function duration(ms: number): string {
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 }
 
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 1 ? Math.min(8, 2 - Math.floor(Math.log10(usd))) : 2)}`;
+}
+
 export function count(value: number): string {
   return value.toLocaleString("en-US");
 }

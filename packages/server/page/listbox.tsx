@@ -22,6 +22,7 @@ export function Listbox<Item extends { key: string }>(props: Props<Item>): React
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(followsEnd);
+  const firstKey = useRef<string>(undefined);
   const lastTop = useRef(0);
   const virtualizer = useVirtualizer({
     count: items.length,
@@ -31,13 +32,24 @@ export function Listbox<Item extends { key: string }>(props: Props<Item>): React
     overscan: 8,
   });
   const index = selected === null ? -1 : items.findLastIndex(({ key }) => key === selected);
+  const selectedIndex = useRef(index);
+  selectedIndex.current = index;
   const height = virtualizer.getTotalSize();
 
+  // An item that others merely push along is not followed.
   useLayoutEffect(() => {
     if (index < 0) return;
     isAtEnd.current = false;
     virtualizer.scrollToIndex(index);
-  }, [index, virtualizer]);
+  }, [selected, index < 0]);
+
+  // Items that arrive above those in view leave them where they are.
+  useLayoutEffect(() => {
+    const list = scroller.current as HTMLDivElement;
+    const added = items.findIndex(({ key }) => key === firstKey.current);
+    if (added > 0 && list.scrollTop > 0) list.scrollTop += added * rowHeight;
+    firstKey.current = items[0]?.key;
+  }, [items, rowHeight]);
 
   useLayoutEffect(() => {
     if (followsEnd && selected === null) isAtEnd.current = true;
@@ -49,10 +61,14 @@ export function Listbox<Item extends { key: string }>(props: Props<Item>): React
 
   useLayoutEffect(() => {
     const list = scroller.current as HTMLDivElement;
-    const observer = new ResizeObserver(() => isAtEnd.current && list.scrollTo({ top: list.scrollHeight }));
+    // A pane that opens beside the list must not push its end, or the selected item, out of view.
+    const observer = new ResizeObserver(() => {
+      if (isAtEnd.current) list.scrollTo({ top: list.scrollHeight });
+      else if (!followsEnd && selectedIndex.current >= 0) virtualizer.scrollToIndex(selectedIndex.current);
+    });
     observer.observe(list);
     return () => observer.disconnect();
-  }, []);
+  }, [followsEnd, virtualizer]);
 
   function onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = scroller.current as HTMLDivElement;

@@ -5,7 +5,9 @@ import { addApprovalRoutes } from "./api/approvals.js";
 import { addConversationRoutes } from "./api/conversations.js";
 import { checkSite, identify, limitBody } from "./api/guards.js";
 import { Refusal, refuse } from "./api/refusals.js";
+import { addTranscriptRoute } from "./api/transcript.js";
 import { addTurnRoutes } from "./api/turns.js";
+import { addChatRoutes } from "./chat/routes.js";
 import { Streams } from "./events/streams.js";
 import { addInspectorRoutes } from "./inspector/routes.js";
 import type { ServerOptions } from "./options.js";
@@ -37,15 +39,21 @@ export function createServer(options: ServerOptions): AgentServer {
     return next();
   };
   const site = checkSite(settings);
-  for (const path of GUARDED_PATHS) {
+  for (const path of settings.chat ? [...GUARDED_PATHS, "/chat/*"] : GUARDED_PATHS) {
     api.use(path, site, checkOpen, identify(settings));
-    api.post(path, limitBody(settings));
+    api.on(["POST", "PATCH"], path, limitBody(settings));
   }
 
-  api.get("/health", checkOpen, (c) => c.json({ status: "ok" }));
+  api.get("/health", checkOpen, async (c) => {
+    const { ok, reason } = await settings.runtime.health();
+    if (!ok) throw new Refusal(503, "unhealthy", reason ?? "No turns are being run.");
+    return c.json({ status: "ok" });
+  });
   addConversationRoutes(api, settings);
+  addTranscriptRoute(api, settings);
   addTurnRoutes(api, settings, streams);
   addApprovalRoutes(api, settings, streams);
+  if (settings.chat) addChatRoutes(api, settings, settings.chat, streams);
   if (settings.inspector) addInspectorRoutes(api, settings, settings.inspector, site);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
@@ -57,5 +65,11 @@ export function createServer(options: ServerOptions): AgentServer {
   });
 
   const app = new Hono().route("/", api);
-  return Object.assign(app, { token: settings.token, drain: () => streams.drain() });
+  // A 202 promises that the turn will run, even if this process dies first and another takes its place.
+  const stopResuming = settings.autoResume ? settings.runtime.autoResume() : undefined;
+  const drain = (): void => {
+    stopResuming?.();
+    streams.drain();
+  };
+  return Object.assign(app, { token: settings.token, drain });
 }

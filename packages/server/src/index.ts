@@ -1,4 +1,11 @@
 export { type AgentServer, createServer } from "./create-server.js";
-export type { Caller, ServerLimits, ServerOptions, TrustedField } from "./options.js";
+export type {
+  Caller,
+  CallPreview,
+  ChatOptions,
+  ServerLimits,
+  ServerOptions,
+  TrustedField,
+} from "./options.js";
 export * from "./recorder/index.js";
 export { type RunningServer, type ServeOptions, serve } from "./serve.js";

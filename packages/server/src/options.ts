@@ -1,4 +1,4 @@
-import type { Approval, JsonObject, TrustClass } from "@vellumai/plugin-api";
+import type { Approval, JsonObject, RunScope, TrustClass } from "@vellumai/plugin-api";
 import type { Runtime, Visibility } from "@vellumai/runtime";
 import type { Recorder } from "./recorder/recorder.js";
 
@@ -11,10 +11,14 @@ export interface Caller {
   /** For an operator with a `userId`: also reads every other user's conversations, but changes none. */
   readsAllUsers?: boolean;
   /** Given to hooks and tools with each of their messages. */
-  context?: JsonObject;
+  context?: RunScope["context"];
   /** Stored on the conversations that they begin. */
   metadata?: JsonObject;
   trustClass?: TrustClass;
+  /** The only tools that their turns get. A request can narrow this, and never widen it. */
+  toolNames?: readonly string[];
+  /** The most model calls that one of their turns makes. A request can lower this. */
+  maxSteps?: number;
 }
 
 /** Request fields that plugins and tools rely on, or that choose what a turn costs. */
@@ -22,14 +26,17 @@ export const TRUSTED_FIELDS = [
   "by",
   "callSite",
   "context",
+  "input",
   "isHiddenPrompt",
   "isNonInteractive",
+  "maxSteps",
   "messageKind",
   "messages",
   "metadata",
   "modelProfile",
   "output",
   "settings",
+  "toolNames",
   "trustClass",
 ] as const;
 
@@ -53,6 +60,12 @@ export interface ServerOptions {
   canSet?: (caller: Caller, field: TrustedField) => boolean;
   /** What callers other than operators see. */
   show?: Visibility;
+  /** Serves the AI SDK's `useChat` at `/chat`. */
+  chat?: ChatOptions;
+  /** Continues turns whose process died, until the server drains. True by default. */
+  autoResume?: boolean;
+  /** Tells operators where a call that waits for approval would run, and what it would change. */
+  previewCall?: (approval: Approval) => Awaitable<CallPreview | undefined>;
   /** The runtime's `recorder()` plugin. With it, the page is served at `/inspector`. */
   inspector?: Recorder;
   /** Names that `Host` may have, besides `localhost` and IP addresses. */
@@ -62,6 +75,19 @@ export interface ServerOptions {
   limits?: Partial<ServerLimits>;
   /** Hears every failure that is the server's and not the client's. By default it goes to stderr. */
   onError?: (error: unknown) => void;
+}
+
+export interface ChatOptions {
+  /** The major version of `ai` in the browser. Only 7 can remove the text of a reply that is retried. */
+  aiVersion: 6 | 7;
+  /** Whether the page draws `data-surface` parts. False by default. */
+  supportsDynamicUi?: boolean;
+}
+
+export interface CallPreview {
+  directory?: string;
+  /** A unified diff. */
+  diff?: string;
 }
 
 export interface ServerLimits {

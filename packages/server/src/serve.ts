@@ -40,6 +40,7 @@ export async function serve({ port, host = "127.0.0.1", ...options }: ServeOptio
   try {
     await once(server.listen({ port, host }), "listening");
   } catch (cause) {
+    app.drain();
     const message = `Cannot listen on ${host}, port ${port}: ${(cause as Error).message}`;
     throw new AgentError("invalid_config", message, { cause });
   }

@@ -19,7 +19,7 @@ const tools = [
   tool("email", () => "Sent."),
   tool("refund", () => "Refunded."),
   tool("broken", () => Promise.reject(new Error("password=hunter2"))),
-  tool("delegate", () => ({ spawn: { prompt: "use email" } })),
+  tool("delegate", (_, ctx) => ctx.spawn({ prompt: "use email" })),
 ];
 
 /** `email` waits for the user, and `refund` for a manager. */
@@ -82,6 +82,7 @@ export function client(url, identity) {
     send,
     get: (path) => call("GET", path),
     post: (path, body, headers) => call("POST", path, body, headers),
+    patch: (path, body) => call("PATCH", path, body),
     delete: (path) => call("DELETE", path),
     say: async (id, prompt) =>
       (await call("POST", `/conversations/${id}/messages?wait=true`, { prompt })).body,
@@ -121,6 +122,19 @@ export function latch() {
     open = resolve;
   });
   return { open, opened };
+}
+
+/** A step that streams `first`, and the rest once `released` resolves. */
+export function slowly(first, released, rest) {
+  return async (_, options) => {
+    const { onEvent } = options;
+    onEvent({ type: "text_delta", text: first });
+    await released;
+    onEvent({ type: "text_delta", text: rest });
+    // Otherwise the scripted provider would stream it all again.
+    options.onEvent = () => {};
+    return first + rest;
+  };
 }
 
 /** A model that streams a word, and finishes only when told. */

@@ -15,15 +15,24 @@ const schema = z.strictObject({
     .string()
     .regex(/^[!-~]+$/, "Expected ASCII text with no spaces")
     .default(() => randomBytes(24).toString("base64url")),
-  userId: z.string().min(1).optional(),
+  // Undefined by mistake, it would give the token every conversation.
+  userId: z.string().min(1).exactOptional(),
   readsAllUsers: z.boolean().optional(),
   authenticate: callback,
   canApprove: callback,
   canSet: callback,
   onError: callback.default(() => console.error),
   show: z
-    .partialRecord(z.enum(["reasoning", "toolResults", "errorDetails", "broadcasts"]), z.boolean().optional())
+    .partialRecord(
+      z.enum(["reasoning", "toolResults", "errorDetails", "broadcasts", "progress"]),
+      z.boolean().optional(),
+    )
     .optional(),
+  chat: z
+    .strictObject({ aiVersion: z.literal([6, 7]), supportsDynamicUi: z.boolean().optional() })
+    .optional(),
+  autoResume: z.boolean().default(true),
+  previewCall: callback,
   inspector: having("traces", "the plugin that recorder() gave").optional(),
   allowedHosts: z.array(z.hostname("Expected a name with no scheme or port").toLowerCase()).optional(),
   allowedOrigins: z.array(z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin)).optional(),

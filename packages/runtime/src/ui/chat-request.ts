@@ -9,10 +9,7 @@ import type { ChatTurn } from "./stream.js";
 import type { Answered } from "./translator.js";
 
 /** Everything that the browser is not trusted to say. `conversationId` is the chat's id by default. */
-export type ChatRequestOptions = Omit<SendOptions, "prompt" | "idempotencyKey">;
-
-/** The waits double, so they come to about ten seconds. */
-const LONGEST_WAIT_MS = 6000;
+export type ChatRequestOptions = Omit<SendOptions, "prompt" | "idempotencyKey" | "replaces">;
 
 const optionalText = z.optional(z.nullable(z.string()));
 
@@ -60,13 +57,8 @@ export async function fromChatRequest(
   if (message.role === "assistant") return answer(runtime, message, { ...options, conversationId });
 
   const prompt = message.parts.flatMap(toBlocks);
-  if (isRedo) {
-    if (prompt.every((block) => block.type === "text" && block.text.trim() === "")) {
-      throw new AgentError("invalid_input", "The chat request has an empty message.");
-    }
-    await undo(runtime, conversationId, message.id, options.userId ?? undefined);
-  }
-  return runtime.send({ ...options, conversationId, prompt, idempotencyKey: message.id });
+  const replaces = isRedo ? await turnOf(runtime, conversationId, message.id) : undefined;
+  return runtime.send({ ...options, conversationId, prompt, replaces, idempotencyKey: message.id });
 }
 
 function read(body: unknown): { id: string; message: ChatMessage; isRedo: boolean } {
@@ -99,37 +91,19 @@ function toBlocks({ type, text, url, filename }: ChatMessage["parts"][number]): 
   return [{ type: media_type.startsWith("image/") ? "image" : "file", source }];
 }
 
-/** Rewinds to before that message, which has its turn's id if it came from `toUIMessages`. */
-async function undo(
-  runtime: Runtime,
-  conversationId: string,
+/** The turn that a message began, if it was ever accepted. One from `toUIMessages` has its turn's id. */
+async function turnOf(
+  { conversations }: Runtime,
+  id: string,
   messageId: string,
-  userId?: string,
-): Promise<void> {
-  const { conversations } = runtime;
-  const conversation = await conversations.get(conversationId);
-  // `send` refuses another user's conversation.
-  if (conversation?.userId !== (userId ?? null) || conversation.parentId !== null) return;
-  for (const turnId of [keyedTurnId(conversationId, messageId), messageId]) {
-    const [first] = await conversations.events(conversationId, { turnId, types: ["message"], limit: 1 });
-    if (!first) continue;
-    if (conversation.status === "running" && conversation.turnId) {
-      await runtime.cancel(conversation.turnId, { conversationId });
-    }
-    return whenFree(() => conversations.rewind(conversationId, turnId));
+): Promise<string | undefined> {
+  if (!(await conversations.get(id))) return undefined;
+  const queued = await conversations.queued(id);
+  for (const turnId of [keyedTurnId(id, messageId), messageId]) {
+    if (queued.some((each) => each.turnId === turnId)) return turnId;
+    if ((await conversations.events(id, { turnId, limit: 1 })).length > 0) return turnId;
   }
-}
-
-/** A run that was just stopped still has its closing hooks to finish, perhaps in another process. */
-async function whenFree(work: () => Promise<void>): Promise<void> {
-  for (let waitMs = 10; ; waitMs *= 2) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!AgentError.is(error, "conversation_busy") || waitMs > LONGEST_WAIT_MS) throw error;
-      await new Promise((resolve) => setTimeout(resolve, waitMs));
-    }
-  }
+  return undefined;
 }
 
 async function answer(

@@ -1,5 +1,6 @@
 import type { Approval, ContentBlock, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "../api/runtime.js";
+import { meantCall } from "../history/deferred-call.js";
 import { messageForEndUser, type Visibility } from "./end-user.js";
 import { approverPart, attachmentOf, callOf, outputOf, replyIdOf } from "./parts.js";
 import type { UIMessage, UIMessagePart, UIToolPart } from "./protocol.js";
@@ -22,7 +23,7 @@ export function toUIMessages(
     if (block.type === "thinking") return [{ type: "reasoning", text: block.thinking }];
     if (block.type === "tool_result") Object.assign(calls.get(block.tool_use_id) ?? {}, ending(block));
     if (block.type !== "tool_use") return attachmentOf(block);
-    const part = toolPart(block);
+    const part = toolPart(meantCall(block));
     calls.set(block.id, part);
     return [part];
   };

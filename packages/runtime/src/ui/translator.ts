@@ -1,5 +1,6 @@
 import type { Approval, Message, RuntimeEvent, ToolCall, ToolResultEvent } from "@vellumai/plugin-api";
 import type { TurnResult } from "../api/turn.js";
+import { CALL_TOOL } from "../history/deferred-call.js";
 import { approverPart, attachmentOf, callOf, outputOf } from "./parts.js";
 import { REFUSAL, type UIMessageChunk7 } from "./protocol.js";
 import { ReplyWriter } from "./reply-writer.js";
@@ -61,6 +62,8 @@ export class Translator {
         yield* this.#enterReply();
         return yield* this.#reply.add(event.type === "text_delta" ? "text" : "reasoning", event.text);
       case "tool_input_delta":
+        // A part keeps its first name, and a deferred tool's is not known until its input is whole.
+        if (event.name === CALL_TOOL) return;
         yield* this.#enterReply();
         return yield* this.#reply.addInput(event);
       // A run that takes over from one that died begins its reply again.

@@ -1,10 +1,13 @@
 import type { Approval } from "@vellumai/plugin-api";
-import { type ReactNode, useState } from "react";
-import { path, post } from "../api.js";
+import { type MouseEvent, type ReactNode, useState } from "react";
+import type { CallPreview } from "../../src/options.js";
+import { change, path } from "../api.js";
+import { Patch } from "../turn/diff.js";
+import { useAction } from "../use-action.js";
 import { useResource } from "../use-resource.js";
-import { useAction } from "./use-action.js";
+import { focusComposer } from "./composer.js";
 
-type Pending = Approval & { canAnswer: boolean };
+type Pending = Approval & { canAnswer: boolean; preview?: CallPreview };
 
 interface Props {
   conversationId: string;
@@ -24,27 +27,40 @@ export function Approvals({ conversationId, version }: Props): ReactNode {
 }
 
 function Question({ approval }: { approval: Pending }): ReactNode {
-  const { id, call, reason, scope, rejections, approver, subagentId, canAnswer } = approval;
+  const { id, call, reason, scope, rejections, approver, subagentId, canAnswer, preview } = approval;
   const [remember, setRemember] = useState(false);
+  const [message, setMessage] = useState("");
   const { act, problem } = useAction();
-  const answer = (approve: boolean) => () =>
-    act(() => post(path`approvals/${id}`, { approve, remember: approve && remember }));
+
+  function answer(approve: boolean): void {
+    const body = approve ? { approve, remember } : { approve, message: message.trim() || undefined };
+    focusComposer();
+    void act(() => change("POST", path`approvals/${id}`, body));
+  }
+  // The next card slides under the pointer, where the second click of a double one would answer it.
+  const onFirstClick = (approve: boolean) => (event: MouseEvent) => event.detail < 2 && answer(approve);
 
   return (
     <section className="approval" aria-label={`Approval for ${call.name}`}>
       <p>
         <strong>Run {call.name}?</strong> {subagentId && <span className="badge">subagent</span>} {reason}
       </p>
-      <pre>{revealHidden(JSON.stringify(call.input, null, 2))}</pre>
+      {preview?.directory && (
+        <p>
+          In <code>{revealHidden(preview.directory)}</code>
+        </p>
+      )}
+      {preview?.diff ? (
+        <Patch lines={revealHidden(preview.diff).trimEnd().split("\n")} />
+      ) : (
+        <Input {...call} />
+      )}
       {rejections.length > 0 && <p>A yes overrides: {rejections.join("; ")}</p>}
       {problem}
       {canAnswer ? (
         <footer>
-          <button type="button" className="primary" onClick={answer(true)}>
+          <button type="button" className="primary" onClick={onFirstClick(true)}>
             Approve
-          </button>
-          <button type="button" onClick={answer(false)}>
-            Decline
           </button>
           <label>
             <input
@@ -54,6 +70,20 @@ function Question({ approval }: { approval: Pending }): ReactNode {
             />
             {scope ? `Always allow ${scope}` : "Do not ask again"}
           </label>
+          <input
+            aria-label="Reason for declining"
+            placeholder="Tell the model why not (optional)"
+            value={message}
+            onChange={({ target }) => setMessage(target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+              event.preventDefault();
+              answer(false);
+            }}
+          />
+          <button type="button" onClick={onFirstClick(false)}>
+            Decline
+          </button>
         </footer>
       ) : (
         <p className="muted">Waiting for {approver ?? approval.userId ?? "its user"}.</p>
@@ -62,7 +92,23 @@ function Question({ approval }: { approval: Pending }): ReactNode {
   );
 }
 
+/** All of it, with text as its own lines. */
+function Input({ input }: Approval["call"]): ReactNode {
+  return (
+    <dl className="input">
+      {Object.entries(input).map(([name, value]) => (
+        <div key={name}>
+          <dt>{revealHidden(name)}</dt>
+          <dd>
+            <pre>{revealHidden(typeof value === "string" ? value : JSON.stringify(value, null, 2))}</pre>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 /** Invisible and direction-changing characters could make a call look like another. */
 function revealHidden(text: string): string {
-  return text.replace(/\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  return text.replace(/(?![\n\t])[\p{Cf}\p{Cc}]/gu, (each) => `\\u{${each.codePointAt(0)?.toString(16)}}`);
 }

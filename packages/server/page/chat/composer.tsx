@@ -1,23 +1,50 @@
-import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from "react";
-import { useAction } from "./use-action.js";
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect, useState } from "react";
+import { useAction } from "../use-action.js";
 
 interface Props {
+  /** Whose draft this is; empty for a conversation that is still to be begun. */
+  conversationId: string;
   onSend(prompt: string): Promise<void>;
   /** Given while a turn is unfinished. */
   onStop?: () => Promise<unknown>;
 }
 
-export function Composer({ onSend, onStop }: Props): ReactNode {
-  const [text, setText] = useState("");
+/** Unsent text by conversation, for as long as the page is open. */
+const drafts = new Map<string, string>();
+
+/** For controls that vanish once they are used, and would drop the focus. */
+export function focusComposer(): void {
+  document.querySelector<HTMLElement>(".composer textarea")?.focus();
+}
+
+export function Composer({ conversationId, onSend, onStop }: Props): ReactNode {
+  const [text, show] = useState(drafts.get(conversationId) ?? "");
   const { act, problem } = useAction();
+
+  // It takes the place of another conversation's, which may have had the focus.
+  useEffect(() => {
+    if (document.activeElement === document.body) focusComposer();
+  }, []);
+
+  function setText(next: string): void {
+    drafts.set(conversationId, next);
+    show(next);
+  }
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
+    focusComposer();
     if (text.trim() === "") return;
     void act(async () => {
       await onSend(text);
-      setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+      const now = drafts.get(conversationId) ?? "";
+      if (now.startsWith(text)) setText(now.slice(text.length));
     });
+  }
+
+  function stop(): void {
+    focusComposer();
+    if (onStop) void act(onStop);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -36,7 +63,7 @@ export function Composer({ onSend, onStop }: Props): ReactNode {
         onKeyDown={onKeyDown}
       />
       {onStop && (
-        <button type="button" onClick={() => act(onStop)}>
+        <button type="button" onClick={stop}>
           Stop
         </button>
       )}

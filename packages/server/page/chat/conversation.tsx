@@ -1,51 +1,54 @@
-import type { ConversationInfo } from "@vellumai/runtime";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { open } from "../address.js";
-import { path, post } from "../api.js";
-import { clip, count } from "../format.js";
+import { change, path } from "../api.js";
 import { Listbox } from "../listbox.js";
 import { TurnPane } from "../turn/turn-pane.js";
-import { type ConversationView, type Row, useConversation } from "../use-conversation.js";
+import { type Row, useConversation } from "../use-conversation.js";
+import type { Info } from "../use-conversations.js";
 import { useResource } from "../use-resource.js";
 import { Approvals } from "./approvals.js";
 import { Composer } from "./composer.js";
+import { Heading } from "./heading.js";
 import { MessageRow } from "./message-row.js";
+import { Queue, type Queued } from "./queue.js";
 
-const CONNECTION = { live: "Live", connecting: "Connecting…", gone: "Not found" };
+/** No event tells that a process has died, or that a message has joined the queue. */
+const POLL_MS = 1500;
 
 export function Conversation({ id, onChange }: { id: string; onChange(): void }): ReactNode {
-  const { rows, draft, version, connection } = useConversation(id);
-  const info = useResource<ConversationInfo>(path`conversations/${id}`, version).value;
+  const { rows, draft, version: heard, connection } = useConversation(id);
+  const [changes, setChanges] = useState(0);
+  const version = heard + changes;
+  const url = path`conversations/${id}`;
+  const info = useResource<Info>(url, version, (last) => (last?.status === "idle" ? null : POLL_MS)).value;
+  const { turnId: unfinished, status, isInterrupted = false, canChange } = info ?? {};
+  const inbox = useResource<{ queued: Queued[] }>(`${url}/messages?limit=1`, `${version} ${status}`, () =>
+    status === "idle" ? null : POLL_MS,
+  );
   const [picked, setPicked] = useState<Row | null>(null);
-  const items = useMemo(() => (draft ? [...rows, toRow(draft)] : rows), [rows, draft]);
-  const turnId = picked ? picked.turnId : (info?.turnId ?? rows.at(-1)?.turnId ?? null);
-  const title = rows[0]?.content.find((block) => block.type === "text")?.text ?? id;
-  const { parentId, turnId: unfinished, status } = info ?? {};
+  const items = useMemo(
+    () => (draft && !isInterrupted ? [...rows, draft] : rows),
+    [rows, draft, isInterrupted],
+  );
+  const turnId = picked ? picked.turnId : (unfinished ?? rows.at(-1)?.turnId ?? null);
+  const title = info?.title ?? rows[0]?.content.find((block) => block.type === "text")?.text ?? id;
 
-  useEffect(() => {
-    if (status) onChange();
-  }, [status, onChange]);
+  // The list shows these too.
+  useEffect(onChange, [status, isInterrupted, info?.title, connection]);
+
+  const refresh = (): void => setChanges((last) => last + 1);
+  const cancel = (turn: string): Promise<void> =>
+    change("POST", url + path`/turns/${turn}/cancel`).then(refresh);
 
   async function send(prompt: string): Promise<void> {
-    await post(path`conversations/${id}/messages`, { prompt, userId: info?.userId ?? undefined });
+    await change("POST", `${url}/messages`, { prompt, userId: info?.userId ?? undefined });
     setPicked(null);
+    refresh();
   }
 
   return (
     <>
       <main className="chat">
-        <header className="bar">
-          <h2 title={id}>{clip(title, 200)}</h2>
-          {parentId && (
-            <button type="button" onClick={() => open(parentId)}>
-              Open parent
-            </button>
-          )}
-          <span className="muted">{count(rows.length)} messages</span>
-          <span className={`badge ${connection === "live" ? "good" : "warn"}`} role="status">
-            {CONNECTION[connection]}
-          </span>
-        </header>
+        <Heading title={title} info={info} connection={connection} onChange={refresh} />
         <Listbox<Row>
           label="Messages"
           className="messages"
@@ -60,19 +63,28 @@ export function Conversation({ id, onChange }: { id: string; onChange(): void })
           )}
         </Listbox>
         <Approvals conversationId={id} version={version} />
-        {!parentId && connection !== "gone" && (
+        <Queue queued={inbox.value?.queued ?? []} onCancel={canChange ? cancel : undefined} />
+        {canChange && connection !== "gone" && (
           <Composer
+            conversationId={id}
             onSend={send}
-            onStop={unfinished ? () => post(path`conversations/${id}/turns/${unfinished}/cancel`) : undefined}
+            onStop={unfinished ? () => cancel(unfinished) : undefined}
           />
         )}
+        {canChange === false && (
+          <p className="notice muted">
+            This conversation is {info?.parentId ? "a subagent" : (info?.userId ?? "another program")}'s, so
+            you can only read it.
+          </p>
+        )}
       </main>
-      <TurnPane key={turnId} conversationId={id} turnId={turnId} version={version} />
+      <TurnPane
+        key={turnId}
+        conversationId={id}
+        turnId={turnId}
+        version={version}
+        isInterrupted={isInterrupted && turnId === unfinished}
+      />
     </>
   );
-}
-
-function toRow({ turnId, text, thinking }: NonNullable<ConversationView["draft"]>): Row {
-  const reasoning = thinking ? [{ type: "thinking", thinking, signature: "" } as const] : [];
-  return { key: "draft", turnId, role: "assistant", content: [...reasoning, { type: "text", text }] };
 }

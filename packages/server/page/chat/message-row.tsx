@@ -2,8 +2,15 @@ import type { ContentBlock } from "@vellumai/plugin-api";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { clip, moment } from "../format.js";
 import type { Row } from "../use-conversation.js";
+import { Markdown } from "./markdown.js";
 
-const ROLES = { user: "User", assistant: "Assistant", tool: "Tool result", failure: "Turn failed" };
+const ROLES = {
+  user: "User",
+  assistant: "Assistant",
+  tool: "Tool result",
+  failure: "Turn failed",
+  refusal: "Refused",
+};
 const LENGTHS = { prose: 20_000, data: 300, open: 200_000 };
 
 interface Props {
@@ -21,17 +28,21 @@ export const MessageRow = memo(
         {row.isHidden && <span className="badge">hidden prompt</span>}
         <span className="muted">{row.at === undefined ? "streaming" : moment(row.at)}</span>
       </header>
-      {createElement(Fragment, null, ...row.content.map((block) => draw(block, isOpen)))}
+      {createElement(
+        Fragment,
+        null,
+        ...row.content.map((block) => draw(block, isOpen, row.role === "assistant")),
+      )}
     </article>
   ),
 );
 
-function draw(block: ContentBlock, isOpen: boolean): ReactNode {
+function draw(block: ContentBlock, isOpen: boolean, isMarkdown: boolean): ReactNode {
   const cut = (text: string, kind: keyof typeof LENGTHS): string =>
     clip(text, LENGTHS[isOpen ? "open" : kind]);
   switch (block.type) {
     case "text":
-      return <p>{cut(block.text, "prose")}</p>;
+      return isMarkdown ? <Markdown text={cut(block.text, "prose")} /> : <p>{cut(block.text, "prose")}</p>;
     case "thinking":
       return <p className="thinking">{cut(block.thinking, "data")}</p>;
     case "tool_use":

@@ -1,21 +1,19 @@
-import type { ConversationInfo } from "@vellumai/runtime";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { open } from "../address.js";
 import { moment } from "../format.js";
 import { Listbox } from "../listbox.js";
-
-export type Listed = ConversationInfo & { title: string };
+import type { ConversationList } from "../use-conversations.js";
+import { focusComposer } from "./composer.js";
 
 interface Props {
-  conversations: readonly Listed[];
+  list: ConversationList;
   selected: string | null;
-  problem: string | undefined;
-  onMore: (() => void) | undefined;
 }
 
 const THEME_KEY = "vellum-inspector-theme";
 
-export function Sidebar({ conversations, selected, problem, onMore }: Props): ReactNode {
+export function Sidebar({ list, selected }: Props): ReactNode {
+  const { conversations, error, search, setSearch, showMore } = list;
   const items = useMemo(() => conversations.map((each) => ({ ...each, key: each.id })), [conversations]);
   const [theme, setTheme] = useState(localStorage.getItem(THEME_KEY) ?? "light dark");
   useEffect(() => {
@@ -27,30 +25,49 @@ export function Sidebar({ conversations, selected, problem, onMore }: Props): Re
     <nav className="sidebar">
       <header className="bar">
         <h1>Inspector</h1>
-        <button type="button" aria-label="New conversation" onClick={() => open("")}>
+        <button
+          type="button"
+          aria-label="New conversation"
+          onClick={({ currentTarget }) => {
+            // The new conversation's box takes the focus if nothing has it.
+            currentTarget.blur();
+            focusComposer();
+            open("");
+          }}
+        >
           New
         </button>
       </header>
+      <input
+        type="search"
+        aria-label="Search conversations"
+        placeholder="Search"
+        maxLength={200}
+        value={search}
+        onChange={({ target }) => setSearch(target.value)}
+      />
+      {search && items.length === 0 && <p className="empty">No title, id or first message has that.</p>}
       <Listbox
         label="Conversations"
         className="conversations"
         items={items}
         selected={selected}
         onSelect={({ id }) => open(id)}
-        rowHeight={56}
+        rowHeight={76}
       >
-        {({ id, title, status, updatedAt, userId }) => (
-          <div className="conversation">
+        {({ id, title, status, isInterrupted, updatedAt, userId }) => (
+          <div className="conversation" title={title}>
             <span className="title">{title || id}</span>
             <span className="muted">{[moment(updatedAt), userId].filter(Boolean).join(" · ")}</span>
-            {status === "running" && <span className="badge accent">running</span>}
-            {status === "awaiting_approval" && <span className="badge warn">approval</span>}
+            {isInterrupted && <span className="badge bad">interrupted</span>}
+            {status === "running" && !isInterrupted && <span className="badge accent">running</span>}
+            {status === "awaiting_approval" && !isInterrupted && <span className="badge warn">approval</span>}
           </div>
         )}
       </Listbox>
-      {problem && (
+      {error && (
         <p className="problem" role="alert">
-          {problem}
+          {error.message}
         </p>
       )}
       <footer>
@@ -59,8 +76,8 @@ export function Sidebar({ conversations, selected, problem, onMore }: Props): Re
           <option value="light">Light</option>
           <option value="dark">Dark</option>
         </select>
-        {onMore && (
-          <button type="button" onClick={onMore}>
+        {showMore && (
+          <button type="button" onClick={showMore}>
             Older
           </button>
         )}

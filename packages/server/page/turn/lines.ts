@@ -38,6 +38,14 @@ export function linesOf(runs: readonly RunTrace[]): Line[] {
 }
 
 const FAILURES = { threw: "threw", timeout: "timed out", malformed: "malformed edit" };
+/** The fields that do more than edit. */
+const EFFECTS: Record<string, string> = {
+  refusal: "refused",
+  abortReason: "stopped the turn",
+  reply: "replied for the model",
+  result: "answered for the tool",
+  retry: "retried the tool",
+};
 const VERDICT_TONES = { consent: "good", defer: "warn", reject: "bad", forbid: "bad" } as const;
 
 function describe(step: Step): Pick<Line, "name" | "aside" | "note"> {
@@ -55,6 +63,8 @@ function describe(step: Step): Pick<Line, "name" | "aside" | "note"> {
         return line(plugin, hook, `rolled back${failure ? `: ${FAILURES[failure]}` : ""}`, "bad");
       }
       if (decision && decision !== "approve") return line(plugin, hook, decision, VERDICT_TONES[decision]);
+      const effect = changed?.map((field) => EFFECTS[field]).find(Boolean);
+      if (effect) return line(plugin, hook, effect, "warn");
       return changed
         ? line(plugin, hook, `changed ${changed.join(", ")}`, "accent")
         : line(plugin, hook, trouble);
@@ -80,6 +90,8 @@ function describe(step: Step): Pick<Line, "name" | "aside" | "note"> {
     }
     case "compacted":
       return line("compaction", step.how, `${count(step.tokensBefore)} → ${count(step.tokensAfter)} tokens`);
+    case "request_adapted":
+      return line(step.profile, step.changes.join(", "), "request adapted", "warn");
     case "compaction_failed":
       return line("compaction", "", "failed", "bad");
     case "reply_discarded":

@@ -5,13 +5,13 @@ import { clip, count, toLines } from "../format.js";
 const MAX_LENGTH = 200_000;
 const MESSAGES_AT_A_TIME = 20;
 
-export function Request({ request }: { request: ModelRequest }): ReactNode {
+export function Request({ model, request }: { model: string; request: ModelRequest }): ReactNode {
   const { systemPrompt, messages, tools, settings } = request;
   const [shown, setShown] = useState(MESSAGES_AT_A_TIME);
 
   function download(): void {
     const href = URL.createObjectURL(
-      new Blob([JSON.stringify(request, null, 2)], { type: "application/json" }),
+      new Blob([JSON.stringify({ model, ...request }, null, 2)], { type: "application/json" }),
     );
     Object.assign(document.createElement("a"), { href, download: "request.json" }).click();
     URL.revokeObjectURL(href);

@@ -1,7 +1,7 @@
-import type { ReactNode } from "react";
+import { createElement, Fragment, type ReactNode, useEffect, useRef } from "react";
 import type { Step, StepDetail, TurnTrace } from "../../src/recorder/trace.js";
 import { open } from "../address.js";
-import { count } from "../format.js";
+import { count, dollars } from "../format.js";
 import { useResource } from "../use-resource.js";
 import { Diff } from "./diff.js";
 import type { Line } from "./lines.js";
@@ -19,12 +19,21 @@ export function StepPane({ traceUrl, line, trace }: Props): ReactNode {
   const detail = value?.detail;
   const toolUseId = "toolUseId" in step ? step.toolUseId : undefined;
   const call = trace.events.find((event) => event.type === "tool_call" && event.call.id === toolUseId);
+  const result = trace.events.find(
+    (event) => event.type === "tool_result" && event.result.tool_use_id === toolUseId,
+  );
+  const pane = useRef<HTMLElement>(null);
+  // The pane grows when its detail arrives.
+  useEffect(() => {
+    const firstChange = pane.current?.querySelector("mark, ins, del");
+    for (const element of [pane.current, firstChange]) element?.scrollIntoView({ block: "nearest" });
+  }, [value !== undefined]);
   const hadText =
     step.type === "model" || step.type === "broadcast" || "changed" in step || "failure" in step;
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
-    <section className="detail" aria-label="Step" tabIndex={0}>
+    <section ref={pane} className="detail" aria-label="Step" tabIndex={0}>
       <header>
         <h3>{name}</h3>
         <span className="muted">{aside}</span>
@@ -32,12 +41,17 @@ export function StepPane({ traceUrl, line, trace }: Props): ReactNode {
       </header>
       <Facts step={step} />
       {detail?.error && <p className="problem">{detail.error}</p>}
-      {detail?.changes?.map((change) => (
-        <Diff key={change.field} change={change} />
-      ))}
+      {createElement(
+        Fragment,
+        null,
+        ...(detail?.changes ?? []).map((change) => createElement(Diff, { change })),
+      )}
       {detail?.broadcast && <Text title="Broadcast" value={detail.broadcast} />}
-      {detail?.request && <Request request={detail.request} />}
+      {detail?.request && <Request model={name} request={detail.request} />}
       {call?.type === "tool_call" && <Text title={`Call to ${call.call.name}`} value={call.call.input} />}
+      {result?.type === "tool_result" && (
+        <Text title={result.result.is_error ? "Result, an error" : "Result"} value={result.result.content} />
+      )}
       {hadText && detail === null && (
         <p className="muted">
           {trace.keepsDiffs
@@ -54,12 +68,15 @@ function Facts({ step }: { step: Step }): ReactNode {
     case "hook":
       if (step.status === "error") return <p>None of this hook's edits were kept.</p>;
       if (step.decision) return <p>This gate's decision: {step.decision}.</p>;
+      if (step.calls) return <p>It ran {count(step.calls)} times as the text streamed.</p>;
       return step.status === "ok" && !step.changed && <p>This hook changed nothing.</p>;
     case "model": {
-      const { profile, usage, stopReason } = step;
+      const { profile, stopReason } = step;
+      const usage = step.usage?.inputTokens && !step.usage.isEstimated ? step.usage : undefined;
       const facts = [
         `profile ${profile}`,
-        usage && `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out`,
+        usage ? `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out` : "tokens unknown",
+        usage?.costUsd !== undefined && dollars(usage.costUsd),
         usage &&
           `cache: ${count(usage.cacheReadTokens ?? 0)} read, ${count(usage.cacheWriteTokens ?? 0)} written`,
         stopReason,

@@ -1,34 +1,52 @@
-import type { Usage } from "@vellumai/plugin-api";
 import type { ReactNode } from "react";
 import type { TurnTrace } from "../../src/recorder/trace.js";
-import { count, duration } from "../format.js";
+import { inWords } from "../exits.js";
+import { count, dollars, duration } from "../format.js";
 import type { Line } from "./lines.js";
 
-/** The exit reason of the turn's last run. */
-export function Outcome({ trace }: { trace: TurnTrace }): ReactNode {
+/** How the turn's last run ended, in words and as its code. */
+export function Outcome({ trace, isInterrupted }: { trace: TurnTrace; isInterrupted: boolean }): ReactNode {
   const last = trace.events.at(-1);
   const isRunning = trace.runs.some(({ runId, ms }) => ms === undefined && runId !== last?.runId);
+  if (isInterrupted) return <span className="badge bad">interrupted</span>;
   if (isRunning || !last || !("exitReason" in last)) return <span className="badge accent">unfinished</span>;
   const tone = last.type === "turn_failed" ? "bad" : last.exitReason === "no_tool_calls" ? "good" : "warn";
-  return <span className={`badge ${tone}`}>{last.exitReason}</span>;
+  return (
+    <span className={`badge ${tone}`}>
+      {inWords(last.exitReason)} · <code>{last.exitReason}</code>
+    </span>
+  );
 }
 
 export function Totals({ trace, lines }: { trace: TurnTrace; lines: readonly Line[] }): ReactNode {
   const last = trace.events.at(-1);
   const calls = trace.events.filter((event) => event.type === "model_call");
-  const tokens = (field: keyof Usage): number =>
-    last && "usage" in last && "exitReason" in last
-      ? (last.usage[field] ?? 0)
-      : sum(calls.map(({ usage }) => usage[field] ?? 0));
-  const input = tokens("inputTokens");
-  const cached = tokens("cacheReadTokens");
+  const usages =
+    last?.type === "turn_completed" || last?.type === "turn_failed"
+      ? [last.usage]
+      : calls.map(({ usage }) => usage);
+  const total = (field: "inputTokens" | "outputTokens" | "cacheReadTokens" | "costUsd"): number =>
+    sum(usages.map((usage) => usage[field] ?? 0));
+  const attempts = lines.filter(({ step }) => step.type === "model");
+  const failed = attempts.filter(({ step }) => step.status === "error").length;
+  const made = Math.max(attempts.length, calls.filter(({ plugin }) => !plugin).length);
+  const isEstimated = usages.some((usage) => usage.isEstimated);
+  const isPriced = usages.every(({ costUsd }) => costUsd !== undefined);
+  // Every request has tokens, so none at all means that the provider did not count them.
+  const reported = (figure: string): string => {
+    if (made > 0 && total("inputTokens") === 0) return "unknown";
+    return isEstimated ? `unknown (≈ ${figure})` : figure;
+  };
   const figures = {
     Time: duration(Math.max(0, ...lines.map(({ start, ms }) => start + ms))),
     "In hooks": duration(sum(lines.map(({ step, ms }) => (step.type === "hook" ? ms : 0)))),
-    "Model calls": count(calls.length),
-    "Tokens in": count(input),
-    "Tokens out": count(tokens("outputTokens")),
-    "Cache hits": `${Math.round((100 * cached) / (input || 1))}%`,
+    "Model calls": `${count(made)}${failed > 0 ? ` (${count(failed)} failed)` : ""}`,
+    "Tokens in": reported(count(total("inputTokens"))),
+    "Tokens out": reported(count(total("outputTokens"))),
+    "Cache hits": isEstimated
+      ? "unknown"
+      : reported(`${Math.round((100 * total("cacheReadTokens")) / (total("inputTokens") || 1))}%`),
+    Cost: isPriced || made === 0 ? reported(dollars(total("costUsd"))) : "unknown",
   };
   return (
     <>

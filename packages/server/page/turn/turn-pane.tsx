@@ -12,15 +12,21 @@ interface Props {
   conversationId: string;
   turnId: string | null;
   version: number;
+  isInterrupted: boolean;
 }
 
-export function TurnPane({ conversationId, turnId, version }: Props): ReactNode {
+export function TurnPane({ conversationId, turnId, version, isInterrupted }: Props): ReactNode {
   const url = turnId && path`conversations/${conversationId}/turns/${turnId}/trace`;
   const { value: trace, error } = useResource<TurnTrace>(url, version, nextPoll);
   const lines = useMemo(() => linesOf(trace?.runs ?? []), [trace]);
   const [selected, setSelected] = useState<string | null>(null);
   const line = lines.find(({ key }) => key === selected);
   const select = ({ key }: Line): void => setSelected(key);
+  const [revealed, setRevealed] = useState(0);
+  const reveal = (found: Line): void => {
+    select(found);
+    setRevealed(revealed + 1);
+  };
   const omitted = trace?.runs.reduce((sum, run) => sum + run.omitted, 0) ?? 0;
 
   return (
@@ -29,21 +35,25 @@ export function TurnPane({ conversationId, turnId, version }: Props): ReactNode 
         <h2>
           Turn <code className="muted">{turnId}</code>
         </h2>
-        {trace && <Outcome trace={trace} />}
+        {trace && <Outcome trace={trace} isInterrupted={isInterrupted} />}
       </header>
-      {error && <p className="problem">{error.message}</p>}
+      {error && !trace && <p className="problem">{error.message}</p>}
       {!url && <p className="empty">Select a message to see its turn. Imported messages have none.</p>}
       {url && trace && (
         <>
           <Totals trace={trace} lines={lines} />
-          <Findings lines={lines} selected={selected} onSelect={select} />
+          <Findings lines={lines} selected={selected} onSelect={reveal} />
           {lines.length > 0 ? (
             <Waterfall lines={lines} selected={selected} onSelect={select} />
           ) : (
-            <p className="empty">No timings yet. They appear for turns that ran with the recorder plugin.</p>
+            <p className="empty">
+              {isInterrupted
+                ? "The timings were lost with the process that ran this turn."
+                : "No timings yet. They appear for turns that ran with the recorder plugin."}
+            </p>
           )}
           {omitted > 0 && <p className="problem">{count(omitted)} later steps were not recorded.</p>}
-          {line && <StepPane key={line.key} traceUrl={url} line={line} trace={trace} />}
+          {line && <StepPane key={`${line.key} ${revealed}`} traceUrl={url} line={line} trace={trace} />}
         </>
       )}
     </aside>

@@ -159,10 +159,18 @@ describe("users", () => {
     const plugins = [{ name: "spy", hooks: { "turn-begin": ({ scope }) => void scopes.push(scope) } }];
     const runtime = await runtimeFor({ plugins });
     const { alice, operator } = await start({ runtime });
-    const values = { isHiddenPrompt: true, isNonInteractive: true, trustClass: "guardian", messages: [] };
-    const routes = { by: ["/approvals/a", { approve: true }], messages: ["/conversations", {}] };
+    const values = {
+      isHiddenPrompt: true,
+      isNonInteractive: true,
+      trustClass: "guardian",
+      messages: [],
+      toolNames: [],
+      maxSteps: 1,
+    };
+    const answer = ["/approvals/a", { approve: true }];
+    const routes = { by: answer, input: answer, messages: ["/conversations", {}] };
     for (const field of TRUSTED_FIELDS) {
-      const value = values[field] ?? (/context|metadata|settings|output/.test(field) ? {} : "main");
+      const value = values[field] ?? (/context|metadata|settings|output|input/.test(field) ? {} : "main");
       const [path, body] = routes[field] ?? ["/conversations/c/messages", { prompt: "hi" }];
       for (const caller of [alice, operator]) {
         expect(await caller.post(path, { ...body, [field]: value })).toMatchObject({

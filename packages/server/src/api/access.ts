@@ -1,12 +1,14 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Approval } from "@vellumai/plugin-api";
-import type { ConversationInfo } from "@vellumai/runtime";
+import type { ConversationInfo, SendOptions } from "@vellumai/runtime";
 import { type Caller, type Settings, TRUSTED_FIELDS } from "../options.js";
 import { noSuchConversation, Refusal, readOnly } from "./refusals.js";
 
 export interface Env {
   Variables: { caller: Caller };
 }
+
+type Stamp = Pick<SendOptions, "userId" | "context" | "metadata" | "trustClass" | "toolNames" | "maxSteps">;
 
 export type Api = OpenAPIHono<Env>;
 
@@ -68,11 +70,15 @@ export async function readFrom<Value>(
 }
 
 export function isSame(known: ConversationInfo, now: ConversationInfo | null): now is ConversationInfo {
-  return now?.createdAt === known.createdAt && now.userId === known.userId;
+  return now?.incarnation === known.incarnation;
 }
+
+/** The approver of calls that would run with the server's own account, such as the shell. */
+export const OPERATOR = "operator";
 
 export async function canAnswer(settings: Settings, caller: Caller, approval: Approval): Promise<boolean> {
   if (approval.approver === null) return owns(caller, approval);
+  if (approval.approver === OPERATOR && caller.isOperator === true && owns(caller, approval)) return true;
   return (await settings.canApprove?.(caller, approval)) === true;
 }
 
@@ -82,6 +88,26 @@ export function checkFields({ canSet }: Settings, caller: Caller, body: Record<s
   if (field) {
     throw new Refusal(403, "field_not_allowed", `The server's canSet does not let you set "${field}".`);
   }
+}
+
+/** What the embedder says of this caller's messages. It wins over what a request says. */
+export function stampOf(caller: Caller, asked: Stamp = {}): Stamp {
+  const userId = actingUser(caller, asked.userId ?? undefined);
+  const toolNames =
+    asked.toolNames?.filter((name) => caller.toolNames?.includes(name) ?? true) ?? caller.toolNames;
+  const maxSteps = asked.maxSteps
+    ? Math.min(asked.maxSteps, caller.maxSteps ?? asked.maxSteps)
+    : caller.maxSteps;
+  return {
+    ...defined({ userId, toolNames, maxSteps, trustClass: caller.trustClass ?? asked.trustClass }),
+    context: { ...asked.context, ...caller.context } as Stamp["context"],
+    metadata: { ...asked.metadata, ...caller.metadata },
+  };
+}
+
+/** The runtime refuses a filter or a user that is present and undefined. */
+export function defined<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }
 
 /** The user that a request acts for. Only a caller who reaches everyone can name another. */

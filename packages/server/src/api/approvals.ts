@@ -1,10 +1,11 @@
 import { z } from "@hono/zod-openapi";
+import type { ResolveOptions } from "@vellumai/runtime";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
-import { type Api, canAnswer, checkFields, owns, readableUser, sees } from "./access.js";
+import { type Api, canAnswer, checkFields, defined, OPERATOR, owns, readableUser, sees } from "./access.js";
 import { Refusal, readOnly } from "./refusals.js";
 import { respondWithTurn } from "./respond.js";
-import { answer, approval, id, json, refusals, turnResponses, waitQuery } from "./schemas.js";
+import { answer, approval, id, json, preview, refusals, turnResponses, waitQuery } from "./schemas.js";
 
 export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams): void {
   const { approvals } = settings.runtime;
@@ -22,7 +23,9 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
       },
       responses: {
         200: json(
-          z.object({ approvals: z.array(approval.extend({ canAnswer: z.boolean() })) }),
+          z.object({
+            approvals: z.array(approval.extend({ canAnswer: z.boolean(), preview: preview.optional() })),
+          }),
           "The pending ones, oldest first.",
         ),
         ...refusals,
@@ -31,14 +34,20 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
     async (c) => {
       const { caller } = c.var;
       const { conversationId, approver } = c.req.valid("query");
-      const pending = await approvals.list({
-        conversationId,
-        ...(approver ? { approver } : { userId: readableUser(caller) }),
-      });
+      const pending = await approvals.list(
+        defined({ conversationId, ...(approver ? { approver } : { userId: readableUser(caller) }) }),
+      );
       const judged = await Promise.all(
         pending.map(async (each) => ({ ...each, canAnswer: await canAnswer(settings, caller, each) })),
       );
-      return c.json({ approvals: judged.filter((each) => each.canAnswer || sees(caller, each)) }, 200);
+      const shown = judged
+        .filter((each) => each.canAnswer || sees(caller, each))
+        .map(async (each) => ({
+          ...each,
+          // It can quote the server's files.
+          preview: caller.isOperator ? await settings.previewCall?.(each) : undefined,
+        }));
+      return c.json({ approvals: await Promise.all(shown) }, 200);
     },
   );
 
@@ -60,13 +69,15 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
       checkFields(settings, caller, body);
       const found = await approvals.get(c.req.valid("param").id);
       const isOwner = found !== null && owns(caller, found);
-      if (!found || !(await canAnswer(settings, caller, found))) {
+      // A user may take back what they asked of the server, or their next message would wait behind it.
+      const isWithdrawal = isOwner && found.approver === OPERATOR && !body.approve && !body.remember;
+      if (!found || !(isWithdrawal || (await canAnswer(settings, caller, found)))) {
         if (found && !isOwner && sees(caller, found)) throw readOnly();
         throw isOwner
           ? new Refusal(403, "approver_required", `Only "${found.approver}" can answer this approval.`)
           : new Refusal(404, "approval_not_found", "You have no approval with that id.");
       }
-      const start = () => approvals.resolve(found.id, { by: caller.userId, ...body });
+      const start = () => approvals.resolve(found.id, { by: caller.userId, ...body } as ResolveOptions);
       // An approver is shown the call, and nothing else of another user's conversation.
       if (!isOwner) return c.json(await start().accepted, 202);
       const { conversationId } = found;

@@ -1,27 +1,39 @@
 import { z } from "@hono/zod-openapi";
+import type { JsonObject } from "@vellumai/plugin-api";
 import {
+  AgentError,
   type ConversationInfo,
   type CreateConversationOptions,
-  messageForEndUser,
   type Runtime,
 } from "@vellumai/runtime";
-import { lastSeqOf } from "../events/follow.js";
 import type { Caller, Settings } from "../options.js";
 import {
   type Api,
   actingUser,
   canRead,
   checkFields,
+  defined,
+  owns,
   reach,
   reachToChange,
   readableUser,
-  readFrom,
+  stampOf,
 } from "./access.js";
-import { Refusal } from "./refusals.js";
+import { noSuchConversation, Refusal } from "./refusals.js";
 import * as schemas from "./schemas.js";
 import { count, flag, id, inConversation, json, refusals } from "./schemas.js";
 
+type Shown = z.infer<typeof schemas.conversation>;
+
 const TITLE_LENGTH = 80;
+
+const jsonText = z.string().transform((text, context) => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('Expected JSON, such as {"tenant":"north"}');
+  }
+});
 
 const listQuery = z.object({
   limit: count.min(1).max(500).default(50),
@@ -32,10 +44,22 @@ const listQuery = z.object({
   userId: id.optional(),
   parentId: id.optional().describe("Lists that conversation's subagents, for operators."),
   titles: flag,
+  search: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("For operators: text in the id, metadata or first message."),
+  metadata: jsonText
+    .optional()
+    .describe("JSON with values that the metadata must have. For operators, or with `canSet`."),
 });
 
 export function addConversationRoutes(api: Api, settings: Settings): void {
-  const { conversations } = settings.runtime;
+  const { runtime } = settings;
+  const { conversations } = runtime;
+  const show = async (caller: Caller, conversation: ConversationInfo): Promise<Shown> =>
+    (await shownTo(runtime, caller, [conversation]))[0] as Shown;
 
   api.openapi(
     {
@@ -53,15 +77,20 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
     },
     async (c) => {
       const { caller } = c.var;
-      const { limit, cursor, userId, parentId, titles } = c.req.valid("query");
+      const { limit, cursor, userId, parentId, titles, search, metadata } = c.req.valid("query");
+      // Either would let an end user guess at metadata that they are not shown.
+      if (!caller.isOperator) checkFields(settings, caller, { metadata });
+      if (!caller.isOperator && search)
+        throw new Refusal(403, "operator_required", "Search is for operators.");
       const after = cursor === undefined ? undefined : fromCursor(cursor);
       const owner = readableUser(caller) === undefined ? userId : actingUser(caller, userId);
-      const found = await conversations.list({ userId: owner, parentId, after, limit });
+      const found = await conversations.list(
+        defined({ userId: owner, parentId, after, limit, search, metadata }),
+      );
       const page = found.filter((conversation) => canRead(caller, conversation));
-      const described = page.map(async (conversation) => ({
-        ...shownTo(caller, conversation),
-        ...(titles === "true" && { title: await titleOf(settings.runtime, conversation.id) }),
-      }));
+      const described = (await shownTo(runtime, caller, page)).map(async (shown) =>
+        titles === "true" ? { ...shown, title: shown.title ?? (await titleOf(runtime, shown)) } : shown,
+      );
       const last = page[limit - 1];
       const next = last ? `${last.updatedAt}:${last.id}` : null;
       return c.json({ conversations: await Promise.all(described), cursor: next }, 200);
@@ -82,9 +111,12 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       const { caller } = c.var;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
-      const userId = actingUser(caller, body.userId);
-      const options = { ...body, userId, metadata: { ...body.metadata, ...caller.metadata } };
-      return c.json(shownTo(caller, await conversations.create(options as CreateConversationOptions)), 201);
+      const { userId, metadata } = stampOf(caller, body as CreateConversationOptions);
+      const options = defined({ ...body, userId, metadata });
+      return c.json(
+        await show(caller, await conversations.create(options as CreateConversationOptions)),
+        201,
+      );
     },
   );
 
@@ -97,7 +129,35 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       responses: { 200: json(schemas.conversation, "The conversation."), ...refusals },
     },
     async (c) =>
-      c.json(shownTo(c.var.caller, await reach(settings, c.var.caller, c.req.valid("param").id)), 200),
+      c.json(await show(c.var.caller, await reach(settings, c.var.caller, c.req.valid("param").id)), 200),
+  );
+
+  api.openapi(
+    {
+      method: "patch",
+      path: "/conversations/{id}",
+      operationId: "updateConversation",
+      request: {
+        params: inConversation,
+        body: {
+          ...json(schemas.conversationChange, "Keys are merged, and null removes one."),
+          required: true,
+        },
+      },
+      responses: { 200: json(schemas.conversation, "The conversation as it now is."), ...refusals },
+    },
+    async (c) => {
+      const { caller } = c.var;
+      const { title, metadata: asked } = c.req.valid("json");
+      checkFields(settings, caller, { metadata: asked });
+      const { id, incarnation } = await reachToChange(settings, caller, c.req.valid("param").id);
+      // What `authenticate` stamps, such as a tenant, is not the caller's to change.
+      const changes = Object.entries(defined({ ...asked, title })).filter(
+        ([key]) => !Object.hasOwn(caller.metadata ?? {}, key),
+      );
+      const metadata = Object.fromEntries(changes) as JsonObject;
+      return c.json(await show(caller, await conversations.update(id, { metadata, incarnation })), 200);
+    },
   );
 
   api.openapi(
@@ -105,44 +165,17 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       method: "delete",
       path: "/conversations/{id}",
       operationId: "deleteConversation",
-      request: { params: inConversation },
+      request: {
+        params: inConversation,
+        query: z.object({ incarnation: id.optional().describe("Spares a later conversation with this id.") }),
+      },
       responses: { 204: { description: "Erased, and any turn cancelled." }, ...refusals },
     },
     async (c) => {
-      await conversations.delete((await reachToChange(settings, c.var.caller, c.req.valid("param").id)).id);
+      const { id, incarnation } = await reachToChange(settings, c.var.caller, c.req.valid("param").id);
+      const isMeant = (c.req.valid("query").incarnation ?? incarnation) === incarnation;
+      if (!isMeant || !(await conversations.delete(id, { incarnation }))) throw noSuchConversation();
       return c.body(null, 204);
-    },
-  );
-
-  api.openapi(
-    {
-      method: "get",
-      path: "/conversations/{id}/messages",
-      operationId: "getTranscript",
-      request: {
-        params: inConversation,
-        query: z.object({
-          limit: count.min(1).optional().describe("Only the latest so many."),
-          before: id.optional().describe("Only entries before the one with this id."),
-        }),
-      },
-      responses: { 200: json(schemas.transcript, "What was said, oldest first."), ...refusals },
-    },
-    async (c) => {
-      const { caller } = c.var;
-      const { id } = c.req.valid("param");
-      const { limit = Number.POSITIVE_INFINITY, before } = c.req.valid("query");
-      const { lastSeq, all } = await readFrom(settings, caller, id, async () => ({
-        lastSeq: await lastSeqOf(settings.runtime, id),
-        all: await conversations.transcript(id, { includeHidden: caller.isOperator === true }),
-      }));
-      const end = before === undefined ? all.length : all.findLastIndex((entry) => entry.id === before);
-      if (end < 0) throw new Refusal(400, "invalid_input", "before: The transcript has no such entry.");
-      const page = all.slice(Math.max(0, end - limit), end);
-      const entries = caller.isOperator
-        ? page
-        : page.map((entry) => ({ ...entry, message: messageForEndUser(entry.message, settings.show) }));
-      return c.json({ entries, hasMore: end > limit, lastSeq } as never, 200);
     },
   );
 }
@@ -151,15 +184,24 @@ function fromCursor(cursor: string): { updatedAt: number; id: string } {
   return { updatedAt: Number.parseInt(cursor, 10), id: cursor.slice(cursor.indexOf(":") + 1) };
 }
 
-function shownTo(
-  caller: Caller,
-  { metadata, ...rest }: ConversationInfo,
-): z.infer<typeof schemas.conversation> {
-  return caller.isOperator ? { ...rest, metadata } : rest;
+async function shownTo(runtime: Runtime, caller: Caller, page: ConversationInfo[]): Promise<Shown[]> {
+  const isAnyBusy = page.some(({ status }) => status !== "idle");
+  const interrupted = new Set(
+    isAnyBusy ? (await runtime.conversations.interrupted()).map(({ id }) => id) : [],
+  );
+  return page.map(({ metadata, ...rest }) => ({
+    ...rest,
+    isInterrupted: interrupted.has(rest.id),
+    canChange: owns(caller, rest) && rest.parentId === null,
+    ...(typeof metadata.title === "string" && { title: metadata.title }),
+    ...(caller.isOperator && { metadata }),
+  }));
 }
 
-async function titleOf(runtime: Runtime, id: string): Promise<string> {
-  const events = await runtime.conversations.events(id, { types: ["message"], limit: 2 });
+async function titleOf(runtime: Runtime, { id, incarnation }: Shown): Promise<string> {
+  const events = await runtime.conversations
+    .events(id, { incarnation, types: ["message"], limit: 2 })
+    .catch((error) => (AgentError.is(error, "conversation_not_found") ? [] : Promise.reject(error)));
   const blocks = events.flatMap((event) =>
     event.type === "message" && !event.isHidden ? event.message.content : [],
   );

@@ -40,6 +40,7 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   conversation_exists: 409,
   nothing_to_resume: 409,
   aborted_by_hook: 422,
+  refused: 422,
   inbox_full: 429,
   runtime_closed: 503,
   store_failed: 503,
@@ -54,7 +55,11 @@ export function refuse(thrown: Error, c: Context<Env>, settings: Settings): Resp
   return c.json({ error: { code, message } }, status);
 }
 
-function toRefusal(thrown: Error, { show, onError }: Settings, isOperator: boolean): Refusal {
+export function toRefusal(
+  thrown: Error,
+  { show, onError }: Pick<Settings, "show" | "onError">,
+  isOperator: boolean,
+): Refusal {
   if (thrown instanceof Refusal) return thrown;
   if (thrown instanceof HTTPException && thrown.status < 500) {
     const message = thrown.status === 415 ? "Send the body as application/json." : thrown.message;
@@ -66,7 +71,10 @@ function toRefusal(thrown: Error, { show, onError }: Settings, isOperator: boole
   const status = STATUS_BY_CODE[code] ?? 500;
   if (status >= 500) onError(thrown);
   const isForAnyone = status < 500 && code !== "aborted_by_hook";
-  const error = { code, message: thrown.message };
+  // A hook's own words may quote what it was to hide, so only an operator gets them.
+  const cause =
+    isOperator && code === "aborted_by_hook" && thrown.cause instanceof Error ? thrown.cause.message : "";
+  const error = { code, message: cause ? `${thrown.message} The cause: ${cause}` : thrown.message };
   return new Refusal(
     status,
     code,

@@ -37,6 +37,8 @@ export async function respondWithTurn(
   const ids = await turn.accepted;
   if (c.req.query("wait") !== "true") return c.json(ids, 202) as never;
 
+  // The id may have passed to another user's conversation since it was checked.
+  if (isContinuation) await reach(settings, caller, conversationId);
   const { error, ...result } = await turn.result;
   const show = caller.isOperator ? { errorDetails: true } : settings.show;
   return c.json({ ...result, ...(error && { error: errorForEndUser(error, show) }) }) as never;

@@ -33,6 +33,13 @@ export const newConversation = z
   .strictObject({ id: id.optional(), userId, metadata: trusted(object), messages: trusted(z.array(message)) })
   .openapi("NewConversation");
 
+export const conversationChange = z
+  .strictObject({
+    title: z.string().trim().min(1).max(200).nullable().optional().describe("Kept as `metadata.title`."),
+    metadata: trusted(object),
+  })
+  .openapi("ConversationChange");
+
 export const newMessage = z
   .strictObject({
     prompt: z.union([z.string(), z.array(promptBlock).max(1000)], {
@@ -40,7 +47,8 @@ export const newMessage = z
     }),
     whenBusy: z.enum(["handoff", "wait"]).optional(),
     whenPending: z.enum(["decline", "queue"]).optional(),
-    supportsDynamicUi: z.boolean().optional(),
+    replaces: id.optional().describe("Undoes that turn and all later ones, once this message is accepted."),
+    supportsDynamicUi: z.boolean().optional().describe("Whether the client can draw `ui_surface` blocks."),
     idempotencyKey: id.optional().describe("The same as the `Idempotency-Key` header."),
     userId,
     context: trusted(object),
@@ -53,6 +61,8 @@ export const newMessage = z
     isNonInteractive: trusted(z.boolean()),
     isHiddenPrompt: trusted(z.boolean()),
     messageKind: trusted(z.string()),
+    toolNames: trusted(z.array(z.string())),
+    maxSteps: trusted(z.int().positive()),
   })
   .openapi("NewMessage");
 
@@ -61,6 +71,7 @@ export const answer = z
     approve: z.boolean(),
     remember: z.boolean().optional(),
     message: z.string().optional().describe("Tells the model why the call was declined."),
+    input: trusted(object),
     by: trusted(z.string()),
   })
   .openapi("Answer");
@@ -68,14 +79,17 @@ export const answer = z
 export const conversation = z
   .object({
     id,
+    incarnation: z.string().describe("Tells it from a deleted conversation that had the same id."),
     userId: id.nullable(),
     parentId: id.nullable(),
     status: z.enum(["idle", "running", "awaiting_approval"]),
     turnId: id.nullable(),
     createdAt: z.number(),
     updatedAt: z.number(),
+    isInterrupted: z.boolean().describe("Whether it has unfinished work that no process is doing."),
+    canChange: z.boolean().describe("Whether you may send to it, rename it and delete it."),
     metadata: object.optional().describe("For operators only."),
-    title: z.string().optional().describe("The start of the first message, if `titles` was asked for."),
+    title: z.string().optional().describe("The one given or, with `titles`, the start of the first message."),
   })
   .openapi("Conversation");
 
@@ -85,7 +99,9 @@ export const transcript = z
       z.object({ id, turnId: id.nullable(), at: z.number(), message, isHidden: z.literal(true).optional() }),
     ),
     hasMore: z.boolean().describe("Whether there are earlier entries."),
-    lastSeq: z.number().describe("Stream events after this one, and none is missed."),
+    queued: z.array(z.object({ turnId: id, message })).describe("Accepted, and waiting for their turns."),
+    cursor: z.string().describe("Stream events after this, and none is missed."),
+    lastSeq: z.number().describe("The `seq` in `cursor`."),
   })
   .openapi("Transcript");
 
@@ -105,22 +121,31 @@ export const approval = z
   })
   .openapi("Approval");
 
+export const preview = z
+  .object({ directory: z.string().optional(), diff: z.string().optional() })
+  .describe("For operators: where the call would run, and what it would change.");
+
 const error = z.object({ code: z.string(), message: z.string() }).openapi("Error");
 const turnIds = z.object({ conversationId: id, turnId: id }).openapi("TurnIds");
 const turnResult = turnIds
   .extend({
     exitReason: z.string(),
     text: z.string(),
-    usage: z.looseObject({ inputTokens: z.number(), outputTokens: z.number() }),
+    usage: z.looseObject({
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      costUsd: z.number().optional(),
+    }),
     approvals: z.array(approval),
     error: error.optional(),
+    refusal: z.string().optional().describe("A plugin's no, in words for the end user."),
     output: z.unknown().optional(),
   })
   .openapi("TurnResult");
 
 const event = z
   .looseObject({ type: z.string(), conversationId: id, seq: z.number().optional() })
-  .describe("The `data` of one server-sent event. A stored event's `seq` is also its SSE id.")
+  .describe("The `data` of one server-sent event. A stored event has a cursor as its SSE id.")
   .openapi("Event");
 
 export function json<Schema extends z.ZodType>(

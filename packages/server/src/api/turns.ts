@@ -1,19 +1,12 @@
 import { z } from "@hono/zod-openapi";
 import type { SendOptions } from "@vellumai/runtime";
+import { cursorShape, seqAt } from "../events/cursor.js";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
-import {
-  type Api,
-  actingUser,
-  canRead,
-  checkChangeable,
-  checkFields,
-  reach,
-  reachToChange,
-} from "./access.js";
+import { type Api, canRead, checkChangeable, checkFields, reach, reachToChange, stampOf } from "./access.js";
 import { respondWithTurn } from "./respond.js";
 import * as schemas from "./schemas.js";
-import { count, id, inConversation, json, refusals, turnResponses, waitQuery } from "./schemas.js";
+import { id, inConversation, json, refusals, turnResponses, waitQuery } from "./schemas.js";
 
 const inTurn = inConversation.extend({ turnId: id });
 
@@ -43,12 +36,9 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       if (known && canRead(caller, known)) checkChangeable(caller, known);
       const options = {
         ...body,
+        ...stampOf(caller, body as SendOptions),
         conversationId,
-        userId: actingUser(caller, body.userId),
         idempotencyKey: c.req.valid("header")["idempotency-key"] ?? body.idempotencyKey,
-        context: { ...body.context, ...caller.context },
-        metadata: { ...body.metadata, ...caller.metadata },
-        trustClass: caller.trustClass ?? body.trustClass,
       } as SendOptions;
       return respondWithTurn(c, settings, streams, { conversationId, start: () => runtime.send(options) });
     },
@@ -62,9 +52,13 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       request: {
         params: inConversation,
         query: z.object({
-          after: count.optional().describe("Start after this `seq`, not from the beginning."),
+          after: cursorShape
+            .optional()
+            .describe("Start after this event id or transcript `cursor`, not from the beginning."),
         }),
-        headers: z.object({ "last-event-id": count.optional().describe("Takes the place of `after`.") }),
+        headers: z.object({
+          "last-event-id": cursorShape.optional().describe("Takes the place of `after`."),
+        }),
       },
       responses: {
         200: {
@@ -76,8 +70,9 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
     },
     async (c) => {
       const conversation = await reach(settings, c.var.caller, c.req.valid("param").id);
-      const after = c.req.valid("header")["last-event-id"] ?? c.req.valid("query").after ?? 0;
-      return streams.open(c, conversation.id, async () => ({ conversation, after })) as Promise<never>;
+      const cursor = c.req.valid("header")["last-event-id"] ?? c.req.valid("query").after ?? "0";
+      const after = seqAt(conversation, cursor);
+      return streams.open(c, conversation.id, { conversation, after }) as Promise<never>;
     },
   );
 
@@ -125,8 +120,8 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
     },
     async (c) => {
       const { id, turnId } = c.req.valid("param");
-      await reachToChange(settings, c.var.caller, id);
-      await runtime.conversations.rewind(id, turnId);
+      const { incarnation } = await reachToChange(settings, c.var.caller, id);
+      await runtime.conversations.rewind(id, turnId, { incarnation });
       return c.body(null, 204);
     },
   );

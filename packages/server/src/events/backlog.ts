@@ -1,4 +1,5 @@
-import type { DeltaEvent, RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
+import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
+import { endsDraft, isDelta, join } from "./drafts.js";
 
 /** Where live events fall: between the `seq`s of the stored events that were heard around them. */
 interface Gap {
@@ -113,20 +114,11 @@ function isDue({ event, gap }: Waiting, stored: StoredEvent): boolean {
   return stored.type !== "turn_started" || stored.runId !== event.runId;
 }
 
-function isDelta(event: RuntimeEvent): event is DeltaEvent {
-  return event.type === "text_delta" || event.type === "thinking_delta";
-}
-
 function isDraft(event: RuntimeEvent): boolean {
   return isDelta(event) || event.type === "reply_discarded";
 }
 
+/** A run's own start comes before its deltas, even if that announcement was lost. */
 function settlesDrafts(event: StoredEvent): boolean {
-  return "exitReason" in event || (event.type === "message" && event.message.role === "assistant");
-}
-
-function join(first: RuntimeEvent, second: RuntimeEvent): DeltaEvent | null {
-  const canJoin =
-    isDelta(first) && isDelta(second) && first.type === second.type && first.runId === second.runId;
-  return canJoin ? { ...first, text: first.text + second.text } : null;
+  return event.type !== "turn_started" && endsDraft(event);
 }

@@ -3,6 +3,7 @@ import type { ConversationInfo, EventQuery, Runtime } from "@vellumai/runtime";
 import { isSame } from "../api/access.js";
 import type { Settings } from "../options.js";
 import { Backlog } from "./backlog.js";
+import type { Draft } from "./drafts.js";
 
 const PAGE_LENGTH = 50;
 
@@ -10,8 +11,8 @@ const PAGE_LENGTH = 50;
 export interface Range {
   conversation: ConversationInfo;
   after: number;
-  /** Narrows it to one turn, and ends it when `ended` settles. */
-  turn?: { id: string; ended: Promise<unknown> };
+  /** Narrows it to one turn. It ends when `ended` settles, or when `isOver` says so after a read. */
+  turn?: { id: string; ended?: Promise<unknown>; isOver?(): Promise<boolean> };
 }
 
 export async function lastSeqOf(runtime: Runtime, conversationId: string): Promise<number> {
@@ -41,6 +42,17 @@ export class Follower {
     this.#wake();
   }
 
+  /** Begins with what has streamed of a reply, after a word to clients that reconnect with part of it. */
+  catchUp({ after, deltas }: Draft): void {
+    const [first] = deltas;
+    if (!first) return;
+    const { conversationId, turnId, runId } = first;
+    this.#backlog.anchor(after);
+    for (const event of [{ type: "reply_discarded", conversationId, turnId, runId } as const, ...deltas]) {
+      this.hear(event);
+    }
+  }
+
   /** Ends the stream once the running turn has been sent. */
   drain(): void {
     this.#ending ??= "when_idle";
@@ -56,12 +68,14 @@ export class Follower {
   async *batches({ conversation, after, turn }: Range): AsyncGenerator<RuntimeEvent[]> {
     const { conversations } = this.#runtime;
     const backlog = this.#backlog;
+    const inRange = (events: RuntimeEvent[]): RuntimeEvent[] =>
+      turn ? events.filter(({ turnId }) => turnId === turn.id) : events;
     const finish = (): void => this.#finish();
-    turn?.ended.then(finish, finish);
+    turn?.ended?.then(finish, finish);
 
     const head = await lastSeqOf(this.#runtime, conversation.id);
     backlog.anchor(head);
-    // A cursor beyond the log is from a deleted conversation that had this id.
+    // A bare `seq` beyond the log is from a deleted conversation that had this id.
     let cursor = after > head ? 0 : after;
     const timer = setInterval(() => this.#poll(), this.#pollMs).unref();
     try {
@@ -78,11 +92,13 @@ export class Follower {
 
           cursor = page.at(-1)?.seq ?? cursor;
           backlog.isBehind ||= !isLastPage;
-          yield backlog.merge(page, vouchedFor, !backlog.isBehind || (isFinal && isLastPage));
+          yield inRange(backlog.merge(page, vouchedFor, !backlog.isBehind || (isFinal && isLastPage)));
           if (isFinal && isLastPage) return;
+          const mayBeOver = isLastPage && (now.status !== "running" || now.turnId !== turn?.id);
+          if (mayBeOver && (await turn?.isOver?.())) this.#finish();
           if (this.#ending === "when_idle" && !turn && now.status !== "running") this.#finish();
         } else if (backlog.length > 0) {
-          yield backlog.merge([], backlog.length, true);
+          yield inRange(backlog.merge([], backlog.length, true));
         } else {
           await new Promise<void>((resolve) => {
             this.#wake = resolve;

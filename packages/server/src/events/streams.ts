@@ -1,10 +1,12 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
-import { eventForEndUser } from "@vellumai/runtime";
+import { type ConversationInfo, eventForEndUser } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import type { Env } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
+import { toCursor } from "./cursor.js";
+import { Drafts } from "./drafts.js";
 import { Follower, type Range } from "./follow.js";
 
 /** Proxies close a connection that stays silent. */
@@ -16,11 +18,16 @@ export class Streams {
   readonly #settings: Settings;
   readonly #byConversation = new Map<string, Set<Follower>>();
   readonly #byUser = new Map<string, Set<Follower>>();
-  #unsubscribe: (() => void) | undefined;
+  readonly #drafts = new Drafts();
+  readonly #unsubscribe: () => void;
   #isDraining = false;
 
   constructor(settings: Settings) {
     this.#settings = settings;
+    this.#unsubscribe = settings.runtime.subscribe((event) => {
+      this.#drafts.hear(event);
+      for (const each of this.#byConversation.get(event.conversationId ?? "") ?? []) each.hear(event);
+    });
   }
 
   get isDraining(): boolean {
@@ -30,14 +37,31 @@ export class Streams {
   drain(): void {
     this.#isDraining = true;
     for (const followers of this.#byConversation.values()) for (const each of followers) each.drain();
+    this.#stopIfDrained();
   }
 
-  /** Listens before it calls `begin`, so nothing that `begin` causes is missed. */
-  async open(c: Context<Env>, conversationId: string, begin: () => Promise<Range>): Promise<Response> {
-    const { caller } = c.var;
-    const follower = new Follower(this.#settings);
-    const leave = this.#join(follower, conversationId, caller);
-    const range = await begin().catch((error: unknown) => {
+  /** The range's events until the client leaves, with the start of a reply that is under way. */
+  follow(c: Context<Env>, range: Range): AsyncGenerator<RuntimeEvent[]> {
+    const { follower, leave } = this.#join(c, range.conversation.id);
+    this.#catchUp(follower, range);
+    return (async function* () {
+      try {
+        yield* follower.batches(range);
+      } finally {
+        leave();
+      }
+    })();
+  }
+
+  /** Answers with server-sent events. Given a function, it listens first, so nothing that it causes is missed. */
+  async open(
+    c: Context<Env>,
+    conversationId: string,
+    begin: Range | (() => Promise<Range>),
+  ): Promise<Response> {
+    const { follower, leave } = this.#join(c, conversationId);
+    if (typeof begin !== "function") this.#catchUp(follower, begin);
+    const range = await Promise.resolve(typeof begin === "function" ? begin() : begin).catch((error) => {
       leave();
       throw error;
     });
@@ -45,30 +69,33 @@ export class Streams {
     c.header("X-Accel-Buffering", "no");
     return streamSSE(c, async (stream) => {
       const { signal } = c.req.raw;
-      stream.onAbort(() => follower.stop());
-      // Nothing reads the body of a HEAD request, or of one whose client has already left.
+      stream.onAbort(leave);
       if (signal.aborted || c.req.method === "HEAD") stream.abort();
       signal.addEventListener("abort", () => stream.abort());
-      await this.#pump(follower, range, caller, stream).catch(this.#settings.onError).finally(leave);
+      await this.#pump(follower, range, c.var.caller, stream).catch(this.#settings.onError).finally(leave);
     });
+  }
+
+  #catchUp(follower: Follower, { conversation, after }: Range): void {
+    const draft = this.#drafts.of(conversation.id);
+    if (draft && draft.turnId === conversation.turnId && draft.after >= after) follower.catchUp(draft);
   }
 
   async #pump(follower: Follower, range: Range, caller: Caller, stream: SSEStreamingApi): Promise<void> {
     let wroteAt = Number.NEGATIVE_INFINITY;
     for await (const batch of follower.batches(range)) {
-      const shown = batch
-        .filter((event) => !range.turn || event.turnId === range.turn.id)
-        .flatMap((event) =>
-          caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
-        );
+      const shown = batch.flatMap((event) =>
+        caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
+      );
       if (shown.length === 0 && performance.now() - wroteAt < HEARTBEAT_MS) continue;
-      for (const text of toWrites(shown)) await stream.write(text);
+      for (const text of toWrites(range.conversation, shown)) await stream.write(text);
       wroteAt = performance.now();
     }
   }
 
-  #join(follower: Follower, conversationId: string, caller: Caller): () => void {
-    const { runtime, limits } = this.#settings;
+  #join(c: Context<Env>, conversationId: string): { follower: Follower; leave(): void } {
+    const { limits } = this.#settings;
+    const { caller } = c.var;
     const user = caller.isOperator ? undefined : caller.userId;
     if (user !== undefined && (this.#byUser.get(user)?.size ?? 0) >= limits.maxStreamsPerUser) {
       throw new Refusal(
@@ -77,20 +104,26 @@ export class Streams {
         `You have ${limits.maxStreamsPerUser} streams open. Close one.`,
       );
     }
+    const follower = new Follower(this.#settings);
     const leaveUser = user === undefined ? undefined : enrol(this.#byUser, user, follower);
     const leaveConversation = enrol(this.#byConversation, conversationId, follower);
-    this.#unsubscribe ??= runtime.subscribe((event) => {
-      for (const each of this.#byConversation.get(event.conversationId ?? "") ?? []) each.hear(event);
-    });
     if (this.#isDraining) follower.drain();
 
-    return () => {
+    const leave = (): void => {
+      follower.stop();
       leaveUser?.();
       leaveConversation();
-      if (this.#byConversation.size > 0) return;
-      this.#unsubscribe?.();
-      this.#unsubscribe = undefined;
+      this.#stopIfDrained();
     };
+    // Nothing reads the body of a HEAD request, or of one whose client has already left.
+    const { signal } = c.req.raw;
+    if (signal.aborted || c.req.method === "HEAD") leave();
+    signal.addEventListener("abort", leave);
+    return { follower, leave };
+  }
+
+  #stopIfDrained(): void {
+    if (this.#isDraining && this.#byConversation.size === 0) this.#unsubscribe();
   }
 }
 
@@ -100,25 +133,25 @@ function enrol(groups: Map<string, Set<Follower>>, key: string, follower: Follow
   groups.set(key, group.add(follower));
   return () => {
     group.delete(follower);
-    if (group.size === 0) groups.delete(key);
+    if (group.size === 0 && groups.get(key) === group) groups.delete(key);
   };
 }
 
 /** Small events share a write, and large ones are serialised one at a time. No events make a heartbeat. */
-function* toWrites(events: readonly RuntimeEvent[]): Generator<string> {
+function* toWrites(conversation: ConversationInfo, events: readonly RuntimeEvent[]): Generator<string> {
   let text = "";
   for (const event of events) {
     if (text.length >= WRITE_LENGTH) {
       yield text;
       text = "";
     }
-    text += toFrame(event);
+    text += toFrame(conversation, event);
   }
   yield text || ":\n\n";
 }
 
 /** JSON has no line breaks, so an event is one `data` line. */
-function toFrame(event: RuntimeEvent): string {
-  const id = "seq" in event && event.seq > 0 ? `id: ${event.seq}\n` : "";
+function toFrame(conversation: ConversationInfo, event: RuntimeEvent): string {
+  const id = "seq" in event && event.seq > 0 ? `id: ${toCursor(conversation, event.seq)}\n` : "";
   return `${id}data: ${JSON.stringify(event)}\n\n`;
 }

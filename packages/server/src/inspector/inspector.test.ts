@@ -6,13 +6,10 @@ import { join } from "node:path";
 import { serve as listen } from "@hono/node-server";
 import { build } from "esbuild";
 import { Hono } from "hono";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { createServer, recorder } from "../index.js";
-import { heldModel, runtimeFor, start } from "../server.fixture.js";
-import { chromiumPath, launch } from "./browser.fixture.js";
-
-const isSkipped = !chromiumPath && process.env.REQUIRE_SERVICES !== "1";
-if (isSkipped) console.warn("Skipping the inspector's browser tests: there is no chromium on PATH.");
+import { heldModel, runtimeFor } from "../server.fixture.js";
+import { click, inChromium, inspect, see } from "./browser.fixture.js";
 
 const MARKUP = '<img src=x onerror="document.title=1"><b id="injected">bold</b>';
 
@@ -29,39 +26,11 @@ const editor = {
   },
 };
 
-describe.skipIf(isSkipped)("in Chromium", () => {
-  let browser: Awaited<ReturnType<typeof launch>>;
-  beforeAll(async () => {
-    browser = await launch();
-  });
-  afterAll(() => browser?.close());
-
-  /** Fails the test on a script error, a CSP violation or a request to another origin. */
-  async function visit(url, options) {
-    const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (line) => /Policy|Trusted/.test(line.text()) && problems.push(line.text()));
-    page.on("request", (sent) => sent.url().startsWith(new URL(url).origin) || problems.push(sent.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(problems).toEqual([]);
-    });
-    await page.goto(url);
-    return page;
-  }
-
-  async function inspect({ keepDiffs = true, ...options } = {}) {
-    const inspector = recorder({ keepDiffs });
-    const runtime = await runtimeFor({ plugins: [editor, inspector], systemPrompt: "Be brief.", ...options });
-    return start({ runtime, inspector });
-  }
-
-  const see = (scope, text) => scope.getByText(text).first().waitFor();
-  const click = (page, name) => page.getByRole("button", { name }).click();
+inChromium((visit) => {
+  const withEditor = (options) => inspect({ plugins: [editor], systemPrompt: "Be brief.", ...options });
 
   test("one click shows who changed the prompt, and all text stays text", async () => {
-    const { server, operator } = await inspect();
+    const { server, operator } = await withEditor();
     await operator.say("c", MARKUP);
     await operator.say("c", "again");
     const page = await visit(server.inspectorUrl);
@@ -79,7 +48,11 @@ describe.skipIf(isSkipped)("in Chromium", () => {
     await page.getByRole("option", { name: "scripted" }).click();
     const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Save the request")]);
     const request = JSON.parse(readFileSync(await download.path(), "utf8"));
-    expect([request.systemPrompt, request.messages.length]).toEqual([`Be brief.\n${MARKUP}`, 3]);
+    expect(request).toMatchObject({
+      model: "scripted",
+      systemPrompt: `Be brief.\n${MARKUP}`,
+      messages: { length: 3 },
+    });
 
     await see(page.getByRole("listbox", { name: "Messages" }), `You said ${MARKUP}`);
     await see(page, "no_tool_calls");
@@ -88,7 +61,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
   });
 
   test("the keyboard alone signs in, sends, approves and walks the waterfall", async () => {
-    const { server, runtime } = await inspect();
+    const { server, runtime } = await withEditor();
     const page = await visit(server.url);
     const tabTo = async (role, name) => {
       const target = page.getByRole(role, { name, exact: true });
@@ -115,7 +88,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
 
   test("a running turn shows live and can be stopped, and without keepDiffs the page says so", async () => {
     const { script, started } = heldModel();
-    const { server, runtime } = await inspect({ script, keepDiffs: false });
+    const { server, runtime } = await withEditor({ script, keepDiffs: false });
     await runtime.conversations.create({ id: "c" });
     const page = await visit(server.inspectorUrl);
     await see(page, "Live");
@@ -126,7 +99,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
     await see(page, "kept only under");
     await click(page, "Stop");
     expect((await turn.result).exitReason).toBe("aborted_via_error");
-    await see(page, "aborted_via_error");
+    await see(page, "Stopped while the model replied · aborted_via_error");
   });
 
   test("10,000 messages draw only what is in view, under any mount path, in the system's theme", async () => {
@@ -164,7 +137,7 @@ test("the page is found, with its policy, when the package is bundled into anoth
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const contents = `
     import { createServer, recorder } from "../index.js";
-    const response = await createServer({ runtime: { send() {} }, inspector: recorder() }).request("/inspector");
+    const response = await createServer({ runtime: { send() {}, subscribe() {}, autoResume() {} }, inspector: recorder() }).request("/inspector");
     console.log(response.headers.get("Content-Security-Policy"), await response.text());`;
   const outfile = join(folder, "app.mjs");
   const stdin = { contents, resolveDir: import.meta.dirname };

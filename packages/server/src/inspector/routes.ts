@@ -6,6 +6,8 @@ import type { Recorder } from "../recorder/recorder.js";
 import type { TurnTrace } from "../recorder/trace.js";
 
 const TRACE_PATH = "/conversations/:id/turns/:turnId/trace";
+const ENDINGS = ["turn_completed", "turn_failed"] as const;
+const TRACED_EVENTS = ["model_call", "tool_call", "tool_result", "compacted", ...ENDINGS] as const;
 
 /** The page holds no data and needs no token. The routes that feed it are for operators. */
 export function addInspectorRoutes(
@@ -28,13 +30,21 @@ export function addInspectorRoutes(
     return readFrom(settings, c.var.caller, id, read);
   }
 
+  // The transcript has no trace of a run that failed or was refused.
+  api.get("/conversations/:id/failures", async (c) => {
+    const { id } = c.req.param();
+    const endings = await asOperator(c, id, () =>
+      settings.runtime.conversations.events(id, { types: ENDINGS }),
+    );
+    return c.json({ events: endings.filter((event) => "error" in event || "refusal" in event) } as object);
+  });
+
   api.get(TRACE_PATH, async (c) => {
     const { id, turnId } = c.req.param();
-    const types = ["model_call", "tool_call", "compacted", "turn_completed", "turn_failed"] as const;
     const trace: TurnTrace = await asOperator(c, id, async () => ({
       keepsDiffs: traces.keepsDiffs,
       runs: await traces.runs(id, turnId),
-      events: await settings.runtime.conversations.events(id, { turnId, types }),
+      events: await settings.runtime.conversations.events(id, { turnId, types: TRACED_EVENTS }),
     }));
     return c.json(trace as object);
   });

@@ -12,6 +12,9 @@ interface Kept {
   size: number;
 }
 
+/** Of a hook that edits a stream piece by piece. */
+const MAX_CHANGES = 100;
+
 /** Diffs and requests, in memory only. The oldest go first when they outgrow the bound. */
 export class Details {
   readonly #maxSize: number;
@@ -30,7 +33,10 @@ export class Details {
 
   /** Adds to what is known under that key. */
   add(key: string, owner: Owner, more: StepDetail): void {
-    const detail = { ...this.take(key), ...more };
+    const known = this.take(key);
+    const changes =
+      known?.changes && more.changes && [...known.changes, ...more.changes].slice(0, MAX_CHANGES);
+    const detail = { ...known, ...more, ...(changes && { changes }) };
     const size = this.#sizeOf(detail);
     if (size > this.#maxSize) return;
     this.#kept.set(key, { owner, detail, size });

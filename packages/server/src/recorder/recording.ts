@@ -9,7 +9,15 @@ import type {
   StoreEntry,
 } from "@vellumai/plugin-api";
 import type { Details, Owner } from "./details.js";
-import { detailOfEvent, detailOfOutcome, settle, stepOfEvent, stepOfWork, type Work } from "./steps.js";
+import {
+  detailOfEvent,
+  detailOfOutcome,
+  earlierPiece,
+  settle,
+  stepOfEvent,
+  stepOfWork,
+  type Work,
+} from "./steps.js";
 import type { RunTrace, Step, StepDetail, StepKind } from "./trace.js";
 
 const MAX_STEPS = 10_000;
@@ -73,13 +81,16 @@ export class Recording {
   async work(work: Work, next: () => Promise<OperationOutcome>): Promise<void> {
     const draft = this.#draftOf(work);
     const kind = draft && stepOfWork(work);
-    const step = kind && this.#add(draft, kind);
-    if (!step) return void next();
+    const earlier = draft && earlierPiece(draft.steps, work);
+    const step = earlier ?? (kind && this.#add(draft, kind));
+    if (!step || !draft) return void next();
 
-    const index = draft.steps.length - 1;
+    if (earlier) earlier.calls = (earlier.calls ?? 1) + 1;
+    const index = draft.steps.lastIndexOf(step);
+    const began = performance.now();
     if (work.type === "model") this.#keep(draft, index, { request: work.request });
     const outcome = await next();
-    step.ms = round(performance.now() - step.at);
+    step.ms = round((step.ms ?? 0) + performance.now() - began);
     settle(step, outcome);
     if (this.#details) this.#keep(draft, index, detailOfOutcome(work, outcome));
   }

@@ -7,7 +7,7 @@ import type {
   RuntimeEvent,
   ToolDecision,
 } from "@vellumai/plugin-api";
-import type { FieldChange, Step, StepDetail, StepKind } from "./trace.js";
+import type { FieldChange, HookStep, Step, StepDetail, StepKind } from "./trace.js";
 
 export type Work = Exclude<Operation, RunOperation>;
 
@@ -25,6 +25,20 @@ export function stepOfWork(work: Work): StepKind | undefined {
   }
 }
 
+const STREAMING_HOOKS: ReadonlySet<string> = new Set(["model-text", "tool-output"]);
+
+/** The step that this work adds to: a hook that gets a stream is one step for each reply or call. */
+export function earlierPiece(steps: readonly Step[], work: Work): (Step & HookStep) | undefined {
+  if (work.type !== "hook" || !STREAMING_HOOKS.has(work.hook)) return undefined;
+  const isSame = (step: Step): boolean =>
+    step.type === "hook" &&
+    step.plugin === work.plugin &&
+    step.hook === work.hook &&
+    step.toolUseId === work.toolUseId;
+  const found = steps.findLast((step) => step.type === "model" || isSame(step));
+  return found?.type === "hook" ? found : undefined;
+}
+
 export function stepOfEvent(event: RuntimeEvent): StepKind | undefined {
   switch (event.type) {
     case "hook_event":
@@ -37,6 +51,8 @@ export function stepOfEvent(event: RuntimeEvent): StepKind | undefined {
       const { type, step, tokensBefore, tokensAfter } = event;
       return { type, how: step, tokensBefore, tokensAfter };
     }
+    case "request_adapted":
+      return { type: event.type, profile: event.profile, changes: event.changes };
     case "compaction_failed":
     case "reply_discarded":
       return { type: event.type };
@@ -49,12 +65,14 @@ export function settle(
   step: Step,
   { status, error, changes = [], usage, stopReason }: OperationOutcome,
 ): void {
-  step.status = status;
+  // One piece of a stream that failed is not hidden by those after it.
+  if (step.status !== "error") step.status = status;
   if (error) step.errorCode = error.kind ?? error.code;
   if (step.type === "model") Object.assign(step, { usage, stopReason });
   if (step.type !== "hook") return;
 
-  if (changes.length > 0) step.changed = changes.map(({ field }) => field);
+  const fields = edits(changes).map(({ field }) => field);
+  if (fields.length > 0) step.changed = [...new Set([...(step.changed ?? []), ...fields])];
   if (step.hook === "pre-tool-use" && status === "ok") {
     const verdict = changes.find(({ field }) => field === "decision")?.after as ToolDecision | undefined;
     step.decision = verdict?.type ?? "approve";
@@ -63,13 +81,20 @@ export function settle(
 
 /** A tool's error is left out: its result, as hooks settled it, is in the transcript. */
 export function detailOfOutcome(work: Work, { changes, error }: OperationOutcome): StepDetail | undefined {
-  if (changes?.length) return { changes: changes.map(trim) };
+  if (edits(changes).length > 0) return { changes: edits(changes).map(trim) };
   return error && work.type !== "tool" ? { error: error.message } : undefined;
 }
 
 export function detailOfEvent(event: RuntimeEvent): StepDetail | undefined {
   if (event.type === "hook_event") return { broadcast: event.detail };
-  return event.type === "compaction_failed" ? { error: event.error.message } : undefined;
+  return event.type === "compaction_failed" || event.type === "request_adapted"
+    ? { error: event.error.message }
+    : undefined;
+}
+
+/** Holding text back for a moment changes nothing. */
+function edits(changes: readonly HookChange[] = []): HookChange[] {
+  return changes.filter(({ field }) => field !== "hold");
 }
 
 /** An edit to a long history costs only the part that differs, with one item before it for context. */

@@ -45,6 +45,7 @@ export type StepKind =
   | { type: "history_repaired"; plugin: string; problems: readonly string[] }
   | ({ type: "prefix_changed" } & Pick<PrefixChangedEvent, "plugin" | "cause" | "tokensLost">)
   | { type: "compacted"; how: string; tokensBefore: number; tokensAfter: number }
+  | { type: "request_adapted"; profile: string; changes: readonly string[] }
   | { type: "compaction_failed" }
   | { type: "reply_discarded" };
 
@@ -53,6 +54,8 @@ export interface HookStep {
   plugin: string;
   hook: HookName;
   toolUseId?: string;
+  /** How often it ran, if it was given a stream piece by piece. `ms` is then their sum. */
+  calls?: number;
   /** The fields that it changed. */
   changed?: string[];
   /** A gate's verdict. */

@@ -1,6 +1,9 @@
+import type { Approval } from "@vellumai/plugin-api";
+import type { Runtime } from "@vellumai/runtime";
+import type { CallPreview } from "@vellumai/server";
 import type { Invocation } from "../invocation.js";
 import { join } from "../join-cluster.js";
-import { startAgent } from "../local-agent.js";
+import { directoryIn, startAgent } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { note, print, reportError, warn } from "../terminal/output.js";
 import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
@@ -60,6 +63,9 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     userId: localUser(),
     readsAllUsers: hasInspector,
     inspector: hasInspector ? inspector : undefined,
+    // The inspector lists turns from other folders and machines, which are not its to continue unasked.
+    autoResume: !hasInspector,
+    previewCall: (approval) => preview(runtime, approval, cluster ? undefined : process.cwd()),
     allowedHosts: flags.allowHost,
     allowedOrigins: flags.allowOrigin,
     // An answer in the inspector would run another user's turn here, with this machine's files and shell.
@@ -78,4 +84,18 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
   await server.close(grace());
   await cluster?.stop(grace());
   await runtime.close(grace());
+}
+
+/** `here` is where a conversation with no directory of its own would run, if that is on this machine. */
+async function preview(
+  runtime: Runtime,
+  approval: Approval,
+  here?: string,
+): Promise<CallPreview | undefined> {
+  if (approval.userId !== localUser()) return undefined;
+  const conversation = await runtime.conversations.get(approval.conversationId);
+  const directory = directoryIn(conversation?.metadata ?? {}) ?? here;
+  if (!directory) return undefined;
+  const { previewChange } = await import("@vellumai/plugin-workspace");
+  return { directory, diff: (await previewChange(approval.call, directory)) ?? undefined };
 }

@@ -7,9 +7,9 @@ interface Action {
   problem: ReactNode;
 }
 
-export function useAction(): Action {
+export function useAction(firstFailure = ""): Action {
   const [isBusy, setBusy] = useState(false);
-  const [failure, setFailure] = useState("");
+  const [failure, setFailure] = useState(firstFailure);
   return {
     async act(request) {
       if (isBusy) return;

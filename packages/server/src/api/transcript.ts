@@ -1,0 +1,55 @@
+import { z } from "@hono/zod-openapi";
+import type { Message } from "@vellumai/plugin-api";
+import { messageForEndUser } from "@vellumai/runtime";
+import { toCursor } from "../events/cursor.js";
+import { lastSeqOf } from "../events/follow.js";
+import type { Settings } from "../options.js";
+import { type Api, defined, reach } from "./access.js";
+import { count, id, inConversation, json, refusals, transcript } from "./schemas.js";
+
+export function addTranscriptRoute(api: Api, settings: Settings): void {
+  const { runtime } = settings;
+
+  api.openapi(
+    {
+      method: "get",
+      path: "/conversations/{id}/messages",
+      operationId: "getTranscript",
+      request: {
+        params: inConversation,
+        query: z.object({
+          limit: count.min(1).optional().describe("Only the latest so many."),
+          before: id.optional().describe("Only entries before the one with this id."),
+        }),
+      },
+      responses: { 200: json(transcript, "What was said, oldest first."), ...refusals },
+    },
+    async (c) => {
+      const { caller } = c.var;
+      const { limit, before } = c.req.valid("query");
+      const conversation = await reach(settings, caller, c.req.valid("param").id);
+      const { id, incarnation } = conversation;
+      const includeHidden = caller.isOperator === true;
+      const lastSeq = await lastSeqOf(runtime, id);
+      const inbox = await runtime.conversations.queued(id);
+      // Read last, since it fails if the id has passed to another conversation meanwhile.
+      const query = defined({ incarnation, includeHidden, before, limit: limit && limit + 1 });
+      const found = await runtime.conversations.transcript(id, query);
+
+      const show = (message: Message): Message =>
+        caller.isOperator ? message : messageForEndUser(message, settings.show);
+      const entries = found.slice(-(limit ?? 0)).map((entry) => ({ ...entry, message: show(entry.message) }));
+      const queued = inbox
+        .filter(
+          ({ turnId, isHidden }) =>
+            (includeHidden || !isHidden) && !found.some((entry) => entry.turnId === turnId),
+        )
+        .map(({ turnId, content }) => ({ turnId, message: show({ role: "user", content: [...content] }) }));
+      const hasMore = found.length > entries.length;
+      return c.json(
+        { entries, hasMore, queued, cursor: toCursor(conversation, lastSeq), lastSeq } as never,
+        200,
+      );
+    },
+  );
+}

@@ -1,0 +1,66 @@
+import type { RuntimeEvent, TurnCompletedEvent, TurnFailedEvent } from "@vellumai/plugin-api";
+import {
+  AgentError,
+  type ConversationInfo,
+  type ErrorCode,
+  type Runtime,
+  type Turn,
+  type TurnResult,
+} from "@vellumai/runtime";
+
+/** The turns that are running, waiting or queued, oldest first. */
+export async function unfinishedTurns({ conversations }: Runtime, id: string): Promise<string[]> {
+  // The inbox is read first, because a turn moves from there to the log.
+  const queued = (await conversations.queued(id)).map(({ turnId }) => turnId);
+  const current = (await conversations.get(id))?.turnId;
+  return [...new Set(current ? [current, ...queued] : queued)];
+}
+
+/** The turn of the last message, even if it is over: it may have ended while the client was away. */
+export async function latestTurn(runtime: Runtime, { id }: ConversationInfo): Promise<string | undefined> {
+  const unfinished = await unfinishedTurns(runtime, id);
+  if (unfinished.length > 0) return unfinished.at(-1);
+  const [last] = await runtime.conversations.events(id, { types: ["turn_started"], reverse: true, limit: 1 });
+  return last?.turnId;
+}
+
+/** Whether nothing more will come of the turn, or nothing until somebody answers. */
+export async function isAtRest(runtime: Runtime, conversationId: string, turnId: string): Promise<boolean> {
+  if (!(await unfinishedTurns(runtime, conversationId)).includes(turnId)) return true;
+  const pending = await runtime.approvals.list({ conversationId });
+  return pending.some((approval) => approval.turnId === turnId);
+}
+
+/** All the runs of a turn, from the log and then live, as one `Turn`. Read `result` after the events. */
+export function replayed(
+  runtime: Runtime,
+  conversationId: string,
+  turnId: string,
+  batches: AsyncIterable<RuntimeEvent[]>,
+): Turn {
+  let end: TurnCompletedEvent | TurnFailedEvent | undefined;
+
+  async function readResult(): Promise<TurnResult> {
+    if (!end) throw new AgentError("turn_not_found", "That turn was undone, or its conversation deleted.");
+    const pending = await runtime.approvals.list({ conversationId });
+    const approvals = end.approvals.filter(({ id }) => pending.some((each) => each.id === id));
+    const error =
+      end.type === "turn_failed" ? new AgentError(end.error.code as ErrorCode, end.error.message) : undefined;
+    return { ...end, approvals, error };
+  }
+
+  return {
+    accepted: Promise.resolve({ conversationId, turnId }),
+    get result() {
+      return readResult();
+    },
+    async *[Symbol.asyncIterator]() {
+      for await (const batch of batches) {
+        for (const event of batch) {
+          if (event.type === "turn_completed" || event.type === "turn_failed") end = event;
+          yield event;
+        }
+      }
+    },
+  };
+}

@@ -5,8 +5,10 @@ import type { Warn } from "./warn.js";
 export interface Queue {
   /** Never rejects: the work is already stored, and a sweep will find it. */
   add(conversationIds: readonly string[]): Promise<void>;
-  /** Hands over one job at a time, and takes the next when `handle` resolves. Gives the way to stop. */
-  take(handle: (conversationId: string) => Promise<void>): Promise<() => Promise<void>>;
+  /** Removes up to that many jobs from the queue, and gives their conversations' ids. */
+  take(most: number): Promise<string[]>;
+  /** Calls `wake` when jobs have been added. */
+  watch(wake: () => void): Promise<{ close(): Promise<void> }>;
   /** The payloads arrive together and in order. */
   notify(payloads: readonly string[]): Promise<void>;
   listen(hear: (payload: string) => void): Promise<{ close(): Promise<void> }>;
@@ -22,14 +24,13 @@ interface Job {
  * A job only says "look at this conversation". The inbox keeps its turns in order and the lease keeps them
  * to one worker, so jobs need no order or retries, and one waiting job for a conversation is enough.
  */
-const QUEUE_OPTIONS = { policy: "short", notify: true, retryLimit: 0, deleteAfterSeconds: 60 };
+const QUEUE_OPTIONS = { policy: "short", retryLimit: 0, deleteAfterSeconds: 60 };
 
 export async function openQueue(url: string, warn: Warn): Promise<Queue> {
   const boss = new PgBoss({
     connectionString: url,
     schema: "vellum_jobs",
     max: 4,
-    useListenNotify: true,
     schedule: false,
     maintenanceIntervalSeconds: 60,
   });
@@ -46,31 +47,46 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
     throw error;
   }
 
+  const jobChannel = `${name}_jobs`;
+  const listen = (channel: string, hear: (payload: string) => void): Promise<{ close(): Promise<void> }> =>
+    (db as Required<typeof db>).listen(channel, hear, () => {});
+  const notify = async (channel: string, payloads: readonly string[]): Promise<void> => {
+    await db.executeSql("select pg_notify($1, payload) from unnest($2::text[]) as payload", [
+      channel,
+      payloads,
+    ]);
+  };
+
+  /** Jobs that come while others are being added go in together. */
+  const waiting = new Set<string>();
+  let adding = Promise.resolve();
+  async function addWaiting(): Promise<void> {
+    const jobs = [...waiting].map((key) => ({ data: { key }, singletonKey: key }));
+    waiting.clear();
+    try {
+      await boss.insert(name, jobs);
+      await notify(jobChannel, [""]);
+    } catch (error) {
+      warn("A job could not be queued. A sweep will queue it.", error);
+    }
+  }
+
   return {
-    async add(conversationIds) {
-      const jobs = conversationIds
-        .map((id) => JSON.stringify(id))
-        .map((key) => ({ data: { key }, singletonKey: key }));
-      await boss
-        .insert(name, jobs)
-        .catch((error) => warn("A job could not be queued. A sweep will queue it.", error));
+    add(conversationIds) {
+      if (waiting.size === 0) adding = adding.then(addWaiting);
+      for (const id of conversationIds) waiting.add(JSON.stringify(id));
+      return adding;
     },
-    async take(handle) {
-      const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 };
-      const id: string = await boss.work<Job>(name, polling, async (jobs) => {
-        for (const { data } of jobs) await handle(JSON.parse(data.key));
-        // Otherwise a backlog would move at one job for each poll.
-        boss.notifyWorker(id);
-      });
-      return () => boss.offWork(name, { id, wait: true });
+    async take(most) {
+      const jobs = await boss.fetch<Job>(name, { batchSize: most });
+      const ids = jobs.map(({ id }) => id);
+      // They are ours already, and one that is left behind expires.
+      if (ids.length > 0) await boss.deleteJob(name, ids).catch(() => {});
+      return jobs.map(({ data }) => JSON.parse(data.key));
     },
-    async notify(payloads) {
-      await db.executeSql("select pg_notify($1, payload) from unnest($2::text[]) as payload", [
-        name,
-        payloads,
-      ]);
-    },
-    listen: (hear) => (db as Required<typeof db>).listen(name, hear, () => {}),
+    watch: (wake) => listen(jobChannel, wake),
+    notify: (payloads) => notify(name, payloads),
+    listen: (hear) => listen(name, hear),
     close: () => boss.stop({ graceful: false }),
   };
 }

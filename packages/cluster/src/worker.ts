@@ -3,6 +3,8 @@ import { AgentError, type Runtime, type Store } from "@vellumai/runtime";
 import type { Queue } from "./queue.js";
 import type { Warn } from "./warn.js";
 
+/** Makes up for a notification that was lost. */
+const POLL_MS = 1000;
 const SWEEP_MS = 2000;
 /** A sweep of a long backlog rests this many times as long as it took. */
 const SWEEP_REST_FACTOR = 20;
@@ -20,8 +22,9 @@ export class Worker {
   readonly #concurrency: number;
   readonly #running = new Set<Promise<void>>();
   readonly #stopping = new AbortController();
-  #stopTaking: Promise<() => Promise<void>> | undefined;
-  #onRoom = (): void => {};
+  /** Ends the rest between looks at the queue. */
+  #alarm = new AbortController();
+  #taking: Promise<void> | undefined;
 
   constructor(parts: WorkerParts, concurrency: number) {
     this.#parts = parts;
@@ -29,31 +32,47 @@ export class Worker {
   }
 
   async start(): Promise<void> {
-    this.#stopTaking = this.#parts.queue.take((id) => this.#accept(id));
-    await this.#stopTaking;
+    const watching = this.#parts.queue.watch(() => this.#alarm.abort());
+    this.#taking = watching.then(
+      (watch) => this.#take().finally(() => watch.close()),
+      () => {},
+    );
+    await watching;
     void this.#sweep();
   }
 
   /** Resolves when the running turns have ended. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    this.#onRoom();
-    await (await this.#stopTaking)?.();
+    this.#alarm.abort();
+    await this.#taking;
     await Promise.all(this.#running);
   }
 
-  /** Resolves when there is room for another job, which leaves waiting jobs to workers that have room. */
-  async #accept(id: string): Promise<void> {
-    if (this.#stopping.signal.aborted) return this.#parts.queue.add([id]);
+  /** Takes only as many jobs as it has room for, which leaves the others to workers that have room. */
+  async #take(): Promise<void> {
+    const { queue, warn } = this.#parts;
+    while (!this.#stopping.signal.aborted) {
+      this.#alarm = new AbortController();
+      const room = this.#concurrency - this.#running.size;
+      const taken = room > 0 ? queue.take(room) : Promise.resolve([]);
+      const ids = await taken.catch((error) => {
+        warn("Jobs could not be taken, and will be tried again.", error);
+        return [];
+      });
+      if (this.#stopping.signal.aborted) return ids.length > 0 ? queue.add(ids) : undefined;
+      for (const id of ids) this.#begin(id);
+      if (room > 0 && ids.length === room) continue;
+      await sleep(POLL_MS, undefined, { signal: this.#alarm.signal }).catch(() => {});
+    }
+  }
+
+  #begin(id: string): void {
     const run = this.#run(id).finally(() => {
+      if (this.#running.size === this.#concurrency) this.#alarm.abort();
       this.#running.delete(run);
-      this.#onRoom();
     });
     this.#running.add(run);
-    if (this.#running.size < this.#concurrency) return;
-    await new Promise<void>((resolve) => {
-      this.#onRoom = resolve;
-    });
   }
 
   /**

@@ -7,6 +7,7 @@ import type { Engine, Row, Work } from "../sql/engine.js";
 import { Lanes } from "../sql/lanes.js";
 import { parametersOf } from "../sql/query.js";
 import { type RetryPolicy, retry } from "../sql/retry.js";
+import { Groups } from "./groups.js";
 
 /** A receipt outlives every retry that could ask for it. */
 export const MAX_RETRY_MS = 300_000;
@@ -14,6 +15,9 @@ const DROP_RECEIPTS = "delete from vellum_receipts where at < now() - interval '
 
 /** Lost connections, restarts, too many clients, deadlocks, and a transaction that was ended for idling. */
 const TRANSIENT_STATES = /^(08|57P0[123]|53300|40001|40P01|25P03)/;
+
+/** A group does not keep its other conversations locked while it waits for one that a frozen process holds. */
+const IMPATIENT = "set local lock_timeout = 250";
 
 const statementNames = new Map<string, string>();
 
@@ -26,19 +30,32 @@ export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
    * When a connection is lost during a commit, nobody knows whether it happened. So each transaction files a
    * receipt, and a retry that finds it gives the first attempt's result instead of doing the work twice.
    */
-  function transact<Result>(work: () => Work<Result>): Promise<Result> {
+  function transact(works: readonly (() => Work<unknown>)[], settings = ""): Promise<unknown[]> {
     const receipt = randomUUID();
-    let result: Result;
+    let results: unknown[];
     return retry(policy, () =>
       withClient(pool, async (client) => {
-        const begin = `begin isolation level read committed; insert into vellum_receipts (id) values ('${receipt}') on conflict do nothing`;
+        const begin = `begin isolation level read committed; insert into vellum_receipts (id) values ('${receipt}') on conflict do nothing; ${settings}`;
         const [, filed] = (await client.query(begin)) as unknown as { rowCount: number }[];
-        if (filed?.rowCount === 1) result = await drive(client, work());
+        if (filed?.rowCount === 1) {
+          const running = works.map((work) => drive(client, work()));
+          // None may still be sending statements when a rollback goes out.
+          results = await Promise.all(running).finally(() => Promise.allSettled(running));
+        }
         await client.query("commit");
-        return result;
+        return results;
       }),
     );
   }
+
+  const alone = async <Result>(work: () => Work<Result>): Promise<Result> =>
+    (await transact([work]))[0] as Result;
+  // After a lost connection nobody knows what was committed, so those writes are not tried again.
+  const groups = new Groups(
+    (works) =>
+      transact(works, IMPATIENT).catch((error) => (isTransient(error) ? Promise.reject(error) : null)),
+    alone,
+  );
 
   function dropOldReceipts(): void {
     if (Date.now() - receiptsDroppedAt < 60_000) return;
@@ -48,9 +65,10 @@ export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
 
   return {
     read: (work) => retry(policy, () => withClient(pool, (client) => drive(client, work()))),
-    write(work, { lane } = {}) {
+    write(work, { lane, erases } = {}) {
       dropOldReceipts();
-      return lane === undefined ? transact(work) : lanes.run(lane, () => transact(work));
+      if (lane === undefined) return alone(work);
+      return lanes.run(lane, () => (erases ? alone(work) : groups.write(lane, work)));
     },
     close: () => pool.end(),
   };
@@ -86,6 +104,10 @@ export async function drive<Result>(client: PoolClient, work: Work<Result>): Pro
 
 async function execute(client: PoolClient, statement: Sql): Promise<Row[]> {
   const { text } = statement;
+  // A group's statements go out in one packet.
+  const { stream } = client.connection;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
   return (await client.query({ name: nameOf(text), text, values: parametersOf(statement) })).rows;
 }
 

@@ -38,6 +38,7 @@ async function connect(url: string, options: Required<PostgresStoreOptions>): Pr
     connectionString: url,
     max: options.maxConnections,
     types,
+    pipeline: true,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,

@@ -23,7 +23,7 @@ export interface WriteOptions {
   readonly erases?: boolean;
   /** It deletes rows in the ordinary course of work. They leave the disk, but stray copies are not sought. */
   readonly deletes?: boolean;
-  /** Writes with the same lane commit in the order of the calls. */
+  /** The one conversation that it changes. Writes with the same lane commit in the order of the calls. */
   readonly lane?: string;
 }
 

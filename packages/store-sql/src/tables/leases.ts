@@ -3,20 +3,21 @@ import sql, { empty, join, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
 import { readInbox } from "./inbox.js";
-import { lockConversation } from "./locks.js";
+import { lockConversation, rowLock } from "./locks.js";
 import { type ConversationRow, toGrant } from "./rows.js";
 
 export function leaseTable(engine: Runner): LeaseTable {
   return {
-    acquire: (id, leaseMs, force = false) => engine.write(() => acquire(id, leaseMs, force)),
+    acquire: (id, leaseMs, force = false) => engine.write(() => acquire(id, leaseMs, force), { lane: id }),
     async renew(leases, leaseMs) {
       if (leases.length === 0) return [];
       const good = new Set((await engine.write(() => extend(leases, leaseMs))).map(keyOf));
       return leases.filter((lease) => !good.has(keyOf(lease)));
     },
     async release(lease) {
-      await engine.write(() =>
-        query(sql`update vellum_conversations set lease_expires_at = null where ${isHeld(lease)}`),
+      await engine.write(
+        () => query(sql`update vellum_conversations set lease_expires_at = null where ${isHeld(lease)}`),
+        { lane: lease.conversationId },
       );
     },
     async isAnyHeld() {
@@ -49,15 +50,16 @@ function* acquire(id: string, leaseMs: number, force: boolean): Work<LeaseGrant 
   return toGrant(row, row.inbox_length > 0 ? yield* readInbox(id) : [], !free);
 }
 
-/** Gives those that were still good. */
+/** Gives those that were still good. Rows are locked in the order in which groups of writes lock them. */
 function extend(leases: readonly Lease[], leaseMs: number): Work<Lease[]> {
   return inPieces<Lease, Lease>(
-    leases,
-    (piece) =>
-      ({ now }) =>
-        sql`
-        update vellum_conversations set lease_expires_at = ${now} + ${leaseMs}
-        where ${join(piece.map(isHeld), " or ")} returning id as "conversationId", incarnation, epoch`,
+    leases.toSorted((a, b) => (a.conversationId < b.conversationId ? -1 : 1)),
+    (piece) => (dialect) =>
+      sql`
+      update vellum_conversations set lease_expires_at = ${dialect.now} + ${leaseMs} where id in (
+        select id from vellum_conversations where ${join(piece.map(isHeld), " or ")}
+        order by id ${rowLock(dialect, "no key update")})
+      returning id as "conversationId", incarnation, epoch`,
   );
 }
 

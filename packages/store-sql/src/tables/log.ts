@@ -13,7 +13,10 @@ import type { ConversationRow } from "./rows.js";
 export function logTable(engine: Runner): LogTable {
   return {
     append: (lease, commit) =>
-      engine.write(() => append(lease, commit), { erases: commit.discard !== undefined }),
+      engine.write(() => append(lease, commit), {
+        lane: lease.conversationId,
+        erases: commit.discard !== undefined,
+      }),
     read: (conversationId, filter) => engine.read(() => readEntries(conversationId, filter)),
   };
 }

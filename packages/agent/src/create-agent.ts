@@ -1,5 +1,5 @@
 import { createRuntime, type Runtime, type RuntimeOptions, type Store } from "@vellumai/runtime";
-import { type DefaultPluginOptions, defaultPlugins } from "./default-plugins.js";
+import { type DefaultPluginOptions, defaultPlugins, withGateRequired } from "./default-plugins.js";
 import { type ModelOptions, resolveProfiles } from "./models/profiles.js";
 import { POSTGRES_URL, sqliteFiles, storeAt } from "./store-at.js";
 
@@ -23,5 +23,10 @@ export async function createAgent(options: AgentOptions): Promise<Runtime> {
     defaultPlugins({ defaults, mcpServers, workingDir, plugins, storeFiles }),
     typeof store === "string" ? storeAt(store) : store,
   ]);
-  return createRuntime({ ...rest, profiles: resolved, store: opened, plugins: [...builtIn, ...plugins] });
+  return createRuntime({
+    ...rest,
+    profiles: resolved,
+    store: opened,
+    plugins: [...builtIn, ...withGateRequired(plugins)],
+  });
 }

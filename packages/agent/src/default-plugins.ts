@@ -57,7 +57,7 @@ const MODULES: Record<DefaultName, () => Promise<{ default: (options: never) => 
 export const DEFAULT_NAMES = Object.keys(MODULES) as DefaultName[];
 export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", "otel"];
 
-/** Builds the defaults that are on, leaving out any that a plugin written in code replaces by name. */
+/** Builds the defaults that are on, leaving out any that another plugin replaces by name. */
 export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {
   const { defaults = {}, plugins = [], mcpServers, workingDir, storeFiles = [] } = options;
   checkSettings(defaults);
@@ -77,19 +77,37 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
 
   const built = DEFAULT_NAMES.map(async (name): Promise<Plugin[]> => {
     const setting = defaults[name] ?? isOnUnasked(name);
-    if (setting === false || isReplaced(name, plugins)) return [];
+    if (setting === false || isReplaced(name, setting, plugins)) return [];
     if (isPlugin(setting)) return [setting];
     return [await build(name, optionsOf(name, setting === true ? {} : setting))];
   });
   return (await Promise.all(built)).flat();
 }
 
-/** A folder that happens to be called "permissions" must not take the gate's place. */
-function isReplaced(name: DefaultName, plugins: readonly (Plugin | LoadedPlugin)[]): boolean {
+/** A folder that happens to be called "permissions" must not leave the tools with no gate, or a rule unheeded. */
+function isReplaced(
+  name: DefaultName,
+  setting: unknown,
+  plugins: readonly (Plugin | LoadedPlugin)[],
+): boolean {
   const namesake = plugins.find((plugin) => plugin?.name === name);
-  if (!namesake || !("origin" in namesake)) return namesake !== undefined;
-  const message = `The plugin in ${namesake.origin.path} has the name of a default plugin.`;
-  throw new AgentError("invalid_plugin", `${message} Rename it, or set defaults.${name} to false.`);
+  if (name !== "permissions" || !namesake || !("origin" in namesake)) return namesake !== undefined;
+  const lack = [
+    !namesake.hooks?.["pre-tool-use"] && "it has no pre-tool-use hook",
+    isObject(setting) && Object.keys(setting).length > 0 && "the rules given to the default would be ignored",
+  ].find(Boolean);
+  if (!lack) return true;
+  const message = `The plugin in ${namesake.origin.path} has the name of a default plugin, the gate, but ${lack}.`;
+  throw new AgentError(
+    "invalid_plugin",
+    `${message} Mend that, rename it, or set defaults.${name} to false.`,
+  );
+}
+
+/** The agent must not start without the plugin that took the gate's place. */
+export function withGateRequired(plugins: readonly (Plugin | LoadedPlugin)[]): (Plugin | LoadedPlugin)[] {
+  const isGate = (plugin: Plugin): boolean => plugin?.name === "permissions" && "origin" in plugin;
+  return plugins.map((plugin) => (isGate(plugin) ? { ...plugin, critical: true } : plugin));
 }
 
 async function build(name: DefaultName, options: object): Promise<Plugin> {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { HookName, ToolDefinition } from "@vellumai/plugin-api";
 import { createRuntime, type LoadedPlugin } from "@vellumai/runtime";
+import { HOOK_NAMES } from "@vellumai/runtime/internal";
 import { fileLike, isDirectory } from "./files.js";
 import { type Manifest, manifestFile, mayBeCritical, readManifest } from "./manifest.js";
 import { NO_MODEL } from "./no-model.js";
@@ -36,6 +37,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
       dir,
       workspaceDir: source.workspaceDir,
       config,
+      hookNames: HOOK_NAMES,
       ...codeOf(source, manifest, problems),
     };
     return place(recipe, manifest, options);

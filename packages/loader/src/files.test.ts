@@ -148,7 +148,7 @@ describe("skills and servers", () => {
   });
 
   it("give tools from the workspace's skills and from named folders", async () => {
-    const skills = [folder(skill("one", [entry("b")])), folder(skill(".", [entry("c")]))];
+    const skills = [folder(skill("group/one", [entry("b")])), folder(skill(".", [entry("c")]))];
     const { plugins } = await loadPlugins(folder(skill("skills/s", [entry("a")])), { ...HERE, skills });
     expect(plugins).toMatchObject([
       { name: "workspace-skills", tools: [{ name: "a" }, { name: "b" }, { name: "c" }] },

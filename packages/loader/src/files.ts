@@ -6,10 +6,16 @@ export function isDirectory(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-/** Sorted, without hidden entries; empty if there is no such folder. */
+/** Empty if there is no such folder. */
+export function namesIn(dir: string): string[] {
+  return isDirectory(dir) ? readdirSync(dir) : [];
+}
+
+/** Sorted, and without hidden entries. */
 export function entriesOf(dir: string): string[] {
-  const names = isDirectory(dir) ? readdirSync(dir) : [];
-  return names.filter((name) => !name.startsWith(".")).sort();
+  return namesIn(dir)
+    .filter((name) => !name.startsWith("."))
+    .sort();
 }
 
 /** The entry of that name, in whatever letter case it was saved, even if it is a link that leads nowhere. */

@@ -18,6 +18,8 @@ export interface Recipe {
   readonly config?: unknown;
   /** Which of `dir`'s own folders to load. */
   readonly folders?: readonly ("hooks" | "tools")[];
+  /** What the files in hooks/ may be named. */
+  readonly hookNames?: readonly string[];
   /** A module that exports the plugin: a file, or the manifest that names one. */
   readonly entry?: string | Manifest;
   readonly skillFolders?: readonly string[];
@@ -51,7 +53,8 @@ export async function importParts(recipe: Recipe): Promise<Imported> {
     tools.push(...(own?.tools ?? []).map((tool) => ({ file: file as string, tool })));
   }
   if (folders.includes("tools")) tools.push(...(await loadTools(dir, importer, problems)));
-  if (folders.includes("hooks")) own = { hooks: await loadHooks(dir, importer, problems) };
+  if (folders.includes("hooks"))
+    own = { hooks: await loadHooks(dir, recipe.hookNames ?? [], importer, problems) };
   tools.push(...(await loadSkillTools(skillFolders, importer, problems)));
 
   const isUsable = own !== undefined || skillFolders.some(isDirectory);

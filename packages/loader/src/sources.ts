@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { entriesOf, fileLike, isDirectory, packageDir, stepsWithin } from "./files.js";
+import { entriesOf, fileLike, isDirectory, namesIn, packageDir, stepsWithin } from "./files.js";
 
 export interface LoadOptions {
   /** Plugin folders outside the workspace. */
@@ -32,6 +32,8 @@ export interface Source {
 }
 
 export const DISABLED_MARKER = ".disabled";
+/** As deep as the skills plugin looks. */
+const SKILL_DEPTH = 4;
 export const DEFAULT_PREFIX = "default-";
 
 export function isEnabled({ stateDir }: Pick<Source, "stateDir">): boolean {
@@ -97,15 +99,21 @@ export function codeDir({ kind, dir, stateDir, skillFolders }: Source): string {
   return skillFolders?.[0] ?? (kind === "plugin" ? dir : stateDir);
 }
 
-/** The TOOLS.json of each skill in the folder, or of the skill that it is. */
+/** The TOOLS.json of each skill in the folder, or of the skill that it is. Skills may be grouped in folders. */
 export function toolListsIn(folder: string): string[] {
-  const skills = [folder, ...entriesOf(folder).map((name) => join(folder, name))];
-  return skills.flatMap((skill) => fileLike(skill, "TOOLS.json") ?? []);
+  const search = (dir: string, depth: number): string[] => {
+    const list = fileLike(dir, "TOOLS.json");
+    if (list || fileLike(dir, "SKILL.md") || depth === SKILL_DEPTH) return list ? [list] : [];
+    return entriesOf(dir).flatMap((name) =>
+      name === "node_modules" ? [] : search(join(dir, name), depth + 1),
+    );
+  };
+  return search(folder, 0);
 }
 
 /** Skills and MCP servers need no code and no manifest. Other packages start them. */
 export function hasSkillsOrServers(dir: string): boolean {
-  return ["skills", "mcp.json", ".mcp.json"].some((name) => existsSync(join(dir, name)));
+  return existsSync(join(dir, "skills")) || namesIn(dir).some((name) => /^\.?mcp\.json$/i.test(name));
 }
 
 async function workspacePlugins(root: string): Promise<Source[]> {

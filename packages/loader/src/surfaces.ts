@@ -1,31 +1,10 @@
 import { extname, join, parse } from "node:path";
-import type { HookName, PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
+import type { PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
 import { closest } from "fastest-levenshtein";
 import { entriesOf } from "./files.js";
 import type { Importer } from "./importer.js";
 import { withMethods } from "./methods.js";
 import type { Problems } from "./problems.js";
-
-const HOOKS: Record<HookName | "tool-output", true> = {
-  init: true,
-  "user-input": true,
-  "turn-begin": true,
-  "user-prompt-submit": true,
-  "pre-model-call": true,
-  "model-text": true,
-  "post-model-call": true,
-  "pre-tool-use": true,
-  "tool-output": true,
-  "post-tool-use": true,
-  "post-event": true,
-  "pre-compact": true,
-  "post-compact": true,
-  stop: true,
-  "turn-end": true,
-  "conversation-deleted": true,
-  "conversations-cleared": true,
-  shutdown: true,
-};
 
 /** Where two files share a name, the earlier extension wins. */
 const CODE_EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
@@ -37,12 +16,17 @@ export interface FoundTool {
   readonly tool: ToolDefinition;
 }
 
-export async function loadHooks(dir: string, importer: Importer, problems: Problems): Promise<PluginHooks> {
+export async function loadHooks(
+  dir: string,
+  names: readonly string[],
+  importer: Importer,
+  problems: Problems,
+): Promise<PluginHooks> {
   const hooks: Record<string, unknown> = {};
   for (const [name, file] of codeFiles(join(dir, "hooks"), problems)) {
     await problems.attempt(file, async () => {
-      if (!Object.hasOwn(HOOKS, name)) {
-        const guess = closest(name.toLowerCase(), Object.keys(HOOKS));
+      if (!names.includes(name)) {
+        const guess = closest(name.toLowerCase(), names);
         throw new Error(`"${name}" is not a hook. Did you mean "${guess}"? Start a helper's name with "_".`);
       }
       const hook = await importer.importDefault(file);

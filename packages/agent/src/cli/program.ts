@@ -80,7 +80,9 @@ export function createProgram(execute: Execute): Command {
     () => import("./commands/plugin.js"),
   );
   plugin("create", "new <name>", "write a working plugin, with tests, into ./<name>");
-  plugin("check", "check <dir>", "run the conformance suite").option(...JSON_LINES);
+  plugin("check", "check <dir>", "run the conformance suite")
+    .option("--strict", "fail on warnings too")
+    .option(...JSON_LINES);
   plugin("list", "list", "show order, hooks, tools and problems").option(...JSON_LINES);
   plugin("enable", "enable <name>", "turn a plugin on");
   plugin("disable", "disable <name>", "turn a plugin off");

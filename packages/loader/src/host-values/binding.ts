@@ -1,4 +1,5 @@
 import type {
+  Completion,
   Host,
   InitContext,
   LLMCallSite,
@@ -9,6 +10,11 @@ import type {
 } from "@vellumai/plugin-api";
 import { withMethods } from "../methods.js";
 import * as pure from "./pure.js";
+
+interface Provider {
+  readonly name: string;
+  sendMessage(messages: Message[], options?: SendOptions): Promise<Completion>;
+}
 
 interface SendOptions {
   systemPrompt?: string | null;
@@ -82,12 +88,12 @@ function createStorageDir(context: InitContext): void {
   }
 }
 
-function providerFor(host: Host, callSite: LLMCallSite, profileKey?: string): object | null {
+function providerFor(host: Host, callSite: LLMCallSite, profileKey?: string): Provider | null {
   const profile = host.profiles.find(({ key, isActive }) => (profileKey ? key === profileKey : isActive));
   if (!profile) return null;
   return {
     name: profile.key,
-    sendMessage: (messages: Message[], { systemPrompt, tools, config = {}, signal }: SendOptions = {}) =>
+    sendMessage: (messages, { systemPrompt, tools, config = {}, signal } = {}) =>
       host.callModel({
         callSite: config.callSite ?? callSite,
         modelProfile: config.overrideProfile ?? profile.key,

@@ -61,7 +61,8 @@ export class Child {
     const [, stdout, stderr, inbox, line] = this.#process.stdio as unknown as Socket[];
     this.#inbox = inbox as Socket;
     this.#line = (line as Socket).on("data", frameReader(receive));
-    stdout?.on("data", (chunk: Buffer) => process.stdout.write(chunk));
+    // This process's stdout may carry a reply or a protocol, which a plugin's chatter would spoil.
+    stdout?.on("data", (chunk: Buffer) => process.stderr.write(chunk));
     stderr?.on("data", (chunk: Buffer) => {
       this.#isHeapFull ||= chunk.includes(HEAP_REPORT);
       if (!this.#isHeapFull) process.stderr.write(chunk);

@@ -7,6 +7,7 @@ import type { PluginCheck } from "@vellumai/testing";
 import type { Invocation } from "../invocation.js";
 import { Status } from "../status.js";
 import { print, printJson } from "../terminal/output.js";
+import { extrasOf } from "../workspace/plugin-extras.js";
 
 interface Verdict extends PluginCheck {
   readonly warnings?: string[];
@@ -36,10 +37,11 @@ export async function check(
 async function judge(dir: string, workspaceDir: string): Promise<Verdict[]> {
   const { checkPlugin } = await import("@vellumai/testing");
   const { plugin, problems } = await loadPlugin(dir, { isolate: true, workspaceDir });
+  if (plugin) problems.push(...(await extrasOf(plugin.name, plugin.origin.path)).problems);
   const lines = (wanted: LoadProblem["severity"]): string[] =>
     problems.filter(({ severity }) => severity === wanted).map(({ file, message }) => `${file}: ${message}`);
   const loading = { name: "loading", problems: lines("error"), warnings: lines("warning") };
-  if (!plugin) return [loading];
+  if (!plugin?.hooks) return [loading];
 
   const checksOf = async (isolate: boolean): Promise<PluginCheck[]> => {
     const fresh = async (): Promise<Plugin> =>

@@ -6,11 +6,12 @@ import { DEFAULT_NAMES, defaultPlugins, OFF_UNTIL_CONFIGURED } from "../../defau
 import type { Invocation } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { print, printJson, warn } from "../terminal/output.js";
+import { type Extras, extrasOf } from "../workspace/plugin-extras.js";
 import { defaultsFor } from "../workspace/plugins.js";
 import { findWorkspace } from "../workspace/workspace.js";
 
 type Listing = Invocation<{ json?: boolean }>;
-type Row = Omit<ListedPlugin, "path"> & { readonly path: string | null };
+type Row = Omit<ListedPlugin, "path"> & Partial<Omit<Extras, "problems">> & { readonly path: string | null };
 
 export async function create(_: Invocation, name: string): Promise<void> {
   const files = await scaffoldPlugin(resolve(name), name);
@@ -39,7 +40,7 @@ export async function list({ flags }: Listing): Promise<void> {
         running.find((plugin) => plugin.name === name),
       ),
     ),
-    ...own,
+    ...(await Promise.all(own.map(withExtras))),
   ];
 
   const rank = ({ enabled, canStart, order }: Row): number =>
@@ -71,6 +72,12 @@ async function setEnabled({ flags }: Invocation, name: string, enabled: boolean)
   if (name === "permissions" && !enabled) warn("Every tool, the shell included, now runs without asking.");
 }
 
+async function withExtras(row: ListedPlugin): Promise<Row> {
+  if (!row.enabled || !row.canStart) return row;
+  const extras = await extrasOf(row.name, row.path);
+  return { ...row, ...extras, problems: [...row.problems, ...extras.problems] };
+}
+
 function defaultRow(name: string, plugin: Plugin | undefined): Row {
   return {
     name,
@@ -88,7 +95,7 @@ function defaultRow(name: string, plugin: Plugin | undefined): Row {
 }
 
 function printRow(row: Row, position: number): void {
-  const { name, path, enabled, canStart, order, critical, isolated, notIsolatedBecause, hooks, tools } = row;
+  const { name, path, enabled, canStart, order, critical, isolated, notIsolatedBecause } = row;
   const traits = [path ?? "default", order, critical && "critical", isolated && "in its own process"];
   const title = `${name} (${traits.filter(Boolean).join(", ")})`;
   if (!enabled) print(`off ${title}`, "dim");
@@ -96,8 +103,9 @@ function printRow(row: Row, position: number): void {
   else print(`cannot start: ${title}`, "red");
   if (notIsolatedBecause)
     print(`    not isolated: it runs in the agent's process, since ${notIsolatedBecause}`);
-  if (hooks.length > 0) print(`    hooks: ${hooks.join(", ")}`);
-  if (tools.length > 0) print(`    tools: ${tools.join(", ")}`);
+  const parts = { hooks: row.hooks, tools: row.tools, skills: row.skills, "MCP servers": row.servers };
+  for (const [label, names] of Object.entries(parts))
+    if (names?.length) print(`    ${label}: ${names.join(", ")}`);
   for (const { file, message, severity } of row.problems) {
     print(`    ${severity}: ${file}: ${message}`, severity === "error" ? "red" : "yellow");
   }

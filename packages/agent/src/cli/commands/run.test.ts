@@ -41,7 +41,8 @@ it("prints only the kept reply, with its control sequences escaped, whatever plu
   const { flags } = await modelServer([{ text: "A false start ", after: "drop" }, "Kept\u001b[2J\u202e."]);
   const result = await run(["run", ...flags, "Hi"]);
   expect(result).toMatchObject({ status: 0, stdout: "Kept\\u001b[2J\\u202e.\n" });
-  expect(result.stderr).toMatch(/chatter[\s\S]*stray/);
+  expect(result.stderr).toContain("chatter");
+  expect(result.stderr).toMatch(/rejected promise unhandled.*init\.js:2/);
 });
 
 it("sends as the local user and guardian, and adds stdin where the prompt has a dash", async () => {

@@ -45,7 +45,11 @@ export class TurnView {
         `(the server refused the request, so it was changed: ${event.changes.join(", ")})`,
         "yellow",
       );
-    } else if (event.type === "hook_failed") this.#note(`  ${excerpt(event.message, 300)}`, "yellow");
+    } else if (
+      event.type === "hook_failed" ||
+      (event.type === "plugin_fault" && event.cause !== "process_ended")
+    )
+      this.#note(`  ${excerpt(event.message, 300)}`, "yellow");
     else if (event.type === "history_repaired") {
       this.#note(`(an edit by plugin ${event.plugin} was repaired: ${event.problems.join(", ")})`, "yellow");
     } else if (!isSubagent) this.#showReply(event);

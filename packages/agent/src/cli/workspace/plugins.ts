@@ -65,6 +65,6 @@ function ownFiles({ dir, configFile, storeFile, pluginDataDir }: Workspace): str
     configFile,
     pluginDataDir,
     ...sqliteFiles(storeFile),
-    ...["config.json", "plugins", "hooks", "node_modules", ".cache"].map((name) => join(dir, name)),
+    ...["config.json", "plugins", "hooks", "skills", "node_modules", ".cache"].map((name) => join(dir, name)),
   ];
 }

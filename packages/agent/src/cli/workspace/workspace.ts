@@ -20,7 +20,11 @@ export interface Workspace {
   /** A Postgres URL. */
   readonly database: string | undefined;
   /** What the loader is to load besides the workspace's own plugins. */
-  readonly sources: { readonly paths: readonly string[]; readonly packages: readonly string[] };
+  readonly sources: {
+    readonly paths: readonly string[];
+    readonly packages: readonly string[];
+    readonly secretEnv: readonly string[];
+  };
 }
 
 /** Finds the workspace and reads its config. It creates nothing. */
@@ -37,7 +41,10 @@ export async function findWorkspace(flags: GlobalFlags): Promise<Workspace> {
   if (database !== undefined && !POSTGRES_URL.test(database)) {
     throw new UsageError("The database must be a URL that starts with postgres://.");
   }
-  const sources = { paths: (flags.plugin ?? []).map(absolute), packages: config.plugins ?? [] };
+  const secretEnv = [flags, config, ...Object.values(config.profiles ?? {})].flatMap(
+    ({ apiKeyEnv }) => apiKeyEnv ?? [],
+  );
+  const sources = { paths: (flags.plugin ?? []).map(absolute), packages: config.plugins ?? [], secretEnv };
   const [storeFile, pluginDataDir] = [join(dir, "agent.db"), join(dir, "plugin-data")];
   return { dir, configFile, config, storeFile, pluginDataDir, database, sources };
 }

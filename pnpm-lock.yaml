@@ -191,6 +191,9 @@ importers:
       '@vellumai/plugin-recovery':
         specifier: workspace:^
         version: link:../plugin-recovery
+      '@vellumai/plugin-skills':
+        specifier: workspace:^
+        version: link:../plugin-skills
       '@vellumai/plugin-tool-error':
         specifier: workspace:^
         version: link:../plugin-tool-error

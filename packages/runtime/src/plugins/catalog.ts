@@ -3,6 +3,7 @@ import { digest } from "../history/ids.js";
 import { isSameList } from "../history/message.js";
 import { standInsFor } from "./deferred.js";
 import type { Tool } from "./tool.js";
+import { indexTools, type ToolSearch } from "./tool-search.js";
 
 /** A fixed set of tools, with all that a request needs of them worked out once. */
 export class Catalog {
@@ -16,12 +17,17 @@ export class Catalog {
   readonly #tools: readonly Tool[];
   readonly #byName: ReadonlyMap<string, Tool>;
   readonly #deferred: ReadonlySet<Tool>;
+  /** The catalog that this is a subset of, whose search index it shares. */
+  readonly #whole: Catalog;
+  #index: Promise<ToolSearch> | undefined;
   #lastSubset: { names: readonly string[]; showsAll: boolean; catalog: Catalog } | undefined;
 
-  constructor(tools: readonly Tool[], showsAll = false) {
+  constructor(tools: readonly Tool[], showsAll = false, whole?: Catalog) {
+    this.#whole = whole ?? this;
     this.#tools = tools;
     this.#deferred = new Set(showsAll ? [] : tools.filter(({ definition }) => definition.deferred));
-    const standIns = this.#deferred.size > 0 ? standInsFor([...this.#deferred]) : [];
+    const standIns =
+      this.#deferred.size > 0 ? standInsFor([...this.#deferred], () => this.#whole.#search()) : [];
     const shown = [...tools.filter((tool) => !this.#deferred.has(tool)), ...standIns];
     this.#byName = new Map([...tools, ...standIns].map((tool) => [tool.info.name, tool]));
     this.names = Object.freeze(tools.map(({ info }) => info.name));
@@ -45,8 +51,13 @@ export class Catalog {
     if (this.#lastSubset?.showsAll !== showsAll || !isSameList(this.#lastSubset.names, names)) {
       const wanted = new Set(names);
       const tools = this.#tools.filter((tool) => wanted.has(tool.info.name));
-      this.#lastSubset = { names, showsAll, catalog: new Catalog(tools, showsAll) };
+      this.#lastSubset = { names, showsAll, catalog: new Catalog(tools, showsAll, this.#whole) };
     }
     return this.#lastSubset.catalog;
+  }
+
+  #search(): Promise<ToolSearch> {
+    this.#index ??= indexTools([...this.#deferred]);
+    return this.#index;
   }
 }

@@ -2,22 +2,20 @@ import type { ToolContext } from "@vellumai/plugin-api";
 import { escapeTag } from "../history/blocks.js";
 import { CALL_TOOL, SEARCH_TOOL } from "../history/deferred-call.js";
 import { compileTool, type Tool } from "./tool.js";
-import { indexTools, type ToolSearch } from "./tool-search.js";
+import type { ToolSearch } from "./tool-search.js";
 
 const MAX_FOUND = 5;
 
 /** The tools that are offered in place of these. What the model sees of them never depends on which they are. */
-export function standInsFor(deferred: readonly Tool[]): Tool[] {
-  let index: Promise<ToolSearch> | undefined;
-
+export function standInsFor(deferred: readonly Tool[], index: () => Promise<ToolSearch>): Tool[] {
   async function search({ query }: Record<string, unknown>, { revealTools }: ToolContext): Promise<string> {
-    index ??= indexTools(deferred);
+    const offered = new Set(deferred.map(({ info }) => info.name));
     const words = (query as string).split(/[\s,]+/);
     const isNamed = (name: string): boolean =>
       words.includes(name) && (words.length === 1 || /[_-]/.test(name));
-    const named = deferred.map(({ info }) => info.name).filter(isNamed);
-    const names = [...new Set([...named, ...(await index)(query as string)])];
-    const found = names.slice(0, Math.max(MAX_FOUND, named.length));
+    const named = [...offered].filter(isNamed);
+    const ranked = (await index())(query as string).filter((name) => offered.has(name));
+    const found = [...new Set([...named, ...ranked])].slice(0, Math.max(MAX_FOUND, named.length));
     revealTools(found);
     return found.length > 0 ? `Found: ${found.join(", ")}.` : "No tool matches. Try other words.";
   }

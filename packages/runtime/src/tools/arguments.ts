@@ -70,13 +70,12 @@ function objectIn(given: unknown): Fields {
 
 /** Decodes each string that stands where the schemas take an array or object, and no string. */
 function mended(value: unknown, schemas: readonly unknown[], root: JsonSchema): unknown {
-  const isEncoded = typeof value === "string" && /^\s*["[{]/.test(value);
-  if (!isEncoded && (typeof value !== "object" || value === null)) return value;
+  if (!mayBeEncoded(value)) return value;
   const choices = schemas.flatMap((schema) => choicesOf(schema, root, new Set()));
   const taking = (type: string): JsonSchema[] =>
     choices.filter((choice) => [choice.type ?? type].flat().includes(type));
 
-  if (isEncoded) {
+  if (typeof value === "string") {
     const inner = taking("string").length > 0 ? undefined : decoded(value);
     const fits = typeof inner === "object" && taking(typeOf(inner)).length > 0;
     return fits ? mended(inner, schemas, root) : value;
@@ -105,6 +104,11 @@ function mended(value: unknown, schemas: readonly unknown[], root: JsonSchema): 
     ),
   ]);
   return Object.fromEntries(entries);
+}
+
+function mayBeEncoded(value: unknown): boolean {
+  if (typeof value === "string") return /^\s*["[{]/.test(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeEncoded);
 }
 
 /** The alternatives that a schema allows. What cannot be followed allows anything, so nothing is decoded. */

@@ -13,19 +13,26 @@ const MAY_IMPORT = {
   agent: packages().map(({ folder }) => folder),
 };
 
-/** The runtime's folders, from the top. Each takes values only from those after it, `api` and `store`. */
+/** The runtime's parts, from the top. Each imports values and types only from those after it. */
 const LAYERS = [
   "host",
-  "conversation",
+  "conversation|listeners.ts",
   "loop",
   "tools|compaction",
+  "engine.ts",
   "model",
   "plugins",
-  "hooks|faults",
+  "faults",
+  "hooks",
   "history",
+  "api",
+  "store",
   "waiting",
   "errors",
 ];
+
+/** The port that providers implement. It imports nothing of ours, so any layer may name it. */
+const PROVIDER_PORT = "model/provider.ts";
 
 const RUNTIME = "^packages/runtime/src/";
 const TYPE_ONLY = ["type-only", "type-import"];
@@ -42,31 +49,27 @@ function packageRule({ folder, manifest }) {
   };
 }
 
-function folderRule(folder, below) {
+function layerRule(part, below) {
   return {
-    name: `runtime-${folder}-imports-downwards`,
-    from: { path: `${RUNTIME}${folder}/` },
-    to: {
-      path: RUNTIME,
-      pathNot: `${RUNTIME}(${[folder, ...below].join("|")})/`,
-      dependencyTypesNot: TYPE_ONLY,
-    },
+    name: `runtime-${part}-imports-downwards`,
+    from: { path: `${RUNTIME}${part}(/|$)` },
+    to: { path: RUNTIME, pathNot: `${RUNTIME}(${[part, ...below].join("|")})(/|$)` },
   };
 }
 
 const rules = [
   ...packages().map(packageRule),
   ...LAYERS.flatMap((layer, index) =>
-    layer.split("|").map((folder) => folderRule(folder, [...LAYERS.slice(index + 1), "api", "store"])),
+    layer.split("|").map((part) => layerRule(part, [...LAYERS.slice(index + 1), PROVIDER_PORT])),
   ),
-  folderRule("store", ["errors"]),
-  folderRule("api", []),
-  folderRule("ui", ["api", "history", "errors"]),
+  layerRule(PROVIDER_PORT, []),
+  layerRule("ui", ["history", "api", "errors"]),
   {
     name: "runtime-folder-has-a-layer",
-    from: { path: `${RUNTIME}[^/]+/`, pathNot: `${RUNTIME}(${LAYERS.join("|")}|api|store|ui)/` },
+    from: { path: `${RUNTIME}[^/]+/`, pathNot: `${RUNTIME}(${LAYERS.join("|")}|ui)/` },
     to: {},
   },
+  { name: "no-cycles-in-the-runtime-even-of-types", from: { path: RUNTIME }, to: { circular: true } },
   {
     name: "plugins-and-examples-import-only-types-from-the-contract",
     from: { path: "^(packages/plugin-|examples/)" },

@@ -24,7 +24,7 @@ const TYPES: Record<string, string> = {
   attributes: "function",
 };
 
-const STREAMING_HOOKS: ReadonlySet<HookName> = new Set(["model-text"]);
+const STREAMING_HOOKS: ReadonlySet<HookName> = new Set(["model-text", "tool-output"]);
 
 /** Traces runs, model attempts, tools and hooks. Spans made inside one of them become its children. */
 export default function otel(options: OtelOptions = {}): Plugin {

@@ -11,7 +11,7 @@ export async function cancelTurn(
   const run = local.find((worker) => worker?.run?.ids.turnId === turnId)?.run;
   const isRunningHere = run?.exitReason === null;
   // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
-  if (isRunningHere) run.cancellation.abort();
+  if (isRunningHere) run.abort();
   if (conversationId !== undefined && !isRunningHere) {
     const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
     if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;

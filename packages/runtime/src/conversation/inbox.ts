@@ -29,7 +29,7 @@ export function takeCancellations(journal: Journal, run: Run | null): void {
   for (const item of journal.inbox) {
     if (item.kind !== "cancel") continue;
     // It stays in the inbox until the turn has ended, so that a crash cannot lose it.
-    if (item.turnId === current) run?.cancellation.abort();
+    if (item.turnId === current) run?.abort();
     else withdraw(journal, run, item);
   }
 }

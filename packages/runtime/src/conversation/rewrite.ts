@@ -29,7 +29,7 @@ export async function compactNow(
   const [last] = await readLog(store, conversation.id, { types: ["turn_opened"], reverse: true, limit: 1 });
   const options = last?.type === "turn_opened" ? last.options : DEFAULT_TURN_OPTIONS;
   return worker.within(journal, randomId(), options, null, async (run) => {
-    const unlink = onAbort(signal, () => run.cancellation.abort());
+    const unlink = onAbort(signal, () => run.abort());
     try {
       await run.loadSystemPrompt();
       return await compactBySummary(run, {

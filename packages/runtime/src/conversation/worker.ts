@@ -107,8 +107,8 @@ export class Worker {
     const { engine, delegate, phase } = this.#crew;
     const plugins = parent?.plugins ?? engine.plugins.hold();
     const run = new Run({ engine, journal, plugins, turnId, options, parent, delegate });
-    const unlink = onAbort(parent?.cancellation.signal, () => run.cancellation.abort());
-    if (phase === "stopping") run.cancellation.abort();
+    const unlink = onAbort(parent?.signal, () => run.abort());
+    if (phase === "stopping") run.abort();
     this.run = run;
     this.callers.runningTurnId = turnId;
     journal.onInbox = () => takeCancellations(journal, run);
@@ -125,7 +125,7 @@ export class Worker {
   loseLease(): void {
     if (!this.journal || this.journal.isReleased) return;
     this.journal.failure ??= leaseLost(this.id);
-    this.run?.cancellation.abort();
+    this.run?.abort();
   }
 
   async #use<T>(grant: LeaseGrant, work: (journal: Journal) => Promise<T>): Promise<T> {

@@ -128,7 +128,7 @@ export class Workers implements Crew {
     }
     this.phase = "stopping";
     this.arrivals.cancel("all");
-    for (const { run } of this.all()) run?.cancellation.abort();
+    for (const { run } of this.all()) run?.abort();
     await this.pending.drained();
     clearTimeout(this.#pulse);
     for (const worker of this.all()) if (worker.grant) await worker.release(worker.grant);

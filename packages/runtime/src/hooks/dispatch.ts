@@ -46,7 +46,10 @@ export async function dispatch<Name extends HookName>(
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
       const failsClosed = hook.failsClosed || options?.guards?.includes(hook.plugin) === true;
-      report(site, hook, thrown, failsClosed && name !== "pre-tool-use" && name !== "init");
+      // A plugin that fails open may come before the critical one, and so hold text that nobody has vetted.
+      const isVetting =
+        (failsClosed || site.pipeline.isGuarded(name)) && name !== "pre-tool-use" && name !== "init";
+      report(site, hook, thrown, isVetting);
       if (failsClosed) throw failClosed(hook, thrown);
       continue;
     }

@@ -47,13 +47,14 @@ export function isPromptWithdrawn(run: Run, { reason }: Exit): boolean {
   return !turn.wasSent && (isStopped || pipeline.isGuarded("pre-model-call"));
 }
 
-/** Removes the turn's message from the model history, with what hooks added to it or after it. */
+/** Removes the turn's message from the model history, with what hooks added around it, which may quote it. */
 export function withdrawPrompt({ history, journal, ids }: Run): void {
   const { messages, markOf } = history;
-  const at = messages.findIndex(({ content }) => content.some((block) => markOf(block) === "request"));
-  if (at < 0) return;
   const isWithdrawn = (block: ContentBlock): boolean =>
     markOf(block) === "request" || markOf(block) === "injected";
+  let at = messages.findIndex(({ content }) => content.some((block) => markOf(block) === "request"));
+  if (at < 0) return;
+  while (messages[at - 1]?.content.every(isWithdrawn)) at--;
   const rest = mapBlocks(messages.slice(at), (block) => (isWithdrawn(block) ? null : block));
   journal.edit(ids, [...messages.slice(0, at), ...rest], null, null);
 }

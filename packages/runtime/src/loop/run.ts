@@ -60,8 +60,8 @@ export class Run implements Compactable, ToolCaller {
   readonly scope: RunScope;
   readonly root: Run;
   readonly depth: number;
-  readonly cancellation: AbortController = new AbortController();
-  readonly signal: AbortSignal = this.cancellation.signal;
+  readonly #cancellation = new AbortController();
+  readonly signal: AbortSignal = this.#cancellation.signal;
   phase: Phase = "preparing";
   /** Set once the loop has ended. */
   exitReason: AgentLoopExitReason | null = null;
@@ -154,7 +154,7 @@ export class Run implements Compactable, ToolCaller {
   }
 
   abort(): void {
-    this.cancellation.abort();
+    this.#cancellation.abort();
   }
 
   /** Every answer is logged in the root conversation, a subagent's too. */

@@ -32,6 +32,9 @@ const isForbidden = (ctx) =>
   JSON.stringify((ctx.messagesView ?? ctx.originalMessages).at(-1)).includes("forbidden");
 
 describe("a prompt that is stopped before any model saw it leaves the model history and the feed", () => {
+  const preface = plugin("preface", {
+    "user-prompt-submit": (ctx) => void ctx.latestMessages.splice(-1, 0, user(`Next: ${ctx.prompt}`)),
+  });
   const note = plugin("note", {
     "user-prompt-submit": (ctx) =>
       void ctx.latestMessages.at(-1).content.unshift(text(`About: ${ctx.prompt}`)),
@@ -54,10 +57,12 @@ describe("a prompt that is stopped before any model saw it leaves the model hist
       { [hook]: (ctx) => (isForbidden(ctx) ? stop(controller) : undefined) },
       { critical: true },
     );
-    const { ask, provider, fed, transcript } = await watched(["Fine"], { plugins: [note, guard] });
+    const { ask, provider, fed, transcript } = await watched(["Fine"], { plugins: [preface, note, guard] });
     await ask("Something forbidden", { signal: controller.signal });
     await ask("go on");
-    expect(provider.requests.map(({ messages }) => messages)).toEqual([[user("About: go on", "go on")]]);
+    expect(provider.requests.map(({ messages }) => messages)).toEqual([
+      [user("Next: go on"), user("About: go on", "go on")],
+    ]);
     expect([await fed(), (await transcript())[0]]).toEqual([["", "go on"], user("Something forbidden")]);
   });
 

@@ -227,7 +227,7 @@ test("a secret is never shown or stored, and shown text is stored text, whatever
     const dawdler = async (ctx) => {
       await maybeWait();
       ctx.hold = random(9);
-      if (random(6) === 0) throw new Error("It fails open.");
+      if (random(6) === 0) throw new Error(ctx.text);
     };
     const swapper = (ctx) => ({ text: ctx.text.replaceAll("é", "😀"), hold: random(3) });
     const plugins = [

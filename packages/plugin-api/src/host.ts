@@ -151,6 +151,8 @@ export interface FinishedTurn extends BaseFeedEntry {
   readonly callSite: LLMCallSite | null;
   /** The user's message as the transcript has it, with nothing injected. Empty if a critical plugin did not get to vet it. */
   readonly userText: string;
+  /** Set if the model got other text than `userText`: the message as hooks left it, or empty if it was never sent. */
+  readonly sentText?: string;
   /** The text of all its replies, joined by blank lines. */
   readonly assistantText: string;
   /** The model of its last reply; null if there was none. */

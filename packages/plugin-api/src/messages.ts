@@ -37,6 +37,8 @@ export interface TextContent extends BaseContent {
   type: "text";
   /** The text. A blank block is never sent to a model. */
   text: string;
+  /** Makes a block that a hook adds a quote: this is stored in place of the text. See `restore-quotes`. */
+  quoteOf?: JsonObject;
 }
 
 /** The model's reasoning. It is resent byte for byte until an earlier edit voids it. */
@@ -136,6 +138,8 @@ export interface ToolResultContent extends BaseContent {
   is_error?: boolean;
   /** Images, files or more text, which follow `content`. */
   contentBlocks?: ContentBlock[];
+  /** Makes `content` a quote: this is stored in its place. See `restore-quotes`. */
+  quoteOf?: JsonObject;
 }
 
 /** A call that the vendor ran on its own side. The runtime neither gates nor runs it. */

@@ -13,7 +13,13 @@ import type {
   PreToolUseContext,
   ToolOutputContext,
 } from "./contexts/tool.js";
-import type { StopContext, TurnContext, UserInputContext, UserPromptSubmitContext } from "./contexts/turn.js";
+import type {
+  RestoreQuotesContext,
+  StopContext,
+  TurnContext,
+  UserInputContext,
+  UserPromptSubmitContext,
+} from "./contexts/turn.js";
 import type { Instrument } from "./instrument.js";
 import type { ToolDefinition } from "./tools.js";
 
@@ -25,6 +31,8 @@ export interface HookContexts {
   "user-input": UserInputContext;
   /** A run has started. */
   "turn-begin": TurnContext;
+  /** The model history holds quotes, whose text is not stored with it. */
+  "restore-quotes": RestoreQuotesContext;
   /** The user's message is about to join the model history. */
   "user-prompt-submit": UserPromptSubmitContext;
   /** A model is about to be called. */

@@ -1,5 +1,5 @@
 import type { Host } from "./host.js";
-import type { ContentBlock } from "./messages.js";
+import type { ContentBlock, JsonObject } from "./messages.js";
 import type { RunScope } from "./runs.js";
 
 /** How much harm a tool can do. Gates use it as their default. */
@@ -78,6 +78,8 @@ export interface ToolExecutionResult {
   yieldToUser?: boolean;
   /** Images, files or more text. */
   contentBlocks?: ContentBlock[];
+  /** Makes `content` a quote: this is stored in its place. See `restore-quotes`. */
+  quoteOf?: JsonObject;
 }
 
 /** A subagent's task. */

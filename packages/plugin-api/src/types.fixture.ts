@@ -28,6 +28,7 @@ interface WritableFields {
     | "abortReason"
     | "refusal"
     | "reply";
+  "restore-quotes": "texts";
   "model-text": "text" | "hold";
   "post-model-call": "content" | "messages" | "decision";
   "pre-tool-use": "call" | "decision" | "result";

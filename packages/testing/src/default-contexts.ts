@@ -10,6 +10,7 @@ export type HookOverrides<Name extends HookName> = {
 };
 
 type Given = HookOverrides<"user-input"> &
+  HookOverrides<"restore-quotes"> &
   HookOverrides<"user-prompt-submit"> &
   HookOverrides<"pre-tool-use"> &
   HookOverrides<"post-tool-use"> &
@@ -40,6 +41,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
   const riskLevel = given.riskLevel ?? given.tool?.riskLevel ?? "medium";
   const outcome = given.outcome ?? (given.toolResponse?.is_error ? "error" : "success");
 
+  const { sources = [] } = given;
   const run = { conversationId, scope };
   const turn = { ...run, requestId, modelProfileKey: "main", isNonInteractive: false };
   const model = { ...run, callSite: "mainAgent", model: "scripted" };
@@ -55,6 +57,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       refusal: null,
     },
     "turn-begin": { ...run, isResumed: false },
+    "restore-quotes": { ...run, sources, texts: sources.map(() => null) },
     "user-prompt-submit": {
       ...turn,
       userMessageId: requestId,

@@ -46,6 +46,17 @@ export interface UserPromptSubmitContext extends RunHookContext {
   refusal: string | null;
 }
 
+/**
+ * `restore-quotes`: runs when a run starts with quotes in its model history. A quote is a block with `quoteOf`.
+ * Its text is never stored, so erasing the original leaves no copy.
+ */
+export interface RestoreQuotesContext extends RunHookContext {
+  /** The `quoteOf` of each quote, oldest first. Other plugins' are among them. */
+  readonly sources: ReadonlyArray<JsonObject>;
+  /** By position in `sources`, null at first. Give each quote the text that it had; one left null is dropped for good. */
+  texts: (string | null)[];
+}
+
 /** `turn-begin` and `turn-end`: they bracket every run. A failure in either is only reported. */
 export interface TurnContext extends RunHookContext {
   /** False for a turn's first run; true after an approval or a crash. */

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { assertShape, objectShape, within } from "../errors/shape.js";
 
 const text = z.string();
+const quoteOf = z.optional(objectShape);
 const source = z.discriminatedUnion("type", [
   z.object({ type: z.literal("base64"), media_type: text, data: text }),
   z.object({ type: z.literal("workspace_ref"), media_type: text, attachmentId: text, sizeBytes: z.number() }),
@@ -10,7 +11,7 @@ const source = z.discriminatedUnion("type", [
 const call = z.object({ id: text, name: text, input: objectShape, unparsedInput: z.optional(text) });
 
 const SHAPES = new Map<string, z.ZodMiniType>([
-  ["text", z.object({ text })],
+  ["text", z.object({ text, quoteOf })],
   ["thinking", z.object({ thinking: text, signature: text })],
   ["redacted_thinking", z.object({ data: text })],
   ["image", z.object({ source })],
@@ -22,6 +23,7 @@ const SHAPES = new Map<string, z.ZodMiniType>([
     z.object({
       tool_use_id: text,
       content: text,
+      quoteOf,
       is_error: z.optional(z.boolean()),
       contentBlocks: z.optional(z.array(z.unknown())),
     }),

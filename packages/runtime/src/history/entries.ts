@@ -1,6 +1,16 @@
-import type { Approval, HookName, Message, RunIds, StoredEvent, ToolCall, Usage } from "@vellumai/plugin-api";
+import type {
+  Approval,
+  HookName,
+  Message,
+  RunIds,
+  StoredEvent,
+  ToolCall,
+  ToolResultContent,
+  Usage,
+} from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
 import type { PlacedMark } from "./marks.js";
+import { isQuote, storable, withoutText } from "./quotes.js";
 import type { Retained } from "./retained.js";
 import type { SentRequest } from "./sent.js";
 import type { Splice } from "./splice.js";
@@ -26,6 +36,8 @@ type PrivateEntry =
   | { readonly type: "turn_opened"; readonly options: TurnOptions }
   /** `user-prompt-submit` has settled. */
   | { readonly type: "submitted" }
+  /** `pre-model-call` changed the user's message in the turn's first request. */
+  | { readonly type: "prompt_sent"; readonly text: string }
   | SpliceEntry
   | RequestEntry
   /** The gates deferred a call. `scopes` has each deferring plugin's own label. */
@@ -89,4 +101,18 @@ export const STORED_EVENT_TYPES: ReadonlySet<string> = new Set(Object.keys(EVENT
 
 export function isStoredEvent(entry: { readonly type: string }): entry is StoredEvent {
   return STORED_EVENT_TYPES.has(entry.type);
+}
+
+/** The entry as it is stored, which is without the text of its quotes. */
+export function storedForm(entry: LogEntry): LogEntry {
+  if (entry.type === "tool_result" && isQuote(entry.result)) {
+    return { ...entry, result: withoutText(entry.result) as ToolResultContent };
+  }
+  if (entry.type === "splice") {
+    return {
+      ...entry,
+      insert: entry.insert.map((item) => (typeof item === "number" ? item : storable(item))),
+    };
+  }
+  return entry.type === "checkpoint" ? { ...entry, history: entry.history.map(storable) } : entry;
 }

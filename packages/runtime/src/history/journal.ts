@@ -11,7 +11,7 @@ import type {
   SendItem,
   Store,
 } from "../store/store.js";
-import { isStoredEvent, type LogEntry, type NewEntry, type Stamp } from "./entries.js";
+import { isStoredEvent, type LogEntry, type NewEntry, type Stamp, storedForm } from "./entries.js";
 import { randomId } from "./ids.js";
 import { deepFreeze } from "./plain.js";
 import { spliceBetween } from "./splice.js";
@@ -133,10 +133,12 @@ export class Journal {
 
   async #commit(): Promise<void> {
     const { status, turn, checkpointSeq, lastEnd } = this.state;
+    const { entries } = this.#unwritten;
     const knownItems = this.inbox.length;
-    const release = knownItems === 0 && this.#unwritten.entries.at(-1) === lastEnd;
+    const release = knownItems === 0 && entries.at(-1) === lastEnd;
     const commit = {
       ...this.#unwritten,
+      entries: entries.map(storedForm),
       status,
       turnId: turn?.id ?? null,
       checkpointSeq,
@@ -154,7 +156,7 @@ export class Journal {
       return;
     }
     this.isReleased &&= news.length === 0;
-    for (const entry of commit.entries) if (isStoredEvent(entry)) this.#emit(entry);
+    for (const entry of entries) if (isStoredEvent(entry)) this.#emit(entry);
     this.#see(news);
   }
 

@@ -1,7 +1,7 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { isStudied, listFactsOf } from "./list.js";
 import type { Mark, MarkOf, PlacedMark } from "./marks.js";
-import { factsOf, reseal, tokensOf } from "./message.js";
+import { factsOf, mapBlocks, reseal, tokensOf } from "./message.js";
 import type { Splice } from "./splice.js";
 
 /** What the model is sent, with totals that are kept up as it changes. */
@@ -74,6 +74,16 @@ export class ModelHistory {
     this.#view = undefined;
     for (const message of added.concat(rest.slice(deleteCount))) this.append(message);
     this.#applyMarks(added, marks);
+  }
+
+  /** Gives stored quotes their text. That is no edit, since the model has only ever seen them so. */
+  fill(wholes: ReadonlyMap<ContentBlock, ContentBlock>): void {
+    this.#list = mapBlocks(this.#list, (block) => wholes.get(block) ?? block);
+    this.#view = undefined;
+    for (const [stored, whole] of wholes) {
+      const mark = this.markOf(stored);
+      if (mark) this.mark(whole, mark);
+    }
   }
 
   #applyMarks(messages: readonly Message[], marks: readonly PlacedMark[]): void {

@@ -2,6 +2,7 @@ import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { inheritMarks } from "./lineage.js";
 import { type MarkOf, type PlacedMark, placeMarks } from "./marks.js";
 import { withBlocks } from "./message.js";
+import { inheritQuote, isQuote } from "./quotes.js";
 import { commonEnds } from "./seal.js";
 
 /** One edit of a list of messages. */
@@ -34,7 +35,9 @@ export function spliceBetween(
 
   // Marks go by identity, and a new block may be one that also stands elsewhere in the history.
   const known = new Set(replaced.flatMap(({ content }) => content));
-  const own = (block: ContentBlock): ContentBlock => (known.has(block) ? block : Object.freeze({ ...block }));
+  const quotes = [...known].filter(isQuote);
+  const own = (block: ContentBlock): ContentBlock =>
+    known.has(block) ? block : Object.freeze({ ...inheritQuote(block, quotes) });
   const insert = changed.map((message) =>
     typeof message === "number" ? message : (withBlocks(message, message.content.map(own))[0] ?? message),
   );

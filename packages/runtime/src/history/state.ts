@@ -76,6 +76,9 @@ export class ConversationState {
       case "submitted":
         turn.isSubmitted = true;
         break;
+      case "prompt_sent":
+        turn.sentText = entry.text;
+        break;
       case "request":
         this.#send(turn, entry);
         break;

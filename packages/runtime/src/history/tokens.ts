@@ -20,7 +20,8 @@ export function jsonTokens(value: unknown): number {
 }
 
 export function blockTokens(block: ContentBlock): number {
-  return BLOCK_OVERHEAD + bodyTokens(block);
+  // A stored quote counts as the text that it stands for.
+  return (block as { unstored?: { tokens: number } }).unstored?.tokens ?? BLOCK_OVERHEAD + bodyTokens(block);
 }
 
 function bodyTokens(block: ContentBlock): number {

@@ -13,6 +13,8 @@ export interface TurnProgress {
   readonly id: string;
   readonly options: TurnOptions;
   userText: string;
+  /** What the first request had in its place, if `pre-model-call` changed it. */
+  sentText?: string;
   isSubmitted: boolean;
   /** Whether a request has taken the user's message to a model. */
   wasSent: boolean;

@@ -23,6 +23,7 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
   init: { failsClosed: true },
   "user-input": { writable: { content: rule.prompt, refusal: rule.textOrNull } },
   "turn-begin": {},
+  "restore-quotes": { writable: { texts: rule.textsOrNulls } },
   "user-prompt-submit": { writable: { latestMessages: rule.messages, refusal: rule.textOrNull } },
   "pre-model-call": {
     writable: {

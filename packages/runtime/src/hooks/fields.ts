@@ -32,6 +32,7 @@ export const settingsShape = z.strictObject({
 export const text: FieldRule = shaped(z.string());
 export const count: FieldRule = shaped(z.int().check(z.nonnegative()));
 export const textOrNull: FieldRule = shaped(z.nullable(z.string()));
+export const textsOrNulls: FieldRule = shaped(z.array(z.nullish(z.string())));
 export const settings: FieldRule = shaped(settingsShape);
 export const replyDecision: FieldRule = shaped(z.enum(["stop", "continue"]));
 export const messages: FieldRule<readonly Message[]> = sealMessages;

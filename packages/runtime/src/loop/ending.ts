@@ -6,6 +6,7 @@ import type { TurnProgress } from "../history/turn.js";
 import { NO_USAGE } from "../history/usage.js";
 import type { Exit } from "./exit.js";
 import type { Run } from "./run.js";
+import { sentText } from "./sent-text.js";
 
 /** The closing events of a run, or of a queued turn that never had one. */
 export function closingEvents(
@@ -32,6 +33,7 @@ export function closingEvents(
 export function logEnding(run: Run, exit: Exit, userText: string): RunEnd {
   const { journal, ids, turn } = run;
   const { conversation, state } = journal;
+  const sent = userText && sentText(run);
   const isRoot = conversation.parentId === null;
   for (const approval of isRoot ? (exit.approvals ?? NONE) : NONE) {
     if (!state.round?.approvals.has(approval.id)) journal.add(ids, { type: "approval_requested", approval });
@@ -51,6 +53,7 @@ export function logEnding(run: Run, exit: Exit, userText: string): RunEnd {
     isHidden: turn.options.isHiddenPrompt,
     callSite: turn.options.callSite,
     userText,
+    ...(sent !== userText && { sentText: sent }),
     assistantText: turn.allText,
     model: turn.model,
     profile: turn.profile,

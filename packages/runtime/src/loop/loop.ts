@@ -5,6 +5,7 @@ import { runRound } from "../tools/round.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { Exit } from "./exit.js";
 import { submitPrompt } from "./prompt.js";
+import { restoreQuotes } from "./quotes.js";
 import type { Run } from "./run.js";
 import { callModel, type Next, throwIfOverLimit } from "./step.js";
 import { acceptAnswer } from "./typed-answer.js";
@@ -19,6 +20,9 @@ import { acceptAnswer } from "./typed-answer.js";
 export async function loop(run: Run): Promise<Exit> {
   const { state, turn } = run;
   await run.loadSystemPrompt();
+  const resumedRound = state.round;
+  // Results of an open round may be quotes too, and the history cannot be edited until it is closed.
+  if (!resumedRound) await restoreQuotes(run);
   if (!turn.isSubmitted) {
     throwIfCancelled(run.signal);
     if (isNearlyFull(run)) await makeRoom(run, "turn_start");
@@ -35,12 +39,14 @@ export async function loop(run: Run): Promise<Exit> {
       next = "model";
     } else {
       run.phase = "replied";
-      const approvals = state.round ? await runRound(run, state.round) : [];
+      const { round } = state;
+      const approvals = round ? await runRound(run, round) : [];
       if (approvals.length > 0) return { reason: "awaiting_approval", approvals };
       if (turn.yields) return { reason: "yield_to_user" };
       if (isHandoffDue(run)) return { reason: "checkpoint_handoff" };
 
       run.phase = "preparing";
+      if (round && round === resumedRound) await restoreQuotes(run);
       if (isNearlyFull(run)) {
         throwIfOverLimit(run);
         if (!(await makeRoom(run, "mid_turn"))) return overBudget();

@@ -15,6 +15,7 @@ import { ReplyStream } from "../model/stream.js";
 import { thinkingRemover } from "../model/thinking.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import type { Run } from "./run.js";
+import { notePromptEdits } from "./sent-text.js";
 
 /** What the loop does next. */
 export type Next = "model" | "tools" | "answer";
@@ -89,6 +90,7 @@ function mainCall(run: Run, stream: ReplyStream): ModelCall {
       run.phase = "calling";
       run.offered = draft.catalog;
       const isEdited = draft.messages !== run.history.messages;
+      if (isEdited) notePromptEdits(run, draft.messages);
       return watchPrefix(run, call, isEdited ? { ...draft, messages: endWithUser(draft.messages) } : draft);
     },
   };

@@ -6,7 +6,7 @@ const MAY_IMPORT = {
   "provider-ai-sdk": ["runtime", "provider-kit"],
   "provider-http": ["runtime", "provider-kit"],
   "store-sql": ["runtime"],
-  testing: ["runtime"],
+  testing: ["runtime", "plugin-tape"],
   loader: ["runtime"],
   server: ["runtime"],
   cluster: ["runtime", "store-sql"],

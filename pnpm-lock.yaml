@@ -432,6 +432,19 @@ importers:
         specifier: workspace:^
         version: link:../plugin-api
 
+  packages/plugin-tape:
+    dependencies:
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@vellumai/plugin-api':
+        specifier: workspace:^
+        version: link:../plugin-api
+
   packages/plugin-tool-error:
     devDependencies:
       '@vellumai/plugin-api':
@@ -707,9 +720,15 @@ importers:
       '@vellumai/plugin-api':
         specifier: workspace:^
         version: link:../plugin-api
+      '@vellumai/plugin-tape':
+        specifier: workspace:^
+        version: link:../plugin-tape
       '@vellumai/runtime':
         specifier: workspace:^
         version: link:../runtime
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
 
 packages:
 

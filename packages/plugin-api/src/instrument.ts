@@ -1,9 +1,10 @@
 import type { Host } from "./host.js";
-import type { ContentBlock, Message } from "./messages.js";
+import type { ContentBlock, JsonObject, Message } from "./messages.js";
 import type { LLMCallSite, ModelSettings, RunError, Usage } from "./models.js";
 import type { HookName } from "./plugin.js";
 import type { AgentLoopExitReason, RunScope } from "./runs.js";
-import type { ToolCall, ToolSpec } from "./tools.js";
+import type { RunSnapshot } from "./snapshot.js";
+import type { SpawnOptions, ToolCall, ToolExecutionResult, ToolSpec } from "./tools.js";
 
 /**
  * Wraps an operation for tracing. Call `next` before returning or awaiting, and the work runs in your
@@ -12,7 +13,23 @@ import type { ToolCall, ToolSpec } from "./tools.js";
 export type Instrument = (operation: Operation, next: () => Promise<OperationOutcome>, host: Host) => unknown;
 
 /** A piece of work that can be traced. Minor releases add types. */
-export type Operation = RunOperation | ModelOperation | ToolOperation | HookOperation;
+export type Operation = SendOperation | RunOperation | ModelOperation | ToolOperation | HookOperation;
+
+/** A message's way through `user-input`. It may hold what a redactor will remove: do not export it. */
+export interface SendOperation {
+  readonly type: "send";
+  /** No run has begun. */
+  readonly scope: null;
+  readonly conversationId: string;
+  /** The turn that it will become. */
+  readonly turnId: string;
+  readonly userId: string | null;
+  readonly metadata: JsonObject;
+  /** The prompt, before any hook. */
+  readonly content: ReadonlyArray<ContentBlock>;
+  /** The options of `send` that shape the turn, defaults included. */
+  readonly options: JsonObject;
+}
 
 /** One run, from `turn-begin` to `turn-end`. */
 export interface RunOperation {
@@ -24,6 +41,8 @@ export interface RunOperation {
   readonly callSite: LLMCallSite | null;
   /** False for a turn's first run. */
   readonly isResumed: boolean;
+  /** How the run stands at the moment of the call. */
+  snapshot(): RunSnapshot;
 }
 
 /** Exactly what a provider is sent. */
@@ -98,6 +117,11 @@ export interface HookChange {
   readonly after: unknown;
 }
 
+/** What a tool gave: a subagent's task, or a result with what `revealTools` and `keepResult` asked for. */
+export type ToolReturn =
+  | { readonly spawn: SpawnOptions }
+  | { readonly result: ToolExecutionResult; readonly reveals: readonly string[]; readonly isKept: boolean };
+
 /** How an operation ended. */
 export interface OperationOutcome {
   /** `error` for a failed run or attempt, a tool's error result, and a hook that was rolled back. */
@@ -114,6 +138,10 @@ export interface OperationOutcome {
   readonly stopReason?: string | null;
   /** An attempt's reply before any hook. It may hold what a redactor will remove: do not export it. */
   readonly content?: ReadonlyArray<ContentBlock>;
+  /** What a tool gave, before any hook. It may hold what a redactor will remove: do not export it. */
+  readonly output?: ToolReturn;
+  /** A plugin's words for the end user, if the run ended as `refused`. */
+  readonly refusal?: string;
   /** What a hook committed. */
   readonly changes?: readonly HookChange[];
 }

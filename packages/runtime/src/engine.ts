@@ -1,4 +1,4 @@
-import type { RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type { RunScope, RuntimeEvent, ToolCall, ToolContext } from "@vellumai/plugin-api";
 import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
@@ -14,4 +14,6 @@ export interface Engine {
   readonly systemPrompt: RuntimeOptions["systemPrompt"];
   readonly workingDir: (scope: RunScope) => string;
   readonly emit: (event: RuntimeEvent) => void;
+  /** Takes the place of every tool's `execute`, so that a replay can run none. */
+  standIn?: (call: ToolCall, context: ToolContext) => unknown;
 }

@@ -1,9 +1,10 @@
-import type { ContentBlock } from "@vellumai/plugin-api";
+import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
 import { randomId } from "../history/ids.js";
 import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
-import type { LeaseGrant } from "../store/store.js";
+import { instrumented } from "../hooks/instrument.js";
+import type { LeaseGrant, TurnOptions } from "../store/store.js";
 import { onAbort, throwIfCancelled } from "../waiting/cancellation.js";
 import { foreignError, fullError, notFound } from "./refusals.js";
 import { replaceFrom } from "./replace.js";
@@ -36,7 +37,8 @@ export async function storeMessage(
   const { engine } = workers;
   const { conversationId: id, turnId, userId, metadata, options, replaces } = message;
   const { maxQueuedMessages, leaseMs } = engine.limits;
-  const hasHooks = engine.plugins.current.pipeline.has("user-input");
+  const { pipeline } = engine.plugins.current;
+  const hasHooks = pipeline.has("user-input") || pipeline.instruments.length > 0;
   // The store checks this too, but hooks must not see a stranger's words under the owner's conversation.
   const existing = hasHooks || replaces ? await engine.store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
@@ -87,9 +89,22 @@ async function vetInput(
   };
   try {
     const fields = { conversationId, userId, metadata, context: options.context, content, refusal: null };
-    return (await dispatch(site, "user-input", fields)).values.content;
+    const vet = async (): Promise<readonly ContentBlock[]> =>
+      (await dispatch(site, "user-input", fields)).values.content;
+    const sent = { conversationId, turnId, userId, metadata, content, options: asSendOptions(options) };
+    return await instrumented(set.pipeline, { type: "send", scope: null, ...sent }, vet, () => ({
+      status: "ok",
+    }));
   } finally {
     for (const unlink of unlinks) unlink();
     plugins.release(set);
   }
+}
+
+/** In `send`, only `callSite` takes null. */
+function asSendOptions({ outputSchema: output, ...options }: TurnOptions): JsonObject {
+  const given = Object.entries({ ...options, output }).filter(
+    ([key, value]) => value !== null || key === "callSite",
+  );
+  return Object.freeze(Object.fromEntries(given)) as JsonObject;
 }

@@ -1,4 +1,4 @@
-import type { ContentBlock, OperationOutcome } from "@vellumai/plugin-api";
+import type { ContentBlock, OperationOutcome, RunSnapshot } from "@vellumai/plugin-api";
 import { fromErrorData, toRunError } from "../errors/errors.js";
 import { stamp } from "../history/journal.js";
 import { createMessage } from "../history/message.js";
@@ -12,6 +12,7 @@ import { type Exit, exitFor } from "./exit.js";
 import { loop } from "./loop.js";
 import { isPromptWithdrawn, withdrawPrompt } from "./prompt.js";
 import type { Run } from "./run.js";
+import { snapshotOf } from "./snapshot.js";
 
 /**
  * Takes a run from `turn_started` to `turn-end`. `prompt` opens a new turn; null resumes the open one.
@@ -33,7 +34,8 @@ export async function performRun(run: Run, prompt: readonly ContentBlock[] | nul
   await run.journal.flush();
 
   if (run.pipeline.instruments.length === 0) return bracket(run, isResumed);
-  const operation = { type: "run", scope, callSite: options.callSite, isResumed } as const;
+  const snapshot = (): RunSnapshot => snapshotOf(run);
+  const operation = { type: "run", scope, callSite: options.callSite, isResumed, snapshot } as const;
   return instrumented(run.pipeline, operation, () => bracket(run, isResumed), describe);
 }
 
@@ -92,9 +94,9 @@ function announceUnstored(run: Run, exit: Exit, turn: TurnProgress): RunEnd {
 }
 
 function describe(end: RunEnd): OperationOutcome {
-  const { exitReason, usage } = end;
+  const { exitReason, usage, refusal } = end;
   if (end.type === "turn_failed") {
     return { status: "error", error: toRunError(fromErrorData(end.error)), exitReason, usage };
   }
-  return { status: exitReason.startsWith("aborted_") ? "cancelled" : "ok", exitReason, usage };
+  return { status: exitReason.startsWith("aborted_") ? "cancelled" : "ok", exitReason, usage, refusal };
 }

@@ -16,7 +16,7 @@ export interface Delegation extends SpawnEntry {
 
 /** On whose behalf tools are called. */
 export interface ToolCaller extends HookSite {
-  readonly engine: Pick<Engine, "limits" | "profiles" | "workingDir">;
+  readonly engine: Pick<Engine, "limits" | "profiles" | "workingDir" | "standIn">;
   readonly plugins: Pick<PluginSet, "catalog" | "hostOf">;
   readonly journal: { readonly lease: { readonly incarnation: string }; flush(): Promise<void> };
   readonly state: ConversationState;

@@ -1,8 +1,7 @@
-import type { OperationOutcome } from "@vellumai/plugin-api";
 import { messageOf } from "../errors/errors.js";
 import { randomId } from "../history/ids.js";
 import type { SpawnEntry, SubagentTask } from "../history/turn.js";
-import { describeFailure, instrumented } from "../hooks/instrument.js";
+import { instrumented } from "../hooks/instrument.js";
 import type { Catalog } from "../plugins/catalog.js";
 import { unlessCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
@@ -10,6 +9,7 @@ import { isError } from "./as-text.js";
 import type { ToolCaller } from "./caller.js";
 import { contextFor, type Requests } from "./context.js";
 import { drain } from "./generator.js";
+import { describe, returnOf } from "./outcome.js";
 import { readOutput } from "./output.js";
 import { noteOverdue } from "./overdue.js";
 import type { CallPlan, Launch } from "./plan.js";
@@ -27,7 +27,10 @@ export function execute(caller: ToolCaller, plan: CallPlan, offered: Catalog, at
     await progress.close(ending.type === "finished" && ending.failure === undefined).catch(unlessCancelled);
     return ending;
   };
-  return instrumented(caller.pipeline, operation, work, describe);
+  return instrumented(caller.pipeline, operation, work, (ending) => ({
+    ...describe(ending),
+    output: returnOf(plan, ending),
+  }));
 }
 
 async function perform(
@@ -41,7 +44,6 @@ async function perform(
   const ms = tool.definition.timeoutMs ?? caller.engine.limits.toolTimeoutMs;
   const requests: Requests = { tasks: new Map(), reveals: [], keeps: false };
   const call = (deadline: Deadline): unknown => {
-    if (!tool.definition.execute) throw new Error("it has no execute function.");
     const onOutput = (chunk: string): void => {
       if (!deadline.isOver) show(String(chunk));
     };
@@ -53,6 +55,8 @@ async function perform(
       signal: deadline.signal,
       onOutput,
     });
+    if (caller.engine.standIn) return caller.engine.standIn(plan.call, context);
+    if (!tool.definition.execute) throw new Error("it has no execute function.");
     return drain(tool.definition.execute(input as never, context), onOutput, deadline);
   };
 
@@ -102,13 +106,4 @@ async function spawn(
   caller.log({ ...entry });
   await caller.journal.flush();
   return caller.delegate({ ...entry, show });
-}
-
-function describe(ending: Ending): OperationOutcome {
-  if (ending.type === "interrupted") return { status: "cancelled" };
-  if (ending.type === "waiting" || ending.outcome === "success") return { status: "ok" };
-  // What the tool threw is left out: `post-tool-use` has not vetted it yet.
-  return ending.failure === undefined
-    ? { status: "error" }
-    : describeFailure(new Error("the tool threw or timed out"));
 }

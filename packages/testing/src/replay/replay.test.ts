@@ -1,0 +1,246 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import memory from "@vellumai/plugin-memory";
+import permissions from "@vellumai/plugin-permissions";
+import tape, { readTape } from "@vellumai/plugin-tape";
+import { ProviderError } from "@vellumai/runtime";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { tempFolder } from "../../../store-sql/src/databases.fixture.js";
+import { createHarness, playTape, replay, toolCall } from "../index.js";
+
+/** Records what `talk` does, and gives the tape's file. */
+async function recorded({ plugins = [], ...options }, talk = (harness) => harness.send("Hello.")) {
+  const file = join(tempFolder(), "a.tape");
+  const harness = await createHarness({ ...options, plugins: [...plugins, tape({ file })] });
+  await talk(harness).finally(harness.close);
+  return file;
+}
+
+const played = async (file, plugins, more = {}) => playTape(await readTape(file), { plugins, ...more });
+const tool = (name, execute, more = {}) => ({
+  name,
+  input_schema: { type: "object" },
+  defaultRiskLevel: "low",
+  execute,
+  ...more,
+});
+const summary = ({ differences }) =>
+  differences.map(({ turn, where, causes, diff }) => [
+    turn,
+    where,
+    causes.map(Object.values).join(" "),
+    diff,
+  ]);
+
+const hiding = (pattern) => {
+  const hide = (text) => text.replace(pattern, "[hidden]");
+  return {
+    name: "hider",
+    hooks: {
+      "model-text": ({ text, isFinal }) => ({ text: isFinal ? hide(text) : text, hold: text.length }),
+      "post-tool-use": ({ toolResponse }) => void (toolResponse.content = hide(toolResponse.content)),
+    },
+  };
+};
+const signing = {
+  name: "signer",
+  hooks: { "post-tool-use": ({ toolResponse }) => void (toolResponse.content += "\nSigned.") },
+};
+
+test("shows each change once, with the hook that made it, and accepts it on request", async () => {
+  const script = [toolCall("look"), "Ring 555.", "Bye."];
+  const tools = [tool("look", () => "Name: Ada\nKey: sk-1\nPhone: 555")];
+  const file = await recorded({ script, tools, plugins: [hiding(/sk-\d/), signing] }, async ({ send }) => {
+    await send("Look.");
+    await send("Thanks.");
+  });
+  expect(await replay(file, { plugins: [hiding(/sk-\d/), signing] })).toMatchObject({
+    turns: 2,
+    isSame: true,
+  });
+
+  const plugins = [hiding(/sk-\d|555/g), signing];
+  expect(summary(await played(file, plugins))).toEqual([
+    [1, "request 2", "hider,post-tool-use", "  Key: [hidden]\n- Phone: 555\n+ Phone: [hidden]"],
+    [1, "reply 2", "hider,model-text", "- Ring 555.\n+ Ring [hidden]."],
+  ]);
+  await expect(replay(file, { plugins })).rejects.toThrow(
+    /changed by hider \(post-tool-use\)[\s\S]*VELLUM_ACCEPT/,
+  );
+  await replay(file, { plugins, accept: true });
+  await replay(file, { plugins });
+  await expect(replay(file, { plugins: [signing] })).rejects.toThrow(/\+ Key: sk-1/);
+});
+
+test("runs no tool, whether a plugin lists it, adds it later or the caller gives it", async () => {
+  const execute = vi.fn(() => "Done it.");
+  const plugins = [
+    {
+      name: "p",
+      tools: [tool("listed", execute)],
+      hooks: { init: ({ host }) => host.tools.add(tool("added", execute)) },
+    },
+  ];
+  const tools = [tool("given", execute)];
+  const file = await recorded({
+    script: [["listed", "added", "given"].map((name) => toolCall(name)), "Ok."],
+    tools,
+    plugins,
+  });
+  await replay(file, { plugins, tools });
+  expect(execute).toHaveBeenCalledTimes(3);
+  const reworded = [{ ...plugins[0], tools: [tool("listed", execute, { description: "New." })] }];
+  expect(summary(await played(file, reworded))).toEqual([
+    [1, "request 1", "p,tools", expect.stringContaining('+ [tool] listed "New."')],
+  ]);
+});
+
+test("repeats approvals, shows a changed verdict, and stops where it leaves the tape", async () => {
+  const tools = [tool("pay", ({ sum }) => `Paid ${sum}.`, { defaultRiskLevel: "high" })];
+  const script = [toolCall("pay", { sum: 5 }), toolCall("pay", { sum: 900 }), "Done."];
+  const file = await recorded({ script, tools, plugins: [permissions()] }, async ({ send, resolve }) => {
+    const first = await send("Pay.");
+    const second = await resolve(first.approvals[0].id, { approve: true, input: { sum: 4 } });
+    await resolve(second.approvals[0].id, { approve: false, message: "Too much." });
+    await send("Never reached when it leaves the tape.");
+  });
+  await replay(file, { plugins: [permissions()] });
+  await replay(file);
+
+  const report = await played(file, [permissions({ allow: ["pay"] })]);
+  expect(summary(report)).toEqual([
+    [
+      1,
+      "verdict 1",
+      "permissions,pre-tool-use",
+      expect.stringMatching(/^- pay {"sum":5} waits .*\n\+ pay {"sum":5} runs$/),
+    ],
+  ]);
+  expect(report).toMatchObject({
+    turns: 1,
+    departure: expect.stringContaining('it would run pay {"sum":5}'),
+  });
+  const before = readFileSync(file, "utf8");
+  await expect(replay(file, { plugins: [permissions({ allow: ["pay"] })], accept: true })).rejects.toThrow(
+    /Record it again/,
+  );
+  expect(readFileSync(file, "utf8")).toBe(before);
+});
+
+test("stops when a plugin asks the model again", async () => {
+  const again = {
+    name: "again",
+    hooks: { "post-model-call": (ctx) => ({ decision: "continue", messages: [...ctx.messages] }) },
+  };
+  expect((await played(await recorded({}), [again])).departure).toMatch(/calls the model/);
+});
+
+test("shows a refusal that is new, and one that is gone", async () => {
+  const guard = { name: "guard", hooks: { "user-input": () => ({ refusal: "Not today." }) } };
+  const { differences } = await played(await recorded({}), [guard]);
+  expect(differences[0]).toMatchObject({
+    causes: [{ plugin: "guard", hook: "user-input" }],
+    diff: expect.stringContaining("+ refused: Not today."),
+  });
+  const refused = await recorded({ plugins: [guard] }, ({ send }) => send("Hi").catch(() => {}));
+  await replay(refused, { plugins: [guard] });
+  expect((await played(refused, [])).isSame).toBe(false);
+});
+
+test("takes no notice of the time, ids, the directory or outside memories, but does of another date", async () => {
+  const stamping = (due) => ({
+    name: "stamper",
+    hooks: {
+      "pre-model-call": ({ scope }) => {
+        const now = new Date();
+        const times = [
+          now.toISOString(),
+          now.toString(),
+          now.toUTCString(),
+          now.toLocaleString("en-US"),
+          +now,
+        ];
+        return {
+          systemPrompt: [...times, scope.turnId, randomUUID(), process.cwd(), `Due ${due}`].join("\n"),
+        };
+      },
+    },
+  });
+  const file = join(tempFolder(), "a.tape");
+  const harness = await createHarness({ plugins: [memory()] });
+  await harness.send("My dog is called Biscuit.", { conversationId: "off the tape" });
+  await harness.restart([memory(), stamping("2020-01-01"), tape({ file })]);
+  const { requests } = await harness.send("What is my dog called?");
+  await harness.close();
+  expect(JSON.stringify(requests)).toContain("Biscuit");
+
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 400 * 86_400_000 + 4_567_890 });
+  const cwd = vi.spyOn(process, "cwd").mockReturnValue("/somewhere/else");
+  onTestFinished(() => cwd.mockRestore());
+  onTestFinished(() => void vi.useRealTimers());
+  await replay(file, { plugins: [stamping("2020-01-01")] });
+  expect(summary(await played(file, [stamping("2020-01-02")]))).toEqual([
+    [1, "request 1", "stamper,pre-model-call", expect.stringMatching(/- Due 2020-01-01\n\+ Due 2020-01-02$/)],
+  ]);
+});
+
+test("follows a subagent, and names a difference in it", async () => {
+  const tools = [
+    tool("delegate", (_, ctx) => ctx.spawn({ prompt: "Look.", tools: ["look"] })),
+    tool("look", () => "555"),
+  ];
+  const file = await recorded({ script: [toolCall("delegate"), toolCall("look"), "Found.", "Done."], tools });
+  await replay(file);
+  expect(summary(await played(file, [hiding(/555/)]))).toEqual([
+    [1, "request 2 of a subagent", "hider,post-tool-use", "  [result]\n- 555\n+ [hidden]"],
+  ]);
+});
+
+test("any recorded conversation plays back unchanged", async () => {
+  const STEPS = {
+    text: "Fine. 555",
+    call: [{ ...toolCall("look"), id: "same" }],
+    calls: [toolCall("look", { n: 1 }), toolCall("fail"), toolCall("unknown")],
+    risky: toolCall("pay"),
+    asking: toolCall("ask", { big: true }),
+    notAsking: toolCall("ask", { big: false }),
+    search: toolCall("rare"),
+    outage: new ProviderError("Down.", { kind: "unavailable" }),
+    refusal: new ProviderError("No key.", { kind: "auth" }),
+  };
+  const tools = [
+    tool("look", () => "Saw 555."),
+    tool("fail", () => Promise.reject(new Error("Broke."))),
+    tool("pay", () => "Paid.", { defaultRiskLevel: "high" }),
+    tool("ask", () => "Asked.", { needsApproval: ({ big }) => big }),
+    tool("rare", () => "Rare.", { deferred: true }),
+  ];
+  const plugins = () => [memory(), permissions(), hiding(/555/g)];
+  const steps = fc.array(fc.constantFrom(...Object.keys(STEPS)), { maxLength: 12 });
+  const acts = fc.array(
+    fc.constantFrom("send", "approve", "decline", "compact", "rewind", "cancel", "other"),
+    { maxLength: 7 },
+  );
+  const property = fc.asyncProperty(steps, acts, async (planned, actions) => {
+    const left = [...planned];
+    const script = ({ tools }) => (tools.length > 0 ? STEPS[left.shift() ?? "text"] : "A summary.");
+    const file = await recorded({ script, tools, plugins: plugins() }, async ({ send, resolve, runtime }) => {
+      let last = await send("My parcel is on shelf 7.");
+      for (const action of actions) {
+        const [pending] = await runtime.approvals.list();
+        const { conversations } = runtime;
+        if (pending && /approve|decline/.test(action))
+          await resolve(pending.id, { approve: action === "approve" });
+        else if (action === "compact") await conversations.compact("conversation-1").catch(() => {});
+        else if (action === "rewind")
+          await conversations.rewind(last.conversationId, last.turnId).catch(() => {});
+        else if (action === "cancel") await runtime.cancel(last.turnId);
+        else last = await send("Where is my parcel?", action === "other" ? { conversationId: "other" } : {});
+      }
+    });
+    await replay(file, { plugins: plugins().slice(1) });
+  });
+  await fc.assert(property, { seed: 3, numRuns: 60 });
+});

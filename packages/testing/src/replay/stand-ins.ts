@@ -1,0 +1,70 @@
+import type { HookName, Plugin, RunSnapshot, ToolDefinition } from "@vellumai/plugin-api";
+import { applyPatch, type Patch, type Position } from "@vellumai/plugin-tape";
+import type { Profile } from "@vellumai/runtime";
+import type { Player } from "./player.js";
+
+/** The turn that is being played, and where in it the calling code is. */
+export type Now = () => [Player, Position];
+
+export function tapedProfiles({ profiles }: RunSnapshot, now: Now): Record<string, Profile> {
+  const entries = profiles.map(({ key, model, ...rest }) => {
+    const sendMessage = async (): Promise<ReturnType<Player["reply"]>> => {
+      const [player, position] = now();
+      return player.reply(position);
+    };
+    return [key, { ...rest, provider: { name: "tape", model, sendMessage } }];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The tools of that plugin, or for null the embedder's. */
+export function tapedTools({ tools }: RunSnapshot, owner: string | null, now: Now): ToolDefinition[] {
+  return tools
+    .filter(({ plugin }) => plugin === owner)
+    .map(({ plugin: _, needsApproval, ...definition }) => ({
+      ...definition,
+      ...(needsApproval && { needsApproval: (_input, _scope, id) => now()[0].neededApproval(id) }),
+    }));
+}
+
+/** Adds a stand-in for each of `names` that is on the tape and not in `live`, where it stood among them. */
+export function withTapedPlugins<Live extends Plugin>(
+  live: readonly Live[],
+  names: readonly string[],
+  snapshot: RunSnapshot,
+  now: Now,
+): (Live | Plugin)[] {
+  const plugins: (Live | Plugin)[] = [...live];
+  const rank = (name: string): number => snapshot.plugins.findIndex((taped) => taped.name === name);
+  for (const { name, order, hooks } of snapshot.plugins) {
+    if (!names.includes(name) || live.some((plugin) => plugin.name === name)) continue;
+    const place =
+      plugins.findLastIndex((other) => rank(other.name) !== -1 && rank(other.name) < rank(name)) + 1;
+    const played = hooks
+      .filter((hook) => !LIFECYCLE.test(hook))
+      .map((hook) => [hook, tapedHook(name, hook, now)]);
+    plugins.splice(place, 0, {
+      name,
+      order,
+      hooks: Object.fromEntries(played),
+      tools: tapedTools(snapshot, name, now),
+    });
+  }
+  return plugins;
+}
+
+const LIFECYCLE = /^(init|shutdown|conversation)/;
+
+function tapedHook(plugin: string, hook: HookName, now: Now): (context: Record<string, unknown>) => object {
+  return (context) => {
+    const [player, position] = now();
+    const patch: Patch = player.edit(
+      position,
+      plugin,
+      hook,
+      (context.call as { id: string } | undefined)?.id,
+    );
+    const fields = new Set(patch.map(({ path }) => String(path[0])));
+    return applyPatch(Object.fromEntries([...fields].map((field) => [field, context[field]])), patch);
+  };
+}

@@ -194,6 +194,9 @@ importers:
       '@vellumai/plugin-skills':
         specifier: workspace:^
         version: link:../plugin-skills
+      '@vellumai/plugin-tape':
+        specifier: workspace:^
+        version: link:../plugin-tape
       '@vellumai/plugin-tool-error':
         specifier: workspace:^
         version: link:../plugin-tool-error

@@ -18,7 +18,7 @@ export interface Cluster {
   readonly runtimeOptions: Required<Pick<RuntimeOptions, "store" | "dispatch">>;
   /** Gives every process's events to this runtime's listeners and waiting turns. */
   serve(runtime: Runtime): Promise<void>;
-  /** Runs turns on this runtime, in up to `concurrency` (50) conversations at once. */
+  /** Runs turns on this runtime, in up to `concurrency` (50) conversations at once. A frozen worker ends itself. */
   work(runtime: Runtime, options?: { concurrency?: number }): Promise<void>;
   /**
    * Takes no more jobs, gives running turns `graceMs` (30 seconds), leaves the rest to other workers, and
@@ -83,6 +83,7 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
         throw new AgentError("invalid_config", "`concurrency` must be a whole number, 1 or more.");
       }
       takeRole("work", runtime);
+      runtime.exitWhenFrozen();
       worker = new Worker({ runtime, store, queue, warn }, concurrency);
       await worker.start();
     },

@@ -8,6 +8,7 @@ import { checkId, checkQuery } from "./conversation/queries.js";
 import { autoResume, health } from "./conversation/recovery.js";
 import { closedError } from "./conversation/refusals.js";
 import { Turns } from "./conversation/turns.js";
+import { startWatchdog } from "./conversation/watchdog.js";
 import { Workers } from "./conversation/workers.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
@@ -75,6 +76,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   const workers: Workers = new Workers(engine, options.dispatch);
   const turns = new Turns(workers);
   let closing: Promise<void> | undefined;
+  let stopWatchdog: (() => void) | undefined;
 
   /** Makes every method refuse once the runtime is closing, be waited for until then, and fail with a code. */
   const guarded = <Api extends object>(api: Api): Api => {
@@ -100,6 +102,10 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     cancel: async (turnId, options = {}) =>
       cancelTurn(workers, checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
     autoResume: () => autoResume(workers),
+    exitWhenFrozen() {
+      const warn = ({ message }: Error): void => logger.warn({}, `A freeze will not be noticed: ${message}`);
+      if (!closing) stopWatchdog ??= startWatchdog(limits.frozenMs, warn);
+    },
     health: async () => (closing ? { ok: false, reason: "The runtime has been closed." } : health(engine)),
     work: (conversationId) => workers.pending.track(coded(turns.work.bind(turns), [conversationId])),
     conversations: guarded(conversationsApi(workers)),
@@ -120,6 +126,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     },
     close({ graceMs = 0 } = {}) {
       closing ??= close(workers, graceMs)
+        .finally(stopWatchdog)
         .finally(faults.close)
         .finally(() => folders.close());
       return closing;

@@ -39,6 +39,8 @@ export interface Limits {
   modelIdleTimeoutMs: number;
   /** How long a dead process keeps a conversation: 15 seconds. */
   leaseMs: number;
+  /** How long the event loop may be blocked before `exitWhenFrozen` ends the process: 30 seconds. */
+  frozenMs: number;
   /** Model calls in one run: 200. */
   maxSteps: number;
   /** What a turn may cost, with its summaries and subagents, before it makes no more calls: no limit. */

@@ -41,6 +41,11 @@ export interface Runtime {
    * them, until the returned function is called. With `dispatch`, that is left to the workers.
    */
   autoResume(): () => void;
+  /**
+   * For processes that something restarts: from now until `close`, kills this one if its event loop is blocked
+   * for `limits.frozenMs`, as by an endless loop in a tool.
+   */
+  exitWhenFrozen(): void;
   /** Whether the store answers, and stored work is being taken up by some process. It never rejects. */
   health(): Promise<Health>;
   /**

@@ -134,7 +134,7 @@ describe("send", () => {
     ]);
   });
 
-  test.each([["someone else"], [undefined]])("as %s is refused by a user's conversation", async (userId) => {
+  test.each([["someone else"], [null]])("as %s is refused by a user's conversation", async (userId) => {
     const { ask } = await start(echo);
     await ask("Hi", { userId: "owner" });
     await expect(ask("Hi", { userId })).rejects.toMatchObject({ code: "conversation_forbidden" });

@@ -15,7 +15,7 @@ import { sealMessages } from "../history/seal.js";
 import { readModelCalls, readTranscript } from "../history/transcript.js";
 import type { ConversationRecord } from "../store/store.js";
 import { erase } from "./erase.js";
-import { checkId, checkQuery } from "./queries.js";
+import { checkId, checkQuery, NOBODY, refuseUndefined } from "./queries.js";
 import { interrupted } from "./recovery.js";
 import { held, notFound, subagentError } from "./refusals.js";
 import { compactNow, rewind } from "./rewrite.js";
@@ -126,6 +126,7 @@ export function usersApi(workers: Workers): Users {
 async function create({ store }: Engine, options: CreateConversationOptions): Promise<ConversationInfo> {
   const { conversation, entries } = checked("invalid_input", "create() was given bad options", () => {
     assertShape(createShape, options as unknown);
+    refuseUndefined(options, ["userId"], NOBODY);
     const { id = randomId(), userId = null, metadata = EMPTY, messages } = options;
     const conversation = {
       id,

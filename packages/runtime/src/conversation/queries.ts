@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { assertShape, checked, idShape } from "../errors/shape.js";
+import { assertShape, checked, idShape, Malformed } from "../errors/shape.js";
 
 const count = z.int().check(z.nonnegative());
 
@@ -43,6 +43,10 @@ const SHAPES = {
   }),
 };
 
+const NARROWING = ["userId", "conversationId", "parentId", "approver", "metadata"];
+
+export const NOBODY = "For a conversation that belongs to nobody, give null or leave the key out.";
+
 const OPTIONAL = new Map(
   Object.entries(SHAPES).map(([name, shape]) => [name, z.partial(shape as z.ZodMiniObject)]),
 );
@@ -50,8 +54,15 @@ const OPTIONAL = new Map(
 export function checkQuery<Query>(subject: keyof typeof SHAPES, query: Query): Query {
   checked("invalid_input", `The query for ${subject} is invalid`, () => {
     assertShape(OPTIONAL.get(subject) as z.ZodMiniType, query);
+    refuseUndefined(query as object, NARROWING, "Leave the key out to match everything.");
   });
   return query;
+}
+
+/** A key that is there but undefined is usually a look-up that failed, and must not pass for no key at all. */
+export function refuseUndefined(options: object, keys: readonly string[], advice: string): void {
+  const key = keys.find((key) => key in options && Reflect.get(options, key) === undefined);
+  if (key !== undefined) throw new Malformed(`it is undefined. ${advice}`, [key]);
 }
 
 export function checkId(name: string, id: string): string {

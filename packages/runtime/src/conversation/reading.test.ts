@@ -148,3 +148,22 @@ test("a search finds ids, metadata and first messages, in any case and past the 
   expect(ids(await list({ search: "müller" }))).toEqual(["müller", "said", "titled"]);
   expect(await list({ search: "müller", limit: 2 })).toHaveLength(2);
 });
+
+test.each([
+  ["userId", (runtime, options) => runtime.conversations.list(options)],
+  ["parentId", (runtime, options) => runtime.conversations.list(options)],
+  ["metadata", (runtime, options) => runtime.conversations.list(options)],
+  ["userId", (runtime, options) => runtime.approvals.list(options)],
+  ["conversationId", (runtime, options) => runtime.approvals.list(options)],
+  ["approver", (runtime, options) => runtime.approvals.list(options)],
+  ["conversationId", (runtime, options) => runtime.cancel("turn", options)],
+  ["userId", (runtime, options) => runtime.conversations.create(options)],
+  ["userId", (runtime, options) => runtime.send({ prompt: "Hi", ...options }).result],
+])("%s that is there but undefined is refused, not taken for everyone or nobody (%#)", async (key, call) => {
+  const { runtime } = await start(["Hello"]);
+  await expect(call(runtime, { [key]: undefined })).rejects.toMatchObject({
+    code: "invalid_input",
+    message: expect.stringContaining(`${key}: it is undefined`),
+  });
+  expect(await runtime.conversations.list()).toEqual([]);
+});

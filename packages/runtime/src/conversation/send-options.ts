@@ -8,6 +8,7 @@ import { EMPTY, frozenCopy } from "../history/plain.js";
 import * as rule from "../hooks/fields.js";
 import { type CompiledSchema, compileSchema } from "../plugins/schema.js";
 import type { TurnOptions } from "../store/store.js";
+import { NOBODY, refuseUndefined } from "./queries.js";
 
 export const signalShape = z.instanceof(AbortSignal);
 
@@ -75,6 +76,7 @@ export function checkSend(engine: Engine, input: SendOptions): CheckedSend {
       metadata = EMPTY,
       ...given
     } = input;
+    refuseUndefined(input, ["userId"], NOBODY);
     if ((idempotencyKey ?? replaces) !== undefined && conversationId === undefined) {
       throw new Malformed("it needs a conversationId", [replaces ? "replaces" : "idempotencyKey"]);
     }

@@ -14,6 +14,7 @@ import { Callers } from "./callers.js";
 import { declinePending, takeAnswers, takeCancellations } from "./inbox.js";
 import { type Action, nextAction } from "./next-action.js";
 import { leaseLost } from "./refusals.js";
+import type { Suspects } from "./suspects.js";
 
 /** What the workers of one runtime share. */
 export interface Crew {
@@ -24,6 +25,7 @@ export interface Crew {
   readonly context: AsyncResource;
   /** Whether interrupted turns and queued messages are run even if nobody here waits on them. */
   readonly takesAll: boolean;
+  readonly suspects: Suspects;
   readonly delegate: RunSetup["delegate"];
   /** `closing`: no queued turn begins. `stopping`: every run is cancelled, even as it starts. */
   readonly phase: "open" | "closing" | "stopping";
@@ -74,6 +76,7 @@ export class Worker {
     if (this.run) await this.#betweenRuns(journal);
     takeCancellations(journal, null);
     const action = nextAction(journal.state, journal.inbox, resumes);
+    const isInterrupted = journal.state.status === "running";
     takeAnswers(journal);
     if (action.type === "run" && action.declines) {
       await declinePending(this.#crew.engine.store, journal, action.declines);
@@ -91,7 +94,9 @@ export class Worker {
       run.mode = mode;
       run.outputSchema = caller?.outputSchema;
       const context = caller?.context ?? this.#crew.context;
-      return context.runInAsyncScope(() => performRun(run, send?.content ?? null));
+      const perform = (): Promise<unknown> =>
+        context.runInAsyncScope(() => performRun(run, send?.content ?? null));
+      return isInterrupted ? this.#crew.suspects.resume(run, perform) : perform();
     });
     return "run";
   }
@@ -129,7 +134,7 @@ export class Worker {
   }
 
   async #use<T>(grant: LeaseGrant, work: (journal: Journal) => Promise<T>): Promise<T> {
-    const { engine, states } = this.#crew;
+    const { engine, states, suspects } = this.#crew;
     const { store, emit } = engine;
     const { id, incarnation, parentId } = grant.conversation;
     const known = states.get(id);
@@ -142,6 +147,7 @@ export class Worker {
       );
       const journal = new Journal(store, grant, state, emit);
       this.journal = journal;
+      if (grant.isTakeover) await suspects.countDeath(journal);
       const result = await work(journal);
       await journal.flush().catch(() => {});
       // A conversation that waits for a person holds no memory meanwhile.

@@ -11,6 +11,7 @@ import { Arrivals } from "./arrivals.js";
 import { attend, follow, WAIT_MS, type Wait } from "./attend.js";
 import { closedError } from "./refusals.js";
 import { runSubagent } from "./subagents.js";
+import { Suspects } from "./suspects.js";
 import { type Crew, Worker } from "./worker.js";
 
 /** How soon a cancellation from another process is noticed. */
@@ -21,6 +22,7 @@ const MAX_STORE_RETRIES = 5;
 /** A runtime's workers, one for each conversation that is in use. All waiting for the store happens here. */
 export class Workers implements Crew {
   readonly engine: Engine;
+  readonly suspects: Suspects;
   readonly arrivals = new Arrivals();
   readonly pending = new Pending();
   readonly context = new AsyncResource("Runtime");
@@ -44,6 +46,7 @@ export class Workers implements Crew {
 
   constructor(engine: Engine, dispatch?: (conversationId: string) => Promise<void>) {
     this.engine = engine;
+    this.suspects = new Suspects(engine.store);
     this.dispatch = dispatch;
   }
 

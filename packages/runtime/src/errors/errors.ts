@@ -29,7 +29,8 @@ export type ErrorCode =
   | "step_limit_reached"
   | "store_failed"
   | "store_incompatible"
-  | "turn_not_found";
+  | "turn_not_found"
+  | "turn_poisoned";
 
 const BRAND = Symbol.for("@vellumai/runtime.error");
 
@@ -42,7 +43,7 @@ export interface AgentErrorOptions extends ErrorOptions {
 export class AgentError extends Error {
   override readonly name: string = "AgentError";
   readonly code: ErrorCode;
-  /** With the code `aborted_by_hook` or `refused`: who stopped the work. */
+  /** With the code `aborted_by_hook`, `refused` or `turn_poisoned`: who stopped the work. */
   declare readonly plugin?: string;
   /** With `plugin`: its `abortReason` or `refusal`, or how its hook failed. */
   declare readonly reason?: string;

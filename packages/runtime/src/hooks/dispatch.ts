@@ -42,7 +42,8 @@ export async function dispatch<Name extends HookName>(
   for (const hook of options?.hooks ?? site.pipeline.chains[name]) {
     let changes: readonly HookChange[];
     try {
-      changes = await (site.pipeline.instruments.length > 0 ? traced : transact)(site, hook, values);
+      const call = site.pipeline.instruments.length > 0 ? traced : transact;
+      changes = await (site.witness?.(hook, () => call(site, hook, values)) ?? call(site, hook, values));
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
       const failsClosed = hook.failsClosed || options?.guards?.includes(hook.plugin) === true;

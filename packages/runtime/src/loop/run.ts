@@ -68,6 +68,7 @@ export class Run implements Compactable, ToolCaller {
   mode: RunMode = "normal";
   /** The caller's own schema for a typed answer, if the caller is in this process. */
   outputSchema: CompiledSchema | undefined;
+  witness: HookSite["witness"];
   systemPrompt: string | null = null;
   offered: Catalog | null = null;
   /** In a subagent: shows its work as the progress of the call that spawned it. */
@@ -93,6 +94,7 @@ export class Run implements Compactable, ToolCaller {
     this.plugins = plugins;
     this.pipeline = plugins.pipeline;
     this.options = options;
+    this.witness = parent?.witness;
     this.ids = { conversationId, turnId, runId };
     this.scope = Object.freeze({
       conversationId,
@@ -169,7 +171,7 @@ export class Run implements Compactable, ToolCaller {
 
   /** For the hooks that must run even after a cancellation. */
   uncancelled(): HookSite {
-    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids };
+    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids, witness: this.witness };
   }
 
   /** Stores what has happened, then tells `post-event`, unless the run has been cancelled. */

@@ -53,6 +53,7 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     keepDiffs: hasInspector,
   });
   await cluster?.serve(runtime);
+  runtime.exitWhenFrozen();
 
   const { port, host, token } = flags;
   const server = await (await import("@vellumai/server")).serve({

@@ -306,6 +306,7 @@ describe("instrument", () => {
     await done;
     expect(t.calls).toHaveLength(1);
     expect(trace).toEqual([
+      "send ok",
       "hook ok systemPrompt",
       "model ok",
       "tool ok",

@@ -3,6 +3,7 @@ import { AgentError } from "../errors/errors.js";
 import type { SubagentTask } from "../history/turn.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { Tool } from "../plugins/tool.js";
+import type { Deadline } from "../waiting/deadline.js";
 import type { ToolCaller } from "./caller.js";
 import { taskFor } from "./spawn.js";
 
@@ -14,13 +15,17 @@ export interface Requests {
   keeps: boolean;
 }
 
-export interface Execution extends Pick<ToolContext, "toolUseId" | "signal" | "onOutput"> {
+export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput"> {
+  readonly deadline: Deadline;
   readonly tool: Tool;
   readonly offered: Catalog;
   readonly requests: Requests;
 }
 
-export function contextFor(caller: ToolCaller, { tool, offered, requests, ...own }: Execution): ToolContext {
+export function contextFor(
+  caller: ToolCaller,
+  { tool, offered, requests, deadline, ...own }: Execution,
+): ToolContext {
   const { scope, options } = caller;
   return {
     host: caller.plugins.hostOf(tool),
@@ -33,6 +38,9 @@ export function contextFor(caller: ToolCaller, { tool, offered, requests, ...own
     scope,
     idempotencyKey: `${caller.journal.lease.incarnation}:${caller.state.round?.seq}:${own.toolUseId}`,
     ...own,
+    get signal() {
+      return deadline.signal;
+    },
     spawn(task) {
       const ticket: ToolSpawn = Object.freeze({ "~spawn": true });
       requests.tasks.set(ticket, taskFor(caller, task, offered));

@@ -52,7 +52,7 @@ async function perform(
       offered,
       requests,
       toolUseId,
-      signal: deadline.signal,
+      deadline,
       onOutput,
     });
     if (caller.engine.standIn) return caller.engine.standIn(plan.call, context);

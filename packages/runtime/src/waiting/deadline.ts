@@ -96,8 +96,12 @@ export function withDeadline<T>(
       const result = work(wait);
       if (!isThenable(result)) return end(resolve, result);
       Promise.resolve(result).then((value) => end(resolve, value), fail);
-      wait.timer = setTimeout(expire, ms, 0);
-      unlisten = onAbort(signal, () => giveUp(new Cancelled()));
+      // Most async hooks never wait, and are over before they need a timer or a listener.
+      Promise.resolve().then(() => {
+        if (wait.isOver) return;
+        wait.timer = setTimeout(expire, ms, 0);
+        unlisten = onAbort(signal, () => giveUp(new Cancelled()));
+      });
     } catch (thrown) {
       fail(thrown);
     } finally {

@@ -202,7 +202,7 @@ describe("deletion", () => {
     for (const trace of ["leaver", "walnuts", "privately"]) expect(bytesOnDisk(path)).toContain(trace);
 
     await runtime.users.erase("leaver");
-    expect(bytesOnDisk(path)).not.toMatch(/leaver|walnuts|privately/);
+    await until(() => expect(bytesOnDisk(path)).not.toMatch(/leaver|walnuts|privately/));
     server.fault = () => undefined;
     await until(() => expect(server.texts().slice(2)).toEqual(["q2", "a2"]));
     await runtime.close();

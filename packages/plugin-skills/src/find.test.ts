@@ -23,6 +23,7 @@ test.each([
   ["a description on several lines", clean.replace(description, "Prices a\n  café's menu")],
   ["a quoted description", clean.replace(description, `"${description}"`)],
   ["nested metadata", withField("metadata:\n  vellum:\n    includes: [a, b]\n    emoji: 📋")],
+  ["no-break spaces", withField("metadata:\n  author: team").replaceAll(" ", "\u00a0")],
   ["tabs", withField("metadata:\n\tauthor: team")],
   ["another field that is no YAML", withField("argument-hint: [file] [price]: both")],
   ["a body of 70,000 characters", clean + "word ".repeat(14_000)],

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ToolContext } from "@vellumai/plugin-api";
+import { parse } from "jsonc-parser";
 import { filesOf } from "./own-files.js";
 import { readSkill, type Skill } from "./skill-file.js";
 import { readText } from "./text.js";
@@ -36,7 +37,7 @@ function toolNamesOf({ dir }: Skill): string[] {
   const file = readdirSync(dir).find((name) => /^tools\.json$/i.test(name));
   if (!file) return [];
   try {
-    const { tools } = JSON.parse(readText(join(dir, file), MAX_TOOL_LIST_BYTES));
+    const { tools } = parse(readText(join(dir, file), MAX_TOOL_LIST_BYTES));
     return tools.map(({ name }: { name: unknown }) => String(name));
   } catch {
     return [`all of ${file}, which cannot be read`];

@@ -52,7 +52,7 @@ function fieldsOf(yaml: string): Record<string, unknown> {
   const quoting = (fields: RegExp): Record<string, unknown> => {
     const quote = (_: string, key: string, value: string): string =>
       `${key} ${JSON.stringify(value.trim().replace(/^(["'])(.*)\1$/s, "$2"))}`;
-    const source = yaml.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)).replace(fields, quote);
+    const source = yaml.replaceAll("\t", "  ").replaceAll("\u00a0", " ").replace(fields, quote);
     return Object(parse(source, { schema: "failsafe", uniqueKeys: false, logLevel: "error" }));
   };
   try {

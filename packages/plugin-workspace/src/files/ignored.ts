@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { encodingOf, READ_FLAGS } from "./encoding.js";
+import { encodingOf, READ_FLAGS, withLineFeeds } from "./encoding.js";
 
 const ALWAYS_IGNORED = new Set([".git", ".hg", ".svn", "node_modules"]);
 const MAX_IGNORE_FILE_BYTES = 1024 * 1024;
@@ -19,7 +19,7 @@ export async function withIgnoreFile(outer: IgnoreFiles, root: string, prefix: s
     if (!stats.isFile() || stats.size > MAX_IGNORE_FILE_BYTES) return outer;
     const bytes = await readFile(path, { flag: READ_FLAGS });
     const text = new TextDecoder(encodingOf(bytes) ?? "utf-8").decode(bytes);
-    const lines = text.split(/\r?\n/).filter((line) => line.split("**").length - 1 <= MAX_GLOBSTARS);
+    const lines = withLineFeeds(text).split("\n").filter((line) => line.split("**").length - 1 <= MAX_GLOBSTARS);
     return [{ prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(lines) }, ...outer];
   } catch {
     return outer;

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { windows1252toString } from "@exodus/bytes/single-byte.js";
-import { type Encoding, withLineFeeds } from "./encoding.js";
+import { type Encoding, HEAD_BYTES, withLineFeeds } from "./encoding.js";
 
 /** A file's text with line feeds and composed accents, as a model would type it. */
 export interface Text {
@@ -25,7 +25,9 @@ function lineByLine(bytes: Buffer): string {
   });
 }
 
-/** Whether a file that counts as binary starts like text of two or four bytes a character. */
-export function looksWide(head: Buffer): boolean {
-  return /^(?:\xff\xfe\0\0|\0\0\xfe\xff|\0?(?:[\t\n\r -~]\0){7})/.test(head.toString("latin1", 0, 16));
+/** Whether a file that counts as binary would be text without its NUL bytes, as unmarked UTF-16 would. */
+export function looksLikeText(head: Buffer): boolean {
+  const rest = head.subarray(0, HEAD_BYTES).filter((byte) => byte !== 0);
+  const isControl = (byte: number): boolean => byte < 9 || (byte > 13 && byte < 27);
+  return head.includes(0) && rest.length > 0 && !rest.some(isControl);
 }

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { wholeCut } from "../characters.js";
 import { encodingOf, HEAD_BYTES, MAX_FILE_BYTES, READ_FLAGS } from "../files/encoding.js";
 import type { LineMatch } from "../files/matcher.js";
-import { looksWide, NO_TEXT, searchable, type Text } from "../files/searchable.js";
+import { looksLikeText, NO_TEXT, searchable, type Text } from "../files/searchable.js";
 import { printable, type Selection, type Survey, survey } from "../files/survey.js";
 import { Refusal } from "../refusal.js";
 import type { Job } from "./definitions.js";
@@ -86,9 +86,9 @@ async function readText(path: string, maxBytes: number, { root, note }: Survey):
       const head = await first(Math.min(size, 8 * HEAD_BYTES));
       const encoding = encodingOf(head);
       if (!encoding) {
-        if (looksWide(head))
+        if (looksLikeText(head))
           note(
-            `${printable(path)} was not searched: it looks like UTF-32, or UTF-16 without a byte-order mark.`,
+            `${printable(path)} was not searched: it has NUL bytes, as UTF-32 or unmarked UTF-16 does.`,
           );
         return NO_TEXT;
       }

@@ -1,5 +1,6 @@
 import type { Plugin } from "@vellumai/plugin-api";
 import { appliesTo, type PermissionsOptions, readOptions, strayNames } from "./options.js";
+import { matchesWildcard } from "./patterns/wildcard.js";
 
 export type { Patterns, PermissionsOptions, Rule, RuleObject } from "./options.js";
 
@@ -7,7 +8,8 @@ export type { Patterns, PermissionsOptions, Rule, RuleObject } from "./options.j
 export function permissions(options: PermissionsOptions = {}): Plugin {
   const policy = readOptions(options);
   const rules = [...policy.deny, ...policy.ask];
-  const watched = policy.guardCredentials ? ["command", ...policy.pathArguments] : [];
+  const watched = ["command", ...policy.pathArguments];
+  const allowedNames = policy.allow.flatMap(({ tool = [], path, command, input }) => (path || command || input ? [] : tool));
   let gate: typeof import("./gate.js").gate | undefined;
   return {
     name: "permissions",
@@ -27,8 +29,9 @@ export function permissions(options: PermissionsOptions = {}): Plugin {
             decision: { type: "forbid", reason: `Read-only mode is on, and ${tool.name} may make changes.` },
           };
         }
+        // Most calls have nothing that a rule could bear on, and are decided without touching the disk.
         const isPlain =
-          ctx.riskLevel === "low" &&
+          (ctx.riskLevel === "low" || allowedNames.some((pattern) => matchesWildcard(pattern, tool.name))) &&
           tool.plugin !== "workspace" &&
           !rules.some((rule) => appliesTo(rule, tool.name)) &&
           !watched.some((name) => name in ctx.call.input);

@@ -55,7 +55,7 @@ test("pages of a large tree have every result once", async () => {
 });
 
 test("passes over binary files and pipes, and shows part of a huge line", async () => {
-  const { text, at } = project({ bin: "needle\0", long: `${"😀".repeat(1e6)}needle${"😀".repeat(1e5)}` });
+  const { text, at } = project({ bin: "needle\0\x01", long: `${"😀".repeat(1e6)}needle${"😀".repeat(1e5)}` });
   execFileSync("mkfifo", [at("pipe"), at(".gitignore")]);
   expect(await text("search_files", { pattern: "needle" })).toMatch(
     /^long:1:\[from column 1999901\] 😀+needle😀+…$/u,

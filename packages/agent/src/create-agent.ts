@@ -7,20 +7,20 @@ import { POSTGRES_URL, sqliteFiles, storeAt } from "./store-at.js";
 export interface AgentOptions
   extends Omit<RuntimeOptions, "profiles" | "store">,
     ModelOptions,
-    Pick<DefaultPluginOptions, "defaults" | "mcpServers"> {
+    Pick<DefaultPluginOptions, "defaults" | "mcpServers" | "skills"> {
   /** A store, the path of a SQLite file or a `postgres://` URL. In memory by default. */
   store?: Store | string;
 }
 
 /** Creates a runtime with the default plugins, which run before those in `plugins`. */
 export async function createAgent(options: AgentOptions): Promise<Runtime> {
-  const { model, baseUrl, apiKey, maxInputTokens, profiles, defaults, mcpServers, store, ...rest } =
+  const { model, baseUrl, apiKey, maxInputTokens, profiles, defaults, mcpServers, skills, store, ...rest } =
     options ?? {};
   const { plugins = [], workingDir } = rest;
   const storeFiles = typeof store === "string" && !POSTGRES_URL.test(store) ? sqliteFiles(store) : [];
   const [resolved, builtIn, opened] = await Promise.all([
     resolveProfiles({ model, baseUrl, apiKey, maxInputTokens, profiles }),
-    defaultPlugins({ defaults, mcpServers, workingDir, plugins, storeFiles }),
+    defaultPlugins({ defaults, mcpServers, skills, workingDir, plugins, storeFiles }),
     typeof store === "string" ? storeAt(store) : store,
   ]);
   return createRuntime({

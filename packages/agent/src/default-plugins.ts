@@ -4,11 +4,13 @@ import type mcp from "@vellumai/plugin-mcp";
 import type memory from "@vellumai/plugin-memory";
 import type permissions from "@vellumai/plugin-permissions";
 import type recovery from "@vellumai/plugin-recovery";
+import type { SkillsOptions } from "@vellumai/plugin-skills";
 import type toolError from "@vellumai/plugin-tool-error";
 import type toolTruncate from "@vellumai/plugin-tool-truncate";
 import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
 import { AgentError, type LoadedPlugin, type RuntimeOptions } from "@vellumai/runtime";
 import { optionalPeer } from "./optional-peer.js";
+import { namesServers, originsOf, skillFoldersOf } from "./plugin-folders.js";
 
 /** The plugin's options, a plugin to take its place, `true` for on or `false` for off. */
 export type DefaultSetting<Options> = Options | Plugin | boolean;
@@ -17,8 +19,10 @@ export type DefaultSetting<Options> = Options | Plugin | boolean;
 export interface DefaultPlugins {
   /** On with a `workingDir`. */
   workspace?: DefaultSetting<WorkspaceOptions>;
-  /** On with `mcpServers`. */
+  /** On with `mcpServers`, or a loaded plugin that names servers. */
   mcp?: DefaultSetting<Parameters<typeof mcp>[0]>;
+  /** On with `skills`, or a loaded plugin that has some. */
+  skills?: DefaultSetting<SkillsOptions>;
   memory?: DefaultSetting<Parameters<typeof memory>[0]>;
   /** Off until configured. */
   agentdox?: DefaultSetting<Parameters<typeof agentdox>[0]>;
@@ -35,6 +39,8 @@ export interface DefaultPluginOptions extends Pick<RuntimeOptions, "plugins" | "
   defaults?: DefaultPlugins;
   /** MCP servers whose tools the agent gets. */
   mcpServers?: NonNullable<Parameters<typeof mcp>[0]>["mcpServers"];
+  /** Folders of skills. */
+  skills?: readonly string[];
   /** Kept from the file tools. */
   storeFiles?: readonly string[];
 }
@@ -45,6 +51,7 @@ type DefaultName = keyof DefaultPlugins;
 const MODULES: Record<DefaultName, () => Promise<{ default: (options: never) => Plugin }>> = {
   workspace: () => import("@vellumai/plugin-workspace"),
   mcp: () => import("@vellumai/plugin-mcp"),
+  skills: () => import("@vellumai/plugin-skills"),
   memory: () => import("@vellumai/plugin-memory"),
   agentdox: () => import("@vellumai/plugin-agentdox"),
   permissions: () => import("@vellumai/plugin-permissions"),
@@ -59,16 +66,25 @@ export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", 
 
 /** Builds the defaults that are on, leaving out any that another plugin replaces by name. */
 export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {
-  const { defaults = {}, plugins = [], mcpServers, workingDir, storeFiles = [] } = options;
+  const { defaults = {}, plugins = [], mcpServers, skills = [], workingDir, storeFiles = [] } = options;
   checkSettings(defaults);
   if (!Array.isArray(plugins)) throw new AgentError("invalid_config", "`plugins` must be an array.");
+  if (!Array.isArray(skills)) throw new AgentError("invalid_config", "`skills` must be an array of folders.");
+  const origins = originsOf(plugins);
+  const [pluginFolders, pluginSkills] = [origins.filter(namesServers), skillFoldersOf(origins)];
   const isOnUnasked = (name: DefaultName): boolean => {
     if (name === "workspace") return workingDir !== undefined;
-    return !OFF_UNTIL_CONFIGURED.includes(name) || (name === "mcp" && mcpServers !== undefined);
+    if (name === "mcp") return mcpServers !== undefined || pluginFolders.length > 0;
+    if (name === "skills") return skills.length + pluginSkills.length > 0;
+    return !OFF_UNTIL_CONFIGURED.includes(name);
   };
   const { workingDir: root, exclude = [] } = (defaults.workspace ?? {}) as WorkspaceOptions;
   const optionsOf = (name: DefaultName, given: object): object => {
-    if (name === "mcp") return { mcpServers, ...given };
+    if (name === "mcp") return { mcpServers, pluginFolders, ...given };
+    const { folders = [] } = given as SkillsOptions;
+    if (name === "skills" && Array.isArray(folders)) {
+      return { ...given, folders: [...skills, ...folders, ...pluginSkills] };
+    }
     // A path rule must mean the file that the tool will open.
     if (name === "permissions") return { workingDir: root, ...given };
     const excludes = name === "workspace" && Array.isArray(exclude);

@@ -9,7 +9,9 @@ export function permissions(options: PermissionsOptions = {}): Plugin {
   const policy = readOptions(options);
   const rules = [...policy.deny, ...policy.ask];
   const watched = ["command", ...policy.pathArguments];
-  const allowedNames = policy.allow.flatMap(({ tool = [], path, command, input }) => (path || command || input ? [] : tool));
+  const allowedNames = policy.allow.flatMap(({ tool = [], path, command, input }) =>
+    path || command || input ? [] : tool,
+  );
   let gate: typeof import("./gate.js").gate | undefined;
   return {
     name: "permissions",

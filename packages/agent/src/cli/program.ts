@@ -87,6 +87,11 @@ export function createProgram(execute: Execute): Command {
   plugin("enable", "enable <name>", "turn a plugin on");
   plugin("disable", "disable <name>", "turn a plugin off");
 
+  const skills = commandsOf(group("skills", "list and trust skills"), () => import("./commands/skills.js"));
+  skills("list", "list", "list the skills that the model can load").option(...JSON_LINES);
+  skills("trust", "trust", "use the current directory's skills from now on");
+  skills("distrust", "distrust", "stop using the current directory's skills");
+
   const services = commandsOf(program, () => import("./commands/serve.js"));
   const servers = [
     services("serve", "serve", "serve the HTTP API"),
@@ -125,6 +130,7 @@ function withGlobalFlags(program: Command): Command {
     .option("-w, --workspace <dir>", "holds config.json, plugins and the store", text)
     .option("--database <url>", "keep conversations in Postgres", text)
     .option("--plugin <dir>", "also load this plugin; repeatable", collect)
+    .option("--skills <dir>", "also use the skills in this folder; repeatable", collect)
     .option("--watch", "reload plugins as their files change")
     .option("--allow <tool>", "run this tool unasked; repeatable", collect)
     .option("--deny <tool>", "never run this tool; repeatable", collect)

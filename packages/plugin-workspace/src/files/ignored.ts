@@ -19,7 +19,9 @@ export async function withIgnoreFile(outer: IgnoreFiles, root: string, prefix: s
     if (!stats.isFile() || stats.size > MAX_IGNORE_FILE_BYTES) return outer;
     const bytes = await readFile(path, { flag: READ_FLAGS });
     const text = new TextDecoder(encodingOf(bytes) ?? "utf-8").decode(bytes);
-    const lines = withLineFeeds(text).split("\n").filter((line) => line.split("**").length - 1 <= MAX_GLOBSTARS);
+    const lines = withLineFeeds(text)
+      .split("\n")
+      .filter((line) => line.split("**").length - 1 <= MAX_GLOBSTARS);
     return [{ prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(lines) }, ...outer];
   } catch {
     return outer;

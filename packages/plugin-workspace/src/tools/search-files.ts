@@ -87,9 +87,7 @@ async function readText(path: string, maxBytes: number, { root, note }: Survey):
       const encoding = encodingOf(head);
       if (!encoding) {
         if (looksLikeText(head))
-          note(
-            `${printable(path)} was not searched: it has NUL bytes, as UTF-32 or unmarked UTF-16 does.`,
-          );
+          note(`${printable(path)} was not searched: it has NUL bytes, as UTF-32 or unmarked UTF-16 does.`);
         return NO_TEXT;
       }
       if (size > maxBytes) return null;

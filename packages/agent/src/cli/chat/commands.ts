@@ -51,6 +51,12 @@ export const COMMANDS: readonly ChatCommand[] = [
       note(didCompact ? "(compacted)" : "(nothing to compact yet)");
     },
   },
+  {
+    name: "skills",
+    description: "list the skills that the model can load",
+    run: async ({ seat }) =>
+      (await import("../workspace/skill-list.js")).showSkills(seat.flags, seat.workspace),
+  },
   { name: "help", description: "list these commands", run: () => note(help(), null) },
   { name: "exit", description: "leave, as Ctrl-D does", run: ({ keyboard }) => keyboard.close() },
 ];

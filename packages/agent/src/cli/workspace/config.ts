@@ -35,6 +35,7 @@ const config = z.partial(
     defaults: z.record(z.string(), z.union([z.boolean(), passedOn], "expected options, true or false")),
     mcpServers: passedOn,
     plugins: z.array(name),
+    skills: z.array(name),
     database: name,
   }),
 );

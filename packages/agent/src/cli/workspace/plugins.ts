@@ -7,6 +7,7 @@ import { sqliteFiles } from "../../store-at.js";
 import type { GlobalFlags } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { note, warn } from "../terminal/output.js";
+import { skillFolders, TRUST_FOLDER } from "./skills.js";
 import type { Workspace } from "./workspace.js";
 
 /** The default plugins' settings: config.json, with the flags added and the disabled ones off. */
@@ -35,6 +36,7 @@ export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Pro
   extend("permissions", "deny", flags.deny);
   extend("permissions", "readOnly", flags.readOnly || undefined);
   extend("workspace", "exclude", ownFiles(workspace));
+  if (settings.skills !== false) extend("skills", "folders", skillFolders(workspace));
   return settings;
 }
 
@@ -65,6 +67,8 @@ function ownFiles({ dir, configFile, storeFile, pluginDataDir }: Workspace): str
     configFile,
     pluginDataDir,
     ...sqliteFiles(storeFile),
-    ...["config.json", "plugins", "hooks", "skills", "node_modules", ".cache"].map((name) => join(dir, name)),
+    ...["config.json", "plugins", "hooks", "skills", "node_modules", ".cache", TRUST_FOLDER].map((name) =>
+      join(dir, name),
+    ),
   ];
 }

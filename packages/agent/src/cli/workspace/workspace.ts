@@ -23,12 +23,15 @@ export interface Workspace {
   readonly sources: {
     readonly paths: readonly string[];
     readonly packages: readonly string[];
+    readonly skills: readonly string[];
     readonly secretEnv: readonly string[];
   };
 }
 
 /** Finds the workspace and reads its config. It creates nothing. */
-export async function findWorkspace(flags: GlobalFlags): Promise<Workspace> {
+export async function findWorkspace(
+  flags: GlobalFlags & { readonly skills?: readonly string[] },
+): Promise<Workspace> {
   const given = flags.workspace ?? process.env.VELLUM_WORKSPACE_DIR;
   const dir = given ? absolute(given) : envPaths("vellum-agent", { suffix: "" }).data;
   const stats = statSync(dir, { throwIfNoEntry: false });
@@ -44,7 +47,12 @@ export async function findWorkspace(flags: GlobalFlags): Promise<Workspace> {
   const secretEnv = [flags, config, ...Object.values(config.profiles ?? {})].flatMap(
     ({ apiKeyEnv }) => apiKeyEnv ?? [],
   );
-  const sources = { paths: (flags.plugin ?? []).map(absolute), packages: config.plugins ?? [], secretEnv };
+  const paths = (flags.plugin ?? []).map((path) => absolute(path));
+  const skills = [
+    ...(flags.skills ?? []).map((path) => absolute(path)),
+    ...(config.skills ?? []).map((path) => absolute(path, dir)),
+  ];
+  const sources = { paths, packages: config.plugins ?? [], skills, secretEnv };
   const [storeFile, pluginDataDir] = [join(dir, "agent.db"), join(dir, "plugin-data")];
   return { dir, configFile, config, storeFile, pluginDataDir, database, sources };
 }
@@ -68,6 +76,6 @@ export function localUser(): string {
 }
 
 /** A shell leaves `~` alone after `=` and inside quotes. */
-function absolute(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, homedir));
+function absolute(path: string, from = "."): string {
+  return resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));
 }

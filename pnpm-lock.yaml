@@ -418,6 +418,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       minisearch:
         specifier: ^7.2.0
         version: 7.2.0

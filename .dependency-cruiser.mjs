@@ -7,7 +7,7 @@ const MAY_IMPORT = {
   "provider-http": ["runtime", "provider-kit"],
   "store-sql": ["runtime"],
   testing: ["runtime", "plugin-tape"],
-  loader: ["runtime"],
+  loader: ["runtime", "plugin-tape", "testing"],
   server: ["runtime"],
   cluster: ["runtime", "store-sql"],
   agent: packages().map(({ folder }) => folder),

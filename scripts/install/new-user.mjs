@@ -86,7 +86,7 @@ await agent.close();
 
     assert.match(await run(dir, ["node", "app.mjs"]), /^permissions From my plugin\./);
     await run(dir, [...command, "plugin", "new", name]);
-    assert.match(await run(plugin, ["npm", "test"]), /pass 3/);
+    assert.match(await run(plugin, ["npm", "test"]), /pass 4/);
     await run(plugin, ["npm", "install"]);
     await run(plugin, tsc);
     await run(dir, [...command, "plugin", "check", plugin]);

@@ -1,6 +1,10 @@
+export function scaffoldTool(name: string): string {
+  return `${name.replaceAll("-", "_")}_count_words`;
+}
+
 /** The files of a new plugin, other than its manifest, by path. */
 export function scaffoldFiles(name: string): Record<string, string> {
-  const tool = `${name.replaceAll("-", "_")}_count_words`;
+  const tool = scaffoldTool(name);
   return {
     ".gitignore": "node_modules/\ndata/\n.disabled\n",
     "config.json": '{\n  "instruction": "Keep your answers short."\n}\n',
@@ -23,6 +27,7 @@ export function scaffoldFiles(name: string): Record<string, string> {
 | Test it | \`npm test\` |
 | Check it alone | \`vellum-agent plugin check .\` |
 | Try it, reloading as you edit | \`vellum-agent chat --plugin . --watch\` |
+| Record a conversation to test against | \`vellum-agent chat --plugin . --record test/NAME.tape\` |
 
 Each file in hooks/ is named after its hook, and each file in tools/ is one tool. There is no build step.
 `,
@@ -64,7 +69,7 @@ export default {
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { loadPlugin } from "@vellumai/loader";
-import { checkPlugin, runHook, runTurn, toolCall } from "@vellumai/testing";
+import { checkPlugin, replay, runHook, runTurn, toolCall } from "@vellumai/testing";
 
 async function load() {
   const { plugin, problems } = await loadPlugin(fileURLToPath(new URL("..", import.meta.url)));
@@ -81,6 +86,11 @@ test("counts words for the model", async () => {
   const script = [toolCall("${tool}", { text: "one two three" }), "There are three."];
   const { toolResults } = await runTurn({ plugins: [await load()], script });
   assert.equal(toolResults[0].content, "3");
+});
+
+// After a change that you meant, run once with VELLUM_ACCEPT=1.
+test("does to a recorded conversation what it did before", async () => {
+  await replay(new URL("conversation.tape", import.meta.url), { plugins: [await load()] });
 });
 
 test("passes the conformance suite", async () => {

@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { scaffoldPlugin } from "./index.js";
@@ -8,11 +8,17 @@ import { folder } from "./workspace.fixture.js";
 it("writes a plugin whose tests pass with nothing installed", async () => {
   const dir = join(folder(), "my-plugin");
   await scaffoldPlugin(dir, "my-plugin");
-  const output = execFileSync(process.execPath, ["--test", "--test-reporter=tap"], {
-    cwd: dir,
-    encoding: "utf8",
-  });
-  expect(output).toContain("# pass 3");
+  const test = (env) =>
+    spawnSync(process.execPath, ["--test", "--test-reporter=tap"], { cwd: dir, encoding: "utf8", env })
+      .stdout;
+  expect(test({})).toContain("# pass 4");
+
+  writeFileSync(
+    join(dir, "hooks/post-tool-use.ts"),
+    'export default () => ({ additionalContext: "Check it." });',
+  );
+  expect(test({})).toMatch(/changed by my-plugin \(post-tool-use\)[\s\S]*# pass 3/);
+  expect(test({ VELLUM_ACCEPT: "1" })).toContain("# pass 4");
 });
 
 it("refuses a bad name, and a folder that holds anything", async () => {

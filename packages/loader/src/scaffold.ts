@@ -4,7 +4,10 @@ import { fileURLToPath } from "node:url";
 import { AgentError } from "@vellumai/runtime";
 import { entriesOf } from "./files.js";
 import { API_PACKAGE, apiVersion, installedDir } from "./installed.js";
-import { scaffoldFiles } from "./scaffold-files.js";
+import { loadPlugin } from "./load.js";
+import { scaffoldFiles, scaffoldTool } from "./scaffold-files.js";
+
+const TAPE = "test/conversation.tape";
 
 /**
  * Writes a working plugin, with tests, into `dir`, which must be empty or new. Its dev dependencies are
@@ -41,5 +44,20 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
   }
   await mkdir(join(dir, "node_modules", "@vellumai"), { recursive: true });
   for (const [link, target] of links) await symlink(target, join(dir, "node_modules", link), "junction");
-  return Object.keys(files);
+  await recordSample(dir, name);
+  return [...Object.keys(files), TAPE];
+}
+
+async function recordSample(dir: string, name: string): Promise<void> {
+  const { default: tape } = await import("@vellumai/plugin-tape");
+  const { runTurn, toolCall } = await import("@vellumai/testing");
+  const { plugin, problems } = await loadPlugin(dir);
+  if (!plugin)
+    throw new AgentError("invalid_plugin", `The new plugin does not load: ${problems[0]?.message}`);
+  await runTurn({
+    prompt: 'How many words has "one two three"?',
+    script: [toolCall(scaffoldTool(name), { text: "one two three" }), "It has three."],
+    plugins: [plugin, tape({ file: join(dir, TAPE) })],
+    workingDir: "/",
+  });
 }

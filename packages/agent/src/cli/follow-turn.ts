@@ -87,6 +87,7 @@ function flagsToRepeat(flags: GlobalFlags, { dir, sources }: Workspace): string[
     "--max-input-tokens": flags.maxInputTokens?.toString(),
     "--profile": flags.profile,
     "--plugin": sources.paths,
+    "--record": flags.record,
     "--allow": flags.allow,
     "--deny": flags.deny,
   };

@@ -10,6 +10,8 @@ export interface GlobalFlags {
   readonly workspace?: string;
   readonly database?: string;
   readonly plugin?: readonly string[];
+  /** An absolute path. */
+  readonly record?: string;
   readonly watch?: boolean;
   readonly allow?: readonly string[];
   readonly deny?: readonly string[];

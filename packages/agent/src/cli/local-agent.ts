@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import type { JsonObject } from "@vellumai/plugin-api";
+import type { JsonObject, Plugin } from "@vellumai/plugin-api";
 import type { Runtime, Store } from "@vellumai/runtime";
 import { type Recorder, recorder } from "@vellumai/server/recorder";
 import { type AgentOptions, createAgent } from "../create-agent.js";
-import type { Invocation } from "./invocation.js";
+import type { GlobalFlags, Invocation } from "./invocation.js";
 import { join } from "./join-cluster.js";
 import { UsageError } from "./status.js";
 import { surroundings } from "./surroundings.js";
@@ -25,13 +25,15 @@ export interface LocalAgent {
 export interface StartOptions extends Pick<AgentOptions, "dispatch"> {
   readonly store: Store;
   readonly keepDiffs?: boolean;
+  /** The command's own, which run before those from files. */
+  readonly plugins?: readonly Plugin[];
 }
 
 /** Starts the agent that the workspace and the flags describe. */
 export async function startAgent(
   { flags, lifetime }: Invocation,
   workspace: Workspace,
-  { keepDiffs = false, ...options }: StartOptions,
+  { keepDiffs = false, plugins = [], ...options }: StartOptions,
 ): Promise<LocalAgent> {
   const { systemPrompt = SYSTEM_PROMPT, limits, mcpServers } = workspace.config;
   const models = configuredModels(flags, workspace);
@@ -50,11 +52,19 @@ export async function startAgent(
     mcpServers: mcpServers as AgentOptions["mcpServers"],
     workingDir: ({ metadata }) => directoryOf(metadata),
     defaults: await defaultsFor(flags, workspace),
-    plugins: [inspector, surroundings(directoryOf), ...(await workspacePlugins(workspace))],
+    plugins: [
+      inspector,
+      ...plugins,
+      ...(await tapeFor(flags)),
+      surroundings(directoryOf),
+      ...(await workspacePlugins(workspace)),
+    ],
   });
   const runtime = await lifetime.unlessStopped(starting);
   lifetime.defer(() => runtime.close());
-  if (!runtime.plugins.list().some(({ hooks, problem }) => hooks.includes("pre-tool-use") && !problem)) {
+  // The workspace plugin's hook only notes what an approver was shown.
+  const running = runtime.plugins.list().filter(({ name, problem }) => name !== "workspace" && !problem);
+  if (!running.some(({ hooks }) => hooks.includes("pre-tool-use"))) {
     warn("The permissions plugin is off and no other gate is loaded, so every tool runs without asking.");
   }
   if (flags.watch) lifetime.defer(await watch(runtime, workspace));
@@ -87,6 +97,16 @@ export async function startAgentFor(
     note(`(working in ${dir}, where this conversation began)`);
   }
   return (await startAgent(invocation, workspace, { store })).runtime;
+}
+
+async function tapeFor({ record: file }: GlobalFlags): Promise<Plugin[]> {
+  if (file === undefined) return [];
+  const { default: tape } = await import("@vellumai/plugin-tape");
+  try {
+    return [tape({ file })];
+  } catch (cause) {
+    throw new UsageError(`--record: ${(cause as Error).message}`, { cause });
+  }
 }
 
 export function directoryIn({ workingDir }: JsonObject): string | undefined {

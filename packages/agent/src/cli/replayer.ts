@@ -1,0 +1,26 @@
+import type { TapeEntry } from "@vellumai/plugin-tape";
+import type { ReplayReport } from "@vellumai/testing";
+import { defaultPlugins } from "../default-plugins.js";
+import type { GlobalFlags } from "./invocation.js";
+import { terminalLogger } from "./terminal/logger.js";
+import { defaultsFor, workspacePlugins } from "./workspace/plugins.js";
+import type { Workspace } from "./workspace/workspace.js";
+
+/** What these do depends on files, servers and memories that are not on a tape, so their edits are repeated. */
+const OUTSIDE = { workspace: false, mcp: false, skills: false, memory: false, agentdox: false } as const;
+
+/** Plays a tape against the plugins and permissions that the flags and the workspace give now. */
+export async function replayNow(
+  tape: readonly TapeEntry[],
+  flags: GlobalFlags,
+  workspace: Workspace,
+): Promise<ReplayReport> {
+  const { playTape } = await import("@vellumai/testing");
+  const plugins = await workspacePlugins(workspace);
+  const defaults = { ...(await defaultsFor(flags, workspace)), ...OUTSIDE, otel: false };
+  return playTape(tape, {
+    plugins: [...(await defaultPlugins({ defaults, plugins })), ...plugins],
+    fromTape: [...Object.keys(OUTSIDE), "surroundings"],
+    logger: terminalLogger(),
+  });
+}

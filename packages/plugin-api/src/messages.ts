@@ -108,7 +108,7 @@ export interface FileContent extends BaseContent {
   source: MediaSource;
   /** Its text, for models that cannot read the format. */
   extracted_text?: string;
-  /** The embedder's id for the file. */
+  /** Only for Vellum plugins: the embedder's id for the file, which is stored and never read. */
   _attachmentId?: string;
 }
 

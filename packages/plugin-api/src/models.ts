@@ -68,9 +68,9 @@ export interface ModelProfileInfo {
   readonly description: string | null;
   /** True for the one profile that takes unrouted calls. */
   readonly isActive: boolean;
-  /** Always false: every listed profile can be used. */
+  /** Only for Vellum plugins, and always false: every listed profile can be used. */
   readonly isDisabled: boolean;
-  /** Always false: a profile has one model. */
+  /** Only for Vellum plugins, and always false: a profile has one model. */
   readonly isMix: boolean;
   /** The model's id. */
   readonly model: string;

@@ -28,6 +28,8 @@ export interface TurnReport extends TurnResult {
   /** What the scripted model was sent. */
   readonly requests: ModelRequest[];
   readonly toolResults: ToolResultContent[];
+  /** All the text that listeners were streamed, joined: of replies, discarded ones too, and of tools' progress. */
+  readonly streamed: { readonly text: string; readonly progress: string };
   readonly logs: LogLine[];
   /** The model history afterwards. */
   readonly history: readonly Message[];
@@ -80,8 +82,11 @@ export async function createHarness({
     const from = { event: events.length, log: logs.length, request: provider.requests.length };
     const result = await begin().result;
     const own = events.slice(from.event);
+    const joined = (type: "text_delta" | "tool_output"): string =>
+      own.flatMap((event) => (event.type === type && "text" in event ? event.text : [])).join("");
     return {
       ...result,
+      streamed: { text: joined("text_delta"), progress: joined("tool_output") },
       events: own,
       requests: provider.requests.slice(from.request),
       toolResults: own.flatMap((event) => (event.type === "tool_result" ? event.result : [])),

@@ -122,3 +122,20 @@ it.each([
   const { context, failure } = await runHook({ name: "p", hooks: { [name]: hook } }, name);
   expect({ context, failure }).toMatchObject({ context: fields, failure: null });
 });
+
+it("reports what was streamed, after the hooks", async () => {
+  const shout = ({ text }) => ({ text: text.toUpperCase() });
+  const { streamed } = await runTurn({
+    plugins: [{ name: "p", hooks: { "model-text": shout, "tool-output": shout } }],
+    tools: [
+      {
+        name: "u",
+        *execute() {
+          yield* ["one ", "two"];
+        },
+      },
+    ],
+    script: [toolCall("u"), "All done."],
+  });
+  expect(streamed).toEqual({ text: "ALL DONE.", progress: "ONE TWO" });
+});

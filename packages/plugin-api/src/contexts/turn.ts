@@ -24,7 +24,7 @@ export interface UserPromptSubmitContext extends RunHookContext {
   /** The turn's id, which is also the stored id of the user's message. */
   readonly requestId: string;
   /**
-   * The same value as `requestId`.
+   * Only for Vellum plugins: the same value as `requestId`.
    * @deprecated Use `requestId`.
    */
   readonly userMessageId: string;

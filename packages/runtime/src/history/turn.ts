@@ -40,6 +40,9 @@ export interface SpawnEntry {
   readonly callId: string;
   readonly childId: string;
   readonly task: SubagentTask;
+  /** What the tool asked of the result that its subagent will give. */
+  readonly reveals?: readonly string[];
+  readonly keeps?: boolean;
 }
 
 export interface SubagentTask {

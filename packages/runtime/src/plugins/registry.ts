@@ -1,4 +1,5 @@
 import type { HookName, Plugin, PluginTools, ShutdownReason, ToolDefinition } from "@vellumai/plugin-api";
+import { Mutex } from "async-mutex";
 import type { LoadedPlugin } from "../api/options.js";
 import type { PluginInfo } from "../api/runtime.js";
 import { AgentError, messageOf } from "../errors/errors.js";
@@ -29,7 +30,7 @@ export class PluginRegistry {
   readonly #skipped = new Map<string, PluginInfo>();
   readonly #stopping = new Pending();
   #instances: readonly Instance[] = [];
-  #changes: Promise<unknown> = Promise.resolve();
+  readonly #changing = new Mutex();
 
   constructor(tools: readonly ToolDefinition[], services: PipelineServices, install: Installer) {
     this.#services = services;
@@ -113,9 +114,10 @@ export class PluginRegistry {
 
   /** One at a time, each ending after the shutdowns that it could start. */
   #change(change: () => Promise<void>): Promise<void> {
-    const done = this.#changes.then(change).then(() => this.#stopping.drained());
-    this.#changes = done.catch(() => {});
-    return done;
+    return this.#changing.runExclusive(async () => {
+      await change();
+      await this.#stopping.drained();
+    });
   }
 
   #retire(old: Instance | undefined, reason: ShutdownReason): void {

@@ -49,7 +49,7 @@ export function contextFor(
     revealTools(names) {
       if (!Array.isArray(names))
         throw new AgentError("invalid_input", "revealTools() takes an array of names.");
-      requests.reveals.push(...names);
+      requests.reveals.push(...names.filter((name) => offered.get(name)));
     },
     keepResult() {
       requests.keeps = true;

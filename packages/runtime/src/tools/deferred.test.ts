@@ -86,6 +86,17 @@ describe("a deferred tool", () => {
   });
 });
 
+test("a tool that hands its call to a subagent can still make tools known", async () => {
+  const { refund, tools } = shelf();
+  const delegate = tool(
+    "delegate",
+    (_, ctx) => ctx.revealTools(["refundOrder"]) ?? ctx.spawn({ prompt: "Look" }),
+  );
+  const script = [toolCall("delegate"), "Looked.", use("refundOrder", { orderIds: [] }), "Done."];
+  await (await start(script, { tools: [...tools, delegate] })).ask();
+  expect(refund.calls).toHaveLength(1);
+});
+
 describe("compaction", () => {
   async function compacted(body) {
     const { refund, tools } = shelf();

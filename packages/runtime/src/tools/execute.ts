@@ -1,6 +1,6 @@
 import { messageOf } from "../errors/errors.js";
 import { randomId } from "../history/ids.js";
-import type { SpawnEntry, SubagentTask } from "../history/turn.js";
+import type { SpawnEntry } from "../history/turn.js";
 import { instrumented } from "../hooks/instrument.js";
 import type { Catalog } from "../plugins/catalog.js";
 import { unlessCancelled } from "../waiting/cancellation.js";
@@ -23,7 +23,7 @@ export function execute(caller: ToolCaller, plan: CallPlan, offered: Catalog, at
     const progress = new Progress(caller, plan.call);
     const ending = await (plan.launch
       ? perform(caller, plan, plan.launch, offered, progress.show)
-      : caller.delegate({ ...(plan.progress.spawned as SpawnEntry), show: progress.show }));
+      : delegate(caller, plan.progress.spawned as SpawnEntry, progress.show));
     await progress.close(ending.type === "finished" && ending.failure === undefined).catch(unlessCancelled);
     return ending;
   };
@@ -78,11 +78,13 @@ async function perform(
   }
 
   const task = requests.tasks.get(output);
-  if (task) return spawn(caller, toolUseId, task, show);
+  const asked = { reveals: Object.freeze([...requests.reveals]), keeps: requests.keeps };
+  if (task)
+    return spawn(caller, { type: "spawned", callId: toolUseId, childId: randomId(), task, ...asked }, show);
   if (requests.tasks.size > 0) {
     return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");
   }
-  return { ...readOutput(toolUseId, output), reveals: requests.reveals, keeps: requests.keeps };
+  return { ...readOutput(toolUseId, output), ...asked };
 }
 
 /** Clients of many services throw plain objects, which would all read "[object Object]". */
@@ -92,18 +94,25 @@ function reasonOf(thrown: unknown): string {
   return read?.outcome === "success" ? read.result.content : messageOf(thrown);
 }
 
-async function spawn(
+/** Starts the call's subagent, or picks it up, and gives its answer what the tool asked of its own result. */
+async function delegate(
   caller: ToolCaller,
-  callId: string,
-  task: SubagentTask,
+  entry: SpawnEntry,
   show: (text: string) => void,
 ): Promise<Ending> {
+  const ending = await caller.delegate({ ...entry, show });
+  return ending.type === "finished" ? { ...ending, reveals: entry.reveals, keeps: entry.keeps } : ending;
+}
+
+async function spawn(caller: ToolCaller, entry: SpawnEntry, show: (text: string) => void): Promise<Ending> {
   const { maxSubagentDepth: max } = caller.engine.limits;
   if (caller.depth >= max) {
-    return failed(callId, `No subagent was started: they may nest only ${max} deep. Do the task yourself.`);
+    return failed(
+      entry.callId,
+      `No subagent was started: they may nest only ${max} deep. Do the task yourself.`,
+    );
   }
-  const entry = { type: "spawned", callId, childId: randomId(), task } as const;
   caller.log({ ...entry });
   await caller.journal.flush();
-  return caller.delegate({ ...entry, show });
+  return delegate(caller, entry, show);
 }

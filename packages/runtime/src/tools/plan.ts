@@ -42,11 +42,11 @@ export async function planCall(
   offered: Catalog,
 ): Promise<CallPlan> {
   const { block, started, deferred, spawned } = progress;
-  if (spawned) return { progress, call: callOf(progress) };
-
   const answer = deferred && caller.answerTo(deferred.approval.id);
   const edit = deferred && answer?.input && editOf(deferred.approval.call, answer.input);
   const edited = edit ?? deferred?.edited;
+  if (spawned) return { progress, call: callOf(progress), isEdited: Boolean(edited) };
+
   let call = started ?? deferred?.approval.call ?? callOf(progress);
   const end = (ending: Ending): CallPlan => ({
     progress,

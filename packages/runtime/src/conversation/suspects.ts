@@ -12,7 +12,8 @@ import { onAbort } from "../waiting/cancellation.js";
 const MAX_DEATHS = 3;
 /** The runtime's own keys. No plugin can have this name. */
 const OWNER = "";
-const EVERY_PLACE = 2 ** 30;
+/** The most suspects that run at once. The semaphore counts through all its places, so this stays small. */
+const EVERY_PLACE = 1_000;
 
 type Charge = {
   readonly turnId: string;

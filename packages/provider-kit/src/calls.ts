@@ -2,7 +2,7 @@ import type { ToolUseContent } from "@vellumai/plugin-api";
 import { type Metadata, merge } from "./metadata.js";
 
 const PORTABLE_ID = /^[\w-]{1,40}$/;
-const MAY_BE_ROUNDED = /\d{16}|\d\.\d{15}|\de\+?\d{3}/i;
+const MAY_BE_ROUNDED = /[\d.]{16}|\de\+?\d{3}/i;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(\d+)(?:\.(\d+))?(e[+-]?\d+)?/gi;
 
 /** A call whose arguments are still to come. */

@@ -15,10 +15,12 @@ export interface CommonOptions {
 
 const text = (expected: string): z.ZodMiniString => z.string(expected).check(z.minLength(1, expected));
 
+const HEADERS = "an object of strings, with no line breaks or non-ASCII characters";
+
 export const commonOptions: Record<keyof CommonOptions, z.ZodMiniType> = {
   name: text("a string"),
   cache: z.literal(["5m", "1h", false], '"5m", "1h" or false'),
-  headers: z.record(z.string(), text("an object of strings"), "an object of strings"),
+  headers: z.record(z.string(), z.string(HEADERS).check(z.regex(/^[\t -~]+$/, HEADERS)), HEADERS),
   mediaTypes: z.array(text("a list of MIME types"), "a list of MIME types"),
 };
 

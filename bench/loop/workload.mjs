@@ -26,8 +26,7 @@ export function makeHistory(size, to) {
 
 const zeroCounts = () => ({ model: 0, tool: 0, delta: 0, before: 0, after: 0, afterTool: 0 });
 export const counts = zeroCounts();
-/** `gate`, if set, holds every turn at its last tool call. */
-export const probe = { lastPrompt: undefined, gate: undefined };
+export const probe = { lastPrompt: undefined };
 
 /** The mock's script. Stateless, so turns can share a model: the next call id, or null to stop. */
 export function nextCall(prompt, lastResultId) {
@@ -39,7 +38,6 @@ export function nextCall(prompt, lastResultId) {
 
 export async function runTool(callId) {
   counts.tool++;
-  if (probe.gate && callId === `c${STEPS}`) await probe.gate();
   return TOOL_OUTPUT;
 }
 

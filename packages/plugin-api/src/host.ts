@@ -15,8 +15,14 @@ export interface Host {
   readonly store: PluginStore;
   /** Finished turns and deletions, in commit order across processes, skipping none. */
   turns(query?: TurnFeedQuery): Promise<TurnFeedPage>;
-  /** Listens to every conversation's events in this process, until the returned function is called. */
-  subscribe(listener: (event: RuntimeEvent) => void): () => void;
+  /**
+   * Listens to every conversation's events in this process, until the returned function is called. Naming
+   * the `types` that you want spares the runtime a call for each delta.
+   */
+  subscribe(
+    listener: (event: RuntimeEvent) => void,
+    options?: { readonly types?: readonly RuntimeEvent["type"][] },
+  ): () => void;
   /** This plugin's tools. A change applies from the next model call. */
   readonly tools: PluginTools;
 }

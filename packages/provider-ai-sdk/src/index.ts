@@ -23,6 +23,7 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
     name,
     model: model.modelId,
     vendor: dialect.origin,
+    cachesForAnHour: options.cache === "1h",
     adaptations: knownAdaptations(dialect.origin, model.modelId),
     async sendMessage(messages, call) {
       const request = buildRequest(messages, call);

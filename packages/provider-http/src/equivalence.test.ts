@@ -130,7 +130,7 @@ test.each(Object.keys(PROTOCOLS))(
     const bodies = [];
     const fetch = async (_, { body }) => {
       // The AI SDK gives a document its title only outside a result.
-    bodies.push(meaning(JSON.parse(body, (key, value) => (key === "title" ? undefined : value))));
+      bodies.push(meaning(JSON.parse(body, (key, value) => (key === "title" ? undefined : value))));
       return new Response(sse(EVENTS[protocol]({ text: "ok" })));
     };
     const baseUrl = "http://127.0.0.1/v1";

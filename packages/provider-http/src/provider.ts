@@ -43,6 +43,7 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
     name,
     model,
     vendor: vendor.url === undefined ? undefined : vendorName,
+    cachesForAnHour: options.cache === "1h",
     assumedInputTokens: vendor.maxInputTokens,
     adaptations: knownAdaptations(`${vendorName} ${base.hostname}`, model),
     fetchInputTokens:

@@ -60,7 +60,7 @@ function fields({ systemPrompt, settings, hasTools, schema, cacheControl }: Call
         : undefined,
     system:
       systemPrompt === null ? undefined : [{ type: "text", text: systemPrompt, cache_control: cacheControl }],
-    tool_choice: hasTools ? toolChoice(settings.toolChoice) : undefined,
+    tool_choice: hasTools ? toolChoice(settings.toolChoice, thinking?.type === "enabled") : undefined,
   };
 }
 
@@ -79,7 +79,12 @@ function mostOutput(version = 0): number {
   return version >= 4.6 ? 128_000 : version >= 4.5 ? 64_000 : version >= 4 ? 32_000 : 4_096;
 }
 
-function toolChoice(choice: ModelSettings["toolChoice"]): Anthropic.ToolChoice | undefined {
+/** A tool cannot be forced on a model that has a budget for thinking. */
+function toolChoice(
+  choice: ModelSettings["toolChoice"],
+  hasBudget: boolean,
+): Anthropic.ToolChoice | undefined {
+  if (hasBudget && choice !== "none") return undefined;
   if (typeof choice === "object") return { type: "tool", name: choice.name };
   return choice && ({ type: choice === "required" ? "any" : choice } as Anthropic.ToolChoice);
 }

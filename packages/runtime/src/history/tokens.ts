@@ -50,5 +50,12 @@ function bodyTokens(block: ContentBlock): number {
 
 function fileTokens(source: MediaSource): number {
   const bytes = source.type === "base64" ? source.data.length * 0.75 : source.sizeBytes;
-  return Math.ceil(bytes / (source.media_type.startsWith("text/") ? 4 : DOCUMENT_BYTES_PER_TOKEN));
+  // A text file is sent as text whatever its type says, and only binary files open with control characters.
+  const head = source.type === "base64" ? Buffer.from(source.data.slice(0, 256), "base64") : undefined;
+  const isText =
+    head &&
+    !source.media_type.endsWith("pdf") &&
+    head.every((byte) => byte >= 9) &&
+    head.indexOf("%PDF") !== 0;
+  return Math.ceil(bytes / (isText || source.media_type.startsWith("text/") ? 4 : DOCUMENT_BYTES_PER_TOKEN));
 }

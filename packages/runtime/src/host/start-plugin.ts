@@ -84,9 +84,11 @@ function createHost(
       const entries = (await store.feed.read({ userId, conversationId, after, limit })).map(deepFreeze);
       return { entries, cursor: entries.at(-1)?.cursor ?? after };
     },
-    subscribe(listener: (event: RuntimeEvent) => void) {
+    subscribe(listener: (event: RuntimeEvent) => void, { types } = {}) {
       const entered = (event: RuntimeEvent): void =>
-        services.enter({ plugin: name, event: event.type }, () => listener(event));
+        types?.includes(event.type) === false
+          ? undefined
+          : services.enter({ plugin: name, event: event.type }, () => listener(event));
       const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener);
       const unlisten = onAbort(lifetime, unsubscribe);
       return () => {

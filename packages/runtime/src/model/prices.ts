@@ -1,13 +1,24 @@
+import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Usage } from "@vellumai/plugin-api";
+import { LRUCache } from "lru-cache";
 import type { Limits } from "../api/options.js";
 import { AgentError } from "../errors/errors.js";
 import type { Profiles, Route } from "./profiles.js";
-import type { Price } from "./provider.js";
+import type { Price, Provider } from "./provider.js";
 
 type Catalogue = typeof import("@pydantic/genai-prices");
 
 /** Imported only once a profile names a vendor. */
 let catalogue: Catalogue | undefined;
+
+/** Kept only briefly, since some rates change with the time of day. */
+const listings = new LRUCache<string, { rates?: ModelPrice }, { vendor: string; model: string }>({
+  max: 100,
+  ttl: 10_000,
+  memoMethod: (_key, _stale, { context: { vendor, model } }) => ({
+    rates: catalogue?.calcPrice({}, model, { providerId: vendor })?.model_price,
+  }),
+});
 
 /** Lowers each assumed window to the catalogue's, and refuses a cost limit that could never be reached. */
 export async function loadPrices(profiles: Profiles, { maxTurnCostUsd }: Limits): Promise<void> {
@@ -33,8 +44,8 @@ export function priced(usage: Usage, { price, provider }: Route, answeringModel:
   const costUsd = price
     ? costAt(price, usage)
     : (usage.costUsd ??
-      listedCost(usage, provider.vendor, answeringModel) ??
-      listedCost(usage, provider.vendor, provider.model));
+      listedCost(usage, provider, answeringModel) ??
+      listedCost(usage, provider, provider.model));
   return costUsd === undefined ? usage : Object.freeze({ ...usage, costUsd });
 }
 
@@ -46,13 +57,21 @@ function costAt(
   return (fresh * input + read * cacheRead + written * cacheWrite + outputTokens * output) / 1e6;
 }
 
-function listedCost(usage: Usage, vendor: string | undefined, model: string): number | undefined {
-  if (!vendor) return undefined;
-  const tokens = {
-    input_tokens: usage.inputTokens,
-    output_tokens: usage.outputTokens,
-    cache_read_tokens: usage.cacheReadTokens,
-    cache_write_tokens: usage.cacheWriteTokens,
+/** The catalogue takes a twentieth of a step to price a call, so it is asked only for the rates. */
+function listedCost(usage: Usage, { vendor, cachesForAnHour }: Provider, model: string): number | undefined {
+  const rates = vendor
+    ? listings.memo(`${vendor} ${model}`, { context: { vendor, model } }).rates
+    : undefined;
+  if (!rates) return undefined;
+  const rateOf = (rate: ModelPrice[string]): number | undefined =>
+    typeof rate === "object"
+      ? (rate.tiers.findLast(({ start }) => usage.inputTokens > start)?.price ?? rate.base)
+      : rate;
+  const price = {
+    input: rateOf(rates.input_mtok) ?? 0,
+    output: rateOf(rates.output_mtok) ?? 0,
+    cacheRead: rateOf(rates.cache_read_mtok),
+    cacheWrite: rateOf((cachesForAnHour && rates.cache_write_1h_mtok) || rates.cache_write_mtok),
   };
-  return catalogue?.calcPrice(tokens, model, { providerId: vendor })?.total_price;
+  return costAt(price, usage);
 }

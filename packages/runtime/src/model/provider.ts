@@ -6,6 +6,8 @@ export interface Provider {
   model: string;
   /** Who bills for the model, such as `anthropic`. Absent for a server that nobody is known to bill for. */
   vendor?: string;
+  /** True if it asks for the prompt cache that lasts an hour, which costs more to write. */
+  cachesForAnHour?: boolean;
   /** The window to assume until more is known. A profile's `maxInputTokens` replaces it. */
   assumedInputTokens?: number;
   /** For a server that cuts long prompts silently: asks it for the real window. Undefined if it does not say. */

@@ -63,7 +63,7 @@ export function keptBlocks(
   shownIds: ReadonlyMap<string, string>,
 ): ContentBlock[] {
   const ownIds = new Set<string>();
-  return content.flatMap((block): ContentBlock[] => {
+  return withSpacesJoined(content).flatMap((block): ContentBlock[] => {
     if (block.type === "text") return isBlank(block.text) ? [] : [block];
     if (block.type !== "tool_use") return block.type === "tool_result" ? [] : [block];
     if (!runsTools(stopReason)) return [];
@@ -73,4 +73,18 @@ export function keptBlocks(
     ownIds.add(call.id);
     return [call];
   });
+}
+
+/** Anthropic puts the space between two cited sentences in a block of its own, and refuses a blank block back. */
+function withSpacesJoined(content: readonly ContentBlock[]): ContentBlock[] {
+  const blocks: ContentBlock[] = [];
+  for (const block of content) {
+    const last = blocks.at(-1);
+    if (block.type === "text" && last?.type === "text" && isBlank(block.text)) {
+      blocks[blocks.length - 1] = Object.freeze({ ...last, text: last.text + block.text });
+    } else {
+      blocks.push(block);
+    }
+  }
+  return blocks;
 }

@@ -53,7 +53,10 @@ function decoded(text: string): unknown {
     return undefined;
   }
   for (const [token] of typeof value === "object" ? text.matchAll(STRINGS_AND_NUMBERS) : []) {
-    if (/^-?\d+(\.0+)?$/.test(token) && !Number.isSafeInteger(Number(token))) {
+    const size = Math.abs(Number(token));
+    // 6.022e23 is a measurement, and a double keeps all of its digits.
+    const isMeasure = /^-?[\d.]{1,16}e/i.test(token) && Number.isFinite(size);
+    if (size > Number.MAX_SAFE_INTEGER && !isMeasure) {
       throw new InexactInteger(
         `the integer ${token.slice(0, 40)} is too large to pass exactly. Give it as a string.`,
       );

@@ -45,9 +45,7 @@ function optionsFor(hooks) {
   return {
     profiles: { main: { provider, maxInputTokens: 1_000_000 } },
     systemPrompt: SYSTEM,
-    tools: [
-      { ...TOOL, input_schema, defaultRiskLevel: "low", execute: (_, { toolUseId }) => runTool(toolUseId) },
-    ],
+    tools: [{ ...TOOL, input_schema, defaultRiskLevel: "low", execute: runTool }],
     plugins: times(hooks, (index) => ({
       name: `p${index}`,
       hooks: {

@@ -49,7 +49,7 @@ export const PI = {
         ...TOOL,
         label: TOOL.name,
         parameters: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
-        execute: async (id) => ({ content: [block(await runTool(id))], details: {} }),
+        execute: async () => ({ content: [block(await runTool())], details: {} }),
       },
     ];
     function streamFn(_model, { messages }) {

@@ -36,7 +36,7 @@ export function nextCall(prompt, lastResultId) {
   return step <= STEPS ? `c${step}` : null;
 }
 
-export async function runTool(callId) {
+export async function runTool() {
   counts.tool++;
   return TOOL_OUTPUT;
 }

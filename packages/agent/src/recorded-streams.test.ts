@@ -15,7 +15,11 @@ const orNothing = (args) => JSON.parse(args || "{}");
 function withoutBlanks(blocks) {
   return blocks.flatMap((block, index) => {
     const isBlank = (other) => other?.text?.trim() === "";
-    return isBlank(block) ? [] : isBlank(blocks[index + 1]) ? { ...block, text: block.text + blocks[index + 1].text } : block;
+    return isBlank(block)
+      ? []
+      : isBlank(blocks[index + 1])
+        ? { ...block, text: block.text + blocks[index + 1].text }
+        : block;
   });
 }
 
@@ -95,13 +99,11 @@ const PROTOCOLS = {
       ];
       const reasoning = joined(deltas, (delta) => delta.reasoning_content);
       const pieces = deltas.flatMap((delta) => delta.tool_calls ?? []);
-      const calls = pieces
-        .slice(0, 1)
-        .map(({ id, function: { name } }) => ({
-          id,
-          name,
-          input: orNothing(joined(pieces, (piece) => piece.function.arguments)),
-        }));
+      const calls = pieces.slice(0, 1).map(({ id, function: { name } }) => ({
+        id,
+        name,
+        input: orNothing(joined(pieces, (piece) => piece.function.arguments)),
+      }));
       const { usage } = events.findLast((event) => event.usage);
       // Mistral takes back only ids of its own shape, so one of another shape is restated.
       const idBack = (id) =>
@@ -189,7 +191,8 @@ describe.each(isThere ? Object.keys(PROTOCOLS) : [])("%s", (protocol) => {
       // The recovery plugin answers a refusal that has no words.
       if (!file.includes("refusal")) expect(joined(stored, (block) => block.text)).toBe(text);
       // Two recordings leave out most of their deltas.
-      if (!/refusal|phase|shell-container\.1/.test(file)) expect(joined(of("text_delta"), (event) => event.text)).toBe(text);
+      if (!/refusal|phase|shell-container\.1/.test(file))
+        expect(joined(of("text_delta"), (event) => event.text)).toBe(text);
       expect(ran).toEqual(expected.flatMap(({ calls }) => calls));
       expect(
         of("model_call").map(({ usage }) => [

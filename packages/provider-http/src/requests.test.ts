@@ -90,10 +90,16 @@ describe("settings", () => {
       {
         thinking: { type: "enabled", budget_tokens: 2_000 },
         max_tokens: 2_500,
+      },
+    ],
+    [
+      "anthropic/claude-opus-5",
+      {
+        thinking: { type: "adaptive" },
+        output_config: { effort: "low" },
         tool_choice: { type: "tool", name: "look" },
       },
     ],
-    ["anthropic/claude-opus-5", { thinking: { type: "adaptive" }, output_config: { effort: "low" } }],
     [
       "openai-responses/gpt-5.4",
       {

@@ -34,9 +34,11 @@ async function agent({ dir, at }, rules = {}) {
       await runtime.send({ conversationId: "c", prompt: "Go." }).result;
       return output;
     },
-    async approve() {
+    async approve(more = {}) {
       const pending = await runtime.approvals.list();
-      await Promise.all(pending.map(({ id }) => runtime.approvals.resolve(id, { approve: true }).result));
+      await Promise.all(
+        pending.map(({ id }) => runtime.approvals.resolve(id, { approve: true, ...more }).result),
+      );
       return output;
     },
   };
@@ -75,6 +77,14 @@ describe("a person's edit", () => {
     files.put("a", "by a person");
     expect(await (await agent(files)).approve()).toMatch(/has changed since approval was asked for/);
     expect(String(files.bytes("a"))).toBe("by a person");
+  });
+
+  test("is safe from a call that the approver edited", async () => {
+    const files = project({ a: "one" });
+    const { call, approve } = await agent(files);
+    await call(write());
+    files.put("a", "by a person");
+    expect(await approve({ input: { path: "a", content: "edited" } })).toMatch(/has changed since/);
   });
 
   test("is not imagined in the model's own changes, a new time stamp or a deletion", async () => {

@@ -11,7 +11,7 @@ type Viewer = Pick<ToolContext, "host" | "scope">;
 type Sighting = {
   readonly version: string | null;
   /** The run that showed it to an approver. Absent if the model read or wrote it. */
-  readonly askedIn?: string;
+  readonly askedIn?: { readonly turnId: string; readonly runId: string };
 };
 
 export function digestOf(content: Buffer | string): string {
@@ -33,14 +33,17 @@ export async function noteSeen(place: Place, version: string | null, viewer: Vie
 /** Records the version that an approver would be shown, unless the model has seen one itself. */
 export async function noteAsked(place: Place, viewer: Viewer): Promise<void> {
   const known = await lastSighting(place, viewer);
-  if (known && !known.askedIn) return;
-  await record(place, { version: await versionOf(place), askedIn: viewer.scope.runId }, viewer);
+  const { turnId, runId } = viewer.scope;
+  // A resumed turn gates again, as when the approver edited the call. What they saw still stands.
+  const stands =
+    known && (!known.askedIn || (known.askedIn.turnId === turnId && known.askedIn.runId !== runId));
+  if (!stands) await record(place, { version: await versionOf(place), askedIn: { turnId, runId } }, viewer);
 }
 
 export async function requireUnchanged(place: Place, viewer: Viewer): Promise<void> {
   const known = await lastSighting(place, viewer);
   // A call that runs in the run that gated it was shown to nobody.
-  if (!known || known.askedIn === viewer.scope.runId) return;
+  if (!known || known.askedIn?.runId === viewer.scope.runId) return;
   const version = await versionOf(place);
   if (version === null || version === known.version) return;
   const since = known.askedIn ? "approval was asked for" : "you last saw it";

@@ -32,7 +32,7 @@ export async function gate(ctx: PreToolUseContext, tool: ToolInfo, policy: Polic
   }
 
   const ask = async (reason: string): Promise<void> => {
-    const actsAsHost = credential !== undefined || (tool.plugin === "workspace" && !tool.readOnly);
+    const actsAsHost = credential !== undefined || tool.name === "shell" || tool.category === "shell";
     const mayApprove =
       ctx.trustClass === "guardian" ||
       policy.endUsersMayApprove.some((one) => matchesWildcard(one, tool.name));

@@ -163,7 +163,7 @@ test("one plugin object keeps each runtime's answers apart", async () => {
 
 test.each([
   ["shell", { command: "id" }, {}, {}, "operator"],
-  ["write_file", { path: "a", content: "" }, {}, {}, "operator"],
+  ["write_file", { path: "a", content: "" }, {}, {}, null],
   ["read_file", { path: ".env" }, {}, { trustClass: "trusted_contact" }, "operator"],
   ["shell", { command: "id" }, {}, { trustClass: "guardian" }, null],
   ["shell", { command: "id" }, { endUsersMayApprove: ["shell"] }, {}, null],

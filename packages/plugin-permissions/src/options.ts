@@ -34,7 +34,7 @@ export interface PermissionsOptions {
   readOnly?: boolean;
   /** `false` lets tools read and search well-known credential files, such as `.env`, unasked. */
   guardCredentials?: boolean;
-  /** File and shell tools whose calls an end user may approve. By default they wait for an operator. */
+  /** Tools that an end user may approve even where an operator otherwise must: the shell, and credential reads. */
   endUsersMayApprove?: readonly string[];
   /** What relative paths start from. By default, the runtime's `workingDir`. */
   workingDir?: string;

@@ -10,12 +10,8 @@ import { project, refusal } from "./workspace.fixture.js";
 
 /** A runtime on the project's own database, whose model makes the calls that it is told to. */
 async function agent({ dir, at }, rules = {}) {
-  let next: unknown;
-  const provider = scriptedProvider(() => {
-    const reply = next ?? "Done.";
-    next = undefined;
-    return reply;
-  });
+  const planned = [];
+  const provider = scriptedProvider(() => planned.pop() ?? "Done.");
   const runtime = await createRuntime({
     profiles: { main: { provider } },
     plugins: [workspace(), permissions(rules)],
@@ -30,7 +26,7 @@ async function agent({ dir, at }, rules = {}) {
   return {
     close: () => runtime.close(),
     async call(...calls) {
-      next = calls;
+      planned.push(calls);
       await runtime.send({ conversationId: "c", prompt: "Go." }).result;
       return output;
     },

@@ -12,6 +12,7 @@ export interface GlobalFlags {
   readonly plugin?: readonly string[];
   /** An absolute path. */
   readonly record?: string;
+  readonly skills?: readonly string[];
   readonly watch?: boolean;
   readonly allow?: readonly string[];
   readonly deny?: readonly string[];

@@ -29,9 +29,7 @@ export interface Workspace {
 }
 
 /** Finds the workspace and reads its config. It creates nothing. */
-export async function findWorkspace(
-  flags: GlobalFlags & { readonly skills?: readonly string[] },
-): Promise<Workspace> {
+export async function findWorkspace(flags: GlobalFlags): Promise<Workspace> {
   const given = flags.workspace ?? process.env.VELLUM_WORKSPACE_DIR;
   const dir = given ? absolute(given) : envPaths("vellum-agent", { suffix: "" }).data;
   const stats = statSync(dir, { throwIfNoEntry: false });

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { CommandFunction } from "./invocation.js";
@@ -37,6 +38,11 @@ export function createProgram(execute: Execute): Command {
     .option(...CONVERSATION)
     .option(...JSON_LINES);
   turns("resume", "resume [conversation]", "continue a turn that a crash interrupted").option(...JSON_LINES);
+
+  const tapes = commandsOf(program, () => import("./commands/replay.js"));
+  tapes("replay", "replay <file>", "play a tape against the plugins as they are now")
+    .option("--accept", "rewrite the tape with this run")
+    .option(...JSON_LINES);
 
   const approvals = commandsOf(
     group("approvals", "answer tool calls that wait"),
@@ -122,7 +128,7 @@ export function createProgram(execute: Execute): Command {
 
 function withGlobalFlags(program: Command): Command {
   return program
-    .option("-m, --model <provider/id>", "the model, such as anthropic/claude-sonnet-4-5", text)
+    .option("-m, --model <provider/id>", "the model, such as anthropic/claude-sonnet-4-6", text)
     .option("--base-url <url>", "the server that has --model", text)
     .option("--api-key-env <name>", "the variable that holds the key for --model", text)
     .option("--max-input-tokens <count>", "the context window of --model", count)
@@ -131,6 +137,7 @@ function withGlobalFlags(program: Command): Command {
     .option("--database <url>", "keep conversations in Postgres", text)
     .option("--plugin <dir>", "also load this plugin; repeatable", collect)
     .option("--skills <dir>", "also use the skills in this folder; repeatable", collect)
+    .option("--record <file>", "add every turn to this tape, for replay", (file) => resolve(text(file)))
     .option("--watch", "reload plugins as their files change")
     .option("--allow <tool>", "run this tool unasked; repeatable", collect)
     .option("--deny <tool>", "never run this tool; repeatable", collect)

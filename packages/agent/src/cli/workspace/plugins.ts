@@ -36,6 +36,8 @@ export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Pro
   extend("permissions", "deny", flags.deny);
   extend("permissions", "readOnly", flags.readOnly || undefined);
   extend("workspace", "exclude", ownFiles(workspace));
+  // A tape holds what redactors hide.
+  if (flags.record) extend("workspace", "exclude", [flags.record]);
   if (settings.skills !== false) extend("skills", "folders", skillFolders(workspace));
   return settings;
 }

@@ -75,6 +75,8 @@ export interface ModelOperation {
   readonly attempt: number;
   /** What is sent. */
   readonly request: ModelRequest;
+  /** As the hooks left it, before anything that its server refuses was restated. */
+  readonly originalRequest: ModelRequest;
 }
 
 /** One execution of a tool, with any subagent that it spawns. */

@@ -94,7 +94,7 @@ function closing(operation: Operation, outcome: OperationOutcome): Fact | undefi
     case "model": {
       const failure = { message: error?.message ?? "The call was cancelled.", kind: error?.kind };
       const ending = content ? { reply: { content, model, stopReason, usage } } : { error: failure };
-      return { type: "model", callSite: operation.callSite, request: operation.request, ...ending };
+      return { type: "model", callSite: operation.callSite, request: operation.originalRequest, ...ending };
     }
     case "tool":
       return output && { type: "tool", call: operation.call, output };

@@ -70,7 +70,7 @@ async function send(
 
 function traced(
   { pipeline, scope }: Caller,
-  { route, request, callSite }: Transmission,
+  { route, request, originalRequest = request, callSite }: Transmission,
   attempt: number,
   work: () => Promise<Result>,
 ): Promise<Result> {
@@ -85,6 +85,7 @@ function traced(
     profile: route.key,
     attempt,
     request: Object.freeze(request),
+    originalRequest: Object.freeze(originalRequest),
   };
   return instrumented(pipeline, operation, work, (result) =>
     "reply" in result

@@ -67,6 +67,8 @@ export interface RequestDraft {
 export interface Transmission {
   readonly route: Route;
   readonly request: ModelRequest;
+  /** Set if `request` has been restated for its server. */
+  readonly originalRequest?: ModelRequest;
   readonly callSite: LLMCallSite | null;
   readonly outputSchema?: JsonSchema;
   /** Null if nothing may stream. */

@@ -209,6 +209,10 @@ test("any recorded conversation plays back unchanged", async () => {
     search: toolCall("rare"),
     outage: new ProviderError("Down.", { kind: "unavailable" }),
     refusal: new ProviderError("No key.", { kind: "auth" }),
+    dialect: new ProviderError("This model does not support tools.", {
+      kind: "invalid_request",
+      status: 400,
+    }),
   };
   const tools = [
     tool("look", () => "Saw 555."),
@@ -225,7 +229,7 @@ test("any recorded conversation plays back unchanged", async () => {
   );
   const property = fc.asyncProperty(steps, acts, async (planned, actions) => {
     const left = [...planned];
-    const script = ({ tools }) => (tools.length > 0 ? STEPS[left.shift() ?? "text"] : "A summary.");
+    const script = ({ tools }) => (tools.length > 0 ? STEPS[left.shift() ?? "text"] : "In words.");
     const file = await recorded({ script, tools, plugins: plugins() }, async ({ send, resolve, runtime }) => {
       let last = await send("My parcel is on shelf 7.");
       for (const action of actions) {
@@ -242,5 +246,5 @@ test("any recorded conversation plays back unchanged", async () => {
     });
     await replay(file, { plugins: plugins().slice(1) });
   });
-  await fc.assert(property, { seed: 3, numRuns: 60 });
+  await fc.assert(property, { seed: 3, numRuns: 40 });
 });

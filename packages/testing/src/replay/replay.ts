@@ -6,7 +6,7 @@ import { detach } from "../detach.js";
 import { Comparison, type ReplayDifference } from "./compare.js";
 import { masking } from "./mask.js";
 import { Stage } from "./stage.js";
-import { ofType, turnsOf } from "./turns.js";
+import { ofType, turnsOf, withoutRestating } from "./turns.js";
 
 /** `tools` replace the recorded tools of the same names. No tool runs, whoever provides it. */
 export interface ReplayOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "logger"> {
@@ -95,7 +95,13 @@ export async function playTape(
       const comparison = comparisons.get(conversationId) ?? new Comparison();
       comparisons.set(conversationId, comparison);
       differences.push(
-        ...comparison.differences(++played, turn.entries, stage.recorded.slice(from), mask, !reason),
+        ...comparison.differences(
+          ++played,
+          turn.entries,
+          withoutRestating(stage.recorded.slice(from)),
+          mask,
+          !reason,
+        ),
       );
       departure = reason && `In turn ${played} the run leaves the tape: ${reason}.`;
       if (departure) break;

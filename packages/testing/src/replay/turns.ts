@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { TapeEntry } from "@vellumai/plugin-tape";
 
 export type EntryOf<Type extends TapeEntry["type"]> = Extract<TapeEntry, { type: Type }>;
@@ -29,9 +30,21 @@ export function turnsOf(tape: readonly TapeEntry[]): { turns: TapedTurn[]; skipp
     byTurn.get(key)?.push(entry);
   }
   const turns = [...byTurn.values()]
-    .map((entries) => ({ send: entries[0] as EntryOf<"send">, entries: uninterrupted(entries) }))
+    .map((entries) => ({
+      send: entries[0] as EntryOf<"send">,
+      entries: withoutRestating(uninterrupted(entries)),
+    }))
     .filter(({ entries }) => entries.length > 0);
   return { turns, skipped: byTurn.size - turns.length };
+}
+
+/** Leaves out each refused attempt that was made again in another form, which is no plugin's doing. */
+export function withoutRestating(entries: readonly TapeEntry[]): TapeEntry[] {
+  return entries.filter((entry, index) => {
+    if (entry.type !== "model" || entry.error?.kind !== "invalid_request") return true;
+    const [next] = ofType(entries.slice(index + 1), "model", entry.thread);
+    return !isDeepStrictEqual(next?.request, entry.request);
+  });
 }
 
 /** Leaves out the first run that was interrupted or never ended, the answers that began it, and all after. */

@@ -39,11 +39,11 @@ it("shows exactly what an edit of the redactor changes, from another directory a
   const { status, stdout } = await replay();
   expect(status).toBe(1);
   expect(stdout.split("\n").filter((line) => !line.startsWith("  "))).toEqual([
-    "Turn 1, request 2, changed by example-redactor (post-tool-use):",
+    "Turn 1, request 2, changed by redactor (post-tool-use):",
     "- 2\tTicket: T-4417",
     "+ 2\tTicket: [ticket]",
     "",
-    "Turn 1, reply 2, changed by example-redactor (model-text):",
+    "Turn 1, reply 2, changed by redactor (model-text):",
     "- It is T-4417.",
     "+ It is [ticket].",
     "",

@@ -20,6 +20,7 @@ const profile = z.strictObject({
   ...modelFields,
   settings: z.optional(passedOn),
   fallback: z.optional(name),
+  price: z.optional(z.looseObject({ input: z.number(), output: z.number() })),
   label: z.optional(name),
   description: z.optional(name),
   supportsVision: z.optional(z.boolean()),

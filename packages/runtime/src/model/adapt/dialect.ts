@@ -31,7 +31,7 @@ export class Dialect {
     for (const [name, { restate }] of ROWS) {
       if (this.#known.has(name) || knows?.(lessonFor(name, original, ids))) restated = restate(restated);
     }
-    return restated;
+    return restated === original ? original : { ...restated, originalRequest: original.request };
   }
 
   /** What could still be changed after `trials`, with what the refusal points to first. */

@@ -1,5 +1,5 @@
 // Measures memory on LoCoMo (Maharana et al., ACL 2024; CC BY-NC 4.0), which is not part of this project.
-//   node bench/memory.mjs FOLDER [--quality] [--speed] [--fit]
+//   node bench/memory.mjs FOLDER [--quality] [--changes] [--speed] [--fit]
 // FOLDER holds one JSON file a conversation:
 //   { id, sessions: [{ id, date, turns: [{ id, speaker, text }] }], questions: [{ question, category, evidence }] }
 import { readdirSync, readFileSync } from "node:fs";
@@ -10,11 +10,11 @@ import { reportFit, reportQuality } from "./memory/quality.mjs";
 const flag = { type: "boolean" };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { quality: flag, speed: flag, fit: flag },
+  options: { quality: flag, changes: flag, speed: flag, fit: flag },
 });
 const [folder] = positionals;
 if (!folder) {
-  console.error("Usage: node bench/memory.mjs FOLDER [--quality] [--speed] [--fit]");
+  console.error("Usage: node bench/memory.mjs FOLDER [--quality] [--changes] [--speed] [--fit]");
   process.exit(2);
 }
 
@@ -30,5 +30,6 @@ const conversations = readdirSync(folder)
 
 const byDefault = Object.keys(values).length === 0;
 if (byDefault || values.quality) reportQuality(conversations);
+if (byDefault || values.changes) await (await import("./memory/changes.mjs")).reportChanges();
 if (values.fit) reportFit(conversations);
 if (byDefault || values.speed) await (await import("./memory/speed.mjs")).reportSpeed(conversations);

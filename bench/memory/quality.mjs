@@ -1,6 +1,7 @@
 import { createMemoryIndex } from "../../packages/plugin-memory/dist/index.js";
 import { fit, recallWith } from "./fit.mjs";
 import { CHECKING, TUNING } from "./off-topic.mjs";
+import { roughen } from "./roughen.mjs";
 
 const percent = (shares) =>
   `${((100 * shares.reduce((sum, share) => sum + share, 0)) / shares.length).toFixed(1)}%`;
@@ -13,7 +14,19 @@ function indexed(conversations) {
   });
 }
 
+const copiesOf = (conversations) => ({
+  "As published": conversations,
+  Roughened: conversations.map(roughen),
+});
+
 export function reportQuality(conversations) {
+  for (const [name, copy] of Object.entries(copiesOf(conversations))) {
+    console.log(`${name}:`);
+    reportCopy(copy);
+  }
+}
+
+function reportCopy(conversations) {
   const all = indexed(conversations);
   const results = all.flatMap(({ id, index, questions }) =>
     questions.map(({ question, category, evidence }) => {
@@ -48,7 +61,7 @@ export function reportQuality(conversations) {
 
 export function reportFit(conversations) {
   let names;
-  const folds = indexed(conversations).map(({ index, questions }) =>
+  const questionsOf = ({ index, questions }) =>
     questions.map(({ question, evidence }) => ({
       evidenceCount: evidence.length,
       // Sorted by id, so that the shipped weights leave no trace in the order.
@@ -57,17 +70,22 @@ export function reportFit(conversations) {
         .sort((a, b) => a.id.localeCompare(b.id))
         .map(({ id, signals }) => {
           names = Object.keys(signals);
-          return { isEvidence: evidence.includes(id), values: Object.values(signals) };
+          return { isEvidence: evidence.includes(id), values: Float64Array.from(Object.values(signals)) };
         }),
-    })),
+    }));
+  const copies = Object.entries(copiesOf(conversations)).map(([name, copy]) => ({
+    name,
+    folds: indexed(copy).map(questionsOf),
+  }));
+  const fitWithout = (held) => fit(copies.flatMap(({ folds }) => folds.filter((_, i) => i !== held).flat()));
+  const fits = conversations.map((_, held) => fitWithout(held));
+  console.log("With both copies of each conversation held out of the choice of signals and of the fit:");
+  for (const { name, folds } of copies) {
+    const found = folds.map((fold, i) => fold.map((question) => recallWith(fits[i], question)));
+    console.log(`  ${name}: ${percent(found.flat())} (${found.map(percent).join(", ")})`);
+  }
+  const cells = [...fitWithout(null)].map(
+    (weight, i) => `${names[i]} ${weight.toFixed(1)} (${fits.filter((each) => each[i] !== 0).length})`,
   );
-  const heldOut = folds.map((fold) => {
-    const weights = fit(folds.filter((other) => other !== fold).flat());
-    return fold.map((question) => recallWith(weights, question));
-  });
-  console.log(
-    `With each conversation held out of the fit: ${percent(heldOut.flat())} (${heldOut.map(percent).join(", ")})`,
-  );
-  const weights = fit(folds.flat());
-  console.log(`Fitted to all: ${names.map((name, i) => `${name} ${weights[i].toFixed(1)}`).join(", ")}`);
+  console.log(`Fitted to all, with how many of the folds chose each: ${cells.join(", ")}`);
 }

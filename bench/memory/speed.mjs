@@ -2,6 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { createMemoryIndex } from "../../packages/plugin-memory/dist/index.js";
 import { startRuntime } from "./runtime.mjs";
@@ -90,14 +92,20 @@ async function storeAsTurns(store, userId, memories) {
 async function reportRestart(path, memories, prompt) {
   const { runtime, plugin, store } = await startRuntime(path);
   const start = performance.now();
+  const stalls = monitorEventLoopDelay({ resolution: 1 });
+  stalls.enable();
+  await setTimeout(10);
   const { imported } = await plugin.import("imports", memories);
-  console.log(`Import of ${imported}: ${((performance.now() - start) / 1_000).toFixed(1)} s`);
+  const seconds = ((performance.now() - start) / 1_000).toFixed(1);
+  await setTimeout(10);
+  stalls.disable();
+  console.log(`Import of ${imported}: ${seconds} s; longest stall ${(stalls.max / 1e6).toFixed(0)} ms`);
   await storeAsTurns(store, "turns", memories);
   // Archiving runs in the background; it is over once it has claimed the last conversation.
   await plugin.list("turns", { limit: 1 });
   const conversations = new Set(memories.map(({ conversationId }) => conversationId)).size;
   while ((await store.values.scan("memory", { prefix: "owner/" })).length < conversations) {
-    await new Promise((resolve) => setTimeout(resolve, 500));
+    await setTimeout(500);
   }
   await runtime.close();
   const script = fileURLToPath(new URL("./restart.mjs", import.meta.url));

@@ -146,7 +146,7 @@ test("an edited message, sent again under the same turn id, is remembered with i
 
 test("a conversation with no user leaves nothing to the next one with its id", async () => {
   const agent = await world().start();
-  const send = { conversationId: "c", userId: undefined };
+  const send = { conversationId: "c", userId: null };
   await agent.useTool("memory_remember", { text: SECRET }, send, SECRET);
   expect((await agent.useTool("memory_search", { query: "locker" }, send)).output).toContain(SECRET);
   await agent.runtime.conversations.delete("c");

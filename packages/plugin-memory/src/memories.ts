@@ -7,6 +7,8 @@ import { fuse, nearest } from "./meaning/fuse.js";
 import { Vectors } from "./meaning/vectors.js";
 import { type Hit, rank } from "./ranking/rank.js";
 import type { Context } from "./recall/context.js";
+import { echoIn } from "./recall/echo.js";
+import { isQuote, restore } from "./recall/quotes.js";
 import { updateArchive } from "./storage/archive.js";
 import { encodeBatch } from "./storage/batch.js";
 import { Importer } from "./storage/importer.js";
@@ -23,6 +25,13 @@ interface Cached {
   readonly importer: Importer;
 }
 
+/** What is kept of a run until it ends. */
+interface RunNotes {
+  prompt?: string;
+  /** The blocks of memories that its model can see, oldest first. */
+  readonly blocks: string[];
+}
+
 export type MemoriesOf = (host: Host) => Memories;
 
 /** Everyone's memories, in one runtime. Every call first takes in what other processes did. */
@@ -34,6 +43,7 @@ export class Memories {
   /** Apart, so that a model too slow for queries, or a text that it refuses, stops only one of the two. */
   readonly #embedding: { readonly queries: Embedding; readonly memories: Embedding } | undefined;
   readonly #unsubscribe: () => void;
+  readonly #runs = new Map<string, RunNotes>();
 
   constructor(host: Host, logger: PluginLogger, settings: Settings) {
     const { embedder, cacheBytes } = settings;
@@ -89,6 +99,49 @@ export class Memories {
     if (!meaning) return rank(corpus, query, options);
     const deeper = { ...options, limit: limit * 3 };
     return fuse([rank(corpus, query, deeper), nearest(corpus, vectors.byId, meaning, deeper)], limit);
+  }
+
+  /**
+   * The memories worth offering unasked. If there are any, those that the model can see already follow them,
+   * since one of these may be the correction, or what the others repeat.
+   */
+  async relevant(owner: Owner, query: string, limit: number, context: Context): Promise<Hit[]> {
+    const unseen = (await this.search(owner, query, limit, context)).filter(({ isRelevant }) => isRelevant);
+    if (unseen.length === 0 || !context.hasScreenedOut) return unseen;
+    const all = rank(this.#cached(owner).synced.index.corpus, query, { limit, now: Date.now() });
+    return [...unseen, ...all.filter(({ isRelevant, memory }) => isRelevant && context.has(memory.text))];
+  }
+
+  runOf({ runId }: RunScope): RunNotes {
+    const notes = this.#runs.get(runId) ?? { blocks: [] };
+    this.#runs.set(runId, notes);
+    return notes;
+  }
+
+  /** The block that each source stands for; null if it is another plugin's, or holds a memory that is gone. */
+  async restore(scope: RunScope, sources: readonly JsonObject[]): Promise<(string | null)[]> {
+    if (!sources.some(isQuote)) return [];
+    const { corpus } = (await this.open(this.ownerOf(scope))).synced.index;
+    const blocks = sources.map((source) => (isQuote(source) ? restore(corpus, source) : null));
+    this.runOf(scope).blocks.push(...blocks.filter((block) => block !== null));
+    return blocks;
+  }
+
+  /** A reply that only repeats what was recalled is no new memory. */
+  async endRun(scope: RunScope): Promise<void> {
+    const { runId, conversationId, turnId, parentRunId } = scope;
+    const blocks = this.#runs.get(runId)?.blocks ?? [];
+    this.#runs.delete(runId);
+    if (blocks.length === 0 || parentRunId !== null) return;
+    const { synced } = await this.open(this.ownerOf(scope));
+    const echo = echoIn(synced.index.corpus, scope, blocks);
+    if (!echo) return;
+    await synced.change(({ corpus }) => ({
+      entries:
+        corpus.docs[echo.number] === echo
+          ? [{ tiedTo: conversationId, turnId, forgotten: [echo.memory.id] }]
+          : [],
+    }));
   }
 
   /** The same `key` makes the same note, once. */

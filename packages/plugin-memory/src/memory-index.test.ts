@@ -25,6 +25,14 @@ const LANGUAGES = [
   ["أسكن في القَاهِرَة", "قاهرة"],
   ["मेरी बहन दिल्ली में रहती है", "दिल्ली"],
   ["Mein Büro ist in der Hauptstraße.", "Wo ist mein BURO?"],
+  ["Ich wohne in Tromsø.", "Wo wohne ich?"],
+  ["Wir haben zwei Katzen.", "Wie heißt meine Katze?"],
+  ["Nous avons acheté des rideaux.", "Où est-ce que j'ai acheté le rideau ?"],
+  ["Trabajamos en Nordlys.", "¿Dónde trabajo?"],
+  ["Ho comprato le biciclette.", "bicicletta"],
+  ["Nice hat", "Where is my hat?"],
+  ["We loved the resturant by the pier.", "Which restaurant did we love?"],
+  ["My passport expires soon.", "When does my pasport expire?"],
   ["The ticket is \uff21\uff22\uff23-1234.", "abc"],
 ] as const;
 
@@ -47,6 +55,18 @@ test("finds an answer through the question before it", () => {
     "The weather was dull.",
   );
   expect(ids(index.search("Which airline do I prefer?"))).toEqual(["1", "0"]);
+});
+
+test("a run of one speaker's short messages is matched as one remark", () => {
+  const apart = ["the dentist", "on tuesday"];
+  const index = indexOf(...["so", ...apart].map((text) => ({ conversationId: "c", text })), ...apart);
+  expect(ids(index.search("dentist tuesday", { limit: 2 })).sort()).toEqual(["1", "2"]);
+  expect(index.explain("dentist tuesday")[0]?.signals.covered).toBe(1);
+});
+
+test("follows a rare name from a match to a memory that shares no word with the query", () => {
+  const index = indexOf("I adopted a puppy named Biscuit.", "Today Biscuit chewed the sofa.", "Rain again.");
+  expect(ids(index.search("puppy"))).toEqual(["0", "1"]);
 });
 
 test("prefers the speaker who is named, and finds one by name alone", () => {

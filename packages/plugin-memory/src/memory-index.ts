@@ -58,9 +58,10 @@ export function createMemoryIndex(): MemoryIndex {
     search: (query, options) =>
       find(query, options, false).map(({ memory, score }) => ({ id: memory.id, score })),
     explain: (query, options) =>
-      find(query, options, true).map(({ memory, signals = {}, ...hit }) => ({
+      find(query, options, true).map(({ memory, score, isRelevant, signals = {} }) => ({
         id: memory.id,
-        ...hit,
+        score,
+        isRelevant,
         signals,
       })),
   };

@@ -39,6 +39,11 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
         running.set(host, new Memories(host, logger, settings));
       },
       ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings) : {}),
+      async "restore-quotes"(ctx) {
+        const blocks = await memoriesOf(ctx.host).restore(ctx.scope, ctx.sources);
+        ctx.texts = ctx.texts.map((text, i) => blocks[i] ?? text);
+      },
+      "turn-end": ({ host, scope }) => memoriesOf(host).endRun(scope),
       "conversation-deleted": ({ host, conversationId }) => memoriesOf(host).release(conversationId),
       "conversations-cleared": ({ host }) => memoriesOf(host).releaseAll(),
       async shutdown({ host }) {

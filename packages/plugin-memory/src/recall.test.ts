@@ -118,8 +118,8 @@ test("injecting on every turn keeps the earlier prefix, across a restart, and in
 test("nothing crosses between users, or between conversations with no user", async () => {
   const agent = await world().start();
   await agent.say(DOG);
-  await agent.say("My dog is called Pepper.", { userId: undefined });
-  for (const userId of ["bob", "Ada", undefined]) {
+  await agent.say("My dog is called Pepper.", { userId: null });
+  for (const userId of ["bob", "Ada", null]) {
     expect((await agent.say(ASK, { userId })).recalled).toBe("");
     expect((await agent.useTool("memory_search", { query: "dog" }, { userId })).output).not.toMatch(
       /Biscuit|Pepper/,
@@ -199,7 +199,7 @@ test("quotes the relevant part of a long message", async () => {
   );
 });
 
-test.each(["ada", undefined])(
+test.each(["ada", null])(
   "recalls turns compacted out of this conversation, once (user %s)",
   async (userId) => {
     const agent = await world().start();

@@ -48,13 +48,15 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
         const { query, limit = 10 } = input as { query: string; limit?: number };
         const memories = memoriesOf(host);
         const hits = await memories.search(memories.ownerOf(scope), query, limit);
-        const { chosen, block } = select(
+        const { chosen, block, quote } = select(
           hits,
           query,
           { maxTokens: SEARCH_TOKENS, maxMemories: limit },
           { withIds: true },
         );
-        return chosen.length > 0 ? block : "No memory matches.";
+        if (chosen.length === 0) return "No memory matches.";
+        memories.runOf(scope).blocks.push(block);
+        return { content: block, isError: false, quoteOf: quote };
       },
     },
     {

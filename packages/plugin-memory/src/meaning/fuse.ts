@@ -30,7 +30,7 @@ export function nearest(
   }
   return best.entries.map(({ item: memory, score }) => {
     const usual = vectors.size < ENOUGH_FOR_AVERAGE ? 0.25 : (total - score) / (vectors.size - 1);
-    return { memory, score, isRelevant: score > usual + RELEVANT_CLOSENESS * (1 - usual) };
+    return { memory, score, held: 0, isRelevant: score > usual + RELEVANT_CLOSENESS * (1 - usual) };
   });
 }
 
@@ -38,10 +38,15 @@ export function nearest(
 export function fuse(rankings: readonly (readonly Hit[])[], limit: number): Hit[] {
   const fused = new Map<string, Hit>();
   for (const ranking of rankings) {
-    ranking.forEach(({ memory, isRelevant }, place) => {
+    ranking.forEach(({ memory, held, isRelevant }, place) => {
       const other = fused.get(memory.id);
       const score = (other?.score ?? 0) + 1 / (DAMPING + place);
-      fused.set(memory.id, { memory, score, isRelevant: isRelevant || (other?.isRelevant ?? false) });
+      fused.set(memory.id, {
+        memory,
+        score,
+        held: other?.held ?? held,
+        isRelevant: isRelevant || (other?.isRelevant ?? false),
+      });
     });
   }
   return [...fused.values()].sort((a, b) => b.score - a.score).slice(0, limit);

@@ -1,4 +1,4 @@
-import { analyze } from "../text/analyze.js";
+import { analyzeWords, LANGUAGE_SHIFT } from "../text/analyze.js";
 import type { Memory } from "../types.js";
 import { Postings, postingOf } from "./postings.js";
 
@@ -6,6 +6,9 @@ import { Postings, postingOf } from "./postings.js";
 const ROLES = new Set(["user", "assistant", "note"]);
 const EPISODE_GAP_MS = 6 * 3_600_000;
 const EPISODE_SIZE = 50;
+/** The most messages in a remark, and the most terms in one of several. */
+const REMARK_SIZE = 8;
+const REMARK_LENGTH = 40;
 
 /** One sitting of a conversation, which tends to keep to a few subjects. */
 export interface Episode {
@@ -19,9 +22,12 @@ export interface Doc<Item extends Memory = Memory> {
   readonly number: number;
   readonly memory: Item;
   readonly episode: Episode;
-  /** Its place in the episode, from 0. */
+  /** A speaker's run of short messages is matched as one remark, which has the number of the first. */
+  readonly remark: number;
+  /** Its remark's place in the episode, from 0. */
   readonly position: number;
   readonly traits: number;
+  readonly length: number;
   /** How many of its terms no earlier memory had. */
   readonly novelTerms: number;
   /** The share of its terms that are new to the episode. */
@@ -40,10 +46,16 @@ export class Corpus<Item extends Memory = Memory> {
   readonly names = new Map<number, string[]>();
   /** By document number, apart from `docs` because the inner loop of a search reads them. -1 marks a hole. */
   readonly episodeOf: number[] = [];
-  readonly lengthOf: number[] = [];
+  readonly remarkOf: number[] = [];
   readonly timeOf: number[] = [];
   readonly speakerOf: string[] = [];
+  /** By remark number. */
+  readonly lengthOf: number[] = [];
+  readonly traitsOf: number[] = [];
   readonly episodes: Episode[] = [];
+  remarks = 0;
+  /** One bit for each language but English that a memory may be in. */
+  languages = 0;
   /** Not counting holes. */
   size = 0;
   totalLength = 0;
@@ -65,13 +77,21 @@ export class Corpus<Item extends Memory = Memory> {
     const last =
       memory.conversationId === null ? undefined : this.#lastOfConversation.get(memory.conversationId);
     const previous = last && Math.abs(memory.at - last.memory.at) < EPISODE_GAP_MS ? last : undefined;
-    const episode = previous && previous.episode.size < EPISODE_SIZE ? previous.episode : this.#newEpisode();
+    const goesOn =
+      previous?.memory.speaker === memory.speaker &&
+      number - previous.remark < REMARK_SIZE &&
+      (this.lengthOf[previous.remark] as number) + length <= REMARK_LENGTH;
+    const remark = goesOn ? previous.remark : number;
+    const episode =
+      previous && (goesOn || previous.episode.size < EPISODE_SIZE) ? previous.episode : this.#newEpisode();
     const { distinct, novel, fresh } = this.postings.add(number, episode.number, terms, from, to);
     const doc: Doc<Item> = {
       number,
       memory,
       episode,
-      position: episode.size++,
+      remark,
+      length,
+      position: goesOn ? previous.position : episode.size++,
       traits,
       novelTerms: novel,
       freshness: fresh / (1 + distinct),
@@ -84,7 +104,13 @@ export class Corpus<Item extends Memory = Memory> {
     this.newestAt = Math.max(this.newestAt, memory.at);
     this.docs.push(doc);
     this.episodeOf.push(episode.number);
-    this.lengthOf.push(length);
+    this.remarkOf.push(remark);
+    this.lengthOf.push(0);
+    this.traitsOf.push(0);
+    (this.lengthOf[remark] as number) += length;
+    (this.traitsOf[remark] as number) |= traits;
+    this.remarks += Number(!goesOn);
+    this.languages |= traits >>> LANGUAGE_SHIFT;
     this.timeOf.push(memory.at);
     this.speakerOf.push(memory.speaker);
     this.size++;
@@ -119,9 +145,33 @@ export class Corpus<Item extends Memory = Memory> {
     if (known) return known;
     const spoken: number[] = [];
     this.bySpeaker.set(speaker, spoken);
-    for (const term of ROLES.has(speaker) ? [] : analyze(speaker).terms) {
+    for (const term of ROLES.has(speaker) ? [] : analyzeWords(speaker).terms) {
       this.names.set(term, [...(this.names.get(term) ?? []), speaker]);
     }
     return spoken;
   }
+}
+
+/** The last message of the remark before this one's. */
+export function remarkBefore(doc: Doc | undefined): Doc | undefined {
+  let other = doc;
+  while (other && other.remark === doc?.remark) other = other.previous;
+  return other;
+}
+
+/** The first message of the remark after this one's. */
+export function remarkAfter(doc: Doc | undefined): Doc | undefined {
+  let other = doc;
+  while (other && other.remark === doc?.remark) other = other.next;
+  return other;
+}
+
+/** The messages of its remark, and of the two on each side. */
+export function passageAround(doc: Doc): Doc[] {
+  const start = remarkBefore(remarkBefore(remarkBefore(doc)));
+  const end = remarkAfter(remarkAfter(remarkAfter(doc)));
+  const docs = [doc];
+  for (let other = doc.previous; other && other !== start; other = other.previous) docs.push(other);
+  for (let other = doc.next; other && other !== end; other = other.next) docs.push(other);
+  return docs;
 }

@@ -1,11 +1,18 @@
+import { namesIn } from "../text/analyze.js";
 import { Best } from "./best.js";
 import type { Corpus, Doc } from "./corpus.js";
 import { COUNT_BITS, MAX_COUNT } from "./postings.js";
-import type { Query } from "./query.js";
+import { type Query, rarity } from "./query.js";
+
+/** A name that more memories hold links nothing. */
+const RARE_NAME = 25;
+/** About the rarity of two names. */
+const FULLY_SHARED = 15;
 
 /** Shared by all searches, which are synchronous, so that none allocates in proportion to the corpus. */
 let scores = new Float32Array(0);
 let masks = new Int32Array(0);
+let messageMasks = new Int32Array(0);
 let episodeScores = new Float32Array(0);
 let episodeBests = new Float32Array(0);
 let episodeCounts = new Int32Array(0);
@@ -15,12 +22,14 @@ function clearScratch({ docs, episodes }: Corpus): void {
     const size = docs.length * 2;
     scores = new Float32Array(size);
     masks = new Int32Array(size);
+    messageMasks = new Int32Array(size);
     episodeScores = new Float32Array(size);
     episodeBests = new Float32Array(size);
     episodeCounts = new Int32Array(size);
   }
   scores.fill(0, 0, docs.length + 1);
   masks.fill(0, 0, docs.length);
+  messageMasks.fill(0, 0, docs.length);
   episodeScores.fill(0, 0, episodes.length);
   episodeBests.fill(0, 0, episodes.length);
 }
@@ -30,22 +39,27 @@ function saturate(count: number, relativeLength: number): number {
   return (count * 2) / (count + 0.6 + 0.4 * relativeLength);
 }
 
-/** How each memory and episode matches one query, as shares of the best. Good until the next is made. */
+/** How each remark and episode matches one query, as shares of the best. Good until the next is made. */
 export class Matches {
-  /** The documents that hold any concept. */
+  /** One document of each remark that holds any concept. */
   readonly #found: number[] = [];
   #best = 0;
   #bestEpisode = 0;
   readonly #weights: readonly number[];
+  readonly #terms: readonly number[];
+  readonly #corpus: Corpus;
+  readonly #shared = new Map<number, number>();
 
   constructor(corpus: Corpus, query: Query) {
+    this.#corpus = corpus;
+    this.#terms = query.terms;
     clearScratch(corpus);
     this.#weights = query.concepts.map(({ weight }) => weight);
     query.concepts.forEach(({ postings, weight }, bit) => {
       this.#score(corpus, postings, weight, 1 << bit);
     });
     for (const number of this.#found) {
-      const score = scores[number] as number;
+      const score = scores[corpus.remarkOf[number] as number] as number;
       const episode = corpus.episodeOf[number] as number;
       if (score > (episodeBests[episode] as number)) episodeBests[episode] = score;
       if (score > this.#best) this.#best = score;
@@ -55,7 +69,7 @@ export class Matches {
 
   /** The best by a rough score, which reads only flat arrays and takes adjacent numbers for neighbours. */
   likeliest(
-    { episodeOf, speakerOf, timeOf }: Corpus,
+    { episodeOf, remarkOf, speakerOf, timeOf }: Corpus,
     { speakers: [speaker], period }: Query,
     limit: number,
     isHidden?: (number: number) => boolean,
@@ -64,9 +78,12 @@ export class Matches {
     const found = this.#found;
     for (let i = found.length - 1; i >= 0; i--) {
       const number = found[i] as number;
+      const remark = remarkOf[number] as number;
       const around =
-        number > 0 ? 0.5 * (scores[number - 1] as number) + 0.3 * (scores[number + 1] as number) : 0;
-      let score = ((scores[number] as number) + around) / this.#best;
+        remark > 0
+          ? 0.5 * (scores[remarkOf[remark - 1] as number] as number) + 0.3 * (scores[number + 1] as number)
+          : 0;
+      let score = ((scores[remark] as number) + around) / this.#best;
       score += (0.4 * (episodeScores[episodeOf[number] as number] as number)) / this.#bestEpisode;
       if (period && (timeOf[number] as number) >= period.from && (timeOf[number] as number) < period.to) {
         score += 0.7;
@@ -78,20 +95,50 @@ export class Matches {
   }
 
   own(doc: Doc | undefined): number {
-    return doc ? (scores[doc.number] as number) / this.#best : 0;
-  }
-
-  episode(doc: Doc): number {
-    return (episodeScores[doc.episode.number] as number) / this.#bestEpisode;
+    return doc ? (scores[doc.remark] as number) / this.#best : 0;
   }
 
   bestInEpisode(doc: Doc): number {
     return (episodeBests[doc.episode.number] as number) / this.#best;
   }
 
-  /** One bit for each concept that it holds. */
+  /** One bit for each concept that its remark holds. */
   mask(doc: Doc | undefined): number {
-    return doc ? (masks[doc.number] as number) : 0;
+    return doc ? (masks[doc.remark] as number) : 0;
+  }
+
+  messageMask(doc: Doc): number {
+    return messageMasks[doc.number] as number;
+  }
+
+  remarkHas(doc: Doc | undefined, trait: number): number {
+    return doc && (this.#corpus.traitsOf[doc.remark] as number) & trait ? 1 : 0;
+  }
+
+  /** A second pass: finds the remarks that share rare names with these matches, and gives the strongest few. */
+  followNames(seeds: readonly Doc[], limit: number): number[] {
+    const corpus = this.#corpus;
+    const seen = new Set(this.#terms);
+    for (const seed of seeds) {
+      for (const term of namesIn(seed.memory.text)) {
+        const count = corpus.postings.count(term);
+        if (seen.has(term) || count > RARE_NAME) continue;
+        seen.add(term);
+        for (const posting of corpus.postings.of(term)) {
+          const remark = corpus.remarkOf[posting >> COUNT_BITS] as number;
+          if (remark === seed.remark) continue;
+          this.#shared.set(remark, (this.#shared.get(remark) ?? 0) + rarity(corpus, count) / FULLY_SHARED);
+        }
+      }
+    }
+    return [...this.#shared]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, limit)
+      .map(([remark]) => remark);
+  }
+
+  namesShared(doc: Doc): number {
+    return Math.min(1, this.#shared.get(doc.remark) ?? 0);
   }
 
   weigh(mask: number): number {
@@ -107,9 +154,9 @@ export class Matches {
   }
 
   #score(corpus: Corpus, postings: Int32Array, weight: number, bit: number): void {
-    const { episodeOf, lengthOf, docs, episodes } = corpus;
+    const { episodeOf, remarkOf, lengthOf, remarks, episodes } = corpus;
     const totalLength = corpus.totalLength || 1;
-    const perLength = docs.length / totalLength;
+    const perLength = remarks / totalLength;
     const touched: number[] = [];
     for (let i = 0; i < postings.length; i++) {
       const posting = postings[i] as number;
@@ -117,9 +164,13 @@ export class Matches {
       const episode = episodeOf[number] as number;
       if (episode < 0) continue;
       const count = posting & MAX_COUNT;
-      if (masks[number] === 0) this.#found.push(number);
-      (masks[number] as number) |= bit;
-      (scores[number] as number) += weight * saturate(count, (lengthOf[number] as number) * perLength);
+      const remark = remarkOf[number] as number;
+      const held = masks[remark] as number;
+      if (held === 0) this.#found.push(number);
+      masks[remark] = held | bit;
+      (messageMasks[number] as number) |= bit;
+      if (!(held & bit))
+        (scores[remark] as number) += weight * saturate(count, (lengthOf[remark] as number) * perLength);
       if (episodeCounts[episode] === 0) touched.push(episode);
       (episodeCounts[episode] as number) += count;
     }

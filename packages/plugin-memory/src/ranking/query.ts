@@ -1,19 +1,23 @@
-import { analyze, isVague } from "../text/analyze.js";
+import { analyzeWords } from "../text/analyze.js";
 import { DAY_MS, findPeriod, type Period } from "../text/dates.js";
 import { membersOf } from "../text/kinds.js";
+import { languagesOf } from "../text/languages.js";
+import { isVague } from "../text/terms.js";
 import type { Corpus } from "./corpus.js";
 import { COUNT_BITS, postingOf } from "./postings.js";
+import { spellingsIn } from "./spellings.js";
 
 /** Each concept takes one bit of a mask. */
 const MAX_CONCEPTS = 30;
 /** Of a longer query, only the two ends are read: the request is rarely in the middle of what was pasted. */
 const MAX_QUERY_LENGTH = 8_000;
-/** In a longer query, a category is seldom the subject. */
+/** In a longer query, a category or a misspelt word is seldom the subject. */
 const MAX_TERMS_TO_EXPAND = 12;
 /** Keeps rarity meaningful while there are only a few memories. */
 const IMAGINED_MEMORIES = 50;
 const VAGUE_WEIGHT = 0.3;
-const MEMBER_WEIGHT = 0.6;
+/** Of a member of a category, or a correction of a word. Alone, it is too little to offer a memory unasked. */
+const GUESS_WEIGHT = 0.6;
 const NAME_WEIGHT = 0.1;
 
 const ASKS_WHEN = /^when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b/i;
@@ -22,7 +26,11 @@ const ASKS_NAME = /\b(?:where|who|which|names?|called)\b/i;
 const ABOUT_ASSISTANT = /\bdid you\b|\byou (?:said|told|gave|wrote|\w+ed)\b/i;
 const ASKS_ADVICE = /\b(?:recommend|suggest)/i;
 const ABOUT_USER =
-  /\b(?:my|our|mine|remember|recall|remind|earlier|last time|meine?|mon|mes|mis?)\b|(?<!\bhow )\b(?:did|do|am|was|were|have) (?:i|we)\b|\b(?:i|we) (?:said|told|had|\w+[^e]ed)\b|[我私僕]|(?:^|\s)(?:[내제]\s|мо[йяеёию])/i;
+  /\b(?:my|our|mine|remember|recall|remind|earlier|last time)\b|(?<!\bhow )\b(?:did|do|am|was|were|have) (?:i|we)\b|\b(?:i|we) (?:said|told|had|\w+[^e]ed)\b|[我私僕]|(?:^|\s)[내제]\s/i;
+
+/** The same in other languages, where such words as "min" are not English ones. */
+const ABOUT_USER_ABROAD =
+  /(?<!\p{L})(?:mein\p{L}*|mon|ma|mes|mi[aoe]?s?|miei|meus?|minhas?|mijn|min|mitt?|mina|benim|у меня|мо[йяеёию]\p{L}?|μου)(?!\p{L})|^(?!wie|comment|hoe|hur|как).*(?<!\p{L})(?:ich|je|j|ik|jag|jeg|eu|yo|io|я)(?!\p{L})/iu;
 
 /** Something that a query asks for: a term, or any member of a category. */
 export interface Concept {
@@ -49,6 +57,7 @@ export interface Query {
   readonly asksWhen: boolean;
   readonly asksAmount: boolean;
   readonly asksName: boolean;
+  readonly terms: readonly number[];
 }
 
 export function endsOf(query: string): string {
@@ -64,9 +73,9 @@ export function requestsIn(prompt: string): string[] {
   if (sentences.length < 2) return [];
   const requests = sentences.filter((sentence) => {
     const isQuestion = /[?\uff1f]\s*$/.test(sentence);
-    if (!isQuestion && !ABOUT_USER.test(sentence) && !ABOUT_ASSISTANT.test(sentence)) return false;
+    if (!isQuestion && !isAboutUser(sentence) && !ABOUT_ASSISTANT.test(sentence)) return false;
     // Anything shorter only points at the rest, as "Check my text" does.
-    return analyze(sentence).terms.length >= (isQuestion ? 2 : 3);
+    return analyzeWords(sentence).terms.length >= (isQuestion ? 2 : 3);
   });
   return requests.length > 2 ? [requests[0] as string, ...requests.slice(-1)] : requests;
 }
@@ -74,37 +83,47 @@ export function requestsIn(prompt: string): string[] {
 export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   const text = endsOf(whole);
   const dated = findPeriod(text, now);
-  const terms = [...new Set(analyze(text).terms)];
+  const written = [...new Set(analyzeWords(text).terms)];
+  const isShort = written.length <= MAX_TERMS_TO_EXPAND;
+  const spellings = spellingsIn(corpus, text, isShort);
   // A date says when a memory is from, but a memory may also mention it.
-  const subject = new Set(dated ? analyze(dated.rest).terms : terms);
-  const named = [...new Set(terms.flatMap((term) => corpus.names.get(term) ?? []))];
-
+  const subject = new Set(dated ? analyzeWords(dated.rest).terms : written);
+  const named = new Set<string>();
+  const terms: number[] = [];
   const concepts: Candidate[] = [];
   let totalWeight = 0;
-  for (const term of terms) {
-    const count = corpus.postings.count(term);
-    const factor = corpus.names.has(term)
-      ? NAME_WEIGHT
-      : isVague(term) || !subject.has(term)
-        ? VAGUE_WEIGHT
-        : 1;
+  let hasSubject = false;
+  for (const term of written) {
+    const { stems = [], slips = [], isGrammar = "no" } = spellings.get(term) ?? {};
+    if (isGrammar === "yes") continue;
+    const forms = [...new Set([term, ...stems, ...slips])];
+    const speakers = forms.map((form) => corpus.names.get(form)).find(Boolean);
+    for (const speaker of speakers ?? []) named.add(speaker);
+    const isSubject = !speakers && !isVague(term) && isGrammar === "no" && subject.has(term);
+    const factor = speakers ? NAME_WEIGHT : isSubject ? 1 : VAGUE_WEIGHT;
+    const count = mostOf(corpus, forms);
+    const isGuess = mostOf(corpus, [term, ...stems]) === 0;
     const weight = factor * rarity(corpus, count);
+    hasSubject ||= isSubject;
     totalWeight += weight;
-    concepts.push({ count, weight, list: () => corpus.postings.of(term) });
-    if (terms.length > MAX_TERMS_TO_EXPAND) continue;
-    const members = membersOf(term).map((member) => corpus.postings.of(member));
-    if (members.length > 0) concepts.push(weigh(corpus, union(members), MEMBER_WEIGHT));
+    terms.push(term);
+    concepts.push({
+      count,
+      weight: isGuess ? GUESS_WEIGHT * weight : weight,
+      list: () => anyOf(corpus, forms),
+    });
+    const members = isShort ? membersOf(term) : [];
+    if (members.length > 0) concepts.push(weigh(corpus, anyOf(corpus, members), GUESS_WEIGHT));
   }
   const useful = concepts.filter(({ count }) => count > 0 && !isUbiquitous(corpus, count));
-  const hasSubject = [...subject].some((term) => !corpus.names.has(term) && !isVague(term));
   if (!hasSubject) {
     useful.push(
-      ...named.map((speaker) => weigh(corpus, new Int32Array(corpus.bySpeaker.get(speaker) ?? []), 1)),
+      ...[...named].map((speaker) => weigh(corpus, new Int32Array(corpus.bySpeaker.get(speaker) ?? []), 1)),
     );
   }
   if (dated) useful.push(weigh(corpus, spokenDuring(corpus, dated.period), VAGUE_WEIGHT));
 
-  const role = ABOUT_ASSISTANT.test(text) ? ["assistant"] : ABOUT_USER.test(text) ? ["user"] : [];
+  const role = ABOUT_ASSISTANT.test(text) ? ["assistant"] : isAboutUser(text) ? ["user"] : [];
   return {
     concepts: (useful.length > 0 ? useful : latestOf(concepts))
       .sort((a, b) => b.weight - a.weight)
@@ -112,16 +131,21 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
       .map(({ list, weight }) => ({ postings: list(), weight })),
     // No one memory answers all of a long prompt. A query of vague words alone matches nothing fully.
     fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms.length)), rarity(corpus, 1) / 2),
-    speakers: named.length > 0 ? named : role,
+    speakers: named.size > 0 ? [...named] : role,
     period: dated?.period ?? null,
-    isPersonal: named.length + role.length > 0 || ASKS_ADVICE.test(text),
+    isPersonal: named.size + role.length > 0 || ASKS_ADVICE.test(text),
     asksWhen: ASKS_WHEN.test(text),
     asksAmount: ASKS_AMOUNT.test(text),
+    terms,
     asksName: ASKS_NAME.test(text),
   };
 }
 
-function rarity(corpus: Corpus, count: number): number {
+function isAboutUser(text: string): boolean {
+  return ABOUT_USER.test(text) || (ABOUT_USER_ABROAD.test(text) && languagesOf(text) !== 0);
+}
+
+export function rarity(corpus: Corpus, count: number): number {
   return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
 
@@ -141,7 +165,14 @@ function latestOf(concepts: readonly Candidate[]): Candidate[] {
   return concepts.map((concept) => ({ ...concept, list: () => concept.list().slice(-MANY_POSTINGS / 5) }));
 }
 
-function union(lists: readonly Int32Array[]): Int32Array {
+function mostOf({ postings }: Corpus, terms: readonly number[]): number {
+  return Math.max(...terms.map((term) => postings.count(term)));
+}
+
+/** The postings of the documents that hold any of the terms. */
+function anyOf({ postings }: Corpus, terms: readonly number[]): Int32Array {
+  const lists = terms.map((term) => postings.of(term)).filter((list) => list.length > 0);
+  if (lists.length === 1) return lists[0] as Int32Array;
   const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
   let size = 0;
   for (const list of lists) {

@@ -1,11 +1,14 @@
 import type { Memory } from "../types.js";
-import type { Corpus, Doc } from "./corpus.js";
+import { type Corpus, type Doc, passageAround } from "./corpus.js";
 import { Matches } from "./matches.js";
 import { parseQuery, requestsIn } from "./query.js";
 import { coverage, SIGNALS } from "./signals.js";
 
 /** How many of the best rough matches are scored in full, each with its neighbours. */
 const SEEDS = 40;
+/** The names in this many of them are followed, to this many other memories. */
+const LEADS = 5;
+const LINKS = 10;
 /** How much of a query its best memory must cover. A question about the user's past needs less. */
 const PERSONAL_COVERAGE = 0.3;
 const GENERAL_COVERAGE = 0.65;
@@ -17,6 +20,8 @@ export interface Hit {
   readonly score: number;
   /** Whether it is worth offering unasked. */
   readonly isRelevant: boolean;
+  /** The share of the query that its own words hold. */
+  readonly held: number;
   readonly signals?: Record<string, number>;
 }
 
@@ -51,11 +56,11 @@ function rankAsOne(corpus: Corpus, text: string, { limit, now, isHidden, explain
   const matches = new Matches(corpus, query);
 
   const candidates = new Set<Doc>();
-  for (const number of matches.likeliest(corpus, query, Math.max(SEEDS, limit), isHidden)) {
-    const seed = corpus.docs[number] as Doc;
-    for (const doc of [seed, seed.previous, seed.previous?.previous, seed.next, seed.next?.next]) {
-      if (doc && !candidates.has(doc) && !isHidden?.(doc.number)) candidates.add(doc);
-    }
+  const docsOf = (numbers: number[]): Doc[] => numbers.flatMap((number) => corpus.docs[number] ?? []);
+  const seeds = docsOf(matches.likeliest(corpus, query, Math.max(SEEDS, limit), isHidden));
+  const linked = docsOf(matches.followNames(seeds.slice(0, LEADS), LINKS));
+  for (const doc of [...seeds.flatMap(passageAround), ...linked]) {
+    if (!candidates.has(doc) && !isHidden?.(doc.number)) candidates.add(doc);
   }
 
   const best = [...candidates]
@@ -74,6 +79,7 @@ function rankAsOne(corpus: Corpus, text: string, { limit, now, isHidden, explain
     memory: doc.memory,
     score,
     isRelevant: isRemembered && covered >= needed * FOLLOWER_SHARE,
+    held: matches.weigh(matches.messageMask(doc)) / query.fullWeight,
     signals: explain
       ? Object.fromEntries(SIGNALS.map(({ name, read }) => [name, read(doc, matches, query)]))
       : undefined,

@@ -18,6 +18,8 @@ const histories = new WeakMap<Message, Earlier>();
 
 /** What the model can see already: as it was said, noted or recalled. The history is read on first need. */
 export class Context {
+  /** Whether a `screen` has hidden any memory. */
+  hasScreenedOut = false;
   readonly #messages: readonly Message[];
   #earlier: Earlier | undefined;
   /** Kept apart, since hooks are about to replace that message. */
@@ -43,10 +45,12 @@ export class Context {
     if (known && known !== flags) flags.set(known);
     held.set(corpus, flags);
     return (number) => {
-      if (flags[number]) return true;
-      const text = corpus.docs[number]?.memory.text ?? "";
-      if (!this.has(text)) return false;
-      flags[number] = Number(holds(lines, text));
+      if (!flags[number]) {
+        const text = corpus.docs[number]?.memory.text ?? "";
+        if (!this.has(text)) return false;
+        flags[number] = Number(holds(lines, text));
+      }
+      this.hasScreenedOut = true;
       return true;
     };
   }

@@ -1,14 +1,18 @@
-import { analyze, isVague } from "../text/analyze.js";
+import { analyze } from "../text/analyze.js";
+import { isVague } from "../text/terms.js";
 import { tokensIn } from "./block.js";
 
 /** A sentence or a line, or else a short stretch that ends between words if it can. */
 const PIECE = /.{1,120}?(?:[.!?]\s+|[。\uff01\uff1f\n]|$)|.{1,120}\s|.{1,40}/gsu;
 
-/** The text if it fits, or else the stretch of it that holds most of the query. Empty if nothing fits. */
-export function excerpt(text: string, queryTerms: ReadonlySet<number>, maxTokens: number): string {
-  if (tokensIn(text) <= maxTokens) return text;
-  const pieces = (text.match(PIECE) ?? []).map((piece) => ({
-    piece,
+/** Part of a text, by the offsets of its start and end. */
+export type Stretch = readonly [from: number, to: number];
+
+/** All of the text if it fits, or else the stretch that holds most of the query. Null if nothing fits. */
+export function excerpt(text: string, queryTerms: ReadonlySet<number>, maxTokens: number): Stretch | null {
+  if (tokensIn(text) <= maxTokens) return [0, text.length];
+  const pieces = [...text.matchAll(PIECE)].map(({ 0: piece, index }) => ({
+    index,
     tokens: tokensIn(piece),
     terms: analyze(piece).terms.filter((term) => queryTerms.has(term)),
   }));
@@ -32,10 +36,6 @@ export function excerpt(text: string, queryTerms: ReadonlySet<number>, maxTokens
       best = { from, to, score };
     }
   });
-  const body = pieces
-    .slice(best.from, best.to)
-    .map(({ piece }) => piece)
-    .join("")
-    .trim();
-  return body && `${best.from > 0 ? "…" : ""}${body}${best.to < pieces.length ? "…" : ""}`;
+  const stretch = [pieces[best.from]?.index ?? 0, pieces[best.to]?.index ?? text.length] as const;
+  return /\S/.test(text.slice(...stretch)) ? stretch : null;
 }

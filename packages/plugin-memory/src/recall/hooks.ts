@@ -1,4 +1,4 @@
-import type { Message, PluginHooks, RunHookContext } from "@vellumai/plugin-api";
+import type { Message, PluginHooks, RunHookContext, TextContent } from "@vellumai/plugin-api";
 import type { MemoriesOf } from "../memories.js";
 import { quotedIn } from "./block.js";
 import { Context } from "./context.js";
@@ -6,24 +6,29 @@ import { type Budget, select } from "./select.js";
 
 /** The part of the budget that late overflow recovery gets. */
 const MINIMAL_SHARE = 0.25;
+/** How many matches are read, however few are wanted, since a correction may rank below its old fact. */
+const DEPTH = 40;
 
 /** The hooks that add memories to a turn. A subagent is meant to see only its task, so it gets none. */
 export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks {
-  /** The prompts of the runs under way; empty for a hidden one, which is no reason to bring up the past. */
-  const prompts = new Map<string, string>();
-
   async function recall(
     ctx: RunHookContext,
     prompt: string,
     history: readonly Message[],
     limits: Budget,
-  ): Promise<string | null> {
+  ): Promise<TextContent | null> {
     if (!prompt || ctx.scope.parentRunId !== null) return null;
     const context = new Context(history);
     const memories = memoriesOf(ctx.host);
-    const hits = await memories.search(memories.ownerOf(ctx.scope), prompt, limits.maxMemories * 2, context);
-    const relevant = hits.filter(({ isRelevant }) => isRelevant);
-    const { chosen, block } = select(relevant, prompt, limits, { isVisible: (text) => context.has(text) });
+    const relevant = await memories.relevant(
+      memories.ownerOf(ctx.scope),
+      prompt,
+      Math.max(DEPTH, limits.maxMemories * 2),
+      context,
+    );
+    const { chosen, block, quote } = select(relevant, prompt, limits, {
+      isVisible: (text) => context.has(text),
+    });
     if (chosen.length === 0) return null;
     // No text: listeners may store the event where deleting the memory would not reach it.
     const recalled = chosen.map(({ memory: { id, conversationId, speaker, at }, score }) => ({
@@ -34,13 +39,15 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks
       score,
     }));
     ctx.broadcast({ type: "memory_recalled", memories: recalled });
-    return block;
+    memories.runOf(ctx.scope).blocks.push(block);
+    return { type: "text", text: block, quoteOf: quote };
   }
 
   return {
     async "user-prompt-submit"(ctx) {
+      // A hidden prompt is no reason to bring up the past.
       const prompt = ctx.isHiddenPrompt ? "" : ctx.prompt;
-      prompts.set(ctx.scope.runId, prompt);
+      memoriesOf(ctx.host).runOf(ctx.scope).prompt = prompt;
       const block = await recall(ctx, prompt, ctx.originalMessages, budget);
       if (block) {
         prepend(
@@ -65,18 +72,15 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks
         maxMemories: Math.ceil(budget.maxMemories * share),
       };
       // A resumed run never saw its prompt submitted.
-      const block = await recall(ctx, prompts.get(ctx.scope.runId) ?? texts.join("\n"), history, limits);
+      const { prompt = texts.join("\n") } = memoriesOf(ctx.host).runOf(ctx.scope);
+      const block = await recall(ctx, prompt, history, limits);
       if (block) prepend(message, block);
-    },
-
-    "turn-end"(ctx) {
-      prompts.delete(ctx.scope.runId);
     },
   };
 }
 
 /** After any tool results, which vendors require first. */
-function prepend(message: Message | undefined, text: string): void {
+function prepend(message: Message | undefined, block: TextContent): void {
   const place = (message?.content.findLastIndex(({ type }) => type === "tool_result") ?? -1) + 1;
-  message?.content.splice(place, 0, { type: "text", text });
+  message?.content.splice(place, 0, block);
 }

@@ -1,8 +1,10 @@
 import { endsOf } from "../ranking/query.js";
 import type { Hit } from "../ranking/rank.js";
 import { analyze } from "../text/analyze.js";
-import { lineFor, tokensIn, wrap } from "./block.js";
-import { excerpt } from "./excerpt.js";
+import { lineFor, quotedText, tokensIn, wrap } from "./block.js";
+import { current } from "./currency.js";
+import { excerpt, type Stretch } from "./excerpt.js";
+import { blockFor, type Quote } from "./quotes.js";
 
 /** Less room than this is not worth an excerpt. */
 const MIN_EXCERPT_TOKENS = 45;
@@ -16,6 +18,7 @@ export interface Selection {
   /** Empty if nothing was chosen. */
   readonly chosen: readonly Hit[];
   readonly block: string;
+  readonly quote: Quote;
 }
 
 interface Choice {
@@ -25,40 +28,56 @@ interface Choice {
   readonly withIds?: boolean;
 }
 
-/** Fills a block from the best hit down, and lists the chosen oldest first, so that a correction comes last. */
+/** Fills a block with the newest word on the subject and then the best hits, and lists them oldest first. */
 export function select(
-  hits: readonly Hit[],
+  found: readonly Hit[],
   query: string,
   budget: Budget,
-  { isVisible, withIds }: Choice,
+  { isVisible, withIds = false }: Choice,
 ): Selection {
-  const lines = new Map<Hit, string>();
+  const { hits: distinct, newest } = current(found, query);
+  const hits = withIds ? found : distinct;
+  const stretches = new Map<Hit, Stretch>();
   const texts = new Set<string>();
   const share = budget.maxTokens / Math.min(hits.length, withIds ? 10 : 4);
   let room = budget.maxTokens - tokensIn(wrap([]));
   let terms: Set<number> | undefined;
-  for (const hit of hits) {
-    if (lines.size >= budget.maxMemories) break;
-    const { memory } = hit;
-    const line = (text: string): string => lineFor(memory, text, withIds ? memory.id : undefined);
-    const available = Math.min(room - tokensIn(`${line("")}\n`), Math.max(share, MIN_EXCERPT_TOKENS));
-    let { text } = memory;
+  for (const hit of new Set(newest ? [newest, ...hits] : hits)) {
+    if (stretches.size >= budget.maxMemories) break;
+    const { text } = hit.memory;
+    const cost = (stretch: Stretch): number =>
+      tokensIn(`${lineFor(hit.memory, stretch, { withId: withIds, isNewest: hit === newest })}\n`);
+    const available = Math.min(room - cost([0, 0]), Math.max(share, MIN_EXCERPT_TOKENS));
+    let stretch: Stretch | null = [0, text.length];
     if (tokensIn(text) > available) {
       if (available < MIN_EXCERPT_TOKENS) continue;
       terms ??= new Set(analyze(endsOf(query)).terms);
-      text = excerpt(text, terms, available);
+      stretch = excerpt(text, terms, available);
     }
     // Escapes lengthen a text, by six times at worst.
-    for (let tokens = available * 0.8; tokensIn(`${line(text)}\n`) > room && text; tokens *= 0.8) {
-      text = excerpt(memory.text, terms ?? new Set(), tokens);
+    for (let tokens = available * 0.8; stretch && cost(stretch) > room; tokens *= 0.8) {
+      stretch = excerpt(text, terms ?? new Set(), tokens);
     }
-    if (!text || isVisible?.(text) || (!withIds && texts.has(text))) continue;
-    texts.add(text);
-    lines.set(hit, line(text));
-    room -= tokensIn(`${line(text)}\n`);
+    const quoted = stretch ? quotedText(text, stretch) : "";
+    if (!stretch || isVisible?.(quoted) || (!withIds && texts.has(quoted))) continue;
+    texts.add(quoted);
+    stretches.set(hit, stretch);
+    room -= cost(stretch);
   }
-  const inOrder = [...lines].sort(([a], [b]) => a.memory.at - b.memory.at || isReply(a) - isReply(b));
-  return { chosen: [...lines.keys()], block: wrap(inOrder.map(([, line]) => line)) };
+  const inOrder = [...stretches].sort(([a], [b]) => a.memory.at - b.memory.at || isReply(a) - isReply(b));
+  const quote: Quote = {
+    memories: inOrder.map(([{ memory }, stretch]) => [memory.id, ...stretch]),
+    newest: newest?.memory.id ?? null,
+    withIds,
+  };
+  return {
+    chosen: [...stretches.keys()],
+    block: blockFor(
+      quote,
+      inOrder.map(([{ memory }]) => memory),
+    ),
+    quote,
+  };
 }
 
 function isReply({ memory }: Hit): number {

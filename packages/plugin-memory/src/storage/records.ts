@@ -38,9 +38,16 @@ export function recordsOf({
   at,
   isHidden,
   userText,
+  sentText = userText,
   assistantText,
+  exitReason,
+  model,
 }: FinishedTurn): MemoryRecord[] {
-  return Object.entries({ user: isHidden ? "" : userText, assistant: assistantText })
+  // Older feeds kept the text of a prompt that a hook stopped.
+  const isStopped = exitReason === "aborted_by_hook" && model === null;
+  // What a hook took out of the prompt stays out, and what it only added around it is not the user's.
+  const prompt = sentText.includes(userText) ? userText : sentText;
+  return Object.entries({ user: isHidden || isStopped ? "" : prompt, assistant: assistantText })
     .filter(([, text]) => /\S/.test(text))
     .map(([speaker, whole]) => {
       const text = rememberedPart(whole);

@@ -1,35 +1,40 @@
 import { stem } from "porter2";
 import { IRREGULAR_VERBS, STOP_WORDS, Trait, VAGUE_WORDS, VARIANTS, WORD_TRAITS } from "./english.js";
+import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
 import { normalize, reduceForeign, UNSPACED_RUN, unspacedTerms } from "./scripts.js";
+import { HASH_SEED, hashStep, isVague, termOf } from "./terms.js";
 
-/** A text as the index sees it. Terms are 30-bit hashes, so there is no dictionary to store or to erase. */
+/** A text as the index sees it. */
 export interface Analysis {
   /** In the order of the text, without stop words. */
   readonly terms: readonly number[];
-  /** `Trait` flags. */
+  /** `Trait` flags, and from `LANGUAGE_SHIFT` up, the languages that it may be in. */
   readonly traits: number;
 }
 
-/** Analyses are stored. Raise this with any change that gives a text other terms or traits. */
+/** Analyses are stored. Raise this with any change after which a query would miss what they hold. */
 export const ANALYSIS_VERSION = 1;
 
-const SEED = 0x811c9dc5 | 0;
-const PRIME = 0x01000193;
+export const LANGUAGE_SHIFT = 8;
+
 const NO_TERM = -1;
 const VAGUE_STEMS = new Set(VAGUE_WORDS.map(stem));
 
-/** The term for a stem. Its lowest bit marks it as vague. */
-export function termOf(text: string, vague = false): number {
-  let hash = SEED;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), PRIME);
-  return ((hash >>> 3) << 1) | Number(vague);
-}
-
-export function isVague(term: number): boolean {
-  return (term & 1) === 1;
-}
-
+/** A text in another language gains that language's stems, so a wrong guess of it hides no word. */
 export function analyze(text: string): Analysis {
+  const analysis = analyzeWords(text);
+  const languages = languagesOf(text);
+  if (languages === 0) return analysis;
+  const own = new Set(analysis.terms);
+  const stems = wordsIn(text)
+    .filter((word) => !(stopLanguagesOf(word) & languages))
+    .flatMap((word) => [...new Set(stemsOf(word, languages))].map((stem) => termOf(stem)))
+    .filter((term) => !own.has(term));
+  return { terms: [...analysis.terms, ...stems], traits: analysis.traits | (languages << LANGUAGE_SHIFT) };
+}
+
+/** One term for each word that is no English stop word, whatever the language. */
+export function analyzeWords(text: string): Analysis {
   const terms: number[] = [];
   if (!/[^\0-\x7f]/.test(text)) return { terms, traits: scanWords(text, terms) };
   const spaced = normalize(text).replace(UNSPACED_RUN, (run) => {
@@ -47,13 +52,13 @@ const recentWords = new Int32Array(SLOT << 16);
 function scanWords(text: string, terms: number[]): number {
   let traits = 0;
   let start = 0;
-  let hash = SEED;
+  let hash = HASH_SEED;
   let inSentence = false;
   for (let i = 0; i <= text.length; i++) {
     const code = i < text.length ? text.charCodeAt(i) : 32;
     // `normalize` left nothing but letters, marks and digits beyond ASCII.
     if (code > 127 || ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57)) {
-      hash = Math.imul(hash ^ (code > 127 ? code : code | 32), PRIME);
+      hash = hashStep(hash, code > 127 ? code : code | 32);
       continue;
     }
     if (i > start) {
@@ -68,7 +73,7 @@ function scanWords(text: string, terms: number[]): number {
       }
       traits &= ~Trait.endsInQuestion;
       inSentence = true;
-      hash = SEED;
+      hash = HASH_SEED;
     }
     start = i + 1;
     if (code === 63) traits |= Trait.question | Trait.endsInQuestion;
@@ -84,6 +89,17 @@ function readWord(written: string): [term: number, traits: number] {
   if (STOP_WORDS.has(word)) return [NO_TERM, traits];
   if (/^\d/.test(word)) traits |= Trait.number;
   if (/[^a-z]/.test(word)) return [termOf(reduceForeign(word)), traits];
-  const root = stem(IRREGULAR_VERBS.get(word) ?? VARIANTS.get(word) ?? word);
+  const root = rootOf(word);
   return [termOf(root, VAGUE_STEMS.has(root)), traits];
+}
+
+/** A lower-case word's English stem. */
+export function rootOf(word: string): string {
+  return stem(IRREGULAR_VERBS.get(word) ?? VARIANTS.get(word) ?? word);
+}
+
+/** The terms of the capitalised words within the sentences at a text's start. */
+export function namesIn(text: string): number[] {
+  const names = text.slice(0, 1_000).match(/(?<=\p{Ll} "?)\p{Lu}\p{L}+/gu) ?? [];
+  return analyzeWords(names.join(" ")).terms.filter((term) => !isVague(term));
 }

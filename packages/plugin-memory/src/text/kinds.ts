@@ -1,4 +1,4 @@
-import { analyze } from "./analyze.js";
+import { analyzeWords } from "./analyze.js";
 
 /** Everyday categories and their commonest members, so that "pets" finds "my dog". */
 const KINDS: readonly (readonly [names: string, members: string])[] = [
@@ -38,6 +38,10 @@ const KINDS: readonly (readonly [names: string, members: string])[] = [
   ["job career profession occupation", "work employer hired promotion company office boss"],
   ["education study", "school college university degree course graduated"],
   ["live", "moved hometown address apartment"],
+  [
+    "wohne habite vivo moro abito woon живу",
+    "umgezogen déménagé mudé mudamos mudei trasferito trasferita verhuisd переехал переехала",
+  ],
   ["travel trip vacation holiday visit", "travel trip vacation visit flight hotel abroad"],
   [
     "country",
@@ -62,8 +66,8 @@ export function membersOf(term: number): readonly number[] {
   if (!members) {
     members = new Map();
     for (const [names, list] of KINDS) {
-      const { terms } = analyze(list);
-      for (const name of analyze(names).terms) {
+      const { terms } = analyzeWords(list);
+      for (const name of analyzeWords(names).terms) {
         members.set(
           name,
           terms.filter((member) => member !== name),

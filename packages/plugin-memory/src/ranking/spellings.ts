@@ -1,0 +1,68 @@
+import { analyzeWords, rootOf } from "../text/analyze.js";
+import { isPlainlyEnglish, languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "../text/languages.js";
+import { normalize } from "../text/scripts.js";
+import { isVague, termOf } from "../text/terms.js";
+import { visitSlips } from "../text/typos.js";
+import type { Corpus } from "./corpus.js";
+
+/** A shorter word is one slip from too many others. */
+const MIN_LENGTH_FOR_SLIPS = 5;
+const MIN_STEM_LENGTH = 4;
+/** Of two spellings, one is a typo if the other is this many times as common. */
+const TYPO_RATIO = 3;
+
+/** How memories may have written one word of a query. */
+export interface Spellings {
+  /** In other languages. */
+  readonly stems: readonly number[];
+  /** Its likely typos or corrections. */
+  readonly slips: readonly number[];
+  /** Whether it is a stop word of the query's language, if that is not English. */
+  readonly isGrammar: "yes" | "maybe" | "no";
+}
+
+/** By each word's own term. */
+export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): Map<number, Spellings> {
+  const spellings = new Map<number, Spellings>();
+  const own = languagesOf(text);
+  // A few keywords do not show their language, so any that the memories are in will do.
+  const languages = own || (isPlainlyEnglish(text) ? 0 : corpus.languages);
+  if (!languages && !withSlips) return spellings;
+  const words = [...new Set(wordsIn(text))];
+  const grammar = new Set(own ? words.filter((word) => stopLanguagesOf(word) & own) : []);
+  const isSure = grammar.size > 1 || /[^\0-\x7f]/.test(text);
+  for (const word of words) {
+    const [term, ...more] = analyzeWords(word).terms;
+    if (term === undefined || more.length > 0) continue;
+    if (grammar.has(word)) {
+      spellings.set(term, { stems: [], slips: [], isGrammar: isSure ? "yes" : "maybe" });
+      continue;
+    }
+    const stems = stemsOf(word, languages).map((stem) => termOf(stem));
+    const slips = withSlips && !isVague(term) ? slipsOf(corpus, normalize(word), [term, ...stems]) : [];
+    spellings.set(term, { stems, slips, isGrammar: "no" });
+  }
+  return spellings;
+}
+
+/** The known terms that are a typo of this word, or that it is a typo of. */
+function slipsOf({ postings }: Corpus, word: string, terms: readonly number[]): number[] {
+  if (word.length < MIN_LENGTH_FOR_SLIPS || !/^[a-z]{1,24}$/.test(word)) return [];
+  const count = Math.max(...terms.map((term) => postings.count(term)));
+  const found: number[] = [];
+  const consider = (term: number): void => {
+    const other = postings.count(term);
+    const isTypo = other === 1 || other * TYPO_RATIO <= count;
+    const isCorrection = count <= 1 && other >= count * TYPO_RATIO;
+    if (other > 0 && (isTypo || isCorrection)) found.push(term);
+  };
+  const root = rootOf(word);
+  visitSlips(word, consider);
+  if (root !== word && root.length >= MIN_STEM_LENGTH) visitSlips(root, consider);
+  if (count > 0 || found.length > 0) return found;
+  // A typo in an ending may have kept the stemmer from removing it.
+  for (const ending of [2, 3, 4]) {
+    if (word.length - ending >= MIN_STEM_LENGTH) consider(termOf(word.slice(0, -ending)));
+  }
+  return found;
+}

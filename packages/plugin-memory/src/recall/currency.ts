@@ -1,0 +1,72 @@
+import type { Hit } from "../ranking/rank.js";
+import { isComparable, isEcho, statementsIn, Wording } from "../text/wording.js";
+
+/** Words with which people say that something is no longer as it was. */
+const CHANGE =
+  /(?<!\p{L})(?:now|nowadays|these days|new|anymore|no longer|instead|actually|switch\p{L}*|chang\p{L}*|moved|jetzt|nun|inzwischen|neue?[nmrs]?|gewechselt|geändert|maintenant|désormais|nouve\p{L}+|ahora|nuev[oa]|cambi\p{L}+|agora|nov[oa]|mud\p{L}+|ora|adesso|nuov[oa]|nu|nieuwe?|теперь|сейчас|нов\p{L}+|[сп]\p{L}?менил\p{L}*)(?!\p{L})|现在|[换改搬新]|今は|変[えわ]|引っ越/iu;
+/** A memory that holds this share of what the best one does of the query is on the same subject. */
+const SAME_SUBJECT = 0.6;
+
+interface Said {
+  readonly hit: Hit;
+  readonly wording: Wording;
+  readonly isReply: boolean;
+}
+
+export interface Current {
+  /** Best first, with one memory standing for all that nearly repeat it. */
+  readonly hits: readonly Hit[];
+  /** The user's last word on the subject, if other lines may be out of date. */
+  readonly newest: Hit | undefined;
+}
+
+/** Keeps an old fact that was often repeated from outweighing its correction. */
+export function current(hits: readonly Hit[], query: string): Current {
+  if (hits.length < 2) return { hits, newest: undefined };
+  const asked = new Wording(query);
+  const all = hits
+    .map((hit) => ({
+      hit,
+      wording: new Wording(statementsIn(hit.memory.text)),
+      isReply: hit.memory.speaker === "assistant",
+    }))
+    // People before the assistant, and of each the newest first.
+    .sort((a, b) => Number(a.isReply) - Number(b.isReply) || b.hit.memory.at - a.hit.memory.at);
+  const kept: Said[] = [];
+  for (const said of all) if (!isRedundant(said, kept, asked)) kept.push(said);
+  const distinct = new Set(kept.map(({ hit }) => hit));
+  return { hits: hits.filter((hit) => distinct.has(hit)), newest: newestOf(all, asked) };
+}
+
+function isRedundant(
+  { hit: { memory }, wording, isReply }: Said,
+  kept: readonly Said[],
+  asked: Wording,
+): boolean {
+  if (!isComparable(memory.text)) return false;
+  // The same question, asked before.
+  if (wording.terms.size === 0)
+    return /[?\uff1f]/.test(memory.text) && new Wording(memory.text).newsAgainst(asked).fresh === 0;
+  return kept.some((other) => {
+    if (isReply) return isEcho(wording, asked, [other.wording]);
+    if (other.hit.memory.speaker !== memory.speaker || wording.newsAgainst(other.wording).fresh > 0)
+      return false;
+    const { fresh, known } = other.wording.newsAgainst(wording);
+    return fresh <= known / 3;
+  });
+}
+
+/** A later remark that gives no value and tells of no change, such as "I dread the dentist", corrects nothing. */
+function newestOf(all: readonly Said[], asked: Wording): Hit | undefined {
+  const told = all.filter(({ hit, wording, isReply }) => !isReply && hit.held > 0 && wording.terms.size > 0);
+  const most = Math.max(...told.map(({ hit }) => hit.held));
+  const onSubject = told.filter(({ hit }) => hit.held >= SAME_SUBJECT * most || CHANGE.test(hit.memory.text));
+  const telling = onSubject.filter(
+    ({ hit, wording }) => CHANGE.test(hit.memory.text) || wording.newsAgainst(asked).hasValue,
+  );
+  const [newest, next] = telling.length > 0 ? telling : onSubject;
+  const at = newest?.hit.memory.at ?? 0;
+  const hasOlder = all.some(({ hit }) => hit.memory.at < at);
+  // Of two that were said at once, as in an import with no dates, neither is newer.
+  return hasOlder && next?.hit.memory.at !== at ? newest?.hit : undefined;
+}

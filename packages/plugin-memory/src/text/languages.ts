@@ -1,0 +1,95 @@
+import { createRequire } from "node:module";
+import { normalize } from "./scripts.js";
+
+/** A language's place here is its bit in stored traits, so add only at the end. */
+const LANGUAGES = [
+  ["german", "Latin"],
+  ["french", "Latin"],
+  ["spanish", "Latin"],
+  ["portuguese", "Latin"],
+  ["italian", "Latin"],
+  ["dutch", "Latin"],
+  ["swedish", "Latin"],
+  ["norwegian", "Latin"],
+  ["danish", "Latin"],
+  ["finnish", "Latin"],
+  ["turkish", "Latin"],
+  ["russian", "Cyrillic"],
+  ["greek", "Greek"],
+  ["arabic", "Arabic"],
+] as const;
+
+/** Words that are common in English and in none of the others. */
+const PLAINLY_ENGLISH =
+  /\b(?:the|and|my|you|your|what|when|where|who|how|which|that|this|with|it|have|did|does|they|she|from|about|please|thanks)\b/gi;
+const WORD = /\p{L}[\p{L}\p{M}]*/gu;
+/** The start of a text is enough to tell its language. */
+const SAMPLE_LENGTH = 300;
+
+/** Beyond this length, the Spanish list has ordinary words, such as "trabajo". */
+const MAX_SPANISH_STOP_WORD = 6;
+
+/** Synchronous, because an index is. */
+const load = <Module>(name: string): Module => createRequire(import.meta.url)(name);
+
+/** For each script, once a text has needed them: its stop words, each with the languages that have it. */
+const SCRIPTS = [...new Set(LANGUAGES.map(([, script]) => script))].map((name) => ({
+  name,
+  letter: new RegExp(`\\p{sc=${name}}`, "u"),
+  stopWords: undefined as Map<string, number> | undefined,
+}));
+const stemmers: ((word: string) => string)[] = [];
+
+export function wordsIn(text: string): string[] {
+  return text.toLowerCase().normalize("NFC").match(WORD) ?? [];
+}
+
+export function isPlainlyEnglish(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  return (sample.match(PLAINLY_ENGLISH)?.length ?? 0) * 100 > sample.length;
+}
+
+/** One bit for each language that has the most stop words in the text. A short text may be in several. */
+export function languagesOf(text: string): number {
+  if (isPlainlyEnglish(text)) return 0;
+  const votes = LANGUAGES.map(() => 0);
+  for (const word of wordsIn(text.slice(0, SAMPLE_LENGTH))) {
+    for (const place of placesIn(stopLanguagesOf(word))) (votes[place] as number)++;
+  }
+  const most = Math.max(1, ...votes);
+  return votes.reduce((bits, count, place) => (count === most ? bits | (1 << place) : bits), 0);
+}
+
+/** The languages in which this lower-case word is only grammar. */
+export function stopLanguagesOf(word: string): number {
+  const script = SCRIPTS.find(({ letter }) => letter.test(word));
+  if (!script) return 0;
+  script.stopWords ??= loadStopWords(script.name);
+  return script.stopWords.get(normalize(word)) ?? 0;
+}
+
+/** A lower-case word's stem in each of the languages, without accents. */
+export function stemsOf(word: string, languages: number): string[] {
+  return placesIn(languages).map((place) => {
+    stemmers[place] ??= load<{ stemmer(word: string): string }>(
+      `@orama/stemmers/${LANGUAGES[place]?.[0]}`,
+    ).stemmer;
+    return normalize(stemmers[place](word));
+  });
+}
+
+function loadStopWords(script: string): Map<string, number> {
+  const words = new Map<string, number>();
+  LANGUAGES.forEach(([name, writtenIn], place) => {
+    if (writtenIn !== script) return;
+    for (const word of load<{ stopwords: string[] }>(`@orama/stopwords/${name}`).stopwords.map(normalize)) {
+      if (name === "spanish" && word.length > MAX_SPANISH_STOP_WORD) continue;
+      words.set(word, (words.get(word) ?? 0) | (1 << place));
+    }
+  });
+  return words;
+}
+
+function placesIn(languages: number): number[] {
+  return languages === 0 ? [] : [...LANGUAGES.keys()].filter((place) => languages & (1 << place));
+}

@@ -137,7 +137,7 @@ export interface ToolContext {
   readonly spawn: (options: SpawnOptions) => ToolSpawn;
   /** Makes these deferred tools known in this conversation, as a search does. Other names are ignored. */
   readonly revealTools: (names: readonly string[]) => void;
-  /** Keeps the result's `content`, as `post-tool-use` leaves it, before the model through compaction. */
+  /** Keeps the result's `content`, as `post-tool-use` leaves it, before the model through compaction, unless it is an error or a quote. */
   readonly keepResult: () => void;
 }
 

@@ -148,3 +148,14 @@ describe("compaction", () => {
     expect(sent.length).toBeLessThan(5_000);
   });
 });
+
+test("a quote is not stored, even if its tool asks to keep it", async () => {
+  const store = memoryStore();
+  const recall = tool("recall", (_, ctx) => ctx.keepResult() ?? { content: "Erasable", quoteOf: { id: 1 } });
+  const written = [];
+  const append = store.log.append.bind(store.log);
+  store.log.append = (...args) => written.push(JSON.stringify(args)) && append(...args);
+  await (await start([toolCall("recall"), "Done."], { tools: [recall], store })).ask();
+  expect(written.join()).toContain("quoteOf");
+  expect(written.join()).not.toContain("Erasable");
+});

@@ -86,7 +86,9 @@ async function record(
 ): Promise<void> {
   const result = legalResult(toolResponse);
   const found = offered.deferred([...new Set(reveals)]);
-  const kept = keeps && !result.is_error ? [{ tool: call.name, text: result.content }] : [];
+  // A quote's text is never stored.
+  const kept =
+    keeps && !result.is_error && !result.quoteOf ? [{ tool: call.name, text: result.content }] : [];
   const notes = [found.length > 0 ? definitionsOf(found) : "", additionalContext ?? ""];
   const text = notes.filter((note) => !isBlank(note)).join("\n") || null;
 

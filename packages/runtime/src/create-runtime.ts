@@ -57,7 +57,6 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   const install = pluginInstaller({
     engine: () => engine,
     runOf: (scope) => workers.runOf(scope),
-    profiles: profiles.infos,
     store,
     services,
     listeners,

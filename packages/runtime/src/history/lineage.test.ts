@@ -98,6 +98,24 @@ describe("compaction keeps", () => {
   });
 });
 
+test("a quote that a redactor rebuilt along with the request is never summarised", async () => {
+  const recall = plugin("recall", {
+    "user-prompt-submit": (ctx) =>
+      void ctx.latestMessages
+        .at(-1)
+        .content.unshift({ ...text("Recalled: a secret dentist"), quoteOf: { id: 1 } }),
+  });
+  const redactor = submit(({ latestMessages }) => {
+    const last = latestMessages.at(-1);
+    last.content = last.content.map((block) => ({ ...block, text: block.text.replace("secret", "***") }));
+  });
+  const { ask, runtime, provider } = await start(() => "Noted", { plugins: [recall, redactor] });
+  await ask("A secret plan");
+  await runtime.conversations.compact("c");
+  const summarised = JSON.stringify(provider.requests.find(isSummaryCall));
+  expect([summarised.includes("A *** plan"), summarised.includes("dentist")]).toEqual([true, false]);
+});
+
 test("a user's words are not taken for a summary because they look like one", async () => {
   const { runtime } = await start(() => "Summary");
   await runtime.conversations.create({ id: "c", messages: [user("<context_summary> is a tag.")] });

@@ -31,7 +31,7 @@ export function spliceBetween(
   const replaced = removed.filter((message) => !kept.has(message));
   const changed = added.map((message) => indexes.get(message) ?? message);
   const fresh = changed.filter((message) => typeof message !== "number");
-  const marks = placeMarks(changed, inheritMarks(replaced, fresh, markOf));
+  const inherited = inheritMarks(replaced, fresh, markOf);
 
   // Marks go by identity, and a new block may be one that also stands elsewhere in the history.
   const known = new Set(replaced.flatMap(({ content }) => content));
@@ -40,6 +40,10 @@ export function spliceBetween(
     known.has(block) ? block : Object.freeze({ ...inheritQuote(block, quotes) });
   const insert = changed.map((message) =>
     typeof message === "number" ? message : (withBlocks(message, message.content.map(own))[0] ?? message),
+  );
+  // A quote says itself where it came from, so no doubt can make it a part of the conversation.
+  const marks = placeMarks(changed, (block) =>
+    block.type === "text" && isQuote(inheritQuote(block, quotes)) ? "injected" : inherited(block),
   );
   return { start: head, deleteCount: removed.length, insert, marks };
 }

@@ -25,7 +25,6 @@ export interface HostParts {
   readonly engine: () => Engine;
   readonly runOf: (scope: RunScope) => Run | undefined;
   readonly store: Store;
-  readonly profiles: Host["profiles"];
   readonly services: PipelineServices;
   readonly listeners: Listeners;
   readonly folders: DataFolders;
@@ -66,7 +65,7 @@ export function pluginInstaller(parts: HostParts): Installer {
 }
 
 function createHost(
-  { engine, runOf, store, profiles, services, listeners }: HostParts,
+  { engine, runOf, store, services, listeners }: HostParts,
   { name }: Plugin,
   tools: PluginTools,
   lifetime: AbortSignal,
@@ -74,7 +73,9 @@ function createHost(
   const report: FaultReporter = (entrant, ...fault) =>
     services.report({ ...entrant, plugin: name }, ...fault);
   const host: Host = {
-    profiles,
+    get profiles() {
+      return engine().profiles.infos;
+    },
     store: pluginStore(store, name),
     tools,
     callModel: (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),

@@ -130,6 +130,16 @@ describe("a call that never finishes", () => {
   });
 });
 
+test("plugins see a window that was learned after they started", async () => {
+  const windows = [];
+  const look = ({ host }) => void windows.push(host.profiles[0].maxInputTokens);
+  const refusal = new ProviderError("This model's maximum context length is 8192 tokens.", {
+    kind: "context_overflow",
+  });
+  await (await start(() => refusal, { plugins: [plugin("p", { init: look, stop: look })] })).ask();
+  expect(windows).toEqual([200_000, 8_192]);
+});
+
 test("the catalogue lowers an assumed window, but raises none and overrules no profile", async () => {
   let windows = [];
   const profiles = {

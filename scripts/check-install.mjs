@@ -1,4 +1,4 @@
-// node scripts/check-install.mjs [--node OTHER_NODE]... [--only lint|tarballs|git]
+// node scripts/check-install.mjs [--node OTHER_NODE]... [--only lint|tarballs|git|deploy]
 // Checks what users get. The git install is of the last commit; the tarballs are of the working tree.
 import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
@@ -7,6 +7,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { actAsNewUser, exec, listen } from "./install/new-user.mjs";
+import { checkDeployments, TOOLS } from "./install/platforms.mjs";
 import { packTarballs } from "./install/tarballs.mjs";
 import { pnpm, readManifest, root, writeManifest } from "./workspace.mjs";
 
@@ -58,6 +59,9 @@ const checks = {
       "alone",
       tarballs.filter((file) => basename(file).startsWith("vellumai-testing-")),
     );
+  },
+  async deploy() {
+    await checkDeployments(await installed("deploy", [...tarballs, ...TOOLS]));
   },
   async git() {
     const umbrella = readManifest(root).name;

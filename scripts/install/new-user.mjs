@@ -34,7 +34,7 @@ export async function listen(handler) {
 }
 
 /** Speaks OpenAI's streaming protocol, and replies with the system prompt that it was sent. */
-function echoModel() {
+export function echoModel() {
   return listen(async (request, response) => {
     const { content } = (await json(request)).messages[0];
     const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: "stop" }] };

@@ -1,20 +1,36 @@
 import type { PluginLogMethod } from "@vellumai/plugin-api";
-import type pino from "pino";
+import { configure } from "safe-stable-stringify";
 import type { Logger } from "./api/options.js";
 
+const stringify = configure({ deterministic: false });
 const ignore: PluginLogMethod = () => {};
 
-let stderrLogger: Logger | undefined;
+/** Warnings and errors as pino would write them. Unlike pino, it works in any bundle and on any platform. */
+function stderrLogger(bindings: Record<string, unknown>): Logger {
+  const at =
+    (level: number): PluginLogMethod =>
+    (first, message) => {
+      const fields =
+        typeof first === "string"
+          ? { msg: first }
+          : { ...(first instanceof Error ? { err: first } : first), msg: message };
+      console.error(stringify({ level, time: Date.now(), ...bindings, ...fields }, withErrors));
+    };
+  return {
+    debug: ignore,
+    info: ignore,
+    warn: at(40),
+    error: at(50),
+    child: (more) => stderrLogger({ ...bindings, ...more }),
+  };
+}
 
-/** pino takes longer to import than the whole runtime, so it is loaded by the first warning. */
-function loadPino(): Logger {
-  const load: typeof pino = process.getBuiltinModule("node:module").createRequire(import.meta.url)("pino");
-  stderrLogger ??= load({ level: "warn", base: undefined }, load.destination({ fd: 2, sync: true }));
-  return stderrLogger;
+function withErrors(_: string, value: unknown): unknown {
+  return value instanceof Error ? { type: value.name, message: value.message, stack: value.stack } : value;
 }
 
 /** Makes children only when something is written, and never lets a logger's failure reach a run. */
-function lazy(resolve: () => Logger, isQuiet: boolean): Logger {
+function lazy(resolve: () => Logger): Logger {
   let target: Logger | undefined;
   const get = (): Logger => {
     target ??= resolve();
@@ -30,14 +46,14 @@ function lazy(resolve: () => Logger, isQuiet: boolean): Logger {
       }
     };
   return Object.freeze({
-    debug: isQuiet ? ignore : method("debug"),
-    info: isQuiet ? ignore : method("info"),
+    debug: method("debug"),
+    info: method("info"),
     warn: method("warn"),
     error: method("error"),
-    child: (bindings: Record<string, unknown>) => lazy(() => get().child(bindings), isQuiet),
+    child: (bindings: Record<string, unknown>) => lazy(() => get().child(bindings)),
   });
 }
 
 export function createLogger(given: Logger | undefined): Logger {
-  return given ? lazy(() => given, false) : lazy(loadPino, true);
+  return lazy(() => given ?? stderrLogger({}));
 }

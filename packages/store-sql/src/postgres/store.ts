@@ -1,5 +1,6 @@
 import { AgentError, type Store } from "@vellumai/runtime";
 import { postgres } from "../sql/dialects.js";
+import { importDriver } from "../sql/driver.js";
 import type { Engine, Work } from "../sql/engine.js";
 import { incompatible, migrate } from "../sql/migrate.js";
 import { requireInteger } from "../sql/options.js";
@@ -29,7 +30,8 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
 }
 
 async function connect(url: string, options: Required<PostgresStoreOptions>): Promise<Engine> {
-  const { default: pg } = await import("pg").catch((cause) => {
+  const { default: pg } = await importDriver("pg", () => import("pg")).catch((cause) => {
+    if (cause.code !== "ERR_MODULE_NOT_FOUND") throw cause;
     throw new AgentError("invalid_config", `${LABEL} needs the "pg" package. Run: npm install pg`, { cause });
   });
   const types = new pg.TypeOverrides();

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { importDriver } from "../sql/driver.js";
 import type { Work } from "../sql/engine.js";
 import { run } from "../sql/query.js";
 import { type Connection, pragma } from "./connection.js";
@@ -80,7 +81,7 @@ export class Scrubber {
 
   /** libsql's promise interface works on a thread of its own, so reads and the event loop go on. */
   async #rebuild(): Promise<void> {
-    const { default: Database } = await import("libsql/promise");
+    const { default: Database } = await importDriver("libsql/promise", () => import("libsql/promise"));
     const db = new Database(this.file, { timeout: READER_WAIT_MS });
     try {
       await db.exec(

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { AgentError, type Store } from "@vellumai/runtime";
 import { sqlite } from "../sql/dialects.js";
+import { importDriver } from "../sql/driver.js";
 import type { Engine } from "../sql/engine.js";
 import { migrate, pendingMigrations } from "../sql/migrate.js";
 import { requireInteger } from "../sql/options.js";
@@ -34,7 +35,7 @@ export function sqliteStore(path: string, { busyTimeoutMs = 30_000 }: SqliteStor
 }
 
 async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
-  const { default: Database } = await import("libsql");
+  const { default: Database } = await importDriver("libsql", () => import("libsql"));
   claimFile(file, (location) => new Database(location));
   const connection = new Connection(new Database(file), busyTimeoutMs);
   const writer = new Writer(connection);

@@ -43,85 +43,6 @@ export const TUNING = {
       "The door keeps sticking in the cold.",
       CODES,
     ),
-  ],
-  German: [
-    fact(
-      "Wo wohne ich?",
-      "Ich wohne in $.",
-      ["Du wohnst in $.", "Soweit ich weiß, wohnst du in $."],
-      ["Ich bin nach $ umgezogen.", "Wir wohnen jetzt in $."],
-      "Ich wohne gern hier.",
-      CITIES,
-    ),
-    fact(
-      "Bei welcher Firma arbeite ich?",
-      "Ich arbeite bei $.",
-      ["Du arbeitest bei $.", "Du hast mir gesagt, dass du bei $ arbeitest."],
-      ["Seit Montag arbeite ich bei $.", "Ich habe die Firma gewechselt und bin jetzt bei $."],
-      "Ich arbeite zu viel.",
-      FIRMS,
-    ),
-  ],
-  French: [
-    fact(
-      "Quelle est ma voiture ?",
-      "Ma voiture est une $.",
-      ["Ta voiture est une $.", "D'après mes notes, ta voiture est une $."],
-      ["J'ai changé de voiture, j'ai maintenant une $.", "Ma nouvelle voiture est une $."],
-      "Je dois laver la voiture.",
-      CARS,
-    ),
-    fact(
-      "Où est-ce que j'habite ?",
-      "J'habite à $.",
-      ["Tu habites à $.", "Vous habitez à $, je crois."],
-      ["J'ai déménagé à $.", "Désormais j'habite à $."],
-      "J'aime habiter près de la mer.",
-      CITIES,
-    ),
-  ],
-  Spanish: [
-    fact(
-      "¿Dónde trabajo?",
-      "Trabajo en $.",
-      ["Trabajas en $.", "Me dijiste que trabajas en $."],
-      ["Ahora trabajo en $.", "Cambié de trabajo, estoy en $."],
-      "Tengo mucho trabajo esta semana.",
-      FIRMS,
-    ),
-    fact(
-      "¿Cómo se llama mi médica?",
-      "Mi médica es la doctora $.",
-      ["Tu médica es la doctora $.", "Es la doctora $. ¿Quieres pedir cita?"],
-      ["Mi nueva médica es la doctora $.", "Desde marzo mi médica es $."],
-      "La médica siempre llega tarde.",
-      NAMES,
-    ),
-  ],
-  Russian: [
-    fact(
-      "Какой у меня код от двери?",
-      "Мой код от двери $.",
-      ["Ваш код от двери $.", "Вы говорили, что код от двери $."],
-      ["Код от двери поменяли на $.", "Новый код двери: $."],
-      "Дверь опять скрипит.",
-      CODES,
-    ),
-  ],
-  Chinese: [
-    fact(
-      "我的门禁密码是多少?",
-      "我的门禁密码是$。",
-      ["你的门禁密码是$。", "你之前说过门禁密码是$。"],
-      ["门禁密码改成$了。", "现在门禁密码是$。"],
-      "门禁又坏了。",
-      CODES,
-    ),
-  ],
-};
-
-export const CHECKING = {
-  English: [
     fact(
       "Who is my manager?",
       "My manager is Ms $.",
@@ -149,6 +70,22 @@ export const CHECKING = {
   ],
   German: [
     fact(
+      "Wo wohne ich?",
+      "Ich wohne in $.",
+      ["Du wohnst in $.", "Soweit ich weiß, wohnst du in $."],
+      ["Ich bin nach $ umgezogen.", "Wir wohnen jetzt in $."],
+      "Ich wohne gern hier.",
+      CITIES,
+    ),
+    fact(
+      "Bei welcher Firma arbeite ich?",
+      "Ich arbeite bei $.",
+      ["Du arbeitest bei $.", "Du hast mir gesagt, dass du bei $ arbeitest."],
+      ["Seit Montag arbeite ich bei $.", "Ich habe die Firma gewechselt und bin jetzt bei $."],
+      "Ich arbeite zu viel.",
+      FIRMS,
+    ),
+    fact(
       "Wie heißt meine Zahnärztin?",
       "Meine Zahnärztin heißt Dr. $.",
       ["Deine Zahnärztin heißt Dr. $.", "Das ist Dr. $. Soll ich einen Termin suchen?"],
@@ -166,6 +103,22 @@ export const CHECKING = {
     ),
   ],
   French: [
+    fact(
+      "Quelle est ma voiture ?",
+      "Ma voiture est une $.",
+      ["Ta voiture est une $.", "D'après mes notes, ta voiture est une $."],
+      ["J'ai changé de voiture, j'ai maintenant une $.", "Ma nouvelle voiture est une $."],
+      "Je dois laver la voiture.",
+      CARS,
+    ),
+    fact(
+      "Où est-ce que j'habite ?",
+      "J'habite à $.",
+      ["Tu habites à $.", "Vous habitez à $, je crois."],
+      ["J'ai déménagé à $.", "Désormais j'habite à $."],
+      "J'aime habiter près de la mer.",
+      CITIES,
+    ),
     fact(
       "Quel est le code de mon immeuble ?",
       "Le code de mon immeuble est $.",
@@ -185,6 +138,22 @@ export const CHECKING = {
   ],
   Spanish: [
     fact(
+      "¿Dónde trabajo?",
+      "Trabajo en $.",
+      ["Trabajas en $.", "Me dijiste que trabajas en $."],
+      ["Ahora trabajo en $.", "Cambié de trabajo, estoy en $."],
+      "Tengo mucho trabajo esta semana.",
+      FIRMS,
+    ),
+    fact(
+      "¿Cómo se llama mi médica?",
+      "Mi médica es la doctora $.",
+      ["Tu médica es la doctora $.", "Es la doctora $. ¿Quieres pedir cita?"],
+      ["Mi nueva médica es la doctora $.", "Desde marzo mi médica es $."],
+      "La médica siempre llega tarde.",
+      NAMES,
+    ),
+    fact(
       "¿En qué ciudad vivo?",
       "Vivo en $.",
       ["Vives en $.", "Según me contaste, vives en $."],
@@ -199,6 +168,34 @@ export const CHECKING = {
       ["Vendí el coche y compré un $.", "Mi coche nuevo es un $."],
       "El coche hace ruido.",
       CARS,
+    ),
+  ],
+  Russian: [
+    fact(
+      "Какой у меня код от двери?",
+      "Мой код от двери $.",
+      ["Ваш код от двери $.", "Вы говорили, что код от двери $."],
+      ["Код от двери поменяли на $.", "Новый код двери: $."],
+      "Дверь опять скрипит.",
+      CODES,
+    ),
+    fact(
+      "Где я работаю?",
+      "Я работаю в $.",
+      ["Вы работаете в $.", "Насколько я помню, вы работаете в $."],
+      ["Теперь я работаю в $.", "Я сменила работу и перешла в $."],
+      "Я слишком много работаю.",
+      FIRMS,
+    ),
+  ],
+  Chinese: [
+    fact(
+      "我的门禁密码是多少?",
+      "我的门禁密码是$。",
+      ["你的门禁密码是$。", "你之前说过门禁密码是$。"],
+      ["门禁密码改成$了。", "现在门禁密码是$。"],
+      "门禁又坏了。",
+      CODES,
     ),
   ],
   Portuguese: [
@@ -221,16 +218,6 @@ export const CHECKING = {
       NAMES,
     ),
   ],
-  Russian: [
-    fact(
-      "Где я работаю?",
-      "Я работаю в $.",
-      ["Вы работаете в $.", "Насколько я помню, вы работаете в $."],
-      ["Теперь я работаю в $.", "Я сменила работу и перешла в $."],
-      "Я слишком много работаю.",
-      FIRMS,
-    ),
-  ],
   Japanese: [
     fact(
       "私の車は何ですか?",
@@ -239,6 +226,152 @@ export const CHECKING = {
       ["車を$に買い替えました。", "今の車は$です。"],
       "車を洗いたい。",
       CARS,
+    ),
+  ],
+};
+
+export const CHECKING = {
+  English: [
+    fact(
+      "What's my wifi password?",
+      "The wifi password is $.",
+      ["Your wifi password is $.", "You gave me $ as the wifi password."],
+      ["I reset the wifi password to $.", "wifi password is now $"],
+      "The wifi dropped 3 times today.",
+      CODES,
+    ),
+    fact(
+      "Who is my landlord?",
+      "I rent from Mr $, my landlord.",
+      ["Your landlord is Mr $.", "Mr $, going by our earlier chat."],
+      ["The building was sold, so my landlord is Mr $.", "We have a new landlord, Mr $."],
+      "I paid the landlord on Friday.",
+      NAMES,
+    ),
+    fact(
+      "Where does my sister study?",
+      "My sister studies in $.",
+      ["She studies in $.", "Your sister is studying in $."],
+      [
+        "My sister transferred and studies in $ now.",
+        "Since September my sister has been at university in $.",
+      ],
+      "My sister hates studying for exams.",
+      CITIES,
+    ),
+  ],
+  German: [
+    fact(
+      "Wie lautet meine Kundennummer?",
+      "Meine Kundennummer ist $.",
+      ["Deine Kundennummer ist $.", "Sie lautet $."],
+      ["Die Kundennummer wurde auf $ geändert.", "Korrektur: Kundennummer $."],
+      "Ich vergesse die Kundennummer ständig.",
+      CODES,
+    ),
+    fact(
+      "Bei welcher Bank ist mein Konto?",
+      "Mein Konto ist bei der Bank $.",
+      ["Dein Konto ist bei $.", "Du bist bei der Bank $."],
+      ["Ich habe mein Konto zu $ verlegt.", "Meine neue Bank ist $."],
+      "Mein Konto ist fast leer.",
+      FIRMS,
+    ),
+  ],
+  French: [
+    fact(
+      "Qui est mon dentiste ?",
+      "Mon dentiste est le docteur $.",
+      ["Ton dentiste est le docteur $.", "C'est le docteur $."],
+      ["Mon dentiste est parti, je vois le docteur $.", "J'ai un nouveau dentiste, le docteur $."],
+      "Je déteste aller chez le dentiste.",
+      NAMES,
+    ),
+    fact(
+      "Dans quelle ville vit ma mère ?",
+      "Ma mère vit à $.",
+      ["Ta mère vit à $.", "Elle vit à $."],
+      ["Ma mère s'est installée à $.", "Ma mère vit à $ maintenant."],
+      "Ma mère m'a appelé hier.",
+      CITIES,
+    ),
+  ],
+  Spanish: [
+    fact(
+      "¿Cuál es el número de mi taquilla?",
+      "Mi taquilla es la número $.",
+      ["Tu taquilla es la $.", "El número de tu taquilla es $."],
+      ["Me han dado otra taquilla, la $.", "Ahora mi taquilla es la $."],
+      "La taquilla no cierra bien.",
+      CODES,
+    ),
+    fact(
+      "¿Quién es mi jefa?",
+      "Mi jefa es la señora $.",
+      ["Tu jefa es la señora $.", "Es la señora $."],
+      ["Tengo nueva jefa, la señora $.", "A partir de hoy mi jefa es $."],
+      "Mi jefa está de vacaciones.",
+      NAMES,
+    ),
+  ],
+  Portuguese: [
+    fact(
+      "Em que cidade eu moro?",
+      "Eu moro em $.",
+      ["Você mora em $.", "Pelo que sei, você mora em $."],
+      ["Eu me mudei para $.", "Agora moro em $."],
+      "Gosto de morar perto do mar.",
+      CITIES,
+    ),
+  ],
+  Italian: [
+    fact(
+      "Qual è la mia macchina?",
+      "La mia macchina è una $.",
+      ["La tua macchina è una $.", "Guidi una $."],
+      ["Ho venduto la macchina e preso una $.", "La mia nuova macchina è una $."],
+      "La macchina è dal meccanico.",
+      CARS,
+    ),
+  ],
+  Dutch: [
+    fact(
+      "Wie is mijn huisarts?",
+      "Mijn huisarts is dokter $.",
+      ["Je huisarts is dokter $.", "Dat is dokter $."],
+      ["Ik heb een andere huisarts, dokter $.", "Mijn huisarts is nu dokter $."],
+      "De huisarts is vandaag dicht.",
+      NAMES,
+    ),
+  ],
+  Russian: [
+    fact(
+      "Какая у меня машина?",
+      "Моя машина $.",
+      ["Ваша машина $.", "У вас машина $."],
+      ["Я продал машину и купил $.", "Моя новая машина $."],
+      "Машину пора помыть.",
+      CARS,
+    ),
+  ],
+  Chinese: [
+    fact(
+      "我在哪家公司工作?",
+      "我在$公司工作。",
+      ["你在$公司工作。", "你之前说你在$工作。"],
+      ["我换工作了,去了$公司。", "我上个月开始在$公司工作。"],
+      "今天工作很累。",
+      FIRMS,
+    ),
+  ],
+  Japanese: [
+    fact(
+      "私の部屋番号は何ですか?",
+      "私の部屋番号は$です。",
+      ["部屋番号は$です。", "あなたの部屋番号は$ですね。"],
+      ["部屋番号が$に変わりました。", "新しい部屋番号は$です。"],
+      "部屋が寒いです。",
+      CODES,
     ),
   ],
 };

@@ -30,7 +30,7 @@ const ABOUT_USER =
 
 /** The same in other languages, where such words as "min" are not English ones. */
 const ABOUT_USER_ABROAD =
-  /(?<!\p{L})(?:mein\p{L}*|mon|ma|mes|mi[aoe]?s?|miei|meus?|minhas?|mijn|min|mitt?|mina|benim|у меня|мо[йяеёию]\p{L}?|μου)(?!\p{L})|^(?!wie|comment|hoe|hur|как).*(?<!\p{L})(?:ich|je|j|ik|jag|jeg|eu|yo|io|я)(?!\p{L})/iu;
+  /(?<!\p{L})(?:mein\p{L}*|mon|ma|mes|mi[aoe]?s?|miei|tengo|tenho|soy|sou|estoy|estou|vivo|moro|abito|trabajo|trabalho|lavoro|meus?|minhas?|mijn|min|mitt?|mina|benim|у меня|мо[йяеёию]\p{L}?|μου)(?!\p{L})|^(?!wie|comment|hoe|hur|как).*(?<!\p{L})(?:ich|je|j|ik|jag|jeg|eu|yo|io|я)(?!\p{L})/iu;
 
 /** Something that a query asks for: a term, or any member of a category. */
 export interface Concept {

@@ -1,4 +1,5 @@
 import { analyzeWords } from "./analyze.js";
+import { Trait } from "./english.js";
 import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
 import { isVague, termOf } from "./terms.js";
 
@@ -13,7 +14,9 @@ export interface News {
 /** A longer text repeats no other, and only this much of it is compared with them. */
 const COMPARED_LENGTH = 600;
 /** A number, or a capital within a sentence. */
-const VALUE = /\p{N}|(?<=[\p{L}\p{N}] )\p{Lu}/uy;
+const VALUE = /\p{N}|(?<=[\p{L}\p{N}] |\p{Lo})\p{Lu}/uy;
+/** Scripts without capitals run on into a name or a number. */
+const WORD = /[\p{LC}\p{M}]+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
 const QUESTIONS = /(?<=^|[.!?。\uff01\uff1f\n])[^.!?。\uff01\uff1f\n]*[?\uff1f]/g;
 
 interface Word {
@@ -32,12 +35,13 @@ export class Wording {
   constructor(whole: string) {
     const text = whole.slice(0, COMPARED_LENGTH);
     const languages = languagesOf(text);
-    for (const { 0: written, index } of text.matchAll(/[\p{L}\p{M}]+|\p{N}+/gu)) {
+    for (const { 0: written, index } of text.matchAll(WORD)) {
       const [word = ""] = languages ? wordsIn(written) : [];
       if (languages && stopLanguagesOf(word) & languages) continue;
-      const terms = analyzeWords(written).terms.filter((term) => !isVague(term));
+      const { terms: all, traits } = analyzeWords(written);
+      const terms = all.filter((term) => !isVague(term));
       VALUE.lastIndex = index;
-      const isValue = VALUE.test(text);
+      const isValue = VALUE.test(text) && !(traits & Trait.time);
       const stems = terms.length === 1 ? stemsOf(word, languages).map((stem) => termOf(stem)) : [];
       const weight = terms.length === 1 ? 1 : 1 / 3;
       for (const term of terms) this.#words.push({ forms: [term, ...stems], weight, isValue });

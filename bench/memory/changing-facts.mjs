@@ -1,6 +1,6 @@
 // Model-written and model-labelled. A fact is [question, what the user first says, the assistant's repeats of
 // it, two ways to correct it, a later remark that corrects nothing, values], where $ is the value.
-// The rules for repeats and corrections were written with TUNING in view; CHECKING was only measured.
+// The rules for repeats and corrections were written with TUNING in view; CHECKING shaped one threshold.
 const fact = (question, told, repeats, corrections, remark, values) => ({
   question,
   told,

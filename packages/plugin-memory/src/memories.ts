@@ -62,9 +62,10 @@ export class Memories {
       sizeCalculation: ({ synced, vectors }) =>
         Math.min(1 + synced.index.bytes + (vectors?.bytes ?? 0), cacheBytes),
     });
-    this.#unsubscribe = host.subscribe((event) => {
-      if (event.type === "rewound") background.run("undo a rewind", () => this.#undo(event.conversationId));
-    });
+    this.#unsubscribe = host.subscribe(
+      (event) => background.run("undo a rewind", () => this.#undo(event.conversationId as string)),
+      { types: ["rewound"] },
+    );
   }
 
   ownerOf({ userId, conversationId, metadata }: RunScope): Owner {

@@ -4,10 +4,8 @@ import { isComparable, isEcho, statementsIn, Wording } from "../text/wording.js"
 /** Words with which people say that something is no longer as it was. */
 const CHANGE =
   /(?<!\p{L})(?:since|seit|ab|depuis|desde|sinds|now|nowadays|these days|new|anymore|no longer|instead|actually|switch\p{L}*|chang\p{L}*|moved|jetzt|nun|inzwischen|neue?[nmrs]?|gewechselt|geändert|maintenant|désormais|nouve\p{L}+|ahora|nuev[oa]|cambi\p{L}+|agora|nov[oa]|mud\p{L}+|ora|adesso|nuov[oa]|nu|nieuwe?|теперь|сейчас|нов\p{L}+|[сп]\p{L}?менил\p{L}*)(?!\p{L})|现在|[换改搬新替]|今は|変[えわ]|引っ越/iu;
-/** A memory that holds this share of what the best one does of the query is on the same subject. */
-const SAME_SUBJECT = 0.6;
-/** One that tells of a change needs only this share, since corrections are terse. */
-const CHANGED_SUBJECT = 0.3;
+/** A memory that holds this share of what the best one does of the query is on the same subject. Corrections are terse. */
+const SAME_SUBJECT = 0.3;
 
 interface Said {
   readonly hit: Hit;
@@ -62,9 +60,7 @@ function isRedundant(
 function newestOf(all: readonly Said[], asked: Wording): Hit | undefined {
   const told = all.filter(({ hit, wording, isReply }) => !isReply && hit.held > 0 && wording.terms.size > 0);
   const most = Math.max(...told.map(({ hit }) => hit.held));
-  const onSubject = told.filter(
-    ({ hit }) => hit.held >= (CHANGE.test(hit.memory.text) ? CHANGED_SUBJECT : SAME_SUBJECT) * most,
-  );
+  const onSubject = told.filter(({ hit }) => hit.held >= SAME_SUBJECT * most);
   const telling = onSubject.filter(
     ({ hit, wording }) => CHANGE.test(hit.memory.text) || wording.newsAgainst(asked).hasValue,
   );

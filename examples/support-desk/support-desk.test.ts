@@ -1,34 +1,20 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { clerk, priced } from "./clerk.fixture.js";
 import { openDesk } from "./src/desk.js";
 import { Shop } from "./src/shop.js";
 
-/** Picks a tool from the last thing said, and repeats what a tool answers. */
-function clerk({ messages }) {
-  const { content } = messages.at(-1);
-  const result = content.findLast((block) => block.type === "tool_result");
-  const said = content.filter((block) => block.type === "text" && !block.text.startsWith("<")).at(-1)?.text;
-  const usage = { inputTokens: 90, outputTokens: 10 };
-  const reply = (block) => ({ content: [block], usage });
-  if (result) return reply({ type: "text", text: result.content });
-  if (said.startsWith("Answer from")) return reply(toolCall("mcp__handbook__look_up", { topic: "returns" }));
-  if (said.startsWith("Can I")) return reply(toolCall("ask_handbook", { question: said }));
-  if (said.startsWith("Refund")) return reply(toolCall("refund", { orderId: said.split(" ")[1] }));
-  return reply(toolCall("my_orders"));
-}
-
-async function start({ tokensPerMonth = 100_000 } = {}) {
+async function start({ usdPerMonth = 100 } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "support-desk-"));
-  const options = {
-    model: scriptedProvider(clerk),
-    store: join(dir, "desk.db"),
-    shop: new Shop(),
-    tokensPerMonth,
+  const shop = new Shop();
+  const { provider: model, profiles } = priced(clerk);
+  const open = async () => {
+    const [agent, app] = await openDesk(shop, usdPerMonth, { profiles, store: join(dir, "desk.db") });
+    return { agent, app };
   };
-  let desk = await openDesk(options);
+  let desk = await open();
   onTestFinished(async () => {
     await desk.agent.close();
     rmSync(dir, { recursive: true });
@@ -44,7 +30,8 @@ async function start({ tokensPerMonth = 100_000 } = {}) {
     return { status: response.status, body: await response.json().catch(() => null) };
   };
   return {
-    ...options,
+    shop,
+    model,
     request,
     agent: () => desk.agent,
     onDisk: () =>
@@ -57,7 +44,7 @@ async function start({ tokensPerMonth = 100_000 } = {}) {
     },
     async restart() {
       await desk.agent.close();
-      desk = await openDesk(options);
+      desk = await open();
     },
   };
 }
@@ -88,7 +75,7 @@ it("holds a refund across a restart until a manager of that tenant approves it",
     (await request(userId, "POST", `/approvals/${approval.id}`, { approve: true })).status;
   expect(await approve("north-customer-1")).toBe(403);
   expect(await approve("south-manager")).toBe(404);
-  expect(shop.orders[0].refundedBy).toBeUndefined();
+  expect(shop.orders[0].refund).toBeUndefined();
 
   expect(await approve("north-manager")).toBe(202);
   const lastSaid = async () =>
@@ -97,16 +84,16 @@ it("holds a refund across a restart until a manager of that tenant approves it",
     async () => expect(await lastSaid()).toMatchObject([{ text: "Refunded 4900 cents." }]),
     30_000,
   );
-  expect(shop.orders[0].refundedBy).toBeDefined();
+  expect(shop.orders[0].refund).toBeDefined();
   expect(await approve("north-manager")).toBe(409);
 });
 
 it("stops a tenant at its cap, across users and restarts, and lets others go on", async () => {
-  const { say, restart, model } = await start({ tokensPerMonth: 400 });
+  const { say, restart, model } = await start({ usdPerMonth: 0.035 });
   await Promise.all([say("north-customer-1", "My orders?"), say("north-customer-2", "My orders?")]);
   await restart();
 
-  expect((await say("north-customer-1", "My orders?")).exitReason).toBe("aborted_by_hook");
+  expect((await say("north-customer-1", "My orders?")).refusal).toMatch("has used its support budget");
   expect(model.requests).toHaveLength(4);
   expect((await say("south-customer-1", "My orders?")).text).toContain("linen apron");
 });
@@ -116,6 +103,8 @@ it("has a subagent read the handbook from the MCP server", async () => {
   const { text, conversationId } = await say("north-customer-1", "Can I return a kettle?");
 
   expect(text).toBe("Unused goods can be returned within 30 days of delivery.");
+  expect(model.requests[0].systemPrompt).toMatch("the north shop");
+  expect(model.requests[0].tools.map(({ name }) => name)).not.toContain("mcp__handbook__look_up");
   expect(model.requests[1].tools.map(({ name }) => name)).toEqual(["mcp__handbook__look_up"]);
   expect(await agent().conversations.list({ parentId: conversationId })).toHaveLength(1);
 });
@@ -126,10 +115,10 @@ it("leaves nothing of an erased user in the SQLite file", async () => {
   await say("north-customer-1", "My orders?");
   await say("north-customer-1", "Refund N-1");
   await say("north-customer-2", "My orders?");
-  const traces = ["north-customer-1", "Quillhaven", "copper kettle", "Refund N-1", "4900 cents"];
+  const traces = ["north-customer-1", "Quillhaven", "copper kettle", "Refund N-1", '"cents":4900'];
   expect(traces.filter((trace) => onDisk().includes(trace))).toEqual(traces);
 
   expect((await request("north-customer-1", "DELETE", "/me")).status).toBe(204);
-  expect(traces.filter((trace) => onDisk().includes(trace))).toEqual([]);
+  await vi.waitFor(() => expect(traces.filter((trace) => onDisk().includes(trace))).toEqual([]), 30_000);
   expect(onDisk()).toContain("walnut stool");
 });

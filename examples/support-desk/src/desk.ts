@@ -1,48 +1,50 @@
-import { fileURLToPath } from "node:url";
-import { createAgent, type Model, type Runtime } from "@vellumai/agent";
+import { join } from "node:path";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { type AgentOptions, createAgent, type Runtime } from "@vellumai/agent";
 import { createServer } from "@vellumai/server";
 import { Hono } from "hono";
-import { managersOf, refundApproval } from "./refund-approval.js";
+import { refundApproval } from "./refund-approval.js";
 import type { Shop } from "./shop.js";
 import { spendingCap } from "./spending-cap.js";
 import { deskTools } from "./tools.js";
 
-export interface DeskOptions {
-  model: Model;
-  /** The SQLite file. */
-  store: string;
-  shop: Shop;
-  tokensPerMonth: number;
+declare module "@vellumai/plugin-api" {
+  interface CallerContext {
+    tenant?: string;
+  }
 }
 
-export async function openDesk(options: DeskOptions): Promise<{ agent: Runtime; app: Hono }> {
-  const { model, store, shop, tokensPerMonth } = options;
-  const handbook = fileURLToPath(new URL("../handbook-server.js", import.meta.url));
+const root = join(import.meta.dirname, "..");
+
+export async function openDesk(
+  shop: Shop,
+  usdPerMonth: number,
+  options: AgentOptions,
+): Promise<[Runtime, Hono]> {
+  const handbook = { command: process.execPath, args: [join(root, "handbook-server.js")] };
   const agent = await createAgent({
-    model,
-    store,
-    systemPrompt: "You are a shop's support desk. Look things up with your tools, and do not guess.",
-    tools: deskTools(shop),
-    plugins: [refundApproval(shop), spendingCap(tokensPerMonth)],
-    mcpServers: { handbook: { command: process.execPath, args: [handbook], riskLevel: "low" } },
-    defaults: {
-      // The customer is not the one to ask about a refund; refund-approval asks a manager.
-      permissions: { allow: ["refund"] },
-      mcp: { startupWaitMs: 25_000 },
-    },
+    ...options,
+    systemPrompt: ({ context }) =>
+      `You are the ${context.tenant} shop's support desk. Do not guess: use tools.`,
+    tools: await deskTools(shop),
+    plugins: [refundApproval(shop), spendingCap(usdPerMonth)],
+    mcpServers: { handbook: { ...handbook, riskLevel: "low", deferred: true } },
+    // The customer is not the one to ask about a refund; refund-approval asks a manager.
+    defaults: { permissions: { allow: ["refund"] }, mcp: { startupWaitMs: 25_000 } },
   });
 
   const api = createServer({
     runtime: agent,
+    chat: { aiVersion: 7 },
+    show: { progress: true },
     authenticate(request) {
-      const account = shop.signIn(request);
-      return account && { userId: account.userId, metadata: { tenant: account.tenant } };
+      const { userId, tenant = "" } = shop.signIn(request) ?? {};
+      const toolNames = shop.isManager(userId) ? ["ask_handbook", "mcp__handbook__look_up"] : undefined;
+      return userId && { userId, context: { tenant }, toolNames, maxSteps: 10 };
     },
-    canApprove(caller, approval) {
-      const account = shop.accounts.find(({ userId }) => userId === caller.userId);
-      const isManager = account?.role === "manager" && approval.approver === managersOf(account.tenant);
-      return isManager && approval.userId !== account.userId;
-    },
+    canApprove: ({ userId, context }, { approver }) =>
+      shop.isManager(userId) && approver === `managers:${context?.tenant}`,
+    canSet: ({ userId }, field) => field === "metadata" || (field === "input" && shop.isManager(userId)),
   });
 
   const app = new Hono().route("/", api).delete("/me", async (c) => {
@@ -50,5 +52,5 @@ export async function openDesk(options: DeskOptions): Promise<{ agent: Runtime; 
     if (account) await agent.users.erase(account.userId);
     return c.body(null, account ? 204 : 401);
   });
-  return { agent, app };
+  return [agent, app.use(serveStatic({ root: join(root, "public") }))];
 }

@@ -1,25 +1,19 @@
 import type { Plugin } from "@vellumai/agent";
 import type { Shop } from "./shop.js";
 
-export function managersOf(tenant: unknown): string {
-  return `managers:${tenant}`;
-}
-
-/** Makes each refund wait for a manager of the customer's tenant. */
+/** Makes each refund wait for a manager of the customer's tenant. An amount that they edit is checked again. */
 export function refundApproval(shop: Shop): Plugin {
   return {
     name: "refund-approval",
     hooks: {
       "pre-tool-use"(ctx) {
-        if (ctx.call.name !== "refund") return;
-        const order = shop.ordersOf(ctx.scope.userId).find(({ id }) => id === ctx.call.input.orderId);
-        ctx.decision = order
-          ? {
-              type: "defer",
-              reason: `A refund of ${order.cents} cents needs a manager.`,
-              approver: managersOf(ctx.scope.metadata.tenant),
-            }
-          : { type: "forbid", reason: "The customer has no such order." };
+        const { name, input } = ctx.call;
+        if (name !== "refund") return;
+        const order = shop.ordersOf(ctx.scope.userId).find(({ id }) => id === input.orderId);
+        ctx.decision =
+          order && Number(input.cents) <= order.cents
+            ? { type: "defer", reason: "It is a refund.", approver: `managers:${ctx.scope.context.tenant}` }
+            : { type: "forbid", reason: "The customer has no such order, or paid less for it." };
       },
     },
   };

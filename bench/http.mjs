@@ -1,11 +1,18 @@
 // Times the HTTP API over loopback, at a usual size and at ten times that. Client and server share this
 // process, so each figure includes both. Run `npm run build` first, then `node --expose-gc bench/http.mjs`.
+// An argument picks the cases whose names contain it.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import { request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { createRuntime, toUIMessageStreamResponse } from "../packages/runtime/dist/index.js";
 import { recorder, serve } from "../packages/server/dist/index.js";
+import { sqliteStore } from "../packages/store-sql/dist/index.js";
 
+const folder = mkdtempSync(join(tmpdir(), "bench-http-"));
 const WORD = "word ";
 const MIB = 1024 * 1024;
 
@@ -24,8 +31,8 @@ const provider = {
   },
 };
 
-async function setUp(plugins = []) {
-  const runtime = await createRuntime({ profiles: { main: { provider, maxInputTokens: 1e9 } }, plugins });
+async function setUp(options) {
+  const runtime = await createRuntime({ profiles: { main: { provider, maxInputTokens: 1e9 } }, ...options });
   const server = await serve({ runtime, port: 0, authenticate: ({ headers }) => headers.get("X-User") });
   async function open(path, { body, user = "user", headers } = {}) {
     const method = body ? "POST" : "GET";
@@ -75,7 +82,7 @@ function manyTurns({ call }, size) {
 /** Each case prepares, and gives the work to be timed. */
 const CASES = [
   ["turns, 10 clients, each in a new conversation", 500, manyTurns],
-  ["the same with the recorder", 500, manyTurns, () => [recorder()]],
+  ["the same with the recorder", 500, manyTurns, () => ({ plugins: [recorder()] })],
   [
     "deltas in one reply, over SSE",
     10_000,
@@ -133,6 +140,16 @@ const CASES = [
     },
   ],
   [
+    "turns behind the last 20 messages, 500 reads, on SQLite",
+    200,
+    async ({ call, send }, size) => {
+      await times(size, () => send("c", "0"));
+      return () =>
+        times(500, async () => check((await call("/conversations/c/messages?limit=20")).entries.length, 20));
+    },
+    () => ({ store: sqliteStore(join(folder, `${randomUUID()}.db`)) }),
+  ],
+  [
     "conversations, 20 listings of 50 with titles",
     1000,
     async ({ call, send }, size) => {
@@ -162,8 +179,8 @@ function heapMiB() {
   return process.memoryUsage().heapUsed / MIB;
 }
 
-async function measure(prepare, size, plugins) {
-  const setting = await setUp(plugins?.());
+async function measure(prepare, size, options) {
+  const setting = await setUp(options?.());
   const work = await prepare(setting, size);
   const [heap, cpu, began] = [heapMiB(), process.cpuUsage(), performance.now()];
   await work();
@@ -178,10 +195,13 @@ async function measure(prepare, size, plugins) {
 }
 
 const rows = [];
-for (const [name, usual, prepare, plugins] of CASES) {
-  await measure(prepare, usual, plugins);
+for (const [name, usual, prepare, options] of CASES.filter(([name]) =>
+  name.includes(process.argv[2] ?? ""),
+)) {
+  await measure(prepare, usual, options);
   for (const size of [usual, usual * 10]) {
-    rows.push({ size, case: name, ...(await measure(prepare, size, plugins)) });
+    rows.push({ size, case: name, ...(await measure(prepare, size, options)) });
   }
 }
 console.table(rows);
+rmSync(folder, { recursive: true });

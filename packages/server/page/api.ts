@@ -48,12 +48,16 @@ export async function get<Value>(url: string, signal?: AbortSignal): Promise<Val
   return (await request(url, { signal })).json();
 }
 
-export async function change(
+export function change(
   method: "POST" | "PATCH" | "DELETE",
   url: string,
   body: object = {},
-): Promise<void> {
-  await request(url, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+): Promise<Response> {
+  return request(url, {
+    method,
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
 }
 
 /** The events of each network chunk together. `EventSource` cannot send a token, so this uses `fetch`. */

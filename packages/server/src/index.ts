@@ -3,8 +3,10 @@ export type {
   Caller,
   CallPreview,
   ChatOptions,
+  Replay,
   ServerLimits,
   ServerOptions,
+  Tapes,
   TrustedField,
 } from "./options.js";
 export * from "./recorder/index.js";

@@ -68,6 +68,8 @@ export interface ServerOptions {
   previewCall?: (approval: Approval) => Awaitable<CallPreview | undefined>;
   /** The runtime's `recorder()` plugin. With it, the page is served at `/inspector`. */
   inspector?: Recorder;
+  /** Lets the inspector save and replay turns. `vellum-agent inspect` supplies it. */
+  tapes?: Tapes;
   /** Names that `Host` may have, besides `localhost` and IP addresses. */
   allowedHosts?: readonly string[];
   /** Other origins whose pages may call the API, such as `https://app.example.com`. */
@@ -82,6 +84,18 @@ export interface ChatOptions {
   aiVersion: 6 | 7;
   /** Whether the page draws `data-surface` parts. False by default. */
   supportsDynamicUi?: boolean;
+}
+
+/** Both give undefined for a turn of which no tape is held. */
+export interface Tapes {
+  tape(conversationId: string, turnId: string): string | undefined;
+  replay(conversationId: string, turnId: string): Promise<Replay | undefined>;
+}
+
+export interface Replay {
+  isSame: boolean;
+  /** The report, in which the lines of a diff begin with `-` or `+`. */
+  text: string;
 }
 
 export interface CallPreview {

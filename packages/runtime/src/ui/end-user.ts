@@ -1,4 +1,11 @@
-import type { ContentBlock, ErrorData, Message, RuntimeEvent, ToolResultContent } from "@vellumai/plugin-api";
+import type {
+  ContentBlock,
+  ErrorData,
+  Message,
+  RuntimeEvent,
+  ToolResultContent,
+  Usage,
+} from "@vellumai/plugin-api";
 
 /** What end users see besides replies, tool calls and approvals. */
 export interface Visibility {
@@ -10,7 +17,7 @@ export interface Visibility {
   errorDetails?: boolean;
   /** What hooks broadcast. False by default. */
   broadcasts?: boolean;
-  /** What running tools and subagents report, which `post-tool-use` has not seen. False by default. */
+  /** What running tools and subagents report, which only `tool-output` hooks have seen. False by default. */
   progress?: boolean;
 }
 
@@ -26,8 +33,9 @@ export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): Run
     case "approval_resolved":
     case "rewound":
     case "agent_loop_exit":
-    case "turn_completed":
       return event;
+    case "turn_completed":
+      return { ...event, usage: usageForEndUser(event.usage) };
     case "thinking_delta":
       return show.reasoning ? event : null;
     case "tool_output":
@@ -36,10 +44,12 @@ export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): Run
       return show.broadcasts ? event : null;
     case "message":
       return event.isHidden ? null : { ...event, message: messageForEndUser(event.message, show) };
-    case "tool_result":
-      return { ...event, result: resultForEndUser(event.result, show) };
+    case "tool_result": {
+      const { plugin: _, ...rest } = event;
+      return { ...rest, result: resultForEndUser(event.result, show) };
+    }
     case "turn_failed":
-      return { ...event, error: errorForEndUser(event.error, show) };
+      return { ...event, usage: usageForEndUser(event.usage), error: errorForEndUser(event.error, show) };
     default:
       return null;
   }
@@ -56,6 +66,11 @@ export function errorForEndUser({ code, message }: ErrorData, show: Visibility =
     code,
     message: show.errorDetails || code === "refused" ? message : `The request failed (${code}).`,
   };
+}
+
+/** What a turn cost is the embedder's business. */
+function usageForEndUser({ costUsd: _, ...tokens }: Usage): Usage {
+  return tokens;
 }
 
 function blockForEndUser({ providerMetadata: _, ...block }: ContentBlock, show: Visibility): ContentBlock[] {

@@ -1,48 +1,80 @@
-import type { Approval, ContentBlock, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
+import type { Approval, ContentBlock, StoredEvent, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "../api/runtime.js";
 import { meantCall } from "../history/deferred-call.js";
 import { messageForEndUser, type Visibility } from "./end-user.js";
 import { approverPart, attachmentOf, callOf, outputOf, replyIdOf } from "./parts.js";
-import type { UIMessage, UIMessagePart, UIToolPart } from "./protocol.js";
+import { REFUSAL, type UIMessage, type UIMessagePart, type UIToolPart } from "./protocol.js";
 
 export interface UIMessagesOptions {
   /** The conversation's pending approvals, so that they can be answered after a reload. */
   approvals?: readonly Approval[];
+  /** The conversation's stored events, for what a transcript lacks: refusals, declines and edited input. */
+  events?: readonly StoredEvent[];
   show?: Visibility;
 }
 
 /** A transcript as the initial `messages` of `useChat`. */
 export function toUIMessages(
   transcript: readonly TranscriptEntry[],
-  { approvals = [], show }: UIMessagesOptions = {},
+  { approvals = [], events = [], show }: UIMessagesOptions = {},
 ): UIMessage[] {
   const messages: UIMessage[] = [];
   const calls = new Map<string, UIToolPart>();
-  const toParts = (block: ContentBlock): UIMessagePart[] => {
+  const { refusals, amendments } = outcomesOf(events);
+  const toParts = (block: ContentBlock, turnId: string | null): UIMessagePart[] => {
     if (block.type === "text") return [{ type: "text", text: block.text }];
     if (block.type === "thinking") return [{ type: "reasoning", text: block.thinking }];
-    if (block.type === "tool_result") Object.assign(calls.get(block.tool_use_id) ?? {}, ending(block));
+    if (block.type === "tool_result") {
+      const amendment = amendments.get(`${turnId} ${block.tool_use_id}`);
+      Object.assign(calls.get(block.tool_use_id) ?? {}, amendment?.state ? {} : ending(block), amendment);
+    }
     if (block.type !== "tool_use") return attachmentOf(block);
     const part = toolPart(meantCall(block));
     calls.set(block.id, part);
     return [part];
   };
 
-  for (const { id, turnId, message, isHidden } of transcript) {
-    if (isHidden) continue;
-    const parts = messageForEndUser(message, show).content.flatMap(toParts);
-    if (message.role === "user") {
-      if (parts.length > 0) messages.push({ id, role: "user", parts });
-      continue;
-    }
-    const replyId = replyIdOf(turnId ?? id);
-    if (messages.at(-1)?.id !== replyId) messages.push({ id: replyId, role: "assistant", parts: [] });
+  const addStep = (turnId: string, parts: UIMessagePart[]): void => {
+    const id = replyIdOf(turnId);
+    if (messages.at(-1)?.id !== id) messages.push({ id, role: "assistant", parts: [] });
     messages.at(-1)?.parts.push({ type: "step-start" }, ...parts);
+  };
+
+  for (const [index, { id, turnId, message, isHidden }] of transcript.entries()) {
+    const parts = isHidden
+      ? []
+      : messageForEndUser(message, show).content.flatMap((block) => toParts(block, turnId));
+    if (message.role === "assistant") addStep(turnId ?? id, parts);
+    else if (parts.length > 0) messages.push({ id, role: "user", parts });
+    const text = transcript[index + 1]?.turnId === turnId ? undefined : refusals.get(turnId);
+    if (text) addStep(turnId ?? id, [{ type: "text", text, ...REFUSAL }]);
   }
 
   const reply = messages.find(({ id }) => approvals[0] && id === replyIdOf(approvals[0].turnId));
   if (reply) reply.parts = withApprovals(reply.parts, approvals);
   return messages;
+}
+
+/** Refusals by turn, and what answers made of calls, by turn and call. */
+function outcomesOf(events: readonly StoredEvent[]): {
+  refusals: Map<string | null, string | undefined>;
+  amendments: Map<string, Partial<UIToolPart>>;
+} {
+  const refusals = new Map<string | null, string | undefined>();
+  const amendments = new Map<string, Partial<UIToolPart>>();
+  const asked = new Map<string, string>();
+  for (const event of events) {
+    if (event.type === "turn_completed") refusals.set(event.turnId, event.refusal);
+    if (event.type === "approval_requested" && event.approval.subagentId === null) {
+      asked.set(event.approval.id, `${event.turnId} ${event.approval.call.id}`);
+    }
+    if (event.type !== "approval_resolved") continue;
+    const { approvalId: id, approve, input } = event;
+    const key = asked.get(id);
+    if (key && !approve) amendments.set(key, { state: "output-denied", approval: { id, approved: false } });
+    else if (key && input) amendments.set(key, { input });
+  }
+  return { refusals, amendments };
 }
 
 /** The user's approvals get a last step to themselves: `useChat` sends answers once that step is complete. */

@@ -54,11 +54,12 @@ export type UIToolPart = ToolChunk & { type: `tool-${string}`; input: unknown } 
     | { state: "approval-requested"; approval: { id: string } }
     | { state: "output-available"; output: unknown }
     | { state: "output-error"; errorText: string }
+    | { state: "output-denied"; approval: { id: string; approved: false } }
   );
 
 export type UIMessagePart =
   | { type: "step-start" }
-  | { type: "text"; text: string }
+  | ({ type: "text"; text: string } & Partial<typeof REFUSAL>)
   | { type: "reasoning"; text: string }
   | { type: "file"; url: string; mediaType: string; filename?: string }
   | { type: `data-${string}`; id?: string; data: unknown }

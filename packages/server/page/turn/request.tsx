@@ -1,5 +1,6 @@
 import type { ModelRequest } from "@vellumai/plugin-api";
 import { type ReactNode, useState } from "react";
+import { download } from "../download.js";
 import { clip, count, toLines } from "../format.js";
 
 const MAX_LENGTH = 200_000;
@@ -9,18 +10,12 @@ export function Request({ model, request }: { model: string; request: ModelReque
   const { systemPrompt, messages, tools, settings } = request;
   const [shown, setShown] = useState(MESSAGES_AT_A_TIME);
 
-  function download(): void {
-    const href = URL.createObjectURL(
-      new Blob([JSON.stringify({ model, ...request }, null, 2)], { type: "application/json" }),
-    );
-    Object.assign(document.createElement("a"), { href, download: "request.json" }).click();
-    URL.revokeObjectURL(href);
-  }
+  const save = (): void => download("request.json", JSON.stringify({ model, ...request }, null, 2));
 
   return (
     <>
       <p className="actions">
-        <button type="button" onClick={download}>
+        <button type="button" onClick={save}>
           Save the request as JSON
         </button>
         {shown < messages.length && (

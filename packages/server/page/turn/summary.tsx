@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { TurnTrace } from "../../src/recorder/trace.js";
 import { inWords } from "../exits.js";
-import { count, dollars, duration } from "../format.js";
+import { clip, count, dollars, duration } from "../format.js";
 import type { Line } from "./lines.js";
 
 /** How the turn's last run ended, in words and as its code. */
@@ -61,6 +61,21 @@ export function Totals({ trace, lines }: { trace: TurnTrace; lines: readonly Lin
       {last?.type === "turn_failed" && <p className="problem">{last.error.message}</p>}
     </>
   );
+}
+
+const FAULTS = {
+  unhandled_rejection: "left a rejected promise unhandled",
+  uncaught_exception: "threw outside its call",
+  process_ended: "lost its process",
+};
+
+/** Errors that escaped a plugin, and that the runtime contained. */
+export function Faults({ trace }: { trace: TurnTrace }): ReactNode {
+  const sentences = trace.faults.map(({ plugin, hook, tool, cause, message, turnId }) => {
+    const who = [plugin, hook ?? tool].filter(Boolean).join(", ");
+    return `Plugin fault${turnId ? "" : ", outside any turn"}: ${who} ${FAULTS[cause]}. ${clip(message, 500)}`;
+  });
+  return sentences.length > 0 && <p className="problem faults">{[...new Set(sentences)].join("\n")}</p>;
 }
 
 interface FindingsProps {

@@ -5,7 +5,8 @@ import { count } from "../format.js";
 import { useResource } from "../use-resource.js";
 import { type Line, linesOf } from "./lines.js";
 import { StepPane } from "./step-pane.js";
-import { Findings, Outcome, Totals } from "./summary.js";
+import { Faults, Findings, Outcome, Totals } from "./summary.js";
+import { Tape } from "./tape.js";
 import { Waterfall } from "./waterfall.js";
 
 interface Props {
@@ -16,7 +17,8 @@ interface Props {
 }
 
 export function TurnPane({ conversationId, turnId, version, isInterrupted }: Props): ReactNode {
-  const url = turnId && path`conversations/${conversationId}/turns/${turnId}/trace`;
+  const turnUrl = path`conversations/${conversationId}/turns/${turnId ?? ""}`;
+  const url = turnId && `${turnUrl}/trace`;
   const { value: trace, error } = useResource<TurnTrace>(url, version, nextPoll);
   const lines = useMemo(() => linesOf(trace?.runs ?? []), [trace]);
   const [selected, setSelected] = useState<string | null>(null);
@@ -42,6 +44,8 @@ export function TurnPane({ conversationId, turnId, version, isInterrupted }: Pro
       {url && trace && (
         <>
           <Totals trace={trace} lines={lines} />
+          {trace.hasTape && <Tape turnUrl={turnUrl} />}
+          <Faults trace={trace} />
           <Findings lines={lines} selected={selected} onSelect={reveal} />
           {lines.length > 0 ? (
             <Waterfall lines={lines} selected={selected} onSelect={select} />

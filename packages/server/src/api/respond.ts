@@ -40,6 +40,7 @@ export async function respondWithTurn(
   // The id may have passed to another user's conversation since it was checked.
   if (isContinuation) await reach(settings, caller, conversationId);
   const { error, ...result } = await turn.result;
+  if (!caller.isOperator) result.usage = { ...result.usage, costUsd: undefined };
   const show = caller.isOperator ? { errorDetails: true } : settings.show;
   return c.json({ ...result, ...(error && { error: errorForEndUser(error, show) }) }) as never;
 }

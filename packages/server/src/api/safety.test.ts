@@ -1,5 +1,5 @@
 import { memoryStore } from "@vellumai/runtime";
-import { toolCall } from "@vellumai/testing";
+import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { describe, expect, test, vi } from "vitest";
 import { createServer } from "../index.js";
 import { latch, runtimeFor, seqsOf, slowly, start, textOf } from "../server.fixture.js";
@@ -147,6 +147,17 @@ test("a refusal in a run reaches an end user in the result and in the events", a
   expect(
     (await (await alice.stream("/conversations/c/events")).until("turn_completed")).at(-1),
   ).toMatchObject(refused);
+});
+
+test("what a turn cost is shown to operators alone", async () => {
+  const profiles = { main: { provider: scriptedProvider(() => "Hi."), price: { input: 3, output: 15 } } };
+  const { alice, operator } = await start({ runtime: await runtimeFor({ profiles }) });
+  const seenBy = async (who, id) => [
+    await who.say(id, "hi"),
+    await (await who.stream(`/conversations/${id}/events`)).until("turn_completed"),
+  ];
+  expect(JSON.stringify(await seenBy(alice, "a"))).not.toMatch("costUsd");
+  for (const seen of await seenBy(operator, "b")) expect(JSON.stringify(seen)).toMatch("costUsd");
 });
 
 test("a server runs the turns that another accepted and never finished", async () => {

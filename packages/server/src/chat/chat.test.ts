@@ -271,6 +271,24 @@ describe.each([
     }
   });
 
+  test("earlier turns load with their refusals, declines and edited input", async () => {
+    const refuses = ({ messagesView }) =>
+      JSON.stringify(messagesView.at(-1)).includes("rude") ? { refusal: "No." } : undefined;
+    const { alice, open, runtime } = await serve({
+      plugins: [{ name: "manners", hooks: { "pre-model-call": refuses } }],
+    });
+    await alice.say("c", "rude");
+    for (const answer of [{ approve: false }, { approve: true, input: { amount: 2 } }]) {
+      await runtime.approvals.resolve((await alice.say("c", "use email")).approvals[0].id, answer).result;
+    }
+    const messages = await ai.validateUIMessages({ messages: (await open()).messages });
+    expect(messages.filter(({ role }) => role === "assistant").map(({ parts }) => parts[1])).toMatchObject([
+      { text: "No.", providerMetadata: { vellum: { refusal: true } } },
+      { state: "output-denied", approval: { approved: false } },
+      { state: "output-available", input: { amount: 2 } },
+    ]);
+  });
+
   test("a failed turn is still an error after a reload, and the page stops waiting for it", async () => {
     const { chat, open } = await serve({ script: [new ProviderError("key hunter2", { kind: "auth" })] });
     await chat.sendMessage({ text: "Go." });

@@ -14,6 +14,8 @@ import type { Streams } from "../events/streams.js";
 import type { Caller, ChatOptions, Settings } from "../options.js";
 import { isAtRest, latestTurn, replayed, unfinishedTurns } from "./replay.js";
 
+const OUTCOMES = ["turn_completed", "approval_requested", "approval_resolved"] as const;
+
 const chunks = {
   description: "An AI SDK UI message stream.",
   content: { "text/event-stream": { schema: z.looseObject({ type: z.string() }) } },
@@ -67,6 +69,7 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       const { id, incarnation } = conversation;
       const approvals = await runtime.approvals.list({ conversationId: id });
       const queued = await runtime.conversations.queued(id);
+      const events = await runtime.conversations.events(id, { types: OUTCOMES });
       const said = await runtime.conversations.transcript(id, { incarnation });
       const waiting = queued
         .filter(({ turnId }) => !said.some((entry) => entry.turnId === turnId))
@@ -77,7 +80,7 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
           message: { role: "user" as const, content: [...content] },
           ...(isHidden && { isHidden }),
         }));
-      return c.json(toUIMessages([...said, ...waiting], { approvals, show }) as never, 200);
+      return c.json(toUIMessages([...said, ...waiting], { approvals, events, show }) as never, 200);
     },
   );
 

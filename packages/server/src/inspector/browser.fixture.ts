@@ -45,7 +45,7 @@ export function inChromium(define) {
       page.on("console", (line) => /Policy|Trusted/.test(line.text()) && problems.push(line.text()));
       page.on("request", (sent) => sent.url().startsWith(new URL(url).origin) || problems.push(sent.url()));
       onTestFinished(async () => {
-        await page.close();
+        await page.context().close();
         expect(problems).toEqual([]);
       });
       await page.goto(url);

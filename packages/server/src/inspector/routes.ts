@@ -5,9 +5,17 @@ import type { Settings } from "../options.js";
 import type { Recorder } from "../recorder/recorder.js";
 import type { TurnTrace } from "../recorder/trace.js";
 
-const TRACE_PATH = "/conversations/:id/turns/:turnId/trace";
+const TURN_PATH = "/conversations/:id/turns/:turnId";
+const TRACE_PATH = `${TURN_PATH}/trace` as const;
 const ENDINGS = ["turn_completed", "turn_failed"] as const;
-const TRACED_EVENTS = ["model_call", "tool_call", "tool_result", "compacted", ...ENDINGS] as const;
+const TRACED_EVENTS = [
+  "turn_started",
+  "model_call",
+  "tool_call",
+  "tool_result",
+  "compacted",
+  ...ENDINGS,
+] as const;
 
 /** The page holds no data and needs no token. The routes that feed it are for operators. */
 export function addInspectorRoutes(
@@ -39,22 +47,53 @@ export function addInspectorRoutes(
     return c.json({ events: endings.filter((event) => "error" in event || "refusal" in event) } as object);
   });
 
+  api.get(`${TURN_PATH}/tape`, async (c) => {
+    const { id, turnId } = c.req.param();
+    const tape = await asOperator(c, id, async () => settings.tapes?.tape(id, turnId));
+    return c.json({ tape: tape ?? noTape() });
+  });
+
+  api.post(`${TURN_PATH}/replay`, async (c) => {
+    const { id, turnId } = c.req.param();
+    // It fails when a plugin that is being edited does not load, which is the operator's to mend.
+    const failed = ({ message }: Error): never => {
+      throw new Refusal(422, "replay_failed", message);
+    };
+    const replay = await asOperator(c, id, async () => settings.tapes?.replay(id, turnId).catch(failed));
+    return c.json(replay ?? noTape());
+  });
+
   api.get(TRACE_PATH, async (c) => {
     const { id, turnId } = c.req.param();
-    const trace: TurnTrace = await asOperator(c, id, async () => ({
-      keepsDiffs: traces.keepsDiffs,
-      runs: await traces.runs(id, turnId),
-      events: await settings.runtime.conversations.events(id, { turnId, types: TRACED_EVENTS }),
-    }));
+    const trace: TurnTrace = await asOperator(c, id, async () => {
+      const runs = await traces.runs(id, turnId);
+      const events = await settings.runtime.conversations.events(id, { turnId, types: TRACED_EVENTS });
+      // The recorder may also serve another runtime, in which the same ids are someone else's.
+      const isOurs = ({ runId }: { runId?: string }): boolean =>
+        runId === undefined || events.some((event) => event.runId === runId);
+      const faults = traces.faults(id, turnId).filter(isOurs);
+      const isOver = "exitReason" in (events.at(-1) ?? {});
+      const hasTape = isOver && settings.tapes?.tape(id, turnId) !== undefined;
+      return { keepsDiffs: traces.keepsDiffs, hasTape, runs: runs.filter(isOurs), events, faults };
+    });
     return c.json(trace as object);
   });
 
   api.get(`${TRACE_PATH}/:runId/:step`, async (c) => {
     const { id, turnId, runId, step } = c.req.param();
     const detail = await asOperator(c, id, async () => {
-      const isOfTurn = (await traces.runs(id, turnId)).some((run) => run.runId === runId);
+      const starts = await settings.runtime.conversations.events(id, { turnId, types: ["turn_started"] });
+      const isOfTurn = starts.some((start) => start.runId === runId);
       return isOfTurn ? traces.detail(runId, Number(step)) : undefined;
     });
     return c.json({ detail: detail ?? null } as object);
   });
+}
+
+function noTape(): never {
+  throw new Refusal(
+    404,
+    "turn_not_found",
+    "There is no tape of that turn. Only this process's latest are kept.",
+  );
 }

@@ -107,6 +107,25 @@ inChromium((visit) => {
     await see(step(page), "cached tokens cannot be read");
   });
 
+  test("an error that escapes a plugin after its turn is shown on that turn", async () => {
+    const { server, operator, runtime } = await inspect();
+    const { turnId } = await operator.say("c", "One");
+    const page = await visit(server.inspectorUrl);
+    await see(page, "no_tool_calls");
+    await see(page, "Live");
+    const [{ runId }] = await runtime.conversations.events("c");
+    const fault = {
+      plugin: "careless",
+      hook: "turn-end",
+      cause: "unhandled_rejection",
+      message: "No such file.",
+    };
+    runtime.receive({ type: "plugin_fault", conversationId: "c", turnId, runId, ...fault });
+    await see(page, "careless, turn-end left a rejected promise unhandled. No such file.");
+    await page.reload();
+    await see(page, "Plugin fault: careless");
+  });
+
   test("a streaming redactor is one step, and a stand-in reply and a refusal are named", async () => {
     const hooks = {
       "model-text": (ctx) => ({ text: ctx.text.replace("hunter2", "[redacted]") }),

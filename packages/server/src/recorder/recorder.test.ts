@@ -1,7 +1,7 @@
 import { memoryStore } from "@vellumai/runtime";
 import { recorder } from "@vellumai/server/recorder";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { heldModel, runtimeFor } from "../server.fixture.js";
+import { heldModel, runtimeFor, start } from "../server.fixture.js";
 
 const meddler = {
   name: "meddler",
@@ -154,10 +154,22 @@ test("a run under way can be read, and closing the runtime stores it", async () 
   expect(await store.values.scan("recorder", {})).toMatchObject([{ value: { runId: live.runId } }]);
 });
 
-test("bad options, and use in two runtimes, are refused by name", async () => {
+test("bad options are refused by name", () => {
   expect(() => recorder({ keepDiffs: "no" })).toThrow("keepDiffs");
   expect(() => recorder({ maxDiffBytes: 0 })).toThrow("maxDiffBytes");
-  const plugins = [recorder()];
-  await runtimeFor({ plugins });
-  await expect(runtimeFor({ plugins })).rejects.toThrow("once for each runtime");
+});
+
+test("one recorder serves two runtimes, and each server shows only its own", async () => {
+  const inspector = recorder({ keepDiffs: true });
+  const open = async () => start({ runtime: await runtimeFor({ plugins: [inspector] }), inspector });
+  const apps = [await open(), await open()];
+  const send = ({ runtime }) =>
+    runtime.send({ conversationId: "c", prompt: "hi", idempotencyKey: "k" }).result;
+  const [{ turnId }] = await Promise.all(apps.map(send));
+  const runsOf = async ({ operator }) =>
+    (await operator.get(`/conversations/c/turns/${turnId}/trace`)).body.runs;
+  const [first, second] = await Promise.all(apps.map(runsOf));
+  expect([first.length, second.length, first[0].runId === second[0].runId]).toEqual([1, 1, false]);
+  await apps[0].runtime.close();
+  expect(await runsOf(apps[1])).toMatchObject([{ runId: second[0].runId }]);
 });

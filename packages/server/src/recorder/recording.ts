@@ -2,6 +2,7 @@ import type {
   Host,
   Json,
   OperationOutcome,
+  PluginFaultEvent,
   PluginLogger,
   RewoundEvent,
   RunScope,
@@ -21,6 +22,7 @@ import {
 import type { RunTrace, Step, StepDetail, StepKind } from "./trace.js";
 
 const MAX_STEPS = 10_000;
+const MAX_FAULTS = 100;
 const MAX_WAITING_TURNS = 1000;
 /** A message that was refused never gets a run, so its text is not held for long. */
 const START_WAIT_MS = 5000;
@@ -46,6 +48,8 @@ export class Recording {
   readonly #open = new Map<string, OpenRun>();
   /** `user-input` steps by turn, until that turn's run begins. */
   readonly #waiting = new Map<string, Draft>();
+  /** They can come long after their run's trace was stored, so they are kept apart, in memory. */
+  #faults: PluginFaultEvent[] = [];
   readonly #writes = new Set<Promise<void>>();
 
   constructor(host: Host, logger: PluginLogger, details: Details | null) {
@@ -97,6 +101,10 @@ export class Recording {
 
   hear(event: RuntimeEvent): void {
     if (event.type === "rewound") void this.#track(this.#erase(event));
+    if (event.type === "plugin_fault") {
+      const fault = this.#details ? event : { ...event, message: "" };
+      this.#faults = [...this.#faults.slice(1 - MAX_FAULTS), fault];
+    }
     const draft = this.#open.get(event.runId ?? "") ?? this.#waiting.get(event.turnId ?? "");
     if (!draft) return;
     if (event.type === "hook_failed") {
@@ -110,24 +118,30 @@ export class Recording {
     if (kind && this.#add(draft, kind, 0)) this.#keep(draft, draft.steps.length - 1, detailOfEvent(event));
   }
 
-  /** A turn's runs, oldest first, with the one under way in this process. */
+  /** A turn's runs, with the one under way in this process. One that is being stored may come twice. */
   async runs(conversationId: string, turnId: string): Promise<RunTrace[]> {
     const open = [...this.#open.values()].filter(
       (run) => run.turnId === turnId && run.conversationId === conversationId,
     );
     const entries = await this.#host.store.scan({ prefix: prefixOf({ conversationId, turnId }) });
-    const traces = [...open.map(toTrace), ...entries.map(traceOf)];
-    return [...new Map(traces.map((trace) => [trace.runId, trace])).values()].sort(
-      (a, b) => a.startedAt - b.startedAt,
-    );
+    return [...open.map(toTrace), ...entries.map(traceOf)];
   }
 
   detail(runId: string, step: number): StepDetail | undefined {
     return this.#details?.get(`${runId}/${step}`);
   }
 
+  /** That turn's, and those that belong to no conversation. */
+  faults(conversationId: string, turnId: string): PluginFaultEvent[] {
+    return this.#faults.filter(
+      (fault) =>
+        fault.conversationId === undefined ||
+        (fault.conversationId === conversationId && fault.turnId === turnId),
+    );
+  }
+
   forget(isGone: (owner: Owner) => boolean): void {
-    this.#details?.forget(isGone);
+    this.#forgetText(isGone);
     for (const drafts of [this.#open, this.#waiting]) {
       for (const [id, draft] of drafts) if (isGone(draft)) drafts.delete(id);
     }
@@ -142,13 +156,20 @@ export class Recording {
         if (arrivedAt !== undefined && performance.now() - arrivedAt < START_WAIT_MS) continue;
         if ((await this.runs(conversationId, turnId)).length === 0) gone.add(turnId);
       }
-      this.#details?.forget(({ turnId }) => gone.has(turnId));
+      this.#forgetText(({ turnId }) => gone.has(turnId));
     };
     return this.#track(check());
   }
 
   async flush(): Promise<void> {
     await Promise.all(this.#writes);
+  }
+
+  #forgetText(isGone: (owner: Owner) => boolean): void {
+    this.#details?.forget(isGone);
+    this.#faults = this.#faults.filter(
+      ({ conversationId = "", turnId = "" }) => !isGone({ conversationId, turnId }),
+    );
   }
 
   #draftOf(work: Work): Draft | undefined {
@@ -187,7 +208,7 @@ export class Recording {
 
   /** A regenerated turn may have the same id, so only runs from before the rewind go. */
   async #erase({ conversationId, turnIds, at }: RewoundEvent): Promise<void> {
-    this.#details?.forget(({ turnId }) => turnIds.includes(turnId));
+    this.#forgetText(({ turnId }) => turnIds.includes(turnId));
     await this.flush();
     const { store } = this.#host;
     const scans = turnIds.map((turnId) => store.scan({ prefix: prefixOf({ conversationId, turnId }) }));

@@ -5,6 +5,7 @@ import type {
   LLMCallSite,
   ModelRequest,
   OperationOutcome,
+  PluginFaultEvent,
   PrefixChangedEvent,
   StoredEvent,
   ToolDecision,
@@ -93,6 +94,9 @@ export interface FieldChange {
 /** What the inspector page is given for a turn. */
 export interface TurnTrace {
   keepsDiffs: boolean;
+  /** Whether it can be saved and replayed. */
+  hasTape: boolean;
   runs: RunTrace[];
   events: StoredEvent[];
+  faults: PluginFaultEvent[];
 }

@@ -48,9 +48,11 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
   // Diffs stay in the process that ran the hook, so the inspector runs its own turns.
   const cluster = workspace.database && !hasInspector ? await join(invocation, workspace.database) : null;
   const options = cluster?.runtimeOptions ?? { store: await openStore(invocation, workspace) };
+  const tapes = hasInspector ? (await import("../turn-tapes.js")).turnTapes(flags, workspace) : undefined;
   const { runtime, inspector } = await startAgent(invocation, workspace, {
     ...options,
     keepDiffs: hasInspector,
+    plugins: tapes && [tapes.plugin],
   });
   await cluster?.serve(runtime);
   runtime.exitWhenFrozen();
@@ -64,6 +66,7 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     userId: localUser(),
     readsAllUsers: hasInspector,
     inspector: hasInspector ? inspector : undefined,
+    tapes,
     // The inspector lists turns from other folders and machines, which are not its to continue unasked.
     autoResume: !hasInspector,
     previewCall: (approval) => preview(runtime, approval, cluster ? undefined : process.cwd()),

@@ -1,12 +1,10 @@
 import type { Message, ToolSpec } from "@vellumai/plugin-api";
 import { orderedTools } from "@vellumai/provider-kit";
 import type { ProviderOptions } from "@vellumai/runtime";
-import { ByteCache } from "./byte-cache.js";
+import { historySerialiser } from "./history-bytes.js";
 import { nativeSchema } from "./output-schema.js";
 import type { Call, Protocol, Target } from "./protocol.js";
 import { type VendorOptions, withVendorOptions } from "./vendor-options.js";
-
-const CACHE_GENERATION_BYTES = 64 * 1024 * 1024;
 
 export type WriteBody = (
   messages: readonly Message[],
@@ -16,7 +14,10 @@ export type WriteBody = (
 
 /** Gives a function that writes a request's body, in pieces, serialising each frozen message only once. */
 export function bodyWriter(protocol: Protocol, target: Target, serverTools: readonly object[]): WriteBody {
-  const cache = new ByteCache(CACHE_GENERATION_BYTES);
+  const serialise = historySerialiser((message, previous) =>
+    listed(protocol.items(message, previous, target)),
+  );
+  const toolLists = new WeakMap<object, Uint8Array>();
   const breakpoint = `,"cache_control":${JSON.stringify(target.cacheControl)}`;
 
   /** Puts a breakpoint in the object that `ending` closes first. */
@@ -24,39 +25,30 @@ export function bodyWriter(protocol: Protocol, target: Target, serverTools: read
     return [bytes.subarray(0, -ending.length), Buffer.from(breakpoint + ending)];
   }
 
-  function messageBytes(message: Message, before: Message | undefined): Uint8Array {
-    // Only results depend on the message before, which has their calls' ids.
-    const previous = message.content[0]?.type === "tool_result" ? before : undefined;
-    return (
-      cache.get(message, previous) ??
-      cache.set(message, previous, listed(protocol.items(message, before, target)))
-    );
-  }
-
   function toolBytes(tools: readonly ToolSpec[]): Uint8Array {
-    return (
-      cache.get(tools) ??
-      cache.set(tools, undefined, listed(orderedTools(tools).map((spec) => protocol.tool(spec, target))))
-    );
+    const bytes =
+      toolLists.get(tools) ?? listed(orderedTools(tools).map((spec) => protocol.tool(spec, target)));
+    if (Object.isFrozen(tools)) toolLists.set(tools, bytes);
+    return bytes;
   }
 
   /**
    * Marks the end of this request, and the end of the one before it. A breakpoint looks back only 20 blocks,
    * so without the second a wide batch of calls would miss the cache.
    */
-  function history(messages: readonly Message[], call: Call): Uint8Array[] {
+  function history(given: readonly Message[], call: Call): Uint8Array[] {
+    const { messages, ends, bytes } = serialise(given);
     const lead = protocol.lead?.(call);
     const pieces = lead ? [listed([lead])] : [];
     const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
-    for (let index = 0; index < messages.length; index++) {
-      const message = messages[index] as Message;
-      const bytes = messageBytes(message, messages[index - 1]);
-      if (bytes.length === 0) continue;
-      const endsRequest = index === lastReply - 1 || index === messages.length - 1;
-      if (call.cacheControl && endsRequest && message.role === "user") pieces.push(...marked(bytes, "}]}"));
-      else pieces.push(bytes);
+    let start = 0;
+    for (const index of call.cacheControl ? [lastReply - 1, messages.length - 1] : []) {
+      const end = ends[index] ?? 0;
+      if (messages[index]?.role !== "user" || end === (ends[index - 1] ?? 0)) continue;
+      pieces.push(...marked(bytes.subarray(start, end), "}]}"));
+      start = end;
     }
-    return pieces;
+    return [...pieces, bytes.subarray(start, ends.at(-1) ?? 0)];
   }
 
   return (messages, options, vendorOptions) => {
@@ -76,12 +68,7 @@ export function bodyWriter(protocol: Protocol, target: Target, serverTools: read
       // The first breakpoint ends what conversations share: the system prompt, or else the tools.
       const isMarked =
         call.cacheControl && call.systemPrompt === null && protocol.family === "anthropic" && own.length > 0;
-      body = body.concat(
-        field(
-          "tools",
-          [...(isMarked ? marked(own, "}") : [own]), listed(extraTools)].filter(({ length }) => length > 0),
-        ),
-      );
+      body = body.concat(field("tools", [...(isMarked ? marked(own, "}") : [own]), listed(extraTools)]));
     }
     return body.concat(field(protocol.list, history(messages, call)), Buffer.from("}"));
   };
@@ -95,7 +82,8 @@ function listed(items: readonly object[]): Uint8Array {
   return bytes.subarray(0, -1);
 }
 
-function field(name: string, pieces: Uint8Array[]): Uint8Array[] {
+function field(name: string, lists: Uint8Array[]): Uint8Array[] {
+  const pieces = lists.filter(({ length }) => length > 0);
   if (pieces[0]) pieces[0] = pieces[0].subarray(1);
   return [Buffer.from(`,"${name}":[`), ...pieces, Buffer.from("]")];
 }

@@ -38,7 +38,9 @@ export interface Protocol {
 }
 
 /** Builds one reply from its stream's events. */
-export interface ReplyReader<Event = never> {
+export interface ReplyReader<Event = unknown> {
+  /** Stands in for `JSON.parse`, where it can be done faster. */
+  parse?(data: string): Event;
   /** Gives true at the event that ends the reply. */
   take(event: Event): boolean;
   /** Throws unless the vendor said that the reply is complete. `isDone` is whether `[DONE]` came. */

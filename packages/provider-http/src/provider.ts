@@ -60,7 +60,12 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
       const headers = betas ? { ...line.headers, "anthropic-beta": betas } : line.headers;
       const request = { url: line.url, headers, body: line.writeBody(history, call, vendorOptions), signal };
       try {
-        return await streamReply(await open(), request, line.protocol.read(line.target, onEvent), onEvent);
+        return await streamReply(
+          await open(),
+          request,
+          (hear) => line.protocol.read(line.target, hear),
+          onEvent,
+        );
       } catch (thrown) {
         signal.throwIfAborted();
         const raw = thrown instanceof Refusal ? thrown.raw : { thrown };

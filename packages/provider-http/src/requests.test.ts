@@ -1,5 +1,6 @@
+import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { ByteCache } from "./byte-cache.js";
+import { historySerialiser } from "./history-bytes.js";
 import { httpProvider } from "./index.js";
 import {
   assistant,
@@ -14,6 +15,7 @@ import {
   tool,
   user,
 } from "./server.fixture.js";
+import { WeakCache } from "./weak-cache.js";
 
 const CLAUDE = "anthropic/claude-sonnet-4-6";
 const TOOLS = [{ name: "look", description: "Looks.", input_schema: { type: "object" } }];
@@ -70,14 +72,41 @@ describe("serialising", () => {
     expect(requests[1].body.messages.map(({ content }) => content[0].text)).toEqual(["frozen", "after", "a"]);
   });
 
-  test("keeps a bounded number of bytes, and those most recently used", () => {
-    const cache = new ByteCache(100);
-    const keys = Array.from({ length: 50 }, () => Object.freeze({}));
-    for (const key of keys) {
-      cache.set(key, undefined, new Uint8Array(10));
-      expect(cache.get(keys[0])).toBeDefined();
-    }
-    expect(keys.filter((key) => cache.get(key)).length).toBeLessThanOrEqual(20);
+  test("gives the right bytes however histories grow, fork and are edited, and never changes them later", () => {
+    const edit = fc.record({
+      from: fc.nat(),
+      at: fc.nat(),
+      remove: fc.nat(2),
+      add: fc.nat(3),
+      isAtEnd: fc.boolean(),
+    });
+    const write = (message, previous) =>
+      Buffer.from(`${previous?.content[0].text}>${message.content[0].text};`);
+    const property = fc.property(fc.array(edit, { maxLength: 30 }), (edits) => {
+      const serialise = historySerialiser(write);
+      const made = [{ messages: [], bytes: Buffer.alloc(0) }];
+      let count = 0;
+      for (const { from, at, remove, add, isAtEnd } of edits) {
+        const { messages: base } = from % 2 ? made.at(-1) : made[from % made.length];
+        const fresh = Array.from({ length: add }, () => Object.freeze(user(String(count++))));
+        const messages = base.toSpliced(isAtEnd ? base.length : at % (base.length + 1), remove, ...fresh);
+        const { bytes, ends } = serialise(messages);
+        made.push({ messages, bytes: bytes.subarray(0, ends.at(-1) ?? 0) });
+      }
+      for (const { messages, bytes } of made) {
+        expect(Buffer.from(bytes).toString()).toBe(
+          messages.map((message, at) => write(message, messages[at - 1])).join(""),
+        );
+      }
+    });
+    fc.assert(property, { seed: 3, numRuns: 300 });
+  });
+
+  test("keeps a bounded number of bytes, and those most recently set", () => {
+    const cache = new WeakCache(100);
+    const keys = Array.from({ length: 50 }, () => ({}));
+    for (const key of keys) cache.set([key], "bytes", 10);
+    expect(keys.findIndex((key) => cache.get(key))).toBe(30);
   });
 });
 

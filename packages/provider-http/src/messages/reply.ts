@@ -17,6 +17,9 @@ import type { ReplyReader, Target } from "../protocol.js";
 type Event = Anthropic.RawMessageStreamEvent;
 type Counts = Partial<Anthropic.MessageDeltaUsage>;
 
+const PLAIN_TEXT =
+  /^\{"type":"content_block_delta","index":(\d+),"delta":\{"type":"text_delta","text":"([^"\\]*)"\} *\} *$/;
+
 /** A block as it opened, and what its deltas have added. */
 interface Open {
   readonly block: Anthropic.ContentBlock;
@@ -40,6 +43,13 @@ export class MessagesReader implements ReplyReader<Event> {
     this.#model = model;
     this.#origin = origin;
     this.#onEvent = onEvent;
+  }
+
+  /** Nearly every event is plain text in one fixed form, and parsing those is most of what a long reply costs. */
+  parse(data: string): Event {
+    const [, index, text] = PLAIN_TEXT.exec(data) ?? [];
+    if (text === undefined) return JSON.parse(data);
+    return { type: "content_block_delta", index: Number(index), delta: { type: "text_delta", text } };
   }
 
   take(event: Event): boolean {

@@ -1,6 +1,7 @@
 import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
 import { createParser } from "eventsource-parser";
 import { Refusal, type ReplyReader } from "../protocol.js";
+import { JoinedDeltas } from "./joined-deltas.js";
 import type { HttpHead, HttpRequest, Transport } from "./transport.js";
 
 const MAX_ERROR_CHARS = 64 * 1024;
@@ -11,9 +12,11 @@ const MAX_STREAM_CHARS = 256 * 1024 * 1024;
 export async function streamReply(
   transport: Transport,
   request: HttpRequest,
-  reader: ReplyReader,
+  read: (onEvent: ProviderOptions["onEvent"]) => ReplyReader,
   onEvent: ProviderOptions["onEvent"],
 ): Promise<ProviderReply> {
+  const deltas = new JoinedDeltas(onEvent);
+  const reader = read(deltas.take);
   let head: HttpHead | undefined;
   /** The response's text, while it has shown no event. */
   let plain: string | undefined = "";
@@ -30,9 +33,9 @@ export async function streamReply(
         return;
       }
       if (name === "error") throw new Refusal({ body: data });
-      const event = JSON.parse(data);
+      const event = reader.parse ? reader.parse(data) : JSON.parse(data);
       if (event.error || event.type === "error") throw new Refusal({ body: event });
-      isOver = reader.take(event as never);
+      isOver = reader.take(event);
     },
     onError({ field, value }) {
       // Older builds of llama.cpp report a failure in a field of their own.
@@ -45,7 +48,11 @@ export async function streamReply(
     if (length > MAX_STREAM_CHARS) throw new Error("The reply is larger than 256 MB.");
     if (plain !== undefined && plain.length < MAX_ERROR_CHARS) plain += text;
     if (head && head.status >= 300) return length >= MAX_ERROR_CHARS;
-    parser.feed(text);
+    try {
+      parser.feed(text);
+    } finally {
+      deltas.flush();
+    }
     // Pings and comments show nothing, but the stream is alive.
     if (!isDocument(plain)) onEvent({ type: "text_delta", text: "" });
     return isOver;
@@ -71,6 +78,8 @@ export async function streamReply(
     return reader.finish(isDone);
   } catch (thrown) {
     throw broken ?? thrown;
+  } finally {
+    deltas.flush();
   }
 }
 

@@ -1,4 +1,5 @@
 import http from "node:http";
+import { StringDecoder } from "node:string_decoder";
 import { getProxyForUrl } from "proxy-from-env";
 import type { HttpHead, HttpRequest, Sink, Transport } from "./transport.js";
 
@@ -60,23 +61,31 @@ function send(
         status: response.statusCode ?? 0,
         headers: () => response.headers as Record<string, string>,
       });
-      response.setEncoding("utf8");
+      const decoder = new StringDecoder();
       response.on("error", fail).on("end", settle);
-      response.on("data", function take(text: string) {
+      // Unlike `data`, this gives all that one read of the socket brought, in one piece.
+      response.on("readable", function take() {
         try {
-          if (!sink(text)) return;
+          const bytes = response.read();
+          if (!bytes || !sink(decoder.write(bytes))) return;
         } catch (thrown) {
-          response.off("data", take);
+          response.off("readable", take);
           return fail(thrown);
         }
         // Reading on to the end frees the connection for the next request.
-        response.off("data", take).resume();
+        response.off("readable", take).resume();
         setImmediate(() => {
           if (!response.complete) setTimeout(() => outgoing.destroy(), LINGER_MS).unref();
           settle();
         });
       });
     });
-    outgoing.end(body && Buffer.concat(body));
+    if (body)
+      outgoing.setHeader(
+        "content-length",
+        body.reduce((sum, { length }) => sum + length, 0),
+      );
+    for (const piece of body ?? []) outgoing.write(piece);
+    outgoing.end();
   });
 }

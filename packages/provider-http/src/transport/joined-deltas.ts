@@ -1,0 +1,27 @@
+import type { ProviderEvent } from "@vellumai/runtime";
+
+/** Passes on as one delta the text that arrived together, which delays nothing and spares every listener. */
+export class JoinedDeltas {
+  #held: { type: "text_delta" | "thinking_delta"; text: string } | undefined;
+  readonly #onEvent: (event: ProviderEvent) => void;
+
+  constructor(onEvent: (event: ProviderEvent) => void) {
+    this.#onEvent = onEvent;
+  }
+
+  readonly take = (event: ProviderEvent): void => {
+    if (event.type === this.#held?.type) {
+      this.#held.text += event.text;
+      return;
+    }
+    this.flush();
+    if (event.type === "text_delta" || event.type === "thinking_delta") this.#held = event;
+    else this.#onEvent(event);
+  };
+
+  flush(): void {
+    const held = this.#held;
+    this.#held = undefined;
+    if (held) this.#onEvent(held);
+  }
+}

@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url";
 
 export const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
+/** Entry points that only our own packages import. */
+export const PRIVATE_ENTRIES = ["./internal", "./stand-in"];
+
 export function readManifest(dir) {
   return JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
 }

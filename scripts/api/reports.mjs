@@ -2,14 +2,14 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { CompilerState, Extractor, ExtractorConfig } from "@microsoft/api-extractor";
-import { root } from "../workspace.mjs";
+import { PRIVATE_ENTRIES, root } from "../workspace.mjs";
 
 /** Makes `{ file, text }` for each entry point, from built declarations. `file` is where it is committed. */
 export function makeReports(packages) {
   const scratch = mkdtempSync(join(tmpdir(), "api-reports-"));
   const entries = packages.flatMap(({ dir, folder, manifest }) =>
     Object.entries(manifest.exports)
-      .filter(([, target]) => target.types)
+      .filter(([subpath, target]) => target.types && !PRIVATE_ENTRIES.includes(subpath))
       .map(([subpath, { types }]) => {
         const name = subpath === "." ? folder : `${folder}-${basename(subpath)}`;
         return { dir, name, config: configFor(dir, join(dir, types), name, scratch) };

@@ -1,7 +1,7 @@
 // A package inside a workspace cannot be installed by git URL, so the root doubles as one that holds them all.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { isOurs, packages, root } from "../workspace.mjs";
+import { isOurs, PRIVATE_ENTRIES, packages, root } from "../workspace.mjs";
 import { stagePackages } from "./stage.mjs";
 
 /** Under this folder the packages find each other as usual, with no file rewritten. */
@@ -17,7 +17,9 @@ export function buildUmbrella() {
 /** One module for each package, which exports all that the package does. */
 export function writeEntryPoints(dist) {
   const entries = packages().flatMap(({ folder, manifest }) =>
-    Object.keys(manifest.exports).map((subpath) => posix.join(folder, subpath)),
+    Object.keys(manifest.exports)
+      .filter((subpath) => !PRIVATE_ENTRIES.includes(subpath))
+      .map((subpath) => posix.join(folder, subpath)),
   );
   for (const entry of entries) {
     const file = join(dist, entry);

@@ -84,7 +84,7 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
       }
       takeRole("work", runtime);
       runtime.exitWhenFrozen();
-      worker = new Worker({ runtime, store, queue, warn }, concurrency);
+      worker = new Worker({ runtime, queue, warn }, concurrency);
       await worker.start();
     },
     async stop({ graceMs = 30_000 } = {}) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { AgentError, type Runtime, type Store } from "@vellumai/runtime";
+import { AgentError, type Runtime } from "@vellumai/runtime";
 import type { Queue } from "./queue.js";
 import type { Warn } from "./warn.js";
 
@@ -11,7 +11,6 @@ const SWEEP_REST_FACTOR = 20;
 
 interface WorkerParts {
   readonly runtime: Runtime;
-  readonly store: Store;
   readonly queue: Queue;
   readonly warn: Warn;
 }
@@ -20,7 +19,7 @@ interface WorkerParts {
 export class Worker {
   readonly #parts: WorkerParts;
   readonly #concurrency: number;
-  readonly #running = new Set<Promise<void>>();
+  readonly #running = new Map<string, Promise<void>>();
   readonly #stopping = new AbortController();
   /** Ends the rest between looks at the queue. */
   #alarm = new AbortController();
@@ -46,7 +45,7 @@ export class Worker {
     this.#stopping.abort();
     this.#alarm.abort();
     await this.#taking;
-    await Promise.all(this.#running);
+    await Promise.all(this.#running.values());
   }
 
   /** Takes only as many jobs as it has room for, which leaves the others to workers that have room. */
@@ -67,32 +66,25 @@ export class Worker {
     }
   }
 
+  /** A job for a conversation that is being worked on here waits its turn, since it would find that busy. */
   #begin(id: string): void {
-    const run = this.#run(id).finally(() => {
-      if (this.#running.size === this.#concurrency) this.#alarm.abort();
-      this.#running.delete(run);
-    });
-    this.#running.add(run);
+    const run: Promise<void> = (this.#running.get(id) ?? Promise.resolve())
+      .then(() => this.#run(id))
+      .finally(() => {
+        if (this.#running.size === this.#concurrency) this.#alarm.abort();
+        if (this.#running.get(id) === run) this.#running.delete(id);
+      });
+    this.#running.set(id, run);
   }
 
-  /**
-   * A job that finds the conversation busy is dropped, so each holder looks at the inbox again after letting
-   * go. What is still there on a second look is waiting for an approval.
-   */
+  /** A job that finds the conversation busy elsewhere is dropped: that holder sees the new work. */
   async #run(id: string): Promise<void> {
-    const { runtime, store, queue, warn } = this.#parts;
-    try {
-      for (let seen = new Set<string>(); ; ) {
-        await runtime.work(id);
-        const waiting = (await store.inbox.list(id)).map((item) => item.id);
-        if (waiting.every((itemId) => seen.has(itemId))) return;
-        if (this.#stopping.signal.aborted) return await queue.add([id]);
-        seen = new Set(waiting);
-      }
-    } catch (error) {
+    const { runtime, queue, warn } = this.#parts;
+    if (this.#stopping.signal.aborted) return queue.add([id]);
+    await runtime.work(id).catch((error) => {
       if (AgentError.is(error, "conversation_busy") || this.#stopping.signal.aborted) return;
       warn("A conversation's work failed, and will be tried again.", error);
-    }
+    });
   }
 
   /** Queues the work that has no job: its worker died, or its server did before it could dispatch. */

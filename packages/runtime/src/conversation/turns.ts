@@ -111,16 +111,24 @@ export class Turns {
   }
 
   async work(conversationId: string): Promise<void> {
-    const work = async (worker: Worker, journal: Journal): Promise<void> => {
+    const work = async (worker: Worker, journal: Journal): Promise<Journal> => {
       for (let isMore = true; isMore; ) {
         if (this.#workers.phase !== "open") throw closedError();
         isMore = (await worker.advance(rootOnly(journal), true)) === "run" && journal.inbox.length > 0;
         if (journal.failure) throw journal.failure;
       }
+      return journal;
     };
-    if (this.#workers.phase !== "open") throw closedError();
-    const result = await this.#workers.hold(conversationId, work);
-    if (result !== "missing") held(conversationId, result);
+    for (;;) {
+      if (this.#workers.phase !== "open") throw closedError();
+      const result = await this.#workers.hold(conversationId, work);
+      if (result === "missing") return;
+      const { isReleased, inbox } = held(conversationId, result);
+      if (isReleased) return;
+      // Whoever stored something since the last commit found the lease taken, and has left the work to us.
+      const now = await this.#engine.store.inbox.list(conversationId);
+      if (now.at(-1)?.id === inbox.at(-1)?.id) return;
+    }
   }
 
   #cancelFor({ turnId, conversationId }: TurnHandle): Promise<unknown> {

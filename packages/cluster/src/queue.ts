@@ -1,3 +1,5 @@
+import { hash } from "node:crypto";
+import pg from "pg";
 import { PgBoss } from "pg-boss";
 import type { Warn } from "./warn.js";
 
@@ -30,7 +32,7 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
   const boss = new PgBoss({
     connectionString: url,
     schema: "vellum_jobs",
-    max: 4,
+    max: 2,
     schedule: false,
     maintenanceIntervalSeconds: 60,
   });
@@ -47,11 +49,23 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
     throw error;
   }
 
+  // Planning a job's statements costs more than running them, so these connections keep them prepared.
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 2,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+  });
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  const prepared = {
+    executeSql: (text: string, values?: unknown[]) => pool.query({ name: hash("sha1", text), text, values }),
+  };
+
   const jobChannel = `${name}_jobs`;
   const listen = (channel: string, hear: (payload: string) => void): Promise<{ close(): Promise<void> }> =>
     (db as Required<typeof db>).listen(channel, hear, () => {});
   const notify = async (channel: string, payloads: readonly string[]): Promise<void> => {
-    await db.executeSql("select pg_notify($1, payload) from unnest($2::text[]) as payload", [
+    await prepared.executeSql("select pg_notify($1, payload) from unnest($2::text[]) as payload", [
       channel,
       payloads,
     ]);
@@ -64,7 +78,7 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
     const jobs = [...waiting].map((key) => ({ data: { key }, singletonKey: key }));
     waiting.clear();
     try {
-      await boss.insert(name, jobs);
+      await boss.insert(name, jobs, { db: prepared });
       await notify(jobChannel, [""]);
     } catch (error) {
       warn("A job could not be queued. A sweep will queue it.", error);
@@ -78,15 +92,18 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
       return adding;
     },
     async take(most) {
-      const jobs = await boss.fetch<Job>(name, { batchSize: most });
+      const jobs = await boss.fetch<Job>(name, { batchSize: most, db: prepared });
       const ids = jobs.map(({ id }) => id);
       // They are ours already, and one that is left behind expires.
-      if (ids.length > 0) await boss.deleteJob(name, ids).catch(() => {});
+      if (ids.length > 0) await boss.deleteJob(name, ids, { db: prepared }).catch(() => {});
       return jobs.map(({ data }) => JSON.parse(data.key));
     },
     watch: (wake) => listen(jobChannel, wake),
     notify: (payloads) => notify(name, payloads),
     listen: (hear) => listen(name, hear),
-    close: () => boss.stop({ graceful: false }),
+    async close() {
+      await adding;
+      await Promise.all([boss.stop({ graceful: false }), pool.end()]);
+    },
   };
 }

@@ -5,6 +5,8 @@ import type { Warn } from "./warn.js";
 
 /** Makes up for a notification that was lost. */
 const POLL_MS = 1000;
+/** Each size is a statement of its own to prepare. */
+const MAX_BATCH = 32;
 const SWEEP_MS = 2000;
 /** A sweep of a long backlog rests this many times as long as it took. */
 const SWEEP_REST_FACTOR = 20;
@@ -53,7 +55,7 @@ export class Worker {
     const { queue, warn } = this.#parts;
     while (!this.#stopping.signal.aborted) {
       this.#alarm = new AbortController();
-      const room = this.#concurrency - this.#running.size;
+      const room = Math.min(this.#concurrency - this.#running.size, MAX_BATCH);
       const taken = room > 0 ? queue.take(room) : Promise.resolve([]);
       const ids = await taken.catch((error) => {
         warn("Jobs could not be taken, and will be tried again.", error);

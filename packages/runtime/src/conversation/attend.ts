@@ -51,7 +51,7 @@ export async function attend(crew: Crew, worker: Worker, last: Wait | null): Pro
 /** The same, for a runtime whose turns are run elsewhere. */
 export async function follow({ callers }: Worker): Promise<Wait | null> {
   // A store that is restarting is waited out: the work is safe in it.
-  await callers.follow().catch(() => {});
+  await callers.follow(WAIT_MS.relay / 2).catch(() => {});
   return callers.size > 0 ? { ms: WAIT_MS.relay } : null;
 }
 

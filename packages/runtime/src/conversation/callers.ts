@@ -48,6 +48,7 @@ export class Callers {
   /** Takes another process's event. `previous` is the `seq` of the turn's stored event before it, if known. */
   receive(event: RuntimeEvent, previous: number | undefined): void {
     for (const handle of this.of(event.turnId)) {
+      handle.heardAt = performance.now();
       // If the log cannot be read now, the next look at it gives this event too.
       handle.relay.runExclusive(() => this.#relay(handle, event, previous)).catch(() => {});
     }
@@ -60,9 +61,12 @@ export class Callers {
     for (const handle of handles) this.#trySettle(handle);
   }
 
-  /** Catches callers up on what other processes have logged. */
-  async follow(): Promise<void> {
-    const handles = this.all().filter(({ isStored, turnId }) => isStored && turnId !== this.runningTurnId);
+  /** Catches callers up on what other processes have logged, if they have heard nothing for `quietMs`. */
+  async follow(quietMs = 0): Promise<void> {
+    const since = performance.now() - quietMs;
+    const handles = this.all().filter(
+      ({ isStored, turnId, heardAt }) => isStored && turnId !== this.runningTurnId && heardAt <= since,
+    );
     if (handles.length === 0) return;
     // The inbox is read first, because a turn moves from there to the log.
     const inbox = await this.#store.inbox.list(this.#conversationId);

@@ -42,6 +42,8 @@ export class TurnHandle {
   seq = 0;
   /** The last stored event that closed a reply, after which that reply's deltas are stale. */
   repliedSeq = 0;
+  /** When an event was last relayed, or else when the caller began to wait. */
+  heardAt: number = performance.now();
   /** Keeps relayed events in order while a gap before one of them is read from the log. */
   readonly relay = new Mutex();
   end: RunEnd | null = null;

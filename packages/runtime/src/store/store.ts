@@ -54,7 +54,7 @@ export interface ConversationRecord extends NewConversation {
   /** The entry that replay starts from; 0 for the beginning. */
   readonly checkpointSeq: number;
   readonly createdAt: number;
-  /** The time of the last append, or of creation. */
+  /** The time of the last append, or of creation. In the midst of a turn, it may lag by a second. */
   readonly updatedAt: number;
 }
 

@@ -1,8 +1,8 @@
-import { setImmediate as afterIo } from "node:timers/promises";
+import { setImmediate as afterIo, setTimeout as sleep } from "node:timers/promises";
 import type { Work } from "../sql/engine.js";
 
-/** With two, one large write does not hold up all the others. */
-const MAX_UNDER_WAY = 2;
+/** The next group waits no longer than this for the last, so one large write does not hold up the others. */
+const PATIENCE_MS = 50;
 const MAX_WRITES = 100;
 
 interface Write {
@@ -22,7 +22,7 @@ export class Groups {
   readonly #together: Together;
   readonly #alone: (work: Write["work"]) => Promise<unknown>;
   readonly #queue: Write[] = [];
-  #underWay = 0;
+  #isDraining = false;
 
   constructor(together: Together, alone: (work: Write["work"]) => Promise<unknown>) {
     this.#together = together;
@@ -32,13 +32,13 @@ export class Groups {
   /** No other write of this lane may be under way: within a transaction, locks keep nobody out. */
   write<Result>(lane: string, work: () => Work<Result>): Promise<Result> {
     return new Promise((resolve) => {
-      const isFirst = this.#queue.push({ lane, work, resolve }) === 1;
-      if (isFirst && this.#underWay < MAX_UNDER_WAY) void this.#drain();
+      this.#queue.push({ lane, work, resolve });
+      if (!this.#isDraining) void this.#drain();
     });
   }
 
   async #drain(): Promise<void> {
-    this.#underWay++;
+    this.#isDraining = true;
     // Waiting for the event loop's turn to end lets the last group's callers join the next.
     for (await afterIo(); this.#queue.length > 0; await afterIo()) {
       // Taking locks in one order keeps groups from deadlocking.
@@ -47,8 +47,8 @@ export class Groups {
       for (const [index, { work, resolve }] of group.entries()) {
         resolve(committed.then((results) => (results ? results[index] : this.#alone(work))));
       }
-      await committed.catch(() => {});
+      await Promise.race([committed.catch(() => {}), sleep(PATIENCE_MS, null, { ref: false })]);
     }
-    this.#underWay--;
+    this.#isDraining = false;
   }
 }

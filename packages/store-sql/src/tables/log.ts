@@ -28,11 +28,13 @@ function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
     commit.release && !enqueue
       ? sql`, lease_expires_at = case when ${isEmpty} then null else lease_expires_at end`
       : empty;
-  // This checks the lease and locks the conversation at once.
+  // This checks the lease and locks the conversation at once. `updated_at` is indexed, so it is left
+  // alone while a turn hurries on, which lets Postgres change the row without touching any index.
   const [row] = yield* query<Pick<ConversationRow, "user_id" | "inbox_length">>(
     ({ now }) => sql`
       update vellum_conversations set status = ${status}, turn_id = ${turnId}, checkpoint_seq = ${checkpointSeq},
-        last_seq = coalesce(${entries.at(-1)?.seq}, last_seq), updated_at = ${now},
+        last_seq = coalesce(${entries.at(-1)?.seq}, last_seq),
+        updated_at = case when turn_id = ${turnId} and status = ${status} and updated_at > ${now} - 1000 then updated_at else ${now} end,
         inbox_length = inbox_length - ${consume.length} ${consume.length > 0 ? empty : releaseIf(sql`inbox_length = 0`)}
       where ${isHeld(lease)} returning user_id, inbox_length`,
   );

@@ -6,6 +6,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../packages/agent/dist/index.js";
 import { format } from "./loop/ours.mjs";
 import { makeHistory, times } from "./loop/workload.mjs";
@@ -114,6 +116,24 @@ const CASES = {
         return () => agent.conversations.transcript(id);
       }),
   ],
+  "the last 20 messages of N turns": [
+    200,
+    async (n) => {
+      const agent = await open({ calls: [] });
+      for (let turn = 0; turn < n; turn++) await ask(agent, { conversationId: "c" });
+      return { agent, work: () => agent.conversations.transcript("c", { limit: 20 }) };
+    },
+  ],
+  "one tenant's 20 of N conversations": [
+    2_000,
+    async (n) => {
+      const agent = await open();
+      await Promise.all(
+        times(n, (i) => agent.conversations.create({ metadata: { tenant: `t${i % (n / 20)}` } })),
+      );
+      return { agent, work: () => agent.conversations.list({ metadata: { tenant: "t1" }, limit: 50 }) };
+    },
+  ],
   "N queued messages": [
     100,
     async (n) => {
@@ -165,6 +185,24 @@ for (const [name, [usual, setUp]] of Object.entries(CASES).filter(([each]) => is
   };
 }
 console.table(table);
+
+if (isChosen("10,000 turns at once")) {
+  // A second runtime on the file resumes any turn whose lease runs out, so a lost lease fails its turn.
+  const store = join(folder, "crowd.db");
+  const slow = tool("t", () => sleep(20_000, "ok"));
+  const [agent, rival] = [await open({ store, tools: [slow] }), await open({ store })];
+  rival.autoResume();
+  const stalls = monitorEventLoopDelay();
+  const turns = times(10_000, () => agent.send({ prompt: "Go." }).result);
+  // The loop above is the caller's own stall.
+  stalls.enable();
+  const failed = (await Promise.all(turns)).filter(({ exitReason }) => exitReason !== "no_tool_calls");
+  console.log(
+    `10,000 turns at once: ${failed.length} failed; the longest stall was ${rounded(stalls.max / 1e6)} ms`,
+  );
+  if (failed.length > 0) process.exitCode = 1;
+  await Promise.all([agent.close(), rival.close()]);
+}
 
 if (isChosen("finished turns")) {
   const agent = await open({ calls: [] });

@@ -77,6 +77,7 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
   async function addWaiting(): Promise<void> {
     const jobs = [...waiting].map((key) => ({ data: { key }, singletonKey: key }));
     waiting.clear();
+    if (pool.ending) return;
     try {
       await boss.insert(name, jobs, { db: prepared });
       await notify(jobChannel, [""]);

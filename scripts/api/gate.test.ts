@@ -37,7 +37,9 @@ beforeAll(() => {
     for (const part of ["src", "package.json"]) {
       cpSync(join(root, "packages/plugin-api", part), join(dir, part), { recursive: true });
     }
-    copies.push({ contract: packageAt(dir) });
+    const contract = packageAt(dir);
+    contract.manifest.exports = { ".": contract.manifest.exports["."] };
+    copies.push({ contract });
     if (!file) continue;
     const source = readFileSync(join(dir, "src", file), "utf8");
     expect(source).toContain(from);

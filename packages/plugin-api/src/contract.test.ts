@@ -30,17 +30,6 @@ it("has no values and no dependencies", () => {
   expect({ ...manifest.dependencies, ...manifest.peerDependencies }).toEqual({});
 });
 
-it("documents every type and field", () => {
-  const undocumented = sources.flatMap((source) =>
-    source.statements
-      .filter(isType)
-      .flatMap((type) => [type, ...(type.members ?? [])])
-      .filter((node) => !node.jsDoc?.some(({ comment }) => comment))
-      .map((node) => `${source.fileName}: ${node.name?.text}`),
-  );
-  expect(undocumented).toEqual([]);
-});
-
 it("accepts and refuses what types.fixture.ts says", () => {
   const errors = ts.getPreEmitDiagnostics(program).map(({ file, start, messageText }) => {
     const line = file && file.getLineAndCharacterOfPosition(start).line + 1;

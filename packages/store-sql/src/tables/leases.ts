@@ -6,12 +6,19 @@ import { readInbox } from "./inbox.js";
 import { lockConversation, rowLock } from "./locks.js";
 import { type ConversationRow, toGrant } from "./rows.js";
 
+const RENEWED_AT_ONCE = 256;
+
 export function leaseTable(engine: Runner): LeaseTable {
   return {
     acquire: (id, leaseMs, force = false) => engine.write(() => acquire(id, leaseMs, force), { lane: id }),
     async renew(leases, leaseMs) {
-      if (leases.length === 0) return [];
-      const good = new Set((await engine.write(() => extend(leases, leaseMs))).map(keyOf));
+      // In the order in which groups of writes lock rows, and in writes short enough for the event loop.
+      const sorted = leases.toSorted((a, b) => (a.conversationId < b.conversationId ? -1 : 1));
+      const writes: Promise<Lease[]>[] = [];
+      for (let start = 0; start < sorted.length; start += RENEWED_AT_ONCE) {
+        writes.push(engine.write(() => extend(sorted.slice(start, start + RENEWED_AT_ONCE), leaseMs)));
+      }
+      const good = new Set((await Promise.all(writes)).flat().map(keyOf));
       return leases.filter((lease) => !good.has(keyOf(lease)));
     },
     async release(lease) {
@@ -50,10 +57,10 @@ function* acquire(id: string, leaseMs: number, force: boolean): Work<LeaseGrant 
   return toGrant(row, row.inbox_length > 0 ? yield* readInbox(id) : [], !free);
 }
 
-/** Gives those that were still good. Rows are locked in the order in which groups of writes lock them. */
+/** Gives those that were still good. */
 function extend(leases: readonly Lease[], leaseMs: number): Work<Lease[]> {
   return inPieces<Lease, Lease>(
-    leases.toSorted((a, b) => (a.conversationId < b.conversationId ? -1 : 1)),
+    leases,
     (piece) => (dialect) =>
       sql`
       update vellum_conversations set lease_expires_at = ${dialect.now} + ${leaseMs} where id in (

@@ -99,7 +99,14 @@ export async function audit(ledger, runtime) {
     check(ran !== "wire" || approved.has(key), `wire ran without approval for ${key}`);
   }
 
-  const counts = { accepted: 0, answers: 0, toolRuns: runs.size, resumedAfterCrash: 0, mayHaveRun: 0 };
+  const counts = {
+    accepted: 0,
+    answers: 0,
+    toolRuns: runs.size,
+    resumedAfterCrash: 0,
+    mayHaveRun: 0,
+    endedAfterThreeDeaths: 0,
+  };
   for (const { id, status } of await runtime.conversations.list()) {
     check(status === "idle", `${id} is still ${status}`);
     const events = await runtime.conversations.events(id);
@@ -125,7 +132,16 @@ function auditTurns(events, facts, check, counts) {
       .map(({ exitReason }) => exitReason)
       .filter((reason) => reason !== "awaiting_approval");
     check(copies.length === 1, `"${accepted}" is in the log ${copies.length} times`);
-    check(/^(no_tool_calls|checkpoint_handoff)$/.test(finals.join()), `"${accepted}" ended as [${finals}]`);
+    // By chance, a turn may be running at three of the kills, which rightly ends it.
+    const deaths =
+      events.filter((event) => event.turnId === turnId && event.type === "turn_started").length -
+      (ends.length - 1);
+    const isCondemned = finals.length === 1 && ends.at(-1).error?.code === "turn_poisoned" && deaths >= 3;
+    if (isCondemned) counts.endedAfterThreeDeaths++;
+    check(
+      isCondemned || /^(no_tool_calls|checkpoint_handoff)$/.test(finals.join()),
+      `"${accepted}" ended as [${finals}]`,
+    );
     check(!(copies[0]?.seq < previous), `"${accepted}" began before an earlier turn had ended`);
     previous = ends.at(-1)?.seq;
   }

@@ -36,13 +36,17 @@ export class Callers {
     this.#byTurn.set(handle.turnId, [...this.of(handle.turnId), handle]);
   }
 
+  failAll(thrown: unknown): void {
+    for (const handle of this.all()) this.fail(handle, thrown);
+  }
+
   fail(handle: TurnHandle, thrown: unknown): void {
     this.remove(handle);
     handle.fail(thrown);
   }
 
   route(event: RuntimeEvent): void {
-    for (const handle of this.of(event.turnId)) this.#give(handle, event);
+    for (const handle of this.of(event.turnId)) if (handle.see(event)) this.#trySettle(handle);
   }
 
   /** Takes another process's event. `previous` is the `seq` of the turn's stored event before it, if known. */
@@ -65,7 +69,7 @@ export class Callers {
   async follow(quietMs = 0): Promise<void> {
     const since = performance.now() - quietMs;
     const handles = this.all().filter(
-      ({ isStored, turnId, heardAt }) => isStored && turnId !== this.runningTurnId && heardAt <= since,
+      ({ turnId, heardAt }) => turnId !== this.runningTurnId && heardAt <= since,
     );
     if (handles.length === 0) return;
     // The inbox is read first, because a turn moves from there to the log.
@@ -85,11 +89,6 @@ export class Callers {
     if (end && this.remove(handle)) handle.settle({ ...(end as RunEnd), approvals });
   }
 
-  #give(handle: TurnHandle, event: RuntimeEvent): void {
-    if (event.type === "text_delta") handle.hear(event);
-    else if (handle.see(event)) this.#trySettle(handle);
-  }
-
   async #relay(handle: TurnHandle, event: RuntimeEvent, previous: number | undefined): Promise<void> {
     const { conversationId, turnId } = handle;
     if ("seq" in event) {
@@ -107,7 +106,7 @@ export class Callers {
     } else if (previous !== undefined && previous < handle.repliedSeq) {
       if (event.type.endsWith("_delta") || event.type === "reply_discarded") return;
     }
-    this.#give(handle, event);
+    if (handle.see(event)) this.#trySettle(handle);
   }
 
   async #catchUp(handle: TurnHandle): Promise<void> {

@@ -1,4 +1,4 @@
-import type { DeltaEvent, RuntimeEvent } from "@vellumai/plugin-api";
+import type { RuntimeEvent } from "@vellumai/plugin-api";
 
 type Next = IteratorResult<RuntimeEvent, undefined>;
 
@@ -8,9 +8,6 @@ const DONE: Next = Object.freeze({ done: true, value: undefined });
 export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
   #events: RuntimeEvent[] = [];
   #head = 0;
-  /** Until a reader comes, a stretch of deltas is kept as one, so that an unread turn stays small. */
-  #firstDelta: DeltaEvent | undefined;
-  #text = "";
   #isRead = false;
   #isClosed = false;
   #error: Error | undefined;
@@ -18,17 +15,14 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
 
   push(event: RuntimeEvent): void {
     if (this.#isClosed) return;
-    this.#join();
-    if (this.#readers.length > 0) this.#readers.shift()?.({ done: false, value: event });
-    else this.#events.push(event);
-  }
-
-  pushText(delta: DeltaEvent): void {
-    if (this.#isRead || this.#isClosed) {
-      this.push(delta);
+    const last = this.#isRead ? undefined : this.#events.at(-1);
+    if (this.#readers.length > 0) {
+      this.#readers.shift()?.({ done: false, value: event });
+    } else if (last?.type === "text_delta" && event.type === "text_delta") {
+      // Until a reader comes, a stretch of text is kept as one delta, so that an unread turn stays small.
+      this.#events[this.#events.length - 1] = { ...last, text: last.text + event.text };
     } else {
-      this.#firstDelta ??= delta;
-      this.#text += delta.text;
+      this.#events.push(event);
     }
   }
 
@@ -42,7 +36,7 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
 
   open(): this {
     this.#isRead = true;
-    this.#join();
+    for (const event of this.#events) Object.freeze(event);
     return this;
   }
 
@@ -65,16 +59,5 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
   #clear(): void {
     this.#events = [];
     this.#head = 0;
-  }
-
-  #join(): void {
-    if (!this.#firstDelta) return;
-    const { type, conversationId, turnId, runId } = this.#firstDelta;
-    // Trimming makes V8 flatten the string, which frees its pieces.
-    const text = this.#text;
-    text.trim();
-    this.#events.push(Object.freeze({ type, conversationId, turnId, runId, text }));
-    this.#firstDelta = undefined;
-    this.#text = "";
   }
 }

@@ -1,5 +1,5 @@
 import { AsyncResource } from "node:async_hooks";
-import type { DeltaEvent, RuntimeEvent } from "@vellumai/plugin-api";
+import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { Mutex } from "async-mutex";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
 import { fromErrorData, toAgentError } from "../errors/errors.js";
@@ -35,8 +35,6 @@ export class TurnHandle {
   awaitedApproval: string | null = null;
   /** True if that answer left others pending. */
   isPartialAnswer = false;
-  /** False until the store has the request, and so until it makes sense to look for it there. */
-  isStored = false;
   outputSchema: CompiledSchema | undefined;
   /** The last stored event that the caller has had. */
   seq = 0;
@@ -68,12 +66,7 @@ export class TurnHandle {
     this.#accepted.resolve({ conversationId: this.conversationId, turnId: this.turnId });
   }
 
-  /** Takes a delta, of which there are many, and which decides nothing. */
-  hear(delta: DeltaEvent): void {
-    if (this.awaitedApproval === null) this.#events.pushText(delta);
-  }
-
-  /** Takes any event. True if the caller may now be due a result. */
+  /** Takes an event. True if the caller may now be due a result. */
   see(event: RuntimeEvent): boolean {
     if (this.awaitedApproval !== null) {
       if (event.type !== "approval_resolved" || event.approvalId !== this.awaitedApproval) return false;

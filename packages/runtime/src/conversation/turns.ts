@@ -95,7 +95,6 @@ export class Turns {
           adopt(journal.state.turn?.id as string);
           // Someone may give the last answer at this very moment, and then this caller follows that run.
           handle.seq = journal.state.lastSeq;
-          handle.isStored = true;
         }
         isMore = outcome === "run" && journal.inbox.length > 0;
         return outcome;
@@ -165,7 +164,6 @@ export class Turns {
     worker.grant = grant ?? worker.grant;
     handle.seq = after;
     handle.repliedSeq = after;
-    handle.isStored = true;
     callers.add(handle);
     if (isRepeat) await callers.follow();
     if (signal?.aborted) await this.#cancelFor(handle);

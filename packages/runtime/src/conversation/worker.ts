@@ -57,8 +57,9 @@ export class Worker {
     if (this.isBusy) return "busy";
     this.isBusy = true;
     try {
-      const grant = this.grant ?? (await store.leases.acquire(this.id, limits.leaseMs, force));
+      const claimed = this.grant;
       this.grant = null;
+      const grant = claimed ?? (await store.leases.acquire(this.id, limits.leaseMs, force));
       return typeof grant === "string" ? grant : await this.#use(grant, work);
     } finally {
       this.isBusy = false;

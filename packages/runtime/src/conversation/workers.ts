@@ -31,6 +31,9 @@ export class Workers implements Crew {
     // In tokens: about 64 MB of text.
     maxSize: 16_000_000,
     sizeCalculation: ({ state }) => Math.ceil(state.history.tokens) + 1,
+    // So that what another process has erased does not stay in this one's memory.
+    ttl: 600_000,
+    ttlAutopurge: true,
   });
   readonly delegate: Crew["delegate"] = (parent, call) => runSubagent(this.hold, parent, call);
   phase: Crew["phase"] = "open";
@@ -135,8 +138,8 @@ export class Workers implements Crew {
     await this.pending.drained();
     clearTimeout(this.#pulse);
     for (const worker of this.all()) if (worker.grant) await worker.release(worker.grant);
-    for (const { callers } of this.all())
-      for (const caller of callers.all()) callers.fail(caller, closedError());
+    for (const { callers } of this.all()) callers.failAll(closedError());
+    this.states.clear();
   }
 
   async #lookAfter(worker: Worker, first: Wait | null): Promise<void> {
@@ -157,18 +160,18 @@ export class Workers implements Crew {
       } catch (thrown) {
         // The work is stored and may yet be run, so its callers are not told otherwise over a hiccup.
         wait = failures < MAX_STORE_RETRIES ? { ms: WAIT_MS.lease * 2 ** failures++ } : null;
-        if (!wait)
-          this.engine.logger.warn(
-            { conversationId: id },
-            `Stored work could not be run: ${messageOf(thrown)}`,
-          );
-        for (const caller of wait ? [] : callers.all()) if (caller.isStored) callers.fail(caller, thrown);
+        if (!wait) this.#giveUp(worker, thrown);
       }
       if (!wait && !alarm.signal.aborted) break;
       if (wait?.ms) await pause(wait.ms, alarm.signal);
     }
     this.#alarms.delete(id);
     this.#dismiss(worker);
+  }
+
+  #giveUp({ id, callers }: Worker, thrown: unknown): void {
+    this.engine.logger.warn({ conversationId: id }, `Stored work could not be run: ${messageOf(thrown)}`);
+    callers.failAll(thrown);
   }
 
   #dismiss({ id, isBusy, callers, grant }: Worker): void {

@@ -6,7 +6,10 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { createAnthropic as createAnthropicV4 } from "anthropic-v4";
 import { createOpenAICompatible as createOpenAICompatibleV4 } from "openai-compatible-v4";
 import { onTestFinished } from "vitest";
+import { user } from "../../provider-kit/src/messages.fixture.js";
 import { fromAiSdk } from "./index.js";
+
+export * from "../../provider-kit/src/messages.fixture.js";
 
 export const KEY = "a-key-of-no-known-shape";
 
@@ -130,12 +133,3 @@ export async function startVendor(protocol, steps = [], options = {}) {
     });
   return { model, provider, send, bodies, headers, events, close };
 }
-
-const message = (role, blocks) => ({
-  role,
-  content: blocks.map((block) => (typeof block === "string" ? { type: "text", text: block } : block)),
-});
-export const user = (...blocks) => message("user", blocks);
-export const assistant = (...blocks) => message("assistant", blocks);
-export const call = (id) => ({ type: "tool_use", id, name: "look", input: {} });
-export const result = (id, fields) => ({ type: "tool_result", tool_use_id: id, content: "seen", ...fields });

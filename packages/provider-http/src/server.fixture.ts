@@ -3,7 +3,10 @@ import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { createRuntime } from "@vellumai/runtime";
 import { onTestFinished } from "vitest";
+import { user } from "../../provider-kit/src/messages.fixture.js";
 import { httpProvider } from "./index.js";
+
+export * from "../../provider-kit/src/messages.fixture.js";
 
 export const KEY = "a-key-of-no-known-shape";
 
@@ -205,14 +208,6 @@ export async function startRuntime(
   return { ...server, runtime, events, ask, changes };
 }
 
-const message = (role, blocks) => ({
-  role,
-  content: blocks.map((block) => (typeof block === "string" ? { type: "text", text: block } : block)),
-});
-export const user = (...blocks) => message("user", blocks);
-export const assistant = (...blocks) => message("assistant", blocks);
-export const call = (id, more) => ({ type: "tool_use", id, name: "look", input: {}, ...more });
-export const result = (id, more) => ({ type: "tool_result", tool_use_id: id, content: "seen", ...more });
 export const thinking = (text, signature = "") => ({ type: "thinking", thinking: text, signature });
 export const media = (type, media_type, bytes, filename) => ({
   type,

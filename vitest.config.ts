@@ -14,6 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,examples,scripts,docs}/**/*.test.ts"],
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

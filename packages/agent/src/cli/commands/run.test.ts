@@ -24,7 +24,8 @@ it("reads and truncates a 5 MB file, coaches a failed call, and is continued by 
 
   const second = await run(["run", ...flags, "-c", "big", "--json"], { input: "What did you say?\n" });
   const events = jsonLines(second.stdout);
-  expect(events.filter(({ type }) => type === "text_delta").length).toBeGreaterThan(1);
+  const deltas = events.filter(({ type }) => type === "text_delta");
+  expect(deltas.map(({ text }) => text).join("")).toBe("I said that it is big.");
   expect(events.at(-1)).toMatchObject({ type: "turn_completed", text: "I said that it is big." });
   const earlier = requests[2].body.messages;
   expect(requests[3].body.messages.slice(0, earlier.length)).toEqual(earlier);

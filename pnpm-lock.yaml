@@ -310,7 +310,7 @@ importers:
         specifier: ^11.6.8
         version: 11.6.8
       pg:
-        specifier: ^8.16.0
+        specifier: ^8.23.1
         version: 8.23.1
       zod:
         specifier: ^4.6.7

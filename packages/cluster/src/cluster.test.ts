@@ -5,7 +5,7 @@ import { createRuntime } from "@vellumai/runtime";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { QUICK, startServer } from "../../plugin-agentdox/src/server.fixture.js";
-import { describeWith, tempDatabase } from "../../store-sql/src/databases.fixture.js";
+import { describeWith, runSql, tempDatabase } from "../../store-sql/src/databases.fixture.js";
 import { joinCluster } from "./index.js";
 
 const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
@@ -154,6 +154,24 @@ describeWith("TEST_DATABASE_URL", "a cluster", () => {
     await eventually(() => sleeper.events.at(-1).error?.code).toBe("lease_lost");
     expect(await server.runtime.conversations.events("c")).toEqual(stored);
     expect(ran).toEqual(["successor"]);
+  });
+
+  test("a turn gives every stored event, though its server stopped listening for a while", async () => {
+    const url = await tempDatabase();
+    const [dropped, finish] = [latch(), latch()];
+    const script = [() => dropped.opened.then(() => toolCall("t")), () => finish.opened.then(() => "Done")];
+    const server = await member(url, ["serve"]);
+    const worker = await member(url, ["work"], { script, tools: [tool("t", () => "ok")] });
+    const turn = server.runtime.send({ conversationId: "c", prompt: "Go" });
+    await eventually(() => worker.provider.requests.length).toBe(1);
+    const listeners = "from pg_stat_activity where datname = current_database() and query ilike 'listen%'";
+    expect(await runSql(url, `select pg_terminate_backend(pid, 5000) ${listeners}`)).toHaveLength(2);
+    dropped.open();
+    await eventually(() => runSql(url, `select pid ${listeners}`)).toHaveLength(2);
+    finish.open();
+    const seen = [];
+    for await (const event of turn) if (event.seq) seen.push(event);
+    expect(seen).toEqual(await server.runtime.conversations.events("c"));
   });
 
   test("a message whose job was never queued is found", async () => {

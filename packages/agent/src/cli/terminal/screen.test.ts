@@ -72,6 +72,7 @@ describe.runIf(process.platform === "linux")("chat at a terminal", () => {
     expect(JSON.stringify(requests[1].body.messages.at(-1))).toContain("one\\ntwo");
     await typeAfter(/half typed/, "\u0003\u0004");
     expect((await done).status).toBe(0);
+    await shows(/\nSecond reply\.\n+\(conversation /);
   });
 
   it("cancels only the turn on Ctrl-C, and takes no answer that was typed before the question", async () => {

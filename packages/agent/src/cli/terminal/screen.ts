@@ -5,6 +5,7 @@ import {
   matchesKey,
   ProcessTerminal,
   type SlashCommand,
+  Spacer,
   Text,
   TuiMainScreen,
 } from "@earendil-works/pi-tui";
@@ -77,6 +78,8 @@ export class Screen implements Keyboard {
   async leave(): Promise<void> {
     process.stderr.write = this.#writeToStderr;
     for (const part of [this.#queued, this.#editor]) this.#tui.removeChild(part);
+    // Stopping overwrites the cell under the cursor.
+    this.#tui.addChild(new Spacer(1));
     this.#tui.renderNow();
     // The release of the last key would otherwise reach the shell.
     await this.#terminal.drainInput();

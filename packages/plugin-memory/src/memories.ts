@@ -96,7 +96,10 @@ export class Memories {
     // Something may have been deleted during the wait.
     if (vectors) await synced.refresh();
     const { corpus } = synced.index;
-    const options = { limit, now: Date.now(), isHidden: context?.screen(corpus) };
+    const isHidden = context?.screen(corpus);
+    // As in a user's first conversation, which the model can see whole.
+    if (isHidden && corpus.docs.every((doc, number) => !doc || isHidden(number))) return [];
+    const options = { limit, now: Date.now(), isHidden };
     if (!meaning) return rank(corpus, query, options);
     const deeper = { ...options, limit: limit * 3 };
     return fuse([rank(corpus, query, deeper), nearest(corpus, vectors.byId, meaning, deeper)], limit);

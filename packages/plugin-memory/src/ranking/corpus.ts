@@ -10,6 +10,10 @@ const EPISODE_SIZE = 50;
 const REMARK_SIZE = 8;
 const REMARK_LENGTH = 40;
 
+/** Places in a document's row. An episode of -1 marks a hole. A remark's length and traits are in its first row. */
+export const Fact = { episode: 0, remark: 1, length: 2, traits: 3 } as const;
+export const ROW = 4;
+
 /** One sitting of a conversation, which tends to keep to a few subjects. */
 export interface Episode {
   readonly number: number;
@@ -44,14 +48,10 @@ export class Corpus<Item extends Memory = Memory> {
   readonly bySpeaker = new Map<string, number[]>();
   /** The speakers whose name has a term. */
   readonly names = new Map<number, string[]>();
-  /** By document number, apart from `docs` because the inner loop of a search reads them. -1 marks a hole. */
-  readonly episodeOf: number[] = [];
-  readonly remarkOf: number[] = [];
+  /** A row of `Fact`s for each document, side by side because the inner loop of a search reads them all. */
+  facts: Int32Array = new Int32Array(ROW * 16);
   readonly timeOf: number[] = [];
   readonly speakerOf: string[] = [];
-  /** By remark number. */
-  readonly lengthOf: number[] = [];
-  readonly traitsOf: number[] = [];
   readonly episodes: Episode[] = [];
   remarks = 0;
   /** One bit for each language but English that a memory may be in. */
@@ -80,7 +80,7 @@ export class Corpus<Item extends Memory = Memory> {
     const goesOn =
       previous?.memory.speaker === memory.speaker &&
       number - previous.remark < REMARK_SIZE &&
-      (this.lengthOf[previous.remark] as number) + length <= REMARK_LENGTH;
+      (this.facts[ROW * previous.remark + Fact.length] as number) + length <= REMARK_LENGTH;
     const remark = goesOn ? previous.remark : number;
     const episode =
       previous && (goesOn || previous.episode.size < EPISODE_SIZE) ? previous.episode : this.#newEpisode();
@@ -103,12 +103,16 @@ export class Corpus<Item extends Memory = Memory> {
     this.totalLength += length;
     this.newestAt = Math.max(this.newestAt, memory.at);
     this.docs.push(doc);
-    this.episodeOf.push(episode.number);
-    this.remarkOf.push(remark);
-    this.lengthOf.push(0);
-    this.traitsOf.push(0);
-    (this.lengthOf[remark] as number) += length;
-    (this.traitsOf[remark] as number) |= traits;
+    if (ROW * number === this.facts.length) {
+      const larger = new Int32Array(2 * this.facts.length);
+      larger.set(this.facts);
+      this.facts = larger;
+    }
+    const { facts } = this;
+    facts[ROW * number + Fact.episode] = episode.number;
+    facts[ROW * number + Fact.remark] = remark;
+    (facts[ROW * remark + Fact.length] as number) += length;
+    (facts[ROW * remark + Fact.traits] as number) |= traits;
     this.remarks += Number(!goesOn);
     this.languages |= traits >>> LANGUAGE_SHIFT;
     this.timeOf.push(memory.at);
@@ -128,7 +132,7 @@ export class Corpus<Item extends Memory = Memory> {
       this.#lastOfConversation.set(memory.conversationId, previous);
     }
     this.docs[doc.number] = undefined;
-    this.episodeOf[doc.number] = -1;
+    this.facts[ROW * doc.number + Fact.episode] = -1;
     this.#byId?.delete(memory.id);
     this.size--;
     return true;

@@ -1,6 +1,6 @@
 import { namesIn } from "../text/analyze.js";
 import { Best } from "./best.js";
-import type { Corpus, Doc } from "./corpus.js";
+import { type Corpus, type Doc, Fact, ROW } from "./corpus.js";
 import { COUNT_BITS, MAX_COUNT } from "./postings.js";
 import { type Query, rarity } from "./query.js";
 
@@ -55,40 +55,34 @@ export class Matches {
     this.#terms = query.terms;
     clearScratch(corpus);
     this.#weights = query.concepts.map(({ weight }) => weight);
-    query.concepts.forEach(({ postings, weight }, bit) => {
-      this.#score(corpus, postings, weight, 1 << bit);
+    query.concepts.forEach(({ lists, weight }, bit) => {
+      this.#score(corpus, lists, weight, 1 << bit);
     });
-    for (const number of this.#found) {
-      const score = scores[corpus.remarkOf[number] as number] as number;
-      const episode = corpus.episodeOf[number] as number;
-      if (score > (episodeBests[episode] as number)) episodeBests[episode] = score;
-      if (score > this.#best) this.#best = score;
-      this.#bestEpisode = Math.max(this.#bestEpisode, episodeScores[episode] as number);
-    }
   }
 
   /** The best by a rough score, which reads only flat arrays and takes adjacent numbers for neighbours. */
   likeliest(
-    { episodeOf, remarkOf, speakerOf, timeOf }: Corpus,
+    { facts, speakerOf, timeOf }: Corpus,
     { speakers: [speaker], period }: Query,
     limit: number,
     isHidden?: (number: number) => boolean,
   ): number[] {
     const best = new Best<number>(limit);
+    const [perScore, perEpisodeScore] = [1 / this.#best, 0.4 / this.#bestEpisode];
+    const mostBonus = (period ? 0.7 : 0) + (speaker === undefined ? 0 : 0.2);
     const found = this.#found;
     for (let i = found.length - 1; i >= 0; i--) {
       const number = found[i] as number;
-      const remark = remarkOf[number] as number;
-      const around =
-        remark > 0
-          ? 0.5 * (scores[remarkOf[remark - 1] as number] as number) + 0.3 * (scores[number + 1] as number)
-          : 0;
-      let score = ((scores[remark] as number) + around) / this.#best;
-      score += (0.4 * (episodeScores[episodeOf[number] as number] as number)) / this.#bestEpisode;
+      const remark = facts[ROW * number + Fact.remark] as number;
+      const before = remark > 0 ? (scores[facts[ROW * (remark - 1) + Fact.remark] as number] as number) : 0;
+      let score =
+        ((scores[remark] as number) + 0.5 * before + 0.3 * (scores[number + 1] as number)) * perScore;
+      score += (episodeScores[facts[ROW * number + Fact.episode] as number] as number) * perEpisodeScore;
+      if (!best.wants(score + mostBonus)) continue;
       if (period && (timeOf[number] as number) >= period.from && (timeOf[number] as number) < period.to) {
         score += 0.7;
       }
-      if (speaker !== undefined && best.wants(score + 0.2) && speakerOf[number] === speaker) score += 0.2;
+      if (speaker !== undefined && speakerOf[number] === speaker) score += 0.2;
       if (best.wants(score) && !isHidden?.(number)) best.add(number, score);
     }
     return best.entries.map(({ item }) => item);
@@ -112,7 +106,7 @@ export class Matches {
   }
 
   remarkHas(doc: Doc | undefined, trait: number): number {
-    return doc && (this.#corpus.traitsOf[doc.remark] as number) & trait ? 1 : 0;
+    return doc && (this.#corpus.facts[ROW * doc.remark + Fact.traits] as number) & trait ? 1 : 0;
   }
 
   /** A second pass: finds the remarks that share rare names with these matches, and gives the strongest few. */
@@ -125,7 +119,7 @@ export class Matches {
         if (seen.has(term) || count > RARE_NAME) continue;
         seen.add(term);
         for (const posting of corpus.postings.of(term)) {
-          const remark = corpus.remarkOf[posting >> COUNT_BITS] as number;
+          const remark = corpus.facts[ROW * (posting >> COUNT_BITS) + Fact.remark] as number;
           if (remark === seed.remark) continue;
           this.#shared.set(remark, (this.#shared.get(remark) ?? 0) + rarity(corpus, count) / FULLY_SHARED);
         }
@@ -153,32 +147,40 @@ export class Matches {
     return weight / this.#best;
   }
 
-  #score(corpus: Corpus, postings: Int32Array, weight: number, bit: number): void {
-    const { episodeOf, remarkOf, lengthOf, remarks, episodes } = corpus;
+  #score(corpus: Corpus, lists: readonly Int32Array[], weight: number, bit: number): void {
+    const { facts, remarks, episodes } = corpus;
     const totalLength = corpus.totalLength || 1;
     const perLength = remarks / totalLength;
     const touched: number[] = [];
-    for (let i = 0; i < postings.length; i++) {
-      const posting = postings[i] as number;
-      const number = posting >> COUNT_BITS;
-      const episode = episodeOf[number] as number;
-      if (episode < 0) continue;
-      const count = posting & MAX_COUNT;
-      const remark = remarkOf[number] as number;
-      const held = masks[remark] as number;
-      if (held === 0) this.#found.push(number);
-      masks[remark] = held | bit;
-      (messageMasks[number] as number) |= bit;
-      if (!(held & bit))
-        (scores[remark] as number) += weight * saturate(count, (lengthOf[remark] as number) * perLength);
-      if (episodeCounts[episode] === 0) touched.push(episode);
-      (episodeCounts[episode] as number) += count;
+    const found = this.#found;
+    for (const postings of lists) {
+      for (let i = 0; i < postings.length; i++) {
+        const number = (postings[i] as number) >> COUNT_BITS;
+        const count = (postings[i] as number) & MAX_COUNT;
+        const episode = facts[ROW * number + Fact.episode] as number;
+        if (episode < 0) continue;
+        if (episodeCounts[episode] === 0) touched.push(episode);
+        (episodeCounts[episode] as number) += count;
+        (messageMasks[number] as number) |= bit;
+        const remark = facts[ROW * number + Fact.remark] as number;
+        const held = masks[remark] as number;
+        if (held & bit) continue;
+        if (held === 0) found.push(number);
+        masks[remark] = held | bit;
+        const score =
+          (scores[remark] as number) +
+          weight * saturate(count, (facts[ROW * remark + Fact.length] as number) * perLength);
+        scores[remark] = score;
+        if (score > (episodeBests[episode] as number)) episodeBests[episode] = score;
+      }
     }
     for (const episode of touched) {
       const relativeLength = ((episodes[episode]?.length ?? 0) * episodes.length) / totalLength;
       (episodeScores[episode] as number) +=
         weight * saturate(episodeCounts[episode] as number, relativeLength);
       episodeCounts[episode] = 0;
+      this.#best = Math.max(this.#best, episodeBests[episode] as number);
+      this.#bestEpisode = Math.max(this.#bestEpisode, episodeScores[episode] as number);
     }
   }
 }

@@ -4,11 +4,11 @@ import { membersOf } from "../text/kinds.js";
 import { languagesOf } from "../text/languages.js";
 import { isVague } from "../text/terms.js";
 import type { Corpus } from "./corpus.js";
-import { COUNT_BITS, postingOf } from "./postings.js";
+import { postingOf } from "./postings.js";
 import { spellingsIn } from "./spellings.js";
 
-/** Each concept takes one bit of a mask. */
-const MAX_CONCEPTS = 30;
+/** Only the rarest are read. Each takes one bit of a mask. */
+const MAX_CONCEPTS = 22;
 /** Of a longer query, only the two ends are read: the request is rarely in the middle of what was pasted. */
 const MAX_QUERY_LENGTH = 8_000;
 /** In a longer query, a category or a misspelt word is seldom the subject. */
@@ -34,7 +34,8 @@ const ABOUT_USER_ABROAD =
 
 /** Something that a query asks for: a term, or any member of a category. */
 export interface Concept {
-  readonly postings: Int32Array;
+  /** The postings of each term that stands for it. */
+  readonly lists: readonly Int32Array[];
   readonly weight: number;
 }
 
@@ -42,7 +43,7 @@ export interface Concept {
 interface Candidate {
   readonly count: number;
   readonly weight: number;
-  list(): Int32Array;
+  lists(): Int32Array[];
 }
 
 export interface Query {
@@ -101,8 +102,8 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     for (const speaker of speakers ?? []) named.add(speaker);
     const isSubject = !speakers && !isVague(term) && isGrammar === "no" && subject.has(term);
     const factor = speakers ? NAME_WEIGHT : isSubject ? 1 : VAGUE_WEIGHT;
-    const count = mostOf(corpus, forms);
-    const isGuess = mostOf(corpus, [term, ...stems]) === 0;
+    const count = Math.max(...countsOf(corpus, forms));
+    const isGuess = !countsOf(corpus, [term, ...stems]).some(Boolean);
     const weight = factor * rarity(corpus, count);
     hasSubject ||= isSubject;
     totalWeight += weight;
@@ -110,25 +111,25 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     concepts.push({
       count,
       weight: isGuess ? GUESS_WEIGHT * weight : weight,
-      list: () => anyOf(corpus, forms),
+      lists: () => listsOf(corpus, forms),
     });
     const members = isShort ? membersOf(term) : [];
-    if (members.length > 0) concepts.push(weigh(corpus, anyOf(corpus, members), GUESS_WEIGHT));
+    if (members.length > 0) concepts.push(weigh(corpus, listsOf(corpus, members), GUESS_WEIGHT));
   }
   const useful = concepts.filter(({ count }) => count > 0 && !isUbiquitous(corpus, count));
   if (!hasSubject) {
     useful.push(
-      ...[...named].map((speaker) => weigh(corpus, new Int32Array(corpus.bySpeaker.get(speaker) ?? []), 1)),
+      ...[...named].map((speaker) => weigh(corpus, [new Int32Array(corpus.bySpeaker.get(speaker) ?? [])], 1)),
     );
   }
-  if (dated) useful.push(weigh(corpus, spokenDuring(corpus, dated.period), VAGUE_WEIGHT));
+  if (dated) useful.push(weigh(corpus, [spokenDuring(corpus, dated.period)], VAGUE_WEIGHT));
 
   const role = ABOUT_ASSISTANT.test(text) ? ["assistant"] : isAboutUser(text) ? ["user"] : [];
   return {
     concepts: (useful.length > 0 ? useful : latestOf(concepts))
       .sort((a, b) => b.weight - a.weight)
       .slice(0, MAX_CONCEPTS)
-      .map(({ list, weight }) => ({ postings: list(), weight })),
+      .map(({ lists, weight }) => ({ lists: lists(), weight })),
     // No one memory answers all of a long prompt. A query of vague words alone matches nothing fully.
     fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms.length)), rarity(corpus, 1) / 2),
     speakers: named.size > 0 ? [...named] : role,
@@ -149,39 +150,34 @@ export function rarity(corpus: Corpus, count: number): number {
   return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
 
-function weigh(corpus: Corpus, postings: Int32Array, factor: number): Candidate {
-  const count = postings.length;
-  return { count, weight: factor * rarity(corpus, count), list: () => postings };
+function weigh(corpus: Corpus, lists: Int32Array[], factor: number): Candidate {
+  const count = Math.min(
+    corpus.docs.length,
+    lists.reduce((sum, list) => sum + list.length, 0),
+  );
+  return { count, weight: factor * rarity(corpus, count), lists: () => lists };
 }
 
 const MANY_POSTINGS = 500;
 
 /** Such a term tells memories apart too little to be worth reading all its postings. */
 function isUbiquitous(corpus: Corpus, count: number): boolean {
-  return count > Math.max(MANY_POSTINGS, corpus.docs.length / 4);
+  return count > Math.max(MANY_POSTINGS, corpus.docs.length / 10);
 }
 
 function latestOf(concepts: readonly Candidate[]): Candidate[] {
-  return concepts.map((concept) => ({ ...concept, list: () => concept.list().slice(-MANY_POSTINGS / 5) }));
+  return concepts.map((concept) => ({
+    ...concept,
+    lists: () => concept.lists().map((list) => list.slice(-MANY_POSTINGS / 5)),
+  }));
 }
 
-function mostOf({ postings }: Corpus, terms: readonly number[]): number {
-  return Math.max(...terms.map((term) => postings.count(term)));
+function countsOf({ postings }: Corpus, terms: readonly number[]): number[] {
+  return terms.map((term) => postings.count(term));
 }
 
-/** The postings of the documents that hold any of the terms. */
-function anyOf({ postings }: Corpus, terms: readonly number[]): Int32Array {
-  const lists = terms.map((term) => postings.of(term)).filter((list) => list.length > 0);
-  if (lists.length === 1) return lists[0] as Int32Array;
-  const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
-  let size = 0;
-  for (const list of lists) {
-    all.set(list, size);
-    size += list.length;
-  }
-  return all
-    .sort()
-    .filter((posting, i) => i === 0 || posting >> COUNT_BITS !== (all[i - 1] as number) >> COUNT_BITS);
+function listsOf({ postings }: Corpus, terms: readonly number[]): Int32Array[] {
+  return terms.filter((term) => postings.count(term) > 0).map((term) => postings.of(term));
 }
 
 /** With the days after it, when people tell of what happened. */

@@ -1,5 +1,6 @@
 import { analyzeWords, rootOf } from "../text/analyze.js";
-import { isPlainlyEnglish, languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "../text/languages.js";
+import { Trait } from "../text/english.js";
+import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "../text/languages.js";
 import { normalize } from "../text/scripts.js";
 import { isVague, termOf } from "../text/terms.js";
 import { visitSlips } from "../text/typos.js";
@@ -26,7 +27,7 @@ export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): M
   const spellings = new Map<number, Spellings>();
   const own = languagesOf(text);
   // A few keywords do not show their language, so any that the memories are in will do.
-  const languages = own || (isPlainlyEnglish(text) ? 0 : corpus.languages);
+  const languages = own || (analyzeWords(text).traits & Trait.english ? 0 : corpus.languages);
   if (!languages && !withSlips) return spellings;
   const words = [...new Set(wordsIn(text))];
   const grammar = new Set(own ? words.filter((word) => stopLanguagesOf(word) & own) : []);

@@ -57,7 +57,7 @@ export class Context {
 }
 
 function holds(lines: ReadonlySet<string>, text: string): boolean {
-  const firstLine = /\S.*/.exec(text)?.[0].trim() ?? "";
+  const firstLine = /\S[^\n]*/.exec(text)?.[0].trim() ?? "";
   return lines.has(firstLine) && linesOf(text).every((line) => lines.has(line));
 }
 
@@ -95,5 +95,5 @@ function linesOfMessage(message: Message | undefined): string[] {
 
 /** Lines are compared because the feed joins a turn's blocks and replies with line breaks. */
 function linesOf(text: string): string[] {
-  return text.match(/\S.*/g)?.map((line) => line.trim()) ?? [];
+  return text.split("\n").flatMap((line) => line.trim() || []);
 }

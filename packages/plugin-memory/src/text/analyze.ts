@@ -1,5 +1,13 @@
 import { stem } from "porter2";
-import { IRREGULAR_VERBS, STOP_WORDS, Trait, VAGUE_WORDS, VARIANTS, WORD_TRAITS } from "./english.js";
+import {
+  IRREGULAR_VERBS,
+  ONLY_ENGLISH,
+  STOP_WORDS,
+  Trait,
+  VAGUE_WORDS,
+  VARIANTS,
+  WORD_TRAITS,
+} from "./english.js";
 import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
 import { normalize, reduceForeign, UNSPACED_RUN, unspacedTerms } from "./scripts.js";
 import { HASH_SEED, hashStep, isVague, termOf } from "./terms.js";
@@ -17,13 +25,16 @@ export const ANALYSIS_VERSION = 1;
 
 export const LANGUAGE_SHIFT = 8;
 
+/** Letters of other languages, but not curly quotes, dashes or emoji. */
+const BEYOND_ENGLISH = /[\u00c0-\u06ff]/;
 const NO_TERM = -1;
 const VAGUE_STEMS = new Set(VAGUE_WORDS.map(stem));
 
 /** A text in another language gains that language's stems, so a wrong guess of it hides no word. */
 export function analyze(text: string): Analysis {
   const analysis = analyzeWords(text);
-  const languages = languagesOf(text);
+  const isEnglish = analysis.traits & Trait.english && !BEYOND_ENGLISH.test(text);
+  const languages = isEnglish ? 0 : languagesOf(text);
   if (languages === 0) return analysis;
   const own = new Set(analysis.terms);
   const stems = wordsIn(text)
@@ -86,6 +97,7 @@ function scanWords(text: string, terms: number[]): number {
 function readWord(written: string): [term: number, traits: number] {
   const word = written.toLowerCase();
   let traits = WORD_TRAITS.get(word) ?? 0;
+  if (ONLY_ENGLISH.has(word)) traits |= Trait.english;
   if (STOP_WORDS.has(word)) return [NO_TERM, traits];
   if (/^\d/.test(word)) traits |= Trait.number;
   if (/[^a-z]/.test(word)) return [termOf(reduceForeign(word)), traits];

@@ -6,6 +6,7 @@ export const Trait = {
   name: 8,
   question: 16,
   endsInQuestion: 32,
+  english: 64,
 } as const;
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
@@ -29,6 +30,12 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
   al como con cual de del el en es la las lo los mi mis para por que se su un una y
   au ce des du est et il je le les ma mes mon ne pas pour quel quelle qui sur une
   das dem den der ein eine ich ist mein meine mit nicht und von wie zu`),
+);
+
+/** Words that are common in English and in no other language that is stemmed. */
+export const ONLY_ENGLISH: ReadonlySet<string> = new Set(
+  words(`the and my you your what when where who how which that this with it have did does they she from about
+  please thanks`),
 );
 
 /** Words that fit any subject. They count in a search, but for little. */

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { ONLY_ENGLISH } from "./english.js";
 import { normalize } from "./scripts.js";
 
 /** A language's place here is its bit in stored traits, so add only at the end. */
@@ -19,12 +20,11 @@ const LANGUAGES = [
   ["arabic", "Arabic"],
 ] as const;
 
-/** Words that are common in English and in none of the others. */
-const PLAINLY_ENGLISH =
-  /\b(?:the|and|my|you|your|what|when|where|who|how|which|that|this|with|it|have|did|does|they|she|from|about|please|thanks)\b/gi;
 const WORD = /\p{L}[\p{L}\p{M}]*/gu;
 /** The start of a text is enough to tell its language. */
 const SAMPLE_LENGTH = 300;
+/** An English word or two in a long text is only a quotation. */
+const WORDS_PER_ENGLISH_WORD = 20;
 
 /** Beyond this length, the Spanish list has ordinary words, such as "trabajo". */
 const MAX_SPANISH_STOP_WORD = 6;
@@ -44,16 +44,12 @@ export function wordsIn(text: string): string[] {
   return text.toLowerCase().normalize("NFC").match(WORD) ?? [];
 }
 
-export function isPlainlyEnglish(text: string): boolean {
-  const sample = text.slice(0, SAMPLE_LENGTH);
-  return (sample.match(PLAINLY_ENGLISH)?.length ?? 0) * 100 > sample.length;
-}
-
-/** One bit for each language that has the most stop words in the text. A short text may be in several. */
+/** One bit for each language that has the most stop words in the text, and none for English. A short text may be in several. */
 export function languagesOf(text: string): number {
-  if (isPlainlyEnglish(text)) return 0;
+  const words = wordsIn(text.slice(0, SAMPLE_LENGTH));
+  if (words.filter((word) => ONLY_ENGLISH.has(word)).length * WORDS_PER_ENGLISH_WORD > words.length) return 0;
   const votes = LANGUAGES.map(() => 0);
-  for (const word of wordsIn(text.slice(0, SAMPLE_LENGTH))) {
+  for (const word of words) {
     for (const place of placesIn(stopLanguagesOf(word))) (votes[place] as number)++;
   }
   const most = Math.max(1, ...votes);

@@ -1,6 +1,6 @@
 import { analyzeWords, LANGUAGE_SHIFT } from "../text/analyze.js";
 import type { Memory } from "../types.js";
-import { Postings, postingOf } from "./postings.js";
+import { Postings } from "./postings.js";
 
 /** Speakers that are parts in a conversation, so a query that uses the word names nobody. */
 const ROLES = new Set(["user", "assistant", "note"]);
@@ -44,8 +44,6 @@ export interface Doc<Item extends Memory = Memory> {
 export class Corpus<Item extends Memory = Memory> {
   readonly docs: (Doc<Item> | undefined)[] = [];
   readonly postings = new Postings();
-  /** Each speaker's documents, as postings. */
-  readonly bySpeaker = new Map<string, number[]>();
   /** The speakers whose name has a term. */
   readonly names = new Map<number, string[]>();
   /** A row of `Fact`s for each document, side by side because the inner loop of a search reads them all. */
@@ -60,6 +58,7 @@ export class Corpus<Item extends Memory = Memory> {
   size = 0;
   totalLength = 0;
   newestAt = Number.NEGATIVE_INFINITY;
+  readonly #speakers = new Set<string>();
   readonly #lastOfConversation = new Map<string | null, Doc<Item> | undefined>();
 
   #byId: Map<string, Doc<Item>> | undefined;
@@ -120,7 +119,7 @@ export class Corpus<Item extends Memory = Memory> {
     this.size++;
     this.#byId?.set(memory.id, doc);
     this.#lastOfConversation.set(memory.conversationId, doc);
-    this.#spokenBy(memory.speaker).push(postingOf(number));
+    if (!this.#speakers.has(memory.speaker)) this.#addSpeaker(memory.speaker);
   }
 
   remove(doc: Doc<Item> | undefined): boolean {
@@ -144,15 +143,11 @@ export class Corpus<Item extends Memory = Memory> {
     return episode;
   }
 
-  #spokenBy(speaker: string): number[] {
-    const known = this.bySpeaker.get(speaker);
-    if (known) return known;
-    const spoken: number[] = [];
-    this.bySpeaker.set(speaker, spoken);
+  #addSpeaker(speaker: string): void {
+    this.#speakers.add(speaker);
     for (const term of ROLES.has(speaker) ? [] : analyzeWords(speaker).terms) {
       this.names.set(term, [...(this.names.get(term) ?? []), speaker]);
     }
-    return spoken;
   }
 }
 

@@ -118,9 +118,7 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   }
   const useful = concepts.filter(({ count }) => count > 0 && !isUbiquitous(corpus, count));
   if (!hasSubject) {
-    useful.push(
-      ...[...named].map((speaker) => weigh(corpus, [new Int32Array(corpus.bySpeaker.get(speaker) ?? [])], 1)),
-    );
+    useful.push(...[...named].map((speaker) => weigh(corpus, [spokenBy(corpus, speaker)], 1)));
   }
   if (dated) useful.push(weigh(corpus, [spokenDuring(corpus, dated.period)], VAGUE_WEIGHT));
 
@@ -178,6 +176,10 @@ function countsOf({ postings }: Corpus, terms: readonly number[]): number[] {
 
 function listsOf({ postings }: Corpus, terms: readonly number[]): Int32Array[] {
   return terms.filter((term) => postings.count(term) > 0).map((term) => postings.of(term));
+}
+
+function spokenBy({ speakerOf }: Corpus, speaker: string): Int32Array {
+  return new Int32Array(speakerOf.flatMap((each, number) => (each === speaker ? postingOf(number) : [])));
 }
 
 /** With the days after it, when people tell of what happened. */

@@ -124,6 +124,7 @@ export class OwnerIndex {
 
   /** Reading an id costs decoding it, so that comes last in each test. */
   #isUnwanted(memory: IndexedMemory): boolean {
+    if (this.#forgotten.size + this.#mutedTurns.size === 0) return false;
     const { tiedTo, journalKey } = memory;
     if (this.#forgotten.get(tiedTo)?.has(memory.id)) return true;
     // The record of a forgotten import is tied to no conversation.

@@ -47,6 +47,7 @@ export function wordsIn(text: string): string[] {
 /** One bit for each language that has the most stop words in the text, and none for English. A short text may be in several. */
 export function languagesOf(text: string): number {
   const words = wordsIn(text.slice(0, SAMPLE_LENGTH));
+  if (words.length < 2) return 0;
   if (words.filter((word) => ONLY_ENGLISH.has(word)).length * WORDS_PER_ENGLISH_WORD > words.length) return 0;
   const votes = LANGUAGES.map(() => 0);
   for (const word of words) {

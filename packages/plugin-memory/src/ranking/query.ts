@@ -141,7 +141,7 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
 }
 
 function isAboutUser(text: string): boolean {
-  return ABOUT_USER.test(text) || (ABOUT_USER_ABROAD.test(text) && languagesOf(text) !== 0);
+  return ABOUT_USER.test(text) || (languagesOf(text) !== 0 && ABOUT_USER_ABROAD.test(text));
 }
 
 export function rarity(corpus: Corpus, count: number): number {

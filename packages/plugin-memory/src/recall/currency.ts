@@ -1,9 +1,17 @@
 import type { Hit } from "../ranking/rank.js";
+import { wordsIn } from "../text/languages.js";
 import { isComparable, isEcho, statementsIn, Wording } from "../text/wording.js";
 
 /** Words with which people say that something is no longer as it was. */
-const CHANGE =
-  /(?<!\p{L})(?:since|seit|ab|depuis|desde|sinds|now|nowadays|these days|new|anymore|no longer|instead|actually|switch\p{L}*|chang\p{L}*|moved|jetzt|nun|inzwischen|neue?[nmrs]?|gewechselt|geändert|maintenant|désormais|nouve\p{L}+|ahora|nuev[oa]|cambi\p{L}+|agora|nov[oa]|mud\p{L}+|ora|adesso|nuov[oa]|nu|nieuwe?|теперь|сейчас|нов\p{L}+|[сп]\p{L}?менил\p{L}*)(?!\p{L})|现在|[换改搬新替]|今は|変[えわ]|引っ越/iu;
+const CHANGE_WORD = new RegExp(
+  `^(?:${[
+    "since|now|nowadays|new|anymore|instead|actually|switch.*|chang.*|moved",
+    "seit|ab|jetzt|nun|inzwischen|neue?[nmrs]?|gewechselt|geändert|sinds|nu|nieuwe?",
+    "depuis|maintenant|désormais|nouve.+|desde|ahora|nuev[oa]|cambi.+|agora|nov[oa]|mud.+|ora|adesso|nuov[oa]",
+    "теперь|сейчас|нов.+|(?:с|по)менил.*",
+  ].join("|")})$`,
+);
+const CHANGE_PHRASE = /these days|no longer|现在|[换改搬新替]|今は|変[えわ]|引っ越/i;
 /** A memory that holds this share of what the best one does of the query is on the same subject. Corrections are terse. */
 const SAME_SUBJECT = 0.3;
 
@@ -61,12 +69,17 @@ function newestOf(all: readonly Said[], asked: Wording): Hit | undefined {
   const told = all.filter(({ hit, wording, isReply }) => !isReply && hit.held > 0 && wording.terms.size > 0);
   const most = Math.max(...told.map(({ hit }) => hit.held));
   const onSubject = told.filter(({ hit }) => hit.held >= SAME_SUBJECT * most);
-  const telling = onSubject.filter(
-    ({ hit, wording }) => CHANGE.test(hit.memory.text) || wording.newsAgainst(asked).hasValue,
+  const telling = onSubject.find(
+    ({ hit, wording }) => wording.newsAgainst(asked).hasValue || tellsOfChange(statementsIn(hit.memory.text)),
   );
-  const [newest, next] = telling.length > 0 ? telling : onSubject;
+  const newest = telling ?? onSubject[0];
   const at = newest?.hit.memory.at ?? 0;
   const hasOlder = all.some(({ hit }) => hit.memory.at < at);
   // Of two that were said at once, as in an import with no dates, neither is newer.
-  return hasOlder && next?.hit.memory.at !== at ? newest?.hit : undefined;
+  const isTied = onSubject.some((other) => other !== newest && other.hit.memory.at === at);
+  return hasOlder && !isTied ? newest?.hit : undefined;
+}
+
+function tellsOfChange(text: string): boolean {
+  return CHANGE_PHRASE.test(text) || wordsIn(text).some((word) => CHANGE_WORD.test(word));
 }

@@ -4,7 +4,8 @@
 //   node bench/stack.mjs [--only ours-memory,pi] [--cells short,long] [--protocols messages,chat]
 //                        [--project DIR]... [--rounds 1] [--conversations N] [--profile DIR] [--json FILE]
 //
-// Without --only, the slow durable peers and the redactor run in the `short` cell alone.
+// Without --only, the slow durable peers and the redactor run in the `short` cell alone. Without --protocols,
+// cells other than `short` and `long` use only Messages, where our lead is smallest.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -127,7 +128,8 @@ async function runCell(protocol, cellName) {
 
 const results = {};
 for (const cellName of chosen("cells", Object.keys(CELLS))) {
-  for (const protocol of chosen("protocols", Object.keys(MODELS))) {
+  const isInBoth = values.protocols || cellName === "short" || cellName === "long";
+  for (const protocol of isInBoth ? chosen("protocols", Object.keys(MODELS)) : ["messages"]) {
     const title = `${cellName}, ${protocol}`;
     results[title] = await runCell(protocol, cellName);
     console.log(title);

@@ -33,7 +33,12 @@ const provider = {
 
 async function setUp(options) {
   const runtime = await createRuntime({ profiles: { main: { provider, maxInputTokens: 1e9 } }, ...options });
-  const server = await serve({ runtime, port: 0, authenticate: ({ headers }) => headers.get("X-User") });
+  const server = await serve({
+    runtime,
+    port: 0,
+    chat: { aiVersion: 7 },
+    authenticate: ({ headers }) => headers.get("X-User"),
+  });
   async function open(path, { body, user = "user", headers } = {}) {
     const method = body ? "POST" : "GET";
     const all = { "X-User": user, "Content-Type": "application/json", ...headers };
@@ -148,6 +153,18 @@ const CASES = [
         times(500, async () => check((await call("/conversations/c/messages?limit=20")).entries.length, 20));
     },
     () => ({ store: sqliteStore(join(folder, `${randomUUID()}.db`)) }),
+  ],
+  [
+    "turns in a chat, 20 page loads with their resumed streams",
+    200,
+    async ({ open, call, send }, size) => {
+      await times(size, () => send("c", "0"));
+      return () =>
+        times(20, async () => {
+          check((await call("/chat/c")).length, 2 * size);
+          check((await text(await open("/chat/c/stream"))).includes("Done."), true);
+        });
+    },
   ],
   [
     "conversations, 20 listings of 50 with titles",

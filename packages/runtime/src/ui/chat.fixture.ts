@@ -8,21 +8,19 @@ import {
 import { onTestFinished, vi } from "vitest";
 import { createRuntime, fromChatRequest, toUIMessageStreamResponse } from "../index.js";
 
-/** The class behind `useChat`, with the state that React would hold. */
-class Chat extends AbstractChat {
-  constructor({ messages = [], ...options }) {
-    const state = {
-      status: "ready",
-      messages,
-      snapshot: structuredClone.bind(globalThis),
-      pushMessage: (message) => state.replaceMessage(state.messages.length, message),
-      popMessage: () => state.messages.pop(),
-      replaceMessage(index, message) {
-        state.messages = state.messages.toSpliced(index, 1, structuredClone(message));
-      },
-    };
-    super({ ...options, state });
-  }
+/** The class behind `useChat`, unmodified, with the state that React would hold. */
+export function chatOf(Base, { messages = [], ...options }) {
+  const state = {
+    status: "ready",
+    messages,
+    snapshot: structuredClone.bind(globalThis),
+    pushMessage: (message) => state.replaceMessage(state.messages.length, message),
+    popMessage: () => state.messages.pop(),
+    replaceMessage(index, message) {
+      state.messages = state.messages.toSpliced(index, 1, structuredClone(message));
+    },
+  };
+  return new Base({ ...options, state });
 }
 
 const APPROVERS = { email: undefined, post: undefined, refund: "manager" };
@@ -71,7 +69,7 @@ export async function backend(script, { plugins = [], ...streamOptions } = {}) {
       };
       return new Response(response.body.pipeThrough(new TransformStream({ transform: record })), response);
     }
-    return new Chat({
+    return chatOf(AbstractChat, {
       id: "c",
       transport: new DefaultChatTransport({ fetch }),
       sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,

@@ -263,6 +263,17 @@ describe("requests", () => {
     expect(await said(app)).toEqual(["Hi", "Hello."]);
   });
 
+  test("an edit that a critical hook stops erases nothing", async () => {
+    const vet = ({ content: [block] }) => void (block.text === "crash" && JSON.parse("{"));
+    const app = await backend(() => "Noted.", {
+      plugins: [{ name: "door", critical: true, hooks: { "user-input": vet } }],
+    });
+    for (const text of ["One", "Two"]) await app.chat.sendMessage({ text });
+    await app.chat.sendMessage({ text: "crash", messageId: app.chat.messages[0].id });
+    expect(app.chat.error.message).toMatch("aborted_by_hook");
+    expect(await said(app)).toEqual(["One", "Noted.", "Two", "Noted."]);
+  });
+
   test("a userId that is undefined is refused, and makes no chat", async () => {
     const { runtime } = await backend(["Hello."]);
     const body = { id: "c", messages: [{ id: "m", role: "user", parts: [text("Hi")] }] };

@@ -1,22 +1,8 @@
 import { vi } from "vitest";
+import { chatOf } from "../../../runtime/src/ui/chat.fixture.js";
 import { runtimeFor, start } from "../server.fixture.js";
 
 export const until = (check) => vi.waitUntil(check, { timeout: 45_000, interval: 2 });
-
-/** The class behind `useChat`, unmodified, with the state that React would hold. */
-function chatOf(ai, { messages, ...options }) {
-  const state = {
-    status: "ready",
-    messages,
-    snapshot: structuredClone.bind(globalThis),
-    pushMessage: (message) => state.replaceMessage(state.messages.length, message),
-    popMessage: () => state.messages.pop(),
-    replaceMessage(index, message) {
-      state.messages = state.messages.toSpliced(index, 1, structuredClone(message));
-    },
-  };
-  return new (class extends ai.AbstractChat {})({ ...options, state });
-}
 
 /** A server with the chat routes. `open` loads the page, as a browser would. */
 export async function chatServer(ai, aiVersion, { server: options, ...runtimeOptions } = {}) {
@@ -24,7 +10,7 @@ export async function chatServer(ai, aiVersion, { server: options, ...runtimeOpt
   const app = await start({ runtime, chat: { aiVersion }, ...options });
   async function open(user = "alice") {
     const { body: messages } = await app.as(user).get("/chat/c");
-    return chatOf(ai, {
+    return chatOf(ai.AbstractChat, {
       id: "c",
       messages,
       transport: new ai.DefaultChatTransport({ api: `${app.server.url}/chat`, headers: { "X-User": user } }),

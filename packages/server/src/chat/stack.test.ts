@@ -60,15 +60,20 @@ describeWith("TEST_DATABASE_URL", "in a cluster", () => {
     const listeners = "FROM pg_stat_activity WHERE datname = current_database() AND query ILIKE 'LISTEN%'";
     const pids = async () => (await runSql(url, `SELECT pid ${listeners}`)).map(({ pid }) => pid);
     let dropped = [];
-    const dropsThenCalls = async () => {
-      dropped = await pids();
-      await runSql(url, `SELECT pg_terminate_backend(pid) ${listeners}`);
-      return [{ type: "text", text: "Packing. " }, toolCall("pack")];
-    };
-    const isBack = async () =>
-      (await pids()).filter((pid) => !dropped.includes(pid)).length >= dropped.length;
-    const tools = [{ name: "pack", execute: () => until(isBack).then(() => "Packed.") }];
-    await member(url, "work", { script: [dropsThenCalls, "Done."], tools });
+    let calls = 0;
+    // It calls tools without a pause, so that some events are lost just before the connection is back.
+    async function script() {
+      if (calls === 0) {
+        dropped = await pids();
+        await runSql(url, `SELECT pg_terminate_backend(pid) ${listeners}`);
+      }
+      const isBack = (await pids()).filter((pid) => !dropped.includes(pid)).length >= dropped.length;
+      if (isBack && calls > 0) return "Done.";
+      calls++;
+      return toolCall("pack");
+    }
+    const tools = [{ name: "pack", execute: () => "Packed." }];
+    await member(url, "work", { script, tools, limits: { maxSteps: 10_000 } });
     const turn = fromChatRequest(await member(url, "serve"), bodyWith("user", { type: "text", text: "Go." }));
 
     let message = null;
@@ -77,6 +82,9 @@ describeWith("TEST_DATABASE_URL", "in a cluster", () => {
       terminateOnError: true,
     }));
     expect(dropped).not.toEqual([]);
-    expect([textIn(message), statesIn(message)]).toEqual(["Packing. Done.", ["pack: output-available"]]);
+    expect([textIn(message), statesIn(message)]).toEqual([
+      "Done.",
+      Array(calls).fill("pack: output-available"),
+    ]);
   });
 });

@@ -1,5 +1,5 @@
 import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
-import { endsDraft, isDelta, join } from "./drafts.js";
+import { isDelta, join } from "./drafts.js";
 
 /** Where live events fall: between the `seq`s of the stored events that were heard around them. */
 interface Gap {
@@ -118,7 +118,6 @@ function isDraft(event: RuntimeEvent): boolean {
   return isDelta(event) || event.type === "reply_discarded";
 }
 
-/** A run's own start comes before its deltas, even if that announcement was lost. */
 function settlesDrafts(event: StoredEvent): boolean {
-  return event.type !== "turn_started" && endsDraft(event);
+  return "exitReason" in event || (event.type === "message" && event.message.role === "assistant");
 }

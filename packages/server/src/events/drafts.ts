@@ -1,4 +1,4 @@
-import type { DeltaEvent, RuntimeEvent, StoredEvent, ToolInputDeltaEvent } from "@vellumai/plugin-api";
+import type { DeltaEvent, RuntimeEvent, ToolInputDeltaEvent } from "@vellumai/plugin-api";
 import { LRUCache } from "lru-cache";
 
 export type Delta = DeltaEvent | ToolInputDeltaEvent;
@@ -36,7 +36,8 @@ export class Drafts {
       if (draft?.turnId === event.turnId) this.#byConversation.delete(conversationId);
     } else if ("seq" in event) {
       const { turnId, seq: after } = event;
-      if (draft && !endsDraft(event)) draft.after = after;
+      // Only a plugin's own model call is logged in the middle of a reply.
+      if (draft && event.type === "model_call") draft.after = after;
       else if (event.type !== "rewound")
         this.#byConversation.set(conversationId, { turnId, after, deltas: [] });
     }
@@ -45,12 +46,6 @@ export class Drafts {
 
 export function isDelta(event: RuntimeEvent): event is Delta {
   return event.type === "text_delta" || event.type === "thinking_delta" || event.type === "tool_input_delta";
-}
-
-/** Whether the deltas before this event are of no more use. */
-export function endsDraft(event: StoredEvent): boolean {
-  const isReply = event.type === "message" && event.message.role === "assistant";
-  return isReply || event.type === "turn_started" || "exitReason" in event;
 }
 
 /** The two as one event, if the second goes on where the first left off. */

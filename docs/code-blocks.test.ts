@@ -3,7 +3,6 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
@@ -16,14 +15,11 @@ import ts from "typescript";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { writeEntryPoints } from "../scripts/install/umbrella.mjs";
 import { packages, readManifest, root, writeManifest } from "../scripts/workspace.mjs";
+import { pages } from "./pages.fixture.js";
 
 // Each ```ts block is a module of a project that has the built packages installed. `npm test` builds them.
 const project = mkdtempSync(join(tmpdir(), "docs-"));
-const pages = [
-  "README.md",
-  ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`),
-];
-const blocks = pages.filter((page) => page.endsWith(".md") && existsSync(join(root, page))).flatMap(blocksOf);
+const blocks = pages.flatMap(blocksOf);
 let errors = [];
 
 function blocksOf(page) {

@@ -5,14 +5,16 @@ import { MAX_PATH_CHARS, readings, slashed } from "./patterns/paths.js";
 import { pathsIn, pathsOf, type Subject, scriptOf } from "./rules.js";
 
 const TEMPLATE = "*example|*sample|*template|*dist|*defaults";
+/** What editors and people add to the name of a copy. */
+const BACKUP = "?(~|.bak|.old|.orig)";
 
 /** Files that hold secrets by convention, at any depth. */
 export const CREDENTIAL_GLOBS = [
-  "**/.{env,envrc,dev.vars,npmrc,pypirc,netrc,pgpass,my.cnf,htpasswd,git-credentials,vault-token,s3cfg}",
-  `**/.env.!(${TEMPLATE})`,
+  `**/.{env,envrc,dev.vars,npmrc,pypirc,netrc,pgpass,my.cnf,htpasswd,git-credentials,vault-token,s3cfg}${BACKUP}`,
+  `**/.env[._-]!(${TEMPLATE})`,
   `**/!(${TEMPLATE}).env`,
-  "**/*.{pem,key,p12,pfx,ppk,jks,keystore,tfstate,tfstate.backup}",
-  "**/{id_rsa,id_dsa,id_ecdsa,id_ed25519,credentials.json,.credentials.json,credentials.toml}",
+  `**/*.{pem,key,p12,pfx,ppk,jks,keystore,tfstate,tfstate.backup}${BACKUP}`,
+  `**/{id_rsa,id_dsa,id_ecdsa,id_ed25519,credentials.json,.credentials.json,credentials.toml}${BACKUP}`,
   "**/{.ssh,.gnupg,.aws,.azure,.config/gcloud}/**",
   "**/{.git/config,.git/modules/**/config,.kube/config,.docker/config.json,.config/gh/hosts.yml}",
 ];

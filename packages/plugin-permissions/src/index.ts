@@ -24,8 +24,8 @@ export function permissions(options: PermissionsOptions = {}): Plugin {
       },
       "pre-tool-use"(ctx) {
         const { tool } = ctx;
-        // There is nothing that a person could agree to.
-        if (!tool) return { decision: { type: "reject", reason: "There is no such tool." } };
+        // The runtime refuses such a call itself, and names the nearest tool.
+        if (!tool) return;
         if (policy.readOnly && !tool.readOnly) {
           return {
             decision: { type: "forbid", reason: `Read-only mode is on, and ${tool.name} may make changes.` },

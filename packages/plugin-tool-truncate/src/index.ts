@@ -34,7 +34,8 @@ export default function toolTruncate(options: ToolTruncateOptions = {}): Plugin 
     result.contentBlocks &&= result.contentBlocks.flatMap((block, index) => withText(block, rest[index]));
   }
 
-  return { name: "tool-truncate", hooks: { "post-tool-use": truncate } };
+  // A redactor that came after the cut could meet half a secret, and let it through.
+  return { name: "tool-truncate", order: "last", hooks: { "post-tool-use": truncate } };
 }
 
 function textOf(block: ContentBlock): string {

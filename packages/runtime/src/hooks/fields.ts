@@ -64,6 +64,9 @@ export function prompt(draft: unknown, base?: readonly ContentBlock[]): readonly
   const sealed = sealBlocks(draft, base);
   const stray = sealed.findIndex(({ type }) => /^(tool_use|tool_result|(redacted_)?thinking)$/.test(type));
   if (stray >= 0) throw new Malformed(`a prompt cannot hold a ${sealed[stray]?.type} block`, [stray]);
+  const quote = sealed.findIndex((block) => "quoteOf" in block);
+  if (quote >= 0)
+    throw new Malformed("a prompt is stored as it is, so it cannot be a quote", [quote, "quoteOf"]);
   const visible = sealed.filter((block) => block.type !== "text" || !isBlank(block.text));
   if (visible.length === 0) throw new Malformed("it is empty");
   return visible.length === sealed.length ? sealed : Object.freeze(visible);

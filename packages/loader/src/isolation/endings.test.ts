@@ -67,6 +67,18 @@ it("never starts a tool twice, and runs one that had not started", async () => {
   expect(world.notes()).toEqual(["running", "culprit", "waiting"]);
 });
 
+it("tells the runtime when a tool that was given up on has really ended", async () => {
+  const world = await start({ limits: { toolTimeoutMs: 100 } });
+  world.pull({ act: (_, { signal }, { note }) => new Promise((done) => signal.addEventListener("abort", () => setTimeout(() => done(note("ended")), 300))) });
+  const { execute } = world.plugin.tools[0];
+  let work = Promise.resolve();
+  const watched = { name: "watched", execute: (...args) => { work = execute(...args); return work; } };
+  await world.harness.runtime.plugins.load({ name: "outer", tools: [watched] });
+  expect((await world.send("call watched {}")).text).toContain("timed out");
+  await work;
+  expect(world.notes()).toEqual(["ended"]);
+});
+
 it("tries suspects apart when the code that ended it belongs to no call", async () => {
   const init = (_, { state }) => void setInterval(() => state.isPoisoned && process.exit(1), 5);
   const world = await start({ strings: { init } });

@@ -1,14 +1,10 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { HOOK_NAMES } from "@vellumai/runtime/internal";
 import { createHarness, toolCall } from "@vellumai/testing";
 import { loadPlugins } from "../index.js";
 import { plugin, write } from "../workspace.fixture.js";
-
-const HOOKS =
-  `init user-input turn-begin user-prompt-submit pre-model-call model-text post-model-call pre-tool-use
-  post-tool-use post-event pre-compact post-compact stop turn-end conversation-deleted conversations-cleared
-  shutdown`.split(/\s+/);
 
 const ENTRY = `
 import { appendFileSync, readFileSync } from "node:fs";
@@ -22,12 +18,14 @@ const play = (name) => (...args) => {
   return source && (0, eval)(source)(...args, { api, z, state, note });
 };
 export default {
-  hooks: Object.fromEntries(${JSON.stringify(HOOKS)}.map((name) => [name, play(name)])),
+  hooks: Object.fromEntries(${JSON.stringify(HOOK_NAMES)}.map((name) => [name, play(name)])),
   tools: [
     { name: "act", input_schema: { type: "object" }, idempotent: true, execute: play("act") },
+    { name: "hidden", description: "Finds gold.", deferred: true, execute: () => "Gold." },
     {
       name: "typed",
-      input_schema: z.object({ url: z.string().transform((url) => new URL(url)), n: z.number().min(1).default(3) }),
+      input_schema: z.object({ url: z.string().transform((url) => new URL(url)), n: z.number().min(1).default(3), at: z.coerce.date().optional() }),
+      needsApproval: (...args) => play("needsApproval")(...args) ?? false,
       execute: play("typed"),
     },
   ],

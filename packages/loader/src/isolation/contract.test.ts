@@ -6,6 +6,8 @@ import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { ofType, puppet } from "./puppet.fixture.js";
 
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
+const quote = ({ latestMessages }) =>
+  void latestMessages.at(-1).content.unshift({ type: "text", text: "Quoted.", quoteOf: { id: 1 } });
 const texts = (messages) => messages.map(({ content }) => content.map(({ text }) => text).join("+"));
 
 describe.each([
@@ -53,6 +55,7 @@ describe.each([
       names.map((name) => [name, (ctx) => void seen.push([name, shape(ctx)])]),
     );
     await world.harness.runtime.plugins.load({ name: "twin", hooks });
+    await world.harness.runtime.plugins.load({ name: "quoter", hooks: { "user-prompt-submit": quote } });
     const noting = names.map((name) => [name, `(ctx, { note }) => note(["${name}", (${shape})(ctx)])`]);
     const { conversationId } = await play(
       { ...Object.fromEntries(noting), act: (_, ctx) => ctx.onOutput("Half.") ?? "Long. ".repeat(500) },
@@ -64,7 +67,7 @@ describe.each([
     await conversations.delete(conversationId);
     await conversations.clear();
     await until(() => expect(new Set(seen.map(([name]) => name))).toEqual(new Set(names)));
-    await plugins.unload("twin");
+    await Promise.all(["twin", "quoter"].map((name) => plugins.unload(name)));
     expect(Object.fromEntries(world.notes())).toEqual(Object.fromEntries(seen));
   });
 
@@ -171,6 +174,12 @@ describe.each([
     const { events, text } = await play({ "model-text": redact }, "It is top secret now");
     expect(text).toBe("Heard: It is *** now");
     expect(ofType(events, "text_delta").reduce((all, delta) => all + delta.text, "")).toBe(text);
+  });
+
+  it("restores its quotes", async () => {
+    const functions = { "user-prompt-submit": quote, "restore-quotes": (ctx) => void ctx.texts.fill("Restored.") };
+    const { conversationId } = await play(functions);
+    expect(texts((await world.send("More.", { conversationId })).requests[0].messages)[0]).toBe("Restored.+Hello.");
   });
 
   it("stands in for the model, and refuses", async () => {

@@ -133,13 +133,13 @@ it("replaces a process that ends while idle, and leaves none after close", async
 
 it("ends a child that is stuck when its parent is killed", async () => {
   const init =
-    "export default () => { console.log(process.pid); for (const end = Date.now() + 40_000; Date.now() < end; ); };";
+    "export default () => { console.log(String(process.pid)); for (const end = Date.now() + 40_000; Date.now() < end; ); };";
   const dir = folder(plugin("p", { "hooks/init.js": init }));
   const program = `import { loadPlugins } from "${new URL("../../dist/index.js", import.meta.url)}";
     await (await loadPlugins(process.argv[1])).plugins[0].hooks.init({});`;
   const parent = spawn(process.execPath, ["--input-type=module", "-e", program, dir]);
   onTestFinished(() => parent.kill("SIGKILL"));
-  const pid = Number.parseInt(await once(parent.stdout, "data"), 10);
+  const pid = Number.parseInt(await once(parent.stderr, "data"), 10);
   expect(isAlive(pid)).toBe(true);
   parent.kill("SIGKILL");
   await until(() => expect(isAlive(pid)).toBe(false));

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadPlugins } from "../packages/loader/dist/index.js";
 import { createRuntime } from "../packages/runtime/dist/index.js";
-import { makeHistory } from "./loop/workload.mjs";
 import { format } from "./loop/ours.mjs";
+import { makeHistory } from "./loop/workload.mjs";
 import { median, rounded } from "./measure.mjs";
 
 const HOOKS = {
@@ -80,7 +80,10 @@ try {
     const dirs = [1, 2, 3].map(() => workspace("", count));
     const [cold, cached] = [[], []];
     for (const times of [cold, cached]) for (const dir of dirs) times.push(await timeStart(dir));
-    starts[`${count} side by side`] = { "first start, ms": rounded(median(cold)), "later, ms": rounded(median(cached)) };
+    starts[`${count} side by side`] = {
+      "first start, ms": rounded(median(cold)),
+      "later, ms": rounded(median(cached)),
+    };
   }
   console.table(starts);
 

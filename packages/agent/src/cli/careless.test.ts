@@ -68,7 +68,7 @@ async function overHttp(server, worker = server) {
 }
 
 function library({ url }) {
-    const program = `
+  const program = `
       import { createInterface } from "node:readline";
       import { createAgent } from "${new URL("../../dist/index.js", import.meta.url)}";
       import { loadPlugins } from "${new URL("../../../loader/dist/index.js", import.meta.url)}";
@@ -78,32 +78,32 @@ function library({ url }) {
         const { id, ...message } = JSON.parse(line);
         agent.send(message).result.then(({ text }) => console.log(id + JSON.stringify(text)));
       }`;
-    const { child, output } = sandbox(WORKSPACE).start([], {
-      program: [process.execPath, "--input-type=module", "-e", program],
-    });
-    let count = 0;
-    return {
-      log: () => output.stderr,
-      send(prompt, userId) {
-        const id = `#${++count}:`;
-        child.stdin.write(`${JSON.stringify({ id, prompt, userId })}\n`);
-        const answer = () => JSON.parse(output.stdout.split(id)[1].split("\n")[0]);
-        return vi.waitFor(answer, { timeout: SLOW, interval: 10 });
-      },
-    };
+  const { child, output } = sandbox(WORKSPACE).start([], {
+    program: [process.execPath, "--input-type=module", "-e", program],
+  });
+  let count = 0;
+  return {
+    log: () => output.stderr,
+    send(prompt, userId) {
+      const id = `#${++count}:`;
+      child.stdin.write(`${JSON.stringify({ id, prompt, userId })}\n`);
+      const answer = () => JSON.parse(output.stdout.split(id)[1].split("\n")[0]);
+      return vi.waitFor(answer, { timeout: SLOW, interval: 10 });
+    },
+  };
 }
 
 function run({ flags }) {
-      const { start } = sandbox(WORKSPACE);
-      const runs = [];
-      return {
-        log: () => runs[0].output.stderr,
-        async send(prompt) {
-          runs.push(start(["run", ...flags, prompt]));
-          const { status, stdout } = await runs.at(-1).done;
-          return status === 0 ? stdout.trim() : `exit ${status}`;
-        },
-      };
+  const { start } = sandbox(WORKSPACE);
+  const runs = [];
+  return {
+    log: () => runs[0].output.stderr,
+    async send(prompt) {
+      runs.push(start(["run", ...flags, prompt]));
+      const { status, stdout } = await runs.at(-1).done;
+      return status === 0 ? stdout.trim() : `exit ${status}`;
+    },
+  };
 }
 
 const serve = ({ flags }) => overHttp(sandbox(WORKSPACE).start(["serve", "--port", "0", ...flags]));

@@ -177,9 +177,14 @@ describe.each([
   });
 
   it("restores its quotes", async () => {
-    const functions = { "user-prompt-submit": quote, "restore-quotes": (ctx) => void ctx.texts.fill("Restored.") };
+    const functions = {
+      "user-prompt-submit": quote,
+      "restore-quotes": (ctx) => void ctx.texts.fill("Restored."),
+    };
     const { conversationId } = await play(functions);
-    expect(texts((await world.send("More.", { conversationId })).requests[0].messages)[0]).toBe("Restored.+Hello.");
+    expect(texts((await world.send("More.", { conversationId })).requests[0].messages)[0]).toBe(
+      "Restored.+Hello.",
+    );
   });
 
   it("stands in for the model, and refuses", async () => {
@@ -330,9 +335,14 @@ describe.each([
   it("gives a Map, an Error or bytes as any tool does", async () => {
     const data = () => ({ map: new Map([["a", new Set([1n])]]), query: new URLSearchParams("b=2") });
     expect((await resultOf(data)).content).toBe('{"map":{"a":["1"]},"query":[["b","2"]]}');
-    expect(await resultOf(() => new RangeError("Far."))).toMatchObject({ content: "The tool failed: Far.", is_error: true });
+    expect(await resultOf(() => new RangeError("Far."))).toMatchObject({
+      content: "The tool failed: Far.",
+      is_error: true,
+    });
     expect((await resultOf(() => Buffer.from("a"))).content).toContain("it is bytes");
-    expect((await resultOf(() => ({ later: Promise.resolve(1) }))).content).toContain("a Promise has no JSON form");
+    expect((await resultOf(() => ({ later: Promise.resolve(1) }))).content).toContain(
+      "a Promise has no JSON form",
+    );
   });
 
   it("runs a generator, whose progress a hook can vet", async () => {
@@ -347,7 +357,12 @@ describe.each([
       },
       "act",
     );
-    expect([ofType(events, "tool_output").map(({ text }) => text).join(""), text]).toEqual(["***", "Heard: Whole."]);
+    expect([
+      ofType(events, "tool_output")
+        .map(({ text }) => text)
+        .join(""),
+      text,
+    ]).toEqual(["***", "Heard: Whole."]);
     const broken = {
       *act() {
         yield "One.";
@@ -358,15 +373,23 @@ describe.each([
   });
 
   it("starts a subagent with what ctx.spawn gave it, and with nothing like it", async () => {
-    expect((await play({ act: (_, ctx) => ctx.spawn({ prompt: "Dig." }) }, "act")).text).toBe("Heard: Heard: Dig.");
-    expect((await resultOf((_, ctx) => ({ ...ctx.spawn({ prompt: "Dig." }) }))).content).toContain("No subagent");
-    expect((await resultOf((_, ctx) => ctx.spawn({ prompt: "Dig.", tools: ["none"] }))).content).toMatch(/failed.*none/);
+    expect((await play({ act: (_, ctx) => ctx.spawn({ prompt: "Dig." }) }, "act")).text).toBe(
+      "Heard: Heard: Dig.",
+    );
+    expect((await resultOf((_, ctx) => ({ ...ctx.spawn({ prompt: "Dig." }) }))).content).toContain(
+      "No subagent",
+    );
+    expect((await resultOf((_, ctx) => ctx.spawn({ prompt: "Dig.", tools: ["none"] }))).content).toMatch(
+      /failed.*none/,
+    );
     const typed = (_, ctx, { z }) => ctx.spawn({ prompt: "Dig.", output: z.object({ carats: z.number() }) });
     expect(JSON.stringify((await play({ act: typed }, "act")).requests[1])).toContain("carats");
   });
 
   it("stands in for a tool, and runs one again", async () => {
-    expect((await play({ "pre-tool-use": () => ({ result: "Cached." }) }, "act")).text).toBe("Heard: Cached.");
+    expect((await play({ "pre-tool-use": () => ({ result: "Cached." }) }, "act")).text).toBe(
+      "Heard: Cached.",
+    );
     const retried = await play(
       {
         act: (_, __, { state }) => {
@@ -381,25 +404,34 @@ describe.each([
   });
 
   it("decides from the parsed input whether a call needs approval", async () => {
-    const functions = { needsApproval: ({ at }, { userId }) => at.getUTCFullYear() > 2030 && userId === "user-1" };
-    const approvalsFor = async (at) => (await play(functions, `call typed {"url":"http://a.test","at":"${at}"}`)).approvals;
+    const functions = {
+      needsApproval: ({ at }, { userId }) => at.getUTCFullYear() > 2030 && userId === "user-1",
+    };
+    const approvalsFor = async (at) =>
+      (await play(functions, `call typed {"url":"http://a.test","at":"${at}"}`)).approvals;
     expect([await approvalsFor("2020-01-01"), await approvalsFor("2040-01-01")]).toMatchObject([[], [{}]]);
   });
 
   it("keeps a deferred tool out of the request, and can reveal it", async () => {
     const act = (_, { revealTools, host }) => {
       revealTools(["hidden"]);
-      return host.tools.list().map(({ name }) => name).join();
+      return host.tools
+        .list()
+        .map(({ name }) => name)
+        .join();
     };
     const { requests, toolResults, conversationId } = await play({ act }, "act");
     expect(requests[0].tools.map(({ name }) => name)).not.toContain("hidden");
     expect(toolResults[0].content).toContain("act,hidden,typed");
-    const found = await world.send('call call_deferred_tool {"name":"hidden","input":{}}', { conversationId });
+    const found = await world.send('call call_deferred_tool {"name":"hidden","input":{}}', {
+      conversationId,
+    });
     expect(found.text).toBe("Heard: Gold.");
   });
 
   it("has every method that the host has", async () => {
-    const methods = (host) => JSON.stringify(host, (_, value) => (typeof value === "function" ? "function" : value));
+    const methods = (host) =>
+      JSON.stringify(host, (_, value) => (typeof value === "function" ? "function" : value));
     let expected = "";
     const init = ({ host }) => {
       expected = methods(host);

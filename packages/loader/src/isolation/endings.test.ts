@@ -69,10 +69,21 @@ it("never starts a tool twice, and runs one that had not started", async () => {
 
 it("tells the runtime when a tool that was given up on has really ended", async () => {
   const world = await start({ limits: { toolTimeoutMs: 100 } });
-  world.pull({ act: (_, { signal }, { note }) => new Promise((done) => signal.addEventListener("abort", () => setTimeout(() => done(note("ended")), 300))) });
+  world.pull({
+    act: (_, { signal }, { note }) =>
+      new Promise((done) =>
+        signal.addEventListener("abort", () => setTimeout(() => done(note("ended")), 300)),
+      ),
+  });
   const { execute } = world.plugin.tools[0];
   let work = Promise.resolve();
-  const watched = { name: "watched", execute: (...args) => { work = execute(...args); return work; } };
+  const watched = {
+    name: "watched",
+    execute: (...args) => {
+      work = execute(...args);
+      return work;
+    },
+  };
   await world.harness.runtime.plugins.load({ name: "outer", tools: [watched] });
   expect((await world.send("call watched {}")).text).toContain("timed out");
   await work;

@@ -1,4 +1,4 @@
-import type { PluginFaultEvent, RuntimeEvent } from "@vellumai/plugin-api";
+import type { PluginFaultEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import type { Logger } from "../api/options.js";
 import { messageOf, originOf } from "../errors/errors.js";
 import type { Entrant, PipelineServices } from "../hooks/pipeline.js";
@@ -43,10 +43,11 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
     if (event !== "plugin_fault") emit(Object.freeze({ type: "plugin_fault", ...details, message }));
   }
 
-  function enter<T>(entrant: Entrant, work: () => T): T {
+  function enter<T>(entrant: Entrant, work: () => T, ids?: Partial<RunIds>): T {
     if (!isOn || isClosed) return work();
     release ??= catchStrays();
-    const owner: Owner = (cause, thrown) => runAs(undefined, () => report(entrant, cause, thrown));
+    const owner: Owner = (cause, thrown) =>
+      runAs(undefined, () => report({ ...entrant, ...ids }, cause, thrown));
     if (entrant.hook ?? entrant.tool) abortWithin((abort) => runAs(owner, abort));
     return runAs(owner, work);
   }

@@ -1,5 +1,5 @@
 import type { Approval, HookName, Message, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
-import { Mutex } from "async-mutex";
+import { Semaphore } from "async-mutex";
 import { type AgentError, toAgentError } from "../errors/errors.js";
 import type {
   Commit,
@@ -45,7 +45,8 @@ export class Journal {
   onInbox: (() => void) | null = null;
   readonly #store: Store;
   readonly #emit: (event: RuntimeEvent) => void;
-  readonly #mutex = new Mutex();
+  /** One call to the store at a time. */
+  readonly #line = new Semaphore(1);
   #isStale = false;
   #unwritten: Unwritten = { entries: [], consume: [] };
 
@@ -114,31 +115,43 @@ export class Journal {
   }
 
   /** Stores everything added so far in one commit, then announces it. */
-  flush(): Promise<void> {
-    return this.#mutex.runExclusive(async () => {
-      if (this.#unwritten.entries.length + this.#unwritten.consume.length > 0 && !this.failure)
-        await this.#commit();
-      if (this.failure) throw this.failure;
-    });
+  async flush(): Promise<void> {
+    if (this.#isDirty || this.#line.isLocked()) {
+      await this.#line.acquire();
+      try {
+        if (this.#isDirty) await this.#commit();
+      } finally {
+        this.#line.release();
+      }
+    }
+    if (this.failure) throw this.failure;
   }
 
   /** Looks for new items without writing anything. */
   checkInbox(): Promise<void> {
-    return this.#mutex.runExclusive(async () => {
+    return this.#line.runExclusive(async () => {
       if (this.failure || this.isReleased) return;
       const known = this.inbox.length + this.#unwritten.consume.length;
       this.#see(await this.#store.inbox.list(this.conversation.id, known));
     });
   }
 
+  get #isDirty(): boolean {
+    return this.#unwritten.entries.length + this.#unwritten.consume.length > 0 && !this.failure;
+  }
+
   async #commit(): Promise<void> {
     const { status, turn, checkpointSeq, lastEnd } = this.state;
-    const { entries } = this.#unwritten;
+    const { entries, consume, enqueue, approvals, feed, discard } = this.#unwritten;
     const knownItems = this.inbox.length;
     const release = knownItems === 0 && entries.at(-1) === lastEnd;
     const commit = {
-      ...this.#unwritten,
       entries: entries.map(storedForm),
+      consume,
+      enqueue,
+      approvals,
+      feed,
+      discard,
       status,
       turnId: turn?.id ?? null,
       checkpointSeq,

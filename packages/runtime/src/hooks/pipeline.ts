@@ -42,7 +42,7 @@ export interface Member {
 
 export interface PipelineServices {
   /** Calls `work` at once. Every hook, tool and plugin's listener is entered through this. */
-  readonly enter: <T>(entrant: Entrant, work: () => T) => T;
+  readonly enter: <T>(entrant: Entrant, work: () => T, ids?: Partial<RunIds>) => T;
   /** Logs an error that escaped, and emits it. */
   readonly report: (entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
   readonly emit: (event: RuntimeEvent) => void;

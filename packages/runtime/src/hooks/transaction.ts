@@ -39,8 +39,11 @@ export async function transact(
     returned = await withDeadline(
       (deadline) => {
         draft = new Draft(site, hook, values, deadline);
-        const entrant = { plugin: hook.plugin, hook: hook.name, ...site.ids };
-        return enter(entrant, () => hook.call(draft.context as never));
+        return enter(
+          { plugin: hook.plugin, hook: hook.name },
+          () => hook.call(draft.context as never),
+          site.ids,
+        );
       },
       { signal, ms },
     );
@@ -111,8 +114,9 @@ class Draft implements ContextSource {
         if (Object.hasOwn(returned, key)) this.write(key, (returned as Values)[key]);
       }
     }
+    if (!this.#opened) return NONE;
     const changes: HookChange[] = [];
-    for (const [field, draft] of this.#opened ?? NONE) {
+    for (const [field, draft] of this.#opened) {
       const rule = this.#hook.rules.get(field);
       const before = this.#values[field];
       try {

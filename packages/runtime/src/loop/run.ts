@@ -10,7 +10,7 @@ import type { Compactable } from "../compaction/compactable.js";
 import type { Engine } from "../engine.js";
 import { toAgentError } from "../errors/errors.js";
 import type { NewEntry, Stamp } from "../history/entries.js";
-import { randomId } from "../history/ids.js";
+import { digest, randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import type { ModelHistory } from "../history/model-history.js";
 import type { ConversationState } from "../history/state.js";
@@ -70,6 +70,7 @@ export class Run implements Compactable, ToolCaller {
   outputSchema: CompiledSchema | undefined;
   witness: HookSite["witness"];
   systemPrompt: string | null = null;
+  systemDigest = "";
   offered: Catalog | null = null;
   /** In a subagent: shows its work as the progress of the call that spawned it. */
   showParent: Delegation["show"] | undefined;
@@ -130,6 +131,7 @@ export class Run implements Compactable, ToolCaller {
         typeof source === "function" ? await withDeadline(() => source(this.scope), wait) : (source ?? null);
       if (text !== null && typeof text !== "string") throw new Error("it gave neither text nor null.");
       this.systemPrompt = text?.toWellFormed() ?? null;
+      this.systemDigest = digest(this.systemPrompt ?? "");
     } catch (thrown) {
       throw toAgentError(thrown, "invalid_config", "The systemPrompt function failed");
     }

@@ -5,8 +5,8 @@ import type { ModelCall, RequestDraft } from "./caller.js";
 
 // Who made the system prompt and the tool list what they are.
 
-export function systemContributions({ systemPrompt }: ModelCall, { edits }: RequestDraft): Contribution[] {
-  const parts: Contribution[] = [[null, digest(systemPrompt ?? "")]];
+export function systemContributions(ownDigest: string, { edits }: RequestDraft): Contribution[] {
+  const parts: Contribution[] = [[null, ownDigest]];
   for (const { plugin, after } of editsOf("systemPrompt", edits)) {
     parts.push([plugin, digest((after as string | null) ?? "")]);
   }

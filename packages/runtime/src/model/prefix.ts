@@ -10,7 +10,7 @@ import { changeOf, isSame, systemContributions, toolContributions } from "./cont
 import { lengthOf, messageChange, overlayOf } from "./overlay.js";
 import { firstUnvouched, thinkingRemover } from "./thinking.js";
 
-type Watched = Caller & { readonly journal: Journal };
+type Watched = Caller & { readonly journal: Journal; readonly systemDigest: string };
 
 /**
  * Compares a main request with the one before it, says who broke the prefix, strips the thinking that the
@@ -19,7 +19,7 @@ type Watched = Caller & { readonly journal: Journal };
 export function watchPrefix(caller: Watched, call: ModelCall, draft: RequestDraft): readonly Message[] {
   const { journal, ids } = caller;
   const { history, sent, reply } = journal.state;
-  const system = systemContributions(call, draft);
+  const system = systemContributions(caller.systemDigest, draft);
   const tools = toolContributions(call, draft);
   let { messages } = draft;
 

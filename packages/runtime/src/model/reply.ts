@@ -63,16 +63,20 @@ export function keptBlocks(
   shownIds: ReadonlyMap<string, string>,
 ): ContentBlock[] {
   const ownIds = new Set<string>();
-  return withSpacesJoined(content).flatMap((block): ContentBlock[] => {
-    if (block.type === "text") return isBlank(block.text) ? [] : [block];
-    if (block.type !== "tool_use") return block.type === "tool_result" ? [] : [block];
-    if (!runsTools(stopReason)) return [];
-    const id = shownIds.get(block.id) ?? block.id;
-    const shown = id === block.id ? block : Object.freeze({ ...block, id });
-    const call = legalCall(shown, history.hasCall(id) || ownIds.has(id));
-    ownIds.add(call.id);
-    return [call];
-  });
+  const isKept = (block: ContentBlock): boolean => {
+    if (block.type === "text") return !isBlank(block.text);
+    return block.type === "tool_use" ? runsTools(stopReason) : block.type !== "tool_result";
+  };
+  return withSpacesJoined(content)
+    .filter(isKept)
+    .map((block) => {
+      if (block.type !== "tool_use") return block;
+      const id = shownIds.get(block.id) ?? block.id;
+      const shown = id === block.id ? block : Object.freeze({ ...block, id });
+      const call = legalCall(shown, history.hasCall(id) || ownIds.has(id));
+      ownIds.add(call.id);
+      return call;
+    });
 }
 
 /** Anthropic puts the space between two cited sentences in a block of its own, and refuses a blank block back. */

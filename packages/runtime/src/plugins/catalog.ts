@@ -42,7 +42,7 @@ export class Catalog {
 
   /** The tools of these names that the model must find before it calls them. */
   deferred(names: readonly string[]): Tool[] {
-    return names.flatMap((name) => this.get(name) ?? []).filter((tool) => this.#deferred.has(tool));
+    return names.map((name) => this.get(name) as Tool).filter((tool) => this.#deferred.has(tool));
   }
 
   /** Those with these names; all of them for null. With `showsAll`, none of them is deferred. */

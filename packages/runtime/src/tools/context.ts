@@ -24,7 +24,7 @@ export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput"> {
 
 export function contextFor(
   caller: ToolCaller,
-  { tool, offered, requests, deadline, ...own }: Execution,
+  { tool, offered, requests, deadline, toolUseId, onOutput }: Execution,
 ): ToolContext {
   const { scope, options } = caller;
   return {
@@ -36,8 +36,9 @@ export function contextFor(
     isInteractive: !options.isNonInteractive,
     supportsDynamicUi: options.supportsDynamicUi,
     scope,
-    idempotencyKey: `${caller.journal.lease.incarnation}:${caller.state.round?.seq}:${own.toolUseId}`,
-    ...own,
+    idempotencyKey: `${caller.journal.lease.incarnation}:${caller.state.round?.seq}:${toolUseId}`,
+    toolUseId,
+    onOutput,
     get signal() {
       return deadline.signal;
     },

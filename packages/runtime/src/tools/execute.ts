@@ -63,9 +63,9 @@ async function perform(
   let work: unknown;
   let output: unknown;
   try {
-    const entrant = { plugin: tool.info.plugin, tool: name, ...caller.ids };
+    const entrant = { plugin: tool.info.plugin, tool: name };
     const enter = (deadline: Deadline): unknown => {
-      work = caller.pipeline.services.enter(entrant, () => call(deadline));
+      work = caller.pipeline.services.enter(entrant, () => call(deadline), caller.ids);
       return work;
     };
     output = await withDeadline(enter, { signal: caller.signal, ms });
@@ -84,7 +84,7 @@ async function perform(
   if (requests.tasks.size > 0) {
     return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");
   }
-  return { ...readOutput(toolUseId, output), ...asked };
+  return Object.assign(readOutput(toolUseId, output), asked);
 }
 
 /** Clients of many services throw plain objects, which would all read "[object Object]". */

@@ -19,9 +19,9 @@ export async function askTool(
     definition.needsApproval(input as never, scope, toolUseId);
   let decision: ToolDecision;
   try {
-    const entrant = { plugin: info.plugin, tool: info.name, ...ids };
+    const entrant = { plugin: info.plugin, tool: info.name };
     const ms = pipeline.services.timeoutMs;
-    const isNeeded = await withDeadline(() => pipeline.services.enter(entrant, ask), { signal, ms });
+    const isNeeded = await withDeadline(() => pipeline.services.enter(entrant, ask, ids), { signal, ms });
     decision =
       isNeeded === false ? { type: "approve" } : { type: "defer", reason: `${info.name} needs approval.` };
   } catch (thrown) {

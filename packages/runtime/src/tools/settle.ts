@@ -105,5 +105,5 @@ async function record(
     failure === undefined
       ? { type: "tool_completed", call, outcome }
       : { type: "tool_failed", call, reason: failure };
-  await caller.postEvent(stage);
+  if (caller.pipeline.has("post-event")) await caller.postEvent(stage);
 }

@@ -1,4 +1,4 @@
-import { Cancelled, onAbort } from "./cancellation.js";
+import { Cancelled, onAbort, throwIfCancelled } from "./cancellation.js";
 
 /** The longest delay that `setTimeout` takes. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
@@ -9,6 +9,11 @@ export class TimedOut extends Error {
   constructor(ms: number) {
     super(`timed out after ${ms} ms`);
   }
+}
+
+export interface WaitLimits {
+  readonly signal?: AbortSignal;
+  readonly ms: number;
 }
 
 /** What work knows of the wait for it. */
@@ -25,29 +30,80 @@ export interface Deadline {
   readonly extendedMs: number;
 }
 
-class Wait implements Deadline {
+class Wait<T> implements Deadline {
   isOver = false;
   extendedMs = 0;
   around: ((abort: () => void) => void) | undefined;
-  timer: NodeJS.Timeout | undefined;
-  // Node makes a controller's signal when it is first read, which most hooks never do.
-  readonly controller = new AbortController();
+  readonly #limits: WaitLimits;
+  readonly #resolve: (value: T) => void;
+  readonly #reject: (thrown: unknown) => void;
+  #controller: AbortController | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #unlisten: (() => void) | undefined;
+
+  constructor(limits: WaitLimits, resolve: (value: T) => void, reject: (thrown: unknown) => void) {
+    this.#limits = limits;
+    this.#resolve = resolve;
+    this.#reject = reject;
+  }
 
   get signal(): AbortSignal {
-    return this.controller.signal;
+    this.#controller ??= new AbortController();
+    return this.#controller.signal;
   }
 
   touch(): void {
-    if (!this.isOver) this.timer?.refresh();
+    if (!this.isOver) this.#timer?.refresh();
   }
 
   extend(ms: number): void {
     this.extendedMs += ms;
   }
+
+  /** Starts the clock, and listens for a cancellation. */
+  watch(): void {
+    if (this.isOver) return;
+    this.#expireIn(this.#limits.ms);
+    this.#unlisten = onAbort(this.#limits.signal, () => this.#giveUp(new Cancelled()));
+  }
+
+  succeed(value: T): void {
+    this.#end();
+    this.#resolve(value);
+  }
+
+  fail(thrown: unknown): void {
+    this.#end();
+    this.#reject(this.#limits.signal?.aborted ? new Cancelled() : thrown);
+  }
+
+  #expireIn(ms: number, alreadyExtendedMs = 0): void {
+    this.#timer = setTimeout(() => {
+      const owed = this.extendedMs - alreadyExtendedMs;
+      if (owed > 0) this.#expireIn(owed, this.extendedMs);
+      else this.#giveUp(new TimedOut(this.#limits.ms));
+    }, ms);
+  }
+
+  #giveUp(reason: Error): void {
+    this.fail(reason);
+    this.#controller ??= new AbortController();
+    const abort = (): void => this.#controller?.abort(reason);
+    if (this.around) this.around(abort);
+    else abort();
+  }
+
+  #end(): void {
+    this.isOver = true;
+    clearTimeout(this.#timer);
+    this.#unlisten?.();
+  }
 }
 
+const SETTLED = Promise.resolve();
+
 /** Set only while `work` is on the stack. */
-let entered: Wait | undefined;
+let entered: (Deadline & Pick<Wait<never>, "around">) | undefined;
 
 /** For the loader: the deadline of the hook, tool or schema that is being entered, before its first `await`. */
 export function currentDeadline(): Deadline | undefined {
@@ -65,45 +121,24 @@ export function abortWithin(around: (abort: () => void) => void): void {
  */
 export function withDeadline<T>(
   work: (deadline: Deadline) => T | PromiseLike<T>,
-  { signal, ms }: { readonly signal?: AbortSignal; readonly ms: number },
+  limits: WaitLimits,
 ): Promise<T> {
   return new Promise((resolve, reject) => {
-    if (signal?.aborted) throw new Cancelled();
-    const wait = new Wait();
-    let unlisten: (() => void) | undefined;
-    const end = <Outcome>(settle: (outcome: Outcome) => void, outcome: Outcome): void => {
-      wait.isOver = true;
-      clearTimeout(wait.timer);
-      unlisten?.();
-      settle(outcome);
-    };
-    const fail = (thrown: unknown): void => end(reject, signal?.aborted ? new Cancelled() : thrown);
-    const giveUp = (reason: Error): void => {
-      end(reject, reason);
-      const abort = (): void => wait.controller.abort(reason);
-      if (wait.around) wait.around(abort);
-      else abort();
-    };
-    const expire = (spentMs: number): void => {
-      const { extendedMs } = wait;
-      if (extendedMs > spentMs) wait.timer = setTimeout(expire, extendedMs - spentMs, extendedMs);
-      else giveUp(new TimedOut(ms));
-    };
-
+    throwIfCancelled(limits.signal);
+    const wait = new Wait(limits, resolve, reject);
     const outer = entered;
     entered = wait;
     try {
       const result = work(wait);
-      if (!isThenable(result)) return end(resolve, result);
-      Promise.resolve(result).then((value) => end(resolve, value), fail);
+      if (!isThenable(result)) return wait.succeed(result);
+      Promise.resolve(result).then(
+        (value) => wait.succeed(value),
+        (thrown) => wait.fail(thrown),
+      );
       // Most async hooks never wait, and are over before they need a timer or a listener.
-      Promise.resolve().then(() => {
-        if (wait.isOver) return;
-        wait.timer = setTimeout(expire, ms, 0);
-        unlisten = onAbort(signal, () => giveUp(new Cancelled()));
-      });
+      SETTLED.then(() => wait.watch());
     } catch (thrown) {
-      fail(thrown);
+      wait.fail(thrown);
     } finally {
       entered = outer;
     }

@@ -38,11 +38,8 @@ export type LiveEvent =
 
 /** The ids of the run that an event belongs to. */
 export interface RunIds {
-  /** The conversation. */
   readonly conversationId: string;
-  /** The turn. */
   readonly turnId: string;
-  /** The run. */
   readonly runId: string;
 }
 
@@ -56,7 +53,6 @@ export interface BaseStoredEvent extends RunIds {
 
 /** A run has begun. */
 export interface TurnStartedEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "turn_started";
   /** False for a turn's first run. */
   readonly isResumed: boolean;
@@ -66,7 +62,6 @@ export interface TurnStartedEvent extends BaseStoredEvent {
 
 /** The user's message or a settled reply has joined the transcript. Results come as `tool_result`. */
 export interface MessageEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "message";
   /** Its id in the transcript. */
   readonly id: string;
@@ -78,7 +73,6 @@ export interface MessageEvent extends BaseStoredEvent {
 
 /** A model call has been answered, or has cost something without being answered. */
 export interface ModelCallEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "model_call";
   /** Why it was made. */
   readonly callSite: LLMCallSite | null;
@@ -88,7 +82,6 @@ export interface ModelCallEvent extends BaseStoredEvent {
   readonly profile: string;
   /** The provider's word for why the reply ended. */
   readonly stopReason: string | null;
-  /** Its tokens and cost. */
   readonly usage: Usage;
   /** Set if the call was cancelled, or broke off, before its reply was complete. */
   readonly isIncomplete?: true;
@@ -100,7 +93,6 @@ export interface ModelCallEvent extends BaseStoredEvent {
 
 /** A call has passed the gates or been stopped by them. Its `tool_result` follows. */
 export interface ToolCallEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "tool_call";
   /** The call after every rewrite. */
   readonly call: Readonly<ToolCall>;
@@ -110,13 +102,10 @@ export interface ToolCallEvent extends BaseStoredEvent {
 
 /** A call has its one result. */
 export interface ToolResultEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "tool_result";
-  /** The tool's name. */
   readonly name: string;
   /** The result, after `post-tool-use`. */
   readonly result: Readonly<ToolResultContent>;
-  /** How the call ended. */
   readonly outcome: ToolOutcome;
   /** The plugin whose `result` stood in for the tool. */
   readonly plugin?: string;
@@ -124,19 +113,14 @@ export interface ToolResultEvent extends BaseStoredEvent {
 
 /** A call waits for a person. */
 export interface ApprovalRequestedEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "approval_requested";
-  /** What to ask. */
   readonly approval: Approval;
 }
 
 /** An approval was answered, or declined by a new message or a cancellation. */
 export interface ApprovalResolvedEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "approval_resolved";
-  /** The approval's id. */
   readonly approvalId: string;
-  /** True for a yes. */
   readonly approve: boolean;
   /** Who answered, if the embedder said. */
   readonly by: string | null;
@@ -155,11 +139,8 @@ export type CompactionStep = "summary" | "cut_tool_results" | "stub_media" | "mi
 
 /** The model history was made smaller. The transcript is untouched. */
 export interface CompactedEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "compacted";
-  /** What set it off. */
   readonly trigger: CompactionTrigger;
-  /** What was done. */
   readonly step: CompactionStep;
   /** The estimated size of a request before. */
   readonly tokensBefore: number;
@@ -169,7 +150,6 @@ export interface CompactedEvent extends BaseStoredEvent {
 
 /** Turns were undone, and their events are gone. */
 export interface RewoundEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "rewound";
   /** The undone turns, oldest first. */
   readonly turnIds: readonly string[];
@@ -177,9 +157,7 @@ export interface RewoundEvent extends BaseStoredEvent {
 
 /** The loop has ended. Not emitted for `checkpoint_handoff`. */
 export interface AgentLoopExitEvent extends BaseStoredEvent {
-  /** Identifies the event. */
   readonly type: "agent_loop_exit";
-  /** Why. */
   readonly exitReason: AgentLoopExitReason;
 }
 
@@ -201,7 +179,6 @@ export interface RunEndEvent extends BaseStoredEvent {
 
 /** A run ended without an error; it may have been cancelled. */
 export interface TurnCompletedEvent extends RunEndEvent {
-  /** Identifies the event. */
   readonly type: "turn_completed";
 }
 
@@ -221,15 +198,12 @@ export interface ErrorData {
 
 /** A run ended with an error. */
 export interface TurnFailedEvent extends RunEndEvent {
-  /** Identifies the event. */
   readonly type: "turn_failed";
-  /** The cause. */
   readonly error: ErrorData;
 }
 
 /** More of a reply, or of its reasoning. */
 export interface DeltaEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "text_delta" | "thinking_delta";
   /** To be added to what came before. */
   readonly text: string;
@@ -237,11 +211,9 @@ export interface DeltaEvent extends RunIds {
 
 /** More of a call's arguments, as the model writes them. No hook or gate has seen them. */
 export interface ToolInputDeltaEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "tool_input_delta";
   /** The call's id, which it keeps in the `message` that follows. */
   readonly toolUseId: string;
-  /** The tool's name. */
   readonly name: string;
   /** JSON text, to be added to what came before. A call's first delta may be empty. */
   readonly text: string;
@@ -249,15 +221,12 @@ export interface ToolInputDeltaEvent extends RunIds {
 
 /** The deltas since the last `message` belong to a reply that was not kept: drop them. */
 export interface ReplyDiscardedEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "reply_discarded";
 }
 
 /** Progress from a running tool or its subagent, after the `tool-output` hook. */
 export interface ToolOutputEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "tool_output";
-  /** The call's id. */
   readonly toolUseId: string;
   /** To be added to what came before. */
   readonly text: string;
@@ -265,9 +234,7 @@ export interface ToolOutputEvent extends RunIds {
 
 /** A hook's broadcast. It has only the ids that the hook's context has. */
 export interface HookEvent extends Partial<RunIds> {
-  /** Identifies the event. */
   readonly type: "hook_event";
-  /** The hook that sent it. */
   readonly hookName: HookName;
   /** The plugin, or the standalone workspace hook, that sent it. */
   readonly owner: { readonly kind: "plugin" | "workspace"; readonly id: string };
@@ -277,13 +244,9 @@ export interface HookEvent extends Partial<RunIds> {
 
 /** A hook was rolled back. */
 export interface HookFailedEvent extends Partial<RunIds> {
-  /** Identifies the event. */
   readonly type: "hook_failed";
-  /** Whose hook. */
   readonly plugin: string;
-  /** Which hook. */
   readonly hook: HookName;
-  /** How it failed. */
   readonly cause: "threw" | "timeout" | "malformed";
   /** The details, for the plugin's author. */
   readonly message: string;
@@ -291,7 +254,6 @@ export interface HookFailedEvent extends Partial<RunIds> {
 
 /** An error escaped a plugin or tool, or its process ended, and the runtime went on. The run may be over. */
 export interface PluginFaultEvent extends Partial<RunIds> {
-  /** Identifies the event. */
   readonly type: "plugin_fault";
   /** Whose code; null for the embedder's own tool. */
   readonly plugin: string | null;
@@ -307,7 +269,6 @@ export interface PluginFaultEvent extends Partial<RunIds> {
 
 /** An edit left messages that a provider would refuse, and they were mended. */
 export interface HistoryRepairedEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "history_repaired";
   /** Who made the edit. */
   readonly plugin: string;
@@ -317,11 +278,9 @@ export interface HistoryRepairedEvent extends RunIds {
 
 /** A request does not extend the one before it, so the prompt cache is cold from that point. */
 export interface PrefixChangedEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "prefix_changed";
   /** The plugin at fault, or null if it was compaction or the embedder. */
   readonly plugin: string | null;
-  /** What changed. */
   readonly cause: "system_prompt" | "tools" | "messages" | "compaction";
   /** An estimate of the cached tokens that can no longer be read. */
   readonly tokensLost: number;
@@ -329,7 +288,6 @@ export interface PrefixChangedEvent extends RunIds {
 
 /** A server refused a request and took it in another form, which later requests to that profile keep. */
 export interface RequestAdaptedEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "request_adapted";
   /** The profile whose server refused. */
   readonly profile: string;
@@ -341,8 +299,6 @@ export interface RequestAdaptedEvent extends RunIds {
 
 /** A summary could not be made, and the history is as it was. */
 export interface CompactionFailedEvent extends RunIds {
-  /** Identifies the event. */
   readonly type: "compaction_failed";
-  /** The cause. */
   readonly error: ErrorData;
 }

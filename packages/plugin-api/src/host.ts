@@ -72,9 +72,7 @@ export interface PluginStore {
 
 /** A stored value. */
 export interface StoreEntry {
-  /** Its key. */
   readonly key: string;
-  /** Its value. */
   readonly value: Json;
   /** Opaque, and new on every write, even after a deletion. */
   readonly version: string;
@@ -94,7 +92,6 @@ export interface StoreScan {
 
 /** One change in a batch. */
 export interface StoreWrite {
-  /** The key to set or delete. */
   key: string;
   /** The new value; `undefined` deletes the key. */
   value: Json | undefined;
@@ -108,9 +105,7 @@ export interface StoreWrite {
 
 /** Which part of the feed to read. */
 export interface TurnFeedQuery {
-  /** Only this user's entries. */
   userId?: string;
-  /** Only this conversation's entries. */
   conversationId?: string;
   /** A cursor from an earlier read; from the beginning if absent or null. */
   after?: string | null;
@@ -141,19 +136,14 @@ export interface BaseFeedEntry {
 
 /** A turn that ended for good, however it ended. Subagent turns are left out. Erased with its conversation. */
 export interface FinishedTurn extends BaseFeedEntry {
-  /** Identifies the entry. */
   readonly type: "turn";
-  /** Its conversation. */
   readonly conversationId: string;
-  /** Its id. */
   readonly turnId: string;
   /** The conversation's owner. */
   readonly userId: string | null;
-  /** The conversation's metadata. */
   readonly metadata: JsonObject;
   /** True if `userText` is a machine's signal and not the user's words. */
   readonly isHidden: boolean;
-  /** The turn's call site. */
   readonly callSite: LLMCallSite | null;
   /** The user's message as the transcript has it, with nothing injected. Empty if a critical plugin did not get to vet it. */
   readonly userText: string;
@@ -165,13 +155,11 @@ export interface FinishedTurn extends BaseFeedEntry {
   readonly model: string | null;
   /** The profile of its last reply; null if there was none. */
   readonly profile: string | null;
-  /** Why it ended. */
   readonly exitReason: AgentLoopExitReason;
 }
 
 /** A conversation was deleted, alone or by a clear-all. */
 export interface ConversationDeletion extends BaseFeedEntry {
-  /** Identifies the entry. */
   readonly type: "conversation_deleted";
   /** The id that it had, which may be used again. */
   readonly conversationId: string;
@@ -179,9 +167,7 @@ export interface ConversationDeletion extends BaseFeedEntry {
 
 /** Turns were undone. Their own entries are gone from the feed. */
 export interface ConversationRewind extends BaseFeedEntry {
-  /** Identifies the entry. */
   readonly type: "conversation_rewound";
-  /** Their conversation. */
   readonly conversationId: string;
   /** The turns to forget. */
   readonly turnIds: readonly string[];
@@ -192,7 +178,6 @@ export interface ConversationRewind extends BaseFeedEntry {
  * names them learns who it was.
  */
 export interface UserErasure extends BaseFeedEntry {
-  /** Identifies the entry. */
   readonly type: "user_erased";
   /** The SHA-256, in hex, of the id of each conversation to forget. Absent from entries of earlier releases. */
   readonly conversationDigests?: readonly string[];

@@ -33,11 +33,8 @@ export interface SendOperation {
 
 /** One run, from `turn-begin` to `turn-end`. */
 export interface RunOperation {
-  /** Identifies the operation. */
   readonly type: "run";
-  /** The run. */
   readonly scope: RunScope;
-  /** The turn's call site. */
   readonly callSite: LLMCallSite | null;
   /** False for a turn's first run. */
   readonly isResumed: boolean;
@@ -51,7 +48,6 @@ export interface ModelRequest {
   readonly systemPrompt: string | null;
   /** The messages, after hooks and repair. */
   readonly messages: ReadonlyArray<Message>;
-  /** The tools offered. */
   readonly tools: ReadonlyArray<ToolSpec>;
   /** The profile's settings with every override. */
   readonly settings: Readonly<ModelSettings>;
@@ -59,13 +55,10 @@ export interface ModelRequest {
 
 /** One attempt at a model call. A retry is another operation. */
 export interface ModelOperation {
-  /** Identifies the operation. */
   readonly type: "model";
-  /** The run. */
   readonly scope: RunScope;
   /** Why the model is being called. */
   readonly callSite: LLMCallSite | null;
-  /** The provider's name. */
   readonly provider: string;
   /** The model asked for. */
   readonly model: string;
@@ -73,7 +66,6 @@ export interface ModelOperation {
   readonly profile: string;
   /** Counts from 1 on each profile. */
   readonly attempt: number;
-  /** What is sent. */
   readonly request: ModelRequest;
   /** As the hooks left it, before anything that its server refuses was restated. */
   readonly originalRequest: ModelRequest;
@@ -81,9 +73,7 @@ export interface ModelOperation {
 
 /** One execution of a tool, with any subagent that it spawns. */
 export interface ToolOperation {
-  /** Identifies the operation. */
   readonly type: "tool";
-  /** The run. */
   readonly scope: RunScope;
   /** The call after every rewrite. */
   readonly call: Readonly<ToolCall>;
@@ -93,13 +83,10 @@ export interface ToolOperation {
 
 /** One plugin's hook. */
 export interface HookOperation {
-  /** Identifies the operation. */
   readonly type: "hook";
   /** The run, or null outside one. */
   readonly scope: RunScope | null;
-  /** The plugin's name. */
   readonly plugin: string;
-  /** The hook's name. */
   readonly hook: HookName;
   /** The conversation that a `user-input` is for, since it has no scope. */
   readonly conversationId?: string;
@@ -130,7 +117,6 @@ export interface OperationOutcome {
   readonly status: "ok" | "error" | "cancelled";
   /** The cause, if something was thrown or timed out. */
   readonly error?: RunError;
-  /** Why a run ended. */
   readonly exitReason?: AgentLoopExitReason;
   /** Of a model attempt, even one that was cancelled or broke off, or of a run's turn so far. */
   readonly usage?: Usage;

@@ -33,7 +33,6 @@ export interface BaseContent {
 
 /** Plain text. */
 export interface TextContent extends BaseContent {
-  /** Identifies the block. */
   type: "text";
   /** The text. A blank block is never sent to a model. */
   text: string;
@@ -43,7 +42,6 @@ export interface TextContent extends BaseContent {
 
 /** The model's reasoning. It is resent byte for byte until an earlier edit voids it. */
 export interface ThinkingContent extends BaseContent {
-  /** Identifies the block. */
   type: "thinking";
   /** The reasoning, which may be empty. */
   thinking: string;
@@ -53,7 +51,6 @@ export interface ThinkingContent extends BaseContent {
 
 /** Reasoning that the vendor encrypted. */
 export interface RedactedThinkingContent extends BaseContent {
-  /** Identifies the block. */
   type: "redacted_thinking";
   /** Opaque; resent unchanged. */
   data: string;
@@ -61,9 +58,7 @@ export interface RedactedThinkingContent extends BaseContent {
 
 /** Media carried inside the message. */
 export interface Base64Source {
-  /** Identifies the source. */
   type: "base64";
-  /** The MIME type. */
   media_type: string;
   /** The bytes, in base64. */
   data: string;
@@ -73,13 +68,10 @@ export interface Base64Source {
 
 /** Media that the embedder keeps. The runtime passes the reference on and never resolves it. */
 export interface WorkspaceRefSource {
-  /** Identifies the source. */
   type: "workspace_ref";
-  /** The MIME type. */
   media_type: string;
   /** The embedder's id for the bytes. */
   attachmentId: string;
-  /** The size in bytes. */
   sizeBytes: number;
   /** The name to show. */
   filename?: string;
@@ -94,17 +86,13 @@ export type MediaSource = Base64Source | WorkspaceRefSource;
 
 /** An image. */
 export interface ImageContent extends BaseContent {
-  /** Identifies the block. */
   type: "image";
-  /** Where its bytes are. */
   source: MediaSource;
 }
 
 /** A document. */
 export interface FileContent extends BaseContent {
-  /** Identifies the block. */
   type: "file";
-  /** Where its bytes are. */
   source: MediaSource;
   /** Its text, for models that cannot read the format. */
   extracted_text?: string;
@@ -114,11 +102,9 @@ export interface FileContent extends BaseContent {
 
 /** The model's request to run a tool. */
 export interface ToolUseContent extends BaseContent {
-  /** Identifies the block. */
   type: "tool_use";
   /** Unique in the model history: an empty, illegal or repeated id is replaced. */
   id: string;
-  /** The tool's name. */
   name: string;
   /** The arguments; always an object. */
   input: Record<string, unknown>;
@@ -128,11 +114,9 @@ export interface ToolUseContent extends BaseContent {
 
 /** The answer to one `tool_use`. */
 export interface ToolResultContent extends BaseContent {
-  /** Identifies the block. */
   type: "tool_result";
   /** The id of the call that this answers. */
   tool_use_id: string;
-  /** The result's text. */
   content: string;
   /** True if the call failed or was not run. */
   is_error?: boolean;
@@ -144,19 +128,16 @@ export interface ToolResultContent extends BaseContent {
 
 /** A call that the vendor ran on its own side. The runtime neither gates nor runs it. */
 export interface ServerToolUseContent extends BaseContent {
-  /** Identifies the block. */
   type: "server_tool_use";
   /** The vendor's id for the call. */
   id: string;
   /** The vendor's name for the tool. */
   name: string;
-  /** The arguments. */
   input: Record<string, unknown>;
 }
 
 /** The result of a vendor's web search. */
 export interface WebSearchToolResultContent extends BaseContent {
-  /** Identifies the block. */
   type: "web_search_tool_result";
   /** The id of the `server_tool_use` that this answers. */
   tool_use_id: string;
@@ -166,13 +147,10 @@ export interface WebSearchToolResultContent extends BaseContent {
 
 /** Something for a client to draw. The runtime stores it and gives it no meaning. */
 export interface UiSurfaceContent extends BaseContent {
-  /** Identifies the block. */
   type: "ui_surface";
   /** The client's id for the surface. */
   surfaceId: string;
-  /** Which kind of surface to draw. */
   surfaceType: string;
-  /** Its heading. */
   title?: string;
   /** Where to draw it. */
   display?: string;

@@ -14,7 +14,6 @@ export type LLMCallSite =
 
 /** How a model should answer. An absent setting is left to the vendor. */
 export interface ModelSettings {
-  /** The sampling temperature. */
   temperature?: number;
   /** The most tokens that one reply may hold; the context budget keeps this much room free. */
   maxOutputTokens?: number;
@@ -72,7 +71,6 @@ export interface ModelProfileInfo {
   readonly isDisabled: boolean;
   /** Only for Vellum plugins, and always false: a profile has one model. */
   readonly isMix: boolean;
-  /** The model's id. */
   readonly model: string;
   /** The size of its context window. */
   readonly maxInputTokens: number;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Limits, RuntimeOptions } from "./api/options.js";
-import { assertShape, checked, functionShape } from "./errors/shape.js";
+import { assertShape, checked, countShape, functionShape, positiveShape } from "./errors/shape.js";
 import { settingsShape } from "./hooks/fields.js";
 import { durationShape } from "./plugins/tool.js";
 
@@ -19,22 +19,19 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   maxSubagentDepth: 3,
 });
 
-const positive = z.int().check(z.positive());
-const count = z.int().check(z.nonnegative());
-
 const limitsShape = z.strictObject({
   hookTimeoutMs: durationShape,
   toolTimeoutMs: durationShape,
   modelIdleTimeoutMs: durationShape,
   leaseMs: durationShape,
   frozenMs: durationShape,
-  maxSteps: positive,
+  maxSteps: positiveShape,
   maxTurnCostUsd: z.custom((value) => typeof value === "number" && value > 0, "expected dollars above 0"),
-  maxRetries: count,
-  retryDelayMs: count,
-  maxPromptBytes: positive,
-  maxQueuedMessages: positive,
-  maxSubagentDepth: count,
+  maxRetries: countShape,
+  retryDelayMs: countShape,
+  maxPromptBytes: positiveShape,
+  maxQueuedMessages: positiveShape,
+  maxSubagentDepth: countShape,
 } satisfies Record<keyof Limits, unknown>);
 
 const dollars = z.number().check(z.nonnegative());
@@ -48,7 +45,7 @@ const priceShape = z.strictObject({
 
 const profileShape = z.strictObject({
   provider: z.object({ sendMessage: functionShape, name: z.string(), model: z.string() }),
-  maxInputTokens: z.optional(positive),
+  maxInputTokens: z.optional(positiveShape),
   price: z.optional(priceShape),
   settings: z.optional(settingsShape),
   fallback: z.optional(z.string()),

@@ -55,12 +55,8 @@ export async function dispatchHook<Name extends HookName>(
 
 function freeze(fields: object): Record<string, unknown> {
   const entries = Object.entries(fields).map(([key, value]) => {
-    try {
-      if (value === undefined || value instanceof Error) return [key, value];
-      return [key, MESSAGE_LISTS.has(key) ? sealMessages(value) : frozenCopy(value)];
-    } catch (thrown) {
-      throw within(key, thrown);
-    }
+    if (value === undefined || value instanceof Error) return [key, value];
+    return [key, within(key, () => (MESSAGE_LISTS.has(key) ? sealMessages(value) : frozenCopy(value)))];
   });
   return Object.fromEntries(entries);
 }

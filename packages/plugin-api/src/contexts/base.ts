@@ -8,7 +8,6 @@ export type PluginLogMethod = (fields: object | string, message?: string) => voi
 export interface PluginLogger {
   /** Detail for the plugin's author. */
   readonly debug: PluginLogMethod;
-  /** Normal events. */
   readonly info: PluginLogMethod;
   /** Trouble that was contained; the lowest level shown by default. */
   readonly warn: PluginLogMethod;

@@ -4,7 +4,6 @@ import type { RunHookContext } from "./base.js";
 
 /** `pre-compact`: before old messages are summarised. */
 export interface PreCompactContext extends RunHookContext {
-  /** What set it off. */
   readonly trigger: CompactionTrigger;
   /** What is about to be summarised, without the blocks that hooks added. */
   readonly messages: ReadonlyArray<Message>;

@@ -6,7 +6,6 @@ export interface InitContext extends BaseHookContext {
   readonly config: unknown;
   /** A folder of this plugin's own on this machine. `host.store` is shared between machines. */
   readonly pluginStorageDir: string;
-  /** The runtime's version. */
   readonly assistantVersion: string;
 }
 
@@ -15,9 +14,7 @@ export type ShutdownReason = "shutdown" | "uninstall" | "disable" | "reload";
 
 /** `shutdown`: once a load, in the reverse order of `init`. */
 export interface ShutdownContext extends BaseHookContext {
-  /** The runtime's version. */
   readonly assistantVersion: string;
-  /** Why. */
   readonly reason: ShutdownReason;
 }
 

@@ -93,7 +93,6 @@ export interface Completion {
   readonly model: string;
   /** The provider's word for why the reply ended. */
   readonly stopReason: string | null;
-  /** The call's tokens. */
   readonly usage: Usage;
 }
 
@@ -106,6 +105,5 @@ export type PostEventStage =
 
 /** `post-event`: read-only and awaited, after the effect is stored. */
 export interface PostEventContext extends RunHookContext {
-  /** What happened. */
   readonly stage: PostEventStage;
 }

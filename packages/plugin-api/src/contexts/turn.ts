@@ -69,7 +69,6 @@ export interface StopContext extends RunHookContext {
   readonly messages: ReadonlyArray<Message>;
   /** Set if the run failed. */
   readonly error?: RunError;
-  /** Why it ended. */
   readonly exitReason: AgentLoopExitReason;
   /** Of this run's own model calls, cancelled ones included. A subagent has its own runs, so a sum is exact. */
   readonly usage: Usage;

@@ -8,17 +8,19 @@ import { type LogEntry, STORED_EVENT_TYPES } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
 import { type Journal, stamp } from "../history/journal.js";
 import { listFactsOf } from "../history/list.js";
+import { readModelCalls } from "../history/model-calls.js";
 import { EMPTY, frozenCopy } from "../history/plain.js";
 import { repair } from "../history/repair.js";
 import { readLog, replay } from "../history/replay.js";
 import { sealMessages } from "../history/seal.js";
-import { readModelCalls, readTranscript } from "../history/transcript.js";
+import { readTranscript } from "../history/transcript.js";
 import type { ConversationRecord } from "../store/store.js";
+import { compactNow } from "./compact-now.js";
 import { erase } from "./erase.js";
 import { checkId, checkQuery, NOBODY, refuseUndefined } from "./queries.js";
 import { interrupted } from "./recovery.js";
 import { held, notFound, subagentError } from "./refusals.js";
-import { compactNow, rewind } from "./rewrite.js";
+import { rewind } from "./rewind.js";
 import { listConversations } from "./search.js";
 import type { Worker } from "./worker.js";
 import type { Workers } from "./workers.js";
@@ -147,14 +149,10 @@ async function create({ store }: Engine, options: CreateConversationOptions): Pr
 
 /** The transcript keeps what was brought; the model gets it mended. */
 function importEntry(conversationId: string, draft: readonly Message[]): LogEntry {
-  try {
-    const messages = sealMessages(draft);
-    const { messages: history } = repair(messages);
-    const ids = { conversationId, turnId: "", runId: "import" };
-    return stamp({ type: "import", messages, ...(history !== messages && { history }) }, ids, 1);
-  } catch (thrown) {
-    throw within("messages", thrown);
-  }
+  const messages = within("messages", () => sealMessages(draft));
+  const { messages: history } = repair(messages);
+  const ids = { conversationId, turnId: "", runId: "import" };
+  return stamp({ type: "import", messages, ...(history !== messages && { history }) }, ids, 1);
 }
 
 function toInfo({ lastSeq: _, checkpointSeq: __, ...info }: ConversationRecord): ConversationInfo {

@@ -1,7 +1,5 @@
 import * as z from "zod/mini";
-import { assertShape, checked, idShape, Malformed } from "../errors/shape.js";
-
-const count = z.int().check(z.nonnegative());
+import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
 
 /** Strict, because a filter that was misspelled and ignored would give every user's data. */
 const SHAPES = {
@@ -14,21 +12,21 @@ const SHAPES = {
     ),
     search: z.string(),
     after: z.object({ updatedAt: z.number(), id: idShape }),
-    limit: count,
+    limit: countShape,
   }),
   approvals: z.strictObject({ conversationId: idShape, userId: idShape, approver: z.string() }),
   events: z.strictObject({
-    after: count,
-    before: count,
+    after: countShape,
+    before: countShape,
     turnId: idShape,
     types: z.array(z.string()),
-    limit: count,
+    limit: countShape,
     reverse: z.boolean(),
     incarnation: idShape,
   }),
   transcript: z.strictObject({
     includeHidden: z.boolean(),
-    limit: count,
+    limit: countShape,
     before: z.string(),
     incarnation: idShape,
   }),
@@ -39,7 +37,7 @@ const SHAPES = {
     conversationId: idShape,
     after: z.nullable(z.string()),
     fromEnd: z.boolean(),
-    limit: count,
+    limit: countShape,
   }),
 };
 

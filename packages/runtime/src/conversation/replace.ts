@@ -5,7 +5,7 @@ import { Cancelled } from "../waiting/cancellation.js";
 import { pause } from "../waiting/pause.js";
 import { cancelTurn } from "./cancel.js";
 import { held, notFound } from "./refusals.js";
-import { openingOf, rewind } from "./rewrite.js";
+import { openingOf, rewind } from "./rewind.js";
 import type { Workers } from "./workers.js";
 
 /**

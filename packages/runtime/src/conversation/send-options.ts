@@ -2,7 +2,15 @@ import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { SendOptions } from "../api/turn.js";
 import type { Engine } from "../engine.js";
-import { assertShape, checked, idShape, Malformed, objectShape, within } from "../errors/shape.js";
+import {
+  assertShape,
+  checked,
+  idShape,
+  Malformed,
+  objectShape,
+  positiveShape,
+  within,
+} from "../errors/shape.js";
 import { isBlank, textBlock } from "../history/blocks.js";
 import { EMPTY, frozenCopy } from "../history/plain.js";
 import * as rule from "../hooks/fields.js";
@@ -24,7 +32,7 @@ const sendShape = z.partial(
     modelProfile: z.string(),
     settings: rule.settingsShape,
     toolNames: z.array(z.string()),
-    maxSteps: z.int().check(z.positive()),
+    maxSteps: positiveShape,
     callSite: z.nullable(idShape),
     trustClass: z.enum(["guardian", "trusted_contact", "unverified_contact", "unknown"]),
     isNonInteractive: z.boolean(),
@@ -85,17 +93,16 @@ export function checkSend(engine: Engine, input: SendOptions): CheckedSend {
         "modelProfile",
       ]);
     }
-    const stranger = given.toolNames?.find((name) => !engine.plugins.current.catalog.get(name));
-    if (stranger !== undefined) throw new Malformed(`there is no tool "${stranger}"`, ["toolNames"]);
-    const outputSchema = output === undefined ? undefined : field("output", () => compileSchema(output));
+    within("toolNames", () => engine.plugins.current.catalog.assertHas(given.toolNames));
+    const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
     return {
-      content: field("prompt", () => checkPrompt(prompt, engine.limits.maxPromptBytes)),
+      content: within("prompt", () => checkPrompt(prompt, engine.limits.maxPromptBytes)),
       options: Object.freeze({
         ...DEFAULT_TURN_OPTIONS,
         ...frozenCopy(given),
         outputSchema: outputSchema?.json ?? null,
       }),
-      metadata: field("metadata", () => frozenCopy(metadata)),
+      metadata: within("metadata", () => frozenCopy(metadata)),
       outputSchema,
     };
   });
@@ -110,12 +117,4 @@ function checkPrompt(prompt: SendOptions["prompt"], maxBytes: number): readonly 
   if (bytes > maxBytes) throw new Malformed(`it is ${bytes} bytes, and limits.maxPromptBytes is ${maxBytes}`);
   if (!content && isBlank(prompt as string)) throw new Malformed("it is empty");
   return content ?? Object.freeze([textBlock(prompt as string)]);
-}
-
-function field<T>(name: string, check: () => T): T {
-  try {
-    return check();
-  } catch (thrown) {
-    throw within(name, thrown);
-  }
 }

@@ -5,7 +5,7 @@ import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
 import type { LeaseGrant, TurnOptions } from "../store/store.js";
-import { onAbort, throwIfCancelled } from "../waiting/cancellation.js";
+import { throwIfCancelled, withAnySignal } from "../waiting/cancellation.js";
 import { foreignError, fullError, notFound } from "./refusals.js";
 import { replaceFrom } from "./replace.js";
 import type { CheckedSend } from "./send-options.js";
@@ -43,7 +43,9 @@ export async function storeMessage(
   const existing = hasHooks || replaces ? await engine.store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
   const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
-  const content = hasHooks ? await vetInput(engine, input, stop, signal) : message.content;
+  const content = hasHooks
+    ? await withAnySignal([stop, signal], (either) => vetInput(engine, input, either))
+    : message.content;
   throwIfCancelled(stop);
 
   const item = { kind: "send", id: turnId, turnId, content, options } as const;
@@ -75,18 +77,10 @@ export async function storeMessage(
 async function vetInput(
   { plugins }: Engine,
   { conversationId, turnId, userId, metadata, options, content }: NewMessage,
-  stop: AbortSignal,
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
 ): Promise<readonly ContentBlock[]> {
   const set = plugins.hold();
-  const either = new AbortController();
-  const unlinks = [stop, signal].map((cause) => onAbort(cause, () => either.abort()));
-  const site = {
-    pipeline: set.pipeline,
-    scope: null,
-    ids: { conversationId, turnId },
-    signal: either.signal,
-  };
+  const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, signal };
   try {
     const fields = { conversationId, userId, metadata, context: options.context, content, refusal: null };
     const vet = async (): Promise<readonly ContentBlock[]> =>
@@ -96,7 +90,6 @@ async function vetInput(
       status: "ok",
     }));
   } finally {
-    for (const unlink of unlinks) unlink();
     plugins.release(set);
   }
 }

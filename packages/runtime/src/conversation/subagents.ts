@@ -30,7 +30,7 @@ export async function runSubagent(hold: Hold, parent: Run, call: Delegation): Pr
     if (!turn && lastEnd) return lastEnd;
     const options = turn?.options ?? subagentOptions(parent.options, task);
     const prompt = turn ? null : [textBlock(task.prompt)];
-    const end = await worker.within(journal, turn?.id ?? randomId(), options, parent, (run) => {
+    const end = await worker.withRun(journal, turn?.id ?? randomId(), options, parent, (run) => {
       run.showParent = show;
       return performRun(run, prompt);
     });

@@ -89,7 +89,7 @@ export class Worker {
 
     const { turnId, options, mode, send } = action;
     if (send) journal.consume(send);
-    await this.within(journal, turnId, options, null, (run) => {
+    await this.withRun(journal, turnId, options, null, (run) => {
       onRun?.(turnId);
       const [caller] = this.callers.of(turnId);
       run.mode = mode;
@@ -103,7 +103,7 @@ export class Worker {
   }
 
   /** Gives `work` a run, which keeps the plugins that it began with and hears of cancellations. */
-  async within<T>(
+  async withRun<T>(
     journal: Journal,
     turnId: string,
     options: TurnOptions,

@@ -13,9 +13,18 @@ export class Malformed extends Error {
 }
 
 /** Adds `key` to the front of a `Malformed` error's path, and gives the error back to be thrown again. */
-export function within(key: PropertyKey, thrown: unknown): unknown {
+export function prefixed(key: PropertyKey, thrown: unknown): unknown {
   if (thrown instanceof Malformed) thrown.path.unshift(key);
   return thrown;
+}
+
+/** Runs a check of what stands at `key`, so that a problem says where it is. */
+export function within<T>(key: PropertyKey, check: () => T): T {
+  try {
+    return check();
+  } catch (thrown) {
+    throw prefixed(key, thrown);
+  }
 }
 
 const MAX_PATH_SHOWN = 8;
@@ -37,6 +46,9 @@ export const functionShape: z.ZodMiniType = z.custom(
   (value) => typeof value === "function",
   "expected a function",
 );
+
+export const countShape: z.ZodMiniType<number> = z.int().check(z.nonnegative());
+export const positiveShape: z.ZodMiniType<number> = z.int().check(z.positive());
 
 /** Fit to be a key in any store. */
 export const idShape: z.ZodMiniType<string> = z.string().check(

@@ -39,10 +39,6 @@ export function assertBlock(block: ContentBlock): void {
   assertShape(SHAPES.get(block?.type) ?? anyBlock, block);
   if (block.type !== "tool_result" || !block.contentBlocks) return;
   for (const [index, inner] of block.contentBlocks.entries()) {
-    try {
-      assertBlock(inner);
-    } catch (thrown) {
-      throw within("contentBlocks", within(index, thrown));
-    }
+    within("contentBlocks", () => within(index, () => assertBlock(inner)));
   }
 }

@@ -1,4 +1,4 @@
-import { Malformed, within } from "../errors/shape.js";
+import { Malformed, prefixed } from "../errors/shape.js";
 
 /** Deeper than any real message, and shallow enough to stop a cycle at once. */
 const MAX_DEPTH = 100;
@@ -22,7 +22,7 @@ function copyItems(items: unknown[], depth: number): unknown[] {
   try {
     for (const item of items) copy.push(frozenCopy(item, depth + 1));
   } catch (thrown) {
-    throw within(copy.length, thrown);
+    throw prefixed(copy.length, thrown);
   }
   return copy;
 }
@@ -41,7 +41,7 @@ function copyFields(value: object, depth: number): Fields {
       if (key === "__proto__") Object.defineProperty(copy, key, { enumerable: true, writable: true });
       copy[key.toWellFormed()] = frozenCopy(field, depth + 1);
     } catch (thrown) {
-      throw within(key, thrown);
+      throw prefixed(key, thrown);
     }
   }
   return copy;

@@ -18,15 +18,12 @@ export function sealBlock<Block extends ContentBlock>(draft: Block): Block {
 export function sealBlocks(draft: unknown, base: readonly ContentBlock[] = NONE): readonly ContentBlock[] {
   if (!Array.isArray(draft)) throw new Malformed("expected an array of blocks");
   const unused = [...base];
-  const blocks: ContentBlock[] = [];
-  try {
-    for (const block of draft) {
+  const blocks = Array.from(draft, (block, index) =>
+    within(index, () => {
       const known = unused.findIndex((candidate) => same(block, candidate));
-      blocks.push(known < 0 ? sealBlock(block) : (unused.splice(known, 1)[0] as ContentBlock));
-    }
-  } catch (thrown) {
-    throw within(blocks.length, thrown);
-  }
+      return known < 0 ? sealBlock(block as ContentBlock) : (unused.splice(known, 1)[0] as ContentBlock);
+    }),
+  );
   return isSameList(blocks, base) ? base : Object.freeze(blocks);
 }
 
@@ -35,12 +32,8 @@ function sealMessage(draft: Partial<Message> | null | undefined, base: Message |
   if (role !== "user" && role !== "assistant") {
     throw new Malformed('expected "user" or "assistant"', ["role"]);
   }
-  try {
-    const blocks = sealBlocks(draft?.content, base?.content);
-    return base?.role === role && blocks === base.content ? base : createMessage(role, blocks);
-  } catch (thrown) {
-    throw within("content", thrown);
-  }
+  const blocks = within("content", () => sealBlocks(draft?.content, base?.content));
+  return base?.role === role && blocks === base.content ? base : createMessage(role, blocks);
 }
 
 /** Seals a list of messages, checking and copying only those that `base` does not have. */
@@ -56,12 +49,8 @@ export function sealMessages(draft: unknown, base: readonly Message[] = NONE): r
   for (let index = head; index < draft.length - tail; index++) {
     const message: unknown = messages[index];
     if (isSealed(message)) continue;
-    try {
-      const edited = index < end ? base[index] : undefined;
-      messages[index] = takeMoved(message) ?? sealMessage(message as Message, edited);
-    } catch (thrown) {
-      throw within(index, thrown);
-    }
+    const edited = index < end ? base[index] : undefined;
+    messages[index] = within(index, () => takeMoved(message) ?? sealMessage(message as Message, edited));
   }
   return isSameList(messages, base) ? base : Object.freeze(messages);
 }

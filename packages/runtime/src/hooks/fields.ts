@@ -1,6 +1,6 @@
 import type { ContentBlock, Message, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, Malformed, objectShape } from "../errors/shape.js";
+import { assertShape, countShape, Malformed, objectShape, positiveShape } from "../errors/shape.js";
 import { isBlank } from "../history/blocks.js";
 import { frozenCopy, same } from "../history/plain.js";
 import { sealBlock, sealBlocks, sealMessages } from "../history/seal.js";
@@ -17,12 +17,10 @@ function shaped<Value>(schema: z.ZodMiniType<Value>): (draft: unknown, base: unk
   };
 }
 
-const positive = z.int().check(z.positive());
-
 export const settingsShape = z.strictObject({
   temperature: z.optional(z.number().check(z.nonnegative())),
-  maxOutputTokens: z.optional(positive),
-  thinking: z.optional(z.union([z.boolean(), z.strictObject({ budgetTokens: positive })])),
+  maxOutputTokens: z.optional(positiveShape),
+  thinking: z.optional(z.union([z.boolean(), z.strictObject({ budgetTokens: positiveShape })])),
   toolChoice: z.optional(
     z.union([z.enum(["auto", "none", "required"]), z.strictObject({ name: z.string() })]),
   ),
@@ -30,7 +28,7 @@ export const settingsShape = z.strictObject({
 });
 
 export const text: FieldRule = shaped(z.string());
-export const count: FieldRule = shaped(z.int().check(z.nonnegative()));
+export const count: FieldRule = shaped(countShape);
 export const textOrNull: FieldRule = shaped(z.nullable(z.string()));
 export const textsOrNulls: FieldRule = shaped(z.array(z.nullish(z.string())));
 export const settings: FieldRule = shaped(settingsShape);

@@ -119,13 +119,9 @@ class Draft implements ContextSource {
     for (const [field, draft] of this.#opened) {
       const rule = this.#hook.rules.get(field);
       const before = this.#values[field];
-      try {
-        const after = rule?.(draft, before as never);
-        // Setting a latch that is already set still makes the plugin answerable for it.
-        if (after !== before || (rule === latch && draft === true)) changes.push({ field, before, after });
-      } catch (thrown) {
-        throw within(field, thrown);
-      }
+      const after = within(field, () => rule?.(draft, before as never));
+      // Setting a latch that is already set still makes the plugin answerable for it.
+      if (after !== before || (rule === latch && draft === true)) changes.push({ field, before, after });
     }
     return changes;
   }

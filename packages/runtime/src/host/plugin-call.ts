@@ -13,7 +13,7 @@ import type { Caller } from "../model/caller.js";
 import { type SideCall, sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
-import { onAbort } from "../waiting/cancellation.js";
+import { withAnySignal } from "../waiting/cancellation.js";
 
 const callStack = new AsyncLocalStorage<readonly { engine: Engine; plugin: string }[]>();
 
@@ -37,25 +37,20 @@ export async function callAsPlugin(
   const stack = [...(callStack.getStore() ?? []), { engine, plugin }];
   const skipped = stack.flatMap((frame) => (frame.engine === engine ? frame.plugin : []));
   const scope = input.scope ?? detachedScope(plugin);
-  const cancellation = new AbortController();
   const signals = [lifetime, input.signal, run?.exitReason === null ? run.signal : undefined];
 
-  const caller: Caller = {
+  const caller: Omit<Caller, "signal"> = {
     engine,
     scope,
-    signal: cancellation.signal,
     emit: engine.emit,
     ids: { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId },
     pipeline: (run ?? engine.plugins.current).pipeline.without(skipped),
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
-  const links = signals.map((signal) => onAbort(signal, () => cancellation.abort()));
-  try {
-    return await callStack.run(stack, () => sideCall(caller, call));
-  } finally {
-    for (const unlink of links) unlink();
-  }
+  return withAnySignal(signals, (signal) =>
+    callStack.run(stack, () => sideCall({ ...caller, signal }, call)),
+  );
 }
 
 function toSideCall(plugin: string, call: PluginModelCall): SideCall {

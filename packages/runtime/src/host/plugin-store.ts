@@ -1,6 +1,6 @@
 import type { PluginStore } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, idShape, Malformed } from "../errors/shape.js";
+import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
 import { deepFreeze, frozenCopy } from "../history/plain.js";
 import type { Store } from "../store/store.js";
 
@@ -15,7 +15,7 @@ const scanShape = z.partial(
   z.strictObject({
     prefix: keyShape,
     after: keyShape,
-    limit: z.int().check(z.nonnegative()),
+    limit: countShape,
     reverse: z.boolean(),
   }),
 );

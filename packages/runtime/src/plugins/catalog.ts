@@ -1,4 +1,5 @@
 import type { ToolSpec } from "@vellumai/plugin-api";
+import { Malformed } from "../errors/shape.js";
 import { digest } from "../history/ids.js";
 import { isSameList } from "../history/message.js";
 import { standInsFor } from "./deferred.js";
@@ -38,6 +39,12 @@ export class Catalog {
 
   get(name: string): Tool | undefined {
     return this.#byName.get(name);
+  }
+
+  /** Throws `Malformed` for a name that is not one of these tools. */
+  assertHas(names: readonly string[] = []): void {
+    const stranger = names.find((name) => !this.get(name));
+    if (stranger !== undefined) throw new Malformed(`there is no tool "${stranger}"`);
   }
 
   /** The tools of these names that the model must find before it calls them. */

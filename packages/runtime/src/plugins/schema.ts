@@ -113,7 +113,8 @@ function validatorFor(json: JsonSchema): (input: unknown) => ValidationResult {
       Object.entries(part.patternProperties).map(([pattern, each]) => [unicodePattern(pattern), each]),
     );
   }
-  return (input) => validate(input, schema, draftOf(json), lookup);
+  const draft = draftOf(json);
+  return (input) => validate(input, schema, draft, lookup);
 }
 
 function draftOf({ $schema }: JsonSchema): SchemaDraft {

@@ -63,7 +63,7 @@ export function compileTool(definition: ToolDefinition, plugin: string | null): 
       category = null,
       readOnly = false,
     } = definition;
-    const schema = compileInput(definition);
+    const schema = within("input_schema", () => compileInput(definition));
     const input_schema = Object.freeze({ type: "object", ...schema.json });
     const spec = Object.freeze({ name, description: description.toWellFormed(), input_schema });
     const info = Object.freeze({ name, plugin, riskLevel: defaultRiskLevel, category, readOnly });
@@ -72,12 +72,8 @@ export function compileTool(definition: ToolDefinition, plugin: string | null): 
 }
 
 function compileInput({ input_schema = NO_INPUT }: ToolDefinition): CompiledSchema {
-  try {
-    const schema = compileSchema(input_schema);
-    const isObject = typeof schema.json === "object" && (schema.json.type ?? "object") === "object";
-    if (!isObject) throw new Malformed("a tool's input must be an object");
-    return schema;
-  } catch (thrown) {
-    throw within("input_schema", thrown);
-  }
+  const schema = compileSchema(input_schema);
+  const isObject = typeof schema.json === "object" && (schema.json.type ?? "object") === "object";
+  if (!isObject) throw new Malformed("a tool's input must be an object");
+  return schema;
 }

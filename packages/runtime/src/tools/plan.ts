@@ -14,7 +14,7 @@ import { askGates, type Opinion } from "./gates.js";
 import { askTool } from "./needs-approval.js";
 import { readOutput } from "./output.js";
 import { callOf, type Ending, failed, notRun } from "./results.js";
-import { isCovered, type Request, verdictOf } from "./verdict.js";
+import { type ApprovalRequest, isCovered, verdictOf } from "./verdict.js";
 
 export interface Launch {
   readonly tool: Tool;
@@ -130,7 +130,7 @@ function noSuchTool(name: string, { names }: Catalog): string {
 function defer(
   caller: ToolCaller,
   call: ToolCall,
-  { request, scopes }: { request: Request; scopes: Record<string, string> },
+  { request, scopes }: { request: ApprovalRequest; scopes: Record<string, string> },
   edited: ToolCall | undefined,
 ): Ending {
   const { conversationId, turnId, userId } = caller.root.scope;

@@ -24,19 +24,15 @@ export function taskFor(caller: ToolCaller, options: SpawnOptions, offered: Cata
   return checked("invalid_input", "spawn() was given bad options", () => {
     assertShape(spawnShape, options as unknown);
     const { tools, output, ...task } = options;
-    const stranger = tools?.find((name) => !caller.plugins.catalog.get(name));
-    if (stranger !== undefined) throw new Malformed(`there is no tool "${stranger}"`, ["tools"]);
+    within("tools", () => caller.plugins.catalog.assertHas(tools));
     const allowed = offered.names.filter((name) => tools?.includes(name) ?? true);
     if (task.modelProfile !== undefined && !caller.engine.profiles.find(task.modelProfile)) {
       throw new Malformed(`there is no profile "${task.modelProfile}"`, ["modelProfile"]);
     }
     const showsAllTools = tools ? true : caller.options.showsAllTools;
-    try {
-      const outputSchema = output === undefined ? undefined : compileSchema(output).json;
-      return frozenCopy({ ...task, tools: allowed, showsAllTools, outputSchema });
-    } catch (thrown) {
-      throw within("output", thrown);
-    }
+    const outputSchema =
+      output === undefined ? undefined : within("output", () => compileSchema(output).json);
+    return frozenCopy({ ...task, tools: allowed, showsAllTools, outputSchema });
   });
 }
 

@@ -1,14 +1,14 @@
 import type { Approval, ToolDecision } from "@vellumai/plugin-api";
 import type { Opinion } from "./gates.js";
 
-export type Request = Pick<Approval, "reason" | "scope" | "approver" | "rejections">;
+export type ApprovalRequest = Pick<Approval, "reason" | "scope" | "approver" | "rejections">;
 
 export type Verdict =
   | { readonly type: "run" }
   | { readonly type: "refuse"; readonly reason: string }
   | {
       readonly type: "ask";
-      readonly request: Request;
+      readonly request: ApprovalRequest;
       /** Each deferring plugin's own label, to hand back to it with the answer. */
       readonly scopes: Record<string, string>;
     };
@@ -55,7 +55,7 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
 }
 
 /** Whether a yes to `asked` also answers the request that its edited input raises. */
-export function isCovered({ approver, rejections }: Request, asked: Approval): boolean {
+export function isCovered({ approver, rejections }: ApprovalRequest, asked: Approval): boolean {
   const isSameApprover = approver === null || approver === (asked.approver ?? asked.userId);
   return isSameApprover && rejections.every((reason) => asked.rejections.includes(reason));
 }

@@ -27,3 +27,17 @@ export function onAbort(signal: AbortSignal | undefined, react: () => void): () 
   signal.addEventListener("abort", react, { once: true });
   return () => signal.removeEventListener("abort", react);
 }
+
+/** Gives `work` a signal that aborts with any of these. Unlike `AbortSignal.any`, it leaves nothing on them. */
+export async function withAnySignal<T>(
+  signals: readonly (AbortSignal | undefined)[],
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const any = new AbortController();
+  const unlinks = signals.map((signal) => onAbort(signal, () => any.abort()));
+  try {
+    return await work(any.signal);
+  } finally {
+    for (const unlink of unlinks) unlink();
+  }
+}

@@ -1,48 +1,10 @@
-import { budgetOf } from "../compaction/budget.js";
-import { compactBySummary } from "../compaction/compact.js";
 import { AgentError } from "../errors/errors.js";
 import type { LogEntry } from "../history/entries.js";
 import { randomId } from "../history/ids.js";
 import type { Journal } from "../history/journal.js";
 import { readLog } from "../history/replay.js";
 import type { SendItem, Store } from "../store/store.js";
-import { onAbort } from "../waiting/cancellation.js";
 import { subagentError } from "./refusals.js";
-import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
-import type { Worker } from "./worker.js";
-
-/** Summarises the whole model history, between turns. */
-export async function compactNow(
-  store: Store,
-  worker: Worker,
-  journal: Journal,
-  { instructions, signal }: { instructions?: string; signal?: AbortSignal },
-): Promise<boolean> {
-  const { conversation, state } = journal;
-  if (state.turn) {
-    throw new AgentError(
-      "conversation_busy",
-      `Conversation "${conversation.id}" has an unfinished turn. Resume or cancel it first.`,
-    );
-  }
-  // Hooks get the last turn's context, and the summary goes to the model that it chose.
-  const [last] = await readLog(store, conversation.id, { types: ["turn_opened"], reverse: true, limit: 1 });
-  const options = last?.type === "turn_opened" ? last.options : DEFAULT_TURN_OPTIONS;
-  return worker.within(journal, randomId(), options, null, async (run) => {
-    const unlink = onAbort(signal, () => run.abort());
-    try {
-      await run.loadSystemPrompt();
-      return await compactBySummary(run, {
-        trigger: "manual",
-        tailTokens: null,
-        limit: budgetOf(run).limit,
-        instructions,
-      });
-    } finally {
-      unlink();
-    }
-  });
-}
 
 export async function openingOf(store: Store, id: string, turnId: string): Promise<LogEntry> {
   const [opened] = await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 });

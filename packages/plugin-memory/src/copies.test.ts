@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { SOON, world } from "./world.fixture.js";
 
 const SECRET = "My locker code is zanzibar.";
@@ -77,4 +77,25 @@ test.each([
   });
   await agent.runtime.send({ userId: "ada", prompt: SECRET }).result;
   expect(await agent.texts()).toEqual([]);
+});
+
+test("an index that has been idle for ten minutes is read from the store again", async () => {
+  let loads = 0;
+  const agent = await world().start({
+    wrapStore(store) {
+      const scan = store.values.scan.bind(store.values);
+      store.values.scan = (plugin, query) => {
+        loads += Number(query.prefix?.endsWith("/archive/"));
+        return scan(plugin, query);
+      };
+      return store;
+    },
+  });
+  await agent.say(SECRET);
+  await agent.texts();
+  expect(loads).toBe(1);
+  const later = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 600_000);
+  onTestFinished(() => later.mockRestore());
+  expect(await agent.texts()).toContain(SECRET);
+  expect(loads).toBe(2);
 });

@@ -18,6 +18,9 @@ import { idOf } from "./storage/records.js";
 import { SyncedIndex } from "./storage/synced-index.js";
 
 const MAX_CACHED_OWNERS = 1_000;
+/** An idle owner's index is dropped, since it may hold words that another process has erased. */
+const IDLE_MS = 9 * 60_000;
+const PURGE_EVERY_MS = 60_000;
 
 interface Cached {
   readonly synced: SyncedIndex;
@@ -42,6 +45,7 @@ export class Memories {
   readonly #cache: LRUCache<string, Cached>;
   /** Apart, so that a model too slow for queries, or a text that it refuses, stops only one of the two. */
   readonly #embedding: { readonly queries: Embedding; readonly memories: Embedding } | undefined;
+  readonly #purging: NodeJS.Timeout;
   readonly #unsubscribe: () => void;
   readonly #runs = new Map<string, RunNotes>();
 
@@ -58,10 +62,13 @@ export class Memories {
     this.#cache = new LRUCache({
       max: MAX_CACHED_OWNERS,
       maxSize: cacheBytes,
+      ttl: IDLE_MS,
+      ttlResolution: 0,
       // The owner in use always fits.
       sizeCalculation: ({ synced, vectors }) =>
         Math.min(1 + synced.index.bytes + (vectors?.bytes ?? 0), cacheBytes),
     });
+    this.#purging = setInterval(() => this.#cache.purgeStale(), PURGE_EVERY_MS).unref();
     this.#unsubscribe = host.subscribe(
       (event) => background.run("undo a rewind", () => this.#undo(event.conversationId as string)),
       { types: ["rewound"] },
@@ -189,6 +196,7 @@ export class Memories {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#purging);
     this.#unsubscribe();
     await this.#background.close();
   }

@@ -41,3 +41,62 @@ test("a prompt that poses as a quote is refused, and not silently kept from the 
     message: expect.stringContaining("quoteOf"),
   });
 });
+
+test("fetched data that is shaped like a quote is sent and stored as data", async () => {
+  const data = { content: "Body", quoteOf: { post: 7 } };
+  const { agent, ask } = await start([toolCall("fetch"), "Done."], { tools: [tool("fetch", () => data)] });
+  await ask();
+  const [, , { message }] = await agent.conversations.transcript("c");
+  expect(JSON.parse(message.content[0].content)).toEqual(data);
+});
+
+test("a secret is redacted wherever the output limit cuts the reply", async () => {
+  const whole = "Card 4111111111111111 is on file.";
+  const hide = (ctx) => ({
+    text: ctx.text.replace(/\d{16}/g, "[card]"),
+    hold: /\d*$/.exec(ctx.text)[0].length,
+  });
+  const plugins = [{ name: "redactor", critical: true, hooks: { "model-text": hide } }];
+  for (let cut = 1; cut < whole.length; cut++) {
+    const first = { content: [{ type: "text", text: whole.slice(0, cut) }], stopReason: "max_tokens" };
+    // As a model does, it goes on from what it is shown of its own reply.
+    const rest = ({ messages }) =>
+      whole.slice(messages.at(-2).content[0].text.replace("[card]", "0".repeat(16)).length);
+    const { ask } = await start([first, rest], { plugins });
+    expect((await ask()).text, `cut at ${cut}`).toBe("Card [card] is on file.");
+  }
+});
+
+test("a cut-off reply that a redactor holds whole is not lost", async () => {
+  const first = { content: [{ type: "text", text: "Once upon" }], stopReason: "max_tokens" };
+  const plugins = [
+    { name: "p", critical: true, hooks: { "model-text": ({ text }) => ({ hold: text.length }) } },
+  ];
+  const { ask } = await start([first, " a time."], { plugins });
+  expect((await ask()).text).toBe("Once upon a time.");
+});
+
+test.each(["deadline", "cancellation"])(
+  "an exclusive call that outlives its %s holds back the next turn's, in that conversation alone",
+  async (cause) => {
+    const controller = new AbortController();
+    const ends = [];
+    const migrate = () => {
+      if (cause === "cancellation") controller.abort();
+      return new Promise((end) => ends.push(end));
+    };
+    const script = ({ messages }) =>
+      messages.at(-1).content.some(({ text }) => text === "Go.") ? toolCall("migrate") : "Done.";
+    const { ask, sent } = await start(script, {
+      tools: [tool("migrate", migrate, { exclusive: true, timeoutMs: 20 })],
+    });
+    await ask("Go.", { signal: controller.signal });
+    await ask();
+    expect([ends.length, /Not run: migrate .* still running/.test(sent())]).toEqual([1, true]);
+    await ask("Go.", { conversationId: "other" });
+    expect(ends).toHaveLength(2);
+    ends[0]();
+    await ask();
+    expect(ends).toHaveLength(3);
+  },
+);

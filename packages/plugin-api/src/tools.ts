@@ -78,8 +78,6 @@ export interface ToolExecutionResult {
   yieldToUser?: boolean;
   /** Images, files or more text. */
   contentBlocks?: ContentBlock[];
-  /** Makes `content` a quote: this is stored in its place. See `restore-quotes`. */
-  quoteOf?: JsonObject;
 }
 
 /** A subagent's task. */
@@ -139,6 +137,8 @@ export interface ToolContext {
   readonly revealTools: (names: readonly string[]) => void;
   /** Keeps the result's `content`, as `post-tool-use` leaves it, before the model through compaction, unless it is an error or a quote. */
   readonly keepResult: () => void;
+  /** Makes the result's `content` a quote, unless it is an error: `source` is stored in its place. See `restore-quotes`. */
+  readonly quoteResult: (source: JsonObject) => void;
 }
 
 /** What gates know of a tool. */

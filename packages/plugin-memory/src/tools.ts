@@ -44,7 +44,7 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
       defaultRiskLevel: "low",
       readOnly: true,
       idempotent: true,
-      async execute(input, { host, scope }) {
+      async execute(input, { host, scope, quoteResult }) {
         const { query, limit = 10 } = input as { query: string; limit?: number };
         const memories = memoriesOf(host);
         const hits = await memories.search(memories.ownerOf(scope), query, limit);
@@ -56,7 +56,8 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
         );
         if (chosen.length === 0) return "No memory matches.";
         memories.runOf(scope).blocks.push(block);
-        return { content: block, isError: false, quoteOf: quote };
+        quoteResult(quote);
+        return block;
       },
     },
     {

@@ -45,7 +45,10 @@ export interface ModelTextContext extends RunHookContext {
   text: string;
   /** How much of the end of `text` waits for the next call. Starts at 0, and never splits a character. */
   hold: number;
-  /** True on a reply's last call, which holds nothing back. A cancelled or broken reply has none. */
+  /**
+   * True on a reply's last call, which holds nothing back. A cancelled or broken reply has none. Nor has one that
+   * the output limit cut off, if a critical plugin has this hook and some text has been let through.
+   */
   readonly isFinal: boolean;
 }
 

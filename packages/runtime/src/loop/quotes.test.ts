@@ -4,7 +4,7 @@ import { asking, pay, plugin, start, tool, toolCall } from "../runtime.fixture.j
 
 /** Quotes the document that a prompt or a call names, for as long as `documents` has it. */
 function library(documents) {
-  const read = tool("read", ({ id }) => ({ content: documents[id], quoteOf: { document: id } }));
+  const read = tool("read", ({ id }, ctx) => ctx.quoteResult({ document: id }) ?? documents[id]);
   const hooks = {
     "user-prompt-submit"({ prompt, latestMessages }) {
       const block = { type: "text", text: documents[prompt], quoteOf: { document: prompt } };

@@ -1,6 +1,7 @@
 import type { Completion, ModelOperation, Usage } from "@vellumai/plugin-api";
 import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
 import { describeProblem } from "../errors/shape.js";
+import { isCutOff } from "../history/turn.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
@@ -35,7 +36,9 @@ export async function attempt(
     }
     const { content, ...answer } = result.reply;
     count(answer);
-    return filter ? Object.freeze({ ...answer, content: await filter.finish(content) }) : result.reply;
+    return filter
+      ? Object.freeze({ ...answer, content: await filter.finish(content, isCutOff(answer.stopReason)) })
+      : result.reply;
   } finally {
     filter?.close();
   }

@@ -10,10 +10,11 @@ export async function filterText(
   caller: Caller,
   callSite: LLMCallSite | null,
   content: readonly ContentBlock[],
+  isCutOff = false,
 ): Promise<readonly ContentBlock[]> {
   if (!caller.pipeline.has("model-text")) return content;
   const filter = new TextFilter(caller, callSite, null);
-  return filter.finish(content).finally(() => filter.close());
+  return filter.finish(content, isCutOff).finally(() => filter.close());
 }
 
 /** Passes one attempt at a reply through `model-text`, and shows only what comes out of the last plugin. */
@@ -62,7 +63,7 @@ export class TextFilter {
   }
 
   /** Makes the final calls, and gives the reply with the text that the chain let through. */
-  async finish(content: readonly ContentBlock[]): Promise<readonly ContentBlock[]> {
+  async finish(content: readonly ContentBlock[], isCutOff: boolean): Promise<readonly ContentBlock[]> {
     await this.#draining;
     if (this.failure) throw this.failure;
     const whole = textOf(content);
@@ -70,11 +71,16 @@ export class TextFilter {
     if (!whole.startsWith(seen)) {
       // The provider streamed something other than its reply, and the reply is what counts.
       this.#stream?.discard();
-      return filterText(this.#caller, this.#callSite, content);
+      return filterText(this.#caller, this.#callSite, content, isCutOff);
     }
     if (!whole) return content;
-    const rest = await this.#pass(whole.slice(seen.length), true);
-    const text = (this.#stream?.text ?? "") + rest;
+    const shown = this.#stream?.text ?? "";
+    // What a critical plugin holds where the output limit fell may be half a secret. It is dropped, so a
+    // continuation writes it again whole, unless it is all the text that there is.
+    const dropsHeld = isCutOff && this.#isGuarded;
+    let rest = await this.#pass(whole.slice(seen.length), !dropsHeld);
+    if (dropsHeld && isBlank(shown + rest)) rest += await this.#pass("", true);
+    const text = shown + rest;
     if (this.#received) this.#stream?.show({ type: "text_delta", text: rest });
     return text === whole ? content : withText(content, text);
   }

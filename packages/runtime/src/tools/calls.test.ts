@@ -119,7 +119,7 @@ describe("a call that outlives its deadline", () => {
     await ask();
     expect(next.calls).toEqual([]);
     expect(seen("tool_result")[2].result.content).toBe(
-      "Not run: slow passed its deadline and is still running.",
+      "Not run: slow was told to stop and is still running.",
     );
   });
 

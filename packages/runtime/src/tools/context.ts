@@ -1,5 +1,7 @@
-import type { ToolContext, ToolSpawn } from "@vellumai/plugin-api";
+import type { JsonObject, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
 import { AgentError } from "../errors/errors.js";
+import { assertShape, checked, objectShape } from "../errors/shape.js";
+import { frozenCopy } from "../history/plain.js";
 import type { SubagentTask } from "../history/turn.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { Tool } from "../plugins/tool.js";
@@ -13,6 +15,7 @@ export interface Requests {
   readonly tasks: Map<unknown, SubagentTask>;
   readonly reveals: string[];
   keeps: boolean;
+  quoteOf?: JsonObject;
 }
 
 export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput"> {
@@ -54,6 +57,12 @@ export function contextFor(
     },
     keepResult() {
       requests.keeps = true;
+    },
+    quoteResult(source) {
+      requests.quoteOf = checked("invalid_input", "quoteResult() was given a bad source", () => {
+        assertShape(objectShape, source as unknown);
+        return frozenCopy(source);
+      });
     },
   };
 }

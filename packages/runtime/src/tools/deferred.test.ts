@@ -151,7 +151,7 @@ describe("compaction", () => {
 
 test("a quote is not stored, even if its tool asks to keep it", async () => {
   const store = memoryStore();
-  const recall = tool("recall", (_, ctx) => ctx.keepResult() ?? { content: "Erasable", quoteOf: { id: 1 } });
+  const recall = tool("recall", (_, ctx) => ctx.keepResult() ?? ctx.quoteResult({ id: 1 }) ?? "Erasable");
   const written = [];
   const append = store.log.append.bind(store.log);
   store.log.append = (...args) => written.push(JSON.stringify(args)) && append(...args);

@@ -14,7 +14,7 @@ import { readOutput } from "./output.js";
 import { noteOverdue } from "./overdue.js";
 import type { CallPlan, Launch } from "./plan.js";
 import { Progress } from "./progress.js";
-import { type Ending, failed, INTERRUPTED } from "./results.js";
+import { type Ending, type Finished, failed, INTERRUPTED } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
 export function execute(caller: ToolCaller, plan: CallPlan, offered: Catalog, attempt = 1): Promise<Ending> {
@@ -70,10 +70,11 @@ async function perform(
     };
     output = await withDeadline(enter, { signal: caller.signal, ms });
   } catch (thrown) {
+    if (caller.signal.aborted || thrown instanceof TimedOut)
+      noteOverdue(caller, tool, Promise.resolve(work), ms);
     if (caller.signal.aborted) return INTERRUPTED;
     const reason = reasonOf(thrown);
     if (!(thrown instanceof TimedOut)) return failed(toolUseId, `The tool failed: ${reason}`, reason);
-    noteOverdue(caller, tool, Promise.resolve(work), ms);
     return failed(toolUseId, `The tool ${reason}, and may have run.`, reason);
   }
 
@@ -84,7 +85,12 @@ async function perform(
   if (requests.tasks.size > 0) {
     return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");
   }
-  return Object.assign(readOutput(toolUseId, output), asked);
+  return Object.assign(quoted(readOutput(toolUseId, output), requests), asked);
+}
+
+function quoted(read: Finished, { quoteOf }: Requests): Finished {
+  if (!quoteOf || read.outcome !== "success") return read;
+  return { ...read, result: Object.freeze({ ...read.result, quoteOf }) };
 }
 
 /** Clients of many services throw plain objects, which would all read "[object Object]". */

@@ -1,4 +1,4 @@
-import type { ContentBlock, JsonObject, ToolResultContent } from "@vellumai/plugin-api";
+import type { ContentBlock, ToolResultContent } from "@vellumai/plugin-api";
 import { describeProblem } from "../errors/shape.js";
 import { sealBlock } from "../history/seal.js";
 import { asText, isError } from "./as-text.js";
@@ -15,7 +15,7 @@ export function readOutput(callId: string, output: unknown): Finished {
   }
 }
 
-const RESULT_FIELDS = new Set(["content", "contentBlocks", "quoteOf", "yieldToUser", "status", "errorCode"]);
+const RESULT_FIELDS = new Set(["content", "contentBlocks", "yieldToUser", "status", "errorCode"]);
 
 /** Any other object is the data itself, as other frameworks' tools return it, even a row with a `content` column. */
 function isResult(output: unknown): output is Record<string, unknown> {
@@ -26,7 +26,7 @@ function isResult(output: unknown): output is Record<string, unknown> {
 }
 
 function readResult(callId: string, output: Record<string, unknown>): Finished {
-  const { content, isError, yieldToUser, contentBlocks, quoteOf, status, errorCode, ...others } = output;
+  const { content, isError, yieldToUser, contentBlocks, status, errorCode, ...others } = output;
   // Without `isError`, a `status` is as likely to be a column of the data as the tool's own label.
   const rest = "isError" in output ? others : { status, errorCode };
   const hasRest = Object.values(rest).some((value) => value !== undefined);
@@ -36,7 +36,6 @@ function readResult(callId: string, output: Record<string, unknown>): Finished {
     content: asText(hasRest ? { content, ...rest } : content),
     is_error: isError ? true : undefined,
     contentBlocks: contentBlocks as ContentBlock[] | undefined,
-    quoteOf: quoteOf as JsonObject | undefined,
   });
   return { type: "finished", result, outcome: isError ? "error" : "success", yields: yieldToUser === true };
 }

@@ -57,7 +57,7 @@ async function runWave(caller: ToolCaller, wave: readonly CallPlan[], offered: C
   const blockers = await Promise.all(wave.map(({ launch }) => launch && awaitOverdue(caller, launch.tool)));
   for (const [at, plan] of wave.entries()) {
     if (!plan.launch) continue;
-    const blocker = blockers[at] && `${blockers[at]} passed its deadline and is still running.`;
+    const blocker = blockers[at] && `${blockers[at]} was told to stop and is still running.`;
     const obstacle = caller.signal.aborted ? "the turn was cancelled." : blocker;
     if (!obstacle) caller.log({ type: "tool_call", call: plan.call, willRun: true });
     else

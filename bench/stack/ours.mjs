@@ -55,6 +55,7 @@ const ours = (optionsIn) =>
 
 export const OURS = {
   "ours-memory": ours(() => ({})),
+  "ours-uncontained": ours(() => ({ containStrayErrors: false })),
   "ours-sqlite": ours((folder) => ({ store: join(folder, "agent.db") })),
   "ours-redactor": ours(() => ({ plugins: [redactor] })),
 };

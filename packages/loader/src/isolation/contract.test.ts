@@ -176,15 +176,14 @@ describe.each([
     expect(ofType(events, "text_delta").reduce((all, delta) => all + delta.text, "")).toBe(text);
   });
 
-  it("restores its quotes", async () => {
-    const functions = {
-      "user-prompt-submit": quote,
-      "restore-quotes": (ctx) => void ctx.texts.fill("Restored."),
-    };
-    const { conversationId } = await play(functions);
-    expect(texts((await world.send("More.", { conversationId })).requests[0].messages)[0]).toBe(
-      "Restored.+Hello.",
+  it("keeps the quotes that it restores, and loses the rest", async () => {
+    const { conversationId } = await play({ "user-prompt-submit": quote });
+    const firstAfter = async (functions) =>
+      texts((await play(functions, "More.", { conversationId })).requests[0].messages)[0];
+    expect(await firstAfter({ "restore-quotes": (ctx) => void ctx.texts.fill("Quoted.") })).toBe(
+      "Quoted.+Hello.",
     );
+    expect(await firstAfter({})).not.toContain("Quoted.");
   });
 
   it("stands in for the model, and refuses", async () => {

@@ -5,7 +5,7 @@
 //                        [--project DIR]... [--rounds 1] [--conversations N] [--profile DIR] [--json FILE]
 //
 // Without --only, the slow durable peers and the redactor run in the `short` cell alone. Without --protocols,
-// cells other than `short` and `long` use only Messages, where our lead is smallest.
+// they and the cells other than `short` and `long` use only Messages, where our lead is smallest.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -54,8 +54,9 @@ function chosen(option, known) {
 }
 
 /** Ours run once for each project. Those after the first are labelled with their folder's name. */
-function contendersIn(cellName) {
-  const names = values.only || cellName === "short" ? chosen("only", EVERYONE) : IN_EVERY_CELL;
+function contendersIn(cellName, protocol) {
+  const isFull = cellName === "short" && (values.protocols || protocol === "messages");
+  const names = values.only || isFull ? chosen("only", EVERYONE) : IN_EVERY_CELL;
   return names.flatMap((name) =>
     (name in OURS ? values.project : [""]).map((project, index) => ({
       name,
@@ -104,7 +105,7 @@ async function runCell(protocol, cellName) {
   const samples = {};
   // Contenders take turns, so that all meet the same noise.
   for (let round = 0; round < Number(values.rounds); round++) {
-    for (const contender of contendersIn(cellName)) {
+    for (const contender of contendersIn(cellName, protocol)) {
       const sample = await measure(contender, { url, protocol, model, cell }, server);
       if (sample) samples[contender.label] = [...(samples[contender.label] ?? []), sample];
     }

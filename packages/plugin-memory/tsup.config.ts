@@ -1,3 +1,4 @@
+import type { Options } from "tsup";
 import { base } from "../../tsup.base.js";
 
-export default base;
+export default { ...base, external: ["#languages"] } satisfies Options;

@@ -15,17 +15,20 @@ export const TOOLS = "pg@8 esbuild@0.27 next@16 react@19 react-dom@19 bun@1 deno
 
 const QUIET = { NEXT_TELEMETRY_DISABLED: "1", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" };
 
-/** A turn over HTTP with the default plugins, a hook that fails and is logged, and a deletion. */
+/** Turns over HTTP with the default plugins, a recall in German, a hook that fails and is logged, and a deletion. */
 const PROGRAM = `import { createAgent } from "@vellumai/agent";
 
 export async function converse({ baseUrl, store }) {
   const plugins = [{ name: "careless", hooks: { "turn-begin": () => Promise.reject(new Error("Oops")) } }];
   const agent = await createAgent({ model: "openai-compatible/echo", baseUrl, store, plugins, systemPrompt: "It works." });
-  const { text, error, conversationId } = await agent.send({ userId: "u", prompt: "Hello, Zoë." }).result;
+  const { text, error, conversationId } = await agent.send({ userId: "u", prompt: "Ich wohne in Tromsø." }).result;
+  let hasRecalled = false;
+  agent.subscribe((event) => (hasRecalled ||= event.detail?.type === "memory_recalled"));
+  await agent.send({ userId: "u", prompt: "Wo wohne ich?" }).result;
   const { length } = await agent.conversations.transcript(conversationId);
-  await agent.conversations.delete(conversationId);
+  await agent.users.erase("u");
   await agent.close();
-  return error?.message ?? \`\${text} \${length} messages.\`;
+  return error?.message ?? \`\${text} \${length} messages. Recalled: \${hasRecalled}.\`;
 }
 `;
 const MAIN = `import { converse } from "./program.mjs";
@@ -34,7 +37,7 @@ let logged = "";
 console.error = (line) => (logged += line);
 converse(JSON.parse(process.env.SETTINGS)).then((text) => console.log(text, logged), (error) => (write(error), process.exit(1)));
 `;
-const WORKS = /^It works\. 2 messages\./;
+const WORKS = /^It works\. 2 messages\. Recalled: true\./;
 
 function write(dir, files) {
   for (const [name, text] of Object.entries(files)) {

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import * as load from "#languages";
 import { ONLY_ENGLISH } from "./english.js";
 import { normalize } from "./scripts.js";
 
@@ -28,9 +28,6 @@ const WORDS_PER_ENGLISH_WORD = 20;
 
 /** Beyond this length, the Spanish list has ordinary words, such as "trabajo". */
 const MAX_SPANISH_STOP_WORD = 6;
-
-/** Synchronous, because an index is. */
-const load = <Module>(name: string): Module => createRequire(import.meta.url)(name);
 
 /** For each script, once a text has needed them: its stop words, each with the languages that have it. */
 const SCRIPTS = [...new Set(LANGUAGES.map(([, script]) => script))].map((name) => ({
@@ -68,9 +65,8 @@ export function stopLanguagesOf(word: string): number {
 /** A lower-case word's stem in each of the languages, without accents. */
 export function stemsOf(word: string, languages: number): string[] {
   return placesIn(languages).map((place) => {
-    stemmers[place] ??= load<{ stemmer(word: string): string }>(
-      `@orama/stemmers/${LANGUAGES[place]?.[0]}`,
-    ).stemmer;
+    const [name] = LANGUAGES[place] as (typeof LANGUAGES)[number];
+    stemmers[place] ??= load.stemmers[name]();
     return normalize(stemmers[place](word));
   });
 }
@@ -79,7 +75,7 @@ function loadStopWords(script: string): Map<string, number> {
   const words = new Map<string, number>();
   LANGUAGES.forEach(([name, writtenIn], place) => {
     if (writtenIn !== script) return;
-    for (const word of load<{ stopwords: string[] }>(`@orama/stopwords/${name}`).stopwords.map(normalize)) {
+    for (const word of load.stopWords[name]().map(normalize)) {
       if (name === "spanish" && word.length > MAX_SPANISH_STOP_WORD) continue;
       words.set(word, (words.get(word) ?? 0) | (1 << place));
     }

@@ -77,12 +77,14 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   let closing: Promise<void> | undefined;
   let stopWatchdog: (() => void) | undefined;
 
-  /** Makes every method refuse once the runtime is closing, be waited for until then, and fail with a code. */
+  /** `close` waits for the call, and its failure has a code. */
+  const tracked = <T>(call: () => Promise<T>): Promise<T> => workers.pending.track(coded(call));
+
+  /** Makes every method tracked, and refuse once the runtime is closing. */
   const guarded = <Api extends object>(api: Api): Api => {
     const methods = Object.entries(api).map(([name, method]) => [
       name,
-      (...args: unknown[]) =>
-        closing ? Promise.reject(closedError()) : workers.pending.track(coded(method, args)),
+      (...args: unknown[]) => (closing ? Promise.reject(closedError()) : tracked(() => method(...args))),
     ]);
     return Object.fromEntries(methods);
   };
@@ -98,15 +100,17 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       workers.find(event.conversationId)?.callers.receive(event, previous);
       listeners.emit(event);
     },
-    cancel: async (turnId, options = {}) =>
-      cancelTurn(workers, checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
+    cancel: (turnId, options = {}) =>
+      tracked(() =>
+        cancelTurn(workers, checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
+      ),
     autoResume: () => autoResume(workers),
     exitWhenFrozen() {
       const warn = ({ message }: Error): void => logger.warn({}, `A freeze will not be noticed: ${message}`);
       if (!closing) stopWatchdog ??= startWatchdog(limits.frozenMs, warn);
     },
     health: async () => (closing ? { ok: false, reason: "The runtime has been closed." } : health(engine)),
-    work: (conversationId) => workers.pending.track(coded(turns.work.bind(turns), [conversationId])),
+    work: (conversationId) => tracked(() => turns.work(conversationId)),
     conversations: guarded(conversationsApi(workers)),
     users: guarded(usersApi(workers)),
     approvals: {
@@ -142,12 +146,9 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   return { runtime, engine };
 }
 
-async function coded<Args extends unknown[], T>(
-  method: (...args: Args) => Promise<T>,
-  args: Args,
-): Promise<T> {
+async function coded<T>(call: () => Promise<T>): Promise<T> {
   try {
-    return await method(...args);
+    return await call();
   } catch (thrown) {
     throw toAgentError(thrown, "store_failed", "The store failed");
   }

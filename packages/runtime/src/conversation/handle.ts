@@ -7,6 +7,7 @@ import { thaw } from "../history/plain.js";
 import type { RunEnd } from "../history/state.js";
 import { invalidOutput } from "../loop/typed-answer.js";
 import type { CompiledSchema } from "../plugins/schema.js";
+import { validate } from "../plugins/validate.js";
 import { EventQueue } from "./event-queue.js";
 
 interface Deferred<T> {
@@ -52,8 +53,10 @@ export class TurnHandle {
   readonly #events = new EventQueue();
   readonly #accepted = deferred<TurnIds>();
   readonly #result = deferred<TurnResult>();
+  readonly #schemaTimeoutMs: number;
 
-  constructor() {
+  constructor(schemaTimeoutMs: number) {
+    this.#schemaTimeoutMs = schemaTimeoutMs;
     const events = this.#events;
     this.turn = {
       accepted: this.#accepted.promise,
@@ -113,7 +116,8 @@ export class TurnHandle {
 
   /** The log holds the answer as JSON; the caller's own schema makes of it what it will. */
   async #withOutput(result: TurnResult, json: unknown): Promise<TurnResult> {
-    const validation = (await this.outputSchema?.validate(json)) ?? { value: json };
+    if (!this.outputSchema) return { ...result, output: json };
+    const validation = await validate(this.outputSchema, json, { ms: this.#schemaTimeoutMs });
     if (validation.problem === undefined) return { ...result, output: validation.value };
     return { ...result, error: invalidOutput(validation.problem) };
   }

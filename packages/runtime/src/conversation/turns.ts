@@ -138,7 +138,7 @@ export class Turns {
 
   /** Whatever goes wrong before a run begins rejects the turn's promises; nothing is thrown at the caller. */
   #begin(start: (handle: TurnHandle) => Promise<void>): Turn {
-    const handle = new TurnHandle();
+    const handle = new TurnHandle(this.#engine.limits.hookTimeoutMs);
     const fail = (thrown: unknown): void => {
       this.#workers.find(handle.conversationId)?.callers.remove(handle);
       handle.fail(thrown);

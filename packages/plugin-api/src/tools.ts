@@ -99,7 +99,6 @@ export interface SpawnOptions {
 
 /** What `ctx.spawn` gives. Only that very object starts a subagent, never data that looks like it. */
 export interface ToolSpawn {
-  /** Marks the type. */
   readonly "~spawn": true;
 }
 
@@ -107,15 +106,12 @@ export interface ToolSpawn {
 export interface ToolContext {
   /** The host of the tool's plugin. The embedder's own tools share one of their own. */
   readonly host: Host;
-  /** The conversation that made the call. */
   readonly conversationId: string;
-  /** The runtime's working directory. */
   readonly workingDir: string;
   /** As the caller of `send` gave it; `unknown` by default. */
   readonly trustClass: TrustClass;
   /** The turn's id. */
   readonly requestId: string;
-  /** The call's id. */
   readonly toolUseId: string;
   /** Aborts at the deadline or on cancellation. The runtime does not wait for the tool after that. */
   readonly signal: AbortSignal;
@@ -143,11 +139,9 @@ export interface ToolContext {
 
 /** What gates know of a tool. */
 export interface ToolInfo {
-  /** Its name. */
   readonly name: string;
   /** The plugin that provides it, or null if the embedder does. */
   readonly plugin: string | null;
-  /** Its stated risk. */
   readonly riskLevel: RiskLevel;
   /** Its label, if it has one. */
   readonly category: string | null;
@@ -169,9 +163,7 @@ export interface ToolSpec {
 export interface ToolCall {
   /** Fixed: a gate that changes it ends the run. */
   id: string;
-  /** The tool to run. */
   name: string;
-  /** Its arguments. */
   input: Record<string, unknown>;
 }
 

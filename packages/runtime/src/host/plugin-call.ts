@@ -9,7 +9,7 @@ import { repair } from "../history/repair.js";
 import { sealMessages } from "../history/seal.js";
 import { settingsShape } from "../hooks/fields.js";
 import type { Run } from "../loop/run.js";
-import type { Caller } from "../model/caller.js";
+import type { ModelCaller } from "../model/caller.js";
 import { type SideCall, sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
@@ -39,7 +39,7 @@ export async function callAsPlugin(
   const scope = input.scope ?? detachedScope(plugin);
   const signals = [lifetime, input.signal, run?.exitReason === null ? run.signal : undefined];
 
-  const caller: Omit<Caller, "signal"> = {
+  const caller: Omit<ModelCaller, "signal"> = {
     engine,
     scope,
     emit: engine.emit,

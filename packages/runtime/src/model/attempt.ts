@@ -5,7 +5,7 @@ import { isCutOff } from "../history/turn.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
-import type { Caller, Transmission } from "./caller.js";
+import type { ModelCaller, Transmission } from "./caller.js";
 import { Meter } from "./meter.js";
 import type { Provider, ProviderEvent, ProviderReply } from "./provider.js";
 import { toCompletion } from "./reply.js";
@@ -20,7 +20,7 @@ type Result =
  * `provider_error`, or the failure of a critical plugin.
  */
 export async function attempt(
-  caller: Caller,
+  caller: ModelCaller,
   transmission: Transmission,
   number: number,
 ): Promise<Completion> {
@@ -45,12 +45,12 @@ export async function attempt(
 }
 
 async function send(
-  { engine, signal }: Caller,
+  { engine, signal }: ModelCaller,
   { route, request, outputSchema, stream }: Transmission,
   filter: TextFilter | null,
 ): Promise<Result> {
   const { provider } = route;
-  const { messages, ...options } = request;
+  const { messages, systemPrompt, tools, settings } = request;
   const meter = new Meter(route, request);
   const audience = filter ?? stream;
   const ask = (deadline: Deadline): Promise<ProviderReply> => {
@@ -60,7 +60,14 @@ async function send(
       meter.hear(event);
       if (event.type !== "usage") audience?.show(event);
     };
-    return provider.sendMessage(messages, { ...options, outputSchema, onEvent, signal: deadline.signal });
+    return provider.sendMessage(messages, {
+      systemPrompt,
+      tools,
+      settings,
+      outputSchema,
+      onEvent,
+      signal: deadline.signal,
+    });
   };
   try {
     const wait = { signal: filter?.signal ?? signal, ms: engine.limits.modelIdleTimeoutMs };
@@ -72,7 +79,7 @@ async function send(
 }
 
 function traced(
-  { pipeline, scope }: Caller,
+  { pipeline, scope }: ModelCaller,
   { route, request, originalRequest = request, callSite }: Transmission,
   attempt: number,
   work: () => Promise<Result>,

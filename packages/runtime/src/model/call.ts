@@ -6,7 +6,7 @@ import { editsOf } from "../hooks/adopt.js";
 import { dispatch, type Settled } from "../hooks/dispatch.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { negotiate } from "./adapt/negotiate.js";
-import type { Caller, ModelCall, RequestDraft, Transmission } from "./caller.js";
+import type { ModelCall, ModelCaller, RequestDraft, Transmission } from "./caller.js";
 import type { Route } from "./profiles.js";
 import { draftRequest, toRequest } from "./request.js";
 import { filterText } from "./text-filter.js";
@@ -25,7 +25,7 @@ export interface Exchange {
 }
 
 /** From `pre-model-call` to a reply or a final rejection, failing over while a fallback is left. */
-export async function exchange(caller: Caller, call: ModelCall): Promise<Exchange> {
+export async function exchange(caller: ModelCaller, call: ModelCall): Promise<Exchange> {
   const { callSite, outputSchema } = call;
   const { profiles, logger } = caller.engine;
   const failed: Route[] = [];
@@ -67,7 +67,7 @@ export async function exchange(caller: Caller, call: ModelCall): Promise<Exchang
 }
 
 async function standIn(
-  caller: Caller,
+  caller: ModelCaller,
   { route, callSite, count }: Transmission,
   { reply, edits }: RequestDraft,
 ): Promise<Completion> {
@@ -86,7 +86,7 @@ function deferrersOf({ edits }: RequestDraft): string[] {
 
 /** Runs `post-model-call` on a reply or a rejection. */
 export function vet(
-  caller: Caller,
+  caller: ModelCaller,
   call: ModelCall,
   { draft, outcome, usage }: Exchange,
 ): Promise<Settled<"post-model-call">> {

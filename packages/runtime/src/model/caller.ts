@@ -19,11 +19,11 @@ import type { Catalog } from "../plugins/catalog.js";
 import type { Profiles, Route } from "./profiles.js";
 import type { ReplyStream } from "./stream.js";
 
-// A model call, from the outside in: a `Caller` makes a `ModelCall`, hooks turn it into a `RequestDraft`,
+// A model call, from the outside in: a `ModelCaller` makes a `ModelCall`, hooks turn it into a `RequestDraft`,
 // and that goes to one profile as a `Transmission`.
 
 /** On whose behalf a model is called. */
-export interface Caller extends HookSite {
+export interface ModelCaller extends HookSite {
   readonly engine: { readonly profiles: Profiles; readonly limits: Limits; readonly logger: Logger };
   readonly scope: RunScope;
   readonly ids: RunIds;

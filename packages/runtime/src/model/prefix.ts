@@ -5,12 +5,12 @@ import { tokensOf } from "../history/message.js";
 import { deepFreeze } from "../history/plain.js";
 import type { PrefixChange, SentRequest } from "../history/sent.js";
 import { textTokens } from "../history/tokens.js";
-import type { Caller, ModelCall, RequestDraft } from "./caller.js";
+import type { ModelCall, ModelCaller, RequestDraft } from "./caller.js";
 import { changeOf, isSame, systemContributions, toolContributions } from "./contributions.js";
 import { lengthOf, messageChange, overlayOf } from "./overlay.js";
 import { firstUnvouched, thinkingRemover } from "./thinking.js";
 
-type Watched = Caller & { readonly journal: Journal; readonly systemDigest: string };
+type Watched = ModelCaller & { readonly journal: Journal; readonly systemDigest: string };
 
 /**
  * Compares a main request with the one before it, says who broke the prefix, strips the thinking that the

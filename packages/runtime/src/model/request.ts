@@ -1,12 +1,12 @@
 import type { Message, ModelRequest } from "@vellumai/plugin-api";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
 import { dispatch } from "../hooks/dispatch.js";
-import type { Caller, ModelCall, RequestDraft } from "./caller.js";
+import type { ModelCall, ModelCaller, RequestDraft } from "./caller.js";
 import { mergeSettings, type Route } from "./profiles.js";
 
 /** Runs `pre-model-call`. The call goes to `planned` unless a hook names a profile that has not failed. */
 export async function draftRequest(
-  caller: Caller,
+  caller: ModelCaller,
   call: ModelCall,
   planned: Route,
   failed: readonly Route[],

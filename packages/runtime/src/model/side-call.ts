@@ -2,14 +2,14 @@ import type { Completion, Message } from "@vellumai/plugin-api";
 import { goOnMessage } from "../history/repair.js";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
 import { exchange, MAX_CONTINUES, vet } from "./call.js";
-import type { Caller, ModelCall } from "./caller.js";
+import type { ModelCall, ModelCaller } from "./caller.js";
 
 export type SideCall = Omit<ModelCall, "stream" | "messages" | "seal"> & {
   readonly messages: readonly Message[];
 };
 
 /** A call with its own messages, for compaction or a plugin: hooks see it, nothing streams, no tool runs. */
-export async function sideCall(caller: Caller, side: SideCall): Promise<Completion> {
+export async function sideCall(caller: ModelCaller, side: SideCall): Promise<Completion> {
   let { messages } = side;
   const call: ModelCall = {
     ...side,

@@ -2,12 +2,12 @@ import type { ContentBlock, LLMCallSite } from "@vellumai/plugin-api";
 import { isBlank, textBlock, textOf } from "../history/blocks.js";
 import { type HoldBack, holdBack } from "../hooks/hold-back.js";
 import { onAbort } from "../waiting/cancellation.js";
-import type { Caller } from "./caller.js";
+import type { ModelCaller } from "./caller.js";
 import type { Delta, ReplyStream } from "./stream.js";
 
 /** Passes a whole reply through `model-text`, in one final call for each plugin. */
 export async function filterText(
-  caller: Caller,
+  caller: ModelCaller,
   callSite: LLMCallSite | null,
   content: readonly ContentBlock[],
   isCutOff = false,
@@ -21,7 +21,7 @@ export async function filterText(
 export class TextFilter {
   /** Set if a critical plugin failed while the reply was streaming. */
   failure: unknown;
-  readonly #caller: Caller;
+  readonly #caller: ModelCaller;
   readonly #callSite: LLMCallSite | null;
   readonly #stream: ReplyStream | null;
   readonly #controller = new AbortController();
@@ -34,7 +34,7 @@ export class TextFilter {
   /** The first half of a character whose second half has yet to arrive. */
   #half = "";
 
-  constructor(caller: Caller, callSite: LLMCallSite | null, stream: ReplyStream | null) {
+  constructor(caller: ModelCaller, callSite: LLMCallSite | null, stream: ReplyStream | null) {
     const { pipeline, scope, ids } = caller;
     this.#caller = caller;
     this.#callSite = callSite;

@@ -2,14 +2,17 @@ import type { Completion } from "@vellumai/plugin-api";
 import { AgentError, kindOf, type ProviderError } from "../errors/errors.js";
 import { pause } from "../waiting/pause.js";
 import { attempt } from "./attempt.js";
-import type { Caller, Transmission } from "./caller.js";
+import type { ModelCaller, Transmission } from "./caller.js";
 
 const MAX_BACKOFF_MS = 8_000;
 /** A vendor that asks for a longer wait than this is treated as down. */
 const MAX_RETRY_AFTER_MS = 60_000;
 
 /** Sends one request to one profile, retrying what waiting can cure. Gives the provider's last error. */
-export async function transmit(caller: Caller, transmission: Transmission): Promise<Completion | AgentError> {
+export async function transmit(
+  caller: ModelCaller,
+  transmission: Transmission,
+): Promise<Completion | AgentError> {
   const { maxRetries, retryDelayMs } = caller.engine.limits;
   for (let number = 1; ; number++) {
     try {

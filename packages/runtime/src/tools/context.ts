@@ -42,9 +42,7 @@ export function contextFor(
     idempotencyKey: `${caller.journal.lease.incarnation}:${caller.state.round?.seq}:${toolUseId}`,
     toolUseId,
     onOutput,
-    get signal() {
-      return deadline.signal;
-    },
+    signal: deadline.signal,
     spawn(task) {
       const ticket: ToolSpawn = Object.freeze({ "~spawn": true });
       requests.tasks.set(ticket, taskFor(caller, task, offered));

@@ -29,7 +29,7 @@ export async function runRound(caller: ToolCaller, round: Round): Promise<readon
 
     for (const wave of wavesOf(plans)) await runWave(caller, wave, offered);
     throwIfCancelled(caller.signal);
-    return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : []));
+    return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : NONE));
   } catch (thrown) {
     const ran = plans.flatMap(({ call, launch, ending }) =>
       launch && ending?.type === "finished" ? call.id : [],

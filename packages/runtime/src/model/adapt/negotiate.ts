@@ -1,6 +1,6 @@
 import type { Completion } from "@vellumai/plugin-api";
 import { type AgentError, kindOf, type ProviderError, toErrorData } from "../../errors/errors.js";
-import type { Caller, Transmission } from "../caller.js";
+import type { ModelCaller, Transmission } from "../caller.js";
 import { transmit } from "../transport.js";
 import type { Candidate } from "./culprits.js";
 import { dialectOf } from "./dialect.js";
@@ -17,7 +17,7 @@ const VOIDED_THINKING = /bound to a different|signature.{0,10} in .thinking/i;
 type Outcome = Completion | AgentError;
 
 /** Sends a request in the form that its server takes, and finds that form if the server refuses it. */
-export async function negotiate(caller: Caller, original: Transmission): Promise<Outcome> {
+export async function negotiate(caller: ModelCaller, original: Transmission): Promise<Outcome> {
   const { route } = original;
   const first = dialectOf(route).restate(original, caller.ids, []);
   const tooLarge = route.provider.fetchInputTokens && (await checkWindow(caller, first));
@@ -32,7 +32,7 @@ export async function negotiate(caller: Caller, original: Transmission): Promise
  * Tries one change at a time, and keeps it only if it cures the refusal or uncovers another. The last try
  * makes every change at once, for a server that has several objections and one message for them all.
  */
-async function retry(caller: Caller, original: Transmission, first: ProviderError): Promise<Outcome> {
+async function retry(caller: ModelCaller, original: Transmission, first: ProviderError): Promise<Outcome> {
   const dialect = dialectOf(original.route);
   const tried = new Set<string>();
   let kept: Candidate[] = [];
@@ -74,7 +74,7 @@ function gist({ message }: AgentError): string {
 }
 
 function announce(
-  { emit, ids, engine }: Caller,
+  { emit, ids, engine }: ModelCaller,
   { route }: Transmission,
   made: Candidate[],
   error: AgentError,

@@ -1,7 +1,7 @@
 import { type AgentError, ProviderError } from "../../errors/errors.js";
 import { throwIfCancelled } from "../../waiting/cancellation.js";
 import { withDeadline } from "../../waiting/deadline.js";
-import type { Caller, Transmission } from "../caller.js";
+import type { ModelCaller, Transmission } from "../caller.js";
 import { requestTokens } from "../meter.js";
 import type { Route } from "../profiles.js";
 import { once } from "./outgoing.js";
@@ -30,7 +30,7 @@ const reportOf = once((route: Route) => ({
 
 /** For a server that cuts long prompts silently: asks for its window, and refuses what it would cut. */
 export async function checkWindow(
-  { engine, signal }: Caller,
+  { engine, signal }: ModelCaller,
   { route, request }: Transmission,
 ): Promise<AgentError | undefined> {
   const { provider } = route;
@@ -55,7 +55,7 @@ export async function checkWindow(
 }
 
 /** Lowers the profile's window to the one that a refusal names, so that compaction starts in time from now on. */
-export function learnWindow({ engine }: Caller, route: Route, { message }: AgentError): void {
+export function learnWindow({ engine }: ModelCaller, route: Route, { message }: AgentError): void {
   const text = message.replace(/(?<=\d),(?=\d{3}\b)|(?<=Limit \d+|\[1),/g, "");
   const window = WINDOWS.map((pattern) => Number(pattern.exec(text)?.slice(1).find(Boolean))).find(
     (size) => size >= MIN_WINDOW,

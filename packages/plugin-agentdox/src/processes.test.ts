@@ -75,7 +75,7 @@ it("records a turn whose process died before queueing it, and the next process's
   ]);
 });
 
-it("records the question of a turn that died as it began, once a new message replaces it", async () => {
+it("does not record the question of a turn that died before hooks could redact it", async () => {
   const server = await startServer();
   const path = databasePath();
   expect(await start(server, { path, turns: [turnOf("u1", 1)], dieAt: "turn-begin" }).exit).toEqual([
@@ -85,7 +85,7 @@ it("records the question of a turn that died as it began, once a new message rep
   const { runtime } = await openRuntime(server, { path });
   await runtime.send(turnOf("u1", 2)).result;
   await runtime.close();
-  expect(server.texts("of-u1")).toEqual(["q1", "q2", "a2"]);
+  expect(server.texts("of-u1")).toEqual(["q2", "a2"]);
 });
 
 it.each([

@@ -87,7 +87,10 @@ export class TurnFeed {
     const { after, cursor } = source as Source;
     const [turn] = (await this.host.turns({ after, limit: 1 })).entries;
     if (turn?.type !== "turn" || turn.cursor !== cursor) return null;
-    const userText = turn.isHidden ? "" : turn.userText;
+    const { sentText = turn.userText } = turn;
+    // Records come back to the model, so what a hook took out of the prompt must stay out.
+    const prompt = sentText.includes(turn.userText) ? turn.userText : sentText;
+    const userText = turn.isHidden ? "" : prompt;
     const { assistantText, model, profile } = turn;
     return { title: userText, userText, assistantText, slug: model ?? "", tier: profile ?? "" };
   }

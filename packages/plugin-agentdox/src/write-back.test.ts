@@ -29,6 +29,23 @@ describe("what is recorded", () => {
     expect(JSON.stringify(server.calls)).not.toContain("sk-1");
   });
 
+  it.each([
+    ["user-prompt-submit", "latestMessages"],
+    ["pre-model-call", "messages"],
+  ])("is a prompt as %s redacted it, without what was added", async (hook, field) => {
+    const server = await startServer();
+    const redact = (ctx) => {
+      const { content } = ctx[field].at(-1);
+      content[0].text = content[0].text.replace("sk-1", "***");
+      content.unshift({ type: "text", text: "A note." });
+    };
+    const plugins = [{ name: "redactor", hooks: { [hook]: redact } }];
+    const { runtime, say } = await openRuntime(server, { script: ["Done."], plugins });
+    await say("use sk-1");
+    await runtime.close();
+    expect(server.texts()).toEqual(["use ***", "Done."]);
+  });
+
   it("is not a prompt that a hook kept from the model", async () => {
     const server = await startServer();
     const guard: Plugin = { name: "guard", hooks: { "pre-model-call": () => ({ abortReason: "a secret" }) } };

@@ -10,7 +10,7 @@ const BACKUP = "?(~|.bak|.old|.orig)";
 
 /** Files that hold secrets by convention, at any depth. */
 export const CREDENTIAL_GLOBS = [
-  `**/.{env,envrc,dev.vars,npmrc,pypirc,netrc,pgpass,my.cnf,htpasswd,git-credentials,vault-token,s3cfg}${BACKUP}`,
+  `**/.{env,envrc,dev.vars,npmrc,yarnrc,yarnrc.yml,pypirc,netrc,pgpass,my.cnf,htpasswd,git-credentials,vault-token,s3cfg}${BACKUP}`,
   `**/.env[._-]!(${TEMPLATE})`,
   `**/!(${TEMPLATE}).env`,
   `**/*.{pem,key,p12,pfx,ppk,jks,keystore,tfstate,tfstate.backup}${BACKUP}`,

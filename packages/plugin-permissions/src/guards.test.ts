@@ -21,7 +21,7 @@ describe("credential files", () => {
   const secrets =
     `.env .env.local app/.ENV.production prod.env .ssh/id_ed25519 .ssh/work .aws/credentials .npmrc
     certs/site.pem certs/site.key .git/config .netrc .kube/config id_rsa .env~ .env-prod .env_local
-    .npmrc.bak id_rsa.old certs/site.key.orig`.split(/\s+/);
+    .yarnrc.yml .npmrc.bak id_rsa.old certs/site.key.orig`.split(/\s+/);
   const harmless = `.env.example .env.local.sample .env.template example.env id_rsa.pub src/env.ts src/key.ts
     src/credentials.ts config .env-example`.split(/\s+/);
 

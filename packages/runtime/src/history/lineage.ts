@@ -5,16 +5,21 @@ import { thaw } from "./plain.js";
 /** For a hook's copy of a block, and for the block that the copy became: the one that it was copied from. */
 const sources = new WeakMap<ContentBlock, ContentBlock>();
 
-/** A deep, writable copy of sealed messages, whose blocks are known again however they are edited or moved. */
-export function thawMessages(messages: readonly Message[]): Message[] {
-  return messages.map(({ role, content }) => ({
-    role,
-    content: content.map((block) => {
-      const copy = thaw(block);
-      sources.set(copy, block);
-      return copy;
-    }),
-  }));
+/** For each message, the copies of its blocks as a hook was given them. */
+export type Copies = readonly (readonly ContentBlock[])[];
+
+/** A deep, writable copy of sealed messages. By `copies`, its blocks are known again however they are edited or moved. */
+export function thawMessages(messages: readonly Message[]): { draft: Message[]; copies: Copies } {
+  const copies = messages.map(({ content }) => content.map(thaw));
+  return {
+    draft: copies.map((blocks, at) => ({ role: (messages[at] as Message).role, content: [...blocks] })),
+    copies,
+  };
+}
+
+/** Only for a message that a hook changed, since doing so for a whole history costs more than copying it. */
+export function noteSources({ content }: Message, copies: readonly ContentBlock[] = []): void {
+  for (const [at, copy] of copies.entries()) sources.set(copy, content[at] as ContentBlock);
 }
 
 export function passSource(draft: ContentBlock, sealed: ContentBlock): void {

@@ -1,7 +1,7 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { Malformed, within } from "../errors/shape.js";
 import { assertBlock } from "./block-shapes.js";
-import { passSource } from "./lineage.js";
+import { type Copies, noteSources, passSource } from "./lineage.js";
 import { isStudied } from "./list.js";
 import { createMessage, isSameList, isSealed } from "./message.js";
 import { frozenCopy, NONE, same } from "./plain.js";
@@ -37,13 +37,18 @@ function sealMessage(draft: Partial<Message> | null | undefined, base: Message |
 }
 
 /** Seals a list of messages, checking and copying only those that `base` does not have. */
-export function sealMessages(draft: unknown, base: readonly Message[] = NONE): readonly Message[] {
+export function sealMessages(
+  draft: unknown,
+  base: readonly Message[] = NONE,
+  copies: Copies = NONE,
+): readonly Message[] {
   if (!Array.isArray(draft)) throw new Malformed("expected an array of messages");
   if (base.length === 0 && isStudied(draft)) return draft;
   const { head, tail } = commonEnds(draft, base);
   if (head === draft.length && head === base.length) return base;
 
   const end = base.length - tail;
+  for (let index = head; index < end; index++) noteSources(base[index] as Message, copies[index]);
   const messages = [...base.slice(0, head), ...draft.slice(head, draft.length - tail), ...base.slice(end)];
   const takeMoved = indexByContent(base, head, end);
   for (let index = head; index < draft.length - tail; index++) {

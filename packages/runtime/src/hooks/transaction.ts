@@ -2,8 +2,9 @@ import type { HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api"
 import type { Logger } from "../api/options.js";
 import { messageOf } from "../errors/errors.js";
 import { describeProblem, within } from "../errors/shape.js";
-import { thawMessages } from "../history/lineage.js";
+import { type Copies, thawMessages } from "../history/lineage.js";
 import { deepFreeze, NONE, thaw } from "../history/plain.js";
+import { sealMessages } from "../history/seal.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import { type ContextSource, contextOf } from "./context.js";
@@ -68,6 +69,8 @@ class Draft implements ContextSource {
   readonly #values: Values;
   readonly deadline: Deadline;
   #opened: Map<string, unknown> | undefined;
+  /** Of the one field that holds messages. */
+  #copies: Copies | undefined;
   #logger: Logger | undefined;
 
   constructor(site: HookSite, hook: BoundHook, values: object, deadline: Deadline) {
@@ -87,7 +90,7 @@ class Draft implements ContextSource {
     if (value === undefined) return this.#stamped(key);
     const rule = this.#hook.rules.get(key);
     if (typeof value !== "object" || value === null || !rule) return value;
-    const copy = rule === messages ? thawMessages(value as Message[]) : thaw(value);
+    const copy = rule === messages ? this.#thawMessages(value as Message[]) : thaw(value);
     this.write(key, copy);
     return copy;
   }
@@ -119,11 +122,21 @@ class Draft implements ContextSource {
     for (const [field, draft] of this.#opened) {
       const rule = this.#hook.rules.get(field);
       const before = this.#values[field];
-      const after = within(field, () => rule?.(draft, before as never));
+      const after = within(field, () =>
+        rule === messages
+          ? sealMessages(draft, before as Message[], this.#copies)
+          : rule?.(draft, before as never),
+      );
       // Setting a latch that is already set still makes the plugin answerable for it.
       if (after !== before || (rule === latch && draft === true)) changes.push({ field, before, after });
     }
     return changes;
+  }
+
+  #thawMessages(sealed: readonly Message[]): Message[] {
+    const { draft, copies } = thawMessages(sealed);
+    this.#copies = copies;
+    return draft;
   }
 
   #stamped(key: string): unknown {

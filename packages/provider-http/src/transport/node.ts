@@ -1,4 +1,4 @@
-import http from "node:http";
+import type http from "node:http";
 import { StringDecoder } from "node:string_decoder";
 import { getProxyForUrl } from "proxy-from-env";
 import type { HttpHead, HttpRequest, Sink, Transport } from "./transport.js";
@@ -13,7 +13,8 @@ type Client = Pick<typeof http, "request">;
 /** Node's own client, which takes a fraction of the CPU that `fetch` and its web streams do. */
 export async function nodeTransport(base: URL): Promise<Transport> {
   const isSecure = base.protocol === "https:";
-  const client = isSecure ? await import("node:https") : http;
+  // `import` would read every export of node:http, and so load Node's WebSocket client, which takes 35 ms.
+  const client = isSecure ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
   const proxy = isSecure && getProxyForUrl(base.href);
   const agent = proxy
     ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, POOL)

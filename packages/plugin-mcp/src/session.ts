@@ -9,11 +9,12 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import type { ToolContext, ToolExecutionResult } from "@vellumai/plugin-api";
+import manifest from "../package.json" with { type: "json" };
 import type { McpServerConfig } from "./options.js";
 import { toToolResult } from "./result.js";
 import { createTransport, redact } from "./transport.js";
 
-const CLIENT = { name: "vellum-agent", version: "0.1.0" };
+const CLIENT = { name: "vellum-agent", version: manifest.version };
 /** The runtime's tool deadline ends a call, through its signal. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 const MAX_LIST_PAGES = 1_000;

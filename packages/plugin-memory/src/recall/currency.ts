@@ -35,7 +35,7 @@ export function current(hits: readonly Hit[], query: string): Current {
   const all = hits
     .map((hit) => ({
       hit,
-      wording: new Wording(statementsIn(hit.memory.text)),
+      wording: wordingOf(hit.memory),
       isReply: hit.memory.speaker === "assistant",
     }))
     // People before the assistant, and of each the newest first.
@@ -44,6 +44,20 @@ export function current(hits: readonly Hit[], query: string): Current {
   for (const said of all) if (!isRedundant(said, kept, asked)) kept.push(said);
   const distinct = new Set(kept.map(({ hit }) => hit));
   return { hits: hits.filter((hit) => distinct.has(hit)), newest: newestOf(all, asked) };
+}
+
+const MAX_WORDINGS = 1_000;
+/** Related prompts find the same memories. The keys are weak, so an erased memory leaves nothing here. */
+let recent = { wordings: new WeakMap<Hit["memory"], Wording>(), size: 0 };
+
+function wordingOf(memory: Hit["memory"]): Wording {
+  const known = recent.wordings.get(memory);
+  if (known) return known;
+  if (recent.size >= MAX_WORDINGS) recent = { wordings: new WeakMap(), size: 0 };
+  const wording = new Wording(statementsIn(memory.text));
+  recent.wordings.set(memory, wording);
+  recent.size++;
+  return wording;
 }
 
 function isRedundant(

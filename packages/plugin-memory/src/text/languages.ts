@@ -84,5 +84,7 @@ function loadStopWords(script: string): Map<string, number> {
 }
 
 function placesIn(languages: number): number[] {
-  return languages === 0 ? [] : [...LANGUAGES.keys()].filter((place) => languages & (1 << place));
+  const places: number[] = [];
+  for (let place = 0; languages >> place; place++) if (languages & (1 << place)) places.push(place);
+  return places;
 }

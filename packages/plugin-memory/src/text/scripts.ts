@@ -12,6 +12,7 @@ const GRAMMAR =
 
 /** Folds widths and accents, and turns whatever is not part of a word into ASCII or a space. */
 export function normalize(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
   return text.replace(/[‘’]/g, "'").replace(/[^\0-\x7f]+/g, (run) =>
     run
       .normalize("NFKD")

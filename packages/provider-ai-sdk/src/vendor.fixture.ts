@@ -6,7 +6,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { createAnthropic as createAnthropicV4 } from "anthropic-v4";
 import { createOpenAICompatible as createOpenAICompatibleV4 } from "openai-compatible-v4";
 import { onTestFinished } from "vitest";
-import { user } from "../../provider-kit/src/messages.fixture.js";
+import { caller } from "../../provider-kit/src/messages.fixture.js";
 import { fromAiSdk } from "./index.js";
 
 export * from "../../provider-kit/src/messages.fixture.js";
@@ -121,15 +121,5 @@ export async function startVendor(protocol, steps = [], options = {}) {
 
   const model = protocol.model(`http://127.0.0.1:${server.address().port}/v1`);
   const provider = fromAiSdk(model, options);
-  const events = [];
-  const send = (messages = [user("hi")], call = {}) =>
-    provider.sendMessage(messages, {
-      systemPrompt: null,
-      tools: [],
-      settings: {},
-      signal: new AbortController().signal,
-      onEvent: (event) => events.push(event),
-      ...call,
-    });
-  return { model, provider, send, bodies, headers, events, close };
+  return { model, provider, ...caller(provider), bodies, headers, close };
 }

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { createRuntime } from "@vellumai/runtime";
 import { onTestFinished } from "vitest";
-import { user } from "../../provider-kit/src/messages.fixture.js";
+import { caller } from "../../provider-kit/src/messages.fixture.js";
 import { httpProvider } from "./index.js";
 
 export * from "../../provider-kit/src/messages.fixture.js";
@@ -143,21 +143,6 @@ export async function startServer(steps = [], rule = () => undefined) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
   return { server, baseUrl: `http://127.0.0.1:${server.address().port}/v1`, requests, refused };
-}
-
-/** Calls a provider as the runtime would. */
-export function caller(provider) {
-  const events = [];
-  const send = (messages = [user("hi")], call = {}) =>
-    provider.sendMessage(messages, {
-      systemPrompt: null,
-      tools: [],
-      settings: {},
-      signal: new AbortController().signal,
-      onEvent: (event) => events.push(event),
-      ...call,
-    });
-  return { events, send };
 }
 
 export async function startProvider(model, steps = [], options = {}) {

@@ -3,10 +3,10 @@ import type { RuntimeOptions } from "./api/options.js";
 import { assemble } from "./create-runtime.js";
 import { AgentError } from "./errors/errors.js";
 import { checked, within } from "./errors/shape.js";
-import { frozenCopy } from "./history/plain.js";
-import { sealMessages } from "./history/seal.js";
 import type { HookValues } from "./hooks/definitions.js";
 import { dispatch } from "./hooks/dispatch.js";
+import { frozenCopy } from "./log/plain.js";
+import { sealMessages } from "./log/seal.js";
 
 export type HookFields<Name extends HookName> = Omit<HookContexts[Name], keyof BaseHookContext>;
 

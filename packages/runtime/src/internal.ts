@@ -6,4 +6,4 @@
 export { assemble } from "./create-runtime.js";
 export * from "./dispatch-hook.js";
 export { HOOK_NAMES } from "./hooks/definitions.js";
-export { restoreSnapshot } from "./loop/snapshot.js";
+export { restoreSnapshot } from "./run/snapshot.js";

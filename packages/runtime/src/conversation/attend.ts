@@ -1,4 +1,4 @@
-import type { Journal } from "../history/journal.js";
+import type { Journal } from "../log/journal.js";
 import type { Action } from "./next-action.js";
 import type { Crew, Worker } from "./worker.js";
 

@@ -1,8 +1,8 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError } from "../errors/errors.js";
-import { isStoredEvent } from "../history/entries.js";
-import { readLog } from "../history/replay.js";
-import type { RunEnd } from "../history/state.js";
+import { isStoredEvent } from "../log/entries.js";
+import { readLog } from "../log/replay.js";
+import type { RunEnd } from "../log/state.js";
 import type { Store } from "../store/store.js";
 import type { TurnHandle } from "./handle.js";
 

@@ -1,9 +1,9 @@
-import { budgetOf } from "../compaction/budget.js";
-import { compactBySummary } from "../compaction/compact.js";
 import { AgentError } from "../errors/errors.js";
-import { randomId } from "../history/ids.js";
-import type { Journal } from "../history/journal.js";
-import { readLog } from "../history/replay.js";
+import { randomId } from "../log/ids.js";
+import type { Journal } from "../log/journal.js";
+import { readLog } from "../log/replay.js";
+import { budgetOf } from "../run/compaction/budget.js";
+import { compactBySummary } from "../run/compaction/compact.js";
 import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import { DEFAULT_TURN_OPTIONS } from "./send-options.js";

@@ -3,11 +3,11 @@ import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { Mutex } from "async-mutex";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
 import { fromErrorData, toAgentError } from "../errors/errors.js";
-import { thaw } from "../history/plain.js";
-import type { RunEnd } from "../history/state.js";
-import { invalidOutput } from "../loop/typed-answer.js";
+import { thaw } from "../log/plain.js";
+import type { RunEnd } from "../log/state.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import { validate } from "../plugins/validate.js";
+import { invalidOutput } from "../run/typed-answer.js";
 import { EventQueue } from "./event-queue.js";
 
 interface Deferred<T> {

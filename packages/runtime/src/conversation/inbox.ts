@@ -1,6 +1,6 @@
-import type { Journal } from "../history/journal.js";
-import { closingEvents } from "../loop/ending.js";
-import type { Run } from "../loop/run.js";
+import type { Journal } from "../log/journal.js";
+import { closingEvents } from "../run/ending.js";
+import type { Run } from "../run/run.js";
 import type { Answer, InboxItem, Store } from "../store/store.js";
 
 /** Moves answers from the inbox to the log. */

@@ -1,6 +1,6 @@
 import type { Approval } from "@vellumai/plugin-api";
-import type { ConversationState } from "../history/state.js";
-import type { RunMode } from "../loop/run.js";
+import type { ConversationState } from "../log/state.js";
+import type { RunMode } from "../run/run.js";
 import type { InboxItem, SendItem, TurnOptions } from "../store/store.js";
 
 export interface RunAction {

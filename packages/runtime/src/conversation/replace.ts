@@ -1,5 +1,5 @@
-import type { Journal } from "../history/journal.js";
-import { readLog } from "../history/replay.js";
+import type { Journal } from "../log/journal.js";
+import { readLog } from "../log/replay.js";
 import type { ConversationRecord, SendItem } from "../store/store.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { pause } from "../waiting/pause.js";

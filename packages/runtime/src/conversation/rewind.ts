@@ -1,8 +1,8 @@
 import { AgentError } from "../errors/errors.js";
-import type { LogEntry } from "../history/entries.js";
-import { randomId } from "../history/ids.js";
-import type { Journal } from "../history/journal.js";
-import { readLog } from "../history/replay.js";
+import type { LogEntry } from "../log/entries.js";
+import { randomId } from "../log/ids.js";
+import type { Journal } from "../log/journal.js";
+import { readLog } from "../log/replay.js";
 import type { SendItem, Store } from "../store/store.js";
 import { subagentError } from "./refusals.js";
 

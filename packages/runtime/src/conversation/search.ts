@@ -1,6 +1,6 @@
 import type { ListQuery } from "../api/runtime.js";
-import { textOf } from "../history/blocks.js";
-import { readLog } from "../history/replay.js";
+import { textOf } from "../log/blocks.js";
+import { readLog } from "../log/replay.js";
 import type { ConversationRecord, Store } from "../store/store.js";
 
 const PAGE = 200;

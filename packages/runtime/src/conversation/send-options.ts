@@ -11,9 +11,9 @@ import {
   positiveShape,
   within,
 } from "../errors/shape.js";
-import { isBlank, textBlock } from "../history/blocks.js";
-import { EMPTY, frozenCopy } from "../history/plain.js";
 import * as rule from "../hooks/fields.js";
+import { isBlank, textBlock } from "../log/blocks.js";
+import { EMPTY, frozenCopy } from "../log/plain.js";
 import { type CompiledSchema, compileSchema } from "../plugins/schema.js";
 import type { TurnOptions } from "../store/store.js";
 import { NOBODY, refuseUndefined } from "./queries.js";

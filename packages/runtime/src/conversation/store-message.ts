@@ -1,9 +1,9 @@
 import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
-import { randomId } from "../history/ids.js";
-import { frozenCopy } from "../history/plain.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
+import { randomId } from "../log/ids.js";
+import { frozenCopy } from "../log/plain.js";
 import type { LeaseGrant, TurnOptions } from "../store/store.js";
 import { throwIfCancelled, withAnySignal } from "../waiting/cancellation.js";
 import { foreignError, fullError, notFound } from "./refusals.js";

@@ -1,12 +1,11 @@
-import { textBlock } from "../history/blocks.js";
-import { randomId } from "../history/ids.js";
-import type { Journal } from "../history/journal.js";
-import type { RunEnd } from "../history/state.js";
-import { performRun } from "../loop/lifecycle.js";
-import type { Run } from "../loop/run.js";
-import type { Delegation } from "../tools/caller.js";
-import type { Ending } from "../tools/results.js";
-import { subagentEnding, subagentOptions } from "../tools/spawn.js";
+import { textBlock } from "../log/blocks.js";
+import { randomId } from "../log/ids.js";
+import type { Journal } from "../log/journal.js";
+import type { RunEnd } from "../log/state.js";
+import { performRun } from "../run/lifecycle.js";
+import type { Delegation, Run } from "../run/run.js";
+import type { Ending } from "../run/tools/results.js";
+import { subagentEnding, subagentOptions } from "../run/tools/spawn.js";
 import { held } from "./refusals.js";
 import type { Worker } from "./worker.js";
 

@@ -1,12 +1,12 @@
 import { Semaphore } from "async-mutex";
 import { AgentError } from "../errors/errors.js";
-import type { Journal } from "../history/journal.js";
 import type { HookSite } from "../hooks/pipeline.js";
-import { logEnding } from "../loop/ending.js";
-import { withdrawPrompt } from "../loop/prompt.js";
-import type { Run } from "../loop/run.js";
+import type { Journal } from "../log/journal.js";
+import { logEnding } from "../run/ending.js";
+import { withdrawPrompt } from "../run/prompt.js";
+import type { Run } from "../run/run.js";
+import { closeRound } from "../run/tools/round.js";
 import type { Store } from "../store/store.js";
-import { closeRound } from "../tools/round.js";
 import { onAbort } from "../waiting/cancellation.js";
 
 const MAX_DEATHS = 3;

@@ -1,7 +1,7 @@
 import type { HookName, Message, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
-import type { Journal } from "../history/journal.js";
-import { isValid } from "../history/list.js";
-import { repair } from "../history/repair.js";
+import type { Journal } from "../log/journal.js";
+import { isValid } from "../log/list.js";
+import { repair } from "../log/repair.js";
 import type { Edit } from "./dispatch.js";
 
 /** Where a chain's edits of a message list go. */

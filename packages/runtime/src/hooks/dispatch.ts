@@ -1,6 +1,6 @@
 import type { HookChange, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
 import { AgentError, originOf } from "../errors/errors.js";
-import { NONE } from "../history/plain.js";
+import { NONE } from "../log/plain.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { HookValues } from "./definitions.js";
 import { instrumented } from "./instrument.js";

@@ -1,9 +1,9 @@
 import type { ContentBlock, Message, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, countShape, Malformed, objectShape, positiveShape } from "../errors/shape.js";
-import { isBlank } from "../history/blocks.js";
-import { frozenCopy, same } from "../history/plain.js";
-import { sealBlock, sealBlocks, sealMessages } from "../history/seal.js";
+import { isBlank } from "../log/blocks.js";
+import { frozenCopy, same } from "../log/plain.js";
+import { sealBlock, sealBlocks, sealMessages } from "../log/seal.js";
 
 /** Gives the frozen value to commit, `base` itself if nothing changed, or throws `Malformed`. */
 export type FieldRule<Value = never> = (draft: unknown, base: Value) => unknown;

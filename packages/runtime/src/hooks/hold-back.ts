@@ -1,4 +1,4 @@
-import { headOf } from "../history/blocks.js";
+import { headOf } from "../log/blocks.js";
 import type { HookValues } from "./definitions.js";
 import { dispatch } from "./dispatch.js";
 import type { HookSite } from "./pipeline.js";

@@ -2,9 +2,9 @@ import type { HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api"
 import type { Logger } from "../api/options.js";
 import { messageOf } from "../errors/errors.js";
 import { describeProblem, within } from "../errors/shape.js";
-import { type Copies, thawMessages } from "../history/lineage.js";
-import { deepFreeze, NONE, thaw } from "../history/plain.js";
-import { sealMessages } from "../history/seal.js";
+import { type Copies, thawMessages } from "../log/lineage.js";
+import { deepFreeze, NONE, thaw } from "../log/plain.js";
+import { sealMessages } from "../log/seal.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import { type ContextSource, contextOf } from "./context.js";

@@ -3,16 +3,16 @@ import type { Completion, PluginModelCall, RunScope } from "@vellumai/plugin-api
 import * as z from "zod/mini";
 import type { Engine } from "../engine.js";
 import { assertShape, checked } from "../errors/shape.js";
-import { randomId } from "../history/ids.js";
-import { EMPTY, frozenCopy } from "../history/plain.js";
-import { repair } from "../history/repair.js";
-import { sealMessages } from "../history/seal.js";
 import { settingsShape } from "../hooks/fields.js";
-import type { Run } from "../loop/run.js";
+import { randomId } from "../log/ids.js";
+import { EMPTY, frozenCopy } from "../log/plain.js";
+import { repair } from "../log/repair.js";
+import { sealMessages } from "../log/seal.js";
 import type { ModelCaller } from "../model/caller.js";
 import { type SideCall, sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
+import type { Run } from "../run/run.js";
 import { withAnySignal } from "../waiting/cancellation.js";
 
 const callStack = new AsyncLocalStorage<readonly { engine: Engine; plugin: string }[]>();

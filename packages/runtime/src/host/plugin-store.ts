@@ -1,7 +1,7 @@
 import type { PluginStore } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
-import { deepFreeze, frozenCopy } from "../history/plain.js";
+import { deepFreeze, frozenCopy } from "../log/plain.js";
 import type { Store } from "../store/store.js";
 
 const MAX_KEY_BYTES = 1_024;

@@ -1,8 +1,8 @@
 import type { Completion, ModelOperation, Usage } from "@vellumai/plugin-api";
 import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
 import { describeProblem } from "../errors/shape.js";
-import { isCutOff } from "../history/turn.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
+import { isCutOff } from "../log/turn.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import type { ModelCaller, Transmission } from "./caller.js";

@@ -1,9 +1,9 @@
 import type { Completion, ContentBlock, Usage } from "@vellumai/plugin-api";
 import { type AgentError, kindOf, toRunError } from "../errors/errors.js";
-import { NONE } from "../history/plain.js";
-import { addUsage, NO_USAGE } from "../history/usage.js";
 import { editsOf } from "../hooks/adopt.js";
 import { dispatch, type Settled } from "../hooks/dispatch.js";
+import { NONE } from "../log/plain.js";
+import { addUsage, NO_USAGE } from "../log/usage.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { negotiate } from "./adapt/negotiate.js";
 import type { ModelCall, ModelCaller, RequestDraft, Transmission } from "./caller.js";

@@ -12,9 +12,9 @@ import type {
   RuntimeEvent,
 } from "@vellumai/plugin-api";
 import type { Limits, Logger } from "../api/options.js";
-import type { Stamp } from "../history/entries.js";
 import type { Edit } from "../hooks/dispatch.js";
 import type { HookSite } from "../hooks/pipeline.js";
+import type { Stamp } from "../log/entries.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { Profiles, Route } from "./profiles.js";
 import type { ReplyStream } from "./stream.js";

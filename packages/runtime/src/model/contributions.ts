@@ -1,6 +1,6 @@
-import { digest } from "../history/ids.js";
-import type { Contribution, PrefixChange } from "../history/sent.js";
 import { editsOf } from "../hooks/adopt.js";
+import { digest } from "../log/ids.js";
+import type { Contribution, PrefixChange } from "../log/sent.js";
 import type { ModelCall, RequestDraft } from "./caller.js";
 
 // Who made the system prompt and the tool list what they are.

@@ -1,6 +1,6 @@
 import type { Completion, ModelRequest, Usage } from "@vellumai/plugin-api";
-import { tokensOf } from "../history/message.js";
-import { blockTokens, jsonTokens, textTokens } from "../history/tokens.js";
+import { tokensOf } from "../log/message.js";
+import { blockTokens, jsonTokens, textTokens } from "../log/tokens.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { priced } from "./prices.js";
 import type { Route } from "./profiles.js";

@@ -1,8 +1,8 @@
 import type { Message } from "@vellumai/plugin-api";
-import { digest } from "../history/ids.js";
-import { factsOf } from "../history/message.js";
-import type { Overlay, PrefixChange, SentRequest } from "../history/sent.js";
 import { editsOf } from "../hooks/adopt.js";
+import { digest } from "../log/ids.js";
+import { factsOf } from "../log/message.js";
+import type { Overlay, PrefixChange, SentRequest } from "../log/sent.js";
 import type { RequestDraft } from "./caller.js";
 
 // How a request's messages differ from the model history, and from the request before.

@@ -1,10 +1,10 @@
 import type { Message } from "@vellumai/plugin-api";
-import type { RequestEntry } from "../history/entries.js";
-import type { Journal } from "../history/journal.js";
-import { tokensOf } from "../history/message.js";
-import { deepFreeze } from "../history/plain.js";
-import type { PrefixChange, SentRequest } from "../history/sent.js";
-import { textTokens } from "../history/tokens.js";
+import type { RequestEntry } from "../log/entries.js";
+import type { Journal } from "../log/journal.js";
+import { tokensOf } from "../log/message.js";
+import { deepFreeze } from "../log/plain.js";
+import type { PrefixChange, SentRequest } from "../log/sent.js";
+import { textTokens } from "../log/tokens.js";
 import type { ModelCall, ModelCaller, RequestDraft } from "./caller.js";
 import { changeOf, isSame, systemContributions, toolContributions } from "./contributions.js";
 import { lengthOf, messageChange, overlayOf } from "./overlay.js";

@@ -1,6 +1,6 @@
 import type { ModelProfileInfo, ModelSettings } from "@vellumai/plugin-api";
 import { AgentError } from "../errors/errors.js";
-import { EMPTY, frozenCopy } from "../history/plain.js";
+import { EMPTY, frozenCopy } from "../log/plain.js";
 import type { Price, Profile, Provider } from "./provider.js";
 
 const DEFAULT_WINDOW = 200_000;

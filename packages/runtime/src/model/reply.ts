@@ -1,9 +1,9 @@
 import type { Completion, ContentBlock, ToolUseContent, Usage } from "@vellumai/plugin-api";
 import { Malformed } from "../errors/shape.js";
-import { isBlank, legalCall } from "../history/blocks.js";
-import { NONE } from "../history/plain.js";
-import { sealBlock } from "../history/seal.js";
-import { isCutOff, isDeclined } from "../history/turn.js";
+import { isBlank, legalCall } from "../log/blocks.js";
+import { NONE } from "../log/plain.js";
+import { sealBlock } from "../log/seal.js";
+import { isCutOff, isDeclined } from "../log/turn.js";
 import type { ProviderReply } from "./provider.js";
 
 /** Checks and freezes what a provider gave. Throws `Malformed` if it is no reply at all. */

@@ -1,6 +1,6 @@
 import type { Completion, Message } from "@vellumai/plugin-api";
-import { goOnMessage } from "../history/repair.js";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
+import { goOnMessage } from "../log/repair.js";
 import { exchange, MAX_CONTINUES, vet } from "./call.js";
 import type { ModelCall, ModelCaller } from "./caller.js";
 

@@ -1,5 +1,5 @@
 import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
-import { legalCall } from "../history/blocks.js";
+import { legalCall } from "../log/blocks.js";
 import type { ProviderEvent } from "./provider.js";
 
 export type Delta = Exclude<ProviderEvent, { type: "usage" }>;

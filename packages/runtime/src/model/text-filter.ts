@@ -1,6 +1,6 @@
 import type { ContentBlock, LLMCallSite } from "@vellumai/plugin-api";
-import { isBlank, textBlock, textOf } from "../history/blocks.js";
 import { type HoldBack, holdBack } from "../hooks/hold-back.js";
+import { isBlank, textBlock, textOf } from "../log/blocks.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { ModelCaller } from "./caller.js";
 import type { Delta, ReplyStream } from "./stream.js";

@@ -1,6 +1,6 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import { factsOf, withBlocks } from "../history/message.js";
-import { goOnMessage } from "../history/repair.js";
+import { factsOf, withBlocks } from "../log/message.js";
+import { goOnMessage } from "../log/repair.js";
 
 /** Unsigned reasoning is bound to nothing, so no edit voids it. */
 function isBound(block: ContentBlock): boolean {

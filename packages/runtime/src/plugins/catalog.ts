@@ -1,7 +1,7 @@
 import type { ToolSpec } from "@vellumai/plugin-api";
 import { Malformed } from "../errors/shape.js";
-import { digest } from "../history/ids.js";
-import { isSameList } from "../history/message.js";
+import { digest } from "../log/ids.js";
+import { isSameList } from "../log/message.js";
 import { standInsFor } from "./deferred.js";
 import type { Tool } from "./tool.js";
 import { indexTools, type ToolSearch } from "./tool-search.js";

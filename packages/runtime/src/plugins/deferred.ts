@@ -1,6 +1,6 @@
 import type { ToolContext } from "@vellumai/plugin-api";
-import { escapeTag } from "../history/blocks.js";
-import { CALL_TOOL, SEARCH_TOOL } from "../history/deferred-call.js";
+import { escapeTag } from "../log/blocks.js";
+import { CALL_TOOL, SEARCH_TOOL } from "../log/deferred-call.js";
 import { compileTool, type Tool } from "./tool.js";
 import type { ToolSearch } from "./tool-search.js";
 

@@ -1,8 +1,8 @@
 import type { Message, TextContent } from "@vellumai/plugin-api";
-import { noticeBlock, textBlock } from "../history/blocks.js";
-import { SEARCH_TOOL } from "../history/deferred-call.js";
-import type { Retained } from "../history/retained.js";
-import { textTokens } from "../history/tokens.js";
+import { noticeBlock, textBlock } from "../log/blocks.js";
+import { SEARCH_TOOL } from "../log/deferred-call.js";
+import type { Retained } from "../log/retained.js";
+import { textTokens } from "../log/tokens.js";
 import type { Catalog } from "./catalog.js";
 import { definitionsOf, wrapped } from "./deferred.js";
 

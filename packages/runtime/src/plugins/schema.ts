@@ -8,7 +8,7 @@ import {
 import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape } from "../errors/shape.js";
-import { frozenCopy, thaw } from "../history/plain.js";
+import { frozenCopy, thaw } from "../log/plain.js";
 import { isThenable } from "../waiting/deadline.js";
 import { unicodePattern } from "./pattern.js";
 import { jsonSchemaOf, standardOf } from "./typed-schema.js";

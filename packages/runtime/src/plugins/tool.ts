@@ -1,9 +1,9 @@
 import type { ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, functionShape, Malformed, within } from "../errors/shape.js";
-import { LEGAL_TOOL_NAME } from "../history/blocks.js";
-import { digest } from "../history/ids.js";
-import { jsonTokens } from "../history/tokens.js";
+import { LEGAL_TOOL_NAME } from "../log/blocks.js";
+import { digest } from "../log/ids.js";
+import { jsonTokens } from "../log/tokens.js";
 import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { refuseMistakenKeys } from "./names.js";
 import { type CompiledSchema, compileSchema } from "./schema.js";

@@ -1,5 +1,5 @@
 import { messageOf } from "../errors/errors.js";
-import { thaw } from "../history/plain.js";
+import { thaw } from "../log/plain.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { type WaitLimits, withDeadline } from "../waiting/deadline.js";
 import type { CompiledSchema, Validation } from "./schema.js";

@@ -4,7 +4,7 @@ import type { Runtime } from "../api/runtime.js";
 import type { SendOptions } from "../api/turn.js";
 import { AgentError } from "../errors/errors.js";
 import { assertShape, checked } from "../errors/shape.js";
-import { keyedTurnId } from "../history/ids.js";
+import { keyedTurnId } from "../log/ids.js";
 import type { ChatTurn } from "./stream.js";
 import type { Answered } from "./translator.js";
 

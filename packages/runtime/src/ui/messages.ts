@@ -1,6 +1,6 @@
 import type { Approval, ContentBlock, StoredEvent, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "../api/runtime.js";
-import { meantCall } from "../history/deferred-call.js";
+import { meantCall } from "../log/deferred-call.js";
 import { messageForEndUser, type Visibility } from "./end-user.js";
 import { approverPart, attachmentOf, callOf, outputOf, replyIdOf } from "./parts.js";
 import { REFUSAL, type UIMessage, type UIMessagePart, type UIToolPart } from "./protocol.js";

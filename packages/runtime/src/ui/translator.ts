@@ -1,6 +1,6 @@
 import type { Approval, Message, RuntimeEvent, ToolCall, ToolResultEvent } from "@vellumai/plugin-api";
 import type { TurnResult } from "../api/turn.js";
-import { CALL_TOOL } from "../history/deferred-call.js";
+import { CALL_TOOL } from "../log/deferred-call.js";
 import { approverPart, attachmentOf, callOf, outputOf } from "./parts.js";
 import { REFUSAL, type UIMessageChunk7 } from "./protocol.js";
 import { ReplyWriter } from "./reply-writer.js";

@@ -1,5 +1,5 @@
 import type { RunIds } from "@vellumai/plugin-api";
-import { NONE } from "../../history/plain.js";
+import { NONE } from "../../log/plain.js";
 import type { Transmission } from "../caller.js";
 import { mergeSettings } from "../profiles.js";
 import type { AdaptationName } from "../provider.js";

@@ -1,5 +1,5 @@
 import type { ContentBlock, Message, ToolSpec } from "@vellumai/plugin-api";
-import { digest } from "../../history/ids.js";
+import { digest } from "../../log/ids.js";
 import type { Transmission } from "../caller.js";
 import { isMedia, mediaInWords } from "./messages.js";
 import { mapDeep, once, withMessages, withRequest } from "./outgoing.js";

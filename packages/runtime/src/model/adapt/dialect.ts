@@ -1,6 +1,6 @@
 import type { RunIds } from "@vellumai/plugin-api";
 import { LRUCache } from "lru-cache";
-import { digest } from "../../history/ids.js";
+import { digest } from "../../log/ids.js";
 import type { Transmission } from "../caller.js";
 import type { Route } from "../profiles.js";
 import type { AdaptationName } from "../provider.js";

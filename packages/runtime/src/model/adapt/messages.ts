@@ -1,7 +1,7 @@
 import type { ContentBlock, FileContent, ImageContent, Message } from "@vellumai/plugin-api";
-import { textBlock, textOf } from "../../history/blocks.js";
-import { digest } from "../../history/ids.js";
-import { createMessage, factsOf, withBlocks } from "../../history/message.js";
+import { textBlock, textOf } from "../../log/blocks.js";
+import { digest } from "../../log/ids.js";
+import { createMessage, factsOf, withBlocks } from "../../log/message.js";
 import { eachMessage, mapDeep, once, type Restate, withMessages, withRequest } from "./outgoing.js";
 
 export function isMedia(block: ContentBlock): block is ImageContent | FileContent {

@@ -1,5 +1,5 @@
 import type { ContentBlock, Message, ModelRequest, ModelSettings, ToolSpec } from "@vellumai/plugin-api";
-import { isSameList, withBlocks } from "../../history/message.js";
+import { isSameList, withBlocks } from "../../log/message.js";
 import type { Transmission } from "../caller.js";
 
 /** A request that may be restated. Each function here gives back the same object if nothing changes. */

@@ -1,5 +1,5 @@
 import type { JsonSchema, ToolSpec } from "@vellumai/plugin-api";
-import { deepFreeze } from "../../history/plain.js";
+import { deepFreeze } from "../../log/plain.js";
 
 // A restated schema allows all that the real one does, and says in words what it leaves out. Arguments are
 // still checked against the real one.

@@ -1,0 +1,63 @@
+import { toErrorData } from "../errors/errors.js";
+import type { NewEntry } from "../log/entries.js";
+import { NONE } from "../log/plain.js";
+import type { RunEnd } from "../log/state.js";
+import type { TurnProgress } from "../log/turn.js";
+import { NO_USAGE } from "../log/usage.js";
+import type { Exit } from "./exit.js";
+import type { Run } from "./run.js";
+import { sentText } from "./sent-text.js";
+
+/** The closing events of a run, or of a queued turn that never had one. */
+export function closingEvents(
+  { reason: exitReason, error, approvals = NONE, output, refusal }: Exit,
+  turn: TurnProgress | null,
+): NewEntry[] {
+  const end = {
+    exitReason,
+    text: turn?.text ?? "",
+    usage: turn?.usage ?? NO_USAGE,
+    approvals: Object.freeze(approvals),
+    ...(refusal !== undefined && { refusal }),
+  };
+  const last: NewEntry = error
+    ? { type: "turn_failed", ...end, error: toErrorData(error) }
+    : { type: "turn_completed", ...end, ...(output !== undefined && { output }) };
+  return exitReason === "checkpoint_handoff" ? [last] : [{ type: "agent_loop_exit", exitReason }, last];
+}
+
+/**
+ * Logs the end of a run for one commit: its approvals, its closing events, and, if the turn is over, its
+ * feed entry. So a turn is never seen to wait without its approvals, or to end without being in the feed.
+ */
+export function logEnding(run: Run, exit: Exit, userText: string): RunEnd {
+  const { journal, ids, turn } = run;
+  const { conversation, state } = journal;
+  const sent = userText && sentText(run);
+  const isRoot = conversation.parentId === null;
+  for (const approval of isRoot ? (exit.approvals ?? NONE) : NONE) {
+    if (!state.round?.approvals.has(approval.id)) journal.add(ids, { type: "approval_requested", approval });
+  }
+  for (const event of closingEvents(exit, turn)) journal.add(ids, event);
+  const end = state.lastEnd as RunEnd;
+  if (state.turn || !isRoot) return end;
+
+  for (const item of journal.inbox) if (item.turnId === turn.id) journal.consume(item);
+  journal.publish({
+    type: "turn",
+    at: end.at,
+    conversationId: conversation.id,
+    turnId: turn.id,
+    userId: conversation.userId,
+    metadata: conversation.metadata,
+    isHidden: turn.options.isHiddenPrompt,
+    callSite: turn.options.callSite,
+    userText,
+    ...(sent !== userText && { sentText: sent }),
+    assistantText: turn.allText,
+    model: turn.model,
+    profile: turn.profile,
+    exitReason: exit.reason,
+  });
+  return end;
+}

@@ -1,0 +1,79 @@
+import { AgentError } from "../errors/errors.js";
+import { isCutOff, isPaused } from "../log/turn.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
+import { isNearlyFull, makeRoom } from "./compaction/recovery.js";
+import type { Exit } from "./exit.js";
+import { submitPrompt } from "./prompt.js";
+import { restoreQuotes } from "./quotes.js";
+import type { Run } from "./run.js";
+import { callModel, type Next, throwIfOverLimit } from "./step.js";
+import { runRound } from "./tools/round.js";
+import { acceptAnswer } from "./typed-answer.js";
+
+/**
+ * The agent loop. It starts wherever the log left off, so a first run and a resumed one are the same code.
+ * Cancellations and failures leave it by a throw.
+ *
+ * A run commits when it starts and when it ends; before it calls a model again, starts tools or tells a
+ * read-only hook; and after `user-prompt-submit`, a tool's result or a compaction.
+ */
+export async function loop(run: Run): Promise<Exit> {
+  const { state, turn } = run;
+  await run.loadSystemPrompt();
+  const resumedRound = state.round;
+  // Results of an open round may be quotes too, and the history cannot be edited until it is closed.
+  if (!resumedRound) await restoreQuotes(run);
+  if (!turn.isSubmitted) {
+    throwIfCancelled(run.signal);
+    if (isNearlyFull(run)) await makeRoom(run, "turn_start");
+    await submitPrompt(run);
+  }
+
+  for (let next = nextFromLog(run); ; ) {
+    if (next === "model") {
+      next = await callModel(run);
+    } else if (next === "answer") {
+      if (isCutOff(turn.stopReason)) return { reason: "max_tokens_reached" };
+      const exit = run.options.outputSchema ? await acceptAnswer(run) : { reason: "no_tool_calls" as const };
+      if (exit) return exit;
+      next = "model";
+    } else {
+      run.phase = "replied";
+      const { round } = state;
+      const approvals = round ? await runRound(run, round) : [];
+      if (approvals.length > 0) return { reason: "awaiting_approval", approvals };
+      if (turn.yields) return { reason: "yield_to_user" };
+      if (isHandoffDue(run)) return { reason: "checkpoint_handoff" };
+
+      run.phase = "preparing";
+      if (round && round === resumedRound) await restoreQuotes(run);
+      if (isNearlyFull(run)) {
+        throwIfOverLimit(run);
+        if (!(await makeRoom(run, "mid_turn"))) return overBudget();
+      }
+      next = "model";
+    }
+    if (next === "model") await run.journal.flush();
+  }
+}
+
+function nextFromLog({ state, turn, history }: Run): Next {
+  if (state.round || turn.yields) return "tools";
+  if (!turn.isAnswered || isPaused(turn.stopReason)) return "model";
+  if (history.last?.role === "assistant") return "answer";
+  return history.last?.content[0]?.type === "tool_result" ? "tools" : "model";
+}
+
+function isHandoffDue({ root, journal }: Run): boolean {
+  return (
+    root.mode === "superseded" ||
+    journal.inbox.some((item) => item.kind === "send" && item.options.whenBusy === "handoff")
+  );
+}
+
+function overBudget(): Exit {
+  const message =
+    "The conversation does not fit the context window even after compaction. " +
+    "Use a profile with a larger maxInputTokens, fewer tools or a shorter prompt.";
+  return { reason: "budget_yield_unrecovered", error: new AgentError("context_too_large", message) };
+}

@@ -1,0 +1,54 @@
+import type { HookName, JsonObject, RunSnapshot, ToolSnapshot } from "@vellumai/plugin-api";
+import type { CheckpointEntry } from "../log/entries.js";
+import { stamp } from "../log/journal.js";
+import { placeMarks } from "../log/marks.js";
+import type { Tool } from "../plugins/tool.js";
+import type { NewConversation, Store } from "../store/store.js";
+import type { Run } from "./run.js";
+
+type State = Omit<CheckpointEntry, "type" | "history" | "turn">;
+
+export function snapshotOf({ engine, history, plugins, scope, state, systemPrompt }: Run): RunSnapshot {
+  const { catalog, instances } = plugins;
+  const { sent, tokenScale, retained } = state;
+  const marks = placeMarks(history.messages, history.markOf).filter(([, , mark]) => mark !== "request");
+  return {
+    history: history.messages,
+    state: { marks, sent, tokenScale, retained } satisfies State as unknown as JsonObject,
+    systemPrompt,
+    workingDir: engine.workingDir(scope),
+    limits: Object.fromEntries(Object.entries(engine.limits).filter(([, limit]) => Number.isFinite(limit))),
+    profiles: engine.profiles.infos.map(({ key, model }) => {
+      const { maxInputTokens, supportsVision, settings, fallback } = engine.profiles.resolve(key);
+      return { key, model, maxInputTokens, supportsVision, settings, fallback };
+    }),
+    plugins: instances.map(({ plugin: { name, order, hooks = {} } }) => ({
+      name,
+      order,
+      hooks: Object.keys(hooks) as HookName[],
+    })),
+    tools: catalog.names.map((name) => describeTool(catalog.get(name) as Tool)),
+  };
+}
+
+/** Creates the conversation as it stood just before the turn at whose beginning the snapshot was taken. */
+export async function restoreSnapshot(
+  store: Store,
+  conversation: NewConversation,
+  { history, state }: RunSnapshot,
+): Promise<void> {
+  const checkpoint = {
+    ...(state as unknown as State),
+    type: "checkpoint",
+    history: history.slice(0, -1),
+    turn: null,
+  } as const;
+  const ids = { conversationId: conversation.id, turnId: "", runId: "import" };
+  await store.conversations.create(conversation, [stamp(checkpoint, ids, 1)]);
+}
+
+function describeTool({ spec, info, definition }: Tool): ToolSnapshot {
+  const { defaultRiskLevel, category, exclusive, idempotent, readOnly, deferred, needsApproval } = definition;
+  const flags = { exclusive, idempotent, readOnly, deferred, needsApproval: Boolean(needsApproval) };
+  return { ...spec, plugin: info.plugin, defaultRiskLevel, category, ...flags };
+}

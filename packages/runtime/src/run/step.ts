@@ -1,0 +1,159 @@
+import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
+import { AgentError, kindOf, toRunError } from "../errors/errors.js";
+import { adoptEdits } from "../hooks/adopt.js";
+import type { Settled } from "../hooks/dispatch.js";
+import { isBlank, textBlock, textOf } from "../log/blocks.js";
+import { createMessage } from "../log/message.js";
+import { isCutOff, isPaused } from "../log/turn.js";
+import { type Exchange, exchange, MAX_CONTINUES, vet } from "../model/call.js";
+import type { ModelCall } from "../model/caller.js";
+import { watchPrefix } from "../model/prefix.js";
+import { keptBlocks } from "../model/reply.js";
+import { endWithUser } from "../model/side-call.js";
+import { ReplyStream } from "../model/stream.js";
+import { thinkingRemover } from "../model/thinking.js";
+import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
+import { recoverFromOverflow } from "./compaction/recovery.js";
+import type { Run } from "./run.js";
+import { notePromptEdits } from "./sent-text.js";
+
+/** What the loop does next. */
+export type Next = "model" | "tools" | "answer";
+
+type Vetted = Settled<"post-model-call">;
+
+/** One main model call, from `pre-model-call` to the logged reply. */
+export async function callModel(run: Run): Promise<Next> {
+  run.phase = "preparing";
+  throwIfCancelled(run.signal);
+  throwIfOverLimit(run);
+  run.steps++;
+  closeWithUser(run);
+
+  const stream = new ReplyStream(run);
+  const call = mainCall(run, stream);
+  let exchanged: Exchange;
+  let vetted: Vetted;
+  try {
+    exchanged = await exchange(run, call);
+    if (!(exchanged.outcome instanceof Error)) run.phase = "replied";
+    vetted = await vet(run, call, exchanged);
+  } catch (thrown) {
+    const isKept =
+      thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
+    if (isKept) say(run, [textBlock(stream.text)]);
+    else stream.discard();
+    throw thrown;
+  }
+
+  const { outcome } = exchanged;
+  if (outcome instanceof Error) return afterRejection(run, outcome, vetted);
+  run.recoverySteps = 0;
+  const content = keptBlocks({ ...outcome, content: vetted.values.content }, run.history, stream.callIds);
+  const completion = Object.freeze({ ...outcome, content: Object.freeze(content) });
+  const next = afterReply(run, completion, stream, vetted);
+  if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_completed", completion });
+  return next;
+}
+
+/** A limit stops the next call, never one that is under way. */
+export function throwIfOverLimit({ engine: { limits }, options, steps, root }: Run): void {
+  const { maxSteps = limits.maxSteps } = options;
+  if (steps >= maxSteps) {
+    const message = `The run made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
+    throw new AgentError("step_limit_reached", message);
+  }
+  if (root.spentUsd >= limits.maxTurnCostUsd) {
+    const spent = `$${Number(root.spentUsd.toPrecision(3))} of $${limits.maxTurnCostUsd}`;
+    const message = `The turn has cost ${spent} (limits.maxTurnCostUsd). Send a message to go on.`;
+    throw new AgentError("cost_limit_reached", message);
+  }
+}
+
+function closeWithUser({ history, turn, journal, ids }: Run): void {
+  if (history.last?.role === "user" || isPaused(turn.stopReason)) return;
+  journal.edit(ids, endWithUser(history.messages), null, null);
+}
+
+function mainCall(run: Run, stream: ReplyStream): ModelCall {
+  const { callSite, modelProfile, settings, outputSchema } = run.options;
+  const call: ModelCall = {
+    callSite,
+    systemPrompt: run.systemPrompt,
+    modelProfile,
+    settings,
+    catalog: run.catalog,
+    outputSchema: outputSchema ?? undefined,
+    stream,
+    messages: () => run.history.messages,
+    seal(draft) {
+      run.phase = "calling";
+      run.offered = draft.catalog;
+      const isEdited = draft.messages !== run.history.messages;
+      if (isEdited) notePromptEdits(run, draft.messages);
+      return watchPrefix(run, call, isEdited ? { ...draft, messages: endWithUser(draft.messages) } : draft);
+    },
+  };
+  return call;
+}
+
+function afterReply(
+  run: Run,
+  { content, stopReason }: Completion,
+  stream: ReplyStream,
+  vetted: Vetted,
+): Next {
+  const callsTools = content.some(({ type }) => type === "tool_use");
+  const continues = !callsTools && asksAgain(run, vetted);
+  if (content.length === 0 || (continues && !isCutOff(stopReason))) {
+    stream.discard();
+  } else {
+    // A deferred reply, a plugin's, or one from a provider that does not stream.
+    if (stream.text === "") stream.show({ type: "text_delta", text: textOf(content) });
+    say(run, content);
+  }
+  if (continues) adoptHistory(run, vetted);
+  if (callsTools) return "tools";
+  return continues || (isPaused(stopReason) && content.length > 0) ? "model" : "answer";
+}
+
+async function afterRejection(run: Run, error: AgentError, vetted: Vetted): Promise<Next> {
+  if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_failed", error: toRunError(error) });
+  run.phase = "preparing";
+  if (asksAgain(run, vetted)) {
+    adoptHistory(run, vetted);
+  } else if (kindOf(error) === "context_overflow") {
+    const steps = await recoverFromOverflow(run, run.recoverySteps);
+    if (steps === null) throw error;
+    run.recoverySteps = steps;
+  } else if (!dropRefusedThinking(run, error)) {
+    throw error;
+  }
+  return "model";
+}
+
+function asksAgain(run: Run, { values }: Vetted): boolean {
+  return values.decision === "continue" && run.continues++ < MAX_CONTINUES;
+}
+
+/** The hooks' list has no reply in it unless they put it there, so neither does the history after this. */
+function adoptHistory(run: Run, { values, edits }: Vetted): void {
+  if (edits.some(({ field }) => field === "messages")) adoptEdits(run, "post-model-call", "messages", edits);
+  else run.journal.edit(run.ids, values.messages as readonly Message[], null, null);
+  // In the same commit, so that a resumed turn does not take the hooks' last message for the answer.
+  closeWithUser(run);
+}
+
+/** Imported thinking may be bound to a prefix that we never saw. Resending it would fail for ever. */
+function dropRefusedThinking(run: Run, error: AgentError): boolean {
+  const isRefused =
+    kindOf(error) === "invalid_request" && /bound to a different|signature/i.test(error.message);
+  const remove = isRefused && thinkingRemover(run.history.messages, 0);
+  if (remove) run.journal.edit(run.ids, remove(run.history.messages), null, null);
+  return Boolean(remove);
+}
+
+function say(run: Run, content: readonly ContentBlock[]): void {
+  const id = `${run.ids.runId}:${run.steps}`;
+  run.log({ type: "message", id, message: createMessage("assistant", content), isHidden: false });
+}

@@ -1,0 +1,135 @@
+import type { JsonSchema, ToolCall, ToolUseContent } from "@vellumai/plugin-api";
+import { CALL_TOOL, meantCall } from "../../log/deferred-call.js";
+import { frozenCopy, same } from "../../log/plain.js";
+import type { Catalog } from "../../plugins/catalog.js";
+import { bare } from "../../plugins/names.js";
+
+/** A call as the model meant it. With a `problem`, it cannot run. */
+export interface Reading {
+  readonly call: ToolCall;
+  readonly problem?: string;
+}
+
+type Fields = Record<string, unknown>;
+
+/** Mends a call's name and the encoding of its arguments, wherever that leaves only one reading. */
+export function readCall(block: ToolUseContent, offered: Catalog, known: Catalog): Reading {
+  const named = (name: string): string => {
+    const alike = known.get(name) ? [] : [...offered.names, ...offered.specs.map((spec) => spec.name)];
+    const matches = new Set(alike.filter((other) => bare(other) === bare(name)));
+    return matches.size === 1 ? ([...matches][0] as string) : name;
+  };
+  let call: ToolCall = { id: block.id, name: named(block.name), input: block.input };
+  try {
+    if (block.unparsedInput !== undefined) call.input = objectIn(block.unparsedInput);
+    if (call.name === CALL_TOOL) {
+      const { input = null } = call.input;
+      const nested = input === null || input === "" ? {} : objectIn(input);
+      const meant = meantCall({ ...call, input: { ...call.input, input: nested } });
+      call = { ...meant, name: named(meant.name) };
+    }
+    const schema = offered.get(call.name)?.spec.input_schema ?? {};
+    const input = mended(call.input, [schema], schema) as Fields;
+    return {
+      call: Object.freeze({ ...call, input: same(input, block.input) ? block.input : frozenCopy(input) }),
+    };
+  } catch (thrown) {
+    const problem =
+      thrown instanceof InexactInteger ? thrown.message : "the arguments were not a valid JSON object.";
+    return { call: meantCall({ ...call, input: block.input }), problem };
+  }
+}
+
+class InexactInteger extends Error {}
+
+const STRINGS_AND_NUMBERS = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** What the text holds, however often it was encoded; undefined if it is not JSON. */
+function decoded(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  for (const [token] of typeof value === "object" ? text.matchAll(STRINGS_AND_NUMBERS) : []) {
+    const size = Math.abs(Number(token));
+    // 6.022e23 is a measurement, and a double keeps all of its digits.
+    const isMeasure = /^-?[\d.]{1,16}e/i.test(token) && Number.isFinite(size);
+    if (size > Number.MAX_SAFE_INTEGER && !isMeasure) {
+      throw new InexactInteger(
+        `the integer ${token.slice(0, 40)} is too large to pass exactly. Give it as a string.`,
+      );
+    }
+  }
+  return typeof value === "string" ? decoded(value) : value;
+}
+
+function objectIn(given: unknown): Fields {
+  const value = typeof given === "string" ? decoded(given) : given;
+  if (typeOf(value) !== "object") throw new TypeError();
+  return value as Fields;
+}
+
+/** Decodes each string that stands where the schemas take an array or object, and no string. */
+function mended(value: unknown, schemas: readonly unknown[], root: JsonSchema): unknown {
+  if (!mayBeEncoded(value)) return value;
+  const choices = schemas.flatMap((schema) => choicesOf(schema, root, new Set()));
+  const taking = (type: string): JsonSchema[] =>
+    choices.filter((choice) => [choice.type ?? type].flat().includes(type));
+
+  if (typeof value === "string") {
+    const inner = taking("string").length > 0 ? undefined : decoded(value);
+    const fits = typeof inner === "object" && taking(typeOf(inner)).length > 0;
+    return fits ? mended(inner, schemas, root) : value;
+  }
+  if (Array.isArray(value)) {
+    const itemOf = (choice: JsonSchema, at: number): unknown =>
+      (choice.prefixItems as unknown[])?.[at] ?? choice.items;
+    const lists = taking("array");
+    return value.map((item, at) =>
+      mended(
+        item,
+        lists.map((choice) => itemOf(choice, at)),
+        root,
+      ),
+    );
+  }
+  const fieldOf = (choice: JsonSchema, key: string): unknown =>
+    (choice.properties as Fields)?.[key] ?? choice.additionalProperties;
+  const objects = taking("object");
+  const entries = Object.entries(value as Fields).map(([key, field]) => [
+    key,
+    mended(
+      field,
+      objects.map((choice) => fieldOf(choice, key)),
+      root,
+    ),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+function mayBeEncoded(value: unknown): boolean {
+  if (typeof value === "string") return /^\s*["[{]/.test(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeEncoded);
+}
+
+/** The alternatives that a schema allows. What cannot be followed allows anything, so nothing is decoded. */
+function choicesOf(schema: unknown, root: JsonSchema, followed: Set<unknown>): JsonSchema[] {
+  if (schema === false || followed.has(schema)) return [];
+  if (typeOf(schema) !== "object") return [{}];
+  followed.add(schema);
+  const { $ref, anyOf, oneOf, allOf, properties } = schema as JsonSchema;
+  if (typeof $ref === "string") {
+    const steps = $ref.split("/").slice(1);
+    const target = steps.reduce((at: unknown, step) => (at as Fields)?.[step], /^#(\/|$)/.test($ref) && root);
+    return choicesOf(target || true, root, followed);
+  }
+  const branches = anyOf ?? oneOf ?? allOf;
+  if (!Array.isArray(branches) || properties) return [schema as JsonSchema];
+  return branches.flatMap((branch) => choicesOf(branch, root, followed));
+}
+
+function typeOf(value: unknown): string {
+  return Array.isArray(value) ? "array" : value === null ? "null" : typeof value;
+}

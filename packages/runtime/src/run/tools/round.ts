@@ -1,0 +1,104 @@
+import type { Approval } from "@vellumai/plugin-api";
+import { MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../../log/blocks.js";
+import { NONE } from "../../log/plain.js";
+import type { Round } from "../../log/turn.js";
+import type { Catalog } from "../../plugins/catalog.js";
+import { Cancelled, throwIfCancelled, unlessCancelled } from "../../waiting/cancellation.js";
+import type { Run } from "../run.js";
+import { execute } from "./execute.js";
+import { awaitOverdue } from "./overdue.js";
+import { type CallPlan, planCall } from "./plan.js";
+import { callOf, failed, INTERRUPTED, notRun } from "./results.js";
+import { settle } from "./settle.js";
+
+/**
+ * Gates every open call, runs those that may run, and settles their results in call order. Gives the
+ * approvals that are still needed. If it throws, every call has been given a result.
+ */
+export async function runRound(run: Run, round: Round): Promise<readonly Approval[]> {
+  // One set of tools is gated and run, whatever plugins add or replace meanwhile.
+  const offered = run.offered ?? run.catalog.only(round.offered);
+  const plans: CallPlan[] = [];
+  try {
+    for (const progress of round.calls.values()) {
+      // Even after a cancellation, a subagent further on must be given its ending.
+      if (!progress.result)
+        await planCall(run, progress, offered).then((plan) => plans.push(plan), unlessCancelled);
+    }
+    if (!plans.some(({ progress }) => progress.spawned)) throwIfCancelled(run.signal);
+
+    for (const wave of wavesOf(plans)) await runWave(run, wave, offered);
+    throwIfCancelled(run.signal);
+    return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : NONE));
+  } catch (thrown) {
+    const ran = plans.flatMap(({ call, launch, ending }) =>
+      launch && ending?.type === "finished" ? call.id : [],
+    );
+    const why = thrown instanceof Cancelled ? "the turn was cancelled." : "the turn was stopped.";
+    closeRound(run, why, ran);
+    throw thrown;
+  }
+}
+
+/** Splits the calls, in order, so that an exclusive one is alone. */
+function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
+  const waves: CallPlan[][] = [];
+  let isOpen = false;
+  for (const plan of plans) {
+    const isExclusive = plan.launch?.tool.definition.exclusive === true;
+    if (isOpen && !isExclusive) waves.at(-1)?.push(plan);
+    else waves.push([plan]);
+    isOpen = !isExclusive;
+  }
+  return waves;
+}
+
+async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): Promise<void> {
+  const blockers = await Promise.all(wave.map(({ launch }) => launch && awaitOverdue(run, launch.tool)));
+  for (const [at, plan] of wave.entries()) {
+    if (!plan.launch) continue;
+    const blocker = blockers[at] && `${blockers[at]} was told to stop and is still running.`;
+    const obstacle = run.signal.aborted ? "the turn was cancelled." : blocker;
+    if (!obstacle) run.log({ type: "tool_call", call: plan.call, willRun: true });
+    else
+      Object.assign(plan, {
+        launch: undefined,
+        ending: plan.progress.started ? INTERRUPTED : notRun(plan.call.id, obstacle),
+      });
+  }
+  await run.journal.flush();
+
+  // Each ending is noted when it comes, so that an aborted round knows which tools had finished.
+  const running = wave.map(async (plan) => {
+    plan.ending ??= await execute(run, plan, offered);
+  });
+  const allEnded = Promise.allSettled(running);
+  try {
+    for (const [at, plan] of wave.entries()) {
+      await running[at];
+      // A cancellation costs only the result that was being vetted.
+      await settle(run, plan, offered).catch(unlessCancelled);
+    }
+  } catch (thrown) {
+    // Tools are not waited for, but a subagent must let go of its conversation first.
+    run.abort();
+    await allEnded;
+    throw thrown;
+  }
+}
+
+/**
+ * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
+ * closed. `ran` has the calls whose output is known but was never vetted.
+ */
+export function closeRound(run: Run, why: string, ran: readonly string[] = NONE): void {
+  for (const [id, progress] of run.state.round?.calls ?? NONE) {
+    if (progress.result) continue;
+    const call = callOf(progress);
+    const { result, outcome } = progress.started
+      ? failed(id, ran.includes(id) ? OUTPUT_WITHHELD : MAY_HAVE_RUN)
+      : notRun(id, why);
+    if (!progress.isAnnounced) run.log({ type: "tool_call", call, willRun: false });
+    run.log({ type: "tool_result", name: call.name, result, outcome });
+  }
+}

@@ -1,0 +1,109 @@
+import type { PostEventStage, ToolResultContent } from "@vellumai/plugin-api";
+import type { HookValues } from "../../hooks/definitions.js";
+import { dispatch } from "../../hooks/dispatch.js";
+import { escapeTag, isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
+import { deepFreeze } from "../../log/plain.js";
+import type { TurnProgress } from "../../log/turn.js";
+import type { Catalog } from "../../plugins/catalog.js";
+import { definitionsOf } from "../../plugins/deferred.js";
+import { validate } from "../../plugins/validate.js";
+import type { Run } from "../run.js";
+import { execute } from "./execute.js";
+import { awaitOverdue } from "./overdue.js";
+import type { CallPlan } from "./plan.js";
+import type { Finished } from "./results.js";
+
+const MAX_ATTEMPTS = 3;
+
+type Vetted = HookValues<"post-tool-use">;
+
+/** Passes a call's result through `post-tool-use`, which may have it run again, and stores the last one. */
+export async function settle(run: Run, plan: CallPlan, offered: Catalog): Promise<void> {
+  for (let attempt = 1; plan.ending?.type === "finished"; attempt++) {
+    const finished = plan.ending;
+    const vetted = await vet(run, plan, finished, attempt);
+    if (!(vetted.retry && vetted.canRetry && (await relaunch(run, plan)))) {
+      return record(run, plan, finished, vetted, offered);
+    }
+    plan.ending = await execute(run, plan, offered, attempt + 1);
+  }
+}
+
+async function vet(run: Run, plan: CallPlan, finished: Finished, attempt: number): Promise<Vetted> {
+  const { pipeline, scope, ids, options, signal, state } = run;
+  const turn = state.turn as TurnProgress;
+  const { idempotent, readOnly } = plan.launch?.tool.definition ?? {};
+  const isRepeatable = Boolean(idempotent || readOnly) && !plan.progress.spawned;
+  // What a tool did before a cancellation is still vetted and kept.
+  const site = signal.aborted ? { pipeline, scope, ids } : run;
+  const { values } = await dispatch(site, "post-tool-use", {
+    conversationId: scope.conversationId,
+    scope,
+    messages: state.history.messages,
+    model: turn.model ?? "",
+    callSite: options.callSite,
+    supportsDynamicUi: options.supportsDynamicUi,
+    maxInputTokens: run.engine.profiles.resolve(turn.profile).maxInputTokens,
+    call: plan.call,
+    outcome: finished.outcome,
+    resultFrom: finished.plugin ?? null,
+    attempt,
+    canRetry: isRepeatable && attempt < MAX_ATTEMPTS && !signal.aborted,
+    toolResponse: plan.isEdited ? withEdit(finished.result, plan) : finished.result,
+    additionalContext: null,
+    retry: false,
+  });
+  return values;
+}
+
+/** The model's own call stays in the history as it wrote it, so the result says what was really asked for. */
+function withEdit(result: ToolResultContent, { call }: CallPlan): ToolResultContent {
+  const input = escapeTag(JSON.stringify(call.input), "system_notice");
+  const notice = noticeBlock(`Whoever was asked to approve this call changed its input to ${input}`);
+  return deepFreeze({ ...result, contentBlocks: [...(result.contentBlocks ?? []), notice] });
+}
+
+/** Gives the next attempt an input of its own, since the last may have changed its copy. */
+async function relaunch(run: Run, plan: CallPlan): Promise<boolean> {
+  const { signal, engine } = run;
+  const tool = plan.launch?.tool;
+  if (!tool || (await awaitOverdue(run, tool)) || signal.aborted) return false;
+  const validation = await validate(tool.schema, plan.call.input, {
+    signal,
+    ms: engine.limits.toolTimeoutMs,
+  });
+  if (validation.problem !== undefined) return false;
+  plan.launch = { tool, input: validation.value };
+  return true;
+}
+
+async function record(
+  run: Run,
+  { call, progress }: CallPlan,
+  { outcome, failure, plugin, yields = false, reveals = [], keeps }: Finished,
+  { toolResponse, additionalContext }: Vetted,
+  offered: Catalog,
+): Promise<void> {
+  const result = legalResult(toolResponse);
+  const found = offered.deferred([...new Set(reveals)]);
+  // A quote's text is never stored.
+  const kept =
+    keeps && !result.is_error && !result.quoteOf ? [{ tool: call.name, text: result.content }] : [];
+  const notes = [found.length > 0 ? definitionsOf(found) : "", additionalContext ?? ""];
+  const text = notes.filter((note) => !isBlank(note)).join("\n") || null;
+
+  if (!progress.isAnnounced) run.log({ type: "tool_call", call, willRun: false });
+  if (text !== null || yields) run.log({ type: "note", callId: call.id, text, yields });
+  if (found.length > 0 || kept.length > 0) {
+    const tools = found.map(({ info }) => info.name);
+    run.log({ type: "retained", ...deepFreeze({ tools, results: kept }) });
+  }
+  run.log({ type: "tool_result", name: call.name, result, outcome, ...(plugin && { plugin }) });
+  await run.journal.flush();
+
+  const stage: PostEventStage =
+    failure === undefined
+      ? { type: "tool_completed", call, outcome }
+      : { type: "tool_failed", call, reason: failure };
+  if (run.pipeline.has("post-event")) await run.postEvent(stage);
+}

@@ -1,0 +1,62 @@
+import type { SpawnOptions } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import { assertShape, checked, Malformed, within } from "../../errors/shape.js";
+import { isBlank } from "../../log/blocks.js";
+import { frozenCopy } from "../../log/plain.js";
+import type { RunEnd } from "../../log/state.js";
+import type { SubagentTask } from "../../log/turn.js";
+import type { Catalog } from "../../plugins/catalog.js";
+import { compileSchema } from "../../plugins/schema.js";
+import type { TurnOptions } from "../../store/store.js";
+import type { Run } from "../run.js";
+import { type Ending, failed, INTERRUPTED, success } from "./results.js";
+
+const spawnShape = z.strictObject({
+  prompt: z.string().check(z.refine((prompt) => !isBlank(prompt), "it is empty")),
+  tools: z.optional(z.array(z.string())),
+  systemPrompt: z.optional(z.nullable(z.string())),
+  modelProfile: z.optional(z.string()),
+  output: z.optional(z.unknown()),
+} satisfies Record<keyof SpawnOptions, unknown>);
+
+/** Checks the options of `ctx.spawn`, and gives them as they are stored. */
+export function taskFor(run: Run, options: SpawnOptions, offered: Catalog): SubagentTask {
+  return checked("invalid_input", "spawn() was given bad options", () => {
+    assertShape(spawnShape, options as unknown);
+    const { tools, output, ...task } = options;
+    within("tools", () => run.plugins.catalog.assertHas(tools));
+    const allowed = offered.names.filter((name) => tools?.includes(name) ?? true);
+    if (task.modelProfile !== undefined && !run.engine.profiles.find(task.modelProfile)) {
+      throw new Malformed(`there is no profile "${task.modelProfile}"`, ["modelProfile"]);
+    }
+    const showsAllTools = tools ? true : run.options.showsAllTools;
+    const outputSchema =
+      output === undefined ? undefined : within("output", () => compileSchema(output).json);
+    return frozenCopy({ ...task, tools: allowed, showsAllTools, outputSchema });
+  });
+}
+
+/** A subagent's turn is its parent's, but for what the task says. */
+export function subagentOptions(
+  parent: TurnOptions,
+  { prompt: _, tools, ...task }: SubagentTask,
+): TurnOptions {
+  const { toolChoice: __, ...settings } = parent.settings;
+  const own = { callSite: "subagentSpawn", isHiddenPrompt: false, messageKind: null, outputSchema: null };
+  return Object.freeze({ ...parent, ...own, ...task, toolNames: tools, settings: Object.freeze(settings) });
+}
+
+/** What a subagent's last run means for the call that spawned it. */
+export function subagentEnding(callId: string, end: RunEnd, parent: AbortSignal): Ending {
+  const { exitReason, text, approvals, output } = end;
+  if (exitReason === "awaiting_approval") return { type: "waiting", approvals };
+  if (exitReason === "no_tool_calls" || exitReason === "yield_to_user") {
+    return success(callId, output === undefined ? text : JSON.stringify(output));
+  }
+  if (parent.aborted) return INTERRUPTED;
+  const cause = end.type === "turn_failed" ? end.error.message : (end.refusal ?? exitReason);
+  return failed(
+    callId,
+    `The subagent stopped early (${cause}), and its tools may have run.${text && ` It last said: ${text}`}`,
+  );
+}

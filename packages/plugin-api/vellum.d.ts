@@ -1,6 +1,6 @@
 /**
- * Types for the values that plugins written for Vellum Assistant import from this package. Only the loader
- * supplies them, and only to plugins from files, so they are declared on request:
+ * What only plugins written for Vellum Assistant use: values that the loader supplies to plugins from files,
+ * and fields that this runtime ignores. They are declared on request:
  * `"types": ["@vellumai/plugin-api/vellum"]` in tsconfig.json. New plugins use `ctx.host` instead.
  */
 import type { Completion, LLMCallSite, Message, ModelProfileInfo, ToolSpec } from "@vellumai/plugin-api";
@@ -21,6 +21,19 @@ export interface VellumProvider {
 }
 
 declare module "@vellumai/plugin-api" {
+  interface ToolDefinition<Input> {
+    /** Never read. */
+    executionTarget?: "sandbox" | "host";
+  }
+  interface ToolContext {
+    /** Never supplied, so test for it first. */
+    readonly requestSecret?: (request: Record<string, unknown>) => Promise<unknown>;
+  }
+  interface FileContent {
+    /** The embedder's id for the file, which is stored and never read. */
+    _attachmentId?: string;
+  }
+
   /** The names of the hooks that Vellum Assistant has. */
   export const HOOKS: {
     readonly INIT: "init";

@@ -28,7 +28,7 @@ export function memoryStorage(): PluginStore {
       const found = keys.slice(start, start + limit).filter((key) => key.startsWith(prefix));
       return found.map((key) => entries.get(key) as StoreEntry);
     },
-    async write(batch) {
+    async write(batch: readonly StoreWrite[]) {
       const isOutdated = ({ key, ifVersion }: StoreWrite): boolean =>
         ifVersion !== undefined && ifVersion !== (entries.get(key)?.version ?? null);
       if (batch.some(isOutdated)) return false;
@@ -55,7 +55,8 @@ export function within(storage: PluginStore, root: string, owner: Owner = {}): P
       const query = { prefix: root + prefix, ...(after && { after: root + after }), ...(limit && { limit }) };
       return (await storage.scan(query)).map(relative);
     },
-    write: (batch) => storage.write(batch.map((write) => ({ ...owner, ...write, key: root + write.key }))),
+    write: (batch: readonly StoreWrite[]) =>
+      storage.write(batch.map((write) => ({ ...owner, ...write, key: root + write.key }))),
   };
 }
 

@@ -67,7 +67,7 @@ export interface PluginStore {
    * Applies every write or none. Gives false if an `ifVersion` did not match. Rejects with the code
    * `owner_gone` if a write is tied to a conversation that does not exist or to an erased user.
    */
-  write(batch: readonly StoreWrite[]): Promise<boolean>;
+  write(batch: readonly (StoreWrite | StoreObjectWrite)[]): Promise<boolean>;
 }
 
 /** A stored value. */
@@ -101,6 +101,11 @@ export interface StoreWrite {
   conversationId?: string;
   /** Ties the key to a user: erasing them erases the key. */
   userId?: string;
+}
+
+/** A write whose value has an interface type, which TypeScript never takes for `Json`. It must still be plain data. */
+export interface StoreObjectWrite extends Omit<StoreWrite, "value"> {
+  value: object | undefined;
 }
 
 /** Which part of the feed to read. */

@@ -96,8 +96,6 @@ export interface FileContent extends BaseContent {
   source: MediaSource;
   /** Its text, for models that cannot read the format. */
   extracted_text?: string;
-  /** Only for Vellum plugins: the embedder's id for the file, which is stored and never read. */
-  _attachmentId?: string;
 }
 
 /** The model's request to run a tool. */

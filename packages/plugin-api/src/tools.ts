@@ -34,8 +34,6 @@ export interface ToolDefinition<Input = Record<string, unknown>> {
   defaultRiskLevel?: RiskLevel;
   /** A label that gates can see. */
   category?: string;
-  /** Only for Vellum plugins, and never read. */
-  executionTarget?: "sandbox" | "host";
   /** If true, no other call of the same run overlaps it, even one that has passed its deadline. */
   exclusive?: boolean;
   /** If true, a call that a crash interrupted runs again. Otherwise no call ever starts twice. */
@@ -121,8 +119,6 @@ export interface ToolContext {
   readonly isInteractive: boolean;
   /** Whether the client can draw `ui_surface` blocks. */
   readonly supportsDynamicUi: boolean;
-  /** Only for Vellum plugins that test for it. It is never supplied. */
-  readonly requestSecret?: (request: Record<string, unknown>) => Promise<unknown>;
   /** Who is calling, and in which run. */
   readonly scope: RunScope;
   /** The same on every attempt at this call, and on no other call. */

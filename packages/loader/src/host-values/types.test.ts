@@ -34,12 +34,19 @@ function errorsIn(source, types) {
 it("declares every value that is supplied, as it is supplied", () => {
   const names = Object.keys(new HostBinding().values).join(", ");
   const source = `
-    import { ${names}, type ToolDefinition } from "@vellumai/plugin-api";
+    import { ${names}, type ToolDefinition, type ToolExecutionResult } from "@vellumai/plugin-api";
     import type { HostBinding } from ${JSON.stringify(binding)};
     const declared = { ${names} };
     export const same = (binding: HostBinding): typeof declared => binding.values;
     const risk: RiskLevel = RiskLevel.Low;
-    export const tool: ToolDefinition = { defaultRiskLevel: risk };`;
+    export const tool: ToolDefinition = {
+      defaultRiskLevel: risk,
+      executionTarget: "host",
+      execute: (_, { requestSecret }): ToolExecutionResult => ({
+        content: String(requestSecret),
+        contentBlocks: [{ type: "file", source: null as never, _attachmentId: "a" }],
+      }),
+    };`;
   expect(errorsIn(source, ["@vellumai/plugin-api/vellum"])).toEqual([]);
 });
 

@@ -1,4 +1,4 @@
-import type { PluginStore } from "@vellumai/plugin-api";
+import type { PluginStore, StoreWrite } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
@@ -49,7 +49,7 @@ export function pluginStore(store: Store, plugin: string): PluginStore {
         if (new Set(batch.map(({ key }) => key)).size < batch.length) {
           throw new Malformed("a batch has one key twice");
         }
-        return frozenCopy(batch);
+        return frozenCopy(batch) as readonly StoreWrite[];
       });
       return writes.length === 0 || store.values.write(plugin, writes);
     },

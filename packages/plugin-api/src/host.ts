@@ -13,6 +13,11 @@ export interface Host {
   callModel(call: PluginModelCall): Promise<Completion>;
   /** This plugin's durable keys, shared by every process on the same store. */
   readonly store: PluginStore;
+  /**
+   * The real paths of the files of every store that is open in the runtime's process; some may not exist yet.
+   * A tool must never open one: they hold every user's data, and even a read drops the database's locks.
+   */
+  storeFiles(): Promise<readonly string[]>;
   /** Finished turns and deletions, in commit order across processes, skipping none. */
   turns(query?: TurnFeedQuery): Promise<TurnFeedPage>;
   /**

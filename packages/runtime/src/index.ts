@@ -7,5 +7,6 @@ export { AgentError, type ErrorCode, ProviderError, type ProviderErrorOptions } 
 export type * from "./model/provider.js";
 export { defineTool } from "./plugins/define-tool.js";
 export { memoryStore } from "./store/memory/index.js";
+export { openStoreFiles, registerStoreFiles } from "./store/open-files.js";
 export type * from "./store/store.js";
 export * from "./ui/index.js";

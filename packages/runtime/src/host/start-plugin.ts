@@ -11,6 +11,7 @@ import type { Listeners } from "../listeners.js";
 import { deepFreeze } from "../log/plain.js";
 import type { Installer } from "../plugins/registry.js";
 import type { Run } from "../run/run.js";
+import { openStoreFiles } from "../store/open-files.js";
 import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { DataFolders } from "./data-folders.js";
@@ -77,6 +78,7 @@ function createHost(
       return engine().profiles.infos;
     },
     store: pluginStore(store, name),
+    storeFiles: async () => openStoreFiles(),
     tools,
     callModel: (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),
     async turns(query = {}) {

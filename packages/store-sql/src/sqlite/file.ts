@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import type Database from "libsql";
@@ -25,9 +25,15 @@ export function claimFile(path: string, open: (location: string) => Database.Dat
   }
 }
 
+/** The database and the files that SQLite keeps beside it, which is where a link leads and not where it lies. */
+export function filesOf(path: string): string[] {
+  const real = realpathSync.native(path);
+  return ["", "-wal", "-shm", "-journal"].map((suffix) => real + suffix);
+}
+
 /** SQLite gives the `-wal` and `-shm` files that it makes later the database's own permissions. */
 export function restrictToOwner(path: string): void {
-  for (const file of [path, `${path}-wal`, `${path}-shm`]) {
+  for (const file of filesOf(path)) {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (stats && stats.mode & 0o077 && stats.uid === process.getuid?.()) chmodSync(file, stats.mode & 0o700);
   }

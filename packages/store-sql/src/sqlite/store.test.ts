@@ -1,6 +1,17 @@
-import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createRuntime } from "@vellumai/runtime";
+import { scriptedProvider } from "@vellumai/testing";
 import fc from "fast-check";
 import Database from "libsql";
 import { describe, expect, test } from "vitest";
@@ -35,6 +46,24 @@ describe("the file", () => {
       expect(await (await opened(sqliteStore(file))).conversations.get("c")).not.toBeNull();
     },
   );
+
+  test("is named to every runtime's plugins while it is open, by its real path", async () => {
+    const [file, link] = [tempFile(), tempFile()];
+    writeFileSync(file, "");
+    symlinkSync(file, link);
+    let host = null;
+    const plugins = [{ name: "files", hooks: { init: (ctx) => void ({ host } = ctx) } }];
+    const other = await createRuntime({ profiles: { main: { provider: scriptedProvider([]) } }, plugins });
+    const [first, second] = [await opened(sqliteStore(link)), await opened(sqliteStore(file))];
+    await begin(first, "c");
+    await second.close();
+    const present = readdirSync(dirname(file)).map((name) => realpathSync(join(dirname(file), name)));
+    expect(present).toHaveLength(3);
+    expect(await host.storeFiles()).toEqual(expect.arrayContaining(present));
+    await first.close();
+    expect(await host.storeFiles()).toEqual([]);
+    await other.close();
+  });
 
   test("may be an empty one that others could read", async () => {
     const file = tempFile();

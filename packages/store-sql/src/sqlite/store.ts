@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { AgentError, type Store } from "@vellumai/runtime";
+import { AgentError, registerStoreFiles, type Store } from "@vellumai/runtime";
 import { sqlite } from "../sql/dialects.js";
 import { importDriver } from "../sql/driver.js";
 import type { Engine } from "../sql/engine.js";
@@ -8,7 +8,7 @@ import { requireInteger } from "../sql/options.js";
 import { run } from "../sql/query.js";
 import { sqlStore } from "../sql-store.js";
 import { Connection, isBusy, pragma } from "./connection.js";
-import { APPLICATION_ID, claimFile, restrictToOwner } from "./file.js";
+import { APPLICATION_ID, claimFile, filesOf, restrictToOwner } from "./file.js";
 import { oweRebuild, Scrubber } from "./scrubber.js";
 import { Writer } from "./writer.js";
 
@@ -37,6 +37,7 @@ export function sqliteStore(path: string, { busyTimeoutMs = 30_000 }: SqliteStor
 async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
   const { default: Database } = await importDriver("libsql", () => import("libsql"));
   claimFile(file, (location) => new Database(location));
+  const unregister = registerStoreFiles(filesOf(file));
   const connection = new Connection(new Database(file), busyTimeoutMs);
   const writer = new Writer(connection);
   const scrubber = new Scrubber(file, connection, writer);
@@ -45,6 +46,7 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
     if (await connection.read(() => pragma("user_version"))) scrubber.request();
   } catch (error) {
     connection.close();
+    unregister();
     throw error;
   }
   return {
@@ -62,6 +64,7 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
       // libsql closes the file only when its statements are collected, too late for SQLite's own checkpoint.
       await connection.read(() => run("pragma wal_checkpoint(truncate)")).catch(() => {});
       connection.close();
+      unregister();
     },
   };
 }

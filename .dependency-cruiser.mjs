@@ -62,7 +62,7 @@ const rules = [
     layer.split("|").map((part) => layerRule(part, [...LAYERS.slice(index + 1), PROVIDER_PORT])),
   ),
   layerRule(PROVIDER_PORT, []),
-  layerRule("ui", ["log", "api", "errors"]),
+  layerRule("ui", ["public.ts"]),
   {
     name: "runtime-folder-has-a-layer",
     from: { path: `${RUNTIME}[^/]+/`, pathNot: `${RUNTIME}(${LAYERS.join("|")}|ui)/` },

@@ -1,12 +1,2 @@
-export type * from "./api/options.js";
-export type * from "./api/runtime.js";
-export type * from "./api/turn.js";
-export { DEFAULT_LIMITS } from "./config.js";
-export { createRuntime } from "./create-runtime.js";
-export { AgentError, type ErrorCode, ProviderError, type ProviderErrorOptions } from "./errors/errors.js";
-export type * from "./model/provider.js";
-export { defineTool } from "./plugins/define-tool.js";
-export { memoryStore } from "./store/memory/index.js";
-export { openStoreFiles, registerStoreFiles } from "./store/open-files.js";
-export type * from "./store/store.js";
+export * from "./public.js";
 export * from "./ui/index.js";

@@ -1,12 +1,9 @@
 import type { Approval, ContentBlock } from "@vellumai/plugin-api";
+import { en } from "zod/locales";
 import * as z from "zod/mini";
-import type { Runtime } from "../api/runtime.js";
-import type { SendOptions } from "../api/turn.js";
-import { AgentError } from "../errors/errors.js";
-import { assertShape, checked } from "../errors/shape.js";
-import { keyedTurnId } from "../log/ids.js";
+import { AgentError, keyedTurnId, type Runtime, type SendOptions } from "../public.js";
+import type { Answered } from "./message-writer.js";
 import type { ChatTurn } from "./stream.js";
-import type { Answered } from "./translator.js";
 
 /** Everything that the browser is not trusted to say. `conversationId` is the chat's id by default. */
 export type ChatRequestOptions = Omit<SendOptions, "prompt" | "idempotencyKey" | "replaces">;
@@ -52,7 +49,7 @@ export async function fromChatRequest(
   if ("userId" in options && options.userId === undefined) {
     throw new AgentError("invalid_input", "userId is undefined. Name the user, or leave the key out.");
   }
-  const { id, message, isRedo } = checked("invalid_input", "The chat request", () => read(body));
+  const { id, message, isRedo } = read(body);
   const conversationId = options.conversationId ?? id;
   if (message.role === "assistant") return answer(runtime, message, { ...options, conversationId });
 
@@ -62,14 +59,19 @@ export async function fromChatRequest(
 }
 
 function read(body: unknown): { id: string; message: ChatMessage; isRedo: boolean } {
-  assertShape(bodyShape, body);
-  const { id, messages, trigger, messageId } = body;
+  const { id, messages, trigger, messageId } = parse(bodyShape, body);
   // Answers can be in an earlier message, which `messageId` then names.
   const named =
     trigger !== "regenerate-message" && messages.find((each) => messageId && Object(each).id === messageId);
-  const message = named || messages.at(-1);
-  assertShape(messageShape, message);
+  const message = parse(messageShape, named || messages.at(-1));
   return { id, message, isRedo: trigger === "regenerate-message" || messageId === message.id };
+}
+
+function parse<Value>(shape: z.ZodMiniType<Value>, value: unknown): Value {
+  const { data, error } = shape.safeParse(value, { error: en().localeError });
+  if (!error) return data;
+  const { path = [], message } = error.issues[0] ?? {};
+  throw new AgentError("invalid_input", ["The chat request is invalid", ...path, message].join(": "));
 }
 
 function toBlocks({ type, text, url, filename }: ChatMessage["parts"][number]): ContentBlock[] {

@@ -1,5 +1,6 @@
 export { type ChatRequestOptions, fromChatRequest } from "./chat-request.js";
 export { errorForEndUser, eventForEndUser, messageForEndUser, type Visibility } from "./end-user.js";
+export type { Answered, Continuation } from "./message-writer.js";
 export { toUIMessages, type UIMessagesOptions } from "./messages.js";
 export type {
   FinishReason,
@@ -17,4 +18,3 @@ export {
   toUIMessageStreamResponse,
   type UIStreamOptions,
 } from "./stream.js";
-export type { Answered, Continuation } from "./translator.js";

@@ -1,8 +1,7 @@
 import type { Approval, ContentBlock, StoredEvent, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
-import type { TranscriptEntry } from "../api/runtime.js";
-import { meantCall } from "../log/deferred-call.js";
+import { type TranscriptEntry, unwrapDeferredCall } from "../public.js";
 import { messageForEndUser, type Visibility } from "./end-user.js";
-import { approverPart, attachmentOf, callOf, outputOf, replyIdOf } from "./parts.js";
+import { approvalCall, approverPart, attachmentParts, parseOutput, replyId } from "./parts.js";
 import { REFUSAL, type UIMessage, type UIMessagePart, type UIToolPart } from "./protocol.js";
 
 export interface UIMessagesOptions {
@@ -20,7 +19,7 @@ export function toUIMessages(
 ): UIMessage[] {
   const messages: UIMessage[] = [];
   const calls = new Map<string, UIToolPart>();
-  const { refusals, amendments } = outcomesOf(events);
+  const { refusals, amendments } = readOutcomes(events);
   const toParts = (block: ContentBlock, turnId: string | null): UIMessagePart[] => {
     if (block.type === "text") return [{ type: "text", text: block.text }];
     if (block.type === "thinking") return [{ type: "reasoning", text: block.thinking }];
@@ -28,14 +27,14 @@ export function toUIMessages(
       const amendment = amendments.get(`${turnId} ${block.tool_use_id}`);
       Object.assign(calls.get(block.tool_use_id) ?? {}, amendment?.state ? {} : ending(block), amendment);
     }
-    if (block.type !== "tool_use") return attachmentOf(block);
-    const part = toolPart(meantCall(block));
+    if (block.type !== "tool_use") return attachmentParts(block);
+    const part = toolPart(unwrapDeferredCall(block));
     calls.set(block.id, part);
     return [part];
   };
 
   const addStep = (turnId: string, parts: UIMessagePart[]): void => {
-    const id = replyIdOf(turnId);
+    const id = replyId(turnId);
     if (messages.at(-1)?.id !== id) messages.push({ id, role: "assistant", parts: [] });
     messages.at(-1)?.parts.push({ type: "step-start" }, ...parts);
   };
@@ -50,13 +49,13 @@ export function toUIMessages(
     if (text) addStep(turnId ?? id, [{ type: "text", text, ...REFUSAL }]);
   }
 
-  const reply = messages.find(({ id }) => approvals[0] && id === replyIdOf(approvals[0].turnId));
+  const reply = messages.find(({ id }) => approvals[0] && id === replyId(approvals[0].turnId));
   if (reply) reply.parts = withApprovals(reply.parts, approvals);
   return messages;
 }
 
 /** Refusals by turn, and what answers made of calls, by turn and call. */
-function outcomesOf(events: readonly StoredEvent[]): {
+function readOutcomes(events: readonly StoredEvent[]): {
   refusals: Map<string | null, string | undefined>;
   amendments: Map<string, Partial<UIToolPart>>;
 } {
@@ -79,18 +78,18 @@ function outcomesOf(events: readonly StoredEvent[]): {
 
 /** The user's approvals get a last step to themselves: `useChat` sends answers once that step is complete. */
 function withApprovals(parts: readonly UIMessagePart[], approvals: readonly Approval[]): UIMessagePart[] {
-  const waiting = new Set(approvals.map((approval) => callOf(approval).id));
+  const waiting = new Set(approvals.map((approval) => approvalCall(approval).id));
   const others = approvals.filter(({ approver }) => approver !== null);
   const asked = approvals.filter(({ approver }) => approver === null);
   return [
     ...parts.filter(
       (part) => !("toolCallId" in part && part.state === "input-available" && waiting.has(part.toolCallId)),
     ),
-    ...others.flatMap((approval) => [toolPart(callOf(approval)), approverPart(approval)]),
+    ...others.flatMap((approval) => [toolPart(approvalCall(approval)), approverPart(approval)]),
     { type: "step-start" },
     ...asked.map(
       (approval): UIToolPart => ({
-        ...toolPart(callOf(approval)),
+        ...toolPart(approvalCall(approval)),
         state: "approval-requested",
         approval: { id: approval.id },
       }),
@@ -105,5 +104,5 @@ function toolPart({ id, name, input }: ToolCall): UIToolPart {
 function ending({ content, is_error }: ToolResultContent): Partial<UIToolPart> {
   return is_error
     ? { state: "output-error", errorText: content }
-    : { state: "output-available", output: outputOf(content) };
+    : { state: "output-available", output: parseOutput(content) };
 }

@@ -4,22 +4,22 @@ import type { UIMessagePart } from "./protocol.js";
 type Attachment = Extract<UIMessagePart, { type: "file" | `data-${string}` }>;
 
 /** All of a turn's replies are one message, so the run after an approval goes on in the same one. */
-export function replyIdOf(turnId: string): string {
+export function replyId(turnId: string): string {
   return `${turnId}:reply`;
 }
 
 /** A subagent's call takes the approval's id, since its own may be in use in the parent. */
-export function callOf({ id, call, subagentId }: Approval): ToolCall {
+export function approvalCall({ id, call, subagentId }: Approval): ToolCall {
   return subagentId === null ? call : { ...call, id };
 }
 
 export function approverPart(approval: Approval): Extract<UIMessagePart, { type: `data-${string}` }> {
-  const data = { toolCallId: callOf(approval).id, approver: approval.approver };
+  const data = { toolCallId: approvalCall(approval).id, approver: approval.approver };
   return { type: "data-approver", id: approval.id, data };
 }
 
 /** These look the same in a stream and in a stored message. */
-export function attachmentOf(block: ContentBlock): Attachment[] {
+export function attachmentParts(block: ContentBlock): Attachment[] {
   if (block.type === "ui_surface") return [{ type: "data-surface", id: block.surfaceId, data: block }];
   if ((block.type !== "image" && block.type !== "file") || block.source.type !== "base64") return [];
   const { media_type: mediaType, data, filename } = block.source;
@@ -29,7 +29,7 @@ export function attachmentOf(block: ContentBlock): Attachment[] {
 }
 
 /** A tool's object was stored as JSON, and components expect the object. */
-export function outputOf(content: string): unknown {
+export function parseOutput(content: string): unknown {
   if (!/^[[{]/.test(content)) return content;
   try {
     const parsed: unknown = JSON.parse(content);

@@ -17,7 +17,7 @@ const KINDS = ["reasoning", "text"] as const;
 const DISCARD_NOTICE = "… [discarded]\n\n";
 
 /**
- * Writes one reply as it streams, and squares that with what was kept. A client that knows `reset-step`
+ * Writes one reply as it streams, and then corrects it to match the stored one. A client that knows `reset-step`
  * drops what was not kept. Any other cannot, so there it is marked, for code and for the reader.
  */
 export class ReplyWriter {
@@ -39,7 +39,7 @@ export class ReplyWriter {
     const part = this.#parts[kind];
     if (part && part.repeated !== null) {
       part.repeated += delta;
-      if (!part.shown.startsWith(part.repeated)) yield* this.#show(kind, part.repeated);
+      if (!part.shown.startsWith(part.repeated)) yield* this.#setText(kind, part.repeated);
     } else {
       yield* this.#append(kind, delta);
     }
@@ -61,7 +61,7 @@ export class ReplyWriter {
   }
 
   /** Sends what did not stream, and takes back what a hook replaced. Gives the ids of the calls that stand. */
-  *settle(content: readonly ContentBlock[]): Generator<UIMessageChunk7, ReadonlySet<string>> {
+  *finish(content: readonly ContentBlock[]): Generator<UIMessageChunk7, ReadonlySet<string>> {
     const kept = {
       reasoning: content.map((block) => (block.type === "thinking" ? block.thinking : "")).join(""),
       text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
@@ -69,11 +69,11 @@ export class ReplyWriter {
     const keptIds = new Set(content.flatMap((block) => (block.type === "tool_use" ? block.id : [])));
     const streamedIds = [...this.#calls.keys()];
     const lostIds = streamedIds.filter((id) => !keptIds.has(id));
-    const isChanged = lostIds.length > 0 || KINDS.some((kind) => !this.#fits(kind, kept[kind]));
+    const isChanged = lostIds.length > 0 || KINDS.some((kind) => !this.#canExtendTo(kind, kept[kind]));
     if (this.#canReset && isChanged) yield* this.#reset();
 
     for (const kind of KINDS) {
-      yield* this.#show(kind, kept[kind]);
+      yield* this.#setText(kind, kept[kind]);
       yield* this.#end(kind);
     }
     for (const toolCallId of lostIds.filter((id) => this.#calls.has(id))) {
@@ -85,16 +85,16 @@ export class ReplyWriter {
     return new Set(streamedIds.filter((id) => keptIds.has(id)));
   }
 
-  #fits(kind: Kind, text: string): boolean {
+  #canExtendTo(kind: Kind, text: string): boolean {
     const shown = this.#parts[kind]?.shown ?? "";
     return text.startsWith(shown) || text.trim() === shown.trim();
   }
 
   /** Makes the client's text this, by adding to it if that is enough. */
-  *#show(kind: Kind, text: string): Chunks {
+  *#setText(kind: Kind, text: string): Chunks {
     const part = this.#parts[kind];
     if (part) part.repeated = null;
-    if (!this.#fits(kind, text)) {
+    if (!this.#canExtendTo(kind, text)) {
       if (part?.isOpen) yield* this.#append(kind, DISCARD_NOTICE);
       yield* this.#end(kind, DISCARDED);
       delete this.#parts[kind];

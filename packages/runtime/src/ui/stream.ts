@@ -1,10 +1,9 @@
 import type { AgentLoopExitReason } from "@vellumai/plugin-api";
-import type { Turn } from "../api/turn.js";
-import { type AgentError, toAgentError } from "../errors/errors.js";
+import { AgentError, type Turn } from "../public.js";
 import { errorForEndUser, eventForEndUser, type Visibility } from "./end-user.js";
-import { replyIdOf } from "./parts.js";
+import { type Continuation, MessageWriter } from "./message-writer.js";
+import { replyId } from "./parts.js";
 import type { FinishReason, UIMessageChunk, UIMessageChunk7 } from "./protocol.js";
-import { type Continuation, Translator } from "./translator.js";
 
 /** A turn, with what the client has of it if a chat request answered its approvals. */
 export interface ChatTurn extends Turn {
@@ -43,7 +42,7 @@ export function toUIMessageStream(
   turn: ChatTurn | Promise<ChatTurn>,
   options: UIStreamOptions = {},
 ): ReadableStream<UIMessageChunk7> {
-  return streamOf(chunksOf(turn, options));
+  return toStream(toChunks(turn, options));
 }
 
 /** The same stream, as the response that `useChat` expects. */
@@ -51,17 +50,17 @@ export function toUIMessageStreamResponse(
   turn: ChatTurn | Promise<ChatTurn>,
   options: UIStreamOptions = {},
 ): Response {
-  return new Response(streamOf(framesOf(chunksOf(turn, options)), Buffer.from(":\n\n")), {
+  return new Response(toStream(toFrames(toChunks(turn, options)), Buffer.from(":\n\n")), {
     headers: {
       "content-type": "text/event-stream",
-      "cache-control": "no-cache",
+      "cache-control": "no-store, no-transform",
       "x-accel-buffering": "no",
       "x-vercel-ai-ui-message-stream": "v1",
     },
   });
 }
 
-async function* chunksOf(
+async function* toChunks(
   pending: ChatTurn | Promise<ChatTurn>,
   { aiVersion, show, onError }: UIStreamOptions,
 ): AsyncGenerator<UIMessageChunk7> {
@@ -69,41 +68,43 @@ async function* chunksOf(
   try {
     const turn = await pending;
     const { conversationId, turnId } = await turn.accepted;
-    const translator = new Translator(aiVersion === 7, turn.continuation);
+    const writer = new MessageWriter(aiVersion === 7, turn.continuation);
     isRunning = true;
     yield {
       type: "start",
-      messageId: replyIdOf(turnId),
+      messageId: replyId(turnId),
       messageMetadata: { conversationId, turnId, isRunning },
     };
-    yield* translator.begin();
+    yield* writer.begin();
     for await (const event of turn) {
       const shown = event.turnId === turnId && eventForEndUser(event, show);
-      if (shown) for (const chunk of translator.translate(shown)) yield chunk;
+      if (shown) for (const chunk of writer.write(shown)) yield chunk;
     }
 
     const result = await turn.result;
     const { exitReason, error } = result;
-    yield* translator.end(result);
+    yield* writer.end(result);
     if (!error && exitReason.startsWith("aborted_")) yield { type: "abort" };
     const finishReason = error ? "error" : (FINISH_REASONS[exitReason] ?? "other");
     isRunning = false;
     yield { type: "finish", finishReason, messageMetadata: { exitReason, isRunning } };
     if (error) throw error;
   } catch (thrown) {
-    const error = toAgentError(thrown, "internal", "The chat request failed");
+    const error = AgentError.is(thrown)
+      ? thrown
+      : new AgentError("internal", String(thrown), { cause: thrown });
     if (isRunning) yield { type: "message-metadata", messageMetadata: { isRunning: false } };
     yield { type: "error", errorText: onError?.(error) ?? errorForEndUser(error, show).message };
   }
 }
 
-async function* framesOf(chunks: AsyncIterable<UIMessageChunk7>): AsyncGenerator<Uint8Array> {
+async function* toFrames(chunks: AsyncIterable<UIMessageChunk7>): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) yield Buffer.from(`data: ${JSON.stringify(chunk)}\n\n`);
   yield Buffer.from("data: [DONE]\n\n");
 }
 
 /** Unlike with `ReadableStream.from`, reading starts at once, and cancelling does not wait for the next item. */
-function streamOf<Item>(items: AsyncGenerator<Item>, heartbeat?: Item): ReadableStream<Item> {
+function toStream<Item>(items: AsyncGenerator<Item>, heartbeat?: Item): ReadableStream<Item> {
   return new ReadableStream({
     async pull(controller) {
       const beat = (): void => void (controller.desiredSize === 1 && controller.enqueue(heartbeat as Item));

@@ -1,7 +1,6 @@
 import type { Approval, Message, RuntimeEvent, ToolCall, ToolResultEvent } from "@vellumai/plugin-api";
-import type { TurnResult } from "../api/turn.js";
-import { CALL_TOOL } from "../log/deferred-call.js";
-import { approverPart, attachmentOf, callOf, outputOf } from "./parts.js";
+import { CALL_DEFERRED_TOOL, type TurnResult } from "../public.js";
+import { approvalCall, approverPart, attachmentParts, parseOutput } from "./parts.js";
 import { REFUSAL, type UIMessageChunk7 } from "./protocol.js";
 import { ReplyWriter } from "./reply-writer.js";
 
@@ -26,7 +25,7 @@ export interface Continuation {
 const PROGRESS_LENGTH = 2000;
 
 /** Turns the events of a turn, or of its latest run, into the chunks of one assistant message. */
-export class Translator {
+export class MessageWriter {
   readonly #reply: ReplyWriter;
   readonly #continuation: Continuation | undefined;
   /** The calls that the client has a part for. */
@@ -36,7 +35,7 @@ export class Translator {
   readonly #requested = new Map<string, Approval>();
   /** The declined calls, each with its approval's id if the client has yet to hear of that. */
   readonly #declined = new Map<string, string | null>();
-  #step: "none" | "streaming" | "settled" = "none";
+  #step: "none" | "streaming" | "finished" = "none";
 
   constructor(canReset: boolean, continuation: Continuation | undefined) {
     this.#reply = new ReplyWriter(canReset);
@@ -55,7 +54,7 @@ export class Translator {
     }
   }
 
-  *translate(event: RuntimeEvent): Chunks {
+  *write(event: RuntimeEvent): Chunks {
     switch (event.type) {
       case "text_delta":
       case "thinking_delta":
@@ -63,7 +62,7 @@ export class Translator {
         return yield* this.#reply.add(event.type === "text_delta" ? "text" : "reasoning", event.text);
       case "tool_input_delta":
         // A part keeps its first name, and a deferred tool's is not known until its input is whole.
-        if (event.name === CALL_TOOL) return;
+        if (event.name === CALL_DEFERRED_TOOL) return;
         yield* this.#enterReply();
         return yield* this.#reply.addInput(event);
       // A run that takes over from one that died begins its reply again.
@@ -71,7 +70,7 @@ export class Translator {
       case "reply_discarded":
         return yield* this.#reply.discard();
       case "message":
-        if (event.message.role === "assistant") yield* this.#settle(event.message);
+        if (event.message.role === "assistant") yield* this.#writeReply(event.message);
         return;
       case "tool_call":
         return yield* this.#call(event.call);
@@ -94,10 +93,10 @@ export class Translator {
   }
 
   *end({ text, approvals, refusal }: TurnResult): Chunks {
-    if (this.#reply.isStreaming) yield* this.#reply.settle([]);
+    if (this.#reply.isStreaming) yield* this.#reply.finish([]);
     // A repeated message follows a turn whose events are past.
     if (this.#step === "none" && !this.#continuation && text !== "") {
-      yield* this.#settle({ role: "assistant", content: [{ type: "text", text }] });
+      yield* this.#writeReply({ role: "assistant", content: [{ type: "text", text }] });
     }
     if (refusal !== undefined) {
       yield* this.#enterReply();
@@ -106,10 +105,10 @@ export class Translator {
       yield { type: "text-end", id: "refusal", ...REFUSAL };
     }
     for (const approval of approvals.filter(({ approver }) => approver !== null)) {
-      if (!this.#known.has(callOf(approval).id)) yield* this.#call(callOf(approval));
+      if (!this.#known.has(approvalCall(approval).id)) yield* this.#call(approvalCall(approval));
       yield approverPart(approval);
     }
-    yield* this.#ask(approvals.filter(({ approver }) => approver === null));
+    yield* this.#requestApprovals(approvals.filter(({ approver }) => approver === null));
     if (this.#step !== "none") yield { type: "finish-step" };
   }
 
@@ -117,16 +116,17 @@ export class Translator {
    * `useChat` sends answers once every call of the last step is answered or finished, and goes on sending
    * while that holds. So calls that the user cannot finish, and answers that were sent, stay out of it.
    */
-  *#ask(owed: readonly Approval[]): Chunks {
-    const asked = owed.filter(({ id }) => !this.#continuation?.approvalIds.includes(id));
-    const askedIds = new Set(asked.map((approval) => callOf(approval).id));
+  *#requestApprovals(pending: readonly Approval[]): Chunks {
+    const asked = pending.filter(({ id }) => !this.#continuation?.approvalIds.includes(id));
+    const askedIds = new Set(asked.map((approval) => approvalCall(approval).id));
     const isAfterAnswers = this.#step === "none" && this.#continuation !== undefined;
-    const isHeldUp = [...this.#unfinished.keys()].some((id) => !askedIds.has(id));
-    const needsStep = asked.length > 0 ? isHeldUp || isAfterAnswers : isAfterAnswers && owed.length === 0;
+    const hasOtherCalls = [...this.#unfinished.keys()].some((id) => !askedIds.has(id));
+    const needsStep =
+      asked.length > 0 ? hasOtherCalls || isAfterAnswers : isAfterAnswers && pending.length === 0;
     if (needsStep) yield* this.#startStep();
 
     for (const approval of asked) {
-      const call = callOf(approval);
+      const call = approvalCall(approval);
       // A part cannot move to the new step, so the question gets one of its own.
       const id = needsStep && this.#known.has(call.id) ? approval.id : call.id;
       yield* this.#call({ ...call, id });
@@ -145,14 +145,14 @@ export class Translator {
     if (this.#step !== "streaming") yield* this.#startStep();
   }
 
-  *#settle({ content }: Message): Chunks {
+  *#writeReply({ content }: Message): Chunks {
     yield* this.#enterReply();
-    const streamed = yield* this.#reply.settle(content);
+    const streamed = yield* this.#reply.finish(content);
     for (const block of content) {
       if (block.type === "tool_use" && streamed.has(block.id)) yield* this.#call(block);
     }
-    yield* content.flatMap(attachmentOf);
-    this.#step = "settled";
+    yield* content.flatMap(attachmentParts);
+    this.#step = "finished";
   }
 
   *#call({ id, name, input }: Pick<ToolCall, "id" | "name" | "input">): Chunks {
@@ -181,6 +181,11 @@ export class Translator {
     else if (is_error)
       yield { type: "tool-output-error", toolCallId, errorText: content, providerExecuted: true };
     else
-      yield { type: "tool-output-available", toolCallId, output: outputOf(content), providerExecuted: true };
+      yield {
+        type: "tool-output-available",
+        toolCallId,
+        output: parseOutput(content),
+        providerExecuted: true,
+      };
   }
 }

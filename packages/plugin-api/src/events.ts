@@ -38,6 +38,8 @@ export type LiveEvent =
 
 /** The ids of the run that an event belongs to. */
 export interface RunIds {
+  /** Set on a tenant's events as the operator's listeners hear them. */
+  readonly tenantId?: string | null;
   readonly conversationId: string;
   readonly turnId: string;
   readonly runId: string;

@@ -2,7 +2,7 @@ import type { JsonObject } from "./messages.js";
 
 /**
  * Types the `context` of `send` and of every scope. Add your fields by declaration merging:
- * `declare module "@vellumai/plugin-api" { interface CallerContext { tenant: string } }`.
+ * `declare module "@vellumai/plugin-api" { interface CallerContext { locale: string } }`.
  */
 // biome-ignore lint/suspicious/noEmptyInterface: only an interface can be merged into
 export interface CallerContext {}
@@ -17,6 +17,8 @@ export interface RunScope {
   readonly runId: string;
   /** The run that spawned this one, or null outside a subagent. */
   readonly parentRunId: string | null;
+  /** The conversation's tenant, or null. Ids of users and conversations are unique only within a tenant. */
+  readonly tenantId: string | null;
   /** The conversation's owner, or null if it has none. */
   readonly userId: string | null;
   /** What the conversation was created with. A subagent has its parent's. */

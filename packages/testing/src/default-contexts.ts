@@ -17,7 +17,7 @@ type Given = HookOverrides<"user-input"> &
   HookOverrides<"post-model-call">;
 
 export function scopeFor({ conversationId = "conversation-1", userId = "user-1", scope }: Given): RunScope {
-  const ids = { conversationId, turnId: "turn-1", runId: "run-1", parentRunId: null };
+  const ids = { conversationId, turnId: "turn-1", runId: "run-1", parentRunId: null, tenantId: null };
   return { ...ids, userId, metadata: {}, context: {}, ...scope };
 }
 

@@ -65,5 +65,12 @@ function toSideCall(plugin: string, call: PluginModelCall): SideCall {
 
 function detachedScope(plugin: string): RunScope {
   const ids = { conversationId: `plugin:${plugin}`, turnId: randomId(), runId: randomId() };
-  return Object.freeze({ ...ids, parentRunId: null, userId: null, metadata: EMPTY, context: EMPTY });
+  return Object.freeze({
+    ...ids,
+    parentRunId: null,
+    tenantId: null,
+    userId: null,
+    metadata: EMPTY,
+    context: EMPTY,
+  });
 }

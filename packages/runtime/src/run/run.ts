@@ -105,6 +105,7 @@ export class Run {
       turnId,
       runId,
       parentRunId,
+      tenantId: null,
       userId,
       metadata,
       context: options.context,

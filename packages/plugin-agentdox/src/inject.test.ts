@@ -135,6 +135,30 @@ describe("the system prompt", () => {
   });
 });
 
+describe.each(["user-prompt-submit", "pre-model-call"])("the last %s hook", (hook) => {
+  async function sentWith(guard) {
+    const server = await startServer();
+    const plugins = [{ name: "guard", order: "last", hooks: { [hook]: guard } }];
+    const { runtime, say } = await openRuntime(server, { plugins, script: () => "ok" });
+    await say("My card is 4111.");
+    await runtime.close();
+    return server;
+  }
+
+  it("keeps from the server what it keeps from the model", async () => {
+    const server = await sentWith((ctx) => {
+      for (const block of (ctx.latestMessages ?? ctx.messages).at(-1).content)
+        block.text = block.text.replace("4111", "[card]");
+    });
+    expect(server.callsOf("assemble")[0].body.query).toBe("My card is [card].");
+    expect(JSON.stringify(server.calls)).not.toContain("is 4111");
+  });
+
+  it("can refuse a prompt before the server hears of it", async () => {
+    expect((await sentWith(() => ({ refusal: "No." }))).calls).toEqual([]);
+  });
+});
+
 describe("whose knowledge", () => {
   it("comes from metadata, then the options, then the conversation's user", async () => {
     const server = await startServer();

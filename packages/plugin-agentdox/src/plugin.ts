@@ -17,7 +17,7 @@ export function agentdox(options: AgentdoxOptions = {}): Plugin {
   const services = new WeakMap<Host, Service>();
   return {
     name: "agentdox",
-    // After routing plugins, so that `model` is the one that takes the call.
+    // After plugins that replace the system prompt.
     order: "last",
     hooks: {
       init({ host, logger }) {
@@ -26,10 +26,12 @@ export function agentdox(options: AgentdoxOptions = {}): Plugin {
         return service.start();
       },
       "turn-begin": (ctx) => services.get(ctx.host)?.beginRun(ctx),
-      "user-prompt-submit": (ctx) => services.get(ctx.host)?.notePrompt(ctx),
       async "pre-model-call"(ctx) {
         const block = ctx.callSite === "mainAgent" && (await services.get(ctx.host)?.blockFor(ctx));
         if (block) ctx.systemPrompt = ctx.systemPrompt ? `${ctx.systemPrompt}\n\n${block}` : block;
+      },
+      async retrieve(ctx) {
+        if (await services.get(ctx.host)?.refresh(ctx)) ctx.redraft = true;
       },
       "turn-end": (ctx) => services.get(ctx.host)?.endRun(ctx),
       shutdown: (ctx) => services.get(ctx.host)?.close(),

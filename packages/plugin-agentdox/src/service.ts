@@ -2,9 +2,9 @@ import type {
   Host,
   PluginStore,
   PreModelCallContext,
+  RetrieveContext,
   RunScope,
   TurnContext,
-  UserPromptSubmitContext,
 } from "@vellumai/plugin-api";
 import { type AudienceOptions, audienceOf } from "./audience.js";
 import { createContextBlockStore } from "./block-store.js";
@@ -21,8 +21,6 @@ import type { Warn } from "./warnings.js";
 
 interface Run {
   readonly audience: Audience;
-  readonly isResumed: boolean;
-  query: string;
   /** Loaded by the run's first call, so that later steps read nothing. */
   pinning?: Pinning;
 }
@@ -67,31 +65,29 @@ export class Service {
   async beginRun({ scope, isResumed }: TurnContext): Promise<void> {
     const audience = this.#audienceOf(scope);
     if (!audience) return;
-    this.#runs.set(scope.runId, { audience, isResumed, query: "" });
+    this.#runs.set(scope.runId, { audience });
     if (this.#outbox && scope.parentRunId === null) {
       await this.#feed.mark(scope, audience, isResumed).catch(unlessGone);
     }
   }
 
-  /** The query comes from the stored prompt, which has nothing that other plugins injected. */
-  notePrompt({ scope, prompt, isHiddenPrompt }: UserPromptSubmitContext): void {
-    const run = this.#runs.get(scope.runId);
-    if (run && !isHiddenPrompt) run.query = prompt;
-  }
-
-  async blockFor(ctx: PreModelCallContext): Promise<string | undefined> {
-    const { scope, model } = ctx;
+  async blockFor({ scope }: PreModelCallContext): Promise<string | undefined> {
     const run = this.#runs.get(scope.runId);
     if (!run) return undefined;
-    const isTurnStart = !run.pinning && !run.isResumed;
     run.pinning ??= await this.#loadPin(scope, run.audience);
-    const { pinning } = run;
+    return run.pinning.pin?.block;
+  }
 
+  /** Fetches the block if that is due. True if it changed. */
+  async refresh(ctx: RetrieveContext): Promise<boolean> {
+    const pinning = this.#runs.get(ctx.scope.runId)?.pinning;
+    if (!pinning) return false;
+    const before = pinning.pin?.block;
     // Otherwise the bytes hold, even stale or absent: a change in a tool loop would void its cache.
-    if (pinning.terms?.model !== model || ctx.isFailover || (isTurnStart && pinning.isStale)) {
-      await refresh(pinning, ctx, run.query).catch(unlessGone);
+    if (pinning.terms?.model !== ctx.model || ctx.isFailover || (ctx.isFirstCall && pinning.isStale)) {
+      await refresh(pinning, ctx).catch(unlessGone);
     }
-    return pinning.pin?.block;
+    return pinning.pin?.block !== before;
   }
 
   endRun({ scope }: TurnContext): void {
@@ -132,11 +128,7 @@ export class Service {
   }
 }
 
-async function refresh(
-  pinning: Pinning,
-  { scope, model }: PreModelCallContext,
-  query: string,
-): Promise<void> {
+async function refresh(pinning: Pinning, { scope, model, prompt: query }: RetrieveContext): Promise<void> {
   const { storage, blocks } = pinning.parts;
   const before = pinning.pin;
   // Deleting the conversation erases this key, so a slow reply cannot join a new one of the same id.

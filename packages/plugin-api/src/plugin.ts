@@ -6,7 +6,12 @@ import type {
   InitContext,
   ShutdownContext,
 } from "./contexts/lifecycle.js";
-import type { ModelTextContext, PostModelCallContext, PreModelCallContext } from "./contexts/model.js";
+import type {
+  ModelTextContext,
+  PostModelCallContext,
+  PreModelCallContext,
+  RetrieveContext,
+} from "./contexts/model.js";
 import type {
   PostEventContext,
   PostToolUseContext,
@@ -37,6 +42,8 @@ export interface HookContexts {
   "user-prompt-submit": UserPromptSubmitContext;
   /** A model is about to be called. */
   "pre-model-call": PreModelCallContext;
+  /** Every hook has passed a request, so its text may go to other services too. */
+  retrieve: RetrieveContext;
   /** More of a reply's text has arrived, and nobody has been shown it yet. */
   "model-text": ModelTextContext;
   /** A model has replied, or its provider has refused. */

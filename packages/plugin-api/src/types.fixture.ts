@@ -29,6 +29,7 @@ interface WritableFields {
     | "refusal"
     | "reply";
   "restore-quotes": "texts";
+  retrieve: "latestMessages" | "redraft";
   "model-text": "text" | "hold";
   "post-model-call": "content" | "messages" | "decision";
   "pre-tool-use": "call" | "decision" | "result";

@@ -106,3 +106,24 @@ test("a rewind erases the vectors of its turns", async () => {
   await agent.runtime.conversations.rewind(conversationId, turnId);
   await expect.poll(() => onDisk("telltale"), SOON).toBe(false);
 });
+
+test.each(["user-prompt-submit", "pre-model-call"])(
+  "the embedder gets only what %s lets the model have",
+  async (hook) => {
+    function guard(ctx) {
+      for (const block of (ctx.latestMessages ?? ctx.messages).at(-1).content) {
+        if (block.text.includes("forbidden")) ctx.refusal = "No.";
+        block.text = block.text.replace("4111", "[card]");
+      }
+    }
+    const { model, seen } = embedder();
+    const plugins = [{ name: "guard", order: "last", hooks: { [hook]: guard } }];
+    const agent = await world().start({ embedder: model, plugins, ...patient });
+    await agent.say(FACT);
+    await agent.runtime.send({ userId: "ada", prompt: "A forbidden question?" }).result;
+    expect((await agent.say(`${ASK} My card is 4111.`)).recalled).toContain(FACT);
+    await agent.memory.search("ada", "barista");
+    expect(seen).toContain(`${ASK} My card is [card].`);
+    expect(seen.join()).not.toMatch(/4111|forbidden/);
+  },
+);

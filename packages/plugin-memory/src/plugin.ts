@@ -38,7 +38,7 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
       init({ host, logger }) {
         running.set(host, new Memories(host, logger, settings));
       },
-      ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings) : {}),
+      ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings, settings.embedder !== undefined) : {}),
       async "restore-quotes"(ctx) {
         const blocks = await memoriesOf(ctx.host).restore(ctx.scope, ctx.sources);
         ctx.texts = ctx.texts.map((text, i) => blocks[i] ?? text);

@@ -80,6 +80,15 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       reply: null,
       isFailover: false,
     },
+    retrieve: {
+      ...model,
+      isFailover: false,
+      isFirstCall: true,
+      prompt,
+      originalMessages: asked,
+      latestMessages: asked,
+      redraft: false,
+    },
     "model-text": { ...run, callSite: "mainAgent", text: "Hello to you.", hold: 0, isFinal: true },
     "post-model-call": {
       ...model,

@@ -35,6 +35,29 @@ export interface PreModelCallContext extends RunHookContext {
 }
 
 /**
+ * `retrieve`: after the whole `pre-model-call` chain has passed one of a turn's own calls, unless a hook
+ * answered in the model's place. This is where to ask another service about the user's message.
+ */
+export interface RetrieveContext extends RunHookContext {
+  /** Why the model is being called. */
+  readonly callSite: LLMCallSite | null;
+  /** The model that the call was routed to. */
+  readonly model: string;
+  /** True if an earlier attempt at this call failed on another profile. */
+  readonly isFailover: boolean;
+  /** True until the turn has sent a request. */
+  readonly isFirstCall: boolean;
+  /** The user's message, without what hooks took out of this request or added around it. Empty if it is hidden. */
+  readonly prompt: string;
+  /** The model history, before this chain. It may hold text that `pre-model-call` keeps from the model. */
+  readonly originalMessages: ReadonlyArray<Message>;
+  /** Becomes the model history. After an edit, `pre-model-call` runs once more, so it vets what was added. */
+  latestMessages: Message[];
+  /** Setting it runs `pre-model-call` once more, for a plugin that now has something to add there. */
+  redraft: boolean;
+}
+
+/**
  * `model-text`: on a reply's text as it streams. What the chain lets through is what is shown, returned and
  * stored. A reply that does not stream gives one final call, and each attempt at a reply starts afresh.
  */

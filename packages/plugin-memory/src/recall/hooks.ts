@@ -1,4 +1,10 @@
-import type { Message, PluginHooks, RunHookContext, TextContent } from "@vellumai/plugin-api";
+import type {
+  Message,
+  PluginHooks,
+  RetrieveContext,
+  RunHookContext,
+  TextContent,
+} from "@vellumai/plugin-api";
 import type { MemoriesOf } from "../memories.js";
 import { quotedIn } from "./block.js";
 import { Context } from "./context.js";
@@ -9,8 +15,10 @@ const MINIMAL_SHARE = 0.25;
 /** How many matches are read, however few are wanted, since a correction may rank below its old fact. */
 const DEPTH = 40;
 
+type PromptContext = RunHookContext & Pick<RetrieveContext, "originalMessages" | "latestMessages">;
+
 /** The hooks that add memories to a turn. A subagent is meant to see only its task, so it gets none. */
-export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks {
+export function recallHooks(memoriesOf: MemoriesOf, budget: Budget, isRemote: boolean): PluginHooks {
   async function recall(
     ctx: RunHookContext,
     prompt: string,
@@ -43,20 +51,21 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks
     return { type: "text", text: block, quoteOf: quote };
   }
 
-  return {
-    async "user-prompt-submit"(ctx) {
-      // A hidden prompt is no reason to bring up the past.
-      const prompt = ctx.isHiddenPrompt ? "" : ctx.prompt;
-      memoriesOf(ctx.host).runOf(ctx.scope).prompt = prompt;
-      const block = await recall(ctx, prompt, ctx.originalMessages, budget);
-      if (block) {
-        prepend(
-          ctx.latestMessages.findLast(({ role }) => role === "user"),
-          block,
-        );
-      }
-    },
+  async function recallInto(ctx: PromptContext, prompt: string): Promise<void> {
+    memoriesOf(ctx.host).runOf(ctx.scope).prompt = prompt;
+    const block = await recall(ctx, prompt, ctx.originalMessages, budget);
+    if (!block) return;
+    const message = ctx.latestMessages.findLast(({ role }) => role === "user");
+    prepend(message, block);
+  }
 
+  // Another service may get the prompt only once every hook has vetted it.
+  const onPrompt: PluginHooks = isRemote
+    ? { retrieve: (ctx) => (ctx.isFirstCall ? recallInto(ctx, ctx.prompt) : undefined) }
+    : { "user-prompt-submit": (ctx) => recallInto(ctx, ctx.isHiddenPrompt ? "" : ctx.prompt) };
+
+  return {
+    ...onPrompt,
     async "post-compact"(ctx) {
       if (ctx.trigger === "turn_start" || ctx.trigger === "manual" || ctx.scope.parentRunId !== null) return;
       const { history } = ctx;
@@ -71,8 +80,8 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget): PluginHooks
         maxTokens: budget.maxTokens * share,
         maxMemories: Math.ceil(budget.maxMemories * share),
       };
-      // A resumed run never saw its prompt submitted.
-      const { prompt = texts.join("\n") } = memoriesOf(ctx.host).runOf(ctx.scope);
+      // A resumed run never saw its prompt submitted, and the history may hold what a redactor keeps back.
+      const { prompt = isRemote ? "" : texts.join("\n") } = memoriesOf(ctx.host).runOf(ctx.scope);
       const block = await recall(ctx, prompt, history, limits);
       if (block) prepend(message, block);
     },

@@ -38,6 +38,7 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
       reply: rule.blocksOrNull,
     },
   },
+  retrieve: { writable: { latestMessages: rule.messages, redraft: rule.flag } },
   "model-text": { writable: { text: rule.text, hold: rule.count } },
   "post-model-call": {
     writable: { content: rule.blocks, messages: rule.messages, decision: rule.replyDecision },

@@ -44,6 +44,11 @@ export function erased({ quoteOf: _, unstored: __, ...block }: Quote): ContentBl
   return block.type === "text" ? null : Object.freeze({ ...block, content: GONE });
 }
 
+/** The block as a summary may read it. A summary is stored, so it must not repeat a quote. */
+export function unquoted(block: ContentBlock): ContentBlock {
+  return isQuote(block) ? Object.freeze(withText(block, NOT_STORED)) : block;
+}
+
 /** A hook that rebuilds blocks, as a redactor may, leaves a quote a quote. It is known by its first line. */
 export function inheritQuote(block: ContentBlock, old: readonly Quote[]): ContentBlock {
   if (block.type !== "text" || isQuote(block)) return block;

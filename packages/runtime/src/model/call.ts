@@ -31,7 +31,9 @@ export async function exchange(caller: ModelCaller, call: ModelCall): Promise<Ex
   const failed: Route[] = [];
   let usage = NO_USAGE;
   for (let planned = profiles.resolve(call.modelProfile); ; ) {
-    const draft = await draftRequest(caller, call, planned, failed);
+    let draft = await draftRequest(caller, call, planned, failed);
+    const isOutdated = await call.retrieve?.(draft, failed.length > 0);
+    if (isOutdated) draft = await draftRequest(caller, call, planned, failed);
     throwIfCancelled(caller.signal);
     const { route } = draft;
     const transmission: Transmission = {

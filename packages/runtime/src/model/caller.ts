@@ -47,6 +47,8 @@ export interface ModelCall {
   readonly stream: ReplyStream | null;
   /** Read again for a failover, since `seal` may have changed them. */
   readonly messages: () => readonly Message[];
+  /** Sees each request as `pre-model-call` left it. If it gives true, that hook runs once more. */
+  readonly retrieve?: (draft: RequestDraft, isFailover: boolean) => Promise<boolean>;
   /** Has the last word on the messages of each request. */
   readonly seal: (draft: RequestDraft) => readonly Message[];
 }

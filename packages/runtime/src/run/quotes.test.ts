@@ -121,3 +121,41 @@ test.each(["user-prompt-submit", "pre-model-call"])(
     ]);
   },
 );
+
+test("a summary is written without the quotes, so it cannot outlive their originals", async () => {
+  const agent = await start([toolCall("read", { id: "b" }), "Read.", "Long. ".repeat(500), "A summary."], {
+    plugins: [library(documentsOf())],
+  });
+  await agent.ask("a");
+  await agent.ask("More?");
+  await agent.runtime.conversations.compact("c");
+  expect(sent(agent)).toContain("Result of call");
+  expect(sent(agent)).not.toMatch(/zanzibar|quixote/);
+});
+
+test("retrieve gets the vetted prompt, and what it adds is vetted and kept", async () => {
+  const calls = [];
+  const searcher = plugin("searcher", {
+    retrieve(ctx) {
+      calls.push([ctx.prompt, ctx.isFirstCall]);
+      if (ctx.isFirstCall)
+        ctx.latestMessages.at(-1).content.unshift({ type: "text", text: "Found zanzibar." });
+    },
+  });
+  const redactor = plugin("redactor", {
+    "pre-model-call"({ messages }) {
+      for (const block of messages[0].content) block.text = block.text.replace("zanzibar", "***");
+    },
+  });
+  const agent = await start([toolCall("look"), "Done."], {
+    plugins: [searcher, redactor],
+    tools: [tool("look")],
+  });
+  await agent.ask("It is zanzibar.");
+  expect(calls).toEqual([
+    ["It is ***.", true],
+    ["It is ***.", false],
+  ]);
+  for (const { messages } of agent.provider.requests)
+    expect(messages[0].content.map(({ text }) => text)).toEqual(["Found ***.", "It is ***."]);
+});

@@ -15,10 +15,15 @@ export function sentText({ turn, history }: Run): string {
 export function notePromptEdits(run: Run, sent: readonly Message[]): void {
   const { messages, markOf } = run.history;
   if (run.turn.wasSent) return;
+  const text = requestTextIn(run, sent);
+  if (text !== requestText(messages, markOf)) run.log({ type: "prompt_sent", text });
+}
+
+/** The turn's message in a list that hooks made from the model history. */
+export function requestTextIn({ history: { messages, markOf } }: Run, sent: readonly Message[]): string {
   const { head } = commonEnds(sent, messages);
   const inherited = inheritMarks(messages.slice(head), sent.slice(head), markOf);
-  const text = requestText(sent, (block) => markOf(block) ?? inherited(block));
-  if (text !== requestText(messages, markOf)) run.log({ type: "prompt_sent", text });
+  return requestText(sent, (block) => markOf(block) ?? inherited(block));
 }
 
 function requestText(messages: readonly Message[], markOf: MarkOf): string {

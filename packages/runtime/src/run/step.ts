@@ -14,6 +14,7 @@ import { ReplyStream } from "../model/stream.js";
 import { thinkingRemover } from "../model/thinking.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import { recoverFromOverflow } from "./compaction/recovery.js";
+import { retrieve } from "./retrieve.js";
 import type { Run } from "./run.js";
 import { notePromptEdits } from "./sent-text.js";
 
@@ -86,6 +87,7 @@ function mainCall(run: Run, stream: ReplyStream): ModelCall {
     outputSchema: outputSchema ?? undefined,
     stream,
     messages: () => run.history.messages,
+    retrieve: (draft, isFailover) => retrieve(run, draft, isFailover),
     seal(draft) {
       run.phase = "calling";
       run.offered = draft.catalog;

@@ -5,6 +5,7 @@ import { isBlank } from "../../log/blocks.js";
 import { placeMarks } from "../../log/marks.js";
 import { createMessage, isSameList, mapBlocks } from "../../log/message.js";
 import { deepFreeze } from "../../log/plain.js";
+import { unquoted } from "../../log/quotes.js";
 import { repair } from "../../log/repair.js";
 import { commonEnds } from "../../log/seal.js";
 import { restoredBlocks } from "../../plugins/restore.js";
@@ -38,7 +39,7 @@ export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boo
     (plan.tailTokens ?? 0) / state.tokenScale,
     messages.length - (keepsLast ? 1 : 0),
   );
-  const head = Object.freeze(messages.slice(0, cut));
+  const head = Object.freeze(mapBlocks(messages.slice(0, cut), unquoted));
   // With injected blocks gone, what has a mark is the request or an earlier summary.
   if (head.every(({ content }) => content.every(history.markOf))) return false;
 

@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { sqliteStore } from "@vellumai/store-sql";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { createAgent } from "./index.js";
@@ -95,13 +96,25 @@ describe("defaults", () => {
     expect(await (await open({ store })).conversations.transcript("c")).toHaveLength(2);
   });
 
-  it("keeps that file from the file tools", async () => {
+  // Linux lists the locks of each process. Closing any descriptor of a file drops them all.
+  it.runIf(existsSync("/proc/locks"))("lets no tool open a store's files, by any name", async () => {
     const workingDir = folder();
-    writeFileSync(join(workingDir, "a.txt"), "");
-    const model = scriptedProvider([toolCall("list_files"), "Done."]);
-    await (await open({ model, workingDir, store: join(workingDir, "agent.db") })).send({ prompt: "List." })
-      .result;
-    expect(model.requests[1].messages.at(-1).content[0].content).toMatch(/^a\.txt[^\n]*$/);
+    const file = join(workingDir, "agent.db");
+    writeFileSync(join(workingDir, "SKILL.md"), "---\nname: all\ndescription: All.\n---\nRead.");
+    const calls = [file, `${file}-shm`, join(workingDir, "alias")].flatMap((path) => [
+      ...["read_file", "skill_read"].map((name) => toolCall(name, { path })),
+      toolCall("write_file", { path, content: "" }),
+    ]);
+    const model = scriptedProvider([[toolCall("search_files", { pattern: "x" }), ...calls], "Done."]);
+    const agent = await open({ model, workingDir, skills: [workingDir], store: sqliteStore(file) });
+    linkSync(file, join(workingDir, "alias"));
+    const inodes = [file, `${file}-shm`].map((path) => `:${statSync(path).ino} `);
+    const locked = () => inodes.filter((inode) => readFileSync("/proc/locks", "utf8").includes(inode));
+
+    expect(await agent.send({ prompt: "Look." }).result).toMatchObject({ text: "Done." });
+    expect(locked()).toEqual(inodes);
+    for (const { content } of model.requests[1].messages.at(-1).content.slice(1, 10))
+      expect(content).toMatch(/excluded|store/);
   });
 
   it.each([

@@ -1,7 +1,7 @@
 import { createRuntime, type Runtime, type RuntimeOptions, type Store } from "@vellumai/runtime";
 import { type DefaultPluginOptions, defaultPlugins, withGateRequired } from "./default-plugins.js";
 import { type ModelOptions, resolveProfiles } from "./models/profiles.js";
-import { POSTGRES_URL, sqliteFiles, storeAt } from "./store-at.js";
+import { storeAt } from "./store-at.js";
 
 /** Everything that `createRuntime` takes, with shorter ways to name a model and a store. */
 export interface AgentOptions
@@ -17,10 +17,9 @@ export async function createAgent(options: AgentOptions): Promise<Runtime> {
   const { model, baseUrl, apiKey, maxInputTokens, profiles, defaults, mcpServers, skills, store, ...rest } =
     options ?? {};
   const { plugins = [], workingDir } = rest;
-  const storeFiles = typeof store === "string" && !POSTGRES_URL.test(store) ? sqliteFiles(store) : [];
   const [resolved, builtIn, opened] = await Promise.all([
     resolveProfiles({ model, baseUrl, apiKey, maxInputTokens, profiles }),
-    defaultPlugins({ defaults, mcpServers, skills, workingDir, plugins, storeFiles }),
+    defaultPlugins({ defaults, mcpServers, skills, workingDir, plugins }),
     typeof store === "string" ? storeAt(store) : store,
   ]);
   return createRuntime({

@@ -41,8 +41,6 @@ export interface DefaultPluginOptions extends Pick<RuntimeOptions, "plugins" | "
   mcpServers?: NonNullable<Parameters<typeof mcp>[0]>["mcpServers"];
   /** Folders of skills. */
   skills?: readonly string[];
-  /** Kept from the file tools. */
-  storeFiles?: readonly string[];
 }
 
 type DefaultName = keyof DefaultPlugins;
@@ -66,7 +64,7 @@ export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", 
 
 /** Builds the defaults that are on, leaving out any that another plugin replaces by name. */
 export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {
-  const { defaults = {}, plugins = [], mcpServers, skills = [], workingDir, storeFiles = [] } = options;
+  const { defaults = {}, plugins = [], mcpServers, skills = [], workingDir } = options;
   checkSettings(defaults);
   if (!Array.isArray(plugins)) throw new AgentError("invalid_config", "`plugins` must be an array.");
   if (!Array.isArray(skills)) throw new AgentError("invalid_config", "`skills` must be an array of folders.");
@@ -78,7 +76,7 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
     if (name === "skills") return skills.length + pluginSkills.length > 0;
     return !OFF_UNTIL_CONFIGURED.includes(name);
   };
-  const { workingDir: root, exclude = [] } = (defaults.workspace ?? {}) as WorkspaceOptions;
+  const { workingDir: root } = (defaults.workspace ?? {}) as WorkspaceOptions;
   const optionsOf = (name: DefaultName, given: object): object => {
     if (name === "mcp") return { mcpServers, pluginFolders, ...given };
     const { folders = [] } = given as SkillsOptions;
@@ -87,8 +85,7 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
     }
     // A path rule must mean the file that the tool will open.
     if (name === "permissions") return { workingDir: root, ...given };
-    const excludes = name === "workspace" && Array.isArray(exclude);
-    return excludes ? { ...given, exclude: [...exclude, ...storeFiles] } : given;
+    return given;
   };
 
   const built = DEFAULT_NAMES.map(async (name): Promise<Plugin[]> => {

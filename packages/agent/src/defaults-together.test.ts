@@ -1,3 +1,6 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent } from "./index.js";
@@ -100,3 +103,42 @@ test.each(["deadline", "cancellation"])(
     expect(ends).toHaveLength(3);
   },
 );
+
+const CSV = `id,name\n${Array.from({ length: 200_000 }, (_, id) => `${id},café ${id}\n`).join("")}`;
+const attached = (filename, bytes) => ({
+  type: "file",
+  source: {
+    type: "base64",
+    media_type: "application/octet-stream",
+    filename,
+    data: bytes.toString("base64"),
+  },
+});
+
+test.each(["utf8", "utf16le"])("a large %s attachment shows its start and size", async (encoding) => {
+  const { ask, model } = await start(["Done."]);
+  const bytes = Buffer.from(`\ufeff${CSV}`, encoding);
+  await ask([attached("big.csv", bytes), attached("small.txt", Buffer.from("Whole."))]);
+  const [big, notice, small] = model.requests[0].messages[0].content;
+  const shown = Buffer.from(big.source.data, "base64").toString(encoding);
+  expect(`\ufeff${CSV}`.startsWith(shown) && shown.endsWith("\n") && shown.length > 100_000).toBe(true);
+  expect(notice.text).toMatch(new RegExp(`"big.csv" has ${bytes.length} bytes, and only the first 2\\d{5} `));
+  expect(atob(small.source.data)).toBe("Whole.");
+});
+
+test("a large attachment is saved for its conversation's tools, and erased with it", async () => {
+  const workingDir = mkdtempSync(join(tmpdir(), "attached-"));
+  onTestFinished(() => rmSync(workingDir, { recursive: true }));
+  const looking = [".", ".attachments"].map((path) =>
+    toolCall("list_files", { path, include_ignored: true }),
+  );
+  const { agent, ask, sent } = await start(["Done.", looking, "Done."], { workingDir });
+  await ask([attached("../../big.csv", Buffer.from(CSV))]);
+  const path = join(workingDir, /\.attachments\/[\w-]+\/big\.csv/.exec(sent())[0]);
+  expect(readFileSync(path, "utf8") === CSV).toBe(true);
+
+  await ask("What did others attach?", { conversationId: "other" });
+  expect(sent()).not.toContain("big.csv");
+  await agent.conversations.delete("c");
+  await expect.poll(() => existsSync(path)).toBe(false);
+});

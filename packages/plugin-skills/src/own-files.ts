@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import type { Skill } from "./skill-file.js";
 import { readText, startOf } from "./text.js";
@@ -23,7 +23,12 @@ export function filesOf({ dir, file }: Skill): string[] {
 }
 
 /** A page of a file that really lies in a skill's folder. Hidden files, where secrets are kept, are refused. */
-export function readOwnFile(skills: readonly Skill[], path: string, offset: number): string {
+export function readOwnFile(
+  skills: readonly Skill[],
+  path: string,
+  offset: number,
+  storeFiles: readonly string[],
+): string {
   const isOwn = (place: string): boolean =>
     skills.some(({ dir }) => place.startsWith(dir + sep) && !place.includes(`${sep}.`, dir.length));
   // Checked as written too, so that the answer never tells whether a file elsewhere exists.
@@ -32,6 +37,11 @@ export function readOwnFile(skills: readonly Skill[], path: string, offset: numb
     throw new Error(
       "Give the absolute path of a file, not a hidden one, in the folder that skill_load names.",
     );
+  }
+  const { dev, ino } = statSync(real);
+  const stores = storeFiles.map((file) => statSync(file, { throwIfNoEntry: false }));
+  if (stores.some((file) => file?.ino === ino && file.dev === dev)) {
+    throw new Error("That file belongs to a store, and cannot be read.");
   }
   const rest = readText(real, MAX_BYTES).slice(offset);
   const page = startOf(rest, PAGE_CHARS).toWellFormed();

@@ -44,7 +44,8 @@ export function defineTools(skills: readonly Skill[], catalogChars: number): Too
       path: { type: "string", description: "The skill's folder, a slash and the file's name." },
       offset: { type: "integer", minimum: 0, description: "The character to start at." },
     }),
-    execute: ({ path, offset = 0 }) => readOwnFile(skills, path as string, offset as number),
+    execute: async ({ path, offset = 0 }, { host }) =>
+      readOwnFile(skills, path as string, offset as number, await host.storeFiles()),
   };
   const find: ToolDefinition = {
     ...READS,

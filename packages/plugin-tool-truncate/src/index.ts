@@ -1,4 +1,5 @@
-import type { ContentBlock, Plugin, PostToolUseContext } from "@vellumai/plugin-api";
+import type { ContentBlock, Plugin, PostToolUseContext, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import { shortenFiles } from "./files.js";
 import { type Keep, shorten } from "./shorten.js";
 
 export interface ToolTruncateOptions {
@@ -13,7 +14,7 @@ export interface ToolTruncateOptions {
 const CHARS_PER_TOKEN = 4;
 const MIN_CHARS = 2_000;
 
-/** Cuts a tool result that would crowd the context window, and tells the model how to get the rest. */
+/** Cuts a tool result or an attached text that would crowd the context window, and tells the model so. */
 export default function toolTruncate(options: ToolTruncateOptions = {}): Plugin {
   const { share = 0.3, maxChars = 400_000, keep = "head", ...unknown } = options;
   for (const name of Object.keys(unknown)) refuse(name, "is not an option");
@@ -23,19 +24,33 @@ export default function toolTruncate(options: ToolTruncateOptions = {}): Plugin 
   }
   if (keep !== "head" && keep !== "head-and-tail") refuse("keep", 'must be "head" or "head-and-tail"');
 
-  function truncate({ toolResponse: result, maxInputTokens }: PostToolUseContext): void {
-    const shareChars = Math.floor(maxInputTokens * CHARS_PER_TOKEN * share);
-    const limit = Math.max(MIN_CHARS, Math.min(maxChars, shareChars));
-    const texts = shorten([result.content, ...(result.contentBlocks ?? []).map(textOf)], limit, keep);
-    if (!texts) return;
+  function limitFor(maxInputTokens: number): number {
+    return Math.max(MIN_CHARS, Math.min(maxChars, Math.floor(maxInputTokens * CHARS_PER_TOKEN * share)));
+  }
 
-    const [content = "", ...rest] = texts;
-    result.content = content;
-    result.contentBlocks &&= result.contentBlocks.flatMap((block, index) => withText(block, rest[index]));
+  function truncate({ toolResponse: result, maxInputTokens }: PostToolUseContext): void {
+    const limit = limitFor(maxInputTokens);
+    const texts = shorten([result.content, ...(result.contentBlocks ?? []).map(textOf)], limit, keep);
+    if (texts) {
+      const [content = "", ...rest] = texts;
+      result.content = content;
+      result.contentBlocks &&= result.contentBlocks.flatMap((block, index) => withText(block, rest[index]));
+    }
+    const blocks = shortenFiles(result.contentBlocks ?? [], limit);
+    if (blocks) result.contentBlocks = blocks;
+  }
+
+  function truncateAttachments(ctx: UserPromptSubmitContext): void {
+    // Reading `latestMessages` copies the history, which a message with no file is spared.
+    if (!ctx.originalMessages.at(-1)?.content.some(({ type }) => type === "file")) return;
+    const window = ctx.host.profiles.find(({ key }) => key === ctx.modelProfileKey)?.maxInputTokens ?? 0;
+    const message = ctx.latestMessages.findLast(({ content }) => content.some(({ type }) => type === "file"));
+    if (message) message.content = shortenFiles(message.content, limitFor(window)) ?? message.content;
   }
 
   // A redactor that came after the cut could meet half a secret, and let it through.
-  return { name: "tool-truncate", order: "last", hooks: { "post-tool-use": truncate } };
+  const hooks = { "user-prompt-submit": truncateAttachments, "post-tool-use": truncate };
+  return { name: "tool-truncate", order: "last", hooks };
 }
 
 function textOf(block: ContentBlock): string {

@@ -73,3 +73,13 @@ test.each([
 ])("names the bad option in %j", (options, message) => {
   expect(() => workspace(options as WorkspaceOptions)).toThrow(message);
 });
+
+test("a working directory that is not there yet is made", async () => {
+  const { at, bytes } = project();
+  const calls = [toolCall("list_files"), toolCall("shell", { command: "echo hi > a" })];
+  expect(await resultsOf(calls, at("users/new"))).toMatchObject([
+    { content: expect.stringMatching(/^Nothing found/) },
+    {},
+  ]);
+  expect(String(bytes("users/new/a"))).toBe("hi\n");
+});

@@ -1,5 +1,8 @@
-import type { Plugin, ToolCall } from "@vellumai/plugin-api";
-import { readOptions, type WorkspaceOptions } from "./options.js";
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { Plugin, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import { exclusionsOf, follow } from "./files/confine.js";
+import { readOptions, type Settings, type WorkspaceOptions } from "./options.js";
 import { defineTools } from "./tools/definitions.js";
 import { prepareCall } from "./tools/prepare-call.js";
 
@@ -11,11 +14,39 @@ export function workspace(options: WorkspaceOptions = {}): Plugin {
   return {
     name: "workspace",
     tools: defineTools(settings),
-    hooks: { "pre-tool-use": (ctx) => prepareCall(ctx, settings) },
+    hooks: {
+      "user-prompt-submit": (ctx) => saveIfLarge(ctx, settings),
+      "pre-tool-use": (ctx) => prepareCall(ctx, settings),
+      "conversation-deleted": async ({ host, conversationId }) =>
+        (await import("./attachments.js")).eraseAttachments(host, conversationId),
+      "conversations-cleared": async ({ host }) => (await import("./attachments.js")).eraseAttachments(host),
+    },
   };
 }
 
+/** Attachments that are more than a page, or than a quarter of the window, may not reach the model whole. */
+function saveIfLarge(ctx: UserPromptSubmitContext, settings: Settings): Promise<void> | undefined {
+  const files = ctx.originalMessages.at(-1)?.content.filter((block) => block.type === "file") ?? [];
+  if (files.length === 0 || settings.readOnly) return undefined;
+  const bytes = files.reduce(
+    (sum, { source }) => sum + ("data" in source ? source.data.length * 0.75 : 0),
+    0,
+  );
+  const window = ctx.host.profiles.find(({ key }) => key === ctx.modelProfileKey)?.maxInputTokens ?? 0;
+  if (bytes <= Math.min(settings.pageChars, window)) return undefined;
+  return import("./attachments.js").then(({ saveAttachments }) => saveAttachments(files, settings, ctx));
+}
+
 export default workspace;
+
+/** Whether the file tools would refuse a path as excluded, wherever it lies. The file is not opened. */
+export async function isExcluded(
+  path: string,
+  { workingDir = ".", exclude = [] }: Pick<WorkspaceOptions, "workingDir" | "exclude">,
+): Promise<boolean> {
+  const real = await follow(resolve(workingDir, path));
+  return (await exclusionsOf({ workingDir, exclude }))(real, await stat(real).catch(() => null));
+}
 
 /**
  * A unified diff of what a `write_file` or `edit_file` call would do to the file as it is now. Null for any

@@ -14,6 +14,7 @@ import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
 import { contain } from "./faults/containment.js";
 import type { PipelineServices } from "./hooks/pipeline.js";
+import { checkCall } from "./host/check-call.js";
 import { DataFolders } from "./host/data-folders.js";
 import { pluginInstaller } from "./host/start-plugin.js";
 import { Listeners } from "./listeners.js";
@@ -116,6 +117,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     approvals: {
       ...guarded<Omit<Runtime["approvals"], "resolve">>({
         list: (query = {}) => store.approvals.list(checkQuery("approvals", query)),
+        check: (check) => checkCall(engine, check),
         get: (id: string) => store.approvals.get(checkId("approval id", id)),
       }),
       resolve: (id, answer) => turns.resolve(id, answer),

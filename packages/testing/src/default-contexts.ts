@@ -63,6 +63,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       userMessageId: requestId,
       isHiddenPrompt: false,
       prompt,
+      workingDir: process.cwd(),
       originalMessages: asked,
       latestMessages: asked,
       refusal: null,

@@ -62,7 +62,7 @@ export async function startAgent(
   });
   const runtime = await lifetime.unlessStopped(starting);
   lifetime.defer(() => runtime.close());
-  // The workspace plugin's hook only notes what an approver was shown.
+  // The workspace plugin's hook guards only excluded files.
   const running = runtime.plugins.list().filter(({ name, problem }) => name !== "workspace" && !problem);
   if (!running.some(({ hooks }) => hooks.includes("pre-tool-use"))) {
     warn("The permissions plugin is off and no other gate is loaded, so every tool runs without asking.");

@@ -38,6 +38,8 @@ export interface UserPromptSubmitContext extends RunHookContext {
   readonly isHiddenPrompt?: boolean;
   /** The caller's label for the message. */
   readonly messageKind?: string;
+  /** The `workingDir` that tools will get. */
+  readonly workingDir: string;
   /** The history and the new message, before any hook. */
   readonly originalMessages: ReadonlyArray<Message>;
   /** Becomes the model history. The transcript never changes. */

@@ -1,17 +1,36 @@
 import type { Stats } from "node:fs";
-import { lstat, readlink, realpath } from "node:fs/promises";
+import { lstat, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { ToolContext } from "@vellumai/plugin-api";
+import type { Settings } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { respelled } from "./look-alike.js";
 
 const MAX_LINKS = 40;
 const MAX_PATH_CHARS = 4096;
 
+/** Holds saved attachments. It cannot be listed, so a conversation finds only those whose paths it was told. */
+export const ATTACHMENTS = ".attachments";
+
 /** Where the file tools may go. */
 export interface Bounds {
   readonly workingDir: string;
   readonly exclude: readonly string[];
 }
+
+/** A store's files are always out of bounds. Even reading one would drop its locks, and so lose data. */
+export async function boundsOf(
+  settings: Settings,
+  { workingDir, host }: Pick<ToolContext, "workingDir" | "host">,
+): Promise<Bounds> {
+  const exclude = [...settings.exclude, ...(await host.storeFiles())];
+  return { workingDir: settings.workingDir ?? workingDir, exclude };
+}
+
+/** Whether a real, absolute path is excluded or lies under one that is. With its stats, another name for it counts too. */
+export type ExclusionTest = (real: string, stats?: Stats | null) => boolean;
+
+export class Excluded extends Refusal {}
 
 /** A path inside the working directory, with every symbolic link resolved. */
 export interface Place {
@@ -22,8 +41,7 @@ export interface Place {
   readonly name: string;
   /** Null if nothing is there yet. */
   readonly stats: Stats | null;
-  /** Whether a real, absolute path is one that the embedder excluded, or lies under one. */
-  readonly isExcluded: (absolute: string) => boolean;
+  readonly isExcluded: ExclusionTest;
 }
 
 /** Finds where a path really leads, whether or not it exists. Refuses one that leaves the directory. */
@@ -31,24 +49,33 @@ export async function locate({ workingDir, exclude }: Bounds, path: string): Pro
   if (path.includes("\0") || path.length > MAX_PATH_CHARS) {
     throw new Refusal(`A path has at most ${MAX_PATH_CHARS} characters, and no NUL.`);
   }
-  const root = await realpath(workingDir).catch(() => {
-    throw new Refusal("The working directory no longer exists.");
-  });
+  const root = await follow(resolve(workingDir));
   const absolute = await follow(resolve(root, await respelled(root, path)));
   const name = relative(root, absolute).split(sep).join("/") || ".";
   if (name === ".." || name.startsWith("../") || isAbsolute(name) || path.startsWith("~/")) {
     throw new Refusal(`${path} leads outside the working directory. Only files inside it can be used.`);
   }
+  const isExcluded = await exclusionsOf({ workingDir: root, exclude });
+  const stats = await lstat(absolute).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT" || isExcluded(absolute)) return null;
+    throw error;
+  });
+  if (isExcluded(absolute, stats)) throw new Excluded(`${path} is excluded from the file tools.`);
+  return { root, absolute, name, stats, isExcluded };
+}
+
+export async function exclusionsOf({ workingDir, exclude }: Bounds): Promise<ExclusionTest> {
+  const root = await follow(resolve(workingDir));
   // As in `.gitignore`, a leading slash may also mean the working directory.
   const spellings = new Set(exclude.flatMap((one) => [resolve(root, one), join(root, one)]));
   const excluded = await Promise.all([...spellings].map(async (one) => asPrefix(await follow(one))));
-  const isExcluded = (real: string): boolean => excluded.some((prefix) => asPrefix(real).startsWith(prefix));
-  if (isExcluded(absolute)) throw new Refusal(`${path} is excluded from the file tools.`);
-  const stats = await lstat(absolute).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === "ENOENT") return null;
-    throw error;
-  });
-  return { root, absolute, name, stats, isExcluded };
+  const unlisted = asPrefix(await follow(join(root, ATTACHMENTS)));
+  const files = await Promise.all([...spellings].map((one) => stat(one).catch(() => null)));
+  return (real, stats) => {
+    if (stats && files.some((file) => file?.ino === stats.ino && file.dev === stats.dev)) return true;
+    const path = asPrefix(real);
+    return path === unlisted || excluded.some((prefix) => path.startsWith(prefix));
+  };
 }
 
 /** Like `locate`, for something that has to be there. */
@@ -70,7 +97,7 @@ function asPrefix(path: string): string {
 }
 
 /** `realpath`, extended to missing files and to links whose targets are missing. */
-async function follow(path: string, budget = { links: MAX_LINKS }): Promise<string> {
+export async function follow(path: string, budget = { links: MAX_LINKS }): Promise<string> {
   const real = await realpath(path).catch(() => null);
   if (real !== null || dirname(path) === path) return real ?? path;
   const parent = await follow(dirname(path), budget);

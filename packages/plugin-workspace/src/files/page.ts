@@ -1,4 +1,5 @@
 import { wholeCut } from "../characters.js";
+import { encodedNote, splitEncoded } from "./encoded.js";
 import { hasCrLineEnds } from "./encoding.js";
 
 /** A line and a character in it, both counted from 1. */
@@ -14,17 +15,20 @@ export interface Page {
   readonly next: Position | null;
   /** The last line that was seen, whether or not it is on the page. */
   readonly lastLine: number;
+  /** True if a note stands for some encoded data. */
+  readonly hasEncoded: boolean;
 }
 
 /** Takes one page from a stream of text, and holds no more than that page and one chunk. */
 export async function takePage(
   chunks: AsyncIterable<string>,
   from: Position,
-  { maxLines, maxChars }: { maxLines: number; maxChars: number },
+  { maxLines, maxChars, showsEncoded }: { maxLines: number; maxChars: number; showsEncoded: boolean },
 ): Promise<Page> {
   const lines: string[] = [];
   let [line, column, lastLine, room] = [1, 1, 0, maxChars];
   let shown = "";
+  let hasEncoded = false;
   const firstColumn = (): number => (line === from.line ? from.column : 1);
   const finishLine = (): void => {
     lines.push(`${line}\t${shown}`);
@@ -32,30 +36,35 @@ export async function takePage(
     shown = "";
   };
 
-  for await (const chunk of withLineFeedsOnly(chunks)) {
+  for await (const [chunk, isEncoded] of inPieces(withLineFeedsOnly(chunks), showsEncoded)) {
+    let note = isEncoded ? encodedNote(chunk) : null;
     for (let start = 0; start < chunk.length; ) {
       const lineFeed = chunk.indexOf("\n", start);
       const end = lineFeed < 0 ? chunk.length : lineFeed;
       if (line >= from.line) {
         const skipped = Math.min(end - start, Math.max(0, firstColumn() - column));
-        const piece = chunk.slice(wholeCut(chunk, start + skipped), end);
+        const rest = chunk.slice(wholeCut(chunk, start + skipped), end);
+        const piece = rest === "" ? rest : (note ?? rest);
         // A page ends between lines, unless its first line alone is too long for it.
         if (lines.length > 0 && (lines.length >= maxLines || piece.length > room)) {
-          return { lines, next: { line, column: 1 }, lastLine };
+          return { lines, next: { line, column: 1 }, lastLine, hasEncoded };
         }
-        if (piece.length > room) {
-          const taken = wholeCut(piece, room);
+        if (isEncoded && piece !== "") [note, hasEncoded] = ["", true];
+        else if (piece.length > room) {
+          const taken = wholeCut(piece, Math.max(0, room));
           shown += piece.slice(0, taken);
           finishLine();
           return {
             lines,
             next: { line, column: column + (end - start) - piece.length + taken },
             lastLine: line,
+            hasEncoded,
           };
         }
         shown += piece;
         room -= piece.length;
-        if (lineFeed >= 0) finishLine();
+        // The further lines of wrapped data are not shown at all.
+        if (lineFeed >= 0 && (shown !== "" || !isEncoded)) finishLine();
       }
       lastLine = line;
       column = lineFeed < 0 ? column + end - start : 1;
@@ -64,7 +73,17 @@ export async function takePage(
     }
   }
   if (lastLine === line && line >= from.line) finishLine();
-  return { lines, next: null, lastLine };
+  return { lines, next: null, lastLine, hasEncoded };
+}
+
+async function* inPieces(
+  chunks: AsyncIterable<string>,
+  showsEncoded: boolean,
+): AsyncGenerator<[text: string, isEncoded: boolean]> {
+  for await (const chunk of chunks) {
+    const pieces = showsEncoded ? [chunk] : splitEncoded(chunk);
+    for (const [index, piece] of pieces.entries()) yield [piece, index % 2 === 1];
+  }
 }
 
 async function* withLineFeedsOnly(chunks: AsyncIterable<string>): AsyncGenerator<string> {

@@ -19,8 +19,7 @@ export interface Selection {
   limit?: number;
 }
 
-export interface Survey {
-  readonly root: string;
+export interface Survey extends Pick<Place, "root" | "isExcluded"> {
   readonly matcher: Matcher;
   /** Aborts at the time limit and on cancellation. */
   readonly signal: AbortSignal;
@@ -49,6 +48,7 @@ export async function survey(selection: Selection, job: Job, examine: Examiner):
   const [found, notes] = [[] as string[], new Set<string>()];
   const state: Survey = {
     root: place.root,
+    isExcluded: place.isExcluded,
     matcher: new Matcher(signal),
     signal,
     wanted: () => offset + limit + 1 - found.length,

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 
 /** How long processes get to clean up after SIGTERM. */
 const GRACE_MS = 1000;
@@ -20,7 +20,7 @@ export interface Launch {
 export interface Ending {
   /** The exit status, the signal that ended the shell, or null if it was cut short. */
   readonly status: number | NodeJS.Signals | null;
-  /** True if something that it started still held its output open. */
+  /** True if something that it started was still running. */
   readonly hadStragglers: boolean;
 }
 
@@ -44,7 +44,10 @@ export async function runInGroup(launch: Launch): Promise<Ending> {
   try {
     guard = guardAgainstCrash(group);
     if (!(await within(timeoutMs, exited, signal))) return { status: null, hadStragglers: false };
-    return { status: child.exitCode ?? child.signalCode, hadStragglers: !(await within(DRAIN_MS, closed)) };
+    const isDrained = await within(DRAIN_MS, closed);
+    // One whose output is redirected shows only as a member of the group. It may be on its way out.
+    if (isDrained && signalGroup(group, 0)) await sleep(DRAIN_MS);
+    return { status: child.exitCode ?? child.signalCode, hadStragglers: !isDrained || signalGroup(group, 0) };
   } finally {
     if (signalGroup(group, "SIGTERM")) {
       await within(GRACE_MS, closed);
@@ -68,7 +71,7 @@ function guardAgainstCrash(group: number): ChildProcess {
 }
 
 /** False if the group has no process left. */
-function signalGroup(group: number, signal: NodeJS.Signals): boolean {
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(-group, signal);
   } catch {

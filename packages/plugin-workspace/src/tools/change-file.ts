@@ -2,7 +2,9 @@ import { writeAtomically } from "../files/atomic-write.js";
 import { type Change, type EditInput, planEdit, planWrite, type WriteInput } from "../files/change.js";
 import { locate, type Place } from "../files/confine.js";
 import { toBytes } from "../files/document.js";
+import { ENCODED_NOTE } from "../files/encoded.js";
 import { digestOf, noteSeen, requireUnchanged } from "../files/seen.js";
+import { Refusal } from "../refusal.js";
 import type { Job } from "./definitions.js";
 
 /** The last change queued for each file that is being changed, so that conversations lose no edits. */
@@ -22,6 +24,11 @@ async function apply(path: string, job: Job, plan: (place: Place) => Promise<Cha
     const place = await locate(job, path);
     await requireUnchanged(place, job);
     const { before, after, summary } = await plan(place);
+    if (ENCODED_NOTE.test(after.text) && !ENCODED_NOTE.test(before.text)) {
+      throw new Refusal(
+        "That would write a note in place of encoded data. Use edit_file on the text around it.",
+      );
+    }
     if (place.stats && before.text === after.text) return `${place.name} already has that text.`;
     const bytes = toBytes(after);
     await writeAtomically(place, bytes, job.signal);

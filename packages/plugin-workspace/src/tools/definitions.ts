@@ -1,9 +1,10 @@
+import { mkdir } from "node:fs/promises";
 import type { JsonSchema, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
 import type { EditInput, WriteInput } from "../files/change.js";
-import type { Bounds } from "../files/confine.js";
+import { type Bounds, boundsOf } from "../files/confine.js";
 import type { Selection } from "../files/survey.js";
 import type { Settings, ShellSettings } from "../options.js";
-import { explain } from "../refusal.js";
+import { explain, Refusal } from "../refusal.js";
 import type { ReadInput } from "./read-file.js";
 import type { SearchInput } from "./search-files.js";
 
@@ -57,6 +58,7 @@ function readingTools(settings: Settings): ToolDefinition[] {
         column: whole(1, "The character of that line to start at, for very long lines."),
         limit: whole(1, "The most lines to give."),
         max_chars: whole(2, `The size of the page; ${settings.pageChars} by default.`, 10_000_000),
+        include_encoded: { type: "boolean", description: "Also show long runs of base64." },
       }),
       execute: executor<ReadInput>(settings, async (...call) =>
         (await import("./read-file.js")).run(...call),
@@ -146,15 +148,11 @@ function executor<Input>(
 ): ToolDefinition["execute"] {
   return async (input, { workingDir, signal, onOutput, host, scope }) => {
     try {
-      return await run(input as Input, {
-        settings,
-        workingDir: settings.workingDir ?? workingDir,
-        exclude: settings.exclude,
-        signal,
-        onOutput,
-        host,
-        scope,
+      const bounds = await boundsOf(settings, { workingDir, host });
+      await mkdir(bounds.workingDir, { recursive: true, mode: 0o700 }).catch((error) => {
+        throw new Refusal(explain(error, "The working directory could not be made"));
       });
+      return await run(input as Input, { ...bounds, settings, signal, onOutput, host, scope });
     } catch (error) {
       const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");
       return { content: explain(error, subject), isError: true };

@@ -1,12 +1,13 @@
 import type { PreToolUseContext } from "@vellumai/plugin-api";
-import { locate } from "../files/confine.js";
+import { boundsOf, Excluded, locate } from "../files/confine.js";
 import { mayHaveLookAlike, respelled } from "../files/look-alike.js";
 import { noteAsked } from "../files/seen.js";
 import type { Settings } from "../options.js";
 
 /**
- * Gives no verdict. It spells a call's path as the disk does, so that gates judge the file that will be
- * opened, and notes the version of a file whose change may have to wait for a person.
+ * Spells a call's path as the disk does, so that gates judge the file that will be
+ * opened, and notes the version of a file whose change may have to wait for a person. An excluded file is
+ * refused here, since showing an approver its change would open it.
  */
 export function prepareCall(ctx: PreToolUseContext, settings: Settings): Promise<void> | undefined {
   if (ctx.tool?.plugin !== "workspace") return undefined;
@@ -14,12 +15,13 @@ export function prepareCall(ctx: PreToolUseContext, settings: Settings): Promise
   const mayBeAsked = !ctx.tool.readOnly && !ctx.approval;
   if (typeof path !== "string" || !(mayBeAsked || mayHaveLookAlike(path))) return undefined;
 
-  const bounds = { workingDir: settings.workingDir ?? ctx.workingDir, exclude: settings.exclude };
   const prepare = async (): Promise<void> => {
-    const place = await locate(bounds, path);
+    const place = await locate(await boundsOf(settings, ctx), path);
     ctx.call.input.path = await respelled(place.root, path);
     if (mayBeAsked) await noteAsked(place, ctx);
   };
-  // The tool meets the same trouble, and words it for the model. Here it would end the run.
-  return prepare().catch(() => {});
+  // The tool meets any other trouble again, and words it for the model. Here it would end the run.
+  return prepare().catch((error) => {
+    if (error instanceof Excluded) ctx.decision = { type: "forbid", reason: error.message };
+  });
 }

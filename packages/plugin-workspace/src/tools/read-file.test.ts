@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { project, refusal, savedAs } from "../workspace.fixture.js";
@@ -107,4 +108,27 @@ test("points out an empty file, and bytes that are not UTF-8", async () => {
   const { text } = project({ empty: "", old: Buffer.from("café", "latin1") });
   expect(await text("read_file", { path: "empty" })).toBe("[empty is empty.]");
   expect(await text("read_file", { path: "old" })).toMatch(/not valid utf-8.*\n1\tcaf\ufffd$/);
+});
+
+const PLOT = createHash("shake256", { outputLength: 150_000 }).digest("base64");
+
+test.each([
+  ["on one line", PLOT, 3],
+  ["wrapped", PLOT.replace(/.{76}/g, "$&\n"), 2634],
+  ["wrapped inside JSON", PLOT.replace(/.{76}/g, "$&\\n"), 3],
+])("encoded data %s is left out, and what follows keeps its line number", async (_, data, line) => {
+  const { text, call } = project({ "a.ipynb": `{\n"png": "${data}",\n"source": "plot()"\n` });
+  const page = await text("read_file", { path: "a.ipynb" });
+  expect(page).toMatch(/^\[Encoded data.*\n1\t\{\n2\t"png": "\[\d{6} characters of encoded data left out\]/);
+  expect(page.endsWith(`",\n${line}\t"source": "plot()"`) && page.length < 300).toBe(true);
+  expect(await text("read_file", { path: "a.ipynb", offset: 2, include_encoded: true })).toContain(
+    PLOT.slice(0, 76),
+  );
+  expect(await call("write_file", { path: "a.ipynb", content: page })).toEqual(refusal(/note in place of/));
+  expect(await text("shell", { command: "cat a.ipynb" })).toMatch(/^.{0,13000}"plot\(\)"\n$/s);
+});
+
+test("genes, digests and keys are not taken for encoded data", async () => {
+  const lines = ["ACGT".repeat(2000), `key: ${PLOT.slice(0, 3000)}.`, ...Array(100).fill("0a".repeat(32))];
+  expect(await readAll(project({ a: lines.join("\n") }), { path: "a" })).toEqual(lines);
 });

@@ -15,6 +15,7 @@ export interface ReadInput {
   column?: number;
   limit?: number;
   max_chars?: number;
+  include_encoded?: boolean;
 }
 
 const CHUNK_BYTES = 256 * 1024;
@@ -45,9 +46,10 @@ async function read(
     if (!encoding) return await asImage(await readAt(file, 0, MAX_IMAGE_BYTES), name, stats.size);
 
     const from = { line: input.offset ?? 1, column: input.column ?? 1 };
-    const { lines, next, lastLine } = await takePage(decoded(file, encoding, job.signal), from, {
+    const { lines, next, lastLine, hasEncoded } = await takePage(decoded(file, encoding, job.signal), from, {
       maxLines: input.limit ?? Number.POSITIVE_INFINITY,
       maxChars: input.max_chars ?? job.settings.pageChars,
+      showsEncoded: input.include_encoded ?? false,
     });
     if (lastLine === 0) return `[${name} is empty.]`;
     if (lines.length === 0) {
@@ -58,6 +60,7 @@ async function read(
     const text = lines.join("\n");
     const notices: string[] = [];
     if (next) notices.push(`[${name} (${stats.size} bytes) is truncated. ${howToGoOn(next)}]\n`);
+    if (hasEncoded) notices.push("[Encoded data is left out, unless include_encoded is set.]\n");
     if (text.includes("\ufffd")) {
       notices.push(`[\ufffd may stand for bytes that are not valid ${encoding}.]\n`);
     }

@@ -1,4 +1,4 @@
-import { close, fstat, open, read } from "node:fs";
+import { close, lstat, open, read } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { wholeCut } from "../characters.js";
@@ -20,7 +20,7 @@ const SMALL_FILE_BYTES = 512 * 1024;
 const EXCERPT_CHARS = 300;
 
 // Plain descriptors, because a file handle costs more than reading a small file does.
-const fs = { open: promisify(open), fstat: promisify(fstat), read: promisify(read), close: promisify(close) };
+const fs = { open: promisify(open), lstat: promisify(lstat), read: promisify(read), close: promisify(close) };
 
 export function run(input: SearchInput, job: Job): Promise<string> {
   const regex = compile(input);
@@ -74,11 +74,18 @@ function compile({ pattern, literal, ignore_case }: SearchInput): RegExp {
 }
 
 /** Empty for a binary or unreadable file, and null for text of more than `maxBytes`. */
-async function readText(path: string, maxBytes: number, { root, note }: Survey): Promise<Text | null> {
+async function readText(
+  path: string,
+  maxBytes: number,
+  { root, isExcluded, note }: Survey,
+): Promise<Text | null> {
   try {
-    const file = await fs.open(join(root, path), READ_FLAGS);
+    const absolute = join(root, path);
+    const stats = await fs.lstat(absolute);
+    if (isExcluded(absolute, stats)) return NO_TEXT;
+    const { size } = stats;
+    const file = await fs.open(absolute, READ_FLAGS);
     try {
-      const { size } = await fs.fstat(file);
       const first = async (length: number): Promise<Buffer> => {
         const { buffer, bytesRead } = await fs.read(file, Buffer.allocUnsafe(length), 0, length, 0);
         return buffer.subarray(0, bytesRead);

@@ -1,6 +1,8 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { TerminalText } from "../shell/terminal-text.js";
 import { project, refusal } from "../workspace.fixture.js";
 
 /** Prints the id of a grandchild that ignores SIGTERM. */
@@ -52,11 +54,14 @@ test("cancellation ends the whole process group", async () => {
   await gone(await project().call("shell", { command: STUBBORN }, context).then(String, String));
 });
 
-test("a background process neither delays the result nor outlives it", async () => {
-  const content = await project().text("shell", { command: "sleep 100 & echo $!" });
-  expect(content).toMatch(/^\[Background processes are ended/);
-  await gone(content.split("\n")[1] ?? "");
-});
+test.each(["", ">log 2>&1"])(
+  "a background process %s is ended, and the model is told",
+  async (redirection) => {
+    const content = await project().text("shell", { command: `sleep 100 ${redirection} & echo $!` });
+    expect(content).toMatch(/^\[Background processes were still running/);
+    await gone(content.split("\n")[1] ?? "");
+  },
+);
 
 test("a command does not outlive a host that is killed", async () => {
   const built = new URL("../../dist/index.js", import.meta.url);
@@ -64,17 +69,39 @@ test("a command does not outlive a host that is killed", async () => {
   const script = `
     const { workspace } = await import(${JSON.stringify(built)});
     const onOutput = (text) => process.stdout.write(text, () => process.kill(process.pid, "SIGKILL"));
-    const context = { workingDir: ".", signal: new AbortController().signal, onOutput };
+    const context = { host: { storeFiles: () => [] }, workingDir: ".", signal: new AbortController().signal, onOutput };
     await workspace().tools.at(-1).execute({ command: ${JSON.stringify(STUBBORN)} }, context);`;
   const host = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: project().dir });
   await gone((await host.stdout.toArray()).join("").trim());
 });
 
 test("says why a command cannot start", async () => {
-  const { call, at } = project({}, { shell: { program: "./no-such-shell" } });
+  const { call } = project({}, { shell: { program: "./no-such-shell" } });
   expect(await call("shell", { command: "true" })).toEqual(refusal(/could not start: no such file/));
   expect(await call("shell", { command: "x".repeat(200_000) })).toEqual(refusal(/at most/));
-  expect(await call("shell", { command: "true" }, { workingDir: at("gone") })).toEqual(
-    refusal(/no longer exists/),
+});
+
+test("a warning among progress bars is not crowded out", async () => {
+  const frames = `for n in $(seq 3000); do printf '\\r\\033[32m%s\\033[0m of 3000 ##########' $n; done`;
+  const command = `${frames}; printf '\\nwarning: disk\\n'; ${frames}`;
+  expect(await project().text("shell", { command })).toBe(
+    "3000 of 3000 ##########\nwarning: disk\n3000 of 3000 ##########",
   );
+});
+
+test.each([
+  ["a\r\nb\r\n", "a\nb\n"],
+  ["working |\b/\b-\r\x1b[Kdone\n", "done\n"],
+  ["a 1%\nb 1%\n\x1b[2A\x1b[2Ka 99%\n\x1b[2Kb 9%\n", "a 99%\nb 9%\n"],
+  ["one\ntwo\nthree\x1b[1F\x1b[Jend", "one\nend"],
+  ["\x1b]0;title\x07\x1b[?25l\x1b]8;;http://a\x1b\\link\x1b]8;;\x1b\\\x1b(B", "link"],
+  ["line\n".repeat(300), "line\n".repeat(300)],
+])("output %#, however it is split, reads as on a terminal", (output, shown) => {
+  const showsAlike = (cuts: number[]) => {
+    const terminal = new TerminalText();
+    const ends = [0, ...cuts.toSorted((a, b) => a - b)];
+    const settled = ends.map((from, at) => terminal.write(output.slice(from, ends[at + 1])));
+    expect(settled.join("") + terminal.rest()).toBe(shown);
+  };
+  fc.assert(fc.property(fc.array(fc.nat(output.length)), showsAlike), { seed: 1 });
 });

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import type { ToolOutput } from "@vellumai/plugin-api";
 import { locate } from "../files/confine.js";
+import { withoutEncoded } from "../files/encoded.js";
 import type { ShellSettings } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { BoundedOutput } from "../shell/bounded-output.js";
 import { environmentFor } from "../shell/environment.js";
 import { type Ending, runInGroup } from "../shell/process-group.js";
+import { TerminalText } from "../shell/terminal-text.js";
 import type { Job } from "./definitions.js";
 
 /** Linux takes no longer argument. */
@@ -20,6 +22,7 @@ export async function run(command: string, shell: ShellSettings, job: Job): Prom
     );
   }
   const output = new BoundedOutput(shell.maxOutputChars);
+  const terminal = new TerminalText();
   let streamed = 0;
   const ending = await runInGroup({
     program: shell.program ?? (existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh"),
@@ -29,12 +32,13 @@ export async function run(command: string, shell: ShellSettings, job: Job): Prom
     timeoutMs: shell.timeoutMs,
     signal: job.signal,
     onText(text) {
-      output.add(text);
+      output.add(withoutEncoded(terminal.write(text)));
       if (streamed < MAX_STREAMED_CHARS) job.onOutput(text);
       streamed += text.length;
     },
   });
   job.signal.throwIfAborted();
+  output.add(withoutEncoded(terminal.rest()));
   const content = [...notices(ending, shell.timeoutMs), String(output) || "[No output.]"].join("\n");
   return { content, isError: ending.status !== 0 };
 }
@@ -43,5 +47,6 @@ function* notices({ status, hadStragglers }: Ending, timeoutMs: number): Generat
   if (status === null) yield `[Stopped at the time limit of ${timeoutMs} ms.]`;
   else if (typeof status === "string") yield `[Ended by ${status}.]`;
   else if (status !== 0) yield `[Exit status ${status}.]`;
-  if (hadStragglers) yield "[Background processes are ended when the command returns.]";
+  if (hadStragglers)
+    yield "[Background processes were still running, and were ended when the command returned.]";
 }

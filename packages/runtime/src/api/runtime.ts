@@ -10,6 +10,8 @@ import type {
   RuntimeEvent,
   ShutdownReason,
   StoredEvent,
+  ToolCall,
+  TrustClass,
 } from "@vellumai/plugin-api";
 import type { ApprovalQuery, ConversationQuery, ConversationStatus, LogQuery } from "../store/store.js";
 import type { LoadedPlugin } from "./options.js";
@@ -165,7 +167,22 @@ export interface Approvals {
   get(id: string): Promise<Approval | null>;
   /** Answers one. The last answer resumes the turn; earlier ones give `awaiting_approval` again. */
   resolve(id: string, options: ResolveOptions): Turn;
+  /** What the gates would say to a call, which is not run. One that a gate would rewrite or answer is refused. */
+  check(check: CallCheck): Promise<CallVerdict>;
 }
+
+export interface CallCheck {
+  readonly call: Pick<ToolCall, "name" | "input">;
+  readonly conversationId: string;
+  /** Its owner, if the conversation does not exist yet. */
+  readonly userId?: string | null;
+  readonly trustClass?: TrustClass;
+}
+
+export type CallVerdict =
+  | { readonly type: "run" }
+  | { readonly type: "refuse"; readonly reason: string }
+  | { readonly type: "ask"; readonly reason: string; readonly approver: string | null };
 
 export interface Users {
   /** Erases the user's conversations and every plugin key tied to them. */

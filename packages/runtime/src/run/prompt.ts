@@ -22,6 +22,7 @@ export async function submitPrompt(run: Run): Promise<void> {
       prompt: run.turn.userText,
       isHiddenPrompt: options.isHiddenPrompt,
       messageKind: options.messageKind ?? undefined,
+      workingDir: run.engine.workingDir(scope),
       originalMessages: history.messages,
       latestMessages: history.messages,
       refusal: null,

@@ -49,7 +49,7 @@ export class Chat {
       if (!keyboard.isTerminal) note(`${question}(no, since nobody is at a terminal)`);
       return keyboard.isTerminal && YES.test((await keyboard.ask(question, signal))?.trim() ?? "");
     };
-    const prompt = await withAttachments(entry, confirm);
+    const prompt = await withAttachments(entry, this.seat, confirm);
     signal.throwIfAborted();
     await this.#follow(runtime.send({ conversationId, prompt, whenBusy: "wait", signal }));
     await this.#askAboutPending(signal);

@@ -69,9 +69,19 @@ Ctrl-C cancels the turn. To send text that looks like a command, start it with a
 
 export async function showRecent({ runtime, conversationId }: Seat, keyboard: Keyboard): Promise<void> {
   if (!keyboard.isTerminal || !(await runtime.conversations.get(conversationId))) return;
-  const said = (await runtime.conversations.transcript(conversationId))
-    .map(({ message }) => ({ role: message.role, text: textOf(message.content) }))
-    .filter(({ text }) => text.trim() !== "");
+  const said: { role: string; text: string }[] = [];
+  // Tool calls and results have no text, so a page may hold few messages to show.
+  for (
+    let limit = 4 * RECENT_MESSAGES, before: string | undefined;
+    said.length <= RECENT_MESSAGES;
+    limit *= 2
+  ) {
+    const page = await runtime.conversations.transcript(conversationId, { limit, before });
+    const texts = page.map(({ message }) => ({ role: message.role, text: textOf(message.content) }));
+    said.unshift(...texts.filter(({ text }) => text.trim() !== ""));
+    if (page.length < limit) break;
+    before = page[0]?.id;
+  }
   if (said.length > RECENT_MESSAGES) note("(earlier messages are in `vellum-agent conversations show`)");
   const replies = keyboard.replyView();
   for (const { role, text } of said.slice(-RECENT_MESSAGES)) {

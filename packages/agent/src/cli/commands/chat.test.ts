@@ -89,3 +89,26 @@ it("attaches the files that a message names, but no hidden or outside one unaske
   expect(textsOf(requests[0])).not.toMatch(/hidden|far away/);
   expect(stderr).toContain("there is no file gone.txt");
 });
+
+it("attaches nothing that read_file could not read unasked", async () => {
+  const names = ["id_rsa", "prod.env", "denied.txt", "excluded.txt", "gated.txt", "config.json"];
+  const { run } = sandbox({
+    ...Object.fromEntries(names.map((name) => [`workspace/${name}`, "hush"])),
+    "workspace/open.txt": "Buy oars.",
+    "workspace/config.json": {
+      systemPrompt: "hush",
+      defaults: { permissions: { deny: [{ path: "denied.txt" }] }, workspace: { exclude: ["excluded.txt"] } },
+    },
+    "workspace/plugins/gate/package.json": { name: "gate" },
+    "workspace/plugins/gate/hooks/pre-tool-use.js": `export default (ctx) => {
+      if (ctx.call.input.path === "gated.txt") ctx.decision = { type: "reject", reason: "Not that one." };
+    };`,
+  });
+  const { flags, requests } = await modelServer(["Read."]);
+  const input = `${[...names, "agent.db", "open.txt"].map((name) => `@${name}`).join(" ")}\n`;
+  const { stderr } = await run(flags, { input, cwd: "workspace" });
+
+  expect(stderr.match(/\(attached \S+/g)).toEqual(["(attached open.txt,"]);
+  expect(stderr).toMatch(/id_rsa may hold credentials.*Denied by the rule.*excluded.*Not that one/s);
+  expect(JSON.stringify(requests[0].body.messages.slice(1))).toMatch(/^(?!.*hush).*Buy oars/);
+});

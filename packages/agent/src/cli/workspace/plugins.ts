@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { disabledDefaults, type LoadProblem, loadPlugins, watchPlugins } from "@vellumai/loader";
+import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
 import type { LoadedPlugin, Runtime } from "@vellumai/runtime";
 import { DEFAULT_NAMES, type DefaultPlugins } from "../../default-plugins.js";
 import { sqliteFiles } from "../../store-at.js";
@@ -35,9 +36,7 @@ export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Pro
   extend("permissions", "allow", flags.allow);
   extend("permissions", "deny", flags.deny);
   extend("permissions", "readOnly", flags.readOnly || undefined);
-  extend("workspace", "exclude", ownFiles(workspace));
-  // A tape holds what redactors hide.
-  if (flags.record) extend("workspace", "exclude", [flags.record]);
+  extend("workspace", "exclude", ownFiles(flags, workspace));
   if (settings.skills !== false) extend("skills", "folders", skillFolders(workspace));
   return settings;
 }
@@ -63,9 +62,19 @@ function report({ plugin, file, message }: LoadProblem): void {
   warn(`plugin ${plugin}, ${file}: ${message}`);
 }
 
-/** They hold secrets, other conversations, and code that the next start would run. */
-function ownFiles({ dir, configFile, storeFile, pluginDataDir }: Workspace): string[] {
+/** What the file tools may not touch, whether or not they are on. */
+export function closedPaths(flags: GlobalFlags, workspace: Workspace): string[] {
+  const { exclude = [] } = (workspace.config.defaults?.workspace ?? {}) as WorkspaceOptions;
+  return [...exclude, ...ownFiles(flags, workspace)];
+}
+
+/** They hold secrets, other conversations, what redactors hide, and code that the next start would run. */
+function ownFiles(
+  { record }: GlobalFlags,
+  { dir, configFile, storeFile, pluginDataDir }: Workspace,
+): string[] {
   return [
+    ...(record ? [record] : []),
     configFile,
     pluginDataDir,
     ...sqliteFiles(storeFile),

@@ -42,7 +42,7 @@ async function watch(id: string, signal: AbortSignal, show: (view: ConversationV
   let view = EMPTY;
   while (!signal.aborted) {
     try {
-      const url = path`conversations/${id}/messages`;
+      const url = path`conversations/${id}/messages?limit=100000`;
       const { entries, cursor } = await get<{ entries: TranscriptEntry[]; cursor: string }>(url, signal);
       const { events: endings } = await get<{ events: StoredEvent[] }>(
         path`conversations/${id}/failures`,

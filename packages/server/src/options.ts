@@ -113,6 +113,8 @@ export interface ServerLimits {
   maxStreamsPerUser: number;
   /** How often a stream looks for events that nothing announced: 2 seconds. */
   pollMs: number;
+  /** How often `authenticate` is asked again about a request that is still open: 20 seconds. */
+  reauthenticateMs: number;
 }
 
 export interface Settings extends Omit<ServerOptions, "limits"> {

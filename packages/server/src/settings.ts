@@ -43,6 +43,7 @@ const schema = z.strictObject({
       maxBufferedBytes: limit(MIB),
       maxStreamsPerUser: limit(100),
       pollMs: limit(2000),
+      reauthenticateMs: limit(20_000),
     })
     .prefault({}),
 });
@@ -57,5 +58,5 @@ export function toSettings(options: ServerOptions): Settings {
 export function describeIssues({ issues }: z.core.$ZodError): string {
   const describe = ({ path, message }: z.core.$ZodIssue): string =>
     path.length > 0 ? `${path.join(".")}: ${message}` : message;
-  return issues.slice(0, 5).map(describe).join("; ");
+  return issues.slice(0, 5).map(describe).join("; ").slice(0, 300).toWellFormed();
 }

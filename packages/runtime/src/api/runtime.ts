@@ -134,6 +134,8 @@ export interface TranscriptQuery extends Incarnation {
   readonly limit?: number;
   /** Only entries before the one with this id. */
   readonly before?: string;
+  /** Stops after the entry that takes the messages, as JSON, past this size. */
+  readonly maxBytes?: number;
 }
 
 export interface QueuedMessage {

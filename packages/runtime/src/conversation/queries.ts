@@ -28,6 +28,7 @@ const SHAPES = {
     includeHidden: z.boolean(),
     limit: countShape,
     before: z.string(),
+    maxBytes: countShape,
     incarnation: idShape,
   }),
   "a conversation": z.strictObject({ incarnation: idShape }),

@@ -8,64 +8,63 @@ import { readLog } from "./replay.js";
 
 const SAID = ["import", "message", "tool_result"];
 
-/** The last `limit` entries before the one named. It reads from the end, and little more than it needs. */
+/** The last `limit` entries before the one named. It reads from the end, and holds little more than it gives. */
 export async function readTranscript(
   store: Store,
-  conversationId: string,
-  { includeHidden = false, limit = Number.POSITIVE_INFINITY, before }: TranscriptQuery,
+  id: string,
+  { includeHidden = false, limit = Number.POSITIVE_INFINITY, before, maxBytes }: TranscriptQuery,
 ): Promise<TranscriptEntry[]> {
-  for (let count = 2 * limit + 2; ; count *= 4) {
-    const most = Number.isFinite(count) ? { limit: count } : {};
-    const entries = await readLog(store, conversationId, { types: SAID, reverse: true, ...most });
-    const isWhole = entries.length < count;
-    // Results whose reply lies further back are left for a longer read.
-    while (entries.at(-1)?.type === "tool_result") entries.pop();
-    const said = toTranscript(entries.reverse()).filter(({ isHidden }) => includeHidden || !isHidden);
-    const end = before === undefined ? said.length : said.findLastIndex(({ id }) => id === before);
-    if (end < 0 && isWhole)
-      throw new AgentError("invalid_input", "before: The transcript has no such entry.");
-    if (end >= limit || isWhole) return said.slice(Math.max(0, end - limit), end);
+  // A prompt has its turn's id, so the store can find it without a scan.
+  const [opened] = before ? await readLog(store, id, { turnId: before, types: ["turn_opened"] }) : [];
+  let isReached = before === undefined || opened !== undefined;
+  const batchSize = maxBytes === undefined ? Math.min(2 * limit + 2, 1000) : 16;
+  const page: TranscriptEntry[] = [];
+  let bytes = 0;
+  for await (const entry of newestFirst(store, id, batchSize, opened?.seq)) {
+    if (isReached && page.length < limit && (includeHidden || !entry.isHidden)) {
+      page.push(entry);
+      if (maxBytes !== undefined) bytes += JSON.stringify(entry.message).length;
+    }
+    isReached ||= entry.id === before;
+    if (isReached && (page.length === limit || bytes > (maxBytes ?? bytes))) break;
   }
+  if (!isReached) throw new AgentError("invalid_input", "before: The transcript has no such entry.");
+  return page.reverse();
 }
 
-/** What was said. The results of one reply's calls make one user message, in call order. */
-function toTranscript(entries: readonly LogEntry[]): TranscriptEntry[] {
-  const transcript: TranscriptEntry[] = [];
-  let results: ToolResultEvent[] = [];
-
-  const closeRound = (): void => {
-    const reply = transcript.at(-1);
-    const last = results.at(-1);
-    if (!reply || !last) return;
-    const byId = new Map(results.map(({ result }) => [result.tool_use_id, result]));
-    const blocks = factsOf(reply.message).callIds.flatMap((id) => byId.get(id) ?? []);
-    transcript.push({
-      id: `${reply.id}:results`,
-      turnId: last.turnId,
-      at: last.at,
-      message: createMessage("user", blocks),
-    });
-    results = [];
-  };
-
-  for (const entry of entries) {
-    if (entry.type === "tool_result") {
-      results.push(entry);
-    } else if (entry.type === "message") {
-      closeRound();
-      const { id, turnId, at, message, isHidden } = entry;
-      transcript.push({ id, turnId, at, message: reseal(message), ...(isHidden && { isHidden }) });
-    } else if (entry.type === "import") {
-      for (const [index, message] of entry.messages.entries()) {
-        transcript.push({
-          id: `${entry.runId}:${index}`,
-          turnId: null,
-          at: entry.at,
-          message: reseal(message),
-        });
+/** The results of one reply's calls make one user message, in call order. */
+async function* newestFirst(
+  store: Store,
+  id: string,
+  limit: number,
+  before: number | undefined,
+): AsyncGenerator<TranscriptEntry> {
+  const results: ToolResultEvent[] = [];
+  let batch: LogEntry[];
+  do {
+    batch = await readLog(store, id, { types: SAID, reverse: true, limit, before });
+    for (const entry of batch) {
+      before = entry.seq;
+      if (entry.type === "tool_result") results.push(entry);
+      if (entry.type === "message") {
+        const { id, turnId, at, message, isHidden } = entry;
+        const said = { id, turnId, at, message: reseal(message), ...(isHidden && { isHidden }) };
+        yield* resultsEntry(said, results.splice(0));
+        yield said;
+      }
+      if (entry.type !== "import") continue;
+      for (const [index, message] of [...entry.messages.entries()].reverse()) {
+        yield { id: `${entry.runId}:${index}`, turnId: null, at: entry.at, message: reseal(message) };
       }
     }
-  }
-  closeRound();
-  return transcript;
+  } while (batch.length === limit);
+}
+
+function resultsEntry(reply: TranscriptEntry, newestFirst: ToolResultEvent[]): TranscriptEntry[] {
+  const [last] = newestFirst;
+  if (!last) return [];
+  const byId = new Map(newestFirst.reverse().map(({ result }) => [result.tool_use_id, result]));
+  const blocks = factsOf(reply.message).callIds.flatMap((id) => byId.get(id) ?? []);
+  const { turnId, at } = last;
+  return [{ id: `${reply.id}:results`, turnId, at, message: createMessage("user", blocks) }];
 }

@@ -17,21 +17,20 @@ const bodyShape = z.object({
   messageId: optionalText,
 });
 
+const partShape = z.object({
+  type: z.string(),
+  text: optionalText,
+  url: optionalText,
+  filename: optionalText,
+  toolCallId: optionalText,
+  approval: z.optional(z.object({ id: z.string(), approved: z.optional(z.boolean()), reason: optionalText })),
+});
+
 const messageShape = z.object({
   id: z.string(),
   role: z.enum(["user", "assistant"]),
-  parts: z.array(
-    z.object({
-      type: z.string(),
-      text: optionalText,
-      url: optionalText,
-      filename: optionalText,
-      toolCallId: optionalText,
-      approval: z.optional(
-        z.object({ id: z.string(), approved: z.optional(z.boolean()), reason: optionalText }),
-      ),
-    }),
-  ),
+  // The length is checked first, since each invalid part takes memory.
+  parts: z.pipe(z.array(z.unknown()).check(z.maxLength(10_000)), z.array(partShape)),
 });
 
 type ChatMessage = z.infer<typeof messageShape>;
@@ -74,7 +73,7 @@ function parse<Value>(shape: z.ZodMiniType<Value>, value: unknown): Value {
   throw new AgentError("invalid_input", ["The chat request is invalid", ...path, message].join(": "));
 }
 
-function toBlocks({ type, text, url, filename }: ChatMessage["parts"][number]): ContentBlock[] {
+function toBlocks({ type, text, url, filename }: z.infer<typeof partShape>): ContentBlock[] {
   if (type === "text" && text) return [{ type, text }];
   if (type !== "file") return [];
   const [prefix, media_type] = /^data:([^;,]+)[^,]*;base64,/.exec(url?.slice(0, 512) ?? "") ?? [];

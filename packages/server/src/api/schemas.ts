@@ -9,6 +9,15 @@ const trusted = <Schema extends z.ZodType>(schema: Schema) =>
   schema.optional().describe("Refused unless the server's `canSet` allows it.");
 const userId = id.optional().describe("The user to act for, if the caller reaches every user.");
 
+/** An array that is checked no further than its first invalid item, since each problem takes memory. */
+function list<Item extends z.ZodType>(item: Item, max?: number): z.ZodType<z.output<Item>[]> {
+  const upToFirstInvalid = (value: unknown): unknown => {
+    const index = Array.isArray(value) ? value.findIndex((each) => !z.validate(item, each)) : -1;
+    return index < 0 ? value : (value as unknown[]).slice(0, index + 1);
+  };
+  return z.preprocess(upToFirstInvalid, max ? z.array(item).max(max) : z.array(item));
+}
+
 const source = z.strictObject({
   type: z.literal("base64"),
   media_type: z.string().min(1),
@@ -26,11 +35,11 @@ const promptBlock = z
   .openapi("PromptBlock");
 
 const message = z
-  .object({ role: z.enum(["user", "assistant"]), content: z.array(z.looseObject({ type: z.string() })) })
+  .object({ role: z.enum(["user", "assistant"]), content: list(z.looseObject({ type: z.string() })) })
   .openapi("Message");
 
 export const newConversation = z
-  .strictObject({ id: id.optional(), userId, metadata: trusted(object), messages: trusted(z.array(message)) })
+  .strictObject({ id: id.optional(), userId, metadata: trusted(object), messages: trusted(list(message)) })
   .openapi("NewConversation");
 
 export const conversationChange = z
@@ -42,7 +51,7 @@ export const conversationChange = z
 
 export const newMessage = z
   .strictObject({
-    prompt: z.union([z.string(), z.array(promptBlock).max(1000)], {
+    prompt: z.union([z.string(), list(promptBlock, 1000)], {
       error: "Expected text, or a list of text, image and file blocks with base64 sources",
     }),
     whenBusy: z.enum(["handoff", "wait"]).optional(),
@@ -61,7 +70,7 @@ export const newMessage = z
     isNonInteractive: trusted(z.boolean()),
     isHiddenPrompt: trusted(z.boolean()),
     messageKind: trusted(z.string()),
-    toolNames: trusted(z.array(z.string())),
+    toolNames: trusted(list(z.string())),
     maxSteps: trusted(z.int().positive()),
   })
   .openapi("NewMessage");

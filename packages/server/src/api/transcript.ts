@@ -9,6 +9,7 @@ import { count, id, inConversation, json, refusals, transcript } from "./schemas
 
 export function addTranscriptRoute(api: Api, settings: Settings): void {
   const { runtime } = settings;
+  const maxBytes = 2 * settings.limits.maxBodyBytes;
 
   api.openapi(
     {
@@ -18,7 +19,7 @@ export function addTranscriptRoute(api: Api, settings: Settings): void {
       request: {
         params: inConversation,
         query: z.object({
-          limit: count.min(1).optional().describe("Only the latest so many."),
+          limit: count.min(1).default(100).describe("The latest so many, or fewer if they are very large."),
           before: id.optional().describe("Only entries before the one with this id."),
         }),
       },
@@ -33,19 +34,20 @@ export function addTranscriptRoute(api: Api, settings: Settings): void {
       const lastSeq = await lastSeqOf(runtime, id);
       const inbox = await runtime.conversations.queued(id);
       // Read last, since it fails if the id has passed to another conversation meanwhile.
-      const query = defined({ incarnation, includeHidden, before, limit: limit && limit + 1 });
+      const query = defined({ incarnation, includeHidden, before, limit: limit + 1, maxBytes });
       const found = await runtime.conversations.transcript(id, query);
 
       const show = (message: Message): Message =>
         caller.isOperator ? message : messageForEndUser(message, settings.show);
-      const entries = found.slice(-(limit ?? 0)).map((entry) => ({ ...entry, message: show(entry.message) }));
+      const entries = found.slice(-limit).map((entry) => ({ ...entry, message: show(entry.message) }));
       const queued = inbox
         .filter(
           ({ turnId, isHidden }) =>
             (includeHidden || !isHidden) && !found.some((entry) => entry.turnId === turnId),
         )
         .map(({ turnId, content }) => ({ turnId, message: show({ role: "user", content: [...content] }) }));
-      const hasMore = found.length > entries.length;
+      const bytes = found.reduce((sum, { message }) => sum + JSON.stringify(message).length, 0);
+      const hasMore = found.length > limit || bytes > maxBytes;
       return c.json(
         { entries, hasMore, queued, cursor: toCursor(conversation, lastSeq), lastSeq } as never,
         200,

@@ -4,6 +4,7 @@ import { cursorShape, seqAt } from "../events/cursor.js";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
 import { type Api, canRead, checkChangeable, checkFields, reach, reachToChange, stampOf } from "./access.js";
+import { Refusal } from "./refusals.js";
 import { respondWithTurn } from "./respond.js";
 import * as schemas from "./schemas.js";
 import { id, inConversation, json, refusals, turnResponses, waitQuery } from "./schemas.js";
@@ -31,6 +32,10 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
       const conversationId = c.req.valid("param").id;
+      const idempotencyKey = c.req.valid("header")["idempotency-key"] ?? body.idempotencyKey;
+      if (idempotencyKey !== (body.idempotencyKey ?? idempotencyKey)) {
+        throw new Refusal(400, "invalid_input", "The Idempotency-Key header and idempotencyKey differ.");
+      }
       // The runtime refuses these too, but an operator is told why.
       const known = caller.isOperator ? await runtime.conversations.get(conversationId) : null;
       if (known && canRead(caller, known)) checkChangeable(caller, known);
@@ -38,7 +43,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
         ...body,
         ...stampOf(caller, body as SendOptions),
         conversationId,
-        idempotencyKey: c.req.valid("header")["idempotency-key"] ?? body.idempotencyKey,
+        idempotencyKey,
       } as SendOptions;
       return respondWithTurn(c, settings, streams, { conversationId, start: () => runtime.send(options) });
     },

@@ -288,14 +288,14 @@ export interface PrefixChangedEvent extends RunIds {
   readonly tokensLost: number;
 }
 
-/** A server refused a request and took it in another form, which later requests to that profile keep. */
+/** A server took a request only in another form. A change that loses meaning is announced each time. */
 export interface RequestAdaptedEvent extends RunIds {
   readonly type: "request_adapted";
   /** The profile whose server refused. */
   readonly profile: string;
-  /** What was left out or restated, such as `thinking_setting` or `media`. */
+  /** What was left out or restated, such as `temperature` or `media`. */
   readonly changes: readonly string[];
-  /** The server's first refusal. */
+  /** The refusal that led to the changes. */
   readonly error: ErrorData;
 }
 

@@ -67,7 +67,7 @@ export interface ModelOperation {
   /** Counts from 1 on each profile. */
   readonly attempt: number;
   readonly request: ModelRequest;
-  /** As the hooks left it, before anything that its server refuses was restated. */
+  /** The same as `request`. It is the provider that restates what its server refuses. */
   readonly originalRequest: ModelRequest;
 }
 

@@ -1,4 +1,4 @@
-import { mediaTypesOf, type Reader } from "@vellumai/provider-kit";
+import { mediaTypesOf, type Reader, rulesFor, type VendorRules } from "@vellumai/provider-kit";
 import type { AiSdkModel, AiSdkOptions } from "./options.js";
 
 /** What differs between the models that share the AI SDK's interface. */
@@ -6,6 +6,7 @@ export interface Dialect extends Reader {
   /** The model's `provider`, such as `anthropic.messages`. */
   readonly api: string;
   readonly isV4: boolean;
+  readonly rules: VendorRules;
 }
 
 /** The key under which a server tool's blocks remember where they came from. */
@@ -13,12 +14,14 @@ export const SERVER_TOOL = "aiSdk";
 
 export function dialectOf(model: AiSdkModel, options: AiSdkOptions): Dialect {
   const family = familyOf(model);
+  const origin = model.provider.replace(/\..*/, "");
   return {
     api: model.provider,
     isV4: model.specificationVersion === "v4",
     family,
     mediaTypes: options.mediaTypes ?? mediaTypesOf(family),
-    origin: model.provider.replace(/\..*/, ""),
+    origin,
+    rules: rulesFor(origin, model.modelId),
   };
 }
 

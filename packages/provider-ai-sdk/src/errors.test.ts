@@ -128,8 +128,8 @@ describe.each(PROTOCOLS)("$label", (protocol) => {
   });
 
   test.each([
-    [500, "false", "invalid_request"],
-    [400, "true", "unavailable"],
+    [500, "false", "unavailable"],
+    [400, "true", "invalid_request"],
   ])("HTTP %i with x-should-retry: %s is %s", async (status, value, kind) => {
     expect((await failureOf(protocol, { status, headers: { "x-should-retry": value }, body })).kind).toBe(
       kind,

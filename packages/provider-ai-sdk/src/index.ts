@@ -1,5 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { knownAdaptations, toProviderError } from "@vellumai/provider-kit";
+import { toProviderError, withVendorRules } from "@vellumai/provider-kit";
 import type { Provider } from "@vellumai/runtime";
 import { dialectOf } from "./dialect.js";
 import { modelHeaders, rawFailure } from "./errors.js";
@@ -19,12 +19,11 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
   // The code is typed as V3; `dialect.isV4` marks the few places where V4 differs.
   const streaming = model as LanguageModelV3;
 
-  return {
+  const provider: Provider = {
     name,
     model: model.modelId,
     vendor: dialect.origin,
     cachesForAnHour: options.cache === "1h",
-    adaptations: knownAdaptations(dialect.origin, model.modelId),
     async sendMessage(messages, call) {
       const request = buildRequest(messages, call);
       try {
@@ -37,4 +36,5 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
       }
     },
   };
+  return withVendorRules(provider, dialect.rules.changes);
 }

@@ -7,14 +7,13 @@ import type { Usage } from "@vellumai/plugin-api";
 import {
   type CallStart,
   INCOMPLETE,
-  isCutOff,
   merge,
   startCall,
   ThinkTags,
   usageOf,
   withoutOpenServerCalls,
 } from "@vellumai/provider-kit";
-import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
+import { isCutOff, type ProviderOptions, type ProviderReply } from "@vellumai/runtime";
 import { type Passage, type Piece, toBlocks } from "./blocks.js";
 import type { Dialect } from "./dialect.js";
 

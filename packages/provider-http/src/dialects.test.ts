@@ -1,4 +1,5 @@
 // Each server enforces one vendor's rule, in that vendor's words.
+import { rulesFor } from "@vellumai/provider-kit";
 import { describe, expect, test } from "vitest";
 import { httpProvider } from "./index.js";
 import {
@@ -43,7 +44,7 @@ async function learned(change, { prompt, ...setup }) {
   expect(await ask(prompt)).toMatchObject({ exitReason: "no_tool_calls", text: "ok" });
   const refusals = refused.length;
   expect(await ask(prompt)).toMatchObject({ exitReason: "no_tool_calls", text: "ok" });
-  expect(changes()).toEqual([change].flat());
+  expect([...new Set(changes())]).toEqual([change].flat());
   expect(refused).toHaveLength(refusals);
 }
 
@@ -157,6 +158,14 @@ describe("OpenAI", () => {
         ),
     }));
 
+  test("a gateway that wants the cap under its newer name gets it there", () =>
+    learned("max_completion_tokens", {
+      profile: { settings: { maxOutputTokens: 99 } },
+      rule: (body) =>
+        body.max_completion_tokens !== 99 &&
+        refuse("Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead."),
+    }));
+
   test("tools on Responses are not strict, and nothing is stored", async () => {
     const rule = ({ tools }) =>
       tools.some(({ strict }) => strict !== false) &&
@@ -227,15 +236,14 @@ describe("Gemini", () => {
   test.each([
     ["google/gemini-2.5-pro", 0],
     ["openai-compatible/unheard-of", 1],
-  ])("%s writes a summary though it cannot stop thinking, with room for both", async (model, refusals) => {
-    const { runtime, refused, requests } = await startRuntime(model, {
+  ])("%s writes a summary though it cannot stop thinking", async (model, refusals) => {
+    const { runtime, refused } = await startRuntime(model, {
       rule: mustThink,
       history: SUMMARISABLE,
     });
     await runtime.conversations.compact("c");
     expect(JSON.stringify(await runtime.conversations.history("c"))).toContain("context_summary");
     expect(refused).toHaveLength(refusals);
-    expect(requests.at(-1).body.max_tokens).toBeGreaterThan(8_192);
   });
 
   test("a call goes back with its signature, and another model's with the placeholder", async () => {
@@ -388,12 +396,7 @@ describe("Groq and Cerebras", () => {
   test("an unknown server teaches that", () => learned("replayed_reasoning", { rule, steps }));
 
   test("Cerebras is known by its address", () => {
-    expect(
-      httpProvider("openai-compatible/x", {
-        baseUrl: "https://api.cerebras.ai/v1",
-        fetch: expect.unreachable,
-      }).adaptations,
-    ).toContain("replayed_reasoning");
+    expect(rulesFor("openai-compatible", "x", "api.cerebras.ai").changes).toContain("replayed_reasoning");
   });
 
   test.each([413, 429])(

@@ -1,6 +1,6 @@
+import { rulesFor, VENDOR_NAMES, type VendorRules } from "@vellumai/provider-kit";
 import { AgentError } from "@vellumai/runtime";
 import type { Connection } from "./options.js";
-import { VENDORS, type Vendor } from "./vendors.js";
 
 export class MissingKeyError extends AgentError {
   constructor(model: string, variable: string) {
@@ -9,7 +9,7 @@ export class MissingKeyError extends AgentError {
 }
 
 export interface Endpoint {
-  readonly vendor: Vendor;
+  readonly vendor: VendorRules;
   readonly vendorName: string;
   readonly model: string;
   readonly base: URL;
@@ -23,12 +23,12 @@ export interface Endpoint {
 export function endpointOf(name: string, connection: Connection): Endpoint {
   const [, prefix = "", model = ""] = /^([^/]+)\/(.+)$/.exec(String(name).trim()) ?? [];
   const key = prefix.toLowerCase();
-  const vendor = Object.hasOwn(VENDORS, key) ? VENDORS[key] : undefined;
-  if (!vendor) {
-    const known = Object.keys(VENDORS).join(", ");
+  if (!VENDOR_NAMES.includes(key)) {
+    const known = VENDOR_NAMES.join(", ");
     throw invalid(`Write the model "${name}" as provider/id, where the provider is one of: ${known}.`);
   }
 
+  const vendor = rulesFor(key, model);
   const env = globalThis.process?.env ?? {};
   const keyVariable = `${vendor.env}_API_KEY`;
   const home = env[`${vendor.env}_BASE_URL`]?.trim() || vendor.url;
@@ -49,7 +49,14 @@ export function endpointOf(name: string, connection: Connection): Endpoint {
   // An HTTP client would refuse such a header with an error that quotes it.
   if (/[^ -~]/.test(apiKey)) throw invalid(`The key for ${name} has a line break or a non-ASCII character.`);
   const isOwn = vendor.url !== undefined && `.${base.host}`.endsWith(`.${new URL(vendor.url).host}`);
-  return { vendor, vendorName: vendor.alias ?? key, model, base, isOwn, apiKey };
+  return {
+    vendor: rulesFor(key, model, base.hostname),
+    vendorName: vendor.alias ?? key,
+    model,
+    base,
+    isOwn,
+    apiKey,
+  };
 }
 
 /** Keeps the base's query, where Azure has its API version. */

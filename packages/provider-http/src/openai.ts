@@ -1,5 +1,5 @@
 import type { ModelSettings } from "@vellumai/plugin-api";
-import type { MediaPart } from "@vellumai/provider-kit";
+import type { MediaPart, VendorRules } from "@vellumai/provider-kit";
 
 /** The AI SDK's names for options that both of OpenAI's protocols have. */
 export const OPENAI_ALIASES: Readonly<Record<string, string>> = {
@@ -15,13 +15,12 @@ export function bearer(apiKey: string): Record<string, string> {
   return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
 }
 
-export function isOpenAiReasoner(model: string): boolean {
-  return /^(o\d|gpt-([5-9]|\d\d(?!-turbo)))/.test(model) && !model.startsWith("gpt-5-chat");
-}
-
 /** OpenAI's reasoning models refuse a temperature unless their reasoning is off. */
-export function temperatureFor(model: string, { temperature, thinking }: ModelSettings): number | undefined {
-  return isOpenAiReasoner(model) && thinking !== false ? undefined : temperature;
+export function temperatureFor(
+  { isReasoner }: VendorRules,
+  { temperature, thinking }: ModelSettings,
+): number | undefined {
+  return isReasoner && thinking !== false ? undefined : temperature;
 }
 
 export function dataUrl({ mediaType, data }: MediaPart): string {

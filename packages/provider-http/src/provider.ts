@@ -1,4 +1,4 @@
-import { knownAdaptations, mediaTypesOf, toProviderError } from "@vellumai/provider-kit";
+import { mediaTypesOf, toProviderError, withVendorRules } from "@vellumai/provider-kit";
 import type { Provider } from "@vellumai/runtime";
 import { bodyWriter, type WriteBody } from "./body.js";
 import { chat } from "./chat/index.js";
@@ -16,7 +16,7 @@ import { vendorOptionsOf } from "./vendor-options.js";
 const PROTOCOLS = { messages, responses, chat };
 
 /** One protocol, set up for one model. */
-interface Line {
+interface Client {
   readonly protocol: Protocol;
   readonly target: Target;
   readonly url: URL;
@@ -30,40 +30,44 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
   const endpoint = endpointOf(modelName, options);
   const { vendor, vendorName, model, base, isOwn } = endpoint;
   const { name = vendorName } = options;
-  const usual = lineTo(
+  const usual = clientFor(
     endpoint,
     PROTOCOLS[(isOwn && vendor.ownProtocol) || vendor.protocol || "chat"],
     options,
   );
-  let viaResponses: Line | undefined;
+  let viaResponses: Client | undefined;
   let opening: Promise<Transport> | undefined;
   const open = (): Promise<Transport> => (opening ??= transportTo(base, options));
 
-  return {
+  const provider: Provider = {
     name,
     model,
     vendor: vendor.url === undefined ? undefined : vendorName,
     cachesForAnHour: options.cache === "1h",
     assumedInputTokens: vendor.maxInputTokens,
-    adaptations: knownAdaptations(`${vendorName} ${base.hostname}`, model),
     fetchInputTokens:
       vendor.reportsWindow && (async (signal) => ollamaWindow(await open(), endpoint, usual.headers, signal)),
 
     async sendMessage(history, call) {
       const { settings, signal, onEvent } = call;
-      let line = usual;
+      let client = usual;
       if (settings.providerOptions?.http?.protocol === "responses" && usual.protocol === chat) {
-        line = viaResponses ??= lineTo(endpoint, responses, options);
+        client = viaResponses ??= clientFor(endpoint, responses, options);
       }
       const vendorOptions = vendorOptionsOf(settings, vendorName);
       const { betas } = vendorOptions;
-      const headers = betas ? { ...line.headers, "anthropic-beta": betas } : line.headers;
-      const request = { url: line.url, headers, body: line.writeBody(history, call, vendorOptions), signal };
+      const headers = betas ? { ...client.headers, "anthropic-beta": betas } : client.headers;
+      const request = {
+        url: client.url,
+        headers,
+        body: client.writeBody(history, call, vendorOptions),
+        signal,
+      };
       try {
         return await streamReply(
           await open(),
           request,
-          (hear) => line.protocol.read(line.target, hear),
+          (hear) => client.protocol.read(client.target, hear),
           onEvent,
         );
       } catch (thrown) {
@@ -73,9 +77,10 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
       }
     },
   };
+  return withVendorRules(provider, vendor.changes);
 }
 
-function lineTo(endpoint: Endpoint, protocol: Protocol, options: HttpOptions): Line {
+function clientFor(endpoint: Endpoint, protocol: Protocol, options: HttpOptions): Client {
   const { vendor, vendorName, model, base, apiKey } = endpoint;
   const {
     cache = "5m",

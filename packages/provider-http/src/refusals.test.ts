@@ -1,5 +1,6 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { fromAiSdk } from "@vellumai/provider-ai-sdk";
+import { withVendorRules } from "@vellumai/provider-kit";
 import { createRuntime, ProviderError } from "@vellumai/runtime";
 import { describe, expect, test } from "vitest";
 import { httpProvider } from "./index.js";
@@ -33,42 +34,33 @@ describe.each([
 ])("with %s", (_, provider) => {
   const start = (setup) => startRuntime("openai-compatible/x", { provider, ...setup });
 
-  test.each(["Could not process image", "Bad request"])(
-    "one image refused as %j costs only that image, in this turn and later ones",
-    async (wording) => {
-      const { ask, requests, refused, events, runtime } = await start({
-        rule: (body) => has(body, BAD.source.data) && refuse(wording),
-      });
-      expect((await ask([BAD, GOOD])).text).toBe("ok");
-      const refusals = refused.length;
-      expect((await ask([WORSE])).text).toBe("ok");
-      expect(refused).toHaveLength(refusals);
-      expect([GOOD, BAD, WORSE].map(({ source }) => has(requests.at(-1).body, source.data))).toEqual([
-        true,
-        false,
-        true,
-      ]);
-      expect(events.filter(({ type }) => type === "request_adapted")).toMatchObject([
-        { profile: "main", changes: ["media"], error: { message: expect.stringContaining(wording) } },
-      ]);
-      expect(has(await runtime.conversations.history("c"), BAD.source.data)).toBe(true);
-    },
-  );
+  test("a refused image is left out of this turn and later ones, which say so, and costs no other", async () => {
+    const { ask, requests, refused, events, runtime } = await start({
+      history: [user(GOOD), assistant("Seen.")],
+      rule: (body) => has(body, BAD.source.data) && refuse("Could not process image"),
+    });
+    expect((await ask([BAD])).text).toBe("ok");
+    expect((await ask([WORSE])).text).toBe("ok");
+    expect(refused).toHaveLength(1);
+    const sent = [GOOD, BAD, WORSE].map(({ source }) => has(requests.at(-1).body, source.data));
+    expect(sent).toEqual([true, false, true]);
+    const notice = { changes: ["media"], error: { message: expect.stringContaining("Could not process") } };
+    expect(events.filter(({ type }) => type === "request_adapted")).toMatchObject([notice, notice]);
+    expect(has(await runtime.conversations.history("c"), BAD.source.data)).toBe(true);
+  });
 
-  test("a refused image deep in a conversation's past, or inside a result, is found", async () => {
-    const later = [4, 5, 6, 7].flatMap((width) => [assistant("And?"), user(image(width))]);
-    const history = [
-      user("hi"),
-      assistant(call("a")),
-      user(result("a", { contentBlocks: [BAD] })),
-      ...later,
-      assistant("And?"),
-    ];
+  test("a refused image in a conversation's past, inside a result, does not end the conversation", async () => {
     const { ask, requests } = await start({
-      history,
+      history: [
+        user("hi"),
+        assistant(call("a")),
+        user(result("a", { contentBlocks: [BAD] })),
+        assistant("And?"),
+      ],
       rule: (body) => has(body, BAD.source.data) && refuse("Invalid image"),
     });
-    expect((await ask([GOOD])).text).toBe("ok");
+    expect((await ask()).text).toBe("ok");
+    await ask([GOOD]);
     expect(has(requests.at(-1).body, GOOD.source.data)).toBe(true);
   });
 
@@ -124,60 +116,65 @@ describe.each([
   });
 
   test.each([
-    ["thinking_on", (body) => body.reasoning_effort],
-    ["temperature", (body) => body.temperature],
-    ["replayed_reasoning", (body) => has(body, "Hm.")],
-    ["media", (body) => has(body, "image_url")],
-    [
-      "role_order",
-      ({ messages }) => messages.some(({ role }, at) => role === "user" && messages[at - 1]?.role === "tool"),
-    ],
-    ["call_ids", (body) => has(body, "toolu_01A")],
-    ["tool_schema", (_, { raw }) => raw.includes('"format":')],
+    ["tools", refuse("No endpoints found that support tool use", 404), (body) => body.tools],
+    ["temperature", refuse("temperature is not supported"), (body) => body.temperature],
+    ["thinking_on", refuse("Unrecognized argument: reasoning_effort"), (body) => body.reasoning_effort],
+    ["tool_choice", refuse("tool_choice is not supported"), (body) => body.tool_choice === "required"],
+    ["images", refuse("This model does not support images"), (body) => has(body, "image_url")],
   ])(
-    "a refusal that gives no reason is traced to %s, and nothing else is given up",
-    async (change, breaks) => {
-      let id = 1_000_000;
-      const { ask, changes } = await start({
-        history: BUSY_HISTORY,
-        tools: [tool("look", { type: "object", properties: { link: { type: "string", format: "uri" } } })],
-        profile: { settings: { thinking: true, temperature: 0.5 } },
-        rule: (...request) => breaks(...request) && refuse(`Bad request (req_${id++})`),
+    "one refusal costs %s in that conversation alone, where each request says so",
+    async (change, refusal, isIn) => {
+      const { ask, requests, changes } = await start({
+        steps: [refusal],
+        profile: { settings: { temperature: 0.5, thinking: true, toolChoice: "required" } },
       });
-      expect((await ask()).text).toBe("ok");
-      expect(changes()).toEqual([change]);
+      await ask([GOOD]);
+      await ask();
+      await ask([GOOD], { conversationId: "another" });
+      expect(requests.map(({ body }) => Boolean(isIn(body)))).toEqual([true, false, false, true]);
+      expect(changes()).toEqual([change, change]);
     },
   );
 
-  test("two objections behind one message are both met", async () => {
-    const { ask } = await start({
-      history: BUSY_HISTORY,
-      rule: (body) => (has(body, "Hm.") || has(body, "toolu_01A")) && refuse("Bad request"),
-    });
-    expect((await ask()).text).toBe("ok");
+  test.each([
+    "max_tokens is too large: 50000. This model supports at most 8192 completion tokens, whereas you provided 50000.",
+    "max_tokens: 50000 > 8192, which is the maximum allowed number of output tokens for x",
+    "`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window`",
+    "Invalid max_tokens value, the valid range of max_tokens is [1, 8192]",
+    "Invalid 'max_output_tokens': integer above maximum value. Expected a value <= 8192, but got 50000 instead.",
+    "It has a maxOutputTokens value of 50000 but the supported range is from 1 (inclusive) to 8193 (exclusive).",
+    "The maximum tokens you requested exceeds the model limit of 8,192.",
+  ])("%j lowers the cap to the stated maximum", async (wording) => {
+    const { ask, requests } = await start({ steps: [refuse(wording)] });
+    for (const maxOutputTokens of [50_000, 20_000, 100]) await ask("Go.", { settings: { maxOutputTokens } });
+    expect(requests.map(({ body }) => body.max_tokens)).toEqual([50_000, 8_192, 8_192, 100]);
   });
 
-  test("a server that refuses everything gets a bounded number of tries, and teaches nothing", async () => {
-    let isBroken = true;
-    let count = 0;
-    const rule = () => isBroken && refuse(`No, for reason ${count++}`);
+  test("a cap is never dropped", async () => {
+    const { ask, requests } = await start({ steps: [refuse("max_tokens is too large")] });
+    expect((await ask("Go.", { settings: { maxOutputTokens: 500 } })).error.kind).toBe("invalid_request");
+    expect(requests).toHaveLength(1);
+  });
+
+  test("a change that does not cure its refusal is forgotten, and no other is tried", async () => {
+    const refusal = refuse("temperature and thinking do not suit this image");
     const { ask, requests, changes } = await start({
       history: BUSY_HISTORY,
       profile: { settings: { thinking: true, temperature: 0.5 } },
-      rule,
+      steps: [refusal, refusal],
     });
-    expect((await ask([BAD, WORSE])).error).toMatchObject({ kind: "invalid_request" });
-    expect(requests.length).toBeLessThanOrEqual(11);
-    isBroken = false;
+    expect((await ask()).error).toMatchObject({ kind: "invalid_request" });
     await ask();
     expect(changes()).toEqual([]);
-    expect(requests.at(-1).body).toMatchObject({ temperature: 0.5, reasoning_effort: "medium" });
+    expect(requests.map(({ body }) => body.temperature)).toEqual([0.5, undefined, 0.5]);
   });
 
   test.each([
     [400, "The model `x` does not exist"],
     [400, "The response was filtered due to the prompt triggering the content management policy."],
     [404, "Not found"],
+    [400, "Bad request"],
+    [400, "This image goes against our usage policies."],
   ])("HTTP %i %j is not tried again", async (status, wording) => {
     const { ask, requests } = await start({ history: BUSY_HISTORY, rule: () => refuse(wording, status) });
     expect((await ask()).error.message).toContain(wording);
@@ -203,7 +200,7 @@ describe.each([
   });
 });
 
-test("a provider of one's own is adapted for too", async () => {
+test("a provider of one's own can take the rules", async () => {
   const sendMessage = async (_, { settings }) => {
     if (settings.thinking)
       throw new ProviderError("This model does not support thinking.", { kind: "invalid_request" });
@@ -217,7 +214,12 @@ test("a provider of one's own is adapted for too", async () => {
   const logger = { warn() {}, child() {} };
   const runtime = await createRuntime({
     logger,
-    profiles: { main: { provider: { name: "own", model: "m", sendMessage }, settings: { thinking: true } } },
+    profiles: {
+      main: {
+        provider: withVendorRules({ name: "own", model: "m", sendMessage }),
+        settings: { thinking: true },
+      },
+    },
   });
   expect((await runtime.send({ prompt: "Go." }).result).text).toBe("ok");
   await runtime.close();

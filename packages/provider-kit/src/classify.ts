@@ -1,4 +1,5 @@
 import type { ProviderErrorKind } from "@vellumai/plugin-api";
+import type { ProviderErrorOptions } from "@vellumai/runtime";
 import type { Failure } from "./failure.js";
 
 const OUT_OF_CREDIT = /insufficient_quota|enforced_spend_limit_reached|billing_error/;
@@ -27,19 +28,43 @@ const TOO_LARGE_TEXT = new RegExp(
   "i",
 );
 const BAD_REQUEST =
-  /invalid_request|invalid_prompt|invalid_image|not_found_error|ERR_INVALID_URL|AI_(Unsupported|InvalidArgument|InvalidPrompt|LoadSetting|NoSuchModel)/;
+  /invalid_request|invalid_prompt|data_residency|(\b|_)image(\b|_)|not_found_error|ERR_INVALID_URL|AI_(Unsupported|InvalidArgument|InvalidPrompt|LoadSetting|NoSuchModel)/;
 
 const CANNOT_TAKE =
   /image input is not supported|data required for image input|roles must alternate|schema conversion failed/i;
 
+/** A vendor's safety system has stopped the work. Asking again, or asking another model, would get around it. */
+export const POLICY_STOP: RegExp =
+  /policy_violation|bio_policy|cyber_policy|content_filter|content (management )?policy|usage polic/i;
+
+/** A smaller number in a refusal is something else. */
+const MIN_WINDOW = 512;
+/** Where each server's refusal names its limit. */
+const WINDOWS = [
+  /n_ctx\W{1,3}(\d+)/,
+  /> (\d+)(?: maximum|, decrease)/,
+  /with (\d+) maximum context length/,
+  /(?:context|prompt|input|model) (?:length|size|window)(?: is| of)?(?: only)?[ :(]+(\d+)(?! tokens\)? (?:exceeds|is))/,
+  /(?:tokens allowed|token limit|limit of|limit is)[ :(]+(\d+)/,
+  /Limit (\d+) Requested/,
+  /should be \[1 (\d+)\]|must be <= (\d+)/,
+];
+
 /** Decides between a retry, a failover, compaction and giving up. */
-export function classify(failure: Failure): ProviderErrorKind {
+export function classify(failure: Failure): ProviderErrorOptions {
+  const { status, retryAfterMs, headers, codes, message } = failure;
+  if (POLICY_STOP.test(codes)) return { kind: "invalid_request", status };
   const kind = kindOf(failure);
-  const isRetried = kind === "rate_limit" || kind === "unavailable";
-  const shouldRetry = failure.headers["x-should-retry"];
-  if (shouldRetry === "false" && isRetried) return "invalid_request";
-  if (shouldRetry === "true" && !isRetried && kind !== "context_overflow") return "unavailable";
-  return kind;
+  if (kind === "context_overflow") return { kind, status, maxInputTokens: windowIn(message) };
+  const advice = headers["x-should-retry"];
+  const shouldRetry = advice === "true" || advice === "false" ? advice === "true" : undefined;
+  return { kind, status, retryAfterMs, shouldRetry };
+}
+
+function windowIn(message: string): number | undefined {
+  const text = message.replace(/(?<=\d),(?=\d{3}\b)|(?<=Limit \d+|\[1),/g, "");
+  const sizes = WINDOWS.map((pattern) => Number(pattern.exec(text)?.slice(1).find(Boolean)));
+  return sizes.find((size) => size >= MIN_WINDOW);
 }
 
 /** Throttling comes before overflow, since its text often speaks of tokens too. */
@@ -54,7 +79,7 @@ function kindOf({ status, codes, message }: Failure): ProviderErrorKind {
   if (status === 429 || THROTTLED.test(codes) || /too many tokens, please wait/i.test(message)) {
     return "rate_limit";
   }
-  if (status === 401 || status === 403 || BAD_KEY.test(codes)) return "auth";
+  if (status === 401 || status === 403 || status === 407 || BAD_KEY.test(codes)) return "auth";
   if (status === 413 || TOO_LARGE.test(codes) || TOO_LARGE_TEXT.test(message)) return "context_overflow";
   if (status === undefined) return BAD_REQUEST.test(codes) ? "invalid_request" : "unavailable";
   // Ollama and llama.cpp answer 500 to what a model or its template cannot take.

@@ -1,5 +1,5 @@
 import { ProviderError } from "@vellumai/runtime";
-import { classify } from "./classify.js";
+import { classify, POLICY_STOP } from "./classify.js";
 import { type Failure, type RawFailure, readFailure } from "./failure.js";
 
 const MAX_MESSAGE_CHARS = 1_000;
@@ -25,16 +25,15 @@ export function toProviderError(raw: RawFailure, call: FailedCall): ProviderErro
     .replace(LOOKS_SECRET, "[redacted]")
     .toWellFormed();
   const status = failure.status ? ` with HTTP ${failure.status}` : "";
-  return new ProviderError(`${call.name}/${call.model} failed${status}: ${reason}`, {
-    kind: classify(failure),
-    status: failure.status,
-    retryAfterMs: failure.retryAfterMs,
-  });
+  return new ProviderError(`${call.name}/${call.model} failed${status}: ${reason}`, classify(failure));
 }
 
 function reasonOf({ status, codes, message }: Failure): string {
   // Servers quote the key that they refuse, and parsers quote the reply that they cannot read.
   if (status === 401) return "The API key was refused. Check that it is set, current and for this vendor.";
+  if (status === 407) return "The proxy wants credentials. Check the user and password in HTTPS_PROXY.";
+  const policy = codes.split(" ").find((code) => POLICY_STOP.test(code));
+  if (policy) return `(${policy}) ${message}`;
   return /AI_(JSONParse|TypeValidation)Error|SyntaxError/.test(codes)
     ? "The server sent malformed data."
     : message;

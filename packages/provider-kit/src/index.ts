@@ -1,11 +1,13 @@
 export { type CallStart, callBlock, parseArguments, startCall } from "./calls.js";
-export { type Effort, effortOf, thinkingBudget } from "./effort.js";
+export type { AdaptationName } from "./changes/changes.js";
+export { type ClaudeLimits, claudeLimits, type Effort, effortOf, thinkingBudget } from "./effort.js";
 export { type FailedCall, toProviderError } from "./errors.js";
 export type { RawFailure } from "./failure.js";
 export { type Family, type MediaPart, mediaTypesOf, type Part, type Reader } from "./media.js";
 export { findText, type Metadata, merge } from "./metadata.js";
 export { type CommonOptions, checkOptions, commonOptions } from "./options.js";
 export { assistantBlocks, type OutgoingResult, orderedTools, userParts } from "./outgoing.js";
-export { claudeVersion, knownAdaptations } from "./quirks.js";
-export { INCOMPLETE, isCutOff, usageOf, withoutOpenServerCalls } from "./reply.js";
+export { INCOMPLETE, usageOf, withoutOpenServerCalls } from "./reply.js";
 export { ThinkTags } from "./think-tags.js";
+export { rulesFor, VENDOR_NAMES, type VendorRules } from "./vendors.js";
+export { withVendorRules } from "./with-vendor-rules.js";

@@ -44,16 +44,25 @@ export function mediaTypesOf(family: Family): readonly string[] {
   return family === "google" ? [...COMMON_MEDIA, "audio/*", "video/*"] : COMMON_MEDIA;
 }
 
-/**
- * Media that a vendor refuses would fail every later request too, so it is sent as words instead. The bytes
- * outrank the declared type, which browsers guess from the file's name.
- */
+function headOf({ source }: ImageContent | FileContent): string {
+  return source.type === "base64"
+    ? Buffer.from(source.data.slice(0, 1_024), "base64").toString("latin1")
+    : "";
+}
+
+/** The bytes outrank the declared type, which browsers guess from the file's name. */
+export function mediaTypeOf(block: ImageContent | FileContent): string {
+  const head = headOf(block);
+  const declared = block.source.media_type.replace(/;.*/s, "").trim().toLowerCase().replace("/jpg", "/jpeg");
+  return COMMON_MEDIA.find((type) => SIGNATURES[type]?.test(head)) ?? declared;
+}
+
+/** Media that a vendor refuses would fail every later request too, so it is sent as words instead. */
 export function mediaPart(block: ImageContent | FileContent, { family, mediaTypes }: Reader): Part {
   const { source, providerMetadata } = block;
   const data = source.type === "base64" ? source.data : "";
-  const head = Buffer.from(data.slice(0, 1_024), "base64").toString("latin1");
-  const declared = source.media_type.replace(/;.*/s, "").trim().toLowerCase().replace("/jpg", "/jpeg");
-  const mediaType = COMMON_MEDIA.find((type) => SIGNATURES[type]?.test(head)) ?? declared;
+  const head = headOf(block);
+  const mediaType = mediaTypeOf(block);
   const extracted = block.type === "file" ? block.extracted_text : undefined;
   const label = `Attachment ${JSON.stringify({ name: source.filename, type: mediaType })}`;
 

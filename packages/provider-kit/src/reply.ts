@@ -2,10 +2,6 @@ import type { ContentBlock, Usage } from "@vellumai/plugin-api";
 
 export const INCOMPLETE = "The stream ended before the reply was complete.";
 
-export function isCutOff(stopReason: string): boolean {
-  return /^(length|max_tokens|max_output_tokens|model_context_window_exceeded)$/i.test(stopReason);
-}
-
 /** A cut reply can end in a server tool's call with no result, which the vendor would refuse to take back. */
 export function withoutOpenServerCalls(reply: ContentBlock[]): ContentBlock[] {
   return reply.filter(

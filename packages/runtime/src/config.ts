@@ -44,7 +44,12 @@ const priceShape = z.strictObject({
 });
 
 const profileShape = z.strictObject({
-  provider: z.object({ sendMessage: functionShape, name: z.string(), model: z.string() }),
+  provider: z.object({
+    sendMessage: functionShape,
+    name: z.string(),
+    model: z.string(),
+    adaptations: z.optional(z.never("pass these to withVendorRules, from @vellumai/provider-kit")),
+  }),
   maxInputTokens: z.optional(positiveShape),
   price: z.optional(priceShape),
   settings: z.optional(settingsShape),

@@ -7,6 +7,7 @@ export { createRuntime } from "./create-runtime.js";
 export { AgentError, type ErrorCode, ProviderError, type ProviderErrorOptions } from "./errors/errors.js";
 export { CALL_TOOL as CALL_DEFERRED_TOOL, meantCall as unwrapDeferredCall } from "./log/deferred-call.js";
 export { keyedTurnId } from "./log/ids.js";
+export { isCutOff } from "./log/turn.js";
 export type * from "./model/provider.js";
 export { defineTool } from "./plugins/define-tool.js";
 export { memoryStore } from "./store/memory/index.js";

@@ -66,14 +66,14 @@ function fromAssistant(message: Message, target: Target): Item[] {
 function fromCall(
   { id, name, input, providerMetadata }: ToolUseContent,
   index: number,
-  { model, origin, vendor }: Target,
+  { origin, vendor }: Target,
 ) {
-  const isGemini = model.includes("gemini") && !vendor.relaysCacheControl;
+  const isGemini = vendor.callSignatures && !vendor.relaysCacheControl;
   const own = isGemini
     ? findText(providerMetadata, "thoughtSignature")
     : providerMetadata?.[origin]?.thoughtSignature;
   // Of calls made together, only the first is signed.
-  const isOwed = isGemini && index === 0 && !/gemini-[12]\./.test(model);
+  const isOwed = isGemini && index === 0 && vendor.callSignatures === "required";
   const signature = own ?? (isOwed ? NO_SIGNATURE : undefined);
   return {
     id,

@@ -1,6 +1,6 @@
 import { effortOf } from "@vellumai/provider-kit";
 import type { ChatCompletionCreateParamsStreaming, ChatCompletionTool } from "openai/resources";
-import { bearer, isOpenAiReasoner, OPENAI_ALIASES, temperatureFor } from "../openai.js";
+import { bearer, OPENAI_ALIASES, temperatureFor } from "../openai.js";
 import type { Call, Protocol, Target } from "../protocol.js";
 import { itemsOf } from "./history.js";
 import { ChatReader } from "./reply.js";
@@ -40,13 +40,16 @@ function fields(
 ): Omit<ChatCompletionCreateParamsStreaming, "messages"> {
   const effort = settings.thinking === undefined ? undefined : effortOf(settings.thinking);
   const choice = hasTools ? settings.toolChoice : undefined;
-  const asksForUsage = !vendor.volunteersUsage && settings.providerOptions?.http?.streamOptions !== false;
+  const {
+    streamOptions = !vendor.volunteersUsage,
+    capField = vendor.isReasoner ? "max_completion_tokens" : "max_tokens",
+  } = settings.providerOptions?.http ?? {};
   return {
     model,
     stream: true,
-    stream_options: asksForUsage ? { include_usage: true } : undefined,
-    temperature: temperatureFor(model, settings),
-    [isOpenAiReasoner(model) ? "max_completion_tokens" : "max_tokens"]: settings.maxOutputTokens,
+    stream_options: streamOptions ? { include_usage: true } : undefined,
+    temperature: temperatureFor(vendor, settings),
+    [String(capField)]: settings.maxOutputTokens,
     ...(effort && (vendor.thinking?.(effort) ?? { reasoning_effort: effort })),
     tool_choice: typeof choice === "object" ? { type: "function", function: { name: choice.name } } : choice,
     response_format: schema && {

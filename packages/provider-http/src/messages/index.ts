@@ -1,11 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ModelSettings } from "@vellumai/plugin-api";
-import { claudeVersion, effortOf, thinkingBudget } from "@vellumai/provider-kit";
+import { claudeLimits, effortOf } from "@vellumai/provider-kit";
 import type { Call, Protocol, Target } from "../protocol.js";
 import { itemsOf } from "./history.js";
 import { MessagesReader } from "./reply.js";
-
-const MIN_BUDGET = 1_024;
 
 /** Anthropic Messages. */
 export const messages: Protocol = {
@@ -35,20 +33,19 @@ export const messages: Protocol = {
 
 type Fields = Omit<Anthropic.MessageCreateParamsStreaming, "messages"> & { temperature?: number };
 
-function fields({ systemPrompt, settings, hasTools, schema, cacheControl }: Call, { model }: Target): Fields {
-  const version = claudeVersion(model);
-  const thinking = thinkingFor(settings, version);
+function fields(
+  { systemPrompt, settings, hasTools, schema, cacheControl }: Call,
+  { model, vendor }: Target,
+): Fields {
+  const { maxTokens, budget } = claudeLimits(settings, vendor);
+  const thinking = settings.thinking === undefined ? undefined : thinkingFor(budget, vendor);
   const thinks = thinking !== undefined && thinking.type !== "disabled";
   const effort = thinking?.type === "adaptive" && settings.thinking ? effortOf(settings.thinking) : "none";
-  const most = mostOutput(version);
-  // Reasoning counts against `max_tokens`, and `maxOutputTokens` is room for the reply itself.
-  const room = thinks ? Math.max(MIN_BUDGET, thinkingBudget(settings.thinking ?? true)) : 0;
-  const wanted = (settings.maxOutputTokens ?? most) + room;
   const { temperature } = settings;
   return {
     model,
     stream: true,
-    max_tokens: version === undefined ? wanted : Math.min(wanted, most),
+    max_tokens: maxTokens,
     temperature: thinks || temperature === undefined ? undefined : Math.min(temperature, 1),
     thinking,
     output_config:
@@ -64,19 +61,11 @@ function fields({ systemPrompt, settings, hasTools, schema, cacheControl }: Call
   };
 }
 
-/** From 4.7, Claude takes an effort in place of a budget. */
-function thinkingFor({ thinking }: ModelSettings, version = 0): Anthropic.ThinkingConfigParam | undefined {
-  if (thinking === undefined) return undefined;
-  const budget = thinkingBudget(thinking);
-  if (budget <= 0) return { type: "disabled" };
-  return version >= 4.7
+function thinkingFor(budget: number, { thinksAdaptively }: Target["vendor"]): Anthropic.ThinkingConfigParam {
+  if (budget === 0) return { type: "disabled" };
+  return thinksAdaptively
     ? { type: "adaptive", display: "summarized" }
-    : { type: "enabled", budget_tokens: Math.max(MIN_BUDGET, budget) };
-}
-
-/** `max_tokens` is required, and refused above the model's own limit. */
-function mostOutput(version = 0): number {
-  return version >= 4.6 ? 128_000 : version >= 4.5 ? 64_000 : version >= 4 ? 32_000 : 4_096;
+    : { type: "enabled", budget_tokens: budget };
 }
 
 /** A tool cannot be forced on a model that has a budget for thinking. */

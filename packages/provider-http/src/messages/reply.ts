@@ -4,14 +4,13 @@ import {
   type CallStart,
   callBlock,
   INCOMPLETE,
-  isCutOff,
   type Metadata,
   parseArguments,
   startCall,
   usageOf,
   withoutOpenServerCalls,
 } from "@vellumai/provider-kit";
-import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
+import { isCutOff, type ProviderOptions, type ProviderReply } from "@vellumai/runtime";
 import type { ReplyReader, Target } from "../protocol.js";
 
 type Event = Anthropic.RawMessageStreamEvent;

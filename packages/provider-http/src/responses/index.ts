@@ -35,7 +35,7 @@ export const responses: Protocol = {
 
 function fields(
   { systemPrompt, settings, hasTools, schema }: Call,
-  { model }: Target,
+  { model, vendor }: Target,
 ): Responses.ResponseCreateParamsStreaming {
   const { thinking, maxOutputTokens } = settings;
   const choice = hasTools ? settings.toolChoice : undefined;
@@ -44,9 +44,9 @@ function fields(
     stream: true,
     // The model must read the history as the hooks left it, and not OpenAI's own copy.
     store: false,
-    include: /^(gpt-[34]|chatgpt-4)/.test(model) ? undefined : ["reasoning.encrypted_content"],
+    include: vendor.isReasoner === false ? undefined : ["reasoning.encrypted_content"],
     instructions: systemPrompt ?? undefined,
-    temperature: temperatureFor(model, settings),
+    temperature: temperatureFor(vendor, settings),
     max_output_tokens: maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens),
     reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking) },
     tool_choice: typeof choice === "object" ? { type: "function", name: choice.name } : choice,

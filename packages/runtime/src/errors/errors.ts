@@ -68,6 +68,10 @@ export interface ProviderErrorOptions extends ErrorOptions {
   retryAfterMs?: number;
   /** The HTTP status, if there was one. */
   status?: number;
+  /** The server's word on whether to ask it again, which outranks `kind`. It has no bearing on failover. */
+  shouldRetry?: boolean;
+  /** With `context_overflow`: the window that the server named. */
+  maxInputTokens?: number;
 }
 
 /** What a provider throws. Its `kind` decides between a retry, a failover and compaction. */
@@ -76,12 +80,16 @@ export class ProviderError extends AgentError {
   readonly kind: ProviderErrorKind;
   readonly retryAfterMs: number | undefined;
   readonly status: number | undefined;
+  readonly shouldRetry: boolean | undefined;
+  readonly maxInputTokens: number | undefined;
 
   constructor(message: string, options: ProviderErrorOptions) {
     super("provider_error", message, options);
     this.kind = options.kind;
     this.retryAfterMs = options.retryAfterMs;
     this.status = options.status;
+    this.shouldRetry = options.shouldRetry;
+    this.maxInputTokens = options.maxInputTokens;
   }
 }
 

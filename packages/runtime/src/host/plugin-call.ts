@@ -8,8 +8,8 @@ import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
 import { repair } from "../log/repair.js";
 import { sealMessages } from "../log/seal.js";
-import type { ModelCaller } from "../model/caller.js";
-import { type SideCall, sideCall } from "../model/side-call.js";
+import type { ModelCall, ModelCaller } from "../model/call.js";
+import { sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
 import type { Run } from "../run/run.js";
@@ -53,7 +53,7 @@ export async function callAsPlugin(
   );
 }
 
-function toSideCall(plugin: string, call: PluginModelCall): SideCall {
+function toSideCall(plugin: string, call: PluginModelCall): ModelCall {
   assertShape(callShape, call as unknown);
   const { callSite = null, systemPrompt = null, modelProfile = null, settings = EMPTY } = call;
   return {

@@ -1,34 +1,48 @@
 import type { Completion, ModelOperation, Usage } from "@vellumai/plugin-api";
-import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
+import { AgentError, messageOf, ProviderError, toErrorData } from "../errors/errors.js";
 import { describeProblem } from "../errors/shape.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import { isCutOff } from "../log/turn.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
-import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
-import type { ModelCaller, Transmission } from "./caller.js";
+import { TimedOut, withDeadline } from "../waiting/deadline.js";
+import type { CallRecord, ModelCall, ModelCaller } from "./call.js";
 import { Meter } from "./meter.js";
-import type { Provider, ProviderEvent, ProviderReply } from "./provider.js";
+import type { Route } from "./profiles.js";
+import type { Provider, ProviderEvent, ProviderReply, RequestAdapted } from "./provider.js";
 import { toCompletion } from "./reply.js";
 import { TextFilter } from "./text-filter.js";
 
-/** How a request ended. One that failed may have cost something all the same. */
+/** Hears of each attempt that was answered, or that cost something. */
+export type CountAttempt = (attempt: Omit<CallRecord, "callSite" | "profile">) => void;
+
+/** How an attempt ended. One that failed may have cost something all the same. */
 type Result =
   { readonly reply: Completion } | { readonly thrown: unknown; readonly usage: Usage | undefined };
 
 /**
- * Makes one request, counts it, and passes its text through `model-text`. Throws `Cancelled`, a
+ * Asks the provider once, counts that, and passes the text through `model-text`. Throws `Cancelled`, a
  * `provider_error`, or the failure of a critical plugin.
  */
 export async function attempt(
   caller: ModelCaller,
-  transmission: Transmission,
+  call: ModelCall,
+  route: Route,
+  count: CountAttempt,
   number: number,
 ): Promise<Completion> {
   throwIfCancelled(caller.signal);
-  const { route, callSite, stream, count } = transmission;
-  const filter = caller.pipeline.has("model-text") ? new TextFilter(caller, callSite, stream) : null;
+  const { pipeline } = caller;
+  const stream = call.deferredBy?.length ? undefined : call.stream;
+  const filter = pipeline.has("model-text") ? new TextFilter(caller, call.callSite, stream ?? null) : null;
+  const work = (): Promise<Result> => askProvider(caller, call, route, filter ?? stream, filter?.signal);
   try {
-    const result = await traced(caller, transmission, number, () => send(caller, transmission, filter));
+    const result = await (pipeline.instruments.length === 0
+      ? work()
+      : instrumented(pipeline, operationOf(caller, call, route, number), work, (ended) =>
+          "reply" in ended
+            ? { status: "ok", ...ended.reply }
+            : { ...describeFailure(ended.thrown), ...(ended.usage && { usage: ended.usage }) },
+        ));
     if ("thrown" in result) {
       const { thrown, usage } = result;
       if (usage) count({ model: route.provider.model, stopReason: null, usage, isIncomplete: true });
@@ -44,64 +58,67 @@ export async function attempt(
   }
 }
 
-async function send(
-  { engine, signal }: ModelCaller,
-  { route, request, outputSchema, stream }: Transmission,
-  filter: TextFilter | null,
+async function askProvider(
+  caller: ModelCaller,
+  call: ModelCall,
+  route: Route,
+  audience: Pick<TextFilter, "show"> | undefined,
+  signal = caller.signal,
 ): Promise<Result> {
-  const { provider } = route;
-  const { messages, systemPrompt, tools, settings } = request;
-  const meter = new Meter(route, request);
-  const audience = filter ?? stream;
-  const ask = (deadline: Deadline): Promise<ProviderReply> => {
-    const onEvent = (event: ProviderEvent): void => {
-      if (deadline.isOver) return;
-      deadline.touch();
-      meter.hear(event);
-      if (event.type !== "usage") audience?.show(event);
-    };
-    return provider.sendMessage(messages, {
-      systemPrompt,
-      tools,
-      settings,
-      outputSchema,
-      onEvent,
-      signal: deadline.signal,
-    });
-  };
+  const { provider, supportsVision } = route;
+  const { messages, systemPrompt, catalog, settings, outputSchema } = call;
+  const meter = new Meter(route, call);
   try {
-    const wait = { signal: filter?.signal ?? signal, ms: engine.limits.modelIdleTimeoutMs };
-    const reply = check(await withDeadline(ask, wait), provider);
+    const given = await withDeadline(
+      (deadline) =>
+        provider.sendMessage(messages, {
+          systemPrompt,
+          tools: catalog.specs,
+          settings,
+          outputSchema,
+          supportsVision,
+          conversation: call.stream?.conversation,
+          signal: deadline.signal,
+          onEvent(event: ProviderEvent) {
+            if (deadline.isOver) return;
+            deadline.touch();
+            if (event.type === "request_adapted") return announce(caller, route, event);
+            meter.hear(event);
+            if (event.type !== "usage") audience?.show(event);
+          },
+        }),
+      { signal, ms: caller.engine.limits.modelIdleTimeoutMs },
+    );
+    const reply = check(given, provider);
     return { reply: Object.freeze({ ...reply, usage: meter.ofReply(reply) }) };
   } catch (thrown) {
     return { thrown: explain(thrown, provider), usage: meter.ofFailure(thrown) };
   }
 }
 
-function traced(
-  { pipeline, scope }: ModelCaller,
-  { route, request, originalRequest = request, callSite }: Transmission,
-  attempt: number,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  if (pipeline.instruments.length === 0) return work();
+function operationOf({ scope }: ModelCaller, call: ModelCall, route: Route, attempt: number): ModelOperation {
+  const { callSite, systemPrompt, messages, catalog, settings } = call;
   const { name: provider, model } = route.provider;
-  const operation: ModelOperation = {
+  const request = Object.freeze({ systemPrompt, messages, tools: catalog.specs, settings });
+  const profile = route.key;
+  return {
     type: "model",
     scope,
     callSite,
     provider,
     model,
-    profile: route.key,
+    profile,
     attempt,
-    request: Object.freeze(request),
-    originalRequest: Object.freeze(originalRequest),
+    request,
+    originalRequest: request,
   };
-  return instrumented(pipeline, operation, work, (result) =>
-    "reply" in result
-      ? { status: "ok", ...result.reply }
-      : { ...describeFailure(result.thrown), ...(result.usage && { usage: result.usage }) },
-  );
+}
+
+function announce({ emit, ids, engine }: ModelCaller, { key }: Route, adapted: RequestAdapted): void {
+  const { type, error, isNew } = adapted;
+  const changes = Object.freeze([...adapted.changes]);
+  if (isNew) engine.logger.warn({ ...ids, changes }, `Profile "${key}" took a request only with changes.`);
+  emit(Object.freeze({ type, ...ids, profile: key, changes, error: toErrorData(error) }));
 }
 
 function check(reply: ProviderReply, { name, model }: Provider): Completion {

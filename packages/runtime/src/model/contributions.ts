@@ -1,11 +1,12 @@
 import { editsOf } from "../hooks/adopt.js";
 import { digest } from "../log/ids.js";
 import type { Contribution, PrefixChange } from "../log/sent.js";
-import type { ModelCall, RequestDraft } from "./caller.js";
+import type { Catalog } from "../plugins/catalog.js";
+import type { ModelCall } from "./call.js";
 
 // Who made the system prompt and the tool list what they are.
 
-export function systemContributions(ownDigest: string, { edits }: RequestDraft): Contribution[] {
+export function systemContributions(ownDigest: string, { edits = [] }: ModelCall): Contribution[] {
   const parts: Contribution[] = [[null, ownDigest]];
   for (const { plugin, after } of editsOf("systemPrompt", edits)) {
     parts.push([plugin, digest((after as string | null) ?? "")]);
@@ -13,7 +14,7 @@ export function systemContributions(ownDigest: string, { edits }: RequestDraft):
   return parts;
 }
 
-export function toolContributions({ catalog }: ModelCall, { edits }: RequestDraft): Contribution[] {
+export function toolContributions(catalog: Catalog, { edits = [] }: ModelCall): Contribution[] {
   const parts: Contribution[] = [[null, catalog.digest]];
   for (const { plugin, after } of editsOf("toolNames", edits)) {
     parts.push([plugin, catalog.only(after as string[]).digest]);

@@ -103,7 +103,7 @@ describe("a call that never finishes", () => {
       [reported, { type: "text_delta", text: "four".repeat(100) }],
       { inputTokens: 50_000, outputTokens: 100, costUsd: 0.101, isEstimated: true },
     ],
-    ["an estimate", [], { inputTokens: 1_006, outputTokens: 0, costUsd: 0.002012, isEstimated: true }],
+    ["an estimate", [], { inputTokens: 1_004, outputTokens: 0, costUsd: 0.002008, isEstimated: true }],
   ])("counts %s when cancelled, for every meter", async (_, events, expected) => {
     const controller = new AbortController();
     const metered = [];
@@ -135,6 +135,7 @@ test("plugins see a window that was learned after they started", async () => {
   const look = ({ host }) => void windows.push(host.profiles[0].maxInputTokens);
   const refusal = new ProviderError("This model's maximum context length is 8192 tokens.", {
     kind: "context_overflow",
+    maxInputTokens: 8_192,
   });
   await (await start(() => refusal, { plugins: [plugin("p", { init: look, stop: look })] })).ask();
   expect(windows).toEqual([200_000, 8_192]);

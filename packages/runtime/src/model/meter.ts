@@ -1,31 +1,32 @@
-import type { Completion, ModelRequest, Usage } from "@vellumai/plugin-api";
+import type { Completion, Usage } from "@vellumai/plugin-api";
 import { tokensOf } from "../log/message.js";
-import { blockTokens, jsonTokens, textTokens } from "../log/tokens.js";
+import { blockTokens, textTokens } from "../log/tokens.js";
 import { Cancelled } from "../waiting/cancellation.js";
+import type { ModelCall } from "./call.js";
 import { priced } from "./prices.js";
 import type { Route } from "./profiles.js";
-import type { ProviderEvent } from "./provider.js";
+import type { ProviderEvent, RequestAdapted } from "./provider.js";
 import { toUsage } from "./reply.js";
 
-export function requestTokens({ systemPrompt, tools, messages }: ModelRequest): number {
-  return textTokens(systemPrompt ?? "") + jsonTokens(tools) + tokensOf(messages);
+export function requestTokens({ systemPrompt, catalog, messages }: ModelCall): number {
+  return textTokens(systemPrompt ?? "") + catalog.tokens + tokensOf(messages);
 }
 
 /** What one attempt costs, whether or not it gets as far as a reply. */
 export class Meter {
   readonly #route: Route;
-  readonly #request: ModelRequest;
+  readonly #call: ModelCall;
   #hasBegun = false;
   #reported: Usage | undefined;
   /** What has streamed since the vendor last reported. */
   #uncounted = "";
 
-  constructor(route: Route, request: ModelRequest) {
+  constructor(route: Route, call: ModelCall) {
     this.#route = route;
-    this.#request = request;
+    this.#call = call;
   }
 
-  hear(event: ProviderEvent): void {
+  hear(event: Exclude<ProviderEvent, RequestAdapted>): void {
     this.#hasBegun = true;
     if (event.type === "usage") this.#reported = toUsage(event.usage);
     this.#uncounted = event.type === "usage" ? "" : this.#uncounted + event.text;
@@ -51,7 +52,7 @@ export class Meter {
   #estimate(reported: Usage | undefined, moreOutput: number): Usage {
     const { costUsd: _, inputTokens = 0, outputTokens = 0, ...cached } = reported ?? {};
     return Object.freeze({
-      inputTokens: inputTokens || requestTokens(this.#request),
+      inputTokens: inputTokens || requestTokens(this.#call),
       outputTokens: outputTokens + moreOutput,
       ...cached,
       isEstimated: true,

@@ -3,16 +3,16 @@ import { editsOf } from "../hooks/adopt.js";
 import { digest } from "../log/ids.js";
 import { factsOf } from "../log/message.js";
 import type { Overlay, PrefixChange, SentRequest } from "../log/sent.js";
-import type { RequestDraft } from "./caller.js";
+import type { ModelCall } from "./call.js";
 
 // How a request's messages differ from the model history, and from the request before.
 
 export function messageChange(
   sent: SentRequest,
   history: readonly Message[],
-  draft: RequestDraft,
+  call: ModelCall,
 ): PrefixChange | null {
-  const { messages } = draft;
+  const { messages } = call;
   const { broken, overlay } = sent;
   const sharedBefore = overlay?.at ?? sent.length;
   const sharedNow = sharedLength(history, messages);
@@ -23,7 +23,7 @@ export function messageChange(
     const before = at < sharedBefore ? digestOf(history[at]) : overlay?.digests[at - sharedBefore];
     if (before === digestOf(messages[at])) continue;
     if (broken && at >= broken.at) return { ...broken, at };
-    const plugin = at >= sharedNow ? editorAt(at, draft) : overlay?.plugin;
+    const plugin = at >= sharedNow ? editorAt(at, call) : overlay?.plugin;
     return { cause: "messages", at, plugin: plugin ?? overlay?.plugin ?? null };
   }
   return null;
@@ -36,15 +36,15 @@ export function lengthOf({ overlay, length }: SentRequest): number {
 export function overlayOf(
   history: readonly Message[],
   messages: readonly Message[],
-  draft: RequestDraft,
+  call: ModelCall,
 ): Overlay | null {
   const at = sharedLength(history, messages);
   if (at === history.length && at === messages.length) return null;
-  return { plugin: editorAt(at, draft), at, digests: messages.slice(at).map(digestOf) };
+  return { plugin: editorAt(at, call), at, digests: messages.slice(at).map(digestOf) };
 }
 
 /** The last plugin to change what stands at that index, for this request alone. */
-function editorAt(at: number, { edits }: RequestDraft): string | null {
+function editorAt(at: number, { edits = [] }: ModelCall): string | null {
   const own = editsOf("messages", edits);
   const editor = own.findLast(({ before, after }) => (before as Message[])[at] !== (after as Message[])[at]);
   return (editor ?? own.at(-1))?.plugin ?? null;

@@ -5,7 +5,8 @@ import { tokensOf } from "../log/message.js";
 import { deepFreeze } from "../log/plain.js";
 import type { PrefixChange, SentRequest } from "../log/sent.js";
 import { textTokens } from "../log/tokens.js";
-import type { ModelCall, ModelCaller, RequestDraft } from "./caller.js";
+import type { Catalog } from "../plugins/catalog.js";
+import type { ModelCall, ModelCaller } from "./call.js";
 import { changeOf, isSame, systemContributions, toolContributions } from "./contributions.js";
 import { lengthOf, messageChange, overlayOf } from "./overlay.js";
 import { firstUnvouched, thinkingRemover } from "./thinking.js";
@@ -16,19 +17,19 @@ type Watched = ModelCaller & { readonly journal: Journal; readonly systemDigest:
  * Compares a main request with the one before it, says who broke the prefix, strips the thinking that the
  * break voided, and logs what the next comparison needs. With no edits, it never reads the history.
  */
-export function watchPrefix(caller: Watched, call: ModelCall, draft: RequestDraft): readonly Message[] {
+export function watchPrefix(caller: Watched, allTools: Catalog, call: ModelCall): readonly Message[] {
   const { journal, ids } = caller;
   const { history, sent, reply } = journal.state;
-  const system = systemContributions(caller.systemDigest, draft);
-  const tools = toolContributions(call, draft);
-  let { messages } = draft;
+  const system = systemContributions(caller.systemDigest, call);
+  const tools = toolContributions(allTools, call);
+  let { messages } = call;
 
   if (sent) {
     const change =
       changeOf("tools", sent.tools, tools) ??
       changeOf("system_prompt", sent.system, system) ??
-      messageChange(sent, history.messages, draft);
-    if (change) announce(caller, change, sent, draft);
+      messageChange(sent, history.messages, call);
+    if (change) announce(caller, change, sent, call);
     const remove = thinkingRemover(messages, change?.at ?? firstUnvouched(messages, lengthOf(sent), reply));
     if (remove) {
       const isPlain = messages === history.messages;
@@ -38,14 +39,14 @@ export function watchPrefix(caller: Watched, call: ModelCall, draft: RequestDraf
   }
 
   const entry: { -readonly [Key in keyof RequestEntry]: RequestEntry[Key] } = { type: "request" };
-  const overlay = overlayOf(history.messages, messages, draft);
+  const overlay = overlayOf(history.messages, messages, call);
   const extra = overlay ? Math.max(0, tokensOf(messages) - history.tokens) : 0;
-  const overhead = draft.catalog.tokens + textTokens(draft.systemPrompt ?? "") + extra;
+  const overhead = call.catalog.tokens + textTokens(call.systemPrompt ?? "") + extra;
   if (!isSame(sent?.system, system)) entry.system = deepFreeze(system);
   if (!isSame(sent?.tools, tools)) entry.tools = deepFreeze(tools);
   if (sent?.overhead !== overhead) entry.overhead = overhead;
   if (overlay) entry.overlay = deepFreeze(overlay);
-  if (draft.catalog !== call.catalog) entry.offered = draft.catalog.names;
+  if (call.catalog !== allTools) entry.offered = call.catalog.names;
   journal.add(ids, entry);
   return messages;
 }
@@ -55,11 +56,11 @@ function announce(
   { emit, ids, journal }: Watched,
   { plugin, cause, at }: PrefixChange,
   sent: SentRequest,
-  draft: RequestDraft,
+  call: ModelCall,
 ): void {
-  let kept = tokensOf(draft.messages.slice(0, at));
-  if (cause !== "tools") kept += draft.catalog.tokens;
-  if (cause !== "tools" && cause !== "system_prompt") kept += textTokens(draft.systemPrompt ?? "");
+  let kept = tokensOf(call.messages.slice(0, at));
+  if (cause !== "tools") kept += call.catalog.tokens;
+  if (cause !== "tools" && cause !== "system_prompt") kept += textTokens(call.systemPrompt ?? "");
   const tokensLost = Math.round(Math.max(0, sent.tokens - kept) * journal.state.tokenScale);
   emit(Object.freeze({ type: "prefix_changed", ...ids, plugin, cause, tokensLost }));
 }

@@ -24,11 +24,11 @@ const listings = new LRUCache<string, { rates?: ModelPrice }, { vendor: string; 
 export async function loadPrices(profiles: Profiles, { maxTurnCostUsd }: Limits): Promise<void> {
   for (const route of profiles.infos.map(({ key }) => profiles.resolve(key))) {
     const { vendor, model } = route.provider;
-    if (vendor && (route.isWindowAssumed || !route.price))
+    if (vendor && (!route.configuredWindow || !route.price))
       catalogue ??= await import("@pydantic/genai-prices");
     const listed = vendor ? catalogue?.calcPrice({}, model, { providerId: vendor }) : undefined;
     const window = listed?.model.context_window;
-    if (route.isWindowAssumed && window && window < route.maxInputTokens) profiles.setWindow(route, window);
+    if (!route.configuredWindow && window && window < route.maxInputTokens) profiles.setWindow(route, window);
     if (Number.isFinite(maxTurnCostUsd) && !route.price && !listed) {
       throw new AgentError(
         "invalid_config",

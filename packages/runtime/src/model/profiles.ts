@@ -11,8 +11,8 @@ export interface Route {
   readonly provider: Provider;
   /** Changes only through `Profiles.setWindow`. */
   maxInputTokens: number;
-  /** True while neither the profile nor the server has given the window. */
-  isWindowAssumed: boolean;
+  /** The window that the profile gave, if any. */
+  readonly configuredWindow: number | undefined;
   readonly price: Price | undefined;
   readonly supportsVision: boolean;
   readonly settings: ModelSettings;
@@ -33,11 +33,7 @@ export class Profiles {
         price,
         maxInputTokens = provider.assumedInputTokens ?? DEFAULT_WINDOW,
       } = profile;
-      const {
-        label = key,
-        description = null,
-        supportsVision = !provider.adaptations?.includes("images"),
-      } = profile;
+      const { label = key, description = null, supportsVision = provider.supportsVision ?? true } = profile;
       if (fallback !== undefined && !Object.hasOwn(profiles, fallback)) {
         throw new AgentError(
           "invalid_config",
@@ -48,7 +44,7 @@ export class Profiles {
         key,
         provider,
         maxInputTokens,
-        isWindowAssumed: profile.maxInputTokens === undefined,
+        configuredWindow: profile.maxInputTokens,
         price,
         supportsVision,
         fallback,

@@ -1,10 +1,11 @@
 import type { ContentBlock, JsonSchema, Message, ModelSettings, ToolSpec, Usage } from "@vellumai/plugin-api";
+import type { ProviderError } from "../errors/errors.js";
 
 /** One model behind one API. The runtime does the retrying, so a provider makes a single attempt. */
 export interface Provider {
   name: string;
   model: string;
-  /** Who bills for the model, such as `anthropic`. Absent for a server that nobody is known to bill for. */
+  /** Who bills for the model, by the price catalogue's name for them. Absent if nobody is known to. */
   vendor?: string;
   /** True if it asks for the prompt cache that lasts an hour, which costs more to write. */
   cachesForAnHour?: boolean;
@@ -12,33 +13,11 @@ export interface Provider {
   assumedInputTokens?: number;
   /** For a server that cuts long prompts silently: asks it for the real window. Undefined if it does not say. */
   fetchInputTokens?(signal: AbortSignal): Promise<number | undefined>;
-  /** What its server is known to refuse. The runtime restates these in every request, and learns any others. */
-  adaptations?: readonly AdaptationName[];
+  /** False if the model is known to take no images. A profile's `supportsVision` replaces it. */
+  supportsVision?: boolean;
   /** Rejects with a `ProviderError`. A stream that ends with no end marker is an `unavailable` one. */
   sendMessage(messages: readonly Message[], options: ProviderOptions): Promise<ProviderReply>;
 }
-
-/** Something that can be left out of a request, or restated. The providers' guide explains each. */
-export type AdaptationName =
-  | "call_ids"
-  | "images"
-  | "max_output_tokens"
-  | "missing_reasoning"
-  | "output_schema"
-  | "replayed_reasoning"
-  | "responses_api"
-  | "role_order"
-  | "schema_limits"
-  | "schema_unions"
-  | "stream_options"
-  | "system_role"
-  | "temperature"
-  | "text_parts"
-  | "thinking_mid_turn"
-  | "thinking_off"
-  | "thinking_on"
-  | "tool_choice"
-  | "tools";
 
 export interface ProviderOptions {
   systemPrompt: string | null;
@@ -47,6 +26,10 @@ export interface ProviderOptions {
   settings: ModelSettings;
   /** What the turn's answer must fit. The messages ask for it too, so a provider may ignore it. */
   outputSchema?: JsonSchema;
+  /** If false, the model must be told of each image in words. */
+  supportsVision?: boolean;
+  /** A key for a `WeakMap`: one object for each conversation in memory. A side call has none. */
+  conversation?: object;
   signal: AbortSignal;
   onEvent(event: ProviderEvent): void;
 }
@@ -57,7 +40,18 @@ export type ProviderEvent =
   /** More of a call's arguments, as JSON text. A call's first delta may be empty. */
   | { type: "tool_input_delta"; id: string; name: string; text: string }
   /** All that the vendor has counted so far, which is what the call costs if it goes no further. */
-  | { type: "usage"; usage: Usage };
+  | { type: "usage"; usage: Usage }
+  | RequestAdapted;
+
+/** The server took the request only in another form. The runtime announces it. */
+export interface RequestAdapted {
+  type: "request_adapted";
+  changes: readonly string[];
+  /** The refusal that led to the changes. */
+  error: ProviderError;
+  /** True if that was a refusal of this very request. */
+  isNew: boolean;
+}
 
 export interface ProviderReply {
   content: ContentBlock[];

@@ -79,7 +79,7 @@ export function keptBlocks(
     });
 }
 
-/** Anthropic puts the space between two cited sentences in a block of its own, and refuses a blank block back. */
+/** The space between two cited sentences may come in a block of its own, and a blank block cannot be kept. */
 function withSpacesJoined(content: readonly ContentBlock[]): ContentBlock[] {
   const blocks: ContentBlock[] = [];
   for (const block of content) {

@@ -1,22 +1,113 @@
-import type { Message, ModelRequest } from "@vellumai/plugin-api";
+import type { Completion, ContentBlock, Message, ModelSettings } from "@vellumai/plugin-api";
+import { type AgentError, kindOf, toRunError } from "../errors/errors.js";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
-import { dispatch } from "../hooks/dispatch.js";
-import type { ModelCall, ModelCaller, RequestDraft } from "./caller.js";
+import { dispatch, type Settled } from "../hooks/dispatch.js";
+import { NONE } from "../log/plain.js";
+import { goOnMessage } from "../log/repair.js";
+import { addUsage, NO_USAGE } from "../log/usage.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
+import type { CountAttempt } from "./attempt.js";
+import type { ModelCall, ModelCaller } from "./call.js";
 import { mergeSettings, type Route } from "./profiles.js";
+import { isTransient, sendWithRetries } from "./retry.js";
+import { filterText } from "./text-filter.js";
+
+/** How often hooks may ask the model again, in one run or one side call. */
+export const MAX_CONTINUES = 5;
+
+/** How a main call keeps its conversation up to date. */
+export interface CallObserver {
+  /** Sees each request as `pre-model-call` left it. If it gives true, that hook runs once more. */
+  retrieve(call: ModelCall, model: string, isFailover: boolean): Promise<boolean>;
+  /** Has the last word on the messages of each request. */
+  beforeSend(call: ModelCall): readonly Message[];
+  /** The model history, which either of those may have changed. */
+  history(): readonly Message[];
+  onReply(): void;
+}
+
+/**
+ * Gets a reply or a final rejection, between `pre-model-call` and `post-model-call`. It fails over while a
+ * fallback is left.
+ */
+export async function requestReply(
+  caller: ModelCaller,
+  original: ModelCall,
+  observer?: CallObserver,
+): Promise<{ outcome: Completion | AgentError; vetted: Settled<"post-model-call"> }> {
+  const { scope, engine } = caller;
+  const { callSite } = original;
+  const isSideCall = !original.stream;
+  const failed: Route[] = [];
+  let { messages } = original;
+  let usage = NO_USAGE;
+
+  for (let planned = engine.profiles.resolve(original.modelProfile); ; ) {
+    let [edited, route] = await applyHooks(caller, { ...original, messages }, planned, failed);
+    if (observer && (await observer.retrieve(edited, route.provider.model, failed.length > 0))) {
+      [edited, route] = await applyHooks(
+        caller,
+        { ...original, messages: observer.history() },
+        planned,
+        failed,
+      );
+    }
+    throwIfCancelled(caller.signal);
+    const call = { ...edited, messages: observer?.beforeSend(edited) ?? endWithUser(edited.messages) };
+    const count: CountAttempt = (attempt) => {
+      usage = addUsage(usage, attempt.usage);
+      caller.record({ callSite, profile: route.key, ...attempt, ...(isSideCall && { isSideCall }) });
+    };
+    const outcome = await (call.reply ? replyAsPlugin : sendWithRetries)(caller, call, route, count);
+    messages = observer?.history() ?? messages;
+
+    const reply = outcome instanceof Error ? undefined : outcome;
+    if (reply) observer?.onReply();
+    const fallback = failOver(caller, outcome, route, failed);
+    if (fallback) {
+      planned = fallback;
+      continue;
+    }
+    const vetted = await dispatch(
+      caller,
+      "post-model-call",
+      {
+        conversationId: scope.conversationId,
+        scope,
+        callSite,
+        isSideCall,
+        stopReason: reply?.stopReason ?? null,
+        ...(outcome instanceof Error && { error: toRunError(outcome) }),
+        messagesView: messages,
+        model: reply?.model ?? route.provider.model,
+        usage,
+        content: reply?.content ?? (NONE as readonly ContentBlock[]),
+        messages,
+        decision: "stop",
+      },
+      { guards: call.deferredBy, derive: (next) => ({ messagesView: next.messages }) },
+    );
+    return { outcome, vetted };
+  }
+}
+
+export function endWithUser(messages: readonly Message[]): readonly Message[] {
+  return messages.at(-1)?.role === "user" ? messages : Object.freeze([...messages, goOnMessage()]);
+}
 
 /** Runs `pre-model-call`. The call goes to `planned` unless a hook names a profile that has not failed. */
-export async function draftRequest(
+async function applyHooks(
   caller: ModelCaller,
   call: ModelCall,
   planned: Route,
   failed: readonly Route[],
-): Promise<RequestDraft> {
+): Promise<[ModelCall, Route]> {
   const { profiles } = caller.engine;
   const routeFor = (key: string | null): Route => {
     const chosen = call.callSite === null ? undefined : key === null ? profiles.active : profiles.find(key);
     return (chosen && profiles.around(chosen, failed)) ?? planned;
   };
-  const messages = call.messages();
+  const { messages } = call;
   const { values, edits } = await dispatch(
     caller,
     "pre-model-call",
@@ -24,7 +115,7 @@ export async function draftRequest(
       conversationId: caller.scope.conversationId,
       scope: caller.scope,
       callSite: call.callSite,
-      isSideCall: call.stream === null,
+      isSideCall: !call.stream,
       systemPrompt: call.systemPrompt,
       modelProfile: failed.length > 0 ? planned.key : call.modelProfile,
       deferAssistantOutput: false,
@@ -42,28 +133,59 @@ export async function draftRequest(
       derive: (next) => ({ messagesView: next.messages, model: routeFor(next.modelProfile).provider.model }),
     },
   );
-  return {
-    route: routeFor(values.modelProfile),
+  const route = routeFor(values.modelProfile);
+  const catalog = call.catalog.only(values.toolNames);
+  const edited: ModelCall = {
+    ...call,
     systemPrompt: values.systemPrompt,
     messages: values.messages === messages ? messages : repairEdits(caller, editsOf("messages", edits)),
-    catalog: call.catalog.only(values.toolNames),
-    settings: values.settings,
-    reply: values.reply,
+    catalog,
+    settings: withPossibleChoice(mergeSettings(route.settings, values.settings), catalog),
     edits,
+    deferredBy: editsOf("deferAssistantOutput", edits).map(({ plugin }) => plugin),
+    reply: values.reply,
   };
+  return [edited, route];
 }
 
-export function toRequest(draft: RequestDraft, messages: readonly Message[]): ModelRequest {
-  const { route, systemPrompt, catalog } = draft;
-  const settings = mergeSettings(route.settings, draft.settings);
-  const { toolChoice } = settings;
-  const isChoicePossible =
-    typeof toolChoice === "object"
-      ? catalog.specs.some(({ name }) => name === toolChoice.name)
-      : catalog.names.length > 0;
-  if (toolChoice === undefined || isChoicePossible) {
-    return { systemPrompt, messages, tools: catalog.specs, settings };
-  }
-  const { toolChoice: _, ...rest } = settings;
-  return { systemPrompt, messages, tools: catalog.specs, settings: Object.freeze(rest) };
+/** A choice among tools that are not offered is left out. */
+function withPossibleChoice(settings: ModelSettings, { specs, names }: ModelCall["catalog"]): ModelSettings {
+  const { toolChoice, ...rest } = settings;
+  const isPossible =
+    typeof toolChoice === "object" ? specs.some(({ name }) => name === toolChoice.name) : names.length > 0;
+  return toolChoice === undefined || isPossible ? settings : Object.freeze(rest);
+}
+
+/** The profile to try next, if another could do better. Adds `route` to `failed`. */
+function failOver(
+  { engine, ids }: ModelCaller,
+  outcome: Completion | AgentError,
+  route: Route,
+  failed: Route[],
+): Route | undefined {
+  const kind = kindOf(outcome);
+  if (!isTransient(kind) && kind !== "auth") return undefined;
+  failed.push(route);
+  const next = engine.profiles.around(route, failed);
+  if (next) engine.logger.warn({ ...ids, kind }, `Profile "${route.key}" failed; trying "${next.key}".`);
+  return next;
+}
+
+async function replyAsPlugin(
+  caller: ModelCaller,
+  call: ModelCall,
+  { provider }: Route,
+  count: CountAttempt,
+): Promise<Completion> {
+  // Thinking is bound to the request that a vendor signed it for, which this is not.
+  const content = (call.reply ?? NONE).filter(
+    ({ type }) => type !== "thinking" && type !== "redacted_thinking",
+  );
+  const stopReason = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
+  const answer = { model: provider.model, stopReason, usage: Object.freeze({ ...NO_USAGE, costUsd: 0 }) };
+  count({ ...answer, plugin: editsOf("reply", call.edits ?? NONE).at(-1)?.plugin });
+  return Object.freeze({
+    ...answer,
+    content: await filterText(caller, call.callSite, Object.freeze(content)),
+  });
 }

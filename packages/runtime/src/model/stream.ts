@@ -2,7 +2,7 @@ import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import { legalCall } from "../log/blocks.js";
 import type { ProviderEvent } from "./provider.js";
 
-export type Delta = Exclude<ProviderEvent, { type: "usage" }>;
+export type Delta = Extract<ProviderEvent, { text: string }>;
 
 interface Audience {
   readonly ids: RunIds;
@@ -10,16 +10,22 @@ interface Audience {
   readonly history: { hasCall(id: string): boolean };
 }
 
+const conversations = new WeakMap<object, object>();
+
 /** What listeners have been shown of one reply. */
 export class ReplyStream {
   text = "";
   /** The id that each call was shown under, by the vendor's own. */
   readonly callIds = new Map<string, string>();
+  /** Stands for the conversation, and gives away nothing of it. */
+  readonly conversation: object;
   #isShown = false;
   readonly #audience: Audience;
 
   constructor(audience: Audience) {
     this.#audience = audience;
+    this.conversation = conversations.get(audience.history) ?? Object.freeze({});
+    conversations.set(audience.history, this.conversation);
   }
 
   show(delta: Delta): void {

@@ -2,7 +2,7 @@ import type { ContentBlock, LLMCallSite } from "@vellumai/plugin-api";
 import { type HoldBack, holdBack } from "../hooks/hold-back.js";
 import { isBlank, textBlock, textOf } from "../log/blocks.js";
 import { onAbort } from "../waiting/cancellation.js";
-import type { ModelCaller } from "./caller.js";
+import type { ModelCaller } from "./call.js";
 import type { Delta, ReplyStream } from "./stream.js";
 
 /** Passes a whole reply through `model-text`, in one final call for each plugin. */

@@ -17,7 +17,7 @@ import type { ModelHistory } from "../log/model-history.js";
 import type { ConversationState } from "../log/state.js";
 import type { SpawnEntry, TurnProgress } from "../log/turn.js";
 import { addUsage, NO_USAGE } from "../log/usage.js";
-import type { CallRecord } from "../model/caller.js";
+import type { CallRecord } from "../model/call.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { CompiledSchema } from "../plugins/schema.js";

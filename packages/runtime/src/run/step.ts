@@ -5,11 +5,10 @@ import type { Settled } from "../hooks/dispatch.js";
 import { isBlank, textBlock, textOf } from "../log/blocks.js";
 import { createMessage } from "../log/message.js";
 import { isCutOff, isPaused } from "../log/turn.js";
-import { type Exchange, exchange, MAX_CONTINUES, vet } from "../model/call.js";
-import type { ModelCall } from "../model/caller.js";
+import type { ModelCall } from "../model/call.js";
 import { watchPrefix } from "../model/prefix.js";
 import { keptBlocks } from "../model/reply.js";
-import { endWithUser } from "../model/side-call.js";
+import { type CallObserver, endWithUser, MAX_CONTINUES, requestReply } from "../model/request.js";
 import { ReplyStream } from "../model/stream.js";
 import { thinkingRemover } from "../model/thinking.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
@@ -32,13 +31,10 @@ export async function callModel(run: Run): Promise<Next> {
   closeWithUser(run);
 
   const stream = new ReplyStream(run);
-  const call = mainCall(run, stream);
-  let exchanged: Exchange;
+  let outcome: Completion | AgentError;
   let vetted: Vetted;
   try {
-    exchanged = await exchange(run, call);
-    if (!(exchanged.outcome instanceof Error)) run.phase = "replied";
-    vetted = await vet(run, call, exchanged);
+    ({ outcome, vetted } = await requestReply(run, mainCall(run, stream), observerOf(run)));
   } catch (thrown) {
     const isKept =
       thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
@@ -47,7 +43,6 @@ export async function callModel(run: Run): Promise<Next> {
     throw thrown;
   }
 
-  const { outcome } = exchanged;
   if (outcome instanceof Error) return afterRejection(run, outcome, vetted);
   run.recoverySteps = 0;
   const content = keptBlocks({ ...outcome, content: vetted.values.content }, run.history, stream.callIds);
@@ -78,7 +73,7 @@ function closeWithUser({ history, turn, journal, ids }: Run): void {
 
 function mainCall(run: Run, stream: ReplyStream): ModelCall {
   const { callSite, modelProfile, settings, outputSchema } = run.options;
-  const call: ModelCall = {
+  return {
     callSite,
     systemPrompt: run.systemPrompt,
     modelProfile,
@@ -86,17 +81,26 @@ function mainCall(run: Run, stream: ReplyStream): ModelCall {
     catalog: run.catalog,
     outputSchema: outputSchema ?? undefined,
     stream,
-    messages: () => run.history.messages,
-    retrieve: (draft, isFailover) => retrieve(run, draft, isFailover),
-    seal(draft) {
+    messages: run.history.messages,
+  };
+}
+
+function observerOf(run: Run): CallObserver {
+  const { catalog } = run;
+  return {
+    retrieve: (call, model, isFailover) => retrieve(run, call, model, isFailover),
+    beforeSend(call) {
       run.phase = "calling";
-      run.offered = draft.catalog;
-      const isEdited = draft.messages !== run.history.messages;
-      if (isEdited) notePromptEdits(run, draft.messages);
-      return watchPrefix(run, call, isEdited ? { ...draft, messages: endWithUser(draft.messages) } : draft);
+      run.offered = call.catalog;
+      const isEdited = call.messages !== run.history.messages;
+      if (isEdited) notePromptEdits(run, call.messages);
+      return watchPrefix(run, catalog, isEdited ? { ...call, messages: endWithUser(call.messages) } : call);
+    },
+    history: () => run.history.messages,
+    onReply() {
+      run.phase = "replied";
     },
   };
-  return call;
 }
 
 function afterReply(

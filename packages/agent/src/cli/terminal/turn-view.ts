@@ -43,10 +43,7 @@ export class TurnView {
     } else if (event.type === "compacted") {
       this.#note(`(compacted from about ${event.tokensBefore} to ${event.tokensAfter} tokens)`);
     } else if (event.type === "request_adapted") {
-      this.#note(
-        `(the server refused the request, so it was changed: ${event.changes.join(", ")})`,
-        "yellow",
-      );
+      this.#note(`(the request was changed to suit the server: ${event.changes.join(", ")})`, "yellow");
     } else if (
       event.type === "hook_failed" ||
       (event.type === "plugin_fault" && event.cause !== "process_ended")

@@ -1,5 +1,6 @@
 import type { JsonSchema, ToolSpec } from "@vellumai/plugin-api";
-import { deepFreeze } from "../../log/plain.js";
+import { orderedTools } from "../outgoing.js";
+import { once, type Request, withTools } from "./request.js";
 
 // A restated schema allows all that the real one does, and says in words what it leaves out. Arguments are
 // still checked against the real one.
@@ -51,27 +52,33 @@ export function withoutGrammarLimits(tool: ToolSpec): ToolSpec {
   );
 }
 
-/** True if it has a keyword that is not in everyday use, such as `format`, `const` or `$ref`. */
-export function isUnusual(tool: ToolSpec): boolean {
-  return (
-    pruned(
-      tool,
-      (keyword) => BASIC.has(keyword) || UNSAID.has(keyword) || /^(min|max|pattern$|default$)/.test(keyword),
-    ) !== tool
-  );
+const basic = once((tool: ToolSpec) => pruned(tool, (keyword) => BASIC.has(keyword)));
+const inWords = once((tool: ToolSpec) =>
+  restated(tool, { type: "object", properties: {}, additionalProperties: true }, tool.input_schema),
+);
+
+/** The tools that a refusal names, or points to by position, each with the form that it should take next. */
+export function refusedSchemas({ tools }: Request, refusal: string): string[] {
+  const words = new Set(refusal.match(/(?<=(?:function|tool):? ['"`]?)[\w-]+/gi));
+  const places = [
+    ...refusal.matchAll(/(?:function_?declarations|tools(?!\[0\]\.function_?decl))[.[",]+(\d+)/gi),
+  ];
+  return orderedTools(tools)
+    .filter(({ name }, index) => words.has(name) || places.some(([, at]) => Number(at) === index))
+    .map((tool) => `${basic(tool) === tool ? "words" : "basic"} ${tool.name}`);
 }
 
-export function withBasicSchema(tool: ToolSpec): ToolSpec {
-  return pruned(tool, (keyword) => BASIC.has(keyword));
-}
-
-export function withSchemaInWords(tool: ToolSpec): ToolSpec {
-  return restated(tool, { type: "object", properties: {}, additionalProperties: true }, tool.input_schema);
+export function withPlainerSchemas(request: Request, blamed?: ReadonlySet<string>): Request {
+  const plainer = (tool: ToolSpec): ToolSpec => {
+    if (blamed?.has(`words ${tool.name}`)) return inWords(tool);
+    return (blamed?.has(`basic ${tool.name}`) ?? true) ? basic(tool) : tool;
+  };
+  return withTools(request, request.tools.map(plainer));
 }
 
 function restated(tool: ToolSpec, input_schema: JsonSchema, rules: JsonSchema): ToolSpec {
   const description = `${tool.description}\nThe arguments must fit this JSON Schema: ${JSON.stringify(rules)}`;
-  return deepFreeze({ ...tool, description, input_schema });
+  return Object.freeze({ ...tool, description, input_schema });
 }
 
 function pruned(tool: ToolSpec, keep: Keep): ToolSpec {
@@ -98,7 +105,7 @@ function pruned(tool: ToolSpec, keep: Keep): ToolSpec {
     return kept;
   }
   const input_schema = prune(tool.input_schema) as JsonSchema;
-  return isChanged ? deepFreeze({ ...tool, input_schema }) : tool;
+  return isChanged ? Object.freeze({ ...tool, input_schema }) : tool;
 }
 
 function isSchema(value: unknown): value is JsonSchema {

@@ -288,6 +288,9 @@ importers:
       '@vellumai/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@vellumai/sandbox':
+        specifier: workspace:^
+        version: link:../sandbox
       '@vellumai/server':
         specifier: workspace:^
         version: link:../server
@@ -717,6 +720,18 @@ importers:
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
+
+  packages/sandbox:
+    dependencies:
+      '@vellumai/plugin-api':
+        specifier: workspace:^
+        version: link:../plugin-api
+      '@vellumai/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/server:
     dependencies:

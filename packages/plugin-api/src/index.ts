@@ -15,5 +15,6 @@ export type * from "./messages.js";
 export type * from "./models.js";
 export type * from "./plugin.js";
 export type * from "./runs.js";
+export type * from "./sandbox.js";
 export type * from "./snapshot.js";
 export type * from "./tools.js";

@@ -1,4 +1,4 @@
-import type { Plugin, PluginLogMethod, RunScope, ToolDefinition } from "@vellumai/plugin-api";
+import type { Confinement, Plugin, PluginLogMethod, RunScope, ToolDefinition } from "@vellumai/plugin-api";
 import type { Profile } from "../model/provider.js";
 import type { Store } from "../store/store.js";
 
@@ -80,4 +80,6 @@ export interface PluginOrigin {
   config?: unknown;
   /** Given to `init` as `pluginStorageDir`, and created when first read. */
   storageDir?: string;
+  /** Set if it runs in a sandbox. */
+  confinement?: Confinement;
 }

@@ -1,15 +1,17 @@
 import type { RuntimeOptions } from "./api/options.js";
 import type { Runtime } from "./api/runtime.js";
-import type { Turn } from "./api/turn.js";
+import type { SendOptions, Turn } from "./api/turn.js";
 import { checkOptions } from "./config.js";
+import { answerApproval } from "./conversation/answer.js";
 import { cancelTurn } from "./conversation/cancel.js";
 import { conversationsApi, usersApi } from "./conversation/conversations.js";
 import { checkId, checkQuery } from "./conversation/queries.js";
 import { autoResume, health } from "./conversation/recovery.js";
 import { closedError } from "./conversation/refusals.js";
-import { Turns } from "./conversation/turns.js";
+import { resume, work } from "./conversation/resume.js";
+import { Scheduler } from "./conversation/scheduler.js";
+import { send } from "./conversation/send.js";
 import { startWatchdog } from "./conversation/watchdog.js";
-import { Workers } from "./conversation/workers.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
 import { contain } from "./faults/containment.js";
@@ -40,7 +42,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     logger,
     isVetting: () => engine.plugins.list().some(({ critical }) => critical),
     emit(event) {
-      workers.find(event.conversationId)?.callers.route(event);
+      scheduler.find(event.conversationId)?.emit(event);
       listeners.emit(event);
     },
   });
@@ -57,7 +59,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   };
   const install = pluginInstaller({
     engine: () => engine,
-    runOf: (scope) => workers.runOf(scope),
+    runOf: (scope) => scheduler.runOf(scope),
     store,
     services,
     listeners,
@@ -73,13 +75,12 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     systemPrompt: options.systemPrompt,
     workingDir: typeof workingDir === "string" ? () => workingDir : workingDir,
   };
-  const workers: Workers = new Workers(engine, options.dispatch);
-  const turns = new Turns(workers);
+  const scheduler: Scheduler = new Scheduler(engine, options.dispatch);
   let closing: Promise<void> | undefined;
   let stopWatchdog: (() => void) | undefined;
 
   /** `close` waits for the call, and its failure has a code. */
-  const tracked = <T>(call: () => Promise<T>): Promise<T> => workers.pending.track(coded(call));
+  const tracked = <T>(call: () => Promise<T>): Promise<T> => scheduler.pending.track(coded(call));
 
   /** Makes every method tracked, and refuse once the runtime is closing. */
   const guarded = <Api extends object>(api: Api): Api => {
@@ -91,36 +92,37 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   };
 
   const runtime: Runtime = {
-    send: <Output>(input: Parameters<Turns["send"]>[0]) => turns.send(input) as Turn<Output>,
-    resume: (conversationId, { signal } = {}) => turns.resume(conversationId, signal),
+    send: <Output>(input: SendOptions) => send(scheduler, input) as Turn<Output>,
+    resume: (conversationId, { signal } = {}) => resume(scheduler, conversationId, signal),
     subscribe: (listener) => listeners.subscribe(listener),
     receive(event, previous) {
       // An end that was never stored is no end: a worker will resume that turn.
       if ("seq" in event && event.seq === 0) return;
       deepFreeze(event);
-      workers.find(event.conversationId)?.callers.receive(event, previous);
+      for (const caller of scheduler.find(event.conversationId)?.callersOf(event.turnId) ?? [])
+        caller.receive(event, previous);
       listeners.emit(event);
     },
     cancel: (turnId, options = {}) =>
       tracked(() =>
-        cancelTurn(workers, checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
+        cancelTurn(scheduler, checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
       ),
-    autoResume: () => autoResume(workers),
+    autoResume: () => autoResume(scheduler),
     exitWhenFrozen() {
       const warn = ({ message }: Error): void => logger.warn({}, `A freeze will not be noticed: ${message}`);
       if (!closing) stopWatchdog ??= startWatchdog(limits.frozenMs, warn);
     },
     health: async () => (closing ? { ok: false, reason: "The runtime has been closed." } : health(engine)),
-    work: (conversationId) => tracked(() => turns.work(conversationId)),
-    conversations: guarded(conversationsApi(workers)),
-    users: guarded(usersApi(workers)),
+    work: (conversationId) => tracked(() => work(scheduler, conversationId)),
+    conversations: guarded(conversationsApi(scheduler)),
+    users: guarded(usersApi(scheduler)),
     approvals: {
       ...guarded<Omit<Runtime["approvals"], "resolve">>({
         list: (query = {}) => store.approvals.list(checkQuery("approvals", query)),
         check: (check) => checkCall(engine, check),
         get: (id: string) => store.approvals.get(checkId("approval id", id)),
       }),
-      resolve: (id, answer) => turns.resolve(id, answer),
+      resolve: (id, answer) => answerApproval(scheduler, id, answer),
     },
     plugins: {
       ...guarded<Omit<Runtime["plugins"], "list">>({
@@ -130,7 +132,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       list: () => engine.plugins.list(),
     },
     close({ graceMs = 0 } = {}) {
-      closing ??= close(workers, graceMs)
+      closing ??= close(scheduler, graceMs)
         .finally(stopWatchdog)
         .finally(faults.close)
         .finally(() => folders.close());
@@ -156,8 +158,8 @@ async function coded<T>(call: () => Promise<T>): Promise<T> {
   }
 }
 
-async function close(workers: Workers, graceMs: number): Promise<void> {
-  await workers.close(graceMs);
-  await workers.engine.plugins.shutdown();
-  await workers.engine.store.close();
+async function close(scheduler: Scheduler, graceMs: number): Promise<void> {
+  await scheduler.close(graceMs);
+  await scheduler.engine.plugins.shutdown();
+  await scheduler.engine.store.close();
 }

@@ -20,7 +20,10 @@ import type { ResolveOptions, SendOptions, Turn } from "./turn.js";
 export interface Runtime {
   /** Starts or queues a turn. It never throws: bad input rejects `result`. */
   send<Output = unknown>(options: SendOptions<Output>): Turn<Output>;
-  /** Continues an interrupted turn. Fails with `conversation_busy` while its process may be alive. */
+  /**
+   * Continues an interrupted turn, or the last turn if it failed. Fails with `conversation_busy` while its
+   * process may be alive.
+   */
   resume(conversationId: string, options?: { signal?: AbortSignal }): Turn;
   /**
    * Cancels a running, queued or waiting turn, in any process. False if it is over, unknown, or not in
@@ -55,7 +58,10 @@ export interface Runtime {
    * log any that were lost. `previous`, the `seq` of the run's stored event before this one, spares that read.
    */
   receive(event: RuntimeEvent, previous?: number): void;
-  /** Refuses new work, gives running turns `graceMs` (0) to end, cancels the rest, and shuts down. */
+  /**
+   * Refuses new work, gives running turns `graceMs` (0) to end, and shuts down. The rest are cancelled, or
+   * left to be resumed if `autoResume` or `work` has been called.
+   */
   close(options?: { graceMs?: number }): Promise<void>;
 }
 

@@ -46,8 +46,8 @@ export interface SendOptions<Output = unknown> {
   /** A repeat within the conversation starts nothing, and follows the first turn. Needs `conversationId`. */
   idempotencyKey?: string;
   /**
-   * For editing and regenerating: erases this turn and all later ones, and cancels any that are queued. Nothing
-   * is erased unless the new message is accepted.
+   * For editing and regenerating: cancels unfinished turns, and erases this turn and all later ones when the
+   * new one has its first reply. If it gets none, the new message goes instead.
    */
   replaces?: string;
   /** Asks for an answer of this shape, given as `result.output`. */

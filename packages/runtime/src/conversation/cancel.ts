@@ -1,15 +1,15 @@
-import type { Workers } from "./workers.js";
+import type { Scheduler } from "./scheduler.js";
 
 /** False if the turn is over, unknown, or not in the conversation given. */
 export async function cancelTurn(
-  workers: Workers,
+  scheduler: Scheduler,
   turnId: string,
   conversationId?: string,
 ): Promise<boolean> {
-  const { store } = workers.engine;
-  const local = conversationId === undefined ? workers.all() : [workers.find(conversationId)];
-  const run = local.find((worker) => worker?.run?.ids.turnId === turnId)?.run;
-  const isRunningHere = run?.exitReason === null;
+  const { store } = scheduler.engine;
+  const local = conversationId === undefined ? scheduler.all() : [scheduler.find(conversationId)];
+  const run = local.find((conversation) => conversation?.run?.ids.turnId === turnId)?.run;
+  const isRunningHere = run?.isOver === false;
   // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
   if (isRunningHere) run.abort();
   if (conversationId !== undefined && !isRunningHere) {
@@ -17,6 +17,6 @@ export async function cancelTurn(
     if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;
   }
   const found = await store.inbox.cancel({ kind: "cancel", id: `cancel:${turnId}`, turnId });
-  if (found !== null) await workers.notify(found);
+  if (found !== null) await scheduler.announce(found);
   return isRunningHere || found !== null;
 }

@@ -6,17 +6,17 @@ import { budgetOf } from "../run/compaction/budget.js";
 import { compactBySummary } from "../run/compaction/compact.js";
 import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
+import type { Conversation } from "./conversation.js";
 import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
-import type { Worker } from "./worker.js";
 
 /** Summarises the whole model history, between turns. */
 export async function compactNow(
   store: Store,
-  worker: Worker,
+  conversation: Conversation,
   journal: Journal,
   { instructions, signal }: { instructions?: string; signal?: AbortSignal },
 ): Promise<boolean> {
-  const { conversation, state } = journal;
+  const { state } = journal;
   if (state.turn) {
     throw new AgentError(
       "conversation_busy",
@@ -26,18 +26,13 @@ export async function compactNow(
   // Hooks get the last turn's context, and the summary goes to the model that it chose.
   const [last] = await readLog(store, conversation.id, { types: ["turn_opened"], reverse: true, limit: 1 });
   const options = last?.type === "turn_opened" ? last.options : DEFAULT_TURN_OPTIONS;
-  return worker.withRun(journal, randomId(), options, null, async (run) => {
-    const unlink = onAbort(signal, () => run.abort());
-    try {
-      await run.loadSystemPrompt();
-      return await compactBySummary(run, {
-        trigger: "manual",
-        tailTokens: null,
-        limit: budgetOf(run).limit,
-        instructions,
-      });
-    } finally {
-      unlink();
-    }
-  });
+  const run = conversation.startRun({ turnId: randomId(), options });
+  const unlink = onAbort(signal, () => run.abort());
+  try {
+    await run.loadSystemPrompt();
+    const { limit } = budgetOf(run);
+    return await compactBySummary(run, { trigger: "manual", tailTokens: null, limit, instructions });
+  } finally {
+    unlink();
+  }
 }

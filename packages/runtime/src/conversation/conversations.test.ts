@@ -127,11 +127,24 @@ describe("send", () => {
   test("with a repeated idempotency key follows the first turn", async () => {
     const { ask, provider } = await start(echo);
     const results = await Promise.all([ask("A", { idempotencyKey: "k" }), ask("A", { idempotencyKey: "k" })]);
-    results.push(await ask("B", { idempotencyKey: "k" }));
+    results.push(await ask([{ text: "A", type: "text" }], { idempotencyKey: "k" }));
     expect([results.map((result) => result.text), provider.requests.length]).toEqual([
       ["Re: A", "Re: A", "Re: A"],
       1,
     ]);
+  });
+
+  test("with another message under a used key is a conflict, whether the first is queued or over", async () => {
+    const point = checkpoint();
+    const { ask, runtime } = await start([() => point.wait().then(() => "First"), "Second"]);
+    ask("Busy");
+    await point.reached;
+    const first = runtime.send({ conversationId: "c", prompt: "A", idempotencyKey: "k" });
+    const conflict = { code: "idempotency_conflict" };
+    await expect(ask("B", { idempotencyKey: "k" })).rejects.toMatchObject(conflict);
+    point.release();
+    expect((await first.result).text).toBe("Second");
+    await expect(ask("B", { idempotencyKey: "k" })).rejects.toMatchObject(conflict);
   });
 
   test.each([["someone else"], [null]])("as %s is refused by a user's conversation", async (userId) => {

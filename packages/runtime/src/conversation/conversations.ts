@@ -12,18 +12,18 @@ import { readModelCalls } from "../log/model-calls.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
 import { repair } from "../log/repair.js";
 import { readLog, replay } from "../log/replay.js";
+import { rewind } from "../log/rewind.js";
 import { sealMessages } from "../log/seal.js";
 import { readTranscript } from "../log/transcript.js";
 import type { ConversationRecord } from "../store/store.js";
 import { compactNow } from "./compact-now.js";
+import type { Conversation } from "./conversation.js";
 import { erase } from "./erase.js";
 import { checkId, checkQuery, NOBODY, refuseUndefined } from "./queries.js";
 import { interrupted } from "./recovery.js";
 import { held, notFound, subagentError } from "./refusals.js";
-import { rewind } from "./rewind.js";
+import type { Scheduler } from "./scheduler.js";
 import { listConversations } from "./search.js";
-import type { Worker } from "./worker.js";
-import type { Workers } from "./workers.js";
 
 const createShape = z.partial(
   z.strictObject({ id: idShape, userId: z.nullable(idShape), metadata: objectShape, messages: z.unknown() }),
@@ -31,8 +31,8 @@ const createShape = z.partial(
 
 const updateShape = z.strictObject({ metadata: objectShape, incarnation: z.optional(idShape) });
 
-export function conversationsApi(workers: Workers): Conversations {
-  const { engine } = workers;
+export function conversationsApi(scheduler: Scheduler): Conversations {
+  const { engine } = scheduler;
   const { store } = engine;
   const find = async (id: string, incarnation?: string): Promise<ConversationRecord> => {
     const record = await store.conversations.get(checkId("conversation id", id));
@@ -46,8 +46,8 @@ export function conversationsApi(workers: Workers): Conversations {
   };
   const exclusively = async <T>(
     id: string,
-    work: (worker: Worker, journal: Journal) => Promise<T>,
-  ): Promise<T> => held(id, await workers.hold(checkId("conversation id", id), work));
+    work: (journal: Journal, conversation: Conversation) => Promise<T>,
+  ): Promise<T> => held(id, await scheduler.withLease(checkId("conversation id", id), work));
 
   return {
     create: (options = {}) => create(engine, options),
@@ -95,12 +95,13 @@ export function conversationsApi(workers: Workers): Conversations {
     },
     modelCalls: (id) => read(id, undefined, () => readModelCalls(store, id)),
     compact: (id, options = {}) =>
-      exclusively(id, (worker, journal) => compactNow(store, worker, journal, options)),
+      exclusively(id, (journal, conversation) => compactNow(store, conversation, journal, options)),
     async rewind(id, turnId, options = {}) {
       checkId("turn id", turnId);
       const { incarnation } = checkQuery("a conversation", options);
-      await exclusively(id, (_, journal) => {
+      await exclusively(id, (journal) => {
         if ((incarnation ?? journal.lease.incarnation) !== journal.lease.incarnation) throw notFound(id);
+        if (journal.conversation.parentId !== null) throw subagentError(id, journal.conversation.parentId);
         return rewind(store, journal, turnId);
       });
     },
@@ -110,17 +111,17 @@ export function conversationsApi(workers: Workers): Conversations {
       if (wanted !== undefined && wanted !== record?.incarnation) return false;
       // Its parent would start the task again, and repeat what its tools had done.
       if (record?.parentId) throw subagentError(id, record.parentId);
-      return (await erase(workers, { id, incarnation: record?.incarnation })).length > 0;
+      return (await erase(scheduler, { id, incarnation: record?.incarnation })).length > 0;
     },
-    clear: async () => (await erase(workers, "all")).length,
+    clear: async () => (await erase(scheduler, "all")).length,
   };
 }
 
-export function usersApi(workers: Workers): Users {
+export function usersApi(scheduler: Scheduler): Users {
   return {
     async erase(userId) {
       checkId("user id", userId);
-      await erase(workers, { userId });
+      await erase(scheduler, { userId });
     },
   };
 }

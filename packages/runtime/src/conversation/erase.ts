@@ -2,18 +2,20 @@ import type { HookName } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
 import { dispatch } from "../hooks/dispatch.js";
 import type { DeletionTarget } from "../store/store.js";
-import type { Workers } from "./workers.js";
+import type { Scheduler } from "./scheduler.js";
 
 /** Plugins are told after the data is gone. The caller does not wait for them, but `close` does. */
-export async function erase(workers: Workers, target: DeletionTarget): Promise<string[]> {
-  const { engine } = workers;
-  await workers.arrivals.cancel(target);
+export async function erase(scheduler: Scheduler, target: DeletionTarget): Promise<string[]> {
+  const { engine } = scheduler;
+  const userId = target !== "all" && "userId" in target ? target.userId : undefined;
+  const live = target !== "all" && "id" in target ? [scheduler.find(target.id)] : scheduler.all();
+  await Promise.all(live.map((conversation) => conversation?.cancelIncoming(userId)));
   const ids = await engine.store.conversations.delete(target);
-  workers.revoke(ids);
+  scheduler.revoke(ids);
 
   const hook: HookName = target === "all" ? "conversations-cleared" : "conversation-deleted";
   if (engine.plugins.current.pipeline.has(hook)) {
-    workers.pending.track(announce(engine, target === "all" ? null : ids));
+    scheduler.pending.track(announce(engine, target === "all" ? null : ids));
   }
   return ids;
 }

@@ -1,4 +1,5 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { joinDeltas } from "../log/deltas.js";
 
 type Next = IteratorResult<RuntimeEvent, undefined>;
 
@@ -15,15 +16,12 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
 
   push(event: RuntimeEvent): void {
     if (this.#isClosed) return;
+    // Until a reader comes, a stretch of text is kept as one delta, so that an unread turn stays small.
     const last = this.#isRead ? undefined : this.#events.at(-1);
-    if (this.#readers.length > 0) {
-      this.#readers.shift()?.({ done: false, value: event });
-    } else if (last?.type === "text_delta" && event.type === "text_delta") {
-      // Until a reader comes, a stretch of text is kept as one delta, so that an unread turn stays small.
-      this.#events[this.#events.length - 1] = { ...last, text: last.text + event.text };
-    } else {
-      this.#events.push(event);
-    }
+    const joined = last && joinDeltas(last, event);
+    if (joined) this.#events[this.#events.length - 1] = joined;
+    else if (this.#readers.length > 0) this.#readers.shift()?.({ done: false, value: event });
+    else this.#events.push(event);
   }
 
   /** With an error, the reader gets it after the events. */
@@ -36,7 +34,6 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
 
   open(): this {
     this.#isRead = true;
-    for (const event of this.#events) Object.freeze(event);
     return this;
   }
 

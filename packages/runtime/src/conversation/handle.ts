@@ -1,62 +1,70 @@
 import { AsyncResource } from "node:async_hooks";
-import type { RuntimeEvent } from "@vellumai/plugin-api";
+import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
 import { Mutex } from "async-mutex";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
-import { fromErrorData, toAgentError } from "../errors/errors.js";
+import { AgentError, fromErrorData, toAgentError } from "../errors/errors.js";
+import { STORED_EVENT_TYPES } from "../log/entries.js";
+import { Follower } from "../log/follower.js";
 import { thaw } from "../log/plain.js";
+import { readLog } from "../log/replay.js";
 import type { RunEnd } from "../log/state.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import { validate } from "../plugins/validate.js";
 import { invalidOutput } from "../run/typed-answer.js";
+import type { LeaseGrant, LogQuery } from "../store/store.js";
+import { onAbort } from "../waiting/cancellation.js";
+import { deferred } from "../waiting/deferred.js";
+import { cancelTurn } from "./cancel.js";
 import { EventQueue } from "./event-queue.js";
+import { closedError } from "./refusals.js";
+import type { Scheduler } from "./scheduler.js";
 
-interface Deferred<T> {
-  readonly promise: Promise<T>;
-  resolve(value: T | Promise<T>): void;
-  reject(error: Error): void;
+/** What a caller waits for. */
+export interface Awaited extends TurnIds {
+  /** Cancels the turn. */
+  readonly signal: AbortSignal | undefined;
+  /** Events up to this `seq` are not the caller's. */
+  readonly after?: number;
+  /** For an answer: nothing is the caller's until this approval's resolution. */
+  readonly approvalId?: string;
+  readonly outputSchema?: CompiledSchema;
+  /** The lease, if it was free and was taken in the commit that stored the message. */
+  readonly grant?: LeaseGrant;
+  /** True if the turn had been sent before, and so may be under way or over. */
+  readonly isRepeat?: boolean;
 }
 
-/** A caller may watch only the events or only one promise, so none is an unhandled rejection. */
-function deferred<T>(): Deferred<T> {
-  let resolve!: Deferred<T>["resolve"];
-  let reject!: Deferred<T>["reject"];
-  const promise = new Promise<T>((onValue, onError) => {
-    resolve = onValue;
-    reject = onError;
-  });
-  promise.catch(() => {});
-  return { promise, resolve, reject };
+/** Whatever goes wrong in `start` rejects the turn's promises; nothing is thrown at the caller. */
+export function beginTurn(scheduler: Scheduler, start: (handle: TurnHandle) => Promise<void>): Turn {
+  const handle = new TurnHandle(scheduler);
+  if (scheduler.isOpen) scheduler.pending.track(start(handle).catch((thrown) => handle.fail(thrown)));
+  else handle.fail(closedError());
+  return handle.turn;
 }
 
 /** The caller's side of a turn. It learns everything from events, so the turn may run in any process. */
 export class TurnHandle {
-  conversationId = "";
-  turnId = "";
-  /** For an answer: nothing is ours until this approval's resolution has been seen. */
-  awaitedApproval: string | null = null;
-  /** True if that answer left others pending. */
-  isPartialAnswer = false;
-  outputSchema: CompiledSchema | undefined;
-  /** The last stored event that the caller has had. */
-  seq = 0;
-  /** The last stored event that closed a reply, after which that reply's deltas are stale. */
-  repliedSeq = 0;
-  /** When an event was last relayed, or else when the caller began to wait. */
-  heardAt: number = performance.now();
-  /** Keeps relayed events in order while a gap before one of them is read from the log. */
-  readonly relay = new Mutex();
-  end: RunEnd | null = null;
-  onSettled: (() => void) | undefined;
   readonly turn: Turn;
   /** The caller's async context, so that a queued turn has its own trace and not that of the turn before. */
   readonly context = new AsyncResource("Turn");
+  readonly #scheduler: Scheduler;
   readonly #events = new EventQueue();
   readonly #accepted = deferred<TurnIds>();
   readonly #result = deferred<TurnResult>();
-  readonly #schemaTimeoutMs: number;
+  #awaited: Awaited = { conversationId: "", turnId: "", signal: undefined };
+  #awaitedApproval: string | undefined;
+  /** True if the caller's answer left others pending. */
+  #isPartialAnswer = false;
+  /** The last stored event that the caller has had. */
+  #seq = 0;
+  #end: RunEnd | null = null;
+  /** Made only if the turn runs elsewhere. */
+  #remote: { readonly follower: Follower; readonly reading: Mutex } | undefined;
+  #heardAt = performance.now();
+  #unlisten: (() => void) | undefined;
 
-  constructor(schemaTimeoutMs: number) {
-    this.#schemaTimeoutMs = schemaTimeoutMs;
+  constructor(scheduler: Scheduler) {
+    this.#scheduler = scheduler;
     const events = this.#events;
     this.turn = {
       accepted: this.#accepted.promise,
@@ -65,32 +73,148 @@ export class TurnHandle {
     };
   }
 
-  accept(): void {
-    this.#accepted.resolve({ conversationId: this.conversationId, turnId: this.turnId });
+  get turnId(): string {
+    return this.#awaited.turnId;
   }
 
-  /** Takes an event. True if the caller may now be due a result. */
-  see(event: RuntimeEvent): boolean {
-    if (this.awaitedApproval !== null) {
-      if (event.type !== "approval_resolved" || event.approvalId !== this.awaitedApproval) return false;
-      this.awaitedApproval = null;
-      this.isPartialAnswer = event.remaining > 0;
+  get outputSchema(): CompiledSchema | undefined {
+    return this.#awaited.outputSchema;
+  }
+
+  /** The request is stored: has it scheduled, and waits for whoever runs it. */
+  async schedule(awaited: Awaited): Promise<void> {
+    const { conversationId, signal, isRepeat } = awaited;
+    this.#register(awaited);
+    if (isRepeat) await this.#scheduler.conversation(conversationId).catchUp();
+    if (signal?.aborted) await this.#cancel();
+    else this.#unlisten ??= onAbort(signal, () => this.#cancel());
+    await this.#scheduler.announce(conversationId);
+    this.#accept();
+  }
+
+  /** Waits for a turn that the caller itself is about to run. */
+  listen(awaited: Awaited): void {
+    this.#register(awaited);
+    this.#unlisten = onAbort(awaited.signal, () => this.#cancel());
+    this.#accept();
+  }
+
+  /** Takes an event of this process. */
+  see(event: RuntimeEvent): void {
+    this.#take(event);
+    this.settleIfDue();
+  }
+
+  /** Takes another process's event. `previous` is the `seq` of the turn's stored event before it, if known. */
+  receive(event: RuntimeEvent, previous: number | undefined): void {
+    const isFirst =
+      (event.type === "turn_started" && !event.isResumed) ||
+      (event.type === "approval_resolved" && event.approvalId === this.#awaitedApproval);
+    this.#heardAt = performance.now();
+    // If the log cannot be read now, the next look at it gives this event too.
+    this.#follow((follower) => follower.hear(event, isFirst ? 0 : previous)).catch(() => {});
+  }
+
+  /** Whether the turn may be running elsewhere, and nothing has been heard of it for `quietMs`. */
+  mayBeBehind(quietMs: number): boolean {
+    return !this.#isRunningHere && performance.now() - this.#heardAt >= quietMs;
+  }
+
+  /** Reads what other processes have logged. The turn must have left the inbox. */
+  async catchUp(): Promise<void> {
+    const before = this.#seq;
+    await this.#follow((follower) => follower.poll());
+    if (this.#seq > before || (await this.#read({ limit: 1 })).length > 0 || this.#isRunningHere) return;
+    const message = `Conversation "${this.#awaited.conversationId}" was deleted or rewound.`;
+    this.fail(new AgentError("conversation_not_found", message));
+  }
+
+  /** A run in this process settles its callers only once it has let go, after its `turn-end`. */
+  settleIfDue(): void {
+    if (!(this.#end || this.#isPartialAnswer) || this.#isRunningHere) return;
+    this.#isPartialAnswer = false;
+    if (this.#end) this.#settle(this.#end);
+    else this.settleAsWaiting().catch((thrown) => this.fail(thrown));
+  }
+
+  /** Settles with the end that the turn's last run had, and the approvals that still wait. */
+  async settleAsWaiting(): Promise<void> {
+    const { conversationId } = this.#awaited;
+    const approvals = await this.#scheduler.engine.store.approvals.list({ conversationId });
+    // The last answer is in, so the resumed run will give the result.
+    if (approvals.length === 0) return;
+    const [end] = await this.#read({ types: ["turn_completed"], reverse: true, limit: 1 });
+    if (end) this.#settle({ ...(end as RunEnd), approvals });
+  }
+
+  fail(thrown: unknown): void {
+    const error = toAgentError(thrown, "store_failed", "The store failed");
+    this.#accepted.reject(error);
+    this.#result.reject(error);
+    this.#close(error);
+  }
+
+  get #isRunningHere(): boolean {
+    return this.#scheduler.find(this.#awaited.conversationId)?.run?.ids.turnId === this.turnId;
+  }
+
+  #register(awaited: Awaited): void {
+    this.#awaited = awaited;
+    this.#awaitedApproval = awaited.approvalId;
+    this.#seq = awaited.after ?? 0;
+    this.#scheduler.conversation(awaited.conversationId).addCaller(this, awaited.grant);
+  }
+
+  #accept(): void {
+    this.#accepted.resolve({ conversationId: this.#awaited.conversationId, turnId: this.turnId });
+  }
+
+  #cancel(): Promise<unknown> {
+    const { conversationId, turnId } = this.#awaited;
+    const { engine, pending } = this.#scheduler;
+    const warn = (): void =>
+      engine.logger.warn({ conversationId, turnId }, "A cancellation could not be stored.");
+    return pending.track(cancelTurn(this.#scheduler, turnId, conversationId).catch(warn));
+  }
+
+  #read(query: LogQuery): Promise<StoredEvent[]> {
+    const { conversationId, turnId } = this.#awaited;
+    const whole = { turnId, types: [...STORED_EVENT_TYPES], ...query };
+    return readLog(this.#scheduler.engine.store, conversationId, whole) as Promise<StoredEvent[]>;
+  }
+
+  /** Tells the follower something, and takes all that it then has. */
+  #follow(tell: (follower: Follower) => void): Promise<void> {
+    this.#remote ??= { follower: new Follower({ after: this.#seq }), reading: new Mutex() };
+    const { follower, reading } = this.#remote;
+    tell(follower);
+    return reading.runExclusive(async () => {
+      while (follower.hasMore) {
+        const { events } = await follower.next({ read: (query) => this.#read(query) });
+        for (const event of events) this.#take(event);
+      }
+      this.settleIfDue();
+    });
+  }
+
+  #take(event: RuntimeEvent): void {
+    if (this.#awaitedApproval !== undefined) {
+      if (event.type !== "approval_resolved" || event.approvalId !== this.#awaitedApproval) return;
+      this.#awaitedApproval = undefined;
+      this.#isPartialAnswer = event.remaining > 0;
     }
     if ("seq" in event) {
-      const { seq, type } = event;
-      if (seq !== 0 && seq <= this.seq) return false;
-      this.seq = Math.max(this.seq, seq);
-      if (type === "message" || type === "turn_started") this.repliedSeq = seq;
-      if (type === "turn_completed" || type === "turn_failed") this.end = event;
-      else if (type === "turn_started") this.end = null;
+      if (event.seq !== 0 && event.seq <= this.#seq) return;
+      this.#seq = Math.max(this.#seq, event.seq);
+      if (event.type === "turn_completed" || event.type === "turn_failed") this.#end = event;
+      else if (event.type === "turn_started") this.#end = null;
     }
     this.#events.push(event);
-    return this.end !== null || this.isPartialAnswer;
   }
 
-  settle(end: RunEnd): void {
+  #settle(end: RunEnd): void {
     const { conversationId, turnId, exitReason, text, usage, approvals, refusal } = end;
-    const result: TurnResult = {
+    const result = {
       conversationId,
       turnId,
       exitReason,
@@ -99,25 +223,26 @@ export class TurnHandle {
       approvals,
       ...(refusal && { refusal }),
     };
-    this.accept();
+    this.#end = null;
+    this.#accept();
     if (end.type === "turn_failed") this.#result.resolve({ ...result, error: fromErrorData(end.error) });
     else this.#result.resolve(end.output === undefined ? result : this.#withOutput(result, thaw(end.output)));
-    this.#events.close();
-    this.onSettled?.();
+    this.#close();
   }
 
-  fail(thrown: unknown): void {
-    const error = toAgentError(thrown, "store_failed", "The store failed");
-    this.#accepted.reject(error);
-    this.#result.reject(error);
+  #close(error?: Error): void {
+    this.#scheduler.find(this.#awaited.conversationId)?.removeCaller(this);
     this.#events.close(error);
-    this.onSettled?.();
+    this.#unlisten?.();
+    this.#unlisten = () => {};
   }
 
   /** The log holds the answer as JSON; the caller's own schema makes of it what it will. */
   async #withOutput(result: TurnResult, json: unknown): Promise<TurnResult> {
     if (!this.outputSchema) return { ...result, output: json };
-    const validation = await validate(this.outputSchema, json, { ms: this.#schemaTimeoutMs });
+    const validation = await validate(this.outputSchema, json, {
+      ms: this.#scheduler.engine.limits.hookTimeoutMs,
+    });
     if (validation.problem === undefined) return { ...result, output: validation.value };
     return { ...result, error: invalidOutput(validation.problem) };
   }

@@ -25,7 +25,7 @@ export async function declinePending(store: Store, journal: Journal, message: st
 
 /** Cancels the run, withdraws queued turns, and drops cancellations that came too late. */
 export function takeCancellations(journal: Journal, run: Run | null): void {
-  const current = run?.exitReason === null ? run.ids.turnId : journal.state.turn?.id;
+  const current = run?.isOver === false ? run.ids.turnId : journal.state.turn?.id;
   for (const item of journal.inbox) {
     if (item.kind !== "cancel") continue;
     // It stays in the inbox until the turn has ended, so that a crash cannot lose it.

@@ -4,7 +4,7 @@ import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import type { ConversationRecord, Store } from "../store/store.js";
 import { isSuperseded } from "./next-action.js";
-import type { Workers } from "./workers.js";
+import type { Scheduler } from "./scheduler.js";
 
 const SWEEP_MS = 500;
 /** Work this fresh is left to the process that stored it. */
@@ -26,14 +26,14 @@ export async function interrupted(store: Store, forMs = 0): Promise<Conversation
 }
 
 /** Takes up interrupted work, now and as it appears, until the returned function is called. */
-export function autoResume(workers: Workers): () => void {
-  const { store, logger } = workers.engine;
+export function autoResume(scheduler: Scheduler): () => void {
+  const { store, logger } = scheduler.engine;
   const stop = new AbortController();
   const sweep = async (): Promise<void> => {
     while (!stop.signal.aborted) {
       const began = performance.now();
       try {
-        for (const { id } of await interrupted(store, GRACE_MS)) if (!workers.find(id)) workers.watch(id);
+        for (const { id } of await interrupted(store, GRACE_MS)) if (!scheduler.find(id)) scheduler.wake(id);
       } catch (thrown) {
         logger.warn(
           {},
@@ -44,12 +44,13 @@ export function autoResume(workers: Workers): () => void {
       await sleep(restMs, null, { signal: stop.signal, ref: false }).catch(() => {});
     }
   };
-  if (!workers.dispatch && workers.phase === "open") {
-    workers.sweeps.add(stop);
-    workers.pending.track(workers.context.runInAsyncScope(sweep));
+  if (!scheduler.dispatch && scheduler.isOpen) {
+    scheduler.isResuming = true;
+    scheduler.sweeps.add(stop);
+    scheduler.pending.track(scheduler.context.runInAsyncScope(sweep));
   }
   return () => {
-    workers.sweeps.delete(stop);
+    scheduler.sweeps.delete(stop);
     stop.abort();
   };
 }

@@ -7,7 +7,21 @@ export function leaseLost(conversationId: string): AgentError {
   );
 }
 
-/** The result of `hold`, or the error for why it could not be had. */
+export function leftToResume(conversationId: string): AgentError {
+  return new AgentError(
+    "runtime_closed",
+    `The runtime was closed. The turn in conversation "${conversationId}" is stored, and goes on when it is resumed.`,
+  );
+}
+
+export function conflictError(conversationId: string): AgentError {
+  return new AgentError(
+    "idempotency_conflict",
+    `Conversation "${conversationId}" has had another message with this idempotency key. Use a new key for a new message.`,
+  );
+}
+
+/** The result of `withLease`, or the error for why it could not be had. */
 export function held<T>(conversationId: string, result: T | "busy" | "missing"): T {
   if (result === "missing") throw notFound(conversationId);
   if (result !== "busy") return result as T;

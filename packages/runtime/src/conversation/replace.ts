@@ -1,34 +1,37 @@
 import type { Journal } from "../log/journal.js";
 import { readLog } from "../log/replay.js";
+import { openingOf } from "../log/rewind.js";
 import type { ConversationRecord, SendItem } from "../store/store.js";
-import { Cancelled } from "../waiting/cancellation.js";
+import { throwIfCancelled } from "../waiting/cancellation.js";
 import { pause } from "../waiting/pause.js";
 import { cancelTurn } from "./cancel.js";
 import { held, notFound } from "./refusals.js";
-import { openingOf, rewind } from "./rewind.js";
-import type { Workers } from "./workers.js";
+import type { Scheduler } from "./scheduler.js";
 
 /**
- * Erases a turn and all after it, in the commit that queues the message which takes their place. Gives that
- * commit's last `seq`, or `repeat` if the message has been sent before.
+ * Cancels the conversation's unfinished turns, and queues a message that is to replace an earlier one. That
+ * takes the lease, since the two may have one id. Gives the log's last `seq`, or `repeat` if it was sent before.
  */
-export async function replaceFrom(
-  workers: Workers,
+export async function queueReplacement(
+  scheduler: Scheduler,
   { id, incarnation }: ConversationRecord,
-  replaced: string,
-  item: SendItem,
-  isCancelled: () => boolean,
+  item: SendItem & { readonly replaces: string },
+  signal: AbortSignal,
 ): Promise<number | "repeat"> {
-  const { store, limits } = workers.engine;
+  const { store, limits } = scheduler.engine;
+  const { turnId, replaces } = item;
   const queued = async (): Promise<string[]> =>
-    (await store.inbox.list(id)).flatMap(({ kind, turnId }) => (kind === "send" ? turnId : []));
+    (await store.inbox.list(id)).flatMap((each) => (each.kind === "send" ? each.turnId : []));
   const isRepeat = async (): Promise<boolean> =>
-    (await queued()).includes(item.turnId) ||
-    (item.turnId !== replaced && (await readLog(store, id, { turnId: item.turnId, limit: 1 })).length > 0);
-  const swap = async (journal: Journal): Promise<number | "repeat"> => {
+    (await queued()).includes(turnId) ||
+    (turnId !== replaces &&
+      (await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 })).length > 0);
+  const enqueue = async (journal: Journal): Promise<number | "repeat" | "busy"> => {
     if (journal.lease.incarnation !== incarnation) throw notFound(id);
     if (await isRepeat()) return "repeat";
-    await rewind(store, journal, replaced, item);
+    if (journal.state.turn || journal.inbox.length > 0) return "busy";
+    journal.enqueue(item);
+    await journal.flush();
     return journal.state.lastSeq;
   };
 
@@ -36,14 +39,13 @@ export async function replaceFrom(
   const deadline = performance.now() + 2 * limits.leaseMs;
   for (let waitMs = 5; ; waitMs = Math.min(waitMs * 2, 200)) {
     if (await isRepeat()) return "repeat";
-    await openingOf(store, id, replaced);
+    await openingOf(store, id, replaces);
     const record = await store.conversations.get(id);
     if (record?.incarnation !== incarnation) throw notFound(id);
-    if (isCancelled()) throw new Cancelled();
-    const running = record.status === "running" && record.turnId ? [record.turnId] : [];
-    for (const turnId of [...(await queued()), ...running]) await cancelTurn(workers, turnId);
+    throwIfCancelled(signal);
+    for (const each of (await queued()).concat(record.turnId ?? [])) await cancelTurn(scheduler, each);
 
-    const result = await workers.hold(id, (_, journal) => swap(journal));
+    const result = await scheduler.withLease(id, enqueue);
     if (result !== "busy" || performance.now() > deadline) return held(id, result);
     await pause(waitMs);
   }

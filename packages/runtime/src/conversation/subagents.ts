@@ -6,17 +6,12 @@ import { performRun } from "../run/lifecycle.js";
 import type { Delegation, Run } from "../run/run.js";
 import type { Ending } from "../run/tools/results.js";
 import { subagentEnding, subagentOptions } from "../run/tools/spawn.js";
+import type { Conversation } from "./conversation.js";
 import { held } from "./refusals.js";
-import type { Worker } from "./worker.js";
-
-type Hold = (
-  conversationId: string,
-  work: (worker: Worker, journal: Journal) => Promise<RunEnd>,
-  force: boolean,
-) => Promise<RunEnd | "busy" | "missing">;
+import type { Scheduler } from "./scheduler.js";
 
 /** Starts a subagent, or picks it up where a crash or an approval left it. */
-export async function runSubagent(hold: Hold, parent: Run, call: Delegation): Promise<Ending> {
+export async function runSubagent(scheduler: Scheduler, parent: Run, call: Delegation): Promise<Ending> {
   const { childId, callId, task, show } = call;
   const { id: parentId, userId, metadata } = parent.journal.conversation;
   await parent.engine.store.conversations.create(
@@ -24,21 +19,18 @@ export async function runSubagent(hold: Hold, parent: Run, call: Delegation): Pr
     [],
   );
 
-  const runChild = async (worker: Worker, journal: Journal): Promise<RunEnd> => {
+  const runChild = async (journal: Journal, child: Conversation): Promise<RunEnd> => {
     const { turn, lastEnd } = journal.state;
     if (!turn && lastEnd) return lastEnd;
     const options = turn?.options ?? subagentOptions(parent.options, task);
-    const prompt = turn ? null : [textBlock(task.prompt)];
-    const end = await worker.withRun(journal, turn?.id ?? randomId(), options, parent, (run) => {
-      run.showParent = show;
-      return performRun(run, prompt);
-    });
+    const run = child.startRun({ turnId: turn?.id ?? randomId(), options, parent, showParent: show });
+    const end = await performRun(run, turn ? null : { content: [textBlock(task.prompt)] });
     // What could not be stored must be resumed with its parent, not reported to the model as a failure.
-    if (journal.failure) parent.journal.failure ??= journal.failure;
+    if (journal.failure) parent.journal.fail(journal.failure);
     return end;
   };
   // Whoever holds the parent's lease owns its subagents, so a dead process's lease is not waited for.
-  const end = held(childId, await hold(childId, runChild, true));
+  const end = held(childId, await scheduler.withLease(childId, runChild, true));
   parent.log({ type: "subagent_usage", callId, usage: end.usage });
   return subagentEnding(callId, end, parent.signal);
 }

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "conversation_forbidden"
   | "conversation_not_found"
   | "cost_limit_reached"
+  | "idempotency_conflict"
   | "inbox_full"
   | "internal"
   | "invalid_config"

@@ -43,7 +43,7 @@ export async function dispatch<Name extends HookName>(
     let changes: readonly HookChange[];
     try {
       const call = site.pipeline.instruments.length > 0 ? traced : transact;
-      changes = await (site.witness?.(hook, () => call(site, hook, values)) ?? call(site, hook, values));
+      changes = await call(site, hook, values);
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
       const failsClosed = hook.failsClosed || options?.guards?.includes(hook.plugin) === true;

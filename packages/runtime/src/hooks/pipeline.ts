@@ -58,8 +58,6 @@ export interface HookSite {
   readonly signal?: AbortSignal;
   /** What the chain's events carry. Outside a run, only those that are known. */
   readonly ids: Partial<RunIds>;
-  /** Wraps each hook of a run that may kill its process, to leave word of where it was. */
-  readonly witness?: <T>(hook: BoundHook, work: () => Promise<T>) => Promise<T>;
 }
 
 /** The hooks of a fixed list of plugins, in order. */

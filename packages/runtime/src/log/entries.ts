@@ -14,7 +14,7 @@ import { isQuote, storable, withoutText } from "./quotes.js";
 import type { Retained } from "./retained.js";
 import type { SentRequest } from "./sent.js";
 import type { Splice } from "./splice.js";
-import type { SpawnEntry, TurnProgress } from "./turn.js";
+import type { Replaced, SpawnEntry, TurnProgress } from "./turn.js";
 
 export type { SpawnEntry };
 
@@ -33,7 +33,11 @@ type Unstamped<Entry> = Entry extends unknown ? Omit<Entry, keyof Stamp> : never
 type PrivateEntry =
   /** History that the embedder brought. `history` is set if it needed repair. */
   | { readonly type: "import"; readonly messages: readonly Message[]; readonly history?: readonly Message[] }
-  | { readonly type: "turn_opened"; readonly options: TurnOptions }
+  | OpeningEntry
+  /** The process that was running the turn died. */
+  | { readonly type: "crashed" }
+  /** The last turn had failed, and goes on. `prompt` is its message, if that had left the model history. */
+  | { readonly type: "turn_reopened"; readonly prompt?: Message }
   /** `user-prompt-submit` has settled. */
   | { readonly type: "submitted" }
   /** `pre-model-call` changed the user's message in the turn's first request. */
@@ -55,6 +59,13 @@ type PrivateEntry =
   | { readonly type: "note"; readonly callId: string; readonly text: string | null; readonly yields: boolean }
   | ({ readonly type: "retained" } & Retained)
   | CheckpointEntry;
+
+export interface OpeningEntry {
+  readonly type: "turn_opened";
+  readonly options: TurnOptions;
+  readonly fingerprint?: string;
+  readonly replaces?: Replaced;
+}
 
 /** One edit of the model history. `plugin` is null for the runtime's own. */
 export interface SpliceEntry extends Splice {

@@ -14,8 +14,10 @@ import type {
 import { isStoredEvent, type LogEntry, type NewEntry, type Stamp, storedForm } from "./entries.js";
 import { randomId } from "./ids.js";
 import { deepFreeze } from "./plain.js";
+import { readLog } from "./replay.js";
 import { spliceBetween } from "./splice.js";
 import type { ConversationState } from "./state.js";
+import type { Undone } from "./turn.js";
 
 /** What the next append will carry. */
 interface Unwritten {
@@ -25,28 +27,30 @@ interface Unwritten {
   approvals?: Approval[];
   feed?: NewFeedEntry[];
   discard?: Commit["discard"];
+  /** With `discard`: the stored entries after this one are written again. */
+  keepAfter?: number;
+  /** With `discard`, which may erase the checkpoint that the state has: the log's last one. */
+  checkpointSeq?: number;
 }
 
 /**
- * The leaseholder's pen. An entry changes the state at once, is stored by the next `flush`, and is
- * announced only after that. Once a write has failed, nothing more is stored.
+ * Writes a conversation's log under its lease. An entry changes the state at once, is stored by the next
+ * `flush`, and is announced only after that. Once a write has failed, nothing more is stored.
  */
 export class Journal {
-  readonly state: ConversationState;
-  conversation: ConversationRecord;
   readonly lease: Lease;
-  /** As last seen, without what has been consumed. */
-  inbox: readonly InboxItem[];
-  /** Once set, the state is ahead of the store and must not be kept. */
-  failure: AgentError | null = null;
-  /** The commit that ends a run also gives the lease back, unless the inbox holds more work. */
-  isReleased = false;
   /** Called when the inbox is seen to have grown. */
   onInbox: (() => void) | null = null;
   readonly #store: Store;
   readonly #emit: (event: RuntimeEvent) => void;
   /** One call to the store at a time. */
-  readonly #line = new Semaphore(1);
+  readonly #lock = new Semaphore(1);
+  #state: ConversationState;
+  #conversation: ConversationRecord;
+  #inbox: readonly InboxItem[];
+  #lastSeq: number;
+  #failure: AgentError | null = null;
+  #isReleased = false;
   #isStale = false;
   #unwritten: Unwritten = { entries: [], consume: [] };
 
@@ -58,26 +62,50 @@ export class Journal {
   ) {
     this.#store = store;
     this.#emit = emit;
-    this.state = state;
-    this.conversation = deepFreeze(grant.conversation);
+    this.#state = state;
+    this.#conversation = deepFreeze(grant.conversation);
     this.lease = grant.lease;
-    this.inbox = grant.inbox.map(deepFreeze);
+    this.#inbox = grant.inbox.map(deepFreeze);
+    this.#lastSeq = grant.conversation.lastSeq;
+  }
+
+  get state(): ConversationState {
+    return this.#state;
+  }
+
+  get conversation(): ConversationRecord {
+    return this.#conversation;
+  }
+
+  /** As last seen, without what has been consumed. */
+  get inbox(): readonly InboxItem[] {
+    return this.#inbox;
+  }
+
+  /** Once set, the state is ahead of the store and must not be kept. */
+  get failure(): AgentError | null {
+    return this.#failure;
+  }
+
+  /** The commit that ends a run also gives the lease back, unless the inbox holds more work. */
+  get isReleased(): boolean {
+    return this.#isReleased;
   }
 
   /** Whether the state still matches the store, and so can be used for another run. */
   get isSound(): boolean {
-    return !this.failure && !this.#isStale;
+    return !this.#failure && !this.#isStale;
   }
 
   /** For entries that belong to no run. */
   idsFor(turnId: string): RunIds {
-    return { conversationId: this.conversation.id, turnId, runId: randomId() };
+    return { conversationId: this.#conversation.id, turnId, runId: randomId() };
   }
 
   /** Takes over `fields`, whose values must be frozen. */
   add<Fields extends NewEntry>(ids: RunIds, fields: Fields): Fields & Stamp {
-    const entry = stamp(fields, ids, this.state.lastSeq + 1);
-    this.state.apply(entry as LogEntry);
+    const entry = stamp(fields, ids, ++this.#lastSeq);
+    this.#state.apply(entry as LogEntry);
     this.#unwritten.entries.push(entry as LogEntry);
     if (fields.type === "approval_requested") {
       this.#unwritten.approvals = [...(this.#unwritten.approvals ?? []), fields.approval];
@@ -87,13 +115,13 @@ export class Journal {
 
   /** Logs whatever turns the model history into `messages`. */
   edit(ids: RunIds, messages: readonly Message[], plugin: string | null, hook: HookName | null): void {
-    const { history } = this.state;
+    const { history } = this.#state;
     const splice = spliceBetween(history.messages, messages, history.markOf);
     if (splice) this.add(ids, { type: "splice", plugin, hook, ...deepFreeze(splice) });
   }
 
   consume(item: InboxItem): void {
-    this.inbox = this.inbox.filter(({ id }) => id !== item.id);
+    this.#inbox = this.#inbox.filter(({ id }) => id !== item.id);
     this.#unwritten.consume.push(item.id);
   }
 
@@ -101,12 +129,31 @@ export class Journal {
     this.#unwritten.feed = [...(this.#unwritten.feed ?? []), entry];
   }
 
-  /** Erases the end of the log. The state no longer matches it, and has to be read again. */
-  discard(what: Commit["discard"], checkpointSeq: number): void {
-    this.#unwritten.discard = what;
-    this.state.turn = null;
-    this.state.checkpointSeq = checkpointSeq;
-    this.#isStale = true;
+  /**
+   * Erases the end of the log with the next commit. Either the entries after `keepAfter` stay, and the state
+   * holds good, or all go, and the state has to be read again from `checkpointSeq`.
+   */
+  discard(
+    { fromSeq, turnIds, childIds }: Undone,
+    rest: { keepAfter: number } | { checkpointSeq: number },
+  ): void {
+    Object.assign(this.#unwritten, rest, { discard: { fromSeq, turnIds, childIds } });
+    this.#isStale ||= "checkpointSeq" in rest;
+  }
+
+  /** Goes on from an earlier state. Only between runs. */
+  restart(state: ConversationState): void {
+    this.#state = state;
+  }
+
+  fail(error: AgentError): void {
+    this.#failure ??= error;
+  }
+
+  /** The metadata may change while the lease is held. */
+  async refreshConversation(): Promise<void> {
+    const record = await this.#store.conversations.get(this.lease.conversationId);
+    if (record?.incarnation === this.lease.incarnation) this.#conversation = deepFreeze(record);
   }
 
   /** Adds a message to the inbox with the next commit. */
@@ -114,68 +161,72 @@ export class Journal {
     this.#unwritten.enqueue = item;
   }
 
-  /** Stores everything added so far in one commit, then announces it. */
-  async flush(): Promise<void> {
-    if (this.#isDirty || this.#line.isLocked()) {
-      await this.#line.acquire();
+  /** Stores everything added so far in one commit, then announces it. `what` names it if that fails. */
+  async flush(what = "conversation"): Promise<void> {
+    if (this.#isDirty || this.#lock.isLocked()) {
+      await this.#lock.acquire();
       try {
-        if (this.#isDirty) await this.#commit();
+        if (this.#isDirty) await this.#commit(what);
       } finally {
-        this.#line.release();
+        this.#lock.release();
       }
     }
-    if (this.failure) throw this.failure;
+    if (this.#failure) throw this.#failure;
   }
 
   /** Looks for new items without writing anything. */
   checkInbox(): Promise<void> {
-    return this.#line.runExclusive(async () => {
-      if (this.failure || this.isReleased) return;
-      const known = this.inbox.length + this.#unwritten.consume.length;
-      this.#see(await this.#store.inbox.list(this.conversation.id, known));
+    return this.#lock.runExclusive(async () => {
+      if (this.#failure || this.#isReleased) return;
+      const known = this.#inbox.length + this.#unwritten.consume.length;
+      this.#see(await this.#store.inbox.list(this.#conversation.id, known));
     });
   }
 
   get #isDirty(): boolean {
-    return this.#unwritten.entries.length + this.#unwritten.consume.length > 0 && !this.failure;
+    const { entries, consume, enqueue } = this.#unwritten;
+    return (entries.length + consume.length > 0 || enqueue !== undefined) && !this.#failure;
   }
 
-  async #commit(): Promise<void> {
-    const { status, turn, checkpointSeq, lastEnd } = this.state;
-    const { entries, consume, enqueue, approvals, feed, discard } = this.#unwritten;
-    const knownItems = this.inbox.length;
+  async #commit(what: string): Promise<void> {
+    const { entries, keepAfter, checkpointSeq = this.#state.checkpointSeq, ...changes } = this.#unwritten;
+    const { status, turn, lastEnd } = this.#state;
+    const knownItems = this.#inbox.length;
     const release = knownItems === 0 && entries.at(-1) === lastEnd;
+    const place = this.#isStale
+      ? ({ status: "idle", turnId: null } as const)
+      : { status, turnId: turn?.id ?? null };
     const commit = {
+      ...changes,
+      ...place,
       entries: entries.map(storedForm),
-      consume,
-      enqueue,
-      approvals,
-      feed,
-      discard,
-      status,
-      turnId: turn?.id ?? null,
       checkpointSeq,
       knownItems,
       release,
     };
     this.#unwritten = { entries: [], consume: [] };
-    this.isReleased = release;
+    this.#isReleased = release;
     let news: readonly InboxItem[];
     try {
+      if (keepAfter !== undefined) {
+        commit.entries.unshift(
+          ...(await readLog(this.#store, this.lease.conversationId, { after: keepAfter })),
+        );
+      }
       news = await this.#store.log.append(this.lease, commit);
     } catch (thrown) {
-      this.isReleased = false;
-      this.failure = toAgentError(thrown, "store_failed", "The store could not save the conversation");
+      this.#isReleased = false;
+      this.fail(toAgentError(thrown, "store_failed", `The store could not save the ${what}`));
       return;
     }
-    this.isReleased &&= news.length === 0;
+    this.#isReleased &&= news.length === 0;
     for (const entry of entries) if (isStoredEvent(entry)) this.#emit(entry);
     this.#see(news);
   }
 
   #see(news: readonly InboxItem[]): void {
     if (news.length === 0) return;
-    this.inbox = [...this.inbox, ...news.map(deepFreeze)];
+    this.#inbox = [...this.#inbox, ...news.map(deepFreeze)];
     this.onInbox?.();
   }
 }

@@ -42,6 +42,11 @@ export class ModelHistory {
     else this.#marks.set(block, mark);
   }
 
+  /** Whether the turn's message is still here. */
+  get hasRequest(): boolean {
+    return this.#list.some(({ content }) => content.some((block) => this.#request.has(block)));
+  }
+
   forgetRequest(): void {
     this.#request.clear();
   }

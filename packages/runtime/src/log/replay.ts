@@ -10,16 +10,32 @@ export async function readLog(store: Store, conversationId: string, query: LogQu
 /** Brings `known` up to date, or starts from the last compaction. Nothing older is read. */
 export async function replay(
   store: Store,
-  { id, lastSeq, checkpointSeq }: ConversationRecord,
+  record: ConversationRecord,
   known?: ConversationState,
 ): Promise<ConversationState> {
+  const { id, lastSeq, checkpointSeq } = record;
   const state =
     known && known.lastSeq >= checkpointSeq && known.lastSeq <= lastSeq ? known : new ConversationState();
   if (state.lastSeq === lastSeq) return state;
 
   const entries = await readLog(store, id, { after: Math.max(state.lastSeq, checkpointSeq - 1) });
-  const isUndone = state === known && entries.some(({ type }) => type === "rewound");
-  if (isUndone) return replay(store, { id, lastSeq, checkpointSeq } as ConversationRecord);
-  for (const entry of entries) state.apply(entry);
+  const opening = entries.findLast((entry) => entry.type === "turn_opened");
+  const { fromSeq = 0, toSeq = 0 } = opening?.replaces ?? {};
+  const isUndone = toSeq > 0 || entries.some(({ type }) => type === "rewound");
+  if (isUndone && state === known) return replay(store, record);
+  for (const entry of entries) if (entry.seq < fromSeq || entry.seq > toSeq) state.apply(entry);
+  return state;
+}
+
+/** The state as it stood before the entry `before`. */
+export async function replayBefore(
+  store: Store,
+  id: string,
+  checkpointSeq: number,
+  before: number,
+): Promise<ConversationState> {
+  const state = new ConversationState();
+  for (const entry of await readLog(store, id, { after: Math.max(0, checkpointSeq - 1), before }))
+    state.apply(entry);
   return state;
 }

@@ -2,15 +2,14 @@ import type {
   Approval,
   ContentBlock,
   Message,
-  MessageEvent,
   ModelCallEvent,
   ToolResultEvent,
   TurnCompletedEvent,
   TurnFailedEvent,
 } from "@vellumai/plugin-api";
-import type { ConversationStatus, TurnOptions } from "../store/store.js";
+import type { ConversationStatus } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
-import type { CheckpointEntry, LogEntry, RequestEntry, SpliceEntry } from "./entries.js";
+import type { CheckpointEntry, LogEntry, OpeningEntry, RequestEntry, SpliceEntry } from "./entries.js";
 import { createMessage, factsOf, reseal } from "./message.js";
 import { ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
@@ -32,6 +31,8 @@ export class ConversationState {
   lastSeq = 0;
   checkpointSeq = 0;
   turn: TurnProgress | null = null;
+  /** The last turn, if it failed and nothing has happened since. */
+  failedTurn: TurnProgress | null = null;
   round: Round | null = null;
   /** True from a run's `awaiting_approval` until the last answer. */
   isWaiting = false;
@@ -61,17 +62,24 @@ export class ConversationState {
   apply(entry: LogEntry): void {
     this.lastSeq = entry.seq;
     if (entry.type === "import") this.history.replace(entry.history ?? entry.messages, NONE);
-    else if (entry.type === "turn_opened") this.#open(entry.turnId, entry.options);
+    else if (entry.type === "turn_opened") this.#open(entry.turnId, entry);
+    else if (entry.type === "turn_reopened") this.#reopen(entry.prompt);
+    else if (entry.type === "rewound") delete this.turn?.replaces;
     else if (entry.type === "splice") this.#splice(entry);
     else if (entry.type === "checkpoint") this.#restore(entry, entry.seq);
     // A queued turn that is cancelled ends in the midst of another's entries.
     else if (this.turn?.id === entry.turnId) this.#advance(this.turn, entry);
+    else this.failedTurn = null;
   }
 
   #advance(turn: TurnProgress, entry: LogEntry): void {
     switch (entry.type) {
       case "turn_started":
         this.isWaiting = false;
+        break;
+      case "crashed":
+        turn.crashes = (turn.crashes ?? 0) + 1;
+        turn.crashSeq = entry.seq;
         break;
       case "submitted":
         turn.isSubmitted = true;
@@ -86,7 +94,8 @@ export class ConversationState {
         this.#count(turn, entry);
         break;
       case "message":
-        this.#say(turn, entry);
+        if (entry.message.role === "user") this.#prompt(turn, reseal(entry.message));
+        else this.#reply(turn, entry.seq, reseal(entry.message));
         break;
       case "tool_call":
         this.#call(entry.call.id).isAnnounced = true;
@@ -130,7 +139,9 @@ export class ConversationState {
     }
   }
 
-  #open(id: string, options: TurnOptions): void {
+  #open(id: string, { options, replaces }: OpeningEntry): void {
+    this.history.forgetRequest();
+    this.failedTurn = null;
     this.turn = {
       id,
       options,
@@ -146,7 +157,18 @@ export class ConversationState {
       profile: null,
       stopReason: null,
       yields: false,
+      ...(replaces && { replaces }),
     };
+  }
+
+  #reopen(prompt: Message | undefined): void {
+    const turn = { ...(this.failedTurn as TurnProgress), crashes: 0 };
+    this.turn = turn;
+    this.failedTurn = null;
+    if (!prompt) return;
+    this.#prompt(turn, reseal(prompt));
+    turn.isSubmitted = false;
+    turn.wasSent = false;
   }
 
   #end(entry: RunEnd): void {
@@ -154,8 +176,9 @@ export class ConversationState {
     this.#isRequestOpen = false;
     this.isWaiting = entry.exitReason === "awaiting_approval";
     if (this.isWaiting) return;
+    this.failedTurn = entry.type === "turn_failed" ? this.turn : null;
     this.turn = null;
-    this.history.forgetRequest();
+    if (!this.failedTurn) this.history.forgetRequest();
   }
 
   #send(turn: TurnProgress, entry: RequestEntry): void {
@@ -193,20 +216,20 @@ export class ConversationState {
       this.tokenScale = Math.min(Math.max(1, scale), MAX_SCALE);
   }
 
-  #say(turn: TurnProgress, entry: MessageEvent): void {
-    const message = reseal(entry.message);
+  #prompt(turn: TurnProgress, message: Message): void {
     this.history.append(message);
-    if (message.role === "user") {
-      turn.userText = textOf(message.content, "\n");
-      for (const block of message.content) this.history.mark(block, "request");
-      return;
-    }
+    turn.userText = textOf(message.content, "\n");
+    for (const block of message.content) this.history.mark(block, "request");
+  }
+
+  #reply(turn: TurnProgress, seq: number, message: Message): void {
+    this.history.append(message);
     this.reply = message;
     const text = textOf(message.content);
     turn.allText += turn.text || !turn.allText || !text ? text : `\n\n${text}`;
     turn.text += text;
     turn.isCutOff = isCutOff(turn.stopReason) || isPaused(turn.stopReason);
-    if (factsOf(message).callIds.length > 0) this.round = openRound(entry.seq, message, this.#offered);
+    if (factsOf(message).callIds.length > 0) this.round = openRound(seq, message, this.#offered);
   }
 
   #answer({ result }: ToolResultEvent): void {
@@ -243,6 +266,7 @@ export class ConversationState {
     // A live run keeps the object that it holds.
     this.turn = turn && Object.assign(this.turn?.id === turn.id ? this.turn : {}, turn);
     if (this.turn) this.turn.wasSent ??= this.turn.model !== null;
+    this.failedTurn = null;
     this.round = null;
     this.isWaiting = false;
     this.sent = sent;

@@ -33,6 +33,25 @@ export interface TurnProgress {
   stopReason: string | null;
   /** Set when a result of the last round asked for the turn to end. */
   yields: boolean;
+  /** Set until the first reply, if the turn replaces earlier ones. */
+  replaces?: Replaced;
+  /** How many processes died while running it, and the entry that counted the last. */
+  crashes?: number;
+  crashSeq?: number;
+}
+
+/** The end of a log, with what belongs to it. */
+export interface Undone {
+  readonly fromSeq: number;
+  readonly turnIds: readonly string[];
+  readonly childIds: readonly string[];
+}
+
+/** Entries that an edit is to replace. They stay in the log until it has a reply, but count for nothing in its state. */
+export interface Replaced extends Undone {
+  readonly toSeq: number;
+  /** The log's, with those entries. */
+  readonly checkpointSeq: number;
 }
 
 export interface SpawnEntry {

@@ -1,6 +1,7 @@
 import { toErrorData } from "../errors/errors.js";
 import type { NewEntry } from "../log/entries.js";
 import { NONE } from "../log/plain.js";
+import { eraseReplacement } from "../log/rewind.js";
 import type { RunEnd } from "../log/state.js";
 import type { TurnProgress } from "../log/turn.js";
 import { NO_USAGE } from "../log/usage.js";
@@ -30,9 +31,10 @@ export function closingEvents(
  * Logs the end of a run for one commit: its approvals, its closing events, and, if the turn is over, its
  * feed entry. So a turn is never seen to wait without its approvals, or to end without being in the feed.
  */
-export function logEnding(run: Run, exit: Exit, userText: string): RunEnd {
+export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   const { journal, ids, turn } = run;
   const { conversation, state } = journal;
+  const userText = isWithdrawn ? "" : turn.userText;
   const sent = userText && sentText(run);
   const isRoot = conversation.parentId === null;
   for (const approval of isRoot ? (exit.approvals ?? NONE) : NONE) {
@@ -43,6 +45,10 @@ export function logEnding(run: Run, exit: Exit, userText: string): RunEnd {
   if (state.turn || !isRoot) return end;
 
   for (const item of journal.inbox) if (item.turnId === turn.id) journal.consume(item);
+  if (turn.replaces) {
+    eraseReplacement(journal, turn.replaces);
+    return end;
+  }
   journal.publish({
     type: "turn",
     at: end.at,

@@ -2,6 +2,7 @@ import type { ContentBlock, OperationOutcome, RunSnapshot } from "@vellumai/plug
 import { fromErrorData, toRunError } from "../errors/errors.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
+import type { OpeningEntry } from "../log/entries.js";
 import { stamp } from "../log/journal.js";
 import { createMessage } from "../log/message.js";
 import type { RunEnd } from "../log/state.js";
@@ -14,55 +15,82 @@ import type { Run } from "./run.js";
 import { snapshotOf } from "./snapshot.js";
 import { closeRound } from "./tools/round.js";
 
-/**
- * Takes a run from `turn_started` to `turn-end`. `prompt` opens a new turn; null resumes the open one.
- * It rejects only if the start cannot be stored, and then no hook has fired.
- */
-export async function performRun(run: Run, prompt: readonly ContentBlock[] | null): Promise<RunEnd> {
-  const { options, scope } = run;
-  const isResumed = prompt === null;
-  if (prompt) run.log({ type: "turn_opened", options });
-  run.log({ type: "turn_started", isResumed, parentRunId: scope.parentRunId });
-  if (prompt) {
-    run.log({
-      type: "message",
-      id: scope.turnId,
-      message: createMessage("user", prompt),
-      isHidden: options.isHiddenPrompt,
-    });
-  }
-  await run.journal.flush();
-
-  if (run.pipeline.instruments.length === 0) return bracket(run, isResumed);
-  const snapshot = (): RunSnapshot => snapshotOf(run);
-  const operation = { type: "run", scope, callSite: options.callSite, isResumed, snapshot } as const;
-  return instrumented(run.pipeline, operation, () => bracket(run, isResumed), describe);
+/** The message that opens a turn. */
+interface Opening extends Pick<OpeningEntry, "fingerprint" | "replaces"> {
+  readonly content: readonly ContentBlock[];
 }
 
-async function bracket(run: Run, isResumed: boolean): Promise<RunEnd> {
-  const { scope, pipeline, journal, turn } = run;
+/**
+ * Takes a run from `turn_started` to `turn-end`. Without an `opening`, it resumes the unfinished turn.
+ * It rejects only if the start cannot be stored, and then no hook has fired.
+ */
+export async function performRun(run: Run, opening: Opening | null): Promise<RunEnd> {
+  const { options, scope, pipeline } = run;
+  const isResumed = opening === null;
   const context = { conversationId: scope.conversationId, scope, isResumed };
-  let exit: Exit;
-  try {
-    if (pipeline.has("turn-begin")) await begin(run, context);
-    exit = run.mode === "abandoned" ? { reason: "checkpoint_handoff" } : await loop(run);
-  } catch (thrown) {
-    exit = exitFor(run, thrown);
+  logStart(run, opening);
+  await run.commit("start of the turn");
+
+  const snapshot = (): RunSnapshot => snapshotOf(run);
+  const operation = { type: "run", scope, callSite: options.callSite, isResumed, snapshot } as const;
+  return instrumented(
+    pipeline,
+    operation,
+    async () => {
+      let exit: Exit;
+      try {
+        if (pipeline.has("turn-begin")) await begin(run, context);
+        exit = run.mode === "abandoned" ? { reason: "checkpoint_handoff" } : await loop(run);
+      } catch (thrown) {
+        exit = exitFor(run, thrown);
+      }
+      const end = await finish(run, exit);
+      if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
+      return end;
+    },
+    describe,
+  );
+}
+
+function logStart(run: Run, opening: Opening | null): void {
+  const { options, scope } = run;
+  if (opening) {
+    const { fingerprint, replaces } = opening;
+    run.log({
+      type: "turn_opened",
+      options,
+      ...(fingerprint && { fingerprint }),
+      ...(replaces && { replaces }),
+    });
   }
+  run.log({ type: "turn_started", isResumed: !opening, parentRunId: scope.parentRunId });
+  if (!opening) return;
+  const message = createMessage("user", opening.content);
+  run.log({ type: "message", id: scope.turnId, message, isHidden: options.isHiddenPrompt });
+}
+
+/** Closes what the loop left open, tells `stop`, and stores the end. */
+async function finish(run: Run, planned: Exit): Promise<RunEnd> {
+  const { turn, pipeline } = run;
+  let exit = planned;
   if (exit.reason !== "awaiting_approval") closeRound(run, "the turn was interrupted.");
   const isWithdrawn = isPromptWithdrawn(run, exit);
   if (isWithdrawn) withdrawPrompt(run);
-  run.exitReason = exit.reason;
+  run.end(exit.reason);
 
-  if (pipeline.has("stop")) exit = await stop(run, exit);
-  let end = logEnding(run, exit, isWithdrawn ? "" : turn.userText);
-  try {
-    await journal.flush();
-  } catch (thrown) {
-    end = announceUnstored(run, exitFor(run, thrown), turn);
+  if (pipeline.has("stop") || turn.replaces) {
+    await run.commit("end of the turn").catch((thrown) => {
+      exit = exitFor(run, thrown);
+    });
+    await stop(run, exit);
   }
-  if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
-  return end;
+  const end = logEnding(run, exit, isWithdrawn);
+  try {
+    await run.commit("end of the turn");
+    return end;
+  } catch (thrown) {
+    return announceUnstored(run, exitFor(run, thrown), turn);
+  }
 }
 
 /** `turn-begin` fires even for a run that starts cancelled, and a cancellation only cuts it short. */
@@ -70,11 +98,7 @@ async function begin(run: Run, context: Parameters<typeof dispatch<"turn-begin">
   await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
 }
 
-async function stop(run: Run, planned: Exit): Promise<Exit> {
-  const exit = await run.journal.flush().then(
-    () => planned,
-    (thrown) => exitFor(run, thrown),
-  );
+async function stop(run: Run, exit: Exit): Promise<void> {
   await dispatch(run.uncancelled(), "stop", {
     conversationId: run.scope.conversationId,
     scope: run.scope,
@@ -83,7 +107,6 @@ async function stop(run: Run, planned: Exit): Promise<Exit> {
     usage: run.usage,
     ...(exit.error && { error: toRunError(exit.error) }),
   });
-  return exit;
 }
 
 /** The store has failed, so the turn stays open there and can be resumed. Listeners still hear the end. */

@@ -13,9 +13,6 @@ import { acceptAnswer } from "./typed-answer.js";
 /**
  * The agent loop. It starts wherever the log left off, so a first run and a resumed one are the same code.
  * Cancellations and failures leave it by a throw.
- *
- * A run commits when it starts and when it ends; before it calls a model again, starts tools or tells a
- * read-only hook; and after `user-prompt-submit`, a tool's result or a compaction.
  */
 export async function loop(run: Run): Promise<Exit> {
   const { state, turn } = run;
@@ -53,7 +50,7 @@ export async function loop(run: Run): Promise<Exit> {
       }
       next = "model";
     }
-    if (next === "model") await run.journal.flush();
+    if (next === "model") await run.commit("reply");
   }
 }
 

@@ -31,8 +31,7 @@ export async function submitPrompt(run: Run): Promise<void> {
   }
   if (run.options.outputSchema) askForTypedAnswer(run);
   run.log({ type: "submitted" });
-  // So that a crash cannot make the hooks run twice, or the message look unvetted.
-  if (hasHooks) await run.journal.flush();
+  if (hasHooks) await run.commit("prompt");
 }
 
 /**

@@ -14,6 +14,7 @@ import type { NewEntry, Stamp } from "../log/entries.js";
 import { digest, randomId } from "../log/ids.js";
 import type { Journal } from "../log/journal.js";
 import type { ModelHistory } from "../log/model-history.js";
+import { eraseReplaced } from "../log/rewind.js";
 import type { ConversationState } from "../log/state.js";
 import type { SpawnEntry, TurnProgress } from "../log/turn.js";
 import { addUsage, NO_USAGE } from "../log/usage.js";
@@ -22,6 +23,7 @@ import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import type { Answer, TurnOptions } from "../store/store.js";
+import { onAbort } from "../waiting/cancellation.js";
 import { withDeadline } from "../waiting/deadline.js";
 import type { Ending } from "./tools/results.js";
 
@@ -39,13 +41,29 @@ export interface Delegation extends SpawnEntry {
   readonly show: (text: string) => void;
 }
 
+/**
+ * Where a run stores what it has logged. Each comes before something outside can see or act on it.
+ *
+ * - `start of the turn`, before any hook.
+ * - `prompt`, once `user-prompt-submit` has passed it, so that no crash makes those hooks run twice.
+ * - `reply`, with the starts of its tools, before they run or the model is called again.
+ * - `tool result`, when its hooks have settled; `subagent`, before it starts; `compaction`.
+ * - `end of the turn`, before `stop` and again after it.
+ */
+export type CommitPoint =
+  "start of the turn" | "prompt" | "reply" | "tool result" | "subagent" | "compaction" | "end of the turn";
+
 export interface RunSetup {
   readonly engine: Engine;
   readonly journal: Journal;
-  readonly plugins: PluginSet;
   readonly turnId: string;
   readonly options: TurnOptions;
-  readonly parent: Run | null;
+  readonly mode?: RunMode;
+  /** The caller's own schema for a typed answer, if the caller is in this process. */
+  readonly outputSchema?: CompiledSchema;
+  readonly parent?: Run;
+  /** In a subagent: shows its work as the progress of the call that spawned it. */
+  readonly showParent?: Delegation["show"];
   /** Runs the subagent that a call has spawned. */
   readonly delegate: (parent: Run, call: Delegation) => Promise<Ending>;
 }
@@ -66,17 +84,12 @@ export class Run {
   readonly #cancellation = new AbortController();
   readonly signal: AbortSignal = this.#cancellation.signal;
   phase: Phase = "preparing";
-  /** Set once the loop has ended. */
-  exitReason: AgentLoopExitReason | null = null;
-  mode: RunMode = "normal";
-  /** The caller's own schema for a typed answer, if the caller is in this process. */
-  outputSchema: CompiledSchema | undefined;
-  witness: HookSite["witness"];
+  readonly mode: RunMode;
+  readonly outputSchema: CompiledSchema | undefined;
+  #exitReason: AgentLoopExitReason | null = null;
   systemPrompt: string | null = null;
   systemDigest = "";
   offered: Catalog | null = null;
-  /** In a subagent: shows its work as the progress of the call that spawned it. */
-  showParent: Delegation["show"] | undefined;
   steps = 0;
   recoverySteps = 0;
   outputRetries = 0;
@@ -85,9 +98,12 @@ export class Run {
   usage: Usage = NO_USAGE;
   /** In a root run: the turn's cost so far, with that of subagents that are still at work. */
   spentUsd: number;
-  readonly #delegate: RunSetup["delegate"];
+  readonly #setup: RunSetup;
+  readonly #unlink: () => void;
 
-  constructor({ engine, journal, plugins, turnId, options, parent, delegate }: RunSetup) {
+  constructor(setup: RunSetup) {
+    const { engine, journal, turnId, options, parent, mode = "normal" } = setup;
+    const plugins = parent?.plugins ?? engine.plugins.hold();
     const { id: conversationId, userId, metadata } = journal.conversation;
     const runId = randomId();
     const parentRunId = parent?.ids.runId ?? null;
@@ -98,7 +114,8 @@ export class Run {
     this.plugins = plugins;
     this.pipeline = plugins.pipeline;
     this.options = options;
-    this.witness = parent?.witness;
+    this.mode = mode;
+    this.outputSchema = setup.outputSchema;
     this.ids = { conversationId, turnId, runId };
     this.scope = Object.freeze({
       conversationId,
@@ -112,12 +129,22 @@ export class Run {
     });
     this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
-    this.#delegate = delegate;
+    this.#setup = setup;
+    this.#unlink = onAbort(parent?.signal, () => this.abort());
     this.spentUsd = this.state.turn?.usage.costUsd ?? 0;
   }
 
   get turn(): TurnProgress {
     return this.state.turn as TurnProgress;
+  }
+
+  /** Set once the loop has ended. */
+  get exitReason(): AgentLoopExitReason | null {
+    return this.#exitReason;
+  }
+
+  get isOver(): boolean {
+    return this.#exitReason !== null;
   }
 
   /** The tools that this run may offer now. */
@@ -143,14 +170,14 @@ export class Run {
 
   readonly emit = (event: RuntimeEvent): void => {
     this.engine.emit(event);
-    if (event.type === "text_delta") this.showParent?.(event.text);
-    if (event.type === "reply_discarded") this.showParent?.("\n");
+    if (event.type === "text_delta") this.#setup.showParent?.(event.text);
+    if (event.type === "reply_discarded") this.#setup.showParent?.("\n");
   };
 
   log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {
     if (fields.type === "tool_call" && fields.willRun) {
       this.phase = "executing";
-      this.showParent?.(`\n[${fields.call.name}]\n`);
+      this.#setup.showParent?.(`\n[${fields.call.name}]\n`);
     }
     return this.journal.add(this.ids, fields);
   }
@@ -159,6 +186,23 @@ export class Run {
     this.log({ type: "model_call", ...call });
     this.usage = addUsage(this.usage, call.usage);
     this.root.spentUsd += call.usage.costUsd ?? 0;
+  }
+
+  /** Stores what has been logged, then announces it. With an edit's first reply, the turns that it replaces go. */
+  commit(point: CommitPoint): Promise<void> {
+    const { turn, reply } = this.state;
+    if (turn?.replaces && turn.wasSent && reply) eraseReplaced(this.journal, turn.replaces);
+    return this.journal.flush(point);
+  }
+
+  end(reason: AgentLoopExitReason): void {
+    this.#exitReason = reason;
+  }
+
+  /** Lets go of the plugins, so that one that has been replaced can shut down. */
+  dispose(): void {
+    this.#unlink();
+    if (this.root === this) this.engine.plugins.release(this.plugins);
   }
 
   abort(): void {
@@ -172,17 +216,17 @@ export class Run {
 
   delegate(call: Delegation): Promise<Ending> {
     this.phase = "executing";
-    return this.#delegate(this, call);
+    return this.#setup.delegate(this, call);
   }
 
   /** For the hooks that must run even after a cancellation. */
   uncancelled(): HookSite {
-    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids, witness: this.witness };
+    return { pipeline: this.pipeline, scope: this.scope, ids: this.ids };
   }
 
   /** Stores what has happened, then tells `post-event`, unless the run has been cancelled. */
   async postEvent(stage: PostEventStage): Promise<void> {
-    await this.journal.flush();
+    await this.commit(stage.type === "model_completed" ? "reply" : "tool result");
     if (this.signal.aborted) return;
     const { scope } = this;
     await dispatch(this, "post-event", {

@@ -129,7 +129,7 @@ export interface LeaseTable {
 
 /** What a store must know of a log entry. It keeps the other fields too, exactly. */
 export interface LogRecord {
-  /** Given by the leaseholder; above every earlier one. */
+  /** Given by the leaseholder; above that of every entry which the log still has. */
   readonly seq: number;
   readonly type: string;
   readonly turnId: string;
@@ -218,6 +218,10 @@ export interface SendItem {
   readonly turnId: string;
   readonly content: readonly ContentBlock[];
   readonly options: TurnOptions;
+  /** With an idempotency key: a short digest of the message as it was sent. */
+  readonly fingerprint?: string;
+  /** The turn from which on this one replaces the conversation. */
+  readonly replaces?: string;
 }
 
 export interface CancelItem {

@@ -41,6 +41,7 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   nothing_to_resume: 409,
   aborted_by_hook: 422,
   refused: 422,
+  idempotency_conflict: 409,
   inbox_full: 429,
   runtime_closed: 503,
   store_failed: 503,

@@ -1,7 +1,6 @@
-import type { DeltaEvent, RuntimeEvent, ToolInputDeltaEvent } from "@vellumai/plugin-api";
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { type Delta, isDelta, joinDeltas } from "@vellumai/runtime/internal";
 import { LRUCache } from "lru-cache";
-
-export type Delta = DeltaEvent | ToolInputDeltaEvent;
 
 /** A reply that is still streaming, and so is in no log yet. */
 export interface Draft {
@@ -27,7 +26,7 @@ export class Drafts {
     const draft = this.of(conversationId);
     if (isDelta(event)) {
       const last = draft?.deltas.at(-1);
-      const joined = last && join(last, event);
+      const joined = last && joinDeltas(last, event);
       draft?.deltas.splice(joined ? -1 : draft.deltas.length, 1, joined || event);
     } else if (event.type === "reply_discarded") {
       draft?.deltas.splice(0);
@@ -42,17 +41,4 @@ export class Drafts {
         this.#byConversation.set(conversationId, { turnId, after, deltas: [] });
     }
   }
-}
-
-export function isDelta(event: RuntimeEvent): event is Delta {
-  return event.type === "text_delta" || event.type === "thinking_delta" || event.type === "tool_input_delta";
-}
-
-/** The two as one event, if the second goes on where the first left off. */
-export function join(first: RuntimeEvent, second: RuntimeEvent): Delta | null {
-  if (!isDelta(first) || !isDelta(second)) return null;
-  const callOf = (delta: Delta): string | null => ("toolUseId" in delta ? delta.toolUseId : null);
-  const canJoin =
-    first.type === second.type && first.runId === second.runId && callOf(first) === callOf(second);
-  return canJoin ? { ...first, text: first.text + second.text } : null;
 }

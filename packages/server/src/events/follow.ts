@@ -1,11 +1,9 @@
-import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
-import type { ConversationInfo, EventQuery, Runtime } from "@vellumai/runtime";
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { AgentError, type ConversationInfo, type Runtime } from "@vellumai/runtime";
+import { type FollowedLog, Follower } from "@vellumai/runtime/internal";
 import { isSame } from "../api/access.js";
 import type { Settings } from "../options.js";
-import { Backlog } from "./backlog.js";
 import type { Draft } from "./drafts.js";
-
-const PAGE_LENGTH = 50;
 
 /** What a stream covers. */
 export interface Range {
@@ -20,25 +18,22 @@ export async function lastSeqOf(runtime: Runtime, conversationId: string): Promi
   return last?.seq ?? 0;
 }
 
-/** One client's place in a conversation. It reads the log only as fast as the client reads. */
-export class Follower {
+/** One client's stream of a conversation's events. It reads the log only as fast as the client reads. */
+export class Subscription {
   readonly #runtime: Runtime;
   readonly #pollMs: number;
-  readonly #maxBytes: number;
-  readonly #backlog: Backlog;
-  #pageLength = PAGE_LENGTH;
+  readonly #follower: Follower;
   #wake = (): void => {};
   #ending: "now" | "when_caught_up" | "when_idle" | null = null;
 
   constructor({ runtime, limits }: Settings) {
     this.#runtime = runtime;
     this.#pollMs = limits.pollMs;
-    this.#maxBytes = limits.maxBufferedBytes;
-    this.#backlog = new Backlog(limits.maxBufferedBytes);
+    this.#follower = new Follower({ maxSize: limits.maxBufferedBytes });
   }
 
   hear(event: RuntimeEvent): void {
-    this.#backlog.hear(event);
+    this.#follower.hear(event);
     this.#wake();
   }
 
@@ -47,7 +42,7 @@ export class Follower {
     const [first] = deltas;
     if (!first) return;
     const { conversationId, turnId, runId } = first;
-    this.#backlog.anchor(after);
+    this.#follower.anchor(after);
     for (const event of [{ type: "reply_discarded", conversationId, turnId, runId } as const, ...deltas]) {
       this.hear(event);
     }
@@ -67,61 +62,47 @@ export class Follower {
   /** Every event in order, in batches. A poll that finds nothing gives an empty one. */
   async *batches({ conversation, after, turn }: Range): AsyncGenerator<RuntimeEvent[]> {
     const { conversations } = this.#runtime;
-    const backlog = this.#backlog;
-    const inRange = (events: RuntimeEvent[]): RuntimeEvent[] =>
-      turn ? events.filter(({ turnId }) => turnId === turn.id) : events;
+    const follower = this.#follower;
     const finish = (): void => this.#finish();
     turn?.ended?.then(finish, finish);
+    let now = conversation;
+    const log: FollowedLog = {
+      read: (query) => conversations.events(conversation.id, { ...query, turnId: turn?.id }),
+      // What has been heard may be from another owner's conversation with the same id.
+      async confirm() {
+        const found = await conversations.get(conversation.id);
+        if (!isSame(conversation, found))
+          throw new AgentError("conversation_not_found", "It has been deleted.");
+        now = found;
+      },
+    };
 
     const head = await lastSeqOf(this.#runtime, conversation.id);
-    backlog.anchor(head);
+    follower.anchor(head);
     // A bare `seq` beyond the log is from a deleted conversation that had this id.
-    let cursor = after > head ? 0 : after;
+    follower.poll(after > head ? 0 : after);
     const timer = setInterval(() => this.#poll(), this.#pollMs).unref();
     try {
       while (this.#ending !== "now") {
-        if (backlog.isBehind) {
-          backlog.isBehind = false;
-          const isFinal = this.#ending === "when_caught_up";
-          const query = { after: cursor, turnId: turn?.id, limit: this.#pageLength };
-          const { page, isLastPage } = await this.#read(conversation.id, query);
-          // Only what was heard before this check is known to be from the same owner.
-          const vouchedFor = backlog.length;
-          const now = await conversations.get(conversation.id);
-          if (!isSame(conversation, now)) return;
-
-          cursor = page.at(-1)?.seq ?? cursor;
-          backlog.isBehind ||= !isLastPage;
-          yield inRange(backlog.merge(page, vouchedFor, !backlog.isBehind || (isFinal && isLastPage)));
-          if (isFinal && isLastPage) return;
-          const mayBeOver = isLastPage && (now.status !== "running" || now.turnId !== turn?.id);
-          if (mayBeOver && (await turn?.isOver?.())) this.#finish();
-          if (this.#ending === "when_idle" && !turn && now.status !== "running") this.#finish();
-        } else if (backlog.length > 0) {
-          yield inRange(backlog.merge([], backlog.length, true));
-        } else {
+        if (!follower.hasMore) {
           await new Promise<void>((resolve) => {
             this.#wake = resolve;
           });
+          continue;
         }
+        const isLast = this.#ending === "when_caught_up";
+        const { events, isAtEnd } = await follower.next(log, isLast);
+        yield turn ? events.filter(({ turnId }) => turnId === turn.id) : events;
+        if (!isAtEnd) continue;
+        if (isLast) return;
+        const isRunning = now.status === "running" && (!turn || now.turnId === turn.id);
+        if (!isRunning && (turn ? await turn.isOver?.() : this.#ending === "when_idle")) this.#finish();
       }
+    } catch (thrown) {
+      if (!AgentError.is(thrown, "conversation_not_found")) throw thrown;
     } finally {
       clearInterval(timer);
     }
-  }
-
-  /** Keeps only as much of a page as a stalled client may hold on to, and at least one event. */
-  async #read(id: string, query: EventQuery): Promise<{ page: StoredEvent[]; isLastPage: boolean }> {
-    const events = await this.#runtime.conversations.events(id, query);
-    let length = 0;
-    const filledAt = events.findIndex((event) => {
-      length += JSON.stringify(event).length;
-      return length > this.#maxBytes;
-    });
-    const page = filledAt < 0 ? events : events.slice(0, filledAt + 1);
-    const isLastPage = page.length === events.length && events.length < this.#pageLength;
-    this.#pageLength = filledAt < 0 ? Math.min(this.#pageLength * 2, PAGE_LENGTH) : page.length;
-    return { page, isLastPage };
   }
 
   #finish(): void {
@@ -130,7 +111,7 @@ export class Follower {
   }
 
   #poll(): void {
-    this.#backlog.isBehind = true;
+    this.#follower.poll();
     this.#wake();
   }
 }

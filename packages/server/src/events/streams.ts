@@ -7,7 +7,7 @@ import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
 import { Drafts } from "./drafts.js";
-import { Follower, type Range } from "./follow.js";
+import { type Range, Subscription } from "./follow.js";
 
 /** Proxies close a connection that stays silent. */
 const HEARTBEAT_MS = 15_000;
@@ -16,8 +16,8 @@ const WRITE_LENGTH = 64 * 1024;
 /** The open event streams. They share one subscription, so an event costs only those who follow it. */
 export class Streams {
   readonly #settings: Settings;
-  readonly #byConversation = new Map<string, Set<Follower>>();
-  readonly #byUser = new Map<string, Set<Follower>>();
+  readonly #byConversation = new Map<string, Set<Subscription>>();
+  readonly #byUser = new Map<string, Set<Subscription>>();
   readonly #drafts = new Drafts();
   readonly #unsubscribe: () => void;
   #isDraining = false;
@@ -36,17 +36,17 @@ export class Streams {
 
   drain(): void {
     this.#isDraining = true;
-    for (const followers of this.#byConversation.values()) for (const each of followers) each.drain();
+    for (const subscriptions of this.#byConversation.values()) for (const each of subscriptions) each.drain();
     this.#stopIfDrained();
   }
 
   /** The range's events until the client leaves, with the start of a reply that is under way. */
   follow(c: Context<Env>, range: Range): AsyncGenerator<RuntimeEvent[]> {
-    const { follower, leave } = this.#join(c, range.conversation.id);
-    this.#catchUp(follower, range);
+    const { subscription, leave } = this.#join(c, range.conversation.id);
+    this.#catchUp(subscription, range);
     return (async function* () {
       try {
-        yield* follower.batches(range);
+        yield* subscription.batches(range);
       } finally {
         leave();
       }
@@ -59,8 +59,8 @@ export class Streams {
     conversationId: string,
     begin: Range | (() => Promise<Range>),
   ): Promise<Response> {
-    const { follower, leave } = this.#join(c, conversationId);
-    if (typeof begin !== "function") this.#catchUp(follower, begin);
+    const { subscription, leave } = this.#join(c, conversationId);
+    if (typeof begin !== "function") this.#catchUp(subscription, begin);
     const range = await Promise.resolve(typeof begin === "function" ? begin() : begin).catch((error) => {
       leave();
       throw error;
@@ -72,18 +72,25 @@ export class Streams {
       stream.onAbort(leave);
       if (signal.aborted || c.req.method === "HEAD") stream.abort();
       signal.addEventListener("abort", () => stream.abort());
-      await this.#pump(follower, range, c.var.caller, stream).catch(this.#settings.onError).finally(leave);
+      await this.#pump(subscription, range, c.var.caller, stream)
+        .catch(this.#settings.onError)
+        .finally(leave);
     });
   }
 
-  #catchUp(follower: Follower, { conversation, after }: Range): void {
+  #catchUp(subscription: Subscription, { conversation, after }: Range): void {
     const draft = this.#drafts.of(conversation.id);
-    if (draft && draft.turnId === conversation.turnId && draft.after >= after) follower.catchUp(draft);
+    if (draft && draft.turnId === conversation.turnId && draft.after >= after) subscription.catchUp(draft);
   }
 
-  async #pump(follower: Follower, range: Range, caller: Caller, stream: SSEStreamingApi): Promise<void> {
+  async #pump(
+    subscription: Subscription,
+    range: Range,
+    caller: Caller,
+    stream: SSEStreamingApi,
+  ): Promise<void> {
     let wroteAt = Number.NEGATIVE_INFINITY;
-    for await (const batch of follower.batches(range)) {
+    for await (const batch of subscription.batches(range)) {
       const shown = batch.flatMap((event) =>
         caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
       );
@@ -93,7 +100,7 @@ export class Streams {
     }
   }
 
-  #join(c: Context<Env>, conversationId: string): { follower: Follower; leave(): void } {
+  #join(c: Context<Env>, conversationId: string): { subscription: Subscription; leave(): void } {
     const { limits } = this.#settings;
     const { caller } = c.var;
     const user = caller.isOperator ? undefined : caller.userId;
@@ -104,13 +111,13 @@ export class Streams {
         `You have ${limits.maxStreamsPerUser} streams open. Close one.`,
       );
     }
-    const follower = new Follower(this.#settings);
-    const leaveUser = user === undefined ? undefined : enrol(this.#byUser, user, follower);
-    const leaveConversation = enrol(this.#byConversation, conversationId, follower);
-    if (this.#isDraining) follower.drain();
+    const subscription = new Subscription(this.#settings);
+    const leaveUser = user === undefined ? undefined : enrol(this.#byUser, user, subscription);
+    const leaveConversation = enrol(this.#byConversation, conversationId, subscription);
+    if (this.#isDraining) subscription.drain();
 
     const leave = (): void => {
-      follower.stop();
+      subscription.stop();
       leaveUser?.();
       leaveConversation();
       this.#stopIfDrained();
@@ -119,7 +126,7 @@ export class Streams {
     const { signal } = c.req.raw;
     if (signal.aborted || c.req.method === "HEAD") leave();
     signal.addEventListener("abort", leave);
-    return { follower, leave };
+    return { subscription, leave };
   }
 
   #stopIfDrained(): void {
@@ -127,12 +134,12 @@ export class Streams {
   }
 }
 
-/** Adds the follower to a group, until the returned function is called. */
-function enrol(groups: Map<string, Set<Follower>>, key: string, follower: Follower): () => void {
+/** Adds the subscription to a group, until the returned function is called. */
+function enrol(groups: Map<string, Set<Subscription>>, key: string, subscription: Subscription): () => void {
   const group = groups.get(key) ?? new Set();
-  groups.set(key, group.add(follower));
+  groups.set(key, group.add(subscription));
   return () => {
-    group.delete(follower);
+    group.delete(subscription);
     if (group.size === 0 && groups.get(key) === group) groups.delete(key);
   };
 }

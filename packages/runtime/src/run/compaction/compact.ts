@@ -142,5 +142,5 @@ async function commit(
   run.log({ type: "checkpoint", ...deepFreeze(checkpoint) });
   adoptEdits(run, "post-compact", "history", edits);
   run.log({ type: "compacted", trigger, step, tokensBefore, tokensAfter: Math.round(budgetOf(run).used) });
-  await run.journal.flush();
+  await run.commit("compaction");
 }

@@ -114,6 +114,6 @@ async function spawn(run: Run, entry: SpawnEntry, show: (text: string) => void):
     );
   }
   run.log({ ...entry });
-  await run.journal.flush();
+  await run.commit("subagent");
   return delegate(run, entry, show);
 }

@@ -66,7 +66,7 @@ async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): P
         ending: plan.progress.started ? INTERRUPTED : notRun(plan.call.id, obstacle),
       });
   }
-  await run.journal.flush();
+  await run.commit("reply");
 
   // Each ending is noted when it comes, so that an aborted round knows which tools had finished.
   const running = wave.map(async (plan) => {

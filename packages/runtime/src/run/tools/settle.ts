@@ -99,7 +99,7 @@ async function record(
     run.log({ type: "retained", ...deepFreeze({ tools, results: kept }) });
   }
   run.log({ type: "tool_result", name: call.name, result, outcome, ...(plugin && { plugin }) });
-  await run.journal.flush();
+  await run.commit("tool result");
 
   const stage: PostEventStage =
     failure === undefined

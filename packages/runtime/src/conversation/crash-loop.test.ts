@@ -33,7 +33,7 @@ function succession(setUp) {
 const inHook = (die) => ({
   script: () => "Fine",
   plugins: [
-    plugin("innocent", { "user-prompt-submit": () => {} }),
+    plugin("innocent", { "pre-model-call": () => {} }),
     plugin("regex", {
       "user-prompt-submit": (ctx) =>
         JSON.stringify(ctx.latestMessages).includes("Poison") ? die() : undefined,
@@ -53,7 +53,7 @@ test.each([
 ])(
   "a turn that kills three processes in %s is ended, and the conversation goes on",
   async (culprit, setUp) => {
-    const { next, store } = succession(setUp);
+    const { next } = succession(setUp);
     for (let death = 0; death < 3; death++) {
       const { runtime, ask, died } = await next(["c"]);
       (death === 0 ? ask("Poison") : runtime.resume("c").result).catch(() => {});
@@ -64,9 +64,27 @@ test.each([
       code: "turn_poisoned",
       message: expect.stringContaining(`3 times, the last time in ${culprit}.`),
     });
-    expect([(await ask("Hello")).text, await store.values.scan("", {})]).toEqual(["Fine", []]);
+    expect((await ask("Hello")).text).toBe("Fine");
   },
 );
+
+test("an operator can resume a turn that was ended so, with its message", async () => {
+  let isFixed = false;
+  const { next } = succession((die) => ({
+    script: ({ messages }) => (isFixed ? `Re: ${said(messages)}` : die()),
+  }));
+  for (let death = 0; death < 3; death++) {
+    const { runtime, ask, died } = await next(["c"]);
+    (death === 0 ? ask("Innocent") : runtime.resume("c").result).catch(() => {});
+    await died;
+  }
+  isFixed = true;
+  const { runtime, transcript } = await next(["c"]);
+  const poisoned = await runtime.resume("c").result;
+  expect(poisoned.error.code).toBe("turn_poisoned");
+  expect(await runtime.resume("c").result).toMatchObject({ turnId: poisoned.turnId, text: "Re: Innocent" });
+  expect(await transcript()).toHaveLength(2);
+});
 
 test.each([[["poison", "a", "b"]], [["a", "poison", "b"]]])(
   "turns that only shared its processes finish, when resumed as %j",
@@ -96,7 +114,7 @@ test.each([[["poison", "a", "b"]], [["a", "poison", "b"]]])(
   },
 );
 
-test("a turn that is handed on in good order, however often, is no suspect", async () => {
+test("a turn that is handed on in good order, however often, is not counted as crashed", async () => {
   const { next, store } = succession((die) => ({ script: die }));
   for (let handover = 0; handover < 4; handover++) {
     const { runtime, ask, died } = await next([]);

@@ -1,0 +1,260 @@
+import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { type AgentError, messageOf } from "../errors/errors.js";
+import { Journal } from "../log/journal.js";
+import { replay } from "../log/replay.js";
+import { goBackTo } from "../log/rewind.js";
+import { performRun } from "../run/lifecycle.js";
+import { Run, type RunSetup } from "../run/run.js";
+import type { LeaseGrant } from "../store/store.js";
+import { countCrash } from "./crash-loop.js";
+import type { TurnHandle } from "./handle.js";
+import { declinePending, takeAnswers, takeCancellations } from "./inbox.js";
+import { type Action, nextAction } from "./next-action.js";
+import { leaseLost, leftToResume } from "./refusals.js";
+import type { Scheduler } from "./scheduler.js";
+import { runSubagent } from "./subagents.js";
+
+/** The last of one user's messages that are on their way to the inbox. */
+interface Incoming {
+  readonly stored: Promise<void>;
+  readonly stop: AbortController;
+}
+
+/** A conversation while this process has a use for it: its incoming messages, its callers, its lease and its run. */
+export class Conversation {
+  readonly id: string;
+  readonly #scheduler: Scheduler;
+  /** By user, so that a stranger, who will be refused, cannot hold up the owner. */
+  readonly #incoming = new Map<string | null, Incoming>();
+  /** Those who wait here for a turn, by its id. */
+  readonly #callers = new Map<string, readonly TurnHandle[]>();
+  /** A lease that came with a stored message, and has yet to be used. */
+  #grant: LeaseGrant | null = null;
+  #journal: Journal | null = null;
+  #run: Run | null = null;
+  #isLeased = false;
+
+  constructor(scheduler: Scheduler, id: string) {
+    this.#scheduler = scheduler;
+    this.id = id;
+  }
+
+  /** Set while the lease is held. */
+  get journal(): Journal | null {
+    return this.#journal;
+  }
+
+  /** It stays until the next begins or the lease is given back, and only then are its callers settled. */
+  get run(): Run | null {
+    return this.#run;
+  }
+
+  /** True from asking for the lease until it has been given back. */
+  get isLeased(): boolean {
+    return this.#isLeased;
+  }
+
+  get isInUse(): boolean {
+    return this.#isLeased || this.#grant !== null || this.#incoming.size > 0 || this.hasCallers;
+  }
+
+  get hasCallers(): boolean {
+    return this.#callers.size > 0;
+  }
+
+  get callers(): TurnHandle[] {
+    return [...this.#callers.values()].flat();
+  }
+
+  callersOf(turnId: string | undefined): readonly TurnHandle[] {
+    return this.#callers.get(turnId as string) ?? [];
+  }
+
+  /** `grant` is the lease, if the caller's message took it. */
+  addCaller(caller: TurnHandle, grant?: LeaseGrant): void {
+    this.#callers.set(caller.turnId, [...this.callersOf(caller.turnId), caller]);
+    this.#grant = grant ?? this.#grant;
+  }
+
+  removeCaller(caller: TurnHandle): void {
+    const rest = this.callersOf(caller.turnId).filter((other) => other !== caller);
+    if (rest.length > 0) this.#callers.set(caller.turnId, rest);
+    else this.#callers.delete(caller.turnId);
+  }
+
+  /** Gives an event of this process to its turn's callers. */
+  emit(event: RuntimeEvent): void {
+    for (const caller of this.callersOf(event.turnId)) caller.see(event);
+  }
+
+  /** Gives callers what other processes have logged, if they have heard nothing for `quietMs`. */
+  async catchUp(quietMs = 0): Promise<void> {
+    const behind = this.callers.filter((caller) => caller.mayBeBehind(quietMs));
+    if (behind.length === 0) return;
+    // The inbox is read first, because a turn moves from there to the log.
+    const inbox = await this.#scheduler.engine.store.inbox.list(this.id);
+    const queued = new Set(inbox.flatMap((item) => (item.kind === "send" ? item.turnId : [])));
+    for (const caller of behind) if (!queued.has(caller.turnId)) await caller.catchUp();
+  }
+
+  /** Calls `store` once the user's earlier messages are through, so that slow hooks cannot reorder them. */
+  async inOrder(userId: string | null, store: (stop: AbortSignal) => Promise<void>): Promise<void> {
+    const before = this.#incoming.get(userId);
+    const stop = before?.stop ?? new AbortController();
+    const begin = (): Promise<void> => store(stop.signal);
+    // The first starts at once, so that a `close` on the caller's next line does not lose it.
+    const incoming = { stop, stored: before ? before.stored.then(begin, begin) : begin() };
+    this.#incoming.set(userId, incoming);
+    try {
+      await incoming.stored;
+    } finally {
+      if (this.#incoming.get(userId) === incoming) this.#incoming.delete(userId);
+    }
+  }
+
+  /** Afterwards, no earlier message of that user, or of anyone, can still reach the store. */
+  async cancelIncoming(userId?: string): Promise<void> {
+    const cancelled = [...this.#incoming].filter(([sender]) => userId === undefined || sender === userId);
+    for (const [sender, { stop }] of cancelled) {
+      this.#incoming.delete(sender);
+      stop.abort();
+    }
+    await Promise.allSettled(cancelled.map(([, { stored }]) => stored));
+  }
+
+  /** Does `work` under the lease, and gives that back before resolving. `force` takes over a live lease. */
+  async withLease<T>(
+    work: (journal: Journal, conversation: Conversation) => Promise<T>,
+    force = false,
+  ): Promise<T | "busy" | "missing"> {
+    const { store, limits } = this.#scheduler.engine;
+    // The store is not asked: our own lease may have expired in a stall, while its run is still alive.
+    if (this.#isLeased) return "busy";
+    this.#isLeased = true;
+    let grant: LeaseGrant | "busy" | "missing" | null = this.#grant;
+    this.#grant = null;
+    try {
+      grant ??= await store.leases.acquire(this.id, limits.leaseMs, force);
+      if (typeof grant === "string") return grant;
+      const journal = await this.#openJournal(grant);
+      const result = await work(journal, this);
+      await journal.flush().catch(() => {});
+      this.#cache(journal);
+      return result;
+    } finally {
+      if (grant && typeof grant !== "string" && !this.#journal?.isReleased) await this.#release(grant);
+      this.#isLeased = false;
+      this.#journal = null;
+      this.#endRun();
+    }
+  }
+
+  /** Takes in the inbox and makes the next run, if one is due. `onRun` hears of it just before. */
+  async runNext(
+    journal: Journal,
+    resumes: boolean,
+    onRun?: (turnId: string) => void,
+  ): Promise<Action["type"]> {
+    const { engine, context, crashGuard } = this.#scheduler;
+    if (this.#run) {
+      this.#endRun();
+      await journal.refreshConversation();
+    }
+    takeCancellations(journal, null);
+    const action = nextAction(journal.state, journal.inbox, resumes);
+    takeAnswers(journal);
+    if (action.type === "run" && action.declines)
+      await declinePending(engine.store, journal, action.declines);
+    if (action.type !== "run" || journal.state.isWaiting) {
+      await journal.flush();
+      return action.type === "idle" ? "idle" : "blocked";
+    }
+
+    const { turnId, options, mode, send } = action;
+    const replaces = send?.replaces ? await goBackTo(engine.store, journal, send.replaces) : undefined;
+    if (send) journal.consume(send);
+    onRun?.(turnId);
+    const [caller] = this.callersOf(turnId);
+    const run = this.startRun({ turnId, options, mode, outputSchema: caller?.outputSchema });
+    const perform = (): Promise<unknown> =>
+      (caller?.context ?? context).runInAsyncScope(() =>
+        performRun(run, send ? { ...send, replaces } : null),
+      );
+    await (journal.state.turn?.crashes ? crashGuard.resume(run, perform) : perform());
+    return "run";
+  }
+
+  /** Makes the run, under the lease. It keeps the plugins that it began with, and hears of cancellations. */
+  startRun(setup: Omit<RunSetup, "engine" | "journal" | "delegate">): Run {
+    const scheduler = this.#scheduler;
+    const journal = this.#journal as Journal;
+    const delegate: RunSetup["delegate"] = (parent, call) => runSubagent(scheduler, parent, call);
+    const run = new Run({ ...setup, engine: scheduler.engine, journal, delegate });
+    this.#run = run;
+    if (scheduler.isStopped) this.stop();
+    journal.onInbox = () => takeCancellations(journal, run);
+    journal.onInbox();
+    return run;
+  }
+
+  /** The lease is gone: nothing more can be stored, so the run must end. */
+  loseLease(): void {
+    this.#interrupt(leaseLost(this.id));
+  }
+
+  /** For `close`. A turn that will be resumed is left unfinished in the store, and any other is cancelled. */
+  stop(): void {
+    void this.cancelIncoming();
+    const run = this.#run;
+    // A subagent has been aborted already if its parent was left.
+    const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
+    if (this.#scheduler.isResuming && !isEnding) this.#interrupt(leftToResume(this.id));
+    else run?.abort();
+  }
+
+  /** Gives back a lease that was never used, and fails the callers that are left. */
+  async close(error: AgentError): Promise<void> {
+    if (this.#grant) await this.#release(this.#grant);
+    for (const caller of this.callers) caller.fail(error);
+  }
+
+  #interrupt(error: AgentError): void {
+    if (!this.#journal || this.#journal.isReleased) return;
+    this.#journal.fail(error);
+    this.#run?.abort();
+  }
+
+  async #openJournal(grant: LeaseGrant): Promise<Journal> {
+    const { engine, states } = this.#scheduler;
+    const cached = states.get(this.id);
+    states.delete(this.id);
+    const known = cached?.incarnation === grant.lease.incarnation ? cached.state : undefined;
+    const state = await replay(engine.store, grant.conversation, known);
+    this.#journal = new Journal(engine.store, grant, state, engine.emit);
+    if (grant.isTakeover) await countCrash(this.#journal);
+    return this.#journal;
+  }
+
+  /** A conversation that waits for a person holds no memory meanwhile. */
+  #cache({ isSound, state, conversation: { incarnation, parentId } }: Journal): void {
+    if (isSound && !state.turn && parentId === null)
+      this.#scheduler.states.set(this.id, { incarnation, state });
+  }
+
+  async #release({ lease }: LeaseGrant): Promise<void> {
+    const { store, logger } = this.#scheduler.engine;
+    await store.leases.release(lease).catch((thrown) => {
+      const message = `A lease could not be released, and will expire: ${messageOf(thrown)}`;
+      logger.warn({ conversationId: this.id }, message);
+    });
+  }
+
+  #endRun(): void {
+    const run = this.#run;
+    if (!run) return;
+    this.#run = null;
+    run.journal.onInbox = null;
+    run.dispose();
+    for (const caller of this.callersOf(run.ids.turnId)) caller.settleIfDue();
+  }
+}

@@ -1,0 +1,48 @@
+import { messageOf } from "../errors/errors.js";
+import type { Scheduler } from "./scheduler.js";
+
+/** How soon a cancellation from another process is noticed. */
+const CANCEL_POLL_MS = 200;
+
+/**
+ * Renews the process's leases and passes on other processes' cancellations, until the returned function is
+ * called. Each has its own timer, so a renewal waits for nothing else.
+ */
+export function keepLeases(scheduler: Scheduler): () => void {
+  const { limits, logger } = scheduler.engine;
+  const every = (ms: number, what: string, work: (scheduler: Scheduler) => Promise<void>): NodeJS.Timeout => {
+    let isRunning = false;
+    const tick = async (): Promise<void> => {
+      isRunning = true;
+      await work(scheduler).catch((thrown) => logger.warn({}, `${what}: ${messageOf(thrown)}`));
+      isRunning = false;
+    };
+    return setInterval(() => isRunning || scheduler.pending.track(tick()), ms).unref();
+  };
+  const timers = [
+    every(limits.leaseMs / 4, "Leases could not be renewed", renew),
+    every(Math.min(CANCEL_POLL_MS, limits.leaseMs / 4), "Cancellations could not be read", poll),
+  ];
+  return () => timers.forEach(clearInterval);
+}
+
+async function renew(scheduler: Scheduler): Promise<void> {
+  const { store, limits } = scheduler.engine;
+  const leases = scheduler.all().flatMap(({ journal }) => journal?.lease ?? []);
+  if (leases.length === 0) return;
+  for (const { conversationId, incarnation, epoch } of await store.leases.renew(leases, limits.leaseMs)) {
+    const conversation = scheduler.find(conversationId);
+    const held = conversation?.journal?.lease;
+    if (held?.epoch === epoch && held.incarnation === incarnation) conversation?.loseLease();
+  }
+}
+
+async function poll(scheduler: Scheduler): Promise<void> {
+  scheduler.prune();
+  if (!scheduler.all().some(({ journal }) => journal)) return;
+  for (const id of await scheduler.engine.store.inbox.cancelled()) {
+    const { journal, run } = scheduler.find(id) ?? {};
+    // Not awaited, since it queues behind that conversation's commit. If it fails, the next poll tries again.
+    if (journal && !run?.signal.aborted) scheduler.pending.track(journal.checkInbox().catch(() => {}));
+  }
+}

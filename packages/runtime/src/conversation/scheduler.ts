@@ -1,0 +1,252 @@
+import { AsyncResource } from "node:async_hooks";
+import type { RunIds } from "@vellumai/plugin-api";
+import { LRUCache } from "lru-cache";
+import type { Engine } from "../engine.js";
+import { messageOf } from "../errors/errors.js";
+import type { Journal } from "../log/journal.js";
+import type { ConversationState } from "../log/state.js";
+import type { Run } from "../run/run.js";
+import { pause } from "../waiting/pause.js";
+import { Pending } from "../waiting/pending.js";
+import { Conversation } from "./conversation.js";
+import { CrashGuard } from "./crash-loop.js";
+import { keepLeases } from "./leases.js";
+import { closedError } from "./refusals.js";
+
+/** How long to leave a conversation before looking again, by what is being waited for. */
+const WAIT_MS = {
+  /** Another process's lease. */
+  lease: 100,
+  /** A person's answer, which may be given in another process. */
+  answer: 200,
+  /** The sender of a queued message, which has the first claim on running it. */
+  sender: 500,
+  /** A worker elsewhere. Its events are relayed, so looking only makes up for lost ones. */
+  relay: 1_000,
+};
+
+/** With doubling waits, about three seconds in all. */
+const MAX_STORE_RETRIES = 5;
+
+interface Wait {
+  readonly ms: number;
+  /** Set while a person's answer is needed: the length of the inbox, which an answer would change. */
+  readonly blockedAt?: number;
+}
+
+/** Holds a runtime's live conversations, and decides when each of them runs. */
+export class Scheduler {
+  readonly engine: Engine;
+  /** Set if turns are run by other processes. */
+  readonly dispatch: ((conversationId: string) => Promise<void>) | undefined;
+  readonly crashGuard = new CrashGuard();
+  readonly pending = new Pending();
+  /** The async context of work that nobody here is waiting on. */
+  readonly context = new AsyncResource("Runtime");
+  /** Recently used conversations, so that the next turn reads only what other processes have added. */
+  readonly states = new LRUCache<string, { incarnation: string; state: ConversationState }>({
+    max: 1_000,
+    // In tokens: about 64 MB of text.
+    maxSize: 16_000_000,
+    sizeCalculation: ({ state }) => Math.ceil(state.history.tokens) + 1,
+    // So that what another process has erased does not stay in this one's memory.
+    ttl: 600_000,
+    ttlAutopurge: true,
+  });
+  /** One for each caller of `autoResume` that has not stopped it. While there is one, any stored turn is run. */
+  readonly sweeps = new Set<AbortController>();
+  /** Set once this runtime has shown that interrupted turns get resumed. `close` then leaves its own to be. */
+  isResuming = false;
+  #phase: "open" | "draining" | "stopped" = "open";
+  readonly #live = new Map<string, Conversation>();
+  /** For each conversation that is scheduled, what cuts its wait short. */
+  readonly #alarms = new Map<string, AbortController>();
+  #stopKeepingLeases: (() => void) | undefined;
+
+  constructor(engine: Engine, dispatch?: (conversationId: string) => Promise<void>) {
+    this.engine = engine;
+    this.dispatch = dispatch;
+  }
+
+  /** False once `close` has begun, from when no queued turn begins. */
+  get isOpen(): boolean {
+    return this.#phase === "open";
+  }
+
+  /** True once the grace of `close` is over, from when every run is stopped, even as it starts. */
+  get isStopped(): boolean {
+    return this.#phase === "stopped";
+  }
+
+  find(conversationId: string | undefined): Conversation | undefined {
+    return this.#live.get(conversationId as string);
+  }
+
+  all(): Conversation[] {
+    return [...this.#live.values()];
+  }
+
+  /** The run that a scope belongs to, while it lasts. */
+  runOf({ conversationId, runId }: RunIds): Run | undefined {
+    const run = this.find(conversationId)?.run;
+    return run?.ids.runId === runId ? run : undefined;
+  }
+
+  /** The conversation's object, which stays while it is scheduled or in use. */
+  conversation(id: string): Conversation {
+    const conversation = this.#live.get(id) ?? new Conversation(this, id);
+    this.#live.set(id, conversation);
+    this.#stopKeepingLeases ??= this.context.runInAsyncScope(() => keepLeases(this));
+    return conversation;
+  }
+
+  /** Drops the conversations that are not in use, and with the last of them the timers. */
+  prune(): void {
+    for (const conversation of this.#live.values()) this.#dropIfUnused(conversation);
+    if (this.#live.size > 0) return;
+    this.#stopKeepingLeases?.();
+    this.#stopKeepingLeases = undefined;
+  }
+
+  /** Does `work` under the conversation's lease. `force` takes over a live lease. */
+  async withLease<T>(
+    id: string,
+    work: (journal: Journal, conversation: Conversation) => Promise<T>,
+    force = false,
+  ): Promise<T | "busy" | "missing"> {
+    const conversation = this.conversation(id);
+    try {
+      return await this.pending.track(conversation.withLease(work, force));
+    } finally {
+      this.#dropIfUnused(conversation);
+    }
+  }
+
+  /** Has the conversation looked at: at once, or after `delayMs` if it is not scheduled already. */
+  wake(id: string, delayMs = 0): void {
+    const alarm = this.#alarms.get(id);
+    if (!alarm) this.pending.track(this.#schedule(this.conversation(id), delayMs));
+    else if (delayMs === 0) alarm.abort();
+  }
+
+  /** Says that the conversation's inbox has something new. */
+  async announce(conversationId: string): Promise<void> {
+    const inboxSeen = this.find(conversationId)?.journal?.checkInbox();
+    this.wake(conversationId, this.dispatch ? WAIT_MS.relay : 0);
+    try {
+      await Promise.all([inboxSeen, this.dispatch?.(conversationId)]);
+    } catch (thrown) {
+      // The work is stored, so it is late rather than lost.
+      this.engine.logger.warn({ conversationId }, `New work could not be announced: ${messageOf(thrown)}`);
+    }
+  }
+
+  /** Ends the work on conversations that have been deleted. */
+  revoke(ids: readonly string[]): void {
+    for (const id of ids) {
+      this.states.delete(id);
+      this.find(id)?.loseLease();
+      if (this.find(id)?.hasCallers) this.wake(id);
+    }
+  }
+
+  /** Gives running turns `graceMs` to end, stops the rest, and fails the callers that are left. */
+  async close(graceMs: number): Promise<void> {
+    this.#phase = "draining";
+    for (const alarm of [...this.#alarms.values(), ...this.sweeps]) alarm.abort();
+    if (graceMs > 0) {
+      const drained = new AbortController();
+      this.pending.drained().then(() => drained.abort());
+      await pause(graceMs, drained.signal);
+    }
+    this.#phase = "stopped";
+    for (const conversation of this.all()) conversation.stop();
+    await this.pending.drained();
+    this.#stopKeepingLeases?.();
+    for (const conversation of this.all()) await conversation.close(closedError());
+    this.states.clear();
+  }
+
+  /** Looks at the conversation again and again, until nothing is left to wait for. */
+  async #schedule(conversation: Conversation, delayMs: number): Promise<void> {
+    const { id } = conversation;
+    let alarm = new AbortController();
+    let wait: Wait | null = null;
+    this.#alarms.set(id, alarm);
+    if (delayMs > 0 && conversation.hasCallers) await pause(delayMs, alarm.signal);
+    for (let failures = 0; this.isOpen; ) {
+      if (alarm.signal.aborted) {
+        alarm = new AbortController();
+        this.#alarms.set(id, alarm);
+        wait = null;
+      }
+      try {
+        wait = await (this.dispatch ? followWorkers(conversation) : this.#runDue(conversation, wait));
+        failures = 0;
+      } catch (thrown) {
+        // The work is stored and may yet be run, so its callers are not told otherwise over a brief failure.
+        wait = failures < MAX_STORE_RETRIES ? { ms: WAIT_MS.lease * 2 ** failures++ } : null;
+        if (!wait) this.#giveUp(conversation, thrown);
+      }
+      if (!wait && !alarm.signal.aborted) break;
+      if (wait?.ms) await pause(wait.ms, alarm.signal);
+    }
+    this.#alarms.delete(id);
+    this.#dropIfUnused(conversation);
+  }
+
+  /** Runs the turns that callers here are waiting for, and any before those. Gives the wait until the next look. */
+  async #runDue(conversation: Conversation, last: Wait | null): Promise<Wait | null> {
+    const { id } = conversation;
+    const { store } = this.engine;
+    if (last?.blockedAt !== undefined) {
+      if (!conversation.hasCallers) return null;
+      // Only reads, so that waiting for days costs the store no writes.
+      const isSame = (await store.inbox.list(id)).length === last.blockedAt;
+      if (isSame && (await store.conversations.get(id))?.status === "awaiting_approval") return last;
+    }
+
+    const isWanted = (turnId: string | undefined): boolean =>
+      this.sweeps.size > 0 || conversation.callersOf(turnId).length > 0;
+    let queued = 0;
+    const outcome = await conversation.withLease(async (journal) => {
+      // Another process may have begun what a caller here is waiting for, and then died.
+      if (journal.state.turn) await conversation.catchUp();
+      while (this.isOpen) {
+        const outcome = await conversation.runNext(journal, isWanted(journal.state.turn?.id));
+        queued = journal.inbox.length;
+        const isMore = journal.inbox.some(({ kind, turnId }) => kind === "send" && isWanted(turnId));
+        if (outcome !== "run" || !journal.isSound || !isMore) return outcome;
+      }
+      return "idle";
+    });
+    if (outcome === "run") {
+      if (conversation.hasCallers) return { ms: 0 };
+      return queued > 0 ? { ms: WAIT_MS.sender } : null;
+    }
+    await conversation.catchUp();
+    if (outcome === "blocked")
+      return conversation.hasCallers ? { ms: WAIT_MS.answer, blockedAt: queued } : null;
+    // The holder may be past its last look at the inbox, so a cancellation is seen through.
+    const isNeeded =
+      conversation.hasCallers || (outcome === "busy" && (await store.inbox.cancelled()).includes(id));
+    return isNeeded ? { ms: WAIT_MS.lease } : null;
+  }
+
+  #giveUp(conversation: Conversation, thrown: unknown): void {
+    const details = { conversationId: conversation.id };
+    this.engine.logger.warn(details, `Stored work could not be run: ${messageOf(thrown)}`);
+    for (const caller of conversation.callers) caller.fail(thrown);
+  }
+
+  #dropIfUnused({ id, isInUse }: Conversation): void {
+    if (!isInUse && !this.#alarms.has(id)) this.#live.delete(id);
+  }
+}
+
+/** What takes the place of running, in a runtime whose turns are run elsewhere. */
+async function followWorkers(conversation: Conversation): Promise<Wait | null> {
+  // A store that is restarting is waited out: the work is safe in it.
+  await conversation.catchUp(WAIT_MS.relay / 2).catch(() => {});
+  return conversation.hasCallers ? { ms: WAIT_MS.relay } : null;
+}

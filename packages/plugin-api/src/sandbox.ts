@@ -19,7 +19,7 @@ export interface Command {
 
 /** A program, and all that it may reach besides the system's own programs. Paths keep their spelling inside. */
 export interface SandboxRequest extends Command, Omit<Permissions, "env"> {
-  /** Paths to keep closed though they lie in `read` or `write`. One of those that lies deeper still is open. */
+  /** Paths to keep closed though they lie in `read` or `write`. A `read` path at or under one of them can be read. */
   readonly hide?: readonly string[];
   /** Told of each refused connection, in words that name the permission to ask for. */
   readonly onDenied?: (message: string) => void;

@@ -1,4 +1,4 @@
-import type { RiskLevel } from "@vellumai/plugin-api";
+import type { Confinement, RiskLevel } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { prefixOf } from "./names.js";
 
@@ -18,7 +18,13 @@ export interface PluginFolder {
   readonly path: string;
   /** Where its servers may keep data. */
   readonly storageDir: string;
+  /** Set if the plugin is sandboxed. Its servers then get no more than it does. */
+  readonly confinement?: Confinement;
 }
+
+/** Marks a sandboxed plugin's server. It is a symbol so that no file can set it. */
+export const CONFINED: unique symbol = Symbol("confined");
+export type Confined = { readonly [CONFINED]?: Confinement };
 
 export type McpServerConfig = StdioServerConfig | HttpServerConfig;
 

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { VARIABLE } from "./names.js";
-import { checkOptions, type McpServerConfig, type PluginFolder } from "./options.js";
+import { CONFINED, type Confined, checkOptions, type McpServerConfig, type PluginFolder } from "./options.js";
 
 type Servers = Record<string, McpServerConfig>;
 
@@ -65,11 +65,12 @@ function entriesIn(file: string): [string, unknown][] {
 }
 
 /** A plugin's server starts in the plugin's folder, and knows that and its data folder by either format's names. */
-function placed(config: McpServerConfig, { path, storageDir }: PluginFolder): McpServerConfig {
+function placed(given: McpServerConfig, { path, storageDir, confinement }: PluginFolder): McpServerConfig {
+  const config: McpServerConfig & Confined = { ...given, ...(confinement && { [CONFINED]: confinement }) };
   if ("url" in config) return config;
   const [root, data] = [resolve(path), resolve(storageDir)];
   const places = { PLUGIN_ROOT: root, PLUGIN_DATA: data, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data };
-  const values: NodeJS.ProcessEnv = { ...process.env, ...places };
+  const values: NodeJS.ProcessEnv = { ...(confinement?.env ?? process.env), ...places };
   const fill = (text: string): string =>
     text.replace(VARIABLE, (whole, name: string, fallback?: string) => values[name] || (fallback ?? whole));
   // Other variables in `env` are read at connection, which keeps their values out of messages.

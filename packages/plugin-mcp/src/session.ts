@@ -60,9 +60,10 @@ export class Session {
 
   async open(): Promise<void> {
     try {
-      this.#transport = createTransport(this.#config, (text) => {
+      this.#transport = await createTransport(this.#config, (text) => {
         if (this.#state === "opening") this.#stderr = (this.#stderr + text).slice(-MAX_STDERR_CHARS);
       });
+      if (this.#state === "over") return this.#transport.onclose?.();
       await this.#client.connect(this.#transport);
       await this.#list();
       if (this.#state === "opening") this.#state = "open";

@@ -50,9 +50,11 @@ export function mountsFor({ read = [], write = [], hide = [] }: Pick<SandboxRequ
     }
   };
   const byPath = new Map(present.map(({ path, access }) => [path, access]));
+  const readOnly = new Set(read.map(absolute).filter((path) => byPath.get(path) === "hide"));
+  for (const path of readOnly) byPath.set(path, "read");
   for (const [path, access] of [...byPath].sort(([a], [b]) => a.length - b.length)) {
     const outer = around(path, mounted) ?? "hide";
-    if (outer === access || (outer === "write" && access === "read")) continue;
+    if (outer === access || (outer === "write" && access === "read" && !readOnly.has(path))) continue;
     // A mount point cannot be renamed, so this keeps a hidden path from being moved out from under its rule.
     if (outer === "write") for (const folder of foldersDownTo(path, mounted)) mount(folder, "write");
     mount(path, access);

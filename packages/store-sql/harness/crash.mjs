@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Database from "libsql";
+import { DatabaseSync as Database } from "@photostructure/sqlite";
 import { createRuntime } from "../../runtime/dist/index.js";
 import { sqliteStore } from "../dist/index.js";
 import { audit, seededRandom, workload } from "./workload.mjs";

@@ -60,12 +60,13 @@ export async function opened(store) {
 const built = (name) => JSON.stringify(new URL(`../../${name}/dist/index.js`, import.meta.url).href);
 
 /** Runs a module in another process, with the built packages in scope, and gives the JSON that it prints. */
-export async function inChild(source, { fileSizeLimit = "unlimited" } = {}) {
+export async function inChild(source, { fileSizeLimit = "unlimited", under = [] } = {}) {
   const imports = `
     import { createRuntime } from ${built("runtime")};
     import { postgresStore, sqliteStore } from ${built("store-sql")};
     import { scriptedProvider } from ${built("testing")};`;
   const shell = `ulimit -f ${fileSizeLimit}; exec "$0" --input-type=module -e "$1"`;
-  const { stdout } = await promisify(execFile)("sh", ["-c", shell, process.execPath, imports + source]);
+  const [program, ...args] = [...under, "sh", "-c", shell, process.execPath, imports + source];
+  const { stdout } = await promisify(execFile)(program, args);
   return JSON.parse(stdout);
 }

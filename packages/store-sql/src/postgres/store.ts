@@ -1,6 +1,5 @@
 import { AgentError, type Store } from "@vellumai/runtime";
 import { postgres } from "../sql/dialects.js";
-import { importDriver } from "../sql/driver.js";
 import type { Engine, Work } from "../sql/engine.js";
 import { incompatible, migrate } from "../sql/migrate.js";
 import { requireInteger } from "../sql/options.js";
@@ -30,7 +29,7 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
 }
 
 async function connect(url: string, options: Required<PostgresStoreOptions>): Promise<Engine> {
-  const { default: pg } = await importDriver("pg", () => import("pg")).catch((cause) => {
+  const { default: pg } = await importPg().catch((cause) => {
     if (cause.code !== "ERR_MODULE_NOT_FOUND") throw cause;
     throw new AgentError("invalid_config", `${LABEL} needs the "pg" package. Run: npm install pg`, { cause });
   });
@@ -56,6 +55,11 @@ async function connect(url: string, options: Required<PostgresStoreOptions>): Pr
     throw (error as NodeJS.ErrnoException).code === "ERR_INVALID_URL" ? invalidUrl() : error;
   }
   return postgresEngine(pool, options.retryTimeoutMs);
+}
+
+/** `pg` is CommonJS, which breaks inside an ES module bundle, and there the installed copy is taken instead. */
+function importPg(name = "pg"): Promise<typeof import("pg")> {
+  return import("pg").catch(() => import(/* webpackIgnore: true */ /* @vite-ignore */ name));
 }
 
 function* prepare(): Work<void> {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import Database from "libsql";
+import { DatabaseSync as Database } from "@photostructure/sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { describeWith, runSql, tempDatabase, tempFile } from "../databases.fixture.js";
 import { postgresStore, sqliteStore } from "../index.js";

@@ -1,20 +1,29 @@
-import type Database from "libsql";
+import { statSync } from "node:fs";
 import type { Sql } from "sql-template-tag";
 import { sqlite } from "../sql/dialects.js";
 import type { Row, Work } from "../sql/engine.js";
 import { parametersOf, run } from "../sql/query.js";
 import { retry } from "../sql/retry.js";
+import { type Database, driver, isBusy, type Statement } from "./driver.js";
+
+/** Every commit is flushed to the medium, which on macOS takes `fullfsync`, and deleted rows are zeroed. */
+export const SETTINGS = ["synchronous = full", "fullfsync = on", "secure_delete = on", "foreign_keys = on"];
+
+const LOCKS_DROPPED =
+  "its write-ahead log was removed while in use, so nothing more is written to it. What was stored is intact. " +
+  "This happens when other code in this process opens the store's files, which drops their locks. Restart the process.";
 
 /** SQLite's own wait for a lock would block the event loop, so this waits on timers and tries again. */
 export class Connection {
-  readonly #db: Database.Database;
-  readonly #prepared = new Map<string, Database.Statement>();
+  readonly #db: Database;
+  readonly #prepared = new Map<string, Statement>();
+  #wal: { readonly path: string; readonly inode: number } | undefined;
 
   constructor(
-    db: Database.Database,
+    file: string,
     readonly busyTimeoutMs: number,
   ) {
-    this.#db = db;
+    this.#db = driver.open(file);
   }
 
   /** Runs outside a transaction. */
@@ -28,18 +37,53 @@ export class Connection {
     this.#db.exec("begin immediate");
     try {
       const result = this.#drive(work);
+      this.#requireWal();
       this.#db.exec("commit");
       return result;
     } catch (error) {
       // After a full disk or an I/O error, SQLite may have rolled back already.
-      if (this.#db.inTransaction) this.#db.exec("rollback");
+      if (this.#db.isTransaction) this.#db.exec("rollback");
       throw error;
+    }
+  }
+
+  async configure(settings: readonly string[]): Promise<void> {
+    for (const setting of settings) await this.read(() => run(`pragma ${setting}`));
+  }
+
+  /** From now on, refuses to commit to a WAL that is no longer the one at this path, where nobody would find it. */
+  async watchWal(path: string): Promise<void> {
+    // The first read makes the WAL, and takes the lock that keeps others from removing it.
+    await this.read(() => pragma("user_version"));
+    this.#wal = { path, inode: statSync(path).ino };
+  }
+
+  /** Runs `task` with every other connection locked out. Gives null, at once, if there is one. */
+  async alone<Result>(task: () => Promise<Result>): Promise<Result | null> {
+    // Only a connection that has read in the normal mode can return to it.
+    await this.read(() => pragma("user_version"));
+    try {
+      try {
+        this.#db.exec("pragma locking_mode = exclusive; begin exclusive; commit");
+      } catch (error) {
+        if (isBusy(error)) return null;
+        throw error;
+      }
+      return await task();
+    } finally {
+      await this.configure(["locking_mode = normal", "user_version"]);
     }
   }
 
   close(): void {
     this.#prepared.clear();
     this.#db.close();
+  }
+
+  #requireWal(): void {
+    if (this.#wal && statSync(this.#wal.path, { throwIfNoEntry: false })?.ino !== this.#wal.inode) {
+      throw new Error(LOCKS_DROPPED);
+    }
   }
 
   #drive<Result>(work: Work<Result>): Result {
@@ -58,21 +102,11 @@ export class Connection {
       // A pragma takes effect as it is prepared.
       if (!text.startsWith("pragma")) this.#prepared.set(text, prepared);
     }
-    try {
-      return prepared.all(parametersOf(statement)) as Row[];
-    } catch (error) {
-      // A statement that failed may not have been reset.
-      this.#prepared.delete(text);
-      throw error;
-    }
+    return prepared.all(...parametersOf(statement));
   }
 }
 
 export function* pragma(name: string): Work<number> {
   const [row] = yield* run(`pragma ${name}`);
   return row?.[name] as number;
-}
-
-export function isBusy(error: unknown): boolean {
-  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test((error as { code?: string }).code ?? "");
 }

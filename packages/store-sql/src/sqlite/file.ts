@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
-import type Database from "libsql";
 import { incompatible } from "../sql/migrate.js";
+import { type Database, driver, isNotDatabase } from "./driver.js";
 
 /** "Vell", in the file's header. */
 export const APPLICATION_ID = 0x56656c6c;
@@ -11,7 +11,7 @@ export const APPLICATION_ID = 0x56656c6c;
  * Makes the file if there is none, and refuses one that is not ours. An existing file is read only through
  * SQLite, because closing any other descriptor of it would drop this process's locks.
  */
-export function claimFile(path: string, open: (location: string) => Database.Database): void {
+export function claimFile(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(path, "", { flag: "wx", mode: 0o600 });
@@ -20,7 +20,7 @@ export function claimFile(path: string, open: (location: string) => Database.Dat
   }
   const stats = statSync(path);
   if (!stats.isFile()) throw incompatible(`${path} is not a file. Give the path of a database file.`);
-  if (stats.size > 0 && isForeign(open(`${pathToFileURL(path)}?immutable=1`))) {
+  if (stats.size > 0 && isForeign(driver.open(`${pathToFileURL(path)}?immutable=1`))) {
     throw incompatible(`${path} is not a Vellum agent store. Give another path.`);
   }
 }
@@ -40,13 +40,13 @@ export function restrictToOwner(path: string): void {
 }
 
 /** An immutable connection takes no lock and replays no journal, so it leaves no trace. */
-function isForeign(db: Database.Database): boolean {
+function isForeign(db: Database): boolean {
   try {
     const { application_id: id } = db.prepare("pragma application_id").get() as { application_id: number };
     return id !== APPLICATION_ID;
   } catch (error) {
     // Anything else may be another process's write, half done. The real connection will judge.
-    return (error as { code?: string }).code === "SQLITE_NOTADB";
+    return isNotDatabase(error);
   } finally {
     db.close();
   }

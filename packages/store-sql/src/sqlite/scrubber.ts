@@ -1,16 +1,17 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { importDriver } from "../sql/driver.js";
 import type { Work } from "../sql/engine.js";
 import { run } from "../sql/query.js";
 import { type Connection, pragma } from "./connection.js";
+import { isBusy } from "./driver.js";
+import { rebuild, requireRoom } from "./rebuild.js";
 import type { Writer } from "./writer.js";
 
 /** Deletions within this time share one scrub. */
 const DELAY_MS = 500;
 /** A rebuild takes about a second for 100 MiB, so waiting a second for each 5 MiB keeps them to 5% of the time. */
 const BYTES_PER_MS_OF_WAIT = (5 * 2 ** 20) / 1000;
-/** Writes wait for a rebuild, so that of a larger file is left for `close`. */
+/** Writes wait for a rebuild, so that of a larger file is left for the last process to close it. */
 const MAX_BYTES_WHILE_OPEN = 512 * 2 ** 20;
 /** How long a scrub waits for other programs' readers to let go of the WAL. */
 const READER_WAIT_MS = 2000;
@@ -30,6 +31,7 @@ export class Scrubber {
   #running: Promise<void> | null = null;
   #isWanted = false;
   #rebuiltAt = Date.now();
+  #hasWarned = false;
 
   constructor(
     private readonly file: string,
@@ -56,7 +58,7 @@ export class Scrubber {
       await sleep(delay, undefined, { signal, ref }).catch(() => {});
       isLast = signal.aborted;
       this.#isWanted = false;
-      const outcome = await this.#scrub(isLast).catch(() => "failed");
+      const outcome = await this.#scrub(isLast).catch((error) => this.#warn(error));
       this.#isWanted ||= outcome !== "clean";
       // A failure, such as a full disk, may be costly to repeat.
       delay = outcome === "failed" ? Math.min(delay * 2, 60_000) : DELAY_MS;
@@ -68,29 +70,40 @@ export class Scrubber {
     const owed = await this.connection.read(() => pragma("user_version"));
     if (!(await this.#emptyWal())) return "unfinished";
     if (owed === 0) return "clean";
-    if (!isClosing && !this.#isRebuildDue()) return "unfinished";
+    if (!(await this.#isRebuildDue(isClosing))) return "unfinished";
     await this.#rebuild();
     if (!(await this.#emptyWal())) return "unfinished";
     return (await this.writer.write(() => settle(owed))) ? "clean" : "unfinished";
   }
 
-  #isRebuildDue(): boolean {
+  async #isRebuildDue(isClosing: boolean): Promise<boolean> {
     const { size } = statSync(this.file);
-    return size <= MAX_BYTES_WHILE_OPEN && Date.now() - this.#rebuiltAt >= size / BYTES_PER_MS_OF_WAIT;
+    if (size > MAX_BYTES_WHILE_OPEN)
+      return isClosing && (await this.connection.alone(async () => true)) !== null;
+    return isClosing || Date.now() - this.#rebuiltAt >= size / BYTES_PER_MS_OF_WAIT;
   }
 
-  /** libsql's promise interface works on a thread of its own, so reads and the event loop go on. */
   async #rebuild(): Promise<void> {
-    const { default: Database } = await importDriver("libsql/promise", () => import("libsql/promise"));
-    const db = new Database(this.file, { timeout: READER_WAIT_MS });
+    requireRoom(this.file, await this.connection.read(bytesInUse));
     try {
-      await db.exec(
-        "pragma secure_delete = on; pragma temp_store = file; vacuum; pragma wal_checkpoint(truncate)",
-      );
+      await this.writer.pauseFor(rebuild(this.file, READER_WAIT_MS));
+    } catch (error) {
+      // Gives back the space that it took.
+      await this.#emptyWal();
+      throw error;
     } finally {
-      db.close();
       this.#rebuiltAt = Date.now();
     }
+  }
+
+  #warn(error: Error): "failed" {
+    if (!this.#hasWarned && !isBusy(error)) {
+      this.#hasWarned = true;
+      process.emitWarning(
+        `Stray copies of deleted text may remain in ${this.file} until it can be rebuilt: ${error.message}.`,
+      );
+    }
+    return "failed";
   }
 
   async #emptyWal(): Promise<boolean> {
@@ -101,6 +114,10 @@ export class Scrubber {
     }
     return false;
   }
+}
+
+function* bytesInUse(): Work<number> {
+  return ((yield* pragma("page_count")) - (yield* pragma("freelist_count"))) * (yield* pragma("page_size"));
 }
 
 /** False if something more was erased meanwhile. */

@@ -10,10 +10,10 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DatabaseSync as Database } from "@photostructure/sqlite";
 import { createRuntime } from "@vellumai/runtime";
 import { scriptedProvider } from "@vellumai/testing";
 import fc from "fast-check";
-import Database from "libsql";
 import { describe, expect, test } from "vitest";
 import {
   append,

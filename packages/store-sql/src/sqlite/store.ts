@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { AgentError, registerStoreFiles, type Store } from "@vellumai/runtime";
 import { sqlite } from "../sql/dialects.js";
-import { importDriver } from "../sql/driver.js";
 import type { Engine } from "../sql/engine.js";
 import { migrate, pendingMigrations } from "../sql/migrate.js";
 import { requireInteger } from "../sql/options.js";
 import { run } from "../sql/query.js";
 import { sqlStore } from "../sql-store.js";
-import { Connection, isBusy, pragma } from "./connection.js";
+import { Connection, pragma, SETTINGS } from "./connection.js";
+import { explain } from "./driver.js";
 import { APPLICATION_ID, claimFile, filesOf, restrictToOwner } from "./file.js";
 import { oweRebuild, Scrubber } from "./scrubber.js";
 import { Writer } from "./writer.js";
@@ -35,10 +35,9 @@ export function sqliteStore(path: string, { busyTimeoutMs = 30_000 }: SqliteStor
 }
 
 async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
-  const { default: Database } = await importDriver("libsql", () => import("libsql"));
-  claimFile(file, (location) => new Database(location));
+  claimFile(file);
+  const connection = new Connection(file, busyTimeoutMs);
   const unregister = registerStoreFiles(filesOf(file));
-  const connection = new Connection(new Database(file), busyTimeoutMs);
   const writer = new Writer(connection);
   const scrubber = new Scrubber(file, connection, writer);
   try {
@@ -61,7 +60,7 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
     },
     async close() {
       await scrubber.close();
-      // libsql closes the file only when its statements are collected, too late for SQLite's own checkpoint.
+      // The driver closes the file only when its statements are collected, too late for SQLite's own checkpoint.
       await connection.read(() => run("pragma wal_checkpoint(truncate)")).catch(() => {});
       connection.close();
       unregister();
@@ -72,9 +71,7 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
 async function prepare(connection: Connection, writer: Writer, file: string): Promise<void> {
   const pending = await connection.read(() => pendingMigrations(sqlite, file));
   restrictToOwner(file);
-  for (const setting of ["synchronous = full", "secure_delete = on", "foreign_keys = on"]) {
-    await connection.read(() => run(`pragma ${setting}`));
-  }
+  await connection.configure(SETTINGS);
   // A new file is marked before it has a WAL, so that the mark is in the file itself, where `claimFile` looks.
   if (pending.length > 0) {
     await writer.write(function* () {
@@ -82,16 +79,6 @@ async function prepare(connection: Connection, writer: Writer, file: string): Pr
       yield* run(`pragma application_id = ${APPLICATION_ID}`);
     });
   }
-  await connection.read(() => run("pragma journal_mode = wal"));
-  await connection.read(() => run("pragma journal_size_limit = 16777216"));
-}
-
-function explain(error: Error & { code?: string }): string {
-  const { message, code = "" } = error;
-  if (isBusy(error)) return `${message}. Another process has held its write lock for too long.`;
-  if (/^SQLITE_(FULL|IOERR)/.test(code)) {
-    return `${message} (${code}). Check whether the disk or a quota is full.`;
-  }
-  if (code.startsWith("SQLITE_CORRUPT")) return `${message}. Restore it from a backup.`;
-  return message;
+  await connection.configure(["journal_mode = wal", "journal_size_limit = 16777216"]);
+  await connection.watchWal(filesOf(file)[1] as string);
 }

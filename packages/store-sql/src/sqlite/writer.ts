@@ -1,6 +1,7 @@
 import { setImmediate as afterIo, setTimeout as sleep } from "node:timers/promises";
 import type { Work } from "../sql/engine.js";
-import { type Connection, isBusy } from "./connection.js";
+import type { Connection } from "./connection.js";
+import { isBusy } from "./driver.js";
 
 /** A group takes no more writes once it has run this long, so the event loop keeps turning. */
 const GROUP_MS = 5;
@@ -8,7 +9,7 @@ const GROUP_MS = 5;
 interface Write {
   readonly work: () => Work<unknown>;
   /** Time spent in the queue counts as waiting for the lock. */
-  readonly deadline: number;
+  deadline: number;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -22,6 +23,7 @@ export class Writer {
   readonly #connection: Connection;
   readonly #queue: Write[] = [];
   #isDraining = false;
+  #pause: Promise<unknown> | undefined;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -34,10 +36,20 @@ export class Writer {
     });
   }
 
+  /** Holds writes back until `task`, which needs the lock, has ended. None times out for that. */
+  async pauseFor(task: Promise<void>): Promise<void> {
+    this.#pause = task.catch(() => {});
+    await this.#pause;
+    this.#pause = undefined;
+    for (const write of this.#queue) write.deadline = Date.now() + this.#connection.busyTimeoutMs;
+    return task;
+  }
+
   async #drain(): Promise<void> {
     this.#isDraining = true;
     for (let most = Infinity; this.#queue.length > 0; ) {
       await afterIo();
+      if (this.#pause) await this.#pause;
       const results: unknown[] = [];
       try {
         this.#connection.transact(this.#group(most, results));

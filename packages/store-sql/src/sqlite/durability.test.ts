@@ -1,0 +1,90 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { append, begin, entry } from "../../../testing/src/store-suite/samples.js";
+import { inChild, opened, tempFile, tempFolder } from "../databases.fixture.js";
+import { sqliteStore } from "../index.js";
+
+const onSmallDisk = (folder, bytes) => [
+  "bwrap",
+  "--dev-bind",
+  "/",
+  "/",
+  "--size",
+  `${bytes}`,
+  "--tmpfs",
+  folder,
+];
+const canMount = spawnSync("bwrap", ["--dev-bind", "/", "/", "true"]).status === 0;
+
+test("the file is written by a SQLite that has no WAL-reset bug", async () => {
+  const file = tempFile();
+  await (await opened(sqliteStore(file))).close();
+  const lastWritersVersion = readFileSync(file).readUInt32BE(96);
+  expect(lastWritersVersion).toBeGreaterThanOrEqual(3_051_003);
+});
+
+test("once other code has dropped the file's locks, no write is acknowledged and then lost", async () => {
+  const file = tempFile();
+  const store = await opened(sqliteStore(file));
+  const lease = await begin(store, "c");
+  const inAnotherProcess = () =>
+    inChild(`const store = sqliteStore(${JSON.stringify(file)});
+      await store.open();
+      console.log(JSON.stringify((await store.log.read("c", {})).length));
+      await store.close();`);
+  readFileSync(file);
+  await inAnotherProcess();
+  await append(store, lease, { entries: [entry(1)] });
+  readFileSync(`${file}-shm`);
+  await inAnotherProcess();
+  await expect(append(store, lease, { entries: [entry(2)] })).rejects.toMatchObject({
+    code: "store_failed",
+    message: expect.stringContaining("locks"),
+  });
+  expect(await inAnotherProcess()).toBe(1);
+});
+
+test.runIf(canMount || process.env.REQUIRE_SERVICES === "1")(
+  "a rebuild that the disk has no room for is put off, with a warning, and fails no write",
+  async () => {
+    const folder = tempFolder();
+    const { failures, warnings, leastFree } = await inChild(
+      `import { statfsSync } from "node:fs";
+      const warnings = [];
+      process.on("warning", ({ message }) => warnings.push(message));
+      const store = sqliteStore(${JSON.stringify(`${folder}/agent.db`)});
+      await store.open();
+      const put = (key, length) => store.values.write("p", [{ key, value: "x".repeat(length) }]);
+      for (let n = 0; n < 40; n++) await put("old" + n, 100_000);
+      await store.conversations.delete("all");
+      let [failures, leastFree] = [0, Infinity];
+      for (let n = 0; n < 150; n++) {
+        await put("new" + n, 2000).catch(() => failures++);
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        const { bavail, bsize } = statfsSync(${JSON.stringify(folder)});
+        leastFree = Math.min(leastFree, bavail * bsize);
+      }
+      await store.close();
+      console.log(JSON.stringify({ failures, warnings, leastFree }));`,
+      { under: onSmallDisk(folder, 9_000_000) },
+    );
+    expect(failures).toBe(0);
+    expect(leastFree).toBeGreaterThan(0);
+    expect(warnings).toEqual([expect.stringMatching(/agent\.db.*free/)]);
+  },
+);
+
+test("a write does not time out on its own store's rebuild", async () => {
+  const file = tempFile();
+  const store = await opened(sqliteStore(file, { busyTimeoutMs: 0 }));
+  const lease = await begin(store, "c");
+  await append(store, lease, { entries: [entry(1, { text: "x".repeat(2_000_000) })] });
+  await store.conversations.delete({ id: "none" });
+  for (let seq = 2, until = Date.now() + 1200; Date.now() < until; seq++) {
+    await append(store, lease, { entries: [entry(seq)] });
+  }
+  await store.close();
+  const owedRebuilds = readFileSync(file).readUInt32BE(60);
+  expect(owedRebuilds).toBe(0);
+});

@@ -26,9 +26,12 @@ export async function converse({ baseUrl, store }) {
   agent.subscribe((event) => (hasRecalled ||= event.detail?.type === "memory_recalled"));
   await agent.send({ userId: "u", prompt: "Wo wohne ich?" }).result;
   const { length } = await agent.conversations.transcript(conversationId);
+  let warning;
+  process.on("warning", ({ message }) => (warning ??= message.match(/^Stray copies.*/)?.[0]));
   await agent.users.erase("u");
   await agent.close();
-  return error?.message ?? \`\${text} \${length} messages. Recalled: \${hasRecalled}.\`;
+  await new Promise((resolve) => setTimeout(resolve));
+  return error?.message ?? warning ?? \`\${text} \${length} messages. Recalled: \${hasRecalled}.\`;
 }
 `;
 const MAIN = `import { converse } from "./program.mjs";

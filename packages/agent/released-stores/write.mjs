@@ -1,5 +1,5 @@
-// node write.mjs CHECKOUT POSTGRES_URL
-// Writes the stores in format-1/ with a built checkout of the release that made that format, and notes what
+// node write.mjs FORMAT CHECKOUT POSTGRES_URL
+// Writes the stores in format-FORMAT/ with a built checkout of the release that made that format, and notes what
 // that release reads from them. POSTGRES_URL names an empty database, and pg_dump must be on the PATH.
 import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
@@ -11,7 +11,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { optionsWith, readAll, toolsFor } from "./tools.mjs";
 
-const [checkout, location, role] = process.argv.slice(2);
+const [format, checkout, location, role] = process.argv.slice(2);
 const load = (name) => import(pathToFileURL(resolve(checkout, "packages", name, "dist/index.js")));
 const { createAgent } = await load("agent");
 const { scriptedProvider, toolCall } = await load("testing");
@@ -19,6 +19,7 @@ const { default: createMemory } = await load("plugin-memory");
 
 const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const RESEARCH = { prompt: "Look into it.", tools: ["refund"] };
 const replies = [];
 const noting = {
   name: "noting",
@@ -33,7 +34,7 @@ const noting = {
 async function open(store) {
   const memory = createMemory();
   const tools = toolsFor([], {
-    research: () => ({ spawn: { prompt: "Look into it.", tools: ["refund"] } }),
+    research: (_, ctx) => (format === "1" ? { spawn: RESEARCH } : ctx.spawn(RESEARCH)),
     ship: () => new Promise(() => process.send("shipping")),
   });
   const model = scriptedProvider(() => replies.shift() ?? "Noted.");
@@ -102,7 +103,7 @@ async function interrupt(store) {
 
 async function write(store) {
   await fill(store);
-  const child = fork(new URL(import.meta.url), [checkout, store, "interrupt"]);
+  const child = fork(new URL(import.meta.url), [format, checkout, store, "interrupt"]);
   await once(child, "message");
   await sleep(500);
   child.kill("SIGKILL");
@@ -116,7 +117,7 @@ async function write(store) {
 if (role === "interrupt") {
   await interrupt(location);
 } else {
-  const target = new URL("format-1/", import.meta.url);
+  const target = new URL(`format-${format}/`, import.meta.url);
   const save = (name, data) => writeFileSync(new URL(`${name}.gz`, target), gzipSync(data));
   const scratch = mkdtempSync(join(tmpdir(), "released-"));
   mkdirSync(target, { recursive: true });

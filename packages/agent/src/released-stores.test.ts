@@ -7,10 +7,10 @@ import { describeWith, runSql, tempDatabase, tempFile } from "../../store-sql/sr
 import { optionsWith, readAll, toolsFor } from "../released-stores/tools.mjs";
 import { createAgent } from "./index.js";
 
-const saved = (name) =>
-  gunzipSync(readFileSync(new URL(`../released-stores/format-1/${name}.gz`, import.meta.url)));
+const saved = (format, name) =>
+  gunzipSync(readFileSync(new URL(`../released-stores/format-${format}/${name}.gz`, import.meta.url)));
 
-function storedByFormat1(kind, restore) {
+function storedBy(format, kind, restore) {
   async function open(replies = []) {
     const [ran, memory] = [[], createMemory()];
     const model = scriptedProvider(() => replies.shift() ?? "Done.");
@@ -24,7 +24,7 @@ function storedByFormat1(kind, restore) {
 
   test("reads as it did then", async () => {
     const { agent, memory } = await open();
-    const then = JSON.parse(saved(`${kind}.json`));
+    const then = JSON.parse(saved(format, `${kind}.json`));
     const now = await readAll(agent, memory);
     expect(Object.keys(now.conversations).sort()).toEqual(Object.keys(then.conversations).sort());
     expect(then.memories.length).toBeGreaterThan(150);
@@ -74,17 +74,19 @@ function storedByFormat1(kind, restore) {
   });
 }
 
-describe("a SQLite file of format 1", () =>
-  storedByFormat1("sqlite", () => {
-    const file = tempFile();
-    writeFileSync(file, saved("sqlite.db"));
-    return file;
-  }));
+for (const format of [1, 2]) {
+  describe(`a SQLite file of format ${format}`, () =>
+    storedBy(format, "sqlite", () => {
+      const file = tempFile();
+      writeFileSync(file, saved(format, "sqlite.db"));
+      return file;
+    }));
 
-describeWith("TEST_DATABASE_URL", "a Postgres database of format 1", () =>
-  storedByFormat1("postgres", async () => {
-    const url = await tempDatabase();
-    await runSql(url, saved("postgres.sql").toString());
-    return url;
-  }),
-);
+  describeWith("TEST_DATABASE_URL", `a Postgres database of format ${format}`, () =>
+    storedBy(format, "postgres", async () => {
+      const url = await tempDatabase();
+      await runSql(url, saved(format, "postgres.sql").toString());
+      return url;
+    }),
+  );
+}

@@ -10,6 +10,8 @@ import { addItem, readInbox, removeItems } from "./inbox.js";
 import { isHeld } from "./leases.js";
 import type { ConversationRow } from "./rows.js";
 
+type Held = Pick<ConversationRow, "user_id" | "inbox_length">;
+
 export function logTable(engine: Runner): LogTable {
   return {
     append: (lease, commit) =>
@@ -28,16 +30,25 @@ function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
     commit.release && !enqueue
       ? sql`, lease_expires_at = case when ${isEmpty} then null else lease_expires_at end`
       : empty;
-  // This checks the lease and locks the conversation at once. `updated_at` is indexed, so it is left
-  // alone while a turn hurries on, which lets Postgres change the row without touching any index.
-  const [row] = yield* query<Pick<ConversationRow, "user_id" | "inbox_length">>(
-    ({ now }) => sql`
-      update vellum_conversations set status = ${status}, turn_id = ${turnId}, checkpoint_seq = ${checkpointSeq},
-        last_seq = coalesce(${entries.at(-1)?.seq}, last_seq),
-        updated_at = case when turn_id = ${turnId} and status = ${status} and updated_at > ${now} - 1000 then updated_at else ${now} end,
-        inbox_length = inbox_length - ${consume.length} ${consume.length > 0 ? empty : releaseIf(sql`inbox_length = 0`)}
-      where ${isHeld(lease)} returning user_id, inbox_length`,
+  const counts = sql`checkpoint_seq = ${checkpointSeq}, last_seq = coalesce(${entries.at(-1)?.seq}, last_seq),
+    inbox_length = inbox_length - ${consume.length} ${consume.length > 0 ? empty : releaseIf(sql`inbox_length = 0`)}`;
+  const hurriesOn = (now: Sql): Sql =>
+    sql`turn_id = ${turnId} and status = ${status} and updated_at > ${now} - 1000`;
+  // Either update checks the lease and locks the conversation at once. While a turn hurries on, the indexed
+  // columns stay as they are, so no index is written: Postgres sees that by their values, SQLite only if unnamed.
+  const [hurried] = yield* query<Held>(({ name, now }) =>
+    name === "sqlite" && turnId !== null
+      ? sql`update vellum_conversations set ${counts} where ${isHeld(lease)} and ${hurriesOn(now)} returning user_id, inbox_length`
+      : null,
   );
+  const [row] = hurried
+    ? [hurried]
+    : yield* query<Held>(
+        ({ now }) => sql`
+          update vellum_conversations set ${counts}, status = ${status}, turn_id = ${turnId},
+            updated_at = case when ${hurriesOn(now)} then updated_at else ${now} end
+          where ${isHeld(lease)} returning user_id, inbox_length`,
+      );
   if (!row) throw new AgentError("lease_lost", `Conversation "${id}" was taken over or deleted.`);
   if (commit.discard) yield* discard(id, commit.discard);
   yield* addEntries(id, entries);

@@ -4,7 +4,7 @@ import type { ToolDefinition } from "@vellumai/plugin-api";
 import type { Importer } from "./importer.js";
 import type { Problems } from "./problems.js";
 import { toolListsIn } from "./sources.js";
-import type { FoundTool } from "./surfaces.js";
+import { type FoundTool, yieldDeclaredIn } from "./surfaces.js";
 import { readJson } from "./text.js";
 
 /** One entry of a TOOLS.json. The runtime checks the fields that it is given. */
@@ -48,5 +48,14 @@ async function toTool(entry: Entry, file: string, importer: Importer): Promise<T
   });
   if (typeof run !== "function") throw new Error(`${subject} must export a function named run.`);
   const execute = run as ToolDefinition["execute"];
-  return { name, description, category, input_schema, defaultRiskLevel, deferred: true, execute };
+  return {
+    name,
+    description,
+    category,
+    input_schema,
+    defaultRiskLevel,
+    deferred: true,
+    execute,
+    ...yieldDeclaredIn(path),
+  };
 }

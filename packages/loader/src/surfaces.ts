@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { extname, join, parse } from "node:path";
 import type { PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
 import { closest } from "fastest-levenshtein";
@@ -44,10 +45,15 @@ export async function loadTools(dir: string, importer: Importer, problems: Probl
       const tool = (await importer.importDefault(file)) as ToolDefinition | null;
       if (typeof tool !== "object" || tool === null) throw new Error("Its default export must be a tool.");
       const ownName = tool.name ?? name.replace(/[^a-zA-Z0-9]+/g, "_");
-      tools.push({ file, tool: { ...withMethods(tool), name: ownName } });
+      tools.push({ file, tool: { ...yieldDeclaredIn(file), ...withMethods(tool), name: ownName } });
     });
   }
   return tools;
+}
+
+/** Vellum's tools have no `canYield`. One whose own code names `yieldToUser` means it. */
+export function yieldDeclaredIn(file: string): Pick<ToolDefinition, "canYield"> {
+  return readFileSync(file, "utf8").includes("yieldToUser") ? { canYield: true } : {};
 }
 
 /** Names the folders that their author expects to be loaded, and are not. */

@@ -61,7 +61,7 @@ export type AgentLoopExitReason =
   | "cost_limit_reached"
   /** A call waits for a person's answer. */
   | "awaiting_approval"
-  /** The run made as many model calls as it may. */
+  /** The turn made as many model calls as it may. */
   | "step_limit_reached";
 
 /** What set off a compaction. After `turn_start`, `user-prompt-submit` is still to come. */

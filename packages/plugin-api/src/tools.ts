@@ -40,6 +40,8 @@ export interface ToolDefinition<Input = Record<string, unknown>> {
   idempotent?: boolean;
   /** Declares that it changes nothing, for gates with a read-only mode. */
   readOnly?: boolean;
+  /** If true, its result may set `yieldToUser`. */
+  canYield?: boolean;
   /** If true, it is left out of requests, and the model finds it by searching. */
   deferred?: boolean;
   /** Makes a call wait for a person's yes, as a gate's `defer` does. A function is given the checked input. */
@@ -62,9 +64,9 @@ export interface ApprovalCheck<Input> {
  */
 export type ToolOutput = string | ToolExecutionResult | ToolSpawn | object | number | boolean | null;
 
-/** A tool's result. */
+/** A tool's result. An object with any other field, or with a value that is not allowed here, is data. */
 export interface ToolExecutionResult {
-  /** What the model reads. Anything but a string is sent as JSON. */
+  /** What the model reads. Anything but a string is sent as JSON, and cannot go with a failure, a yield or blocks. */
   content: string | object;
   /** Marks the result as a failure. False by default. */
   isError?: boolean;
@@ -72,7 +74,7 @@ export interface ToolExecutionResult {
   status?: string;
   /** Only for Vellum plugins, and treated as `status` is. */
   errorCode?: string;
-  /** Ends the turn after this batch, without another model call. */
+  /** Ends the turn after this batch, without another model call. The tool must declare `canYield`. */
   yieldToUser?: boolean;
   /** Images, files or more text. */
   contentBlocks?: ContentBlock[];
@@ -91,7 +93,7 @@ export interface SpawnOptions {
   systemPrompt?: string | null;
   /** Replaces the turn's profile. */
   modelProfile?: string;
-  /** Makes the result JSON that fits this schema. Only what JSON Schema can say of it is checked. */
+  /** Makes the result JSON that fits this schema. Its refinements apply in the process that was given it. */
   output?: JsonSchema | TypedSchema;
 }
 
@@ -121,6 +123,8 @@ export interface ToolContext {
   readonly supportsDynamicUi: boolean;
   /** Who is calling, and in which run. */
   readonly scope: RunScope;
+  /** The `gateData` of each gate that set any for this call. */
+  readonly gateData: readonly JsonObject[];
   /** The same on every attempt at this call, and on no other call. */
   readonly idempotencyKey: string;
   /** Return what this gives to hand the call to a subagent, whose answer becomes the result. Throws on bad options. */
@@ -174,8 +178,8 @@ export type ToolDecision =
   | { type: "reject"; reason: string }
   /** A person agreed already, which overrides rejections. `scope` labels what they agreed to. */
   | { type: "consent"; scope: string }
-  /** Wait for an answer, from `approver` if one is named. */
-  | { type: "defer"; reason: string; scope?: string; approver?: string }
+  /** Wait for an answer, from `approver` if one is named. `canRemember` says that this gate honours `remember`. */
+  | { type: "defer"; reason: string; scope?: string; approver?: string; canRemember?: boolean }
   /** Do not run it, whatever anyone says. */
   | { type: "forbid"; reason: string };
 
@@ -211,6 +215,8 @@ export interface Approval {
   readonly approver: string | null;
   /** The rejections that a yes would override. */
   readonly rejections: readonly string[];
+  /** True if every gate that asked honours `remember`. Offer "always allow" only then. */
+  readonly canRemember?: boolean;
   /** When it was asked, in epoch milliseconds. */
   readonly requestedAt: number;
 }

@@ -28,7 +28,8 @@ export async function gate(ctx: PreToolUseContext, tool: ToolInfo, policy: Polic
     const globs = passed.flatMap(({ rule }) =>
       rule.path && !rule.command ? absoluteGlobs(rule.path, root) : [],
     );
-    leaveOut(isGuarding && !credential ? [...globs, ...CREDENTIAL_GLOBS] : globs, ctx);
+    // A search of a folder reads files that its input does not name, so it is told which to leave out.
+    ctx.gateData = { exclude: isGuarding && !credential ? [...globs, ...CREDENTIAL_GLOBS] : globs };
   }
 
   const ask = async (reason: string): Promise<void> => {
@@ -57,12 +58,6 @@ function judge(
 ): Promise<{ rule: FullRule; match: Match }[]> {
   const relevant = rules.filter((rule) => appliesTo(rule, tool.name));
   return Promise.all(relevant.map(async (rule) => ({ rule, match: await catches(rule, call) })));
-}
-
-/** A search of a folder reads files that its input does not name, so it is told which to leave out. */
-function leaveOut(globs: readonly string[], { call }: PreToolUseContext): void {
-  const given = call.input.exclude ?? [];
-  if (globs.length > 0 && Array.isArray(given)) call.input.exclude = [...new Set([...given, ...globs])];
 }
 
 function described({ reason: _, ...conditions }: FullRule): string {

@@ -24,7 +24,13 @@ export async function askOrRecall(
 ): Promise<ToolDecision> {
   const { tool, call, reason, approver } = question;
   const scope = scopeOf(question, policy);
-  const wait: ToolDecision = { type: "defer", reason, scope, ...(approver && { approver }) };
+  const wait: ToolDecision = {
+    type: "defer",
+    reason,
+    scope,
+    canRemember: true,
+    ...(approver && { approver }),
+  };
   // The same words mean something else in another directory, for another plugin's tool, or under a new rule.
   const key = digest([conversationId, call.root, tool.plugin, reason, scope]);
   const seen = digest(call.input);

@@ -95,6 +95,22 @@ describe("a person's edit", () => {
     expect(await approve()).toBe("Created a.");
   });
 
+  test("by an earlier call makes one that would now do more than was shown ask again", async () => {
+    const files = project({ a: "one two" });
+    const { call, approve } = await agent(files);
+    const everywhere = toolCall("edit_file", {
+      path: "a",
+      old_text: "two",
+      new_text: "2",
+      replace_all: true,
+    });
+    await call(edit("one", "two two"), everywhere);
+    await approve();
+    expect(String(files.bytes("a"))).toBe("two two two");
+    await approve();
+    expect(String(files.bytes("a"))).toBe("2 2 2");
+  });
+
   test("is not imagined in a file that a command of the same reply made", async () => {
     const { call } = await agent(project(), { allow: ["*"] });
     expect(await call(toolCall("shell", { command: "echo one > a" }), edit("one", "1"))).toMatch(/^Made/);

@@ -27,7 +27,11 @@ export function project(files: Record<string, string | Buffer> = {}, options: Wo
     get: async (key) => values.get(key),
     write: async (batch) => batch.every((entry) => values.set(entry.key, entry)),
   };
-  const run = { host: { store, storeFiles: async () => [] }, scope: { conversationId: "c", runId: "r" } };
+  const run = {
+    gateData: [],
+    host: { store, storeFiles: async () => [] },
+    scope: { conversationId: "c", runId: "r" },
+  };
   const call = async (name: string, input: Record<string, unknown>, context: Partial<ToolContext> = {}) => {
     const defaults = { ...run, workingDir: dir, signal: new AbortController().signal, onOutput() {} };
     const tool = tools.find((one) => one.name === name);

@@ -82,7 +82,7 @@ async function adapt(name: string, tool: KnownTool): Promise<ToolDefinition> {
         context,
       );
       // Under `content`, no field of the output can be taken for one of a result's.
-      if (!tool.toModelOutput) return { content: output as object, isError: output instanceof Error };
+      if (!tool.toModelOutput) return output instanceof Error ? output : { content: output as object };
       return resultOf(await tool.toModelOutput({ toolCallId, input, output }));
     },
   };
@@ -119,7 +119,9 @@ async function lastOf(output: unknown, { onOutput, signal }: ToolContext): Promi
 
 function resultOf({ type, value, reason }: ModelOutput): ToolExecutionResult {
   if (type === "execution-denied") return { content: reason ?? "The call was denied.", isError: true };
-  if (type !== "content") return { content: value as object, isError: type.startsWith("error") };
+  if (type.startsWith("error"))
+    return { content: typeof value === "string" ? value : JSON.stringify(value), isError: true };
+  if (type !== "content") return { content: value as object };
   const parts = value as OutputPart[];
   return {
     content: parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"),

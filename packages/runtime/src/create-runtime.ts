@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { RuntimeOptions } from "./api/options.js";
 import type { Runtime } from "./api/runtime.js";
 import type { SendOptions, Turn } from "./api/turn.js";
@@ -73,6 +74,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     profiles,
     plugins: new PluginRegistry(options.tools ?? [], services, install),
     systemPrompt: options.systemPrompt,
+    outputSchemas: new LRUCache({ max: 10_000 }),
     workingDir: typeof workingDir === "string" ? () => workingDir : workingDir,
   };
   const scheduler: Scheduler = new Scheduler(engine, options.dispatch);

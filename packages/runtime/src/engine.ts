@@ -1,7 +1,9 @@
 import type { RunScope, RuntimeEvent, ToolCall, ToolContext } from "@vellumai/plugin-api";
+import type { LRUCache } from "lru-cache";
 import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
+import type { CompiledSchema } from "./plugins/schema.js";
 import type { Store } from "./store/store.js";
 
 /** What `createRuntime` assembles once and passes down. */
@@ -14,6 +16,8 @@ export interface Engine {
   readonly systemPrompt: RuntimeOptions["systemPrompt"];
   readonly workingDir: (scope: RunScope) => string;
   readonly emit: (event: RuntimeEvent) => void;
+  /** The schemas that this process was given for typed answers, by turn or subagent. Only their JSON is stored. */
+  readonly outputSchemas: LRUCache<string, CompiledSchema>;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */
   standIn?: (call: ToolCall, context: ToolContext) => unknown;
 }

@@ -110,6 +110,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       workingDir: process.cwd(),
       trustClass: "unknown",
       approval: null,
+      gateData: null,
       result: null,
       call,
       decision: { type: "approve" },

@@ -1,4 +1,4 @@
-import type { ContentBlock, Message, ToolResultContent } from "../messages.js";
+import type { ContentBlock, JsonObject, Message, ToolResultContent } from "../messages.js";
 import type { LLMCallSite, RunError, Usage } from "../models.js";
 import type {
   ApprovalGrant,
@@ -28,16 +28,18 @@ export interface PreToolUseContext extends RunHookContext {
   readonly tool: ToolInfo | null;
   /** The `workingDir` that the tool will get. */
   readonly workingDir: string;
-  /** The call as the model meant it: with a near miss of a name, or twice-encoded arguments, mended. */
+  /** The call as the model meant it: mended if it had a slip, and parsed by its tool's schema. */
   readonly originalCall: Readonly<ToolCall>;
   /** The answer when resuming after a yes; otherwise null. */
   readonly approval: ApprovalGrant | null;
-  /** The call to run. If a later gate rewrites it, this one is asked again about the final call. */
+  /** The call to run, with input that fits its tool's schema. If a later gate rewrites it, this one is asked again about the final call. */
   call: ToolCall;
   /** This gate's own verdict. It starts as `approve`, so no gate can erase another's. */
   decision: ToolDecision;
   /** Stands in for running the tool, if the final call would have run. It starts as null; the first gate's wins. */
   result: string | ToolExecutionResult | null;
+  /** Facts for the tool, which neither the model nor the approver sees. If they change after a yes, it is asked for again. */
+  gateData: JsonObject | null;
 }
 
 /**

@@ -52,7 +52,7 @@ export async function requireUnchanged(place: Place, viewer: Viewer): Promise<vo
   );
 }
 
-async function lastSighting(place: Place, viewer: Viewer): Promise<Sighting | undefined> {
+export async function lastSighting(place: Place, viewer: Viewer): Promise<Sighting | undefined> {
   return (await viewer.host.store.get(keyOf(place, viewer)))?.value as Sighting | undefined;
 }
 

@@ -36,7 +36,9 @@ export type Examiner = (
 ) => AsyncIterable<string> | Iterable<string>;
 
 /** Walks the selected entries until a page of results is full or time is up, and words the answer. */
-export async function survey(selection: Selection, job: Job, examine: Examiner): Promise<string> {
+export async function survey(input: Selection, job: Job, examine: Examiner): Promise<string> {
+  const hidden = job.gateData.flatMap(({ exclude }) => (exclude as string[] | undefined) ?? []);
+  const selection = { ...input, exclude: [...(input.exclude ?? []), ...hidden] };
   const { offset = 0, limit = 200 } = selection;
   const place = await locateExisting(job, selection.path ?? ".");
   if (!place.stats.isDirectory()) requireFile(place.name, place.stats);

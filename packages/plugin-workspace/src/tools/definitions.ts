@@ -9,7 +9,9 @@ import type { ReadInput } from "./read-file.js";
 import type { SearchInput } from "./search-files.js";
 
 /** What a tool's code is given besides its input. */
-export interface Job extends Bounds, Pick<ToolContext, "signal" | "onOutput" | "host" | "scope"> {
+export interface Job
+  extends Bounds,
+    Pick<ToolContext, "signal" | "onOutput" | "host" | "scope" | "gateData"> {
   readonly settings: Settings;
 }
 
@@ -146,13 +148,13 @@ function executor<Input>(
   settings: Settings,
   run: (input: Input, job: Job) => Promise<ToolOutput>,
 ): ToolDefinition["execute"] {
-  return async (input, { workingDir, signal, onOutput, host, scope }) => {
+  return async (input, { workingDir, signal, onOutput, host, scope, gateData }) => {
     try {
       const bounds = await boundsOf(settings, { workingDir, host });
       await mkdir(bounds.workingDir, { recursive: true, mode: 0o700 }).catch((error) => {
         throw new Refusal(explain(error, "The working directory could not be made"));
       });
-      return await run(input as Input, { ...bounds, settings, signal, onOutput, host, scope });
+      return await run(input as Input, { ...bounds, settings, signal, onOutput, host, scope, gateData });
     } catch (error) {
       const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");
       return { content: explain(error, subject), isError: true };

@@ -7,7 +7,7 @@ import { withLineFeeds } from "../files/encoding.js";
 /** The cost of the shortest diff grows with the square of this. */
 const MAX_CHANGED_LINES = 1000;
 
-// A gate may ask about a call before the runtime has checked its input.
+// An approval that an earlier release stored, or a caller of `previewChange`, may have any input.
 const writeInput = z.object({ path: z.string(), content: z.string() });
 const editInput = z.object({
   path: z.string(),

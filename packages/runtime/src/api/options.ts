@@ -41,7 +41,7 @@ export interface Limits {
   leaseMs: number;
   /** How long the event loop may be blocked before `exitWhenFrozen` ends the process: 30 seconds. */
   frozenMs: number;
-  /** Model calls in one run: 200. */
+  /** Model calls in one turn, its subagents' included: 200. */
   maxSteps: number;
   /** What a turn may cost, with its summaries and subagents, before it makes no more calls: no limit. */
   maxTurnCostUsd: number;

@@ -30,7 +30,7 @@ export interface SendOptions<Output = unknown> {
   settings?: ModelSettings;
   /** The only tools that this turn is offered and can run; all by default. */
   toolNames?: readonly string[];
-  /** Replaces `limits.maxSteps` for this turn and its subagents. */
+  /** Replaces `limits.maxSteps` for this turn, whose subagents share it. */
   maxSteps?: number;
   /** `mainAgent` by default. */
   callSite?: LLMCallSite | null;

@@ -52,8 +52,14 @@ async function checkEditedInput(
 ): Promise<void> {
   const approval = await store.approvals.get(id);
   const tool = approval && plugins.current.catalog.get(approval.call.name);
-  const { problem } = tool ? await validate(tool.schema, input, { ms: limits.toolTimeoutMs }) : {};
-  if (problem !== undefined) {
+  if (!tool) return;
+  const wait = { ms: limits.toolTimeoutMs };
+  const { problem } = await validate(tool.schema, input, wait);
+  // What a transform has made need not fit the schema, and only the run knows what it was made from.
+  if (
+    problem !== undefined &&
+    (await validate(tool.schema, approval.call.input, wait)).problem === undefined
+  ) {
     throw new AgentError("invalid_input", `The edited input does not fit the tool's schema. ${problem}`);
   }
 }

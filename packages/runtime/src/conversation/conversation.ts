@@ -175,7 +175,7 @@ export class Conversation {
     if (send) journal.consume(send);
     onRun?.(turnId);
     const [caller] = this.callersOf(turnId);
-    const run = this.startRun({ turnId, options, mode, outputSchema: caller?.outputSchema });
+    const run = this.startRun({ turnId, options, mode });
     const perform = (): Promise<unknown> =>
       (caller?.context ?? context).runInAsyncScope(() =>
         performRun(run, send ? { ...send, replaces } : null),

@@ -77,10 +77,6 @@ export class TurnHandle {
     return this.#awaited.turnId;
   }
 
-  get outputSchema(): CompiledSchema | undefined {
-    return this.#awaited.outputSchema;
-  }
-
   /** The request is stored: has it scheduled, and waits for whoever runs it. */
   async schedule(awaited: Awaited): Promise<void> {
     const { conversationId, signal, isRepeat } = awaited;
@@ -159,7 +155,9 @@ export class TurnHandle {
   }
 
   #register(awaited: Awaited): void {
-    this.#awaited = awaited;
+    const { outputSchemas } = this.#scheduler.engine;
+    if (awaited.outputSchema) outputSchemas.set(awaited.turnId, awaited.outputSchema);
+    this.#awaited = { ...awaited, outputSchema: outputSchemas.get(awaited.turnId) };
     this.#awaitedApproval = awaited.approvalId;
     this.#seq = awaited.after ?? 0;
     this.#scheduler.conversation(awaited.conversationId).addCaller(this, awaited.grant);
@@ -239,8 +237,9 @@ export class TurnHandle {
 
   /** The log holds the answer as JSON; the caller's own schema makes of it what it will. */
   async #withOutput(result: TurnResult, json: unknown): Promise<TurnResult> {
-    if (!this.outputSchema) return { ...result, output: json };
-    const validation = await validate(this.outputSchema, json, {
+    const { outputSchema } = this.#awaited;
+    if (!outputSchema) return { ...result, output: json };
+    const validation = await validate(outputSchema, json, {
       ms: this.#scheduler.engine.limits.hookTimeoutMs,
     });
     if (validation.problem === undefined) return { ...result, output: validation.value };

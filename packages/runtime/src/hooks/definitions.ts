@@ -44,7 +44,12 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
     writable: { content: rule.blocks, messages: rule.messages, decision: rule.replyDecision },
   },
   "pre-tool-use": {
-    writable: { call: rule.call, decision: rule.toolDecision, result: rule.standIn },
+    writable: {
+      call: rule.call,
+      decision: rule.toolDecision,
+      result: rule.standIn,
+      gateData: rule.objectOrNull,
+    },
     failsClosed: true,
   },
   "tool-output": { writable: { text: rule.text, hold: rule.count } },

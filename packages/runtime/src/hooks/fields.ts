@@ -31,6 +31,7 @@ export const text: FieldRule = shaped(z.string());
 export const count: FieldRule = shaped(countShape);
 export const textOrNull: FieldRule = shaped(z.nullable(z.string()));
 export const textsOrNulls: FieldRule = shaped(z.array(z.nullish(z.string())));
+export const objectOrNull: FieldRule = shaped(z.nullable(objectShape));
 export const settings: FieldRule = shaped(settingsShape);
 export const replyDecision: FieldRule = shaped(z.enum(["stop", "continue"]));
 export const messages: FieldRule<readonly Message[]> = sealMessages;
@@ -48,6 +49,7 @@ export const toolDecision: FieldRule = shaped(
       reason: z.string(),
       scope: z.optional(z.string()),
       approver: z.optional(z.string()),
+      canRemember: z.optional(z.boolean()),
     }),
   ]),
 );

@@ -34,6 +34,7 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
       ...{ conversationId, scope, trustClass, callSite: null, isNonInteractive: false, messages: NONE },
       ...{ tool, riskLevel: tool?.riskLevel ?? "high", workingDir: engine.workingDir(scope) },
       ...{ call, originalCall: call, approval: null, decision: { type: "approve" } as const, result: null },
+      gateData: null,
     } as const;
     const opinions: Opinion[] = [];
     for (const gate of pipeline.chains["pre-tool-use"]) {

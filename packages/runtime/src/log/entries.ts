@@ -1,20 +1,11 @@
-import type {
-  Approval,
-  HookName,
-  Message,
-  RunIds,
-  StoredEvent,
-  ToolCall,
-  ToolResultContent,
-  Usage,
-} from "@vellumai/plugin-api";
+import type { HookName, Message, RunIds, StoredEvent, ToolResultContent, Usage } from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
 import type { PlacedMark } from "./marks.js";
 import { isQuote, storable, withoutText } from "./quotes.js";
 import type { Retained } from "./retained.js";
 import type { SentRequest } from "./sent.js";
 import type { Splice } from "./splice.js";
-import type { Replaced, SpawnEntry, TurnProgress } from "./turn.js";
+import type { Deferral, Replaced, SpawnEntry, TurnProgress } from "./turn.js";
 
 export type { SpawnEntry };
 
@@ -44,17 +35,15 @@ type PrivateEntry =
   | { readonly type: "prompt_sent"; readonly text: string }
   | SpliceEntry
   | RequestEntry
-  /** The gates deferred a call. `scopes` has each deferring plugin's own label. */
-  | {
-      readonly type: "deferred";
-      readonly approval: Approval;
-      readonly scopes: Readonly<Record<string, string>>;
-      /** What the gates were asked about, if an earlier approver had edited the model's call. */
-      readonly edited?: ToolCall;
-    }
+  | ({ readonly type: "deferred" } & Deferral)
   | SpawnEntry
-  /** A subagent's total so far. */
-  | { readonly type: "subagent_usage"; readonly callId: string; readonly usage: Usage }
+  /** A subagent's total so far. `steps` is the whole turn's. */
+  | {
+      readonly type: "subagent_usage";
+      readonly callId: string;
+      readonly usage: Usage;
+      readonly steps?: number;
+    }
   /** What goes with the next result, but must reach no event. */
   | { readonly type: "note"; readonly callId: string; readonly text: string | null; readonly yields: boolean }
   | ({ readonly type: "retained" } & Retained)

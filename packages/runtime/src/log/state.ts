@@ -111,6 +111,7 @@ export class ConversationState {
         const call = this.#call(entry.callId);
         turn.usage = addUsage(addUsage(turn.usage, entry.usage), call.subagentUsage ?? NO_USAGE, -1);
         call.subagentUsage = entry.usage;
+        turn.steps = entry.steps ?? turn.steps;
         break;
       }
       case "note":
@@ -196,6 +197,7 @@ export class ConversationState {
     this.reply = null;
     this.#offered = entry.offered ?? null;
     turn.wasSent = true;
+    turn.steps = (turn.steps ?? 0) + 1;
     turn.isAnswered = false;
     turn.stopReason = null;
     if (!turn.isCutOff) turn.text = "";

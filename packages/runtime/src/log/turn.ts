@@ -25,6 +25,8 @@ export interface TurnProgress {
   /** Whether the next reply continues `text`. */
   isCutOff: boolean;
   usage: Usage;
+  /** Its main model calls, and those of its subagents. */
+  steps?: number;
   /** Whether the last main request has had its reply. */
   isAnswered: boolean;
   /** Of the last main call. */
@@ -73,6 +75,20 @@ export interface SubagentTask {
   readonly outputSchema?: JsonSchema;
 }
 
+/** The gates made a call wait for a person. */
+export interface Deferral {
+  readonly approval: Approval;
+  /** Each deferring plugin's own label. */
+  readonly scopes: Readonly<Record<string, string>>;
+  /** What the gates were asked about, if an earlier approver had edited the model's call. */
+  readonly edited?: ToolCall;
+  /** The results of `CallParser`. */
+  readonly parsed?: Readonly<Record<string, ToolCall["input"]>>;
+  /** Digests. If either changes, the person is asked again. */
+  readonly toolVersion?: string;
+  readonly gateData?: string;
+}
+
 /** How far one call of the open round has got. */
 export interface CallProgress {
   readonly block: ToolUseContent;
@@ -80,11 +96,7 @@ export interface CallProgress {
   started: Readonly<ToolCall> | null;
   /** Whether it has had its `tool_call` event. */
   isAnnounced: boolean;
-  deferred: {
-    readonly approval: Approval;
-    readonly scopes: Readonly<Record<string, string>>;
-    readonly edited?: ToolCall;
-  } | null;
+  deferred: Deferral | null;
   spawned: SpawnEntry | null;
   subagentUsage: Usage | null;
   note: string | null;

@@ -32,6 +32,7 @@ const toolShape = z.object({
   needsApproval: z.optional(z.union([z.boolean(), functionShape], "expected a boolean or a function")),
   idempotent: flag,
   readOnly: flag,
+  canYield: flag,
   timeoutMs: z.optional(durationShape),
   execute: z.optional(functionShape),
 });

@@ -42,6 +42,7 @@ export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   }
   for (const event of closingEvents(exit, turn)) journal.add(ids, event);
   const end = state.lastEnd as RunEnd;
+  if (!state.turn) run.engine.outputSchemas.delete(isRoot ? turn.id : conversation.id);
   if (state.turn || !isRoot) return end;
 
   for (const item of journal.inbox) if (item.turnId === turn.id) journal.consume(item);

@@ -6,7 +6,7 @@ import type { Exit } from "./exit.js";
 import { submitPrompt } from "./prompt.js";
 import { restoreQuotes } from "./quotes.js";
 import type { Run } from "./run.js";
-import { callModel, type Next, throwIfOverLimit } from "./step.js";
+import { callModel, type Next } from "./step.js";
 import { runRound } from "./tools/round.js";
 import { acceptAnswer } from "./typed-answer.js";
 
@@ -45,8 +45,7 @@ export async function loop(run: Run): Promise<Exit> {
       run.phase = "preparing";
       if (round && round === resumedRound) await restoreQuotes(run);
       if (isNearlyFull(run)) {
-        throwIfOverLimit(run);
-        if (!(await makeRoom(run, "mid_turn"))) return overBudget();
+        if (!(await run.limits.admit(run, () => makeRoom(run, "mid_turn")))) return overBudget();
       }
       next = "model";
     }

@@ -21,11 +21,11 @@ import { addUsage, NO_USAGE } from "../log/usage.js";
 import type { CallRecord } from "../model/call.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
-import type { CompiledSchema } from "../plugins/schema.js";
 import type { Answer, TurnOptions } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import { withDeadline } from "../waiting/deadline.js";
 import type { Ending } from "./tools/results.js";
+import { TurnLimits } from "./turn-limits.js";
 
 /**
  * `superseded`: a new message declined the approvals, so the run only finishes its tool round.
@@ -59,8 +59,6 @@ export interface RunSetup {
   readonly turnId: string;
   readonly options: TurnOptions;
   readonly mode?: RunMode;
-  /** The caller's own schema for a typed answer, if the caller is in this process. */
-  readonly outputSchema?: CompiledSchema;
   readonly parent?: Run;
   /** In a subagent: shows its work as the progress of the call that spawned it. */
   readonly showParent?: Delegation["show"];
@@ -85,7 +83,6 @@ export class Run {
   readonly signal: AbortSignal = this.#cancellation.signal;
   phase: Phase = "preparing";
   readonly mode: RunMode;
-  readonly outputSchema: CompiledSchema | undefined;
   #exitReason: AgentLoopExitReason | null = null;
   systemPrompt: string | null = null;
   systemDigest = "";
@@ -96,8 +93,7 @@ export class Run {
   continues = 0;
   /** Of this run's own calls. */
   usage: Usage = NO_USAGE;
-  /** In a root run: the turn's cost so far, with that of subagents that are still at work. */
-  spentUsd: number;
+  readonly limits: TurnLimits;
   readonly #setup: RunSetup;
   readonly #unlink: () => void;
 
@@ -115,7 +111,6 @@ export class Run {
     this.pipeline = plugins.pipeline;
     this.options = options;
     this.mode = mode;
-    this.outputSchema = setup.outputSchema;
     this.ids = { conversationId, turnId, runId };
     this.scope = Object.freeze({
       conversationId,
@@ -131,7 +126,7 @@ export class Run {
     this.depth = parent ? parent.depth + 1 : 0;
     this.#setup = setup;
     this.#unlink = onAbort(parent?.signal, () => this.abort());
-    this.spentUsd = this.state.turn?.usage.costUsd ?? 0;
+    this.limits = parent?.limits ?? new TurnLimits(this.state.turn);
   }
 
   get turn(): TurnProgress {
@@ -185,7 +180,7 @@ export class Run {
   record(call: CallRecord): void {
     this.log({ type: "model_call", ...call });
     this.usage = addUsage(this.usage, call.usage);
-    this.root.spentUsd += call.usage.costUsd ?? 0;
+    this.limits.spentUsd += call.usage.costUsd ?? 0;
   }
 
   /** Stores what has been logged, then announces it. With an edit's first reply, the turns that it replaces go. */

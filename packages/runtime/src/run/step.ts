@@ -1,5 +1,5 @@
 import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
-import { AgentError, kindOf, toRunError } from "../errors/errors.js";
+import { type AgentError, kindOf, toRunError } from "../errors/errors.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import type { Settled } from "../hooks/dispatch.js";
 import { isBlank, textBlock, textOf } from "../log/blocks.js";
@@ -11,7 +11,7 @@ import { keptBlocks } from "../model/reply.js";
 import { type CallObserver, endWithUser, MAX_CONTINUES, requestReply } from "../model/request.js";
 import { ReplyStream } from "../model/stream.js";
 import { thinkingRemover } from "../model/thinking.js";
-import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
+import { Cancelled } from "../waiting/cancellation.js";
 import { recoverFromOverflow } from "./compaction/recovery.js";
 import { retrieve } from "./retrieve.js";
 import type { Run } from "./run.js";
@@ -23,10 +23,13 @@ export type Next = "model" | "tools" | "answer";
 type Vetted = Settled<"post-model-call">;
 
 /** One main model call, from `pre-model-call` to the logged reply. */
-export async function callModel(run: Run): Promise<Next> {
+export function callModel(run: Run): Promise<Next> {
   run.phase = "preparing";
-  throwIfCancelled(run.signal);
-  throwIfOverLimit(run);
+  return run.limits.admit(run, () => step(run));
+}
+
+async function step(run: Run): Promise<Next> {
+  run.limits.steps++;
   run.steps++;
   closeWithUser(run);
 
@@ -50,20 +53,6 @@ export async function callModel(run: Run): Promise<Next> {
   const next = afterReply(run, completion, stream, vetted);
   if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_completed", completion });
   return next;
-}
-
-/** A limit stops the next call, never one that is under way. */
-export function throwIfOverLimit({ engine: { limits }, options, steps, root }: Run): void {
-  const { maxSteps = limits.maxSteps } = options;
-  if (steps >= maxSteps) {
-    const message = `The run made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
-    throw new AgentError("step_limit_reached", message);
-  }
-  if (root.spentUsd >= limits.maxTurnCostUsd) {
-    const spent = `$${Number(root.spentUsd.toPrecision(3))} of $${limits.maxTurnCostUsd}`;
-    const message = `The turn has cost ${spent} (limits.maxTurnCostUsd). Send a message to go on.`;
-    throw new AgentError("cost_limit_reached", message);
-  }
 }
 
 function closeWithUser({ history, turn, journal, ids }: Run): void {

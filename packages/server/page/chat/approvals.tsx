@@ -62,14 +62,16 @@ function Question({ approval }: { approval: Pending }): ReactNode {
           <button type="button" className="primary" onClick={onFirstClick(true)}>
             Approve
           </button>
-          <label>
-            <input
-              type="checkbox"
-              checked={remember}
-              onChange={({ target }) => setRemember(target.checked)}
-            />
-            {scope ? `Always allow ${scope}` : "Do not ask again"}
-          </label>
+          {approval.canRemember && (
+            <label>
+              <input
+                type="checkbox"
+                checked={remember}
+                onChange={({ target }) => setRemember(target.checked)}
+              />
+              {scope ? `Always allow ${scope}` : "Do not ask again"}
+            </label>
+          )}
           <input
             aria-label="Reason for declining"
             placeholder="Tell the model why not (optional)"

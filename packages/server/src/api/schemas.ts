@@ -126,6 +126,7 @@ export const approval = z
     scope: z.string().nullable(),
     approver: z.string().nullable(),
     rejections: z.array(z.string()).readonly(),
+    canRemember: z.boolean().optional().describe("Whether an answer with `remember` is honoured."),
     requestedAt: z.number(),
   })
   .openapi("Approval");

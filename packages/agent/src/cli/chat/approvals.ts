@@ -14,9 +14,12 @@ export async function askAbout(
   signal: AbortSignal,
 ): Promise<ResolveOptions | null> {
   await showApproval(approval, process.cwd(), (line, style) => note(line, style ?? null));
-  if (approval.scope) note(`("always" allows ${revealed(approval.scope)} in this conversation)`);
+  const { canRemember } = approval;
+  const always = canRemember ? " [a]lways," : "";
+  if (canRemember && approval.scope)
+    note(`("always" allows ${revealed(approval.scope)} in this conversation)`);
   while (true) {
-    const entry = await keyboard.ask("Run it? [y]es, [n]o, [a]lways, or what to do instead: ", signal);
+    const entry = await keyboard.ask(`Run it? [y]es, [n]o,${always} or what to do instead: `, signal);
     const answer = entry?.trim();
     if (answer === undefined) return null;
     if (/^\/(exit|quit)$/i.test(answer)) {
@@ -24,7 +27,11 @@ export async function askAbout(
       return null;
     }
     if (YES.test(answer)) return { approve: true };
-    if (/^a(lways)?$/i.test(answer)) return { approve: true, remember: true };
+    if (/^a(lways)?$/i.test(answer)) {
+      if (canRemember) return { approve: true, remember: true };
+      note("This call has to be approved each time.");
+      continue;
+    }
     if (/^no?$/i.test(answer)) return { approve: false };
     if (answer !== "") return { approve: false, message: answer };
   }

@@ -44,6 +44,9 @@ async function answer(invocation: Answering, id: string, options: ResolveOptions
   if (approval?.approver && approval.approver !== by) {
     throw new UsageError(`This is for ${approval.approver} to answer. If that is you, say so with --as.`);
   }
+  if (options.remember && approval && !approval.canRemember) {
+    throw new UsageError("This call has to be approved each time. Leave out --remember.");
+  }
   const runtime = await startAgentFor(invocation, workspace, store, approval?.conversationId);
   const turn = runtime.approvals.resolve(id, { ...options, by, signal: lifetime.signal });
   return finishTurn(turn, invocation, workspace);

@@ -8,9 +8,7 @@ export function textOf(content: readonly ContentBlock[]): string {
 }
 
 export function describeCall({ name, input }: Pick<ToolCall, "name" | "input">): string {
-  // Permissions adds a long list of credential files to every search.
-  const shown = name === "search_files" ? { ...input, exclude: undefined } : input;
-  return `→ ${excerpt(`${name} ${JSON.stringify(shown)}`, 120)}`;
+  return `→ ${excerpt(`${name} ${JSON.stringify(input)}`, 120)}`;
 }
 
 export function describeResult(content: string, isError: boolean): string {

@@ -13,7 +13,17 @@ describe("what a tool returns", () => {
     [new Map([["a", new Set([1])]]), '{"a":[1]}'],
     [new Map([[1, "a"]]), '[[1,"a"]]'],
     [{ content: "Body", status: "draft" }, '{"content":"Body","status":"draft"}'],
-    [{ content: "Body", isError: false, id: 7 }, '{"content":"Body","id":7}'],
+    [{ content: "Body", isError: false, id: 7 }, '{"content":"Body","isError":false,"id":7}'],
+    [{ isError: true, message: "No stock" }, '{"isError":true,"message":"No stock"}'],
+    [{ content: { a: 1 }, isError: true }, '{"content":{"a":1},"isError":true}'],
+    [{ content: "Body", isError: "no" }, '{"content":"Body","isError":"no"}'],
+    [{ content: "Body", yieldToUser: true }, '{"content":"Body","yieldToUser":true}'],
+    [{ contentBlocks: [] }, '{"contentBlocks":[]}'],
+    [
+      { content: "", contentBlocks: [{ type: "quote" }] },
+      '{"content":"","contentBlocks":[{"type":"quote"}]}',
+    ],
+    [{ content: { yieldToUser: true } }, '{"yieldToUser":true}'],
     [{ content: "Body", isError: false, status: "a label" }, "Body"],
     [{ id: 2n ** 64n, ratio: Number.NaN }, '{"id":"18446744073709551616","ratio":"NaN"}'],
     [[{ cause: new RangeError("Too far") }], '[{"cause":{"name":"RangeError","message":"Too far"}}]'],
@@ -27,7 +37,6 @@ describe("what a tool returns", () => {
 
   test.each([
     [new Error("No stock"), "The tool failed: No stock"],
-    [{ isError: true, message: "No stock" }, '{"message":"No stock"}'],
     [new Response("Body"), "a Response has no JSON form"],
     [{ rows: Promise.resolve([]) }, "a Promise has no JSON form"],
     [Buffer.from("Body"), "it is bytes"],

@@ -2,23 +2,22 @@ import type { JsonObject, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
 import { AgentError } from "../../errors/errors.js";
 import { assertShape, checked, objectShape } from "../../errors/shape.js";
 import { frozenCopy } from "../../log/plain.js";
-import type { SubagentTask } from "../../log/turn.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
 import type { Deadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
-import { taskFor } from "./spawn.js";
+import { checkSpawn, type Spawn } from "./spawn.js";
 
 /** What a tool has asked for through its context. Nothing that it returns can ask for these. */
 export interface Requests {
   /** By the object that `spawn` gave for each. */
-  readonly tasks: Map<unknown, SubagentTask>;
+  readonly tasks: Map<unknown, Spawn>;
   readonly reveals: string[];
   keeps: boolean;
   quoteOf?: JsonObject;
 }
 
-export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput"> {
+export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput" | "gateData"> {
   readonly deadline: Deadline;
   readonly tool: Tool;
   readonly offered: Catalog;
@@ -27,7 +26,7 @@ export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput"> {
 
 export function contextFor(
   run: Run,
-  { tool, offered, requests, deadline, toolUseId, onOutput }: Execution,
+  { tool, offered, requests, deadline, toolUseId, onOutput, gateData }: Execution,
 ): ToolContext {
   const { scope, options } = run;
   return {
@@ -42,10 +41,11 @@ export function contextFor(
     idempotencyKey: `${run.journal.lease.incarnation}:${run.state.round?.seq}:${toolUseId}`,
     toolUseId,
     onOutput,
+    gateData,
     signal: deadline.signal,
     spawn(task) {
       const ticket: ToolSpawn = Object.freeze({ "~spawn": true });
-      requests.tasks.set(ticket, taskFor(run, task, offered));
+      requests.tasks.set(ticket, checkSpawn(run, task, offered));
       return ticket;
     },
     revealTools(names) {

@@ -9,11 +9,11 @@ import type { Run } from "../run.js";
 import { isError } from "./as-text.js";
 import { contextFor, type Requests } from "./context.js";
 import { drain } from "./generator.js";
-import { describe, returnOf } from "./outcome.js";
-import { readOutput } from "./output.js";
+import { describe, returnOf } from "./instrument.js";
 import { noteOverdue } from "./overdue.js";
 import type { CallPlan, Launch } from "./plan.js";
 import { Progress } from "./progress.js";
+import { readOutput } from "./read-output.js";
 import { type Ending, type Finished, failed, INTERRUPTED } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
@@ -36,7 +36,7 @@ export function execute(run: Run, plan: CallPlan, offered: Catalog, attempt = 1)
 async function perform(
   run: Run,
   plan: CallPlan,
-  { tool, input }: Launch,
+  { tool, parsed, gateData }: Launch,
   offered: Catalog,
   show: (text: string) => void,
 ): Promise<Ending> {
@@ -54,10 +54,11 @@ async function perform(
       toolUseId,
       deadline,
       onOutput,
+      gateData,
     });
     if (run.engine.standIn) return run.engine.standIn(plan.call, context);
     if (!tool.definition.execute) throw new Error("it has no execute function.");
-    return drain(tool.definition.execute(input as never, context), onOutput, deadline);
+    return drain(tool.definition.execute(parsed.value as never, context), onOutput, deadline);
   };
 
   let work: unknown;
@@ -70,21 +71,26 @@ async function perform(
     };
     output = await withDeadline(enter, { signal: run.signal, ms });
   } catch (thrown) {
-    if (run.signal.aborted || thrown instanceof TimedOut) noteOverdue(run, tool, Promise.resolve(work), ms);
+    if (run.signal.aborted || thrown instanceof TimedOut) noteOverdue(run, tool, work, ms);
     if (run.signal.aborted) return INTERRUPTED;
     const reason = reasonOf(thrown);
     if (!(thrown instanceof TimedOut)) return failed(toolUseId, `The tool failed: ${reason}`, reason);
     return failed(toolUseId, `The tool ${reason}, and may have run.`, reason);
   }
 
-  const task = requests.tasks.get(output);
+  const subagent = requests.tasks.get(output);
   const asked = { reveals: Object.freeze([...requests.reveals]), keeps: requests.keeps };
-  if (task)
-    return spawn(run, { type: "spawned", callId: toolUseId, childId: randomId(), task, ...asked }, show);
+  if (subagent) {
+    const { task, outputSchema } = subagent;
+    const childId = randomId();
+    if (outputSchema) run.engine.outputSchemas.set(childId, outputSchema);
+    return spawn(run, { type: "spawned", callId: toolUseId, childId, task, ...asked }, show);
+  }
   if (requests.tasks.size > 0) {
     return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");
   }
-  return Object.assign(quoted(readOutput(toolUseId, output), requests), asked);
+  const canYield = tool.definition.canYield || run.engine.standIn !== undefined;
+  return Object.assign(quoted(readOutput(toolUseId, output, canYield), requests), asked);
 }
 
 function quoted(read: Finished, { quoteOf }: Requests): Finished {

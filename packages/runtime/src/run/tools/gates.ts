@@ -1,34 +1,53 @@
-import type { ApprovalGrant, PreToolUseContext, ToolCall, ToolDecision } from "@vellumai/plugin-api";
+import type {
+  ApprovalGrant,
+  JsonObject,
+  PreToolUseContext,
+  ToolCall,
+  ToolDecision,
+} from "@vellumai/plugin-api";
+import { messageOf } from "../../errors/errors.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import type { BoundHook } from "../../hooks/pipeline.js";
 import { same } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
+import type { Tool } from "../../plugins/tool.js";
+import { throwIfCancelled } from "../../waiting/cancellation.js";
+import { withDeadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
+import type { CallParser, ParsedCall } from "./parse-call.js";
 
 const APPROVE: ToolDecision = Object.freeze({ type: "approve" });
 
 /** What one gate said of the final call. */
-export interface Opinion {
+export interface Opinion extends Partial<Pick<PreToolUseContext, "call" | "result" | "gateData">> {
   readonly plugin: string;
   readonly decision: ToolDecision;
-  readonly result?: PreToolUseContext["result"];
 }
 
-export interface Question {
+interface Question {
   readonly originalCall: ToolCall;
   /** What the first gate is asked about. */
-  readonly call: ToolCall;
+  readonly first: ParsedCall;
   readonly offered: Catalog;
-  readonly grantFor?: (plugin: string) => ApprovalGrant;
+  readonly parser: CallParser;
 }
 
-/** Asks every gate, then asks again each one that had not seen the final call. */
+/** The final call, and what the gates said of it. */
+export interface Gated {
+  readonly parsed: ParsedCall;
+  readonly tool: Tool | undefined;
+  readonly opinions: Opinion[];
+  readonly gateData: readonly JsonObject[];
+}
+
+/** Asks every gate, parsing each rewrite, then asks again each one that had not seen the final call. */
 export async function askGates(
   run: Run,
-  { originalCall, call: first, offered, grantFor }: Question,
-): Promise<{ call: ToolCall; opinions: Opinion[] }> {
+  { originalCall, first, offered, parser }: Question,
+  grantFor?: (plugin: string) => ApprovalGrant,
+): Promise<Gated> {
   const { scope, options } = run;
-  const ask = async (gate: BoundHook, call: ToolCall): Promise<Opinion & { call: ToolCall }> => {
+  const ask = async (gate: BoundHook, call: ToolCall): Promise<Required<Opinion>> => {
     const tool = offered.get(call.name)?.info ?? null;
     const question = {
       conversationId: scope.conversationId,
@@ -45,17 +64,48 @@ export async function askGates(
       call,
       decision: APPROVE,
       result: null,
+      gateData: null,
     };
     const { values } = await dispatch(run, "pre-tool-use", question, { hooks: [gate] });
-    return { plugin: gate.plugin, call: values.call, decision: values.decision, result: values.result };
+    const { decision, result, gateData } = values;
+    return { plugin: gate.plugin, call: values.call, decision, result, gateData };
   };
 
   const gates = run.pipeline.chains["pre-tool-use"];
-  const opinions: (Opinion & { call: ToolCall })[] = [];
-  for (const gate of gates) opinions.push(await ask(gate, opinions.at(-1)?.call ?? first));
-  const call = opinions.at(-1)?.call ?? first;
-  for (const [at, gate] of gates.entries()) {
-    if (!same(opinions[at]?.call, call)) opinions[at] = await ask(gate, call);
+  const opinions: Opinion[] = [];
+  let parsed = first;
+  for (const gate of gates) {
+    const opinion = await ask(gate, parsed.call);
+    opinions.push(opinion);
+    if (opinion.call !== parsed.call) parsed = await parser.rewrite(parsed, opinion.call);
   }
-  return { call, opinions };
+  for (const [at, gate] of gates.entries()) {
+    if (!same(opinions[at]?.call, parsed.call)) opinions[at] = await ask(gate, parsed.call);
+  }
+  const gateData = Object.freeze(opinions.flatMap(({ gateData }) => (gateData ? [gateData] : [])));
+  return { parsed, tool: offered.get(parsed.call.name), opinions, gateData };
+}
+
+/** A tool's own `needsApproval`, as one more gate. Only `false` lets a call run unasked. */
+export async function askTool(
+  run: Run,
+  { definition, info }: Tool,
+  { call, value }: ParsedCall,
+): Promise<Opinion> {
+  const { signal, scope, ids, pipeline } = run;
+  const ask = (): unknown =>
+    typeof definition.needsApproval !== "function" ||
+    definition.needsApproval(value as never, scope, call.id);
+  let decision: ToolDecision;
+  try {
+    const entrant = { plugin: info.plugin, tool: info.name };
+    const ms = pipeline.services.timeoutMs;
+    const isNeeded = await withDeadline(() => pipeline.services.enter(entrant, ask, ids), { signal, ms });
+    decision =
+      isNeeded === false ? { type: "approve" } : { type: "defer", reason: `${info.name} needs approval.` };
+  } catch (thrown) {
+    throwIfCancelled(signal);
+    decision = { type: "forbid", reason: `its needsApproval function failed: ${messageOf(thrown)}` };
+  }
+  return { plugin: info.plugin ?? "", decision };
 }

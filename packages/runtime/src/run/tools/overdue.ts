@@ -1,52 +1,45 @@
+import { LRUCache } from "lru-cache";
 import type { Tool } from "../../plugins/tool.js";
 import { withDeadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
 
 /** How long a tool that has been told to stop is given to do so, at most. */
 const MAX_GRACE_MS = 5_000;
+const MAX_CONVERSATIONS = 5_000;
 
+/** A call that was told to stop, and may still be running. It holds nothing of the call itself. */
 interface Overdue {
-  readonly tool: Tool;
+  readonly name: string;
   readonly ms: number;
-  readonly runId: string;
-  /** The outermost conversation, which its subagents share. */
-  readonly conversationId: string;
+  readonly isExclusive: boolean;
+  readonly ended: Promise<unknown>;
 }
 
-/** Each runtime's calls that were told to stop and are still running. */
-const overdue = new WeakMap<Run["engine"], Map<Promise<unknown>, Overdue>>();
+const byRun = new WeakMap<Run, Overdue[]>();
+/** Beyond its run only an exclusive call counts, so that one which never ends does not take every tool away. */
+const byConversation = new LRUCache<string, Overdue[]>({ max: MAX_CONVERSATIONS });
 
-export function noteOverdue(
-  { engine, ids, root }: Run,
-  tool: Tool,
-  work: Promise<unknown>,
-  ms: number,
-): void {
-  const calls = overdue.get(engine) ?? new Map();
-  const { conversationId } = root.scope;
-  overdue.set(
-    engine,
-    calls.set(work, { tool, ms: Math.min(ms, MAX_GRACE_MS), runId: ids.runId, conversationId }),
-  );
-  const forget = (): boolean => calls.delete(work);
-  work.then(forget, forget);
+export function noteOverdue(run: Run, { info, definition }: Tool, work: unknown, ms: number): void {
+  const isExclusive = definition.exclusive === true;
+  const ended = Promise.allSettled([work]).then(() => {});
+  const call = { name: info.name, ms: Math.min(ms, MAX_GRACE_MS), isExclusive, ended };
+  byRun.set(run, [...(byRun.get(run) ?? []), call]);
+  if (!isExclusive) return;
+  const key = run.root.journal.lease.incarnation;
+  byConversation.set(key, [...(byConversation.get(key) ?? []), call]);
 }
 
 /** Waits a little for the overdue calls that this tool must not run beside, and names one that goes on. */
-export async function awaitOverdue(run: Run, next: Tool): Promise<string | undefined> {
-  for (const [work, call] of overdue.get(run.engine) ?? []) {
-    if (!blocks(call, run, next)) continue;
+export async function awaitOverdue(run: Run, { definition }: Tool): Promise<string | undefined> {
+  const key = run.root.journal.lease.incarnation;
+  const own = byRun.get(run)?.filter(({ isExclusive }) => isExclusive || definition.exclusive) ?? [];
+  const earlier = definition.exclusive ? byConversation.get(key) : undefined;
+  for (const { name, ms, ended } of [...own, ...(earlier ?? [])]) {
     try {
-      await withDeadline(() => Promise.allSettled([work]), { signal: run.signal, ms: call.ms });
+      await withDeadline(() => ended, { signal: run.signal, ms });
     } catch {
-      return call.tool.info.name;
+      return name;
     }
   }
-}
-
-/** Beyond its run, a call holds back less, so that one which never ends does not leave a conversation with no tools. */
-function blocks({ tool, runId, conversationId }: Overdue, { ids, root }: Run, next: Tool): boolean {
-  const both = [tool, next].map(({ definition }) => definition.exclusive);
-  if (runId === ids.runId) return both.some(Boolean);
-  return conversationId === root.scope.conversationId && both.every(Boolean);
+  if (earlier && earlier === byConversation.get(key)) byConversation.delete(key);
 }

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { defineTool } from "../../index.js";
@@ -107,7 +109,7 @@ describe("tools", () => {
 
   test("can end the turn", async () => {
     const { ask } = await start([toolCall("t"), "Next"], {
-      tools: [tool("t", () => ({ content: "?", yieldToUser: true }))],
+      tools: [tool("t", () => ({ content: "?", yieldToUser: true }), { canYield: true })],
     });
     expect((await ask()).exitReason).toBe("yield_to_user");
     expect((await ask()).text).toBe("Next");
@@ -126,4 +128,20 @@ describe("tools", () => {
     await ask();
     expect(JSON.parse(lastSent()[0].content)).toEqual(row);
   });
+});
+
+test("a call that never settles keeps nothing of its run in memory", async () => {
+  setFlagsFromString("--expose-gc");
+  const scopes = [];
+  const hang = (_, ctx) => scopes.push(new WeakRef(ctx.scope)) && new Promise(() => ctx);
+  const held = [];
+  const tools = [
+    tool("t", (...args) => held[held.push(hang(...args)) - 1], { timeoutMs: 1, exclusive: true }),
+  ];
+  const { ask } = await start(({ messages }) => (messages.length === 1 ? toolCall("t") : "Done"), { tools });
+  for (let at = 0; at < 20; at++) await ask("Go", { conversationId: `c${at}` });
+  const calls = held.splice(0).map((promise) => new WeakRef(promise));
+  await new Promise(setImmediate);
+  runInNewContext("gc")();
+  expect([...calls, ...scopes].filter((ref) => ref.deref()).length).toBeLessThan(5);
 });

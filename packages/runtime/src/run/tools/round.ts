@@ -8,8 +8,8 @@ import type { Run } from "../run.js";
 import { execute } from "./execute.js";
 import { awaitOverdue } from "./overdue.js";
 import { type CallPlan, planCall } from "./plan.js";
+import { settle } from "./post-tool-use.js";
 import { callOf, failed, INTERRUPTED, notRun } from "./results.js";
-import { settle } from "./settle.js";
 
 /**
  * Gates every open call, runs those that may run, and settles their results in call order. Gives the
@@ -19,15 +19,22 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
   // One set of tools is gated and run, whatever plugins add or replace meanwhile.
   const offered = run.offered ?? run.catalog.only(round.offered);
   const plans: CallPlan[] = [];
+  let done = 0;
+  const runPlanned = async (): Promise<void> => {
+    for (const wave of wavesOf(plans.slice(done))) await runWave(run, wave, offered);
+    done = plans.length;
+  };
   try {
     for (const progress of round.calls.values()) {
+      // An approved call is judged again on what the exclusive calls before it have left.
+      if (progress.deferred && plans.slice(done).some(isExclusive)) await runPlanned();
       // Even after a cancellation, a subagent further on must be given its ending.
       if (!progress.result)
         await planCall(run, progress, offered).then((plan) => plans.push(plan), unlessCancelled);
     }
     if (!plans.some(({ progress }) => progress.spawned)) throwIfCancelled(run.signal);
 
-    for (const wave of wavesOf(plans)) await runWave(run, wave, offered);
+    await runPlanned();
     throwIfCancelled(run.signal);
     return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : NONE));
   } catch (thrown) {
@@ -40,15 +47,18 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
   }
 }
 
+function isExclusive({ launch }: CallPlan): boolean {
+  return launch?.tool.definition.exclusive === true;
+}
+
 /** Splits the calls, in order, so that an exclusive one is alone. */
 function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
   const waves: CallPlan[][] = [];
   let isOpen = false;
   for (const plan of plans) {
-    const isExclusive = plan.launch?.tool.definition.exclusive === true;
-    if (isOpen && !isExclusive) waves.at(-1)?.push(plan);
+    if (isOpen && !isExclusive(plan)) waves.at(-1)?.push(plan);
     else waves.push([plan]);
-    isOpen = !isExclusive;
+    isOpen = !isExclusive(plan);
   }
   return waves;
 }

@@ -1,12 +1,12 @@
-import type { SpawnOptions } from "@vellumai/plugin-api";
+import type { Message, SpawnOptions } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, Malformed, within } from "../../errors/shape.js";
-import { isBlank } from "../../log/blocks.js";
+import { isBlank, textOf } from "../../log/blocks.js";
 import { frozenCopy } from "../../log/plain.js";
 import type { RunEnd } from "../../log/state.js";
-import type { SubagentTask } from "../../log/turn.js";
+import type { SpawnEntry, SubagentTask } from "../../log/turn.js";
 import type { Catalog } from "../../plugins/catalog.js";
-import { compileSchema } from "../../plugins/schema.js";
+import { type CompiledSchema, compileSchema } from "../../plugins/schema.js";
 import type { TurnOptions } from "../../store/store.js";
 import type { Run } from "../run.js";
 import { type Ending, failed, INTERRUPTED, success } from "./results.js";
@@ -19,8 +19,13 @@ const spawnShape = z.strictObject({
   output: z.optional(z.unknown()),
 } satisfies Record<keyof SpawnOptions, unknown>);
 
-/** Checks the options of `ctx.spawn`, and gives them as they are stored. */
-export function taskFor(run: Run, options: SpawnOptions, offered: Catalog): SubagentTask {
+export interface Spawn {
+  /** As it is stored. */
+  readonly task: SubagentTask;
+  readonly outputSchema: CompiledSchema | undefined;
+}
+
+export function checkSpawn(run: Run, options: SpawnOptions, offered: Catalog): Spawn {
   return checked("invalid_input", "spawn() was given bad options", () => {
     assertShape(spawnShape, options as unknown);
     const { tools, output, ...task } = options;
@@ -30,9 +35,9 @@ export function taskFor(run: Run, options: SpawnOptions, offered: Catalog): Suba
       throw new Malformed(`there is no profile "${task.modelProfile}"`, ["modelProfile"]);
     }
     const showsAllTools = tools ? true : run.options.showsAllTools;
-    const outputSchema =
-      output === undefined ? undefined : within("output", () => compileSchema(output).json);
-    return frozenCopy({ ...task, tools: allowed, showsAllTools, outputSchema });
+    const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
+    const stored = { ...task, tools: allowed, showsAllTools, outputSchema: outputSchema?.json };
+    return { task: frozenCopy(stored), outputSchema };
   });
 }
 
@@ -47,11 +52,22 @@ export function subagentOptions(
 }
 
 /** What a subagent's last run means for the call that spawned it. */
-export function subagentEnding(callId: string, end: RunEnd, parent: AbortSignal): Ending {
-  const { exitReason, text, approvals, output } = end;
+export function subagentEnding(
+  { callId, task }: SpawnEntry,
+  end: RunEnd,
+  history: readonly Message[],
+  parent: AbortSignal,
+): Ending {
+  const { exitReason, approvals, output } = end;
   if (exitReason === "awaiting_approval") return { type: "waiting", approvals };
-  if (exitReason === "no_tool_calls" || exitReason === "yield_to_user") {
-    return success(callId, output === undefined ? text : JSON.stringify(output));
+  if (output !== undefined) return success(callId, JSON.stringify(output));
+  // Some models report beside their last tool call, and then reply with nothing.
+  const said = history.map(({ role, content }) => (role === "assistant" ? textOf(content) : ""));
+  const text = isBlank(end.text) ? said.filter((each) => !isBlank(each)).join("\n\n") : end.text;
+  if (!task.outputSchema && (exitReason === "no_tool_calls" || exitReason === "yield_to_user")) {
+    return text
+      ? success(callId, text)
+      : failed(callId, "The subagent gave no answer, and its tools may have run.");
   }
   if (parent.aborted) return INTERRUPTED;
   const cause = end.type === "turn_failed" ? end.error.message : (end.refusal ?? exitReason);

@@ -142,8 +142,8 @@ describe("an approval with edited input", () => {
     [20_000, "Never"],
     [13, "Unlucky"],
   ])("does not override what the gates say of %i", async (amount, why) => {
-    const { ran, lastSent } = await edit(amount);
-    expect([ran, lastSent()[0].content]).toEqual([[], `Not run: ${why}`]);
+    const { ran, result } = await edit(amount);
+    expect([ran, result.approvals]).toMatchObject([[], [{ reason: expect.stringContaining(why) }]]);
   });
 
   test("goes to the other approver whom it needs", async () => {

@@ -1,7 +1,7 @@
 import type { Approval, ToolDecision } from "@vellumai/plugin-api";
 import type { Opinion } from "./gates.js";
 
-export type ApprovalRequest = Pick<Approval, "reason" | "scope" | "approver" | "rejections">;
+export type ApprovalRequest = Pick<Approval, "reason" | "scope" | "approver" | "rejections" | "canRemember">;
 
 export type Verdict =
   | { readonly type: "run" }
@@ -45,6 +45,7 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
       scope: [...new Set(scopes.map(([, scope]) => scope))].join("; ") || null,
       approver: others[0] ?? approvers[0] ?? null,
       rejections: rejections.map(({ reason }) => reason),
+      canRemember: defers.every(({ canRemember }) => canRemember),
     };
     return { type: "ask", request, scopes: Object.fromEntries(scopes) };
   }

@@ -3,17 +3,12 @@ import { CALL_TOOL, meantCall } from "../../log/deferred-call.js";
 import { frozenCopy, same } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import { bare } from "../../plugins/names.js";
-
-/** A call as the model meant it. With a `problem`, it cannot run. */
-export interface Reading {
-  readonly call: ToolCall;
-  readonly problem?: string;
-}
+import { InvalidCall } from "./parse-call.js";
 
 type Fields = Record<string, unknown>;
 
 /** Mends a call's name and the encoding of its arguments, wherever that leaves only one reading. */
-export function readCall(block: ToolUseContent, offered: Catalog, known: Catalog): Reading {
+export function mendCall(block: ToolUseContent, offered: Catalog, known: Catalog): ToolCall {
   const named = (name: string): string => {
     const alike = known.get(name) ? [] : [...offered.names, ...offered.specs.map((spec) => spec.name)];
     const matches = new Set(alike.filter((other) => bare(other) === bare(name)));
@@ -30,17 +25,13 @@ export function readCall(block: ToolUseContent, offered: Catalog, known: Catalog
     }
     const schema = offered.get(call.name)?.spec.input_schema ?? {};
     const input = mended(call.input, [schema], schema) as Fields;
-    return {
-      call: Object.freeze({ ...call, input: same(input, block.input) ? block.input : frozenCopy(input) }),
-    };
+    return Object.freeze({ ...call, input: same(input, block.input) ? block.input : frozenCopy(input) });
   } catch (thrown) {
-    const problem =
-      thrown instanceof InexactInteger ? thrown.message : "the arguments were not a valid JSON object.";
-    return { call: meantCall({ ...call, input: block.input }), problem };
+    throw thrown instanceof InvalidCall
+      ? thrown
+      : new InvalidCall("the arguments were not a valid JSON object.");
   }
 }
-
-class InexactInteger extends Error {}
 
 const STRINGS_AND_NUMBERS = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
@@ -57,7 +48,7 @@ function decoded(text: string): unknown {
     // 6.022e23 is a measurement, and a double keeps all of its digits.
     const isMeasure = /^-?[\d.]{1,16}e/i.test(token) && Number.isFinite(size);
     if (size > Number.MAX_SAFE_INTEGER && !isMeasure) {
-      throw new InexactInteger(
+      throw new InvalidCall(
         `the integer ${token.slice(0, 40)} is too large to pass exactly. Give it as a string.`,
       );
     }

@@ -2,11 +2,10 @@ import type { PostEventStage, ToolResultContent } from "@vellumai/plugin-api";
 import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import { escapeTag, isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
-import { deepFreeze } from "../../log/plain.js";
+import { deepFreeze, same } from "../../log/plain.js";
 import type { TurnProgress } from "../../log/turn.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import { definitionsOf } from "../../plugins/deferred.js";
-import { validate } from "../../plugins/validate.js";
 import type { Run } from "../run.js";
 import { execute } from "./execute.js";
 import { awaitOverdue } from "./overdue.js";
@@ -49,7 +48,7 @@ async function vet(run: Run, plan: CallPlan, finished: Finished, attempt: number
     resultFrom: finished.plugin ?? null,
     attempt,
     canRetry: isRepeatable && attempt < MAX_ATTEMPTS && !signal.aborted,
-    toolResponse: plan.isEdited ? withEdit(finished.result, plan) : finished.result,
+    toolResponse: plan.edited ? withEdit(finished.result, plan) : finished.result,
     additionalContext: null,
     retry: false,
   });
@@ -65,15 +64,11 @@ function withEdit(result: ToolResultContent, { call }: CallPlan): ToolResultCont
 
 /** Gives the next attempt an input of its own, since the last may have changed its copy. */
 async function relaunch(run: Run, plan: CallPlan): Promise<boolean> {
-  const { signal, engine } = run;
-  const tool = plan.launch?.tool;
-  if (!tool || (await awaitOverdue(run, tool)) || signal.aborted) return false;
-  const validation = await validate(tool.schema, plan.call.input, {
-    signal,
-    ms: engine.limits.toolTimeoutMs,
-  });
-  if (validation.problem !== undefined) return false;
-  plan.launch = { tool, input: validation.value };
+  const { launch } = plan;
+  if (!launch || (await awaitOverdue(run, launch.tool)) || run.signal.aborted) return false;
+  const parsed = await launch.parser.parse(launch.parsed.source).catch(() => null);
+  if (!parsed || !same(parsed.call, plan.call)) return false;
+  plan.launch = { ...launch, parsed };
   return true;
 }
 

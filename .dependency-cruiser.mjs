@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   sandbox: ["runtime"],
   testing: ["runtime", "plugin-tape"],
   loader: ["runtime", "sandbox", "plugin-tape", "testing"],
-  server: ["runtime"],
+  server: ["runtime", "plugin-tape"],
   cluster: ["runtime", "store-sql"],
   agent: packages().map(({ folder }) => folder),
 };

@@ -309,9 +309,6 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      lru-cache:
-        specifier: ^11.6.8
-        version: 11.6.8
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -744,6 +741,9 @@ importers:
       '@vellumai/plugin-api':
         specifier: workspace:^
         version: link:../plugin-api
+      '@vellumai/plugin-tape':
+        specifier: workspace:^
+        version: link:../plugin-tape
       '@vellumai/runtime':
         specifier: workspace:^
         version: link:../runtime

@@ -7,7 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: "@vellumai/runtime/internal", replacement: `${packages}/runtime/src/internal.ts` },
-      { find: "@vellumai/server/recorder", replacement: `${packages}/server/src/recorder/index.ts` },
+      { find: "@vellumai/server/recorder", replacement: `${packages}/server/src/recorder.ts` },
       { find: "@vellumai/runtime/stand-in", replacement: `${packages}/runtime/src/stand-in.ts` },
       { find: /^@vellumai\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],

@@ -4,7 +4,7 @@ import { buildPage } from "./page/build.js";
 
 export default {
   ...base,
-  entry: { index: "src/index.ts", recorder: "src/recorder/index.ts" },
+  entry: { index: "src/index.ts", recorder: "src/recorder.ts" },
   external: ["#page"],
   onSuccess: () => buildPage("page/main.tsx", "dist/page.js"),
 } satisfies Options;

@@ -1,4 +1,4 @@
-import type { Host } from "./host.js";
+import type { Host, StoreWrite } from "./host.js";
 import type { ContentBlock, JsonObject, Message } from "./messages.js";
 import type { LLMCallSite, ModelSettings, RunError, Usage } from "./models.js";
 import type { HookName } from "./plugin.js";
@@ -13,7 +13,8 @@ import type { SpawnOptions, ToolCall, ToolExecutionResult, ToolSpec } from "./to
 export type Instrument = (operation: Operation, next: () => Promise<OperationOutcome>, host: Host) => unknown;
 
 /** A piece of work that can be traced. Minor releases add types. */
-export type Operation = SendOperation | RunOperation | ModelOperation | ToolOperation | HookOperation;
+export type Operation =
+  SendOperation | RunOperation | ModelOperation | ToolOperation | HookOperation | StoreOperation;
 
 /** A message's way through `user-input`. It may hold what a redactor will remove: do not export it. */
 export interface SendOperation {
@@ -96,6 +97,19 @@ export interface HookOperation {
   readonly toolUseId?: string;
 }
 
+/**
+ * One batch that a plugin writes to `host.store`, unless that plugin has an instrument itself. It counts as
+ * `cancelled` if an `ifVersion` did not match.
+ */
+export interface StoreOperation {
+  readonly type: "store";
+  /** A write may come from anywhere. It runs in the async context of the hook or tool that made it. */
+  readonly scope: null;
+  readonly plugin: string;
+  /** The plugin's own data: do not export it. */
+  readonly writes: readonly StoreWrite[];
+}
+
 /** One field that a hook changed. */
 export interface HookChange {
   /** The field's name in the context. */
@@ -106,10 +120,15 @@ export interface HookChange {
   readonly after: unknown;
 }
 
-/** What a tool gave: a subagent's task, or a result with what `revealTools` and `keepResult` asked for. */
+/** What a tool gave: a subagent's task, or a result with what `revealTools`, `keepResult` and `quoteResult` asked for. */
 export type ToolReturn =
   | { readonly spawn: SpawnOptions }
-  | { readonly result: ToolExecutionResult; readonly reveals: readonly string[]; readonly isKept: boolean };
+  | {
+      readonly result: ToolExecutionResult;
+      readonly reveals: readonly string[];
+      readonly isKept: boolean;
+      readonly quoteOf?: JsonObject;
+    };
 
 /** How an operation ended. */
 export interface OperationOutcome {
@@ -117,6 +136,8 @@ export interface OperationOutcome {
   readonly status: "ok" | "error" | "cancelled";
   /** The cause, if something was thrown or timed out. */
   readonly error?: RunError;
+  /** What a hook threw, with its causes and their places in the code. It may quote anything: do not export it. */
+  readonly thrown?: string;
   readonly exitReason?: AgentLoopExitReason;
   /** Of a model attempt, even one that was cancelled or broke off, or of a run's turn so far. */
   readonly usage?: Usage;

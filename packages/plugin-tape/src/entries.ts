@@ -7,6 +7,7 @@ import type {
   OperationOutcome,
   ProviderErrorKind,
   RunSnapshot,
+  StoreWrite,
   ToolCall,
   ToolReturn,
 } from "@vellumai/plugin-api";
@@ -14,10 +15,17 @@ import type { Patch } from "./patch.js";
 
 /** Where an entry belongs. A subagent's entries are under the turn that spawned it. */
 export interface Place {
+  readonly tenantId?: string;
   readonly conversationId: string;
   readonly turnId: string;
   /** Empty in the conversation itself; in a subagent, the ids of the calls that led to it. */
   readonly thread: string;
+}
+
+/** One batch that a tool wrote to its plugin's `host.store`. */
+export interface ToolWrites {
+  readonly plugin: string;
+  readonly writes: readonly StoreWrite[];
 }
 
 /** What comes from outside the pipeline, as it was before any hook. A replay feeds these back in. */
@@ -49,7 +57,12 @@ export type TapeInput =
       readonly reply?: Pick<OperationOutcome, "content" | "model" | "stopReason" | "usage">;
       readonly error?: { readonly message: string; readonly kind?: ProviderErrorKind };
     }
-  | { readonly type: "tool"; readonly call: ToolCall; readonly output: ToolReturn };
+  | {
+      readonly type: "tool";
+      readonly call: ToolCall;
+      readonly output: ToolReturn;
+      readonly stored?: readonly ToolWrites[];
+    };
 
 /** What the pipeline made of them. A replay compares these, and each request. */
 export type TapeOutput =

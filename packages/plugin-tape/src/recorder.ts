@@ -1,22 +1,32 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import { createHash } from "node:crypto";
-import type {
-  HookOperation,
-  LLMCallSite,
-  Message,
-  Operation,
-  OperationOutcome,
-  Plugin,
-  RunOperation,
-  RuntimeEvent,
-} from "@vellumai/plugin-api";
-import type { Place, TapeEntry, TapeInput, TapeOutput } from "./entries.js";
-import { diff } from "./patch.js";
+import type { Host, Plugin, PluginFaultEvent } from "@vellumai/plugin-api";
+import type { TapeEntry } from "./entries.js";
+import { RecentTurns } from "./recent-turns.js";
+import { type Outputs, type Position, Recording } from "./recording.js";
+import type { RunTrace, StepDetail } from "./trace.js";
 
-/** A place, with what is under way there. */
-export interface Position extends Place {
-  readonly callSite?: LLMCallSite | null;
-  readonly toolUseId?: string;
+export interface RecorderOptions {
+  /** Also keeps diffs, requests, broadcasts, error messages and tapes, in memory only. False by default. */
+  keepDiffs?: boolean;
+  /** About how much memory those may take: 128 MiB. The oldest turns' are dropped first. */
+  maxDiffBytes?: number;
+}
+
+export interface Traces {
+  readonly keepsDiffs: boolean;
+  /** A turn's runs, oldest first. */
+  runs(conversationId: string, turnId: string): Promise<RunTrace[]>;
+  /** The ids of the conversations that this process is running now. */
+  running(): string[];
+  /** The text behind the step at that index, if this process still holds it. */
+  detail(runId: string, step: number): StepDetail | undefined;
+  /** The turn's tape so far, if this process received its message and still holds it. */
+  tape(conversationId: string, turnId: string): readonly TapeEntry[] | undefined;
+  /** The latest errors that escaped plugins, in that turn or outside any. Without `keepDiffs` they have no message. */
+  faults(conversationId: string, turnId: string): PluginFaultEvent[];
+}
+
+export interface Recorder extends Plugin {
+  readonly traces: Traces;
 }
 
 export interface TapeRecorder extends Plugin {
@@ -24,110 +34,86 @@ export interface TapeRecorder extends Plugin {
   position(): Position | undefined;
 }
 
-type Fact = TapeInput | TapeOutput;
+const ERASURE_POLL_MS = 10_000;
 
-/** Hands each entry to `keep`, in order. Entries share the runtime's frozen messages. */
-export function recorder(keep: (entry: TapeEntry) => void): TapeRecorder {
-  const positions = new AsyncLocalStorage<Position>();
-  const runs = new Map<string, Place>();
-  const add = ({ conversationId, turnId, thread }: Place, fact: Fact | undefined): void => {
-    if (fact) keep({ ...fact, conversationId, turnId, thread });
+/** Records each run's hooks, model calls and tools for the inspector. */
+export function recorder({
+  keepDiffs = false,
+  maxDiffBytes = 128 * 1024 * 1024,
+}: RecorderOptions = {}): Recorder {
+  if (typeof keepDiffs !== "boolean") throw new TypeError("recorder: keepDiffs must be true or false.");
+  if (!(maxDiffBytes > 0)) throw new TypeError("recorder: maxDiffBytes must be a positive number.");
+  const { plugin, recordings } = recordingPlugin("recorder", () => ({
+    storesTraces: true,
+    recent: keepDiffs ? new RecentTurns(maxDiffBytes) : undefined,
+  }));
+
+  function loaded(): Recording[] {
+    if (recordings.size === 0)
+      throw new Error("This recorder is not loaded. Add it to the runtime's plugins.");
+    return [...recordings.values()];
+  }
+
+  const traces: Traces = {
+    keepsDiffs: keepDiffs,
+    async runs(conversationId, turnId) {
+      const found = await Promise.all(loaded().map((each) => each.runs({ conversationId, turnId })));
+      // Runtimes that share a store each find the same runs.
+      const runs = new Map(found.flat().map((run) => [run.runId, run]));
+      return [...runs.values()].sort((a, b) => a.startedAt - b.startedAt);
+    },
+    running: () => loaded().flatMap((each) => each.running()),
+    detail: (runId, step) =>
+      loaded()
+        .map(({ recent }) => recent?.detail(runId, step))
+        .find(Boolean),
+    tape: (conversationId, turnId) =>
+      loaded()
+        .map(({ recent }) => recent?.tape({ conversationId, turnId }))
+        .find(Boolean),
+    faults: (conversationId, turnId) => loaded().flatMap((each) => each.faults({ conversationId, turnId })),
   };
+  return { ...plugin, traces };
+}
 
-  function placeOf(operation: Operation): Place | undefined {
-    const outer = positions.getStore();
-    if (operation.type === "send") return { ...operation, thread: "" };
-    if (operation.type !== "run") return runs.get(operation.scope?.runId ?? "") ?? outer;
-    if (operation.scope.parentRunId === null) return { ...operation.scope, thread: "" };
-    return outer && { ...outer, thread: `${outer.thread}/${outer.toolUseId}` };
-  }
+/** Hands each entry of a tape to `onEntry`, in order, and keeps nothing. Entries share the runtime's frozen messages. */
+export function tapeRecorder(onEntry: (entry: TapeEntry) => void): TapeRecorder {
+  const { plugin, recordings } = recordingPlugin("tape", () => ({ storesTraces: false, onEntry }));
+  return { ...plugin, position: () => [...recordings.values()].map((each) => each.position()).find(Boolean) };
+}
 
-  function hear(event: RuntimeEvent): void {
-    if (event.type === "approval_resolved") {
-      const { approvalId, approve, remember, by, message, input } = event;
-      const answer = { approve, remember, by: by ?? undefined, message: message ?? undefined, input };
-      add({ ...event, thread: "" }, { type: "answer", approvalId, answer });
-    }
-    const place = runs.get(event.runId ?? "");
-    if (place) add(place, factOf(event));
-  }
-
-  return {
-    name: "tape",
-    position: () => positions.getStore(),
-    hooks: { init: ({ host }) => void host.subscribe(hear) },
-    async instrument(operation, next) {
-      const place = placeOf(operation);
-      if (!place) return;
-      if (operation.type === "run") runs.set(operation.scope.runId, place);
-      if (place.thread === "") add(place, opening(operation));
-      const callSite = operation.type === "model" ? operation.callSite : undefined;
-      const toolUseId = operation.type === "tool" ? operation.call.id : undefined;
-      add(place, closing(operation, await positions.run({ ...place, callSite, toolUseId }, next)));
-      if (operation.type === "run") runs.delete(operation.scope.runId);
+/** A plugin with one recording for each runtime that has loaded it. */
+function recordingPlugin(
+  name: string,
+  outputs: () => Outputs,
+): { plugin: Plugin; recordings: Map<Host, Recording> } {
+  const recordings = new Map<Host, Recording>();
+  const polls = new WeakMap<Host, NodeJS.Timeout>();
+  const plugin: Plugin = {
+    name,
+    hooks: {
+      async init({ host, logger }) {
+        const recording = new Recording(host, logger, outputs());
+        recordings.set(host, recording);
+        host.subscribe((event) => recording.hear(event));
+        await recording.catchUp();
+        if (recording.recent)
+          polls.set(host, setInterval(() => recording.catchUp(), ERASURE_POLL_MS).unref());
+      },
+      "conversation-deleted": ({ host, conversationId }) =>
+        recordings.get(host)?.erase({ type: "conversation_deleted", conversationId }),
+      "conversations-cleared": ({ host }) => recordings.get(host)?.erase({ type: "conversations_cleared" }),
+      async shutdown({ host }) {
+        clearInterval(polls.get(host));
+        await recordings.get(host)?.flush();
+        recordings.delete(host);
+      },
+    },
+    instrument(operation, next, host) {
+      const recording = recordings.get(host);
+      const isOwn = operation.type === "hook" && operation.plugin === name;
+      return recording && !isOwn ? recording.instrument(operation, next) : next();
     },
   };
-}
-
-/** Tells two histories of one conversation apart, at the cost of one message. */
-export function fingerprintOf(history: readonly Message[]): string {
-  const digest = createHash("sha256").update(JSON.stringify(history.at(-1) ?? null));
-  return `${history.length} ${digest.digest("base64url").slice(0, 12)}`;
-}
-
-function opening(operation: Operation): Fact | undefined {
-  if (operation.type === "run") return { type: "run", snapshot: operation.snapshot() };
-  if (operation.type !== "send") return undefined;
-  const { userId, metadata, content, options } = operation;
-  return { type: "send", at: Date.now(), userId, metadata, content, options };
-}
-
-function closing(operation: Operation, outcome: OperationOutcome): Fact | undefined {
-  const { status, error, output, content, model, stopReason, usage } = outcome;
-  switch (operation.type) {
-    case "send":
-      return status === "ok"
-        ? undefined
-        : { type: "exit", reason: error?.code ?? "cancelled", detail: error?.message };
-    case "run":
-      return exit(operation, outcome);
-    case "model": {
-      const failure = { message: error?.message ?? "The call was cancelled.", kind: error?.kind };
-      const ending = content ? { reply: { content, model, stopReason, usage } } : { error: failure };
-      return { type: "model", callSite: operation.callSite, request: operation.originalRequest, ...ending };
-    }
-    case "tool":
-      return output && { type: "tool", call: operation.call, output };
-    case "hook":
-      return edit(operation, outcome);
-  }
-}
-
-function exit(run: RunOperation, { exitReason = "error", error, refusal }: OperationOutcome): Fact {
-  const { systemPrompt, history } = run.snapshot();
-  const detail = refusal ?? error?.reason;
-  return { type: "exit", reason: exitReason, detail, systemPrompt, fingerprint: fingerprintOf(history) };
-}
-
-function edit(
-  { plugin, hook, toolUseId }: HookOperation,
-  { status, changes = [] }: OperationOutcome,
-): Fact | undefined {
-  const patch = changes.flatMap(({ field, before, after }) =>
-    field === "hold" ? [] : diff(before, after, [field]),
-  );
-  if (status !== "error" && patch.length === 0) return undefined;
-  return { type: "edit", plugin, hook, toolUseId, patch: status === "error" ? null : patch };
-}
-
-function factOf(event: RuntimeEvent): Fact | undefined {
-  if (event.type === "tool_call") {
-    return { type: "verdict", call: event.call, verdict: event.willRun ? "runs" : "is not run" };
-  }
-  if (event.type === "approval_requested") {
-    const { id, call, reason } = event.approval;
-    return { type: "verdict", call, verdict: "waits for approval", approval: { id, reason } };
-  }
-  const isReply = event.type === "message" && event.message.role === "assistant";
-  return isReply ? { type: "reply", content: event.message.content } : undefined;
+  return { plugin, recordings };
 }

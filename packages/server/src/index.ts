@@ -9,5 +9,5 @@ export type {
   Tapes,
   TrustedField,
 } from "./options.js";
-export * from "./recorder/index.js";
+export * from "./recorder.js";
 export { type RunningServer, type ServeOptions, serve } from "./serve.js";

@@ -1,6 +1,6 @@
 import type { Approval, JsonObject, RunScope, TrustClass } from "@vellumai/plugin-api";
 import type { Runtime, Visibility } from "@vellumai/runtime";
-import type { Recorder } from "./recorder/recorder.js";
+import type { Recorder } from "./recorder.js";
 
 /** Who is behind a request. */
 export interface Caller {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { JsonObject, Plugin } from "@vellumai/plugin-api";
+import tape, { type Recorder, recorder } from "@vellumai/plugin-tape";
 import type { Runtime, Store } from "@vellumai/runtime";
-import { type Recorder, recorder } from "@vellumai/server/recorder";
 import { type AgentOptions, createAgent } from "../create-agent.js";
 import type { GlobalFlags, Invocation } from "./invocation.js";
 import { join } from "./join-cluster.js";
@@ -25,15 +25,13 @@ export interface LocalAgent {
 export interface StartOptions extends Pick<AgentOptions, "dispatch"> {
   readonly store: Store;
   readonly keepDiffs?: boolean;
-  /** The command's own, which run before those from files. */
-  readonly plugins?: readonly Plugin[];
 }
 
 /** Starts the agent that the workspace and the flags describe. */
 export async function startAgent(
   { flags, lifetime }: Invocation,
   workspace: Workspace,
-  { keepDiffs = false, plugins = [], ...options }: StartOptions,
+  { keepDiffs = false, ...options }: StartOptions,
 ): Promise<LocalAgent> {
   const { systemPrompt = SYSTEM_PROMPT, limits, mcpServers } = workspace.config;
   const models = configuredModels(flags, workspace);
@@ -54,8 +52,7 @@ export async function startAgent(
     defaults: await defaultsFor(flags, workspace),
     plugins: [
       inspector,
-      ...plugins,
-      ...(await tapeFor(flags)),
+      ...tapeFor(flags),
       surroundings(directoryOf),
       ...(await workspacePlugins(workspace)),
     ],
@@ -99,9 +96,8 @@ export async function startAgentFor(
   return (await startAgent(invocation, workspace, { store })).runtime;
 }
 
-async function tapeFor({ record: file }: GlobalFlags): Promise<Plugin[]> {
+function tapeFor({ record: file }: GlobalFlags): Plugin[] {
   if (file === undefined) return [];
-  const { default: tape } = await import("@vellumai/plugin-tape");
   try {
     return [tape({ file })];
   } catch (cause) {

@@ -97,7 +97,8 @@ export class ProviderError extends AgentError {
 /** The text of anything thrown, even a value that cannot be printed. */
 export function messageOf(thrown: unknown): string {
   try {
-    return String(thrown instanceof Error ? thrown.message : thrown);
+    const text = String(thrown instanceof Error ? thrown.message : thrown);
+    return text === "[object Object]" ? JSON.stringify(thrown) : text;
   } catch {
     return "an unprintable value was thrown";
   }
@@ -107,6 +108,14 @@ export function messageOf(thrown: unknown): string {
 export function originOf(thrown: unknown): string | undefined {
   const stack = thrown instanceof Error ? thrown.stack?.replace(thrown.message, "") : undefined;
   return stack?.match(/^\s+at (.+)$/m)?.[1];
+}
+
+/** For a plugin's author: the message and place of what was thrown, and of each of its causes. */
+export function describeThrown(thrown: unknown, depth = 0): string {
+  const origin = originOf(thrown);
+  const text = messageOf(thrown) + (origin ? `\n  at ${origin}` : "");
+  const cause = thrown instanceof Error && depth < 5 ? thrown.cause : undefined;
+  return cause === undefined ? text : `${text}\nCaused by: ${describeThrown(cause, depth + 1)}`;
 }
 
 export function toAgentError(thrown: unknown, code: ErrorCode, prefix: string): AgentError {

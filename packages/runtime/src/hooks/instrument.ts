@@ -1,7 +1,8 @@
 import type { Operation, OperationOutcome } from "@vellumai/plugin-api";
-import { toAgentError, toRunError } from "../errors/errors.js";
+import { describeThrown, toAgentError, toRunError } from "../errors/errors.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import type { Pipeline } from "./pipeline.js";
+import { HookFailure } from "./transaction.js";
 
 /**
  * Runs `work` inside every plugin's instrument, once and at once, whatever they do. They get only what
@@ -48,5 +49,11 @@ export function instrumented<T>(
 
 export function describeFailure(thrown: unknown): OperationOutcome {
   if (thrown instanceof Cancelled) return Object.freeze({ status: "cancelled" });
-  return Object.freeze({ status: "error", error: toRunError(toAgentError(thrown, "internal", "Failed")) });
+  const error = toRunError(toAgentError(thrown, "internal", "Failed"));
+  const hookThrew = thrown instanceof HookFailure && thrown.kind === "threw";
+  return Object.freeze({
+    status: "error",
+    error,
+    ...(hookThrew && { thrown: describeThrown(thrown.cause) }),
+  });
 }

@@ -1,6 +1,8 @@
 import type { PluginStore, StoreWrite } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
+import { instrumented } from "../hooks/instrument.js";
+import type { Pipeline } from "../hooks/pipeline.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
 import type { Store } from "../store/store.js";
 
@@ -31,7 +33,7 @@ const batchShape = z.array(
 );
 
 /** One plugin's keys. Values are copied on the way in and frozen on the way out, in every store alike. */
-export function pluginStore(store: Store, plugin: string): PluginStore {
+export function pluginStore(store: Store, plugin: string, pipeline: () => Pipeline): PluginStore {
   const check = <T>(work: () => T): T =>
     checked("invalid_input", `Plugin "${plugin}" misused host.store`, work);
   return {
@@ -51,7 +53,13 @@ export function pluginStore(store: Store, plugin: string): PluginStore {
         }
         return frozenCopy(batch) as readonly StoreWrite[];
       });
-      return writes.length === 0 || store.values.write(plugin, writes);
+      if (writes.length === 0) return true;
+      const write = (): Promise<boolean> => store.values.write(plugin, writes);
+      // An instrument that stores what it sees would otherwise set itself off for ever.
+      if (pipeline().instruments.some((instrument) => instrument.plugin === plugin)) return write();
+      return instrumented(pipeline(), { type: "store", scope: null, plugin, writes }, write, (isWritten) => ({
+        status: isWritten ? "ok" : "cancelled",
+      }));
     },
   };
 }

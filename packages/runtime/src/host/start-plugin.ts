@@ -77,7 +77,7 @@ function createHost(
     get profiles() {
       return engine().profiles.infos;
     },
-    store: pluginStore(store, name),
+    store: pluginStore(store, name, () => engine().plugins.current.pipeline),
     storeFiles: async () => openStoreFiles(),
     tools,
     callModel: (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),

@@ -1,6 +1,6 @@
 import { diffArrays, structuredPatch } from "diff";
 import { createElement, type ReactNode, useMemo } from "react";
-import type { FieldChange } from "../../src/recorder/trace.js";
+import type { FieldChange } from "../../src/recorder.js";
 import { clip, count, toLines } from "../format.js";
 
 const MAX_LINES = 2000;

@@ -1,4 +1,4 @@
-import type { RunTrace, Step } from "../../src/recorder/trace.js";
+import type { RunTrace, Step } from "../../src/recorder.js";
 import { count } from "../format.js";
 
 export type Tone = "accent" | "good" | "warn" | "bad" | "plain";

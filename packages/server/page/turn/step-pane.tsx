@@ -1,5 +1,6 @@
 import { createElement, Fragment, type ReactNode, useEffect, useRef } from "react";
-import type { Step, StepDetail, TurnTrace } from "../../src/recorder/trace.js";
+import type { TurnTrace } from "../../src/inspector/turn-trace.js";
+import type { Step, StepDetail } from "../../src/recorder.js";
 import { open } from "../address.js";
 import { count, dollars } from "../format.js";
 import { useResource } from "../use-resource.js";

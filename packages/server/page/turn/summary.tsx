@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { TurnTrace } from "../../src/recorder/trace.js";
+import type { TurnTrace } from "../../src/inspector/turn-trace.js";
 import { inWords } from "../exits.js";
 import { clip, count, dollars, duration } from "../format.js";
 import type { Line } from "./lines.js";

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
-import type { TurnTrace } from "../../src/recorder/trace.js";
+import type { TurnTrace } from "../../src/inspector/turn-trace.js";
 import { path } from "../api.js";
 import { count } from "../format.js";
 import { useResource } from "../use-resource.js";

@@ -2,8 +2,8 @@ import type { Context, MiddlewareHandler } from "hono";
 import { type Api, type Env, readFrom } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Settings } from "../options.js";
-import type { Recorder } from "../recorder/recorder.js";
-import type { TurnTrace } from "../recorder/trace.js";
+import type { Recorder } from "../recorder.js";
+import type { TurnTrace } from "./turn-trace.js";
 
 const TURN_PATH = "/conversations/:id/turns/:turnId";
 const TRACE_PATH = `${TURN_PATH}/trace` as const;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ContentBlock, Message, ModelRequest, ToolSpec } from "@vellumai/plugin-api";
-import type { TapeEntry } from "@vellumai/plugin-tape";
+import { type TapeEntry, withoutQuotes } from "@vellumai/plugin-tape";
 
 /** What a replay compares. */
 export type Subject = "request" | "verdict" | "reply" | "exit";
@@ -12,7 +12,7 @@ const written = new WeakMap<object, readonly string[]>();
 export function linesOf(entry: TapeEntry): { subject: Subject; lines: readonly string[] } | undefined {
   switch (entry.type) {
     case "model":
-      return { subject: "request", lines: requestLines(entry.request) };
+      return { subject: "request", lines: requestLines(withoutQuotes(entry.request)) };
     case "reply":
       return { subject: "reply", lines: entry.content.flatMap(blockLines) };
     case "verdict": {

@@ -1,4 +1,11 @@
-import type { ContentBlock, HookName, ToolCall, ToolContext, ToolOutput } from "@vellumai/plugin-api";
+import type {
+  ContentBlock,
+  HookName,
+  JsonObject,
+  ToolCall,
+  ToolContext,
+  ToolOutput,
+} from "@vellumai/plugin-api";
 import type { Patch, Position, TapeEntry } from "@vellumai/plugin-tape";
 import { ProviderError, type ProviderReply } from "@vellumai/runtime";
 import { type Mask, maskedJson } from "./mask.js";
@@ -44,7 +51,17 @@ export class Player {
     const { result, reveals, isKept } = entry.output;
     context.revealTools(reveals);
     if (isKept) context.keepResult();
+    const source = entry.output.quoteOf ?? this.#quoteSource(entry.call.id);
+    if (source) context.quoteResult(source);
     return result;
+  }
+
+  /** An older tape has it only in the requests that follow the call. */
+  #quoteSource(toolUseId: string): JsonObject | undefined {
+    return ofType(this.turn.entries, "model")
+      .flatMap(({ request }) => request.messages.at(-1)?.content ?? [])
+      .filter((block) => block.type === "tool_result")
+      .find((block) => block.tool_use_id === toolUseId)?.quoteOf;
   }
 
   /** What a plugin that is played from the tape did at this point. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { RunSnapshot } from "@vellumai/plugin-api";
-import { fingerprintOf, recorder, type TapeEntry } from "@vellumai/plugin-tape";
+import { fingerprintOf, type TapeEntry, tapeRecorder } from "@vellumai/plugin-tape";
 import {
   type Logger,
   memoryStore,
@@ -24,7 +24,7 @@ export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools"> 
 /** A real runtime on a throwaway store, whose models and tools are the tape's. It records what it does. */
 export class Stage {
   readonly recorded: TapeEntry[] = [];
-  readonly #recorder = recorder((entry) => this.recorded.push(entry));
+  readonly #recorder = tapeRecorder((entry) => this.recorded.push(entry));
   readonly #store = memoryStore();
   /** For each conversation that can go on, how the tape's history stood after its last turn here. */
   readonly #fingerprints = new Map<string, string | undefined>();

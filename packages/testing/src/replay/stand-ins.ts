@@ -1,5 +1,5 @@
 import type { HookName, Plugin, RunSnapshot, ToolDefinition } from "@vellumai/plugin-api";
-import { applyPatch, type Patch, type Position } from "@vellumai/plugin-tape";
+import { applyPatch, isTurnHook, type Patch, type Position } from "@vellumai/plugin-tape";
 import type { Profile } from "@vellumai/runtime";
 import type { Player } from "./player.js";
 
@@ -40,9 +40,7 @@ export function withTapedPlugins<Live extends Plugin>(
     if (!names.includes(name) || live.some((plugin) => plugin.name === name)) continue;
     const place =
       plugins.findLastIndex((other) => rank(other.name) !== -1 && rank(other.name) < rank(name)) + 1;
-    const played = hooks
-      .filter((hook) => !LIFECYCLE.test(hook))
-      .map((hook) => [hook, tapedHook(name, hook, now)]);
+    const played = hooks.filter(isTurnHook).map((hook) => [hook, tapedHook(name, hook, now)]);
     plugins.splice(place, 0, {
       name,
       order,
@@ -52,8 +50,6 @@ export function withTapedPlugins<Live extends Plugin>(
   }
   return plugins;
 }
-
-const LIFECYCLE = /^(init|shutdown|conversation)/;
 
 function tapedHook(plugin: string, hook: HookName, now: Now): (context: Record<string, unknown>) => object {
   return (context) => {

@@ -48,11 +48,9 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
   // Diffs stay in the process that ran the hook, so the inspector runs its own turns.
   const cluster = workspace.database && !hasInspector ? await join(invocation, workspace.database) : null;
   const options = cluster?.runtimeOptions ?? { store: await openStore(invocation, workspace) };
-  const tapes = hasInspector ? (await import("../turn-tapes.js")).turnTapes(flags, workspace) : undefined;
   const { runtime, inspector } = await startAgent(invocation, workspace, {
     ...options,
     keepDiffs: hasInspector,
-    plugins: tapes && [tapes.plugin],
   });
   await cluster?.serve(runtime);
   runtime.exitWhenFrozen();
@@ -66,7 +64,9 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     userId: localUser(),
     readsAllUsers: hasInspector,
     inspector: hasInspector ? inspector : undefined,
-    tapes,
+    tapes: hasInspector
+      ? (await import("../turn-tapes.js")).turnTapes(inspector, flags, workspace)
+      : undefined,
     // The inspector lists turns from other folders and machines, which are not its to continue unasked.
     autoResume: !hasInspector,
     previewCall: (approval) => preview(runtime, approval, cluster ? undefined : process.cwd()),

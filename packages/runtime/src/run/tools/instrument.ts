@@ -20,7 +20,12 @@ export function returnOf({ launch, progress }: CallPlan, ending: Ending): ToolRe
     return { spawn: { ...task, output, tools: showsAllTools && tools } };
   }
   if (!launch || ending.type !== "finished") return undefined;
-  const { content, contentBlocks, is_error: isError = false } = ending.result;
+  const { content, contentBlocks, is_error: isError = false, quoteOf } = ending.result;
   const result = { content, contentBlocks, isError, yieldToUser: ending.yields };
-  return { result, reveals: ending.reveals ?? [], isKept: ending.keeps === true };
+  return {
+    result,
+    reveals: ending.reveals ?? [],
+    isKept: ending.keeps === true,
+    ...(quoteOf && { quoteOf }),
+  };
 }

@@ -5,9 +5,7 @@ import type {
   LLMCallSite,
   ModelRequest,
   OperationOutcome,
-  PluginFaultEvent,
   PrefixChangedEvent,
-  StoredEvent,
   ToolDecision,
   Usage,
 } from "@vellumai/plugin-api";
@@ -89,14 +87,4 @@ export interface FieldChange {
   after: unknown;
   /** Of a list, the unchanged ends are left out; this many items were at its start. */
   skipped: number;
-}
-
-/** What the inspector page is given for a turn. */
-export interface TurnTrace {
-  keepsDiffs: boolean;
-  /** Whether it can be saved and replayed. */
-  hasTape: boolean;
-  runs: RunTrace[];
-  events: StoredEvent[];
-  faults: PluginFaultEvent[];
 }

@@ -1,18 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import type {
   HookChange,
-  Operation,
+  HookOperation,
+  ModelOperation,
   OperationOutcome,
-  RunOperation,
   RuntimeEvent,
   ToolDecision,
+  ToolOperation,
 } from "@vellumai/plugin-api";
 import type { FieldChange, HookStep, Step, StepDetail, StepKind } from "./trace.js";
 
-export type Work = Exclude<Operation, RunOperation>;
+export type Work = HookOperation | ModelOperation | ToolOperation;
 
 /** Every field is picked by name, here and below, so that no text reaches the store unnoticed. */
-export function stepOfWork(work: Work): StepKind | undefined {
+export function stepOfWork(work: Work): StepKind {
   switch (work.type) {
     case "hook":
       return { type: "hook", plugin: work.plugin, hook: work.hook, toolUseId: work.toolUseId };
@@ -80,9 +81,12 @@ export function settle(
 }
 
 /** A tool's error is left out: its result, as hooks settled it, is in the transcript. */
-export function detailOfOutcome(work: Work, { changes, error }: OperationOutcome): StepDetail | undefined {
+export function detailOfOutcome(
+  work: Work,
+  { changes, error, thrown }: OperationOutcome,
+): StepDetail | undefined {
   if (edits(changes).length > 0) return { changes: edits(changes).map(trim) };
-  return error && work.type !== "tool" ? { error: error.message } : undefined;
+  return error && work.type !== "tool" ? { error: thrown ?? error.message } : undefined;
 }
 
 export function detailOfEvent(event: RuntimeEvent): StepDetail | undefined {
@@ -93,7 +97,7 @@ export function detailOfEvent(event: RuntimeEvent): StepDetail | undefined {
 }
 
 /** Holding text back for a moment changes nothing. */
-function edits(changes: readonly HookChange[] = []): HookChange[] {
+export function edits(changes: readonly HookChange[] = []): HookChange[] {
   return changes.filter(({ field }) => field !== "hold");
 }
 

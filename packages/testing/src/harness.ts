@@ -14,6 +14,7 @@ import {
 } from "@vellumai/runtime";
 import { capturingLogger, type LogLine } from "./captured-logger.js";
 import { detach } from "./detach.js";
+import { withPacer } from "./pieces.js";
 import { type ScriptedProvider, scriptedProvider } from "./scripted-provider.js";
 
 export interface HarnessOptions
@@ -69,7 +70,7 @@ export async function createHarness({
       ...options,
       profiles: { main: { provider }, ...options.profiles },
       limits: { retryDelayMs: 1, ...options.limits },
-      plugins: plugins?.map(detach),
+      plugins: plugins && withPacer(plugins.map(detach)),
       store,
       logger: capturingLogger(logs),
       pluginDataDir,

@@ -3,6 +3,7 @@ export * from "./conformance/check-plugin.js";
 export type { PluginFactory } from "./conformance/trial.js";
 export type { HookOverrides, RunnableHook } from "./default-contexts.js";
 export * from "./harness.js";
+export type { LoadFailure } from "./replay/breakage.js";
 export type { ReplayDifference } from "./replay/compare.js";
 export * from "./replay/replay.js";
 export { requestProblems } from "./request-rules.js";

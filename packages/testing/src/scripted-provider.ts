@@ -1,5 +1,6 @@
 import type { ContentBlock, ModelRequest, ToolUseContent, Usage } from "@vellumai/plugin-api";
 import { type Provider, ProviderError, type ProviderOptions, type ProviderReply } from "@vellumai/runtime";
+import { sendInPieces } from "./pieces.js";
 import { requestProblems } from "./request-rules.js";
 
 /** Text, blocks, a whole reply, or an error to throw. */
@@ -18,7 +19,8 @@ export interface ScriptedProvider extends Provider {
 
 /**
  * A provider that plays a script: a list with one step for each call, or one function for all of them.
- * It streams text word by word, and refuses any request that a real vendor would refuse.
+ * It streams text word by word, or in smaller pieces to a harness's `model-text` hooks, and refuses any request
+ * that a real vendor would refuse.
  */
 export function scriptedProvider(
   script: readonly (ScriptedReply | ScriptedResponder)[] | ScriptedResponder,
@@ -42,7 +44,10 @@ export function scriptedProvider(
       if (scripted instanceof Error) throw scripted;
 
       const reply = complete(scripted, model, request);
-      for (const block of reply.content) stream(block, options);
+      for (const block of reply.content) {
+        const paced = streamBlock(block, options);
+        if (paced) await paced;
+      }
       return reply;
     },
   };
@@ -79,8 +84,12 @@ function tokensIn(value: unknown): number {
   return Math.ceil(JSON.stringify(value).length / 4);
 }
 
-function stream(block: ContentBlock, { onEvent }: ProviderOptions): void {
+/** Gives a promise only if it has to wait for hooks. */
+function streamBlock(block: ContentBlock, { onEvent }: ProviderOptions): Promise<void> | undefined {
   if (block.type === "thinking") onEvent({ type: "thinking_delta", text: block.thinking });
   if (block.type !== "text") return;
-  for (const text of block.text.split(/(?<= )/)) onEvent({ type: "text_delta", text });
+  const send = (text: string): void => onEvent({ type: "text_delta", text });
+  const paced = sendInPieces(block.text, send);
+  if (!paced) for (const word of block.text.split(/(?<= )/)) send(word);
+  return paced;
 }

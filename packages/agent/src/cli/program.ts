@@ -88,6 +88,7 @@ export function createProgram(execute: Execute): Command {
   plugin("create", "new <name>", "write a working plugin, with tests, into ./<name>");
   plugin("check", "check <dir>", "run the conformance suite")
     .option("--strict", "fail on warnings too")
+    .option("--sample <text>", "text that the plugin changes as it streams; repeatable", collect)
     .option(...JSON_LINES);
   plugin("list", "list", "show order, hooks, tools and problems").option(...JSON_LINES);
   plugin("enable", "enable <name>", "turn a plugin on");

@@ -1,3 +1,4 @@
+import type { LoadProblem } from "@vellumai/loader";
 import type { TapeEntry } from "@vellumai/plugin-tape";
 import type { ReplayReport } from "@vellumai/testing";
 import { defaultPlugins } from "../default-plugins.js";
@@ -16,11 +17,13 @@ export async function replayNow(
   workspace: Workspace,
 ): Promise<ReplayReport> {
   const { playTape } = await import("@vellumai/testing");
-  const plugins = await workspacePlugins(workspace);
+  const problems: LoadProblem[] = [];
+  const plugins = await workspacePlugins(workspace, (problem) => problems.push(problem));
   const defaults = { ...(await defaultsFor(flags, workspace)), ...OUTSIDE, otel: false };
   return playTape(tape, {
     plugins: [...(await defaultPlugins({ defaults, plugins })), ...plugins],
     fromTape: [...Object.keys(OUTSIDE), "surroundings"],
+    problems,
     logger: terminalLogger(),
   });
 }

@@ -170,3 +170,19 @@ it("passes a plugin that asks for approvals and injects something new on each tu
   };
   expect(await failures(() => hooks)).toEqual({});
 });
+
+it.each(["model-text", "tool-output"])("cuts the author's samples at every place for %s", async (hook) => {
+  const check = async (redact) => {
+    const { checks } = await checkPlugin(() => ({ name: "tickets", hooks: { [hook]: redact } }), {
+      samples: ["See T-4417."],
+    });
+    return checks.flatMap(({ problems }) => problems);
+  };
+  const holding =
+    (hold) =>
+    ({ text }) => ({ text: text.replace(/T-\d{4}/, "***"), hold });
+  expect(await check(holding(4))).toEqual([
+    `A whole text became "See ***.", but cut as "See T-441|7." it became "See T-4417.". Set hold in ${hook}.`,
+  ]);
+  expect(await check(holding(5))).toEqual([]);
+});

@@ -14,6 +14,8 @@ import { SCENARIOS, type Scenario } from "./scenarios.js";
 import { HookFailed, type PluginFactory, Trial } from "./trial.js";
 
 export interface CheckOptions {
+  /** Texts that your `model-text` or `tool-output` hook changes, of up to 1,000 characters. Each is cut at every place. */
+  samples?: readonly string[];
   /** A hook whose median time is over this is slow: 250. */
   slowHookMs?: number;
   /** A hook that usually keeps this process's event loop from turning for longer than this blocks it: 100. */
@@ -46,14 +48,17 @@ const WARM_CACHE_SCENARIOS = ["conversation", "parallel tools", "restart"];
  */
 export async function checkPlugin(
   make: PluginFactory,
-  { slowHookMs = 250, blockingHookMs = 100, hookTimeoutMs = 10_000 }: CheckOptions = {},
+  { samples = [], slowHookMs = 250, blockingHookMs = 100, hookTimeoutMs = 10_000 }: CheckOptions = {},
 ): Promise<ConformanceReport> {
+  if (!Array.isArray(samples) || !samples.every(isSample)) {
+    throw new TypeError("samples must be a list of texts, each of 1 to 1,000 characters and not blank.");
+  }
   const played: Played[] = [];
   // Stray errors are caught only while a runtime is open, and may come after their scenario's has closed.
   const keeper = await createHarness({ plugins: [{ name: "keeper", hooks: { init() {} } }] });
   try {
     for (const [name, scenario] of Object.entries(SCENARIOS)) {
-      const outcome = await play(scenario, new Trial(make), hookTimeoutMs);
+      const outcome = await play(scenario, new Trial(make, samples), hookTimeoutMs);
       if (!outcome.trial.harness)
         return { ok: false, checks: [{ name: "start", problems: outcome.problems }] };
       played.push({ name, ...outcome });
@@ -76,6 +81,10 @@ export async function checkPlugin(
     "event loop": blockingHooks(timings, blockingHookMs),
   }).map(([name, problems]) => ({ name, problems: [...new Set(problems)] }));
   return { ok: checks.every(({ problems }) => problems.length === 0), checks };
+}
+
+function isSample(sample: unknown): boolean {
+  return typeof sample === "string" && sample.trim() !== "" && sample.length <= 1000;
 }
 
 interface Played {

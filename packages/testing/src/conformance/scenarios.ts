@@ -4,6 +4,7 @@ import type { Message, ToolUseContent } from "@vellumai/plugin-api";
 import { ProviderError } from "@vellumai/runtime";
 import type { Harness } from "../harness.js";
 import { toolCall } from "../scripted-provider.js";
+import { streaming } from "./streaming.js";
 import { CONVERSATION, type Trial } from "./trial.js";
 
 /** Takes the plugin through one situation, and throws if it ends badly. */
@@ -17,10 +18,6 @@ const PROMPTS = [
   "What grows in the shade?",
   "Sum up the garden plan.",
 ];
-
-/** What redactors look for, all of it made up. */
-const SENSITIVE =
-  "Mail ada@example.com the key sk-abcdefghijklmnopqrstuvwx, or pay with 4111 1111 1111 1111 🌱 today.";
 
 function lookup(topic: string): ToolUseContent {
   return toolCall("lookup", { topic });
@@ -80,19 +77,7 @@ export const SCENARIOS = {
     await trial.turn("Go on.");
   },
 
-  async streaming(trial) {
-    const texts: string[] = [];
-    for (const size of [SENSITIVE.length, SENSITIVE.length, 3]) {
-      trial.pieceSize = size;
-      const conversationId = `conversation-${texts.length + 1}`;
-      texts.push((await trial.turn("How do I pay?", [SENSITIVE], { conversationId })).text);
-    }
-    // A plugin whose text differs anyway, as by a time, proves nothing.
-    if (texts[0] === texts[1] && texts[1] !== texts[2]) {
-      const [, whole, pieces] = texts.map((text) => JSON.stringify(text));
-      throw new Error(`A whole reply became ${whole}, but in pieces ${pieces}. Set hold in model-text.`);
-    }
-  },
+  streaming,
 
   async "stand-ins"(trial) {
     const rivals: Trial["rival"][] = [

@@ -9,8 +9,8 @@ import type {
 } from "@vellumai/plugin-api";
 import { memoryStore, type SendOptions } from "@vellumai/runtime";
 import { createHarness, type Harness, type TurnReport } from "../harness.js";
+import { readsStreams, type Split, sendInPieces, withPacer } from "../pieces.js";
 import type { ScriptedReply, ScriptedResponder } from "../scripted-provider.js";
-import { inPieces } from "./in-pieces.js";
 import { stopwatch } from "./stopwatch.js";
 
 /** Makes a fresh copy of the plugin under test. */
@@ -37,8 +37,11 @@ export class Trial {
   onLookup: (topic: string) => unknown = () => {};
   /** The hooks of a plugin that runs before the one under test. */
   rival: Pick<PluginHooks, (typeof RIVAL_HOOKS)[number]> = {};
-  /** Streams replies in pieces of this many characters, and not in words. */
-  pieceSize: number | undefined;
+  /** Cuts replies and progress into the pieces that hooks get. */
+  split: Split = (text) => [text];
+  /** What the `lookup` tool shows while it runs. */
+  progress = "Looking…";
+  readsStreams = false;
   pluginName = "";
   harness: Harness | undefined;
 
@@ -46,7 +49,10 @@ export class Trial {
   readonly #runningHooks = new Set<Promise<unknown>>();
   #script: (ScriptedReply | ScriptedResponder)[] = [];
 
-  constructor(private readonly make: PluginFactory) {}
+  constructor(
+    private readonly make: PluginFactory,
+    readonly samples: readonly string[],
+  ) {}
 
   async start(hookTimeoutMs: number): Promise<Harness> {
     this.harness = await createHarness({
@@ -57,10 +63,6 @@ export class Trial {
       limits: { hookTimeoutMs },
       script: (request, options) => this.#reply(request, options),
     });
-    const { provider } = this.harness;
-    const send = provider.sendMessage;
-    provider.sendMessage = (messages, options) =>
-      this.pieceSize ? inPieces(send, messages, options, this.pieceSize) : send(messages, options);
     return this.harness;
   }
 
@@ -101,11 +103,13 @@ export class Trial {
     const plugin = await this.make();
     this.pluginName = plugin?.name;
     const hooks = RIVAL_HOOKS.map((name) => [name, (context: never) => this.rival[name]?.(context)]);
-    return [
+    this.readsStreams = readsStreams(plugin);
+    const plugins: Plugin[] = [
       { name: "conformance-rival", order: "first", hooks: Object.fromEntries(hooks) },
       plugin,
       { name: "conformance-suite", instrument: (operation, next) => this.#observe(operation, next) },
     ];
+    return withPacer(plugins, (text) => this.split(text));
   }
 
   async #observe(operation: Operation, next: () => Promise<unknown>): Promise<void> {
@@ -137,7 +141,7 @@ export class Trial {
       defaultRiskLevel: "low",
       readOnly: true,
       execute: async ({ topic }, { onOutput }) => {
-        onOutput("Looking…");
+        await (sendInPieces(this.progress, onOutput) ?? onOutput(this.progress));
         await this.onLookup(String(topic));
         return `Notes on ${topic}.`;
       },

@@ -1,5 +1,6 @@
 import type { HookName } from "@vellumai/plugin-api";
 import type { TapeEntry } from "@vellumai/plugin-tape";
+import { type Cause, causesOfExit, causesOfHunks, toolOwners } from "./causes.js";
 import { format, type Hunk, hunksOf } from "./hunks.js";
 import { linesOf, type Subject } from "./lines.js";
 import { type Mask, maskedJson } from "./mask.js";
@@ -10,8 +11,8 @@ export interface ReplayDifference {
   readonly turn: number;
   /** Such as `request 2`, or `reply 1 of a subagent`. */
   readonly where: string;
-  /** The hooks that acted otherwise on the way there. `tools` stands for a plugin's tool definitions. */
-  readonly causes: readonly { readonly plugin: string; readonly hook: HookName | "tools" }[];
+  /** The hooks that made this change. */
+  readonly causes: readonly Cause[];
   /** Lines that start with `-` were recorded, those with `+` are new, and those with a space are in both. */
   readonly diff: string;
 }
@@ -19,6 +20,7 @@ export interface ReplayDifference {
 /** One thing that is compared, with the edits that led up to it. */
 interface Observation {
   readonly subject: Subject;
+  readonly thread: string;
   readonly where: string;
   readonly lines: readonly string[];
   readonly edits: readonly EntryOf<"edit">[];
@@ -44,15 +46,33 @@ export class Comparison {
   ): ReplayDifference[] {
     const [recorded, replayed] = [observe(then), observe(now)];
     const places = new Set([...replayed.keys(), ...(isWhole ? recorded.keys() : [])]);
+    const snapshots = ofType([...then, ...now], "run").map(({ snapshot }) => snapshot);
+    const endOf = (entries: readonly TapeEntry[]): string =>
+      maskedJson(
+        ofType(entries, "exit", "").map(({ reason, detail }) => [reason, detail]),
+        mask,
+      );
+    const endsOtherwise = !isWhole || endOf(then) !== endOf(now);
+
     return [...places].flatMap((place) => {
       const [before, after] = [recorded.get(place), replayed.get(place)];
-      const { subject, where } = (after ?? before) as Observation;
-      // Where the run left the tape, that is the news, and not how it was then stopped.
-      if (!isWhole && (!before || subject === "exit")) return [];
-      const hunks = this.#untold(subject, hunksOf(before?.lines ?? [], after?.lines ?? [], mask), mask);
-      if (hunks.length === 0) return [];
-      const causes = [...hooksAtOdds(subject, before, after, mask), ...toolOwners(hunks, [...then, ...now])];
-      return { turn, where, causes, diff: hunks.map(format).join("\n") };
+      const { subject, where, thread } = (after ?? before) as Observation;
+      // Where the run left the tape or ended otherwise, that is the news, and not all that followed from it.
+      if (subject === "exit" ? !isWhole : endsOtherwise && !(before && after)) return [];
+      const isOneSided = subject === "request" && !(before && after);
+      const shown = (side: Observation | undefined): readonly string[] =>
+        side && isOneSided ? ["[a call to the model]"] : (side?.lines ?? []);
+      const hunks = hunksOf(shown(before), shown(after), mask);
+      const untold = this.#untold(subject, hunks, mask);
+      if (untold.length === 0) return [];
+
+      const steerers = causesOfExit(ofType(then, "edit", thread), ofType(now, "edit", thread));
+      const writersOf = causesOfHunks(before?.edits ?? [], after?.edits ?? [], hunks, mask);
+      const causesOf = (hunk: Hunk): Cause[] =>
+        subject === "exit" || !before || !after
+          ? steerers
+          : [...writersOf(hunk), ...toolOwners(hunk, snapshots)];
+      return byCauses(untold, causesOf).map((group) => ({ turn, where, ...group }));
     });
   }
 
@@ -67,6 +87,20 @@ export class Comparison {
       return true;
     });
   }
+}
+
+/** One diff for each set of causes. */
+function byCauses(
+  hunks: readonly Hunk[],
+  causesOf: (hunk: Hunk) => Cause[],
+): Pick<ReplayDifference, "causes" | "diff">[] {
+  const groups = new Map<string, { causes: Cause[]; diff: string }>();
+  for (const hunk of hunks) {
+    const causes = causesOf(hunk);
+    const key = JSON.stringify(causes);
+    groups.set(key, { causes, diff: [groups.get(key)?.diff, format(hunk)].filter(Boolean).join("\n") });
+  }
+  return [...groups.values()];
 }
 
 /** By thread, subject and count. A plugin's own model calls are counted apart, as their timing may vary. */
@@ -92,8 +126,11 @@ function observe(entries: readonly TapeEntry[]): Map<string, Observation> {
     const edits = entry.type === "model" ? recent : [...(beforeRequest.get(thread) ?? []), ...recent];
     observations.set(thread + where, {
       ...shown,
+      thread,
       where,
-      edits: edits.filter((edit) => concerns(edit, entry)),
+      edits: edits.filter(
+        (edit) => concerns(edit, entry) && (MADE_BY[shown.subject]?.includes(edit.hook) ?? true),
+      ),
     });
     if (entry.type !== "model" || callSite) continue;
     beforeRequest.set(
@@ -109,34 +146,4 @@ function concerns(edit: EntryOf<"edit">, entry: TapeEntry): boolean {
   return entry.type === "verdict"
     ? edit.toolUseId === entry.call.id
     : entry.type === "reply" || edit.hook !== "model-text";
-}
-
-function hooksAtOdds(
-  subject: Subject,
-  before: Observation | undefined,
-  after: Observation | undefined,
-  mask: Mask,
-): ReplayDifference["causes"] {
-  const edits = [...(after?.edits ?? []), ...(before?.edits ?? [])];
-  const hooks = new Map(edits.map(({ plugin, hook }) => [`${hook} ${plugin}`, { plugin, hook }]));
-  return [...hooks.values()].filter(({ plugin, hook }) => {
-    // Where in a text an edit fell may have moved through no act of this hook.
-    const actsIn = (side: Observation | undefined): string => {
-      const own = side?.edits.filter((edit) => edit.plugin === plugin && edit.hook === hook) ?? [];
-      return maskedJson(
-        own.map(({ patch }) => patch?.map((change) => ({ ...change, at: 0, path: change.path[0] }))),
-        mask,
-      );
-    };
-    return (MADE_BY[subject]?.includes(hook) ?? true) && actsIn(before) !== actsIn(after);
-  });
-}
-
-function toolOwners(hunks: readonly Hunk[], entries: readonly TapeEntry[]): ReplayDifference["causes"] {
-  const names = hunks
-    .flatMap(({ removed, added }) => [...removed, ...added])
-    .map((line) => /^\[tool\] (\S+)/.exec(line)?.[1]);
-  const tools = ofType(entries, "run").flatMap(({ snapshot }) => snapshot.tools);
-  const owners = tools.flatMap(({ name, plugin }) => (plugin !== null && names.includes(name) ? plugin : []));
-  return [...new Set(owners)].map((plugin) => ({ plugin, hook: "tools" }));
 }

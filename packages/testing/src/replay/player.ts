@@ -7,7 +7,7 @@ import type {
   ToolOutput,
 } from "@vellumai/plugin-api";
 import type { Patch, Position, TapeEntry } from "@vellumai/plugin-tape";
-import { ProviderError, type ProviderReply } from "@vellumai/runtime";
+import { ProviderError, type ProviderReply, type Store } from "@vellumai/runtime";
 import { type Mask, maskedJson } from "./mask.js";
 import { type EntryOf, ofType, type TapedTurn } from "./turns.js";
 
@@ -40,13 +40,27 @@ export class Player {
     return { ...reply, content: withIdsOf(settled?.content ?? [], reply.content ?? []) } as ProviderReply;
   }
 
-  result({ thread }: Position, call: ToolCall, context: ToolContext): ToolOutput {
+  /** Gives the tool's result, and repeats what it stored. */
+  async result(
+    { thread }: Position,
+    call: ToolCall,
+    context: ToolContext,
+    store: Store,
+  ): Promise<ToolOutput> {
     const describe = ({ name, input }: ToolCall): string => maskedJson([name, input], this.mask);
     const entry = this.#take("tool", thread, (taped) => describe(taped.call) === describe(call));
     if (!entry)
       this.#leave(
         `it would run ${call.name} ${JSON.stringify(call.input)}, and the tape has no result for that`,
       );
+    for (const { plugin, writes } of entry.stored ?? []) {
+      // Versions and ties are those of another store, and the turn has a new id.
+      const batch = JSON.stringify(writes.map(({ key, value }) => ({ key, value })));
+      await store.values.write(
+        plugin,
+        JSON.parse(thread ? batch : batch.replaceAll(entry.turnId, context.scope.turnId)),
+      );
+    }
     if ("spawn" in entry.output) return context.spawn(entry.output.spawn);
     const { result, reveals, isKept } = entry.output;
     context.revealTools(reveals);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import memory from "@vellumai/plugin-memory";
 import permissions from "@vellumai/plugin-permissions";
 import tape, { readTape } from "@vellumai/plugin-tape";
@@ -8,7 +9,7 @@ import { ProviderError } from "@vellumai/runtime";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { tempFolder } from "../../../store-sql/src/databases.fixture.js";
-import { createHarness, playTape, replay, toolCall } from "../index.js";
+import { createHarness, playTape, replay, runTurn, toolCall } from "../index.js";
 
 /** Records what `talk` does, and gives the tape's file. */
 async function recorded({ plugins = [], ...options }, talk = (harness) => harness.send("Hello.")) {
@@ -198,6 +199,12 @@ test("follows a subagent, and names a difference in it", async () => {
   ]);
 });
 
+/** A cancellation is stored first, and withdraws the turn's approvals a moment later. */
+async function cancel(runtime, turnId) {
+  await runtime.cancel(turnId);
+  while ((await runtime.approvals.list()).some((approval) => approval.turnId === turnId)) await sleep(1);
+}
+
 test("any recorded conversation plays back unchanged", async () => {
   const STEPS = {
     text: "Fine. 555",
@@ -240,11 +247,131 @@ test("any recorded conversation plays back unchanged", async () => {
         else if (action === "compact") await conversations.compact("conversation-1").catch(() => {});
         else if (action === "rewind")
           await conversations.rewind(last.conversationId, last.turnId).catch(() => {});
-        else if (action === "cancel") await runtime.cancel(last.turnId);
+        else if (action === "cancel") await cancel(runtime, last.turnId);
         else last = await send("Where is my parcel?", action === "other" ? { conversationId: "other" } : {});
       }
     });
     await replay(file, { plugins: plugins().slice(1) });
   });
   await fc.assert(property, { seed: 3, numRuns: 40 });
+});
+
+test("a hook that now throws, is missing or did not load is a difference, though it had changed nothing", async () => {
+  const quiet = (hooks) => ({ name: "quiet", hooks: { stop() {}, ...hooks } });
+  const file = await recorded({ plugins: [quiet({ "pre-model-call"() {} })] }, async ({ send }) => {
+    await send("One.");
+    await send("Two.");
+  });
+  const throwing = quiet({ "pre-model-call": () => Promise.reject(new Error("No such setting.")) });
+  expect(summary(await played(file, [throwing]))).toEqual([
+    [1, "a hook failed", "quiet,pre-model-call", "+ pre-model-call threw: No such setting."],
+  ]);
+  expect(summary(await played(file, [quiet()]))).toEqual([
+    [1, "a hook is missing", "quiet,pre-model-call", expect.stringContaining("did not load")],
+  ]);
+  const problems = [{ plugin: "quiet", file: "package.json", message: "It is not JSON.", severity: "error" }];
+  await expect(replay(file, { problems })).rejects.toThrow(
+    "quiet did not load:\n+ package.json: It is not JSON.",
+  );
+  await replay(file, { plugins: [throwing], accept: true });
+  await replay(file, { plugins: [throwing] });
+});
+
+test("a system prompt that is given replaces the recorded one", async () => {
+  const file = await recorded({ systemPrompt: "Be brief." });
+  await replay(file, { systemPrompt: "Be brief." });
+  await expect(replay(file, { systemPrompt: "Be kind." })).rejects.toThrow("- Be brief.\n+ Be kind.");
+});
+
+test("a redactor that loses its hold leaks in a harness and in a replay, as it would in use", async () => {
+  const script = ["The ticket is T-4417."];
+  const leaky = {
+    name: "hider",
+    hooks: {
+      "model-text": async ({ text }) => ({ text: await sleep(1, text.replace(/T-\d{4}/, "[hidden]")) }),
+    },
+  };
+  expect((await runTurn({ script, plugins: [leaky] })).text).toBe(script[0]);
+  const file = await recorded({ script, plugins: [hiding(/T-\d{4}/)] });
+  await expect(replay(file, { plugins: [leaky] })).rejects.toThrow("+ The ticket is T-4417.");
+});
+
+test("a gate finds what its plugin's tool stored", async () => {
+  const signIn = tool("sign_in", async (_, { host, scope }) => {
+    await host.store.write([
+      { key: scope.turnId, value: true, ifVersion: null, conversationId: scope.conversationId },
+    ]);
+    return "Signed in.";
+  });
+  const gate = async ({ call, host, scope }) =>
+    call.name === "pay" && !(await host.store.get(scope.turnId))
+      ? { decision: { type: "forbid", reason: "Sign in." } }
+      : {};
+  const plugins = [
+    { name: "till", tools: [signIn, tool("pay", () => "Paid.")], hooks: { "pre-tool-use": gate } },
+  ];
+  const file = await recorded({
+    script: [toolCall("pay"), toolCall("sign_in"), toolCall("pay"), "Done."],
+    plugins,
+  });
+  expect(readFileSync(file, "utf8")).toContain("Paid.");
+  await replay(file, { plugins });
+});
+
+test("of two changed plugins, each is named for its own change, and one that only passes it on is not", async () => {
+  const styling = (rule) => ({ name: "style", hooks: { "pre-model-call": () => ({ systemPrompt: rule }) } });
+  const noting = (text) => ({
+    name: "notes",
+    hooks: {
+      "user-prompt-submit": (ctx) => void ctx.latestMessages.at(-1).content.push({ type: "text", text }),
+    },
+  });
+  const quoting = {
+    name: "quoter",
+    hooks: { "pre-model-call": ({ systemPrompt }) => ({ systemPrompt: `<\n${systemPrompt}\n>` }) },
+  };
+  const file = await recorded({ plugins: [styling("Be brief."), noting("Be quick."), quoting] });
+  expect(summary(await played(file, [styling("Be kind."), noting("Be slow."), quoting]))).toEqual([
+    [1, "request 1", "style,pre-model-call", "  <\n- Be brief.\n+ Be kind."],
+    [1, "request 1", "notes,user-prompt-submit", "  Hello.\n- Be quick.\n+ Be slow."],
+  ]);
+});
+
+test("a gate that ends the turn is named alone, and what never came is not spelled out", async () => {
+  const plugins = [hiding(/555/), signing, permissions()];
+  const file = await recorded({
+    script: [toolCall("look"), "Ring 555."],
+    tools: [tool("look", () => "555")],
+    plugins,
+  });
+  const gate = { name: "gate", hooks: { "pre-tool-use": () => Promise.reject(new Error("Down.")) } };
+  const { differences, text } = await played(file, [...plugins, gate]);
+  expect(new Set(differences.flatMap(({ causes }) => causes.map(({ plugin }) => plugin)))).toEqual(
+    new Set(["gate"]),
+  );
+  expect(text).toMatch(
+    /threw: Down\.[\s\S]*changed by gate \(pre-tool-use\):\n- no_tool_calls\n\+ aborted_by_hook/,
+  );
+  expect(text).not.toContain("[tool]");
+});
+
+test("recalled words reach no tape, which still plays", async () => {
+  const file = join(tempFolder(), "a.tape");
+  const script = ["Noted.", toolCall("memory_search", { query: "dog" }), "I know.", "Yes."];
+  const harness = await createHarness({ script, plugins: [memory()] });
+  await harness.send("My dog is called Biscuit.", { conversationId: "off the tape" });
+  await harness.restart([memory(), hiding(/555/), tape({ file })]);
+  await harness.send("What is my dog called?");
+  await harness.restart([memory(), hiding(/555/), tape({ file })]);
+  const { requests } = await harness.send("Are you sure?");
+  await harness.close();
+  expect(JSON.stringify(requests).match(/Biscuit/g)).toHaveLength(2);
+  expect(readFileSync(file, "utf8")).not.toContain("Biscuit");
+  await replay(file, { plugins: [hiding(/555/)] });
+});
+
+test("a tape of version 1, which holds recalled words, still plays", async () => {
+  const file = new URL("version-1.fixture.tape", import.meta.url);
+  expect(readFileSync(file, "utf8")).toContain("Biscuit");
+  expect(await replay(file, { plugins: [hiding(/555/)], accept: false })).toMatchObject({ turns: 2 });
 });

@@ -1,15 +1,19 @@
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import type { RunSnapshot } from "@vellumai/plugin-api";
 import { readTape, type TapeEntry, writeTape } from "@vellumai/plugin-tape";
 import type { RuntimeOptions } from "@vellumai/runtime";
 import { detach } from "../detach.js";
+import { type LoadFailure, loadFailures, missingHooks, newFailures } from "./breakage.js";
 import { Comparison, type ReplayDifference } from "./compare.js";
 import { masking } from "./mask.js";
 import { Stage } from "./stage.js";
 import { ofType, turnsOf, withoutRestating } from "./turns.js";
 
-/** `tools` replace the recorded tools of the same names. No tool runs, whoever provides it. */
-export interface ReplayOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "logger"> {
+/** `tools` replace the recorded tools of the same names. No tool runs, whoever provides it. `systemPrompt` replaces the recorded one. */
+export interface ReplayOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "systemPrompt" | "logger"> {
+  /** The `problems` that loading the plugins gave. Each error is a difference. */
+  problems?: readonly LoadFailure[];
   /**
    * Plugins whose recorded edits are repeated if they are not in `plugins`. By default, those that
    * `createAgent` and the command add. Any other plugin that is left out counts as removed.
@@ -81,7 +85,10 @@ export async function playTape(
     fromTape: options.fromTape ?? BUILT_IN,
   });
   const comparisons = new Map<string, Comparison>();
-  const differences: ReplayDifference[] = [];
+  const differences: ReplayDifference[] = loadFailures(options.problems ?? []).map((found) => ({
+    turn: 1,
+    ...found,
+  }));
   let snapshot = ofType(tape, "run")[0]?.snapshot ?? NO_RUN;
   let departure: string | null = null;
   let played = 0;
@@ -94,9 +101,20 @@ export async function playTape(
       const reason = await stage.play(turn, snapshot, mask);
       const comparison = comparisons.get(conversationId) ?? new Comparison();
       comparisons.set(conversationId, comparison);
+      played++;
+      const broken = [
+        ...missingHooks(snapshot, options.plugins ?? []),
+        ...newFailures(turn.entries, stage.failures.splice(0)),
+      ];
+      for (const found of broken) {
+        const isTold = differences.some(
+          ({ where, causes }) => where === found.where && isDeepStrictEqual(causes, found.causes),
+        );
+        if (!isTold) differences.push({ turn: played, ...found });
+      }
       differences.push(
         ...comparison.differences(
-          ++played,
+          played,
           turn.entries,
           withoutRestating(stage.recorded.slice(from)),
           mask,

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { RunSnapshot } from "@vellumai/plugin-api";
+import type { HookFailedEvent, RunSnapshot } from "@vellumai/plugin-api";
 import { fingerprintOf, type TapeEntry, tapeRecorder } from "@vellumai/plugin-tape";
 import {
   type Logger,
@@ -11,12 +11,13 @@ import {
 } from "@vellumai/runtime";
 import { assemble, restoreSnapshot } from "@vellumai/runtime/internal";
 import { capturingLogger } from "../captured-logger.js";
+import { withPacer } from "../pieces.js";
 import type { Mask } from "./mask.js";
 import { Player } from "./player.js";
 import { type Now, tapedProfiles, tapedTools, withTapedPlugins } from "./stand-ins.js";
 import { ofType, type TapedTurn } from "./turns.js";
 
-export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools"> {
+export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "systemPrompt"> {
   readonly fromTape: readonly string[];
   readonly logger?: Logger;
 }
@@ -24,6 +25,7 @@ export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools"> 
 /** A real runtime on a throwaway store, whose models and tools are the tape's. It records what it does. */
 export class Stage {
   readonly recorded: TapeEntry[] = [];
+  readonly failures: HookFailedEvent[] = [];
   readonly #recorder = tapeRecorder((entry) => this.recorded.push(entry));
   readonly #store = memoryStore();
   /** For each conversation that can go on, how the tape's history stood after its last turn here. */
@@ -90,7 +92,7 @@ export class Stage {
     if (this.#running && isDeepStrictEqual(this.#running.setup, setup)) return this.#running.runtime;
     await this.close();
 
-    const { plugins = [], tools = [], fromTape, logger = capturingLogger([]) } = this.options;
+    const { plugins = [], tools = [], systemPrompt, fromTape, logger = capturingLogger([]) } = this.options;
     const now: Now = () => {
       const position = this.#recorder.position();
       if (!this.#player || !position) throw new Error("Only what happens within a turn is on a tape.");
@@ -103,8 +105,11 @@ export class Stage {
     const { runtime, engine } = await assemble({
       profiles: tapedProfiles(snapshot, now),
       tools: [...tools, ...others],
-      plugins: [this.#recorder, ...withTapedPlugins(plugins, fromTape, snapshot, now)],
-      systemPrompt: () => ofType(taped(), "exit", now()[1].thread)[0]?.systemPrompt ?? null,
+      plugins: [this.#recorder, ...withTapedPlugins(withPacer(plugins), fromTape, snapshot, now)],
+      systemPrompt:
+        systemPrompt === undefined
+          ? () => ofType(taped(), "exit", now()[1].thread)[0]?.systemPrompt ?? null
+          : systemPrompt,
       workingDir: () => ofType(taped(), "run")[0]?.snapshot.workingDir ?? snapshot.workingDir,
       limits: { ...snapshot.limits, retryDelayMs: 1 },
       store: this.#store,
@@ -112,8 +117,9 @@ export class Stage {
     });
     engine.standIn = (call, context) => {
       const [player, position] = now();
-      return player.result(position, call, context);
+      return player.result(position, call, context, this.#store);
     };
+    runtime.subscribe((event) => event.type === "hook_failed" && this.failures.push(event));
     this.#running = { runtime, setup };
     return runtime;
   }

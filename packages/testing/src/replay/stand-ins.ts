@@ -1,6 +1,7 @@
 import type { HookName, Plugin, RunSnapshot, ToolDefinition } from "@vellumai/plugin-api";
 import { applyPatch, isTurnHook, type Patch, type Position } from "@vellumai/plugin-tape";
-import type { Profile } from "@vellumai/runtime";
+import type { Profile, ProviderOptions, ProviderReply } from "@vellumai/runtime";
+import { sendInPieces } from "../pieces.js";
 import type { Player } from "./player.js";
 
 /** The turn that is being played, and where in it the calling code is. */
@@ -8,9 +9,12 @@ export type Now = () => [Player, Position];
 
 export function tapedProfiles({ profiles }: RunSnapshot, now: Now): Record<string, Profile> {
   const entries = profiles.map(({ key, model, ...rest }) => {
-    const sendMessage = async (): Promise<ReturnType<Player["reply"]>> => {
+    const sendMessage = async (_: unknown, { onEvent }: ProviderOptions): Promise<ProviderReply> => {
       const [player, position] = now();
-      return player.reply(position);
+      const reply = player.reply(position);
+      const text = reply.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+      await sendInPieces(text, (piece) => onEvent({ type: "text_delta", text: piece }));
+      return reply;
     };
     return [key, { ...rest, provider: { name: "tape", model, sendMessage } }];
   });
@@ -53,6 +57,8 @@ export function withTapedPlugins<Live extends Plugin>(
 
 function tapedHook(plugin: string, hook: HookName, now: Now): (context: Record<string, unknown>) => object {
   return (context) => {
+    // A recorded edit fits no other pieces than its own, so it is tried on the whole text.
+    if (context.isFinal === false) return { hold: String(context.text).length };
     const [player, position] = now();
     const patch: Patch = player.edit(
       position,

@@ -16,12 +16,12 @@ interface Verdict extends PluginCheck {
 const EVENT_LOOP = "event loop";
 
 export async function check(
-  { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean }>,
+  { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean; sample?: string[] }>,
   dir: string,
 ): Promise<number> {
   const workspaceDir = await mkdtemp(join(tmpdir(), "vellum-check-"));
   lifetime.defer(() => rm(workspaceDir, { recursive: true, force: true }));
-  const verdicts = await lifetime.unlessStopped(judge(dir, workspaceDir));
+  const verdicts = await lifetime.unlessStopped(judge(dir, workspaceDir, flags.sample));
 
   let status: number = Status.ok;
   for (const { name, problems, warnings = [] } of verdicts) {
@@ -34,7 +34,7 @@ export async function check(
   return status;
 }
 
-async function judge(dir: string, workspaceDir: string): Promise<Verdict[]> {
+async function judge(dir: string, workspaceDir: string, samples?: string[]): Promise<Verdict[]> {
   const { checkPlugin } = await import("@vellumai/testing");
   const { plugin, problems } = await loadPlugin(dir, { isolate: true, workspaceDir });
   if (plugin) problems.push(...(await extrasOf(plugin.name, plugin.origin.path)).problems);
@@ -46,7 +46,7 @@ async function judge(dir: string, workspaceDir: string): Promise<Verdict[]> {
   const checksOf = async (isolate: boolean): Promise<PluginCheck[]> => {
     const fresh = async (): Promise<Plugin> =>
       (await loadPlugin(dir, { isolate, workspaceDir })).plugin as Plugin;
-    return (await checkPlugin(fresh)).checks;
+    return (await checkPlugin(fresh, { samples })).checks;
   };
   const apart = (await checksOf(true)).filter(({ name }) => name !== EVENT_LOOP);
   // Blocking and late errors show only in this process, where a plugin that loops or exits must not run.

@@ -42,13 +42,16 @@ export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Pro
 }
 
 /** Loads the workspace's plugins and those of `--plugin`, and reports their problems. */
-export async function workspacePlugins({ dir, sources }: Workspace): Promise<LoadedPlugin[]> {
+export async function workspacePlugins(
+  { dir, sources }: Workspace,
+  onProblem: (problem: LoadProblem) => void = report,
+): Promise<LoadedPlugin[]> {
   const missing = sources.paths.find((path) => !existsSync(path));
   if (missing) throw new UsageError(`--plugin: there is no folder ${missing}.`);
   // Plugins written for Vellum Assistant find their data through this.
   process.env.VELLUM_WORKSPACE_DIR = dir;
   const { plugins, problems } = await loadPlugins(dir, sources);
-  for (const problem of problems) report(problem);
+  for (const problem of problems) onProblem(problem);
   return plugins;
 }
 

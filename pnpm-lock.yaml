@@ -747,6 +747,9 @@ importers:
       '@vellumai/runtime':
         specifier: workspace:^
         version: link:../runtime
+      eventsource-parser:
+        specifier: ^3.1.2
+        version: 3.1.2
       hono:
         specifier: ^4.13.28
         version: 4.13.28
@@ -778,9 +781,6 @@ importers:
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7
-      eventsource-parser:
-        specifier: ^3.1.2
-        version: 3.1.2
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

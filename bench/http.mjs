@@ -1,7 +1,7 @@
-// Times the HTTP API over loopback, at a usual size and at ten times that. Client and server share this
+// Times the HTTP API over loopback, at a usual size and at ten times that or more. Client and server share this
 // process, so each figure includes both. Run `npm run build` first, then `node --expose-gc bench/http.mjs`.
 // An argument picks the cases whose names contain it.
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { request } from "node:http";
@@ -39,13 +39,10 @@ async function setUp(options) {
     chat: { aiVersion: 7 },
     authenticate: ({ headers }) => headers.get("X-User"),
   });
-  async function open(path, { body, user = "user", headers } = {}) {
-    const method = body ? "POST" : "GET";
+  async function open(path, { body, json = JSON.stringify(body), user = "user", headers } = {}) {
+    const method = json ? "POST" : "GET";
     const all = { "X-User": user, "Content-Type": "application/json", ...headers };
-    const [response] = await once(
-      request(server.url + path, { method, headers: all }).end(JSON.stringify(body)),
-      "response",
-    );
+    const [response] = await once(request(server.url + path, { method, headers: all }).end(json), "response");
     if (response.statusCode >= 300) throw new Error(await text(response));
     return response;
   }
@@ -84,7 +81,15 @@ function manyTurns({ call }, size) {
   return () => Promise.all(Array.from({ length: 10 }, client));
 }
 
-/** Each case prepares, and gives the work to be timed. */
+/** What a page asks for when it loads. */
+async function openChat({ open, call }) {
+  check((await call("/chat/c")).at(-1).parts.at(-1).text, "Done.");
+  check((await text(await open("/chat/c/stream"))).includes("Done."), true);
+}
+
+const onSqlite = () => ({ store: sqliteStore(join(folder, `${randomUUID()}.db`)) });
+
+/** A case has a name, a usual size, a function that prepares and gives the work, runtime options and a factor. */
 const CASES = [
   ["turns, 10 clients, each in a new conversation", 500, manyTurns],
   ["the same with the recorder", 500, manyTurns, () => ({ plugins: [recorder()] })],
@@ -152,18 +157,39 @@ const CASES = [
       return () =>
         times(500, async () => check((await call("/conversations/c/messages?limit=20")).entries.length, 20));
     },
-    () => ({ store: sqliteStore(join(folder, `${randomUUID()}.db`)) }),
+    onSqlite,
   ],
   [
-    "turns in a chat, 20 page loads with their resumed streams",
-    200,
-    async ({ open, call, send }, size) => {
-      await times(size, () => send("c", "0"));
-      return () =>
-        times(20, async () => {
-          check((await call("/chat/c")).length, 2 * size);
-          check((await text(await open("/chat/c/stream"))).includes("Done."), true);
-        });
+    "turns in a chat, opened 20 times, on SQLite",
+    50,
+    async (setting, size) => {
+      await times(size, () => setting.send("c", "0"));
+      return () => times(20, () => openChat(setting));
+    },
+    onSqlite,
+    100,
+  ],
+  [
+    "photos of 2 MB in a chat, opened 5 times, on SQLite",
+    8,
+    async (setting, size) => {
+      const source = { type: "base64", media_type: "image/jpeg", data: randomBytes(2e6).toString("base64") };
+      await times(size, () =>
+        setting.send("c", [
+          { type: "image", source },
+          { type: "text", text: "0" },
+        ]),
+      );
+      return () => times(5, () => openChat(setting));
+    },
+    onSqlite,
+  ],
+  [
+    "kB of invalid parts in a chat request",
+    780,
+    ({ open }, size) => {
+      const json = `{"id":"c","messages":[{"id":"m","role":"user","parts":[${"{},".repeat((size * 1000) / 3)}{}]}]}`;
+      return async () => check(/error/.test(await open("/chat", { json }).then(text, String)), true);
     },
   ],
   [
@@ -196,15 +222,32 @@ function heapMiB() {
   return process.memoryUsage().heapUsed / MIB;
 }
 
+/** The most CPU time between two turns of the event loop, until the returned function is called. */
+function watchStalls() {
+  let [last, longest] = [process.cpuUsage(), 0];
+  const tick = () => {
+    const { user, system } = process.cpuUsage(last);
+    [last, longest] = [process.cpuUsage(), Math.max(longest, (user + system) / 1000)];
+  };
+  const timer = setInterval(tick, 1);
+  return () => {
+    clearInterval(timer);
+    tick();
+    return Math.round(longest);
+  };
+}
+
 async function measure(prepare, size, options) {
   const setting = await setUp(options?.());
   const work = await prepare(setting, size);
   const [heap, cpu, began] = [heapMiB(), process.cpuUsage(), performance.now()];
+  const stall = watchStalls();
   await work();
   const { user, system } = process.cpuUsage(cpu);
   const figures = {
     "wall ms": Math.round(performance.now() - began),
     "CPU ms": Math.round((user + system) / 1000),
+    "longest stall, CPU ms": stall(),
     "heap growth MiB": Number((heapMiB() - heap).toFixed(1)),
   };
   await setting.close();
@@ -212,11 +255,11 @@ async function measure(prepare, size, options) {
 }
 
 const rows = [];
-for (const [name, usual, prepare, options] of CASES.filter(([name]) =>
+for (const [name, usual, prepare, options, factor = 10] of CASES.filter(([name]) =>
   name.includes(process.argv[2] ?? ""),
 )) {
   await measure(prepare, usual, options);
-  for (const size of [usual, usual * 10]) {
+  for (const size of [usual, usual * factor]) {
     rows.push({ size, case: name, ...(await measure(prepare, size, options)) });
   }
 }

@@ -9,6 +9,8 @@ import { checkSite } from "./api/guards.js";
 import { Refusal, refuse } from "./api/refusals.js";
 import { addTranscriptRoute } from "./api/transcript.js";
 import { addTurnRoutes } from "./api/turns.js";
+import { addHistoryRoutes } from "./chat/history-routes.js";
+import { LongPolls } from "./chat/long-poll.js";
 import { addChatRoutes } from "./chat/routes.js";
 import { Streams } from "./events/streams.js";
 import { addInspectorRoutes } from "./inspector/routes.js";
@@ -29,6 +31,7 @@ const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/openapi.json"];
 export function createServer(options: ServerOptions): AgentServer {
   const settings = toSettings(options);
   const streams = new Streams(settings);
+  const polls = settings.chat && new LongPolls(settings);
   const api: Api = new OpenAPIHono<Env>({
     defaultHook: (result) => {
       if (!result.success) throw new Refusal(400, "invalid_input", describeIssues(result.error));
@@ -56,6 +59,7 @@ export function createServer(options: ServerOptions): AgentServer {
   addTurnRoutes(api, settings, streams);
   addApprovalRoutes(api, settings, streams);
   if (settings.chat) addChatRoutes(api, settings, settings.chat, streams);
+  if (polls) addHistoryRoutes(api, settings, polls);
   if (settings.inspector) addInspectorRoutes(api, settings, settings.inspector, site);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
@@ -72,6 +76,7 @@ export function createServer(options: ServerOptions): AgentServer {
   const drain = (): void => {
     stopResuming?.();
     streams.drain();
+    polls?.drain();
   };
   return Object.assign(app, { token: settings.token, drain });
 }

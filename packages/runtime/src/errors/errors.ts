@@ -8,6 +8,7 @@ export type ErrorCode =
   | "cancelled"
   | "context_too_large"
   | "conversation_busy"
+  | "conversation_changed"
   | "conversation_exists"
   | "conversation_forbidden"
   | "conversation_not_found"

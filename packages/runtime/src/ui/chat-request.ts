@@ -1,8 +1,9 @@
 import type { Approval, ContentBlock } from "@vellumai/plugin-api";
 import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { AgentError, keyedTurnId, type Runtime, type SendOptions } from "../public.js";
+import { AgentError, type Runtime, type SendOptions } from "../public.js";
 import type { Answered } from "./message-writer.js";
+import { planRedo, retry } from "./redo.js";
 import type { ChatTurn } from "./stream.js";
 
 /** Everything that the browser is not trusted to say. `conversationId` is the chat's id by default. */
@@ -15,6 +16,7 @@ const bodyShape = z.object({
   messages: z.array(z.unknown()).check(z.minLength(1)),
   trigger: z.optional(z.enum(["submit-message", "regenerate-message"])),
   messageId: optionalText,
+  lastMessageId: optionalText,
 });
 
 const partShape = z.object({
@@ -48,22 +50,30 @@ export async function fromChatRequest(
   if ("userId" in options && options.userId === undefined) {
     throw new AgentError("invalid_input", "userId is undefined. Name the user, or leave the key out.");
   }
-  const { id, message, isRedo } = read(body);
-  const conversationId = options.conversationId ?? id;
-  if (message.role === "assistant") return answer(runtime, message, { ...options, conversationId });
-
-  const prompt = message.parts.flatMap(toBlocks);
-  const replaces = isRedo ? await turnOf(runtime, conversationId, message.id) : undefined;
-  return runtime.send({ ...options, conversationId, prompt, replaces, idempotencyKey: message.id });
-}
-
-function read(body: unknown): { id: string; message: ChatMessage; isRedo: boolean } {
-  const { id, messages, trigger, messageId } = parse(bodyShape, body);
+  const { id, messages, trigger, messageId, lastMessageId } = parse(bodyShape, body);
+  const isRegenerate = trigger === "regenerate-message";
   // Answers can be in an earlier message, which `messageId` then names.
-  const named =
-    trigger !== "regenerate-message" && messages.find((each) => messageId && Object(each).id === messageId);
+  const named = !isRegenerate && messages.find((each) => messageId && Object(each).id === messageId);
   const message = parse(messageShape, named || messages.at(-1));
-  return { id, message, isRedo: trigger === "regenerate-message" || messageId === message.id };
+  const { conversationId = id, userId = null, signal } = options;
+  if (message.role === "assistant" && !isRegenerate)
+    return answer(runtime, message, { ...options, conversationId });
+
+  // Another user's conversation is not read. `send` refuses it.
+  const isRedo =
+    (isRegenerate || named) && (await runtime.conversations.get(conversationId))?.userId === userId;
+  const redo = {
+    conversationId,
+    keptId: message.id,
+    isEdit: !isRegenerate,
+    seenId: lastMessageId ?? messageId,
+  };
+  const { retries, replaces } = isRedo ? await planRedo(runtime, redo) : {};
+  if (retries) return retry(runtime, conversationId, retries, signal);
+  if (message.role !== "user")
+    throw new AgentError("invalid_input", "Only the reply to a message can be regenerated.");
+  const prompt = message.parts.flatMap(toBlocks);
+  return runtime.send({ ...options, conversationId, prompt, replaces, idempotencyKey: message.id });
 }
 
 function parse<Value>(shape: z.ZodMiniType<Value>, value: unknown): Value {
@@ -90,21 +100,6 @@ function toBlocks({ type, text, url, filename }: z.infer<typeof partShape>): Con
     ...(filename && { filename }),
   } as const;
   return [{ type: media_type.startsWith("image/") ? "image" : "file", source }];
-}
-
-/** The turn that a message began, if it was ever accepted. One from `toUIMessages` has its turn's id. */
-async function turnOf(
-  { conversations }: Runtime,
-  id: string,
-  messageId: string,
-): Promise<string | undefined> {
-  if (!(await conversations.get(id))) return undefined;
-  const queued = await conversations.queued(id);
-  for (const turnId of [keyedTurnId(id, messageId), messageId]) {
-    if (queued.some((each) => each.turnId === turnId)) return turnId;
-    if ((await conversations.events(id, { turnId, limit: 1 })).length > 0) return turnId;
-  }
-  return undefined;
 }
 
 async function answer(

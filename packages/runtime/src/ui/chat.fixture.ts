@@ -101,3 +101,6 @@ export function settled({ chat, traffic }, requests) {
     interval: 2,
   });
 }
+
+/** Request options that tell the server how much of the chat this client has seen. */
+export const withSeen = (chat) => ({ body: { lastMessageId: chat.lastMessage.id } });

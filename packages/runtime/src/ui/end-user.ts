@@ -6,6 +6,7 @@ import type {
   ToolResultContent,
   Usage,
 } from "@vellumai/plugin-api";
+import type { ErrorCode } from "../public.js";
 
 /** What end users see besides replies, tool calls and approvals. */
 export interface Visibility {
@@ -20,6 +21,25 @@ export interface Visibility {
   /** What running tools and subagents report, which only `tool-output` hooks have seen. False by default. */
   progress?: boolean;
 }
+
+const ANSWERED = "That was already answered or withdrawn, so nothing was done.";
+const TOO_LONG = "This took more work than one reply is allowed.";
+
+/** For the errors that say more to a person than "try again". */
+const PLAIN_WORDS: Partial<Record<string, string>> = {
+  aborted_by_hook: "That could not be allowed.",
+  approval_already_answered: ANSWERED,
+  approval_not_found: ANSWERED,
+  context_too_large: "This conversation is too long to go on. Please start a new one.",
+  conversation_changed: "The conversation has changed since this page showed it, so nothing was replaced.",
+  conversation_forbidden: "You have no such conversation.",
+  cost_limit_reached: TOO_LONG,
+  idempotency_conflict: "Another message was already sent under that id.",
+  inbox_full: "Too many messages are waiting for a reply.",
+  invalid_input: "That message cannot be sent as it is.",
+  runtime_closed: "The server is restarting.",
+  step_limit_reached: TOO_LONG,
+} satisfies Partial<Record<ErrorCode, string>>;
 
 /** The event as an end user may see it, or null. Types that are not named here stay private. */
 export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): RuntimeEvent | null {
@@ -62,10 +82,8 @@ export function messageForEndUser({ role, content }: Message, show: Visibility =
 
 /** Keeps the code, so that a client can still choose its own words. A refusal is written for the user. */
 export function errorForEndUser({ code, message }: ErrorData, show: Visibility = {}): ErrorData {
-  return {
-    code,
-    message: show.errorDetails || code === "refused" ? message : `The request failed (${code}).`,
-  };
+  if (show.errorDetails || code === "refused") return { code, message };
+  return { code, message: PLAIN_WORDS[code] ?? "Something went wrong. Please try again." };
 }
 
 /** What a turn cost is the embedder's business. */

@@ -1,5 +1,5 @@
 import type { AgentLoopExitReason } from "@vellumai/plugin-api";
-import { AgentError, type Turn } from "../public.js";
+import { AgentError, type ErrorCode, type Turn } from "../public.js";
 import { errorForEndUser, eventForEndUser, type Visibility } from "./end-user.js";
 import { type Continuation, MessageWriter } from "./message-writer.js";
 import { replyId } from "./parts.js";
@@ -25,6 +25,9 @@ const FINISH_REASONS: Partial<Record<AgentLoopExitReason, FinishReason>> = {
   awaiting_approval: "tool-calls",
   refused: "content-filter",
 };
+
+/** These end the stream and not the turn, which another process continues. The message stays `isRunning`. */
+const INTERRUPTIONS: ErrorCode[] = ["runtime_closed", "lease_lost", "store_failed"];
 
 /** Proxies close a connection that stays silent. */
 const HEARTBEAT_MS = 15_000;
@@ -83,6 +86,7 @@ async function* toChunks(
 
     const result = await turn.result;
     const { exitReason, error } = result;
+    if (error && INTERRUPTIONS.includes(error.code)) throw error;
     yield* writer.end(result);
     if (!error && exitReason.startsWith("aborted_")) yield { type: "abort" };
     const finishReason = error ? "error" : (FINISH_REASONS[exitReason] ?? "other");
@@ -93,7 +97,8 @@ async function* toChunks(
     const error = AgentError.is(thrown)
       ? thrown
       : new AgentError("internal", String(thrown), { cause: thrown });
-    if (isRunning) yield { type: "message-metadata", messageMetadata: { isRunning: false } };
+    if (isRunning && !INTERRUPTIONS.includes(error.code))
+      yield { type: "message-metadata", messageMetadata: { isRunning: false } };
     yield { type: "error", errorText: onError?.(error) ?? errorForEndUser(error, show).message };
   }
 }

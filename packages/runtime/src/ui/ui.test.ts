@@ -7,7 +7,7 @@ import {
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { fromChatRequest, ProviderError, toUIMessageStream, toUIMessages } from "../index.js";
-import { answer, backend, outline, settled } from "./chat.fixture.js";
+import { answer, backend, outline, settled, withSeen } from "./chat.fixture.js";
 
 const text = (words) => ({ type: "text", text: words });
 const thinking = { type: "thinking", thinking: "hunter2", signature: "signed" };
@@ -66,7 +66,7 @@ describe("streaming", () => {
     });
     await app.chat.sendMessage({ text: "Go." });
     expect(outline(app.chat.lastMessage)).toEqual(["broken: output-error"]);
-    expect(app.chat.error.message).toBe("The request failed (provider_error).");
+    expect(app.chat.error.message).toBe("Something went wrong. Please try again.");
     expect(app.traffic.wire + JSON.stringify(await reload(app))).not.toMatch(/hunter2|secret|signed/);
     expect(errors[0].message).toMatch("key hunter2");
   });
@@ -239,7 +239,7 @@ describe("requests", () => {
     await chat.regenerate();
     await chat.regenerate();
     expect(await said(app)).toEqual(["One", "Reply 1", "Two", "Reply 5"]);
-    await chat.sendMessage({ text: "Uno", messageId: chat.messages[0].id });
+    await chat.sendMessage({ text: "Uno", messageId: chat.messages[0].id }, withSeen(chat));
     expect([await said(app), chat.messages.flatMap(outline)]).toEqual(Array(2).fill(["Uno", "Reply 6"]));
   });
 
@@ -259,19 +259,49 @@ describe("requests", () => {
     await app.chat.sendMessage({ text: "Hi" });
     const bob = app.connect({ userId: "bob", messages: await reload(app) });
     await bob.regenerate();
-    expect(bob.error.message).toMatch("conversation_forbidden");
+    expect(bob.error.message).toBe("You have no such conversation.");
     expect(await said(app)).toEqual(["Hi", "Hello."]);
   });
 
-  test("an edit that a critical hook stops erases nothing", async () => {
-    const vet = ({ content: [block] }) => void (block.text === "crash" && JSON.parse("{"));
-    const app = await backend(() => "Noted.", {
-      plugins: [{ name: "door", critical: true, hooks: { "user-input": vet } }],
+  test("trying again continues a failed turn, and shows all of it", async () => {
+    const app = await backend([toolCall("weather"), new ProviderError("No.", { kind: "auth" }), "Mild."]);
+    await app.chat.sendMessage({ text: "Go." });
+    await app.chat.regenerate();
+    expect([outline(app.chat.lastMessage), app.ran]).toEqual([
+      ["weather: output-available", "Mild."],
+      ["weather"],
+    ]);
+  });
+
+  test("a client that may have missed a turn's tools regenerates it only by naming it", async () => {
+    const app = await backend([toolCall("weather"), "Mild.", "Again."]);
+    await app.chat.sendMessage({ text: "Go." });
+    const cutOff = app.connect({ messages: app.chat.messages.slice(0, 1) });
+    await cutOff.regenerate(withSeen(cutOff));
+    expect([cutOff.error.message, app.provider.requests.length]).toEqual([
+      expect.stringMatching("changed"),
+      2,
+    ]);
+    await app.chat.regenerate({ messageId: app.chat.lastMessage.id });
+    expect(await said(app)).toEqual(["Go.", "Again."]);
+  });
+
+  test("whatever a stale tab edits or regenerates, the turns that it has not seen stay", async () => {
+    const app = await backend(() => "Noted.");
+    const choices = [fc.nat(3), fc.boolean(), fc.boolean()];
+    const property = fc.asyncProperty(...choices, async (index, isEdit, saysWhatItSaw) => {
+      await app.runtime.conversations.delete("c");
+      const stale = app.connect();
+      for (const text of ["One", "Two"]) await stale.sendMessage({ text });
+      await app.connect().sendMessage({ text: "Three" });
+      const options = saysWhatItSaw ? withSeen(stale) : {};
+      const messageId = stale.messages[isEdit ? index & 2 : index].id;
+      await (isEdit
+        ? stale.sendMessage({ text: "Edit", messageId }, options)
+        : stale.regenerate({ messageId, ...options }));
+      expect([stale.error.message, (await said(app)).length]).toEqual([expect.stringMatching("changed"), 6]);
     });
-    for (const text of ["One", "Two"]) await app.chat.sendMessage({ text });
-    await app.chat.sendMessage({ text: "crash", messageId: app.chat.messages[0].id });
-    expect(app.chat.error.message).toMatch("aborted_by_hook");
-    expect(await said(app)).toEqual(["One", "Noted.", "Two", "Noted."]);
+    await fc.assert(property, { numRuns: 20, seed: 4 });
   });
 
   test("a userId that is undefined is refused, and makes no chat", async () => {

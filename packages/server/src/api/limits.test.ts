@@ -107,3 +107,17 @@ test("a transcript comes in pages of bounded size, which together are the whole"
   expect(Math.max(...pages.map(({ text }) => text.length))).toBeLessThan(35_000);
   expect(pages.flatMap(({ body }) => body.entries)).toEqual(await runtime.conversations.transcript("c"));
 });
+
+test("another message under a used idempotency key is a conflict", async () => {
+  const { alice } = await start();
+  const send = (body) => alice.post("/conversations/c/messages", body, { "Idempotency-Key": "k" });
+  const bodies = [
+    { prompt: "A" },
+    { prompt: "A" },
+    { prompt: "B" },
+    { prompt: "A", idempotencyKey: "other" },
+  ];
+  const statuses = [];
+  for (const body of bodies) statuses.push((await send(body)).status);
+  expect(statuses).toEqual([202, 202, 409, 400]);
+});

@@ -30,6 +30,10 @@ export function readOnly(): Refusal {
   );
 }
 
+export function tooManyStreams(limit: number): Refusal {
+  return new Refusal(429, "too_many_streams", `You have ${limit} streams open. Close one.`);
+}
+
 const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   invalid_input: 400,
   approval_not_found: 404,
@@ -37,6 +41,7 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   approval_already_answered: 409,
   cancelled: 409,
   conversation_busy: 409,
+  conversation_changed: 409,
   conversation_exists: 409,
   nothing_to_resume: 409,
   aborted_by_hook: 422,

@@ -4,6 +4,7 @@ import * as ai6 from "ai";
 import * as ai7 from "ai-7";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { withSeen } from "../../../runtime/src/ui/chat.fixture.js";
 import { latch, slowly } from "../server.fixture.js";
 import { callsIn, chatServer, ended, statesIn, textIn, until } from "./chat.fixture.js";
 
@@ -182,7 +183,7 @@ describe.each([
 
   test.each([
     ["text that a hook refuses", { text: "rude" }, "Please be polite."],
-    ["text on which a critical hook fails", { text: "crash" }, "aborted_by_hook"],
+    ["text on which a critical hook fails", { text: "crash" }, "could not be allowed"],
     ["a file that is too large", { text: "Look.", files: [HUGE_FILE] }, "bytes"],
   ])("an edit with %s erases nothing", async (_, edit, message) => {
     const vet = ({ content: [{ text }] }) => {
@@ -192,7 +193,7 @@ describe.each([
     const plugins = [{ name: "door", critical: true, hooks: { "user-input": vet } }];
     const { chat, open } = await serve({ plugins, limits: { maxPromptBytes: 10_000 } });
     for (const text of ["One", "Two", "Three"]) await chat.sendMessage({ text });
-    await chat.sendMessage({ ...edit, messageId: chat.messages[0].id });
+    await chat.sendMessage({ ...edit, messageId: chat.messages[0].id }, withSeen(chat));
     expect(chat.error.message).toContain(message);
     expect((await open()).messages.map(textIn)).toEqual(
       ["One", "Two", "Three"].flatMap((each) => [each, `You said ${each}`]),
@@ -296,7 +297,7 @@ describe.each([
     await reloaded.resumeStream();
     for (const { error, lastMessage } of [chat, reloaded]) {
       expect([error.message, lastMessage.metadata.isRunning]).toEqual([
-        "The request failed (provider_error).",
+        "Something went wrong. Please try again.",
         false,
       ]);
     }

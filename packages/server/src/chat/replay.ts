@@ -9,7 +9,7 @@ import {
 } from "@vellumai/runtime";
 
 /** The turns that are running, waiting or queued, oldest first. */
-export async function unfinishedTurns({ conversations }: Runtime, id: string): Promise<string[]> {
+async function unfinishedTurns({ conversations }: Runtime, id: string): Promise<string[]> {
   // The inbox is read first, because a turn moves from there to the log.
   const queued = (await conversations.queued(id)).map(({ turnId }) => turnId);
   const current = (await conversations.get(id))?.turnId;
@@ -57,7 +57,9 @@ export function replayed(
     async *[Symbol.asyncIterator]() {
       for await (const batch of batches) {
         for (const event of batch) {
-          if (event.type === "turn_completed" || event.type === "turn_failed") end = event;
+          // An edit that got no reply leaves a second end, with no start, under the id of the turn that it spared.
+          if (event.type === "turn_started") end = undefined;
+          if (event.type === "turn_completed" || event.type === "turn_failed") end ??= event;
           yield event;
         }
       }

@@ -1,20 +1,17 @@
 import { z } from "@hono/zod-openapi";
-import {
-  type ChatTurn,
-  type ConversationInfo,
-  fromChatRequest,
-  toUIMessageStreamResponse,
-  toUIMessages,
-} from "@vellumai/runtime";
+import { type ChatTurn, fromChatRequest, toUIMessageStreamResponse } from "@vellumai/runtime";
 import type { Context } from "hono";
-import { type Api, canRead, type Env, reachToChange, stampOf } from "../api/access.js";
+import { type Api, type Env, reachToChange, stampOf } from "../api/access.js";
 import { toRefusal } from "../api/refusals.js";
-import { inConversation, json, refusals } from "../api/schemas.js";
+import { id, inConversation, json, refusals } from "../api/schemas.js";
 import type { Streams } from "../events/streams.js";
-import type { Caller, ChatOptions, Settings } from "../options.js";
-import { isAtRest, latestTurn, replayed, unfinishedTurns } from "./replay.js";
+import type { ChatOptions, Settings } from "../options.js";
+import { restoreFiles } from "./files.js";
+import { findChat } from "./history-routes.js";
+import { isAtRest, latestTurn, replayed } from "./replay.js";
 
-const OUTCOMES = ["turn_completed", "approval_requested", "approval_resolved"] as const;
+/** `fromChatRequest` checks the rest. */
+const chatRequest = z.looseObject({ id, messages: z.array(z.unknown()) });
 
 const chunks = {
   description: "An AI SDK UI message stream.",
@@ -30,15 +27,13 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
     const { body, headers } = toUIMessageStreamResponse(turn, {
       aiVersion,
       show,
-      onError: (error) => toRefusal(error, { show, onError }, false).message,
+      onError(error) {
+        const { status, message } = toRefusal(error, { show, onError }, false);
+        // Other refusals are worded for a program, and a chat shows this to a person.
+        return status === 400 ? message : undefined;
+      },
     });
     return c.newResponse(body, { headers }) as never;
-  }
-
-  /** A page names its chat before the first message makes it, so an unknown one is merely empty. */
-  async function find(caller: Caller, id: string): Promise<ConversationInfo | null> {
-    const conversation = await runtime.conversations.get(id);
-    return conversation && canRead(caller, conversation) ? conversation : null;
   }
 
   api.openapi(
@@ -46,41 +41,14 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       method: "post",
       path: "/chat",
       operationId: "chat",
-      request: { body: { ...json(z.looseObject({}), "What `useChat` sends."), required: true } },
+      request: { body: { ...json(chatRequest, "What `useChat` sends."), required: true } },
       responses: { 200: chunks, ...refusals },
     },
-    (c) => {
-      const options = { ...stampOf(c.var.caller), supportsDynamicUi };
-      return respond(c, fromChatRequest(runtime, c.req.valid("json"), options));
-    },
-  );
-
-  api.openapi(
-    {
-      method: "get",
-      path: "/chat/{id}",
-      operationId: "loadChat",
-      request: { params: inConversation },
-      responses: { 200: json(z.array(z.looseObject({})), "The `messages` for `useChat`."), ...refusals },
-    },
     async (c) => {
-      const conversation = await find(c.var.caller, c.req.valid("param").id);
-      if (!conversation) return c.json([], 200);
-      const { id, incarnation } = conversation;
-      const approvals = await runtime.approvals.list({ conversationId: id });
-      const queued = await runtime.conversations.queued(id);
-      const events = await runtime.conversations.events(id, { types: OUTCOMES });
-      const said = await runtime.conversations.transcript(id, { incarnation });
-      const waiting = queued
-        .filter(({ turnId }) => !said.some((entry) => entry.turnId === turnId))
-        .map(({ turnId, content, isHidden }) => ({
-          id: turnId,
-          turnId,
-          at: 0,
-          message: { role: "user" as const, content: [...content] },
-          ...(isHidden && { isHidden }),
-        }));
-      return c.json(toUIMessages([...said, ...waiting], { approvals, events, show }) as never, 200);
+      const body = c.req.valid("json");
+      const history = () => findChat(c, settings, body.id);
+      await restoreFiles(history, body.messages.at(-1), settings.limits.maxBodyBytes);
+      return respond(c, fromChatRequest(runtime, body, { ...stampOf(c.var.caller), supportsDynamicUi }));
     },
   );
 
@@ -90,13 +58,17 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       path: "/chat/{id}/stream",
       operationId: "resumeChat",
       description: "The latest reply from its first word, whether or not it has ended.",
-      request: { params: inConversation },
+      request: {
+        params: inConversation,
+        query: z.object({ turnId: id.optional().describe("The reply of this turn instead.") }),
+      },
       responses: { 200: chunks, 204: { description: "There is no reply yet." }, ...refusals },
     },
     async (c) => {
-      const conversation = await find(c.var.caller, c.req.valid("param").id);
-      const turnId = conversation && (await latestTurn(runtime, conversation));
-      if (!turnId) return c.body(null, 204);
+      const conversation = (await findChat(c, settings, c.req.valid("param").id))?.conversation;
+      const turnId =
+        conversation && (c.req.valid("query").turnId ?? (await latestTurn(runtime, conversation)));
+      if (!conversation || !turnId) return c.body(null, 204);
       const { id } = conversation;
       const turn = { id: turnId, isOver: () => isAtRest(runtime, id, turnId) };
       const batches = streams.follow(c, { conversation, after: 0, turn });
@@ -112,16 +84,21 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       operationId: "stopChat",
       request: { params: inConversation },
       responses: {
-        204: { description: "Its running, waiting and queued turns are cancelled." },
+        204: {
+          description: "The reply and the queued messages are cancelled. A waiting call goes on waiting.",
+        },
         ...refusals,
       },
     },
     async (c) => {
       const { id } = await reachToChange(settings, c.var.caller, c.req.valid("param").id);
-      // The last goes first, so that none starts in the place of a cancelled one.
-      for (const turnId of (await unfinishedTurns(runtime, id)).reverse()) {
-        await runtime.cancel(turnId, { conversationId: id });
+      const cancel = (turnId: string) => runtime.cancel(turnId, { conversationId: id });
+      // The last goes first, so that none starts in the place of a cancelled one. A notice is not the user's.
+      for (const { turnId, isHidden } of (await runtime.conversations.queued(id)).reverse()) {
+        if (!isHidden) await cancel(turnId);
       }
+      const now = await runtime.conversations.get(id);
+      if (now?.status === "running" && now.turnId) await cancel(now.turnId);
       return c.body(null, 204);
     },
   );

@@ -3,7 +3,7 @@ import { type ConversationInfo, eventForEndUser } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import type { Env } from "../api/access.js";
-import { Refusal } from "../api/refusals.js";
+import { tooManyStreams } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
 import { Drafts } from "./drafts.js";
@@ -105,11 +105,7 @@ export class Streams {
     const { caller } = c.var;
     const user = caller.isOperator ? undefined : caller.userId;
     if (user !== undefined && (this.#byUser.get(user)?.size ?? 0) >= limits.maxStreamsPerUser) {
-      throw new Refusal(
-        429,
-        "too_many_streams",
-        `You have ${limits.maxStreamsPerUser} streams open. Close one.`,
-      );
+      throw tooManyStreams(limits.maxStreamsPerUser);
     }
     const subscription = new Subscription(this.#settings);
     const leaveUser = user === undefined ? undefined : enrol(this.#byUser, user, subscription);

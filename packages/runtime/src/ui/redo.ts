@@ -1,0 +1,71 @@
+import { AgentError, keyedTurnId, type Runtime } from "../public.js";
+import { replyId } from "./parts.js";
+import type { ChatTurn } from "./stream.js";
+
+/** An edit, or a call of `regenerate`. */
+export interface Redo {
+  conversationId: string;
+  /** The last message that the client kept. */
+  keptId: string;
+  isEdit: boolean;
+  /** The last message that the client had before it dropped the rest, if it says. */
+  seenId: string | null | undefined;
+}
+
+/**
+ * Decides between continuing a turn that failed and replacing one, and refuses to erase a turn that the client may
+ * not have seen. Gives neither for a message that was never accepted.
+ */
+export async function planRedo(
+  { conversations }: Runtime,
+  { conversationId: id, keptId, isEdit, seenId }: Redo,
+): Promise<{ retries?: string; replaces?: string }> {
+  // The inbox is read first, because a turn moves from there to the log.
+  const queued = (await conversations.queued(id)).map(({ turnId }) => turnId);
+  const [started] = await conversations.events(id, { types: ["turn_started"], reverse: true, limit: 1 });
+  const last = queued.at(-1) ?? started?.turnId;
+  if (last === undefined) return {};
+  // A turn that has begun is seen once its reply is. A queued one has only its message.
+  const hasSeenLast =
+    seenId === replyId(last) ||
+    (queued.length > 0 && !!seenId && [seenId, keyedTurnId(id, seenId)].includes(last));
+  const events = await conversations.events(id, {
+    turnId: last,
+    types: ["tool_call", "turn_failed"],
+  });
+
+  let replaces: string | undefined;
+  for (const turnId of [keyedTurnId(id, keptId), keptId]) {
+    const [start] = await conversations.events(id, { turnId, types: ["turn_started"], limit: 1 });
+    if (start || queued.includes(turnId)) replaces ??= turnId;
+  }
+  // A hidden prompt's turn has no message to keep, so the client has kept the reply before it.
+  const isAboutLast = replaces === last || (hasSeenLast && keptId.endsWith(replyId("")));
+  const lastRun = events.filter(({ runId }) => runId === started?.runId);
+  if (!isEdit && isAboutLast && lastRun.at(-1)?.type === "turn_failed") return { retries: last };
+
+  // Without proof, this may be "Try again" after a lost connection, which must not run a tool twice.
+  const ranTool = events.some((event) => event.type === "tool_call" && event.willRun);
+  if (!replaces || hasSeenLast || (replaces === last && (isEdit || !ranTool))) return { replaces };
+  const message = "This would erase a turn that the client has not seen. It must name that in lastMessageId.";
+  throw new AgentError("conversation_changed", message);
+}
+
+/** Continues a failed turn. The client has dropped its reply, so the events start from the turn's beginning. */
+export async function retry(
+  runtime: Runtime,
+  id: string,
+  turnId: string,
+  signal?: AbortSignal,
+): Promise<ChatTurn> {
+  const earlier = await runtime.conversations.events(id, { turnId });
+  const turn = runtime.resume(id, { signal });
+  return {
+    accepted: turn.accepted,
+    result: turn.result,
+    async *[Symbol.asyncIterator]() {
+      yield* earlier;
+      yield* turn;
+    },
+  };
+}

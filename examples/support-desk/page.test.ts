@@ -16,12 +16,12 @@ beforeAll(async () => {
   await build({ ...shared, ...server, platform: "node", packages: "external", tsconfigRaw: {} });
 });
 
-async function startDesk() {
+async function startDesk(usdPerMonth = 20) {
   const dir = mkdtempSync(join(tmpdir(), "support-desk-"));
   const desk = {
     port: 0,
     async start() {
-      desk.child = fork(here("dist/server.js"), [join(dir, "desk.db"), desk.port]);
+      desk.child = fork(here("dist/server.js"), [join(dir, "desk.db"), desk.port, usdPerMonth]);
       const messages = on(desk.child, "message", { close: ["exit"] });
       desk.next = async () => (await messages.next()).value[0];
       desk.port = await desk.next();
@@ -46,6 +46,7 @@ inChromium((visit) => {
   async function newTicket({ port }) {
     const page = await visit(`http://127.0.0.1:${port}/`);
     await click(page, "New ticket");
+    await page.waitForURL(/ticket=/);
     return page;
   }
 
@@ -70,35 +71,68 @@ inChromium((visit) => {
     await eventually(() => page.getByRole("button", { name: "Send" }).isEnabled()).toBe(true);
     expect(await page.locator("article, [role=alert], [role=status]").allTextContents()).toEqual([
       "Where is my kettle?",
-      'Let me look. track_parcel {"orderId":"N-1"}It arrives tomorrow.',
+      "Let me look. Track order N-1: done.It arrives tomorrow.",
     ]);
   });
 
-  test("the customer stops and confirms, a manager edits a refund, and the cap refuses in words", async () => {
+  test("two tabs show one ticket, in plain words, while the customer confirms and a manager refunds", async () => {
     const desk = await startDesk();
     const page = await newTicket(desk);
-    await say(page, "Where is it?");
-    await see(page, "Let me");
-    await click(page, "Stop");
-
     await say(page, "Collect it today.");
-    await click(page, "Confirm");
+    const other = await visit(page.url());
+    await see(other, "Book an express pickup for $9.00?");
+    await say(page, "Collect it today, then.");
+    await see(other, "not done, because it was not confirmed.");
+    await click(other, "Confirm");
     await see(page, "The courier comes today.");
 
     await say(page, "Refund N-1");
-    await see(page, "Waiting for a manager.");
+    await see(other, "Waiting for a manager.");
+    await say(page, "Where is it?");
+    await see(other, "This will be answered next.");
     const manager = await visit(`http://127.0.0.1:${desk.port}/?user=north-manager`);
-    await manager.getByLabel("Refund N-1 to north-customer-1").fill("2000");
+    const amount = manager.getByLabel("Refund N-1 to north-customer-1");
+    await amount.fill("20");
+    await desk.kill();
     await click(manager, "Approve");
-    await see(page, "Refunded 2000 cents.");
+    await see(manager, "The desk cannot be reached.");
+    await desk.start();
+    await click(manager, "Approve");
+    await see(other, "Let me");
+    await click(other, "Stop");
 
-    await say(page, "My orders?");
+    for (const each of [page, other]) {
+      await eventually(() =>
+        each.locator("article:visible, [role=alert], [role=status]").allTextContents(),
+      ).toEqual([
+        "Collect it today.",
+        "Book an express pickup for $9.00: not done, because it was not confirmed.",
+        "Collect it today, then.",
+        "Book an express pickup for $9.00: done.The courier comes today.",
+        "Refund N-1",
+        "Refund $20.00 for order N-1: done.",
+        "Where is it?",
+        "Let me ",
+      ]);
+    }
+  });
+
+  test("a failure can be tried again, the cap refuses in words, and tickets reopen and are erased", async () => {
+    const page = await newTicket(await startDesk(0.015));
+    await say(page, "Fail once.");
+    await see(page, "Something went wrong.");
+    await click(page, "Try again");
     await see(page, "copper kettle");
     await say(page, "And now?");
     await see(page.locator(".refusal"), "This shop has used its support budget for the month.");
-    await page.reload();
-    await see(page.locator("nav"), "Where is it?");
+
+    const list = (name) => page.getByRole("navigation", { name });
     await click(page, "Close this ticket");
-    await see(page.locator("nav"), "No ticket is open.");
+    await see(list("Closed"), "Fail once.");
+    await click(page, "Reopen this ticket");
+    await see(list("Open"), "Fail once.");
+    page.once("dialog", (dialog) => dialog.accept());
+    await click(page, "Erase my data");
+    await see(list("Open"), "none");
   });
 });

@@ -1,20 +1,24 @@
 // The desk in a process of its own, which a test can kill. Its model and carrier wait until they are told to go on.
 import { once } from "node:events";
 import { serve } from "@hono/node-server";
+import { ProviderError } from "@vellumai/agent";
 import { toolCall } from "@vellumai/testing";
 import { clerk, priced } from "./clerk.fixture.js";
 import { openDesk } from "./src/desk.js";
 import { Shop } from "./src/shop.js";
 
-const [store, port] = process.argv.slice(2);
+const [store, port, usdPerMonth] = process.argv.slice(2);
 
 async function pause(what) {
   process.send(what);
   await once(process, "message");
 }
 
+const failures = [new ProviderError("Bad key.", { kind: "auth" })];
+
 async function script(request, options) {
-  if (!request.messages.at(-1).content.at(-1).text?.startsWith("Where")) return clerk(request);
+  const said = request.messages.at(-1).content.at(-1).text ?? "";
+  if (!said.startsWith("Where")) return (said.startsWith("Fail") && failures.pop()) || clerk(request);
   const { onEvent } = options;
   onEvent({ type: "text_delta", text: "Let me " });
   await pause("model");
@@ -25,10 +29,10 @@ async function script(request, options) {
   return { content, usage: { inputTokens: 100, outputTokens: 10 } };
 }
 
-const shop = Object.assign(new Shop(), {
+const shop = Object.assign(new Shop(`${store}.refunds`), {
   askCarrier: () => pause("carrier").then(() => "It arrives tomorrow."),
 });
-const [, app] = await openDesk(shop, 0.055, {
+const { app } = await openDesk(shop, Number(usdPerMonth), {
   profiles: priced(script).profiles,
   store,
   limits: { leaseMs: 3000 },

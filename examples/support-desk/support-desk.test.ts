@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { scriptedProvider } from "@vellumai/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { clerk, priced } from "./clerk.fixture.js";
 import { openDesk } from "./src/desk.js";
@@ -8,12 +9,9 @@ import { Shop } from "./src/shop.js";
 
 async function start({ usdPerMonth = 100 } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "support-desk-"));
-  const shop = new Shop();
+  const openShop = () => new Shop(join(dir, "refunds.json"));
   const { provider: model, profiles } = priced(clerk);
-  const open = async () => {
-    const [agent, app] = await openDesk(shop, usdPerMonth, { profiles, store: join(dir, "desk.db") });
-    return { agent, app };
-  };
+  const open = () => openDesk(openShop(), usdPerMonth, { profiles, store: join(dir, "desk.db") });
   let desk = await open();
   onTestFinished(async () => {
     await desk.agent.close();
@@ -30,7 +28,7 @@ async function start({ usdPerMonth = 100 } = {}) {
     return { status: response.status, body: await response.json().catch(() => null) };
   };
   return {
-    shop,
+    refunds: () => openShop().refunds(),
     model,
     request,
     agent: () => desk.agent,
@@ -63,7 +61,7 @@ it("gives each customer their own orders, and nothing of another's", async () =>
 });
 
 it("holds a refund across a restart until a manager of that tenant approves it", async () => {
-  const { say, request, restart, shop, agent } = await start();
+  const { say, request, restart, refunds, agent } = await start();
   const { exitReason, conversationId } = await say("north-customer-1", "Refund N-1");
   expect(exitReason).toBe("awaiting_approval");
   await restart();
@@ -75,17 +73,22 @@ it("holds a refund across a restart until a manager of that tenant approves it",
     (await request(userId, "POST", `/approvals/${approval.id}`, { approve: true })).status;
   expect(await approve("north-customer-1")).toBe(403);
   expect(await approve("south-manager")).toBe(404);
-  expect(shop.orders[0].refund).toBeUndefined();
+  expect(refunds()).toEqual({});
 
   expect(await approve("north-manager")).toBe(202);
   const lastSaid = async () =>
     (await agent().conversations.transcript(conversationId)).at(-1).message.content;
   await vi.waitFor(
-    async () => expect(await lastSaid()).toMatchObject([{ text: "Refunded 4900 cents." }]),
+    async () => expect(await lastSaid()).toMatchObject([{ text: "Refunded $49.00." }]),
     30_000,
   );
-  expect(shop.orders[0].refund).toBeDefined();
+  expect(refunds()).toMatchObject({ "N-1": { cents: 4900 } });
   expect(await approve("north-manager")).toBe(409);
+});
+
+it("refuses to start with a model whose price it does not know", async () => {
+  const model = scriptedProvider([]);
+  await expect(openDesk(new Shop("unused"), 20, { model })).rejects.toThrow("needs the price");
 });
 
 it("stops a tenant at its cap, across users and restarts, and lets others go on", async () => {

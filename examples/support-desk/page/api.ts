@@ -14,7 +14,7 @@ export async function api<Value>(path: string, method = "GET", body?: object): P
     method,
     headers: { ...headers, "Content-Type": "application/json" },
     body: JSON.stringify(body),
-  });
+  }).catch((cause) => Promise.reject(new Error("The desk cannot be reached. Please try again.", { cause })));
   const value = await response.json().catch(() => null);
   if (!response.ok) throw new Error(value?.error.message ?? response.statusText);
   return value;

@@ -1,52 +1,46 @@
-import { useChat } from "@ai-sdk/react";
-import {
-  DefaultChatTransport,
-  getToolName,
-  isToolUIPart,
-  lastAssistantMessageIsCompleteWithApprovalResponses,
-  type UIMessage,
-} from "ai";
-import { createElement, type ReactNode, useEffect } from "react";
-import { api, headers } from "./api.js";
+import { Chat, useChat } from "@ai-sdk/react";
+import { type ChatMetadata, type ConnectionStatus, connectChat } from "@vellumai/server/client";
+import { isToolUIPart, type UIMessage } from "ai";
+import { createElement, type ReactNode, useEffect, useMemo, useState } from "react";
+import { headers } from "./api.js";
+import { Call } from "./call.js";
 
-export type Message = UIMessage<{ isRunning?: boolean }>;
-type Answer = (response: { id: string; approved: boolean }) => unknown;
+type Message = UIMessage<ChatMetadata>;
 
-const transport = new DefaultChatTransport<Message>({ api: "/chat", headers });
+const STATUS_WORDS: Record<ConnectionStatus, string | null> = {
+  connecting: "Loading…",
+  connected: null,
+  reconnecting: "Reconnecting…",
+  refused: "Please sign in again.",
+};
 
-export function Chat({ id, initial }: { id: string; initial: Message[] }): ReactNode {
-  const { messages, status, error, sendMessage, regenerate, resumeStream, addToolApprovalResponse } = useChat(
-    {
-      id,
-      messages: initial,
-      transport,
-      resume: true,
-      sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,
-    },
+export function Ticket({ id, isOpen }: { id: string; isOpen: boolean }): ReactNode {
+  const { chat, follow, loadEarlier, stop } = useMemo(
+    () => connectChat({ api: "/chat", id, headers }, (init) => new Chat<Message>(init)),
+    [id],
   );
-  const last = messages.at(-1);
+  const [connection, setConnection] = useState<ConnectionStatus>("connecting");
+  useEffect(() => follow(setConnection), [follow]);
+  const { messages, status, error, sendMessage, regenerate } = useChat({ chat });
   const isBusy = status === "submitted" || status === "streaming";
-  const isCutOff = !isBusy && last?.metadata?.isRunning === true;
-  const awaitsManager = !isBusy && last?.parts.some(({ type }) => type === "data-approver") === true;
-
-  // The turn goes on without the page, so the page has only to ask for it again.
-  useEffect(() => {
-    if (!isCutOff && !awaitsManager) return;
-    const timer = setInterval(resumeStream, isCutOff ? 1000 : 3000);
-    return () => clearInterval(timer);
-  }, [isCutOff, awaitsManager, resumeStream]);
 
   return (
     <main>
-      {messages.map(({ id, role, parts }) =>
+      {messages[0]?.metadata?.hasEarlier && (
+        <button type="button" onClick={loadEarlier}>
+          Show earlier messages
+        </button>
+      )}
+      {messages.map(({ id, role, parts, metadata }) =>
         createElement(
           "article",
           { key: id, className: role },
-          ...parts.map((part) => draw(part, addToolApprovalResponse)),
+          ...parts.map((part) => draw(part, chat)),
+          metadata?.isQueued && <small>This will be answered next.</small>,
         ),
       )}
-      {isCutOff && <p role="status">Reconnecting…</p>}
-      {error && !isCutOff && (
+      {STATUS_WORDS[connection] && <p role="status">{STATUS_WORDS[connection]}</p>}
+      {error && (
         <p role="alert">
           {error.message}{" "}
           <button type="button" onClick={() => regenerate()}>
@@ -54,43 +48,27 @@ export function Chat({ id, initial }: { id: string; initial: Message[] }): React
           </button>
         </p>
       )}
-      <form action={(form) => void sendMessage({ text: String(form.get("text")) })}>
-        <input type="text" name="text" aria-label="Message" autoComplete="off" required />
-        <button type="submit" disabled={isBusy}>
-          Send
-        </button>
-        {isBusy && (
-          <button type="button" onClick={() => api(`/chat/${encodeURIComponent(id)}/stop`, "POST")}>
-            Stop
+      {isOpen && (
+        <form action={(form) => void sendMessage({ text: String(form.get("text")) })}>
+          <input type="text" name="text" aria-label="Message" autoComplete="off" required />
+          <button type="submit" disabled={isBusy}>
+            Send
           </button>
-        )}
-      </form>
+          {isBusy && (
+            <button type="button" onClick={stop}>
+              Stop
+            </button>
+          )}
+        </form>
+      )}
     </main>
   );
 }
 
-function draw(part: Message["parts"][number], answer: Answer): ReactNode {
+function draw(part: Message["parts"][number], chat: Chat<Message>): ReactNode {
   if (part.type === "text") {
     return <span className={part.providerMetadata?.vellum?.refusal ? "refusal" : "text"}>{part.text}</span>;
   }
   if (part.type === "data-approver") return <div className="call">Waiting for a manager.</div>;
-  if (!isToolUIPart(part)) return null;
-  return (
-    <div className="call">
-      <b>{getToolName(part)}</b> {JSON.stringify(part.input)}
-      {part.state === "output-available" && part.preliminary && <div>{String(part.output)}</div>}
-      {part.state === "output-denied" && <div>Declined.</div>}
-      {part.state === "output-error" && <div>{part.errorText}</div>}
-      {part.state === "approval-requested" && (
-        <div>
-          <button type="button" onClick={() => answer({ id: part.approval.id, approved: true })}>
-            Confirm
-          </button>{" "}
-          <button type="button" onClick={() => answer({ id: part.approval.id, approved: false })}>
-            No
-          </button>
-        </div>
-      )}
-    </div>
-  );
+  return isToolUIPart(part) && <Call part={part} answer={chat.addToolApprovalResponse} />;
 }

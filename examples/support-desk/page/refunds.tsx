@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
 import useSWR from "swr";
 import { api, get } from "./api.js";
 
@@ -20,22 +20,31 @@ export function Refunds({ tenant }: { tenant: string }): ReactNode {
     await mutate();
   }
 
+  // A form's `action` would reset the amount even if the request failed, and the next click would refund it all.
+  function approve({ id, call }: Refund, event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const cents = Math.round(100 * Number(new FormData(event.currentTarget).get("amount")));
+    void answer(id, { approve: true, input: { ...call.input, cents } });
+  }
+
   return (
     <section aria-label="Refunds">
       {data?.approvals.length === 0 && <p>No refund is waiting.</p>}
-      {data?.approvals.map(({ id, userId, call: { input } }) => (
-        <form
-          key={id}
-          action={(form) =>
-            answer(id, { approve: true, input: { ...input, cents: Number(form.get("cents")) } })
-          }
-        >
+      {data?.approvals.map((refund) => (
+        <form key={refund.id} onSubmit={(event) => approve(refund, event)}>
           <label>
-            Refund {input.orderId} to {userId}, in cents:{" "}
-            <input type="number" name="cents" min={1} defaultValue={input.cents} required />
+            Refund {refund.call.input.orderId} to {refund.userId}: ${" "}
+            <input
+              type="number"
+              name="amount"
+              min={0.01}
+              step={0.01}
+              defaultValue={(refund.call.input.cents / 100).toFixed(2)}
+              required
+            />
           </label>
           <button type="submit">Approve</button>
-          <button type="button" onClick={() => answer(id, { approve: false })}>
+          <button type="button" onClick={() => answer(refund.id, { approve: false })}>
             Decline
           </button>
         </form>

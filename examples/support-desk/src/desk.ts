@@ -20,10 +20,12 @@ export async function openDesk(
   shop: Shop,
   usdPerMonth: number,
   options: AgentOptions,
-): Promise<[Runtime, Hono]> {
+): Promise<{ agent: Runtime; app: Hono; drain(): void }> {
   const handbook = { command: process.execPath, args: [join(root, "handbook-server.js")] };
   const agent = await createAgent({
     ...options,
+    // With a cost limit, the agent refuses to start unless it knows the model's price, which the cap needs.
+    limits: { maxTurnCostUsd: 1, ...options.limits },
     systemPrompt: ({ context }) =>
       `You are the ${context.tenant} shop's support desk. Do not guess: use tools.`,
     tools: await deskTools(shop),
@@ -52,5 +54,5 @@ export async function openDesk(
     if (account) await agent.users.erase(account.userId);
     return c.body(null, account ? 204 : 401);
   });
-  return [agent, app.use(serveStatic({ root: join(root, "public") }))];
+  return { agent, app: app.use(serveStatic({ root: join(root, "public") })), drain: api.drain };
 }

@@ -1,4 +1,5 @@
 import type { Plugin } from "@vellumai/agent";
+import { dollars } from "./money.js";
 import type { Shop } from "./shop.js";
 
 /** Makes each refund wait for a manager of the customer's tenant. An amount that they edit is checked again. */
@@ -10,10 +11,15 @@ export function refundApproval(shop: Shop): Plugin {
         const { name, input } = ctx.call;
         if (name !== "refund") return;
         const order = shop.ordersOf(ctx.scope.userId).find(({ id }) => id === input.orderId);
-        ctx.decision =
-          order && Number(input.cents) <= order.cents
-            ? { type: "defer", reason: "It is a refund.", approver: `managers:${ctx.scope.context.tenant}` }
-            : { type: "forbid", reason: "The customer has no such order, or paid less for it." };
+        if (!order) ctx.decision = { type: "forbid", reason: "The customer has no such order." };
+        else if (Number(input.cents) > order.cents) {
+          ctx.decision = { type: "forbid", reason: `The customer paid only ${dollars(order.cents)}.` };
+        } else
+          ctx.decision = {
+            type: "defer",
+            reason: "It is a refund.",
+            approver: `managers:${ctx.scope.context.tenant}`,
+          };
       },
     },
   };

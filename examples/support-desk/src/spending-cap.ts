@@ -17,12 +17,12 @@ export function spendingCap(usdPerMonth: number): Plugin {
     // It sees every attempt: those of subagents and summaries, and those that were stopped halfway.
     async instrument(operation, next, { store }) {
       const { usage } = await next();
-      if (operation.type !== "model" || !usage) return;
+      if (operation.type !== "model" || !usage?.costUsd) return;
       const key = keyOf(operation.scope);
-      // Compare-and-set, since others add to the same sum. A model with no known price uses the budget up.
+      // Compare-and-set, since others add to the same sum.
       for (let isCounted = false; !isCounted; ) {
         const entry = await store.get(key);
-        const value = Number(entry?.value ?? 0) + (usage.costUsd ?? usdPerMonth);
+        const value = Number(entry?.value ?? 0) + usage.costUsd;
         isCounted = await store.write([{ key, value, ifVersion: entry?.version ?? null }]);
       }
     },

@@ -2,6 +2,7 @@ import { defineTool, type ToolDefinition } from "@vellumai/agent";
 import { fromAiSdkTools } from "@vellumai/provider-ai-sdk";
 import { tool } from "ai";
 import { z } from "zod";
+import { dollars, EXPRESS_PICKUP_CENTS } from "./money.js";
 import type { Shop } from "./shop.js";
 
 /** The caller comes from `scope`, never from the input, so no prompt can reach another customer's orders. */
@@ -29,7 +30,7 @@ export async function deskTools(shop: Shop): Promise<ToolDefinition[]> {
     }),
     defineTool({
       name: "book_pickup",
-      description: "Books a courier to collect a return. An express one costs the customer $9.",
+      description: `Books a courier to collect a return. An express one costs ${dollars(EXPRESS_PICKUP_CENTS)}.`,
       input_schema: z.object({ isExpress: z.boolean() }),
       defaultRiskLevel: "low",
       needsApproval: ({ isExpress }) => isExpress,
@@ -40,11 +41,10 @@ export async function deskTools(shop: Shop): Promise<ToolDefinition[]> {
       description: "Refunds all or part of one of the customer's orders, once a manager agrees.",
       input_schema: z.object({ orderId: z.string(), cents: z.int().positive() }),
       idempotent: true,
-      execute({ orderId, cents }, { scope, idempotencyKey: key }) {
-        const order = shop.ordersOf(scope.userId).find(({ id }) => id === orderId);
-        if (order) order.refund ??= { key, cents };
-        return order?.refund?.key === key ? `Refunded ${cents} cents.` : new Error("It was refunded before.");
-      },
+      execute: ({ orderId, cents }, { idempotencyKey }) =>
+        shop.refund(orderId, cents, idempotencyKey)
+          ? `Refunded ${dollars(cents)}.`
+          : new Error("It was refunded before."),
     }),
     defineTool({
       name: "ask_handbook",

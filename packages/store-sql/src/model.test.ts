@@ -33,7 +33,8 @@ const args = fc.record({
 });
 
 const turnOf = ({ id, turn }) => `${id}/${turn}`;
-const sorted = (records) => records.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+const sorted = (records) =>
+  records.toSorted((a, b) => (`${a.tenantId} ${a.id}` < `${b.tenantId} ${b.id}` ? -1 : 1));
 
 async function acquire({ store, leases }, a) {
   const grant = await store.leases.acquire(a.id, LONG_MS, a.flag);
@@ -130,34 +131,36 @@ function matchesMemory(makeStore, numRuns) {
   const name = fc.constantFrom(...Object.keys(operations), "send", "run", "run", "run", "write");
   const script = fc.array(fc.tuple(name, args), { minLength: 20, maxLength: 80, size: "max" });
   const property = fc.asyncProperty(script, async (steps) => {
-    const parents = new Map();
-    const [model, real] = [memoryStore(), await makeStore()].map((store) => ({
-      store,
-      leases: new Map(),
-      parents,
-      step: 0,
-    }));
-    await real.store.open();
+    const wholes = [memoryStore(), await makeStore()];
+    const parts = [null, "north"].map((tenantId) => {
+      const parents = new Map();
+      const partOf = (whole) => (tenantId ? whole.tenant(tenantId) : whole);
+      return wholes.map((whole) => ({ store: partOf(whole), leases: new Map(), parents, step: 0 }));
+    });
+    await wholes[1].open();
     try {
       for (const [operation, given] of steps) {
-        real.step = ++model.step;
-        const expected = await observe(operations[operation](model, given));
-        expect(await observe(operations[operation](real, given))).toEqual(expected);
-        for (const id of IDS) parents.set(id, (await model.store.conversations.get(id))?.parentId);
-        if (model.step % 10 === 0) {
-          expect(await observe(everything(real))).toEqual(await observe(everything(model)));
+        // Each script is played with no tenant and in one, under the same ids, a step at a time.
+        for (const [model, real] of parts) {
+          real.step = ++model.step;
+          const expected = await observe(operations[operation](model, given));
+          expect(await observe(operations[operation](real, given))).toEqual(expected);
+          for (const id of IDS) model.parents.set(id, (await model.store.conversations.get(id))?.parentId);
+          if (model.step % 10 === 0) {
+            expect(await observe(everything(real))).toEqual(await observe(everything(model)));
+          }
         }
       }
     } finally {
-      await real.store.close();
+      await wholes[1].close();
     }
   });
   return fc.assert(property, { seed: 2, numRuns: Number(process.env.STORE_RUNS ?? numRuns) });
 }
 
-test("SQLite does what the memory store does", () => matchesMemory(() => sqliteStore(tempFile()), 15));
+test("SQLite does what the memory store does", () => matchesMemory(() => sqliteStore(tempFile()), 10));
 
 describeWith("TEST_DATABASE_URL", "Postgres", () => {
   test("does what the memory store does", () =>
-    matchesMemory(async () => postgresStore(await tempSchema()), 4));
+    matchesMemory(async () => postgresStore(await tempSchema()), 3));
 });

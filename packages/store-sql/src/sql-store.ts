@@ -1,5 +1,6 @@
 import { AgentError, type Store } from "@vellumai/runtime";
 import type { Engine, Runner } from "./sql/engine.js";
+import { NO_TENANT, Tenant } from "./sql/tenant.js";
 import { approvalTable } from "./tables/approvals.js";
 import { conversationTable } from "./tables/conversations.js";
 import { feedTable } from "./tables/feed.js";
@@ -45,7 +46,7 @@ export function sqlStore({ label, connect, explain }: Backend): Store {
     write: (work, options) => use((open) => open.write(work, options)),
   };
 
-  return {
+  const lifetime: Pick<Store, "open" | "close"> = {
     async open() {
       opening ??= connect().catch((error) => {
         opening = null;
@@ -59,12 +60,17 @@ export function sqlStore({ label, connect, explain }: Backend): Store {
       await Promise.allSettled(underWay);
       await (await closing)?.close().catch((error) => Promise.reject(toStoreError(error)));
     },
-    conversations: conversationTable(engine),
-    leases: leaseTable(engine),
-    log: logTable(engine),
-    inbox: inboxTable(engine),
-    approvals: approvalTable(engine),
-    feed: feedTable(engine),
-    values: valueTable(engine),
   };
+
+  const storeOf = (tenant: Tenant): Store => ({
+    ...lifetime,
+    conversations: conversationTable(engine, tenant),
+    leases: leaseTable(engine, tenant),
+    log: logTable(engine, tenant),
+    inbox: inboxTable(engine, tenant),
+    approvals: approvalTable(engine, tenant),
+    feed: feedTable(engine, tenant),
+    values: valueTable(engine, tenant),
+  });
+  return { ...storeOf(NO_TENANT), tenant: (id) => storeOf(new Tenant(id)) };
 }

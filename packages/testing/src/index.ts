@@ -9,5 +9,5 @@ export * from "./replay/replay.js";
 export { requestProblems } from "./request-rules.js";
 export * from "./run-hook.js";
 export * from "./scripted-provider.js";
-export { type StoreCheck, storeChecks } from "./store-suite/index.js";
+export { type StoreCheck, storeChecks, tenantStoreChecks } from "./store-suite/index.js";
 export * from "./strict-provider.js";

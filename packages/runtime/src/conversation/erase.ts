@@ -7,15 +7,15 @@ import type { Scheduler } from "./scheduler.js";
 /** Plugins are told after the data is gone. The caller does not wait for them, but `close` does. */
 export async function erase(scheduler: Scheduler, target: DeletionTarget): Promise<string[]> {
   const { engine } = scheduler;
-  const userId = target !== "all" && "userId" in target ? target.userId : undefined;
-  const live = target !== "all" && "id" in target ? [scheduler.find(target.id)] : scheduler.all();
+  const userId = typeof target === "object" && "userId" in target ? target.userId : undefined;
+  const live = typeof target === "object" && "id" in target ? [scheduler.find(target.id)] : scheduler.all();
   await Promise.all(live.map((conversation) => conversation?.cancelIncoming(userId)));
   const ids = await engine.store.conversations.delete(target);
   scheduler.revoke(ids);
 
-  const hook: HookName = target === "all" ? "conversations-cleared" : "conversation-deleted";
+  const hook: HookName = typeof target === "string" ? "conversations-cleared" : "conversation-deleted";
   if (engine.plugins.current.pipeline.has(hook)) {
-    scheduler.pending.track(announce(engine, target === "all" ? null : ids));
+    scheduler.pending.track(announce(engine, typeof target === "string" ? null : ids));
   }
   return ids;
 }

@@ -23,6 +23,11 @@ export interface Store {
   /** Connects and migrates. Called before anything else; calling it again does nothing. */
   open(): Promise<void>;
   close(): Promise<void>;
+  /**
+   * One tenant's part of the store, open while this is. Its ids and cursors are its own, and nothing done in it
+   * shows anywhere else but in this store's `unattended` and `isAnyHeld`. A store without this has no tenants.
+   */
+  tenant?(id: string): Store;
   readonly conversations: ConversationTable;
   readonly leases: LeaseTable;
   readonly log: LogTable;
@@ -46,6 +51,8 @@ export interface NewConversation {
 export type ConversationStatus = "idle" | "running" | "awaiting_approval";
 
 export interface ConversationRecord extends NewConversation {
+  /** Set on a tenant's conversation. */
+  readonly tenantId?: string;
   readonly status: ConversationStatus;
   /** The unfinished turn; null when idle. */
   readonly turnId: string | null;
@@ -71,7 +78,7 @@ export interface ConversationQuery {
 
 /** With an `incarnation`, a conversation that has another one is left alone. */
 export type DeletionTarget =
-  { readonly id: string; readonly incarnation?: string } | { readonly userId: string } | "all";
+  { readonly id: string; readonly incarnation?: string } | { readonly userId: string } | "all" | "everything";
 
 export interface ConversationTable {
   /**
@@ -96,7 +103,8 @@ export interface ConversationTable {
    * Erases conversations with their descendants, leases, logs, inboxes, approvals, finished turns and
    * tied values, and gives their ids. Each without a parent gets a `conversation_deleted` feed entry.
    * A user also loses the values tied to them, and one `user_erased` entry takes the place of all their
-   * entries; only digests of their id and their conversations' ids are kept. `"all"` leaves values that are tied only to a user.
+   * entries; only digests of their id and their conversations' ids are kept. `"all"` takes every conversation.
+   * `"everything"`, which only a tenant's part need know, also takes every value, and erases every user.
    */
   delete(target: DeletionTarget): Promise<string[]>;
 }

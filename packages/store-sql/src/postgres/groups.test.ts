@@ -33,6 +33,21 @@ describeWith("TEST_DATABASE_URL", "writes of many conversations at once", () => 
     expect(await runSql(url, "select seq from vellum_log")).toHaveLength(19);
   });
 
+  test("have their leases renewed without waiting for a slow commit, whose own follows it", async () => {
+    const { url, store, leases } = await twenty();
+    const other = new pg.Client(url);
+    await other.connect();
+    onTestFinished(() => other.end());
+    await store.leases.release(leases[3]);
+    await other.query("begin; select id from vellum_conversations where id = 'c10' for update");
+    const renewed = () =>
+      runSql(url, `select id from vellum_conversations where lease_expires_at > ${Date.now() + 1e8}`);
+    expect(await store.leases.renew(leases, 1e9)).toEqual([leases[3]]);
+    expect(await renewed()).toHaveLength(18);
+    await other.query("commit");
+    await expect.poll(renewed).toHaveLength(19);
+  });
+
   test("do not wait for one whose conversation another process has locked", async () => {
     const { url, appendAll } = await twenty();
     const other = new pg.Client(url);

@@ -2,16 +2,53 @@ import sql from "sql-template-tag";
 import { indexMetadata } from "../tables/metadata.js";
 import type { Dialect, Work } from "./engine.js";
 import { ifGiven, query, run } from "./query.js";
+import { NO_TENANT } from "./tenant.js";
 
 /** Migration N takes a database from version N to N + 1. Add to the list; never edit a released one. */
 export const MIGRATIONS: readonly ((dialect: Dialect) => Work<void>)[] = [
   (dialect) => runAll(firstSchema(dialect)),
   countInboxesAndIndexMetadata,
+  (dialect) => runAll(thirdSchema(dialect)),
 ];
 
 function* runAll(statements: readonly string[]): Work<void> {
   for (const statement of statements) yield* run(statement);
 }
+
+/** Adds tenants. It rewrites no row, so it needs little time and space however long the logs are. */
+function thirdSchema({ name }: Dialect): string[] {
+  const text = name === "postgres" ? 'text collate "C"' : "text";
+  const cursor = "(coalesce(ordinal, position))";
+  return [
+    ...["conversations", "approvals", "feed"].map(
+      (table) => `alter table vellum_${table} add column tenant_id ${text} not null default ''`,
+    ),
+    "alter table vellum_feed add column ordinal bigint",
+    `create table vellum_tenants (id ${text} not null primary key, last_ordinal bigint not null)`,
+    ...["conversations_recent", "approvals_pending", "feed_user", "feed_conversation"].map(
+      (index) => `drop index vellum_${index}`,
+    ),
+    "create index vellum_conversations_recent on vellum_conversations (tenant_id, updated_at, id) where parent_id is null",
+    "create index vellum_approvals_pending on vellum_approvals (tenant_id, user_id) where answered = 0",
+    `create index vellum_feed_tenant on vellum_feed (tenant_id, ${cursor})`,
+    `create index vellum_feed_user on vellum_feed (user_digest, ${cursor}) where user_digest is not null`,
+    `create index vellum_feed_conversation on vellum_feed (conversation_id, ${cursor})`,
+    name === "postgres"
+      ? `create or replace function vellum_feed_place() returns trigger language plpgsql set enable_seqscan = off as $$ begin
+          perform pg_advisory_xact_lock(tg_relid::integer, 0);
+          if new.tenant_id <> '' then ${NEXT_ORDINAL} end if;
+          update vellum_feed set position = default, ordinal = ${LAST_ORDINAL} where position = new.position;
+          return null;
+        end $$`
+      : `create trigger vellum_feed_place after insert on vellum_feed when new.tenant_id <> '' and new.ordinal is null begin
+          ${NEXT_ORDINAL} update vellum_feed set ordinal = ${LAST_ORDINAL} where position = new.position;
+        end`,
+  ];
+}
+
+const NEXT_ORDINAL = `insert into vellum_tenants values (new.tenant_id, 1)
+  on conflict (id) do update set last_ordinal = vellum_tenants.last_ordinal + 1;`;
+const LAST_ORDINAL = "(select last_ordinal from vellum_tenants where id = new.tenant_id)";
 
 function* countInboxesAndIndexMetadata({ name }: Dialect): Work<void> {
   const text = name === "postgres" ? 'text collate "C"' : "text";
@@ -33,7 +70,10 @@ function* countInboxesAndIndexMetadata({ name }: Dialect): Work<void> {
       select id, metadata from vellum_conversations where metadata <> '{}'
       ${ifGiven(after, (id) => sql`and id > ${id}`)} order by id limit 1024`);
     if (rows.length === 0) return;
-    yield* indexMetadata(rows.map(({ id, metadata }) => ({ id, metadata: JSON.parse(metadata) })));
+    yield* indexMetadata(
+      NO_TENANT,
+      rows.map(({ id, metadata }) => ({ id, metadata: JSON.parse(metadata) })),
+    );
     after = rows.at(-1)?.id;
   }
 }

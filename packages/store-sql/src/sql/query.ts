@@ -1,6 +1,6 @@
 import { empty, raw, Sql } from "sql-template-tag";
 import type { Row, Step, Work } from "./engine.js";
-import { escapeText, unescapeText } from "./text.js";
+import { Escaped, escapeText, unescapeText } from "./text.js";
 
 /** Runs a statement, and gives its rows. Engines prepare each distinct text once, so values must be bound. */
 export function* query<Result = Row>(statement: Sql | Step): Work<Result[]> {
@@ -40,6 +40,7 @@ export function* inPieces<Item, Result = Row>(
 export function parametersOf({ values }: Sql): unknown[] {
   return values.map((value) => {
     if (typeof value === "string") return escapeText(value);
+    if (value instanceof Escaped) return value.text;
     return typeof value === "number" ? Math.max(-1e15, Math.min(1e15, Math.ceil(value))) : (value ?? null);
   });
 }

@@ -2,10 +2,11 @@ import type { LogQuery, LogRecord } from "@vellumai/runtime";
 import sql, { bulk, join } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
+import type { Tenant } from "../sql/tenant.js";
 
-export function* addEntries(id: string, entries: readonly LogRecord[]): Work<void> {
+export function* addEntries(tenant: Tenant, id: string, entries: readonly LogRecord[]): Work<void> {
   const toRow = (entry: LogRecord): unknown[] => [
-    id,
+    tenant.key(id),
     entry.seq,
     entry.type,
     entry.turnId,
@@ -18,15 +19,15 @@ export function* addEntries(id: string, entries: readonly LogRecord[]): Work<voi
   );
 }
 
-export function* removeEntries(id: string, fromSeq: number): Work<void> {
-  yield* query(sql`delete from vellum_log where conversation_id = ${id} and seq >= ${fromSeq}`);
+export function* removeEntries(tenant: Tenant, id: string, fromSeq: number): Work<void> {
+  yield* query(sql`delete from vellum_log where conversation_id = ${tenant.key(id)} and seq >= ${fromSeq}`);
 }
 
-export function* readEntries(id: string, filter: LogQuery): Work<LogRecord[]> {
+export function* readEntries(tenant: Tenant, id: string, filter: LogQuery): Work<LogRecord[]> {
   const { after, before, turnId, types, limit, reverse } = filter;
   if (types?.length === 0) return [];
   const rows = yield* query<{ body: string }>(sql`
-    select body from vellum_log where conversation_id = ${id}
+    select body from vellum_log where conversation_id = ${tenant.key(id)}
     ${ifGiven(after, (seq) => sql`and seq > ${seq}`)}
     ${ifGiven(before, (seq) => sql`and seq < ${seq}`)}
     ${ifGiven(turnId, (turn) => sql`and turn_id = ${turn}`)}

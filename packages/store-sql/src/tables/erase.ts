@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import type { DeletionTarget } from "@vellumai/runtime";
-import sql, { empty, join, type Sql } from "sql-template-tag";
+import sql, { join, type Sql } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
-import { publish } from "./feed.js";
-import { digestOf, lockUser } from "./locks.js";
+import type { Tenant } from "../sql/tenant.js";
+import { about, publish } from "./feed.js";
+import { lockUser } from "./locks.js";
 
 interface Removed {
   id: string;
@@ -12,25 +13,49 @@ interface Removed {
   parent_id: string | null;
 }
 
-export function* erase(target: DeletionTarget): Work<string[]> {
-  if (target === "all") return yield* eraseTrees(empty);
+export function* erase(tenant: Tenant, target: DeletionTarget): Work<string[]> {
+  if (typeof target === "string") {
+    const ids = yield* eraseTrees(tenant, sql`where tenant_id = ${tenant.id} and parent_id is null`);
+    if (target === "everything") yield* eraseAllUsersAndValues(tenant);
+    return ids;
+  }
   if ("id" in target) {
     const isSame = ifGiven(target.incarnation, (incarnation) => sql`and incarnation = ${incarnation}`);
-    return yield* eraseTrees(sql`where id = ${target.id} ${isSame}`);
+    return yield* eraseTrees(tenant, sql`where id = ${tenant.key(target.id)} ${isSame}`);
   }
-  const { userId } = target;
-  const digest = digestOf(userId);
+  const [user, digest] = [tenant.key(target.userId), tenant.digest(target.userId)];
   yield* lockUser(digest, "erase");
-  const ids = yield* eraseTrees(sql`where user_id = ${userId}`);
-  yield* query(sql`delete from vellum_values where user_id = ${userId}`);
-  yield* query(sql`insert into vellum_erased_users (digest) values (${digest}) on conflict do nothing`);
+  const ids = yield* eraseTrees(tenant, sql`where user_id = ${user}`);
+  yield* query(sql`delete from vellum_values where user_id = ${user}`);
+  yield* markErased(tenant, digest);
+  return ids;
+}
+
+function* eraseAllUsersAndValues(tenant: Tenant): Work<void> {
+  const named = yield* query<{ digest: string }>(sql`
+    select distinct user_digest as digest from vellum_feed
+    where tenant_id = ${tenant.id} and user_digest is not null and conversation_id is not null`);
+  const owners = yield* query<{ id: string }>(
+    sql`select distinct user_id as id from vellum_values where ${tenant.owns("plugin")} and user_id is not null`,
+  );
+  yield* query(sql`delete from vellum_values where ${tenant.owns("plugin")}`);
+  const digests = new Set([
+    ...named.map(({ digest }) => digest),
+    ...owners.map(({ id }) => tenant.digest(id)),
+  ]);
+  for (const digest of digests) yield* markErased(tenant, digest);
+}
+
+function* markErased(tenant: Tenant, userDigest: string): Work<void> {
+  yield* query(sql`insert into vellum_erased_users (digest) values (${userDigest}) on conflict do nothing`);
   // An id may say who its user was, so theirs leave the feed too.
   const named = yield* query<{ id: string }>(
-    sql`delete from vellum_feed where user_digest = ${digest} and conversation_id is not null returning conversation_id as id`,
+    sql`delete from vellum_feed where user_digest = ${userDigest} and conversation_id is not null returning conversation_id as id`,
   );
   const conversationDigests = [...new Set(named.map(({ id }) => hash("sha256", id)))].sort();
-  yield* publish([{ userId, fact: { type: "user_erased", at: Date.now(), conversationDigests } }]);
-  return ids;
+  yield* publish(tenant, [
+    { userDigest, fact: { type: "user_erased", at: Date.now(), conversationDigests } },
+  ]);
 }
 
 /** Logs, inboxes, approvals and tied values go with them, by foreign key. */
@@ -38,27 +63,28 @@ function removal(where: Sql): Sql {
   return sql`delete from vellum_conversations ${where} returning id, user_id, parent_id`;
 }
 
-function* eraseTrees(where: Sql): Work<string[]> {
+function* eraseTrees(tenant: Tenant, where: Sql): Work<string[]> {
   const selected = yield* query<Removed>(removal(where));
   const generations = [selected.map(({ id }) => id)];
   for (const ids of generations) {
     const children = yield* inPieces<string, Removed>(ids, (piece) =>
-      removal(sql`where parent_id in (${join(piece)})`),
+      removal(sql`where parent_id in (${join(piece.map(tenant.key))})`),
     );
     if (children.length > 0) generations.push(children.map(({ id }) => id));
   }
   const erased = generations.flat();
   yield* inPieces(
     erased,
-    (piece) => sql`delete from vellum_feed where conversation_id in (${join(piece)}) and turn_id is not null`,
+    (piece) =>
+      sql`delete from vellum_feed where conversation_id in (${join(piece.map(tenant.key))}) and turn_id is not null`,
   );
   const at = Date.now();
   const roots = selected.filter((row) => row.parent_id === null).sort((a, b) => (a.id < b.id ? -1 : 1));
   yield* publish(
-    roots.map(({ id, user_id }) => ({
-      userId: user_id,
-      fact: { type: "conversation_deleted", conversationId: id, at },
-    })),
+    tenant,
+    roots.map(({ id, user_id }) =>
+      about(tenant, user_id, { type: "conversation_deleted", conversationId: id, at }),
+    ),
   );
   return erased;
 }

@@ -1,58 +1,72 @@
 import type { ConversationDeletion, UserErasure } from "@vellumai/plugin-api";
 import { AgentError, type FeedTable, type NewFeedEntry } from "@vellumai/runtime";
-import sql, { bulk, join } from "sql-template-tag";
+import sql, { bulk, empty, join, raw } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
-import { digestOf } from "./locks.js";
+import type { Tenant } from "../sql/tenant.js";
 
 interface Publication {
-  readonly userId: string | null;
+  readonly userDigest: string | null;
   readonly fact: NewFeedEntry | Omit<ConversationDeletion, "cursor"> | Omit<UserErasure, "cursor">;
 }
 
-export function feedTable(engine: Runner): FeedTable {
+/** A tenant's entries are numbered apart, so that its cursors say nothing of what others have done. */
+const CURSOR = raw("coalesce(ordinal, position)");
+
+export function feedTable(engine: Runner, tenant: Tenant): FeedTable {
   return {
     async head() {
       const [newest] = await engine.read(() =>
-        query(sql`select position from vellum_feed order by position desc limit 1`),
+        query(
+          sql`select ${CURSOR} as cursor from vellum_feed where tenant_id = ${tenant.id} order by ${CURSOR} desc limit 1`,
+        ),
       );
-      return newest ? String(newest.position) : null;
+      return newest ? String(newest.cursor) : null;
     },
     async read({ userId, conversationId, after, limit }) {
       if (after !== null && !/^\d{1,15}$/.test(after)) {
         throw new AgentError("invalid_input", "`after` must be a cursor from an earlier read of the feed.");
       }
       const page = sql`
-        select position, body from vellum_feed where position > ${Number(after)}
-        ${ifGiven(userId, (id) => sql`and user_digest = ${digestOf(id)}`)}
-        ${ifGiven(conversationId, (id) => sql`and conversation_id = ${id}`)}
-        order by position limit ${limit}`;
-      const rows = await engine.read(() => query<{ position: number; body: string }>(page));
-      return rows.map(({ position, body }) => ({ ...JSON.parse(body), cursor: String(position) }));
+        select ${CURSOR} as cursor, body from vellum_feed where ${CURSOR} > ${Number(after)}
+        ${userId === undefined && conversationId === undefined ? sql`and tenant_id = ${tenant.id}` : empty}
+        ${ifGiven(userId, (id) => sql`and user_digest = ${tenant.digest(id)}`)}
+        ${ifGiven(conversationId, (id) => sql`and conversation_id = ${tenant.key(id)}`)}
+        order by ${CURSOR} limit ${limit}`;
+      const rows = await engine.read(() => query<{ cursor: number; body: string }>(page));
+      return rows.map(({ cursor, body }) => ({ ...JSON.parse(body), cursor: String(cursor) }));
     },
   };
 }
 
-export function* publish(publications: readonly Publication[]): Work<void> {
+/** A fact for the feed, under that user. */
+export function about(tenant: Tenant, userId: string | null, fact: Publication["fact"]): Publication {
+  return { userDigest: userId === null ? null : tenant.digest(userId), fact };
+}
+
+export function* publish(tenant: Tenant, publications: readonly Publication[]): Work<void> {
   yield* inPieces(
     publications,
     (piece) =>
-      sql`insert into vellum_feed (user_digest, conversation_id, turn_id, body) values ${bulk(piece.map(toRow))}`,
+      sql`insert into vellum_feed (tenant_id, user_digest, conversation_id, turn_id, body)
+        values ${bulk(piece.map((each) => toRow(tenant, each)))}`,
   );
 }
 
-export function* removeTurns(id: string, turnIds: readonly string[]): Work<void> {
+export function* removeTurns(tenant: Tenant, id: string, turnIds: readonly string[]): Work<void> {
   yield* inPieces(
     turnIds,
-    (piece) => sql`delete from vellum_feed where conversation_id = ${id} and turn_id in (${join(piece)})`,
+    (piece) =>
+      sql`delete from vellum_feed where conversation_id = ${tenant.key(id)} and turn_id in (${join(piece)})`,
   );
 }
 
 /** Only finished turns have a `turn_id`. */
-function toRow({ userId, fact }: Publication): unknown[] {
+function toRow(tenant: Tenant, { userDigest, fact }: Publication): unknown[] {
   return [
-    userId === null ? null : digestOf(userId),
-    fact.type === "user_erased" ? null : fact.conversationId,
+    tenant.id,
+    userDigest,
+    fact.type === "user_erased" ? null : tenant.key(fact.conversationId),
     fact.type === "turn" ? fact.turnId : null,
     JSON.stringify(fact),
   ];

@@ -10,28 +10,33 @@ import type {
 import sql, { join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
+import type { Tenant } from "../sql/tenant.js";
 import { create } from "./conversations.js";
 import { lockConversation } from "./locks.js";
 import { toGrant } from "./rows.js";
 
-export function inboxTable(engine: Runner): InboxTable {
+export function inboxTable(engine: Runner, tenant: Tenant): InboxTable {
   return {
     send: (conversation, item, maxQueued, leaseMs) =>
-      engine.write(() => send(conversation, item, maxQueued, leaseMs), { lane: conversation.id }),
-    cancel: (item) => engine.write(() => cancel(item)),
-    list: (conversationId, skip) => engine.read(() => readInbox(conversationId, skip)),
+      engine.write(() => send(tenant, conversation, item, maxQueued, leaseMs), {
+        lane: tenant.lane(conversation.id),
+      }),
+    cancel: (item) => engine.write(() => cancel(tenant, item)),
+    list: (conversationId, skip) => engine.read(() => readInbox(tenant, conversationId, skip)),
     async cancelled() {
       const rows = await engine.read(() =>
-        query<{ id: string }>(sql`select conversation_id as id from vellum_inbox where kind = 'cancel'`),
+        query<{ id: string }>(
+          sql`select conversation_id as id from vellum_inbox where kind = 'cancel' and ${tenant.owns("conversation_id")}`,
+        ),
       );
       return [...new Set(rows.map(({ id }) => id))];
     },
   };
 }
 
-export function* readInbox(id: string, skip = 0): Work<InboxItem[]> {
+export function* readInbox(tenant: Tenant, id: string, skip = 0): Work<InboxItem[]> {
   const rows = yield* query<{ body: string }>(
-    sql`select body from vellum_inbox where conversation_id = ${id} order by position limit ${Infinity} offset ${skip}`,
+    sql`select body from vellum_inbox where conversation_id = ${tenant.key(id)} order by position limit ${Infinity} offset ${skip}`,
   );
   return rows.map(({ body }) => JSON.parse(body));
 }
@@ -40,82 +45,84 @@ export function* readInbox(id: string, skip = 0): Work<InboxItem[]> {
  * The caller has locked the conversation, so positions are in commit order. With `leaseMs`, this takes the
  * lease too.
  */
-export function* addItem(id: string, item: InboxItem, leaseMs?: number): Work<void> {
+export function* addItem(tenant: Tenant, id: string, item: InboxItem, leaseMs?: number): Work<void> {
   yield* query(
     ({ now }) => sql`
       insert into vellum_inbox (conversation_id, id, kind, turn_id, added_at, body)
-      values (${id}, ${item.id}, ${item.kind}, ${item.turnId}, ${now}, ${JSON.stringify(item)})`,
+      values (${tenant.key(id)}, ${item.id}, ${item.kind}, ${item.turnId}, ${now}, ${JSON.stringify(item)})`,
   );
   yield* query(
     ({ now }) => sql`
       update vellum_conversations set inbox_length = inbox_length + 1
-      ${ifGiven(leaseMs, (ms) => sql`, epoch = epoch + 1, lease_expires_at = ${now} + ${ms}`)} where id = ${id}`,
+      ${ifGiven(leaseMs, (ms) => sql`, epoch = epoch + 1, lease_expires_at = ${now} + ${ms}`)} where id = ${tenant.key(id)}`,
   );
 }
 
 /** Gives how many of them were there. The caller corrects `inbox_length`. */
-export function* removeItems(id: string, itemIds: readonly string[]): Work<number> {
+export function* removeItems(tenant: Tenant, id: string, itemIds: readonly string[]): Work<number> {
   const removed = yield* inPieces(
     itemIds,
     (piece) =>
-      sql`delete from vellum_inbox where conversation_id = ${id} and id in (${join(piece)}) returning id`,
+      sql`delete from vellum_inbox where conversation_id = ${tenant.key(id)} and id in (${join(piece)}) returning id`,
   );
   return removed.length;
 }
 
 function* send(
+  tenant: Tenant,
   conversation: NewConversation,
   item: SendItem,
   maxQueued: number,
   leaseMs?: number,
 ): Work<SendOutcome | LeaseGrant> {
   const { id } = conversation;
-  const known = yield* lockConversation(id, "change");
-  const row = known ?? (yield* create(conversation, []));
-  if (!row) return yield* send(conversation, item, maxQueued, leaseMs);
+  const known = yield* lockConversation(tenant, id, "change");
+  const row = known ?? (yield* create(tenant, conversation, []));
+  if (!row) return yield* send(tenant, conversation, item, maxQueued, leaseMs);
   if (row.user_id !== conversation.userId || row.parent_id !== null) return "foreign";
-  if (known && (yield* hasTurn(id, item.turnId))) return "duplicate";
+  if (known && (yield* hasTurn(tenant, id, item.turnId))) return "duplicate";
   if (row.inbox_length >= maxQueued) {
     const [counted] = yield* query(
-      sql`select count(*) as sends from vellum_inbox where conversation_id = ${id} and kind = 'send'`,
+      sql`select count(*) as sends from vellum_inbox where conversation_id = ${tenant.key(id)} and kind = 'send'`,
     );
     if (Number(counted?.sends) >= maxQueued) return "full";
   }
   const takesLease = leaseMs !== undefined && row.lease_expires_at === null;
-  yield* addItem(id, item, takesLease ? leaseMs : undefined);
+  yield* addItem(tenant, id, item, takesLease ? leaseMs : undefined);
   if (!takesLease) return "queued";
   return toGrant(
     { ...row, epoch: row.epoch + 1 },
-    row.inbox_length > 0 ? yield* readInbox(id) : [item],
+    row.inbox_length > 0 ? yield* readInbox(tenant, id) : [item],
     false,
   );
 }
 
-function* hasTurn(id: string, turnId: string): Work<boolean> {
+function* hasTurn(tenant: Tenant, id: string, turnId: string): Work<boolean> {
   const found = yield* query(sql`
-    select turn_id from vellum_log where conversation_id = ${id} and turn_id = ${turnId}
-    union all select turn_id from vellum_inbox where kind = 'send' and turn_id = ${turnId} and conversation_id = ${id}
+    select turn_id from vellum_log where conversation_id = ${tenant.key(id)} and turn_id = ${turnId}
+    union all select turn_id from vellum_inbox where kind = 'send' and turn_id = ${turnId} and conversation_id = ${tenant.key(id)}
     limit 1`);
   return found.length > 0;
 }
 
-function* cancel(item: CancelItem): Work<string | null> {
-  const id = yield* conversationOf(item.turnId);
+function* cancel(tenant: Tenant, item: CancelItem): Work<string | null> {
+  const id = yield* conversationOf(tenant, item.turnId);
   if (id === undefined) return null;
-  yield* lockConversation(id, "change");
-  const endedMeanwhile = (yield* conversationOf(item.turnId)) === undefined;
+  yield* lockConversation(tenant, id, "change");
+  const endedMeanwhile = (yield* conversationOf(tenant, item.turnId)) === undefined;
   if (endedMeanwhile) return null;
   const [repeat] = yield* query(
-    sql`select id from vellum_inbox where kind = 'cancel' and turn_id = ${item.turnId}`,
+    sql`select id from vellum_inbox where kind = 'cancel' and turn_id = ${item.turnId} and conversation_id = ${tenant.key(id)}`,
   );
-  if (!repeat) yield* addItem(id, item);
+  if (!repeat) yield* addItem(tenant, id, item);
   return id;
 }
 
 /** The root conversation in which the turn is unfinished or queued. */
-function* conversationOf(turnId: string): Work<string | undefined> {
+function* conversationOf(tenant: Tenant, turnId: string): Work<string | undefined> {
+  // The `||` keeps the planner from walking all of the tenant's conversations.
   const [row] = yield* query<{ id: string }>(sql`
-    select id from vellum_conversations where parent_id is null and id in (
+    select id from vellum_conversations where parent_id is null and tenant_id || '' = ${tenant.id} and id in (
       select id from vellum_conversations where turn_id = ${turnId}
       union select conversation_id from vellum_inbox where kind = 'send' and turn_id = ${turnId})`);
   return row?.id;

@@ -2,29 +2,39 @@ import type { Lease, LeaseGrant, LeaseTable } from "@vellumai/runtime";
 import sql, { empty, join, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
+import type { Tenant } from "../sql/tenant.js";
 import { readInbox } from "./inbox.js";
-import { lockConversation, rowLock } from "./locks.js";
+import { lockConversation, type RowLock, rowLock } from "./locks.js";
 import { type ConversationRow, toGrant } from "./rows.js";
 
 const RENEWED_AT_ONCE = 256;
 
-export function leaseTable(engine: Runner): LeaseTable {
+export function leaseTable(engine: Runner, tenant: Tenant): LeaseTable {
   return {
-    acquire: (id, leaseMs, force = false) => engine.write(() => acquire(id, leaseMs, force), { lane: id }),
+    acquire: (id, leaseMs, force = false) =>
+      engine.write(() => acquire(tenant, id, leaseMs, force), { lane: tenant.lane(id) }),
     async renew(leases, leaseMs) {
-      // In the order in which groups of writes lock rows, and in writes short enough for the event loop.
-      const sorted = leases.toSorted((a, b) => (a.conversationId < b.conversationId ? -1 : 1));
+      // In writes short enough for the event loop.
       const writes: Promise<Lease[]>[] = [];
-      for (let start = 0; start < sorted.length; start += RENEWED_AT_ONCE) {
-        writes.push(engine.write(() => extend(sorted.slice(start, start + RENEWED_AT_ONCE), leaseMs)));
+      for (let start = 0; start < leases.length; start += RENEWED_AT_ONCE) {
+        const some = leases.slice(start, start + RENEWED_AT_ONCE);
+        writes.push(engine.write(() => extend(tenant, some, leaseMs, "no key update skip locked")));
       }
-      const good = new Set((await Promise.all(writes)).flat().map(keyOf));
-      return leases.filter((lease) => !good.has(keyOf(lease)));
+      const missed = without(leases, (await Promise.all(writes)).flat());
+      if (missed.length === 0) return [];
+      // One conversation's slow commit must not hold up the others, so its lease is extended behind that commit.
+      const locked = await engine.write(() => stillGood(tenant, missed));
+      for (const lease of locked) {
+        const lane = tenant.lane(lease.conversationId);
+        engine.write(() => extend(tenant, [lease], leaseMs, "no key update"), { lane }).catch(() => {});
+      }
+      return without(missed, locked);
     },
     async release(lease) {
       await engine.write(
-        () => query(sql`update vellum_conversations set lease_expires_at = null where ${isHeld(lease)}`),
-        { lane: lease.conversationId },
+        () =>
+          query(sql`update vellum_conversations set lease_expires_at = null where ${isHeld(tenant, lease)}`),
+        { lane: tenant.lane(lease.conversationId) },
       );
     },
     async isAnyHeld() {
@@ -40,34 +50,58 @@ export function leaseTable(engine: Runner): LeaseTable {
 }
 
 /** Matches the lease's conversation while the lease is good. */
-export function isHeld({ conversationId, incarnation, epoch }: Lease): Sql {
-  return sql`(id = ${conversationId} and incarnation = ${incarnation} and epoch = ${epoch} and lease_expires_at is not null)`;
+export function isHeld(tenant: Tenant, { conversationId, incarnation, epoch }: Lease): Sql {
+  return sql`(id = ${tenant.key(conversationId)} and incarnation = ${incarnation} and epoch = ${epoch} and lease_expires_at is not null)`;
 }
 
-function* acquire(id: string, leaseMs: number, force: boolean): Work<LeaseGrant | "busy" | "missing"> {
+function* acquire(
+  tenant: Tenant,
+  id: string,
+  leaseMs: number,
+  force: boolean,
+): Work<LeaseGrant | "busy" | "missing"> {
   const take = (when: (now: Sql) => Sql): Work<ConversationRow[]> =>
     query(
       ({ now }) => sql`
         update vellum_conversations set epoch = epoch + 1, lease_expires_at = ${now} + ${leaseMs}
-        where id = ${id} ${when(now)} returning *`,
+        where id = ${tenant.key(id)} ${when(now)} returning *`,
     );
   const [free] = yield* take(() => sql`and lease_expires_at is null`);
   const [row] = free ? [free] : yield* take((now) => (force ? empty : sql`and lease_expires_at <= ${now}`));
-  if (!row) return (yield* lockConversation(id, "keep")) ? "busy" : "missing";
-  return toGrant(row, row.inbox_length > 0 ? yield* readInbox(id) : [], !free);
+  if (!row) return (yield* lockConversation(tenant, id, "keep")) ? "busy" : "missing";
+  return toGrant(row, row.inbox_length > 0 ? yield* readInbox(tenant, id) : [], !free);
 }
 
-/** Gives those that were still good. */
-function extend(leases: readonly Lease[], leaseMs: number): Work<Lease[]> {
+/** Gives those that it extended. */
+function extend(tenant: Tenant, leases: readonly Lease[], leaseMs: number, lock: RowLock): Work<Lease[]> {
   return inPieces<Lease, Lease>(
     leases,
     (piece) => (dialect) =>
       sql`
       update vellum_conversations set lease_expires_at = ${dialect.now} + ${leaseMs} where id in (
-        select id from vellum_conversations where ${join(piece.map(isHeld), " or ")}
-        order by id ${rowLock(dialect, "no key update")})
+        select id from vellum_conversations where ${isAnyOf(tenant, piece)} ${rowLock(dialect, lock)})
       returning id as "conversationId", incarnation, epoch`,
   );
+}
+
+function stillGood(tenant: Tenant, leases: readonly Lease[]): Work<Lease[]> {
+  return inPieces<Lease, Lease>(
+    leases,
+    (piece) =>
+      sql`select id as "conversationId", incarnation, epoch from vellum_conversations where ${isAnyOf(tenant, piece)}`,
+  );
+}
+
+function isAnyOf(tenant: Tenant, leases: readonly Lease[]): Sql {
+  return join(
+    leases.map((lease) => isHeld(tenant, lease)),
+    " or ",
+  );
+}
+
+function without(leases: readonly Lease[], others: readonly Lease[]): Lease[] {
+  const keys = new Set(others.map(keyOf));
+  return leases.filter((lease) => !keys.has(keyOf(lease)));
 }
 
 function keyOf({ conversationId, incarnation, epoch }: Lease): string {

@@ -1,20 +1,27 @@
-import { createHash } from "node:crypto";
 import sql, { empty, raw, type Sql } from "sql-template-tag";
 import type { Dialect, Work } from "../sql/engine.js";
 import { query } from "../sql/query.js";
+import type { Tenant } from "../sql/tenant.js";
 import type { ConversationRow } from "./rows.js";
 
 // SQLite has one writer at a time, so only Postgres takes these locks. All last until the commit.
 
-export function rowLock({ name }: Dialect, strength: "update" | "no key update" | "key share"): Sql {
+export type RowLock = "update" | "no key update" | "no key update skip locked" | "key share";
+
+export function rowLock({ name }: Dialect, strength: RowLock): Sql {
   return name === "postgres" ? raw(`for ${strength}`) : empty;
 }
 
 /** `keep` holds off its deletion. `change` also waits for its other writers. */
-export function* lockConversation(id: string, purpose: "keep" | "change"): Work<ConversationRow | undefined> {
+export function* lockConversation(
+  tenant: Tenant,
+  id: string,
+  purpose: "keep" | "change",
+): Work<ConversationRow | undefined> {
   const strength = purpose === "change" ? "no key update" : "key share";
   const [row] = yield* query<ConversationRow>(
-    (dialect) => sql`select * from vellum_conversations where id = ${id} ${rowLock(dialect, strength)}`,
+    (dialect) =>
+      sql`select * from vellum_conversations where id = ${tenant.key(id)} ${rowLock(dialect, strength)}`,
   );
   return row;
 }
@@ -25,9 +32,4 @@ export function* lockUser(digest: string, purpose: "keep" | "erase"): Work<void>
   yield* query(({ name }) =>
     name === "postgres" ? sql`select ${lock}(hashtextextended(${digest}, 0))` : null,
   );
-}
-
-/** What is kept of a user's id in the rows that outlive their erasure. */
-export function digestOf(userId: string): string {
-  return createHash("sha256").update(userId, "utf16le").digest("base64url");
 }

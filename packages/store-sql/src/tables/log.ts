@@ -2,28 +2,29 @@ import { AgentError, type Commit, type InboxItem, type Lease, type LogTable } fr
 import sql, { empty, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { query } from "../sql/query.js";
+import type { Tenant } from "../sql/tenant.js";
 import { addApproval, removeApprovals } from "./approvals.js";
 import { addEntries, readEntries, removeEntries } from "./entries.js";
 import { erase } from "./erase.js";
-import { publish, removeTurns } from "./feed.js";
+import { about, publish, removeTurns } from "./feed.js";
 import { addItem, readInbox, removeItems } from "./inbox.js";
 import { isHeld } from "./leases.js";
 import type { ConversationRow } from "./rows.js";
 
 type Held = Pick<ConversationRow, "user_id" | "inbox_length">;
 
-export function logTable(engine: Runner): LogTable {
+export function logTable(engine: Runner, tenant: Tenant): LogTable {
   return {
     append: (lease, commit) =>
-      engine.write(() => append(lease, commit), {
-        lane: lease.conversationId,
+      engine.write(() => append(tenant, lease, commit), {
+        lane: tenant.lane(lease.conversationId),
         erases: commit.discard !== undefined,
       }),
-    read: (conversationId, filter) => engine.read(() => readEntries(conversationId, filter)),
+    read: (conversationId, filter) => engine.read(() => readEntries(tenant, conversationId, filter)),
   };
 }
 
-function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
+function* append(tenant: Tenant, lease: Lease, commit: Commit): Work<InboxItem[]> {
   const { entries, status, turnId, checkpointSeq, consume = [], enqueue, knownItems = 0 } = commit;
   const id = lease.conversationId;
   const releaseIf = (isEmpty: Sql): Sql =>
@@ -38,7 +39,7 @@ function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
   // columns stay as they are, so no index is written: Postgres sees that by their values, SQLite only if unnamed.
   const [hurried] = yield* query<Held>(({ name, now }) =>
     name === "sqlite" && turnId !== null
-      ? sql`update vellum_conversations set ${counts} where ${isHeld(lease)} and ${hurriesOn(now)} returning user_id, inbox_length`
+      ? sql`update vellum_conversations set ${counts} where ${isHeld(tenant, lease)} and ${hurriesOn(now)} returning user_id, inbox_length`
       : null,
   );
   const [row] = hurried
@@ -47,28 +48,33 @@ function* append(lease: Lease, commit: Commit): Work<InboxItem[]> {
         ({ now }) => sql`
           update vellum_conversations set ${counts}, status = ${status}, turn_id = ${turnId},
             updated_at = case when ${hurriesOn(now)} then updated_at else ${now} end
-          where ${isHeld(lease)} returning user_id, inbox_length`,
+          where ${isHeld(tenant, lease)} returning user_id, inbox_length`,
       );
   if (!row) throw new AgentError("lease_lost", `Conversation "${id}" was taken over or deleted.`);
-  if (commit.discard) yield* discard(id, commit.discard);
-  yield* addEntries(id, entries);
-  for (const approval of commit.approvals ?? []) yield* addApproval(approval);
-  if (commit.feed) yield* publish(commit.feed.map((fact) => ({ userId: row.user_id, fact })));
+  if (commit.discard) yield* discard(tenant, id, commit.discard);
+  yield* addEntries(tenant, id, entries);
+  for (const approval of commit.approvals ?? []) yield* addApproval(tenant, approval);
+  const facts = (commit.feed ?? []).map((fact) => about(tenant, row.user_id, fact));
+  yield* publish(tenant, facts);
 
-  const absent = consume.length - (yield* removeItems(id, consume));
+  const absent = consume.length - (yield* removeItems(tenant, id, consume));
   const left = row.inbox_length + absent;
   if (absent > 0 || (commit.release && consume.length > 0)) {
     yield* query(
-      sql`update vellum_conversations set inbox_length = ${left} ${left > 0 ? empty : releaseIf(sql`true`)} where id = ${id}`,
+      sql`update vellum_conversations set inbox_length = ${left} ${left > 0 ? empty : releaseIf(sql`true`)} where id = ${tenant.key(id)}`,
     );
   }
-  if (enqueue) yield* addItem(id, enqueue);
-  return enqueue || left > knownItems ? yield* readInbox(id, knownItems) : [];
+  if (enqueue) yield* addItem(tenant, id, enqueue);
+  return enqueue || left > knownItems ? yield* readInbox(tenant, id, knownItems) : [];
 }
 
-function* discard(id: string, { fromSeq, turnIds, childIds }: NonNullable<Commit["discard"]>): Work<void> {
-  yield* removeEntries(id, fromSeq);
-  yield* removeApprovals(id, turnIds);
-  yield* removeTurns(id, turnIds);
-  for (const childId of childIds) yield* erase({ id: childId });
+function* discard(
+  tenant: Tenant,
+  id: string,
+  { fromSeq, turnIds, childIds }: NonNullable<Commit["discard"]>,
+): Work<void> {
+  yield* removeEntries(tenant, id, fromSeq);
+  yield* removeApprovals(tenant, id, turnIds);
+  yield* removeTurns(tenant, id, turnIds);
+  for (const childId of childIds) yield* erase(tenant, { id: childId });
 }

@@ -2,6 +2,7 @@ import type { ConversationRecord, ConversationStatus, InboxItem, LeaseGrant } fr
 
 export interface ConversationRow {
   id: string;
+  tenant_id: string;
   incarnation: string;
   user_id: string | null;
   parent_id: string | null;
@@ -22,6 +23,7 @@ export interface ConversationRow {
 export function toRecord(row: ConversationRow): ConversationRecord {
   return {
     id: row.id,
+    ...(row.tenant_id && { tenantId: row.tenant_id }),
     incarnation: row.incarnation,
     userId: row.user_id,
     metadata: JSON.parse(row.metadata),

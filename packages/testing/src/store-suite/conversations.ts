@@ -29,7 +29,11 @@ export const conversationChecks: Checks = {
       createdAt,
       updatedAt: createdAt,
     };
-    assert.deepEqual(record, { ...created, ...state });
+    assert.deepEqual(record, {
+      ...created,
+      ...state,
+      ...(record?.tenantId && { tenantId: record.tenantId }),
+    });
     assert.deepEqual(await store.log.read("c", {}), [entry(1), entry(4)]);
     assert.equal(await store.conversations.get("other"), null);
   },

@@ -8,6 +8,8 @@ import { inboxChecks } from "./inbox.js";
 import { leaseChecks } from "./leases.js";
 import { logChecks } from "./log.js";
 import { metadataChecks } from "./metadata.js";
+import type { Checks } from "./samples.js";
+import { tenantChecks } from "./tenants.js";
 import { valueChecks } from "./values.js";
 
 export interface StoreCheck {
@@ -16,8 +18,7 @@ export interface StoreCheck {
   run(store: Store): Promise<void>;
 }
 
-/** What the runtime needs of any store. Make each check a test, in any runner. */
-export const storeChecks: readonly StoreCheck[] = Object.entries({
+const CHECKS = Object.entries({
   conversations: conversationChecks,
   leases: leaseChecks,
   log: logChecks,
@@ -29,9 +30,21 @@ export const storeChecks: readonly StoreCheck[] = Object.entries({
   values: valueChecks,
   deletion: deletionChecks,
 }).flatMap(([group, checks]) =>
-  Object.entries(checks).map(([name, check]) => ({
-    name: `${group}: ${name}`,
-    async run(store: Store): Promise<void> {
+  Object.entries(checks).map(([name, check]) => [`${group}: ${name}`, check] as const),
+);
+
+/** What the runtime needs of any store. Make each check a test, in any runner. */
+export const storeChecks: readonly StoreCheck[] = CHECKS.map(toStoreCheck);
+
+/** What it needs besides, of a store that has tenants. */
+export const tenantStoreChecks: readonly StoreCheck[] = Object.entries(tenantChecks).map(([name, check]) =>
+  toStoreCheck([`tenants: ${name}`, check]),
+);
+
+function toStoreCheck([name, check]: readonly [string, Checks[string]]): StoreCheck {
+  return {
+    name,
+    async run(store) {
       await store.open();
       try {
         await check(store);
@@ -39,5 +52,5 @@ export const storeChecks: readonly StoreCheck[] = Object.entries({
         await store.close();
       }
     },
-  })),
-);
+  };
+}

@@ -1,9 +1,10 @@
 import { memoryStore } from "@vellumai/runtime";
 import { describe, expect, test } from "vitest";
-import { storeChecks } from "./index.js";
+import { storeChecks, tenantStoreChecks } from "./index.js";
 
 describe("the memory store", () => {
-  for (const check of storeChecks) test(check.name, () => check.run(memoryStore()));
+  for (const check of [...storeChecks, ...tenantStoreChecks])
+    test(check.name, () => check.run(memoryStore()));
 });
 
 const faults = {

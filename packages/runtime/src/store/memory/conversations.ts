@@ -3,7 +3,7 @@ import type { ConversationQuery, ConversationTable, LogRecord, NewConversation }
 import { digest } from "./digest.js";
 import { eraseTarget } from "./erase.js";
 import { compareText } from "./order.js";
-import { addEntries, isLeased, type Row, type State, toRecord } from "./state.js";
+import { addEntries, allRows, isLeased, type Row, type State, toRecord } from "./state.js";
 
 type Place = NonNullable<ConversationQuery["after"]>;
 
@@ -47,7 +47,7 @@ export function conversationTable(state: State): ConversationTable {
       const then = Date.now() - forMs;
       const hasWork = ({ status, updatedAt, inbox, inboxSince }: Row): boolean =>
         (status === "running" && updatedAt <= then) || (inbox.length > 0 && inboxSince <= then);
-      return [...rows.values()]
+      return allRows(state)
         .filter((row) => hasWork(row) && row.identity.parentId === null && !isLeased(row, then))
         .map(toRecord);
     },
@@ -65,6 +65,7 @@ export function insertRow(state: State, identity: NewConversation, entries: read
   const now = Date.now();
   const row: Row = {
     identity,
+    tenantId: state.tenantId,
     createdAt: now,
     updatedAt: now,
     status: "idle",

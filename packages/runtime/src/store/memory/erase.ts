@@ -6,7 +6,12 @@ import { removeValue } from "./values.js";
 export function eraseTarget(state: State, target: DeletionTarget): string[] {
   const erased: string[] = [];
   for (const id of idsOf(state, target)) eraseTree(state, state.rows.get(id), erased);
-  if (target !== "all" && "userId" in target) eraseUser(state, target.userId);
+  if (typeof target === "object" && "userId" in target) eraseUser(state, target.userId);
+  if (target === "everything") {
+    const owners = [...state.values.values()].flat().map(({ userId }) => userId);
+    state.values.clear();
+    for (const userId of new Set([...state.feed.users(), ...owners])) if (userId) eraseUser(state, userId);
+  }
   return erased;
 }
 
@@ -17,7 +22,7 @@ export function eraseApproval(state: State, row: Row, id: string): void {
 }
 
 function idsOf({ rows }: State, target: DeletionTarget): string[] {
-  if (target === "all") return [...rows.keys()].sort();
+  if (typeof target === "string") return [...rows.keys()].sort();
   if ("id" in target) {
     const { id, incarnation } = target;
     return incarnation === undefined || incarnation === rows.get(id)?.identity.incarnation ? [id] : [];

@@ -56,6 +56,10 @@ export class Feed {
     this.#dropIndex();
   }
 
+  users(): (string | null)[] {
+    return this.#slots.map(({ userId }) => userId);
+  }
+
   head(): string | null {
     return this.#position === 0 ? null : String(this.#position);
   }

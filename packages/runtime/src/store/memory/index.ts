@@ -4,12 +4,23 @@ import { conversationTable } from "./conversations.js";
 import { inboxTable } from "./inbox.js";
 import { leaseTable } from "./leases.js";
 import { logTable } from "./log.js";
-import { emptyState } from "./state.js";
+import { emptyState, type State } from "./state.js";
 import { valueTable } from "./values.js";
 
 /** Keeps everything in this process. Its data outlives `close`, and several runtimes may share it. */
 export function memoryStore(): Store {
-  const state = emptyState();
+  const root = emptyState();
+  return {
+    ...storeOf(root),
+    tenant(id) {
+      const state = root.tenants.get(id) ?? emptyState(id);
+      root.tenants.set(id, state);
+      return storeOf(state);
+    },
+  };
+}
+
+function storeOf(state: State): Store {
   return {
     async open() {},
     async close() {},

@@ -1,5 +1,5 @@
 import type { Lease, LeaseGrant, LeaseTable } from "../store.js";
-import { isLeased, type Row, type State, toRecord } from "./state.js";
+import { allRows, isLeased, type Row, type State, toRecord } from "./state.js";
 
 export function leaseTable(state: State): LeaseTable {
   return {
@@ -25,7 +25,7 @@ export function leaseTable(state: State): LeaseTable {
     },
 
     isAnyHeld: async () =>
-      [...state.rows.values()].some((row) => row.status === "running" && isLeased(row, Date.now())),
+      allRows(state).some((row) => row.status === "running" && isLeased(row, Date.now())),
   };
 }
 

@@ -11,6 +11,7 @@ import { Feed, type FeedSlot } from "./feed.js";
 /** A conversation, with everything that is erased with it. Rare parts are made on first use. */
 export interface Row {
   identity: NewConversation;
+  readonly tenantId: string | undefined;
   readonly createdAt: number;
   updatedAt: number;
   status: ConversationStatus;
@@ -41,6 +42,9 @@ export interface StoredValue {
 }
 
 export interface State {
+  readonly tenantId: string | undefined;
+  /** The tenants' own states. Empty in a tenant's. */
+  readonly tenants: Map<string, State>;
   readonly rows: Map<string, Row>;
   /** The conversations with a cancellation in their inbox. */
   readonly cancelled: Set<string>;
@@ -54,8 +58,10 @@ export interface State {
   readonly erasedUsers: Set<string>;
 }
 
-export function emptyState(): State {
+export function emptyState(tenantId?: string): State {
   return {
+    tenantId,
+    tenants: new Map(),
     rows: new Map(),
     cancelled: new Set(),
     approvals: new Map(),
@@ -71,6 +77,7 @@ export function toRecord(row: Row): ConversationRecord {
   const { status, turnId, lastSeq, checkpointSeq, createdAt, updatedAt } = row;
   return {
     id,
+    ...(row.tenantId && { tenantId: row.tenantId }),
     incarnation,
     userId,
     metadata,
@@ -82,6 +89,11 @@ export function toRecord(row: Row): ConversationRecord {
     createdAt,
     updatedAt,
   };
+}
+
+/** The state's conversations, and those of its tenants. */
+export function allRows(state: State): Row[] {
+  return [state, ...state.tenants.values()].flatMap(({ rows }) => [...rows.values()]);
 }
 
 export function isLeased(row: Row, now: number): boolean {

@@ -1,6 +1,6 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import type { Logger } from "./api/options.js";
-import { AgentError } from "./errors/errors.js";
+import { AgentError, traceOf } from "./errors/errors.js";
 
 type Listener = (event: RuntimeEvent) => unknown;
 
@@ -29,14 +29,14 @@ export class Listeners {
     for (const { listener } of this.#entries) {
       try {
         const returned = listener(event);
-        if (returned instanceof Promise) returned.catch(() => this.#warn(event));
-      } catch {
-        this.#warn(event);
+        if (returned instanceof Promise) returned.catch((thrown) => this.#warn(event, thrown));
+      } catch (thrown) {
+        this.#warn(event, thrown);
       }
     }
   }
 
-  #warn({ type, conversationId }: RuntimeEvent): void {
-    this.#logger.warn({ conversationId, event: type }, "An event listener threw, and was ignored.");
+  #warn({ type, conversationId }: RuntimeEvent, thrown: unknown): void {
+    this.#logger.warn({ conversationId, event: type, ...traceOf(thrown) }, "An event listener threw, and was ignored.");
   }
 }

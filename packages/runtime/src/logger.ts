@@ -1,32 +1,18 @@
 import type { PluginLogMethod } from "@vellumai/plugin-api";
+// Pino's portable build. Its Node build takes 40 ms to import, and cannot run inside an ES module bundle.
+// @ts-expect-error It has no declarations of its own.
+import portablePino from "pino/browser.js";
+import type { pino } from "pino";
 import { configure } from "safe-stable-stringify";
 import type { Logger } from "./api/options.js";
 
 const stringify = configure({ deterministic: false });
-const ignore: PluginLogMethod = () => {};
 
-/** Warnings and errors as pino would write them. Unlike pino, it works in any bundle and on any platform. */
-function stderrLogger(bindings: Record<string, unknown>): Logger {
-  const at =
-    (level: number): PluginLogMethod =>
-    (first, message) => {
-      const fields =
-        typeof first === "string"
-          ? { msg: first }
-          : { ...(first instanceof Error ? { err: first } : first), msg: message };
-      console.error(stringify({ level, time: Date.now(), ...bindings, ...fields }, withErrors));
-    };
-  return {
-    debug: ignore,
-    info: ignore,
-    warn: at(40),
-    error: at(50),
-    child: (more) => stderrLogger({ ...bindings, ...more }),
-  };
-}
-
-function withErrors(_: string, value: unknown): unknown {
-  return value instanceof Error ? { type: value.name, message: value.message, stack: value.stack } : value;
+/** Warnings and errors as lines of JSON, written at once so that none is lost at an exit. */
+function stderrLogger(): Logger {
+  const write = (line: object): void => console.error(stringify(line));
+  const create: typeof pino = portablePino;
+  return create({ level: "warn", browser: { serialize: true, write }, serializers: { err: create.stdSerializers.err } });
 }
 
 /** Makes children only when something is written, and never lets a logger's failure reach a run. */
@@ -55,5 +41,5 @@ function lazy(resolve: () => Logger): Logger {
 }
 
 export function createLogger(given: Logger | undefined): Logger {
-  return lazy(() => given ?? stderrLogger({}));
+  return lazy(() => given ?? stderrLogger());
 }

@@ -19,7 +19,7 @@ export interface RuntimeOptions {
   /** Holds each plugin's `pluginStorageDir`. By default a temporary folder, removed on `close`. */
   pluginDataDir?: string;
   /**
-   * True by default: an unhandled rejection or uncaught exception that began in a hook, tool or plugin's
+   * True by default: an unhandled rejection or uncaught exception that began in a plugin's hook, tool or
    * listener becomes a `plugin_fault` event. False leaves it to Node, which ends the process.
    */
   containStrayErrors?: boolean;

@@ -119,6 +119,11 @@ export function describeThrown(thrown: unknown, depth = 0): string {
   return cause === undefined ? text : `${text}\nCaused by: ${describeThrown(cause, depth + 1)}`;
 }
 
+/** For logs: the type of what was thrown, and where. */
+export function traceOf(thrown: unknown): { threw: string; where: string | undefined } {
+  return { threw: thrown instanceof Error ? thrown.name : typeof thrown, where: originOf(thrown) };
+}
+
 export function toAgentError(thrown: unknown, code: ErrorCode, prefix: string): AgentError {
   if (AgentError.is(thrown)) return thrown;
   return new AgentError(code, `${prefix}: ${messageOf(thrown)}`, { cause: thrown });

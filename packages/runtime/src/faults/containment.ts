@@ -1,9 +1,9 @@
 import type { PluginFaultEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import type { Logger } from "../api/options.js";
-import { messageOf, originOf } from "../errors/errors.js";
+import { messageOf, traceOf } from "../errors/errors.js";
 import type { Entrant, PipelineServices } from "../hooks/pipeline.js";
 import { abortWithin } from "../waiting/deadline.js";
-import { catchStrays, type Owner, runAs } from "./strays.js";
+import { catchStrays, type StrayHandler, runAs } from "./strays.js";
 
 export interface ContainmentParts {
   readonly isOn: boolean;
@@ -22,7 +22,7 @@ const WHAT = {
   uncaught_exception: "threw where nothing could catch it",
 };
 
-/** Turns the errors that escape one runtime's hooks, tools and listeners into `plugin_fault` events. */
+/** Turns the errors that escape one runtime's plugins into `plugin_fault` events. */
 export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Containment {
   let release: (() => void) | undefined;
   let isClosed = false;
@@ -35,8 +35,8 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
       logger.warn(details, `Plugin "${who.plugin}" is being restarted. ${message}`);
     } else {
       // An error may quote the text that it was given, so the log says only where it was thrown.
-      const where = originOf(thrown);
-      logger.warn({ ...details, where }, `${subjectOf(entrant)} ${WHAT[cause]}.`);
+      const { threw, where } = traceOf(thrown);
+      logger.warn({ ...details, threw, where }, `${subjectOf(entrant)} ${WHAT[cause]}.`);
       if (isVetting()) message = `it threw at ${where ?? "an unknown place"}`;
     }
     // A listener that fails on every event would otherwise never hear the last of it.
@@ -45,11 +45,13 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
 
   function enter<T>(entrant: Entrant, work: () => T, ids?: Partial<RunIds>): T {
     if (!isOn || isClosed) return work();
+    // What the embedder's own tool starts may outlive it and serve the application, whose errors are not ours to hide.
+    if (entrant.plugin === null) return runAs(undefined, work);
     release ??= catchStrays();
-    const owner: Owner = (cause, thrown) =>
+    const onStray: StrayHandler = (cause, thrown) =>
       runAs(undefined, () => report({ ...entrant, ...ids }, cause, thrown));
-    if (entrant.hook ?? entrant.tool) abortWithin((abort) => runAs(owner, abort));
-    return runAs(owner, work);
+    if (entrant.hook ?? entrant.tool) abortWithin((abort) => runAs(onStray, abort));
+    return runAs(onStray, work);
   }
 
   return {
@@ -65,7 +67,6 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
 }
 
 function subjectOf({ plugin, hook, tool }: Entrant): string {
-  const of = plugin === null ? "" : ` of plugin "${plugin}"`;
-  if (tool) return `The tool "${tool}"${of}`;
-  return hook ? `The ${hook} hook${of}` : `Code${of}`;
+  if (tool) return `The tool "${tool}" of plugin "${plugin}"`;
+  return `${hook ? `The ${hook} hook` : "Code"} of plugin "${plugin}"`;
 }

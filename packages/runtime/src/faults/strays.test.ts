@@ -46,8 +46,8 @@ describe.concurrent("a stray error", () => {
         plugin({ hooks: { "turn-begin": () => queueMicrotask(() => { throw new Error("Secret."); }) } }),
         plugin({ hooks: { init: ({ host }) => void host.subscribe(reject) } }),
         plugin({ tools: [{ name: "t", execute: throwLater }] }),
-        { tools: [{ name: "t", execute: reject }] },
-        { tools: [{ name: "t", timeoutMs: 5, execute: (_, { signal }) => new Promise(() => { signal.onabort = () => null.x; }) }] },
+        plugin({ tools: [{ name: "t", execute: reject }] }),
+        plugin({ tools: [{ name: "t", timeoutMs: 5, execute: (_, { signal }) => new Promise(() => { signal.onabort = () => null.x; }) }] }),
       ]) {
         const runtime = await start(options);
         const [{ plugin, hook, tool, cause }, { text }] = await Promise.all([faultOf(runtime), runtime.send({ prompt: "Hi" }).result]);
@@ -65,8 +65,8 @@ describe.concurrent("a stray error", () => {
         "p,turn-begin,uncaught_exception,Done.",
         "p,,unhandled_rejection,Done.",
         "p,t,uncaught_exception,Done.",
-        ",t,unhandled_rejection,Done.",
-        ",t,uncaught_exception,Done.",
+        "p,t,unhandled_rejection,Done.",
+        "p,t,uncaught_exception,Done.",
         false,
       ]);
       expect(status).toBe(0);
@@ -109,6 +109,20 @@ describe.concurrent("any other error", () => {
   ])("is Node's to handle: %s %j", async ([code, flags, expected]) => {
     const { status, stderr } = await run(turn + code, flags);
     expect([status, stderr]).toEqual([expected, expect.stringContaining("Error: Mine.")]);
+  });
+
+  it("reaches the application, even from a socket that its own tool opened", async () => {
+    const { status, said } = await run(`
+      import { connect, createServer } from "node:net";
+      process.on("uncaughtException", ({ message }) => { say(message); process.exit(5); });
+      const server = createServer((peer) => peer.pipe(peer)).listen(0, "127.0.0.1");
+      await pause();
+      let socket;
+      const execute = () => void (socket = connect(server.address().port, "127.0.0.1"));
+      const runtime = await start({ plugins: [quiet], tools: [{ name: "t", execute }] });
+      await runtime.send({ prompt: "Hi" }).result;
+      socket.on("data", () => { setTimeout(() => process.exit(0), 50); throw new Error("Mine."); }).write("ping");`);
+    expect([status, said]).toEqual([5, ["Mine."]]);
   });
 
   it("is not blamed on the hook whose broadcast the embedder was hearing", async () => {

@@ -1,22 +1,22 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { PluginFaultEvent } from "@vellumai/plugin-api";
 
-/** Answers for the errors that escape from the code that runs as it. */
-export type Owner = (cause: PluginFaultEvent["cause"], thrown: unknown) => void;
+/** Takes the errors that escape from the code that runs under it. */
+export type StrayHandler = (cause: PluginFaultEvent["cause"], thrown: unknown) => void;
 
 type Emit = (this: unknown, event: string | symbol, ...args: unknown[]) => boolean;
 
 // Uncaught errors belong to the process, so all runtimes share these.
-const owners = new AsyncLocalStorage<Owner | undefined>();
+const handlers = new AsyncLocalStorage<StrayHandler | undefined>();
 let users = 0;
 let uninstall: (() => void) | undefined;
 
-/** Runs `work` as `owner`, and with it the promises, timers and streams that it starts. */
-export function runAs<T>(owner: Owner | undefined, work: () => T): T {
-  return owners.getStore() === owner ? work() : owners.run(owner, work);
+/** Runs `work` under `handler`, and with it the promises, timers and streams that it starts. */
+export function runAs<T>(handler: StrayHandler | undefined, work: () => T): T {
+  return handlers.getStore() === handler ? work() : handlers.run(handler, work);
 }
 
-/** Sends uncaught errors that have an owner to it alone, until the returned function is called. */
+/** Sends uncaught errors that have a handler to it alone, until the returned function is called. */
 export function catchStrays(): () => void {
   if (users++ === 0) uninstall = install();
   return () => {
@@ -33,13 +33,13 @@ function install(): (() => void) | undefined {
   ];
   return () => {
     // While it is on, Node 20 pays for it on every promise in the process.
-    owners.disable();
+    handlers.disable();
     for (const restore of restores) restore();
   };
 }
 
-function currentOwner(): Owner | undefined {
-  return users > 0 ? owners.getStore() : undefined;
+function currentHandler(): StrayHandler | undefined {
+  return users > 0 ? handlers.getStore() : undefined;
 }
 
 /**
@@ -48,12 +48,12 @@ function currentOwner(): Owner | undefined {
  */
 function divertingErrors(emit: Emit): Emit {
   return function (event, ...args) {
-    const owner = (event === "unhandledRejection" || event === "uncaughtException") && currentOwner();
-    if (!owner) return emit.call(this, event, ...args);
+    const handler = (event === "unhandledRejection" || event === "uncaughtException") && currentHandler();
+    if (!handler) return emit.call(this, event, ...args);
     const [thrown, origin] = args;
     // Under --unhandled-rejections=strict, Node announces a rejection both ways.
-    if (event === "unhandledRejection") owner("unhandled_rejection", thrown);
-    else if (origin !== "unhandledRejection") owner("uncaught_exception", thrown);
+    if (event === "unhandledRejection") handler("unhandled_rejection", thrown);
+    else if (origin !== "unhandledRejection") handler("uncaught_exception", thrown);
     return true;
   };
 }
@@ -61,13 +61,13 @@ function divertingErrors(emit: Emit): Emit {
 /** A microtask is the one callback whose async context is gone by the time Node reports its error. */
 function guardingTasks(queue: typeof queueMicrotask): typeof queueMicrotask {
   return (task) => {
-    const owner = currentOwner();
-    if (!owner || typeof task !== "function") return queue(task);
+    const handler = currentHandler();
+    if (!handler || typeof task !== "function") return queue(task);
     queue(() => {
       try {
         task();
       } catch (thrown) {
-        owner("uncaught_exception", thrown);
+        handler("uncaught_exception", thrown);
       }
     });
   };

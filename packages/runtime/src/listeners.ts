@@ -37,6 +37,9 @@ export class Listeners {
   }
 
   #warn({ type, conversationId }: RuntimeEvent, thrown: unknown): void {
-    this.#logger.warn({ conversationId, event: type, ...traceOf(thrown) }, "An event listener threw, and was ignored.");
+    this.#logger.warn(
+      { conversationId, event: type, ...traceOf(thrown) },
+      "An event listener threw, and was ignored.",
+    );
   }
 }

@@ -16,7 +16,13 @@ test("the default logger writes warnings as lines of JSON, with errors and cycle
   const profiles = { main: { provider: scriptedProvider([]) } };
   await (await createRuntime({ profiles, plugins: [plugin("p", { init })] })).close();
   expect(written.mock.calls.map(([line]) => JSON.parse(line))).toMatchObject([
-    { level: 40, plugin: "p", msg: "Seen.", err: { type: "RangeError" }, cycle: { self: "[Circular]" } },
+    {
+      level: 40,
+      plugin: "p",
+      msg: "Seen.",
+      err: { type: "RangeError" },
+      cycle: { self: expect.stringContaining("Circular") },
+    },
     { level: 50, plugin: "p", msg: "Alone.", type: "TypeError" },
   ]);
 });

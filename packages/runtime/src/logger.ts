@@ -1,8 +1,8 @@
 import type { PluginLogMethod } from "@vellumai/plugin-api";
+import type { pino } from "pino";
 // Pino's portable build. Its Node build takes 40 ms to import, and cannot run inside an ES module bundle.
 // @ts-expect-error It has no declarations of its own.
 import portablePino from "pino/browser.js";
-import type { pino } from "pino";
 import { configure } from "safe-stable-stringify";
 import type { Logger } from "./api/options.js";
 
@@ -12,7 +12,11 @@ const stringify = configure({ deterministic: false });
 function stderrLogger(): Logger {
   const write = (line: object): void => console.error(stringify(line));
   const create: typeof pino = portablePino;
-  return create({ level: "warn", browser: { serialize: true, write }, serializers: { err: create.stdSerializers.err } });
+  return create({
+    level: "warn",
+    browser: { serialize: true, write },
+    serializers: { err: create.stdSerializers.err },
+  });
 }
 
 /** Makes children only when something is written, and never lets a logger's failure reach a run. */

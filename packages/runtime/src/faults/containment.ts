@@ -3,7 +3,7 @@ import type { Logger } from "../api/options.js";
 import { messageOf, traceOf } from "../errors/errors.js";
 import type { Entrant, PipelineServices } from "../hooks/pipeline.js";
 import { abortWithin } from "../waiting/deadline.js";
-import { catchStrays, type StrayHandler, runAs } from "./strays.js";
+import { catchStrays, runAs, type StrayHandler } from "./strays.js";
 
 export interface ContainmentParts {
   readonly isOn: boolean;

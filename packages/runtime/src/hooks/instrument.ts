@@ -1,5 +1,5 @@
 import type { Operation, OperationOutcome } from "@vellumai/plugin-api";
-import { describeThrown, toAgentError, toRunError } from "../errors/errors.js";
+import { describeThrown, toAgentError, toRunError, traceOf } from "../errors/errors.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import type { Pipeline } from "./pipeline.js";
 import { HookFailure } from "./transaction.js";
@@ -29,16 +29,16 @@ export function instrumented<T>(
       outcome ??= enter(depth + 1);
       return outcome;
     };
-    const warn = (): void =>
+    const warn = (thrown: unknown): void =>
       pipeline.services.logger.warn(
-        { plugin: instrument.plugin },
+        { plugin: instrument.plugin, ...traceOf(thrown) },
         "A plugin's instrument threw, and was ignored.",
       );
     try {
       const returned = instrument.wrap(operation, next, instrument.host);
       if (returned !== outcome && returned instanceof Promise) returned.catch(warn);
-    } catch {
-      warn();
+    } catch (thrown) {
+      warn(thrown);
     }
     return next();
   };

@@ -1,4 +1,12 @@
-import type { HookName, Message, RunIds, StoredEvent, ToolResultContent, Usage } from "@vellumai/plugin-api";
+import type {
+  ContentBlock,
+  HookName,
+  Message,
+  RunIds,
+  StoredEvent,
+  ToolResultContent,
+  Usage,
+} from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
 import type { PlacedMark } from "./marks.js";
 import { isQuote, storable, withoutText } from "./quotes.js";
@@ -47,7 +55,15 @@ type PrivateEntry =
   /** What goes with the next result, but must reach no event. */
   | { readonly type: "note"; readonly callId: string; readonly text: string | null; readonly yields: boolean }
   | ({ readonly type: "retained" } & Retained)
+  /** Keeps a history that will not shrink from being summarised again before it has grown to `againAbove` tokens. */
+  | { readonly type: "compaction_tried"; readonly againAbove: number }
   | CheckpointEntry;
+
+/** The one change of state that is never stored, since it gives quotes their text. */
+export interface QuotesRestored {
+  readonly type: "quotes_restored";
+  readonly wholes: ReadonlyMap<ContentBlock, ContentBlock>;
+}
 
 export interface OpeningEntry {
   readonly type: "turn_opened";

@@ -1,7 +1,7 @@
 import type { ConversationRecord, LogQuery, Store } from "../store/store.js";
 import type { LogEntry } from "./entries.js";
 import { deepFreeze } from "./plain.js";
-import { ConversationState } from "./state.js";
+import { type ConversationState, emptyState } from "./state.js";
 
 export async function readLog(store: Store, conversationId: string, query: LogQuery): Promise<LogEntry[]> {
   return (await store.log.read(conversationId, query)).map(deepFreeze) as LogEntry[];
@@ -14,8 +14,7 @@ export async function replay(
   known?: ConversationState,
 ): Promise<ConversationState> {
   const { id, lastSeq, checkpointSeq } = record;
-  const state =
-    known && known.lastSeq >= checkpointSeq && known.lastSeq <= lastSeq ? known : new ConversationState();
+  const state = known && known.lastSeq >= checkpointSeq && known.lastSeq <= lastSeq ? known : emptyState();
   if (state.lastSeq === lastSeq) return state;
 
   const entries = await readLog(store, id, { after: Math.max(state.lastSeq, checkpointSeq - 1) });
@@ -34,7 +33,7 @@ export async function replayBefore(
   checkpointSeq: number,
   before: number,
 ): Promise<ConversationState> {
-  const state = new ConversationState();
+  const state = emptyState();
   for (const entry of await readLog(store, id, { after: Math.max(0, checkpointSeq - 1), before }))
     state.apply(entry);
   return state;

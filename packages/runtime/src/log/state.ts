@@ -9,7 +9,14 @@ import type {
 } from "@vellumai/plugin-api";
 import type { ConversationStatus } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
-import type { CheckpointEntry, LogEntry, OpeningEntry, RequestEntry, SpliceEntry } from "./entries.js";
+import type {
+  CheckpointEntry,
+  LogEntry,
+  OpeningEntry,
+  QuotesRestored,
+  RequestEntry,
+  SpliceEntry,
+} from "./entries.js";
 import { createMessage, factsOf, reseal } from "./message.js";
 import { ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
@@ -25,8 +32,14 @@ const SCALE_DAMPING_TOKENS = 1_000;
 /** No text is denser than this. A higher report counts something else, such as a vendor's own searches. */
 const MAX_SCALE = 4;
 
-/** A conversation as its log leaves it. A live run and a replay change it by the same code. */
-export class ConversationState {
+/** A conversation as its log leaves it. It changes only through `apply`, in a live run and in a replay alike. */
+export type ConversationState = Readonly<Reducer>;
+
+export function emptyState(): ConversationState {
+  return new Reducer();
+}
+
+class Reducer {
   readonly history = new ModelHistory();
   lastSeq = 0;
   checkpointSeq = 0;
@@ -43,7 +56,6 @@ export class ConversationState {
   /** The provider's count over our estimate. Never below 1, since some servers cut input silently. */
   tokenScale = 1;
   retained: Retained = NOTHING_RETAINED;
-  /** Not stored: keeps a history that will not shrink from being summarised again before it has grown. */
   compactAbove = 0;
   #isRequestOpen = false;
   #offered: readonly string[] | null = null;
@@ -59,7 +71,11 @@ export class ConversationState {
     );
   }
 
-  apply(entry: LogEntry): void {
+  apply(entry: LogEntry | QuotesRestored): void {
+    if (entry.type === "quotes_restored") {
+      this.history.fill(entry.wholes);
+      return;
+    }
     this.lastSeq = entry.seq;
     if (entry.type === "import") this.history.replace(entry.history ?? entry.messages, NONE);
     else if (entry.type === "turn_opened") this.#open(entry.turnId, entry);
@@ -80,6 +96,9 @@ export class ConversationState {
       case "crashed":
         turn.crashes = (turn.crashes ?? 0) + 1;
         turn.crashSeq = entry.seq;
+        break;
+      case "compaction_tried":
+        this.compactAbove = entry.againAbove;
         break;
       case "submitted":
         turn.isSubmitted = true;

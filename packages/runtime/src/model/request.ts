@@ -23,7 +23,6 @@ export interface CallObserver {
   beforeSend(call: ModelCall): readonly Message[];
   /** The model history, which either of those may have changed. */
   history(): readonly Message[];
-  onReply(): void;
 }
 
 /**
@@ -62,7 +61,6 @@ export async function requestReply(
     messages = observer?.history() ?? messages;
 
     const reply = outcome instanceof Error ? undefined : outcome;
-    if (reply) observer?.onReply();
     const fallback = failOver(caller, outcome, route, failed);
     if (fallback) {
       planned = fallback;

@@ -1,7 +1,7 @@
 import type { AgentLoopExitReason, Approval, Json } from "@vellumai/plugin-api";
 import { type AgentError, kindOf, toAgentError } from "../errors/errors.js";
 import { Cancelled } from "../waiting/cancellation.js";
-import type { Phase, Run } from "./run.js";
+import type { Run } from "./run.js";
 
 /** How the loop ended. */
 export interface Exit {
@@ -12,16 +12,9 @@ export interface Exit {
   readonly refusal?: string;
 }
 
-const CANCELLED_IN: Record<Phase, AgentLoopExitReason> = {
-  preparing: "aborted_pre_call",
-  calling: "aborted_via_error",
-  replied: "aborted_post_response",
-  executing: "aborted_during_tools",
-};
-
 export function exitFor(run: Run, thrown: unknown): Exit {
   if (run.journal.failure) return { reason: "error", error: run.journal.failure };
-  if (thrown instanceof Cancelled) return { reason: CANCELLED_IN[run.phase] };
+  if (thrown instanceof Cancelled) return { reason: run.cancelReason };
   const error = toAgentError(thrown, "internal", "The run failed unexpectedly");
   switch (error.code) {
     case "refused":

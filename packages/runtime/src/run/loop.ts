@@ -6,7 +6,7 @@ import type { Exit } from "./exit.js";
 import { submitPrompt } from "./prompt.js";
 import { restoreQuotes } from "./quotes.js";
 import type { Run } from "./run.js";
-import { callModel, type Next } from "./step.js";
+import { type Counts, callModel, type Next } from "./step.js";
 import { runRound } from "./tools/round.js";
 import { acceptAnswer } from "./typed-answer.js";
 
@@ -15,7 +15,7 @@ import { acceptAnswer } from "./typed-answer.js";
  * Cancellations and failures leave it by a throw.
  */
 export async function loop(run: Run): Promise<Exit> {
-  const { state, turn } = run;
+  const { state, turn, limits } = run;
   await run.loadSystemPrompt();
   const resumedRound = state.round;
   // Results of an open round may be quotes too, and the history cannot be edited until it is closed.
@@ -26,27 +26,28 @@ export async function loop(run: Run): Promise<Exit> {
     await submitPrompt(run);
   }
 
+  const counts: Counts = { steps: 0, continues: 0, overflowStep: 0, refusedAnswers: 0 };
   for (let next = nextFromLog(run); ; ) {
     if (next === "model") {
-      next = await callModel(run);
+      run.prepareRequest();
+      next = await limits.admit(run, () => callModel(run, counts));
     } else if (next === "answer") {
       if (isCutOff(turn.stopReason)) return { reason: "max_tokens_reached" };
-      const exit = run.options.outputSchema ? await acceptAnswer(run) : { reason: "no_tool_calls" as const };
+      if (!run.options.outputSchema) return { reason: "no_tool_calls" };
+      const exit = await acceptAnswer(run, counts);
       if (exit) return exit;
       next = "model";
     } else {
-      run.phase = "replied";
       const { round } = state;
       const approvals = round ? await runRound(run, round) : [];
       if (approvals.length > 0) return { reason: "awaiting_approval", approvals };
       if (turn.yields) return { reason: "yield_to_user" };
       if (isHandoffDue(run)) return { reason: "checkpoint_handoff" };
 
-      run.phase = "preparing";
+      run.prepareRequest();
       if (round && round === resumedRound) await restoreQuotes(run);
-      if (isNearlyFull(run)) {
-        if (!(await run.limits.admit(run, () => makeRoom(run, "mid_turn")))) return overBudget();
-      }
+      if (isNearlyFull(run) && !(await limits.admit(run, () => makeRoom(run, "mid_turn"))))
+        return overBudget();
       next = "model";
     }
     if (next === "model") await run.commit("reply");

@@ -26,7 +26,7 @@ export async function restoreQuotes(run: Run): Promise<void> {
     if (!whole) gone.add(quote);
     else if (whole !== quote) filled.set(quote, whole);
   }
-  if (filled.size > 0) history.fill(filled);
+  if (filled.size > 0) run.state.apply({ type: "quotes_restored", wholes: filled });
   if (gone.size === 0) return;
   const rest = mapBlocks(history.messages, (block) => (gone.has(block) ? erased(block as Quote) : block));
   run.journal.edit(run.ids, rest, null, "restore-quotes");

@@ -33,8 +33,13 @@ import { TurnLimits } from "./turn-limits.js";
  */
 export type RunMode = "normal" | "superseded" | "abandoned";
 
-/** Where a run is within one step of the loop. It gives a cancellation its name. */
-export type Phase = "preparing" | "calling" | "replied" | "executing";
+/** What a cancellation is called, by where the run is within one step of the loop. */
+const CANCELLED_WHILE = {
+  preparing: "aborted_pre_call",
+  calling: "aborted_via_error",
+  replied: "aborted_post_response",
+  executing: "aborted_during_tools",
+} as const;
 
 /** A subagent to run, and where its progress goes. */
 export interface Delegation extends SpawnEntry {
@@ -79,21 +84,16 @@ export class Run {
   readonly scope: RunScope;
   readonly root: Run;
   readonly depth: number;
+  readonly mode: RunMode;
+  readonly limits: TurnLimits;
   readonly #cancellation = new AbortController();
   readonly signal: AbortSignal = this.#cancellation.signal;
-  phase: Phase = "preparing";
-  readonly mode: RunMode;
+  #phase: keyof typeof CANCELLED_WHILE = "preparing";
   #exitReason: AgentLoopExitReason | null = null;
-  systemPrompt: string | null = null;
-  systemDigest = "";
-  offered: Catalog | null = null;
-  steps = 0;
-  recoverySteps = 0;
-  outputRetries = 0;
-  continues = 0;
-  /** Of this run's own calls. */
-  usage: Usage = NO_USAGE;
-  readonly limits: TurnLimits;
+  #systemPrompt: string | null = null;
+  #systemDigest = "";
+  #offered: Catalog | null = null;
+  #usage: Usage = NO_USAGE;
   readonly #setup: RunSetup;
   readonly #unlink: () => void;
 
@@ -142,6 +142,30 @@ export class Run {
     return this.#exitReason !== null;
   }
 
+  /** The exit reason if the run were cancelled now. */
+  get cancelReason(): AgentLoopExitReason {
+    // A run that resumes another's round begins after the reply.
+    return CANCELLED_WHILE[this.#phase === "preparing" && this.state.round ? "replied" : this.#phase];
+  }
+
+  get systemPrompt(): string | null {
+    return this.#systemPrompt;
+  }
+
+  get systemDigest(): string {
+    return this.#systemDigest;
+  }
+
+  /** Of this run's own calls. */
+  get usage(): Usage {
+    return this.#usage;
+  }
+
+  /** The tools of its last request; null if it has made none, having resumed another's round. */
+  get offered(): Catalog | null {
+    return this.#offered;
+  }
+
   /** The tools that this run may offer now. */
   get catalog(): Catalog {
     return this.plugins.catalog.only(this.options.toolNames, this.options.showsAllTools);
@@ -156,8 +180,8 @@ export class Run {
       const text =
         typeof source === "function" ? await withDeadline(() => source(this.scope), wait) : (source ?? null);
       if (text !== null && typeof text !== "string") throw new Error("it gave neither text nor null.");
-      this.systemPrompt = text?.toWellFormed() ?? null;
-      this.systemDigest = digest(this.systemPrompt ?? "");
+      this.#systemPrompt = text?.toWellFormed() ?? null;
+      this.#systemDigest = digest(this.#systemPrompt ?? "");
     } catch (thrown) {
       throw toAgentError(thrown, "invalid_config", "The systemPrompt function failed");
     }
@@ -171,16 +195,27 @@ export class Run {
 
   log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {
     if (fields.type === "tool_call" && fields.willRun) {
-      this.phase = "executing";
+      this.#phase = "executing";
       this.#setup.showParent?.(`\n[${fields.call.name}]\n`);
     }
     return this.journal.add(this.ids, fields);
   }
 
+  /** The last reply or rejection has been dealt with, and what follows leads up to the next request. */
+  prepareRequest(): void {
+    this.#phase = "preparing";
+  }
+
+  sendRequest(offered: Catalog): void {
+    this.#phase = "calling";
+    this.#offered = offered;
+  }
+
   record(call: CallRecord): void {
     this.log({ type: "model_call", ...call });
-    this.usage = addUsage(this.usage, call.usage);
-    this.limits.spentUsd += call.usage.costUsd ?? 0;
+    this.#usage = addUsage(this.#usage, call.usage);
+    this.limits.spend(call.usage.costUsd ?? 0);
+    if (this.#phase === "calling" && !call.isSideCall && !call.isIncomplete) this.#phase = "replied";
   }
 
   /** Stores what has been logged, then announces it. With an edit's first reply, the turns that it replaces go. */
@@ -210,7 +245,7 @@ export class Run {
   }
 
   delegate(call: Delegation): Promise<Ending> {
-    this.phase = "executing";
+    this.#phase = "executing";
     return this.#setup.delegate(this, call);
   }
 

@@ -22,15 +22,21 @@ export type Next = "model" | "tools" | "answer";
 
 type Vetted = Settled<"post-model-call">;
 
-/** One main model call, from `pre-model-call` to the logged reply. */
-export function callModel(run: Run): Promise<Next> {
-  run.phase = "preparing";
-  return run.limits.admit(run, () => step(run));
+/** What the loop counts from one step to the next. */
+export interface Counts {
+  steps: number;
+  /** How often hooks have asked for another reply. */
+  continues: number;
+  /** The way of compacting to try next, if the request is refused as too large. */
+  overflowStep: number;
+  /** How many typed answers have been refused. */
+  refusedAnswers: number;
 }
 
-async function step(run: Run): Promise<Next> {
-  run.limits.steps++;
-  run.steps++;
+/** One main model call, from `pre-model-call` to the logged reply. */
+export async function callModel(run: Run, counts: Counts): Promise<Next> {
+  run.limits.countStep();
+  counts.steps++;
   closeWithUser(run);
 
   const stream = new ReplyStream(run);
@@ -41,16 +47,16 @@ async function step(run: Run): Promise<Next> {
   } catch (thrown) {
     const isKept =
       thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
-    if (isKept) say(run, [textBlock(stream.text)]);
+    if (isKept) say(run, counts, [textBlock(stream.text)]);
     else stream.discard();
     throw thrown;
   }
 
-  if (outcome instanceof Error) return afterRejection(run, outcome, vetted);
-  run.recoverySteps = 0;
+  if (outcome instanceof Error) return afterRejection(run, counts, outcome, vetted);
+  counts.overflowStep = 0;
   const content = keptBlocks({ ...outcome, content: vetted.values.content }, run.history, stream.callIds);
   const completion = Object.freeze({ ...outcome, content: Object.freeze(content) });
-  const next = afterReply(run, completion, stream, vetted);
+  const next = afterReply(run, counts, completion, stream, vetted);
   if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_completed", completion });
   return next;
 }
@@ -79,56 +85,53 @@ function observerOf(run: Run): CallObserver {
   return {
     retrieve: (call, model, isFailover) => retrieve(run, call, model, isFailover),
     beforeSend(call) {
-      run.phase = "calling";
-      run.offered = call.catalog;
+      run.sendRequest(call.catalog);
       const isEdited = call.messages !== run.history.messages;
       if (isEdited) notePromptEdits(run, call.messages);
       return watchPrefix(run, catalog, isEdited ? { ...call, messages: endWithUser(call.messages) } : call);
     },
     history: () => run.history.messages,
-    onReply() {
-      run.phase = "replied";
-    },
   };
 }
 
 function afterReply(
   run: Run,
+  counts: Counts,
   { content, stopReason }: Completion,
   stream: ReplyStream,
   vetted: Vetted,
 ): Next {
   const callsTools = content.some(({ type }) => type === "tool_use");
-  const continues = !callsTools && asksAgain(run, vetted);
+  const continues = !callsTools && asksAgain(counts, vetted);
   if (content.length === 0 || (continues && !isCutOff(stopReason))) {
     stream.discard();
   } else {
     // A deferred reply, a plugin's, or one from a provider that does not stream.
     if (stream.text === "") stream.show({ type: "text_delta", text: textOf(content) });
-    say(run, content);
+    say(run, counts, content);
   }
   if (continues) adoptHistory(run, vetted);
   if (callsTools) return "tools";
   return continues || (isPaused(stopReason) && content.length > 0) ? "model" : "answer";
 }
 
-async function afterRejection(run: Run, error: AgentError, vetted: Vetted): Promise<Next> {
+async function afterRejection(run: Run, counts: Counts, error: AgentError, vetted: Vetted): Promise<Next> {
   if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_failed", error: toRunError(error) });
-  run.phase = "preparing";
-  if (asksAgain(run, vetted)) {
+  run.prepareRequest();
+  if (asksAgain(counts, vetted)) {
     adoptHistory(run, vetted);
   } else if (kindOf(error) === "context_overflow") {
-    const steps = await recoverFromOverflow(run, run.recoverySteps);
+    const steps = await recoverFromOverflow(run, counts.overflowStep);
     if (steps === null) throw error;
-    run.recoverySteps = steps;
+    counts.overflowStep = steps;
   } else if (!dropRefusedThinking(run, error)) {
     throw error;
   }
   return "model";
 }
 
-function asksAgain(run: Run, { values }: Vetted): boolean {
-  return values.decision === "continue" && run.continues++ < MAX_CONTINUES;
+function asksAgain(counts: Counts, { values }: Vetted): boolean {
+  return values.decision === "continue" && counts.continues++ < MAX_CONTINUES;
 }
 
 /** The hooks' list has no reply in it unless they put it there, so neither does the history after this. */
@@ -148,7 +151,7 @@ function dropRefusedThinking(run: Run, error: AgentError): boolean {
   return Boolean(remove);
 }
 
-function say(run: Run, content: readonly ContentBlock[]): void {
-  const id = `${run.ids.runId}:${run.steps}`;
+function say(run: Run, { steps }: Counts, content: readonly ContentBlock[]): void {
+  const id = `${run.ids.runId}:${steps}`;
   run.log({ type: "message", id, message: createMessage("assistant", content), isHidden: false });
 }

@@ -9,22 +9,34 @@ const MAX_OUTPUT_TOKENS = 64_000;
 
 /** What a turn has used of its limits, subagents and calls in flight included. A root run shares it with its subagents. */
 export class TurnLimits {
-  steps: number;
-  spentUsd: number;
+  #steps: number;
+  #spentUsd: number;
   readonly #inFlight = new Set<Promise<unknown>>();
 
   constructor(turn: TurnProgress | null) {
-    this.steps = turn?.steps ?? 0;
-    this.spentUsd = turn?.usage.costUsd ?? 0;
+    this.#steps = turn?.steps ?? 0;
+    this.#spentUsd = turn?.usage.costUsd ?? 0;
+  }
+
+  get steps(): number {
+    return this.#steps;
+  }
+
+  countStep(): void {
+    this.#steps++;
+  }
+
+  spend(usd: number): void {
+    this.#spentUsd += usd;
   }
 
   #throwIfReached({ engine: { limits }, options: { maxSteps = limits.maxSteps } }: Run): void {
-    if (this.steps >= maxSteps) {
+    if (this.#steps >= maxSteps) {
       const message = `The turn made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
       throw new AgentError("step_limit_reached", message);
     }
-    if (this.spentUsd >= limits.maxTurnCostUsd) {
-      const spent = `$${Number(this.spentUsd.toPrecision(3))} of $${limits.maxTurnCostUsd}`;
+    if (this.#spentUsd >= limits.maxTurnCostUsd) {
+      const spent = `$${Number(this.#spentUsd.toPrecision(3))} of $${limits.maxTurnCostUsd}`;
       const message = `The turn has cost ${spent} (limits.maxTurnCostUsd). Send a message to go on.`;
       throw new AgentError("cost_limit_reached", message);
     }
@@ -39,7 +51,7 @@ export class TurnLimits {
     const isCapped = Number.isFinite(maxTurnCostUsd);
     while (
       this.#inFlight.size > 0 &&
-      this.spentUsd + this.#inFlight.size * dearestCall(run) >= maxTurnCostUsd
+      this.#spentUsd + this.#inFlight.size * dearestCall(run) >= maxTurnCostUsd
     ) {
       await Promise.race(this.#inFlight).catch(() => {});
     }

@@ -7,6 +7,7 @@ import { compileSchema, type Validation } from "../plugins/schema.js";
 import { validate } from "../plugins/validate.js";
 import type { Exit } from "./exit.js";
 import type { Run } from "./run.js";
+import type { Counts } from "./step.js";
 
 const MAX_RETRIES = 2;
 
@@ -31,14 +32,14 @@ export function askForTypedAnswer(run: Run, problem?: string): void {
 }
 
 /** Ends the turn with a valid answer or an error, or gives null after asking the model to try again. */
-export async function acceptAnswer(run: Run): Promise<Exit | null> {
+export async function acceptAnswer(run: Run, counts: Counts): Promise<Exit | null> {
   const key = run.depth === 0 ? run.ids.turnId : run.ids.conversationId;
   const schema = run.engine.outputSchemas.get(key) ?? compileSchema(run.options.outputSchema as JsonSchema);
   const parsed = parse(run.turn.text);
   const wait = { signal: run.signal, ms: run.engine.limits.hookTimeoutMs };
   const { problem } = parsed.problem === undefined ? await validate(schema, parsed.value, wait) : parsed;
   if (problem === undefined) return { reason: "no_tool_calls", output: (parsed as { value: Json }).value };
-  if (run.outputRetries++ === MAX_RETRIES) return { reason: "error", error: invalidOutput(problem) };
+  if (counts.refusedAnswers++ === MAX_RETRIES) return { reason: "error", error: invalidOutput(problem) };
   askForTypedAnswer(run, problem);
   return null;
 }

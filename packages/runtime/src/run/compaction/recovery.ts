@@ -33,7 +33,7 @@ export async function makeRoom(run: Run, trigger: "turn_start" | "mid_turn"): Pr
   for (const step of LADDER) {
     const result = await step(run, trigger);
     const { used, limit, window } = budgetOf(run);
-    run.state.compactAbove = used + Math.max(2_048, window * 0.02);
+    run.log({ type: "compaction_tried", againAbove: Math.round(used + Math.max(2_048, window * 0.02)) });
     if (result === "failed" || trigger === "turn_start" || used <= limit) return true;
   }
   return false;

@@ -7,19 +7,30 @@ import { storeAt } from "./store-at.js";
 export interface AgentOptions
   extends Omit<RuntimeOptions, "profiles" | "store">,
     ModelOptions,
-    Pick<DefaultPluginOptions, "defaults" | "mcpServers" | "skills"> {
+    Pick<DefaultPluginOptions, "defaults" | "mcpServers" | "skills" | "sandbox"> {
   /** A store, the path of a SQLite file or a `postgres://` URL. In memory by default. */
   store?: Store | string;
 }
 
 /** Creates a runtime with the default plugins, which run before those in `plugins`. */
 export async function createAgent(options: AgentOptions): Promise<Runtime> {
-  const { model, baseUrl, apiKey, maxInputTokens, profiles, defaults, mcpServers, skills, store, ...rest } =
-    options ?? {};
+  const {
+    model,
+    baseUrl,
+    apiKey,
+    maxInputTokens,
+    profiles,
+    defaults,
+    mcpServers,
+    skills,
+    sandbox,
+    store,
+    ...rest
+  } = options ?? {};
   const { plugins = [], workingDir } = rest;
   const [resolved, builtIn, opened] = await Promise.all([
     resolveProfiles({ model, baseUrl, apiKey, maxInputTokens, profiles }),
-    defaultPlugins({ defaults, mcpServers, skills, workingDir, plugins }),
+    defaultPlugins({ defaults, mcpServers, skills, sandbox, workingDir, plugins }),
     typeof store === "string" ? storeAt(store) : store,
   ]);
   return createRuntime({

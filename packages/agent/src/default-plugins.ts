@@ -11,6 +11,7 @@ import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
 import { AgentError, type LoadedPlugin, type RuntimeOptions } from "@vellumai/runtime";
 import { optionalPeer } from "./optional-peer.js";
 import { namesServers, originsOf, skillFoldersOf } from "./plugin-folders.js";
+import { type ShellSandbox, withSandbox } from "./shell-sandbox.js";
 
 /** The plugin's options, a plugin to take its place, `true` for on or `false` for off. */
 export type DefaultSetting<Options> = Options | Plugin | boolean;
@@ -41,6 +42,8 @@ export interface DefaultPluginOptions extends Pick<RuntimeOptions, "plugins" | "
   mcpServers?: NonNullable<Parameters<typeof mcp>[0]>["mcpServers"];
   /** Folders of skills. */
   skills?: readonly string[];
+  /** Confines the shell to the working directory, and to what an object grants. */
+  sandbox?: boolean | ShellSandbox;
 }
 
 type DefaultName = keyof DefaultPlugins;
@@ -64,10 +67,17 @@ export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", 
 
 /** Builds the defaults that are on, leaving out any that another plugin replaces by name. */
 export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {
-  const { defaults = {}, plugins = [], mcpServers, skills = [], workingDir } = options;
+  const { defaults = {}, plugins = [], mcpServers, skills = [], workingDir, sandbox = false } = options;
   checkSettings(defaults);
   if (!Array.isArray(plugins)) throw new AgentError("invalid_config", "`plugins` must be an array.");
   if (!Array.isArray(skills)) throw new AgentError("invalid_config", "`skills` must be an array of folders.");
+  checkSandboxed(plugins);
+  if (sandbox && (isReplaced("workspace", null, plugins) || isPlugin(defaults.workspace || true))) {
+    throw new AgentError(
+      "invalid_config",
+      "`sandbox` confines the default workspace plugin, which was replaced.",
+    );
+  }
   const origins = originsOf(plugins);
   const [pluginFolders, pluginSkills] = [origins.filter(namesServers), skillFoldersOf(origins)];
   const isOnUnasked = (name: DefaultName): boolean => {
@@ -77,12 +87,12 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
     return !OFF_UNTIL_CONFIGURED.includes(name);
   };
   const { workingDir: root } = (defaults.workspace ?? {}) as WorkspaceOptions;
-  const optionsOf = (name: DefaultName, given: object): object => {
+  const { folders = [] } = (defaults.skills ?? {}) as SkillsOptions;
+  const allSkills = Array.isArray(folders) ? [...skills, ...folders, ...pluginSkills] : undefined;
+  const optionsOf = async (name: DefaultName, given: object): Promise<object> => {
+    if (name === "workspace" && sandbox !== false) return withSandbox(given, sandbox, allSkills ?? []);
     if (name === "mcp") return { mcpServers, pluginFolders, ...given };
-    const { folders = [] } = given as SkillsOptions;
-    if (name === "skills" && Array.isArray(folders)) {
-      return { ...given, folders: [...skills, ...folders, ...pluginSkills] };
-    }
+    if (name === "skills" && allSkills) return { ...given, folders: allSkills };
     // A path rule must mean the file that the tool will open.
     if (name === "permissions") return { workingDir: root, ...given };
     return given;
@@ -92,9 +102,22 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
     const setting = defaults[name] ?? isOnUnasked(name);
     if (setting === false || isReplaced(name, setting, plugins)) return [];
     if (isPlugin(setting)) return [setting];
-    return [await build(name, optionsOf(name, setting === true ? {} : setting))];
+    return [await build(name, await optionsOf(name, setting === true ? {} : setting))];
   });
   return (await Promise.all(built)).flat();
+}
+
+/** With another's name, a sandboxed plugin would take its place and its stored data. */
+function checkSandboxed(plugins: readonly (Plugin | LoadedPlugin)[]): void {
+  const names = [...DEFAULT_NAMES, ...plugins.map((plugin) => plugin?.name)];
+  for (const plugin of plugins) {
+    const { name, origin } = (plugin ?? {}) as LoadedPlugin;
+    if (!origin?.confinement || names.indexOf(name) === names.lastIndexOf(name)) continue;
+    throw new AgentError(
+      "invalid_plugin",
+      `The sandboxed plugin in ${origin.path} cannot replace "${name}". Rename it.`,
+    );
+  }
 }
 
 /** A folder that happens to be called "permissions" must not leave the tools with no gate, or a rule unheeded. */

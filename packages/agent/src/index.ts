@@ -29,3 +29,4 @@ export {
 export { type AgentOptions, createAgent } from "./create-agent.js";
 export type { DefaultPlugins, DefaultSetting } from "./default-plugins.js";
 export type { AgentProfile, Model, ModelOptions } from "./models/profiles.js";
+export type { ShellSandbox } from "./shell-sandbox.js";

@@ -23,17 +23,22 @@ export async function gate(ctx: PreToolUseContext, tool: ToolInfo, policy: Polic
   // A listing shows names, which are no secret.
   const isGuarding = policy.guardCredentials && tool.name !== "list_files";
   const credential = isGuarding ? await credentialIn(call) : undefined;
-  if (tool.plugin === "workspace" && (tool.name === "search_files" || tool.name === "list_files")) {
-    const passed = [...denials, ...questions.filter(({ match }) => match === "no")];
-    const globs = passed.flatMap(({ rule }) =>
+  const isSandboxed = tool.plugin === "workspace" && tool.category === "sandbox";
+  if (isSandboxed || (tool.plugin === "workspace" && ["search_files", "list_files"].includes(tool.name))) {
+    const passed = [...denials, ...questions.filter(({ match }) => match === "no")].map(({ rule }) => rule);
+    const ofReading = [...policy.deny, ...policy.ask].filter(
+      (rule) => isSandboxed && appliesTo(rule, "read_file") && !appliesTo(rule, tool.name),
+    );
+    const globs = [...passed, ...ofReading].flatMap((rule) =>
       rule.path && !rule.command ? absoluteGlobs(rule.path, root) : [],
     );
-    // A search of a folder reads files that its input does not name, so it is told which to leave out.
+    // A search or a sandboxed command reads files that its input does not name, so it is told which to leave out.
     ctx.gateData = { exclude: isGuarding && !credential ? [...globs, ...CREDENTIAL_GLOBS] : globs };
   }
 
   const ask = async (reason: string): Promise<void> => {
-    const actsAsHost = credential !== undefined || tool.name === "shell" || tool.category === "shell";
+    const actsAsHost =
+      credential !== undefined || (!isSandboxed && [tool.name, tool.category].includes("shell"));
     const mayApprove =
       ctx.trustClass === "guardian" ||
       policy.endUsersMayApprove.some((one) => matchesWildcard(one, tool.name));

@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import type { FileContent, Host, UserPromptSubmitContext } from "@vellumai/plugin-api";
 import { imageDimensionsFromData } from "image-dimensions";
 import { writeAtomically } from "./files/atomic-write.js";
-import { ATTACHMENTS, type Bounds, boundsOf, locate } from "./files/confine.js";
+import { ATTACHMENTS, apartFromCommands, type Bounds, boundsOf, locate } from "./files/confine.js";
 import { digestOf, versionOf } from "./files/seen.js";
 import type { Settings } from "./options.js";
-import { explain } from "./refusal.js";
+import { explain, Refusal } from "./refusal.js";
 
 /** Saves the files in the working directory, and tells the model where each is. */
 export async function saveAttachments(
@@ -19,7 +19,7 @@ export async function saveAttachments(
     const bytes = Buffer.from(source.type === "base64" ? source.data : "", "base64");
     if (bytes.length === 0 || imageDimensionsFromData(bytes)) continue;
     const name = source.filename ?? "attachment";
-    const outcome = await save(name, bytes, bounds, ctx).then(
+    const outcome = await apartFromCommands(settings, bounds, () => save(name, bytes, bounds, ctx)).then(
       (path) => `is in the working directory, as ${JSON.stringify(path)}. Use the tools on it there.`,
       (error) => explain(error, "could not be saved in the working directory"),
     );
@@ -41,13 +41,20 @@ async function save(
   const folder = `f${digestOf([scope.tenantId, conversationId, digest].join("\0")).slice(0, 22)}`;
   const leaf = name.replace(/.*[/\\]/s, "").replace(/[^\p{L}\p{N}._-]|^[.-]/gu, "_");
   const place = await locate(bounds, `${ATTACHMENTS}/${folder}/${[...leaf].slice(-60).join("") || "_"}`);
+  // The folder is later shown to commands and erased, so no link may stand in for it.
+  if (dirname(place.name) !== `${ATTACHMENTS}/${folder}`)
+    throw new Refusal("was not saved, since a link is in the way.");
   const path = dirname(place.absolute);
   // Not tied to the conversation, because it is needed once that is gone.
   await host.store.write([{ key: `${prefixOf(conversationId)}${digestOf(path)}`, value: path }]);
   await mkdir(path, { recursive: true, mode: 0o700 });
-  await writeFile(join(dirname(path), ".gitignore"), "*\n", { flag: "wx" }).catch(() => {});
+  await writeFile(join(path, ".gitignore"), "*\n", { flag: "wx" }).catch(() => {});
   await writeAtomically(place, bytes, signal);
   return place.name;
+}
+
+export async function attachmentsOf(host: Host, conversationId: string): Promise<string[]> {
+  return (await host.store.scan({ prefix: prefixOf(conversationId) })).map(({ value }) => String(value));
 }
 
 /** Erases what was saved for one conversation, or for all. */

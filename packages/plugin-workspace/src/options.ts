@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Permissions, Sandbox } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 
 export interface WorkspaceOptions {
@@ -28,6 +29,10 @@ export interface ShellOptions {
   inheritEnv?: readonly string[];
   /** Variables to set. */
   env?: Readonly<Record<string, string>>;
+  /** Confines each command to the working directory. The tool's risk is then that of `write_file`. */
+  sandbox?: Sandbox;
+  /** What else a sandboxed command may reach. */
+  grant?: Permissions;
 }
 
 export interface ShellSettings extends ShellOptions {
@@ -51,6 +56,7 @@ const plainPath = text.check(
 const amount = z.optional(
   z.int("must be a whole number").check(z.gte(2, "must be at least 2"), z.lte(1e9, "must be at most 1e9")),
 );
+const list = z.array(text, "must be a list");
 const shellSchema = z.strictObject(
   {
     program: z.optional(text),
@@ -58,6 +64,12 @@ const shellSchema = z.strictObject(
     maxOutputChars: amount,
     inheritEnv: z.optional(z.array(text, "must be a list of names")),
     env: z.optional(z.record(z.string(), z.string("must be a string"), "must be an object")),
+    sandbox: z.optional(
+      z.custom<Sandbox>((value) => typeof Object(value).wrap === "function", "must be a Sandbox"),
+    ),
+    grant: z.optional(
+      z.partial(z.strictObject({ net: list, read: list, write: list, env: list }, "must be an object")),
+    ),
   },
   "must be true, false or an object",
 );
@@ -90,6 +102,7 @@ export function readOptions(options: WorkspaceOptions): Settings {
   if (workingDir && !statSync(workingDir, { throwIfNoEntry: false })?.isDirectory()) {
     throw badOption(["workingDir"], `must be a directory, and ${workingDir} is none`);
   }
+  if (data.shell.grant && !data.shell.sandbox) throw badOption(["shell", "grant"], "needs a sandbox");
   const { exclude = [], readOnly = false, pageChars = 50_000, searchTimeoutMs = 20_000 } = data;
   const { timeoutMs = 120_000, maxOutputChars = 30_000 } = data.shell;
   // Windows has no process groups, so a command there could outlive its deadline.

@@ -94,7 +94,11 @@ function flagsToRepeat(flags: GlobalFlags, { dir, sources }: Workspace): string[
   const pairs = Object.entries(values).flatMap(([flag, value = []]) =>
     [value].flat().map((one) => [flag, one]),
   );
-  return [...pairs.flat(), ...(flags.readOnly ? ["--read-only"] : [])];
+  return [
+    ...pairs.flat(),
+    ...(flags.readOnly ? ["--read-only"] : []),
+    ...(flags.sandbox ? ["--sandbox"] : []),
+  ];
 }
 
 function quoted(word: string): string {

@@ -17,6 +17,7 @@ export interface GlobalFlags {
   readonly allow?: readonly string[];
   readonly deny?: readonly string[];
   readonly readOnly?: boolean;
+  readonly sandbox?: boolean;
 }
 
 /** What a command is given, before its operands. */

@@ -49,6 +49,7 @@ export async function startAgent(
     limits,
     mcpServers: mcpServers as AgentOptions["mcpServers"],
     workingDir: ({ metadata }) => directoryOf(metadata),
+    sandbox: workspace.config.sandbox || flags.sandbox,
     defaults: await defaultsFor(flags, workspace),
     plugins: [
       inspector,

@@ -142,7 +142,8 @@ function withGlobalFlags(program: Command): Command {
     .option("--watch", "reload plugins as their files change")
     .option("--allow <tool>", "run this tool unasked; repeatable", collect)
     .option("--deny <tool>", "never run this tool; repeatable", collect)
-    .option("--read-only", "run only tools that change nothing");
+    .option("--read-only", "run only tools that change nothing")
+    .option("--sandbox", "confine shell commands to the current directory");
 }
 
 /** An unset shell variable must not pass for an absent flag. */

@@ -3,6 +3,7 @@ import { lstat, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { ToolContext } from "@vellumai/plugin-api";
 import type { Settings } from "../options.js";
+import { queued } from "../queue.js";
 import { Refusal } from "../refusal.js";
 import { respelled } from "./look-alike.js";
 
@@ -66,16 +67,32 @@ export async function locate({ workingDir, exclude }: Bounds, path: string): Pro
 
 export async function exclusionsOf({ workingDir, exclude }: Bounds): Promise<ExclusionTest> {
   const root = await follow(resolve(workingDir));
-  // As in `.gitignore`, a leading slash may also mean the working directory.
-  const spellings = new Set(exclude.flatMap((one) => [resolve(root, one), join(root, one)]));
-  const excluded = await Promise.all([...spellings].map(async (one) => asPrefix(await follow(one))));
+  const spellings = excludedPaths(root, exclude);
+  const excluded = await Promise.all(spellings.map(async (one) => asPrefix(await follow(one))));
   const unlisted = asPrefix(await follow(join(root, ATTACHMENTS)));
-  const files = await Promise.all([...spellings].map((one) => stat(one).catch(() => null)));
+  const files = await Promise.all(spellings.map((one) => stat(one).catch(() => null)));
   return (real, stats) => {
     if (stats && files.some((file) => file?.ino === stats.ino && file.dev === stats.dev)) return true;
     const path = asPrefix(real);
     return path === unlisted || excluded.some((prefix) => path.startsWith(prefix));
   };
+}
+
+/** As in `.gitignore`, a leading slash may also mean the working directory. */
+export function excludedPaths(root: string, exclude: readonly string[]): string[] {
+  return [...new Set(exclude.flatMap((one) => [resolve(root, one), join(root, one)]))];
+}
+
+/**
+ * With a sandbox, one call at a time uses a working directory. A command could otherwise swap a folder for a link
+ * just after a path was checked, and so reach outside through another conversation's call.
+ */
+export async function apartFromCommands<Result>(
+  { shell }: Settings,
+  { workingDir }: Bounds,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return shell?.sandbox ? queued(`${await follow(resolve(workingDir))}\0`, work) : work();
 }
 
 /** Like `locate`, for something that has to be there. */

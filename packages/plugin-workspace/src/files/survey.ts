@@ -37,8 +37,7 @@ export type Examiner = (
 
 /** Walks the selected entries until a page of results is full or time is up, and words the answer. */
 export async function survey(input: Selection, job: Job, examine: Examiner): Promise<string> {
-  const hidden = job.gateData.flatMap(({ exclude }) => (exclude as string[] | undefined) ?? []);
-  const selection = { ...input, exclude: [...(input.exclude ?? []), ...hidden] };
+  const selection = { ...input, exclude: [...(input.exclude ?? []), ...excludedByGates(job)] };
   const { offset = 0, limit = 200 } = selection;
   const place = await locateExisting(job, selection.path ?? ".");
   if (!place.stats.isDirectory()) requireFile(place.name, place.stats);
@@ -95,25 +94,9 @@ async function* select(place: Place, selection: Selection, state: Survey): Async
   const included = glob ? anyOf([atAnyDepth(glob)], false) : null;
   const inFolder = (path: string): string =>
     isFolder ? path.slice(place.name === "." ? 0 : place.name.length + 1) : basename(path);
-  const excluded = exclude
-    .filter(Boolean)
-    .map(atAnyDepth)
-    .flatMap((one) => [one, `${one}/**`]);
   const filters = [
     { regex: included, keep: true, subject: inFolder },
-    {
-      regex: anyOf(
-        excluded.filter((one) => !isAbsolute(one)),
-        true,
-      ),
-      keep: false,
-      subject: (path: string) => path,
-    },
-    {
-      regex: anyOf(excluded.filter(isAbsolute), true),
-      keep: false,
-      subject: (path: string) => posix.join(place.root, path),
-    },
+    ...globTests(exclude, place.root).map((test) => ({ ...test, keep: false })),
   ];
 
   const batches = isFolder
@@ -130,6 +113,27 @@ async function* select(place: Place, selection: Selection, state: Survey): Async
     }
     yield entries.filter((entry) => entry.skipped !== "unreadable");
   }
+}
+
+/** The globs of files that a gate keeps from this call. */
+export function excludedByGates({ gateData }: Job): string[] {
+  return gateData.flatMap(({ exclude }) => (exclude as string[] | undefined) ?? []);
+}
+
+/** A path from the root is under one of the globs if either `regex` fits its `subject`. */
+export function globTests(
+  globs: readonly string[],
+  root: string,
+): { regex: RegExp | null; subject: (path: string) => string }[] {
+  const all = globs
+    .filter(Boolean)
+    .map(atAnyDepth)
+    .flatMap((one) => [one, `${one}/**`]);
+  const relative = all.filter((one) => !isAbsolute(one));
+  return [
+    { regex: anyOf(relative, true), subject: (path) => path },
+    { regex: anyOf(all.filter(isAbsolute), true), subject: (path) => posix.join(root, path) },
+  ];
 }
 
 /** As in `.gitignore`, a glob with no folder in it counts in every folder. */

@@ -33,10 +33,11 @@ const UNATTENDED = {
   PIP_NO_INPUT: "1",
 };
 
-export function environmentFor({ inheritEnv = [], env }: ShellOptions): NodeJS.ProcessEnv {
+export function environmentFor({ inheritEnv = [], env, sandbox, grant }: ShellOptions): NodeJS.ProcessEnv {
+  const named = [...inheritEnv, ...(grant?.env ?? [])];
   const inherited = Object.entries(process.env).filter(
     ([name, value = ""]) =>
-      INHERITED.has(name) || inheritEnv.includes(name) || (PROXY.test(name) && !value.includes("@")),
+      INHERITED.has(name) || named.includes(name) || (!sandbox && PROXY.test(name) && !value.includes("@")),
   );
   return { ...UNATTENDED, ...Object.fromEntries(inherited), ...env };
 }

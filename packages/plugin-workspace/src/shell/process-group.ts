@@ -1,17 +1,17 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "@vellumai/plugin-api";
 
 /** How long processes get to clean up after SIGTERM. */
 const GRACE_MS = 1000;
 /** How long output may trail the shell's exit. */
 const DRAIN_MS = 200;
 
-export interface Launch {
-  readonly program: string;
-  readonly command: string;
-  readonly cwd: string;
-  readonly env: NodeJS.ProcessEnv;
+export const STRAGGLERS =
+  "[Background processes were still running, and were ended when the command returned.]";
+
+export interface Launch extends Command {
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
   readonly onText: (text: string) => void;
@@ -26,9 +26,9 @@ export interface Ending {
 
 /** Runs a command in a process group of its own. However it ends, nothing in that group outlives it. */
 export async function runInGroup(launch: Launch): Promise<Ending> {
-  const { program, command, cwd, env, timeoutMs, signal, onText } = launch;
+  const { command, args, cwd, env, timeoutMs, signal, onText } = launch;
   signal.throwIfAborted();
-  const child = spawn(program, ["-c", command], {
+  const child = spawn(command, args, {
     cwd,
     env,
     detached: true,

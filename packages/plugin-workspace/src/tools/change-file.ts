@@ -4,11 +4,9 @@ import { locate, type Place } from "../files/confine.js";
 import { toBytes } from "../files/document.js";
 import { ENCODED_NOTE } from "../files/encoded.js";
 import { digestOf, noteSeen, requireUnchanged } from "../files/seen.js";
+import { queued } from "../queue.js";
 import { Refusal } from "../refusal.js";
 import type { Job } from "./definitions.js";
-
-/** The last change queued for each file that is being changed, so that conversations lose no edits. */
-const queues = new Map<string, Promise<unknown>>();
 
 export function write(input: WriteInput, job: Job): Promise<string> {
   return apply(input.path, job, (place) => planWrite(input, place));
@@ -35,7 +33,6 @@ async function apply(path: string, job: Job, plan: (place: Place) => Promise<Cha
     await noteSeen(place, digestOf(bytes), job);
     return summary;
   };
-  const done = (queues.get(absolute) ?? Promise.resolve()).then(change, change);
-  queues.set(absolute, done);
-  return done.finally(() => queues.get(absolute) === done && queues.delete(absolute));
+  // So that conversations lose none of each other's edits.
+  return queued(absolute, change);
 }

@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import type { JsonSchema, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
 import type { EditInput, WriteInput } from "../files/change.js";
-import { type Bounds, boundsOf } from "../files/confine.js";
+import { apartFromCommands, type Bounds, boundsOf } from "../files/confine.js";
 import type { Selection } from "../files/survey.js";
 import type { Settings, ShellSettings } from "../options.js";
 import { explain, Refusal } from "../refusal.js";
@@ -129,11 +129,13 @@ function writingTools(settings: Settings): ToolDefinition[] {
 }
 
 function shellTool(settings: Settings, shell: ShellSettings): ToolDefinition {
+  const hosts = shell.grant?.net?.join(", ");
+  const confinement = ` It runs in a sandbox: other folders and secret files are closed to it, /tmp is emptied after each command, and it can reach ${hosts ? `only ${hosts}` : "no network"}.`;
   return {
     name: "shell",
-    description: `Runs a command in a new shell in the working directory, and gives its output. It gets no input and at most ${shell.timeoutMs / 1000} seconds. Background processes are ended when it returns.`,
-    defaultRiskLevel: "high",
-    category: "shell",
+    description: `Runs a command in a new shell in the working directory, and gives its output. It gets no input and at most ${shell.timeoutMs / 1000} seconds. Background processes are ended when it returns.${shell.sandbox ? confinement : ""}`,
+    defaultRiskLevel: shell.sandbox ? "medium" : "high",
+    category: shell.sandbox ? "sandbox" : "shell",
     exclusive: true,
     timeoutMs: shell.timeoutMs + DEADLINE_MARGIN_MS,
     input_schema: fields(["command"], { command: { type: "string", minLength: 1 } }),
@@ -154,7 +156,8 @@ function executor<Input>(
       await mkdir(bounds.workingDir, { recursive: true, mode: 0o700 }).catch((error) => {
         throw new Refusal(explain(error, "The working directory could not be made"));
       });
-      return await run(input as Input, { ...bounds, settings, signal, onOutput, host, scope, gateData });
+      const job = { ...bounds, settings, signal, onOutput, host, scope, gateData };
+      return await apartFromCommands(settings, bounds, () => run(input as Input, job));
     } catch (error) {
       const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");
       return { content: explain(error, subject), isError: true };

@@ -6,7 +6,8 @@ import type { ShellSettings } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { BoundedOutput } from "../shell/bounded-output.js";
 import { environmentFor } from "../shell/environment.js";
-import { type Ending, runInGroup } from "../shell/process-group.js";
+import { type Ending, runInGroup, STRAGGLERS } from "../shell/process-group.js";
+import { sandboxed } from "../shell/sandboxed.js";
 import { TerminalText } from "../shell/terminal-text.js";
 import type { Job } from "./definitions.js";
 
@@ -14,6 +15,7 @@ import type { Job } from "./definitions.js";
 const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 /** Listeners buffer what is streamed, so a command that never stops printing must not reach them whole. */
 const MAX_STREAMED_CHARS = 1_000_000;
+const MAX_DENIALS = 10;
 
 export async function run(command: string, shell: ShellSettings, job: Job): Promise<ToolOutput> {
   if (command.includes("\0") || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
@@ -24,11 +26,19 @@ export async function run(command: string, shell: ShellSettings, job: Job): Prom
   const output = new BoundedOutput(shell.maxOutputChars);
   const terminal = new TerminalText();
   let streamed = 0;
-  const ending = await runInGroup({
-    program: shell.program ?? (existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh"),
-    command,
-    cwd: (await locate({ ...job, exclude: [] }, ".")).root,
+  const place = await locate({ ...job, exclude: [] }, ".");
+  const plain = {
+    command: shell.program ?? (existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh"),
+    args: ["-c", command],
+    cwd: place.root,
     env: environmentFor(shell),
+  };
+  const denials = new Set<string>();
+  const onDenied = (message: string): unknown => denials.size < MAX_DENIALS && denials.add(`[${message}]`);
+  const { sandbox } = shell;
+  const confined = sandbox && (await sandboxed(plain, { ...shell, sandbox }, place, { ...job, onDenied }));
+  const ending = await runInGroup({
+    ...(confined ?? plain),
     timeoutMs: shell.timeoutMs,
     signal: job.signal,
     onText(text) {
@@ -36,10 +46,12 @@ export async function run(command: string, shell: ShellSettings, job: Job): Prom
       if (streamed < MAX_STREAMED_CHARS) job.onOutput(text);
       streamed += text.length;
     },
-  });
+  }).finally(() => confined?.close?.());
   job.signal.throwIfAborted();
   output.add(withoutEncoded(terminal.rest()));
-  const content = [...notices(ending, shell.timeoutMs), String(output) || "[No output.]"].join("\n");
+  const content = [...notices(ending, shell.timeoutMs), ...denials, String(output) || "[No output.]"].join(
+    "\n",
+  );
   return { content, isError: ending.status !== 0 };
 }
 
@@ -47,6 +59,5 @@ function* notices({ status, hadStragglers }: Ending, timeoutMs: number): Generat
   if (status === null) yield `[Stopped at the time limit of ${timeoutMs} ms.]`;
   else if (typeof status === "string") yield `[Ended by ${status}.]`;
   else if (status !== 0) yield `[Exit status ${status}.]`;
-  if (hadStragglers)
-    yield "[Background processes were still running, and were ended when the command returned.]";
+  if (hadStragglers) yield STRAGGLERS;
 }

@@ -2,8 +2,8 @@ import type { ContentBlock } from "@vellumai/plugin-api";
 import { AgentError, type Runtime } from "@vellumai/runtime";
 import type { Invocation } from "../invocation.js";
 import { openRecords, withTitles } from "../records.js";
-import { Status, UsageError } from "../status.js";
-import { LineReader } from "../terminal/line-reader.js";
+import { Status } from "../status.js";
+import { confirmed } from "../terminal/confirm.js";
 import { localTime, note, plural, print, printJson, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
 import { describeCall, describeResult } from "../terminal/turn-view.js";
@@ -54,15 +54,7 @@ export async function remove(invocation: Invocation, ids: readonly string[]): Pr
 }
 
 export async function clear(invocation: Invocation<{ yes?: boolean }>): Promise<number | void> {
-  if (!invocation.flags.yes) {
-    const reader = new LineReader(invocation.lifetime.signal);
-    const answer = reader.isTerminal ? await reader.ask("Erase every conversation for good? [y/N] ") : null;
-    reader.close();
-    if (!reader.isTerminal) {
-      throw new UsageError("This erases every conversation for good. Add --yes to go on.");
-    }
-    if (!/^\s*y(es)?\s*$/i.test(answer ?? "")) return Status.failed;
-  }
+  if (!(await confirmed(invocation, "Erase every conversation for good?"))) return Status.failed;
   const { conversations } = await openForDeleting(invocation);
   print(`Deleted ${plural(await conversations.clear(), "conversation")}.`);
 }

@@ -35,6 +35,7 @@ const config = z.partial(
     limits: z.record(z.string(), z.number()),
     defaults: z.record(z.string(), z.union([z.boolean(), passedOn], "expected options, true or false")),
     mcpServers: passedOn,
+    sandbox: z.union([z.boolean(), passedOn], "expected permissions, true or false"),
     plugins: z.array(name),
     skills: z.array(name),
     database: name,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { disabledDefaults, type LoadProblem, loadPlugins, watchPlugins } from "@vellumai/loader";
-import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
+import { isExcluded, type WorkspaceOptions } from "@vellumai/plugin-workspace";
 import type { LoadedPlugin, Runtime } from "@vellumai/runtime";
 import { DEFAULT_NAMES, type DefaultPlugins } from "../../default-plugins.js";
 import { sqliteFiles } from "../../store-at.js";
@@ -37,6 +37,13 @@ export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Pro
   extend("permissions", "deny", flags.deny);
   extend("permissions", "readOnly", flags.readOnly || undefined);
   extend("workspace", "exclude", ownFiles(flags, workspace));
+  if (flags.sandbox || workspace.config.sandbox) {
+    // Only what exists can be hidden from a command, which could otherwise make the plugins/ that is missing.
+    if (await isExcluded(".", { exclude: [workspace.dir] })) {
+      throw new UsageError(`A sandbox cannot work inside the workspace, ${workspace.dir}.`);
+    }
+    extend("workspace", "exclude", [workspace.dir]);
+  }
   if (settings.skills !== false) extend("skills", "folders", skillFolders(workspace));
   return settings;
 }

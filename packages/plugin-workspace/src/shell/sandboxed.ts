@@ -1,0 +1,38 @@
+import { homedir } from "node:os";
+import type { Command, Sandbox, SandboxedCommand } from "@vellumai/plugin-api";
+import { follow, type Place } from "../files/confine.js";
+import type { ShellOptions } from "../options.js";
+import type { Job } from "../tools/definitions.js";
+import { hiddenPaths } from "./hidden-paths.js";
+import { STRAGGLERS } from "./process-group.js";
+
+/** A sandbox ends its processes with the command, so only a look from inside can tell that some were left. */
+const REPORTING_STRAGGLERS = `SANDBOX_JOB=1 "$@"; status=$?
+left() { grep -qs SANDBOX_JOB=[1] /proc/[0-9]*/environ; }
+left && sleep 0.2 && left && echo '${STRAGGLERS}'; exit $status`;
+
+/** The home folder is not there to write in. */
+const CACHES = { XDG_CACHE_HOME: "/tmp/.cache", npm_config_cache: "/tmp/.npm" };
+
+/** The command, confined to the working directory and to what was granted. */
+export async function sandboxed(
+  { command, args, cwd, env }: Command,
+  { sandbox, grant = {} }: ShellOptions & { sandbox: Sandbox },
+  place: Place,
+  job: Job & { readonly onDenied: (message: string) => void },
+): Promise<SandboxedCommand> {
+  const { net, read = [], write = [] } = grant;
+  const granted = await Promise.all([...read, ...write].map((path) => follow(path.replace(/^~/, homedir))));
+  const closed = await hiddenPaths(place, granted, job);
+  return sandbox.wrap({
+    command: "/bin/sh",
+    args: ["-c", REPORTING_STRAGGLERS, "sh", command, ...args],
+    cwd,
+    env: { ...env, ...CACHES },
+    net,
+    read: [...read, ...closed.read],
+    write: [cwd, ...write],
+    hide: closed.hide,
+    onDenied: job.onDenied,
+  });
+}

@@ -315,9 +315,6 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      lru-cache:
-        specifier: ^11.6.8
-        version: 11.6.8
       pg:
         specifier: ^8.23.1
         version: 8.23.1

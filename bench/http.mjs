@@ -146,7 +146,14 @@ const CASES = [
         content,
       }));
       await runtime.conversations.create({ id: "c", userId: "user", messages });
-      return async () => check((await call("/conversations/c/messages")).entries.length, size);
+      return async () => {
+        let page = await call(`/conversations/c/messages?limit=${size}`);
+        let count = page.entries.length;
+        for (; page.hasMore; count += page.entries.length) {
+          page = await call(`/conversations/c/messages?limit=${size}&before=${page.entries[0].id}`);
+        }
+        check(count, size);
+      };
     },
   ],
   [

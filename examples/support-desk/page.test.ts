@@ -92,6 +92,9 @@ inChromium((visit) => {
     await see(other, "This will be answered next.");
     const manager = await visit(`http://127.0.0.1:${desk.port}/?user=north-manager`);
     const amount = manager.getByLabel("Refund N-1 to north-customer-1");
+    await amount.fill("60");
+    await click(manager, "Approve");
+    await see(manager, "That is more than was paid.");
     await amount.fill("20");
     await desk.kill();
     await click(manager, "Approve");

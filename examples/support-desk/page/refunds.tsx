@@ -4,8 +4,10 @@ import { api, get } from "./api.js";
 
 interface Refund {
   id: string;
+  conversationId: string;
   userId: string;
-  call: { input: { orderId: string; cents: number } };
+  reason: string;
+  call: { id: string; input: { orderId: string; cents: number } };
 }
 
 /** The refunds that wait for this tenant's managers, who may change the amount. */
@@ -16,7 +18,8 @@ export function Refunds({ tenant }: { tenant: string }): ReactNode {
 
   async function answer(id: string, body: object): Promise<void> {
     setProblem("");
-    await api(`/approvals/${id}`, "POST", body).catch((error: Error) => setProblem(error.message));
+    // If the gate refuses an edited amount, the refund waits again, and its `reason` says why.
+    await api(`/approvals/${id}?wait=true`, "POST", body).catch((error: Error) => setProblem(error.message));
     await mutate();
   }
 
@@ -31,7 +34,7 @@ export function Refunds({ tenant }: { tenant: string }): ReactNode {
     <section aria-label="Refunds">
       {data?.approvals.length === 0 && <p>No refund is waiting.</p>}
       {data?.approvals.map((refund) => (
-        <form key={refund.id} onSubmit={(event) => approve(refund, event)}>
+        <form key={`${refund.conversationId} ${refund.call.id}`} onSubmit={(event) => approve(refund, event)}>
           <label>
             Refund {refund.call.input.orderId} to {refund.userId}: ${" "}
             <input
@@ -47,6 +50,7 @@ export function Refunds({ tenant }: { tenant: string }): ReactNode {
           <button type="button" onClick={() => answer(refund.id, { approve: false })}>
             Decline
           </button>
+          <small role="status">{refund.reason}</small>
         </form>
       ))}
       {problem && <p role="alert">{problem}</p>}

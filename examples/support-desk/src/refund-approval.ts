@@ -13,11 +13,11 @@ export function refundApproval(shop: Shop): Plugin {
         const order = shop.ordersOf(ctx.scope.userId).find(({ id }) => id === input.orderId);
         if (!order) ctx.decision = { type: "forbid", reason: "The customer has no such order." };
         else if (Number(input.cents) > order.cents) {
-          ctx.decision = { type: "forbid", reason: `The customer paid only ${dollars(order.cents)}.` };
+          ctx.decision = { type: "forbid", reason: "That is more than was paid." };
         } else
           ctx.decision = {
             type: "defer",
-            reason: "It is a refund.",
+            reason: `The customer paid ${dollars(order.cents)}.`,
             approver: `managers:${ctx.scope.context.tenant}`,
           };
       },

@@ -10,7 +10,6 @@ import { Refusal, refuse } from "./api/refusals.js";
 import { addTranscriptRoute } from "./api/transcript.js";
 import { addTurnRoutes } from "./api/turns.js";
 import { addHistoryRoutes } from "./chat/history-routes.js";
-import { LongPolls } from "./chat/long-poll.js";
 import { addChatRoutes } from "./chat/routes.js";
 import { Streams } from "./events/streams.js";
 import { addInspectorRoutes } from "./inspector/routes.js";
@@ -31,7 +30,6 @@ const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/openapi.json"];
 export function createServer(options: ServerOptions): AgentServer {
   const settings = toSettings(options);
   const streams = new Streams(settings);
-  const polls = settings.chat && new LongPolls(settings);
   const api: Api = new OpenAPIHono<Env>({
     defaultHook: (result) => {
       if (!result.success) throw new Refusal(400, "invalid_input", describeIssues(result.error));
@@ -59,7 +57,7 @@ export function createServer(options: ServerOptions): AgentServer {
   addTurnRoutes(api, settings, streams);
   addApprovalRoutes(api, settings, streams);
   if (settings.chat) addChatRoutes(api, settings, settings.chat, streams);
-  if (polls) addHistoryRoutes(api, settings, polls);
+  if (settings.chat) addHistoryRoutes(api, settings, streams);
   if (settings.inspector) addInspectorRoutes(api, settings, settings.inspector, site);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
@@ -76,7 +74,6 @@ export function createServer(options: ServerOptions): AgentServer {
   const drain = (): void => {
     stopResuming?.();
     streams.drain();
-    polls?.drain();
   };
   return Object.assign(app, { token: settings.token, drain });
 }

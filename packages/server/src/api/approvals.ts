@@ -78,10 +78,13 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
           : new Refusal(404, "approval_not_found", "You have no approval with that id.");
       }
       const start = () => approvals.resolve(found.id, { by: caller.userId, ...body } as ResolveOptions);
-      // An approver is shown the call, and nothing else of another user's conversation.
-      if (!isOwner) return c.json(await start().accepted, 202);
       const { conversationId } = found;
-      return respondWithTurn(c, settings, streams, { conversationId, start, isContinuation: true });
+      return respondWithTurn(c, settings, streams, {
+        conversationId,
+        start,
+        isContinuation: true,
+        isForeign: !isOwner,
+      });
     },
   );
 }

@@ -30,10 +30,6 @@ export function readOnly(): Refusal {
   );
 }
 
-export function tooManyStreams(limit: number): Refusal {
-  return new Refusal(429, "too_many_streams", `You have ${limit} streams open. Close one.`);
-}
-
 const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   invalid_input: 400,
   approval_not_found: 404,

@@ -10,6 +10,8 @@ export interface TurnRequest {
   start(): Turn;
   /** The turn has earlier runs, which a stream does not repeat. */
   isContinuation?: boolean;
+  /** The caller answers a call of another user's, and is told nothing of the turn but its ids. */
+  isForeign?: boolean;
 }
 
 /**
@@ -20,10 +22,10 @@ export async function respondWithTurn(
   c: Context<Env>,
   settings: Settings,
   streams: Streams,
-  { conversationId, start, isContinuation }: TurnRequest,
+  { conversationId, start, isContinuation, isForeign }: TurnRequest,
 ): Promise<never> {
   const { caller } = c.var;
-  if (c.req.header("Accept")?.includes("text/event-stream")) {
+  if (!isForeign && c.req.header("Accept")?.includes("text/event-stream")) {
     return streams.open(c, conversationId, async () => {
       const after = isContinuation ? await lastSeqOf(settings.runtime, conversationId) : 0;
       const turn = start();
@@ -36,6 +38,7 @@ export async function respondWithTurn(
   const turn = start();
   const ids = await turn.accepted;
   if (c.req.query("wait") !== "true") return c.json(ids, 202) as never;
+  if (isForeign) return turn.result.then(() => c.json(ids, 202) as never);
 
   // The id may have passed to another user's conversation since it was checked.
   if (isContinuation) await reach(settings, caller, conversationId);

@@ -2,11 +2,12 @@ import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { type Api, canRead, type Env } from "../api/access.js";
 import { count, flag, id, inConversation, json, refusals } from "../api/schemas.js";
+import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
 import { readChanges } from "./changes.js";
 import { findFile, toFileResponse } from "./files.js";
 import { ChatHistory, PAGE_TURNS } from "./history.js";
-import type { LongPolls } from "./long-poll.js";
+import { longPoll } from "./long-poll.js";
 
 const messages = z.array(z.looseObject({}));
 
@@ -21,7 +22,7 @@ export async function findChat(c: Context<Env>, settings: Settings, id: string):
   return new ChatHistory(runtime, conversation, `${chats}/${encodeURIComponent(id)}`, show);
 }
 
-export function addHistoryRoutes(api: Api, settings: Settings, polls: LongPolls): void {
+export function addHistoryRoutes(api: Api, settings: Settings, streams: Streams): void {
   api.openapi(
     {
       method: "get",
@@ -70,7 +71,9 @@ export function addHistoryRoutes(api: Api, settings: Settings, polls: LongPolls)
       const { id } = c.req.valid("param");
       const { after, wait } = c.req.valid("query");
       const read = async () => readChanges(await findChat(c, settings, id), after);
-      const changes = await (wait === "true" ? polls.wait(c, id, read) : read());
+      const changes = await (wait === "true"
+        ? longPoll(c, { streams, chatId: id, pollMs: settings.limits.pollMs }, read)
+        : read());
       return changes ? c.json(changes as never, 200) : c.body(null, 204);
     },
   );

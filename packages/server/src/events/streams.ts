@@ -3,7 +3,7 @@ import { type ConversationInfo, eventForEndUser } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import type { Env } from "../api/access.js";
-import { tooManyStreams } from "../api/refusals.js";
+import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
 import { Drafts } from "./drafts.js";
@@ -13,11 +13,18 @@ import { type Range, Subscription } from "./follow.js";
 const HEARTBEAT_MS = 15_000;
 const WRITE_LENGTH = 64 * 1024;
 
+export interface Listener {
+  hear(event: RuntimeEvent): unknown;
+  /** The server is shutting down. */
+  drain(): void;
+  stop(): void;
+}
+
 /** The open event streams. They share one subscription, so an event costs only those who follow it. */
 export class Streams {
   readonly #settings: Settings;
-  readonly #byConversation = new Map<string, Set<Subscription>>();
-  readonly #byUser = new Map<string, Set<Subscription>>();
+  readonly #byConversation = new Map<string, Set<Listener>>();
+  readonly #byUser = new Map<string, Set<Listener>>();
   readonly #drafts = new Drafts();
   readonly #unsubscribe: () => void;
   #isDraining = false;
@@ -36,7 +43,7 @@ export class Streams {
 
   drain(): void {
     this.#isDraining = true;
-    for (const subscriptions of this.#byConversation.values()) for (const each of subscriptions) each.drain();
+    for (const listeners of this.#byConversation.values()) for (const each of listeners) each.drain();
     this.#stopIfDrained();
   }
 
@@ -78,6 +85,31 @@ export class Streams {
     });
   }
 
+  /** Tells the listener of a conversation's events, until the client leaves or the returned function is called. */
+  listen(c: Context<Env>, conversationId: string, listener: Listener): () => void {
+    const { maxStreamsPerUser } = this.#settings.limits;
+    const { caller } = c.var;
+    const user = caller.isOperator ? undefined : caller.userId;
+    if (user !== undefined && (this.#byUser.get(user)?.size ?? 0) >= maxStreamsPerUser) {
+      throw new Refusal(429, "too_many_streams", `You have ${maxStreamsPerUser} streams open. Close one.`);
+    }
+    const leaveUser = user === undefined ? undefined : addTo(this.#byUser, user, listener);
+    const leaveConversation = addTo(this.#byConversation, conversationId, listener);
+    if (this.#isDraining) listener.drain();
+
+    const leave = (): void => {
+      listener.stop();
+      leaveUser?.();
+      leaveConversation();
+      this.#stopIfDrained();
+    };
+    // Nothing reads the body of a HEAD request, or of one whose client has already left.
+    const { signal } = c.req.raw;
+    if (signal.aborted || c.req.method === "HEAD") leave();
+    signal.addEventListener("abort", leave);
+    return leave;
+  }
+
   #catchUp(subscription: Subscription, { conversation, after }: Range): void {
     const draft = this.#drafts.of(conversation.id);
     if (draft && draft.turnId === conversation.turnId && draft.after >= after) subscription.catchUp(draft);
@@ -101,28 +133,8 @@ export class Streams {
   }
 
   #join(c: Context<Env>, conversationId: string): { subscription: Subscription; leave(): void } {
-    const { limits } = this.#settings;
-    const { caller } = c.var;
-    const user = caller.isOperator ? undefined : caller.userId;
-    if (user !== undefined && (this.#byUser.get(user)?.size ?? 0) >= limits.maxStreamsPerUser) {
-      throw tooManyStreams(limits.maxStreamsPerUser);
-    }
     const subscription = new Subscription(this.#settings);
-    const leaveUser = user === undefined ? undefined : enrol(this.#byUser, user, subscription);
-    const leaveConversation = enrol(this.#byConversation, conversationId, subscription);
-    if (this.#isDraining) subscription.drain();
-
-    const leave = (): void => {
-      subscription.stop();
-      leaveUser?.();
-      leaveConversation();
-      this.#stopIfDrained();
-    };
-    // Nothing reads the body of a HEAD request, or of one whose client has already left.
-    const { signal } = c.req.raw;
-    if (signal.aborted || c.req.method === "HEAD") leave();
-    signal.addEventListener("abort", leave);
-    return { subscription, leave };
+    return { subscription, leave: this.listen(c, conversationId, subscription) };
   }
 
   #stopIfDrained(): void {
@@ -130,12 +142,12 @@ export class Streams {
   }
 }
 
-/** Adds the subscription to a group, until the returned function is called. */
-function enrol(groups: Map<string, Set<Subscription>>, key: string, subscription: Subscription): () => void {
+/** Adds the listener to a group, until the returned function is called. */
+function addTo(groups: Map<string, Set<Listener>>, key: string, listener: Listener): () => void {
   const group = groups.get(key) ?? new Set();
-  groups.set(key, group.add(subscription));
+  groups.set(key, group.add(listener));
   return () => {
-    group.delete(subscription);
+    group.delete(listener);
     if (group.size === 0 && groups.get(key) === group) groups.delete(key);
   };
 }

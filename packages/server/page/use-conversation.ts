@@ -1,23 +1,20 @@
-import type { ContentBlock, RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
+import type { ContentBlock, RuntimeEvent, StoredEvent, ToolOutputEvent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "@vellumai/runtime";
 import { useEffect, useState } from "react";
 import { ApiError, eventBatches, get, path } from "./api.js";
+import { toLines } from "./format.js";
+import { placeRow, type Row, rowsOf, toRows } from "./rows.js";
 import { sleep } from "./use-resource.js";
 
 const RECONNECT_MS = 1000;
-
-/** A message, one tool result, or what went wrong. */
-export interface Row {
-  key: string;
-  turnId: string | null;
-  role: "user" | "assistant" | "tool" | "failure" | "refusal";
-  content: readonly ContentBlock[];
-  at?: number;
-  isHidden?: boolean;
-}
+const PAGE_LENGTH = 2000;
+/** How much of the end of a running tool's output is shown. */
+const PROGRESS_LENGTH = 2000;
 
 export interface ConversationView {
   rows: readonly Row[];
+  /** The output so far of each tool that is running. */
+  progress: readonly Row[];
   /** The reply that is streaming. */
   draft: Row | null;
   /** Rises with every event that is no delta. */
@@ -25,7 +22,13 @@ export interface ConversationView {
   connection: "connecting" | "live" | "lost" | "gone";
 }
 
-const EMPTY: ConversationView = { rows: [], draft: null, version: 0, connection: "connecting" };
+interface TranscriptPage {
+  entries: TranscriptEntry[];
+  hasMore: boolean;
+  cursor: string;
+}
+
+const EMPTY: ConversationView = { rows: [], progress: [], draft: null, version: 0, connection: "connecting" };
 
 /** The transcript, kept current by the event stream. */
 export function useConversation(id: string): ConversationView {
@@ -42,14 +45,10 @@ async function watch(id: string, signal: AbortSignal, show: (view: ConversationV
   let view = EMPTY;
   while (!signal.aborted) {
     try {
-      const url = path`conversations/${id}/messages?limit=100000`;
-      const { entries, cursor } = await get<{ entries: TranscriptEntry[]; cursor: string }>(url, signal);
-      const { events: endings } = await get<{ events: StoredEvent[] }>(
-        path`conversations/${id}/failures`,
-        signal,
-      );
-      const rows = endings.flatMap(rowsOf).reduce(placeInTurn, entries.flatMap(toRows));
-      view = { ...view, rows, draft: null, version: view.version + 1 };
+      const { entries, cursor } = await readTranscript(id, signal);
+      const milestones = await get<{ events: StoredEvent[] }>(path`conversations/${id}/milestones`, signal);
+      const rows = milestones.events.flatMap(rowsOf).reduce(placeRow, entries.flatMap(toRows));
+      view = { ...view, rows, progress: [], draft: null, version: view.version + 1 };
       show(view);
       for await (const events of eventBatches(path`conversations/${id}/events?after=${cursor}`, signal)) {
         view = events.reduce(apply, { ...view, connection: "live" });
@@ -64,29 +63,20 @@ async function watch(id: string, signal: AbortSignal, show: (view: ConversationV
   }
 }
 
-function toRows({ id, turnId, at, message, isHidden }: TranscriptEntry): Row[] {
-  const results = message.content.filter((block) => block.type === "tool_result");
-  const content = message.content.filter((block) => block.type !== "tool_result");
-  return [
-    ...results.map(
-      (result): Row => ({
-        key: `${turnId ?? id}/${result.tool_use_id}`,
-        turnId,
-        at,
-        role: "tool",
-        content: [result],
-      }),
-    ),
-    ...(content.length > 0 ? [{ key: id, turnId, at, role: message.role, content, isHidden }] : []),
-  ];
-}
-
-function placeInTurn(rows: readonly Row[], row: Row): Row[] {
-  const last = rows.findLastIndex(({ turnId, at = 0 }) => turnId === row.turnId || at <= (row.at ?? 0));
-  return rows.toSpliced(last + 1, 0, row);
+/** All of it, and the cursor from which its events go on. */
+async function readTranscript(id: string, signal: AbortSignal): Promise<Omit<TranscriptPage, "hasMore">> {
+  const url = path`conversations/${id}/messages?limit=${PAGE_LENGTH}`;
+  let page = await get<TranscriptPage>(url, signal);
+  let { entries, cursor } = page;
+  while (page.hasMore && page.entries[0]) {
+    page = await get<TranscriptPage>(url + path`&before=${page.entries[0].id}`, signal);
+    entries = [...page.entries, ...entries];
+  }
+  return { entries, cursor };
 }
 
 function apply(view: ConversationView, event: RuntimeEvent): ConversationView {
+  if (event.type === "tool_output") return { ...view, progress: withOutput(view.progress, event) };
   const more = blockOf(event);
   if (more) {
     const content = withDelta(view.draft?.content ?? [], more);
@@ -102,9 +92,26 @@ function apply(view: ConversationView, event: RuntimeEvent): ConversationView {
   return {
     ...view,
     rows: added.length > 0 ? [...kept, ...added] : kept,
+    progress: view.progress.filter(({ key, turnId }) =>
+      event.type === "tool_result"
+        ? key !== event.result.tool_use_id
+        : !("exitReason" in event && event.turnId === turnId),
+    ),
     draft: endsDraft && view.draft?.turnId === event.turnId ? null : view.draft,
     version: view.version + 1,
   };
+}
+
+function withOutput(progress: readonly Row[], { toolUseId: key, turnId, text }: ToolOutputEvent): Row[] {
+  const index = progress.findIndex((row) => row.key === key);
+  const all = toLines(progress[index]?.content ?? []) + text;
+  const row: Row = {
+    key,
+    turnId,
+    role: "progress",
+    content: [{ type: "text", text: all.slice(-PROGRESS_LENGTH).toWellFormed() }],
+  };
+  return index < 0 ? [...progress, row] : progress.with(index, row);
 }
 
 function blockOf(event: RuntimeEvent): ContentBlock | null {
@@ -126,22 +133,4 @@ function withDelta(content: readonly ContentBlock[], more: ContentBlock): Conten
     return content.with(-1, { ...last, unparsedInput: `${last.unparsedInput}${more.unparsedInput}` });
   }
   return [...content, more];
-}
-
-function rowsOf(event: RuntimeEvent): Row[] {
-  const note = (role: Row["role"], key: string, at: number, text: string): Row[] => [
-    { key, turnId: event.turnId ?? null, at, role, content: [{ type: "text", text }] },
-  ];
-  switch (event.type) {
-    case "message":
-      return toRows({ ...event, isHidden: event.isHidden || undefined });
-    case "tool_result":
-      return toRows({ ...event, id: "", message: { role: "user", content: [event.result] } });
-    case "turn_failed":
-      return note("failure", event.runId, event.at, event.error.message);
-    case "turn_completed":
-      return event.refusal === undefined ? [] : note("refusal", event.runId, event.at, event.refusal);
-    default:
-      return [];
-  }
 }

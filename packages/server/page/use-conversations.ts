@@ -1,10 +1,15 @@
 import type { ConversationInfo } from "@vellumai/runtime";
 import { useMemo, useRef, useState } from "react";
-import { path } from "./api.js";
+import { get, path } from "./api.js";
 import { useResource } from "./use-resource.js";
 
 /** A conversation as the API gives it. */
-export type Info = ConversationInfo & { title?: string; isInterrupted: boolean; canChange: boolean };
+export type Info = ConversationInfo & {
+  title?: string;
+  isInterrupted: boolean;
+  isRunningHere?: boolean;
+  canChange: boolean;
+};
 
 export interface ConversationList {
   conversations: readonly Info[];
@@ -16,19 +21,40 @@ export interface ConversationList {
   showMore: (() => void) | undefined;
 }
 
-const PAGE_LENGTH = 100;
-const MAX_LISTED = 500;
+interface Page {
+  conversations: Info[];
+  cursor: string | null;
+}
+
+const FIRST_PAGE = 100;
+const LATER_PAGE = 500;
+
+/** Follows the cursor through that many pages. */
+async function loadPages(url: string, pages: number, signal: AbortSignal): Promise<Page> {
+  let { conversations, cursor } = await get<Page>(`${url}&limit=${FIRST_PAGE}`, signal);
+  for (let loaded = 1; loaded < pages && cursor !== null; loaded++) {
+    const next = await get<Page>(url + path`&limit=${LATER_PAGE}&cursor=${cursor}`, signal);
+    [conversations, cursor] = [[...conversations, ...next.conversations], next.cursor];
+  }
+  return { conversations, cursor };
+}
+
+/** True while another process holds the conversation, which may be alive or may have just died. */
+export function isRunningElsewhere(info: Info | undefined): boolean {
+  return info?.status === "running" && !info.isInterrupted && !info.isRunningHere;
+}
 
 /** The conversations, each in the place where it was first seen, so that none moves under the pointer. */
 export function useConversations(version: number): ConversationList {
   const [search, setSearch] = useState("");
-  const [limit, setLimit] = useState(PAGE_LENGTH);
+  const [pages, setPages] = useState(1);
   const filter = search.trim() && path`&search=${search.trim().toWellFormed()}`;
-  const url = path`conversations?titles=true&limit=${limit}` + filter;
-  const { value, error } = useResource<{ conversations: Info[]; cursor: string | null }>(
-    url,
+  const url = `conversations?titles=true${filter}`;
+  const { value, error } = useResource<Page>(
+    `${url}#${pages}`,
     version,
     () => 3000,
+    (_, signal) => loadPages(url, pages, signal),
   );
   const places = useRef(new Map<string, number>()).current;
   // The last answer stands in while the next search is under way.
@@ -42,6 +68,6 @@ export function useConversations(version: number): ConversationList {
     return (found ?? []).toSorted((a, b) => placeOf(b) - placeOf(a) || (a.id < b.id ? 1 : -1));
   }, [found, places]);
 
-  const showMore = value?.cursor && limit < MAX_LISTED ? () => setLimit(MAX_LISTED) : undefined;
+  const showMore = value?.cursor ? () => setPages(pages + 1) : undefined;
   return { conversations, error, isLoading: !found && !error, search, setSearch, showMore };
 }

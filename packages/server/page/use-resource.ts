@@ -14,6 +14,7 @@ export function useResource<Value>(
   url: string | null,
   version: unknown = 0,
   pollMs: (value: Value | undefined) => number | null = () => null,
+  load: (url: string, signal: AbortSignal) => Promise<Value> = get,
 ): Resource<Value> {
   const [state, setState] = useState<Resource<Value> & { url?: string }>({});
   const latest = useRef({ version, pollMs });
@@ -29,7 +30,7 @@ export function useResource<Value>(
         const asked = latest.current.version;
         let error: Error | undefined;
         try {
-          value = await get<Value>(url, signal);
+          value = await load(url, signal);
         } catch (thrown) {
           error = thrown as Error;
         }

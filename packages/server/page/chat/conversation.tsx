@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { change, path } from "../api.js";
 import { Listbox } from "../listbox.js";
+import type { Row } from "../rows.js";
 import { TurnPane } from "../turn/turn-pane.js";
-import { type Row, useConversation } from "../use-conversation.js";
+import { useConversation } from "../use-conversation.js";
 import type { Info } from "../use-conversations.js";
 import { useResource } from "../use-resource.js";
 import { Approvals } from "./approvals.js";
@@ -15,7 +16,7 @@ import { Queue, type Queued } from "./queue.js";
 const POLL_MS = 1500;
 
 export function Conversation({ id, onChange }: { id: string; onChange(): void }): ReactNode {
-  const { rows, draft, version: heard, connection } = useConversation(id);
+  const { rows, progress, draft, version: heard, connection } = useConversation(id);
   const [changes, setChanges] = useState(0);
   const version = heard + changes;
   const url = path`conversations/${id}`;
@@ -26,14 +27,14 @@ export function Conversation({ id, onChange }: { id: string; onChange(): void })
   );
   const [picked, setPicked] = useState<Row | null>(null);
   const items = useMemo(
-    () => (draft && !isInterrupted ? [...rows, draft] : rows),
-    [rows, draft, isInterrupted],
+    () => (isInterrupted ? rows : [...rows, ...progress, ...(draft ? [draft] : [])]),
+    [rows, progress, draft, isInterrupted],
   );
   const turnId = picked ? picked.turnId : (unfinished ?? rows.at(-1)?.turnId ?? null);
   const title = info?.title ?? rows[0]?.content.find((block) => block.type === "text")?.text ?? id;
 
   // The list shows these too.
-  useEffect(onChange, [status, isInterrupted, info?.title, connection]);
+  useEffect(onChange, [status, isInterrupted, info?.isRunningHere, info?.title, connection]);
 
   const refresh = (): void => setChanges((last) => last + 1);
   const cancel = (turn: string): Promise<void> =>

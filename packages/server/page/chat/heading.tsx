@@ -4,7 +4,7 @@ import { change, path } from "../api.js";
 import { clip } from "../format.js";
 import { useAction } from "../use-action.js";
 import type { ConversationView } from "../use-conversation.js";
-import type { Info } from "../use-conversations.js";
+import { type Info, isRunningElsewhere } from "../use-conversations.js";
 import { focusComposer } from "./composer.js";
 
 interface Props {
@@ -22,6 +22,9 @@ export function Heading({ title, info, connection, onChange }: Props): ReactNode
   const { act, problem } = useAction();
   const { id = "", incarnation = "", parentId, canChange } = info ?? {};
   const isInterrupted = connection === "live" && info?.isInterrupted;
+  const isElsewhere = connection === "live" && isRunningElsewhere(info);
+  const status =
+    (isInterrupted && "Interrupted") || (isElsewhere && "Not running here") || CONNECTION[connection];
 
   function stopRenaming(): void {
     setRenaming(false);
@@ -81,10 +84,16 @@ export function Heading({ title, info, connection, onChange }: Props): ReactNode
             </button>
           </>
         )}
-        <span className={`badge ${connection === "live" && !isInterrupted ? "good" : "warn"}`} role="status">
-          {isInterrupted ? "Interrupted" : CONNECTION[connection]}
+        <span className={`badge ${status === CONNECTION.live ? "good" : "warn"}`} role="status">
+          {status}
         </span>
       </header>
+      {isElsewhere && (
+        <p className="notice">
+          Another process took this turn, and it is not known whether that one is still alive. If it has
+          stopped, the turn is marked as interrupted once its lease runs out.
+        </p>
+      )}
       {isInterrupted && (
         <div className="notice">
           <p>No process is running this turn. The one that had it has stopped.</p>

@@ -1,13 +1,16 @@
 import type { ContentBlock } from "@vellumai/plugin-api";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { clip, moment } from "../format.js";
-import type { Row } from "../use-conversation.js";
+import type { Row } from "../rows.js";
 import { Markdown } from "./markdown.js";
 
 const ROLES = {
   user: "User",
   assistant: "Assistant",
   tool: "Tool result",
+  progress: "Tool running",
+  compaction: "Compacted",
+  ending: "Ended early",
   failure: "Turn failed",
   refusal: "Refused",
 };
@@ -20,6 +23,12 @@ interface Props {
   isInTurn: boolean;
 }
 
+interface BlocksProps {
+  blocks: readonly ContentBlock[] | undefined;
+  isOpen?: boolean;
+  isMarkdown?: boolean;
+}
+
 export const MessageRow = memo(
   ({ row, isOpen, isInTurn }: Props): ReactNode => (
     <article className={`message ${row.role}${isInTurn ? " in-turn" : ""}`}>
@@ -28,14 +37,14 @@ export const MessageRow = memo(
         {row.isHidden && <span className="badge">hidden prompt</span>}
         <span className="muted">{row.at === undefined ? "streaming" : moment(row.at)}</span>
       </header>
-      {createElement(
-        Fragment,
-        null,
-        ...row.content.map((block) => draw(block, isOpen, row.role === "assistant")),
-      )}
+      <Blocks blocks={row.content} isOpen={isOpen} isMarkdown={row.role === "assistant"} />
     </article>
   ),
 );
+
+export function Blocks({ blocks = [], isOpen = false, isMarkdown = false }: BlocksProps): ReactNode {
+  return createElement(Fragment, null, ...blocks.map((block) => draw(block, isOpen, isMarkdown)));
+}
 
 function draw(block: ContentBlock, isOpen: boolean, isMarkdown: boolean): ReactNode {
   const cut = (text: string, kind: keyof typeof LENGTHS): string =>
@@ -52,7 +61,14 @@ function draw(block: ContentBlock, isOpen: boolean, isMarkdown: boolean): ReactN
         </pre>
       );
     case "tool_result":
-      return <pre className={block.is_error ? "call failed" : "call"}>{cut(block.content, "data")}</pre>;
+      return (
+        <>
+          {block.content && (
+            <pre className={block.is_error ? "call failed" : "call"}>{cut(block.content, "data")}</pre>
+          )}
+          <Blocks blocks={block.contentBlocks} isOpen={isOpen} />
+        </>
+      );
     case "image":
     case "file": {
       const { source } = block;

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { open } from "../address.js";
 import { moment } from "../format.js";
 import { Listbox } from "../listbox.js";
-import type { ConversationList } from "../use-conversations.js";
+import { type ConversationList, type Info, isRunningElsewhere } from "../use-conversations.js";
 import { focusComposer } from "./composer.js";
 
 interface Props {
@@ -46,7 +46,7 @@ export function Sidebar({ list, selected }: Props): ReactNode {
         value={search}
         onChange={({ target }) => setSearch(target.value)}
       />
-      {search && items.length === 0 && <p className="empty">No title, id or first message has that.</p>}
+      {search && items.length === 0 && <p className="empty">No conversation has all of those words.</p>}
       <Listbox
         label="Conversations"
         className="conversations"
@@ -55,13 +55,11 @@ export function Sidebar({ list, selected }: Props): ReactNode {
         onSelect={({ id }) => open(id)}
         rowHeight={76}
       >
-        {({ id, title, status, isInterrupted, updatedAt, userId }) => (
-          <div className="conversation" title={title}>
-            <span className="title">{title || id}</span>
-            <span className="muted">{[moment(updatedAt), userId].filter(Boolean).join(" · ")}</span>
-            {isInterrupted && <span className="badge bad">interrupted</span>}
-            {status === "running" && !isInterrupted && <span className="badge accent">running</span>}
-            {status === "awaiting_approval" && !isInterrupted && <span className="badge warn">approval</span>}
+        {(info) => (
+          <div className="conversation" title={info.title}>
+            <span className="title">{info.title || info.id}</span>
+            <span className="muted">{[moment(info.updatedAt), info.userId].filter(Boolean).join(" · ")}</span>
+            {!error && <Status info={info} />}
           </div>
         )}
       </Listbox>
@@ -84,4 +82,12 @@ export function Sidebar({ list, selected }: Props): ReactNode {
       </footer>
     </nav>
   );
+}
+
+function Status({ info }: { info: Info }): ReactNode {
+  if (info.isInterrupted) return <span className="badge bad">interrupted</span>;
+  if (isRunningElsewhere(info)) return <span className="badge warn">not running here</span>;
+  if (info.status === "running") return <span className="badge accent">running</span>;
+  if (info.status === "awaiting_approval") return <span className="badge warn">approval</span>;
+  return info.status !== "idle" && <span className="badge warn">{info.status}</span>;
 }

@@ -2,8 +2,10 @@ import { createElement, Fragment, type ReactNode, useEffect, useRef } from "reac
 import type { TurnTrace } from "../../src/inspector/turn-trace.js";
 import type { Step, StepDetail } from "../../src/recorder.js";
 import { open } from "../address.js";
-import { count, dollars } from "../format.js";
+import { Blocks } from "../chat/message-row.js";
+import { clip, count, dollars } from "../format.js";
 import { useResource } from "../use-resource.js";
+import { Detail } from "./detail.js";
 import { Diff } from "./diff.js";
 import type { Line } from "./lines.js";
 import { Request, Text } from "./request.js";
@@ -12,9 +14,10 @@ interface Props {
   traceUrl: string;
   line: Line;
   trace: TurnTrace;
+  onClose(): void;
 }
 
-export function StepPane({ traceUrl, line, trace }: Props): ReactNode {
+export function StepPane({ traceUrl, line, trace, onClose }: Props): ReactNode {
   const { step, runId, index, name, aside, note } = line;
   const { value } = useResource<{ detail: StepDetail | null }>(`${traceUrl}/${runId}/${index}`, step.status);
   const detail = value?.detail;
@@ -31,17 +34,18 @@ export function StepPane({ traceUrl, line, trace }: Props): ReactNode {
   }, [value !== undefined]);
   const hadText =
     step.type === "model" || step.type === "broadcast" || "changed" in step || "failure" in step;
+  const heading = (
+    <>
+      <h3>{name}</h3>
+      <span className="muted">{aside}</span>
+      {note && <span className={`badge ${note.tone}`}>{note.text}</span>}
+    </>
+  );
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
-    <section ref={pane} className="detail" aria-label="Step" tabIndex={0}>
-      <header>
-        <h3>{name}</h3>
-        <span className="muted">{aside}</span>
-        {note && <span className={`badge ${note.tone}`}>{note.text}</span>}
-      </header>
+    <Detail ref={pane} label="Step" heading={heading} onClose={onClose}>
       <Facts step={step} />
-      {detail?.error && <p className="problem">{detail.error}</p>}
+      {detail?.error && <pre className="problem">{clip(detail.error, 20_000)}</pre>}
       {createElement(
         Fragment,
         null,
@@ -53,14 +57,15 @@ export function StepPane({ traceUrl, line, trace }: Props): ReactNode {
       {result?.type === "tool_result" && (
         <Text title={result.result.is_error ? "Result, an error" : "Result"} value={result.result.content} />
       )}
+      {result?.type === "tool_result" && <Blocks blocks={result.result.contentBlocks} />}
       {hadText && detail === null && (
         <p className="muted">
           {trace.keepsDiffs
-            ? "This step's text is not in memory: another process ran it, or newer turns took its place."
+            ? "This step's text is not in memory: it ran in another process or before a restart, or newer turns took its place."
             : "Diffs, requests and broadcasts are kept only under vellum-agent inspect, or with recorder({ keepDiffs: true })."}
         </p>
       )}
-    </section>
+    </Detail>
   );
 }
 

@@ -1,12 +1,16 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { TurnTrace } from "../../src/inspector/turn-trace.js";
+import type { Replay } from "../../src/options.js";
 import { path } from "../api.js";
 import { count } from "../format.js";
 import { useResource } from "../use-resource.js";
+import { Detail } from "./detail.js";
+import { Patch } from "./diff.js";
 import { type Line, linesOf } from "./lines.js";
 import { StepPane } from "./step-pane.js";
-import { Faults, Findings, Outcome, Totals } from "./summary.js";
-import { Tape } from "./tape.js";
+import { Faults, Findings, Outcome } from "./summary.js";
+import { TapeActions } from "./tape.js";
+import { Totals } from "./totals.js";
 import { Waterfall } from "./waterfall.js";
 
 interface Props {
@@ -21,9 +25,12 @@ export function TurnPane({ conversationId, turnId, version, isInterrupted }: Pro
   const url = turnId && `${turnUrl}/trace`;
   const { value: trace, error } = useResource<TurnTrace>(url, version, nextPoll);
   const lines = useMemo(() => linesOf(trace?.runs ?? []), [trace]);
-  const [selected, setSelected] = useState<string | null>(null);
+  // One thing is open under the waterfall: a step, by its key, or a replay.
+  const [opened, setOpened] = useState<string | Replay | null>(null);
+  const selected = typeof opened === "string" ? opened : null;
+  const close = (): void => setOpened(null);
   const line = lines.find(({ key }) => key === selected);
-  const select = ({ key }: Line): void => setSelected(key);
+  const select = ({ key }: Line): void => setOpened(key);
   const [revealed, setRevealed] = useState(0);
   const reveal = (found: Line): void => {
     select(found);
@@ -44,7 +51,7 @@ export function TurnPane({ conversationId, turnId, version, isInterrupted }: Pro
       {url && trace && (
         <>
           <Totals trace={trace} lines={lines} />
-          {trace.hasTape && <Tape turnUrl={turnUrl} />}
+          <TapeActions turnUrl={turnUrl} tape={trace.tape} onReplay={setOpened} />
           <Faults trace={trace} />
           <Findings lines={lines} selected={selected} onSelect={reveal} />
           {lines.length > 0 ? (
@@ -53,11 +60,28 @@ export function TurnPane({ conversationId, turnId, version, isInterrupted }: Pro
             <p className="empty">
               {isInterrupted
                 ? "The timings were lost with the process that ran this turn."
-                : "No timings yet. They appear for turns that ran with the recorder plugin."}
+                : "No timings are stored. They are written as a run ends, by a process with the recorder plugin."}
             </p>
           )}
           {omitted > 0 && <p className="problem">{count(omitted)} later steps were not recorded.</p>}
-          {line && <StepPane key={`${line.key} ${revealed}`} traceUrl={url} line={line} trace={trace} />}
+          {line && (
+            <StepPane
+              key={`${line.key} ${revealed}`}
+              traceUrl={url}
+              line={line}
+              trace={trace}
+              onClose={close}
+            />
+          )}
+          {opened && typeof opened === "object" && (
+            <Detail
+              label="Replay"
+              heading={<h3>Replay, with your plugins as they are now</h3>}
+              onClose={close}
+            >
+              <Patch lines={opened.text.trimEnd().split("\n")} />
+            </Detail>
+          )}
         </>
       )}
     </aside>

@@ -59,7 +59,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
   const { runtime } = settings;
   const { conversations } = runtime;
   const show = async (caller: Caller, conversation: ConversationInfo): Promise<Shown> =>
-    (await shownTo(runtime, caller, [conversation]))[0] as Shown;
+    (await shownTo(settings, caller, [conversation]))[0] as Shown;
 
   api.openapi(
     {
@@ -88,7 +88,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
         defined({ userId: owner, parentId, after, limit, search, metadata }),
       );
       const page = found.filter((conversation) => canRead(caller, conversation));
-      const described = (await shownTo(runtime, caller, page)).map(async (shown) =>
+      const described = (await shownTo(settings, caller, page)).map(async (shown) =>
         titles === "true" ? { ...shown, title: shown.title ?? (await titleOf(runtime, shown)) } : shown,
       );
       const last = page[limit - 1];
@@ -184,14 +184,20 @@ function fromCursor(cursor: string): { updatedAt: number; id: string } {
   return { updatedAt: Number.parseInt(cursor, 10), id: cursor.slice(cursor.indexOf(":") + 1) };
 }
 
-async function shownTo(runtime: Runtime, caller: Caller, page: ConversationInfo[]): Promise<Shown[]> {
+async function shownTo(
+  { runtime, inspector }: Settings,
+  caller: Caller,
+  page: ConversationInfo[],
+): Promise<Shown[]> {
   const isAnyBusy = page.some(({ status }) => status !== "idle");
   const interrupted = new Set(
     isAnyBusy ? (await runtime.conversations.interrupted()).map(({ id }) => id) : [],
   );
+  const runningHere = isAnyBusy && caller.isOperator ? inspector?.traces.running() : undefined;
   return page.map(({ metadata, ...rest }) => ({
     ...rest,
     isInterrupted: interrupted.has(rest.id),
+    ...(runningHere && { isRunningHere: runningHere.includes(rest.id) }),
     canChange: owns(caller, rest) && rest.parentId === null,
     ...(typeof metadata.title === "string" && { title: metadata.title }),
     ...(caller.isOperator && { metadata }),

@@ -96,6 +96,7 @@ export const conversation = z
     createdAt: z.number(),
     updatedAt: z.number(),
     isInterrupted: z.boolean().describe("Whether it has unfinished work that no process is doing."),
+    isRunningHere: z.boolean().optional().describe("For the inspector: whether this very process runs it."),
     canChange: z.boolean().describe("Whether you may send to it, rename it and delete it."),
     metadata: object.optional().describe("For operators only."),
     title: z.string().optional().describe("The one given or, with `titles`, the start of the first message."),

@@ -69,7 +69,7 @@ inChromium((visit) => {
     await eventually(() => list(page).getByRole("option").first().getAttribute("aria-setsize")).toBe("74");
     await eventually(top).toBe(before);
 
-    await page.getByLabel("Search conversations").fill("PARCEL 7,");
+    await page.getByLabel("Search conversations").fill("7, PARCEL");
     await eventually(() => list(page).getByRole("option").count()).toBe(1);
     await list(page).getByRole("option").click();
     await see(messages(page), "You said A question about parcel 7,");
@@ -79,7 +79,7 @@ inChromium((visit) => {
     await see(list(page), "The lost kettle");
     page.once("dialog", (dialog) => dialog.accept());
     await click(page, "Delete");
-    await see(page, "No title, id or first message has that.");
+    await see(page, "No conversation has all of those words.");
     expect([
       await runtime.conversations.get("c7"),
       (await runtime.conversations.list({ limit: 100 })).length,

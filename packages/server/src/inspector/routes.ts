@@ -3,19 +3,11 @@ import { type Api, type Env, readFrom } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Settings } from "../options.js";
 import type { Recorder } from "../recorder.js";
-import type { TurnTrace } from "./turn-trace.js";
+import { readTurnTrace } from "./turn-trace.js";
 
 const TURN_PATH = "/conversations/:id/turns/:turnId";
 const TRACE_PATH = `${TURN_PATH}/trace` as const;
-const ENDINGS = ["turn_completed", "turn_failed"] as const;
-const TRACED_EVENTS = [
-  "turn_started",
-  "model_call",
-  "tool_call",
-  "tool_result",
-  "compacted",
-  ...ENDINGS,
-] as const;
+const MILESTONES = ["turn_completed", "turn_failed", "compacted"] as const;
 
 /** The page holds no data and needs no token. The routes that feed it are for operators. */
 export function addInspectorRoutes(
@@ -38,13 +30,15 @@ export function addInspectorRoutes(
     return readFrom(settings, c.var.caller, id, read);
   }
 
-  // The transcript has no trace of a run that failed or was refused.
-  api.get("/conversations/:id/failures", async (c) => {
+  // The transcript has no trace of a compaction, or of a run that failed, was refused or was stopped.
+  api.get("/conversations/:id/milestones", async (c) => {
     const { id } = c.req.param();
-    const endings = await asOperator(c, id, () =>
-      settings.runtime.conversations.events(id, { types: ENDINGS }),
+    const events = await asOperator(c, id, () =>
+      settings.runtime.conversations.events(id, { types: MILESTONES }),
     );
-    return c.json({ events: endings.filter((event) => "error" in event || "refusal" in event) } as object);
+    return c.json({
+      events: events.filter((event) => !("exitReason" in event) || event.exitReason !== "no_tool_calls"),
+    } as object);
   });
 
   api.get(`${TURN_PATH}/tape`, async (c) => {
@@ -65,17 +59,7 @@ export function addInspectorRoutes(
 
   api.get(TRACE_PATH, async (c) => {
     const { id, turnId } = c.req.param();
-    const trace: TurnTrace = await asOperator(c, id, async () => {
-      const runs = await traces.runs(id, turnId);
-      const events = await settings.runtime.conversations.events(id, { turnId, types: TRACED_EVENTS });
-      // The recorder may also serve another runtime, in which the same ids are someone else's.
-      const isOurs = ({ runId }: { runId?: string }): boolean =>
-        runId === undefined || events.some((event) => event.runId === runId);
-      const faults = traces.faults(id, turnId).filter(isOurs);
-      const isOver = "exitReason" in (events.at(-1) ?? {});
-      const hasTape = isOver && settings.tapes?.tape(id, turnId) !== undefined;
-      return { keepsDiffs: traces.keepsDiffs, hasTape, runs: runs.filter(isOurs), events, faults };
-    });
+    const trace = await asOperator(c, id, () => readTurnTrace(settings, traces, id, turnId));
     return c.json(trace as object);
   });
 

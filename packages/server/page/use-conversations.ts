@@ -1,7 +1,7 @@
 import type { ConversationInfo } from "@vellumai/runtime";
 import { useMemo, useRef, useState } from "react";
 import { get, path } from "./api.js";
-import { useResource } from "./use-resource.js";
+import { sleep, useResource } from "./use-resource.js";
 
 /** A conversation as the API gives it. */
 export type Info = ConversationInfo & {
@@ -28,9 +28,12 @@ interface Page {
 
 const FIRST_PAGE = 100;
 const LATER_PAGE = 500;
+const TYPING_MS = 200;
 
 /** Follows the cursor through that many pages. */
 async function loadPages(url: string, pages: number, signal: AbortSignal): Promise<Page> {
+  // The next key that is typed aborts this search before it is sent.
+  if (url.includes("&search=")) await sleep(TYPING_MS);
   let { conversations, cursor } = await get<Page>(`${url}&limit=${FIRST_PAGE}`, signal);
   for (let loaded = 1; loaded < pages && cursor !== null; loaded++) {
     const next = await get<Page>(url + path`&limit=${LATER_PAGE}&cursor=${cursor}`, signal);
@@ -53,7 +56,8 @@ export function useConversations(version: number): ConversationList {
   const { value, error } = useResource<Page>(
     `${url}#${pages}`,
     version,
-    () => 3000,
+    // A search reads every message, so it is not repeated often.
+    () => (filter ? 30_000 : 3000),
     (_, signal) => loadPages(url, pages, signal),
   );
   const places = useRef(new Map<string, number>()).current;

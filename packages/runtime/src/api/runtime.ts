@@ -115,7 +115,7 @@ export interface CreateConversationOptions {
 }
 
 export interface ListQuery extends ConversationQuery {
-  /** Text to find, in any letter case, in the id, a value of the metadata or the first message. */
+  /** A part of the id, or words that each begin a word of the title or of some message, in any letter case. */
   readonly search?: string;
 }
 

@@ -137,15 +137,19 @@ describe("metadata", () => {
   );
 });
 
-test("a search finds ids, metadata and first messages, in any case and past the first page", async () => {
-  const { runtime, ask } = await start(() => "Müller");
+test("a search finds ids, titles and what was said, word by word, in any case and past the first page", async () => {
+  const { runtime, ask } = await start(() => "The parcel (7) is in 東京都.");
   const { list, create } = runtime.conversations;
   await ask("Ask Mu\u0308ller", { conversationId: "said" });
   await ask("Müller", { conversationId: "hidden", isHiddenPrompt: true });
   await create({ id: "titled", metadata: { title: "MÜLLER" } });
   await create({ id: "müller" });
+  await create({ id: "folder", metadata: { workingDir: "/home/müller" } });
+  await ask("And the kettle?", { conversationId: "said" });
   for (let index = 0; index < 250; index++) await create({ id: `z${index}` });
   expect(ids(await list({ search: "müller" }))).toEqual(["müller", "said", "titled"]);
+  expect(ids(await list({ search: " KETT  (7) müller 京都" }))).toEqual(["said"]);
+  for (const search of ["ettle", "kettle spoon"]) expect(await list({ search })).toEqual([]);
   expect(await list({ search: "müller", limit: 2 })).toHaveLength(2);
 });
 

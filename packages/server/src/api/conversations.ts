@@ -49,7 +49,7 @@ const listQuery = z.object({
     .min(1)
     .max(200)
     .optional()
-    .describe("For operators: text in the id, metadata or first message."),
+    .describe("For operators: a part of the id, or words of the title or messages."),
   metadata: jsonText
     .optional()
     .describe("JSON with values that the metadata must have. For operators, or with `canSet`."),

@@ -58,6 +58,13 @@ export const see = (scope, text) => scope.getByText(text).first().waitFor();
 export const click = (scope, name) => scope.getByRole("button", { name }).click();
 export const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 20 });
 
+export const total = (page, name) =>
+  page.locator(".totals div", { hasText: name }).locator("dd").textContent();
+
+const data =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+export const PIXEL = { type: "image", source: { type: "base64", media_type: "image/png", data } };
+
 /** A server with the inspector, which keeps diffs. */
 export async function inspect({ keepDiffs = true, plugins = [], ...options } = {}, serverOptions = {}) {
   const inspector = recorder({ keepDiffs });

@@ -4,7 +4,7 @@ import { ProviderError } from "@vellumai/runtime";
 import { toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { latch, slowly } from "../server.fixture.js";
-import { click, eventually, inChromium, inspect, see } from "./browser.fixture.js";
+import { click, eventually, inChromium, inspect, PIXEL, see } from "./browser.fixture.js";
 
 const box = (page) => page.getByRole("textbox", { name: "Message", exact: true });
 const messages = (page) => page.getByRole("listbox", { name: "Messages" });
@@ -201,13 +201,10 @@ inChromium((visit) => {
   });
 
   test("thinking and pictures are shown, and another user's conversation offers nothing to change", async () => {
-    const data =
-      "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
     const thinking = { type: "thinking", thinking: "It looks red.", signature: "s" };
     const script = [[thinking, { type: "text", text: "A dot." }]];
     const { server, runtime } = await inspect({ script }, { userId: "me", readsAllUsers: true });
-    const image = { type: "image", source: { type: "base64", media_type: "image/png", data } };
-    await runtime.send({ userId: "customer", prompt: [image] }).result;
+    await runtime.send({ userId: "customer", prompt: [PIXEL] }).result;
     const page = await visit(server.inspectorUrl);
     await see(messages(page), "It looks red.");
     await eventually(() => page.locator("img").evaluate((each) => each.naturalWidth)).toBe(1);

@@ -1,6 +1,8 @@
 import { memoryStore } from "@vellumai/runtime";
 import { recorder } from "@vellumai/server/recorder";
+import { toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
+import memory from "../../../plugin-memory/src/index.js";
 import { heldModel, runtimeFor, start } from "../server.fixture.js";
 
 const meddler = {
@@ -140,6 +142,52 @@ test("details are dropped when another process deletes the conversation", async 
   await store.conversations.delete({ id: "gone" });
   await vi.advanceTimersByTimeAsync(10_000);
   expect([gone.detail(isModel), kept.detail(isModel)]).toEqual([undefined, expect.anything()]);
+});
+
+test.each(["this", "another"])(
+  "recalled words go when %s process deletes their conversation",
+  async (who) => {
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+    onTestFinished(() => vi.useRealTimers());
+    const [store, plugin] = [memoryStore(), recorder({ keepDiffs: true })];
+    const script = ["Noted.", toolCall("memory_search", { query: "dog" }), "I know.", "Yes."];
+    const runtime = await runtimeFor({ store, script, plugins: [memory(), plugin] });
+    const say = (conversationId, prompt) => runtime.send({ conversationId, userId: "ada", prompt }).result;
+    const turns = [
+      await say("a", "My dog is called Biscuit."),
+      await say("b", "What is my dog called?"),
+      await say("b", "Sure?"),
+    ];
+    const { traces } = plugin;
+    const runs = await Promise.all(
+      turns.map(({ conversationId, turnId }) => traces.runs(conversationId, turnId)),
+    );
+    const details = () =>
+      JSON.stringify(
+        runs.flat().map(({ runId, steps }) => steps.map((_, index) => traces.detail(runId, index))),
+      );
+    const tapes = () => turns.map(({ conversationId, turnId }) => traces.tape(conversationId, turnId));
+    expect(details()).toMatch(/<memory>[^<]*Biscuit/);
+
+    await (who === "this" ? runtime.conversations.delete("a") : store.conversations.delete({ id: "a" }));
+    if (who === "another") await vi.advanceTimersByTimeAsync(10_000);
+    await vi.waitFor(() => expect(details()).not.toContain("Biscuit"));
+    expect(details()).toContain("What is my dog called?");
+    expect(tapes().map(Boolean)).toEqual([false, true, true]);
+    expect(JSON.stringify(tapes())).not.toContain("Biscuit");
+  },
+);
+
+test("an instrument that stores each operation does not set itself off", async () => {
+  const seen = [];
+  const audit = (name) => ({
+    name,
+    instrument: ({ type }, _, { store }) =>
+      seen.push(type) < 100 && store.write([{ key: "last", value: type }]),
+  });
+  const runtime = await runtimeFor({ plugins: [audit("one"), audit("two")] });
+  await runtime.send({ prompt: "hi" }).result;
+  expect(new Set(seen)).toEqual(new Set(["send", "run", "model"]));
 });
 
 test("a run under way can be read, and closing the runtime stores it", async () => {

@@ -1,10 +1,9 @@
 import { ProviderError } from "@vellumai/runtime";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, test } from "vitest";
-import { click, eventually, inChromium, inspect, see } from "./browser.fixture.js";
+import { click, eventually, inChromium, inspect, see, total } from "./browser.fixture.js";
 
 const step = (page) => page.getByRole("region", { name: "Step" });
-const total = (page, name) => page.locator(".totals div", { hasText: name }).locator("dd").textContent();
 
 /** Whether the element is what a click on its middle would hit. */
 const isInView = (locator) =>
@@ -35,6 +34,56 @@ inChromium((visit) => {
       expect((await step(page).textContent()).length).toBeLessThan(2000);
     },
   );
+
+  test("what a hook threw is shown with its causes and their places, even a plain object", async () => {
+    function readList() {
+      throw new Error("No such file.", { cause: { code: "ENOENT" } });
+    }
+    const hooks = {
+      "turn-begin": () => Promise.reject({ status: 503 }),
+      stop() {
+        try {
+          readList();
+        } catch (cause) {
+          throw new Error("The word list is missing.", { cause });
+        }
+      },
+    };
+    const { server, operator } = await inspect({ plugins: [{ name: "words", hooks }] });
+    await operator.say("c", "One");
+    const page = await visit(server.inspectorUrl);
+    await click(page, "words rolled back");
+    await see(step(page), '{"status":503}');
+    await click(page, "words rolled back");
+    await see(
+      step(page),
+      /is missing.\s+at .*turn-pane.test.ts:\d+.*\s+Caused by: No such file.\s+at readList .*\s+Caused by: {"code":"ENOENT"}/,
+    );
+  });
+
+  test("at 1280 by 800, a long replay leaves the waterfall usable, gives way to a step and can be closed", async () => {
+    const text = Array.from({ length: 200 }, (_, index) => `+ Line ${index}`).join("\n");
+    const tapes = { tape: () => "", replay: async () => ({ isSame: false, text }) };
+    const { server, operator } = await inspect({ plugins: [redactor] }, { tapes });
+    await operator.say("c", "It is hunter2");
+    const page = await visit(server.inspectorUrl, { viewport: { width: 1280, height: 800 } });
+    const [report, steps] = [
+      page.getByRole("region", { name: "Replay" }),
+      page.getByRole("listbox", { name: "Steps" }),
+    ];
+    await click(page, "changed content");
+    await click(page, "Replay");
+    await report.getByText("Line 199").scrollIntoViewIfNeeded();
+    expect((await steps.boundingBox()).height).toBeGreaterThan(200);
+    expect(await isInView(report.getByRole("button", { name: "Close" }))).toBe(true);
+    await click(report, "Close");
+    await eventually(() => page.locator(".detail").count()).toBe(0);
+    await click(page, "Replay");
+    await see(report, "Line 0");
+    await steps.getByRole("option").first().click();
+    await see(step(page), "[redacted]");
+    expect(await report.count()).toBe(0);
+  });
 
   test("usage that was not reported is unknown, failed attempts are counted, and a cost is shown", async () => {
     const overloaded = new ProviderError("Overloaded", { kind: "unavailable" });

@@ -45,6 +45,7 @@ inChromium((visit) => {
     await see(page.getByRole("listbox", { name: "Conversations" }), "interrupted");
     await click(page, "Resume");
     await see(page, "All of it.");
+    await see(page, "This turn cannot be replayed");
     await see(page.getByRole("status"), "Live");
   });
 

@@ -40,7 +40,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
       hookNames: HOOK_NAMES,
       ...codeOf(source, manifest, problems),
     };
-    return place(recipe, manifest, options);
+    return place(recipe, manifest, options, (message) => problems.warn(manifestFile(dir) ?? dir, message));
   });
   const { imported, ...where } = placed ?? {};
   problems.all.push(...(imported?.problems ?? []));

@@ -32,12 +32,12 @@ export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv
 }
 
 /**
- * Loads one folder, disabled or not, in this process unless `isolate` is true. `plugin` is null if it is
- * unusable, or critical and not whole.
+ * Loads one folder, disabled or not, as `loadPlugins` would. `plugin` is null if it is unusable, or critical
+ * and not whole.
  */
 export async function loadPlugin(
   dir: string,
-  { isolate = false, secretEnv, workspaceDir }: LoadOneOptions = {},
+  { isolate, secretEnv, workspaceDir }: LoadOneOptions = {},
 ): Promise<{ plugin: LoadedPlugin | null; problems: LoadProblem[] }> {
   const { plugin, problems } = await loadSource(
     { ...folderSource(dir), workspaceDir },

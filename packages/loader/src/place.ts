@@ -12,10 +12,12 @@ export interface Placed {
   readonly release?: () => Promise<void>;
 }
 
+/** What the host says outranks what the manifest asks for. `warn` is told of each request that is refused. */
 export async function place(
   recipe: Recipe,
   { isolate, env, maxMemoryMb }: Omit<Manifest, "name">,
   options: LoadOptions,
+  warn: (message: string) => void,
 ): Promise<Placed> {
   const here = async (notIsolatedBecause: string): Promise<Placed> => {
     const { importParts } = await import("./parts.js");
@@ -25,11 +27,15 @@ export async function place(
     return { imported: { parts: {}, ownHooks: [], toolFiles: [], problems: [] }, isIsolated: false };
   }
   if (options.isolate === false) return here("isolation is off");
-  if (isolate === false) return here('its manifest has "isolate": false');
+  if (isolate === false && !options.isolate) return here('its manifest has "isolate": false');
+  if (isolate === false) warn('Its "isolate": false is refused, since this host isolates every plugin.');
 
   const { Isolated } = await import("./isolation/isolated.js");
   // Other tools give a package.json an "env" of another shape.
   const wanted = Array.isArray(env) ? env : [];
+  for (const name of wanted.filter((name) => options.secretEnv?.includes(name))) {
+    warn(`It is not given ${name}, which this host keeps from every plugin.`);
+  }
   const isolated = new Isolated({
     name: recipe.name,
     recipe,
@@ -40,5 +46,6 @@ export async function place(
   const imported = await isolated.load();
   if (!imported.cannotCross) return { imported, isIsolated: true, release: () => isolated.release() };
   await isolated.release();
+  if (options.isolate) throw new Error(`This host isolates every plugin, but ${imported.cannotCross}.`);
   return here(imported.cannotCross);
 }

@@ -9,9 +9,9 @@ export interface LoadOptions {
   packages?: readonly string[];
   /** Folders of skills whose TOOLS.json files are loaded, as those in the workspace's skills/ are. */
   skills?: readonly string[];
-  /** False runs every plugin in this process. */
+  /** False runs every plugin in this process. True runs none here, whatever a plugin asks for. */
   isolate?: boolean;
-  /** Variables that no plugin's process gets unless its manifest names them, besides those that look secret. */
+  /** Variables that no plugin's process gets, even if its manifest names them. */
   secretEnv?: readonly string[];
 }
 

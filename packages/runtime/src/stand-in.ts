@@ -2,7 +2,9 @@
  * For the loader, whose plugins stand in for ones in other processes. It is no part of the public API.
  * A plugin's process imports it too, so it must stay small.
  */
+
+export { Draft, HOOK_SERVICES } from "./hooks/draft.js";
 export type { Entrant } from "./hooks/pipeline.js";
-export { draftOf, type FaultReporter, reporterOf } from "./hooks/reveal.js";
+export { type FaultReporter, type HookInput, IS_REMOTE, inputOf, reporterOf } from "./hooks/remote.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
 export { currentDeadline, type Deadline } from "./waiting/deadline.js";

@@ -1,145 +1,148 @@
 /**
- * Carries any value between processes. Plain data crosses as it is. Whatever else it holds is described by
- * marks that travel beside it, so no data can pose as one.
+ * Carries any value between processes as JSON. What JSON cannot say becomes a tag, `{ $: kind, v: data }`.
+ * An object with a `$` of its own is wrapped in one, so no data can pose as a tag.
  */
 import { types } from "node:util";
-import type { Splice } from "./histories.js";
 import { freeze, isPlain } from "./plain.js";
 
-export type Path = readonly (string | number)[];
+export type Encoded = unknown;
 
-/** What only one side can make or follow. */
-export type Reference =
-  | { kind: "host function"; root: number; path: Path }
-  | { kind: "plugin function"; id: string; name?: string }
-  | { kind: "signal"; reason?: Packed }
-  | { kind: "host"; first?: Packed }
-  | { kind: "history"; id: number; splice: Splice<string> }
-  | { kind: "lent"; id: number }
-  | { kind: "schema"; json: Packed; validate: Packed };
-
-type Mark =
-  | Reference
-  | { kind: "frozen" | "error" | "map" | "set" | "symbol" }
-  | { kind: "instance" | "json"; name: string }
-  | { kind: "same"; as: Path };
-
-export interface Packed {
-  readonly data: unknown;
-  /** Inner values come before those that hold them. */
-  readonly marks: readonly (readonly [Path, Mark])[];
+export interface Tag {
+  readonly $: string;
+  // biome-ignore lint/suspicious/noExplicitAny: the kind says what the rest is
+  readonly [detail: string]: any;
 }
 
-type Fields = Record<string | number, unknown>;
+/** Gives a tag for what only one side can make or follow. It is asked about every function and object. */
+export type Refer = (value: object, path: readonly string[], holder: unknown) => Tag | undefined;
 
-/** `refer` is asked about every function and object. A function that it passes over is left out. */
-export function pack(root: unknown, refer?: (value: object, path: Path) => Reference | undefined): Packed {
-  const marks: [Path, Mark][] = [];
-  const seen = new Map<object, Path>();
+type Fields = Record<string, unknown>;
 
-  function walk(value: unknown, path: Path, isInFrozen: boolean): unknown {
-    const marked = (data: unknown, mark: Mark): unknown => {
-      marks.push([path, mark]);
-      return data;
-    };
-    if (typeof value === "symbol") return marked(value.description, { kind: "symbol" });
-    if (!isObject(value)) return value;
-    const reference = refer?.(value, path);
-    if (reference) return marked(undefined, reference);
-    if (typeof value === "function") return undefined;
-    const first = seen.get(value);
-    if (first) return marked(undefined, { kind: "same", as: first });
-    seen.set(value, path);
+const UNDEFINED: Tag = { $: "undefined" };
+/** Far above the 100 that the runtime takes, and far below the stack's limit. */
+const MAX_DEPTH = 500;
+const MAX_DIGITS = 10_000;
 
+export function encode(root: unknown, refer?: Refer): Encoded {
+  const ancestors: object[] = [];
+  const path: string[] = [];
+
+  function walk(value: unknown, isInFrozen: boolean): Encoded {
+    if (typeof value !== "object" && typeof value !== "function") return encodePrimitive(value);
+    if (value === null) return null;
+    const reference = refer?.(value, path, ancestors.at(-1));
+    if (reference) return reference;
+    if (typeof value === "function") return UNDEFINED;
+    if (ancestors.includes(value)) return { $: "cycle", depth: ancestors.indexOf(value) };
+
+    const tag = describe(value);
+    if (tag && typeof tag.v !== "object") return tag;
+    const fields = tag?.v ?? value;
+    const copy = Array.isArray(fields) ? [...fields] : { ...fields };
     const isFrozen = Object.isFrozen(value);
-    const copy = (fields: object): unknown => {
-      const data = (Array.isArray(fields) ? [...fields] : { ...fields }) as Fields;
-      for (const key of Object.keys(data)) {
-        const field = data[key];
-        if (isObject(field) || typeof field === "symbol") data[key] = walk(field, [...path, key], isFrozen);
-      }
-      return data;
-    };
-    const { toJSON } = value as { toJSON?: unknown };
-    if (isPlain(value) && typeof toJSON !== "function") {
-      return isFrozen && !isInFrozen ? marked(copy(value), { kind: "frozen" }) : copy(value);
+    checkDepth(ancestors.push(value));
+    for (const key of Object.keys(copy)) {
+      if (typeof copy[key] === "string") continue;
+      path.push(key);
+      copy[key] = walk(copy[key], isFrozen);
+      path.pop();
     }
-    if (isCloneable(value)) return value;
-    if (value instanceof Error || types.isNativeError(value)) {
-      const { name, message, stack, cause } = value;
-      const data = marked(copy({ ...value, name, message, stack, cause }), { kind: "error" });
-      return isFrozen ? marked(data, { kind: "frozen" }) : data;
-    }
-    if (value instanceof Map) return marked(copy([...value]), { kind: "map" });
-    if (value instanceof Set) return marked(copy([...value]), { kind: "set" });
-    const name = String(value.constructor?.name);
-    if (typeof toJSON === "function") return marked(copy([toJSON.call(value)]), { kind: "json", name });
-    if (Symbol.iterator in value)
-      return marked(copy([[...(value as Iterable<unknown>)]]), { kind: "json", name });
-    return marked(copy(value), { kind: "instance", name });
+    ancestors.pop();
+    if (isFrozen && !isInFrozen) return { $: "plain", ...tag, v: copy, isFrozen };
+    return tag || "$" in copy ? { $: "plain", ...tag, v: copy } : copy;
   }
-
-  return { data: walk(root, [], false), marks };
+  return walk(root, false);
 }
 
-export function unpack({ data, marks }: Packed, follow?: (reference: Reference) => unknown): unknown {
-  const box = { data };
-
-  // biome-ignore lint/suspicious/noExplicitAny: the mark says what the data is
-  function revive(mark: Mark, value: any): unknown {
-    switch (mark.kind) {
-      case "frozen":
-        return isPlain(value) ? freeze(value) : Object.freeze(value);
-      case "error":
-        return toError(value);
-      case "map":
-        return new Map(value);
-      case "set":
-        return new Set(value);
-      case "symbol":
-        return Symbol(value);
-      case "instance":
-        return Object.setPrototypeOf(value, { constructor: { name: mark.name } });
-      case "json":
-        return Object.create({ constructor: { name: mark.name }, toJSON: () => value[0] });
-      case "same":
-        return locate(box.data, mark.as);
-      default:
-        return follow?.(mark);
-    }
-  }
-
-  for (const [path, mark] of marks) {
-    const holder = (path.length === 0 ? box : locate(box.data, path.slice(0, -1))) as Fields;
-    const key = path.at(-1) ?? "data";
-    holder[key] = revive(mark, holder[key]);
-  }
-  return box.data;
+function encodePrimitive(value: unknown): Encoded {
+  if (value === undefined) return UNDEFINED;
+  if (typeof value === "bigint") return { $: "bigint", v: String(value) };
+  if (typeof value === "symbol") return { $: "symbol", v: value.description };
+  if (Object.is(value, -0)) return { $: "number", v: "-0" };
+  return typeof value === "number" && !Number.isFinite(value) ? { $: "number", v: String(value) } : value;
 }
 
-export function locate(root: unknown, path: Path): unknown {
-  let value = root;
-  for (const key of path) {
-    if (value instanceof Map || value instanceof Set) value = [...value];
-    value = (value as Fields | undefined)?.[key];
+/** Undefined for plain data. */
+function describe(value: object): Tag | undefined {
+  const { toJSON } = value as { toJSON?: unknown };
+  if (isPlain(value) && typeof toJSON !== "function") return undefined;
+  const name = String(value.constructor?.name);
+  if (types.isDate(value)) return { $: "date", v: String(value.getTime()) };
+  if (types.isRegExp(value)) return { $: "regexp", v: value.source, flags: value.flags };
+  if (types.isBoxedPrimitive(value)) return { $: "boxed", v: [value.valueOf()] };
+  if (types.isArrayBuffer(value)) return { $: "bytes", name, v: Buffer.from(value).toString("base64") };
+  if (ArrayBuffer.isView(value)) {
+    const { buffer, byteOffset, byteLength } = value;
+    return { $: "bytes", name, v: Buffer.from(buffer, byteOffset, byteLength).toString("base64") };
   }
-  return value;
+  if (value instanceof Error || types.isNativeError(value)) {
+    const { message, stack, cause } = value;
+    return { $: "error", v: { ...value, name: value.name, message, stack, cause } };
+  }
+  if (value instanceof Map) return { $: "map", v: [...value] };
+  if (value instanceof Set) return { $: "set", v: [...value] };
+  if (typeof toJSON === "function") return { $: "json", name, v: [toJSON.call(value)] };
+  if (Symbol.iterator in value) return { $: "json", name, v: [[...(value as Iterable<unknown>)]] };
+  return { $: "instance", name, v: value };
 }
 
-function isObject(value: unknown): value is object {
-  return typeof value === "function" || (typeof value === "object" && value !== null);
+/** Works in place, on what `JSON.parse` gave. `follow` gets the tags that the other side's `refer` made. */
+export function decode(root: Encoded, follow?: (reference: Tag) => unknown): unknown {
+  const ancestors: object[] = [];
+
+  function walk(node: unknown): unknown {
+    if (typeof node !== "object" || node === null) return node;
+    if (!("$" in node)) return walkFields(node as Fields);
+    const tag = node as Tag;
+    if (tag.$ === "cycle") return ancestors[Number(tag.depth)];
+    const revive = REVIVERS.get(tag.$);
+    if (!revive) return follow?.(tag);
+    const value = revive(typeof tag.v === "object" ? walkFields(tag.v) : tag.v, tag);
+    return tag.isFrozen ? Object.freeze(freeze(value)) : value;
+  }
+
+  function walkFields(fields: Fields): Fields {
+    checkDepth(ancestors.push(fields));
+    for (const key of Object.keys(fields))
+      if (typeof fields[key] === "object") fields[key] = walk(fields[key]);
+    ancestors.pop();
+    return fields;
+  }
+  return walk(root);
 }
 
-function isCloneable(value: object): boolean {
-  return [types.isDate, types.isRegExp, types.isBoxedPrimitive, types.isArrayBuffer, ArrayBuffer.isView].some(
-    (is) => is(value),
-  );
+const REVIVERS = new Map<string, (data: Tag["v"], tag: Tag) => unknown>([
+  ["plain", (fields) => fields],
+  ["undefined", () => undefined],
+  ["number", (text) => Number(text)],
+  ["bigint", (text) => (String(text).length > MAX_DIGITS ? Infinity : BigInt(text))],
+  ["symbol", (text) => Symbol(text)],
+  ["date", (text) => new Date(Number(text))],
+  ["regexp", (source, { flags }) => new RegExp(source, flags)],
+  ["boxed", ([value]) => Object(value)],
+  ["bytes", (text, { name }) => toBytes(Buffer.from(String(text), "base64"), name)],
+  ["error", toError],
+  ["map", (entries) => new Map(entries)],
+  ["set", (items) => new Set(items)],
+  ["json", ([json], { name }) => Object.create({ constructor: { name }, toJSON: () => json })],
+  ["instance", (fields, { name }) => Object.setPrototypeOf(fields, { constructor: { name } })],
+]);
+
+function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw new RangeError(`A value is nested more than ${MAX_DEPTH} deep.`);
+}
+
+function toBytes(bytes: Buffer, name: string): unknown {
+  const { buffer } = new Uint8Array(bytes);
+  if (name === "ArrayBuffer") return buffer;
+  const View = /^((Big)?(Int|Uint|Float)\d+(Clamped)?Array|DataView)$/.test(name) && Object(globalThis)[name];
+  return View ? new View(buffer) : bytes;
 }
 
 function toError({ name, message, stack, cause, ...fields }: Fields): Error {
-  const error = Object.assign(new Error(message as string, cause === undefined ? {} : { cause }), fields);
   const hidden = { writable: true, configurable: true };
-  return Object.defineProperties(error, {
+  return Object.defineProperties(new Error(message as string, cause === undefined ? {} : { cause }), {
+    ...Object.getOwnPropertyDescriptors(fields),
     name: { value: name, ...hidden },
     stack: { value: stack, ...hidden },
   });

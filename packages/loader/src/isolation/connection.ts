@@ -1,251 +1,327 @@
-import type { AsyncResource } from "node:async_hooks";
 import { PassThrough } from "node:stream";
-import type { Deadline } from "@vellumai/runtime/stand-in";
-import { BlockWatch, type WatchedCall } from "./block-watch.js";
-import { Child, DEFAULT_MEMORY_MB, type Ending, type ProcessOptions } from "./child-process.js";
-import { locate, type Packed, type Path, pack, type Reference, unpack } from "./codec.js";
-import { History } from "./histories.js";
-import {
-  type Address,
-  type Answer,
-  NOBODY,
-  type Outcome,
-  type Owner,
-  type StrayCause,
-  type ToParent,
-} from "./protocol.js";
-import { SentHistories } from "./sent-histories.js";
+import { type Call, type HookArgument, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
+import { type Encoded, encode } from "./codec.js";
+import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
+import { sizeOf } from "./plain.js";
+import { DEFAULT_MEMORY_MB, PluginProcess, type ProcessOptions } from "./plugin-process.js";
+import { type Address, MAX_MESSAGE_BYTES, type ToParent } from "./protocol.js";
+import { hasIdentity, References } from "./references.js";
 
-/** One use of a plugin's function. */
-export interface Invocation {
-  readonly address: Address;
-  readonly args: readonly unknown[];
-  readonly entrant: Owner["entrant"];
-  readonly deadline: Pick<Deadline, "signal" | "extend"> | undefined;
-  /** The caller's async context, in which the host serves this call's requests. */
-  readonly scope: AsyncResource;
-}
+/** How long code that never yields may keep another call waiting. */
+const PATIENCE_MS = {
+  usual: 2000,
+  /** The calls in a temporary process have been kept waiting once already. */
+  again: 500,
+  /** Ending the process would cut short a tool that cannot run again. */
+  forTools: 4500,
+};
+/** A call of this size does not wait behind large ones. */
+const SMALL_CHARS = 2 ** 18;
 
 /** Whoever a connection works for. */
-export interface Client {
-  /** The context that `init` got, if it has run. */
-  readonly initContext: { readonly host?: object } | undefined;
-  /** Gives the function that stands for one of the child's. */
+export interface Client extends PluginState {
   stub(address: Address, connection: Connection): (...args: unknown[]) => unknown;
-  onFault(entrant: Owner["entrant"], cause: StrayCause, thrown: unknown): void;
 }
 
-/** What a call fails with if its process ends first. */
-export class ProcessEnded extends Error {
-  constructor(
-    reason: string,
-    /** `suspect` if no call under way was running when it ended. */
-    readonly role: "culprit" | "bystander" | "suspect",
-    readonly hadStarted: boolean,
-  ) {
-    const whose = role === "culprit" ? "" : ", which this call may not have caused";
-    super(
-      `The plugin's process ${reason}${whose}.${role !== "culprit" && hadStarted ? " It may have run." : ""}`,
-    );
-    this.stack = this.message;
-  }
+/** The calls that a process will never answer, and that may run in another. */
+export interface Interruption {
+  /** Completes "Its process …". */
+  readonly reason: string;
+  readonly started: Call[];
+  readonly unstarted: Call[];
+  /** The call whose code ran last. That makes it likely, but not sure, to be the cause. */
+  readonly running: Call | undefined;
 }
 
-interface Call extends Invocation, WatchedCall {
-  resolve(value: unknown): void;
-  reject(thrown: unknown): void;
-  /** What the host returned to it. Each comes back as the very same object. */
-  readonly lent: Map<number, unknown>;
-  /** Set once it has turned out to be a generator. */
-  items?: PassThrough;
+export interface ConnectionOptions extends ProcessOptions {
+  readonly name: string;
+  /** It only runs calls again, beside the plugin's main process. */
+  readonly isTemporary: boolean;
+  /** Called once: when the process ends, or is stuck and takes no more calls. */
+  onInterrupted(interruption: Interruption): void;
 }
 
-/** The calls to one process, and its requests of the host. */
+interface Sent extends Attempt {
+  readonly sentAt: number;
+  readonly functions: number[];
+  size: number;
+  /** Some of a hook's fields were left out. */
+  isPartial: boolean;
+}
+
+/** The calls to one process. */
 export class Connection {
-  /** Resolves to how it ended, and the call that was to blame. */
-  readonly ended: Promise<{ reason: string; culprit: Invocation | undefined }>;
-  /** The tools that it gave to `host.tools.add`. */
-  readonly addedTools = new Set<string>();
-  isOver = false;
-  readonly #client: Client;
-  readonly #child: Child;
-  readonly #calls = new Map<number, Call>();
+  readonly ended: Promise<void>;
+  readonly requests: HostRequests;
+  isInterrupted = false;
+  readonly #options: ConnectionOptions;
+  readonly #child: PluginProcess;
+  readonly #references: References;
+  readonly #sent = new Map<number, Sent>();
   /** Tools that were given up on. The runtime still wants to know when each ends, to keep others apart. */
-  readonly #overdue = new Map<number, Call["resolve"]>();
-  readonly #watch: BlockWatch;
-  readonly #histories: SentHistories;
-  /** Cancels the requests under way. */
-  readonly #requests = new Map<number, AbortController>();
-  /** A function that the host returns undoes something, as `subscribe`'s does. By the request's id. */
-  readonly #undos = new Map<number, () => void>();
-  readonly #unused = new FinalizationRegistry((id: string) => this.#forget([], [id]));
-  #hasHost = false;
-  #lastId = NOBODY;
+  readonly #overdue = new Map<number, Call>();
+  /** Calls wait here while the process holds as much as it safely can. */
+  #queue: Call[] = [];
+  readonly #maxChars: number;
+  #chars = 0;
+  /** Each hook that has run to its end, and each field that it has ever read. */
+  readonly #known = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+  #tickedAt = 0;
+  /** Counted in ticks, so that a stall of this process is not taken for the child's. Null with no ping out. */
+  #blockedMs: number | null = null;
+  #lastStarted = 0;
+  #onIdle: (() => void) | undefined;
 
-  constructor(name: string, options: ProcessOptions, client: Client) {
-    this.#client = client;
-    this.#child = new Child(name, options, (message) => this.#receive(message));
-    this.#watch = new BlockWatch(this.#child, this.#calls);
-    const cacheChars = ((options.maxMemoryMb ?? DEFAULT_MEMORY_MB) * 2 ** 20) / 8;
-    this.#histories = new SentHistories(cacheChars, (id) => this.#forget([id], []));
-    this.ended = this.#child.ended.then((ending) => this.#end(ending));
+  constructor(options: ConnectionOptions, client: Client) {
+    const bytes = (options.maxMemoryMb ?? DEFAULT_MEMORY_MB) * 2 ** 20;
+    this.#options = options;
+    this.#maxChars = bytes / 32;
+    this.#child = new PluginProcess(options.name, options, (message, size) => this.#receive(message, size));
+    this.#references = new References({
+      cacheChars: bytes / 8,
+      stub: (address) => client.stub(address, this),
+      // Waits, since the call that is being encoded may still need a history that it has pushed out.
+      forget: (id) => queueMicrotask(() => this.#child.send({ type: "forget", id })),
+    });
+    this.requests = new HostRequests(this.#child, this.#references, this.#sent, client, options.isTemporary);
+    this.ended = this.#child.ended.then((reason) => this.#end(reason));
   }
 
-  call(invocation: Invocation): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const { address, args, entrant, deadline } = invocation;
-      deadline?.signal.throwIfAborted();
-      if (this.isOver) throw new ProcessEnded("had ended", "suspect", false);
-      const id = ++this.#lastId;
-      this.#child.send({ type: "call", owner: { id, entrant }, address, args: this.#pack(args, id) });
-      const call: Call = { ...invocation, resolve, reject, lent: new Map(), isAbandoned: false };
-      this.#calls.set(id, call);
-      this.#watch.start();
-      const abandon = (): void => {
-        if (!this.#calls.has(id)) return;
-        const { reason } = deadline?.signal ?? {};
-        this.#child.send({ type: "abort", id, reason: pack(reason) });
-        call.isAbandoned = true;
-        if (entrant.tool) this.#overdue.set(id, call.resolve);
-        else call.reject(reason);
-      };
-      deadline?.signal.addEventListener("abort", abandon, { once: true });
+  submit(call: Call): void {
+    if (this.isInterrupted) call.reject(new ProcessEnded("had ended"));
+    else if (this.#hasRoomFor(call)) this.#send(call);
+    else this.#queue.push(call);
+    this.#startTicking();
+  }
+
+  /** Resolves once no call is under way. */
+  idle(): Promise<void> {
+    this.#startTicking();
+    return new Promise((resolve) => {
+      this.#onIdle = resolve;
     });
   }
 
-  stop(): Promise<void> {
-    return this.#child.stop();
+  async stop(): Promise<void> {
+    await this.#child.stop();
+    await this.ended;
   }
 
-  #receive(message: ToParent): void {
-    if (message.type === "pong") this.#watch.onPong();
-    else if (message.type === "fault")
-      this.#client.onFault(message.entrant, message.cause, unpack(message.thrown));
-    else if (message.type === "abort") this.#requests.get(message.id)?.abort(unpack(message.reason));
-    else if (message.type === "request") {
-      const scope = this.#calls.get(message.owner)?.scope;
-      this.#child.answer(scope ? scope.runInAsyncScope(() => this.#serve(message)) : this.#serve(message));
-    } else this.#advance(message);
+  #hasRoomFor({ hook, args, address, entrant }: Call): boolean {
+    if (this.#queue.length === 0 && this.#chars < this.#maxChars) return true;
+    // A listener hears events in order.
+    if (entrant.event && this.#queue.some((call) => call.entrant.event)) return false;
+    const values = hook ? Object.values(this.#fieldsOf(address, hook)) : args;
+    return this.#chars < 4 * this.#maxChars && sizeOf(values, SMALL_CHARS) < SMALL_CHARS;
   }
 
-  #advance(message: ToParent & { type: "stream" | "item" | "settle" }): void {
-    const call = this.#calls.get(message.id);
-    if (message.type === "item") call?.items?.write([this.#unpack(message.value, call)]);
-    else if (message.type === "stream") call && openStream(call);
-    else {
-      const { id, outcome } = message;
-      if ("value" in outcome) call?.resolve(this.#unpack(outcome.value, call));
-      else call?.reject(this.#unpack(outcome.thrown, call));
-      this.#overdue.get(id)?.(undefined);
-      this.#overdue.delete(id);
-      this.#calls.delete(id);
+  /** The fields to send: all at first, and then only what the hook reads. The child can ask for the others. */
+  #fieldsOf({ name = "" }: Address, { keys, read }: HookArgument): Record<string, unknown> {
+    const fields: Record<string, unknown> = {};
+    for (const key of keys) {
+      try {
+        const value = read(key);
+        const isCheap = typeof value !== "object" || value === null || hasIdentity(value);
+        if (isCheap || !this.#known.has(name) || this.#known.has(`${name}.${key}`)) fields[key] = value;
+      } catch {
+        // It throws again if the child asks for it.
+      }
     }
+    return fields;
   }
 
-  #serve({ id, owner, root, path, args }: ToParent & { type: "request" }): Answer {
-    const call = this.#calls.get(owner);
-    const controller = new AbortController();
-    const gave = (value: unknown): Outcome => ({ value: this.#pack(value, -id) });
-    const threw = (thrown: unknown): Outcome => ({ thrown: pack(thrown) });
+  #send(call: Call): void {
+    const { address, hook } = call;
+    const id = this.#references.nextId();
+    const sent: Sent = { call, sentAt: performance.now(), functions: [], size: 0, isPartial: false };
     try {
-      const given = this.#unpack(args, call, controller) as unknown[];
-      const value = this.#hostFunction(root, path)?.(...given);
-      if (root === NOBODY && path.join(".") === "tools.add") this.addedTools.add(Object(given[0]).name);
-      if (typeof value === "function") this.#undos.set(-id, value as () => void);
-      if (!(value instanceof Promise)) {
-        call?.lent.set(id, value);
-        return gave(value);
-      }
-      this.#requests.set(id, controller);
-      value
-        .then(gave)
-        .catch(threw)
-        .then((outcome) => {
-          this.#requests.delete(id);
-          this.#child.send({ type: "settle", id, outcome });
-        });
-      return null;
+      if (isAbandoned(call)) throw call.deadline?.signal.reason;
+      const args = hook ? this.#encodeHook(hook, sent) : this.#references.encode(call.args, sent.functions);
+      sent.size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable });
+      this.#chars += sent.size;
+      this.#sent.set(id, sent);
     } catch (thrown) {
-      return threw(thrown);
+      call.reject(thrown);
     }
   }
 
-  /** A context is let go when its call ends. After that, `init`'s stands in: a kept logger still writes. */
-  #hostFunction(root: number, path: Path): ((...args: unknown[]) => unknown) | undefined {
-    const undo = this.#undos.get(root);
-    if (root < NOBODY) return this.#undos.delete(root) ? undo : undefined;
-    const { initContext } = this.#client;
-    const call = this.#calls.get(root);
-    const [start, way] =
-      root === NOBODY ? [initContext?.host, path] : call ? [call.args, path] : [initContext, path.slice(1)];
-    const found = locate(start, way);
-    return typeof found === "function" ? found.bind(locate(start, way.slice(0, -1))) : undefined;
-  }
-
-  #pack(root: unknown, id: number): Packed {
-    return pack(root, (value, path): Reference | undefined => {
-      if (typeof value === "function") return { kind: "host function", root: id, path };
-      if (value instanceof History) return this.#histories.refer(value.messages);
-      if (value instanceof AbortSignal) return { kind: "signal" };
-      if (id === NOBODY || value !== this.#client.initContext?.host) return undefined;
-      const first = this.#hasHost ? undefined : this.#pack(value, NOBODY);
-      this.#hasHost = true;
-      return { kind: "host", first };
-    });
-  }
-
-  #unpack(packed: Packed, call: Call | undefined, controller?: AbortController): unknown {
-    return unpack(packed, (reference) => {
-      if (reference.kind === "lent") return call?.lent.get(reference.id);
-      if (reference.kind === "signal") {
-        if (reference.reason) controller?.abort(unpack(reference.reason));
-        return controller?.signal;
-      }
-      if (reference.kind === "schema") {
-        const input = (): unknown => {
-          const json = unpack(reference.json);
-          if (json instanceof Error) throw json;
-          return json;
-        };
-        return { "~standard": { validate: this.#unpack(reference.validate, call), jsonSchema: { input } } };
-      }
-      if (reference.kind !== "plugin function") return undefined;
-      const stub = this.#client.stub(reference, this);
-      this.#unused.register(stub, reference.id);
-      return stub;
-    });
-  }
-
-  /** Waits, since the call that is being packed may still need a history that it has pushed out. */
-  #forget(histories: number[], functions: string[]): void {
-    queueMicrotask(() => this.isOver || this.#child.send({ type: "forget", histories, functions }));
-  }
-
-  #end({ reason, owner, lastStarted }: Ending): Awaited<Connection["ended"]> {
-    this.isOver = true;
-    const culprit = this.#calls.get(owner);
-    for (const [id, call] of this.#calls) {
-      const role = call === culprit ? "culprit" : culprit ? "bystander" : "suspect";
-      call.reject(new ProcessEnded(reason, role, id <= lastStarted));
+  #encodeHook(hook: HookArgument, sent: Sent): Encoded {
+    const fields = this.#fieldsOf(sent.call.address, hook);
+    const encoded: Record<string, Encoded> = {};
+    for (const key of hook.keys) {
+      sent.isPartial ||= !(key in fields);
+      encoded[key] =
+        key in fields ? this.#references.encodeField(fields[key], sent.functions) : { $: "unsent" };
     }
-    this.#calls.clear();
-    for (const end of this.#overdue.values()) end(undefined);
-    this.#histories.clear();
-    for (const request of this.#requests.values()) request.abort();
-    for (const undo of this.#undos.values()) undo();
-    return { reason, culprit };
+    return encoded;
+  }
+
+  #receive(message: ToParent, size: number): void {
+    const { requests } = this;
+    if (message.type === "settle") this.#settle(message);
+    else if (message.type === "request") requests.serve(message);
+    else if (message.type === "abort") requests.abort(message.id, message.reason);
+    else if (message.type === "forget") requests.forget(message.id);
+    else if (message.type === "fault") requests.report(message);
+    else if (message.type === "pong") this.#blockedMs = null;
+    else if (message.type === "stream") openStream(this.#sent.get(message.id)?.call);
+    else if (message.type === "item") {
+      this.#sent.get(message.id)?.call.onItem?.(this.#references.decode(message.value), size);
+    } else if (message.type !== "read") throw new Error("Its type is unknown.");
+    else if (this.#known.size < 1000 && size < 200) this.#known.add(message.field);
+  }
+
+  #settle({ id, outcome, lingers }: ToParent & { type: "settle" }): void {
+    const sent = this.#sent.get(id);
+    if (!sent) {
+      if (!lingers) this.requests.forget(id);
+      this.#overdue.get(id)?.resolve(undefined);
+      this.#overdue.delete(id);
+      return;
+    }
+    const { call, lent } = sent;
+    if ("value" in outcome) call.resolve(this.#references.decode(outcome.value, lent));
+    else call.reject(this.#references.decode(outcome.thrown, lent));
+    if (call.hook) this.#known.add(call.address.name as string);
+    // A long line of calls that do end is not a stuck process.
+    this.#blockedMs &&= 0;
+    this.requests.retain(id, call, lingers, sent.isPartial);
+    this.#remove(id, sent);
+    this.#sendQueued();
+  }
+
+  #remove(id: number, { size, functions }: Sent): void {
+    this.#sent.delete(id);
+    this.#chars -= size;
+    for (const given of functions) this.#references.functions.delete(given);
+  }
+
+  #sendQueued(): void {
+    while (this.#queue.length > 0 && this.#chars < this.#maxChars) this.#send(this.#queue.shift() as Call);
+  }
+
+  /** The timer is also what keeps this process alive for an answer. */
+  #startTicking(): void {
+    if (this.#timer) return;
+    this.#tickedAt = performance.now();
+    this.#timer = setInterval(() => this.#tick(), TICK_MS);
+  }
+
+  #tick(): void {
+    const [lastTick, now] = [this.#tickedAt, performance.now()];
+    this.#tickedAt = now;
+    for (const { deadline } of this.#queue) deadline?.extend(now - lastTick);
+    if (this.#blockedMs !== null) this.#checkBlocked(now - lastTick);
+
+    let isSlow = false;
+    for (const [id, sent] of this.#sent) {
+      isSlow ||= sent.sentAt < lastTick;
+      if (!isAbandoned(sent.call)) continue;
+      isSlow = true;
+      this.#abandon(id, sent);
+    }
+    this.#sendQueued();
+    if (isSlow && this.#blockedMs === null) {
+      this.#blockedMs = 0;
+      this.#child.send({ type: "ping" });
+    }
+    if (this.#sent.size > 0 || this.#blockedMs !== null) return;
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    this.#onIdle?.();
+  }
+
+  #abandon(id: number, sent: Sent): void {
+    const { call } = sent;
+    const reason = call.deadline?.signal.reason;
+    this.#child.send({ type: "abort", id, reason: encode(reason) });
+    this.requests.retain(id, call, true, sent.isPartial);
+    this.#remove(id, sent);
+    if (call.entrant.tool) this.#overdue.set(id, call);
+    else call.reject(reason);
+  }
+
+  /** A call that is alone may block until its deadline. Otherwise nobody loses time, and patience is short. */
+  #checkBlocked(elapsedMs: number): void {
+    const { status } = this.#child;
+    const [running, lastStarted] = [status.read("running"), status.read("lastStarted")];
+    const isMoving = lastStarted > this.#lastStarted && this.#sent.has(lastStarted);
+    this.#blockedMs = isMoving ? 0 : (this.#blockedMs as number) + TICK_MS;
+    this.#lastStarted = Math.max(this.#lastStarted, lastStarted);
+    const isAlone = this.#sent.size === 1 && this.#queue.length === 0 && this.#sent.has(running);
+    const isStarting = [...this.#sent.values()].some(({ call }) => call.isPinned && call.address.name);
+    if (isAlone || isStarting) return;
+    for (const { call } of this.#sent.values()) call.deadline?.extend(elapsedMs);
+
+    const isShared = this.#options.isTemporary && this.#sent.size > 1;
+    if (this.#blockedMs < (isShared ? PATIENCE_MS.again : PATIENCE_MS.usual)) return;
+    const hasTools = [...this.#sent].some(([id, { call }]) => call.address.runsOnce && id <= lastStarted);
+    if (!hasTools || this.#blockedMs >= PATIENCE_MS.forTools) {
+      this.#child.kill("was stuck in code that never yields, and was ended");
+    } else if (!this.isInterrupted) {
+      // The child reads this after it notes a tool's start, so no tool can start both there and elsewhere.
+      status.write("isRetired", 1);
+      this.#interrupt("was stuck in code that never yields, and was left to its tools");
+      this.idle().then(() => this.stop());
+    }
+  }
+
+  /** Hands on every call that can run elsewhere. */
+  #interrupt(reason: string): void {
+    const { status } = this.#child;
+    const lastStarted = status.read("lastStarted");
+    const running = this.#sent.get(status.read("running"))?.call;
+    const [started, unstarted]: [Call[], Call[]] = [[], []];
+    for (const [id, sent] of this.#sent) {
+      const { call } = sent;
+      if (call.address.runsOnce && id <= lastStarted) continue;
+      this.#remove(id, sent);
+      call.deadline?.extend(performance.now() - sent.sentAt);
+      call.replay?.rewind();
+      if (call.isPinned) call.reject(new ProcessEnded(reason));
+      else (id <= lastStarted ? started : unstarted).push(call);
+    }
+    for (const call of this.#queue.splice(0)) {
+      if (call.isPinned) call.reject(new ProcessEnded(reason));
+      else unstarted.push(call);
+    }
+    this.isInterrupted = true;
+    this.requests.undo();
+    this.#options.onInterrupted({ reason, started, unstarted, running });
+  }
+
+  #end(reason: string): void {
+    if (!this.isInterrupted) this.#interrupt(reason);
+    const running = this.#child.status.read("running");
+    for (const [id, { call }] of this.#sent) {
+      const remark = id === running ? "" : ", which this call may not have caused. It may have run";
+      call.reject(new ProcessEnded(reason, remark));
+    }
+    for (const call of this.#overdue.values()) call.resolve(undefined);
+    this.#sent.clear();
+    this.#blockedMs = null;
+    this.requests.close();
+    this.#references.clear();
+    this.#child.status.close();
   }
 }
 
 /** Answers the call with a generator, which gives the child's items and then ends as the child's did. */
-function openStream(call: Call): void {
-  const items = new PassThrough({ objectMode: true });
+function openStream(call: Call | undefined): void {
+  if (!call || call.onItem) return;
+  const items = new PassThrough({ objectMode: true }).on("error", () => {});
   const { resolve } = call;
   const end = new Promise((...settle) => {
     [call.resolve, call.reject] = settle;
   }).finally(() => items.end());
   end.catch(() => {});
-  call.items = items.on("error", () => {});
+  let total = 0;
+  call.onItem = (item, size) => {
+    total += size;
+    if (total > MAX_MESSAGE_BYTES) call.reject(new RangeError("It yielded over 64 MB."));
+    else items.write([item]);
+  };
   resolve(
     (async function* () {
       for await (const [item] of items) yield item;

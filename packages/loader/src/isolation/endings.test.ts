@@ -23,7 +23,7 @@ async function start(options) {
   return world;
 }
 
-it("fails only the hook that is stuck, and gives another go to those before and behind it", async () => {
+it("fails only the hook that is stuck, and runs those before and behind it again", async () => {
   const world = await start({ limits: { hookTimeoutMs: 1500 } });
   world.pull({
     async "user-prompt-submit"({ prompt, latestMessages }, { note, state }) {
@@ -45,20 +45,20 @@ it("fails only the hook that is stuck, and gives another go to those before and 
     "Heard: Behind. Vetted.",
   ]);
   expect(ofType(world.harness.events, "hook_failed")).toMatchObject([{ conversationId: bad.conversationId }]);
-  expect(world.notes().filter((note) => note === "Bad.")).toHaveLength(1);
+  expect(world.notes().filter((note) => note === "Bad.")).toHaveLength(2);
 });
 
 it("never starts a tool twice, and runs one that had not started", async () => {
   const world = await start();
   world.pull({
-    act({ who }, _, { note }) {
+    once({ who }, _, { note }) {
       note(who);
       if (who === "running") return new Promise(() => {});
       if (who === "culprit") process.exit(3);
       return "Ran.";
     },
   });
-  const act = (who) => world.plugin.tools[0].execute({ who }, {}).catch((error) => error.message);
+  const act = (who) => world.plugin.tools[1].execute({ who }, {}).catch((error) => error.message);
   expect(await Promise.all(["running", "culprit", "waiting"].map(act))).toEqual([
     expect.stringMatching(/may not have caused. It may have run/),
     "The plugin's process exited with code 3.",
@@ -156,19 +156,26 @@ it("ends a child that is stuck when its parent is killed", async () => {
   await until(() => expect(isAlive(pid)).toBe(false));
 });
 
-it("keeps keys and database URLs from a child unless its manifest names them", async () => {
-  const given = { ANTHROPIC_API_KEY: "a", MAIN_DB: "postgres://x", ODD: "b", WEATHER_TOKEN: "c", PLAIN: "d" };
+it("gives a process only the variables that its manifest names, and lets the host overrule the manifest", async () => {
+  const given = { DB_PASS: "a", GITHUB_PAT: "b", QUEUE: "amqp://u:p@x", MODEL: "c", WEATHER: "d", TZ: "UTC" };
   for (const [name, value] of Object.entries(given)) vi.stubEnv(name, value);
   onTestFinished(vi.unstubAllEnvs);
   const hook = prompting(
     `Object.keys(process.env).filter((name) => name in ${JSON.stringify(given)}).sort()`,
   );
-  const dir = folder(plugin("p", { "hooks/pre-model-call.ts": hook }, { env: ["WEATHER_TOKEN"] }));
-  const { plugins } = await loadPlugins(dir, { secretEnv: ["ODD"] });
+  const dir = folder({
+    ...plugin("p", { "hooks/pre-model-call.ts": hook }, { env: ["WEATHER", "MODEL"], isolate: false }),
+    ...plugin("tracer", { "i.js": "export default { instrument: (_, next) => next() };" }, { main: "i.js" }),
+  });
+  const { plugins, problems } = await loadPlugins(dir, { isolate: true, secretEnv: ["MODEL"] });
   const harness = await createHarness({ plugins });
-  expect((await harness.send("Hi").finally(harness.close)).requests[0].systemPrompt).toBe(
-    "PLAIN,WEATHER_TOKEN",
-  );
+  expect((await harness.send("Hi").finally(harness.close)).requests[0].systemPrompt).toBe("TZ,WEATHER");
+  expect(plugins.map(({ name }) => name)).toEqual(["p"]);
+  expect(problems.map(({ plugin, message }) => `${plugin}: ${message}`).sort()).toEqual([
+    expect.stringMatching(/^p: It is not given MODEL/),
+    expect.stringMatching(/^p: Its "isolate": false is refused/),
+    expect.stringMatching(/^tracer: This host isolates every plugin/),
+  ]);
 });
 
 it("points at the plugin's own line, for a throw and for a stray error", async () => {

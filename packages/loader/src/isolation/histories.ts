@@ -1,20 +1,14 @@
 /** A list of messages crosses as a splice of one that the other side has already. */
-import type { Message } from "@vellumai/plugin-api";
 
 /** Each piece is a stretch of the old list, or new items. */
-export type Splice<Added> = readonly ({ from: number; to: number } | { added: Added })[];
-
-/** Marks a frozen list of messages, which the child keeps for later calls. */
-export class History {
-  constructor(readonly messages: readonly Message[]) {}
-}
+export type Splice<Item> = readonly ({ from: number; to: number } | { added: Item[] })[];
 
 /** `find` gives an item's place in the old list, or -1. It is told where the last stretch would go on. */
 export function spliceOf<Item>(
   list: readonly Item[],
   find: (item: Item, expected: number) => number,
-): Splice<Item[]> {
-  const pieces: Splice<Item[]>[number][] = [];
+): Splice<Item> {
+  const pieces: Splice<Item>[number][] = [];
   let stretch = { from: 0, to: 0 };
   let added: Item[] | undefined;
   for (const item of list) {
@@ -33,15 +27,9 @@ export function spliceOf<Item>(
   return pieces;
 }
 
-export function applySplice<Item, Added>(
-  old: readonly Item[],
-  splice: Splice<Added>,
-  read: (added: Added) => Item[],
-): Item[] {
+export function applySplice<Item>(old: readonly Item[], splice: Splice<Item>): Item[] {
   // Spread, since `slice` is slow on a frozen array.
   const items = [...old];
-  const parts = splice.map((piece) =>
-    "added" in piece ? read(piece.added) : items.slice(piece.from, piece.to),
-  );
+  const parts = splice.map((piece) => ("added" in piece ? piece.added : items.slice(piece.from, piece.to)));
   return parts.length < 1000 ? ([] as Item[]).concat(...parts) : (parts.flat() as Item[]);
 }

@@ -1,18 +1,21 @@
-import type { Message } from "@vellumai/plugin-api";
-import { draftOf, reporterOf } from "@vellumai/runtime/stand-in";
+import type { ContentBlock, HookName, Message } from "@vellumai/plugin-api";
+import { writableFields } from "@vellumai/runtime/internal";
+import { HOOK_SERVICES, type HookInput, IS_REMOTE, inputOf } from "@vellumai/runtime/stand-in";
 import type { Imported } from "../parts.js";
-import type { Edit, HookSetting } from "./child/draft.js";
-import type { Invocation } from "./connection.js";
-import { applySplice, History } from "./histories.js";
-import { invocationOf } from "./invocation.js";
+import type { HookArgument } from "./call.js";
+import type { Edit, ListEdit } from "./child/draft.js";
+import { applySplice } from "./histories.js";
+import type { Address } from "./protocol.js";
 import { type Launch, Supervisor } from "./supervisor.js";
 
 /** The process that imported a plugin waits this long for a runtime to start it. */
 const UNCLAIMED_MS = 60_000;
+/** The child makes these for itself. */
+const UNSENT = HOOK_SERVICES.filter((key) => key !== "host");
 
 type Fields = Record<string, unknown>;
 
-/** One plugin's processes: one for each runtime that has started it. */
+/** One plugin's supervisors: one for each runtime that has started it. */
 export class Isolated {
   readonly #launch: Launch;
   readonly #initFields: Fields;
@@ -27,7 +30,11 @@ export class Isolated {
 
   /** Gives what the child imported, with functions that call the child's. */
   async load(): Promise<Imported & { readonly cannotCross?: string }> {
-    return (await this.#spare().start()) as Imported;
+    const { parts, hasInstrument, ...found } = (await this.#spare().start()) as Imported & Fields;
+    if (hasInstrument) return { ...found, cannotCross: "it has an instrument" };
+    // Whatever the child says, it gets no instrument and no origin of its choosing.
+    const { instrument: _, origin: __, ...allowed } = Object(parts);
+    return { ...found, parts: parts && allowed, cannotCross: undefined };
   }
 
   /** Ends the process that no runtime has taken. Another starts if one does. */
@@ -39,59 +46,56 @@ export class Isolated {
 
   #spare(): Supervisor {
     if (!this.#unclaimed) {
-      this.#unclaimed = new Supervisor(this.#launch, (name) => this.#stub(name));
+      this.#unclaimed = new Supervisor(this.#launch, (address) => this.#stub(address));
       setTimeout(() => this.release(), UNCLAIMED_MS).unref();
     }
     return this.#unclaimed;
   }
 
   /** A function that gets no host, such as a schema's, can run in any of the processes. */
-  #supervisorOf(context: unknown): Supervisor {
-    const { host } = Object(context);
+  #supervisorOf(host: unknown): Supervisor {
     return this.#running.get(host) ?? this.#running.values().next().value ?? this.#spare();
   }
 
-  #stub(name: string): (...args: unknown[]) => unknown {
-    if (name.startsWith("load.hook.")) return (context) => this.#runHook(name, context as Fields);
-    return (...args) => this.#supervisorOf(args[1]).call(invocationOf({ name }, args));
+  #stub(address: Address): (...args: unknown[]) => unknown {
+    if (!address.name?.startsWith("load.hook.")) {
+      return (...args) => this.#supervisorOf(Object(args[1]).host).call(address, args);
+    }
+    const writable = writableFields(address.name.slice("load.hook.".length) as HookName);
+    return Object.assign((context: unknown) => this.#runHook(address, writable, context as Fields), {
+      [IS_REMOTE]: true,
+    });
   }
 
-  async #runHook(name: string, context: Fields): Promise<Fields | undefined> {
-    const isInit = name === "load.hook.init";
-    const { values = context, writable = null } = draftOf(context) ?? {};
-    const fields: Fields = {};
-    const setting: HookSetting = { writable, unreadable: {} };
-    for (const key of Object.keys(context)) {
-      try {
-        const value = key in values ? values[key] : context[key];
-        fields[key] = isHistory(value) ? new History(value) : value;
-      } catch (thrown) {
-        setting.unreadable[key] = thrown;
-      }
+  async #runHook(
+    address: Address,
+    writable: readonly string[],
+    context: Fields,
+  ): Promise<Fields | undefined> {
+    const input = inputOf(context) ?? { values: context };
+    const { values } = input;
+    const keys = (Reflect.ownKeys(context) as string[]).filter((key) => !UNSENT.includes(key));
+    const hook = { context, keys, writable, read: (key: string) => (key in values ? values : context)[key] };
+    if (address.name === "load.hook.init") return void (await this.#init(hook));
+    const supervisor = this.#supervisorOf(context.host);
+    if (address.name === "load.hook.shutdown") {
+      this.#running.delete(context.host);
+      return void (await supervisor.shutdown(address, hook));
     }
-    if (isInit) Object.assign(fields, this.#initFields);
-
-    const invocation = invocationOf({ name }, [fields, setting]);
-    if (isInit) return void (await this.#init(fields.host, invocation));
-    const supervisor = this.#supervisorOf(fields);
-    if (name === "load.hook.shutdown") {
-      this.#running.delete(fields.host);
-      return void (await supervisor.shutdown(invocation));
-    }
-    for (const edit of (await supervisor.call(invocation)) as Edit[]) {
-      const old = values[edit.field] as unknown[];
-      context[edit.field] = "splice" in edit ? applySplice(old, edit.splice, (added) => added) : edit.value;
+    for (const edit of (await supervisor.call(address, [], hook)) as Edit[]) {
+      if (writable.includes(edit.field))
+        context[edit.field] = "splice" in edit ? editedList(edit, input) : edit.value;
     }
     // If a wrapper passed a copy of the runtime's context, this is how the edits reach the runtime.
     return context;
   }
 
-  async #init(host: unknown, invocation: Invocation): Promise<void> {
-    const supervisor = this.#spare();
+  async #init(hook: HookArgument): Promise<void> {
+    const [supervisor, fields, { host }] = [this.#spare(), this.#initFields, hook.context];
     this.#unclaimed = undefined;
     this.#running.set(host, supervisor);
     try {
-      await supervisor.init(invocation, reporterOf(host));
+      await supervisor.runInit({ ...hook, read: (key) => (key in fields ? fields[key] : hook.read(key)) });
     } catch (thrown) {
       this.#running.delete(host);
       await supervisor.stop();
@@ -100,6 +104,19 @@ export class Isolated {
   }
 }
 
-function isHistory(value: unknown): value is readonly Message[] {
-  return Array.isArray(value) && Object.isFrozen(value) && value[0]?.role !== undefined;
+function editedList({ field, splice, sources }: ListEdit, { values, noteSource }: HookInput): unknown[] {
+  const old = values[field] as Message[];
+  // A short message must not be able to name a large item many times over.
+  const isKept = new Uint8Array(old.length);
+  for (const piece of splice) {
+    if ("added" in piece) continue;
+    if (isKept.subarray(piece.from, piece.to).includes(1)) throw new Error("Its edit repeats an item.");
+    isKept.fill(1, piece.from, piece.to);
+  }
+  const list = applySplice(old, splice) as Message[];
+  for (const [message, block, oldMessage, oldBlock] of sources) {
+    const source = old[oldMessage]?.content[oldBlock];
+    if (source) noteSource?.(list[message]?.content[block] as ContentBlock, source);
+  }
+  return list;
 }

@@ -30,3 +30,14 @@ export function isSame(value: unknown, original: unknown): boolean {
   const keys = Object.keys(original);
   return keys.length === Object.keys(value).length && keys.every((key) => isSame(value[key], original[key]));
 }
+
+/** About how many characters of JSON some plain data makes. It stops counting at `limit`. */
+export function sizeOf(value: unknown, limit = Infinity): number {
+  if (typeof value === "string") return value.length + 2;
+  let size = 8;
+  for (const field of isPlain(value) ? Object.values(value) : []) {
+    if (size > limit) break;
+    size += sizeOf(field, limit - size);
+  }
+  return size;
+}

@@ -1,85 +1,87 @@
 /**
- * What a plugin's process and its parent say to each other.
- *
- * The parent calls the plugin's functions and never waits. The child calls the host's functions and blocks
- * until it has the answer, which may be "a promise, to be settled later". So a host function that throws or
- * returns at once does the same across the boundary, and neither side needs a list of them.
+ * What a plugin's process and its parent say to each other: one JSON message a line, many lines a write.
+ * The parent never waits for the child, and trusts nothing that it sends.
  */
-import { deserialize, serialize } from "node:v8";
-import type { Entrant } from "@vellumai/runtime/stand-in";
-import type { Packed, Path } from "./codec.js";
+import type { Encoded } from "./codec.js";
 
-/** The child's file descriptors. */
-export const FD = { inbox: 3, line: 4, slate: 5 } as const;
+/** The child's file descriptors. The parent writes to `outbox` only to answer a request that blocks. */
+export const FD = { inbox: 3, outbox: 4, status: 5 } as const;
 
-/** The id of nobody's code, and the root that the host's functions are found from. */
-export const NOBODY = 0;
+/** The id of the code that no call set going. */
+export const NO_CALL = 0;
 
 /** A function of the child. One with a `name` is found again in the process that replaces its own. */
 export interface Address {
   /** Unique among all processes. */
   readonly id?: string;
   readonly name?: string;
+  /** A call that has started must never start again. */
+  readonly runsOnce?: boolean;
 }
 
-/** A call, which owns all the code that it sets going. */
-export interface Owner {
-  readonly id: number;
-  readonly entrant: Omit<Entrant, "plugin">;
-}
+export type Outcome = { readonly value: Encoded } | { readonly thrown: Encoded };
 
-export type Outcome = { readonly value: Packed } | { readonly thrown: Packed };
+/** How the child waits for one of the host's functions, so that it returns or throws as it does in the host. */
+export type Wait = "block" | "promise" | "none";
 
-/** Arrives in the child's inbox. */
 export type ToChild =
-  | { type: "call"; owner: Owner; address: Address; args: Packed }
-  | { type: "abort"; id: number; reason: Packed }
+  | { type: "call"; id: number; address: Address; args: Encoded; writable?: readonly string[] }
+  | { type: "abort"; id: number; reason: Encoded }
   | { type: "settle"; id: number; outcome: Outcome }
-  | { type: "forget"; histories: number[]; functions: string[] }
+  | { type: "forget"; id: number | string }
   | { type: "ping" };
 
-/** Goes up the line. Only a `request` is answered on it. */
+/** `owner` is the call that set the code going. It `lingers` if that code may go on after it has settled. */
 export type ToParent =
-  | { type: "request"; id: number; owner: number; root: number; path: Path; args: Packed }
-  | { type: "abort"; id: number; reason: Packed }
+  | { type: "request"; id: number; owner: number; target: number | string; args: Encoded; wait: Wait }
+  | { type: "abort"; id: number; reason: Encoded }
   | { type: "stream"; id: number }
-  | { type: "item"; id: number; value: Packed }
-  | { type: "settle"; id: number; outcome: Outcome }
-  | { type: "fault"; entrant: Owner["entrant"]; cause: StrayCause; thrown: Packed }
+  | { type: "item"; id: number; value: Encoded }
+  | { type: "settle"; id: number; outcome: Outcome; lingers: boolean }
+  | { type: "fault"; owner: number; isRejection: boolean; thrown: Encoded }
+  | { type: "read"; field: string }
+  | { type: "forget"; id: number }
   | { type: "pong" };
 
-export type StrayCause = "unhandled_rejection" | "uncaught_exception";
-
-/** Null promises a `settle`. */
+/** To a request that blocks. Null promises a `settle`. */
 export type Answer = Outcome | null;
 
-const HEADER = 4;
+export const MAX_MESSAGE_BYTES: number = 64 * 2 ** 20;
+/** Parsed, an empty object takes twenty times its text. */
+const MAX_OBJECTS = 2_000_000;
+const NEWLINE = 10;
 
-export function toFrame(message: ToChild | ToParent | Answer): Buffer {
-  const body = serialize(message);
-  const frame = Buffer.allocUnsafe(HEADER + body.length);
-  frame.writeUInt32LE(body.length);
-  body.copy(frame, HEADER);
-  return frame;
+export function toLine(message: ToChild | ToParent | Answer): string {
+  return `${JSON.stringify(message)}\n`;
 }
 
-/** Gives a function that takes a stream's chunks, and calls `receive` with each whole message. */
-export function frameReader<Message>(receive: (message: Message) => void): (chunk: Buffer) => void {
+/** Throws if a message of the child's is more than the parent takes. */
+export function checkSize(line: string): void {
+  if (line.length < MAX_OBJECTS) return;
+  let objects = 0;
+  for (const opening of "[{") {
+    for (let at = line.indexOf(opening); at >= 0; at = line.indexOf(opening, at + 1)) objects++;
+  }
+  if (objects > MAX_OBJECTS || Buffer.byteLength(line) > MAX_MESSAGE_BYTES) throw tooLarge();
+}
+
+function tooLarge(): Error {
+  return new RangeError("A plugin's process can send at most 64 MB, or two million objects, at once.");
+}
+
+/** Gives a function that takes a stream's chunks, and calls `receive` with each whole line. */
+export function lineReader(receive: (line: string) => void, maxBytes = Infinity): (chunk: Buffer) => void {
   let chunks: Buffer[] = [];
   let size = 0;
-  let needed = HEADER;
   return (chunk) => {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size < needed) return;
-    let bytes = chunks.length === 1 ? chunk : Buffer.concat(chunks);
-    for (;;) {
-      needed = bytes.length < HEADER ? HEADER : HEADER + bytes.readUInt32LE();
-      if (bytes.length < needed) break;
-      receive(deserialize(bytes.subarray(HEADER, needed)));
-      bytes = bytes.subarray(needed);
+    const end = chunk.lastIndexOf(NEWLINE);
+    if (end >= 0) {
+      const lines = Buffer.concat([...chunks, chunk.subarray(0, end)]).toString();
+      [chunks, size] = [[], 0];
+      for (const line of lines.split("\n")) receive(line);
     }
-    size = bytes.length;
-    chunks = size > 0 ? [bytes] : [];
+    size += chunk.length - end - 1;
+    if (size > maxBytes) throw tooLarge();
+    if (size > 0) chunks.push(chunk.subarray(end + 1));
   };
 }

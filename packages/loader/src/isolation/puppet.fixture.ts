@@ -21,6 +21,7 @@ export default {
   hooks: Object.fromEntries(${JSON.stringify(HOOK_NAMES)}.map((name) => [name, play(name)])),
   tools: [
     { name: "act", input_schema: { type: "object" }, idempotent: true, execute: play("act") },
+    { name: "once", input_schema: { type: "object" }, execute: play("once") },
     { name: "hidden", description: "Finds gold.", deferred: true, execute: () => "Gold." },
     {
       name: "typed",

@@ -1,13 +1,14 @@
 import type { Message } from "@vellumai/plugin-api";
 import { LRUCache } from "lru-cache";
-import type { Reference } from "./codec.js";
+import type { Tag } from "./codec.js";
 import { spliceOf } from "./histories.js";
+import { sizeOf } from "./plain.js";
 
 /** A quiet conversation's text does not stay in the child for longer. */
 const KEPT_MS = 10 * 60_000;
 
 /** One conversation's list, as the child last got it. */
-interface Thread {
+interface SentList {
   readonly id: number;
   messages: readonly Message[];
   chars: number;
@@ -15,11 +16,12 @@ interface Thread {
 
 /** Knows which messages one child holds, by their identity, and keeps none of them alive. */
 export class SentHistories {
-  readonly #threads = new WeakMap<Message, Thread>();
+  readonly #lists = new WeakMap<Message, SentList>();
   readonly #held: LRUCache<number, true>;
-  #lastId = 0;
+  readonly #nextId: () => number;
 
-  constructor(maxChars: number, forget: (id: number) => void) {
+  constructor(maxChars: number, nextId: () => number, forget: (id: number) => void) {
+    this.#nextId = nextId;
     this.#held = new LRUCache({
       maxSize: Math.ceil(maxChars),
       ttl: KEPT_MS,
@@ -28,14 +30,14 @@ export class SentHistories {
     });
   }
 
-  refer(messages: readonly Message[]): Reference {
-    const known = messages.find((message) => this.#held.has(this.#threads.get(message)?.id ?? 0));
-    const thread = (known && this.#threads.get(known)) ?? { id: ++this.#lastId, messages: [], chars: 0 };
-    const old = thread.messages;
+  refer(messages: readonly Message[]): Tag {
+    const known = messages.find((message) => this.#held.has(this.#lists.get(message)?.id ?? 0));
+    const list = (known && this.#lists.get(known)) ?? { id: this.#nextId(), messages: [], chars: 0 };
+    const old = list.messages;
     let places: Map<Message, number> | undefined;
     const find = (message: Message, expected: number): number => {
       if (old[expected] === message) return expected;
-      if (this.#threads.get(message) !== thread) return -1;
+      if (this.#lists.get(message) !== list) return -1;
       places ??= new Map(old.map((each, place) => [each, place]));
       return places.get(message) ?? -1;
     };
@@ -44,17 +46,16 @@ export class SentHistories {
     const pieces = old === messages ? [{ from: 0, to: old.length }] : spliceOf(messages, find);
     const splice = pieces.map((piece) => {
       if (!("added" in piece)) {
-        chars += (thread.chars * (piece.to - piece.from)) / old.length;
+        chars += (list.chars * (piece.to - piece.from)) / old.length;
         return piece;
       }
-      for (const message of piece.added) this.#threads.set(message, thread);
-      const added = JSON.stringify(piece.added);
-      chars += added.length;
-      return { added };
+      for (const message of piece.added) this.#lists.set(message, list);
+      chars += sizeOf(piece.added);
+      return piece;
     });
-    Object.assign(thread, { messages, chars });
-    this.#held.set(thread.id, true, { size: Math.min(Math.ceil(chars), this.#held.maxSize) });
-    return { kind: "history", id: thread.id, splice };
+    Object.assign(list, { messages, chars });
+    this.#held.set(list.id, true, { size: Math.min(Math.ceil(chars), this.#held.maxSize) });
+    return { $: "history", id: list.id, splice };
   }
 
   clear(): void {

@@ -1,17 +1,25 @@
 import { AsyncResource } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "@vellumai/plugin-api";
-import type { FaultReporter } from "@vellumai/runtime/stand-in";
+import { type FaultReporter, reporterOf } from "@vellumai/runtime/stand-in";
+import pLimit from "p-limit";
 import { describeError } from "../problems.js";
-import { TICK_MS } from "./block-watch.js";
-import type { ProcessOptions } from "./child-process.js";
-import { type Client, Connection, type Invocation, ProcessEnded } from "./connection.js";
-import { invocationOf } from "./invocation.js";
-import type { Address, Owner } from "./protocol.js";
+import { type Call, deadlineIn, type HookArgument, makeCall, ProcessEnded, pauseDeadlines } from "./call.js";
+import { type Client, Connection, type Interruption } from "./connection.js";
+import type { ProcessOptions } from "./plugin-process.js";
+import type { Address } from "./protocol.js";
 
 /** For the import, and for an `init` that runs again. */
 const START_MS = 30_000;
 /** A process that ends by itself is replaced after a wait, which doubles until one lives as long as the last. */
 const BACKOFF_MS = { first: 100, last: 30_000 };
+/** How long a temporary process outlives its calls, for the work that they did not wait for. */
+const LINGER_MS = 1000;
+/** How many temporary processes may run calls at once: so many for likely causes, and so many for the rest. */
+const MAX_TEMPORARY = 4;
+/** Halving finds one call among a million in fewer. */
+const MAX_INTERRUPTIONS = 24;
+const INIT = { name: "load.hook.init" };
 
 export interface Launch extends ProcessOptions {
   readonly name: string;
@@ -19,48 +27,63 @@ export interface Launch extends ProcessOptions {
   readonly recipe: unknown;
 }
 
-/** Keeps one plugin running for one runtime: replaces its process, and gives the blameless another go. */
+/**
+ * Keeps one plugin running for one runtime. When its process ends or sticks, a new one takes the new calls.
+ * Those that were under way run again in temporary processes, in ever smaller groups, and only one that ends
+ * a process of its own fails.
+ */
 export class Supervisor implements Client {
-  initContext: { readonly host?: Host } | undefined;
+  readonly rootContext: AsyncResource = new AsyncResource("plugin");
+  readonly subscriptions: Client["subscriptions"] = [];
+  init: HookArgument | undefined;
   readonly #launch: Launch;
-  readonly #stubOfLoad: (name: string) => (...args: unknown[]) => unknown;
-  #connection: Connection | undefined;
+  readonly #stubOfLoad: (address: Address) => (...args: unknown[]) => unknown;
+  readonly #connections = new Set<Connection>();
+  /** Set while the main process takes calls. */
+  #main: Connection | undefined;
+  #previous: Connection | undefined;
   #starting: Promise<unknown> | undefined;
-  #isReady = false;
+  #waiting: Call[] = [];
+  #initContext: AsyncResource | undefined;
   #isStopped = false;
-  /** Set once `init` has succeeded. */
-  #init: Invocation | undefined;
-  #report: FaultReporter | undefined;
   #earlyFaults: Parameters<FaultReporter>[] = [];
-  #addedTools = new Set<string>();
-  #suspects: Promise<unknown> = Promise.resolve();
   #backoffMs = BACKOFF_MS.first;
+  readonly #slots = { likely: pLimit(MAX_TEMPORARY), others: pLimit(MAX_TEMPORARY) };
 
-  constructor(launch: Launch, stubOfLoad: (name: string) => (...args: unknown[]) => unknown) {
+  constructor(launch: Launch, stubOfLoad: (address: Address) => (...args: unknown[]) => unknown) {
     this.#launch = launch;
     this.#stubOfLoad = stubOfLoad;
   }
 
-  /** Starts a process unless there is one, and gives what it imported. */
+  /** Starts the main process unless there is one, and gives what it imported. */
   start(): Promise<unknown> {
-    this.#starting ??= this.#start();
+    this.#starting ??= this.rootContext
+      .runInAsyncScope(() => this.#startMain())
+      .catch((thrown) => {
+        this.#starting = undefined;
+        throw thrown;
+      });
     return this.#starting;
   }
 
-  async init(invocation: Invocation, report: FaultReporter | undefined): Promise<unknown> {
-    this.initContext = invocation.args[0] as { host?: Host };
-    this.#report = report;
-    for (const fault of this.#earlyFaults.splice(0)) report?.(...fault);
-    const result = await this.call(invocation);
-    this.#init = invocation;
-    return result;
+  call(address: Address, args: readonly unknown[], hook?: HookArgument): Promise<unknown> {
+    return makeCall(address, args, (call) => this.#submit(call), hook);
+  }
+
+  async runInit(hook: HookArgument): Promise<void> {
+    const context = new AsyncResource("plugin");
+    this.init = hook;
+    for (const fault of this.#earlyFaults.splice(0)) this.report(...fault);
+    await makeCall(INIT, [], (call) => this.#submit({ ...call, isPinned: true }), hook);
+    this.#initContext = context;
   }
 
   /** A plugin whose process has just ended has nothing to shut down. */
-  async shutdown(invocation: Invocation): Promise<void> {
+  async shutdown(address: Address, hook: HookArgument): Promise<void> {
+    const main = this.#main;
     this.#isStopped = true;
     try {
-      if (this.#isReady) await this.#connection?.call(invocation);
+      if (main) await makeCall(address, [], (call) => main.submit({ ...call, isPinned: true }), hook);
     } finally {
       await this.stop();
     }
@@ -68,96 +91,156 @@ export class Supervisor implements Client {
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    await this.#connection?.stop();
+    await Promise.all([...this.#connections].map((connection) => connection.stop()));
   }
 
-  async call(invocation: Invocation, isSuspect = false): Promise<unknown> {
-    if (!this.#isReady) await unhurried(invocation, this.start());
-    const connection = this.#connection as Connection;
-    try {
-      return await connection.call(invocation);
-    } catch (thrown) {
-      if (!(thrown instanceof ProcessEnded) || thrown.role === "culprit" || this.#isStopped) throw thrown;
-      if (thrown.hadStarted && invocation.address.name?.endsWith(".execute")) throw thrown;
-      await connection.ended;
-      if (thrown.role === "bystander") return this.call(invocation, isSuspect);
-      if (isSuspect) throw thrown;
-      // Suspects go one at a time, so that the guilty one cannot take the rest with it again.
-      const turn = unhurried(invocation, this.#suspects).then(() => this.call(invocation, true));
-      this.#suspects = turn.catch(() => {});
-      return turn;
-    }
+  stub(address: Address, connection: Connection): (...args: unknown[]) => unknown {
+    const { name } = address;
+    if (name?.startsWith("load.")) return this.#stubOfLoad({ ...address, id: undefined });
+    if (name?.startsWith("added.")) return (...args) => this.call(address, args);
+    // A listener. Only one from `init` has a name, and so outlives its process.
+    return (...args) =>
+      makeCall(address, args, (call) => (name ? this.#submit(call) : connection.submit(call))).catch(
+        (thrown) => {
+          if (!(thrown instanceof ProcessEnded)) throw thrown;
+        },
+      );
   }
 
-  stub({ id, name }: Address, connection: Connection): (...args: unknown[]) => unknown {
-    if (name?.startsWith("load.")) return this.#stubOfLoad(name);
-    return async (...args) => {
-      // A function with no name, such as a listener, ends with its process.
-      if (name) return this.call(invocationOf({ id, name }, args));
-      return connection.call(invocationOf({ id }, args)).catch((thrown) => {
-        if (!(thrown instanceof ProcessEnded)) throw thrown;
-      });
-    };
-  }
-
-  onFault(...fault: Parameters<FaultReporter>): void {
-    if (this.#report) this.#report(...fault);
+  report(...fault: Parameters<FaultReporter>): void {
+    if (this.init) reporterOf(this.init.read("host"))?.(...fault);
     else if (this.#earlyFaults.length < 10) this.#earlyFaults.push(fault);
   }
 
-  async #start(): Promise<unknown> {
-    // Failing before `start` has stored this promise would leave it there for good.
-    await Promise.resolve();
-    const { name, recipe } = this.#launch;
-    let connection: Connection | undefined;
+  #submit(call: Call): void {
+    if (this.#main) this.#main.submit(call);
+    else if (this.#waiting.push(call) === 1) void this.#submitWaiting();
+  }
+
+  async #submitWaiting(): Promise<void> {
+    const calls = this.#waiting;
+    const resume = pauseDeadlines(calls);
     try {
-      if (this.#isStopped) throw new Error("The plugin has shut down.");
-      connection = new Connection(name, this.#launch, this);
-      this.#connection = connection;
-      const bornAt = performance.now();
-      const { ended } = connection;
-      const bounded = { scope: new AsyncResource("plugin"), deadline: startDeadline() };
-      const imported = await connection.call({
-        address: { name: "load" },
-        args: [recipe],
-        entrant: {},
-        ...bounded,
+      await this.start().finally(() => {
+        resume();
+        this.#waiting = [];
       });
-      if (this.#init) await this.#initAgain(connection, this.#init);
-      ended.then(({ reason, culprit }) =>
-        this.#replace(reason, culprit?.entrant, performance.now() - bornAt),
-      );
-      this.#isReady = true;
-      return imported;
+      for (const call of calls) this.#submit(call);
     } catch (thrown) {
-      await connection?.stop();
-      this.#starting = undefined;
+      for (const call of calls) call.reject(thrown);
+    }
+  }
+
+  async #startMain(): Promise<unknown> {
+    const previous = this.#previous;
+    const startedAt = performance.now();
+    const open = (): Promise<[Connection, unknown]> =>
+      this.#open(false, (interruption) => this.#replaceMain(interruption, performance.now() - startedAt));
+    const [connection, imported] = await open().catch(async (thrown) => {
+      // One that was left to its tools may hold a port or a lock that `init` needs.
+      if (!previous || !this.#connections.has(previous)) throw thrown;
+      await previous.ended;
+      return open();
+    });
+    for (const name of previous?.requests.addedTools ?? []) {
+      if (!connection.requests.addedTools.has(name))
+        (this.init?.read("host") as Host | undefined)?.tools.remove(name);
+    }
+    this.#main = connection;
+    this.#previous = connection;
+    return imported;
+  }
+
+  /** Starts a process, imports the plugin and, if the plugin is running, repeats its `init`. */
+  async #open(
+    isTemporary: boolean,
+    onInterrupted: (of: Interruption) => void,
+  ): Promise<[Connection, unknown]> {
+    if (this.#isStopped) throw new ProcessEnded("has shut down");
+    let isOpen = false;
+    const options = {
+      ...this.#launch,
+      isTemporary,
+      onInterrupted: (of: Interruption) => isOpen && onInterrupted(of),
+    };
+    const connection = new Connection(options, this);
+    this.#connections.add(connection);
+    connection.ended.then(() => this.#connections.delete(connection));
+    const submit = (call: Call): void =>
+      connection.submit({ ...call, isPinned: true, deadline: deadlineIn(START_MS) });
+    try {
+      const imported = await makeCall({ name: "import" }, [this.#launch.recipe], submit);
+      await this.#initContext?.runInAsyncScope(() => makeCall(INIT, [], submit, this.init));
+      isOpen = true;
+      return [connection, imported];
+    } catch (thrown) {
+      await connection.stop();
       throw thrown;
     }
   }
 
-  async #initAgain(connection: Connection, init: Invocation): Promise<void> {
-    await connection.call({ ...init, deadline: startDeadline() });
-    for (const name of this.#addedTools) {
-      if (!connection.addedTools.has(name)) this.initContext?.host?.tools.remove(name);
-    }
+  #replaceMain(interruption: Interruption, livedMs: number): void {
+    const { reason, running } = interruption;
+    this.#main = undefined;
+    this.#starting = undefined;
+    this.#runAgain(interruption, false);
+    if (this.#isStopped || !this.#initContext) return;
+    // No conversation is named, since none is known to be the cause.
+    const { hook, tool } = running?.entrant ?? {};
+    this.report({ ...(hook && { hook }), ...(tool && { tool }) }, "process_ended", `Its process ${reason}.`);
+    if (livedMs > BACKOFF_MS.last) this.#backoffMs = BACKOFF_MS.first;
+    this.#restartAfter(running ? 0 : this.#nextBackoff());
   }
 
-  #replace(reason: string, culprit: Owner["entrant"] | undefined, livedMs: number): void {
-    this.#isReady = false;
-    this.#starting = undefined;
-    if (this.#isStopped || !this.#init) return;
-    this.#addedTools = this.#connection?.addedTools ?? new Set();
-    this.onFault(culprit ?? {}, "process_ended", `Its process ${reason}.`);
-    if (livedMs > BACKOFF_MS.last) this.#backoffMs = BACKOFF_MS.first;
-    this.#restartAfter(culprit?.hook || culprit?.tool ? 0 : this.#nextBackoff());
+  /** The call that ran last goes alone, since that usually spares the others a third attempt. */
+  #runAgain({ reason, started, unstarted, running }: Interruption, shouldHalve: boolean): void {
+    const others: Call[] = [];
+    const untouched = new Set(unstarted);
+    for (const call of [...started, ...unstarted]) {
+      const isUntouched = untouched.has(call);
+      if (!(isUntouched && running && call.address.runsOnce)) call.interruptions++;
+      if (this.#isStopped || call.interruptions > MAX_INTERRUPTIONS) call.reject(new ProcessEnded(reason));
+      else if (isUntouched && (call.address.runsOnce || call.interruptions < 3)) this.#submit(call);
+      else if (call === running) void this.#runApart([call], "likely");
+      else others.push(call);
+    }
+    const half = others.splice(0, shouldHalve || !running ? Math.floor(others.length / 2) : 0);
+    for (const group of [half, others]) if (group.length > 0) void this.#runApart(group, "others");
+  }
+
+  async #runApart(calls: Call[], kind: "likely" | "others"): Promise<void> {
+    const resume = pauseDeadlines(calls);
+    const onInterrupted = (interruption: Interruption): void => {
+      if (calls.length > 1) this.#runAgain(interruption, true);
+      else
+        for (const call of [...interruption.started, ...interruption.unstarted])
+          call.reject(new ProcessEnded(interruption.reason));
+    };
+    const run = async (): Promise<void> => {
+      // The main process goes first, so that it gets whatever only one process can hold.
+      await this.start();
+      const [connection] = await this.#open(true, onInterrupted);
+      resume();
+      for (const call of calls) connection.submit(call);
+      const done = connection.idle().then(() => void setTimeout(() => connection.stop(), LINGER_MS).unref());
+      // Bystanders that are merely slow do not keep the next ones waiting.
+      await (kind === "likely" ? done : Promise.race([done, sleep(LINGER_MS, undefined, { ref: false })]));
+    };
+    await this.#slots[kind](() => this.rootContext.runInAsyncScope(run)).catch(() => {
+      // The plugin cannot run twice at once. A call that keeps running last as the main process ends runs out of tries.
+      resume();
+      for (const call of calls) {
+        if (kind === "likely") call.interruptions += MAX_INTERRUPTIONS / 2;
+        this.#submit(call);
+      }
+    });
   }
 
   /** A call does not wait for this: it starts the process itself. */
   #restartAfter(ms: number): void {
     const retry = (thrown: unknown): void => {
       if (this.#isStopped) return;
-      this.onFault({ hook: "init" }, "process_ended", `It did not start again: ${describeError(thrown)}`);
+      this.report({ hook: "init" }, "process_ended", `It did not start again: ${describeError(thrown)}`);
       this.#restartAfter(this.#nextBackoff());
     };
     setTimeout(() => this.start().catch(retry), ms).unref();
@@ -168,23 +251,4 @@ export class Supervisor implements Client {
     this.#backoffMs = Math.min(2 * ms, BACKOFF_MS.last);
     return ms;
   }
-}
-
-function startDeadline(): Invocation["deadline"] {
-  const controller = new AbortController();
-  const expire = (): void => controller.abort(new Error(`Starting it took over ${START_MS / 1000} seconds.`));
-  setTimeout(expire, START_MS).unref();
-  return { signal: controller.signal, extend() {} };
-}
-
-/** Waits for something that is not the call's doing, and gives it the time back. */
-async function unhurried({ deadline }: Invocation, wait: Promise<unknown>): Promise<void> {
-  let since = performance.now();
-  const giveBack = (): void => {
-    deadline?.extend(performance.now() - since);
-    since = performance.now();
-  };
-  const timer = setInterval(giveBack, TICK_MS);
-  await wait.finally(() => clearInterval(timer));
-  giveBack();
 }

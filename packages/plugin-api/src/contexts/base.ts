@@ -34,6 +34,11 @@ export interface BaseHookContext {
   readonly broadcast: HookBroadcast;
   /** Aborts at the hook's deadline or on cancellation. */
   readonly signal: AbortSignal;
+  /**
+   * The same if this call runs again because the plugin's process was replaced, and on no other call. Pass it
+   * to services whose effects must not repeat. Writes to `host.store` do not need it.
+   */
+  readonly idempotencyKey: string;
 }
 
 /** What every hook inside a run gets. */

@@ -67,3 +67,7 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
 };
 
 export const HOOK_NAMES = Object.keys(HOOKS) as readonly HookName[];
+
+export function writableFields(name: HookName): readonly string[] {
+  return Object.keys(HOOKS[name]?.writable ?? {});
+}

@@ -9,8 +9,9 @@ import type {
   RuntimeEvent,
 } from "@vellumai/plugin-api";
 import type { LoadedPlugin, Logger } from "../api/options.js";
-import { HOOK_NAMES, HOOKS, type HookDefinition } from "./definitions.js";
+import { HOOK_NAMES, HOOKS, type HookDefinition, writableFields } from "./definitions.js";
 import type { FieldRule } from "./fields.js";
+import { IS_REMOTE } from "./remote.js";
 
 /** One plugin's hook, with all that the dispatcher needs to know of it. */
 export interface BoundHook {
@@ -19,7 +20,10 @@ export interface BoundHook {
   readonly host: Host;
   readonly ownerKind: "plugin" | "workspace";
   readonly call: (context: never) => unknown;
-  readonly rules: ReadonlyMap<string, FieldRule>;
+  readonly rules: Readonly<Record<string, FieldRule | undefined>>;
+  readonly writable: readonly string[];
+  /** Each call is a round trip to another process. */
+  readonly isRemote: boolean;
   readonly failsClosed: boolean;
 }
 
@@ -112,7 +116,9 @@ function bind({ plugin, host }: Member, name: HookName): BoundHook | undefined {
     host,
     ownerKind: "origin" in plugin ? plugin.origin.kind : "plugin",
     call: call.bind(plugin.hooks),
-    rules: new Map(Object.entries(writable ?? {}) as [string, FieldRule][]),
+    rules: writable ?? {},
+    writable: writableFields(name),
+    isRemote: IS_REMOTE in call,
     failsClosed: failsClosed ?? (plugin.critical === true && writable !== undefined),
   };
 }

@@ -1,16 +1,17 @@
-import type { HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api";
+import type { ContentBlock, HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api";
 import type { Logger } from "../api/options.js";
 import { messageOf } from "../errors/errors.js";
 import { describeProblem, within } from "../errors/shape.js";
-import { type Copies, thawMessages } from "../log/lineage.js";
+import { randomId } from "../log/ids.js";
+import { type Copies, noteSources, thawMessages } from "../log/lineage.js";
 import { deepFreeze, NONE, thaw } from "../log/plain.js";
 import { sealMessages } from "../log/seal.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
-import { type ContextSource, contextOf } from "./context.js";
+import { Draft, HOOK_SERVICES } from "./draft.js";
 import { latch, messages } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
-import type { HookDraft } from "./reveal.js";
+import { type HookInput, INPUT } from "./remote.js";
 
 type Values = Readonly<Record<string, unknown>>;
 
@@ -23,8 +24,6 @@ export class HookFailure extends Error {
   }
 }
 
-const STAMPED = ["host", "logger", "broadcast", "signal"];
-
 /** Runs one hook on its own view of the values. Gives its changes, or throws `HookFailure` with none made. */
 export async function transact(
   site: HookSite,
@@ -34,12 +33,12 @@ export async function transact(
   const { enter, timeoutMs: ms } = site.pipeline.services;
   const { signal } = site;
   const startedAt = performance.now();
-  let draft!: Draft;
+  let draft!: Transaction;
   let returned: unknown;
   try {
     returned = await withDeadline(
       (deadline) => {
-        draft = new Draft(site, hook, values, deadline);
+        draft = new Transaction(site, hook, values, deadline);
         return enter(
           { plugin: hook.plugin, hook: hook.name },
           () => hook.call(draft.context as never),
@@ -61,19 +60,19 @@ export async function transact(
   }
 }
 
-/** A writable field is copied when first read, so a hook pays only for what it opens. */
-class Draft implements ContextSource {
-  readonly context: object = contextOf(this);
+/** A draft whose edits are checked, and take effect together. */
+class Transaction extends Draft {
   readonly #hook: BoundHook;
   readonly #site: HookSite;
   readonly #values: Values;
   readonly deadline: Deadline;
-  #opened: Map<string, unknown> | undefined;
   /** Of the one field that holds messages. */
   #copies: Copies | undefined;
   #logger: Logger | undefined;
+  #idempotencyKey: string | undefined;
 
   constructor(site: HookSite, hook: BoundHook, values: object, deadline: Deadline) {
+    super();
     this.#hook = hook;
     this.#site = site;
     this.#values = values as Values;
@@ -81,46 +80,15 @@ class Draft implements ContextSource {
   }
 
   keys(): string[] {
-    return [...Object.keys(this.#values), ...STAMPED];
-  }
-
-  read(key: string): unknown {
-    if (this.#opened?.has(key)) return this.#opened.get(key);
-    const value = this.#values[key];
-    if (value === undefined) return this.#stamped(key);
-    const rule = this.#hook.rules.get(key);
-    if (typeof value !== "object" || value === null || !rule) return value;
-    const copy = rule === messages ? this.#thawMessages(value as Message[]) : thaw(value);
-    this.write(key, copy);
-    return copy;
-  }
-
-  /** A write to a readonly field has no effect. */
-  write(key: string, value: unknown): void {
-    if (!this.#hook.rules.has(key)) return;
-    this.#opened ??= new Map();
-    this.#opened.set(key, value);
-  }
-
-  reveal(): HookDraft {
-    return { values: this.#values, writable: [...this.#hook.rules.keys()] };
-  }
-
-  /** What `console.log` shows. Node finds this on the proxy's target, and calls it on the proxy. */
-  [Symbol.for("nodejs.util.inspect.custom")](): object {
-    return { ...this };
+    return [...Object.keys(this.#values), "idempotencyKey", ...HOOK_SERVICES];
   }
 
   commit(returned: unknown): readonly HookChange[] {
-    if (typeof returned === "object" && returned !== null && returned !== this.context) {
-      for (const key of this.#hook.rules.keys()) {
-        if (Object.hasOwn(returned, key)) this.write(key, (returned as Values)[key]);
-      }
-    }
-    if (!this.#opened) return NONE;
+    const opened = this.opened(returned);
+    if (!opened) return NONE;
     const changes: HookChange[] = [];
-    for (const [field, draft] of this.#opened) {
-      const rule = this.#hook.rules.get(field);
+    for (const [field, draft] of opened) {
+      const rule = this.#hook.rules[field];
       const before = this.#values[field];
       const after = within(field, () =>
         rule === messages
@@ -133,16 +101,31 @@ class Draft implements ContextSource {
     return changes;
   }
 
-  #thawMessages(sealed: readonly Message[]): Message[] {
-    const { draft, copies } = thawMessages(sealed);
+  protected get writable(): readonly string[] {
+    return this.#hook.writable;
+  }
+
+  protected original(key: string | symbol): unknown {
+    if (key === INPUT) return { values: this.#values, noteSource } satisfies HookInput;
+    const value = this.#values[key as string];
+    return value === undefined ? this.#supplied(key) : value;
+  }
+
+  protected copy(key: string, value: object): unknown {
+    if (this.#hook.rules[key] !== messages) return thaw(value);
+    const { draft, copies } = thawMessages(value as Message[]);
     this.#copies = copies;
     return draft;
   }
 
-  #stamped(key: string): unknown {
+  #supplied(key: string | symbol): unknown {
     if (key === "host") return this.#hook.host;
     if (key === "signal") return this.deadline.signal;
     if (key === "broadcast") return this.#broadcast.bind(this);
+    if (key === "idempotencyKey") {
+      this.#idempotencyKey ??= randomId();
+      return this.#idempotencyKey;
+    }
     if (key !== "logger") return undefined;
     const { conversationId, turnId: requestId } = this.#site.ids;
     const { plugin, name: hook } = this.#hook;
@@ -156,6 +139,10 @@ class Draft implements ContextSource {
     const event = { type: "hook_event", ...this.#site.ids, hookName, owner: { kind, id } } as const;
     this.#site.pipeline.services.emit(deepFreeze({ ...event, detail: asJsonObject(detail) }));
   }
+}
+
+function noteSource(block: ContentBlock, source: ContentBlock): void {
+  noteSources({ role: "user", content: [source] }, [block]);
 }
 
 function asJsonObject(detail: unknown): Record<string, unknown> {

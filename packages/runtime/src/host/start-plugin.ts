@@ -6,7 +6,7 @@ import type { Engine } from "../engine.js";
 import { AgentError, messageOf } from "../errors/errors.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
-import { type FaultReporter, REPORTER } from "../hooks/reveal.js";
+import { type FaultReporter, REPORTER } from "../hooks/remote.js";
 import type { Listeners } from "../listeners.js";
 import { deepFreeze } from "../log/plain.js";
 import type { Installer } from "../plugins/registry.js";
@@ -80,7 +80,7 @@ function createHost(
     store: pluginStore(store, name, () => engine().plugins.current.pipeline),
     storeFiles: async () => openStoreFiles(),
     tools,
-    callModel: (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),
+    callModel: async (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),
     async turns(query = {}) {
       const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
       if (fromEnd) return { entries: [], cursor: await store.feed.head() };

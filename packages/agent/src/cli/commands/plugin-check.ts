@@ -36,19 +36,19 @@ export async function check(
 
 async function judge(dir: string, workspaceDir: string, samples?: string[]): Promise<Verdict[]> {
   const { checkPlugin } = await import("@vellumai/testing");
-  const { plugin, problems } = await loadPlugin(dir, { isolate: true, workspaceDir });
+  const { plugin, problems } = await loadPlugin(dir, { workspaceDir });
   if (plugin) problems.push(...(await extrasOf(plugin.name, plugin.origin.path)).problems);
   const lines = (wanted: LoadProblem["severity"]): string[] =>
     problems.filter(({ severity }) => severity === wanted).map(({ file, message }) => `${file}: ${message}`);
   const loading = { name: "loading", problems: lines("error"), warnings: lines("warning") };
   if (!plugin?.hooks) return [loading];
 
-  const checksOf = async (isolate: boolean): Promise<PluginCheck[]> => {
+  const checksOf = async (isolate?: false): Promise<PluginCheck[]> => {
     const fresh = async (): Promise<Plugin> =>
       (await loadPlugin(dir, { isolate, workspaceDir })).plugin as Plugin;
     return (await checkPlugin(fresh, { samples })).checks;
   };
-  const apart = (await checksOf(true)).filter(({ name }) => name !== EVENT_LOOP);
+  const apart = (await checksOf()).filter(({ name }) => name !== EVENT_LOOP);
   // Blocking and late errors show only in this process, where a plugin that loops or exits must not run.
   const isFatal = (problem: string): boolean =>
     /plugin's process|passed its deadline|failed to start/.test(problem);

@@ -2,95 +2,128 @@
 import { Socket } from "node:net";
 import { types } from "node:util";
 import { importParts, type Recipe } from "../../parts.js";
-import { pack, unpack } from "../codec.js";
-import { FD, frameReader, type Owner, type StrayCause, type ToChild } from "../protocol.js";
-import { become, currentOwner, followOwners, ownerOf, slate } from "./owners.js";
-import { awaited, functions, histories, incoming, leave, outgoing, send } from "./parent.js";
-import { portablePlugin } from "./portable.js";
+import { decode, type Encoded, encode } from "../codec.js";
+import { checkSize, FD, lineReader, NO_CALL, type Outcome, type ToChild } from "../protocol.js";
+import { RemoteDraft } from "./draft.js";
+import { currentOwner, Owner, ownerOf, running, setOwner, status, trackOwners } from "./owners.js";
+import { awaited, collected, held, incoming, leave, outgoing, send } from "./parent.js";
+import { type Callable, portablePlugin } from "./portable.js";
 import { startWatchdog } from "./watchdog.js";
 
-const [name, settings = ""] = process.argv.splice(2);
-const { withheld, ...limits } = JSON.parse(settings);
-const running = new Map<number, { owner: Owner; controller: AbortController }>();
+/** These come many at a time, and do no harm if they run again. */
+const STREAM_HOOKS = ["load.hook.model-text", "load.hook.tool-output"];
 
-startWatchdog(limits);
+const [name, settings = ""] = process.argv.splice(2);
+const { withheld, maxBytes } = JSON.parse(settings);
+
+startWatchdog(maxBytes);
 warnOfWithheld(new Set(withheld));
 process.title = `vellum-plugin ${name}`;
 // A service manager signals every process. The parent ends this one, after its turns have drained.
 process.on("SIGTERM", () => {});
 process.stdout.on("error", () => {});
-process.on("uncaughtException", (thrown) => report("uncaught_exception", thrown, currentOwner()));
-process.on("unhandledRejection", (thrown, promise) =>
-  report("unhandled_rejection", thrown, ownerOf(promise)),
-);
+process.on("uncaughtException", (thrown) => report(false, thrown, currentOwner()));
+process.on("unhandledRejection", (thrown, promise) => report(true, thrown, ownerOf(promise)));
+// Each message has a callback of its own, so a call that needs no waiting ends before the next one starts.
 new Socket({ fd: FD.inbox, writable: false })
-  .on("data", frameReader(receive))
+  .on(
+    "data",
+    lineReader((line) => setImmediate(receive, line)),
+  )
   .on("error", leave)
-  .on("end", leave);
-followOwners();
+  .on("end", () => setImmediate(leave));
+trackOwners();
 
-functions.set("load", async (recipe: Recipe) => {
+held.set("import", async (recipe: Recipe) => {
   const { parts, ...found } = await importParts(recipe);
-  if (parts?.instrument) return { ...found, cannotCross: "it has an instrument" };
-  return { ...found, parts: parts && portablePlugin(parts) };
+  return parts?.instrument
+    ? { ...found, hasInstrument: true }
+    : { ...found, parts: parts && portablePlugin(parts) };
 });
 
-function receive(message: ToChild): void {
-  become(undefined);
-  if (message.type === "call") void run(message);
+function receive(line: string): void {
+  const message: ToChild = JSON.parse(line);
+  if (message.type === "call") start(message);
   else if (message.type === "ping") send({ type: "pong" });
   else if (message.type === "settle") awaited.get(message.id)?.(message.outcome);
-  else if (message.type === "abort") {
-    const call = running.get(message.id);
+  else if (message.type === "forget") held.delete(message.id);
+  else {
+    const owner = running.get(message.id);
     running.delete(message.id);
-    become(call?.owner);
-    call?.controller.abort(unpack(message.reason));
-  } else {
-    for (const id of message.histories) histories.delete(id);
-    for (const id of message.functions) functions.delete(id);
+    setOwner(owner);
+    owner?.controller.abort(decode(message.reason));
   }
 }
 
-async function run({ owner, address, args }: ToChild & { type: "call" }): Promise<void> {
-  const { id } = owner;
-  const controller = new AbortController();
-  running.set(id, { owner, controller });
-  slate.write("lastStarted", id);
-  become(owner);
+/** Makes no promise of its own unless the function gives one, so it can tell if the call left any work behind. */
+function start({ id, address, args, writable }: ToChild & { type: "call" }): void {
+  status.write("lastStarted", id);
+  if (address.runsOnce && status.read("isRetired")) return;
+  const owner = new Owner(id, address.name ?? "");
+  running.set(id, owner);
+  setOwner(owner);
+  let lingers = true;
+  const settle = (outcome: () => Outcome): void => {
+    const canWait = STREAM_HOOKS.includes(owner.name);
+    running.delete(id);
+    if (lingers) collected.register(owner, id);
+    try {
+      send({ type: "settle", id, outcome: outcome(), lingers }, canWait);
+    } catch (thrown) {
+      send({ type: "settle", id, outcome: { thrown: encodeThrown(thrown) }, lingers });
+    }
+  };
+  const fail = (thrown: unknown): void => settle(() => ({ thrown: encodeThrown(thrown) }));
+
   try {
-    const given = incoming(args, controller) as unknown[];
-    const work = functions.get(address.id ?? "") ?? functions.get(address.name ?? "");
+    const given = incoming(args, owner);
+    const work = (held.get(address.id ?? "") ?? held.get(owner.name)) as Callable | undefined;
     if (!work) throw new Error("The plugin no longer has it since its process was replaced.");
-    let value = await work(...given);
-    const iterator = types.isGeneratorObject(value) ? value : Object(value)[Symbol.asyncIterator]?.();
-    if (iterator) value = await stream(id, iterator);
-    send({ type: "settle", id, outcome: { value: outgoing(value) } });
+    const draft = writable && new RemoteDraft(owner, given as Record<string, unknown>, writable);
+    const returned = draft ? work(draft.context) : work(...(given as unknown[]));
+    const succeed = (value: unknown): void => {
+      const iterator = draft ? undefined : iteratorOf(value);
+      lingers ||= iterator !== undefined;
+      if (iterator) stream(id, iterator).then(succeed, fail);
+      else settle(() => ({ value: outgoing(draft ? draft.edits(value) : value) }));
+    };
+    const isPromise = typeof Object(returned).then === "function";
+    lingers = owner.resources > Number(isPromise);
+    if (isPromise) Promise.resolve(returned).then(succeed, fail);
+    else succeed(returned);
   } catch (thrown) {
-    send({ type: "settle", id, outcome: { thrown: packThrown(thrown) } });
+    fail(thrown);
   }
-  running.delete(id);
 }
 
-/** Sends a generator's items until it ends or is given up on, and gives what it returns. */
-async function stream(id: number, iterator: AsyncIterator<unknown>): Promise<unknown> {
+function iteratorOf(value: unknown): Iterator<unknown> | AsyncIterator<unknown> | undefined {
+  return types.isGeneratorObject(value) ? value : Object(value)[Symbol.asyncIterator]?.();
+}
+
+/** Sends a generator's items as progress. Its result is this attempt's alone, whatever an earlier one yielded. */
+async function stream(id: number, iterator: Iterator<unknown> | AsyncIterator<unknown>): Promise<unknown> {
+  const items: unknown[] = [];
   send({ type: "stream", id });
   while (running.has(id)) {
     const { done, value } = await iterator.next();
-    if (done) return value;
+    if (done) return value ?? (items.every((item) => typeof item === "string") ? items.join("") : items);
+    items.push(value);
     send({ type: "item", id, value: outgoing(value) });
   }
   return void (await iterator.return?.());
 }
 
-function report(cause: StrayCause, thrown: unknown, owner: Owner | undefined): void {
-  send({ type: "fault", entrant: owner?.entrant ?? {}, cause, thrown: packThrown(thrown) });
+function report(isRejection: boolean, thrown: unknown, owner: Owner | undefined): void {
+  send({ type: "fault", owner: owner?.id ?? NO_CALL, isRejection, thrown: encodeThrown(thrown) });
 }
 
-function packThrown(thrown: unknown): ReturnType<typeof pack> {
+function encodeThrown(thrown: unknown): Encoded {
   try {
-    return pack(thrown);
+    const encoded = encode(thrown);
+    checkSize(JSON.stringify(encoded));
+    return encoded;
   } catch {
-    return pack(new Error("an unprintable value was thrown"));
+    return encode(new Error("an unprintable value was thrown"));
   }
 }
 

@@ -1,12 +1,31 @@
-/** Follows each call through its promises, timers and sockets, and notes on the slate whose code is running. */
+/** Follows each call through its promises, timers and sockets, and notes in the status file whose code is running. */
 import { createHook, executionAsyncResource } from "node:async_hooks";
-import { FD, NOBODY, type Owner } from "../protocol.js";
-import { Slate } from "../slate.js";
+import { FD, NO_CALL } from "../protocol.js";
+import { StatusFile } from "../status-file.js";
+
+/** A call, which owns all the code that it sets going. */
+export class Owner {
+  /** How many promises, timers and the like it has made. */
+  resources = 0;
+  #controller: AbortController | undefined;
+
+  constructor(
+    readonly id: number,
+    readonly name: string,
+  ) {}
+
+  get controller(): AbortController {
+    this.#controller ??= new AbortController();
+    return this.#controller;
+  }
+}
 
 const OWNER = Symbol("owner");
 type Owned = { [OWNER]?: Owner };
 
-export const slate: Slate = new Slate(FD.slate);
+export const status: StatusFile = new StatusFile(FD.status);
+/** The calls under way. */
+export const running = new Map<number, Owner>();
 let current: Owner | undefined;
 
 export function currentOwner(): Owner | undefined {
@@ -18,25 +37,26 @@ export function ownerOf(promise: object): Owner | undefined {
 }
 
 /** Until the next callback of the event loop. */
-export function become(owner: Owner | undefined): void {
+export function setOwner(owner: Owner | undefined): void {
   if (owner === current) return;
   current = owner;
-  slate.write("owner", owner?.id ?? NOBODY);
+  status.write("running", owner?.id ?? NO_CALL);
 }
 
-export function followOwners(): void {
+export function trackOwners(): void {
   const outer: (Owner | undefined)[] = [];
   createHook({
     init(_id, _type, _trigger, resource: Owned) {
       resource[OWNER] = current;
+      if (current) current.resources++;
     },
     before() {
       outer.push(current);
-      become((executionAsyncResource() as Owned)[OWNER]);
+      setOwner((executionAsyncResource() as Owned)[OWNER]);
     },
     after() {
       const owner = outer.pop();
-      if (outer.length > 0) become(owner);
+      if (outer.length > 0) setOwner(owner);
     },
   }).enable();
 }

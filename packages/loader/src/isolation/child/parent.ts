@@ -2,28 +2,48 @@
 import { readSync, writeSync } from "node:fs";
 import type { ToolDefinition, TypedSchema } from "@vellumai/plugin-api";
 import { jsonSchemaOf, standardOf } from "@vellumai/runtime/stand-in";
-import { type Packed, type Path, pack, type Reference, unpack } from "../codec.js";
+import { decode, type Encoded, encode, type Tag } from "../codec.js";
 import { applySplice } from "../histories.js";
 import { freeze } from "../plain.js";
-import { type Answer, FD, frameReader, NOBODY, type Outcome, type ToParent, toFrame } from "../protocol.js";
-import { currentOwner } from "./owners.js";
-import { type Callable, names, portableTool } from "./portable.js";
+import type { Answer, Outcome, ToParent, Wait } from "../protocol.js";
+import { checkSize, FD, lineReader, NO_CALL, toLine } from "../protocol.js";
+import { currentOwner, type Owner, running } from "./owners.js";
+import { addresses, type Callable, named, portableTool } from "./portable.js";
 
-/** The functions that the parent can call, by id and by name. */
-export const functions = new Map<string, Callable>();
-export const histories = new Map<number, readonly unknown[]>();
+/** Stands for a field of a hook that the parent sends only if asked. */
+export const UNSENT: unique symbol = Symbol("unsent");
+/** What the parent can refer to: this side's functions by id and by name, and its own histories and scopes. */
+export const held = new Map<number | string, unknown>();
 /** Settles each promise that the host has given. */
 export const awaited = new Map<number, (outcome: Outcome) => void>();
+/** Tells the parent when a call's last promise or timer, or one of the host's functions, is gone. */
+export const collected = new FinalizationRegistry<number>((id) => send({ type: "forget", id }, true));
 
+const BATCH_MS = 10;
 const lent = new WeakMap<object, number>();
 const processId = Math.random().toString(36).slice(2);
-let host: unknown;
-let lastId = NOBODY;
+let lastId = 0;
+let listeners = 0;
+let batch = "";
+let batchedAt = 0;
 
-export function send(message: ToParent): void {
-  const frame = toFrame(message);
+/** A message that `canWait` shares a write with those that follow it, and is lost if one of them ends the process. */
+export function send(message: ToParent, canWait = false): void {
+  const line = toLine(message);
+  checkSize(line);
+  if (canWait && !batch) {
+    batchedAt = performance.now();
+    setImmediate(flush);
+  }
+  batch += line;
+  if (!canWait || performance.now() - batchedAt > BATCH_MS) flush();
+}
+
+function flush(): void {
+  const bytes = Buffer.from(batch);
+  batch = "";
   try {
-    for (let sent = 0; sent < frame.length; ) sent += writeSync(FD.line, frame, sent);
+    for (let sent = 0; sent < bytes.length; ) sent += writeSync(FD.outbox, bytes, sent);
   } catch {
     leave();
   }
@@ -32,72 +52,83 @@ export function send(message: ToParent): void {
 /** A plugin may have replaced `process.exit`, and the parent is gone or done. */
 export const leave: () => never = process.exit.bind(process, 0);
 
-export function outgoing(root: unknown, onSignal?: (signal: AbortSignal) => void): Packed {
-  return pack(root, (value): Reference | undefined => {
+export function outgoing(root: unknown, onSignal?: (signal: AbortSignal) => void): Encoded {
+  return encode(root, (value): Tag | undefined => {
     const id = lent.get(value);
-    if (id) return { kind: "lent", id };
+    if (id) return { $: "lent", id };
     if (value instanceof AbortSignal && onSignal) {
       onSignal(value);
-      return { kind: "signal", reason: value.aborted ? pack(value.reason) : undefined };
+      return value.aborted ? { $: "signal", reason: encode(value.reason) } : { $: "signal" };
     }
     const standard = "~standard" in value && standardOf(value);
     if (standard) return referToSchema(standard);
     if (typeof value !== "function") return undefined;
-    const reference = {
-      kind: "plugin function",
-      id: `${processId}.${++lastId}`,
-      name: names.get(value),
-    } as const;
-    functions.set(reference.id, value as Callable);
-    if (reference.name) functions.set(reference.name, value as Callable);
-    return reference;
+    const address = { ...addresses.get(value), id: `${processId}.${++lastId}` };
+    held.set(address.id, value);
+    if (address.name) held.set(address.name, value);
+    return { $: "function", ...address };
   });
 }
 
-function referToSchema(standard: TypedSchema["~standard"]): Reference {
+function referToSchema(standard: TypedSchema["~standard"]): Tag {
   let json: unknown;
   try {
     json = jsonSchemaOf(standard);
   } catch (thrown) {
     json = thrown;
   }
-  return { kind: "schema", json: pack(json), validate: outgoing(standard.validate) };
+  return { $: "schema", json: encode(json), validate: outgoing(standard.validate) };
 }
 
-export function incoming(packed: Packed, controller?: AbortController): unknown {
-  return unpack(packed, (reference) => {
-    if (reference.kind === "signal") return controller?.signal;
-    if (reference.kind === "host function") {
-      return (...args: unknown[]) => request(reference.root, reference.path, args);
+export function incoming(encoded: Encoded, owner?: Owner): unknown {
+  return decode(encoded, (tag) => {
+    if (tag.$ === "unsent") return UNSENT;
+    if (tag.$ === "signal") return owner?.controller.signal;
+    if (tag.$ === "function") return hostFunction(tag);
+    if ("first" in tag) held.set(tag.id, incoming(tag.first));
+    if (tag.$ === "history") {
+      for (const piece of tag.splice) freeze(piece.added);
+      held.set(tag.id, Object.freeze(applySplice((held.get(tag.id) ?? []) as unknown[], tag.splice)));
     }
-    if (reference.kind === "host") {
-      if (reference.first) host = incoming(reference.first);
-      return host;
-    }
-    if (reference.kind !== "history") return undefined;
-    const old = histories.get(reference.id) ?? [];
-    const messages = applySplice(old, reference.splice, (json) => JSON.parse(json).map(freeze));
-    histories.set(reference.id, Object.freeze(messages));
-    return messages;
+    return held.get(tag.id);
   });
 }
 
-function request(root: number, path: Path, given: unknown[]): unknown {
+function hostFunction({ id, name, wait }: Tag): Callable {
+  const call: Callable = (...args) => {
+    if (name === "tools.add") args[0] = portableTool(args[0] as ToolDefinition, "added");
+    if (name === "subscribe") args[0] = portableListener(args[0]);
+    return request(id, args, wait);
+  };
+  const work: Callable = wait === "promise" ? async (...args) => await call(...args) : call;
+  collected.register(work, id);
+  return work;
+}
+
+/** The next process's `init` makes the same listeners in the same order. */
+function portableListener(listener: unknown): unknown {
+  const owner = currentOwner();
+  const isInInit = owner?.name === "load.hook.init" && running.has(owner.id);
+  if (!isInInit || typeof listener !== "function") return listener;
+  return named({ name: `init.listener.${++listeners}` }, (event) => listener(event));
+}
+
+export function request(target: number | string, given: unknown[], wait: Wait): unknown {
   const id = ++lastId;
-  const isNewTool = root === NOBODY && path.join(".") === "tools.add";
   let signal: AbortSignal | undefined;
-  const args = outgoing(isNewTool ? [portableTool(given[0] as ToolDefinition, "added")] : given, (found) => {
+  const args = outgoing(given, (found) => {
     signal = found;
   });
-  send({ type: "request", id, owner: currentOwner()?.id ?? NOBODY, root, path, args });
+  send({ type: "request", id, owner: currentOwner()?.id ?? NO_CALL, target, args, wait });
+  if (wait === "none") return undefined;
 
-  const answer = readAnswer();
+  const answer = wait === "block" && readAnswer();
   if (answer) {
     const value = valueIn(answer);
-    if (typeof value === "object" && value !== null) lent.set(value, id);
+    if (typeof target === "number" && typeof value === "object" && value !== null) lent.set(value, id);
     return value;
   }
-  const abort = (): void => send({ type: "abort", id, reason: pack(signal?.reason) });
+  const abort = (): void => send({ type: "abort", id, reason: encode(signal?.reason) });
   signal?.addEventListener("abort", abort);
   return new Promise<Outcome>((resolve) => awaited.set(id, resolve)).then((outcome) => {
     awaited.delete(id);
@@ -116,12 +147,12 @@ function valueIn(outcome: Outcome): unknown {
 
 function readAnswer(): Answer {
   let answer: Answer | undefined;
-  const take = frameReader<Answer>((whole) => {
-    answer = whole;
+  const take = lineReader((line) => {
+    answer = JSON.parse(line);
   });
   while (answer === undefined) {
     const chunk = Buffer.allocUnsafe(4000);
-    const size = readSync(FD.line, chunk);
+    const size = readSync(FD.outbox, chunk);
     if (size === 0) leave();
     take(chunk.subarray(0, size));
   }

@@ -2,27 +2,25 @@
 import type { Plugin, ToolDefinition } from "@vellumai/plugin-api";
 import { standardOf } from "@vellumai/runtime/stand-in";
 import { withMethods } from "../../methods.js";
-import { type HookSetting, runHook } from "./draft.js";
+import type { Address } from "../protocol.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: any function of a plugin
 export type Callable = (...args: any[]) => unknown;
-type Fields = Record<string, unknown>;
 type Checked = { value?: unknown; issues?: readonly { message: string }[] };
 
-/** The names by which functions are found again in the next process. */
-export const names = new WeakMap<object, string>();
+/** How functions are found again in the next process. */
+export const addresses = new WeakMap<object, Address>();
 
-function named(name: string, work: Callable): Callable {
-  names.set(work, name);
+export function named(address: Address, work: Callable): Callable {
+  addresses.set(work, address);
   return work;
 }
 
 export function portablePlugin(plugin: Partial<Plugin>): object {
-  const hooks = Object.entries(plugin.hooks ?? {}).map(([name, hook]) => {
-    if (typeof hook !== "function") return [name, hook];
-    const run = (fields: Fields, setting: HookSetting): unknown => runHook(hook as Callable, fields, setting);
-    return [name, named(`load.hook.${name}`, run)];
-  });
+  const hooks = Object.entries(plugin.hooks ?? {}).map(([name, hook]) => [
+    name,
+    typeof hook === "function" ? named({ name: `load.hook.${name}` }, hook) : hook,
+  ]);
   const tools = plugin.tools?.map((tool) => portableTool(tool, "load"));
   return { ...plugin, hooks: Object.fromEntries(hooks), tools };
 }
@@ -48,10 +46,11 @@ export function portableTool(tool: ToolDefinition, origin: "load" | "added"): un
     const run: Callable = standard
       ? async (input, ...rest) => field(await parse(input), ...rest)
       : (field as Callable);
-    fields[key] = named(`${prefix}.${key}`, run);
+    const runsOnce = key !== "needsApproval" && tool.idempotent !== true;
+    fields[key] = named({ name: `${prefix}.${key}`, runsOnce }, run);
   }
   if (standard) {
-    const validate = named(`${prefix}.input_schema`, async (input) => {
+    const validate = named({ name: `${prefix}.input_schema` }, async (input) => {
       const { issues } = await check(structuredClone(input));
       return issues ? { issues } : { value: input };
     });

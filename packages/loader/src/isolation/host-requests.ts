@@ -1,0 +1,189 @@
+import type { AsyncResource } from "node:async_hooks";
+import type { PluginLogger } from "@vellumai/plugin-api";
+import type { FaultReporter } from "@vellumai/runtime/stand-in";
+import { LRUCache } from "lru-cache";
+import type { Call, HookArgument } from "./call.js";
+import { decode, type Encoded, encode } from "./codec.js";
+import type { PluginProcess } from "./plugin-process.js";
+import { NO_CALL, type Outcome, type ToParent } from "./protocol.js";
+import type { HostFunction, References } from "./references.js";
+import { StoreReplay } from "./store-replay.js";
+
+type Request = ToParent & { type: "request" };
+type Owner = Pick<Call, "entrant" | "asyncContext">;
+
+/** A call, as one process has it. */
+export interface Attempt {
+  readonly call: Call;
+  /** What the host returned to it. Each comes back as the very same object, as `ctx.spawn`'s must. */
+  lent?: Map<number, unknown>;
+}
+
+/** What outlasts each of a plugin's processes. */
+export interface PluginState {
+  readonly report: FaultReporter;
+  /** Where code runs that no call set going. */
+  readonly rootContext: AsyncResource;
+  /** What `init` was given, if it has been called. */
+  readonly init: HookArgument | undefined;
+  /** Ends each subscription that `init` made, in order. A later `init` takes them over, so no event is lost. */
+  readonly subscriptions: ((() => void) | undefined)[];
+}
+
+const MAX_PENDING = 10_000;
+const LEVELS: readonly unknown[] = ["debug", "info", "warn", "error"];
+
+/** Serves what one process asks of the host, each request in the async context of the call that it came from. */
+export class HostRequests {
+  /** The tools that it gave to `host.tools.add`. */
+  readonly addedTools: Set<string> = new Set();
+  /** Calls that are over, but whose timers and promises may not be. The child says when to forget each. */
+  readonly #owners = new LRUCache<number, Owner>({ maxSize: 200_000, sizeCalculation: () => 1 });
+  /** For a hook that reads a field for the first time after it has settled. */
+  readonly #contexts = new LRUCache<number, HookArgument>({ max: 500, ttl: 60_000, ttlAutopurge: true });
+  readonly #pending = new Map<number, AbortController | undefined>();
+  /** A function that the host returns undoes something, as `subscribe`'s does. */
+  readonly #undos = new Set<() => void>();
+  #subscribed = 0;
+
+  constructor(
+    private readonly child: PluginProcess,
+    private readonly references: References,
+    private readonly attempts: ReadonlyMap<number, Attempt>,
+    private readonly state: PluginState,
+    private readonly isTemporary: boolean,
+  ) {}
+
+  /** Undefined for a call that was moved to another process, and so may do nothing more in this one. */
+  #ownerOf(id: number): Owner | undefined {
+    if (id === NO_CALL) return { entrant: {}, asyncContext: this.state.rootContext };
+    return this.attempts.get(id)?.call ?? this.#owners.get(id);
+  }
+
+  /** Keeps what is needed to serve a call's code after the call is over. */
+  retain(id: number, { entrant, asyncContext, hook }: Call, lingers: boolean, isPartial: boolean): void {
+    if (lingers) this.#owners.set(id, { entrant, asyncContext });
+    if (hook && (lingers || isPartial)) this.#contexts.set(id, hook);
+  }
+
+  forget(id: number): void {
+    this.#owners.delete(id);
+    this.references.functions.delete(id);
+  }
+
+  serve(request: Request): void {
+    const { id, wait } = request;
+    const settle = (outcome: Outcome): void => {
+      this.#pending.delete(id);
+      this.child.send({ type: "settle", id, outcome });
+    };
+    const outcome = this.#run(request);
+    if (outcome instanceof Promise) outcome.then(settle);
+    else if (wait === "promise") settle(outcome);
+    if (wait === "block") this.child.answer(outcome instanceof Promise ? null : outcome);
+  }
+
+  abort(id: number, reason: Encoded): void {
+    this.#pending.get(id)?.abort(decode(reason));
+  }
+
+  report({ owner, isRejection, thrown }: ToParent & { type: "fault" }): void {
+    const cause = isRejection ? "unhandled_rejection" : "uncaught_exception";
+    const { entrant } = this.#ownerOf(owner) ?? {};
+    if (entrant) this.state.report(entrant, cause, decode(thrown));
+  }
+
+  /** Takes back what the process had set up. */
+  undo(): void {
+    for (const undo of this.#undos) undo();
+  }
+
+  close(): void {
+    this.undo();
+    for (const controller of this.#pending.values()) controller?.abort();
+    this.#contexts.clear();
+  }
+
+  #run({ id, owner, target, args }: Request): Outcome | Promise<Outcome> {
+    const attempt = this.attempts.get(owner);
+    const returned = (value: unknown): Outcome => ({ value: this.references.encode(value) });
+    const threw = (thrown: unknown): Outcome => ({ thrown: encode(thrown) });
+    let controller: AbortController | undefined;
+    const signal = (): AbortController => {
+      controller ??= new AbortController();
+      return controller;
+    };
+    try {
+      const { asyncContext } = this.#ownerOf(owner) ?? {};
+      if (!asyncContext) throw new Error("This call is being run again in another process.");
+      if (this.#pending.size >= MAX_PENDING || this.#pending.has(id)) {
+        throw new RangeError(`A plugin can wait for at most ${MAX_PENDING} answers of the host at once.`);
+      }
+      const given = this.references.decode(args, attempt?.lent, signal);
+      if (!Array.isArray(given)) throw new TypeError("Expected a list of arguments.");
+      if (typeof target === "string")
+        return { value: asyncContext.runInAsyncScope(() => this.#useContext(target, given)) };
+
+      // A function of a call that is over, such as `onOutput`, does nothing.
+      const work = this.references.functions.get(target);
+      const value = work && asyncContext.runInAsyncScope(() => this.#apply(work, given, attempt?.call));
+      if (value instanceof Promise) {
+        this.#pending.set(id, controller);
+        return value.then(returned).catch(threw);
+      }
+      if (attempt && typeof value === "object") attempt.lent = (attempt.lent ?? new Map()).set(id, value);
+      return returned(value);
+    } catch (thrown) {
+      return threw(thrown);
+    }
+  }
+
+  /** Only functions that must not take effect twice are named here. */
+  #apply({ name, run }: HostFunction, args: unknown[], call: Call | undefined): unknown {
+    const isInit = call?.entrant.hook === "init";
+    const [part, method = ""] = name.split(".");
+    if (part === "store" && call && !call.isPinned && !call.address.runsOnce) {
+      call.replay ??= new StoreReplay();
+      return call.replay.run(method, args, () => run(...args));
+    }
+    if (name === "subscribe" && isInit) return this.#subscribeOnce(() => run(...args) as () => void);
+    if (this.isTemporary && (name === "tools.add" || (name === "tools.remove" && isInit))) return undefined;
+
+    const value = run(...args);
+    if (name === "tools.add") this.addedTools.add(Object(args[0]).name);
+    if (typeof value !== "function") return value;
+    const undo = (): void => void (this.#undos.delete(undo) && value());
+    if (this.#undos.add(undo).size <= MAX_PENDING) return undo;
+    undo();
+    throw new RangeError(`A plugin can have at most ${MAX_PENDING} subscriptions.`);
+  }
+
+  #subscribeOnce(subscribe: () => () => void): () => void {
+    const { subscriptions } = this.state;
+    const at = this.#subscribed;
+    subscriptions[at] ??= subscribe();
+    this.#subscribed++;
+    return () => {
+      subscriptions[at]?.();
+      subscriptions[at] = undefined;
+    };
+  }
+
+  /** The members of a hook's context, which the child may keep after the hook has settled. */
+  #useContext(member: string, [id, first, ...rest]: unknown[]): Encoded {
+    const hook = this.attempts.get(id as number)?.call.hook ?? this.#contexts.get(id as number);
+    if (member === "read") {
+      if (hook?.keys.includes(first as string))
+        return this.references.encodeField(hook.read(first as string));
+      throw new Error(
+        `ctx.${first} is gone, since its hook ended long ago. Read it before the hook settles.`,
+      );
+    }
+    if (member === "broadcast") (hook?.context.broadcast as (detail: unknown) => void)?.(first);
+    if (member === "log" && LEVELS.includes(first)) {
+      const logger = (hook ?? this.state.init)?.context.logger as PluginLogger | undefined;
+      logger?.[first as keyof PluginLogger](...(rest as [string]));
+    }
+    return null;
+  }
+}

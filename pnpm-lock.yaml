@@ -92,6 +92,9 @@ importers:
       minisearch:
         specifier: ^7.2.0
         version: 7.2.0
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       pg:
         specifier: ^8.23.1
         version: 8.23.1

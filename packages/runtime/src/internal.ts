@@ -5,7 +5,7 @@
 
 export { assemble } from "./create-runtime.js";
 export * from "./dispatch-hook.js";
-export { writableFields, HOOK_NAMES } from "./hooks/definitions.js";
+export { HOOK_NAMES, writableFields } from "./hooks/definitions.js";
 export { type Delta, isDelta, joinDeltas } from "./log/deltas.js";
 export { type FollowedLog, Follower } from "./log/follower.js";
 export { restoreSnapshot } from "./run/snapshot.js";

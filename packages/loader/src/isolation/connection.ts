@@ -1,9 +1,10 @@
 import { PassThrough } from "node:stream";
+import type { SandboxedCommand } from "@vellumai/plugin-api";
 import { type Call, type HookArgument, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
 import { type Encoded, encode } from "./codec.js";
 import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
 import { sizeOf } from "./plain.js";
-import { DEFAULT_MEMORY_MB, PluginProcess, type ProcessOptions } from "./plugin-process.js";
+import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
 import { type Address, MAX_MESSAGE_BYTES, type ToParent } from "./protocol.js";
 import { hasIdentity, References } from "./references.js";
 
@@ -33,8 +34,9 @@ export interface Interruption {
   readonly running: Call | undefined;
 }
 
-export interface ConnectionOptions extends ProcessOptions {
-  readonly name: string;
+export interface ConnectionOptions {
+  readonly command: SandboxedCommand;
+  readonly maxMemoryMb?: number;
   /** It only runs calls again, beside the plugin's main process. */
   readonly isTemporary: boolean;
   /** Called once: when the process ends, or is stuck and takes no more calls. */
@@ -74,10 +76,11 @@ export class Connection {
   #onIdle: (() => void) | undefined;
 
   constructor(options: ConnectionOptions, client: Client) {
-    const bytes = (options.maxMemoryMb ?? DEFAULT_MEMORY_MB) * 2 ** 20;
+    const { command, maxMemoryMb = DEFAULT_MEMORY_MB } = options;
+    const bytes = maxMemoryMb * 2 ** 20;
     this.#options = options;
     this.#maxChars = bytes / 32;
-    this.#child = new PluginProcess(options.name, options, (message, size) => this.#receive(message, size));
+    this.#child = new PluginProcess(command, maxMemoryMb, (message, size) => this.#receive(message, size));
     this.#references = new References({
       cacheChars: bytes / 8,
       stub: (address) => client.stub(address, this),
@@ -260,7 +263,7 @@ export class Connection {
     if (!hasTools || this.#blockedMs >= PATIENCE_MS.forTools) {
       this.#child.kill("was stuck in code that never yields, and was ended");
     } else if (!this.isInterrupted) {
-      // The child reads this after it notes a tool's start, so no tool can start both there and elsewhere.
+      // The child reads this after it notes a call's start, so no call can start both there and elsewhere.
       status.write("isRetired", 1);
       this.#interrupt("was stuck in code that never yields, and was left to its tools");
       this.idle().then(() => this.stop());

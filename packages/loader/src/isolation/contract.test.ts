@@ -421,7 +421,7 @@ describe.each([
     };
     const { requests, toolResults, conversationId } = await play({ act }, "act");
     expect(requests[0].tools.map(({ name }) => name)).not.toContain("hidden");
-    expect(toolResults[0].content).toContain("act,hidden,once,typed");
+    expect(toolResults[0].content).toContain("act,once,hidden,typed");
     const found = await world.send('call call_deferred_tool {"name":"hidden","input":{}}', {
       conversationId,
     });

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Command, SandboxedCommand } from "@vellumai/plugin-api";
 import { CHILD_ENTRY } from "../installed.js";
 import { describeError } from "../problems.js";
 import { environmentFor } from "./environment.js";
@@ -16,8 +17,8 @@ export interface ProcessOptions {
   readonly secretEnv?: readonly string[];
   /** The most that its heap may hold: 512. The process as a whole may use 256 more. */
   readonly maxMemoryMb?: number;
-  /** A command to start it through, such as `["nice", "-n", "10"]`. It must pass on file descriptors 3 to 5. */
-  readonly wrapper?: readonly string[];
+  /** Changes how it is started, as a sandbox does. What runs in its place must pass on file descriptors 3 to 5. */
+  readonly wrap?: (command: Command) => SandboxedCommand | Promise<SandboxedCommand>;
 }
 
 export const DEFAULT_MEMORY_MB = 512;
@@ -31,6 +32,25 @@ const HEAP_REPORT = "<--- Last few GCs --->";
 const HAS_GROUPS = process.platform !== "win32";
 /** A pipe that has kept this process busy for half of so many milliseconds is not read for the other half. */
 const RATE_WINDOW_MS = 50;
+
+/** How to start one process of a plugin. */
+export async function commandFor(name: string, options: ProcessOptions): Promise<SandboxedCommand> {
+  const { maxMemoryMb = DEFAULT_MEMORY_MB, wrap = (command) => command } = options;
+  const { env, withheld } = environmentFor(options.env ?? [], options.secretEnv ?? []);
+  const settings = JSON.stringify({ maxBytes: maxBytesOf(maxMemoryMb), withheld });
+  const args = [
+    `--max-old-space-size=${maxMemoryMb}`,
+    "--max-semi-space-size=4",
+    CHILD_ENTRY,
+    name,
+    settings,
+  ];
+  return wrap({ command: process.execPath, args, cwd: process.cwd(), env });
+}
+
+function maxBytesOf(maxMemoryMb: number): number {
+  return (maxMemoryMb + OVERHEAD_MB) * 2 ** 20;
+}
 
 /** The operating system's side of a plugin's process, and the only place that starts one. */
 export class PluginProcess {
@@ -47,15 +67,15 @@ export class PluginProcess {
   #isHeapFull = false;
 
   /** If `receive` throws, the process is ended. It never keeps this one alive. */
-  constructor(name: string, options: ProcessOptions, receive: (message: ToParent, size: number) => void) {
-    const { maxMemoryMb = DEFAULT_MEMORY_MB, wrapper = [] } = options;
-    const { env, withheld } = environmentFor(options.env ?? [], options.secretEnv ?? []);
-    this.#maxBytes = (maxMemoryMb + OVERHEAD_MB) * 2 ** 20;
-    const node = [process.execPath, `--max-old-space-size=${maxMemoryMb}`, "--max-semi-space-size=4"];
-    const settings = JSON.stringify({ maxBytes: this.#maxBytes, withheld });
-    const [command, ...args] = [...wrapper, ...node, CHILD_ENTRY, name, settings];
+  constructor(
+    { command, args, cwd, env, close }: SandboxedCommand,
+    maxMemoryMb: number,
+    receive: (message: ToParent, size: number) => void,
+  ) {
+    this.#maxBytes = maxBytesOf(maxMemoryMb);
     // A group of its own keeps Ctrl-C from it, so that it lives to run `shutdown`.
-    this.#process = spawn(command as string, args, {
+    this.#process = spawn(command, args, {
+      cwd,
       env,
       detached: HAS_GROUPS,
       stdio: ["ignore", "pipe", "pipe", "pipe", "pipe", this.status.fd],
@@ -65,7 +85,7 @@ export class PluginProcess {
     // A broken pipe means that it has ended, which `ended` tells.
     for (const pipe of pipes) pipe.on("error", () => {}).unref();
     [, , this.#inbox, this.#outbox] = pipes;
-    this.ended = this.#ending(maxMemoryMb);
+    this.ended = this.#ending(maxMemoryMb).finally(close);
 
     const take = (line: string): void => {
       checkSize(line);

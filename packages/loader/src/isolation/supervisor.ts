@@ -6,7 +6,7 @@ import pLimit from "p-limit";
 import { describeError } from "../problems.js";
 import { type Call, deadlineIn, type HookArgument, makeCall, ProcessEnded, pauseDeadlines } from "./call.js";
 import { type Client, Connection, type Interruption } from "./connection.js";
-import type { ProcessOptions } from "./plugin-process.js";
+import { commandFor, type ProcessOptions } from "./plugin-process.js";
 import type { Address } from "./protocol.js";
 
 /** For the import, and for an `init` that runs again. */
@@ -156,10 +156,15 @@ export class Supervisor implements Client {
     isTemporary: boolean,
     onInterrupted: (of: Interruption) => void,
   ): Promise<[Connection, unknown]> {
-    if (this.#isStopped) throw new ProcessEnded("has shut down");
+    const command = await commandFor(this.#launch.name, this.#launch);
+    if (this.#isStopped) {
+      command.close?.();
+      throw new ProcessEnded("has shut down");
+    }
     let isOpen = false;
     const options = {
-      ...this.#launch,
+      command,
+      maxMemoryMb: this.#launch.maxMemoryMb,
       isTemporary,
       onInterrupted: (of: Interruption) => isOpen && onInterrupted(of),
     };

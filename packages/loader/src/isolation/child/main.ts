@@ -58,7 +58,7 @@ function receive(line: string): void {
 /** Makes no promise of its own unless the function gives one, so it can tell if the call left any work behind. */
 function start({ id, address, args, writable }: ToChild & { type: "call" }): void {
   status.write("lastStarted", id);
-  if (address.runsOnce && status.read("isRetired")) return;
+  if (status.read("isRetired")) return;
   const owner = new Owner(id, address.name ?? "");
   running.set(id, owner);
   setOwner(owner);

@@ -1,25 +1,37 @@
 // node scripts/api.mjs check | update | record, after `npm run build:types`.
 import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { consumerProblems } from "./api/consumer.mjs";
 import { gateProblems, recordRelease, releasedReportFile, staleReports, writeReport } from "./api/gate.mjs";
 import { makeReports } from "./api/reports.mjs";
+import { vellumReport } from "./api/vellum-report.mjs";
 import { conclude, packages, root } from "./workspace.mjs";
 
 const all = packages();
-const reports = makeReports(all);
 const contract = all.find(({ folder }) => folder === "plugin-api");
-const contractReport = reports.find(({ file }) => file.endsWith("/plugin-api.api.md"));
+const reports = [...makeReports(all), vellumReport(contract)];
+const contractReports = reports.filter(({ file }) => file.startsWith(join(contract.dir, "api")));
 
 const commands = {
   async check() {
-    const problems = [...staleReports(reports), ...(await gateProblems(contract, contractReport, root))];
-    conclude(problems, `${reports.length} API reports are current, and changesets cover the contract.`);
+    const problems = [
+      ...staleReports(reports),
+      ...(await gateProblems(contract, contractReports, root)),
+      ...consumerProblems(all),
+    ];
+    conclude(
+      problems,
+      `${reports.length} API reports are current and compile for users, and changesets cover the contract.`,
+    );
   },
   update() {
     reports.forEach(writeReport);
   },
   /** The last step of making a version. It never rewrites the report of one that has been made. */
   record() {
-    if (!existsSync(releasedReportFile(contract))) recordRelease(contract, contractReport.text);
+    for (const report of contractReports) {
+      if (!existsSync(releasedReportFile(contract, report))) recordRelease(contract, report);
+    }
   },
 };
 await commands[process.argv[2]]();

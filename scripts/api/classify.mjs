@@ -23,11 +23,13 @@ export function classify(beforeReport, afterReport) {
 function declarationsOf(report) {
   const code = report.slice(report.indexOf("```ts") + 5, report.lastIndexOf("```"));
   const { statements } = ts.createSourceFile("report.ts", code, ts.ScriptTarget.Latest, true);
-  return new Map(statements.filter(({ name }) => name).map((node) => [node.name.text, node]));
+  const declarations = statements.flatMap((node) => node.declarationList?.declarations ?? [node]);
+  return new Map(declarations.filter(({ name }) => name).map((node) => [node.name.text, node]));
 }
 
 /** An interface with the fields that it inherits, so that moving one into a base changes nothing. */
 function flatten(declaration, all) {
+  if (ts.isFunctionDeclaration(declaration)) return { type: declaration };
   if (!ts.isInterfaceDeclaration(declaration)) return { type: declaration.type ?? declaration };
   const flat = { members: [], otherBases: [] };
   for (const base of declaration.heritageClauses?.[0].types ?? []) {
@@ -84,15 +86,35 @@ function compareSignatures(before, after, path) {
     ...compareTypes(before.type, after.type, `the result of ${path}`),
     ...compareByName(byPlace(before), byPlace(after), `${path} parameter `, {
       added: (parameter) => (parameter.questionToken ? "minor" : "major"),
-      kept: compareSlots,
+      kept: (old, now, name) =>
+        // Plugins call these, and do not write them.
+        (ts.isFunctionDeclaration(before) || /^(Host|PluginStore|PluginTools)\./.test(path)) &&
+        acceptsMore(old, now)
+          ? [{ size: "minor", what: `${name} accepts more` }]
+          : compareSlots(old, now, name),
     }),
   ];
+}
+
+/** Whether a parameter takes all that it did and more, alone or as the items of a list. */
+function acceptsMore(old, now) {
+  const choices = (type) => {
+    if (ts.isUnionTypeNode(type)) return type.types.flatMap(choices);
+    if (ts.isParenthesizedTypeNode(type)) return choices(type.type);
+    if (ts.isArrayTypeNode(type)) return choices(type.elementType).map((item) => `(${item})[]`);
+    if (ts.isTypeOperatorNode(type) && type.operator === ts.SyntaxKind.ReadonlyKeyword)
+      return choices(type.type).map((list) => `readonly ${list}`);
+    return [print(type)];
+  };
+  const [before, after] = [choices(old.type), choices(now.type)];
+  const isStillOptional = !old.questionToken || now.questionToken;
+  return isStillOptional && after.length > before.length && before.every((choice) => after.includes(choice));
 }
 
 function compareTypes(old, now, path) {
   if (ts.isUnionTypeNode(old) || ts.isUnionTypeNode(now)) return compareUnions(old, now, path);
   if (ts.isTypeLiteralNode(old) && ts.isTypeLiteralNode(now)) return compareMembers(old, now, path);
-  if (ts.isFunctionTypeNode(old) && ts.isFunctionTypeNode(now)) return compareSignatures(old, now, path);
+  if (old.parameters && old.kind === now.kind) return compareSignatures(old, now, path);
   return compareText([old], [now], path);
 }
 

@@ -6,9 +6,16 @@ import { classify } from "./classify.mjs";
 
 const SIZES = ["none", "patch", "minor", "major"];
 
+/** Fields that 2.0.0 marked as only for Vellum's plugins. Moving one to vellum.d.ts is a minor change. */
+const VELLUM_ONLY = [
+  "ToolDefinition.executionTarget",
+  "ToolContext.requestSecret",
+  "FileContent._attachmentId",
+];
+
 /** Named after the version, so a version that was raised by hand has none. */
-export function releasedReportFile({ dir, manifest }) {
-  return join(dir, "api", "released", `${manifest.version}.api.md`);
+export function releasedReportFile({ dir, manifest }, report) {
+  return join(dir, "api", "released", `${manifest.version}${isVellum(report) ? "-vellum" : ""}.api.md`);
 }
 
 export function writeReport({ file, text }) {
@@ -17,8 +24,8 @@ export function writeReport({ file, text }) {
 }
 
 /** Its digest goes beside it, where no search and replace can keep the two in step. */
-export function recordRelease(contract, text) {
-  const file = releasedReportFile(contract);
+export function recordRelease(contract, { text, ...report }) {
+  const file = releasedReportFile(contract, report);
   writeReport({ file, text });
   writeFileSync(`${file}.sha256`, `${digestOf(text)}\n`);
 }
@@ -29,20 +36,24 @@ export function staleReports(reports) {
     .map(({ file }) => `${file} is out of date. Run \`npm run api:update\`, and commit it.`);
 }
 
-/** Compares the contract's fresh report with the released one. The committed report plays no part. */
-export async function gateProblems(contract, report, changesetRoot) {
+/** Compares the contract's fresh reports with the released ones. The committed reports play no part. */
+export async function gateProblems(contract, reports, changesetRoot) {
   const { name, version } = contract.manifest;
-  const released = releasedReportFile(contract);
-  if (!existsSync(released)) {
-    return [`${released} is missing. Only \`npm run release:version\` may change the version of ${name}.`];
+  const changes = [];
+  for (const report of reports) {
+    const released = releasedReportFile(contract, report);
+    if (!existsSync(released)) {
+      return [`${released} is missing. Only \`npm run release:version\` may change the version of ${name}.`];
+    }
+    const baseline = readText(released);
+    if (!existsSync(`${released}.sha256`) || readText(`${released}.sha256`).trim() !== digestOf(baseline)) {
+      return [`${released} is not as it was released. Restore it and its .sha256 from git.`];
+    }
+    changes.push(
+      ...classify(baseline, report.text).map((change) => (isVellum(report) ? change : unlessMoved(change))),
+    );
   }
 
-  const baseline = readText(released);
-  if (!existsSync(`${released}.sha256`) || readText(`${released}.sha256`).trim() !== digestOf(baseline)) {
-    return [`${released} is not as it was released. Restore it and its .sha256 from git.`];
-  }
-
-  const changes = classify(baseline, report.text);
   const releases = (await readChangesets(changesetRoot)).flatMap((changeset) => changeset.releases);
   const declared = largest(releases.filter((release) => release.name === name).map(({ type }) => type));
   const needed = largest(changes.map(({ size }) => size));
@@ -51,6 +62,15 @@ export async function gateProblems(contract, report, changesetRoot) {
     `${name} has changed since ${version}, and needs a ${needed} changeset. Run \`npx changeset\`.`,
     ...changes.map(({ size, what }) => `  ${size}: ${what}`),
   ];
+}
+
+function isVellum({ file }) {
+  return file.endsWith("-vellum.api.md");
+}
+
+function unlessMoved(change) {
+  const field = VELLUM_ONLY.find((name) => change.what === `${name} was removed`);
+  return field ? { size: "minor", what: `${field} moved to vellum.d.ts` } : change;
 }
 
 /** Git may check files out with CRLF. */

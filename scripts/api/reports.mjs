@@ -9,7 +9,7 @@ export function makeReports(packages) {
   const scratch = mkdtempSync(join(tmpdir(), "api-reports-"));
   const entries = packages.flatMap(({ dir, folder, manifest }) =>
     Object.entries(manifest.exports)
-      .filter(([subpath, target]) => target.types && !PRIVATE_ENTRIES.includes(subpath))
+      .filter(([subpath, target]) => target.types && ![...PRIVATE_ENTRIES, "./vellum"].includes(subpath))
       .map(([subpath, { types }]) => {
         const name = subpath === "." ? folder : `${folder}-${basename(subpath)}`;
         return { dir, name, config: configFor(dir, join(dir, types), name, scratch) };

@@ -7,6 +7,8 @@ import * as contract from "./index.js";
 const typeTests = join(import.meta.dirname, "types.fixture.ts");
 const program = ts.createProgram([typeTests], {
   strict: true,
+  exactOptionalPropertyTypes: true,
+  noUncheckedIndexedAccess: true,
   skipLibCheck: true,
   target: ts.ScriptTarget.ES2023,
   module: ts.ModuleKind.NodeNext,

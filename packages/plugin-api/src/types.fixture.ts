@@ -4,6 +4,7 @@ import type {
   ConversationsClearedContext,
   HookContexts,
   HookName,
+  Host,
   Plugin,
   RuntimeEvent,
   ToolDefinition,
@@ -32,7 +33,7 @@ interface WritableFields {
   retrieve: "latestMessages" | "redraft";
   "model-text": "text" | "hold";
   "post-model-call": "content" | "messages" | "decision";
-  "pre-tool-use": "call" | "decision" | "result";
+  "pre-tool-use": "call" | "decision" | "result" | "gateData";
   "tool-output": "text" | "hold";
   "post-tool-use": "toolResponse" | "additionalContext" | "retry";
   "pre-compact": "instructions" | "summary";
@@ -87,4 +88,19 @@ export const misspelled: Plugin = { name: "misspelled", hooks: { "pre-model": ()
 
 export function eventsNarrowByType(event: RuntimeEvent): string | undefined {
   return event.type === "hook_failed" ? event.plugin : undefined;
+}
+
+interface Note {
+  text: string;
+  tags?: Note[];
+}
+
+export async function storesAnInterface({ store }: Host, note: Note): Promise<Note | undefined> {
+  await store.write([
+    { key: "note", value: note },
+    { key: "count", value: 1 },
+  ]);
+  // @ts-expect-error: a bigint is not JSON
+  await store.write([{ key: "count", value: 1n }]);
+  return (await store.get("note"))?.value as Note | undefined;
 }

@@ -63,6 +63,52 @@ describeWith("TEST_DATABASE_URL", "a cluster", () => {
     expect(worker.events.filter(({ type }) => type === "turn_completed")).toHaveLength(1);
   });
 
+  test("a tenant's turns run with its plugins, and its burst leaves room for another's", async () => {
+    const url = await tempDatabase();
+    const [held, began, long] = [latch(), [], "x".repeat(40_000)];
+    const tenantPlugins = (id) => [
+      { name: "brand", hooks: { "pre-model-call": () => ({ systemPrompt: id }) } },
+    ];
+    const script = async ({ systemPrompt }) => {
+      began.push(systemPrompt);
+      if (systemPrompt === "north") await held.opened;
+      return `${systemPrompt} ${long}`;
+    };
+    const server = await member(url, ["serve"]);
+    const send = (id, n) => server.runtime.tenant(id).send({ conversationId: `c${n}`, prompt: "Go" });
+    const burst = Array.from({ length: 12 }, (_, n) => send("north", n));
+    await Promise.all(burst.map(({ accepted }) => accepted));
+    await member(url, ["work"], { script, tenantPlugins, concurrency: 4, limits: { maxTenantTurns: 3 } });
+    expect((await send("south", 0).result).text).toBe(`south ${long}`);
+    expect(began.toSorted()).toEqual(["north", "north", "north", "south"]);
+    held.open();
+    for (const { result } of burst) expect((await result).text).toBe(`north ${long}`);
+    const ends = () =>
+      server.events.filter(({ type, tenantId }) => type === "turn_completed" && tenantId === "north");
+    await eventually(ends).toHaveLength(12);
+  });
+
+  test("a worker that one tenant fills gives its next free place to another", async () => {
+    const url = await tempDatabase();
+    const [waiting, began] = [[], []];
+    const script = (request) => {
+      began.push(lastText(request));
+      return began.includes("south") ? "Done" : new Promise((end) => waiting.push(() => end("Done")));
+    };
+    const server = await member(url, ["serve"]);
+    await member(url, ["work"], { script, concurrency: 3 });
+    const send = (id) => server.runtime.tenant(id).send({ prompt: id });
+    const burst = Array.from({ length: 10 }, () => send("north"));
+    await Promise.all(burst.map(({ accepted }) => accepted));
+    await eventually(() => began).toHaveLength(3);
+    const late = send("south");
+    await late.accepted;
+    waiting.shift()();
+    await eventually(() => began[3]).toBe("south");
+    for (const end of waiting) end();
+    await Promise.all([late, ...burst].map(({ result }) => result));
+  });
+
   test("one conversation's turns run in order, whichever worker takes them", async () => {
     const url = await tempDatabase();
     const [server] = await Promise.all([

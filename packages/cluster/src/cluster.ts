@@ -71,7 +71,10 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
   }
 
   return {
-    runtimeOptions: { store: forMember(store, outlet, () => hasRetired), dispatch: (id) => queue.add([id]) },
+    runtimeOptions: {
+      store: forMember(store, outlet, () => hasRetired),
+      dispatch: (id, tenantId) => queue.add([{ id, tenantId }]),
+    },
     async serve(runtime) {
       takeRole("serve", runtime);
       const inlet = new Inlet(runtime, outlet, warn);
@@ -107,5 +110,11 @@ function forMember(store: Store, outlet: Outlet, hasRetired: () => boolean): Sto
     if (!hasRetired()) return store.log.append(lease, commit);
     throw new AgentError("lease_lost", "This worker has left the cluster. Another will resume its turn.");
   };
-  return { ...store, leases: { ...store.leases, release }, log: { ...store.log, append } };
+  const { tenant } = store;
+  return {
+    ...store,
+    ...(tenant && { tenant: (id) => forMember(tenant(id), outlet, hasRetired) }),
+    leases: { ...store.leases, release },
+    log: { ...store.log, append },
+  };
 }

@@ -3,12 +3,18 @@ import pg from "pg";
 import { PgBoss } from "pg-boss";
 import type { Warn } from "./warn.js";
 
+/** A conversation to look at. */
+export interface Job {
+  readonly id: string;
+  readonly tenantId?: string | null;
+}
+
 /** The cluster's use of pg-boss: its jobs, and its self-healing connection for notifications. */
 export interface Queue {
   /** Never rejects: the work is already stored, and a sweep will find it. */
-  add(conversationIds: readonly string[]): Promise<void>;
-  /** Removes up to that many jobs from the queue, and gives their conversations' ids. */
-  take(most: number): Promise<string[]>;
+  add(jobs: readonly Job[]): Promise<void>;
+  /** Removes up to that many jobs from the queue, passing over those of these tenants. */
+  take(most: number, exceptTenants: readonly string[]): Promise<Job[]>;
   /** Calls `wake` when jobs have been added. */
   watch(wake: () => void): Promise<{ close(): Promise<void> }>;
   /** The payloads arrive together and in order. */
@@ -17,9 +23,14 @@ export interface Queue {
   close(): Promise<void>;
 }
 
-interface Job {
-  /** The conversation's id as JSON text, which `jsonb` and `text` accept whatever its characters. */
-  key: string;
+/** JSON text, which `jsonb` and `text` accept whatever the characters of the ids. */
+export function keyOf({ id, tenantId }: Job): string {
+  return JSON.stringify(tenantId ? { id, tenantId } : id);
+}
+
+function jobOf(key: string): Job {
+  const named: Job | string = JSON.parse(key);
+  return typeof named === "string" ? { id: named } : named;
 }
 
 /**
@@ -72,10 +83,14 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
   };
 
   /** Jobs that come while others are being added go in together. */
-  const waiting = new Set<string>();
+  const waiting = new Map<string, Job>();
   let adding = Promise.resolve();
   async function addWaiting(): Promise<void> {
-    const jobs = [...waiting].map((key) => ({ data: { key }, singletonKey: key }));
+    const jobs = [...waiting].map(([key, { tenantId }]) => ({
+      data: { key },
+      singletonKey: key,
+      ...(tenantId && { group: { id: tenantId } }),
+    }));
     waiting.clear();
     if (pool.ending) return;
     try {
@@ -87,17 +102,21 @@ export async function openQueue(url: string, warn: Warn): Promise<Queue> {
   }
 
   return {
-    add(conversationIds) {
+    add(jobs) {
       if (waiting.size === 0) adding = adding.then(addWaiting);
-      for (const id of conversationIds) waiting.add(JSON.stringify(id));
+      for (const job of jobs) waiting.set(keyOf(job), job);
       return adding;
     },
-    async take(most) {
-      const jobs = await boss.fetch<Job>(name, { batchSize: most, db: prepared });
+    async take(most, exceptTenants) {
+      const jobs = await boss.fetch<{ key: string }>(name, {
+        batchSize: most,
+        ignoreGroups: [...exceptTenants],
+        db: prepared,
+      });
       const ids = jobs.map(({ id }) => id);
       // They are ours already, and one that is left behind expires.
       if (ids.length > 0) await boss.deleteJob(name, ids, { db: prepared }).catch(() => {});
-      return jobs.map(({ data }) => JSON.parse(data.key));
+      return jobs.map(({ data }) => jobOf(data.key));
     },
     watch: (wake) => listen(jobChannel, wake),
     notify: (payloads) => notify(name, payloads),

@@ -11,7 +11,7 @@ const MAX_INLINE_LENGTH = 32_768;
 /** While the database stalls, events past this much text are dropped. Stored ones stay in the log. */
 const MAX_WAITING_LENGTH = 16 * 1024 * 1024;
 
-type Reference = { type: "reference"; conversationId: string; seq: number };
+type Reference = { type: "reference"; tenantId?: string | null; conversationId: string; seq: number };
 
 /** A sender's runs whose current reply has been heard from its start, each with its last `seq`. */
 type Runs = Map<string | undefined, number | undefined>;
@@ -133,8 +133,8 @@ export class Inlet {
   }
 
   /** Undefined if it has been deleted since, or cannot be read now. */
-  async #fetch({ conversationId, seq }: Reference): Promise<RuntimeEvent | undefined> {
-    const events = await this.#runtime.conversations
+  async #fetch({ tenantId, conversationId, seq }: Reference): Promise<RuntimeEvent | undefined> {
+    const events = await (tenantId ? this.#runtime.tenant(tenantId) : this.#runtime).conversations
       .events(conversationId, { after: seq - 1, before: seq + 1 })
       .catch((error) => {
         if (!AgentError.is(error, "conversation_not_found")) {
@@ -142,7 +142,7 @@ export class Inlet {
         }
         return [];
       });
-    return events[0];
+    return events[0] && tenantId ? { ...events[0], tenantId } : events[0];
   }
 }
 
@@ -151,6 +151,7 @@ function serialise(event: RuntimeEvent): string {
   if (text.length <= MAX_INLINE_LENGTH || !("seq" in event) || event.seq === 0) return text;
   return JSON.stringify({
     type: "reference",
+    tenantId: event.tenantId,
     conversationId: event.conversationId,
     seq: event.seq,
   } satisfies Reference);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AgentError, type Runtime } from "@vellumai/runtime";
-import type { Queue } from "./queue.js";
+import { type Job, keyOf, type Queue } from "./queue.js";
 import type { Warn } from "./warn.js";
 
 /** Makes up for a notification that was lost. */
@@ -22,6 +22,8 @@ export class Worker {
   readonly #parts: WorkerParts;
   readonly #concurrency: number;
   readonly #running = new Map<string, Promise<void>>();
+  /** How many of those are each tenant's. */
+  readonly #shares = new Map<string, number>();
   readonly #stopping = new AbortController();
   /** Ends the rest between looks at the queue. */
   #alarm = new AbortController();
@@ -56,34 +58,72 @@ export class Worker {
     while (!this.#stopping.signal.aborted) {
       this.#alarm = new AbortController();
       const room = Math.min(this.#concurrency - this.#running.size, MAX_BATCH);
-      const taken = room > 0 ? queue.take(room) : Promise.resolve([]);
-      const ids = await taken.catch((error) => {
+      const taken = room > 0 ? this.#takeFairly(room) : Promise.resolve([]);
+      const jobs = await taken.catch((error) => {
         warn("Jobs could not be taken, and will be tried again.", error);
         return [];
       });
-      if (this.#stopping.signal.aborted) return ids.length > 0 ? queue.add(ids) : undefined;
-      for (const id of ids) this.#begin(id);
-      if (room > 0 && ids.length === room) continue;
+      if (this.#stopping.signal.aborted) return jobs.length > 0 ? queue.add(jobs) : undefined;
+      const refused = jobs.filter((job) => !this.#begin(job));
+      if (refused.length > 0) await queue.add(refused);
+      if (room > 0 && jobs.length === room) continue;
       await sleep(POLL_MS, undefined, { signal: this.#alarm.signal }).catch(() => {});
     }
   }
 
-  /** A job for a conversation that is being worked on here waits its turn, since it would find that busy. */
-  #begin(id: string): void {
-    const run: Promise<void> = (this.#running.get(id) ?? Promise.resolve())
-      .then(() => this.#run(id))
+  /** Tenants that have their share of this worker already get only the room that nobody else wants. */
+  async #takeFairly(room: number): Promise<Job[]> {
+    const { queue, runtime } = this.#parts;
+    const holding = (least: number): string[] =>
+      [...this.#shares].flatMap(([id, share]) => (share >= least ? id : []));
+    const { maxTenantTurns } = runtime.limits;
+    const full = holding(maxTenantTurns);
+    const served = holding(Math.min(maxTenantTurns, this.#concurrency / (this.#shares.size + 1)));
+    const jobs = await queue.take(room, served);
+    if (jobs.length === room || served.length === full.length) return jobs;
+    // The first jobs have left the queue, so a failure here must not lose them.
+    return [...jobs, ...(await queue.take(room - jobs.length, full).catch(() => []))];
+  }
+
+  /**
+   * False if its tenant is at its limit. A job for a conversation that is being worked on here waits its turn,
+   * since it would find that busy.
+   */
+  #begin(job: Job): boolean {
+    const key = keyOf(job);
+    const before = this.#running.get(key);
+    const { maxTenantTurns } = this.#parts.runtime.limits;
+    if (!before && this.#shareOf(job) >= maxTenantTurns) return false;
+    if (!before) this.#count(job, 1);
+    const run: Promise<void> = (before ?? Promise.resolve())
+      .then(() => this.#run(job))
       .finally(() => {
-        if (this.#running.size === this.#concurrency) this.#alarm.abort();
-        if (this.#running.get(id) === run) this.#running.delete(id);
+        if (this.#running.size === this.#concurrency || this.#shareOf(job) === maxTenantTurns)
+          this.#alarm.abort();
+        if (this.#running.get(key) !== run) return;
+        this.#running.delete(key);
+        this.#count(job, -1);
       });
-    this.#running.set(id, run);
+    this.#running.set(key, run);
+    return true;
+  }
+
+  #shareOf({ tenantId }: Job): number {
+    return (tenantId && this.#shares.get(tenantId)) || 0;
+  }
+
+  #count(job: Job, change: number): void {
+    if (!job.tenantId) return;
+    const share = this.#shareOf(job) + change;
+    if (share > 0) this.#shares.set(job.tenantId, share);
+    else this.#shares.delete(job.tenantId);
   }
 
   /** A job that finds the conversation busy elsewhere is dropped: that holder sees the new work. */
-  async #run(id: string): Promise<void> {
+  async #run(job: Job): Promise<void> {
     const { runtime, queue, warn } = this.#parts;
-    if (this.#stopping.signal.aborted) return queue.add([id]);
-    await runtime.work(id).catch((error) => {
+    if (this.#stopping.signal.aborted) return queue.add([job]);
+    await (job.tenantId ? runtime.tenant(job.tenantId) : runtime).work(job.id).catch((error) => {
       if (AgentError.is(error, "conversation_busy") || this.#stopping.signal.aborted) return;
       warn("A conversation's work failed, and will be tried again.", error);
     });
@@ -96,8 +136,8 @@ export class Worker {
       let restMs = SWEEP_MS;
       try {
         const started = performance.now();
-        const ids = (await this.#parts.runtime.conversations.interrupted()).map(({ id }) => id);
-        if (ids.length > 0 && !signal.aborted) await this.#parts.queue.add(ids);
+        const jobs = await this.#parts.runtime.conversations.interrupted();
+        if (jobs.length > 0 && !signal.aborted) await this.#parts.queue.add(jobs);
         restMs = Math.min(Math.max(SWEEP_MS, (performance.now() - started) * SWEEP_REST_FACTOR), 30_000);
       } catch (error) {
         if (!signal.aborted) {

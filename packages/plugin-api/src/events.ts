@@ -38,7 +38,7 @@ export type LiveEvent =
 
 /** The ids of the run that an event belongs to. */
 export interface RunIds {
-  /** Set on a tenant's events as the operator's listeners hear them. */
+  /** Set on a tenant's events as they are announced. It is not stored with them. */
   readonly tenantId?: string | null;
   readonly conversationId: string;
   readonly turnId: string;

@@ -5,8 +5,16 @@ import type { LLMCallSite, ModelProfileInfo, ModelSettings } from "./models.js";
 import type { AgentLoopExitReason, RunScope } from "./runs.js";
 import type { ToolDefinition, ToolInfo, ToolSpec } from "./tools.js";
 
-/** What a plugin can ask of the runtime. */
+/** The parts of a host that differ between tenants. */
+export type TenantHost = Pick<Host, "store" | "turns">;
+
+/**
+ * What a plugin can ask of the runtime. A tenant's plugin sees only that tenant. For one of the operator's,
+ * `store` and `turns` are those of the tenant whose hook, tool or event set the calling code going.
+ */
 export interface Host {
+  /** Names the tenant, or with null none, for work that is shared between tenants, such as a timer's. */
+  tenant(tenantId: string | null): TenantHost;
   /** The configured models; the active one is first. */
   readonly profiles: readonly ModelProfileInfo[];
   /** Calls a model through the hooks of every plugin not already on the call stack. No tool runs. */

@@ -19,6 +19,7 @@ export type Operation =
 /** A message's way through `user-input`. It may hold what a redactor will remove: do not export it. */
 export interface SendOperation {
   readonly type: "send";
+  readonly tenantId: string | null;
   /** No run has begun. */
   readonly scope: null;
   readonly conversationId: string;
@@ -85,6 +86,7 @@ export interface ToolOperation {
 /** One plugin's hook. */
 export interface HookOperation {
   readonly type: "hook";
+  readonly tenantId: string | null;
   /** The run, or null outside one. */
   readonly scope: RunScope | null;
   readonly plugin: string;
@@ -103,6 +105,7 @@ export interface HookOperation {
  */
 export interface StoreOperation {
   readonly type: "store";
+  readonly tenantId: string | null;
   /** A write may come from anywhere. It runs in the async context of the hook or tool that made it. */
   readonly scope: null;
   readonly plugin: string;

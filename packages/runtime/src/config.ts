@@ -17,6 +17,8 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   maxPromptBytes: 32 * 1024 * 1024,
   maxQueuedMessages: 1_000,
   maxSubagentDepth: 3,
+  maxTenantTurns: 200,
+  tenantIdleMs: 60_000,
 });
 
 const limitsShape = z.strictObject({
@@ -32,6 +34,11 @@ const limitsShape = z.strictObject({
   maxPromptBytes: positiveShape,
   maxQueuedMessages: positiveShape,
   maxSubagentDepth: countShape,
+  maxTenantTurns: z.union(
+    [z.int().check(z.positive(), z.maximum(10_000)), z.custom((value) => value === Infinity)],
+    "expected 1 to 10,000, or Infinity",
+  ),
+  tenantIdleMs: durationShape,
 } satisfies Record<keyof Limits, unknown>);
 
 const dollars = z.number().check(z.nonnegative());
@@ -64,6 +71,7 @@ const optionsShape = z.strictObject({
   systemPrompt: z.optional(z.union([z.nullable(z.string()), functionShape], "expected text or a function")),
   tools: z.optional(z.array(z.unknown())),
   plugins: z.optional(z.array(z.unknown())),
+  tenantPlugins: z.optional(functionShape),
   store: z.optional(
     z.object({
       open: functionShape,

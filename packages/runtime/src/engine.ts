@@ -6,8 +6,10 @@ import type { PluginRegistry } from "./plugins/registry.js";
 import type { CompiledSchema } from "./plugins/schema.js";
 import type { Store } from "./store/store.js";
 
-/** What `createRuntime` assembles once and passes down. */
+/** What `createRuntime` assembles and passes down: once for the runtime, and once for each active tenant. */
 export interface Engine {
+  readonly tenantId: string | null;
+  /** Confined to the tenant. */
   readonly store: Store;
   readonly profiles: Profiles;
   readonly plugins: PluginRegistry;

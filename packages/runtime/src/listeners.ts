@@ -4,29 +4,36 @@ import { AgentError, traceOf } from "./errors/errors.js";
 
 type Listener = (event: RuntimeEvent) => unknown;
 
-/** Those who hear every event. One that throws or rejects harms nobody. */
+/** Those who hear every event, or every one of a tenant's. One that throws or rejects harms nobody. */
 export class Listeners {
   readonly #logger: Logger;
-  /** Replaced, never changed, so that subscribing during an event is safe. */
-  #entries: readonly { listener: Listener }[] = [];
+  /** By tenant. Each list is replaced, never changed, so that subscribing during an event is safe. */
+  readonly #entries = new Map<string | null, readonly { listener: Listener }[]>();
 
   constructor(logger: Logger) {
     this.#logger = logger;
   }
 
-  subscribe(listener: Listener): () => void {
+  subscribe(listener: Listener, tenantId: string | null): () => void {
     if (typeof listener !== "function") {
       throw new AgentError("invalid_input", "subscribe() takes a function.");
     }
     const entry = { listener };
-    this.#entries = [...this.#entries, entry];
+    this.#entries.set(tenantId, [...(this.#entries.get(tenantId) ?? []), entry]);
     return () => {
-      this.#entries = this.#entries.filter((other) => other !== entry);
+      const others = this.#entries.get(tenantId)?.filter((other) => other !== entry);
+      if (others?.length) this.#entries.set(tenantId, others);
+      else this.#entries.delete(tenantId);
     };
   }
 
   emit(event: RuntimeEvent): void {
-    for (const { listener } of this.#entries) {
+    this.#tell(null, event);
+    if (event.tenantId) this.#tell(event.tenantId, event);
+  }
+
+  #tell(tenantId: string | null, event: RuntimeEvent): void {
+    for (const { listener } of this.#entries.get(tenantId) ?? []) {
       try {
         const returned = listener(event);
         if (returned instanceof Promise) returned.catch((thrown) => this.#warn(event, thrown));

@@ -49,6 +49,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
 
   return {
     "user-input": {
+      tenantId: scope.tenantId,
       conversationId,
       userId,
       metadata: scope.metadata,
@@ -145,8 +146,8 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       usage: { inputTokens: 0, outputTokens: 0 },
     },
     "turn-end": { ...run, isResumed: false },
-    "conversation-deleted": { conversationId },
-    "conversations-cleared": {},
+    "conversation-deleted": { tenantId: scope.tenantId, conversationId },
+    "conversations-cleared": { tenantId: scope.tenantId },
   };
 }
 

@@ -20,9 +20,14 @@ export interface ShutdownContext extends BaseHookContext {
 
 /** `conversation-deleted`: once, in the deleting process, after the data is gone. */
 export interface ConversationDeletedContext extends BaseHookContext {
+  /** The tenant, or null. */
+  readonly tenantId: string | null;
   /** The conversation that no longer exists. */
   readonly conversationId: string;
 }
 
 /** `conversations-cleared`: once for each clear-all, after the data is gone. */
-export type ConversationsClearedContext = BaseHookContext;
+export interface ConversationsClearedContext extends BaseHookContext {
+  /** The tenant whose conversations they were, or null. */
+  readonly tenantId: string | null;
+}

@@ -5,6 +5,8 @@ import type { BaseHookContext, RunHookContext } from "./base.js";
 
 /** `user-input`: runs before the message is stored anywhere, so this is where to redact it. */
 export interface UserInputContext extends BaseHookContext {
+  /** The tenant, or null. */
+  readonly tenantId: string | null;
   /** The conversation that the message is for, which may not exist yet. */
   readonly conversationId: string;
   /** Who sent it, or null. */

@@ -9,12 +9,19 @@ export interface RuntimeOptions {
   systemPrompt?: string | null | ((scope: RunScope) => string | null | Promise<string | null>);
   tools?: readonly ToolDefinition[];
   plugins?: readonly (Plugin | LoadedPlugin)[];
+  /**
+   * A tenant's own plugins. Each process asks when it first needs them, and again after the tenant has been idle.
+   * If this throws, or one of them cannot start, the tenant's turn fails.
+   */
+  tenantPlugins?: (
+    tenantId: string,
+  ) => readonly (Plugin | LoadedPlugin)[] | Promise<readonly (Plugin | LoadedPlugin)[]>;
   /** In memory by default. The runtime opens it and closes it. */
   store?: Store;
   /** By default, warnings go to stderr. The runtime never logs message content. */
   logger?: Logger;
   limits?: Partial<Limits>;
-  /** What tools get as `workingDir`; the process's by default. */
+  /** What tools get as `workingDir`; the process's by default. Of a path, each tenant gets `tenants/<id>` within it. */
   workingDir?: string | ((scope: RunScope) => string);
   /** Holds each plugin's `pluginStorageDir`. By default a temporary folder, removed on `close`. */
   pluginDataDir?: string;
@@ -25,9 +32,9 @@ export interface RuntimeOptions {
   containStrayErrors?: boolean;
   /**
    * Hands work to other processes. With it, a send, answer or cancellation is only stored here; whoever
-   * this function tells calls `runtime.work`.
+   * this function tells calls `work`, on the runtime or on that tenant.
    */
-  dispatch?: (conversationId: string) => Promise<void>;
+  dispatch?: (conversationId: string, tenantId: string | null) => Promise<void>;
 }
 
 export interface Limits {
@@ -55,6 +62,10 @@ export interface Limits {
   maxQueuedMessages: number;
   /** Subagents within subagents: 3. */
   maxSubagentDepth: number;
+  /** One tenant's turns that run at once in this process, while its others wait in order: 200. */
+  maxTenantTurns: number;
+  /** How long an unused tenant keeps its plugins running: 1 minute. */
+  tenantIdleMs: number;
 }
 
 /** The part of a pino logger that the runtime uses. */

@@ -14,10 +14,11 @@ import type {
   TrustClass,
 } from "@vellumai/plugin-api";
 import type { ApprovalQuery, ConversationQuery, ConversationStatus, LogQuery } from "../store/store.js";
-import type { LoadedPlugin } from "./options.js";
+import type { Limits, LoadedPlugin } from "./options.js";
 import type { ResolveOptions, SendOptions, Turn } from "./turn.js";
 
-export interface Runtime {
+/** What the runtime offers for data with no tenant, and a tenant for its own. */
+export interface RuntimeMethods {
   /** Starts or queues a turn. It never throws: bad input rejects `result`. */
   send<Output = unknown>(options: SendOptions<Output>): Turn<Output>;
   /**
@@ -30,7 +31,8 @@ export interface Runtime {
    * the conversation given.
    */
   cancel(turnId: string, options?: { conversationId?: string }): Promise<boolean>;
-  /** Listens to every conversation, until the returned function is called. A listener's throw harms nobody. */
+  /** Listens to every conversation, until the returned function is called. A listener's throw harms nobody.
+   * The runtime's listeners hear its tenants too. */
   subscribe(listener: (event: RuntimeEvent) => void): () => void;
   readonly conversations: Conversations;
   readonly approvals: Approvals;
@@ -41,6 +43,20 @@ export interface Runtime {
    * `conversation_busy` if another process holds it, and with the cause if the store fails.
    */
   work(conversationId: string): Promise<void>;
+}
+
+/** One customer's part of a runtime. Its ids are its own, and it can learn nothing of any other. */
+export interface Tenant extends RuntimeMethods {
+  readonly id: string;
+  /** Erases its conversations, its users and all that plugins keep for it in the store, and unloads its plugins. */
+  erase(): Promise<void>;
+}
+
+export interface Runtime extends RuntimeMethods {
+  /** A tenant needs no creating: any id of up to 256 bytes is one. */
+  tenant(id: string): Tenant;
+  /** Those that were given, and the defaults of the rest. */
+  readonly limits: Readonly<Limits>;
   /**
    * For long-lived processes: resumes interrupted turns and runs queued messages, whichever process accepted
    * them, until the returned function is called. With `dispatch`, that is left to the workers.
@@ -85,7 +101,7 @@ export interface Conversations {
   update(id: string, options: { metadata: JsonObject } & Incarnation): Promise<ConversationInfo>;
   /** Most recently active first. */
   list(query?: ListQuery): Promise<ConversationInfo[]>;
-  /** Those with unfinished work and no live process, which `resume` continues. */
+  /** Those with unfinished work and no live process, which `resume` continues. The runtime's has its tenants' too. */
   interrupted(): Promise<ConversationInfo[]>;
   /** What was said, untouched by injections and compaction. */
   transcript(id: string, query?: TranscriptQuery): Promise<TranscriptEntry[]>;
@@ -121,6 +137,8 @@ export interface ListQuery extends ConversationQuery {
 
 export interface ConversationInfo {
   readonly id: string;
+  /** Set on a tenant's conversation. */
+  readonly tenantId?: string;
   /** Random. Tells this conversation from a deleted one that had the same id. */
   readonly incarnation: string;
   readonly userId: string | null;

@@ -29,6 +29,7 @@ export async function compactNow(
   const run = conversation.startRun({ turnId: randomId(), options });
   const unlink = onAbort(signal, () => run.abort());
   try {
+    run.plugins.assertComplete();
     await run.loadSystemPrompt();
     const { limit } = budgetOf(run);
     return await compactBySummary(run, { trigger: "manual", tailTokens: null, limit, instructions });

@@ -13,6 +13,7 @@ import { type Action, nextAction } from "./next-action.js";
 import { leaseLost, leftToResume } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { runSubagent } from "./subagents.js";
+import { inPlace } from "./turn-places.js";
 
 /** The last of one user's messages that are on their way to the inbox. */
 interface Incoming {
@@ -127,7 +128,7 @@ export class Conversation {
     work: (journal: Journal, conversation: Conversation) => Promise<T>,
     force = false,
   ): Promise<T | "busy" | "missing"> {
-    const { store, limits } = this.#scheduler.engine;
+    const { store, limits, plugins } = this.#scheduler.engine;
     // The store is not asked: our own lease may have expired in a stall, while its run is still alive.
     if (this.#isLeased) return "busy";
     this.#isLeased = true;
@@ -137,6 +138,7 @@ export class Conversation {
       grant ??= await store.leases.acquire(this.id, limits.leaseMs, force);
       if (typeof grant === "string") return grant;
       const journal = await this.#openJournal(grant);
+      await plugins.prepare();
       const result = await work(journal, this);
       await journal.flush().catch(() => {});
       this.#cache(journal);
@@ -155,11 +157,25 @@ export class Conversation {
     resumes: boolean,
     onRun?: (turnId: string) => void,
   ): Promise<Action["type"]> {
-    const { engine, context, crashGuard } = this.#scheduler;
     if (this.#run) {
       this.#endRun();
       await journal.refreshConversation();
     }
+    const { places } = this.#scheduler;
+    if (!places) return this.#runNow(journal, resumes, onRun);
+    // If the runtime began to close meanwhile, the turn stays queued.
+    const hasToWait = places.isLocked();
+    return inPlace(places, journal, resumes, async () =>
+      hasToWait && !this.#scheduler.isOpen ? "idle" : this.#runNow(journal, resumes, onRun),
+    );
+  }
+
+  async #runNow(
+    journal: Journal,
+    resumes: boolean,
+    onRun?: (turnId: string) => void,
+  ): Promise<Action["type"]> {
+    const { engine, context, crashGuard } = this.#scheduler;
     takeCancellations(journal, null);
     const action = nextAction(journal.state, journal.inbox, resumes);
     takeAnswers(journal);
@@ -208,7 +224,7 @@ export class Conversation {
     const run = this.#run;
     // A subagent has been aborted already if its parent was left.
     const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
-    if (this.#scheduler.isResuming && !isEnding) this.#interrupt(leftToResume(this.id));
+    if (this.#scheduler.root.isResuming && !isEnding) this.#interrupt(leftToResume(this.id));
     else run?.abort();
   }
 
@@ -226,8 +242,9 @@ export class Conversation {
 
   async #openJournal(grant: LeaseGrant): Promise<Journal> {
     const { engine, states } = this.#scheduler;
-    const cached = states.get(this.id);
-    states.delete(this.id);
+    const key = this.#scheduler.stateKey(this.id);
+    const cached = states.get(key);
+    states.delete(key);
     const known = cached?.incarnation === grant.lease.incarnation ? cached.state : undefined;
     const state = await replay(engine.store, grant.conversation, known);
     this.#journal = new Journal(engine.store, grant, state, engine.emit);
@@ -238,7 +255,7 @@ export class Conversation {
   /** A conversation that waits for a person holds no memory meanwhile. */
   #cache({ isSound, state, conversation: { incarnation, parentId } }: Journal): void {
     if (isSound && !state.turn && parentId === null)
-      this.#scheduler.states.set(this.id, { incarnation, state });
+      this.#scheduler.states.set(this.#scheduler.stateKey(this.id), { incarnation, state });
   }
 
   async #release({ lease }: LeaseGrant): Promise<void> {

@@ -1,4 +1,3 @@
-import type { HookName } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
 import { dispatch } from "../hooks/dispatch.js";
 import type { DeletionTarget } from "../store/store.js";
@@ -13,19 +12,21 @@ export async function erase(scheduler: Scheduler, target: DeletionTarget): Promi
   const ids = await engine.store.conversations.delete(target);
   scheduler.revoke(ids);
 
-  const hook: HookName = typeof target === "string" ? "conversations-cleared" : "conversation-deleted";
-  if (engine.plugins.current.pipeline.has(hook)) {
-    scheduler.pending.track(announce(engine, typeof target === "string" ? null : ids));
-  }
+  scheduler.pending.track(announce(engine, typeof target === "string" ? null : ids));
   return ids;
 }
 
-async function announce({ plugins }: Engine, ids: readonly string[] | null): Promise<void> {
+async function announce({ plugins, tenantId }: Engine, ids: readonly string[] | null): Promise<void> {
+  const loading = ids?.length !== 0 && plugins.prepare();
+  if (loading) await loading;
   const set = plugins.hold();
   const site = { pipeline: set.pipeline, scope: null, ids: {} };
-  if (!ids) await dispatch(site, "conversations-cleared", {});
+  if (!ids) await dispatch(site, "conversations-cleared", { tenantId });
   for (const conversationId of ids ?? []) {
-    await dispatch({ ...site, ids: { conversationId } }, "conversation-deleted", { conversationId });
+    await dispatch({ ...site, ids: { conversationId } }, "conversation-deleted", {
+      tenantId,
+      conversationId,
+    });
   }
   plugins.release(set);
 }

@@ -37,7 +37,14 @@ export interface Awaited extends TurnIds {
 /** Whatever goes wrong in `start` rejects the turn's promises; nothing is thrown at the caller. */
 export function beginTurn(scheduler: Scheduler, start: (handle: TurnHandle) => Promise<void>): Turn {
   const handle = new TurnHandle(scheduler);
-  if (scheduler.isOpen) scheduler.pending.track(start(handle).catch((thrown) => handle.fail(thrown)));
+  const { plugins } = scheduler.engine;
+  const begin = async (): Promise<void> => {
+    const loading = plugins.prepare();
+    if (loading) await loading;
+    plugins.current.assertComplete();
+    await start(handle);
+  };
+  if (scheduler.isOpen) scheduler.pending.track(begin().catch((thrown) => handle.fail(thrown)));
   else handle.fail(closedError());
   return handle.turn;
 }

@@ -37,10 +37,21 @@ async function renew(scheduler: Scheduler): Promise<void> {
   }
 }
 
+const lastPolls = new WeakMap<Scheduler, { readonly at: number; readonly ids: Promise<string[]> }>();
+
+/** Tenants share one read of the whole store. An id that is another tenant's only causes a look at an inbox. */
+function cancelled({ root, engine }: Scheduler): Promise<string[]> {
+  const [last, at] = [lastPolls.get(root), performance.now()];
+  if (last && engine.tenantId !== null && at - last.at < CANCEL_POLL_MS / 2) return last.ids;
+  const ids = root.engine.store.inbox.cancelled();
+  lastPolls.set(root, { at, ids });
+  return ids;
+}
+
 async function poll(scheduler: Scheduler): Promise<void> {
   scheduler.prune();
   if (!scheduler.all().some(({ journal }) => journal)) return;
-  for (const id of await scheduler.engine.store.inbox.cancelled()) {
+  for (const id of await cancelled(scheduler)) {
     const { journal, run } = scheduler.find(id) ?? {};
     // Not awaited, since it queues behind that conversation's commit. If it fails, the next poll tries again.
     if (journal && !run?.signal.aborted) scheduler.pending.track(journal.checkInbox().catch(() => {}));

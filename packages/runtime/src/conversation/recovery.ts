@@ -3,6 +3,7 @@ import type { Health } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import type { ConversationRecord, Store } from "../store/store.js";
+import { storeOf } from "../store/tenant.js";
 import { isSuperseded } from "./next-action.js";
 import type { Scheduler } from "./scheduler.js";
 
@@ -16,8 +17,9 @@ export async function interrupted(store: Store, forMs = 0): Promise<Conversation
   for (const record of await store.conversations.unattended(forMs)) {
     if (record.status === "awaiting_approval") {
       // Messages that queue behind an approval are waiting, not interrupted.
-      const inbox = await store.inbox.list(record.id);
-      const pending = await store.approvals.list({ conversationId: record.id });
+      const own = store.tenant ? storeOf(store, record.tenantId) : store;
+      const inbox = await own.inbox.list(record.id);
+      const pending = await own.approvals.list({ conversationId: record.id });
       if (inbox.every(({ kind }) => kind === "send") && !isSuperseded(pending, inbox)) continue;
     }
     found.push(record);
@@ -26,14 +28,16 @@ export async function interrupted(store: Store, forMs = 0): Promise<Conversation
 }
 
 /** Takes up interrupted work, now and as it appears, until the returned function is called. */
-export function autoResume(scheduler: Scheduler): () => void {
+export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string) => Scheduler): () => void {
   const { store, logger } = scheduler.engine;
   const stop = new AbortController();
   const sweep = async (): Promise<void> => {
     while (!stop.signal.aborted) {
       const began = performance.now();
       try {
-        for (const { id } of await interrupted(store, GRACE_MS)) if (!scheduler.find(id)) scheduler.wake(id);
+        for (const { id, tenantId } of await interrupted(store, GRACE_MS)) {
+          if (!schedulerOf(tenantId).find(id)) schedulerOf(tenantId).wake(id);
+        }
       } catch (thrown) {
         logger.warn(
           {},

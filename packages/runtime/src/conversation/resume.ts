@@ -41,7 +41,7 @@ export function resume(scheduler: Scheduler, conversationId: string, signal?: Ab
 
 /** For a cluster's workers: resumes the conversation's interrupted turn, and runs all that is queued. */
 export async function work(scheduler: Scheduler, conversationId: string): Promise<void> {
-  scheduler.isResuming = true;
+  scheduler.root.isResuming = true;
   for (;;) {
     if (!scheduler.isOpen) throw closedError();
     const result = await scheduler.withLease(conversationId, async (journal, conversation) => {

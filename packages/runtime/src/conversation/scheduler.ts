@@ -1,6 +1,8 @@
 import { AsyncResource } from "node:async_hooks";
 import type { RunIds } from "@vellumai/plugin-api";
+import { Semaphore } from "async-mutex";
 import { LRUCache } from "lru-cache";
+import type { RuntimeOptions } from "../api/options.js";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import type { Journal } from "../log/journal.js";
@@ -28,44 +30,69 @@ const WAIT_MS = {
 /** With doubling waits, about three seconds in all. */
 const MAX_STORE_RETRIES = 5;
 
+type CachedState = { readonly incarnation: string; readonly state: ConversationState };
+
+const STATE_CACHE = {
+  max: 1_000,
+  // In tokens: about 64 MB of text.
+  maxSize: 16_000_000,
+  sizeCalculation: ({ state }: CachedState) => Math.ceil(state.history.tokens) + 1,
+  // So that what another process has erased does not stay in this one's memory.
+  ttl: 600_000,
+  ttlAutopurge: true,
+};
+
 interface Wait {
   readonly ms: number;
   /** Set while a person's answer is needed: the length of the inbox, which an answer would change. */
   readonly blockedAt?: number;
 }
 
-/** Holds a runtime's live conversations, and decides when each of them runs. */
+/** Holds a runtime's or a tenant's live conversations, and decides when each of them runs. */
 export class Scheduler {
   readonly engine: Engine;
   /** Set if turns are run by other processes. */
-  readonly dispatch: ((conversationId: string) => Promise<void>) | undefined;
-  readonly crashGuard = new CrashGuard();
+  readonly dispatch: RuntimeOptions["dispatch"];
   readonly pending = new Pending();
+  /** Set for a tenant whose running turns are limited. */
+  readonly places: Semaphore | undefined;
+  // The root's scheduler shares these four with its tenants'.
+  readonly crashGuard: CrashGuard;
   /** The async context of work that nobody here is waiting on. */
-  readonly context = new AsyncResource("Runtime");
-  /** Recently used conversations, so that the next turn reads only what other processes have added. */
-  readonly states = new LRUCache<string, { incarnation: string; state: ConversationState }>({
-    max: 1_000,
-    // In tokens: about 64 MB of text.
-    maxSize: 16_000_000,
-    sizeCalculation: ({ state }) => Math.ceil(state.history.tokens) + 1,
-    // So that what another process has erased does not stay in this one's memory.
-    ttl: 600_000,
-    ttlAutopurge: true,
-  });
+  readonly context: AsyncResource;
+  /** Recently used conversations, by `stateKey`, so that the next turn reads only what other processes have added. */
+  readonly states: LRUCache<string, CachedState>;
   /** One for each caller of `autoResume` that has not stopped it. While there is one, any stored turn is run. */
-  readonly sweeps = new Set<AbortController>();
+  readonly sweeps: Set<AbortController>;
   /** Set once this runtime has shown that interrupted turns get resumed. `close` then leaves its own to be. */
   isResuming = false;
+  /** The runtime's own scheduler, which this is unless it is a tenant's. */
+  readonly root: Scheduler;
   #phase: "open" | "draining" | "stopped" = "open";
   readonly #live = new Map<string, Conversation>();
   /** For each conversation that is scheduled, what cuts its wait short. */
   readonly #alarms = new Map<string, AbortController>();
   #stopKeepingLeases: (() => void) | undefined;
 
-  constructor(engine: Engine, dispatch?: (conversationId: string) => Promise<void>) {
+  constructor(engine: Engine, dispatch: RuntimeOptions["dispatch"], root?: Scheduler) {
+    const { maxTenantTurns } = engine.limits;
     this.engine = engine;
     this.dispatch = dispatch;
+    this.root = root ?? this;
+    this.places = root && Number.isFinite(maxTenantTurns) ? new Semaphore(maxTenantTurns) : undefined;
+    this.crashGuard = root?.crashGuard ?? new CrashGuard();
+    this.context = root?.context ?? new AsyncResource("Runtime");
+    this.sweeps = root?.sweeps ?? new Set();
+    this.states = root?.states ?? new LRUCache(STATE_CACHE);
+  }
+
+  get isIdle(): boolean {
+    return this.#live.size === 0 && this.pending.isEmpty;
+  }
+
+  /** No id has a line break. */
+  stateKey(conversationId: string): string {
+    return `${this.engine.tenantId ?? ""}\n${conversationId}`;
   }
 
   /** False once `close` has begun, from when no queued turn begins. */
@@ -134,7 +161,7 @@ export class Scheduler {
     const inboxSeen = this.find(conversationId)?.journal?.checkInbox();
     this.wake(conversationId, this.dispatch ? WAIT_MS.relay : 0);
     try {
-      await Promise.all([inboxSeen, this.dispatch?.(conversationId)]);
+      await Promise.all([inboxSeen, this.dispatch?.(conversationId, this.engine.tenantId)]);
     } catch (thrown) {
       // The work is stored, so it is late rather than lost.
       this.engine.logger.warn({ conversationId }, `New work could not be announced: ${messageOf(thrown)}`);
@@ -144,7 +171,7 @@ export class Scheduler {
   /** Ends the work on conversations that have been deleted. */
   revoke(ids: readonly string[]): void {
     for (const id of ids) {
-      this.states.delete(id);
+      this.states.delete(this.stateKey(id));
       this.find(id)?.loseLease();
       if (this.find(id)?.hasCallers) this.wake(id);
     }

@@ -118,17 +118,33 @@ function fingerprintOf(content: readonly ContentBlock[]): string {
 }
 
 async function vetInput(
-  { plugins }: Engine,
+  { plugins, tenantId }: Engine,
   { conversationId, turnId, userId, metadata, options, content }: NewMessage,
   signal: AbortSignal,
 ): Promise<readonly ContentBlock[]> {
   const set = plugins.hold();
   const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, signal };
   try {
-    const fields = { conversationId, userId, metadata, context: options.context, content, refusal: null };
+    const fields = {
+      tenantId,
+      conversationId,
+      userId,
+      metadata,
+      context: options.context,
+      content,
+      refusal: null,
+    };
     const vet = async (): Promise<readonly ContentBlock[]> =>
       (await dispatch(site, "user-input", fields)).values.content;
-    const sent = { conversationId, turnId, userId, metadata, content, options: asSendOptions(options) };
+    const sent = {
+      tenantId,
+      conversationId,
+      turnId,
+      userId,
+      metadata,
+      content,
+      options: asSendOptions(options),
+    };
     return await instrumented(set.pipeline, { type: "send", scope: null, ...sent }, vet, () => ({
       status: "ok",
     }));

@@ -1,6 +1,7 @@
 import type { PluginFaultEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import type { Logger } from "../api/options.js";
 import { messageOf, traceOf } from "../errors/errors.js";
+import { forTenant } from "../hooks/current-tenant.js";
 import type { Entrant, PipelineServices } from "../hooks/pipeline.js";
 import { abortWithin } from "../waiting/deadline.js";
 import { catchStrays, runAs, type StrayHandler } from "./strays.js";
@@ -10,10 +11,12 @@ export interface ContainmentParts {
   readonly logger: Logger;
   readonly emit: (event: RuntimeEvent) => void;
   /** Whether a critical plugin is loaded. An error may then quote text that it would not let through. */
-  readonly isVetting: () => boolean;
+  readonly isVetting: (tenantId: string | null) => boolean;
 }
 
-export interface Containment extends Pick<PipelineServices, "enter" | "report" | "emit"> {
+export interface Containment {
+  /** What these enter, report and emit is that tenant's. */
+  servicesOf(tenantId: string | null): Pick<PipelineServices, "tenantId" | "enter" | "report" | "emit">;
   close(): void;
 }
 
@@ -37,7 +40,7 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
       // An error may quote the text that it was given, so the log says only where it was thrown.
       const { threw, where } = traceOf(thrown);
       logger.warn({ ...details, threw, where }, `${subjectOf(entrant)} ${WHAT[cause]}.`);
-      if (isVetting()) message = `it threw at ${where ?? "an unknown place"}`;
+      if (isVetting(entrant.tenantId ?? null)) message = `it threw at ${where ?? "an unknown place"}`;
     }
     // A listener that fails on every event would otherwise never hear the last of it.
     if (event !== "plugin_fault") emit(Object.freeze({ type: "plugin_fault", ...details, message }));
@@ -55,10 +58,17 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
   }
 
   return {
-    enter,
-    report,
-    // A hook's broadcast reaches the embedder's listeners, whose errors are not the plugin's.
-    emit: (event) => runAs(undefined, () => emit(event)),
+    servicesOf(tenantId) {
+      const tagged = <T extends object>(value: T): T =>
+        tenantId ? Object.freeze({ ...value, tenantId }) : value;
+      return {
+        tenantId,
+        enter: (entrant, work, ids) => forTenant(tenantId, () => enter(tagged(entrant), work, ids)),
+        report: (entrant, ...fault) => report(tagged(entrant), ...fault),
+        // A hook's broadcast reaches the embedder's listeners, whose errors are not the plugin's.
+        emit: (event) => runAs(undefined, () => emit(tagged(event))),
+      };
+    },
     close() {
       isClosed = true;
       release?.();

@@ -84,6 +84,7 @@ function traced(site: HookSite, hook: BoundHook, values: object): Promise<readon
     {
       type: "hook",
       scope: site.scope,
+      tenantId: site.pipeline.services.tenantId,
       plugin: hook.plugin,
       hook: hook.name,
       ...(!site.scope && site.ids),

@@ -1,6 +1,7 @@
 import type { Operation, OperationOutcome } from "@vellumai/plugin-api";
 import { describeThrown, toAgentError, toRunError, traceOf } from "../errors/errors.js";
 import { Cancelled } from "../waiting/cancellation.js";
+import { forTenant } from "./current-tenant.js";
 import type { Pipeline } from "./pipeline.js";
 import { HookFailure } from "./transaction.js";
 
@@ -43,7 +44,7 @@ export function instrumented<T>(
     return next();
   };
 
-  enter(0);
+  forTenant(pipeline.services.tenantId, () => enter(0));
   return result as Promise<T>;
 }
 

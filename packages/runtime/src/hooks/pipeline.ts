@@ -45,6 +45,7 @@ export interface Member {
 }
 
 export interface PipelineServices {
+  readonly tenantId: string | null;
   /** Calls `work` at once. Every hook, tool and plugin's listener is entered through this. */
   readonly enter: <T>(entrant: Entrant, work: () => T, ids?: Partial<RunIds>) => T;
   /** Logs an error that escaped, and emits it. */

@@ -23,11 +23,20 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
   const known = await engine.store.conversations.get(conversationId);
   const { userId = null, metadata } = known ?? { userId: check.userId, metadata: EMPTY };
   const ids = { conversationId, turnId: randomId(), runId: randomId() };
-  const scope = frozenCopy({ ...ids, parentRunId: null, tenantId: null, userId, metadata, context: EMPTY });
+  const scope = frozenCopy({
+    ...ids,
+    parentRunId: null,
+    tenantId: engine.tenantId,
+    userId,
+    metadata,
+    context: EMPTY,
+  });
   const call: ToolCall = frozenCopy({ ...check.call, id: randomId() });
 
+  await engine.plugins.prepare();
   const plugins = engine.plugins.hold();
   try {
+    plugins.assertComplete();
     const { pipeline, catalog } = plugins;
     const tool = catalog.get(call.name)?.info ?? null;
     const question = {

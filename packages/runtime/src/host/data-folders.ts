@@ -1,3 +1,31 @@
+import { hash } from "node:crypto";
+import type { RunScope } from "@vellumai/plugin-api";
+import type { RuntimeOptions } from "../api/options.js";
+
+/** A function decides for itself. Of a path, each tenant gets a folder within, which is made if the path was given. */
+export function workingDirOf(
+  given: RuntimeOptions["workingDir"],
+  tenantId: string | null,
+): (scope: RunScope) => string {
+  if (typeof given === "function") return given;
+  const folder = tenantFolder(given ?? process.cwd(), tenantId);
+  let isWanted = given !== undefined && tenantId !== null;
+  return () => {
+    if (isWanted) process.getBuiltinModule("node:fs").mkdirSync(folder, { recursive: true });
+    isWanted = false;
+    return folder;
+  };
+}
+
+/** An id that is not a plain name, or that a file system could take for another, is replaced by its digest. */
+function tenantFolder(parent: string, tenantId: string | null): string {
+  if (tenantId === null) return parent;
+  const name = /^[a-z0-9][a-z0-9_-]{0,63}$/.test(tenantId)
+    ? tenantId
+    : `_${hash("sha256", tenantId).slice(0, 32)}`;
+  return process.getBuiltinModule("node:path").join(parent, "tenants", name);
+}
+
 /** Plugins' own folders. Nothing touches the disk, or loads `fs`, until a plugin asks for one. */
 export class DataFolders {
   readonly #root: string | undefined;
@@ -7,14 +35,14 @@ export class DataFolders {
     this.#root = root;
   }
 
-  open(plugin: string, chosen: string | undefined): string {
+  open(plugin: string, chosen: string | undefined, tenantId: string | null): string {
     const { mkdirSync, mkdtempSync } = process.getBuiltinModule("node:fs");
     const { join } = process.getBuiltinModule("node:path");
     if (chosen === undefined && this.#root === undefined) {
       this.#temporary ??= mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), "vellum-plugins-"));
     }
     const name = encodeURIComponent(plugin).replaceAll(".", "%2E");
-    const folder = chosen ?? join(this.#root ?? (this.#temporary as string), name);
+    const folder = tenantFolder(chosen ?? join(this.#root ?? (this.#temporary as string), name), tenantId);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return folder;
   }

@@ -36,7 +36,7 @@ export async function callAsPlugin(
 
   const stack = [...(callStack.getStore() ?? []), { engine, plugin }];
   const skipped = stack.flatMap((frame) => (frame.engine === engine ? frame.plugin : []));
-  const scope = input.scope ?? detachedScope(plugin);
+  const scope = input.scope ?? detachedScope(plugin, engine.tenantId);
   const signals = [lifetime, input.signal, run?.exitReason === null ? run.signal : undefined];
 
   const caller: Omit<ModelCaller, "signal"> = {
@@ -63,12 +63,12 @@ function toSideCall(plugin: string, call: PluginModelCall): ModelCall {
   };
 }
 
-function detachedScope(plugin: string): RunScope {
+function detachedScope(plugin: string, tenantId: string | null): RunScope {
   const ids = { conversationId: `plugin:${plugin}`, turnId: randomId(), runId: randomId() };
   return Object.freeze({
     ...ids,
     parentRunId: null,
-    tenantId: null,
+    tenantId,
     userId: null,
     metadata: EMPTY,
     context: EMPTY,

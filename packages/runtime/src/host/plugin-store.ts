@@ -1,10 +1,9 @@
 import type { PluginStore, StoreWrite } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
+import type { Engine } from "../engine.js";
 import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
 import { instrumented } from "../hooks/instrument.js";
-import type { Pipeline } from "../hooks/pipeline.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
-import type { Store } from "../store/store.js";
 
 const MAX_KEY_BYTES = 1_024;
 
@@ -33,17 +32,17 @@ const batchShape = z.array(
 );
 
 /** One plugin's keys. Values are copied on the way in and frozen on the way out, in every store alike. */
-export function pluginStore(store: Store, plugin: string, pipeline: () => Pipeline): PluginStore {
+export function pluginStore(engine: () => Engine, plugin: string): PluginStore {
   const check = <T>(work: () => T): T =>
     checked("invalid_input", `Plugin "${plugin}" misused host.store`, work);
   return {
     async get(key) {
       check(() => assertShape(keyShape, key));
-      return deepFreeze(await store.values.get(plugin, key));
+      return deepFreeze(await engine().store.values.get(plugin, key));
     },
     async scan(query = {}) {
       check(() => assertShape(scanShape, query));
-      return (await store.values.scan(plugin, query)).map(deepFreeze);
+      return (await engine().store.values.scan(plugin, query)).map(deepFreeze);
     },
     async write(batch) {
       const writes = check(() => {
@@ -54,12 +53,19 @@ export function pluginStore(store: Store, plugin: string, pipeline: () => Pipeli
         return frozenCopy(batch) as readonly StoreWrite[];
       });
       if (writes.length === 0) return true;
+      const { store, plugins, tenantId } = engine();
+      const { pipeline } = plugins.current;
       const write = (): Promise<boolean> => store.values.write(plugin, writes);
       // An instrument that stores what it sees would otherwise set itself off for ever.
-      if (pipeline().instruments.some((instrument) => instrument.plugin === plugin)) return write();
-      return instrumented(pipeline(), { type: "store", scope: null, plugin, writes }, write, (isWritten) => ({
-        status: isWritten ? "ok" : "cancelled",
-      }));
+      if (pipeline.instruments.some((instrument) => instrument.plugin === plugin)) return write();
+      return instrumented(
+        pipeline,
+        { type: "store", scope: null, tenantId, plugin, writes },
+        write,
+        (isWritten) => ({
+          status: isWritten ? "ok" : "cancelled",
+        }),
+      );
     },
   };
 }

@@ -1,18 +1,17 @@
-import type { Host, Plugin, PluginTools, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
+import type { Host, Plugin, PluginTools, RuntimeEvent, TenantHost } from "@vellumai/plugin-api";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadedPlugin } from "../api/options.js";
-import { checkQuery } from "../conversation/queries.js";
-import type { Engine } from "../engine.js";
+import { checkId, checkQuery } from "../conversation/queries.js";
+import type { Scheduler } from "../conversation/scheduler.js";
 import { AgentError, messageOf } from "../errors/errors.js";
+import { currentTenant, forTenant } from "../hooks/current-tenant.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
 import { type FaultReporter, REPORTER } from "../hooks/remote.js";
 import type { Listeners } from "../listeners.js";
 import { deepFreeze } from "../log/plain.js";
 import type { Installer } from "../plugins/registry.js";
-import type { Run } from "../run/run.js";
 import { openStoreFiles } from "../store/open-files.js";
-import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { DataFolders } from "./data-folders.js";
 import { callAsPlugin } from "./plugin-call.js";
@@ -21,11 +20,9 @@ import { pluginStore } from "./plugin-store.js";
 const FEED_PAGE = 500;
 const assistantVersion: string = manifest.version;
 
-/** What hosts reach. The engine is asked for late, since it holds the plugins. */
 export interface HostParts {
-  readonly engine: () => Engine;
-  readonly runOf: (scope: RunScope) => Run | undefined;
-  readonly store: Store;
+  /** Asked late, since a scheduler holds the plugins, and a tenant's comes and goes. */
+  readonly schedulerOf: (tenantId: string | null) => Scheduler;
   readonly services: PipelineServices;
   readonly listeners: Listeners;
   readonly folders: DataFolders;
@@ -47,7 +44,7 @@ export function pluginInstaller(parts: HostParts): Installer {
             config: origin?.config,
             assistantVersion,
             get pluginStorageDir() {
-              return parts.folders.open(plugin.name, origin?.storageDir);
+              return parts.folders.open(plugin.name, origin?.storageDir, parts.services.tenantId);
             },
           });
         } catch (thrown) {
@@ -66,33 +63,60 @@ export function pluginInstaller(parts: HostParts): Installer {
 }
 
 function createHost(
-  { engine, runOf, store, services, listeners }: HostParts,
+  { schedulerOf, services, listeners }: HostParts,
   { name }: Plugin,
   tools: PluginTools,
   lifetime: AbortSignal,
 ): Host {
   const report: FaultReporter = (entrant, ...fault) =>
     services.report({ ...entrant, plugin: name }, ...fault);
-  const host: Host = {
-    get profiles() {
-      return engine().profiles.infos;
-    },
-    store: pluginStore(store, name, () => engine().plugins.current.pipeline),
-    storeFiles: async () => openStoreFiles(),
-    tools,
-    callModel: async (call) => callAsPlugin(engine(), name, call, call?.scope && runOf(call.scope), lifetime),
+  const ownTenant = services.tenantId;
+  /** A tenant's plugin has only its own. The operator's has the one that it was entered for. */
+  const current = (): Scheduler => schedulerOf(ownTenant ?? currentTenant());
+  const partOf = (scheduler: () => Scheduler): TenantHost => ({
+    store: pluginStore(() => scheduler().engine, name),
     async turns(query = {}) {
       const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
-      if (fromEnd) return { entries: [], cursor: await store.feed.head() };
-      const entries = (await store.feed.read({ userId, conversationId, after, limit })).map(deepFreeze);
+      const { feed } = scheduler().engine.store;
+      if (fromEnd) return { entries: [], cursor: await feed.head() };
+      const entries = (await feed.read({ userId, conversationId, after, limit })).map(deepFreeze);
       return { entries, cursor: entries.at(-1)?.cursor ?? after };
+    },
+  });
+  const named = (tenantId: string | null): Scheduler => {
+    if (ownTenant === null || tenantId === ownTenant) return schedulerOf(tenantId);
+    throw new AgentError("invalid_input", `Plugin "${name}" is a tenant's, and can reach no other.`);
+  };
+  const host: Host = {
+    get profiles() {
+      return schedulerOf(null).engine.profiles.infos;
+    },
+    ...partOf(current),
+    tenant(tenantId) {
+      if (tenantId !== null) checkId("tenant id", tenantId);
+      return partOf(() => named(tenantId));
+    },
+    storeFiles: async () => openStoreFiles(),
+    tools,
+    async callModel(call) {
+      const scheduler = call?.scope?.tenantId === undefined ? current() : named(call.scope.tenantId);
+      const run = call?.scope && scheduler.runOf(call.scope);
+      const { engine } = scheduler;
+      // The tenant's own redactors see the operator's calls too. Its own plugins may call while they load.
+      if (!run && engine.tenantId !== ownTenant) {
+        await engine.plugins.prepare();
+        engine.plugins.current.assertComplete();
+      }
+      return callAsPlugin(engine, name, call, run, lifetime);
     },
     subscribe(listener: (event: RuntimeEvent) => void, { types } = {}) {
       const entered = (event: RuntimeEvent): void =>
         types?.includes(event.type) === false
           ? undefined
-          : services.enter({ plugin: name, event: event.type }, () => listener(event));
-      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener);
+          : services.enter({ plugin: name, event: event.type }, () =>
+              forTenant(event.tenantId ?? null, () => listener(event)),
+            );
+      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener, ownTenant);
       const unlisten = onAbort(lifetime, unsubscribe);
       return () => {
         unlisten();

@@ -1,4 +1,5 @@
 import type { Host, Plugin, ShutdownReason } from "@vellumai/plugin-api";
+import { AgentError } from "../errors/errors.js";
 import { type Member, Pipeline, type PipelineServices } from "../hooks/pipeline.js";
 import { Catalog } from "./catalog.js";
 import type { Tool } from "./tool.js";
@@ -17,25 +18,63 @@ export function byOrder(left: Plugin, right: Plugin): number {
   return RANKS[left.order ?? "none"] - RANKS[right.order ?? "none"];
 }
 
+interface SetParts {
+  readonly embedder: Instance;
+  readonly services: PipelineServices;
+  readonly base: PluginSet | undefined;
+  readonly failure: AgentError | undefined;
+}
+
+function toolsOf(instances: readonly Instance[]): Tool[] {
+  return instances.flatMap(({ tools }) => [...tools.values()]);
+}
+
 /** The plugins that a run began with, and keeps to its end. */
 export class PluginSet {
   readonly instances: readonly Instance[];
   readonly pipeline: Pipeline;
+  /** In a tenant's set: the operator's, which it includes. */
+  readonly base: PluginSet | undefined;
+  /** Set if some of a tenant's plugins are missing. Nothing may run then. */
+  readonly failure: AgentError | undefined;
   users = 0;
   readonly #embedder: Instance;
-  #catalog: Catalog | undefined;
+  readonly #own: readonly Instance[];
+  #catalog: { readonly base: Catalog | undefined; readonly whole: Catalog } | undefined;
 
-  constructor(instances: readonly Instance[], embedder: Instance, services: PipelineServices) {
-    this.instances = instances.toSorted((a, b) => byOrder(a.plugin, b.plugin));
+  constructor(own: readonly Instance[], { embedder, services, base, failure }: SetParts) {
+    const operators = base?.instances ?? [];
+    const firsts = operators.filter(({ plugin }) => plugin.order === "first");
+    this.#own = own.toSorted((a, b) => byOrder(a.plugin, b.plugin));
+    // The operator has the first word and the last.
+    this.instances = [...firsts, ...this.#own, ...operators.slice(firsts.length)];
     this.pipeline = new Pipeline(this.instances, services);
+    this.base = base;
+    this.failure = failure ?? own.map(({ plugin }) => base?.clashWith(plugin)).find(Boolean);
     this.#embedder = embedder;
   }
 
   get catalog(): Catalog {
-    this.#catalog ??= new Catalog(
-      [this.#embedder, ...this.instances].flatMap(({ tools }) => [...tools.values()]),
+    const base = this.base?.catalog;
+    if (this.#catalog && this.#catalog.base === base) return this.#catalog.whole;
+    // A tool that the operator has added since takes the place of a tenant's of that name.
+    const own = toolsOf(this.#own).filter(({ info }) => !base?.get(info.name));
+    const others = toolsOf([this.#embedder, ...(this.base?.instances ?? [])]);
+    this.#catalog = { base, whole: base && own.length === 0 ? base : new Catalog([...others, ...own]) };
+    return this.#catalog.whole;
+  }
+
+  assertComplete(): void {
+    if (this.failure) throw this.failure;
+  }
+
+  /** The refusal for a tenant's plugin that has the name of one of these. */
+  clashWith({ name }: Plugin): AgentError | undefined {
+    if (!this.instances.some(({ plugin }) => plugin.name === name)) return undefined;
+    return new AgentError(
+      "invalid_plugin",
+      `The operator has a plugin named "${name}", which a tenant cannot replace.`,
     );
-    return this.#catalog;
   }
 
   hostOf({ info }: Tool): Host {

@@ -16,12 +16,23 @@ export type Installer = (
   tools: PluginTools,
 ) => Omit<Instance, "plugin" | "tools">;
 
+/** Gives the plugins that a tenant must have. */
+export type PluginSource = () => Promise<readonly Plugin[]>;
+
+const NOT_LOADED = new AgentError("plugin_init_failed", "The tenant's plugins have not been loaded.");
+
 /** Owns the embedder's tools, and so names the keys of their `host.store`. */
 const EMBEDDER: Plugin = { name: "(tools)" };
 
 /** Loads, swaps and unloads plugins. A replaced one shuts down when the last run that uses it ends. */
 export class PluginRegistry {
-  current: PluginSet;
+  #current: PluginSet;
+  /** In a tenant's registry: the operator's. */
+  readonly #base: PluginRegistry | undefined;
+  readonly #source: PluginSource | undefined;
+  /** Set until all of the source's plugins have started. */
+  #failure: AgentError | undefined;
+  #preparing: Promise<void> | undefined;
   readonly #services: PipelineServices;
   readonly #install: Installer;
   readonly #embedder: Instance;
@@ -32,14 +43,42 @@ export class PluginRegistry {
   #instances: readonly Instance[] = [];
   readonly #changing = new Mutex();
 
-  constructor(tools: readonly ToolDefinition[], services: PipelineServices, install: Installer) {
+  /** The operator's starts from the embedder's tools, and a tenant's from the operator's registry. */
+  constructor(
+    start: readonly ToolDefinition[] | PluginRegistry,
+    services: PipelineServices,
+    install: Installer,
+    source?: PluginSource,
+  ) {
     this.#services = services;
     this.#install = install;
-    this.#embedder = this.#instantiate(EMBEDDER, tools);
-    this.current = this.#assemble();
+    this.#base = start instanceof PluginRegistry ? start : undefined;
+    this.#embedder = start instanceof PluginRegistry ? start.#embedder : this.#instantiate(EMBEDDER, start);
+    this.#source = source;
+    this.#failure = source && NOT_LOADED;
+    this.#current = this.#assemble();
   }
 
-  /** Loads the plugins in chain order. One that came from files and is not critical may fail alone. */
+  get current(): PluginSet {
+    if (this.#current.base !== this.#base?.current) this.#current = this.#assemble();
+    return this.#current;
+  }
+
+  /** Loads a tenant's plugins, if any are missing. It never rejects: `current` has the failure until the next try. */
+  prepare(): Promise<void> | undefined {
+    if (this.#failure) this.#preparing ??= this.#loadSource();
+    return this.#preparing;
+  }
+
+  /** Unloads all of a tenant's plugins. The next `prepare` starts again from the source. */
+  async reset(reason: ShutdownReason): Promise<void> {
+    await this.#preparing;
+    this.#failure = this.#source && NOT_LOADED;
+    this.#current = this.#assemble();
+    await this.#unloadAll(reason);
+  }
+
+  /** Loads the plugins in chain order. One of the operator's that came from files and is not critical may fail alone. */
   async loadAll(plugins: readonly (Plugin | LoadedPlugin)[]): Promise<void> {
     for (const plugin of plugins) if (!isOptional(plugin)) assertPlugin(plugin);
     for (const plugin of plugins.toSorted(byOrder)) {
@@ -49,7 +88,7 @@ export class PluginRegistry {
         }
         await this.load(plugin);
       } catch (thrown) {
-        if (!isOptional(plugin)) throw thrown;
+        if (this.#base || !isOptional(plugin)) throw thrown;
         this.#skipped.set(plugin.name, describe(plugin, [], messageOf(thrown)));
         this.#services.logger.warn(
           { plugin: plugin.name, path: plugin.origin.path },
@@ -62,6 +101,8 @@ export class PluginRegistry {
   load(plugin: Plugin | LoadedPlugin): Promise<void> {
     return this.#change(async () => {
       assertPlugin(plugin);
+      const clash = this.#base?.current.clashWith(plugin);
+      if (clash) throw clash;
       const instance = this.#instantiate(plugin, plugin.tools ?? []);
       await instance.start();
       const old = this.#find(plugin.name);
@@ -84,13 +125,17 @@ export class PluginRegistry {
 
   /** Keeps the current plugins loaded until `release`. */
   hold(): PluginSet {
-    if (this.current.users++ === 0) this.#inUse.add(this.current);
-    return this.current;
+    const set = this.current;
+    if (set.users++ > 0) return set;
+    this.#inUse.add(set);
+    this.#base?.hold();
+    return set;
   }
 
   release(set: PluginSet): void {
     if (--set.users > 0) return;
     this.#inUse.delete(set);
+    if (set.base) this.#base?.release(set.base);
     if (this.#retiring.size > 0) this.#stopUnused();
   }
 
@@ -103,13 +148,33 @@ export class PluginRegistry {
 
   shutdown(): Promise<void> {
     return this.#change(async () => {
-      for (const instance of this.current.instances.toReversed()) {
+      for (const instance of this.current.instances
+        .filter((each) => this.#instances.includes(each))
+        .reverse()) {
         this.#instances = this.#instances.filter((each) => each !== instance);
-        this.current = this.#assemble();
+        this.#current = this.#assemble();
         await instance.stop("shutdown");
       }
-      await this.#embedder.stop("shutdown");
+      if (!this.#base) await this.#embedder.stop("shutdown");
     });
+  }
+
+  async #loadSource(): Promise<void> {
+    try {
+      await this.#unloadAll("reload");
+      await this.loadAll((await this.#source?.()) ?? []);
+      this.#failure = undefined;
+    } catch (cause) {
+      const message = `The tenant's plugins could not be loaded: ${messageOf(cause)}`;
+      this.#failure = new AgentError("plugin_init_failed", message, { cause });
+      this.#services.logger.warn({}, message);
+    }
+    this.#preparing = undefined;
+    this.#current = this.#assemble();
+  }
+
+  #unloadAll(reason: ShutdownReason): Promise<unknown> {
+    return Promise.all(this.#instances.toReversed().map(({ plugin }) => this.unload(plugin.name, reason)));
   }
 
   /** One at a time, each ending after the shutdowns that it could start. */
@@ -121,7 +186,7 @@ export class PluginRegistry {
   }
 
   #retire(old: Instance | undefined, reason: ShutdownReason): void {
-    this.current = this.#assemble();
+    this.#current = this.#assemble();
     if (old) this.#retiring.set(old, reason);
     this.#stopUnused();
   }
@@ -135,7 +200,8 @@ export class PluginRegistry {
   }
 
   #assemble(): PluginSet {
-    return new PluginSet(this.#instances, this.#embedder, this.#services);
+    const parts = { embedder: this.#embedder, services: this.#services };
+    return new PluginSet(this.#instances, { ...parts, base: this.#base?.current, failure: this.#failure });
   }
 
   #find(name: string): Instance | undefined {
@@ -172,7 +238,8 @@ export class PluginRegistry {
   }
 
   #othersThan(plugin: Plugin): Instance[] {
-    const others = this.#instances.filter((other) => other.plugin.name !== plugin.name);
+    const all = [...(this.#base?.current.instances ?? []), ...this.#instances];
+    const others = all.filter((other) => other.plugin.name !== plugin.name);
     return plugin === EMBEDDER ? others : [this.#embedder, ...others];
   }
 

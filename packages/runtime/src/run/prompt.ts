@@ -41,6 +41,7 @@ export async function submitPrompt(run: Run): Promise<void> {
 export function isPromptWithdrawn(run: Run, { reason }: Exit): boolean {
   const { turn, pipeline } = run;
   if (turn.model !== null) return false;
+  if (run.plugins.failure && !turn.wasSent) return true;
   if (reason === "context_too_large" || isPromptOversize(run)) return true;
   if (!turn.isSubmitted && pipeline.isGuarded("user-prompt-submit")) return true;
   const isStopped = reason === "refused" || reason === "aborted_by_hook";

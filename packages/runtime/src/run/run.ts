@@ -117,7 +117,7 @@ export class Run {
       turnId,
       runId,
       parentRunId,
-      tenantId: null,
+      tenantId: engine.tenantId,
       userId,
       metadata,
       context: options.context,

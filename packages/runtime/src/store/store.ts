@@ -25,7 +25,7 @@ export interface Store {
   close(): Promise<void>;
   /**
    * One tenant's part of the store, open while this is. Its ids and cursors are its own, and nothing done in it
-   * shows anywhere else but in this store's `unattended` and `isAnyHeld`. A store without this has no tenants.
+   * shows anywhere else but in this store's `unattended`, `cancelled` and `isAnyHeld`. A store without this has no tenants.
    */
   tenant?(id: string): Store;
   readonly conversations: ConversationTable;

@@ -2,6 +2,10 @@
 export class Pending {
   readonly #work = new Set<Promise<unknown>>();
 
+  get isEmpty(): boolean {
+    return this.#work.size === 0;
+  }
+
   track<T>(work: Promise<T>): Promise<T> {
     const forget = (): boolean => this.#work.delete(work);
     this.#work.add(work);

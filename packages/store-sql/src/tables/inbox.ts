@@ -7,7 +7,7 @@ import type {
   SendItem,
   SendOutcome,
 } from "@vellumai/runtime";
-import sql, { join } from "sql-template-tag";
+import sql, { empty, join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
@@ -26,7 +26,7 @@ export function inboxTable(engine: Runner, tenant: Tenant): InboxTable {
     async cancelled() {
       const rows = await engine.read(() =>
         query<{ id: string }>(
-          sql`select conversation_id as id from vellum_inbox where kind = 'cancel' and ${tenant.owns("conversation_id")}`,
+          sql`select conversation_id as id from vellum_inbox where kind = 'cancel' ${tenant.id ? sql`and ${tenant.owns("conversation_id")}` : empty}`,
         ),
       );
       return [...new Set(rows.map(({ id }) => id))];

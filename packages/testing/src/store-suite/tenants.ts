@@ -55,7 +55,7 @@ function readAll(store: Store): Promise<unknown[]> {
     approvals.get("a"),
     store.log.read("c", {}),
     store.inbox.list("c"),
-    store.inbox.cancelled(),
+    store.tenant ? null : store.inbox.cancelled(),
     store.feed.head(),
     store.values.scan("p", {}),
   ]);
@@ -120,12 +120,14 @@ export const tenantChecks: Checks = {
     assert.deepEqual(await cursorsOf("north", store), await cursorsOf("south"));
   },
 
-  async "the whole store finds every tenant's unattended work"(store) {
+  async "the whole store finds every tenant's unattended work and cancellations"(store) {
     for (const part of [store, partOf(store, "north"), partOf(store, "south")]) {
       await part.inbox.send(conversation("c"), message("t1"), 9);
     }
     const tenantsOf = async (part: Store): Promise<string[]> =>
       (await part.conversations.unattended()).map(({ tenantId }) => tenantId ?? "").sort();
+    await partOf(store, "south").inbox.cancel(cancellation("t1"));
+    assert.deepEqual(await store.inbox.cancelled(), ["c"]);
     assert.deepEqual(await tenantsOf(store), ["", "north", "south"]);
     assert.deepEqual(await tenantsOf(partOf(store, "north")), ["north"]);
   },

@@ -26,7 +26,7 @@ export function inboxTable(state: State): InboxTable {
     },
 
     list: async (conversationId, skip) => state.rows.get(conversationId)?.inbox.slice(skip) ?? [],
-    cancelled: async () => [...state.cancelled],
+    cancelled: async () => [state, ...state.tenants.values()].flatMap(({ cancelled }) => [...cancelled]),
   };
 }
 

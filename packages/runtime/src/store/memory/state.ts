@@ -54,6 +54,7 @@ export interface State {
   readonly feed: Feed;
   /** Each plugin's values, in key order. */
   readonly values: Map<string, StoredValue[]>;
+  lastVersion: number;
   /** Digests of user ids. */
   readonly erasedUsers: Set<string>;
 }
@@ -68,6 +69,7 @@ export function emptyState(tenantId?: string): State {
     pending: new Map(),
     feed: new Feed(),
     values: new Map(),
+    lastVersion: 0,
     erasedUsers: new Set(),
   };
 }

@@ -6,7 +6,6 @@ import { compareText, countLeading, take } from "./order.js";
 import type { State, StoredValue } from "./state.js";
 
 export function valueTable(state: State): ValueTable {
-  let lastVersion = 0;
   return {
     get: async (plugin, key) => locate(state, plugin, key).found?.entry,
 
@@ -32,7 +31,7 @@ export function valueTable(state: State): ValueTable {
       const isStale = ({ key, ifVersion }: StoreWrite): boolean =>
         ifVersion !== undefined && ifVersion !== (locate(state, plugin, key).found?.entry.version ?? null);
       if (batch.some(isStale)) return false;
-      const version = String(++lastVersion);
+      const version = String(++state.lastVersion);
       for (const { key, value, conversationId, userId } of batch) {
         if (value === undefined) removeValue(state, plugin, key);
         else {

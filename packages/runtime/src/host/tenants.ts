@@ -1,0 +1,148 @@
+import type { Plugin, ShutdownReason } from "@vellumai/plugin-api";
+import type { RuntimeOptions } from "../api/options.js";
+import type { RuntimeMethods, Tenant } from "../api/runtime.js";
+import { erase } from "../conversation/erase.js";
+import { checkId } from "../conversation/queries.js";
+import type { Scheduler } from "../conversation/scheduler.js";
+import type { Listeners } from "../listeners.js";
+import type { PluginSource } from "../plugins/registry.js";
+import { withDeadline } from "../waiting/deadline.js";
+import { Pending } from "../waiting/pending.js";
+import { guarded, methodsOf } from "./methods.js";
+
+interface TenantParts {
+  readonly root: Scheduler;
+  readonly listeners: Listeners;
+  readonly pluginsOf: RuntimeOptions["tenantPlugins"];
+  readonly schedulerFor: (tenantId: string, plugins: PluginSource | undefined) => Scheduler;
+}
+
+interface Active {
+  readonly scheduler: Scheduler;
+  methods?: Omit<Tenant, "id">;
+  usedAt: number;
+}
+
+/** Gives each tenant that is in use a scheduler of its own, and takes it away when the tenant has been idle. */
+export class Tenants {
+  readonly #parts: TenantParts;
+  readonly #active = new Map<string, Active>();
+  /** What each has loaded, or with null unloaded, by name. It is done again when an idle tenant returns. */
+  readonly #changes = new Map<string, Map<string, Plugin | null>>();
+  readonly #leaving = new Pending();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(parts: TenantParts) {
+    this.#parts = parts;
+  }
+
+  /** The root's, for no tenant. */
+  schedulerOf(id: string | null = null): Scheduler {
+    return id === null ? this.#parts.root : this.#activate(id).scheduler;
+  }
+
+  /** Undefined for a tenant that is not active. */
+  find(id: string | null = null): Scheduler | undefined {
+    return id === null ? this.#parts.root : this.#active.get(id)?.scheduler;
+  }
+
+  /** It holds nothing but the id, so it may be kept or made anew. */
+  handle(id: string): Tenant {
+    const methods = (): Omit<Tenant, "id"> => {
+      const active = this.#activate(id);
+      active.usedAt = performance.now();
+      active.methods ??= this.#methodsOf(id, active.scheduler);
+      return active.methods;
+    };
+    return { ...forward(methods), id };
+  }
+
+  async close(graceMs: number): Promise<void> {
+    const { root } = this.#parts;
+    const schedulers = [root, ...[...this.#active.values()].map(({ scheduler }) => scheduler)];
+    await Promise.all(schedulers.map((scheduler) => scheduler.close(graceMs)));
+    clearInterval(this.#timer);
+    for (const id of [...this.#active.keys()]) this.#deactivate(id);
+    await this.#leaving.drained();
+  }
+
+  #activate(id: string): Active {
+    const known = this.#active.get(id);
+    if (known) return known;
+    const { root, pluginsOf, schedulerFor } = this.#parts;
+    checkId("tenant id", id);
+    const source = pluginsOf || this.#changes.has(id) ? () => this.#pluginsOf(id) : undefined;
+    const active = { scheduler: schedulerFor(id, source), usedAt: performance.now() };
+    this.#active.set(id, active);
+    if (!root.isOpen) void active.scheduler.close(0);
+    else this.#timer ??= setInterval(() => this.#dropIdle(), root.engine.limits.tenantIdleMs / 2).unref();
+    return active;
+  }
+
+  #dropIdle(): void {
+    const now = performance.now();
+    for (const [id, active] of this.#active) {
+      if (!active.scheduler.isIdle) active.usedAt = now;
+      else if (now - active.usedAt >= this.#parts.root.engine.limits.tenantIdleMs) this.#deactivate(id);
+    }
+  }
+
+  #deactivate(id: string): void {
+    const { engine } = this.schedulerOf(id);
+    this.#active.delete(id);
+    this.#leaving.track(engine.plugins.shutdown());
+  }
+
+  async #pluginsOf(id: string): Promise<Plugin[]> {
+    const { pluginsOf, root } = this.#parts;
+    const given = pluginsOf
+      ? await withDeadline(() => pluginsOf(id), { ms: root.engine.limits.hookTimeoutMs })
+      : [];
+    if (!Array.isArray(given)) throw new Error("`tenantPlugins` must give an array.");
+    const changes = this.#changes.get(id) ?? new Map<string, Plugin | null>();
+    return [
+      ...given.filter((plugin) => !changes.has(plugin?.name)),
+      ...[...changes.values()].flatMap((plugin) => plugin ?? []),
+    ];
+  }
+
+  #methodsOf(id: string, scheduler: Scheduler): Omit<Tenant, "id"> {
+    const methods: RuntimeMethods = methodsOf(scheduler, this.#parts.listeners);
+    const { plugins } = scheduler.engine;
+    const note = (name: string, plugin: Plugin | null): void =>
+      void this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
+    const own = guarded(scheduler, {
+      async load(plugin: Plugin) {
+        await plugins.prepare();
+        await plugins.load(plugin);
+        note(plugin.name, plugin);
+      },
+      async unload(name: string, reason: ShutdownReason = "uninstall") {
+        await plugins.prepare();
+        await plugins.unload(name, reason);
+        note(name, null);
+      },
+      erase: async () => {
+        await erase(scheduler, "everything");
+        this.#changes.delete(id);
+        await plugins.reset("uninstall");
+      },
+    });
+    return {
+      ...methods,
+      erase: own.erase,
+      plugins: { ...methods.plugins, load: own.load, unload: own.unload },
+    };
+  }
+}
+
+/** An object of the same shape as the target, each of whose methods looks for the target anew. */
+function forward<Target extends object>(target: () => Target): Target {
+  const members = Object.entries(target()).map(([name, member]) => [
+    name,
+    typeof member === "function"
+      ? (...args: unknown[]) => Reflect.apply(Reflect.get(target(), name) as typeof member, undefined, args)
+      : forward(() => Reflect.get(target(), name) as object),
+  ]);
+  return Object.fromEntries(members);
+}

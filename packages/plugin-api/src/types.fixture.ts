@@ -49,7 +49,9 @@ export type OnlyThoseFieldsAreWritable = Expect<
   }[HookName]
 >;
 export type EveryContextHasTheBase = Expect<HookContexts[HookName] extends BaseHookContext ? true : false>;
-export type ClearingHasNothingMore = Expect<Equal<ConversationsClearedContext, BaseHookContext>>;
+export type ClearingAddsOnlyTheTenant = Expect<
+  Equal<keyof ConversationsClearedContext, keyof BaseHookContext | "tenantId">
+>;
 
 export const accepted: Plugin = {
   name: "accepted",

@@ -262,7 +262,7 @@ describe("conversations", () => {
     const closed = runtime.close();
     point.release();
     await closed;
-    expect(told).toEqual([["idempotencyKey", "host", "logger", "broadcast", "signal"], "a", "b"]);
+    expect(told).toEqual([["tenantId", "idempotencyKey", "host", "logger", "broadcast", "signal"], "a", "b"]);
   });
 });
 

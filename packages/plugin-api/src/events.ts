@@ -85,6 +85,8 @@ export interface ModelCallEvent extends BaseStoredEvent {
   /** The provider's word for why the reply ended. */
   readonly stopReason: string | null;
   readonly usage: Usage;
+  /** The prompt's size, where `usage` is a sum or an estimate. 0 if it is not known. */
+  readonly contextTokens?: number;
   /** Set if the call was cancelled, or broke off, before its reply was complete. */
   readonly isIncomplete?: true;
   /** Set for a summary or a plugin's own call. */

@@ -37,7 +37,7 @@ export interface Usage {
   readonly cacheWriteTokens?: number;
   /** In US dollars. Absent if the price of any counted call is unknown. */
   readonly costUsd?: number;
-  /** Set if some of the tokens are the runtime's estimate, because the vendor did not report them. */
+  /** Set if some of the tokens, or a part of their price, is the runtime's estimate. */
   readonly isEstimated?: true;
 }
 

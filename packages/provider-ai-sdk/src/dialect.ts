@@ -6,7 +6,15 @@ export interface Dialect extends Reader {
   /** The model's `provider`, such as `anthropic.messages`. */
   readonly api: string;
   readonly isV4: boolean;
+  /** True for Bedrock's Converse API, which has its own names for Claude's options. */
+  readonly isConverse: boolean;
   readonly rules: VendorRules;
+}
+
+/** Who serves the model, under one name for all of that cloud's packages. */
+export function hostOf({ api, origin }: Dialect): string {
+  if (/^(amazon-)?bedrock/.test(api)) return "amazon-bedrock";
+  return /^(google\.?)?vertex/i.test(api) ? "google-vertex" : origin;
 }
 
 /** The key under which a server tool's blocks remember where they came from. */
@@ -18,6 +26,7 @@ export function dialectOf(model: AiSdkModel, options: AiSdkOptions): Dialect {
   return {
     api: model.provider,
     isV4: model.specificationVersion === "v4",
+    isConverse: model.provider === "amazon-bedrock",
     family,
     mediaTypes: options.mediaTypes ?? mediaTypesOf(family),
     origin,
@@ -27,6 +36,7 @@ export function dialectOf(model: AiSdkModel, options: AiSdkOptions): Dialect {
 
 function familyOf({ provider, modelId }: AiSdkModel): Dialect["family"] {
   // A compatible server is named by its user, and may serve anyone's model.
+  if (provider.startsWith("google.vertex")) return "google";
   if (provider.endsWith(".chat")) return "openai";
   const name = `${provider} ${modelId}`;
   if (/anthropic|claude|\.messages /i.test(name)) return "anthropic";

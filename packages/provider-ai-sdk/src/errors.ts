@@ -11,7 +11,9 @@ interface CallError {
 /** Reads anything that a provider package throws, or streams as an error. */
 export function rawFailure(thrown: unknown): RawFailure {
   const { statusCode, responseHeaders: headers, responseBody, data } = (thrown ?? {}) as CallError;
-  // For an error that opens a stream, the Anthropic package invents a status.
+  // For an error inside a stream, the packages invent a status.
+  const { response } = (data ?? thrown ?? {}) as { response?: { error?: unknown } };
+  if (response?.error) return { headers, body: { error: response.error } };
   const isInvented = statusCode === 500 && headers?.["content-type"]?.includes("event-stream");
   return { status: isInvented ? undefined : statusCode, headers, body: responseBody || data, thrown };
 }

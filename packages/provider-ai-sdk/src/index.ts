@@ -1,7 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { toProviderError, withVendorRules } from "@vellumai/provider-kit";
 import type { Provider } from "@vellumai/runtime";
-import { dialectOf } from "./dialect.js";
+import { dialectOf, hostOf } from "./dialect.js";
 import { modelHeaders, rawFailure } from "./errors.js";
 import { type AiSdkModel, type AiSdkOptions, checkArguments } from "./options.js";
 import { readReply } from "./reply.js";
@@ -14,7 +14,7 @@ export { type AiSdkTool, fromAiSdkTools } from "./tools.js";
 export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provider {
   checkArguments(model, options);
   const dialect = dialectOf(model, options);
-  const name = options.name ?? dialect.origin;
+  const name = options.name ?? hostOf(dialect);
   const buildRequest = requestBuilder(dialect, options);
   // The code is typed as V3; `dialect.isV4` marks the few places where V4 differs.
   const streaming = model as LanguageModelV3;
@@ -22,7 +22,7 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
   const provider: Provider = {
     name,
     model: model.modelId,
-    vendor: dialect.origin,
+    vendor: hostOf(dialect),
     cachesForAnHour: options.cache === "1h",
     async sendMessage(messages, call) {
       const request = buildRequest(messages, call);

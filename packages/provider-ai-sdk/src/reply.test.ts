@@ -19,7 +19,7 @@ describe.each(PROTOCOLS)("$label", (protocol) => {
     const { send, events } = await startVendor(protocol, [
       protocol.events([{ text: "Hello there, 世界 🌍" }]),
     ]);
-    expect(await send()).toEqual({
+    expect(await send()).toMatchObject({
       content: [{ type: "text", text: "Hello there, 世界 🌍" }],
       model: "served",
       stopReason: expect.stringMatching(/^(end_turn|stop)$/),

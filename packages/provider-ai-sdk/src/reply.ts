@@ -5,7 +5,9 @@ import type {
 } from "@ai-sdk/provider";
 import type { Usage } from "@vellumai/plugin-api";
 import {
+  billingOf,
   type CallStart,
+  findText,
   INCOMPLETE,
   merge,
   startCall,
@@ -128,7 +130,12 @@ export async function readReply(
   const stopReason = stopReasonOf(finish.finishReason);
   const blocks = pieces.flatMap((piece) => toBlocks(piece, dialect));
   const content = isCutOff(stopReason) ? withoutOpenServerCalls(blocks) : blocks;
-  return { content, model, stopReason, usage: toUsage(finish.usage) };
+  const { usage, providerMetadata } = finish;
+  const details = providerMetadata?.anthropic?.stopDetails as { explanation?: string } | undefined;
+  const billing = billingOf(usage.raw, content, findText(providerMetadata, "serviceTier"));
+  // Gemini's searches have a fee, and are neither calls nor counts.
+  billing.isUncertain ||= Object.values(providerMetadata ?? {}).some((data) => data?.groundingMetadata);
+  return { content, model, stopReason, usage: toUsage(usage), refusal: details?.explanation, billing };
 }
 
 /** The vendor's word, unless that would hide a cut or a refusal from the runtime. */

@@ -22,6 +22,9 @@ const RAW_CHUNK_INTERVAL_MS = 100;
 export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRequest {
   const { cache = "5m", headers, serverTools = [] } = options;
   const cacheControl = { type: "ephemeral", ...(cache === "1h" && { ttl: cache }) };
+  const breakpoint: Metadata = dialect.isConverse
+    ? { bedrock: { cachePoint: { ...cacheControl, type: "default" } } }
+    : { anthropic: { cacheControl } };
   const vendorTools = serverTools.map(
     ({ id, name, args = {} }): Tool => ({ type: "provider", id, name, args }),
   );
@@ -37,18 +40,19 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
     const ownTools = orderedTools(specs).map(toTool);
     // A caller who sets Anthropic's own `cacheControl` has taken charge of caching.
     if (cache && isAnthropic && !settings.providerOptions?.anthropic?.cacheControl) {
-      setBreakpoints(prompt, ownTools, { anthropic: { cacheControl } });
+      setBreakpoints(prompt, ownTools, breakpoint);
     }
     const tools = [...ownTools, ...vendorTools];
-    const { reasoning, providerOptions } = thinkingOptions(settings.thinking, dialect);
+    const { reasoning, providerOptions, maxOutputTokens } = thinkingOptions(settings, dialect);
+    const merged = merge(merge(defaults, providerOptions), settings.providerOptions);
     let nextRawChunkAt = 0;
     return {
       prompt,
       ...(tools.length > 0 && { tools, toolChoice: toToolChoice(settings.toolChoice) }),
       ...(reasoning && { reasoning }),
       temperature: settings.temperature,
-      maxOutputTokens: settings.maxOutputTokens,
-      providerOptions: asOptions(merge(merge(defaults, providerOptions), settings.providerOptions)),
+      maxOutputTokens: maxOutputTokens ?? settings.maxOutputTokens,
+      providerOptions: asOptions(withCloudOptions(merged)),
       // V3 shows pings only as raw chunks. It reads this for each chunk, and a few a second prove life.
       get includeRawChunks(): boolean {
         if (!isAnthropic || dialect.isV4 || performance.now() < nextRawChunkAt) return false;
@@ -59,6 +63,13 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
       abortSignal: signal,
     };
   };
+}
+
+/** Options under a cloud's own name would hide those under the vendor's, ours among them. */
+function withCloudOptions(options: Metadata): Metadata {
+  const { azure, openai, vertex, google } = options ?? {};
+  if (azure) return { ...options, azure: { ...openai, ...azure } };
+  return vertex ? { ...options, vertex: { ...google, ...vertex } } : options;
 }
 
 function defaultOptions({ api, family, isV4 }: Dialect): Metadata {

@@ -17,6 +17,8 @@ export interface Endpoint {
   readonly isOwn: boolean;
   /** Empty if the server is to be sent none. */
   readonly apiKey: string;
+  /** What the vendor's variables add to every request. */
+  readonly headers: Readonly<Record<string, string>>;
 }
 
 /** Reads `vendor/id`. A vendor's key variable goes only to that vendor, or to its own `_BASE_URL` variable. */
@@ -29,9 +31,8 @@ export function endpointOf(name: string, connection: Connection): Endpoint {
   }
 
   const vendor = rulesFor(key, model);
-  const env = globalThis.process?.env ?? {};
   const keyVariable = `${vendor.env}_API_KEY`;
-  const home = env[`${vendor.env}_BASE_URL`]?.trim() || vendor.url;
+  const home = variable(`${vendor.env}_BASE_URL`) ?? hostAddress(vendor) ?? vendor.url;
   const address = connection.baseUrl ?? home;
   if (address === undefined) throw invalid(`${name} needs a base URL, such as http://localhost:8080/v1.`);
   const base = URL.parse(address);
@@ -44,10 +45,15 @@ export function endpointOf(name: string, connection: Connection): Endpoint {
   }
 
   const isAt = (url?: string): boolean => URL.parse(url ?? "")?.origin === base.origin;
-  const apiKey = (connection.apiKey ?? (isAt(home) ? env[keyVariable] : undefined) ?? "").trim();
-  if (apiKey === "" && isAt(vendor.url) && !vendor.isLocal) throw new MissingKeyError(name, keyVariable);
+  const keyAtHome = isAt(home) ? (variable(keyVariable) ?? variable(vendor.otherKeyVariable)) : undefined;
+  const apiKey = (connection.apiKey ?? keyAtHome ?? "").trim();
+  const headers = isAt(home) ? headersFromVariables(vendor, connection) : {};
+  const needsKey = isAt(vendor.url) && !vendor.isLocal && !headers.authorization;
+  if (apiKey === "" && needsKey) throw new MissingKeyError(name, keyVariable);
   // An HTTP client would refuse such a header with an error that quotes it.
-  if (/[^ -~]/.test(apiKey)) throw invalid(`The key for ${name} has a line break or a non-ASCII character.`);
+  if (/[^ -~]/.test(apiKey + Object.values(headers))) {
+    throw invalid(`The key for ${name}, or a header's variable, has a line break or a non-ASCII character.`);
+  }
   const isOwn = vendor.url !== undefined && `.${base.host}`.endsWith(`.${new URL(vendor.url).host}`);
   return {
     vendor: rulesFor(key, model, base.hostname),
@@ -56,7 +62,29 @@ export function endpointOf(name: string, connection: Connection): Endpoint {
     base,
     isOwn,
     apiKey,
+    headers,
   };
+}
+
+function variable(name: string | undefined): string | undefined {
+  return (name && globalThis.process?.env[name]?.trim()) || undefined;
+}
+
+function hostAddress({ hostVariable, url = "" }: VendorRules): string | undefined {
+  const host = variable(hostVariable);
+  if (!host || host.includes("://")) return host;
+  return `http://${host}${/:\d+/.test(host) ? "" : `:${new URL(url).port}`}`;
+}
+
+function headersFromVariables(vendor: VendorRules, { apiKey }: Connection): Record<string, string> {
+  const token = apiKey === undefined && variable(vendor.tokenVariable);
+  const lines = variable(`${vendor.env}_CUSTOM_HEADERS`)?.matchAll(/^\s*([\w-]+)\s*:(.*)$/gm) ?? [];
+  const headers = [
+    ["authorization", token && `Bearer ${token}`],
+    ...Object.entries(vendor.headerVariables ?? {}).map(([header, name]) => [header, variable(name)]),
+    ...[...lines].map(([, header = "", value = ""]) => [header.toLowerCase(), value.trim()]),
+  ];
+  return Object.fromEntries(headers.filter(([, value]) => value));
 }
 
 /** Keeps the base's query, where Azure has its API version. */

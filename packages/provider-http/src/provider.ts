@@ -102,6 +102,7 @@ function clientFor(endpoint: Endpoint, protocol: Protocol, options: HttpOptions)
     "content-type": "application/json",
     "user-agent": "vellum-agent",
     ...protocol.headers(apiKey),
+    ...endpoint.headers,
     ...Object.fromEntries(given),
   };
   return {

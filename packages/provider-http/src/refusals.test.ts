@@ -1,5 +1,3 @@
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { fromAiSdk } from "@vellumai/provider-ai-sdk";
 import { withVendorRules } from "@vellumai/provider-kit";
 import { createRuntime, ProviderError } from "@vellumai/runtime";
 import { describe, expect, test } from "vitest";
@@ -15,10 +13,9 @@ import {
   thinking,
   tool,
   user,
+  viaAiSdk,
 } from "./server.fixture.js";
 
-const viaAiSdk = (_, { baseUrl }) =>
-  fromAiSdk(createOpenAICompatible({ name: "local", baseURL: baseUrl })("x"));
 const has = (value, text) => JSON.stringify(value).includes(text);
 const [GOOD, BAD, WORSE] = [image(1), image(2), image(3)];
 const BUSY_HISTORY = [

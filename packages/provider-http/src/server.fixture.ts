@@ -1,6 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAI } from "@ai-sdk/openai";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { fromAiSdk } from "@vellumai/provider-ai-sdk";
 import { createRuntime } from "@vellumai/runtime";
 import { onTestFinished } from "vitest";
 import { caller } from "../../provider-kit/src/messages.fixture.js";
@@ -213,3 +217,11 @@ export function png(width = 1, size = 33) {
   return bytes;
 }
 export const image = (...args) => media("image", "image/png", png(...args));
+
+/** The same model as `httpProvider` would reach, through its AI SDK package. */
+export function viaAiSdk(name, { baseUrl: baseURL, apiKey }) {
+  const [vendor, model] = name.split("/");
+  if (vendor === "anthropic") return fromAiSdk(createAnthropic({ baseURL, apiKey })(model));
+  if (vendor === "openai-responses") return fromAiSdk(createOpenAI({ baseURL, apiKey }).responses(model));
+  return fromAiSdk(createOpenAICompatible({ name: "local", baseURL })(model));
+}

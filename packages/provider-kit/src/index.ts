@@ -1,3 +1,4 @@
+export { billingOf } from "./billing.js";
 export { type CallStart, callBlock, parseArguments, startCall } from "./calls.js";
 export type { AdaptationName } from "./changes/changes.js";
 export { type ClaudeLimits, claudeLimits, type Effort, effortOf, thinkingBudget } from "./effort.js";

@@ -5,6 +5,12 @@ import type { Effort } from "./effort.js";
 export interface VendorRules {
   /** Starts the names of its `_API_KEY`, `_BASE_URL` and `_CUSTOM_HEADERS` variables. */
   readonly env?: string;
+  /** Other variables that its SDK reads: the key under another name, a bearer token, and headers' values. */
+  readonly otherKeyVariable?: string;
+  readonly tokenVariable?: string;
+  readonly headerVariables?: Readonly<Record<string, string>>;
+  /** Names its address as a host, with or without a scheme and a port. */
+  readonly hostVariable?: string;
   /** Its own address, where it needs a key unless `isLocal`. */
   readonly url?: string;
   readonly isLocal?: true;
@@ -56,6 +62,7 @@ interface Row extends VendorRules {
 const IMAGES = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 const OPENAI = {
   env: "OPENAI",
+  headerVariables: { "openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID" },
   url: "https://api.openai.com/v1",
   maxInputTokens: 128_000,
   outputSchema: "prompt",
@@ -69,6 +76,7 @@ const TABLE: readonly Row[] = [
   {
     vendor: "anthropic",
     env: "ANTHROPIC",
+    tokenVariable: "ANTHROPIC_AUTH_TOKEN",
     url: "https://api.anthropic.com/v1",
     protocol: "messages",
     maxInputTokens: 200_000,
@@ -79,6 +87,7 @@ const TABLE: readonly Row[] = [
   {
     vendor: "google",
     env: "GEMINI",
+    otherKeyVariable: "GOOGLE_API_KEY",
     url: "https://generativelanguage.googleapis.com/v1beta/openai",
     maxInputTokens: 1_000_000,
     outputSchema: "grammar",
@@ -130,6 +139,7 @@ const TABLE: readonly Row[] = [
   {
     vendor: "ollama",
     env: "OLLAMA",
+    hostVariable: "OLLAMA_HOST",
     url: "http://localhost:11434/v1",
     isLocal: true,
     maxInputTokens: 128_000,

@@ -96,6 +96,8 @@ export interface Completion {
   /** The provider's word for why the reply ended. */
   readonly stopReason: string | null;
   readonly usage: Usage;
+  /** The vendor's explanation, if the model declined to answer. */
+  readonly refusal?: string;
 }
 
 /** What `post-event` reports. `tool_failed` means that the tool threw or timed out. */

@@ -1,16 +1,19 @@
 import type { ContentBlock, Usage } from "@vellumai/plugin-api";
-import { INCOMPLETE, ThinkTags, usageOf } from "@vellumai/provider-kit";
+import { billingOf, INCOMPLETE, ThinkTags, usageOf } from "@vellumai/provider-kit";
 import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
 import type { ChatCompletionChunk, CompletionUsage } from "openai/resources";
 import { Refusal, type ReplyReader, type Target } from "../protocol.js";
 import { type CallDelta, Calls } from "./calls.js";
 import type { ReasoningData } from "./history.js";
 
-/** DeepSeek and Kimi each have their own name for cached tokens. OpenRouter gives the dollars that it billed. */
+/** DeepSeek and Kimi each have their own name for cached tokens. OpenRouter and xAI say what they billed. */
 type Counts = CompletionUsage & {
   prompt_cache_hit_tokens?: number;
   cached_tokens?: number;
   cost?: number;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: number };
+  cost_in_usd_ticks?: number;
   prompt_tokens_details?: { cache_write_tokens?: number };
 };
 
@@ -30,7 +33,7 @@ interface Delta extends Pick<ChatCompletionChunk.Choice.Delta, "refusal" | "func
   tool_calls?: CallDelta[] | null;
 }
 
-interface Chunk extends Pick<ChatCompletionChunk, "model"> {
+interface Chunk extends Pick<ChatCompletionChunk, "model" | "service_tier"> {
   choices?: {
     index?: number;
     delta?: Delta;
@@ -42,6 +45,7 @@ interface Chunk extends Pick<ChatCompletionChunk, "model"> {
   x_groq?: { usage?: Counts };
 }
 
+const TICKS_PER_DOLLAR = 1e10;
 const FAILED = /error|insufficient_system_resource|abort|malformed/i;
 
 export class ChatReader implements ReplyReader<Chunk> {
@@ -58,6 +62,8 @@ export class ChatReader implements ReplyReader<Chunk> {
   #field: ReasoningData["field"];
   #stopReason = "";
   #isRefused = false;
+  #tier: Chunk["service_tier"];
+  #counts: Counts | undefined;
   #usage: Usage = usageOf(0, 0, 0, 0);
 
   constructor({ model, origin }: Target, onEvent: ProviderOptions["onEvent"]) {
@@ -71,6 +77,8 @@ export class ChatReader implements ReplyReader<Chunk> {
     const choice = chunk.choices?.[0];
     const counts = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
     this.#model = chunk.model || this.#model;
+    this.#tier = chunk.service_tier ?? this.#tier;
+    this.#counts = counts ?? this.#counts;
     if (counts) this.#count(counts);
     if (choice?.error) throw new Refusal({ body: choice });
     if (choice?.delta) this.#extend(choice.delta);
@@ -97,7 +105,8 @@ export class ChatReader implements ReplyReader<Chunk> {
     if (!reason) throw new Error(INCOMPLETE);
     if (FAILED.test(reason)) throw new Error(`The reply failed (${reason}).`);
     const stopReason = this.#isRefused ? "refusal" : reason === "model_length" ? "length" : reason;
-    return { content, model: this.#model, stopReason, usage: this.#usage };
+    const billing = billingOf(this.#counts, content, this.#tier);
+    return { content, model: this.#model, stopReason, usage: this.#usage, billing };
   }
 
   #extend(delta: Delta): void {
@@ -150,7 +159,13 @@ export class ChatReader implements ReplyReader<Chunk> {
     const output = Math.max(counts.completion_tokens ?? 0, input ? (counts.total_tokens ?? 0) - input : 0);
     const read = details?.cached_tokens || counts.prompt_cache_hit_tokens || counts.cached_tokens;
     this.#usage = usageOf(input, output, read, details?.cache_write_tokens);
-    if (counts.cost && this.#origin === "openrouter") this.#usage = { ...this.#usage, costUsd: counts.cost };
+    // With the user's own key, OpenRouter bills only its fee, and the vendor the rest.
+    const upstream = (counts.is_byok && counts.cost_details?.upstream_inference_cost) || 0;
+    const costUsd =
+      this.#origin === "openrouter"
+        ? (counts.cost ?? 0) + upstream
+        : (counts.cost_in_usd_ticks ?? 0) / TICKS_PER_DOLLAR;
+    if (costUsd) this.#usage = { ...this.#usage, costUsd };
     this.#onEvent({ type: "usage", usage: this.#usage });
   }
 }

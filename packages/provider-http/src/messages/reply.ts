@@ -1,6 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ContentBlock, Usage } from "@vellumai/plugin-api";
 import {
+  billingOf,
   type CallStart,
   callBlock,
   INCOMPLETE,
@@ -14,7 +15,7 @@ import { isCutOff, type ProviderOptions, type ProviderReply } from "@vellumai/ru
 import type { ReplyReader, Target } from "../protocol.js";
 
 type Event = Anthropic.RawMessageStreamEvent;
-type Counts = Partial<Anthropic.MessageDeltaUsage>;
+type Counts = Partial<Anthropic.MessageDeltaUsage> & { iterations?: (Counts & { type: string })[] };
 
 const PLAIN_TEXT =
   /^\{"type":"content_block_delta","index":(\d+),"delta":\{"type":"text_delta","text":"([^"\\]*)"\} *\} *$/;
@@ -36,6 +37,7 @@ export class MessagesReader implements ReplyReader<Event> {
   readonly #onEvent: ProviderOptions["onEvent"];
   #model: string;
   #stopReason: string | null = null;
+  #refusal: string | undefined;
   #isStopped = false;
 
   constructor({ model, origin }: Target, onEvent: ProviderOptions["onEvent"]) {
@@ -67,6 +69,7 @@ export class MessagesReader implements ReplyReader<Event> {
         break;
       case "message_delta":
         this.#stopReason = event.delta.stop_reason ?? this.#stopReason;
+        this.#refusal = event.delta.stop_details?.explanation ?? this.#refusal;
         this.#count(event.usage);
         break;
       case "message_stop":
@@ -81,7 +84,8 @@ export class MessagesReader implements ReplyReader<Event> {
     if (stopReason === "schema_enforcement_failed") throw new Error(`The reply failed (${stopReason}).`);
     const blocks = [...this.#blocks.values()].map(toBlock);
     const content = isCutOff(stopReason) ? withoutOpenServerCalls(blocks) : blocks;
-    return { content, model: this.#model, stopReason, usage: this.#usage() };
+    const billing = billingOf(this.#counts, content);
+    return { content, model: this.#model, stopReason, usage: this.#usage(), refusal: this.#refusal, billing };
   }
 
   #open(index: number, block: Anthropic.ContentBlock): void {
@@ -139,14 +143,16 @@ export class MessagesReader implements ReplyReader<Event> {
     if (counts) this.#onEvent({ type: "usage", usage: this.#usage() });
   }
 
+  /** The vendor's own compactions are billed, and are left out of its totals. */
   #usage(): Usage {
-    const { cache_read_input_tokens: read, cache_creation_input_tokens: written, ...fresh } = this.#counts;
-    return usageOf(
-      (fresh.input_tokens ?? 0) + (read ?? 0) + (written ?? 0),
-      fresh.output_tokens,
-      read,
-      written,
-    );
+    const parts = [
+      this.#counts,
+      ...(this.#counts.iterations?.filter(({ type }) => type === "compaction") ?? []),
+    ];
+    const total = (name: Extract<keyof Counts, `${string}_tokens`>): number =>
+      parts.reduce((sum, part) => sum + (part[name] ?? 0), 0);
+    const [read, written] = [total("cache_read_input_tokens"), total("cache_creation_input_tokens")];
+    return usageOf(total("input_tokens") + read + written, total("output_tokens"), read, written);
   }
 }
 

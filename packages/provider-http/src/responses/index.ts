@@ -38,6 +38,8 @@ function fields(
   { model, vendor }: Target,
 ): Responses.ResponseCreateParamsStreaming {
   const { thinking, maxOutputTokens } = settings;
+  // Without a summary, nothing streams while the model reasons.
+  const summary = thinking && settings.providerOptions?.http?.reasoningSummary !== false ? "auto" : undefined;
   const choice = hasTools ? settings.toolChoice : undefined;
   return {
     model,
@@ -48,7 +50,7 @@ function fields(
     instructions: systemPrompt ?? undefined,
     temperature: temperatureFor(vendor, settings),
     max_output_tokens: maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens),
-    reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking) },
+    reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking), summary },
     tool_choice: typeof choice === "object" ? { type: "function", name: choice.name } : choice,
     text: schema && {
       format: { type: "json_schema", name: "answer", schema: schema.schema, strict: schema.isStrict },

@@ -1,5 +1,6 @@
 import type { ContentBlock, Usage } from "@vellumai/plugin-api";
 import {
+  billingOf,
   type CallStart,
   callBlock,
   INCOMPLETE,
@@ -77,11 +78,13 @@ export class ResponsesReader implements ReplyReader<Event> {
     const ending = isRefused ? "refusal" : items.some(({ call }) => call) ? "tool_calls" : "stop";
     const cut =
       response.incomplete_details?.reason === "content_filter" ? "content_filter" : "max_output_tokens";
+    const content = items.map(toBlock);
     return {
-      content: items.map(toBlock),
+      content,
       model: response.model || this.#target.model,
       stopReason: isCut || response.incomplete_details ? cut : ending,
       usage: usageIn(response),
+      billing: billingOf(response.usage, content, response.service_tier),
     };
   }
 

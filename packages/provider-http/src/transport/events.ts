@@ -8,6 +8,8 @@ const MAX_ERROR_CHARS = 64 * 1024;
 /** Room for a generated image or two, far above any reply in words. */
 const MAX_STREAM_CHARS = 256 * 1024 * 1024;
 
+const OBJECT = /^\s*\{/;
+
 /** Sends a request and reads its server-sent events into a reply. */
 export async function streamReply(
   transport: Transport,
@@ -33,6 +35,8 @@ export async function streamReply(
         return;
       }
       if (name === "error") throw new Refusal({ body: data });
+      // Proxies keep a stream alive with events of their own, which are no JSON objects.
+      if (!OBJECT.test(data)) return;
       const event = reader.parse ? reader.parse(data) : JSON.parse(data);
       if (event.error || event.type === "error") throw new Refusal({ body: event });
       isOver = reader.take(event);
@@ -43,8 +47,9 @@ export async function streamReply(
     },
   });
 
-  function take(text: string): boolean {
-    length += text.length;
+  function take(piece: string): boolean {
+    const text = length === 0 ? piece.replace(/^\ufeff/, "") : piece;
+    length += piece.length;
     if (length > MAX_STREAM_CHARS) throw new Error("The reply is larger than 256 MB.");
     if (plain !== undefined && plain.length < MAX_ERROR_CHARS) plain += text;
     if (head && head.status >= 300) return length >= MAX_ERROR_CHARS;

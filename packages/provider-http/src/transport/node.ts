@@ -1,6 +1,7 @@
 import type http from "node:http";
 import { StringDecoder } from "node:string_decoder";
 import { getProxyForUrl } from "proxy-from-env";
+import { Refusal } from "../protocol.js";
 import type { HttpHead, HttpRequest, Sink, Transport } from "./transport.js";
 
 /** `timeout` closes only idle connections, and sooner if the server asks. They never keep the process alive. */
@@ -55,6 +56,11 @@ function send(
         /^(ECONNRESET|EPIPE)$/.test(error.code ?? "");
       if (wasStale) settle(send(client, agent, request, onHead));
       else fail(error);
+    });
+    outgoing.on("proxyConnect", ({ statusCode: status }: { statusCode: number }) => {
+      if (status === 200) return;
+      const { host } = new URL(getProxyForUrl(url.href));
+      fail(new Refusal({ status, body: `The proxy at ${host} would not connect to ${url.host}.` }));
     });
     outgoing.on("response", (response) => {
       isAnswered = true;

@@ -21,6 +21,7 @@ export type AdaptationName =
   | "media"
   | "missing_reasoning"
   | "output_schema"
+  | "reasoning_summary"
   | "replayed_reasoning"
   | "responses_api"
   | "role_order"
@@ -50,7 +51,7 @@ export interface Change {
 }
 
 const THINKING =
-  /^(?!.*(thinking`? block|signature)).*(reasoning[_. ](effort|summary)|\b(thinking|think|effort|budget_tokens)\b|(support|parameter:?|param:) .?reasoning\b)/is;
+  /^(?!.*(thinking`? block|signature)).*(reasoning[_. ]effort|\b(thinking|think|effort|budget_tokens)\b|(support|parameter:?|param:) .?reasoning\b)/is;
 const STATED_MAXIMUM =
   /(?:at most|or equal to|<=|\d >|limit of|maximum (?:value )?(?:of|is)|\[1,|\(inclusive\) to) `?(\d+)( \(exclusive)?/i;
 
@@ -105,6 +106,11 @@ export const CHANGES: Readonly<Record<AdaptationName, Change>> = {
     refusal: /stream_options|include_usage/,
     keepsMeaning: true,
     apply: askHttp("streamOptions", false),
+  },
+  reasoning_summary: {
+    refusal: /reasoning[. ]summar/i,
+    keepsMeaning: true,
+    apply: askHttp("reasoningSummary", false),
   },
   max_completion_tokens: {
     refusal: /use .?max_completion_tokens/i,

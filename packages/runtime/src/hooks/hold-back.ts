@@ -1,28 +1,98 @@
+import type { RunScope } from "@vellumai/plugin-api";
 import { headOf } from "../log/blocks.js";
 import type { HookValues } from "./definitions.js";
 import { dispatch } from "./dispatch.js";
 import type { HookSite } from "./pipeline.js";
 
-/** Takes the next piece of a stream, and gives what may now be shown. Calls must not overlap. */
-export type HoldBack = (fresh: string, isFinal: boolean) => Promise<string>;
+type Name = "model-text" | "tool-output";
+
+export interface HoldBackOptions {
+  /** Gets the text that the last plugin lets through. */
+  readonly show?: (text: string) => void;
+  /** Called if a critical plugin fails while text streams. */
+  readonly onFailure?: () => void;
+  /** What each plugin held when an earlier part of the same text ended. */
+  readonly held?: readonly string[];
+}
 
 /** A chain on one stream of text. Each plugin gets what it held back, then what the one before it let through. */
-export function holdBack<Name extends "model-text" | "tool-output">(
-  site: HookSite,
-  name: Name,
-  fields: Omit<HookValues<Name>, "text" | "hold" | "isFinal">,
-): HoldBack {
-  const stages = site.pipeline.chains[name].map((hook) => ({ hooks: [hook], held: "" }));
-  return async (fresh, isFinal) => {
-    let passed = fresh;
-    for (const stage of stages) {
+export class HoldBack {
+  failure: unknown;
+  readonly #site: HookSite;
+  readonly #name: Name;
+  readonly #fields: object;
+  readonly #options: HoldBackOptions;
+  readonly #held: string[];
+  readonly #queue: (string | (() => void))[] = [];
+  #draining: Promise<void> | undefined;
+  /** The first half of a character whose second half has yet to arrive. */
+  #half = "";
+
+  constructor(site: HookSite & { scope: RunScope }, name: Name, fields: object, options: HoldBackOptions) {
+    this.#site = site;
+    this.#name = name;
+    this.#fields = { conversationId: site.scope.conversationId, scope: site.scope, ...fields };
+    this.#options = options;
+    this.#held = [...(options.held ?? [])];
+  }
+
+  /** What each plugin holds now, in the order of the chain. */
+  get held(): readonly string[] {
+    return this.#held;
+  }
+
+  get isBusy(): boolean {
+    return this.#draining !== undefined;
+  }
+
+  /** Text that arrives while the chain is busy is joined. A function is called at its place in the text. */
+  write(item: string | (() => void)): void {
+    if (this.failure) return;
+    const isJoined = typeof item === "string" && typeof this.#queue.at(-1) === "string";
+    this.#queue.push(isJoined ? `${this.#queue.pop()}${item}` : item);
+    this.#draining ??= this.#drain();
+  }
+
+  /** Waits for all that was written. Throws if a critical plugin failed. */
+  async settle(): Promise<void> {
+    await this.#draining;
+    if (this.failure) throw this.failure;
+  }
+
+  /** After `settle`: passes the last of the text, and gives what comes out. A final call holds nothing back. */
+  end(rest: string, isFinal: boolean): Promise<string> {
+    return this.#pass(this.#half + rest, isFinal);
+  }
+
+  async #drain(): Promise<void> {
+    try {
+      // Lets the other pieces of the same network packet join the first.
+      await Promise.resolve();
+      for (let item = this.#queue.shift(); item !== undefined; item = this.#queue.shift()) {
+        if (typeof item === "function") {
+          item();
+          continue;
+        }
+        const text = this.#half + item;
+        this.#half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
+        this.#options.show?.(await this.#pass(text.slice(0, text.length - this.#half.length), false));
+      }
+    } catch (thrown) {
+      this.failure = thrown;
+      this.#options.onFailure?.();
+    }
+    this.#draining = undefined;
+  }
+
+  async #pass(fresh: string, isFinal: boolean): Promise<string> {
+    let passed = fresh.toWellFormed();
+    for (const [index, hook] of this.#site.pipeline.chains[this.#name].entries()) {
       if (!passed && !isFinal) break;
-      const given = { ...fields, text: stage.held + passed, hold: 0, isFinal } as HookValues<Name>;
-      const { values } = await dispatch(site, name, given, stage);
-      const { text, hold } = values as HookValues<"model-text">;
-      passed = isFinal ? text : headOf(text, Math.max(0, text.length - hold));
-      stage.held = text.slice(passed.length);
+      const given = { ...this.#fields, text: (this.#held[index] ?? "") + passed, hold: 0, isFinal };
+      const { values } = await dispatch(this.#site, this.#name, given as HookValues<Name>, { hooks: [hook] });
+      passed = isFinal ? values.text : headOf(values.text, Math.max(0, values.text.length - values.hold));
+      this.#held[index] = values.text.slice(passed.length);
     }
     return passed;
-  };
+  }
 }

@@ -232,9 +232,9 @@ class Reducer {
     turn.model = call.model;
     turn.profile = call.profile;
     turn.stopReason = call.stopReason;
-    const scale = (call.usage.inputTokens + SCALE_DAMPING_TOKENS) / (this.sent.tokens + SCALE_DAMPING_TOKENS);
-    if (call.usage.inputTokens > 0 && !call.usage.isEstimated)
-      this.tokenScale = Math.min(Math.max(1, scale), MAX_SCALE);
+    const counted = call.contextTokens ?? (call.usage.isEstimated ? 0 : call.usage.inputTokens);
+    const scale = (counted + SCALE_DAMPING_TOKENS) / (this.sent.tokens + SCALE_DAMPING_TOKENS);
+    if (counted > 0) this.tokenScale = Math.min(Math.max(1, scale), MAX_SCALE);
   }
 
   #prompt(turn: TurnProgress, message: Message): void {

@@ -10,14 +10,15 @@ import { Meter } from "./meter.js";
 import type { Route } from "./profiles.js";
 import type { Provider, ProviderEvent, ProviderReply, RequestAdapted } from "./provider.js";
 import { toCompletion } from "./reply.js";
-import { TextFilter } from "./text-filter.js";
+import { liveStream, TextFilter } from "./text-filter.js";
 
 /** Hears of each attempt that was answered, or that cost something. */
 export type CountAttempt = (attempt: Omit<CallRecord, "callSite" | "profile">) => void;
 
 /** How an attempt ended. One that failed may have cost something all the same. */
 type Result =
-  { readonly reply: Completion } | { readonly thrown: unknown; readonly usage: Usage | undefined };
+  | { readonly reply: Completion; readonly contextTokens: number | undefined }
+  | { readonly thrown: unknown; readonly usage: Usage | undefined };
 
 /**
  * Asks the provider once, counts that, and passes the text through `model-text`. Throws `Cancelled`, a
@@ -32,9 +33,9 @@ export async function attempt(
 ): Promise<Completion> {
   throwIfCancelled(caller.signal);
   const { pipeline } = caller;
-  const stream = call.deferredBy?.length ? undefined : call.stream;
-  const filter = pipeline.has("model-text") ? new TextFilter(caller, call.callSite, stream ?? null) : null;
-  const work = (): Promise<Result> => askProvider(caller, call, route, filter ?? stream, filter?.signal);
+  const filter = pipeline.has("model-text") ? new TextFilter(caller, call) : null;
+  const work = (): Promise<Result> =>
+    askProvider(caller, call, route, filter ?? liveStream(call), filter?.signal);
   try {
     const result = await (pipeline.instruments.length === 0
       ? work()
@@ -48,11 +49,11 @@ export async function attempt(
       if (usage) count({ model: route.provider.model, stopReason: null, usage, isIncomplete: true });
       throw filter?.failure ?? thrown;
     }
-    const { content, ...answer } = result.reply;
-    count(answer);
-    return filter
-      ? Object.freeze({ ...answer, content: await filter.finish(content, isCutOff(answer.stopReason)) })
-      : result.reply;
+    const { reply, contextTokens } = result;
+    const { model, stopReason, usage } = reply;
+    count({ model, stopReason, usage, ...(contextTokens !== undefined && { contextTokens }) });
+    if (!filter) return reply;
+    return Object.freeze({ ...reply, content: await filter.finish(reply.content, isCutOff(stopReason)) });
   } finally {
     filter?.close();
   }
@@ -90,7 +91,8 @@ async function askProvider(
       { signal, ms: caller.engine.limits.modelIdleTimeoutMs },
     );
     const reply = check(given, provider);
-    return { reply: Object.freeze({ ...reply, usage: meter.ofReply(reply) }) };
+    const usage = meter.ofReply(reply, given.billing);
+    return { reply: Object.freeze({ ...reply, usage }), contextTokens: meter.contextTokens };
   } catch (thrown) {
     return { thrown: explain(thrown, provider), usage: meter.ofFailure(thrown) };
   }

@@ -5,7 +5,7 @@ import { Cancelled } from "../waiting/cancellation.js";
 import type { ModelCall } from "./call.js";
 import { priced } from "./prices.js";
 import type { Route } from "./profiles.js";
-import type { ProviderEvent, RequestAdapted } from "./provider.js";
+import type { Billing, ProviderEvent, RequestAdapted } from "./provider.js";
 import { toUsage } from "./reply.js";
 
 export function requestTokens({ systemPrompt, catalog, messages }: ModelCall): number {
@@ -14,6 +14,8 @@ export function requestTokens({ systemPrompt, catalog, messages }: ModelCall): n
 
 /** What one attempt costs, whether or not it gets as far as a reply. */
 export class Meter {
+  /** The size of the prompt, where the usage of the reply does not tell it. 0 if it is not known. */
+  contextTokens: number | undefined;
   readonly #route: Route;
   readonly #call: ModelCall;
   #hasBegun = false;
@@ -33,10 +35,16 @@ export class Meter {
   }
 
   /** A reply that reports no tokens is estimated if the model has a price, so that it does not seem free. */
-  ofReply({ usage, model, content }: Completion): Usage {
-    if (usage.inputTokens + usage.outputTokens > 0 || usage.costUsd) return priced(usage, this.#route, model);
+  ofReply({ usage, model, content }: Completion, billing: Billing | undefined): Usage {
+    if (usage.inputTokens + usage.outputTokens > 0 || usage.costUsd) {
+      const billed = priced(usage, this.#route, model, billing);
+      // A vendor that runs its own tools reads the prompt again after each, and bills the sum.
+      const isSum = billing?.webSearches || content.some(({ type }) => type === "server_tool_use");
+      if (isSum || billed.isEstimated) this.contextTokens = isSum ? 0 : usage.inputTokens;
+      return billed;
+    }
     const output = content.reduce((sum, block) => sum + blockTokens(block), 0);
-    const estimate = priced(this.#estimate(usage, output), this.#route, model);
+    const estimate = priced(this.#estimate(usage, output), this.#route, model, billing);
     return estimate.costUsd === undefined ? usage : estimate;
   }
 

@@ -59,6 +59,21 @@ export interface ProviderReply {
   /** The vendor's own word, such as `end_turn`, `max_tokens`, `length`, `pause_turn` or `refusal`. */
   stopReason: string | null;
   usage: Usage;
+  /** The vendor's explanation, if the model declined to answer. */
+  refusal?: string;
+  billing?: Billing;
+}
+
+/** What a call costs beyond its tokens at the usual rate. */
+export interface Billing {
+  /** The service tier that answered, such as `flex`, unless it was the usual one. */
+  tier?: string;
+  webSearches?: number;
+  fileSearches?: number;
+  /** The part of `usage.cacheWriteTokens` that is kept for an hour. */
+  hourCacheWriteTokens?: number;
+  /** True if something else was billed, which these do not cover. */
+  isUncertain?: boolean;
 }
 
 /** Dollars for a million tokens. Cached tokens cost the same as `input` unless they have a price. */

@@ -19,12 +19,17 @@ export function toCompletion(reply: ProviderReply, askedModel: string): Completi
     model: typeof reply.model === "string" ? reply.model : askedModel,
     stopReason,
     usage: toUsage(reply.usage),
+    ...(typeof reply.refusal === "string" && { refusal: reply.refusal.toWellFormed() }),
   });
 }
 
 /** A call in a reply that was cut or declined may be incomplete. */
 function runsTools(stopReason: string | null): boolean {
   return !isCutOff(stopReason) && !isDeclined(stopReason);
+}
+
+export function callsTools({ stopReason }: Completion, content: readonly ContentBlock[]): boolean {
+  return runsTools(stopReason) && content.some(({ type }) => type === "tool_use");
 }
 
 /** Arguments that are no JSON object cost only their own call, which is answered with an error. */

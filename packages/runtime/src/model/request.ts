@@ -8,9 +8,10 @@ import { addUsage, NO_USAGE } from "../log/usage.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { CountAttempt } from "./attempt.js";
 import type { ModelCall, ModelCaller } from "./call.js";
+import { withCarriedText } from "./held-text.js";
 import { mergeSettings, type Route } from "./profiles.js";
 import { isTransient, sendWithRetries } from "./retry.js";
-import { filterText } from "./text-filter.js";
+import { TextFilter } from "./text-filter.js";
 
 /** How often hooks may ask the model again, in one run or one side call. */
 export const MAX_CONTINUES = 5;
@@ -52,7 +53,8 @@ export async function requestReply(
       );
     }
     throwIfCancelled(caller.signal);
-    const call = { ...edited, messages: observer?.beforeSend(edited) ?? endWithUser(edited.messages) };
+    const sent = observer?.beforeSend({ ...edited, messages: withCarriedText(caller, edited.messages) });
+    const call = { ...edited, messages: sent ?? endWithUser(edited.messages) };
     const count: CountAttempt = (attempt) => {
       usage = addUsage(usage, attempt.usage);
       caller.record({ callSite, profile: route.key, ...attempt, ...(isSideCall && { isSideCall }) });
@@ -182,8 +184,7 @@ async function replyAsPlugin(
   const stopReason = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
   const answer = { model: provider.model, stopReason, usage: Object.freeze({ ...NO_USAGE, costUsd: 0 }) };
   count({ ...answer, plugin: editsOf("reply", call.edits ?? NONE).at(-1)?.plugin });
-  return Object.freeze({
-    ...answer,
-    content: await filterText(caller, call.callSite, Object.freeze(content)),
-  });
+  const filter = new TextFilter(caller, call);
+  const filtered = await filter.finish(Object.freeze(content), false).finally(() => filter.close());
+  return Object.freeze({ ...answer, content: filtered });
 }

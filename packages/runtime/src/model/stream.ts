@@ -1,5 +1,6 @@
 import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import { legalCall } from "../log/blocks.js";
+import type { HeldText } from "./held-text.js";
 import type { ProviderEvent } from "./provider.js";
 
 export type Delta = Extract<ProviderEvent, { text: string }>;
@@ -17,6 +18,8 @@ export class ReplyStream {
   text = "";
   /** The id that each call was shown under, by the vendor's own. */
   readonly callIds = new Map<string, string>();
+  /** Set if the output limit cut the reply while `model-text` was at work. */
+  held: HeldText | undefined;
   /** Stands for the conversation, and gives away nothing of it. */
   readonly conversation: object;
   #isShown = false;

@@ -1,13 +1,14 @@
 import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
-import { type AgentError, kindOf, toRunError } from "../errors/errors.js";
+import { AgentError, kindOf, toRunError } from "../errors/errors.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import type { Settled } from "../hooks/dispatch.js";
 import { isBlank, textBlock, textOf } from "../log/blocks.js";
 import { createMessage } from "../log/message.js";
-import { isCutOff, isPaused } from "../log/turn.js";
+import { isCutOff, isDeclined, isPaused } from "../log/turn.js";
 import type { ModelCall } from "../model/call.js";
+import { settleHeldText } from "../model/held-text.js";
 import { watchPrefix } from "../model/prefix.js";
-import { keptBlocks } from "../model/reply.js";
+import { callsTools, keptBlocks } from "../model/reply.js";
 import { type CallObserver, endWithUser, MAX_CONTINUES, requestReply } from "../model/request.js";
 import { ReplyStream } from "../model/stream.js";
 import { thinkingRemover } from "../model/thinking.js";
@@ -54,10 +55,15 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
 
   if (outcome instanceof Error) return afterRejection(run, counts, outcome, vetted);
   counts.overflowStep = 0;
-  const content = keptBlocks({ ...outcome, content: vetted.values.content }, run.history, stream.callIds);
+  const continues = !callsTools(outcome, vetted.values.content) && asksAgain(counts, vetted);
+  const settled = await settleHeldText(run, stream, vetted, continues);
+  const content = keptBlocks({ ...outcome, content: settled }, run.history, stream.callIds);
   const completion = Object.freeze({ ...outcome, content: Object.freeze(content) });
-  const next = afterReply(run, counts, completion, stream, vetted);
+  const next = afterReply(run, counts, completion, stream, vetted, continues);
   if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_completed", completion });
+  if (isDeclined(outcome.stopReason) && !continues) {
+    throw new AgentError("refused", outcome.refusal || "The model declined to answer.");
+  }
   return next;
 }
 
@@ -100,9 +106,8 @@ function afterReply(
   { content, stopReason }: Completion,
   stream: ReplyStream,
   vetted: Vetted,
+  continues: boolean,
 ): Next {
-  const callsTools = content.some(({ type }) => type === "tool_use");
-  const continues = !callsTools && asksAgain(counts, vetted);
   if (content.length === 0 || (continues && !isCutOff(stopReason))) {
     stream.discard();
   } else {
@@ -111,7 +116,7 @@ function afterReply(
     say(run, counts, content);
   }
   if (continues) adoptHistory(run, vetted);
-  if (callsTools) return "tools";
+  if (content.some(({ type }) => type === "tool_use")) return "tools";
   return continues || (isPaused(stopReason) && content.length > 0) ? "model" : "answer";
 }
 

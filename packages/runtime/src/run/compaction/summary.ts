@@ -1,9 +1,9 @@
-import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
+import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { AgentError, kindOf } from "../../errors/errors.js";
 import { escapeTag, headOf, isBlank, textBlock, textOf } from "../../log/blocks.js";
 import { createMessage } from "../../log/message.js";
-import { textTokens } from "../../log/tokens.js";
-import { isDeclined } from "../../log/turn.js";
+import { blockTokens, textTokens } from "../../log/tokens.js";
+import { isCutOff, isDeclined } from "../../log/turn.js";
 import { sideCall } from "../../model/side-call.js";
 import type { Run } from "../run.js";
 import { budgetOf } from "./budget.js";
@@ -11,8 +11,8 @@ import { budgetOf } from "./budget.js";
 const TAG = "context_summary";
 const MAX_SUMMARY_TOKENS = 4_096;
 const MIN_PIECE_TOKENS = 250;
-/** A longer tool result is summarised from its start, so that one huge output costs few calls. */
-const MAX_RESULT_CHARS = 100_000;
+/** A smaller block is read whole, whatever the window. */
+const ALWAYS_READ_TOKENS = 25_000;
 
 const INSTRUCTIONS = `You condense a conversation between a user and an assistant, so that the assistant can \
 carry on from your summary alone. Keep the user's goals, constraints and preferences, decisions and their \
@@ -25,8 +25,8 @@ export function summaryBlock(summary: string): ContentBlock {
 }
 
 /**
- * Summarises in pieces that fit `limit`, each call carrying the summary so far. The messages go as text,
- * so a piece can end anywhere and needs no tools. A piece that overflows anyway is halved.
+ * Summarises in pieces that fit `limit`, each call carrying the summary so far. The messages go as text with
+ * their attachments, so a piece can end anywhere and needs no tools. A piece that overflows anyway is halved.
  */
 export async function summarise(
   run: Run,
@@ -34,46 +34,75 @@ export async function summarise(
   instructions: string | null,
   limit: number,
 ): Promise<string> {
-  const maxOutputTokens = Math.ceil(Math.min(MAX_SUMMARY_TOKENS, limit / 8));
   let pieceTokens = (limit * 0.6) / run.state.tokenScale;
-  const { window } = budgetOf(run);
-  let rest = escapeTag(
-    messages.map((message) => render(message, window)).join("\n\n"),
-    "(?:conversation|earlier_summary)",
+  const most = Math.max(budgetOf(run).window, ALWAYS_READ_TOKENS);
+  let rest = joined(messages.flatMap((message) => render(message, most))).map((block) =>
+    block.type === "text" ? textBlock(escapeTag(block.text, "(?:conversation|earlier_summary)")) : block,
   );
   let summary = "";
 
-  while (rest) {
-    const piece = takeTokens(rest, pieceTokens);
+  while (rest.length > 0) {
+    const [piece, after] = takePiece(rest, pieceTokens);
     const earlier =
       summary && `<earlier_summary>\n${escapeTag(summary, "earlier_summary")}\n</earlier_summary>\n`;
+    const blocks = joined([`${earlier}<conversation>\n`, ...piece, "\n</conversation>"]);
     try {
-      const reply = await sideCall(run, {
-        callSite: "compactionAgent",
-        systemPrompt: instructions ? `${INSTRUCTIONS}\n\n${instructions}` : INSTRUCTIONS,
-        modelProfile: run.options.modelProfile,
-        settings: Object.freeze({ maxOutputTokens, thinking: false }),
-        catalog: run.catalog.only([]),
-        messages: Object.freeze([
-          createMessage("user", [textBlock(`${earlier}<conversation>\n${piece}\n</conversation>`)]),
-        ]),
-      });
-      summary = summaryIn(reply);
-      rest = rest.slice(piece.length);
+      summary = await askForSummary(run, blocks, instructions, limit);
+      rest = after;
     } catch (thrown) {
-      pieceTokens = textTokens(piece) / 2;
-      if (kindOf(thrown) !== "context_overflow" || pieceTokens < MIN_PIECE_TOKENS) throw thrown;
+      pieceTokens =
+        Math.min(
+          pieceTokens,
+          piece.reduce((sum, block) => sum + blockTokens(block), 0),
+        ) / 2;
+      const canShrink = pieceTokens >= MIN_PIECE_TOKENS && piece.some(({ type }) => type === "text");
+      if (kindOf(thrown) !== "context_overflow" || !canShrink) throw thrown;
     }
   }
   return summary;
 }
 
-function summaryIn({ content, stopReason }: Completion): string {
-  const summary = textOf(content);
-  if (isDeclined(stopReason) || isBlank(summary)) {
-    throw new AgentError("provider_error", "The model wrote no summary.");
+/** A summary that the output limit cuts is asked for again with more room, and is never used. */
+async function askForSummary(
+  run: Run,
+  blocks: ContentBlock[],
+  instructions: string | null,
+  limit: number,
+): Promise<string> {
+  const usual = Math.min(MAX_SUMMARY_TOKENS, limit / 8);
+  const task = `${INSTRUCTIONS} Use at most ${Math.floor(usual / 2)} words.`;
+  for (const tokens of [usual, Math.min(usual * 4, limit / 4)]) {
+    const { content, stopReason } = await sideCall(run, {
+      callSite: "compactionAgent",
+      systemPrompt: instructions ? `${task}\n\n${instructions}` : task,
+      modelProfile: run.options.modelProfile,
+      settings: Object.freeze({ maxOutputTokens: Math.ceil(tokens), thinking: false }),
+      catalog: run.catalog.only([]),
+      messages: Object.freeze([createMessage("user", blocks)]),
+    });
+    if (isCutOff(stopReason)) continue;
+    if (isDeclined(stopReason) || isBlank(textOf(content))) {
+      throw new AgentError("provider_error", "The model wrote no summary.");
+    }
+    return textOf(content);
   }
-  return summary;
+  throw new AgentError("provider_error", "The output limit cut the summary off twice.");
+}
+
+/** The blocks that fit, and the rest. An attachment that is larger than a piece is a piece by itself. */
+function takePiece(blocks: ContentBlock[], tokens: number): [ContentBlock[], ContentBlock[]] {
+  let room = tokens;
+  for (const [index, block] of blocks.entries()) {
+    const size = blockTokens(block);
+    if (size > room && index > 0) return [blocks.slice(0, index), blocks.slice(index)];
+    if (size > room && block.type === "text") {
+      const head = takeTokens(block.text, room);
+      const tail = block.text.slice(head.length);
+      return [[textBlock(head)], [...(tail ? [textBlock(tail)] : []), ...blocks.slice(1)]];
+    }
+    room -= size;
+  }
+  return [blocks, []];
 }
 
 /** As much of the text as fits, ending at a line break if one is near. */
@@ -86,32 +115,46 @@ function takeTokens(text: string, tokens: number): string {
   return piece.length < text.length && lineEnd > piece.length / 2 ? piece.slice(0, lineEnd) : piece;
 }
 
-/** No model can have read more of a block than its window holds, so no more than that is paid for. */
-function render({ role, content }: Message, window: number): string {
-  const texts = content.map(renderBlock).map((text) => {
-    const isOversize = text.length > MAX_RESULT_CHARS && textTokens(text) > window;
-    return isOversize ? `${takeTokens(text, Math.max(window, MAX_RESULT_CHARS / 4))} (cut)` : text;
-  });
-  return `${role === "user" ? "User" : "Assistant"}: ${texts.filter(Boolean).join("\n")}`;
+type Part = string | ContentBlock;
+
+/** With each run of text as one block. */
+function joined(parts: Part[]): ContentBlock[] {
+  const runs: Part[] = [];
+  for (const given of parts) {
+    const part = typeof given !== "string" && given.type === "text" ? given.text : given;
+    runs.push(typeof part === "string" && typeof runs.at(-1) === "string" ? `${runs.pop()}${part}` : part);
+  }
+  return runs.map((part) => (typeof part === "string" ? textBlock(part) : part));
 }
 
-function renderBlock(block: ContentBlock): string {
+/** No model can have read more of a block than its window holds, so no more than `most` tokens are paid for. */
+function render({ role, content }: Message, most: number): Part[] {
+  const parts = content
+    .flatMap(renderBlock)
+    .map((part) =>
+      typeof part === "string" && textTokens(part) > most ? `${takeTokens(part, most)} (cut)\n` : part,
+    );
+  return [role === "user" ? "User: " : "Assistant: ", ...parts, "\n"];
+}
+
+function renderBlock(block: ContentBlock): Part[] {
   switch (block.type) {
     case "text":
-      return block.text;
+      return [`${block.text}\n`];
     case "tool_use":
     case "server_tool_use":
-      return `[Call ${block.id} to ${block.name}: ${JSON.stringify(block.input)}]`;
+      return [`[Call ${block.id} to ${block.name}: ${JSON.stringify(block.input)}]\n`];
     case "tool_result": {
-      const text = [block.content, ...(block.contentBlocks ?? []).map(renderBlock)].join("\n");
-      const kept = text.length > MAX_RESULT_CHARS ? `${headOf(text, MAX_RESULT_CHARS)} (cut)` : text;
-      return `[${block.is_error ? "Error from" : "Result of"} call ${block.tool_use_id}: ${kept}]`;
+      const label = `${block.is_error ? "Error from" : "Result of"} call ${block.tool_use_id}`;
+      return [`[${label}: ${block.content}]\n`, ...(block.contentBlocks ?? []).flatMap(renderBlock)];
     }
     case "image":
-      return "[An image]";
-    case "file":
-      return `[The file ${block.source.filename ?? block.source.media_type}] ${block.extracted_text ?? ""}`;
+      return ["[An image]\n", block];
+    case "file": {
+      const label = `[The file ${block.source.filename ?? block.source.media_type}]`;
+      return block.extracted_text ? [`${label} ${block.extracted_text}\n`] : [`${label}\n`, block];
+    }
     default:
-      return "";
+      return [];
   }
 }

@@ -1,16 +1,13 @@
 import type { ToolCall } from "@vellumai/plugin-api";
-import { type HoldBack, holdBack } from "../../hooks/hold-back.js";
+import { HoldBack } from "../../hooks/hold-back.js";
 import type { Run } from "../run.js";
 
 /** One attempt's progress, on its way through `tool-output` to listeners. */
 export class Progress {
   readonly #run: Run;
   readonly #call: ToolCall;
-  #pass: HoldBack | undefined;
+  #chain: HoldBack | undefined;
   #isOpen: boolean;
-  #waiting = "";
-  #draining: Promise<void> | undefined;
-  #failure: unknown;
 
   constructor(run: Run, call: ToolCall) {
     const { chains } = run.pipeline;
@@ -23,18 +20,12 @@ export class Progress {
     );
   }
 
-  /** Chunks that arrive while the chain is busy are joined. */
   readonly show = (chunk: string): void => {
-    const { pipeline, scope } = this.#run;
     if (!this.#isOpen) return;
-    if (pipeline.has("tool-output")) {
-      this.#pass ??= holdBack(this.#run, "tool-output", {
-        conversationId: scope.conversationId,
-        scope,
-        call: this.#call,
-      });
-      this.#waiting += chunk;
-      this.#draining ??= this.#drain(this.#pass);
+    if (this.#run.pipeline.has("tool-output")) {
+      const show = (text: string): void => this.#emit(text);
+      this.#chain ??= new HoldBack(this.#run, "tool-output", { call: this.#call }, { show });
+      this.#chain.write(chunk);
     } else {
       this.#emit(chunk);
     }
@@ -43,24 +34,8 @@ export class Progress {
   /** Ends the stream. What is held back is let go only if it `isWhole`. Throws if a critical plugin failed. */
   async close(isWhole: boolean): Promise<void> {
     this.#isOpen = false;
-    await this.#draining;
-    if (this.#failure) throw this.#failure;
-    if (this.#pass && isWhole) this.#emit(await this.#pass(this.#waiting.toWellFormed(), true));
-  }
-
-  async #drain(pass: HoldBack): Promise<void> {
-    try {
-      do {
-        // The first half of a character waits for the second.
-        const text = this.#waiting.replace(/[\ud800-\udbff]$/, "");
-        this.#waiting = this.#waiting.slice(text.length);
-        this.#emit(await pass(text.toWellFormed(), false));
-      } while (!/^[\ud800-\udbff]?$/.test(this.#waiting));
-    } catch (thrown) {
-      this.#failure = thrown;
-      this.#isOpen = false;
-    }
-    this.#draining = undefined;
+    await this.#chain?.settle();
+    if (this.#chain && isWhole) this.#emit(await this.#chain.end("", true));
   }
 
   #emit(text: string): void {

@@ -8,6 +8,21 @@ import { QUICK, skipTime, startServer, until } from "./server.fixture.js";
 
 const STALE = 900_001;
 
+it("serves a tenant only if it was loaded for that tenant", async () => {
+  const server = await startServer();
+  const shared = await openRuntime(server);
+  await shared.runtime.tenant("north").send({ prompt: "q1" }).result;
+  await shared.runtime.close();
+  expect([shared.prompts(), server.texts()]).toEqual([["Be brief."], []]);
+  expect(shared.warnings).toEqual([expect.stringContaining("tenantPlugins")]);
+
+  const tenantPlugins = () => [agentdox({ ...QUICK, url: server.url, scope: "shop" })];
+  const own = await openRuntime(server, { options: false, tenantPlugins });
+  await own.runtime.tenant("north").send({ prompt: "q2" }).result;
+  await own.runtime.close();
+  expect([own.prompts(), server.texts()]).toEqual([[expect.stringContaining("kites")], ["q2", "a2"]]);
+});
+
 describe("the system prompt", () => {
   it("costs one fetch for 50 turns, and keeps the prefix's bytes across a restart", async () => {
     const server = await startServer();

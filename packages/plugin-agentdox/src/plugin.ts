@@ -20,8 +20,8 @@ export function agentdox(options: AgentdoxOptions = {}): Plugin {
     // After plugins that replace the system prompt.
     order: "last",
     hooks: {
-      init({ host, logger }) {
-        const service = new Service(host, settings, createWarn(logger));
+      init({ host, logger, tenantId }) {
+        const service = new Service(host, tenantId, settings, createWarn(logger));
         services.set(host, service);
         return service.start();
       },

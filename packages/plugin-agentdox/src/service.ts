@@ -36,6 +36,7 @@ export class Service {
 
   constructor(
     host: Host,
+    private readonly tenantId: string | null,
     private readonly settings: Settings & AudienceOptions,
     private readonly warn: Warn,
   ) {
@@ -103,8 +104,11 @@ export class Service {
     await closing;
   }
 
-  #audienceOf({ conversationId, userId, metadata }: RunScope): Audience | null {
+  #audienceOf({ tenantId, conversationId, userId, metadata }: RunScope): Audience | null {
     try {
+      // Recorded turns come back to the model, so tenants must not share a scope.
+      if (tenantId !== this.tenantId)
+        throw new Error("it is a tenant's. Give each its own agentdox in `tenantPlugins`.");
       return audienceOf(this.settings, { conversationId, userId, metadata });
     } catch (error) {
       this.warn("A conversation runs without project knowledge, and is not recorded", error);

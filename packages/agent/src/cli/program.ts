@@ -99,6 +99,9 @@ export function createProgram(execute: Execute): Command {
   skills("trust", "trust", "use the current directory's skills from now on");
   skills("distrust", "distrust", "stop using the current directory's skills");
 
+  const store = commandsOf(group("store", "move to another database"), () => import("./commands/store.js"));
+  store("copy", "copy <from> <to>", "copy everything between a SQLite file and a postgres:// URL");
+
   const services = commandsOf(program, () => import("./commands/serve.js"));
   const servers = [
     services("serve", "serve", "serve the HTTP API"),

@@ -2,6 +2,8 @@ import type { BaseHookContext } from "./base.js";
 
 /** `init`: once a load, before any other hook of the plugin. */
 export interface InitContext extends BaseHookContext {
+  /** The tenant that it was loaded for; null for one of the operator's. */
+  readonly tenantId: string | null;
   /** A directory plugin's parsed config.json; otherwise undefined. */
   readonly config: unknown;
   /** A folder of this plugin's own on this machine. `host.store` is shared between machines. */

@@ -41,6 +41,7 @@ export function pluginInstaller(parts: HostParts): Installer {
       async start() {
         try {
           await dispatch(site, "init", {
+            tenantId: parts.services.tenantId,
             config: origin?.config,
             assistantVersion,
             get pluginStorageDir() {

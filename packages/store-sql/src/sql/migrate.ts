@@ -4,13 +4,17 @@ import { MIGRATIONS } from "./migrations.js";
 import { run } from "./query.js";
 
 const TABLE_NAMES = {
-  sqlite: "select name from sqlite_schema where type = 'table'",
+  sqlite: "select name from sqlite_schema where type = 'table' and name <> 'sqlite_sequence'",
   postgres: "select tablename as name from pg_tables where schemaname = current_schema()",
 };
 
+export function* tableNames(dialect: Dialect): Work<string[]> {
+  return (yield* run(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
+}
+
 /** Only reads. Refuses a database that a newer release, or something else, has written. */
 export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof MIGRATIONS> {
-  const tables = (yield* run(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
+  const tables = yield* tableNames(dialect);
   if (!tables.includes("vellum_schema")) {
     // A Postgres schema may be shared with the application's own tables; a file may not.
     const clash = tables.find((name) => dialect.name === "sqlite" || name.startsWith("vellum_"));
@@ -28,8 +32,9 @@ export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof
 }
 
 /** Runs under a lock that keeps other processes from migrating. */
-export function* migrate(dialect: Dialect, label: string): Work<void> {
-  for (const migration of yield* pendingMigrations(dialect, label)) {
+export function* migrate(dialect: Dialect, label: string, toVersion: number = MIGRATIONS.length): Work<void> {
+  const pending = yield* pendingMigrations(dialect, label);
+  for (const migration of MIGRATIONS.slice(MIGRATIONS.length - pending.length, toVersion)) {
     yield* migration(dialect);
     yield* run("update vellum_schema set version = version + 1");
   }

@@ -36,8 +36,8 @@ function thirdSchema({ name }: Dialect): string[] {
     name === "postgres"
       ? `create or replace function vellum_feed_place() returns trigger language plpgsql set enable_seqscan = off as $$ begin
           perform pg_advisory_xact_lock(tg_relid::integer, 0);
-          if new.tenant_id <> '' then ${NEXT_ORDINAL} end if;
-          update vellum_feed set position = default, ordinal = ${LAST_ORDINAL} where position = new.position;
+          if new.tenant_id <> '' and new.ordinal is null then ${NEXT_ORDINAL} end if;
+          update vellum_feed set position = default, ordinal = coalesce(ordinal, ${LAST_ORDINAL}) where position = new.position;
           return null;
         end $$`
       : `create trigger vellum_feed_place after insert on vellum_feed when new.tenant_id <> '' and new.ordinal is null begin

@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { AgentError } from "@vellumai/runtime";
+import { drive, withClient } from "../postgres/engine.js";
+import { checkUrl, OPEN_LOCK, openPool, requireEncoding } from "../postgres/pool.js";
+import { postgres, sqlite } from "../sql/dialects.js";
+import type { Dialect, Work } from "../sql/engine.js";
+import { run } from "../sql/query.js";
+import { Connection, SETTINGS } from "../sqlite/connection.js";
+import { explain } from "../sqlite/driver.js";
+import { claimFile, restrictToOwner } from "../sqlite/file.js";
+
+/** One transaction on a database that no store has open. */
+export interface Session {
+  readonly dialect: Dialect;
+  /** Names the database in errors. It has no password. */
+  readonly label: string;
+  run<Result>(work: Work<Result>): Promise<Result>;
+}
+
+/** `create` also makes a SQLite file that is missing. */
+type Access = "read" | "change" | "create";
+type Task<Result> = (session: Session) => Promise<Result>;
+
+/** Commits if `task` resolves. `location` is a Postgres URL or the path of a SQLite file. */
+export function withSession<Result>(location: string, access: Access, task: Task<Result>): Promise<Result> {
+  return (location.includes("://") ? onPostgres : onSqlite)(location, access, task);
+}
+
+async function onSqlite<Result>(path: string, access: Access, task: Task<Result>): Promise<Result> {
+  const label = resolve(path);
+  if (access !== "create" && !existsSync(label))
+    throw new AgentError("invalid_config", `There is no file ${label}.`);
+  claimFile(label);
+  if (access === "create") restrictToOwner(label);
+  const connection = new Connection(label, 2000);
+  const session: Session = {
+    dialect: sqlite,
+    label,
+    run: (work) => connection.read(() => work).catch((error) => Promise.reject(failed(label, error))),
+  };
+  try {
+    await connection.configure(SETTINGS);
+    const done = await connection.alone(async () => ({
+      result: await inTransaction(session, "begin", task),
+    }));
+    if (!done) throw inUse(label);
+    return done.result;
+  } finally {
+    connection.close();
+  }
+}
+
+async function onPostgres<Result>(url: string, access: Access, task: Task<Result>): Promise<Result> {
+  checkUrl(url);
+  const label = `The Postgres database ${url.match(/\/\/(?:[^/?#]*@)?([^?#]*)/)?.[1]}`;
+  const pool = await openPool(url, { max: 1 });
+  try {
+    return await withClient(pool, async (client) => {
+      const session: Session = {
+        dialect: postgres,
+        label,
+        run: (work) => drive(client, work).catch((error) => Promise.reject(failed(label, error))),
+      };
+      await session.run(requireEncoding());
+      const [{ alone } = {}] = await session.run(run(`select pg_try_advisory_lock(${OPEN_LOCK}) as alone`));
+      if (!alone || (await session.run(hasLiveLease()))) throw inUse(label);
+      const begin = `begin isolation level repeatable read ${access === "read" ? "read only" : ""}`;
+      return inTransaction(session, begin, task);
+    });
+  } catch (error) {
+    throw failed(label, error);
+  } finally {
+    await pool.end();
+  }
+}
+
+/** An earlier release takes no lock, and shows itself only by its leases. */
+function* hasLiveLease(): Work<boolean> {
+  const [{ found } = {}] = yield* run("select to_regclass('vellum_conversations') is not null as found");
+  const live = `select id from vellum_conversations where lease_expires_at > ${postgres.now.text} limit 1`;
+  return found === true && (yield* run(live)).length > 0;
+}
+
+async function inTransaction<Result>(session: Session, begin: string, task: Task<Result>): Promise<Result> {
+  await session.run(run(begin));
+  try {
+    const result = await task(session);
+    await session.run(run("commit"));
+    return result;
+  } catch (error) {
+    // After a full disk or a lost connection, it has been rolled back already.
+    await session.run(run("rollback")).catch(() => {});
+    throw error;
+  }
+}
+
+function inUse(label: string): AgentError {
+  return new AgentError(
+    "store_failed",
+    `${label} is in use. Stop every process that has it open, and try again.`,
+  );
+}
+
+function failed(label: string, cause: unknown): AgentError {
+  if (AgentError.is(cause)) return cause;
+  return new AgentError("store_failed", `${label} failed: ${explain(cause as Error)}`, { cause });
+}

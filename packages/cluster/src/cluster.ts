@@ -87,6 +87,8 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
       }
       takeRole("work", runtime);
       runtime.exitWhenFrozen();
+      // With `dispatch`, this only turns timed work into jobs as it falls due.
+      runtime.autoResume();
       worker = new Worker({ runtime, queue, warn }, concurrency);
       await worker.start();
     },

@@ -2,6 +2,7 @@ import type { Json, Message, ToolResultContent } from "./messages.js";
 import type { LLMCallSite, ProviderErrorKind, Usage } from "./models.js";
 import type { HookName } from "./plugin.js";
 import type { AgentLoopExitReason, CompactionTrigger } from "./runs.js";
+import type { Suspension, SuspensionRequestedEvent, SuspensionResolvedEvent } from "./suspensions.js";
 import type { Approval, ToolCall, ToolOutcome } from "./tools.js";
 
 /** Anything that the runtime announces. Events are frozen JSON; minor releases add types. */
@@ -16,6 +17,8 @@ export type StoredEvent =
   | ToolResultEvent
   | ApprovalRequestedEvent
   | ApprovalResolvedEvent
+  | SuspensionRequestedEvent
+  | SuspensionResolvedEvent
   | CompactedEvent
   | RewoundEvent
   | AgentLoopExitEvent
@@ -121,7 +124,7 @@ export interface ApprovalRequestedEvent extends BaseStoredEvent {
   readonly approval: Approval;
 }
 
-/** An approval was answered, or declined by a new message or a cancellation. */
+/** An approval was answered, or declined by a new message, a cancellation or its expiry. */
 export interface ApprovalResolvedEvent extends BaseStoredEvent {
   readonly type: "approval_resolved";
   readonly approvalId: string;
@@ -167,7 +170,7 @@ export interface AgentLoopExitEvent extends BaseStoredEvent {
 
 /** What a run's last event says. */
 export interface RunEndEvent extends BaseStoredEvent {
-  /** Why it ended. After `awaiting_approval` the turn goes on in a later run. */
+  /** Why it ended. After `awaiting_approval` or `suspended` the turn goes on in a later run. */
   readonly exitReason: AgentLoopExitReason;
   /** The last reply's text, joined to the cut-off replies that it continues. */
   readonly text: string;
@@ -175,6 +178,8 @@ export interface RunEndEvent extends BaseStoredEvent {
   readonly usage: Usage;
   /** What the turn waits for; empty unless it ended as `awaiting_approval`. */
   readonly approvals: readonly Approval[];
+  /** The suspended calls that the turn waits for, if there are any. */
+  readonly suspensions?: readonly Suspension[];
   /** The typed answer, if one was asked for and given. */
   readonly output?: Json;
   /** A plugin's words for the end user, if the run ended as `refused`. */

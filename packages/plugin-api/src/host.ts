@@ -3,14 +3,15 @@ import type { RuntimeEvent } from "./events.js";
 import type { Json, JsonObject, Message } from "./messages.js";
 import type { LLMCallSite, ModelProfileInfo, ModelSettings } from "./models.js";
 import type { AgentLoopExitReason, RunScope } from "./runs.js";
+import type { NotifyOptions } from "./suspensions.js";
 import type { ToolDefinition, ToolInfo, ToolSpec } from "./tools.js";
 
 /** The parts of a host that differ between tenants. */
-export type TenantHost = Pick<Host, "store" | "turns">;
+export type TenantHost = Pick<Host, "store" | "turns" | "notify" | "cancelNotice">;
 
 /**
  * What a plugin can ask of the runtime. A tenant's plugin sees only that tenant. For one of the operator's,
- * `store` and `turns` are those of the tenant whose hook, tool or event set the calling code going.
+ * `store`, `turns` and notices are those of the tenant whose hook, tool or event set the calling code going.
  */
 export interface Host {
   /** Names the tenant, or with null none, for work that is shared between tenants, such as a timer's. */
@@ -36,6 +37,10 @@ export interface Host {
     listener: (event: RuntimeEvent) => void,
     options?: { readonly types?: readonly RuntimeEvent["type"][] },
   ): () => void;
+  /** Wakes a conversation with a hidden message, and resolves once that is stored. A subagent's goes to its root. */
+  notify(conversationId: string, text: string, options?: NotifyOptions): Promise<{ readonly turnId: string }>;
+  /** Withdraws a notice whose time has not come. False if there is none. */
+  cancelNotice(conversationId: string, turnId: string): Promise<boolean>;
   /** This plugin's tools. A change applies from the next model call. */
   readonly tools: PluginTools;
 }

@@ -17,4 +17,5 @@ export type * from "./plugin.js";
 export type * from "./runs.js";
 export type * from "./sandbox.js";
 export type * from "./snapshot.js";
+export type * from "./suspensions.js";
 export type * from "./tools.js";

@@ -61,6 +61,8 @@ export type AgentLoopExitReason =
   | "cost_limit_reached"
   /** A call waits for a person's answer. */
   | "awaiting_approval"
+  /** A call waits for its result from outside, and none for an approval. */
+  | "suspended"
   /** The turn made as many model calls as it may. */
   | "step_limit_reached";
 

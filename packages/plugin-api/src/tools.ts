@@ -1,6 +1,7 @@
 import type { Host } from "./host.js";
 import type { ContentBlock, JsonObject } from "./messages.js";
 import type { RunScope } from "./runs.js";
+import type { Resumption, SuspendOptions, ToolSuspension } from "./suspensions.js";
 
 /** How much harm a tool can do. Gates use it as their default. */
 export type RiskLevel = "low" | "medium" | "high";
@@ -42,14 +43,18 @@ export interface ToolDefinition<Input = Record<string, unknown>> {
   readOnly?: boolean;
   /** If true, its result may set `yieldToUser`. */
   canYield?: boolean;
+  /** If true, it has no `execute`: its calls are suspended until the client, such as a browser, gives a result. */
+  client?: boolean;
   /** If true, it is left out of requests, and the model finds it by searching. */
   deferred?: boolean;
   /** Makes a call wait for a person's yes, as a gate's `defer` does. A function is given the checked input. */
   needsApproval?: boolean | ApprovalCheck<Input>["check"];
-  /** Replaces the runtime's tool deadline for this tool. */
+  /** Replaces the runtime's tool deadline for this tool. A `client` tool has none unless this is set. */
   timeoutMs?: number;
   /** Runs one call, on its own copy of the input. A throw becomes an error result. */
   execute?(input: Input, context: ToolContext): ToolOutput | Promise<ToolOutput>;
+  /** Finishes a suspended call once it is resolved with a result, or suspends it again. Without this, that result is the call's. */
+  resume?(resumption: Resumption, context: ToolContext): ToolOutput | Promise<ToolOutput>;
 }
 
 /** Decides whether a call waits for a person. It is a method so that a typed tool fits in a list of any tools. */
@@ -129,6 +134,8 @@ export interface ToolContext {
   readonly idempotencyKey: string;
   /** Return what this gives to hand the call to a subagent, whose answer becomes the result. Throws on bad options. */
   readonly spawn: (options: SpawnOptions) => ToolSpawn;
+  /** Return what this gives to have the call wait, in the store, for a result from any process. Throws on bad options. */
+  readonly suspend: (options?: SuspendOptions) => ToolSuspension;
   /** Makes these deferred tools known in this conversation, as a search does. Other names are ignored. */
   readonly revealTools: (names: readonly string[]) => void;
   /** Keeps the result's `content`, as `post-tool-use` leaves it, before the model through compaction, unless it is an error or a quote. */
@@ -219,4 +226,6 @@ export interface Approval {
   readonly canRemember?: boolean;
   /** When it was asked, in epoch milliseconds. */
   readonly requestedAt: number;
+  /** When it can no longer be answered, if ever. */
+  readonly expiresAt?: number;
 }

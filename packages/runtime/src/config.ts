@@ -7,6 +7,7 @@ import { durationShape } from "./plugins/tool.js";
 export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   hookTimeoutMs: 30_000,
   toolTimeoutMs: 120_000,
+  approvalTimeoutMs: Number.POSITIVE_INFINITY,
   modelIdleTimeoutMs: 120_000,
   leaseMs: 15_000,
   frozenMs: 30_000,
@@ -24,6 +25,10 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
 const limitsShape = z.strictObject({
   hookTimeoutMs: durationShape,
   toolTimeoutMs: durationShape,
+  approvalTimeoutMs: z.custom(
+    (value) => typeof value === "number" && value > 0,
+    "expected milliseconds above 0",
+  ),
   modelIdleTimeoutMs: durationShape,
   leaseMs: durationShape,
   frozenMs: durationShape,

@@ -4,6 +4,7 @@ import type { Runtime } from "./api/runtime.js";
 import { checkOptions } from "./config.js";
 import { autoResume, health } from "./conversation/recovery.js";
 import { Scheduler } from "./conversation/scheduler.js";
+import { fireTimers } from "./conversation/timers.js";
 import { startWatchdog } from "./conversation/watchdog.js";
 import type { Engine } from "./engine.js";
 import { toAgentError } from "./errors/errors.js";
@@ -20,6 +21,7 @@ import { Profiles } from "./model/profiles.js";
 import { PluginRegistry, type PluginSource } from "./plugins/registry.js";
 import { memoryStore } from "./store/memory/index.js";
 import { storeOf } from "./store/tenant.js";
+import { deferred } from "./waiting/deferred.js";
 
 /** Opens the store and starts the plugins. If either fails, whatever had started is shut down again. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
@@ -47,6 +49,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   const profiles = new Profiles(options.profiles);
   await loadPrices(profiles, limits);
   const folders = new DataFolders(options.pluginDataDir);
+  const [started, timersWanted] = [deferred<void>(), deferred<void>()];
   const schedulerOf = (tenantId?: string | null): Scheduler => tenants.schedulerOf(tenantId);
 
   /** The root, and each active tenant, has an engine and a scheduler of its own. */
@@ -67,6 +70,8 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       profiles,
       plugins: new PluginRegistry(parent?.engine.plugins ?? tools, services, install, source),
       systemPrompt,
+      started: started.promise,
+      watchTimers: () => timersWanted.resolve(),
       // With `max`, each would take all of its room at once.
       outputSchemas: new LRUCache({ maxSize: 10_000, sizeCalculation: () => 1 }),
       workingDir: workingDirOf(options.workingDir, tenantId),
@@ -114,6 +119,8 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     await runtime.close().catch(() => {});
     throw toAgentError(thrown, "store_failed", "The store could not be opened");
   }
+  started.resolve();
+  timersWanted.promise.then(() => root.pending.track(fireTimers(root, schedulerOf)));
   return { runtime, engine };
 }
 

@@ -20,6 +20,10 @@ export interface Engine {
   readonly emit: (event: RuntimeEvent) => void;
   /** The schemas that this process was given for typed answers, by turn or subagent. Only their JSON is stored. */
   readonly outputSchemas: LRUCache<string, CompiledSchema>;
+  /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
+  readonly started: Promise<void>;
+  /** From now until it closes, this runtime starts the store's timed work. */
+  readonly watchTimers: () => void;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */
   standIn?: (call: ToolCall, context: ToolContext) => unknown;
 }

@@ -100,7 +100,17 @@ export function intercepted(store, around) {
         (...args) =>
           around(`${table}.${name}`, () => methods[name](...args)),
     });
-  const tables = ["conversations", "leases", "log", "inbox", "approvals", "feed", "values"];
+  const tables = [
+    "conversations",
+    "leases",
+    "log",
+    "inbox",
+    "approvals",
+    "suspensions",
+    "timers",
+    "feed",
+    "values",
+  ];
   return {
     ...Object.fromEntries(tables.map((table) => [table, view(table)])),
     open: () => store.open(),

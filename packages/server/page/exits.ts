@@ -12,6 +12,7 @@ const WORDS: Record<AgentLoopExitReason, string> = {
   budget_yield_unrecovered: "Too large, even after compaction",
   error: "Failed",
   awaiting_approval: "Waiting for approval",
+  suspended: "Waiting for a tool's result",
   refused: "A plugin refused",
   aborted_by_hook: "A plugin stopped it",
   aborted_pre_call: "Stopped before the model was called",

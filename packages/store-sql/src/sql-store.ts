@@ -1,12 +1,13 @@
 import { AgentError, type Store } from "@vellumai/runtime";
 import type { Engine, Runner } from "./sql/engine.js";
 import { NO_TENANT, Tenant } from "./sql/tenant.js";
-import { approvalTable } from "./tables/approvals.js";
+import { pendingTable } from "./tables/approvals.js";
 import { conversationTable } from "./tables/conversations.js";
 import { feedTable } from "./tables/feed.js";
 import { inboxTable } from "./tables/inbox.js";
 import { leaseTable } from "./tables/leases.js";
 import { logTable } from "./tables/log.js";
+import { timerTable } from "./tables/timers.js";
 import { valueTable } from "./tables/values.js";
 
 export interface Backend {
@@ -68,7 +69,9 @@ export function sqlStore({ label, connect, explain }: Backend): Store {
     leases: leaseTable(engine, tenant),
     log: logTable(engine, tenant),
     inbox: inboxTable(engine, tenant),
-    approvals: approvalTable(engine, tenant),
+    approvals: pendingTable(engine, tenant, "approval"),
+    suspensions: pendingTable(engine, tenant, "suspension"),
+    timers: timerTable(engine, tenant),
     feed: feedTable(engine, tenant),
     values: valueTable(engine, tenant),
   });

@@ -42,6 +42,8 @@ export interface Limits {
   hookTimeoutMs: number;
   /** 2 minutes. */
   toolTimeoutMs: number;
+  /** How long an approval waits before it is declined: no limit. */
+  approvalTimeoutMs: number;
   /** The longest silence in a model's stream: 2 minutes. */
   modelIdleTimeoutMs: number;
   /** How long a dead process keeps a conversation: 15 seconds. */

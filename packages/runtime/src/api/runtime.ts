@@ -6,28 +6,32 @@ import type {
   JsonObject,
   Message,
   ModelCallEvent,
+  NotifyOptions,
   Plugin,
   RuntimeEvent,
   ShutdownReason,
   StoredEvent,
+  Suspension,
   ToolCall,
   TrustClass,
 } from "@vellumai/plugin-api";
 import type { ApprovalQuery, ConversationQuery, ConversationStatus, LogQuery } from "../store/store.js";
 import type { Limits, LoadedPlugin } from "./options.js";
-import type { ResolveOptions, SendOptions, Turn } from "./turn.js";
+import type { ResolveOptions, SendOptions, SuspensionAnswer, Turn } from "./turn.js";
 
 /** What the runtime offers for data with no tenant, and a tenant for its own. */
 export interface RuntimeMethods {
   /** Starts or queues a turn. It never throws: bad input rejects `result`. */
   send<Output = unknown>(options: SendOptions<Output>): Turn<Output>;
+  /** Wakes a conversation with a hidden message, at once or at a time. It waits its turn, and declines nothing. */
+  notify(conversationId: string, text: string, options?: NotifyOptions): Turn;
   /**
    * Continues an interrupted turn, or the last turn if it failed. Fails with `conversation_busy` while its
    * process may be alive.
    */
   resume(conversationId: string, options?: { signal?: AbortSignal }): Turn;
   /**
-   * Cancels a running, queued or waiting turn, in any process. False if it is over, unknown, or not in
+   * Cancels a running, queued, timed or waiting turn, in any process. False if it is over, unknown, or not in
    * the conversation given.
    */
   cancel(turnId: string, options?: { conversationId?: string }): Promise<boolean>;
@@ -36,6 +40,7 @@ export interface RuntimeMethods {
   subscribe(listener: (event: RuntimeEvent) => void): () => void;
   readonly conversations: Conversations;
   readonly approvals: Approvals;
+  readonly suspensions: Suspensions;
   readonly users: Users;
   readonly plugins: Plugins;
   /**
@@ -59,7 +64,8 @@ export interface Runtime extends RuntimeMethods {
   readonly limits: Readonly<Limits>;
   /**
    * For long-lived processes: resumes interrupted turns and runs queued messages, whichever process accepted
-   * them, until the returned function is called. With `dispatch`, that is left to the workers.
+   * them, until the returned function is called. With `dispatch`, that is left to the workers. It also
+   * starts timed work, such as notices, from now until `close`.
    */
   autoResume(): () => void;
   /**
@@ -209,6 +215,17 @@ export type CallVerdict =
   | { readonly type: "run" }
   | { readonly type: "refuse"; readonly reason: string }
   | { readonly type: "ask"; readonly reason: string; readonly approver: string | null };
+
+export interface Suspensions {
+  /** The open ones, oldest first. */
+  list(query?: Omit<ApprovalQuery, "approver">): Promise<Suspension[]>;
+  /** Resolved or not; null if unknown. */
+  get(id: string): Promise<Suspension | null>;
+  /** Answers one, which resumes its turn. If the user has moved on, it starts a hidden turn instead. */
+  resolve(id: string, answer: SuspensionAnswer): Turn;
+  /** Ends the call with an error, and lets its turn go on. */
+  cancel(id: string): Turn;
+}
 
 export interface Users {
   /** Erases the user's conversations and every plugin key tied to them. */

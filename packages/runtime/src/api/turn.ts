@@ -2,12 +2,14 @@ import type {
   AgentLoopExitReason,
   Approval,
   ContentBlock,
+  Json,
   JsonObject,
   JsonSchema,
   LLMCallSite,
   ModelSettings,
   RunScope,
   RuntimeEvent,
+  Suspension,
   TrustClass,
   TypedSchema,
   Usage,
@@ -41,7 +43,7 @@ export interface SendOptions<Output = unknown> {
   supportsDynamicUi?: boolean;
   /** If a turn is running: take over after its tool batch (the default), or let it finish. */
   whenBusy?: "handoff" | "wait";
-  /** If approvals are pending: decline them (the default), or wait for their answers. */
+  /** If calls are pending: decline approvals and postpone suspensions (the default), or wait for their answers. */
   whenPending?: "decline" | "queue";
   /** A repeat within the conversation starts nothing, and follows the first turn. Needs `conversationId`. */
   idempotencyKey?: string;
@@ -67,6 +69,8 @@ export interface TurnResult<Output = unknown> extends TurnIds {
   readonly usage: Usage;
   /** What the turn waits for; empty unless it ended as `awaiting_approval`. */
   readonly approvals: readonly Approval[];
+  /** The suspended calls that the turn waits for. */
+  readonly suspensions: readonly Suspension[];
   readonly error?: AgentError;
   /** A plugin's words for the end user, if the turn ended as `refused`. */
   readonly refusal?: string;
@@ -94,4 +98,12 @@ export interface ResolveOptions {
   input?: Record<string, unknown>;
   /** Cancels the resumed turn. */
   signal?: AbortSignal;
+}
+
+/** Give either `result` or `error`. */
+export interface SuspensionAnswer extends Pick<ResolveOptions, "by" | "signal"> {
+  /** Read as what a tool returns is, or given to the tool's `resume`. */
+  result?: Json;
+  /** Makes the call fail, with these words for the model. */
+  error?: string;
 }

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
-import type { ResolveOptions, Turn } from "../api/turn.js";
+import type { ResolveOptions, SuspensionAnswer, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
 import { assertShape, checked, idShape, Malformed, objectShape } from "../errors/shape.js";
 import { frozenCopy } from "../log/plain.js";
 import { validate } from "../plugins/validate.js";
-import { beginTurn } from "./handle.js";
+import type { AnswerItem, PendingCall, Resolution } from "../store/store.js";
+import { beginTurn, type TurnHandle } from "./handle.js";
 import { checkId } from "./queries.js";
 import type { Scheduler } from "./scheduler.js";
 import { signalShape } from "./send-options.js";
@@ -19,6 +20,10 @@ const resolveShape = z.strictObject({
   signal: z.optional(signalShape),
 });
 
+const suspensionShape = z.partial(
+  z.strictObject({ result: z.unknown(), error: z.string(), by: idShape, signal: signalShape }),
+);
+
 /** Stores the answer to an approval, and then has its turn scheduled. */
 export function answerApproval(scheduler: Scheduler, id: string, input: ResolveOptions): Turn {
   const { engine } = scheduler;
@@ -31,14 +36,59 @@ export function answerApproval(scheduler: Scheduler, id: string, input: ResolveO
       return frozenCopy({ approve, by, remember, message, input: edited });
     });
     if (answer.input) await checkEditedInput(engine, id, answer.input);
-    const approval = await engine.store.approvals.answer(id, answer);
-    if (approval === "missing") throw new AgentError("approval_not_found", `There is no approval "${id}".`);
-    if (approval === "answered") {
-      throw new AgentError("approval_already_answered", `Approval "${id}" has been answered already.`);
-    }
-    const { conversationId, turnId } = approval;
-    await handle.schedule({ conversationId, turnId, approvalId: id, signal: input.signal });
+    await storeAnswer(scheduler, handle, "approval", { id, answer, signal: input.signal });
   });
+}
+
+/** The same for a suspension. With no `input`, it is cancelled. */
+export function answerSuspension(scheduler: Scheduler, id: string, input?: SuspensionAnswer): Turn {
+  return beginTurn(scheduler, async (handle) => {
+    checkId("suspension id", id);
+    const answer = checked("invalid_input", "resolve() was given bad options", (): Resolution => {
+      if (input === undefined) return { outcome: "cancelled", by: null };
+      assertShape(suspensionShape, input as unknown);
+      const { result, error, by = null } = input;
+      if ((result === undefined) === (error === undefined))
+        throw new Malformed("give either result or error");
+      const given = error === undefined ? { outcome: "result", result, by } : { outcome: "error", error, by };
+      const [bytes, max] = [
+        Buffer.byteLength(JSON.stringify(frozenCopy(given))),
+        scheduler.engine.limits.maxPromptBytes,
+      ];
+      if (bytes > max) throw new Malformed(`it is ${bytes} bytes, and limits.maxPromptBytes is ${max}`);
+      return frozenCopy(given) as Resolution;
+    });
+    await storeAnswer(scheduler, handle, "suspension", { id, answer, signal: input?.signal });
+  });
+}
+
+/** The pending calls that can still be answered, though no process may have noticed the others' expiry yet. */
+export function unexpired<Call extends PendingCall>(calls: readonly Call[]): Call[] {
+  return calls.filter(({ expiresAt = Infinity }) => expiresAt > Date.now());
+}
+
+async function storeAnswer(
+  scheduler: Scheduler,
+  handle: TurnHandle,
+  kind: "approval" | "suspension",
+  { id, answer, signal }: Pick<AnswerItem, "id" | "answer"> & { signal: AbortSignal | undefined },
+): Promise<void> {
+  const { store } = scheduler.engine;
+  const asked = await store[`${kind}s`].get(id);
+  if (asked && unexpired([asked]).length === 0) {
+    await store.timers.fire(asked.conversationId, id);
+    await scheduler.announce(asked.conversationId);
+    throw new AgentError(`${kind}_expired`, `The time to answer ${kind} "${id}" is over.`);
+  }
+  const call = asked ? await store[`${kind}s`].answer(id, answer) : "missing";
+  if (call === "missing") throw new AgentError(`${kind}_not_found`, `There is no ${kind} "${id}".`);
+  if (call === "answered") {
+    const code = kind === "approval" ? "approval_already_answered" : "suspension_already_resolved";
+    throw new AgentError(code, `The ${kind} "${id}" has been answered already.`);
+  }
+  // A postponed call's answer starts a turn of its own, all of which is the caller's.
+  const answerId = call.turnId === asked?.turnId ? id : undefined;
+  await handle.schedule({ conversationId: call.conversationId, turnId: call.turnId, answerId, signal });
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { type AgentError, messageOf } from "../errors/errors.js";
+import { stopWaiting, takeAnswers } from "../log/answers.js";
 import { Journal } from "../log/journal.js";
 import { replay } from "../log/replay.js";
 import { goBackTo } from "../log/rewind.js";
@@ -8,8 +9,9 @@ import { Run, type RunSetup } from "../run/run.js";
 import type { LeaseGrant } from "../store/store.js";
 import { countCrash } from "./crash-loop.js";
 import type { TurnHandle } from "./handle.js";
-import { declinePending, takeAnswers, takeCancellations } from "./inbox.js";
+import { takeCancellations } from "./inbox.js";
 import { type Action, nextAction } from "./next-action.js";
+import { noticeOptions } from "./notify.js";
 import { leaseLost, leftToResume } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { runSubagent } from "./subagents.js";
@@ -179,14 +181,17 @@ export class Conversation {
     takeCancellations(journal, null);
     const action = nextAction(journal.state, journal.inbox, resumes);
     takeAnswers(journal);
-    if (action.type === "run" && action.declines)
-      await declinePending(engine.store, journal, action.declines);
+    if (action.type === "run" && action.stopsWaiting)
+      await stopWaiting(engine.store, journal, action.mode !== "superseded");
     if (action.type !== "run" || journal.state.isWaiting) {
       await journal.flush();
       return action.type === "idle" ? "idle" : "blocked";
     }
 
-    const { turnId, options, mode, send } = action;
+    const { turnId, mode, send } = action;
+    const options = send?.isNotice
+      ? await noticeOptions(engine.store, this.id, send.options)
+      : action.options;
     const replaces = send?.replaces ? await goBackTo(engine.store, journal, send.replaces) : undefined;
     if (send) journal.consume(send);
     onRun?.(turnId);
@@ -224,7 +229,9 @@ export class Conversation {
     const run = this.#run;
     // A subagent has been aborted already if its parent was left.
     const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
-    if (this.#scheduler.root.isResuming && !isEnding) this.#interrupt(leftToResume(this.id));
+    // Nobody would send a notice again.
+    const isLeft = this.#scheduler.root.isResuming || run?.root.options.messageKind === "notice";
+    if (isLeft && !isEnding) this.#interrupt(leftToResume(this.id));
     else run?.abort();
   }
 

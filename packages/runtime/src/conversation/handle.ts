@@ -25,8 +25,8 @@ export interface Awaited extends TurnIds {
   readonly signal: AbortSignal | undefined;
   /** Events up to this `seq` are not the caller's. */
   readonly after?: number;
-  /** For an answer: nothing is the caller's until this approval's resolution. */
-  readonly approvalId?: string;
+  /** For an answer: nothing is the caller's until that of this pending call is logged. */
+  readonly answerId?: string;
   readonly outputSchema?: CompiledSchema;
   /** The lease, if it was free and was taken in the commit that stored the message. */
   readonly grant?: LeaseGrant;
@@ -59,7 +59,7 @@ export class TurnHandle {
   readonly #accepted = deferred<TurnIds>();
   readonly #result = deferred<TurnResult>();
   #awaited: Awaited = { conversationId: "", turnId: "", signal: undefined };
-  #awaitedApproval: string | undefined;
+  #awaitedAnswer: string | undefined;
   /** True if the caller's answer left others pending. */
   #isPartialAnswer = false;
   /** The last stored event that the caller has had. */
@@ -110,9 +110,7 @@ export class TurnHandle {
 
   /** Takes another process's event. `previous` is the `seq` of the turn's stored event before it, if known. */
   receive(event: RuntimeEvent, previous: number | undefined): void {
-    const isFirst =
-      (event.type === "turn_started" && !event.isResumed) ||
-      (event.type === "approval_resolved" && event.approvalId === this.#awaitedApproval);
+    const isFirst = (event.type === "turn_started" && !event.isResumed) || this.#isAwaitedAnswer(event);
     this.#heardAt = performance.now();
     // If the log cannot be read now, the next look at it gives this event too.
     this.#follow((follower) => follower.hear(event, isFirst ? 0 : previous)).catch(() => {});
@@ -140,14 +138,18 @@ export class TurnHandle {
     else this.settleAsWaiting().catch((thrown) => this.fail(thrown));
   }
 
-  /** Settles with the end that the turn's last run had, and the approvals that still wait. */
+  /** Settles with the end that the turn's last run had, and the calls that still wait. */
   async settleAsWaiting(): Promise<void> {
     const { conversationId } = this.#awaited;
-    const approvals = await this.#scheduler.engine.store.approvals.list({ conversationId });
-    // The last answer is in, so the resumed run will give the result.
-    if (approvals.length === 0) return;
+    const { store } = this.#scheduler.engine;
+    const approvals = await store.approvals.list({ conversationId });
+    const suspensions = (await store.suspensions.list({ conversationId })).filter(
+      ({ turnId }) => turnId === this.turnId,
+    );
     const [end] = await this.#read({ types: ["turn_completed"], reverse: true, limit: 1 });
-    if (end) this.#settle({ ...(end as RunEnd), approvals });
+    const awaited = (end as RunEnd | undefined)?.exitReason === "suspended" ? suspensions : approvals;
+    // If the last answer is in, the resumed run will give the result.
+    if (end && awaited.length > 0) this.#settle({ ...(end as RunEnd), approvals, suspensions });
   }
 
   fail(thrown: unknown): void {
@@ -165,7 +167,7 @@ export class TurnHandle {
     const { outputSchemas } = this.#scheduler.engine;
     if (awaited.outputSchema) outputSchemas.set(awaited.turnId, awaited.outputSchema);
     this.#awaited = { ...awaited, outputSchema: outputSchemas.get(awaited.turnId) };
-    this.#awaitedApproval = awaited.approvalId;
+    this.#awaitedAnswer = awaited.answerId;
     this.#seq = awaited.after ?? 0;
     this.#scheduler.conversation(awaited.conversationId).addCaller(this, awaited.grant);
   }
@@ -202,11 +204,16 @@ export class TurnHandle {
     });
   }
 
+  #isAwaitedAnswer(event: RuntimeEvent): boolean {
+    if (event.type === "approval_resolved") return event.approvalId === this.#awaitedAnswer;
+    return event.type === "suspension_resolved" && event.suspensionId === this.#awaitedAnswer;
+  }
+
   #take(event: RuntimeEvent): void {
-    if (this.#awaitedApproval !== undefined) {
-      if (event.type !== "approval_resolved" || event.approvalId !== this.#awaitedApproval) return;
-      this.#awaitedApproval = undefined;
-      this.#isPartialAnswer = event.remaining > 0;
+    if (this.#awaitedAnswer !== undefined) {
+      if (!this.#isAwaitedAnswer(event)) return;
+      this.#awaitedAnswer = undefined;
+      this.#isPartialAnswer = event.type === "approval_resolved" && event.remaining > 0;
     }
     if ("seq" in event) {
       if (event.seq !== 0 && event.seq <= this.#seq) return;
@@ -218,7 +225,7 @@ export class TurnHandle {
   }
 
   #settle(end: RunEnd): void {
-    const { conversationId, turnId, exitReason, text, usage, approvals, refusal } = end;
+    const { conversationId, turnId, exitReason, text, usage, approvals, suspensions = [], refusal } = end;
     const result = {
       conversationId,
       turnId,
@@ -226,6 +233,7 @@ export class TurnHandle {
       text,
       usage,
       approvals,
+      suspensions,
       ...(refusal && { refusal }),
     };
     this.#end = null;

@@ -1,27 +1,7 @@
 import type { Journal } from "../log/journal.js";
 import { closingEvents } from "../run/ending.js";
 import type { Run } from "../run/run.js";
-import type { Answer, InboxItem, Store } from "../store/store.js";
-
-/** Moves answers from the inbox to the log. */
-export function takeAnswers(journal: Journal): void {
-  for (const item of journal.inbox) {
-    if (item.kind !== "answer") continue;
-    journal.consume(item);
-    const pending = journal.state.pendingApprovals;
-    if (!pending.some(({ id }) => id === item.id)) continue;
-    const resolution = { approvalId: item.id, ...item.answer, remaining: pending.length - 1 };
-    journal.add(journal.idsFor(item.turnId), { type: "approval_resolved", ...resolution });
-  }
-}
-
-/** Declines through the store like any other answer, so that one given at the same moment wins or loses cleanly. */
-export async function declinePending(store: Store, journal: Journal, message: string): Promise<void> {
-  const answer: Answer = { approve: false, by: null, remember: false, message };
-  for (const { id } of journal.state.pendingApprovals) await store.approvals.answer(id, answer);
-  await journal.checkInbox();
-  takeAnswers(journal);
-}
+import type { InboxItem } from "../store/store.js";
 
 /** Cancels the run, withdraws queued turns, and drops cancellations that came too late. */
 export function takeCancellations(journal: Journal, run: Run | null): void {

@@ -15,6 +15,7 @@ const SHAPES = {
     limit: countShape,
   }),
   approvals: z.strictObject({ conversationId: idShape, userId: idShape, approver: z.string() }),
+  suspensions: z.strictObject({ conversationId: idShape, userId: idShape }),
   events: z.strictObject({
     after: countShape,
     before: countShape,

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Health } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
-import type { ConversationRecord, Store } from "../store/store.js";
+import { isWaiting } from "../log/turn.js";
+import type { ConversationRecord, InboxItem, Store } from "../store/store.js";
 import { storeOf } from "../store/tenant.js";
 import { isSuperseded } from "./next-action.js";
 import type { Scheduler } from "./scheduler.js";
@@ -15,12 +16,14 @@ const GRACE_MS = 250;
 export async function interrupted(store: Store, forMs = 0): Promise<ConversationRecord[]> {
   const found: ConversationRecord[] = [];
   for (const record of await store.conversations.unattended(forMs)) {
-    if (record.status === "awaiting_approval") {
-      // Messages that queue behind an approval are waiting, not interrupted.
+    if (isWaiting(record.status)) {
+      // Messages that queue behind a pending call are waiting, not interrupted.
       const own = store.tenant ? storeOf(store, record.tenantId) : store;
       const inbox = await own.inbox.list(record.id);
       const pending = await own.approvals.list({ conversationId: record.id });
-      if (inbox.every(({ kind }) => kind === "send") && !isSuperseded(pending, inbox)) continue;
+      const isQueued = ({ kind, turnId }: InboxItem): boolean =>
+        kind !== "cancel" && turnId !== record.turnId;
+      if (inbox.every(isQueued) && !isSuperseded(pending, inbox)) continue;
     }
     found.push(record);
   }
@@ -48,6 +51,7 @@ export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string
       await sleep(restMs, null, { signal: stop.signal, ref: false }).catch(() => {});
     }
   };
+  scheduler.engine.watchTimers();
   if (!scheduler.dispatch && scheduler.isOpen) {
     scheduler.isResuming = true;
     scheduler.sweeps.add(stop);

@@ -7,6 +7,7 @@ import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import type { Journal } from "../log/journal.js";
 import type { ConversationState } from "../log/state.js";
+import { isWaiting } from "../log/turn.js";
 import type { Run } from "../run/run.js";
 import { pause } from "../waiting/pause.js";
 import { Pending } from "../waiting/pending.js";
@@ -68,7 +69,10 @@ export class Scheduler {
   isResuming = false;
   /** The runtime's own scheduler, which this is unless it is a tenant's. */
   readonly root: Scheduler;
-  #phase: "open" | "draining" | "stopped" = "open";
+  readonly #closing = new AbortController();
+  readonly #stopped = new AbortController();
+  readonly closing: AbortSignal = this.#closing.signal;
+  readonly stopped: AbortSignal = this.#stopped.signal;
   readonly #live = new Map<string, Conversation>();
   /** For each conversation that is scheduled, what cuts its wait short. */
   readonly #alarms = new Map<string, AbortController>();
@@ -97,12 +101,12 @@ export class Scheduler {
 
   /** False once `close` has begun, from when no queued turn begins. */
   get isOpen(): boolean {
-    return this.#phase === "open";
+    return !this.closing.aborted;
   }
 
   /** True once the grace of `close` is over, from when every run is stopped, even as it starts. */
   get isStopped(): boolean {
-    return this.#phase === "stopped";
+    return this.stopped.aborted;
   }
 
   find(conversationId: string | undefined): Conversation | undefined {
@@ -179,14 +183,14 @@ export class Scheduler {
 
   /** Gives running turns `graceMs` to end, stops the rest, and fails the callers that are left. */
   async close(graceMs: number): Promise<void> {
-    this.#phase = "draining";
+    this.#closing.abort();
     for (const alarm of [...this.#alarms.values(), ...this.sweeps]) alarm.abort();
     if (graceMs > 0) {
       const drained = new AbortController();
       this.pending.drained().then(() => drained.abort());
       await pause(graceMs, drained.signal);
     }
-    this.#phase = "stopped";
+    this.#stopped.abort();
     for (const conversation of this.all()) conversation.stop();
     await this.pending.drained();
     this.#stopKeepingLeases?.();
@@ -230,7 +234,7 @@ export class Scheduler {
       if (!conversation.hasCallers) return null;
       // Only reads, so that waiting for days costs the store no writes.
       const isSame = (await store.inbox.list(id)).length === last.blockedAt;
-      if (isSame && (await store.conversations.get(id))?.status === "awaiting_approval") return last;
+      if (isSame && isWaiting((await store.conversations.get(id))?.status)) return last;
     }
 
     const isWanted = (turnId: string | undefined): boolean =>

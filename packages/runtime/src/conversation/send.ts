@@ -97,7 +97,7 @@ async function storeMessage(
 }
 
 /** A repeat must be the same message. It takes no place in the inbox, but its caller still counts as waiting. */
-async function checkRepeat(
+export async function checkRepeat(
   scheduler: Scheduler,
   id: string,
   { turnId, fingerprint }: SendItem,
@@ -113,11 +113,11 @@ async function checkRepeat(
   return { isRepeat: true };
 }
 
-function fingerprintOf(content: readonly ContentBlock[]): string {
+export function fingerprintOf(content: readonly ContentBlock[]): string {
   return digest(stringify(content)).slice(0, FINGERPRINT_LENGTH);
 }
 
-async function vetInput(
+export async function vetInput(
   { plugins, tenantId }: Engine,
   { conversationId, turnId, userId, metadata, options, content }: NewMessage,
   signal: AbortSignal,

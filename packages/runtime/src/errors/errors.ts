@@ -4,6 +4,7 @@ import type { ErrorData, ProviderErrorKind, RunError } from "@vellumai/plugin-ap
 export type ErrorCode =
   | "aborted_by_hook"
   | "approval_already_answered"
+  | "approval_expired"
   | "approval_not_found"
   | "cancelled"
   | "context_too_large"
@@ -31,6 +32,9 @@ export type ErrorCode =
   | "step_limit_reached"
   | "store_failed"
   | "store_incompatible"
+  | "suspension_already_resolved"
+  | "suspension_expired"
+  | "suspension_not_found"
   | "turn_not_found"
   | "turn_poisoned";
 

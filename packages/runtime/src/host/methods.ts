@@ -1,8 +1,9 @@
 import type { RuntimeMethods } from "../api/runtime.js";
 import type { SendOptions, Turn } from "../api/turn.js";
-import { answerApproval } from "../conversation/answer.js";
+import { answerApproval, answerSuspension, unexpired } from "../conversation/answer.js";
 import { cancelTurn } from "../conversation/cancel.js";
 import { conversationsApi, usersApi } from "../conversation/conversations.js";
+import { notify } from "../conversation/notify.js";
 import { checkId, checkQuery } from "../conversation/queries.js";
 import { closedError } from "../conversation/refusals.js";
 import { resume, work } from "../conversation/resume.js";
@@ -18,6 +19,7 @@ export function methodsOf(scheduler: Scheduler, listeners: Listeners): RuntimeMe
   const { store, plugins } = engine;
   return {
     send: <Output>(input: SendOptions) => send(scheduler, input) as Turn<Output>,
+    notify: (...notice) => notify(scheduler, ...notice),
     resume: (conversationId, { signal } = {}) => resume(scheduler, conversationId, signal),
     subscribe: (listener) => listeners.subscribe(listener, engine.tenantId),
     cancel: (turnId, options = {}) =>
@@ -29,11 +31,19 @@ export function methodsOf(scheduler: Scheduler, listeners: Listeners): RuntimeMe
     users: guarded(scheduler, usersApi(scheduler)),
     approvals: {
       ...guarded<Omit<RuntimeMethods["approvals"], "resolve">>(scheduler, {
-        list: (query = {}) => store.approvals.list(checkQuery("approvals", query)),
+        list: (query = {}) => store.approvals.list(checkQuery("approvals", query)).then(unexpired),
         check: (check) => checkCall(engine, check),
         get: (id: string) => store.approvals.get(checkId("approval id", id)),
       }),
       resolve: (id, answer) => answerApproval(scheduler, id, answer),
+    },
+    suspensions: {
+      ...guarded<Pick<RuntimeMethods["suspensions"], "list" | "get">>(scheduler, {
+        list: (query = {}) => store.suspensions.list(checkQuery("suspensions", query)).then(unexpired),
+        get: (id: string) => store.suspensions.get(checkId("suspension id", id)),
+      }),
+      resolve: (id, answer = {}) => answerSuspension(scheduler, id, answer),
+      cancel: (id) => answerSuspension(scheduler, id),
     },
     plugins: {
       ...guarded<Omit<RuntimeMethods["plugins"], "list">>(scheduler, {

@@ -1,6 +1,7 @@
 import type { Host, Plugin, PluginTools, RuntimeEvent, TenantHost } from "@vellumai/plugin-api";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadedPlugin } from "../api/options.js";
+import { storeNotice } from "../conversation/notify.js";
 import { checkId, checkQuery } from "../conversation/queries.js";
 import type { Scheduler } from "../conversation/scheduler.js";
 import { AgentError, messageOf } from "../errors/errors.js";
@@ -14,6 +15,7 @@ import type { Installer } from "../plugins/registry.js";
 import { openStoreFiles } from "../store/open-files.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { DataFolders } from "./data-folders.js";
+import { guarded } from "./methods.js";
 import { callAsPlugin } from "./plugin-call.js";
 import { pluginStore } from "./plugin-store.js";
 
@@ -76,6 +78,19 @@ function createHost(
   const current = (): Scheduler => schedulerOf(ownTenant ?? currentTenant());
   const partOf = (scheduler: () => Scheduler): TenantHost => ({
     store: pluginStore(() => scheduler().engine, name),
+    async notify(...notice) {
+      const own = scheduler();
+      // A tenant's own plugins may call while they load.
+      if (ownTenant === null) await own.engine.plugins.ready();
+      const { conversationId, turnId, at } = await guarded(own, { storeNotice }).storeNotice(own, ...notice);
+      if (!at) own.engine.started.then(() => (own.isOpen ? own.announce(conversationId) : undefined));
+      return { turnId };
+    },
+    cancelNotice: async (conversationId, turnId) =>
+      scheduler().engine.store.timers.cancel(
+        checkId("turn id", turnId),
+        checkId("conversation id", conversationId),
+      ),
     async turns(query = {}) {
       const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
       const { feed } = scheduler().engine.store;
@@ -104,10 +119,7 @@ function createHost(
       const run = call?.scope && scheduler.runOf(call.scope);
       const { engine } = scheduler;
       // The tenant's own redactors see the operator's calls too. Its own plugins may call while they load.
-      if (!run && engine.tenantId !== ownTenant) {
-        await engine.plugins.prepare();
-        engine.plugins.current.assertComplete();
-      }
+      if (!run && engine.tenantId !== ownTenant) await engine.plugins.ready();
       return callAsPlugin(engine, name, call, run, lifetime);
     },
     subscribe(listener: (event: RuntimeEvent) => void, { types } = {}) {

@@ -13,7 +13,7 @@ import { isQuote, storable, withoutText } from "./quotes.js";
 import type { Retained } from "./retained.js";
 import type { SentRequest } from "./sent.js";
 import type { Splice } from "./splice.js";
-import type { Deferral, Replaced, SpawnEntry, TurnProgress } from "./turn.js";
+import type { Deferral, Replaced, SpawnEntry, SuspendEntry, TurnProgress } from "./turn.js";
 
 export type { SpawnEntry };
 
@@ -45,6 +45,7 @@ type PrivateEntry =
   | RequestEntry
   | ({ readonly type: "deferred" } & Deferral)
   | SpawnEntry
+  | SuspendEntry
   /** A subagent's total so far. `steps` is the whole turn's. */
   | {
       readonly type: "subagent_usage";
@@ -106,6 +107,8 @@ const EVENT_TYPES: Record<StoredEvent["type"], true> = {
   tool_result: true,
   approval_requested: true,
   approval_resolved: true,
+  suspension_requested: true,
+  suspension_resolved: true,
   compacted: true,
   rewound: true,
   agent_loop_exit: true,

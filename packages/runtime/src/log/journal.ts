@@ -1,4 +1,4 @@
-import type { Approval, HookName, Message, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
+import type { HookName, Message, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import { Semaphore } from "async-mutex";
 import { type AgentError, toAgentError } from "../errors/errors.js";
 import type {
@@ -8,8 +8,10 @@ import type {
   Lease,
   LeaseGrant,
   NewFeedEntry,
+  PendingCall,
   SendItem,
   Store,
+  Timer,
 } from "../store/store.js";
 import { isStoredEvent, type LogEntry, type NewEntry, type Stamp, storedForm } from "./entries.js";
 import { randomId } from "./ids.js";
@@ -24,7 +26,8 @@ interface Unwritten {
   entries: LogEntry[];
   consume: string[];
   enqueue?: SendItem;
-  approvals?: Approval[];
+  approvals?: PendingCall[];
+  timers?: Timer[];
   feed?: NewFeedEntry[];
   discard?: Commit["discard"];
   /** With `discard`: the stored entries after this one are written again. */
@@ -107,10 +110,15 @@ export class Journal {
     const entry = stamp(fields, ids, ++this.#lastSeq);
     this.#state.apply(entry as LogEntry);
     this.#unwritten.entries.push(entry as LogEntry);
-    if (fields.type === "approval_requested") {
-      this.#unwritten.approvals = [...(this.#unwritten.approvals ?? []), fields.approval];
-    }
     return entry;
+  }
+
+  /** Announces a call that waits, and has the next commit list it and set its expiry. */
+  addPending(ids: RunIds, call: PendingCall, expiry: readonly Timer[]): void {
+    const { approvals = [], timers = [] } = this.#unwritten;
+    Object.assign(this.#unwritten, { approvals: [...approvals, call], timers: [...timers, ...expiry] });
+    if ("approver" in call) this.add(ids, { type: "approval_requested", approval: call });
+    else this.add(ids, { type: "suspension_requested", suspension: call });
   }
 
   /** Logs whatever turns the model history into `messages`. */

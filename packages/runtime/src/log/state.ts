@@ -1,5 +1,4 @@
 import type {
-  Approval,
   ContentBlock,
   Message,
   ModelCallEvent,
@@ -7,7 +6,7 @@ import type {
   TurnCompletedEvent,
   TurnFailedEvent,
 } from "@vellumai/plugin-api";
-import type { ConversationStatus } from "../store/store.js";
+import type { ConversationStatus, PendingCall } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
 import type {
   CheckpointEntry,
@@ -22,7 +21,7 @@ import { ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
 import { NOTHING_RETAINED, type Retained, retain } from "./retained.js";
 import type { SentRequest } from "./sent.js";
-import { type CallProgress, isCutOff, isPaused, type Round, type TurnProgress } from "./turn.js";
+import { type CallProgress, isCutOff, isPaused, isWaiting, type Round, type TurnProgress } from "./turn.js";
 import { addUsage, NO_USAGE } from "./usage.js";
 
 export type RunEnd = TurnCompletedEvent | TurnFailedEvent;
@@ -47,7 +46,7 @@ class Reducer {
   /** The last turn, if it failed and nothing has happened since. */
   failedTurn: TurnProgress | null = null;
   round: Round | null = null;
-  /** True from a run's `awaiting_approval` until the last answer. */
+  /** True from the end of a run that waits until the last approval's answer, or any suspension's. */
   isWaiting = false;
   lastEnd: RunEnd | null = null;
   sent: SentRequest | null = null;
@@ -62,13 +61,12 @@ class Reducer {
 
   get status(): ConversationStatus {
     if (!this.turn) return "idle";
-    return this.isWaiting ? "awaiting_approval" : "running";
+    if (!this.isWaiting) return "running";
+    return this.pendingCalls.some((call) => "approver" in call) ? "awaiting_approval" : "suspended";
   }
 
-  get pendingApprovals(): Approval[] {
-    return [...(this.round?.approvals.values() ?? [])].flatMap(({ approval, answer }) =>
-      answer ? [] : approval,
-    );
+  get pendingCalls(): PendingCall[] {
+    return [...(this.round?.listed.values() ?? [])].flatMap(({ call, answer }) => (answer ? [] : call));
   }
 
   apply(entry: LogEntry | QuotesRestored): void {
@@ -118,8 +116,15 @@ class Reducer {
         break;
       case "tool_call":
         this.#call(entry.call.id).isAnnounced = true;
-        if (entry.willRun) this.#call(entry.call.id).started = entry.call;
+        if (entry.willRun)
+          Object.assign(this.#call(entry.call.id), { started: entry.call, suspended: undefined });
         break;
+      case "suspended": {
+        const call = this.#call(entry.suspension.call.id);
+        call.suspended = entry;
+        call.suspensions = (call.suspensions ?? 0) + 1;
+        break;
+      }
       case "deferred":
         this.#call(entry.approval.call.id).deferred = entry;
         break;
@@ -144,10 +149,19 @@ class Reducer {
         this.#answer(entry);
         break;
       case "approval_requested":
-        this.round?.approvals.set(entry.approval.id, { approval: entry.approval, answer: null });
+      case "suspension_requested": {
+        const call = "approval" in entry ? entry.approval : entry.suspension;
+        this.round?.listed.set(call.id, { call, answer: null });
         break;
+      }
+      case "suspension_resolved": {
+        const asked = this.round?.listed.get(entry.suspensionId);
+        if (asked) asked.answer = "resolved";
+        this.isWaiting = false;
+        break;
+      }
       case "approval_resolved": {
-        const asked = this.round?.approvals.get(entry.approvalId);
+        const asked = this.round?.listed.get(entry.approvalId);
         if (asked) asked.answer = entry;
         this.isWaiting &&= entry.remaining > 0;
         break;
@@ -194,7 +208,7 @@ class Reducer {
   #end(entry: RunEnd): void {
     this.lastEnd = entry;
     this.#isRequestOpen = false;
-    this.isWaiting = entry.exitReason === "awaiting_approval";
+    this.isWaiting = isWaiting(entry.exitReason);
     if (this.isWaiting) return;
     this.failedTurn = entry.type === "turn_failed" ? this.turn : null;
     this.turn = null;
@@ -313,5 +327,5 @@ function openRound(seq: number, reply: Message, offered: readonly string[] | nul
       result: null,
     });
   }
-  return { seq, calls, offered, approvals: new Map(), unanswered: calls.size };
+  return { seq, calls, offered, listed: new Map(), unanswered: calls.size };
 }

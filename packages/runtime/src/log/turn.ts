@@ -1,12 +1,14 @@
 import type {
   Approval,
+  JsonObject,
   JsonSchema,
+  Suspension,
   ToolCall,
   ToolResultContent,
   ToolUseContent,
   Usage,
 } from "@vellumai/plugin-api";
-import type { Answer, TurnOptions } from "../store/store.js";
+import type { Answer, PendingCall, TurnOptions } from "../store/store.js";
 
 /** What must be known of an unfinished turn between tool rounds. Plain data, so a checkpoint can hold it. */
 export interface TurnProgress {
@@ -66,6 +68,14 @@ export interface SpawnEntry {
   readonly keeps?: boolean;
 }
 
+export interface SuspendEntry extends Pick<SpawnEntry, "reveals" | "keeps"> {
+  readonly type: "suspended";
+  readonly suspension: Suspension;
+  /** Whether the result goes to the tool's `resume`, which is given `gateData` again. */
+  readonly resumes: boolean;
+  readonly gateData: readonly JsonObject[];
+}
+
 export interface SubagentTask {
   readonly prompt: string;
   readonly tools: readonly string[];
@@ -98,6 +108,9 @@ export interface CallProgress {
   isAnnounced: boolean;
   deferred: Deferral | null;
   spawned: SpawnEntry | null;
+  suspended?: SuspendEntry;
+  /** How often it has been suspended. */
+  suspensions?: number;
   subagentUsage: Usage | null;
   note: string | null;
   result: ToolResultContent | null;
@@ -110,8 +123,8 @@ export interface Round {
   readonly calls: ReadonlyMap<string, CallProgress>;
   /** The tools that were offered, if hooks removed some. */
   readonly offered: readonly string[] | null;
-  /** The approvals announced for it, a subagent's included, with their answers. */
-  readonly approvals: Map<string, { readonly approval: Approval; answer: Answer | null }>;
+  /** The calls that have been listed as pending, a subagent's included. Only an approval's answer is logged. */
+  readonly listed: Map<string, { readonly call: PendingCall; answer: Answer | "resolved" | null }>;
   unanswered: number;
 }
 
@@ -128,4 +141,9 @@ export function isDeclined(stopReason: string | null): boolean {
 /** The vendor wants its reply sent back so that it can go on. */
 export function isPaused(stopReason: string | null): boolean {
   return stopReason === "pause_turn";
+}
+
+/** Whether this exit reason or status is that of a turn which waits for an answer. */
+export function isWaiting(reason: string | undefined): reason is "awaiting_approval" | "suspended" {
+  return reason === "awaiting_approval" || reason === "suspended";
 }

@@ -64,6 +64,12 @@ export class PluginRegistry {
     return this.#current;
   }
 
+  /** Like `prepare`, for work that must not go on with a plugin missing. */
+  async ready(): Promise<void> {
+    await this.prepare();
+    this.current.assertComplete();
+  }
+
   /** Loads a tenant's plugins, if any are missing. It never rejects: `current` has the failure until the next try. */
   prepare(): Promise<void> | undefined {
     if (this.#failure) this.#preparing ??= this.#loadSource();

@@ -33,6 +33,7 @@ const toolShape = z.object({
   idempotent: flag,
   readOnly: flag,
   canYield: flag,
+  client: z.optional(z.unknown()),
   timeoutMs: z.optional(durationShape),
   execute: z.optional(functionShape),
 });
@@ -56,6 +57,8 @@ export function compileTool(definition: ToolDefinition, plugin: string | null): 
   return checked("invalid_tool", subject, () => {
     assertShape(toolShape, definition as unknown);
     refuseMistakenKeys(definition, Object.keys(toolShape.shape), ALIASES);
+    if (definition.client === true && definition.execute)
+      throw new Malformed("a client tool is run by the client, so it has none", ["execute"]);
 
     const {
       name = "",

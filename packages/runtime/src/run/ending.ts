@@ -1,4 +1,5 @@
 import { toErrorData } from "../errors/errors.js";
+import { expiryOf } from "../log/answers.js";
 import type { NewEntry } from "../log/entries.js";
 import { NONE } from "../log/plain.js";
 import { eraseReplacement } from "../log/rewind.js";
@@ -11,14 +12,16 @@ import { sentText } from "./sent-text.js";
 
 /** The closing events of a run, or of a queued turn that never had one. */
 export function closingEvents(
-  { reason: exitReason, error, approvals = NONE, output, refusal }: Exit,
+  { reason: exitReason, error, pending = NONE, output, refusal }: Exit,
   turn: TurnProgress | null,
 ): NewEntry[] {
+  const suspensions = Object.freeze(pending.filter((call) => "resolver" in call));
   const end = {
     exitReason,
     text: turn?.text ?? "",
     usage: turn?.usage ?? NO_USAGE,
-    approvals: Object.freeze(approvals),
+    approvals: Object.freeze(pending.filter((call) => "approver" in call)),
+    ...(suspensions.length > 0 && { suspensions }),
     ...(refusal !== undefined && { refusal }),
   };
   const last: NewEntry = error
@@ -28,8 +31,8 @@ export function closingEvents(
 }
 
 /**
- * Logs the end of a run for one commit: its approvals, its closing events, and, if the turn is over, its
- * feed entry. So a turn is never seen to wait without its approvals, or to end without being in the feed.
+ * Logs the end of a run for one commit: its pending calls, its closing events, and, if the turn is over, its
+ * feed entry. So a turn is never seen to wait without being listed, or to end without being in the feed.
  */
 export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   const { journal, ids, turn } = run;
@@ -37,15 +40,19 @@ export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   const userText = isWithdrawn ? "" : turn.userText;
   const sent = userText && sentText(run);
   const isRoot = conversation.parentId === null;
-  for (const approval of isRoot ? (exit.approvals ?? NONE) : NONE) {
-    if (!state.round?.approvals.has(approval.id)) journal.add(ids, { type: "approval_requested", approval });
+  for (const call of isRoot ? (exit.pending ?? NONE) : NONE) {
+    if (!state.round?.listed.has(call.id)) journal.addPending(ids, call, expiryOf(call));
+    if (call.expiresAt) run.engine.watchTimers();
   }
   for (const event of closingEvents(exit, turn)) journal.add(ids, event);
   const end = state.lastEnd as RunEnd;
   if (!state.turn) run.engine.outputSchemas.delete(isRoot ? turn.id : conversation.id);
+  for (const item of journal.inbox) {
+    const isUsed = item.kind === "answer" && !state.pendingCalls.some(({ id }) => id === item.id);
+    if (item.turnId === turn.id && (isUsed || !state.turn)) journal.consume(item);
+  }
   if (state.turn || !isRoot) return end;
 
-  for (const item of journal.inbox) if (item.turnId === turn.id) journal.consume(item);
   if (turn.replaces) {
     eraseReplacement(journal, turn.replaces);
     return end;

@@ -1,5 +1,6 @@
-import type { AgentLoopExitReason, Approval, Json } from "@vellumai/plugin-api";
+import type { AgentLoopExitReason, Json } from "@vellumai/plugin-api";
 import { type AgentError, kindOf, toAgentError } from "../errors/errors.js";
+import type { PendingCall } from "../store/store.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import type { Run } from "./run.js";
 
@@ -7,7 +8,7 @@ import type { Run } from "./run.js";
 export interface Exit {
   readonly reason: AgentLoopExitReason;
   readonly error?: AgentError;
-  readonly approvals?: readonly Approval[];
+  readonly pending?: readonly PendingCall[];
   readonly output?: Json;
   readonly refusal?: string;
 }

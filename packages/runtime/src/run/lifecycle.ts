@@ -73,7 +73,7 @@ function logStart(run: Run, opening: Opening | null): void {
 async function finish(run: Run, planned: Exit): Promise<RunEnd> {
   const { turn, pipeline } = run;
   let exit = planned;
-  if (exit.reason !== "awaiting_approval") closeRound(run, "the turn was interrupted.");
+  if (!exit.pending && run.state.round) await closeRound(run, "the turn was interrupted.");
   const isWithdrawn = isPromptWithdrawn(run, exit);
   if (isWithdrawn) withdrawPrompt(run);
   run.end(exit.reason);

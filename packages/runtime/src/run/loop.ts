@@ -40,8 +40,9 @@ export async function loop(run: Run): Promise<Exit> {
       next = "model";
     } else {
       const { round } = state;
-      const approvals = round ? await runRound(run, round) : [];
-      if (approvals.length > 0) return { reason: "awaiting_approval", approvals };
+      const pending = round ? await runRound(run, round) : [];
+      if (pending.some((call) => "approver" in call)) return { reason: "awaiting_approval", pending };
+      if (pending.length > 0) return { reason: "suspended", pending };
       if (turn.yields) return { reason: "yield_to_user" };
       if (isHandoffDue(run)) return { reason: "checkpoint_handoff" };
 

@@ -5,6 +5,7 @@ import { mapBlocks } from "../log/message.js";
 import { isPromptOversize } from "./compaction/budget.js";
 import type { Exit } from "./exit.js";
 import type { Run } from "./run.js";
+import { repeatPostponedCall } from "./tools/suspend.js";
 import { askForTypedAnswer } from "./typed-answer.js";
 
 /** Runs `user-prompt-submit`, whose edits become the model history. */
@@ -31,6 +32,7 @@ export async function submitPrompt(run: Run): Promise<void> {
   }
   if (run.options.outputSchema) askForTypedAnswer(run);
   run.log({ type: "submitted" });
+  if (run.options.resumes) repeatPostponedCall(run, run.options.resumes);
   if (hasHooks) await run.commit("prompt");
 }
 

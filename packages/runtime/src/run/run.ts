@@ -52,11 +52,18 @@ export interface Delegation extends SpawnEntry {
  * - `start of the turn`, before any hook.
  * - `prompt`, once `user-prompt-submit` has passed it, so that no crash makes those hooks run twice.
  * - `reply`, with the starts of its tools, before they run or the model is called again.
- * - `tool result`, when its hooks have settled; `subagent`, before it starts; `compaction`.
+ * - `tool result`, when its hooks have settled; `subagent`, before it starts; `suspension`; `compaction`.
  * - `end of the turn`, before `stop` and again after it.
  */
 export type CommitPoint =
-  "start of the turn" | "prompt" | "reply" | "tool result" | "subagent" | "compaction" | "end of the turn";
+  | "start of the turn"
+  | "prompt"
+  | "reply"
+  | "tool result"
+  | "subagent"
+  | "suspension"
+  | "compaction"
+  | "end of the turn";
 
 export interface RunSetup {
   readonly engine: Engine;
@@ -88,7 +95,7 @@ export class Run {
   readonly limits: TurnLimits;
   readonly #cancellation = new AbortController();
   readonly signal: AbortSignal = this.#cancellation.signal;
-  #phase: keyof typeof CANCELLED_WHILE = "preparing";
+  #phase: keyof typeof CANCELLED_WHILE;
   #exitReason: AgentLoopExitReason | null = null;
   #systemPrompt: string | null = null;
   #systemDigest = "";
@@ -125,6 +132,8 @@ export class Run {
     this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
     this.#setup = setup;
+    // A run that resumes another's round begins after the reply.
+    this.#phase = this.state.round ? "replied" : "preparing";
     this.#unlink = onAbort(parent?.signal, () => this.abort());
     this.limits = parent?.limits ?? new TurnLimits(this.state.turn);
   }
@@ -144,8 +153,7 @@ export class Run {
 
   /** The exit reason if the run were cancelled now. */
   get cancelReason(): AgentLoopExitReason {
-    // A run that resumes another's round begins after the reply.
-    return CANCELLED_WHILE[this.#phase === "preparing" && this.state.round ? "replied" : this.#phase];
+    return CANCELLED_WHILE[this.#phase];
   }
 
   get systemPrompt(): string | null {
@@ -241,7 +249,7 @@ export class Run {
 
   /** Every answer is logged in the root conversation, a subagent's too. */
   answerTo(approvalId: string): Answer | null {
-    return this.root.state.round?.approvals.get(approvalId)?.answer ?? null;
+    return (this.root.state.round?.listed.get(approvalId)?.answer as Answer | null) ?? null;
   }
 
   delegate(call: Delegation): Promise<Ending> {

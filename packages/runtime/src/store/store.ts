@@ -3,6 +3,7 @@ import type {
   ContentBlock,
   ConversationRewind,
   FinishedTurn,
+  Json,
   JsonObject,
   JsonSchema,
   LLMCallSite,
@@ -11,6 +12,7 @@ import type {
   StoreEntry,
   StoreScan,
   StoreWrite,
+  Suspension,
   TrustClass,
   TurnFeedEntry,
 } from "@vellumai/plugin-api";
@@ -25,14 +27,17 @@ export interface Store {
   close(): Promise<void>;
   /**
    * One tenant's part of the store, open while this is. Its ids and cursors are its own, and nothing done in it
-   * shows anywhere else but in this store's `unattended`, `cancelled` and `isAnyHeld`. A store without this has no tenants.
+   * shows anywhere else but in this store's `unattended`, `cancelled`, `isAnyHeld` and `due`. A store without
+   * this has no tenants.
    */
   tenant?(id: string): Store;
   readonly conversations: ConversationTable;
   readonly leases: LeaseTable;
   readonly log: LogTable;
   readonly inbox: InboxTable;
-  readonly approvals: ApprovalTable;
+  readonly approvals: PendingTable<Approval>;
+  readonly suspensions: PendingTable<Suspension>;
+  readonly timers: TimerTable;
   readonly feed: FeedTable;
   readonly values: ValueTable;
 }
@@ -48,7 +53,7 @@ export interface NewConversation {
 }
 
 /** `running` means that a turn is unfinished, whether or not its process is alive. */
-export type ConversationStatus = "idle" | "running" | "awaiting_approval";
+export type ConversationStatus = "idle" | "running" | "awaiting_approval" | "suspended";
 
 export interface ConversationRecord extends NewConversation {
   /** Set on a tenant's conversation. */
@@ -100,7 +105,7 @@ export interface ConversationTable {
    */
   unattended(forMs?: number): Promise<ConversationRecord[]>;
   /**
-   * Erases conversations with their descendants, leases, logs, inboxes, approvals, finished turns and
+   * Erases conversations with their descendants, leases, logs, inboxes, pending calls, timers, finished turns and
    * tied values, and gives their ids. Each without a parent gets a `conversation_deleted` feed entry.
    * A user also loses the values tied to them, and one `user_erased` entry takes the place of all their
    * entries; only digests of their id and their conversations' ids are kept. `"all"` takes every conversation.
@@ -159,12 +164,13 @@ export interface Commit {
   readonly knownItems?: number;
   /** Releases the lease too, provided that the commit leaves the inbox empty. */
   readonly release?: boolean;
-  /** Approvals to list as pending. */
-  readonly approvals?: readonly Approval[];
+  /** Approvals and suspensions to list as pending. */
+  readonly approvals?: readonly PendingCall[];
+  readonly timers?: readonly Timer[];
   /** Entries for the feed, under the conversation's user. */
   readonly feed?: readonly NewFeedEntry[];
   /**
-   * Done first: erases entries from `fromSeq` on, the approvals and finished turns of `turnIds`, and the
+   * Done first: erases entries from `fromSeq` on, the pending calls and finished turns of `turnIds`, and the
    * conversations `childIds` as `delete` would.
    */
   readonly discard?: {
@@ -218,6 +224,8 @@ export interface TurnOptions {
   /** A subagent's own, in place of the runtime's. */
   readonly systemPrompt?: string | null;
   readonly maxSteps?: number;
+  /** The postponed suspension whose answer started the turn. */
+  readonly resumes?: Suspension;
 }
 
 export interface SendItem {
@@ -226,6 +234,8 @@ export interface SendItem {
   readonly turnId: string;
   readonly content: readonly ContentBlock[];
   readonly options: TurnOptions;
+  /** Set by `notify`. Its options are brought up to date when its turn begins. */
+  readonly isNotice?: true;
   /** With an idempotency key: a short digest of the message as it was sent. */
   readonly fingerprint?: string;
   /** The turn from which on this one replaces the conversation. */
@@ -247,12 +257,19 @@ export interface Answer {
   readonly input?: Readonly<Record<string, unknown>>;
 }
 
+/** A suspension's answer. */
+export type Resolution = { readonly by: string | null } & (
+  | { readonly outcome: "result"; readonly result: Json }
+  | { readonly outcome: "error"; readonly error: string }
+  | { readonly outcome: "cancelled" | "expired" | "postponed" }
+);
+
 export interface AnswerItem {
   readonly kind: "answer";
-  /** The approval's id. */
+  /** The pending call's id. */
   readonly id: string;
   readonly turnId: string;
-  readonly answer: Answer;
+  readonly answer: Answer | Resolution;
 }
 
 export type InboxItem = SendItem | CancelItem | AnswerItem;
@@ -291,13 +308,53 @@ export interface ApprovalQuery {
   readonly approver?: string;
 }
 
-export interface ApprovalTable {
+/** A stored call that waits for one answer, from any process. Only a suspension has a `resolver`. */
+export type PendingCall = Approval | Suspension;
+
+export interface PendingTable<Call extends PendingCall> {
   /** The unanswered ones, in the order in which they were added. */
-  list(query: ApprovalQuery): Promise<Approval[]>;
+  list(query: ApprovalQuery): Promise<Call[]>;
   /** Answered or not. */
-  get(id: string): Promise<Approval | null>;
-  /** Marks it answered and adds an `AnswerItem` to its conversation's inbox. Only one caller succeeds. */
-  answer(id: string, answer: Answer): Promise<Approval | "missing" | "answered">;
+  get(id: string): Promise<Call | null>;
+  /**
+   * Marks it answered and adds an `AnswerItem` to its conversation's inbox. Only one caller succeeds. With
+   * `later` it stays open for one more answer. That one goes into the inbox behind `later`, under the id
+   * `late:<id>`, and both it and the call that is given back have the `turnId` of `later`.
+   */
+  answer(id: string, answer: AnswerItem["answer"], later?: SendItem): Promise<Call | "missing" | "answered">;
+}
+
+/** An inbox item that waits for its time, in epoch milliseconds. */
+export interface Timer {
+  readonly at: number;
+  readonly item: SendItem | AnswerItem;
+}
+
+export interface DueTimer {
+  readonly tenantId?: string;
+  readonly conversationId: string;
+  /** Its item's. */
+  readonly id: string;
+  readonly at: number;
+}
+
+export interface TimerTable {
+  /**
+   * Keeps a message until `at` or, with null, adds it to the inbox as `send` would. If a timer has its id
+   * already, that timer is given back.
+   */
+  add(
+    conversation: Pick<NewConversation, "id" | "incarnation">,
+    item: SendItem,
+    at: number | null,
+    maxQueued: number,
+  ): Promise<Exclude<SendOutcome, "foreign"> | "missing" | Timer>;
+  /** Earliest first, then in the order in which they were added. Polled, so it must be cheap. */
+  due(now: number, limit: number): Promise<DueTimer[]>;
+  /** Removes the timer, if it is there. A message goes to the inbox, and an answer is given as by `answer`. */
+  fire(conversationId: string, id: string): Promise<void>;
+  /** Removes the timer of the message with that id. False if there is none. */
+  cancel(id: string, conversationId?: string): Promise<boolean>;
 }
 
 export interface FeedTable {

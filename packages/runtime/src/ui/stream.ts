@@ -23,6 +23,7 @@ const FINISH_REASONS: Partial<Record<AgentLoopExitReason, FinishReason>> = {
   yield_to_user: "stop",
   max_tokens_reached: "length",
   awaiting_approval: "tool-calls",
+  suspended: "tool-calls",
   refused: "content-filter",
 };
 

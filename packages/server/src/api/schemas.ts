@@ -91,7 +91,7 @@ export const conversation = z
     incarnation: z.string().describe("Tells it from a deleted conversation that had the same id."),
     userId: id.nullable(),
     parentId: id.nullable(),
-    status: z.enum(["idle", "running", "awaiting_approval"]),
+    status: z.enum(["idle", "running", "awaiting_approval", "suspended"]),
     turnId: id.nullable(),
     createdAt: z.number(),
     updatedAt: z.number(),

@@ -46,7 +46,7 @@ export function replayed(
     const approvals = end.approvals.filter(({ id }) => pending.some((each) => each.id === id));
     const error =
       end.type === "turn_failed" ? new AgentError(end.error.code as ErrorCode, end.error.message) : undefined;
-    return { ...end, approvals, error };
+    return { suspensions: [], ...end, approvals, error };
   }
 
   return {

@@ -15,7 +15,7 @@ function* runAll(statements: readonly string[]): Work<void> {
   for (const statement of statements) yield* run(statement);
 }
 
-/** Adds tenants. It rewrites no row, so it needs little time and space however long the logs are. */
+/** Adds tenants, suspensions and timers. It rewrites no row, so it needs little time and space however long the logs are. */
 function thirdSchema({ name }: Dialect): string[] {
   const text = name === "postgres" ? 'text collate "C"' : "text";
   const cursor = "(coalesce(ordinal, position))";
@@ -23,6 +23,15 @@ function thirdSchema({ name }: Dialect): string[] {
     ...["conversations", "approvals", "feed"].map(
       (table) => `alter table vellum_${table} add column tenant_id ${text} not null default ''`,
     ),
+    "alter table vellum_approvals add column kind text not null default 'approval'",
+    "alter table vellum_approvals add column later text",
+    `create table vellum_timers (
+      position ${name === "postgres" ? "bigserial" : "integer"} primary key, tenant_id ${text} not null,
+      conversation_id ${text} not null references vellum_conversations (id) on delete cascade,
+      id ${text} not null, kind text not null, due_at bigint not null, body text not null,
+      unique (id, conversation_id))`,
+    "create index vellum_timers_conversation on vellum_timers (conversation_id)",
+    "create index vellum_timers_due on vellum_timers (due_at, position)",
     "alter table vellum_feed add column ordinal bigint",
     `create table vellum_tenants (id ${text} not null primary key, last_ordinal bigint not null)`,
     ...["conversations_recent", "approvals_pending", "feed_user", "feed_conversation"].map(

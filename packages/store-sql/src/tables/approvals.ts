@@ -1,5 +1,4 @@
-import type { Approval } from "@vellumai/plugin-api";
-import type { Answer, ApprovalQuery, ApprovalTable } from "@vellumai/runtime";
+import type { AnswerItem, ApprovalQuery, PendingCall, PendingTable, SendItem } from "@vellumai/runtime";
 import sql, { join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
@@ -7,21 +6,29 @@ import type { Tenant } from "../sql/tenant.js";
 import { addItem } from "./inbox.js";
 import { lockConversation } from "./locks.js";
 
-export function approvalTable(engine: Runner, tenant: Tenant): ApprovalTable {
+/** One table holds both. */
+type Kind = "approval" | "suspension";
+
+export function pendingTable<Call extends PendingCall>(
+  engine: Runner,
+  tenant: Tenant,
+  kind: Kind,
+): PendingTable<Call> {
   return {
-    list: (filter) => engine.read(() => listPending(tenant, filter)),
-    get: (id) => engine.read(() => readApproval(tenant, id)),
-    answer: (id, given) => engine.write(() => answer(tenant, id, given)),
+    list: (filter) => engine.read(() => listPending<Call>(tenant, kind, filter)),
+    get: (id) => engine.read(() => readCall<Call>(tenant, id, kind)),
+    answer: (id, given, later) => engine.write(() => answer<Call>(tenant, id, given, { kind, later })),
   };
 }
 
-/** Listing an approval a second time changes nothing, so an answered one stays answered. */
-export function* addApproval(tenant: Tenant, approval: Approval): Work<void> {
-  const { id, conversationId, turnId, userId, approver } = approval;
+/** Listing a call a second time changes nothing, so an answered one stays answered. */
+export function* addPending(tenant: Tenant, call: PendingCall): Work<void> {
+  const { id, conversationId, turnId, userId } = call;
+  const [kind, approver] = "resolver" in call ? ["suspension", null] : ["approval", call.approver];
   yield* query(sql`
-    insert into vellum_approvals (tenant_id, id, conversation_id, turn_id, user_id, approver, body)
-    values (${tenant.id}, ${tenant.key(id)}, ${tenant.key(conversationId)}, ${turnId},
-      ${tenant.key(userId)}, ${approver}, ${JSON.stringify(approval)})
+    insert into vellum_approvals (tenant_id, id, kind, conversation_id, turn_id, user_id, approver, body)
+    values (${tenant.id}, ${tenant.key(id)}, ${kind}, ${tenant.key(conversationId)}, ${turnId},
+      ${tenant.key(userId)}, ${approver}, ${JSON.stringify(call)})
     on conflict do nothing`);
 }
 
@@ -33,10 +40,14 @@ export function* removeApprovals(tenant: Tenant, id: string, turnIds: readonly s
   );
 }
 
-function* listPending(tenant: Tenant, { conversationId, userId, approver }: ApprovalQuery): Work<Approval[]> {
+function* listPending<Call>(
+  tenant: Tenant,
+  kind: Kind,
+  { conversationId, userId, approver }: ApprovalQuery,
+): Work<Call[]> {
   // The sum keeps the planner from walking the answered ones to save a sort.
   const rows = yield* query<{ body: string }>(sql`
-    select body from vellum_approvals where answered = 0
+    select body from vellum_approvals where answered = 0 and kind = ${kind}
     and ${conversationId === undefined ? sql`tenant_id = ${tenant.id}` : sql`conversation_id = ${tenant.key(conversationId)}`}
     ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
     ${ifGiven(approver, (id) => sql`and approver = ${id}`)}
@@ -44,26 +55,38 @@ function* listPending(tenant: Tenant, { conversationId, userId, approver }: Appr
   return rows.map(({ body }) => JSON.parse(body));
 }
 
-function* readApproval(tenant: Tenant, id: string): Work<Approval | null> {
+function* readCall<Call>(tenant: Tenant, id: string, kind?: Kind): Work<Call | null> {
   const [row] = yield* query<{ body: string }>(
-    sql`select body from vellum_approvals where id = ${tenant.key(id)}`,
+    sql`select body from vellum_approvals where id = ${tenant.key(id)} ${ifGiven(kind, (one) => sql`and kind = ${one}`)}`,
   );
   return row ? JSON.parse(row.body) : null;
 }
 
-function* answer(tenant: Tenant, id: string, given: Answer): Work<Approval | "missing" | "answered"> {
-  const approval = yield* readApproval(tenant, id);
-  if (!approval) return "missing";
-  yield* lockConversation(tenant, approval.conversationId, "change");
-  const [marked] = yield* query(
-    sql`update vellum_approvals set answered = 1 where id = ${tenant.key(id)} and answered = 0 returning id`,
+export function* answer<Call extends PendingCall>(
+  tenant: Tenant,
+  id: string,
+  given: AnswerItem["answer"],
+  { kind, later }: { kind?: Kind; later?: SendItem } = {},
+): Work<Call | "missing" | "answered"> {
+  const call = yield* readCall<Call>(tenant, id, kind);
+  if (!call) return "missing";
+  const { conversationId } = call;
+  yield* lockConversation(tenant, conversationId, "change");
+  const isOpen = sql`id = ${tenant.key(id)} and answered = 0`;
+  const [marked] = yield* query<{ later: string | null }>(
+    later
+      ? sql`update vellum_approvals set later = ${JSON.stringify(later)} where ${isOpen} and later is null returning null as later`
+      : sql`update vellum_approvals set answered = 1 where ${isOpen} returning later`,
   );
-  if (!marked) return (yield* readApproval(tenant, id)) ? "answered" : "missing";
-  yield* addItem(tenant, approval.conversationId, {
+  if (!marked) return (yield* readCall(tenant, id)) ? "answered" : "missing";
+  const opening: SendItem | null = JSON.parse(marked.later ?? "null");
+  const { turnId } = opening ?? call;
+  if (opening) yield* addItem(tenant, conversationId, opening);
+  yield* addItem(tenant, conversationId, {
     kind: "answer",
-    id,
-    turnId: approval.turnId,
+    id: opening ? `late:${id}` : id,
+    turnId,
     answer: given,
   });
-  return approval;
+  return { ...call, turnId };
 }

@@ -13,7 +13,7 @@ import { ifGiven, inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { create } from "./conversations.js";
 import { lockConversation } from "./locks.js";
-import { toGrant } from "./rows.js";
+import { type ConversationRow, toGrant } from "./rows.js";
 
 export function inboxTable(engine: Runner, tenant: Tenant): InboxTable {
   return {
@@ -80,13 +80,8 @@ function* send(
   const row = known ?? (yield* create(tenant, conversation, []));
   if (!row) return yield* send(tenant, conversation, item, maxQueued, leaseMs);
   if (row.user_id !== conversation.userId || row.parent_id !== null) return "foreign";
-  if (known && (yield* hasTurn(tenant, id, item.turnId))) return "duplicate";
-  if (row.inbox_length >= maxQueued) {
-    const [counted] = yield* query(
-      sql`select count(*) as sends from vellum_inbox where conversation_id = ${tenant.key(id)} and kind = 'send'`,
-    );
-    if (Number(counted?.sends) >= maxQueued) return "full";
-  }
+  const outcome = known ? yield* admission(tenant, row, item, maxQueued) : "queued";
+  if (outcome !== "queued") return outcome;
   const takesLease = leaseMs !== undefined && row.lease_expires_at === null;
   yield* addItem(tenant, id, item, takesLease ? leaseMs : undefined);
   if (!takesLease) return "queued";
@@ -95,6 +90,20 @@ function* send(
     row.inbox_length > 0 ? yield* readInbox(tenant, id) : [item],
     false,
   );
+}
+
+export function* admission(
+  tenant: Tenant,
+  { id, inbox_length: length }: ConversationRow,
+  { turnId }: SendItem,
+  maxQueued: number,
+): Work<"queued" | "duplicate" | "full"> {
+  if (yield* hasTurn(tenant, id, turnId)) return "duplicate";
+  if (length < maxQueued) return "queued";
+  const [counted] = yield* query(
+    sql`select count(*) as sends from vellum_inbox where conversation_id = ${tenant.key(id)} and kind = 'send'`,
+  );
+  return Number(counted?.sends) >= maxQueued ? "full" : "queued";
 }
 
 function* hasTurn(tenant: Tenant, id: string, turnId: string): Work<boolean> {

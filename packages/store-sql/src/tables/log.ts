@@ -3,13 +3,14 @@ import sql, { empty, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
-import { addApproval, removeApprovals } from "./approvals.js";
+import { addPending, removeApprovals } from "./approvals.js";
 import { addEntries, readEntries, removeEntries } from "./entries.js";
 import { erase } from "./erase.js";
 import { about, publish, removeTurns } from "./feed.js";
 import { addItem, readInbox, removeItems } from "./inbox.js";
 import { isHeld } from "./leases.js";
 import type { ConversationRow } from "./rows.js";
+import { addTimer } from "./timers.js";
 
 type Held = Pick<ConversationRow, "user_id" | "inbox_length">;
 
@@ -53,7 +54,8 @@ function* append(tenant: Tenant, lease: Lease, commit: Commit): Work<InboxItem[]
   if (!row) throw new AgentError("lease_lost", `Conversation "${id}" was taken over or deleted.`);
   if (commit.discard) yield* discard(tenant, id, commit.discard);
   yield* addEntries(tenant, id, entries);
-  for (const approval of commit.approvals ?? []) yield* addApproval(tenant, approval);
+  for (const call of commit.approvals ?? []) yield* addPending(tenant, call);
+  for (const timer of commit.timers ?? []) yield* addTimer(tenant, id, timer);
   const facts = (commit.feed ?? []).map((fact) => about(tenant, row.user_id, fact));
   yield* publish(tenant, facts);
 

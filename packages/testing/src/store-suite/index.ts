@@ -11,6 +11,7 @@ import { metadataChecks } from "./metadata.js";
 import type { Checks } from "./samples.js";
 import { tenantChecks } from "./tenants.js";
 import { valueChecks } from "./values.js";
+import { waitingChecks } from "./waiting.js";
 
 export interface StoreCheck {
   readonly name: string;
@@ -26,6 +27,7 @@ const CHECKS = Object.entries({
   handover: handoverChecks,
   metadata: metadataChecks,
   approvals: approvalChecks,
+  waiting: waitingChecks,
   feed: feedChecks,
   values: valueChecks,
   deletion: deletionChecks,

@@ -32,6 +32,7 @@ async function fill(store: Store, text: string): Promise<void> {
     status: "running",
     turnId: "t1",
     approvals: [approval("a", "c", { userId, reason: text })],
+    timers: [{ at: 1, item: message("t3", text) }],
     feed: [finishedTurn("c", "t0", userId)],
   });
   await store.inbox.send(conversation("c", { userId }), message("t2", text), 9);
@@ -62,6 +63,18 @@ function readAll(store: Store): Promise<unknown[]> {
 }
 
 export const tenantChecks: Checks = {
+  async "the whole store lists every tenant's due timers, and each fires only in its own"(store) {
+    const [north, south] = [partOf(store, "north"), partOf(store, "south")];
+    for (const part of [north, south]) await fill(part, "text");
+    assert.equal(await store.timers.cancel("send-t3"), false);
+    await north.timers.fire("c", "send-t3");
+    assert.deepEqual(await north.timers.due(1, 9), []);
+    assert.deepEqual(await store.timers.due(1, 9), [
+      { tenantId: "south", conversationId: "c", id: "send-t3", at: 1 },
+    ]);
+    assert.deepEqual(idsOf(await south.inbox.list("c")), ["send-t2"]);
+  },
+
   async "nothing that one does shows in another, or where there is no tenant"(store) {
     const [north, south, empty] = ["north", "north\0", "nort"].map((id) => partOf(store, id)) as [
       Store,

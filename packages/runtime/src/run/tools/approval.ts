@@ -1,4 +1,4 @@
-import type { Approval, ApprovalGrant } from "@vellumai/plugin-api";
+import type { Approval, ApprovalGrant, Suspension } from "@vellumai/plugin-api";
 import { digest, randomId } from "../../log/ids.js";
 import { frozenCopy, same } from "../../log/plain.js";
 import type { Deferral } from "../../log/turn.js";
@@ -14,13 +14,22 @@ export function requestApproval(
   request: ApprovalRequest & Pick<Approval, "call">,
   { scopes, edited, parsed, toolVersion, gateData }: Omit<Deferral, "approval">,
 ): Ending {
-  const { conversationId, turnId, userId } = run.root.scope;
-  const subagentId = run.depth === 0 ? null : run.scope.conversationId;
-  const ids = { id: randomId(), conversationId, turnId, userId, subagentId };
-  const approval = { ...request, ...ids, requestedAt: Date.now() };
+  const approval = { ...request, id: randomId(), ...placeOf(run, run.engine.limits.approvalTimeoutMs) };
   const deferral = frozenCopy({ approval, scopes, edited, parsed, toolVersion, gateData });
   run.log({ type: "deferred", ...deferral });
-  return { type: "waiting", approvals: [deferral.approval] };
+  return { type: "waiting", calls: [deferral.approval] };
+}
+
+/** Where and when a call waits, which approvals and suspensions have in common. */
+export function placeOf(
+  { root, depth, scope }: Run,
+  expiresInMs = Infinity,
+): Omit<Suspension, "id" | "call" | "data" | "resolver" | "isClient"> {
+  const { conversationId, turnId, userId } = root.scope;
+  const subagentId = depth === 0 ? null : scope.conversationId;
+  const requestedAt = Date.now();
+  const expiresAt = Number.isFinite(expiresInMs) ? requestedAt + Math.ceil(expiresInMs) : undefined;
+  return { conversationId, turnId, userId, subagentId, requestedAt, expiresAt };
 }
 
 /** An approver's edit was refused, so the call that they were asked about waits again. */

@@ -1,23 +1,27 @@
-import type { JsonObject, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
+import type { JsonObject, Suspension, ToolCall, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
 import { AgentError } from "../../errors/errors.js";
 import { assertShape, checked, objectShape } from "../../errors/shape.js";
+import { digest } from "../../log/ids.js";
 import { frozenCopy } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
 import type { Deadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
 import { checkSpawn, type Spawn } from "./spawn.js";
+import { checkSuspend } from "./suspend.js";
 
 /** What a tool has asked for through its context. Nothing that it returns can ask for these. */
 export interface Requests {
-  /** By the object that `spawn` gave for each. */
+  /** By the object that `spawn` or `suspend` gave for each. */
   readonly tasks: Map<unknown, Spawn>;
+  readonly suspensions: Map<unknown, Suspension>;
   readonly reveals: string[];
   keeps: boolean;
   quoteOf?: JsonObject;
 }
 
-export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput" | "gateData"> {
+export interface Execution extends Pick<ToolContext, "onOutput" | "gateData"> {
+  readonly call: ToolCall;
   readonly deadline: Deadline;
   readonly tool: Tool;
   readonly offered: Catalog;
@@ -26,9 +30,10 @@ export interface Execution extends Pick<ToolContext, "toolUseId" | "onOutput" | 
 
 export function contextFor(
   run: Run,
-  { tool, offered, requests, deadline, toolUseId, onOutput, gateData }: Execution,
+  { tool, offered, requests, deadline, call, onOutput, gateData }: Execution,
 ): ToolContext {
-  const { scope, options } = run;
+  const { scope, options, state } = run;
+  const idempotencyKey = `${run.journal.lease.incarnation}:${state.round?.seq}:${call.id}`;
   return {
     host: run.plugins.hostOf(tool),
     conversationId: scope.conversationId,
@@ -38,14 +43,21 @@ export function contextFor(
     isInteractive: !options.isNonInteractive,
     supportsDynamicUi: options.supportsDynamicUi,
     scope,
-    idempotencyKey: `${run.journal.lease.incarnation}:${run.state.round?.seq}:${toolUseId}`,
-    toolUseId,
+    idempotencyKey,
+    toolUseId: call.id,
     onOutput,
     gateData,
     signal: deadline.signal,
     spawn(task) {
       const ticket: ToolSpawn = Object.freeze({ "~spawn": true });
       requests.tasks.set(ticket, checkSpawn(run, task, offered));
+      return ticket;
+    },
+    suspend(given = {}) {
+      const id = digest(`${idempotencyKey}:${state.round?.calls.get(call.id)?.suspensions ?? 0}`);
+      const ticket = Object.freeze({ "~suspension": true, id } as const);
+      const isClient = tool.definition.client === true;
+      requests.suspensions.set(ticket, checkSuspend(run, { id, call, isClient }, given));
       return ticket;
     },
     revealTools(names) {

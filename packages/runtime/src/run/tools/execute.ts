@@ -36,13 +36,13 @@ export function execute(run: Run, plan: CallPlan, offered: Catalog, attempt = 1)
 async function perform(
   run: Run,
   plan: CallPlan,
-  { tool, parsed, gateData }: Launch,
+  { tool, parsed, resumption, gateData }: Launch,
   offered: Catalog,
   show: (text: string) => void,
 ): Promise<Ending> {
   const { id: toolUseId, name } = plan.call;
   const ms = tool.definition.timeoutMs ?? run.engine.limits.toolTimeoutMs;
-  const requests: Requests = { tasks: new Map(), reveals: [], keeps: false };
+  const requests: Requests = { tasks: new Map(), suspensions: new Map(), reveals: [], keeps: false };
   const call = (deadline: Deadline): unknown => {
     const onOutput = (chunk: string): void => {
       if (!deadline.isOver) show(String(chunk));
@@ -51,14 +51,16 @@ async function perform(
       tool,
       offered,
       requests,
-      toolUseId,
+      call: plan.call,
       deadline,
       onOutput,
       gateData,
     });
     if (run.engine.standIn) return run.engine.standIn(plan.call, context);
+    if (resumption) return drain(tool.definition.resume?.(resumption, context), onOutput, deadline);
+    if (tool.definition.client === true) return context.suspend({ expiresInMs: tool.definition.timeoutMs });
     if (!tool.definition.execute) throw new Error("it has no execute function.");
-    return drain(tool.definition.execute(parsed.value as never, context), onOutput, deadline);
+    return drain(tool.definition.execute(parsed?.value as never, context), onOutput, deadline);
   };
 
   let work: unknown;
@@ -85,6 +87,12 @@ async function perform(
     const childId = randomId();
     if (outputSchema) run.engine.outputSchemas.set(childId, outputSchema);
     return spawn(run, { type: "spawned", callId: toolUseId, childId, task, ...asked }, show);
+  }
+  const suspension = requests.suspensions.get(output);
+  if (suspension) {
+    run.log({ type: "suspended", suspension, resumes: Boolean(tool.definition.resume), gateData, ...asked });
+    await run.commit("suspension");
+    return { type: "waiting", calls: [suspension] };
   }
   if (requests.tasks.size > 0) {
     return failed(toolUseId, "No subagent was started: the tool must return what ctx.spawn() gives it.");

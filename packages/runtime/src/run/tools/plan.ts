@@ -1,4 +1,4 @@
-import type { JsonObject, ToolCall } from "@vellumai/plugin-api";
+import type { JsonObject, Resumption, ToolCall } from "@vellumai/plugin-api";
 import { MAY_HAVE_RUN } from "../../log/blocks.js";
 import { deepFreeze, same } from "../../log/plain.js";
 import type { CallProgress } from "../../log/turn.js";
@@ -12,13 +12,17 @@ import { mendCall } from "./mend-call.js";
 import { CallParser, InvalidCall, type ParsedCall } from "./parse-call.js";
 import { readOutput } from "./read-output.js";
 import { callOf, type Ending, failed, notRun } from "./results.js";
+import { planSuspended } from "./suspend.js";
 import { isCovered, verdictOf } from "./verdict.js";
 
 export interface Launch {
   readonly tool: Tool;
-  readonly parsed: ParsedCall;
-  readonly parser: CallParser;
   readonly gateData: readonly JsonObject[];
+  /** For `execute`. */
+  readonly parsed?: ParsedCall;
+  readonly parser?: CallParser;
+  /** For `resume`, in place of those. */
+  readonly resumption?: Resumption;
 }
 
 /** What is to become of one call. */
@@ -36,7 +40,7 @@ export interface CallPlan {
 
 /** Decides one call from how far it had got, which is nowhere unless the turn is resuming. */
 export async function planCall(run: Run, progress: CallProgress, offered: Catalog): Promise<CallPlan> {
-  const { block, started, deferred, spawned } = progress;
+  const { block, started, deferred, spawned, suspended } = progress;
   const answer = deferred && run.answerTo(deferred.approval.id);
   const call = started ?? deferred?.approval.call ?? callOf(progress);
   const isEdit = answer?.input !== undefined && !same(answer.input, deferred?.approval.call.input);
@@ -44,9 +48,10 @@ export async function planCall(run: Run, progress: CallProgress, offered: Catalo
   const plan: CallPlan = { progress, call, edited: edit ?? deferred?.edited };
 
   if (spawned) return plan;
+  if (suspended) return { ...plan, ...planSuspended(run, suspended) };
   try {
     if (started && !offered.get(started.name)?.definition.idempotent) throw new InvalidCall();
-    if (deferred && !answer) plan.ending = { type: "waiting", approvals: [deferred.approval] };
+    if (deferred && !answer) plan.ending = { type: "waiting", calls: [deferred.approval] };
     else if (answer && !answer.approve) {
       const why = answer.message ? `: ${answer.message}` : ".";
       plan.ending = notRun(block.id, `the request for approval was declined${why}`);

@@ -32,7 +32,7 @@ async function vet(run: Run, plan: CallPlan, finished: Finished, attempt: number
   const { pipeline, scope, ids, options, signal, state } = run;
   const turn = state.turn as TurnProgress;
   const { idempotent, readOnly } = plan.launch?.tool.definition ?? {};
-  const isRepeatable = Boolean(idempotent || readOnly) && !plan.progress.spawned;
+  const isRepeatable = Boolean(idempotent || readOnly) && !plan.progress.spawned && !plan.launch?.resumption;
   // What a tool did before a cancellation is still vetted and kept.
   const site = signal.aborted ? { pipeline, scope, ids } : run;
   const { values } = await dispatch(site, "post-tool-use", {
@@ -65,8 +65,8 @@ function withEdit(result: ToolResultContent, { call }: CallPlan): ToolResultCont
 /** Gives the next attempt an input of its own, since the last may have changed its copy. */
 async function relaunch(run: Run, plan: CallPlan): Promise<boolean> {
   const { launch } = plan;
-  if (!launch || (await awaitOverdue(run, launch.tool)) || run.signal.aborted) return false;
-  const parsed = await launch.parser.parse(launch.parsed.source).catch(() => null);
+  if (!launch?.parsed || (await awaitOverdue(run, launch.tool)) || run.signal.aborted) return false;
+  const parsed = await launch.parser?.parse(launch.parsed.source).catch(() => null);
   if (!parsed || !same(parsed.call, plan.call)) return false;
   plan.launch = { ...launch, parsed };
   return true;

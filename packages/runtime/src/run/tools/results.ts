@@ -1,7 +1,8 @@
-import type { Approval, ToolCall, ToolOutcome, ToolResultContent } from "@vellumai/plugin-api";
+import type { ToolCall, ToolOutcome, ToolResultContent } from "@vellumai/plugin-api";
 import { errorResult } from "../../log/blocks.js";
 import { meantCall } from "../../log/deferred-call.js";
 import type { CallProgress } from "../../log/turn.js";
+import type { PendingCall } from "../../store/store.js";
 
 /** A call's result, before `post-tool-use`. */
 export interface Finished {
@@ -19,10 +20,10 @@ export interface Finished {
   readonly keeps?: boolean;
 }
 
-/** The call, or its subagent, waits for a person. */
+/** The call, or its subagent, waits for an answer. */
 interface Waiting {
   readonly type: "waiting";
-  readonly approvals: readonly Approval[];
+  readonly calls: readonly PendingCall[];
 }
 
 /** The run was cancelled before the call had a result. */

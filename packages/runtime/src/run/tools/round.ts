@@ -1,8 +1,9 @@
-import type { Approval } from "@vellumai/plugin-api";
+import { stopWaiting } from "../../log/answers.js";
 import { MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../../log/blocks.js";
 import { NONE } from "../../log/plain.js";
 import type { Round } from "../../log/turn.js";
 import type { Catalog } from "../../plugins/catalog.js";
+import type { PendingCall } from "../../store/store.js";
 import { Cancelled, throwIfCancelled, unlessCancelled } from "../../waiting/cancellation.js";
 import type { Run } from "../run.js";
 import { execute } from "./execute.js";
@@ -13,9 +14,9 @@ import { callOf, failed, INTERRUPTED, notRun } from "./results.js";
 
 /**
  * Gates every open call, runs those that may run, and settles their results in call order. Gives the
- * approvals that are still needed. If it throws, every call has been given a result.
+ * calls that still wait. If it throws, every call has been given a result.
  */
-export async function runRound(run: Run, round: Round): Promise<readonly Approval[]> {
+export async function runRound(run: Run, round: Round): Promise<readonly PendingCall[]> {
   // One set of tools is gated and run, whatever plugins add or replace meanwhile.
   const offered = run.offered ?? run.catalog.only(round.offered);
   const plans: CallPlan[] = [];
@@ -36,13 +37,13 @@ export async function runRound(run: Run, round: Round): Promise<readonly Approva
 
     await runPlanned();
     throwIfCancelled(run.signal);
-    return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.approvals : NONE));
+    return plans.flatMap(({ ending }) => (ending?.type === "waiting" ? ending.calls : NONE));
   } catch (thrown) {
     const ran = plans.flatMap(({ call, launch, ending }) =>
       launch && ending?.type === "finished" ? call.id : [],
     );
     const why = thrown instanceof Cancelled ? "the turn was cancelled." : "the turn was stopped.";
-    closeRound(run, why, ran);
+    await closeRound(run, why, ran);
     throw thrown;
   }
 }
@@ -101,7 +102,11 @@ async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): P
  * Gives a fixed result to every call that has none, with no hook involved, so that the round is always
  * closed. `ran` has the calls whose output is known but was never vetted.
  */
-export function closeRound(run: Run, why: string, ran: readonly string[] = NONE): void {
+export async function closeRound(run: Run, why: string, ran: readonly string[] = NONE): Promise<void> {
+  const { engine, journal, state } = run;
+  // One answer resumes a turn while other calls still wait. If the store fails here, so will the run's last commit.
+  if (state.pendingCalls.length > 0 && !journal.failure)
+    await stopWaiting(engine.store, journal, run.signal.aborted).catch(() => {});
   for (const [id, progress] of run.state.round?.calls ?? NONE) {
     if (progress.result) continue;
     const call = callOf(progress);

@@ -4,7 +4,7 @@ import { assertShape, checked, Malformed, within } from "../../errors/shape.js";
 import { isBlank, textOf } from "../../log/blocks.js";
 import { frozenCopy } from "../../log/plain.js";
 import type { RunEnd } from "../../log/state.js";
-import type { SpawnEntry, SubagentTask } from "../../log/turn.js";
+import { isWaiting, type SpawnEntry, type SubagentTask } from "../../log/turn.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import { type CompiledSchema, compileSchema } from "../../plugins/schema.js";
 import type { TurnOptions } from "../../store/store.js";
@@ -43,7 +43,7 @@ export function checkSpawn(run: Run, options: SpawnOptions, offered: Catalog): S
 
 /** A subagent's turn is its parent's, but for what the task says. */
 export function subagentOptions(
-  parent: TurnOptions,
+  { resumes: ___, ...parent }: TurnOptions,
   { prompt: _, tools, ...task }: SubagentTask,
 ): TurnOptions {
   const { toolChoice: __, ...settings } = parent.settings;
@@ -58,8 +58,8 @@ export function subagentEnding(
   history: readonly Message[],
   parent: AbortSignal,
 ): Ending {
-  const { exitReason, approvals, output } = end;
-  if (exitReason === "awaiting_approval") return { type: "waiting", approvals };
+  const { exitReason, approvals, suspensions = [], output } = end;
+  if (isWaiting(exitReason)) return { type: "waiting", calls: [...approvals, ...suspensions] };
   if (output !== undefined) return success(callId, JSON.stringify(output));
   // Some models report beside their last tool call, and then reply with nothing.
   const said = history.map(({ role, content }) => (role === "assistant" ? textOf(content) : ""));

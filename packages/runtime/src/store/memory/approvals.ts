@@ -1,36 +1,54 @@
-import type { Approval } from "@vellumai/plugin-api";
-import type { ApprovalTable } from "../store.js";
+import type { PendingCall, PendingTable } from "../store.js";
 import { addItem, type State } from "./state.js";
 
-export function approvalTable(state: State): ApprovalTable {
+export function pendingTable<Call extends PendingCall>(
+  state: State,
+  isSuspension: boolean,
+): PendingTable<Call> {
+  const isOfKind = (call: PendingCall | undefined): call is Call =>
+    call !== undefined && "resolver" in call === isSuspension;
   return {
     async list({ conversationId, userId, approver }) {
-      return [...state.pending.values()].filter(
-        (approval) =>
-          (conversationId === undefined || approval.conversationId === conversationId) &&
-          (userId === undefined || approval.userId === userId) &&
-          (approver === undefined || approval.approver === approver),
-      );
+      return [...state.pending.values()]
+        .filter(isOfKind)
+        .filter(
+          (call) =>
+            (conversationId === undefined || call.conversationId === conversationId) &&
+            (userId === undefined || call.userId === userId) &&
+            (approver === undefined || ("approver" in call && call.approver === approver)),
+        );
     },
 
-    get: async (id) => state.approvals.get(id) ?? null,
+    get: async (id) => [state.approvals.get(id)].find(isOfKind) ?? null,
 
-    async answer(id, answer) {
-      const approval = state.approvals.get(id);
-      const row = approval && state.rows.get(approval.conversationId);
-      if (!approval || !row) return "missing";
-      if (!state.pending.delete(id)) return "answered";
-      addItem(row, { kind: "answer", id, turnId: approval.turnId, answer });
-      return approval;
+    async answer(id, answer, later) {
+      if (!isOfKind(state.approvals.get(id))) return "missing";
+      return answerCall(state, id, answer, later) as Call | "answered";
     },
   };
 }
 
-/** Listing an approval a second time changes nothing, so an answered one stays answered. */
-export function addApproval(state: State, approval: Approval): void {
-  const row = state.rows.get(approval.conversationId);
-  if (!row || state.approvals.has(approval.id)) return;
-  state.approvals.set(approval.id, approval);
-  state.pending.set(approval.id, approval);
-  row.approvalIds = (row.approvalIds ?? new Set<string>()).add(approval.id);
+export function answerCall(
+  state: State,
+  ...[id, answer, later]: Parameters<PendingTable<PendingCall>["answer"]>
+): PendingCall | "answered" {
+  const call = state.pending.get(id);
+  const row = call && state.rows.get(call.conversationId);
+  const opening = state.postponed.get(id);
+  if (!call || !row || (later && opening)) return "answered";
+  if (later) state.postponed.set(id, later);
+  else state.pending.delete(id);
+  const { turnId } = opening ?? call;
+  if (opening) addItem(row, opening);
+  addItem(row, { kind: "answer", id: opening ? `late:${id}` : id, turnId, answer });
+  return { ...call, turnId };
+}
+
+/** Listing a call a second time changes nothing, so an answered one stays answered. */
+export function addPending(state: State, call: PendingCall): void {
+  const row = state.rows.get(call.conversationId);
+  if (!row || state.approvals.has(call.id)) return;
+  state.approvals.set(call.id, call);
+  state.pending.set(call.id, call);
+  row.approvalIds = (row.approvalIds ?? new Set<string>()).add(call.id);
 }

@@ -1,6 +1,7 @@
 import type { DeletionTarget } from "../store.js";
 import { digest } from "./digest.js";
 import type { Row, State } from "./state.js";
+import { removeTimer } from "./timers.js";
 import { removeValue } from "./values.js";
 
 export function eraseTarget(state: State, target: DeletionTarget): string[] {
@@ -18,6 +19,7 @@ export function eraseTarget(state: State, target: DeletionTarget): string[] {
 export function eraseApproval(state: State, row: Row, id: string): void {
   state.approvals.delete(id);
   state.pending.delete(id);
+  state.postponed.delete(id);
   row.approvalIds?.delete(id);
 }
 
@@ -36,6 +38,7 @@ function eraseTree(state: State, row: Row | undefined, erased: string[]): void {
   erased.push(id);
   if (row.children) for (const child of row.children) eraseTree(state, child, erased);
   if (row.approvalIds) for (const approvalId of row.approvalIds) eraseApproval(state, row, approvalId);
+  if (row.timers) for (const timerId of row.timers.keys()) removeTimer(state, row, timerId);
   if (row.values) for (const value of row.values) removeValue(state, value.plugin, value.entry.key);
   for (const slot of row.finishedTurns) state.feed.remove(slot);
   state.rows.delete(id);

@@ -8,8 +8,8 @@ export function inboxTable(state: State): InboxTable {
     async send(conversation, item, maxQueued, leaseMs) {
       const row = state.rows.get(conversation.id) ?? insertRow(state, conversation, []);
       if (row.identity.userId !== conversation.userId || row.identity.parentId !== null) return "foreign";
-      if (row.turnStarts.has(item.turnId) || isQueued(row, item.turnId)) return "duplicate";
-      if (row.inbox.filter(isSend).length >= maxQueued) return "full";
+      const outcome = admission(row, item, maxQueued);
+      if (outcome !== "queued") return outcome;
       addItem(row, item);
       return leaseMs === undefined || row.leaseExpiresAt !== null ? "queued" : grant(row, leaseMs);
     },
@@ -28,6 +28,15 @@ export function inboxTable(state: State): InboxTable {
     list: async (conversationId, skip) => state.rows.get(conversationId)?.inbox.slice(skip) ?? [],
     cancelled: async () => [state, ...state.tenants.values()].flatMap(({ cancelled }) => [...cancelled]),
   };
+}
+
+export function admission(
+  row: Row,
+  { turnId }: InboxItem,
+  maxQueued: number,
+): "queued" | "duplicate" | "full" {
+  if (row.turnStarts.has(turnId) || isQueued(row, turnId)) return "duplicate";
+  return row.inbox.filter(isSend).length >= maxQueued ? "full" : "queued";
 }
 
 export function consume(state: State, row: Row, ids: readonly string[]): void {

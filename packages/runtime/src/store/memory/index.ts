@@ -1,10 +1,11 @@
 import type { Store } from "../store.js";
-import { approvalTable } from "./approvals.js";
+import { pendingTable } from "./approvals.js";
 import { conversationTable } from "./conversations.js";
 import { inboxTable } from "./inbox.js";
 import { leaseTable } from "./leases.js";
 import { logTable } from "./log.js";
 import { emptyState, type State } from "./state.js";
+import { timerTable } from "./timers.js";
 import { valueTable } from "./values.js";
 
 /** Keeps everything in this process. Its data outlives `close`, and several runtimes may share it. */
@@ -28,7 +29,9 @@ function storeOf(state: State): Store {
     leases: leaseTable(state),
     log: logTable(state),
     inbox: inboxTable(state),
-    approvals: approvalTable(state),
+    approvals: pendingTable(state, false),
+    suspensions: pendingTable(state, true),
+    timers: timerTable(state),
     feed: { head: async () => state.feed.head(), read: async (query) => state.feed.read(query) },
     values: valueTable(state),
   };

@@ -1,11 +1,12 @@
 import { AgentError } from "../../errors/errors.js";
 import type { Commit, LogRecord, LogTable } from "../store.js";
-import { addApproval } from "./approvals.js";
+import { addPending } from "./approvals.js";
 import { eraseApproval, eraseTarget } from "./erase.js";
 import { consume } from "./inbox.js";
 import { heldRow } from "./leases.js";
 import { countLeading, take } from "./order.js";
 import { addEntries, addItem, type Row, type State } from "./state.js";
+import { addTimer } from "./timers.js";
 
 export function logTable(state: State): LogTable {
   return {
@@ -24,7 +25,8 @@ export function logTable(state: State): LogTable {
       row.checkpointSeq = commit.checkpointSeq;
       row.updatedAt = Date.now();
       if (commit.consume?.length) consume(state, row, commit.consume);
-      if (commit.approvals) for (const approval of commit.approvals) addApproval(state, approval);
+      if (commit.approvals) for (const call of commit.approvals) addPending(state, call);
+      if (commit.timers) for (const timer of commit.timers) addTimer(state, row, timer);
       if (commit.feed) publish(state, row, commit.feed);
       if (commit.enqueue) addItem(row, commit.enqueue);
       if (commit.release && row.inbox.length === 0) row.leaseExpiresAt = null;

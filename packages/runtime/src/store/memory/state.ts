@@ -1,10 +1,14 @@
-import type { Approval, StoreEntry } from "@vellumai/plugin-api";
+import type { StoreEntry } from "@vellumai/plugin-api";
 import type {
   ConversationRecord,
   ConversationStatus,
+  DueTimer,
   InboxItem,
   LogRecord,
   NewConversation,
+  PendingCall,
+  SendItem,
+  Timer,
 } from "../store.js";
 import { Feed, type FeedSlot } from "./feed.js";
 
@@ -30,6 +34,7 @@ export interface Row {
   inboxSince: number;
   finishedTurns: FeedSlot[];
   approvalIds: Set<string> | null;
+  timers?: Map<string, Timer>;
   children: Set<Row> | null;
   values: Set<StoredValue> | null;
 }
@@ -48,9 +53,13 @@ export interface State {
   readonly rows: Map<string, Row>;
   /** The conversations with a cancellation in their inbox. */
   readonly cancelled: Set<string>;
-  readonly approvals: Map<string, Approval>;
-  /** The unanswered approvals, oldest first. */
-  readonly pending: Map<string, Approval>;
+  readonly approvals: Map<string, PendingCall>;
+  /** The unanswered approvals and suspensions, oldest first. */
+  readonly pending: Map<string, PendingCall>;
+  /** The turn that each postponed call's answer will start. */
+  readonly postponed: Map<string, SendItem>;
+  /** Earliest first. */
+  readonly timers: DueTimer[];
   readonly feed: Feed;
   /** Each plugin's values, in key order. */
   readonly values: Map<string, StoredValue[]>;
@@ -67,6 +76,8 @@ export function emptyState(tenantId?: string): State {
     cancelled: new Set(),
     approvals: new Map(),
     pending: new Map(),
+    postponed: new Map(),
+    timers: [],
     feed: new Feed(),
     values: new Map(),
     lastVersion: 0,

@@ -1,0 +1,121 @@
+import type { NotifyOptions } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import type { Turn, TurnIds } from "../api/turn.js";
+import { assertShape, checked, idShape } from "../errors/shape.js";
+import { isBlank } from "../log/blocks.js";
+import { keyedTurnId, randomId } from "../log/ids.js";
+import { AS_NOTICE, noticeText } from "../log/notice.js";
+import { frozenCopy } from "../log/plain.js";
+import { readLog } from "../log/replay.js";
+import type { SendItem, Store, TurnOptions } from "../store/store.js";
+import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
+import { pause } from "../waiting/pause.js";
+import { beginTurn } from "./handle.js";
+import { closedError, conflictError, fullError, notFound } from "./refusals.js";
+import type { Scheduler } from "./scheduler.js";
+import { checkRepeat, fingerprintOf, vetInput } from "./send.js";
+import { checkSend } from "./send-options.js";
+
+const noticeShape = z.object({
+  conversationId: idShape,
+  text: z.string().check(z.refine((text) => !isBlank(text), "it is empty")),
+  options: z.strictObject({
+    at: z.optional(z.union([z.date(), z.number()], "expected a date or epoch milliseconds")),
+    idempotencyKey: z.optional(idShape),
+  }),
+});
+
+/** A notice that waits for its time holds no memory, unless its caller reads the turn's result or events. */
+export function notify(scheduler: Scheduler, id: string, text: string, options: NotifyOptions = {}): Turn {
+  const store = async (): ReturnType<typeof storeNotice> => {
+    if (!scheduler.isOpen) throw closedError();
+    await scheduler.engine.plugins.ready();
+    return storeNotice(scheduler, id, text, options);
+  };
+  const stored = scheduler.pending.track(store());
+  stored.catch(() => {});
+  let turn: Turn | undefined;
+  const follow = (): Turn => {
+    turn ??= beginTurn(scheduler, async (handle) => {
+      const { at, ...awaited } = await stored;
+      while (at && at > Date.now()) {
+        await pause(Math.min(at - Date.now(), MAX_TIMEOUT_MS), scheduler.closing);
+        if (!scheduler.isOpen) throw closedError();
+      }
+      if (at) await scheduler.engine.store.timers.fire(awaited.conversationId, awaited.turnId);
+      await handle.schedule({ ...awaited, signal: undefined, isRepeat: true });
+    });
+    return turn;
+  };
+  if (options?.at === undefined) return follow();
+
+  const accepted = stored.then(({ conversationId, turnId }) => ({ conversationId, turnId }));
+  stored.then(
+    ({ at }) => at || follow(),
+    () => accepted.catch(() => {}),
+  );
+  return {
+    accepted,
+    get result() {
+      return follow().result;
+    },
+    [Symbol.asyncIterator]: () => follow()[Symbol.asyncIterator](),
+  };
+}
+
+/** Passes a notice through `user-input` into the inbox, or into a timer for `at`. It never creates a conversation. */
+export async function storeNotice(
+  scheduler: Scheduler,
+  id: string,
+  text: string,
+  options: NotifyOptions = {},
+): Promise<TurnIds & { at: number | null }> {
+  const { engine } = scheduler;
+  const { store, limits } = engine;
+  checked("invalid_input", "notify() was given bad input", () =>
+    assertShape(noticeShape, { conversationId: id, text, options } as unknown),
+  );
+  const conversation = await store.conversations.get(id);
+  if (!conversation) throw notFound(id);
+  if (conversation.parentId !== null) return storeNotice(scheduler, conversation.parentId, text, options);
+
+  const { idempotencyKey: key } = options;
+  const at = Number(options.at) > Date.now() ? Math.ceil(Number(options.at)) : null;
+  const ids = { conversationId: id, turnId: key === undefined ? randomId() : keyedTurnId(id, key) };
+  const given = checkSend(engine, { prompt: noticeText(text) });
+  const { userId, metadata } = frozenCopy(conversation);
+  const message = {
+    ...given,
+    ...ids,
+    userId,
+    metadata,
+    options: await noticeOptions(store, id, given.options),
+  };
+  const item: SendItem = {
+    kind: "send",
+    id: ids.turnId,
+    turnId: ids.turnId,
+    content: await vetInput(engine, message, scheduler.stopped),
+    options: message.options,
+    fingerprint: fingerprintOf(given.content),
+    isNotice: true,
+  };
+
+  const outcome = await store.timers.add(conversation, item, at, limits.maxQueuedMessages);
+  if (outcome === "missing") throw notFound(id);
+  if (outcome === "full") throw fullError(id, limits.maxQueuedMessages);
+  if (outcome === "duplicate") await checkRepeat(scheduler, id, item);
+  else if (outcome !== "queued" && (outcome.item as SendItem).fingerprint !== item.fingerprint)
+    throw conflictError(id);
+  const dueAt = typeof outcome === "object" ? outcome.at : outcome === "queued" ? at : null;
+  if (dueAt) engine.watchTimers();
+  return { ...ids, at: dueAt };
+}
+
+/** A notice has the context, tools and limits of the last turn, so that it can do nothing that its user could not. */
+export async function noticeOptions(store: Store, id: string, fallback: TurnOptions): Promise<TurnOptions> {
+  const [last] = await readLog(store, id, { types: ["turn_opened"], reverse: true, limit: 1 });
+  const { context, toolNames, maxSteps, modelProfile } =
+    last?.type === "turn_opened" ? last.options : fallback;
+  return frozenCopy({ ...fallback, context, toolNames, maxSteps, modelProfile, ...AS_NOTICE });
+}

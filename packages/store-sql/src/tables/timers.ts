@@ -1,0 +1,71 @@
+import type { DueTimer, Timer, TimerTable } from "@vellumai/runtime";
+import sql from "sql-template-tag";
+import type { Runner, Work } from "../sql/engine.js";
+import { ifGiven, query } from "../sql/query.js";
+import type { Tenant } from "../sql/tenant.js";
+import { answer } from "./approvals.js";
+import { addItem, admission } from "./inbox.js";
+import { lockConversation } from "./locks.js";
+
+export function timerTable(engine: Runner, tenant: Tenant): TimerTable {
+  return {
+    add: (...given) => engine.write(() => add(tenant, ...given), { lane: tenant.lane(given[0].id) }),
+    due: (now, limit) => engine.read(() => due(tenant, now, limit)),
+    fire: (conversationId, id) =>
+      engine.write(() => fire(tenant, conversationId, id), { lane: tenant.lane(conversationId) }),
+    cancel: (id, conversationId) => engine.write(() => cancel(tenant, id, conversationId), { deletes: true }),
+  };
+}
+
+export function* addTimer(tenant: Tenant, conversationId: string, { at, item }: Timer): Work<void> {
+  yield* query(sql`
+    insert into vellum_timers (tenant_id, conversation_id, id, kind, due_at, body)
+    values (${tenant.id}, ${tenant.key(conversationId)}, ${item.id}, ${item.kind}, ${at}, ${JSON.stringify(item)})
+    on conflict do nothing`);
+}
+
+function* add(
+  tenant: Tenant,
+  ...[{ id, incarnation }, item, at, maxQueued]: Parameters<TimerTable["add"]>
+): Work<Awaited<ReturnType<TimerTable["add"]>>> {
+  const row = yield* lockConversation(tenant, id, "change");
+  if (row?.incarnation !== incarnation) return "missing";
+  const [known] = yield* query<{ due_at: number; body: string }>(
+    sql`select due_at, body from vellum_timers where conversation_id = ${tenant.key(id)} and id = ${item.id}`,
+  );
+  if (known) return { at: Number(known.due_at), item: JSON.parse(known.body) };
+  const outcome = yield* admission(tenant, row, item, at === null ? maxQueued : Infinity);
+  if (outcome === "queued")
+    yield* at === null ? addItem(tenant, id, item) : addTimer(tenant, id, { at, item });
+  return outcome;
+}
+
+function* due(tenant: Tenant, now: number, limit: number): Work<DueTimer[]> {
+  const rows = yield* query<{ tenant_id: string; conversation_id: string; id: string; due_at: number }>(sql`
+    select tenant_id, conversation_id, id, due_at from vellum_timers where due_at <= ${now}
+    ${ifGiven(tenant.id || undefined, (id) => sql`and tenant_id = ${id}`)}
+    order by due_at, position limit ${limit}`);
+  return rows.map(({ tenant_id: tenantId, conversation_id: conversationId, id, due_at }) => ({
+    at: Number(due_at),
+    id,
+    conversationId,
+    ...(tenantId && { tenantId }),
+  }));
+}
+
+function* fire(tenant: Tenant, conversationId: string, id: string): Work<void> {
+  yield* lockConversation(tenant, conversationId, "change");
+  const [row] = yield* query<{ body: string }>(
+    sql`delete from vellum_timers where conversation_id = ${tenant.key(conversationId)} and id = ${id} returning body`,
+  );
+  const item: Timer["item"] | undefined = row && JSON.parse(row.body);
+  if (item?.kind === "answer") yield* answer(tenant, id, item.answer);
+  else if (item) yield* addItem(tenant, conversationId, item);
+}
+
+function* cancel(tenant: Tenant, id: string, conversationId: string | undefined): Work<boolean> {
+  const removed = yield* query(sql`
+    delete from vellum_timers where id = ${id} and kind = 'send' and tenant_id = ${tenant.id}
+    ${ifGiven(conversationId, (given) => sql`and conversation_id = ${tenant.key(given)}`)} returning id`);
+  return removed.length > 0;
+}

@@ -377,6 +377,9 @@ importers:
       '@vellumai/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@vellumai/sandbox':
+        specifier: workspace:^
+        version: link:../sandbox
       '@vellumai/testing':
         specifier: workspace:^
         version: link:../testing

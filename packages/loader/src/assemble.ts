@@ -8,7 +8,7 @@ import { NO_MODEL } from "./no-model.js";
 import type { Imported, Recipe } from "./parts.js";
 import { type Placed, place } from "./place.js";
 import { Problems } from "./problems.js";
-import { codeDir, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
+import { codeDir, hasGrant, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
 import { reportUnloadedFolders } from "./surfaces.js";
 import { readJson } from "./text.js";
 
@@ -26,24 +26,41 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
   const { name, kind, dir, stateDir } = source;
   const problems = new Problems(name);
   const manifest = await manifestOf(source, problems);
-  if (!manifest) return { plugin: null, isCritical: kind === "plugin" && mayBeCritical(dir), problems };
+  const isSandboxed = options.sandbox || hasGrant(source);
+  const sandbox =
+    manifest && isSandboxed
+      ? await (await import("./sandbox/confine.js")).sandboxFor(source, manifest, options, problems)
+      : undefined;
+  if (!manifest || (isSandboxed && !sandbox)) {
+    return { plugin: null, isCritical: kind === "plugin" && mayBeCritical(dir), problems };
+  }
 
   const configFile = fileLike(stateDir, "config.json");
   const config = configFile && (await problems.attempt(configFile, () => readJson(configFile)));
-  const origin = { kind, path: codeDir(source), config, storageDir: join(stateDir, "data") };
+  const origin = {
+    kind,
+    path: codeDir(source),
+    config,
+    storageDir: join(stateDir, "data"),
+    ...(sandbox && { confinement: sandbox }),
+  };
   const placed = await problems.attempt(dir, () => {
     const recipe = {
       name,
       dir,
       workspaceDir: source.workspaceDir,
+      cacheDir: sandbox?.cacheDir,
       config,
       hookNames: HOOK_NAMES,
       ...codeOf(source, manifest, problems),
     };
-    return place(recipe, manifest, options, (message) => problems.warn(manifestFile(dir) ?? dir, message));
+    const warn = (message: string): void => problems.warn(manifestFile(dir) ?? dir, message);
+    return place(recipe, manifest, sandbox ? { ...options, isolate: true } : options, warn, sandbox);
   });
   const { imported, ...where } = placed ?? {};
-  problems.all.push(...(imported?.problems ?? []));
+  for (const problem of imported?.problems ?? []) {
+    problems.all.push({ ...problem, message: sandbox?.explain(problem.message) ?? problem.message });
+  }
   const parts = imported?.parts && { ...imported.parts, tools: await acceptedTools(imported, problems) };
 
   const critical = manifest.critical ?? parts?.critical ?? false;

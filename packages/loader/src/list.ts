@@ -3,7 +3,7 @@ import type { Assembly } from "./assemble.js";
 import { loadSource } from "./load.js";
 import { NO_MODEL } from "./no-model.js";
 import type { LoadProblem } from "./problems.js";
-import { codeDir, findSources, isEnabled, type LoadOptions, type Source } from "./sources.js";
+import { codeDir, findSources, hasGrant, isEnabled, type LoadOptions, type Source } from "./sources.js";
 
 /** A plugin as its files describe it. A disabled one is never imported, so it lists no hooks or tools. */
 export interface ListedPlugin extends Omit<PluginInfo, "problem"> {
@@ -13,6 +13,8 @@ export interface ListedPlugin extends Omit<PluginInfo, "problem"> {
   readonly canStart: boolean;
   /** True if its code runs in a process of its own. */
   readonly isolated: boolean;
+  /** True if it is confined to its permissions. */
+  readonly sandboxed: boolean;
   /** Why its code runs in the agent's process; null if it does not, or has none. */
   readonly notIsolatedBecause: string | null;
   readonly problems: readonly LoadProblem[];
@@ -62,6 +64,7 @@ function describe(
     enabled: assembly !== undefined,
     canStart: plugin !== null && !failure,
     isolated: assembly?.isIsolated ?? false,
+    sandboxed: plugin ? plugin.origin.confinement !== undefined : hasGrant(source),
     notIsolatedBecause: assembly?.notIsolatedBecause ?? null,
     order: plugin?.order ?? null,
     critical: assembly?.isCritical ?? false,

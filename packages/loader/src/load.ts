@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import type { Permissions } from "@vellumai/plugin-api";
 import { AgentError, type LoadedPlugin } from "@vellumai/runtime";
 import type { Assembly } from "./assemble.js";
 import type { LoadProblem } from "./problems.js";
@@ -26,7 +28,9 @@ export async function loadPlugins(
   };
 }
 
-export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv"> {
+export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv" | "sandbox"> {
+  /** Under `sandbox`, the plugin gets what its manifest asks for and this grants. */
+  grant?: Permissions;
   /** Holds the compiler's cache, and is given to the plugin as `VELLUM_WORKSPACE_DIR`. */
   workspaceDir?: string;
 }
@@ -37,17 +41,28 @@ export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv
  */
 export async function loadPlugin(
   dir: string,
-  { isolate, secretEnv, workspaceDir }: LoadOneOptions = {},
+  { workspaceDir, grant, ...options }: LoadOneOptions = {},
 ): Promise<{ plugin: LoadedPlugin | null; problems: LoadProblem[] }> {
-  const { plugin, problems } = await loadSource(
-    { ...folderSource(dir), workspaceDir },
-    { isolate, secretEnv },
-  );
+  const source = { ...folderSource(dir), workspaceDir: workspaceDir && resolve(workspaceDir) };
+  const { plugin, problems } = await loadSource(source, {
+    ...options,
+    grants: grant && { [source.name]: grant },
+  });
   return { plugin, problems: problems.all };
+}
+
+/** What the manifest in a folder asks for, and whether it has `permissions` at all. It runs no code. */
+export async function permissionsOf(
+  dir: string,
+): Promise<{ asked: Required<Permissions>; isDeclared: boolean }> {
+  return (await import("./sandbox/confine.js")).askedIn(dir);
 }
 
 /** A workspace with no plugins never pays for the rest of the loader. */
 export async function loadSource(source: Source, options: LoadOptions): Promise<Assembly> {
+  if (options.grants && !options.sandbox) {
+    throw new AgentError("invalid_config", "A grant limits nothing unless `sandbox` is set.");
+  }
   const { assemble } = await import("./assemble.js");
   return assemble(source, options);
 }

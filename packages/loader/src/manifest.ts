@@ -14,6 +14,7 @@ export interface Manifest extends Pick<Plugin, "order" | "critical"> {
   peerDependencies?: Record<string, string>;
   isolate?: boolean;
   env?: unknown;
+  permissions?: unknown;
   maxMemoryMb?: number;
 }
 

@@ -15,6 +15,8 @@ export interface Recipe {
   readonly name: string;
   readonly dir: string;
   readonly workspaceDir?: string;
+  /** For compiled code, in place of the workspace's shared folder. */
+  readonly cacheDir?: string;
   readonly config?: unknown;
   /** Which of `dir`'s own folders to load. */
   readonly folders?: readonly ("hooks" | "tools")[];
@@ -68,8 +70,12 @@ export async function importParts(recipe: Recipe): Promise<Imported> {
 }
 
 /** A published plugin's tsconfig often extends one that is not installed, and it may not need its `paths`. */
-function importerFor({ dir, workspaceDir }: Recipe, hostValues: object, problems: Problems): Importer {
-  const cacheDir = workspaceDir && join(workspaceDir, ".cache", "plugins");
+function importerFor(
+  { dir, workspaceDir, cacheDir: own }: Recipe,
+  hostValues: object,
+  problems: Problems,
+): Importer {
+  const cacheDir = own ?? (workspaceDir && join(workspaceDir, ".cache", "plugins"));
   const tsconfig = fileLike(dir, "tsconfig.json");
   try {
     return new Importer(dir, hostValues, { cacheDir, tsconfig });

@@ -1,5 +1,6 @@
 import type { Manifest } from "./manifest.js";
 import type { Imported, Recipe } from "./parts.js";
+import type { PluginSandbox } from "./sandbox/confine.js";
 import { type LoadOptions, toolListsIn } from "./sources.js";
 
 /** A plugin's code, imported in the process that is to run it. */
@@ -18,6 +19,7 @@ export async function place(
   { isolate, env, maxMemoryMb }: Omit<Manifest, "name">,
   options: LoadOptions,
   warn: (message: string) => void,
+  sandbox?: PluginSandbox,
 ): Promise<Placed> {
   const here = async (notIsolatedBecause: string): Promise<Placed> => {
     const { importParts } = await import("./parts.js");
@@ -32,7 +34,7 @@ export async function place(
 
   const { Isolated } = await import("./isolation/isolated.js");
   // Other tools give a package.json an "env" of another shape.
-  const wanted = Array.isArray(env) ? env : [];
+  const wanted = sandbox?.permissions.env ?? (Array.isArray(env) ? env : []);
   for (const name of wanted.filter((name) => options.secretEnv?.includes(name))) {
     warn(`It is not given ${name}, which this host keeps from every plugin.`);
   }
@@ -42,6 +44,8 @@ export async function place(
     env: wanted,
     secretEnv: options.secretEnv,
     maxMemoryMb,
+    wrap: sandbox && ((command) => sandbox.wrap({ ...command, cwd: recipe.dir })),
+    restrictions: sandbox?.restrictions,
   });
   const imported = await isolated.load();
   if (!imported.cannotCross) return { imported, isIsolated: true, release: () => isolated.release() };

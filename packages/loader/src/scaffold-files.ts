@@ -30,6 +30,8 @@ export function scaffoldFiles(name: string): Record<string, string> {
 | Record a conversation to test against | \`vellum-agent chat --plugin . --record test/NAME.tape\` |
 
 Each file in hooks/ is named after its hook, and each file in tools/ is one tool. There is no build step.
+
+Other people run it in a sandbox, so list the hosts, paths and variables that it needs under "permissions" in package.json.
 `,
 
     "hooks/_settings.ts": `// A name that starts with "_" marks a helper, which the plugin's files share.

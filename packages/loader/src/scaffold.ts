@@ -30,6 +30,7 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
     version: "0.1.0",
     type: "module",
     files: ["hooks", "tools", "config.json"],
+    permissions: { net: [], read: [], write: [], env: [] },
     scripts: { test: "node --test" },
     peerDependencies: { [API_PACKAGE]: `^${apiVersion()}` },
     // npm would otherwise install the peer from its registry, where the scope is someone else's.

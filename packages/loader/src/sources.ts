@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import type { Permissions, Sandbox } from "@vellumai/plugin-api";
 import { entriesOf, fileLike, isDirectory, namesIn, packageDir, stepsWithin } from "./files.js";
 
 export interface LoadOptions {
@@ -13,6 +14,10 @@ export interface LoadOptions {
   isolate?: boolean;
   /** Variables that no plugin's process gets, even if its manifest names them. */
   secretEnv?: readonly string[];
+  /** Confines every plugin, with bubblewrap unless another sandbox is given. It outranks `isolate`. */
+  sandbox?: boolean | Sandbox;
+  /** By plugin. Under `sandbox`, each gets what its manifest asks for and this grants. */
+  grants?: Readonly<Record<string, Permissions>>;
 }
 
 /** Where one plugin is. Finding it runs none of its code. */
@@ -32,12 +37,23 @@ export interface Source {
 }
 
 export const DISABLED_MARKER = ".disabled";
+/** A plugin whose folder has this file is always sandboxed. It holds the permissions that the user granted. */
+export const GRANT_FILE = "sandbox-grant.json";
 /** As deep as the skills plugin looks. */
 const SKILL_DEPTH = 4;
 export const DEFAULT_PREFIX = "default-";
 
 export function isEnabled({ stateDir }: Pick<Source, "stateDir">): boolean {
   return !existsSync(join(stateDir, DISABLED_MARKER));
+}
+
+export function hasGrant({ stateDir }: Pick<Source, "stateDir">): boolean {
+  return existsSync(join(stateDir, GRANT_FILE));
+}
+
+/** Its compiled code is kept apart, since it could otherwise plant code for another plugin to run. */
+export function cacheOfSandboxed(workspaceDir: string, name: string): string {
+  return join(workspaceDir, ".cache", "sandboxed", name);
 }
 
 /** In chain order: the workspace's plugins by age, packages, paths, then standalone skills and hooks. */
@@ -52,7 +68,9 @@ export async function findSources(workspace: string, options: LoadOptions = {}):
   ].filter((source, index, all) => index === all.findIndex((other) => codeDir(other) === codeDir(source)));
 
   return sources.map((source) => {
-    const first = sources.find((other) => other.name === source.name && isEnabled(other));
+    const namesakes = sources.filter((other) => other.name === source.name && isEnabled(other));
+    // Someone else's plugin never takes the place of the user's own.
+    const first = namesakes.find((other) => !hasGrant(other)) ?? namesakes[0];
     const isSecond = first !== undefined && first !== source && isEnabled(source);
     const clash = isSecond && { refusal: `The plugin in ${first.dir} has the same name. Rename one.` };
     return { ...source, workspaceDir, ...clash };

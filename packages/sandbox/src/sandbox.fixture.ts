@@ -29,8 +29,8 @@ export function folder(files = {}, uid = undefined) {
 }
 
 /** An HTTP server that answers `reached`, on a loopback port or a Unix socket. */
-export async function listening(path = undefined) {
-  const server = createServer((_, response) => response.end("reached"));
+export async function listening(path = undefined, onRequest = () => {}) {
+  const server = createServer((_, response) => response.end("reached")).on("request", onRequest);
   await once(path ? server.listen(path) : server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
   return `127.0.0.1:${server.address().port}`;

@@ -81,15 +81,23 @@ export function createProgram(execute: Execute): Command {
   memory("forget", "forget <id...>", "forget memories for good");
   memory("importFile", "import <file>", "remember a .json, .jsonl, .txt or .md file");
 
-  const plugin = commandsOf(
-    group("plugin", "write and manage plugins"),
-    () => import("./commands/plugin.js"),
-  );
+  const plugins = group("plugin", "write and manage plugins");
+  const plugin = commandsOf(plugins, () => import("./commands/plugin.js"));
   plugin("create", "new <name>", "write a working plugin, with tests, into ./<name>");
   plugin("check", "check <dir>", "run the conformance suite")
+    .option("--trust", "use no sandbox, though it declares permissions")
     .option("--strict", "fail on warnings too")
     .option("--sample <text>", "text that the plugin changes as it streams; repeatable", collect)
     .option(...JSON_LINES);
+  const installing = commandsOf(plugins, () => import("./commands/plugin-add.js"));
+  installing("add", "add <source>", "install a package, tarball, git URL or folder, in a sandbox")
+    .option("--name <name>", "its name in the workspace", text)
+    .option("--trust", "use no sandbox, and give it all your rights")
+    .option("-y, --yes", "grant what it asks for");
+  installing("remove", "remove <name>", "delete a plugin that was added").option(
+    "-y, --yes",
+    "do not ask first",
+  );
   plugin("list", "list", "show order, hooks, tools and problems").option(...JSON_LINES);
   plugin("enable", "enable <name>", "turn a plugin on");
   plugin("disable", "disable <name>", "turn a plugin off");

@@ -1,5 +1,6 @@
 import { PassThrough } from "node:stream";
 import type { SandboxedCommand } from "@vellumai/plugin-api";
+import type { Restrictions } from "../sandbox/restrictions.js";
 import { type Call, type HookArgument, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
 import { type Encoded, encode } from "./codec.js";
 import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
@@ -39,6 +40,7 @@ export interface ConnectionOptions {
   readonly maxMemoryMb?: number;
   /** It only runs calls again, beside the plugin's main process. */
   readonly isTemporary: boolean;
+  readonly restrictions?: Restrictions;
   /** Called once: when the process ends, or is stuck and takes no more calls. */
   onInterrupted(interruption: Interruption): void;
 }
@@ -80,14 +82,26 @@ export class Connection {
     const bytes = maxMemoryMb * 2 ** 20;
     this.#options = options;
     this.#maxChars = bytes / 32;
-    this.#child = new PluginProcess(command, maxMemoryMb, (message, size) => this.#receive(message, size));
+    this.#child = new PluginProcess(
+      command,
+      maxMemoryMb,
+      (message, size) => this.#receive(message, size),
+      options.restrictions?.output,
+    );
     this.#references = new References({
       cacheChars: bytes / 8,
       stub: (address) => client.stub(address, this),
       // Waits, since the call that is being encoded may still need a history that it has pushed out.
       forget: (id) => queueMicrotask(() => this.#child.send({ type: "forget", id })),
     });
-    this.requests = new HostRequests(this.#child, this.#references, this.#sent, client, options.isTemporary);
+    this.requests = new HostRequests(
+      this.#child,
+      this.#references,
+      this.#sent,
+      client,
+      options.isTemporary,
+      options.restrictions,
+    );
     this.ended = this.#child.ended.then((reason) => this.#end(reason));
   }
 
@@ -185,7 +199,10 @@ export class Connection {
     }
     const { call, lent } = sent;
     if ("value" in outcome) call.resolve(this.#references.decode(outcome.value, lent));
-    else call.reject(this.#references.decode(outcome.thrown, lent));
+    else {
+      const thrown = this.#references.decode(outcome.thrown, lent);
+      call.reject(this.#options.restrictions?.thrown(thrown) ?? thrown);
+    }
     if (call.hook) this.#known.add(call.address.name as string);
     // A long line of calls that do end is not a stuck process.
     this.#blockedMs &&= 0;

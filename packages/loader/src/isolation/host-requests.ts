@@ -2,6 +2,7 @@ import type { AsyncResource } from "node:async_hooks";
 import type { PluginLogger } from "@vellumai/plugin-api";
 import type { FaultReporter } from "@vellumai/runtime/stand-in";
 import { LRUCache } from "lru-cache";
+import type { Restrictions } from "../sandbox/restrictions.js";
 import type { Call, HookArgument } from "./call.js";
 import { decode, type Encoded, encode } from "./codec.js";
 import type { PluginProcess } from "./plugin-process.js";
@@ -52,6 +53,7 @@ export class HostRequests {
     private readonly attempts: ReadonlyMap<number, Attempt>,
     private readonly state: PluginState,
     private readonly isTemporary: boolean,
+    private readonly restrictions?: Restrictions,
   ) {}
 
   /** Undefined for a call that was moved to another process, and so may do nothing more in this one. */
@@ -146,6 +148,7 @@ export class HostRequests {
       call.replay ??= new StoreReplay();
       return call.replay.run(method, args, () => run(...args));
     }
+    if (this.restrictions && name.endsWith("callModel")) return run(this.restrictions.modelCall(args[0]));
     if (name === "subscribe" && isInit) return this.#subscribeOnce(() => run(...args) as () => void);
     if (this.isTemporary && (name === "tools.add" || (name === "tools.remove" && isInit))) return undefined;
 

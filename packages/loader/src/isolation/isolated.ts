@@ -34,6 +34,11 @@ export class Isolated {
     if (hasInstrument) return { ...found, cannotCross: "it has an instrument" };
     // Whatever the child says, it gets no instrument and no origin of its choosing.
     const { instrument: _, origin: __, ...allowed } = Object(parts);
+    if (this.#launch.restrictions) {
+      // What any other function returned would be merged into the context unseen.
+      const hooks = Object.entries(Object(allowed.hooks)).filter(([, hook]) => Object(hook)[IS_REMOTE]);
+      allowed.hooks = Object.fromEntries(hooks);
+    }
     return { ...found, parts: parts && allowed, cannotCross: undefined };
   }
 
@@ -83,8 +88,10 @@ export class Isolated {
       return void (await supervisor.shutdown(address, hook));
     }
     for (const edit of (await supervisor.call(address, [], hook)) as Edit[]) {
-      if (writable.includes(edit.field))
-        context[edit.field] = "splice" in edit ? editedList(edit, input) : edit.value;
+      if (!writable.includes(edit.field)) continue;
+      const value = "splice" in edit ? editedList(edit, input) : edit.value;
+      const { restrictions } = this.#launch;
+      context[edit.field] = restrictions ? restrictions.edit(edit.field, value, values) : value;
     }
     // If a wrapper passed a copy of the runtime's context, this is how the edits reach the runtime.
     return context;

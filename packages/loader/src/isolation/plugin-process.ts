@@ -71,6 +71,7 @@ export class PluginProcess {
     { command, args, cwd, env, close }: SandboxedCommand,
     maxMemoryMb: number,
     receive: (message: ToParent, size: number) => void,
+    printable: (chunk: Buffer) => Buffer | string = (chunk) => chunk,
   ) {
     this.#maxBytes = maxBytesOf(maxMemoryMb);
     // A group of its own keeps Ctrl-C from it, so that it lives to run `shutdown`.
@@ -93,10 +94,10 @@ export class PluginProcess {
     };
     this.#read(this.#outbox, lineReader(take, MAX_MESSAGE_BYTES));
     // This process's stdout may carry a reply or a protocol, which a plugin's chatter would spoil.
-    this.#read(pipes[0], (chunk) => process.stderr.write(chunk));
+    this.#read(pipes[0], (chunk) => process.stderr.write(printable(chunk)));
     this.#read(pipes[1], (chunk) => {
       this.#isHeapFull ||= chunk.includes(HEAP_REPORT);
-      if (!this.#isHeapFull) process.stderr.write(chunk);
+      if (!this.#isHeapFull) process.stderr.write(printable(chunk));
     });
   }
 

@@ -4,6 +4,7 @@ import type { Host } from "@vellumai/plugin-api";
 import { type FaultReporter, reporterOf } from "@vellumai/runtime/stand-in";
 import pLimit from "p-limit";
 import { describeError } from "../problems.js";
+import type { Restrictions } from "../sandbox/restrictions.js";
 import { type Call, deadlineIn, type HookArgument, makeCall, ProcessEnded, pauseDeadlines } from "./call.js";
 import { type Client, Connection, type Interruption } from "./connection.js";
 import { commandFor, type ProcessOptions } from "./plugin-process.js";
@@ -25,6 +26,7 @@ export interface Launch extends ProcessOptions {
   readonly name: string;
   /** What the child is to import. */
   readonly recipe: unknown;
+  readonly restrictions?: Restrictions;
 }
 
 /**
@@ -165,6 +167,7 @@ export class Supervisor implements Client {
     const options = {
       command,
       maxMemoryMb: this.#launch.maxMemoryMb,
+      restrictions: this.#launch.restrictions,
       isTemporary,
       onInterrupted: (of: Interruption) => isOpen && onInterrupted(of),
     };

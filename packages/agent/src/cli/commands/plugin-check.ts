@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type LoadProblem, loadPlugin } from "@vellumai/loader";
+import { type LoadOneOptions, type LoadProblem, loadPlugin, permissionsOf } from "@vellumai/loader";
 import type { Plugin } from "@vellumai/plugin-api";
 import type { PluginCheck } from "@vellumai/testing";
 import type { Invocation } from "../invocation.js";
@@ -16,12 +16,18 @@ interface Verdict extends PluginCheck {
 const EVENT_LOOP = "event loop";
 
 export async function check(
-  { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean; sample?: string[] }>,
+  { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean; trust?: boolean; sample?: string[] }>,
   dir: string,
 ): Promise<number> {
   const workspaceDir = await mkdtemp(join(tmpdir(), "vellum-check-"));
   lifetime.defer(() => rm(workspaceDir, { recursive: true, force: true }));
-  const verdicts = await lifetime.unlessStopped(judge(dir, workspaceDir, flags.sample));
+  // A manifest that cannot be read is the loader's to report.
+  const { asked: grant, isDeclared } = await permissionsOf(dir).catch(() => ({
+    asked: {},
+    isDeclared: true,
+  }));
+  const options = { workspaceDir, ...(isDeclared && !flags.trust && { sandbox: true, grant }) };
+  const verdicts = await lifetime.unlessStopped(judge(dir, options, flags.sample));
 
   let status: number = Status.ok;
   for (const { name, problems, warnings = [] } of verdicts) {
@@ -34,9 +40,9 @@ export async function check(
   return status;
 }
 
-async function judge(dir: string, workspaceDir: string, samples?: string[]): Promise<Verdict[]> {
+async function judge(dir: string, options: LoadOneOptions, samples?: string[]): Promise<Verdict[]> {
   const { checkPlugin } = await import("@vellumai/testing");
-  const { plugin, problems } = await loadPlugin(dir, { workspaceDir });
+  const { plugin, problems } = await loadPlugin(dir, options);
   if (plugin) problems.push(...(await extrasOf(plugin.name, plugin.origin.path)).problems);
   const lines = (wanted: LoadProblem["severity"]): string[] =>
     problems.filter(({ severity }) => severity === wanted).map(({ file, message }) => `${file}: ${message}`);
@@ -45,14 +51,15 @@ async function judge(dir: string, workspaceDir: string, samples?: string[]): Pro
 
   const checksOf = async (isolate?: false): Promise<PluginCheck[]> => {
     const fresh = async (): Promise<Plugin> =>
-      (await loadPlugin(dir, { isolate, workspaceDir })).plugin as Plugin;
+      (await loadPlugin(dir, { ...options, isolate })).plugin as Plugin;
     return (await checkPlugin(fresh, { samples })).checks;
   };
   const apart = (await checksOf()).filter(({ name }) => name !== EVENT_LOOP);
-  // Blocking and late errors show only in this process, where a plugin that loops or exits must not run.
+  // Blocking and late errors show only in this process, where a plugin that is sandboxed, loops or exits must not run.
   const isFatal = (problem: string): boolean =>
     /plugin's process|passed its deadline|failed to start/.test(problem);
-  if (apart.some(({ problems }) => problems.some(isFatal))) return [loading, ...apart];
+  if (plugin.origin.confinement || apart.some(({ problems }) => problems.some(isFatal)))
+    return [loading, ...apart];
   const here = await checksOf(false);
   const merged = apart.map(({ name, problems }) => {
     const late = name === "stray errors" ? (here.find((other) => other.name === name)?.problems ?? []) : [];

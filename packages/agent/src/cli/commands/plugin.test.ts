@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { hasSandbox } from "../../../../sandbox/src/sandbox.fixture.js";
 import { modelServer } from "../../model-server.fixture.js";
 import { jsonLines, sandbox } from "../command.fixture.js";
 
@@ -8,7 +9,9 @@ it("writes a plugin that passes its check, and fails a faulty one", async () => 
     "project/bad/hooks/stop.js": 'export default () => { throw new Error("oops"); };',
   });
   expect((await run(["plugin", "new", "greeter"])).status).toBe(0);
-  const [good, bad] = await Promise.all(["greeter", "bad"].map((dir) => run(["plugin", "check", dir])));
+  const [good, bad] = await Promise.all(
+    ["greeter", "bad"].map((dir) => run(["plugin", "check", dir, ...(hasSandbox ? [] : ["--trust"])])),
+  );
   expect(good).toMatchObject({ status: 0, stdout: expect.not.stringContaining("✗") });
   expect(bad).toMatchObject({ status: 1, stdout: expect.stringContaining("oops") });
 });
@@ -101,4 +104,15 @@ it("lets a plugin from files take a default's place, but not leave the gate's ru
   const offered = requests[0].body.tools.map((tool) => tool.function.name);
   expect(offered.filter((name) => name.includes("memory"))).toEqual(["own_memory"]);
   expect(denying).toMatchObject({ status: 2, stderr: expect.stringContaining("would be ignored") });
+});
+
+it.runIf(hasSandbox)("checks a plugin under the permissions that it declares", async () => {
+  const reading =
+    'import fs from "node:fs"; fs.readFileSync(process.env.HOME + "/notes"); export default () => {};';
+  const { run } = sandbox({
+    notes: "",
+    "project/p/package.json": { name: "p", critical: true, permissions: {} },
+    "project/p/hooks/stop.js": reading,
+  });
+  expect((await run(["plugin", "check", "p"])).stdout).toMatch(/✗ loading.*permission "read".*notes"/s);
 });

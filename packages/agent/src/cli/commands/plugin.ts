@@ -85,6 +85,7 @@ function defaultRow(name: string, plugin: Plugin | undefined): Row {
     enabled: plugin !== undefined,
     canStart: true,
     isolated: false,
+    sandboxed: false,
     notIsolatedBecause: null,
     order: plugin?.order ?? null,
     critical: plugin?.critical ?? false,
@@ -96,7 +97,12 @@ function defaultRow(name: string, plugin: Plugin | undefined): Row {
 
 function printRow(row: Row, position: number): void {
   const { name, path, enabled, canStart, order, critical, isolated, notIsolatedBecause } = row;
-  const traits = [path ?? "default", order, critical && "critical", isolated && "in its own process"];
+  const traits = [
+    path ?? "default",
+    order,
+    critical && "critical",
+    row.sandboxed ? "in a sandbox" : isolated && "in its own process",
+  ];
   const title = `${name} (${traits.filter(Boolean).join(", ")})`;
   if (!enabled) print(`off ${title}`, "dim");
   else if (canStart) print(`${position}. ${title}`, "bold");

@@ -132,7 +132,7 @@ function warnOfWithheld(names: Set<unknown>): void {
   if (names.size === 0) return;
   process.env = new Proxy(process.env, {
     get(env, key: string) {
-      if (names.delete(key)) {
+      if (names.delete(key) && !(key in env)) {
         console.warn(
           `Plugin "${name}" was not given ${key}. To pass it, add "env": ["${key}"] to its package.json.`,
         );

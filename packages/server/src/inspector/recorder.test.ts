@@ -202,6 +202,16 @@ test("a run under way can be read, and closing the runtime stores it", async () 
   expect(await store.values.scan("recorder", {})).toMatchObject([{ value: { runId: live.runId } }]);
 });
 
+test("a trace that release 1.0.0 stored is still read", async () => {
+  const store = memoryStore();
+  const { runtime, traces } = await recorded({}, { store });
+  await runtime.conversations.create({ id: "c" });
+  const steps = [{ type: "tool", name: "email", toolUseId: "1", at: 0.4, ms: 2.5, status: "ok" }];
+  const value = { runId: "r", startedAt: 1, omitted: 0, steps, ms: 3, exitReason: "no_tool_calls" };
+  await store.values.write("recorder", [{ key: '["c","t"]r', value, conversationId: "c" }]);
+  expect(await traces.runs("c", "t")).toEqual([value]);
+});
+
 test("bad options are refused by name", () => {
   expect(() => recorder({ keepDiffs: "no" })).toThrow("keepDiffs");
   expect(() => recorder({ maxDiffBytes: 0 })).toThrow("maxDiffBytes");

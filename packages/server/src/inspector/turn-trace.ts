@@ -40,7 +40,8 @@ export async function readTurnTrace(
 
   function tape(): TurnTrace["tape"] {
     if (!tapes) return "off";
-    if (events.findLast(({ type }) => type.startsWith("turn_"))?.type === "turn_started") return "unfinished";
+    const isUnfinished = events.findLast(({ type }) => type.startsWith("turn_"))?.type === "turn_started";
+    if (isUnfinished) return traces.tape(id, turnId) ? "unfinished" : "lost";
     return tapes.tape(id, turnId) === undefined ? "lost" : "held";
   }
 

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isolate } from "@vellumai/loader";
 import memory from "@vellumai/plugin-memory";
 import permissions from "@vellumai/plugin-permissions";
 import tape, { readTape } from "@vellumai/plugin-tape";
@@ -315,6 +316,25 @@ test("a gate finds what its plugin's tool stored", async () => {
     plugins,
   });
   expect(readFileSync(file, "utf8")).toContain("Paid.");
+  await replay(file, { plugins });
+});
+
+test("a plugin in its own process gets the same pieces, and finds what its tool stored", async () => {
+  const dir = tempFolder();
+  const source = `export default {
+    name: "till",
+    tools: [{ name: "sign_in", execute: (_, { host }) => host.store.write([{ key: "in", value: 1 }]) }],
+    hooks: {
+      "pre-model-call": async ({ host }) => ({ systemPrompt: (await host.store.get("in")) ? "In." : "Out." }),
+      "model-text": ({ text }) => ({ text: text + "|" }),
+    },
+  };`;
+  writeFileSync(join(dir, "index.mjs"), source);
+  const plugins = [await isolate(join(dir, "index.mjs"))];
+  const file = await recorded({ script: [toolCall("sign_in"), "T-4417"], plugins }, async ({ send }) => {
+    const { text, requests } = await send("Hello.");
+    expect([text, requests.at(-1).systemPrompt]).toEqual(["T-4|417||", "In."]);
+  });
   await replay(file, { plugins });
 });
 

@@ -1,20 +1,23 @@
 // Measures memory on LoCoMo (Maharana et al., ACL 2024; CC BY-NC 4.0), which is not part of this project.
-//   node bench/memory.mjs FOLDER [--quality] [--changes] [--speed] [--fit]
+//   node bench/memory.mjs FOLDER [--quality] [--changes] [--speed] [--fit] [--model FOLDER_OR_NAME]
+// With --model, quality and changes use that local embedder. Speed always uses made-up vectors.
 // FOLDER holds one JSON file a conversation:
 //   { id, sessions: [{ id, date, turns: [{ id, speaker, text }] }], questions: [{ question, category, evidence }] }
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { reportFit, reportQuality } from "./memory/quality.mjs";
+import { reportQuality } from "./memory/quality.mjs";
 
 const flag = { type: "boolean" };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { quality: flag, changes: flag, speed: flag, fit: flag },
+  options: { quality: flag, changes: flag, speed: flag, fit: flag, model: { type: "string" } },
 });
 const [folder] = positionals;
 if (!folder) {
-  console.error("Usage: node bench/memory.mjs FOLDER [--quality] [--changes] [--speed] [--fit]");
+  console.error(
+    "Usage: node bench/memory.mjs FOLDER [--quality] [--changes] [--speed] [--fit] [--model MODEL]",
+  );
   process.exit(2);
 }
 
@@ -28,8 +31,9 @@ const conversations = readdirSync(folder)
     return { id, turns, questions };
   });
 
-const byDefault = Object.keys(values).length === 0;
-if (byDefault || values.quality) reportQuality(conversations);
-if (byDefault || values.changes) await (await import("./memory/changes.mjs")).reportChanges();
-if (values.fit) reportFit(conversations);
+const { model, ...chosen } = values;
+const byDefault = Object.keys(chosen).length === 0;
+const options = model ? { embedder: { local: model }, embedTimeoutMs: 60_000 } : {};
+if (byDefault || values.quality || values.fit) await reportQuality(conversations, options, values.fit);
+if (byDefault || values.changes) await (await import("./memory/changes.mjs")).reportChanges(options);
 if (byDefault || values.speed) await (await import("./memory/speed.mjs")).reportSpeed(conversations);

@@ -42,11 +42,11 @@ async function playUser(say, facts, random) {
   return results;
 }
 
-export async function reportChanges() {
+export async function reportChanges(options) {
   mock.timers.enable({ apis: ["Date"], now: Date.UTC(2025, 0) });
   let reply;
   const provider = scriptedProvider(() => reply);
-  const runtime = await createRuntime({ profiles: { main: { provider } }, plugins: [memory()] });
+  const runtime = await createRuntime({ profiles: { main: { provider } }, plugins: [memory(options)] });
   const mean = (results, key) => results.reduce((sum, result) => sum + result[key], 0) / results.length;
   const percent = (results, key) => `${(100 * mean(results, key)).toFixed(1)}%`;
 

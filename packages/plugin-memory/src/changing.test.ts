@@ -64,3 +64,23 @@ test("an old fact is not called newest when the model can see its correction alr
   expect((await nextDay(agent, ASK, "OK.", { conversationId: "c" })).recalled).toContain(`newest] "${NEW}"`);
   expect((await nextDay(agent, ASK, "OK.", { conversationId: "c" })).recalled).not.toContain("newest");
 });
+
+test("dates are in the process's time zone, which the block names and another process keeps", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("TZ", "America/Los_Angeles");
+  vi.setSystemTime(Date.parse("2026-03-02T19:30-08:00"));
+  const { start } = world();
+  const agent = await start();
+  await agent.say("The plumber is coming tomorrow.");
+  await agent.memory.import("ada", [{ text: "The plumber sent a quote.", at: "2026-03-01" }]);
+  const { recalled } = await agent.say("When is my plumber coming?", { conversationId: "c" });
+  expect(recalled).toMatch(
+    /Dates are in UTC-08:00.\n- \[2026-03-01 user.*quote.*\n- \[2026-03-02 user.*tomorrow/,
+  );
+  const [best] = await agent.memory.search("ada", "What did I say on 2 March 2026?", { explain: true });
+  expect(best).toMatchObject({ text: "The plumber is coming tomorrow.", signals: { inPeriod: 1 } });
+
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  const { requests } = await (await start()).say("Go on.", { conversationId: "c" });
+  expect(requests[0].messages[0].content[0].text).toBe(recalled);
+});

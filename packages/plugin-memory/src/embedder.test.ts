@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import type { Embedder } from "./index.js";
+import memory, { type Embedder } from "./index.js";
 import { SOON, world } from "./world.fixture.js";
 
 const FACT = "I take my ristretto unsweetened.";
@@ -62,7 +62,7 @@ test.each<[string, Embedder["doEmbed"]]>([
     expect((await agent.say("How do I take my ristretto?")).recalled).toContain(FACT);
   }
   await agent.runtime.close();
-  // One query, and one batch of memories.
+  // One for queries, and one for memories.
   expect(doEmbed).toHaveBeenCalledTimes(2);
   expect(JSON.stringify(agent.warnings)).toMatch(/^(?!.*ristretto).*could not use the embedder/);
 });
@@ -127,3 +127,96 @@ test.each(["user-prompt-submit", "pre-model-call"])(
     expect(seen.join()).not.toMatch(/4111|forbidden/);
   },
 );
+
+/** Seeded vectors in which "find N" is near to "item N", and all else is noise. */
+function noisy(dimensions = 64) {
+  const vectorOf = (text) => {
+    let state =
+      [...(/(?:item|find) (\d+)/.exec(text)?.[1] ?? text)].reduce(
+        (hash, c) => (hash * 131 + c.charCodeAt(0)) % 2_147_483_646,
+        7,
+      ) + 1;
+    const next = () => {
+      state = (state * 48_271) % 2_147_483_647;
+      return Math.sin(state);
+    };
+    // As in models that find all texts somewhat alike.
+    return Array.from({ length: dimensions }, () => 1 + next());
+  };
+  return {
+    provider: "test",
+    modelId: "noisy",
+    doEmbed: async ({ values }) => ({ embeddings: values.map(vectorOf) }),
+  };
+}
+
+test("when import resolves, the oldest of many memories is found by meaning, also after a restart", async () => {
+  const { start } = world();
+  const doEmbed = vi.fn(async ({ values }) =>
+    noisy().doEmbed({ values: values.map((text) => text.replace(/^q(\d+)/, "find $1")) }),
+  );
+  const options = { embedder: { ...noisy(), doEmbed }, ...patient };
+  const agent = await start(options);
+  const reports = [];
+  const items = Array.from({ length: 1_500 }, (_, at) => ({ text: `item ${at}`, at }));
+  const result = await agent.memory.import("ada", items, {
+    onProgress: (progress) => reports.push(progress),
+  });
+  expect([result, reports.at(-1).unembedded]).toEqual([{ imported: 1_500, skipped: 0 }, 0]);
+  doEmbed.mockClear();
+  for (const each of [agent, await start(options)]) {
+    for (const at of [0, 700, 1_499]) expect((await each.memory.search("ada", `q${at}`))[0].at).toBe(at);
+  }
+  expect(JSON.stringify(doEmbed.mock.calls)).not.toContain("item");
+});
+
+test("an embedder that knows nothing leaves good matches by words as they were", async () => {
+  const { start } = world();
+  const subjects = ["kettle", "ladder", "violin", "garden", "passport"];
+  const items = subjects.flatMap((subject) =>
+    Array.from({ length: 40 }, (_, i) => ({
+      text: `The ${subject} ${"again ".repeat(i % 7)}needs part${i}.`,
+      at: i,
+    })),
+  );
+  const [plain, random] = [await start(), await start({ embedder: noisy(), ...patient })];
+  await random.memory.import("ada", items);
+  const resultsOf = ({ memory }) =>
+    Promise.all(subjects.map(async (subject) => JSON.stringify(await memory.search("ada", subject))));
+  const [words, both] = [await resultsOf(plain), await resultsOf(random)];
+  // Noise agrees with the words by chance, now and then.
+  expect(both.filter((result) => words.includes(result)).length).toBeGreaterThanOrEqual(4);
+});
+
+test("vectors of another length are made again, and forgetting erases them", async () => {
+  const { start, onDisk } = world();
+  const embedderOf = (dimensions) => ({
+    embedder: { ...noisy(dimensions), modelId: "telltale" },
+    ...patient,
+  });
+  await (await start(embedderOf(32))).memory.import("ada", [{ text: "item 1" }]);
+  const agent = await start(embedderOf(64));
+  const [found] = await agent.memory.search("ada", "find 1", { explain: true });
+  expect(found.signals.near).toBeGreaterThan(1.5);
+  expect(onDisk("telltale")).toBe(true);
+  await agent.memory.forget("ada", [found.id]);
+  await expect.poll(() => onDisk("telltale"), SOON).toBe(false);
+});
+
+test("a refused text pauses nobody else, and import says what it left without a vector", async () => {
+  const { model } = embedder();
+  const refusal = Object.assign(new Error("No."), { statusCode: 400 });
+  const doEmbed = (call) =>
+    call.values.includes("Refused.") ? Promise.reject(refusal) : model.doEmbed(call);
+  const agent = await world().start({ embedder: { ...model, doEmbed }, ...patient });
+  expect(await agent.memory.import("ada", [{ text: FACT }, { text: "Refused." }])).toMatchObject({
+    unembedded: 1,
+  });
+  await agent.memory.search("ada", "Refused.");
+  expect((await agent.say(ASK)).recalled).toContain(FACT);
+});
+
+test("a local embedder says what to install", () => {
+  expect(() => memory({ embedder: "local" })).toThrow("npm install @huggingface/transformers");
+  expect(() => memory({ embedder: "locale" })).toThrow('must be an AI SDK embedding model, "local" or');
+});

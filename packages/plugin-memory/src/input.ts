@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import type { Embedder, NamespaceOf } from "./types.js";
+import { DEFAULT_MODEL, locateModel } from "./meaning/local.js";
+import { MAX_TIME } from "./text/dates.js";
+import type { Embedder, LocalModel, MemoryOptions, NamespaceOf } from "./types.js";
 
 /** Only this much of one message is remembered. */
 export const MAX_TEXT_LENGTH = 100_000;
-/** The range of `Date`. */
-const MAX_TIME = 8.64e15;
 
 const text = z.string("must be a string");
 const name = text.check(z.minLength(1, "must not be empty"), z.maxLength(1_024, "is too long"));
@@ -19,6 +19,14 @@ const isoTime = z.pipe(
   z.transform((iso) => Date.parse(/T[\d:.]+$/.test(iso) ? `${iso}Z` : iso)),
 );
 
+const localModel = z.strictObject({
+  local: name,
+  cacheDir: z.optional(name),
+  queryPrefix: z.optional(text),
+  textPrefix: z.optional(text),
+});
+const remoteModel = z.custom<Embedder>((model) => typeof (model as Embedder | null)?.doEmbed === "function");
+
 export const schemas = {
   options: z.strictObject(
     {
@@ -29,12 +37,12 @@ export const schemas = {
         z.custom<NamespaceOf>((given) => typeof given === "function", "must be a function"),
       ),
       embedder: z.optional(
-        z.custom<Embedder>(
-          (model) => typeof (model as Embedder | null)?.doEmbed === "function",
-          "must be an AI SDK embedding model",
+        z.union(
+          [z.literal("local"), remoteModel, localModel],
+          'must be an AI SDK embedding model, "local" or { local: FOLDER_OR_MODEL }',
         ),
       ),
-      embedTimeoutMs: z._default(whole(1), 500),
+      embedTimeoutMs: z.optional(whole(1)),
       cacheBytes: z._default(whole(1), 128 * 2 ** 20),
     },
     {
@@ -57,13 +65,23 @@ export const schemas = {
   ),
   text,
   userId: name,
+  tenantId: z.nullish(name),
   namespace: z.string("must give a string for every user and metadata"),
   metadata: z._default(z.record(z.string(), z.any(), "must be an object"), {}),
   limit: z.optional(whole(1)),
   ids: z.array(text, "must be an array of ids"),
 };
 
-export type Settings = z.output<typeof schemas.options>;
+export type Settings = z.output<typeof schemas.options> & { local?: LocalModel; remote?: Embedder };
+
+export function settingsOf(options: MemoryOptions): Settings {
+  const settings = parse(schemas.options, options, "options");
+  const embedder = settings.embedder === "local" ? { local: DEFAULT_MODEL } : settings.embedder;
+  if (!embedder || "doEmbed" in embedder) return { ...settings, remote: embedder };
+  // Now, since a plugin that fails in `init` is only left out.
+  locateModel(embedder);
+  return { ...settings, local: embedder };
+}
 
 /** The value as the schema reads it, or a TypeError that names the field at fault. */
 export function parse<Output>(schema: z.ZodMiniType<Output>, value: unknown, what: string): Output {

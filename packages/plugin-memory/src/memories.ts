@@ -1,30 +1,35 @@
-import type { Host, JsonObject, PluginLogger, RunScope } from "@vellumai/plugin-api";
+import type { Host, JsonObject, PluginLogger, RunScope, TenantHost } from "@vellumai/plugin-api";
 import { LRUCache } from "lru-cache";
 import { Background } from "./background.js";
 import type { Settings } from "./input.js";
-import { Embedding, within } from "./meaning/embedding.js";
-import { fuse, nearest } from "./meaning/fuse.js";
+import { LocalEmbedder } from "./meaning/local.js";
+import { Model } from "./meaning/model.js";
 import { Vectors } from "./meaning/vectors.js";
-import { type Hit, rank } from "./ranking/rank.js";
-import type { Context } from "./recall/context.js";
+import { type Hit, partsOf, type RankOptions, rank } from "./ranking/rank.js";
 import { echoIn } from "./recall/echo.js";
 import { isQuote, restore } from "./recall/quotes.js";
+import { inSlice } from "./slices.js";
 import { updateArchive } from "./storage/archive.js";
 import { encodeBatch } from "./storage/batch.js";
 import { Importer } from "./storage/importer.js";
 import { forgetting } from "./storage/journal.js";
+import type { OwnerIndex } from "./storage/owner-index.js";
 import { claimsOn, type Owner, OwnerStore, userOwner } from "./storage/owner-store.js";
 import { idOf } from "./storage/records.js";
 import { SyncedIndex } from "./storage/synced-index.js";
+import type { ImportProgress } from "./types.js";
 
 const MAX_CACHED_OWNERS = 1_000;
 /** An idle owner's index is dropped, since it may hold words that another process has erased. */
 const IDLE_MS = 9 * 60_000;
 const PURGE_EVERY_MS = 60_000;
 
+/** Ids are a tenant's own, so the same owner in two tenants is two people. */
+export type Whose = readonly [tenantId: string | null, owner: Owner];
+
 interface Cached {
+  readonly tenantId: string | null;
   readonly synced: SyncedIndex;
-  readonly vectors: Vectors | null;
   readonly importer: Importer;
 }
 
@@ -43,48 +48,51 @@ export class Memories {
   readonly #settings: Settings;
   readonly #background: Background;
   readonly #cache: LRUCache<string, Cached>;
-  /** Apart, so that a model too slow for queries, or a text that it refuses, stops only one of the two. */
-  readonly #embedding: { readonly queries: Embedding; readonly memories: Embedding } | undefined;
+  readonly #local: LocalEmbedder | undefined;
+  readonly #model: Model | undefined;
+  readonly #vectors = new WeakMap<OwnerIndex, Vectors>();
   readonly #purging: NodeJS.Timeout;
   readonly #unsubscribe: () => void;
   readonly #runs = new Map<string, RunNotes>();
 
   constructor(host: Host, logger: PluginLogger, settings: Settings) {
-    const { embedder, cacheBytes } = settings;
+    const { local, remote, cacheBytes } = settings;
     const background = new Background(logger);
     this.#host = host;
     this.#settings = settings;
     this.#background = background;
-    this.#embedding = embedder && {
-      queries: new Embedding(embedder, background),
-      memories: new Embedding(embedder, background),
-    };
+    this.#local = local && new LocalEmbedder(local, logger);
+    const embedder = this.#local ?? remote;
+    this.#model = embedder && new Model(embedder, settings, background);
     this.#cache = new LRUCache({
       max: MAX_CACHED_OWNERS,
       maxSize: cacheBytes,
       ttl: IDLE_MS,
       ttlResolution: 0,
       // The owner in use always fits.
-      sizeCalculation: ({ synced, vectors }) =>
-        Math.min(1 + synced.index.bytes + (vectors?.bytes ?? 0), cacheBytes),
+      sizeCalculation: ({ synced: { index } }) =>
+        Math.min(1 + index.bytes + (this.#vectors.get(index)?.table.bytes ?? 0), cacheBytes),
     });
     this.#purging = setInterval(() => this.#cache.purgeStale(), PURGE_EVERY_MS).unref();
     this.#unsubscribe = host.subscribe(
-      (event) => background.run("undo a rewind", () => this.#undo(event.conversationId as string)),
+      (event) =>
+        void background.run("undo a rewind", () =>
+          this.#undo(host.tenant(event.tenantId ?? null), event.conversationId as string),
+        ),
       { types: ["rewound"] },
     );
   }
 
-  ownerOf({ userId, conversationId, metadata }: RunScope): Owner {
-    return userId === null ? { conversationId } : this.user(userId, metadata);
+  ownerOf({ tenantId, userId, conversationId, metadata }: RunScope): Whose {
+    return userId === null ? [tenantId, { conversationId }] : this.user(tenantId, userId, metadata);
   }
 
-  user(userId: string, metadata: JsonObject): Owner {
-    return userOwner(userId, metadata, this.#settings.namespace);
+  user(tenantId: string | null, userId: string, metadata: JsonObject): Whose {
+    return [tenantId, userOwner(userId, metadata, this.#settings.namespace)];
   }
 
   /** Up to date when it resolves. */
-  async open(owner: Owner): Promise<Cached> {
+  async open(owner: Whose): Promise<Cached> {
     const cached = this.#cached(owner);
     await cached.synced.refresh();
     // The cache measures a value only when it is a new one.
@@ -92,35 +100,26 @@ export class Memories {
     return cached;
   }
 
-  importerFor(owner: Owner): Importer {
-    return this.#cached(owner).importer;
+  async import(
+    owner: Whose,
+    ...[items, onProgress]: Parameters<Importer["import"]>
+  ): Promise<ImportProgress> {
+    const progress = await this.#cached(owner).importer.import(items, onProgress);
+    const vectors = this.#model && this.#vectorsOf((await this.open(owner)).synced);
+    const unembedded = await vectors?.fill((unembedded) => onProgress?.({ ...progress, unembedded }));
+    return unembedded ? { ...progress, unembedded } : progress;
   }
 
-  async search(owner: Owner, query: string, limit: number, context?: Context): Promise<Hit[]> {
-    const { synced, vectors } = await this.open(owner);
-    if (synced.index.corpus.size === 0 || !/\S/.test(query)) return [];
-    const meaning = vectors && (await this.#embedQuery(query, vectors));
-    // Something may have been deleted during the wait.
-    if (vectors) await synced.refresh();
+  async search(owner: Whose, query: string, options: Omit<RankOptions, "now">): Promise<Hit[]> {
+    const { synced } = await this.open(owner);
     const { corpus } = synced.index;
-    const isHidden = context?.screen(corpus);
     // As in a user's first conversation, which the model can see whole.
-    if (isHidden && corpus.docs.every((doc, number) => !doc || isHidden(number))) return [];
-    const options = { limit, now: Date.now(), isHidden };
-    if (!meaning) return rank(corpus, query, options);
-    const deeper = { ...options, limit: limit * 3 };
-    return fuse([rank(corpus, query, deeper), nearest(corpus, vectors.byId, meaning, deeper)], limit);
-  }
-
-  /**
-   * The memories worth offering unasked. If there are any, those that the model can see already follow them,
-   * since one of these may be the correction, or what the others repeat.
-   */
-  async relevant(owner: Owner, query: string, limit: number, context: Context): Promise<Hit[]> {
-    const unseen = (await this.search(owner, query, limit, context)).filter(({ isRelevant }) => isRelevant);
-    if (unseen.length === 0 || !context.hasScreenedOut) return unseen;
-    const all = rank(this.#cached(owner).synced.index.corpus, query, { limit, now: Date.now() });
-    return [...unseen, ...all.filter(({ isRelevant, memory }) => isRelevant && context.has(memory.text))];
+    if (!/\S/.test(query) || corpus.docs.every((doc) => !doc || options.isSeen?.(doc.memory))) return [];
+    const similarities = await this.#vectorsOf(synced)?.compare(partsOf(query));
+    // Something may have been deleted during the wait.
+    if (similarities) await synced.refresh();
+    if (synced.index.corpus !== corpus) return this.search(owner, query, options);
+    return inSlice(() => rank(corpus, query, { ...options, now: Date.now(), similarities }));
   }
 
   runOf({ runId }: RunScope): RunNotes {
@@ -170,7 +169,7 @@ export class Memories {
   }
 
   /** `during` is the turn that asked for it, which is then not remembered either. */
-  async forget(owner: Owner, ids: readonly string[], during?: RunScope): Promise<number> {
+  async forget(owner: Whose, ids: readonly string[], during?: RunScope): Promise<number> {
     const { synced } = await this.open(owner);
     const { count } = await synced.change(async ({ corpus }) => {
       const memories = [...new Set(ids)].flatMap((id) => corpus.get(id)?.memory ?? []);
@@ -191,48 +190,42 @@ export class Memories {
     await Promise.all(holders.map(({ synced }) => synced.refresh()));
   }
 
-  releaseAll(): void {
-    this.#cache.clear();
+  releaseAll(tenantId: string | null): void {
+    for (const [key, cached] of [...this.#cache]) if (cached.tenantId === tenantId) this.#cache.delete(key);
   }
 
   async close(): Promise<void> {
     clearInterval(this.#purging);
     this.#unsubscribe();
     await this.#background.close();
+    this.#local?.close();
   }
 
-  #cached(owner: Owner): Cached {
-    const key = JSON.stringify(owner);
+  #cached([tenantId, owner]: Whose): Cached {
+    const key = JSON.stringify([tenantId, owner]);
     const known = this.#cache.get(key);
     if (known) return known;
-    const store = new OwnerStore(this.#host, owner, this.#settings.namespace);
+    const store = new OwnerStore(this.#host.tenant(tenantId), owner, this.#settings.namespace);
     const synced = new SyncedIndex(store, this.#background);
-    const embedding = this.#embedding?.memories;
-    const vectors = embedding ? new Vectors(synced, embedding, this.#background) : null;
-    const cached = { synced, vectors, importer: new Importer(store) };
+    const cached = { tenantId, synced, importer: new Importer(store) };
     this.#cache.set(key, cached);
     return cached;
   }
 
-  async #embedQuery(query: string, vectors: Vectors): Promise<Int8Array | undefined> {
-    const { embedTimeoutMs } = this.#settings;
-    const updated = vectors.update();
-    if (!this.#embedding || this.#embedding.queries.isResting) return undefined;
-    const [[vector]] = await Promise.all([
-      this.#embedding.queries.embed([query], embedTimeoutMs),
-      within(embedTimeoutMs, this.#background.signal, () => updated).catch(() => {}),
-    ]);
-    return vector;
+  #vectorsOf(synced: SyncedIndex): Vectors | undefined {
+    if (!this.#model) return undefined;
+    const vectors = this.#vectors.get(synced.index) ?? new Vectors(synced, this.#model, this.#background);
+    this.#vectors.set(synced.index, vectors);
+    return vectors;
   }
 
   /** Takes undone words out of the store now, instead of at the owner's next turn. Closing waits for it. */
-  async #undo(conversationId: string): Promise<void> {
+  async #undo(host: TenantHost, conversationId: string): Promise<void> {
     const { namespace } = this.#settings;
-    for (const claim of await this.#host.store.scan({ prefix: claimsOn(conversationId) })) {
+    for (const claim of await host.store.scan({ prefix: claimsOn(conversationId) })) {
       const owner = claim.value as Owner;
       // Without the function, this process cannot tell which turns are that namespace's.
-      if (namespace || !("namespace" in owner))
-        await updateArchive(new OwnerStore(this.#host, owner, namespace));
+      if (namespace || !("namespace" in owner)) await updateArchive(new OwnerStore(host, owner, namespace));
     }
   }
 }

@@ -41,6 +41,22 @@ test.each(LANGUAGES)("finds %s by %s, and would offer it", (text, query) => {
   expect(index.explain(query)[0]).toMatchObject({ id: text, isRelevant: true });
 });
 
+const KOREAN = [
+  ["저는 땅콩 알레르기가 있어요.", "제 알레르기는 뭐예요?"],
+  ["내 차는 파란색이야.", "내 차가 무슨 색이지?"],
+  ["저는 부산에 살고 있습니다.", "제가 어디에서 살아요?"],
+  ["여권은 서랍에 있어요.", "여권이 어디에 있나요?"],
+  ["동생이 은행에서 일해요.", "동생은 어디서 일하나요?"],
+  ["생일은 3월 5일입니다.", "생일이 언제예요?"],
+  ["고양이를 한 마리 키워요.", "우리 고양이에 대해 알려줘"],
+];
+
+test.each(KOREAN)("finds %s by %s, whose particles differ", (text, query) => {
+  const index = indexOf(...KOREAN.map(([each]) => ({ id: each, text: each })));
+  expect(index.explain(query)[0]).toMatchObject({ id: text, isRelevant: true });
+  expect(index.explain("프랑스의 수도는 어디예요?").filter(({ isRelevant }) => isRelevant)).toEqual([]);
+});
+
 test("grammar alone matches nothing", () => {
   const index = indexOf(...LANGUAGES.map(([text]) => text));
   for (const query of ["", "?!", "what is the", "我的是什么", "です"]) {
@@ -61,12 +77,7 @@ test("a run of one speaker's short messages is matched as one remark", () => {
   const apart = ["the dentist", "on tuesday"];
   const index = indexOf(...["so", ...apart].map((text) => ({ conversationId: "c", text })), ...apart);
   expect(ids(index.search("dentist tuesday", { limit: 2 })).sort()).toEqual(["1", "2"]);
-  expect(index.explain("dentist tuesday")[0]?.signals.covered).toBe(1);
-});
-
-test("follows a rare name from a match to a memory that shares no word with the query", () => {
-  const index = indexOf("I adopted a puppy named Biscuit.", "Today Biscuit chewed the sofa.", "Rain again.");
-  expect(ids(index.search("puppy"))).toEqual(["0", "1"]);
+  expect(index.explain("dentist tuesday")[0]?.signals.exchange).toBe(1);
 });
 
 test("prefers the speaker who is named, and finds one by name alone", () => {

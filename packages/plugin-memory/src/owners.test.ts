@@ -62,3 +62,47 @@ test("one plugin object serves two runtimes, each with its own memories", async 
   expect((await one.say(ASK)).recalled).toContain(SECRET);
   expect(await one.texts()).toContain(SECRET);
 });
+
+test("tenants are apart unasked, in hooks, tools and methods, and erasing one reaches every process", async () => {
+  const { start, onDisk } = world();
+  const [agent, other] = [await start(), await start()];
+  const north = { tenantId: "north" };
+  await agent.useTool("memory_remember", { text: "The spare locker code is quixote." }, north, SECRET);
+  await agent.say(SECRET, { ...north, userId: null, conversationId: "c" });
+  await agent.memory.import("bea", [{ text: "The old locker code was xylophone." }], north);
+  const ids = (await agent.memory.search("ada", "locker", north)).map(({ id }) => id);
+
+  async function seenBy({ say, useTool, memory }, tenant) {
+    const seen = [
+      (await say(ASK, tenant)).recalled,
+      (await useTool("memory_search", { query: "locker" }, { ...tenant, userId: null, conversationId: "c" }))
+        .output,
+      await memory.list("ada", tenant),
+      await memory.list("bea", tenant),
+    ];
+    return seen.filter((each) => /zanzibar|quixote|xylophone/.test(JSON.stringify(each))).length;
+  }
+  for (const tenant of [{ tenantId: "south" }, {}]) {
+    expect(await seenBy(agent, tenant)).toBe(0);
+    expect(await agent.memory.forget("ada", ids, tenant)).toBe(0);
+  }
+  await agent.say("I play the oboe.", { tenantId: "south" });
+  expect(await seenBy(other, north)).toBe(4);
+
+  await agent.runtime.tenant("north").erase();
+  for (const each of [other, agent]) expect(await seenBy(each, north)).toBe(0);
+  await expect.poll(() => ["zanzibar", "quixote", "xylophone"].filter(onDisk), SOON).toEqual([]);
+  expect(await agent.memory.search("ada", "oboe", { tenantId: "south" })).not.toEqual([]);
+});
+
+test("a rewind in a tenant erases its notes from the store", async () => {
+  const { start, onDisk } = world();
+  const agent = await start();
+  const { conversationId, turnId } = await agent.useTool(
+    "memory_remember",
+    { text: SECRET },
+    { tenantId: "north" },
+  );
+  await agent.runtime.tenant("north").conversations.rewind(conversationId, turnId);
+  await expect.poll(() => onDisk("zanzibar"), SOON).toBe(false);
+});

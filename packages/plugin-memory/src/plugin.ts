@@ -1,14 +1,13 @@
 import type { Host } from "@vellumai/plugin-api";
-import { parse, schemas } from "./input.js";
-import { Memories } from "./memories.js";
+import { parse, schemas, settingsOf } from "./input.js";
+import { Memories, type Whose } from "./memories.js";
 import { recallHooks } from "./recall/hooks.js";
-import type { Owner } from "./storage/owner-store.js";
 import { memoryTools } from "./tools.js";
 import type { Memory, MemoryOptions, MemoryPlugin, MemoryScope } from "./types.js";
 
 /** Remembers what users and the assistant say, and adds what is relevant to each new message. */
 export function memory(options: MemoryOptions = {}): MemoryPlugin {
-  const settings = parse(schemas.options, options, "options");
+  const settings = settingsOf(options);
   const running = new Map<Host, Memories>();
 
   function memoriesOf(host: Host | undefined): Memories {
@@ -20,7 +19,7 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
   }
 
   /** A method has no context to say which runtime it means. */
-  function locate(userId: string, scope: MemoryScope | undefined): [Memories, Owner] {
+  function locate(userId: string, scope: MemoryScope | undefined): [Memories, Whose] {
     if (running.size > 1) {
       throw new Error(
         `This memory plugin serves ${running.size} runtimes, so its methods cannot tell which you mean. Call memory() once for each.`,
@@ -28,7 +27,8 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
     }
     const memories = memoriesOf(running.keys().next().value);
     const metadata = parse(schemas.metadata, scope?.metadata, "metadata");
-    return [memories, memories.user(parse(schemas.userId, userId, "userId"), metadata)];
+    const tenantId = parse(schemas.tenantId, scope?.tenantId, "tenantId") ?? null;
+    return [memories, memories.user(tenantId, parse(schemas.userId, userId, "userId"), metadata)];
   }
 
   return {
@@ -38,14 +38,14 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
       init({ host, logger }) {
         running.set(host, new Memories(host, logger, settings));
       },
-      ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings, settings.embedder !== undefined) : {}),
+      ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings, settings.remote !== undefined) : {}),
       async "restore-quotes"(ctx) {
         const blocks = await memoriesOf(ctx.host).restore(ctx.scope, ctx.sources);
         ctx.texts = ctx.texts.map((text, i) => blocks[i] ?? text);
       },
       "turn-end": ({ host, scope }) => memoriesOf(host).endRun(scope),
       "conversation-deleted": ({ host, conversationId }) => memoriesOf(host).release(conversationId),
-      "conversations-cleared": ({ host }) => memoriesOf(host).releaseAll(),
+      "conversations-cleared": ({ host, tenantId }) => memoriesOf(host).releaseAll(tenantId),
       async shutdown({ host }) {
         const closing = running.get(host);
         running.delete(host);
@@ -56,8 +56,13 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
     async search(userId, query, options) {
       const [memories, owner] = locate(userId, options);
       const limit = parse(schemas.limit, options?.limit, "limit") ?? 10;
-      const hits = await memories.search(owner, parse(schemas.text, query, "query"), limit);
-      return hits.map((hit) => ({ ...publicPart(hit.memory), score: hit.score }));
+      const explain = options?.explain === true;
+      const hits = await memories.search(owner, parse(schemas.text, query, "query"), { limit, explain });
+      return hits.map(({ memory, score, isRelevant, signals }) => ({
+        ...publicPart(memory),
+        score,
+        ...(explain && { isRelevant, signals }),
+      }));
     },
 
     async list(userId, options) {
@@ -79,7 +84,7 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
 
     async import(userId, items, options) {
       const [memories, owner] = locate(userId, options);
-      return memories.importerFor(owner).import(items, options?.onProgress);
+      return memories.import(owner, items, options?.onProgress);
     },
   };
 }

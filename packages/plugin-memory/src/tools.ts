@@ -47,7 +47,7 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
       async execute(input, { host, scope, quoteResult }) {
         const { query, limit = 10 } = input as { query: string; limit?: number };
         const memories = memoriesOf(host);
-        const hits = await memories.search(memories.ownerOf(scope), query, limit);
+        const hits = await memories.search(memories.ownerOf(scope), query, { limit });
         const { chosen, block, quote } = select(
           hits,
           query,

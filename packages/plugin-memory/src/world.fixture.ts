@@ -6,7 +6,7 @@ import { createRuntime, type SendOptions, type Store } from "@vellumai/runtime";
 import { sqliteStore } from "@vellumai/store-sql";
 import { type ScriptedReply, scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished } from "vitest";
-import memory, { type MemoryOptions, type MemoryPlugin } from "./index.js";
+import memory, { type MemoryOptions, type MemoryPlugin, type MemoryScope } from "./index.js";
 
 interface Setup extends MemoryOptions {
   plugins?: Plugin[];
@@ -69,10 +69,18 @@ export function world() {
     runtime.subscribe((event) => events.push(event));
 
     /** Runs a turn as `ada`, in a new conversation, unless told otherwise. */
-    async function say(prompt: string, send: Partial<SendOptions> = {}, ...script: ScriptedReply[]) {
+    async function say(
+      prompt: string,
+      { tenantId, ...send }: Partial<SendOptions> & MemoryScope = {},
+      ...script: ScriptedReply[]
+    ) {
       replies.push(...script);
       const first = provider.requests.length;
-      const result = await runtime.send({ userId: "ada", prompt, ...send }).result;
+      const result = await (tenantId ? runtime.tenant(tenantId) : runtime).send({
+        userId: "ada",
+        prompt,
+        ...send,
+      }).result;
       expect(result.error).toBeUndefined();
       expect(events.filter(({ type }) => type === "hook_failed")).toEqual([]);
       const requests = provider.requests.slice(first);

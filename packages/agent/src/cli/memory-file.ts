@@ -4,6 +4,7 @@ import type { ImportItem } from "@vellumai/plugin-memory";
 import { createScanner } from "jsonc-parser";
 import * as z from "zod/mini";
 import { checked, parseJson } from "./checked-json.js";
+import { cutMarkdown, markdownReader } from "./memory-markdown.js";
 import { streamText } from "./read-text.js";
 import { UsageError } from "./status.js";
 
@@ -46,12 +47,12 @@ const lines = (text: string): string[] => text.split(/(?<=\n)/);
 const plain: Format["read"] = (part) => part.trim() || undefined;
 const jsonLines: Format = { cut: lines, read: parseJson };
 
-const FORMATS: Readonly<Record<string, Format>> = {
-  ".json": { cut: cutArray, read: readArrayPart },
-  ".jsonl": jsonLines,
-  ".ndjson": jsonLines,
-  ".txt": { cut: lines, read: plain },
-  ".md": { cut: (text) => text.split(/(?=\n[^\S\n]*\n|\n(?:[-*+]|\d+\.) )/), read: plain },
+const FORMATS: Readonly<Record<string, () => Format>> = {
+  ".json": () => ({ cut: cutArray, read: readArrayPart }),
+  ".jsonl": () => jsonLines,
+  ".ndjson": () => jsonLines,
+  ".txt": () => ({ cut: lines, read: plain }),
+  ".md": () => ({ cut: cutMarkdown, read: markdownReader() }),
 };
 
 /** Streams a file's items, holding only a few at a time. It throws at the first that is bad. */
@@ -60,7 +61,7 @@ export async function* readMemoryFile(file: string): AsyncGenerator<ImportItem> 
   if (!format) {
     throw new UsageError(`Cannot import ${file}: its name must end in ${Object.keys(FORMATS).join(", ")}.`);
   }
-  const { cut, read } = format;
+  const { cut, read } = format();
   let line = 1;
   function* itemsIn(parts: readonly string[], isLast: boolean): Generator<ImportItem> {
     for (const part of parts) {

@@ -1,114 +1,141 @@
+import { setImmediate } from "node:timers/promises";
+import { Mutex } from "async-mutex";
 import type { Background } from "../background.js";
+import type { Corpus, Doc } from "../ranking/corpus.js";
+import type { Similarity } from "../ranking/meaning.js";
+import { inFirstPerson } from "../ranking/query.js";
 import { type IndexedMemory, isOwnerGone } from "../storage/records.js";
 import type { SyncedIndex } from "../storage/synced-index.js";
-import type { Embedding } from "./embedding.js";
+import type { Model } from "./model.js";
+import { VectorTable } from "./vector-table.js";
 
-/** Only the newest memories are ranked by meaning, since a search compares the query with each one. */
-const MAX_VECTORS = 10_000;
-const MAX_BATCH = 64;
+const BATCH = 64;
+const PAGE = 500;
 const MAX_FAILURES = 5;
-const BATCH_TIMEOUT_MS = 30_000;
 
-/** One owner's embeddings, made in the background and stored, so that each is paid for once. */
+type Missing = { readonly doc: Doc<IndexedMemory>; failures: number };
+
+/** The embeddings of one corpus, made in the background and stored, so that each is paid for once. */
 export class Vectors {
-  readonly byId = new Map<string, Int8Array>();
-  readonly #synced: SyncedIndex;
-  readonly #embedding: Embedding;
-  readonly #background: Background;
-  readonly #failures = new Map<string, number>();
-  #isLoaded = false;
-  #isUpdating = false;
+  readonly table: VectorTable = new VectorTable();
+  readonly corpus: Corpus<IndexedMemory>;
+  readonly #mutex = new Mutex();
+  #unrelated: readonly Int8Array[] = [];
+  /** The next to embed is last. */
+  #missing: Missing[] = [];
+  /** How many documents have been looked at for `#missing`; undefined until the stored vectors are read. */
+  #listed: number | undefined;
+  /** Settles when the work under way is done, or has taken too long to wait for. */
+  #patience: Promise<void> | undefined;
 
-  constructor(synced: SyncedIndex, embedding: Embedding, background: Background) {
-    this.#synced = synced;
-    this.#embedding = embedding;
-    this.#background = background;
+  constructor(
+    private readonly synced: SyncedIndex,
+    private readonly model: Model,
+    private readonly background: Background,
+  ) {
+    this.corpus = synced.index.corpus;
   }
 
-  get bytes(): number {
-    return this.byId.size * (200 + (this.byId.values().next().value?.length ?? 0));
-  }
-
-  /** Resolves when the newest batch has vectors; at once if older work is still under way. Never rejects. */
-  update(): Promise<void> {
-    if (this.#isUpdating) return Promise.resolve();
-    this.#isUpdating = true;
-    return new Promise((resolve) => {
-      this.#background.run("store embeddings", async () => {
-        try {
-          if (!this.#isLoaded) await this.#load();
-          await this.#sweep();
-          while (await this.#embedBatch()) resolve();
-        } catch (error) {
-          if (!isOwnerGone(error)) throw error;
-        } finally {
-          this.#isUpdating = false;
-          resolve();
-        }
-      });
-    });
-  }
-
-  async #load(): Promise<void> {
-    const { values, vectors } = this.#synced.store;
-    for (const { key, value } of await values.scan({ prefix: vectors })) {
-      const [model, data] = value as [string, string];
-      if (model !== this.#embedding.model) continue;
-      this.byId.set(key.slice(vectors.length), new Int8Array(Buffer.from(data, "base64")));
+  /** How near the memories are to each query; nothing if the embedder cannot say in time. */
+  async compare(queries: readonly string[]): Promise<Map<string, Similarity>> {
+    const { corpus, model, background } = this;
+    if (!this.#mutex.isLocked()) {
+      const filled = background.run("store embeddings", () => this.fill());
+      this.#patience = background.within(model.uses.queries.timeoutMs, () => filled).catch(() => {});
     }
-    this.#isLoaded = true;
-  }
-
-  /** Newest first. Those of a failed call go last and alone, so that a text which is refused blocks no other. */
-  #nextBatch(): IndexedMemory[] {
-    const failures = ({ id }: IndexedMemory): number => this.#failures.get(id) ?? 0;
-    const missing = this.#synced.index.corpus.docs
-      .slice(-MAX_VECTORS)
-      .flatMap((doc) =>
-        doc && !this.byId.has(doc.memory.id) && failures(doc.memory) < MAX_FAILURES ? doc.memory : [],
-      )
-      .reverse();
-    const untried = missing.filter((memory) => failures(memory) === 0);
-    if (untried.length > 0) return untried.slice(0, MAX_BATCH);
-    return missing.sort((a, b) => failures(a) - failures(b)).slice(0, 1);
-  }
-
-  /** Erases the vectors of memories that were undone, or are no longer among the newest. */
-  async #sweep(): Promise<void> {
-    const { store, index } = this.#synced;
-    const oldest = index.corpus.docs.length - MAX_VECTORS;
-    const unwanted = [...this.byId.keys()].filter((id) => {
-      const doc = index.corpus.get(id);
-      return !doc || doc.number < oldest;
-    });
-    if (unwanted.length === 0) return;
-    await store.values.write(unwanted.map((id) => ({ key: store.vectors + id, value: undefined })));
-    for (const id of unwanted) this.byId.delete(id);
-  }
-
-  async #embedBatch(): Promise<boolean> {
-    const { store } = this.#synced;
-    if (this.#embedding.isResting) return false;
-    const missing = this.#nextBatch();
-    if (missing.length === 0) return false;
-    const made = await this.#embedding.embed(
-      missing.map(({ text }) => text),
-      BATCH_TIMEOUT_MS,
+    const asked = queries.map((query) => inFirstPerson(corpus, query));
+    const [vectors] = await Promise.all([model.embed("queries", asked), this.#patience]);
+    if (this.table.bytes === 0) return new Map();
+    const isLive = (number: number): boolean => corpus.docs[number] !== undefined;
+    return new Map(
+      vectors.map((vector, i) => [queries[i] as string, this.table.compare(vector, this.#unrelated, isLive)]),
     );
-    if (made.length === 0) {
-      for (const { id } of missing) this.#failures.set(id, (this.#failures.get(id) ?? 0) + 1);
-      return false;
+  }
+
+  /** Embeds every memory that has no vector, newest first, until the embedder fails. Gives how many are left. */
+  fill(onProgress?: (left: number) => void): Promise<number> {
+    return this.#mutex.runExclusive(async () => {
+      this.#unrelated = await this.model.unrelated();
+      const dimensions = this.#unrelated[0]?.length;
+      if (dimensions === undefined) return this.corpus.size;
+      if (this.#listed === undefined) await this.#load(dimensions);
+      for (let batch = this.#nextBatch(); batch.length > 0; batch = this.#nextBatch()) {
+        await this.#embed(batch);
+        onProgress?.(this.#missing.length);
+        await setImmediate();
+      }
+      return this.#missing.length;
+    });
+  }
+
+  /** Those of another model are left to be overwritten. */
+  async #load(dimensions: number): Promise<void> {
+    const { values, vectors: prefix } = this.synced.store;
+    const orphans: string[] = [];
+    for (let after: string | undefined; !this.background.signal.aborted; await setImmediate()) {
+      const page = await values.scan({ prefix, after, limit: PAGE });
+      for (const { key, value } of page) {
+        const [id, [model, data]] = [key.slice(prefix.length), value as [string, string]];
+        const [doc, vector] = [this.corpus.get(id), new Int8Array(Buffer.from(data, "base64"))];
+        if (!doc) orphans.push(id);
+        else if (model === this.model.id && vector.length === dimensions) this.table.set(doc.number, vector);
+      }
+      if (page.length < PAGE) break;
+      after = page.at(-1)?.key;
     }
-    // What was forgotten or deleted in the meantime is neither stored now nor sent in the next batch.
-    await this.#synced.refresh();
-    const writes = made.flatMap((vector, i) => {
-      const { id, tiedTo, turnId } = missing[i] as IndexedMemory;
-      if (!this.#synced.index.corpus.get(id)) return [];
-      this.byId.set(id, vector);
-      const value = [this.#embedding.model, Buffer.from(vector.buffer).toString("base64")];
+    await this.#eraseIfGone(orphans);
+    this.#listed = 0;
+  }
+
+  /** Those of a failed call go last and alone, so that a text which is refused blocks no other. */
+  #nextBatch(): Missing[] {
+    const { docs } = this.corpus;
+    // A corpus that was rebuilt no longer hears what is erased.
+    const isOver = this.corpus !== this.synced.index.corpus || this.background.signal.aborted;
+    if (isOver || this.model.isResting("memories")) return [];
+    for (const doc of docs.slice(this.#listed)) {
+      if (doc && !this.table.has(doc.number)) this.#missing.push({ doc, failures: 0 });
+    }
+    this.#listed = docs.length;
+    const untried = this.#missing.slice(-BATCH).filter(({ failures }) => failures === 0).length;
+    const isSpent = (this.#missing.at(-1)?.failures ?? 0) >= MAX_FAILURES;
+    return isSpent ? [] : this.#missing.splice(-Math.max(1, untried));
+  }
+
+  async #embed(batch: readonly Missing[]): Promise<void> {
+    const { store } = this.synced;
+    const docs = batch.flatMap(({ doc }) => this.corpus.docs[doc.number] ?? []);
+    const made = await this.model.embed(
+      "memories",
+      docs.map(({ memory }) => memory.text),
+    );
+    if (made.length < docs.length) {
+      for (const missing of batch) missing.failures++;
+      this.#missing = [...this.#missing, ...batch].sort((a, b) => b.failures - a.failures);
+      return;
+    }
+    await this.synced.refresh();
+    const writes = docs.flatMap(({ number, memory: { id, tiedTo, turnId } }, i) => {
+      if (!this.synced.index.corpus.get(id)) return [];
+      const vector = made[i] as Int8Array;
+      this.table.set(number, vector);
+      const value = [this.model.id, Buffer.from(vector.buffer).toString("base64")];
       return store.putWithTurn(store.vectors + id, value, tiedTo, turnId);
     });
-    await store.values.write([...new Map(writes.map((write) => [write.key, write])).values()]);
-    return true;
+    await store.values
+      .write([...new Map(writes.map((write) => [write.key, write])).values()])
+      .catch((error) => {
+        if (!isOwnerGone(error)) throw error;
+      });
+    await this.#eraseIfGone(docs.map(({ memory }) => memory.id));
+  }
+
+  /** Another process may forget a memory just before its vector is stored. */
+  async #eraseIfGone(ids: readonly string[]): Promise<void> {
+    const { synced } = this;
+    await synced.refresh();
+    const gone = ids.filter((id) => !synced.index.corpus.get(id));
+    if (gone.length === 0) return;
+    await synced.store.values.write(gone.map((id) => ({ key: synced.store.vectors + id, value: undefined })));
   }
 }

@@ -1,19 +1,20 @@
-/** Keeps the highest-scoring few of many. Of equal scores, the one offered first wins. */
-export class Best<Item> {
-  readonly entries: { readonly item: Item; readonly score: number }[] = [];
-  #floor = Number.NEGATIVE_INFINITY;
-
-  constructor(readonly limit: number) {}
-
-  wants(score: number): boolean {
-    return score > this.#floor;
+/** The numbers by falling score, and of equals the highest first. It sorts only as far as it is read, and reorders its input. */
+export function* bestFirst(numbers: number[], scores: ArrayLike<number>): Generator<number> {
+  const beats = (a: number, b: number): boolean =>
+    ((scores[a] as number) - (scores[b] as number) || a - b) > 0;
+  function sink(number: number, from: number, size: number): void {
+    let place = from;
+    for (let child = 2 * place + 1; child < size; child = 2 * place + 1) {
+      if (child + 1 < size && beats(numbers[child + 1] as number, numbers[child] as number)) child++;
+      if (!beats(numbers[child] as number, number)) break;
+      numbers[place] = numbers[child] as number;
+      place = child;
+    }
+    numbers[place] = number;
   }
-
-  add(item: Item, score: number): void {
-    if (!this.wants(score)) return;
-    const { entries, limit } = this;
-    entries.splice(entries.findLastIndex((entry) => entry.score >= score) + 1, 0, { item, score });
-    if (entries.length > limit) entries.pop();
-    this.#floor = entries[limit - 1]?.score ?? this.#floor;
+  for (let i = (numbers.length >> 1) - 1; i >= 0; i--) sink(numbers[i] as number, i, numbers.length);
+  for (let size = numbers.length - 1; size >= 0; size--) {
+    yield numbers[0] as number;
+    sink(numbers[size] as number, 0, size);
   }
 }

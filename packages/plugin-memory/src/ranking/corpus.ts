@@ -1,6 +1,6 @@
 import { analyzeWords, LANGUAGE_SHIFT } from "../text/analyze.js";
+import { clockTime, utcOffset } from "../text/dates.js";
 import type { Memory } from "../types.js";
-import { Postings } from "./postings.js";
 
 /** Speakers that are parts in a conversation, so a query that uses the word names nobody. */
 const ROLES = new Set(["user", "assistant", "note"]);
@@ -10,9 +10,9 @@ const EPISODE_SIZE = 50;
 const REMARK_SIZE = 8;
 const REMARK_LENGTH = 40;
 
-/** Places in a document's row. An episode of -1 marks a hole. A remark's length and traits are in its first row. */
-export const Fact = { episode: 0, remark: 1, length: 2, traits: 3 } as const;
-export const ROW = 4;
+/** The documents that hold a term, in order. */
+export type Postings = readonly number[];
+const NONE: Postings = [];
 
 /** One sitting of a conversation, which tends to keep to a few subjects. */
 export interface Episode {
@@ -32,8 +32,6 @@ export interface Doc<Item extends Memory = Memory> {
   readonly position: number;
   readonly traits: number;
   readonly length: number;
-  /** How many of its terms no earlier memory had. */
-  readonly novelTerms: number;
   /** The share of its terms that are new to the episode. */
   readonly freshness: number;
   previous: Doc<Item> | undefined;
@@ -43,14 +41,20 @@ export interface Doc<Item extends Memory = Memory> {
 /** An inverted index that only grows: a removed memory leaves a hole, which its postings still point to. */
 export class Corpus<Item extends Memory = Memory> {
   readonly docs: (Doc<Item> | undefined)[] = [];
-  readonly postings = new Postings();
   /** The speakers whose name has a term. */
   readonly names = new Map<number, string[]>();
-  /** A row of `Fact`s for each document, side by side because the inner loop of a search reads them all. */
-  facts: Int32Array = new Int32Array(ROW * 16);
-  readonly timeOf: number[] = [];
+  // By document number, since the inner loop of a search reads flat arrays quickest.
+  /** -1 for a hole. */
+  readonly episodeOf: number[] = [];
+  readonly remarkOf: number[] = [];
   readonly speakerOf: string[] = [];
+  /** By `clockTime`. */
+  readonly timeOf: number[] = [];
+  // By a remark's number.
+  readonly remarkLengths: number[] = [];
+  readonly remarkTraits: number[] = [];
   readonly episodes: Episode[] = [];
+  readonly utcOffset: number = utcOffset();
   remarks = 0;
   /** One bit for each language but English that a memory may be in. */
   languages = 0;
@@ -58,68 +62,66 @@ export class Corpus<Item extends Memory = Memory> {
   size = 0;
   totalLength = 0;
   newestAt = Number.NEGATIVE_INFINITY;
+  readonly #postings = new Map<number, number[]>();
+  readonly #byId = new Map<string, Doc<Item>>();
   readonly #speakers = new Set<string>();
   readonly #lastOfConversation = new Map<string | null, Doc<Item> | undefined>();
 
-  #byId: Map<string, Doc<Item>> | undefined;
-
-  /** The map is made on first use, which spares the first recall after a restart. */
   get(id: string): Doc<Item> | undefined {
-    this.#byId ??= new Map(this.docs.flatMap((doc) => (doc ? [[doc.memory.id, doc]] : [])));
     return this.#byId.get(id);
+  }
+
+  postingsOf(term: number): Postings {
+    return this.#postings.get(term) ?? NONE;
   }
 
   /** Its id must be new. Its terms are those from `from` up to `to`. */
   add(memory: Item, traits: number, terms: ArrayLike<number>, from = 0, to: number = terms.length): void {
-    const length = to - from;
-    const number = this.docs.length;
-    const last =
-      memory.conversationId === null ? undefined : this.#lastOfConversation.get(memory.conversationId);
-    const previous = last && Math.abs(memory.at - last.memory.at) < EPISODE_GAP_MS ? last : undefined;
+    const { conversationId, speaker, at } = memory;
+    const [number, length] = [this.docs.length, to - from];
+    const last = conversationId === null ? undefined : this.#lastOfConversation.get(conversationId);
+    const previous = last && Math.abs(at - last.memory.at) < EPISODE_GAP_MS ? last : undefined;
     const goesOn =
-      previous?.memory.speaker === memory.speaker &&
+      previous?.memory.speaker === speaker &&
       number - previous.remark < REMARK_SIZE &&
-      (this.facts[ROW * previous.remark + Fact.length] as number) + length <= REMARK_LENGTH;
+      (this.remarkLengths[previous.remark] as number) + length <= REMARK_LENGTH;
     const remark = goesOn ? previous.remark : number;
     const episode =
       previous && (goesOn || previous.episode.size < EPISODE_SIZE) ? previous.episode : this.#newEpisode();
-    const { distinct, novel, fresh } = this.postings.add(number, episode.number, terms, from, to);
-    const doc: Doc<Item> = {
+    this.episodeOf.push(episode.number);
+    this.remarkOf.push(remark);
+    this.speakerOf.push(speaker);
+    this.timeOf.push(clockTime(at, this.utcOffset));
+    this.remarkLengths.push(0);
+    this.remarkTraits.push(0);
+    (this.remarkLengths[remark] as number) += length;
+    (this.remarkTraits[remark] as number) |= traits;
+
+    const freshness = this.#post(number, terms, from, to);
+    const position = goesOn ? previous.position : episode.size++;
+    const doc = {
       number,
       memory,
       episode,
       remark,
       length,
-      position: goesOn ? previous.position : episode.size++,
+      position,
       traits,
-      novelTerms: novel,
-      freshness: fresh / (1 + distinct),
+      freshness,
       previous,
       next: undefined,
     };
     if (previous) previous.next = doc;
     episode.length += length;
-    this.totalLength += length;
-    this.newestAt = Math.max(this.newestAt, memory.at);
     this.docs.push(doc);
-    if (ROW * number === this.facts.length) {
-      const larger = new Int32Array(2 * this.facts.length);
-      larger.set(this.facts);
-      this.facts = larger;
-    }
-    const { facts } = this;
-    facts[ROW * number + Fact.episode] = episode.number;
-    facts[ROW * number + Fact.remark] = remark;
-    (facts[ROW * remark + Fact.length] as number) += length;
-    (facts[ROW * remark + Fact.traits] as number) |= traits;
+    this.totalLength += length;
+    this.newestAt = Math.max(this.newestAt, at);
     this.remarks += Number(!goesOn);
     this.languages |= traits >>> LANGUAGE_SHIFT;
-    this.timeOf.push(memory.at);
-    this.speakerOf.push(memory.speaker);
     this.size++;
-    this.#byId?.set(memory.id, doc);
-    this.#lastOfConversation.set(memory.conversationId, doc);
-    if (!this.#speakers.has(memory.speaker)) this.#addSpeaker(memory.speaker);
+    this.#byId.set(memory.id, doc);
+    this.#lastOfConversation.set(conversationId, doc);
+    if (!this.#speakers.has(speaker)) this.#addSpeaker(speaker);
   }
 
   remove(doc: Doc<Item> | undefined): boolean {
@@ -131,10 +133,26 @@ export class Corpus<Item extends Memory = Memory> {
       this.#lastOfConversation.set(memory.conversationId, previous);
     }
     this.docs[doc.number] = undefined;
-    this.facts[ROW * doc.number + Fact.episode] = -1;
-    this.#byId?.delete(memory.id);
+    this.episodeOf[doc.number] = -1;
+    this.#byId.delete(memory.id);
     this.size--;
     return true;
+  }
+
+  /** Gives the share of the distinct terms that are new to the episode. */
+  #post(number: number, terms: ArrayLike<number>, from: number, to: number): number {
+    const { episodeOf } = this;
+    let [distinct, fresh] = [0, 0];
+    for (let i = from; i < to; i++) {
+      const postings = this.#postings.get(terms[i] as number);
+      const last = postings?.[postings.length - 1];
+      if (last === number) continue;
+      distinct++;
+      if (last === undefined || episodeOf[last] !== episodeOf[number]) fresh++;
+      if (postings) postings.push(number);
+      else this.#postings.set(terms[i] as number, [number]);
+    }
+    return fresh / (1 + distinct);
   }
 
   #newEpisode(): Episode {

@@ -1,10 +1,9 @@
 import { analyzeWords } from "../text/analyze.js";
-import { DAY_MS, findPeriod, type Period } from "../text/dates.js";
+import { clockTime, DAY_MS, findPeriod, type Period } from "../text/dates.js";
 import { membersOf } from "../text/kinds.js";
 import { languagesOf } from "../text/languages.js";
 import { isVague } from "../text/terms.js";
-import type { Corpus } from "./corpus.js";
-import { postingOf } from "./postings.js";
+import type { Corpus, Postings } from "./corpus.js";
 import { spellingsIn } from "./spellings.js";
 
 /** Only the rarest are read. Each takes one bit of a mask. */
@@ -26,7 +25,7 @@ const ASKS_NAME = /\b(?:where|who|which|names?|called)\b/i;
 const ABOUT_ASSISTANT = /\bdid you\b|\byou (?:said|told|gave|wrote|\w+ed)\b/i;
 const ASKS_ADVICE = /\b(?:recommend|suggest)/i;
 const ABOUT_USER =
-  /\b(?:my|our|mine|remember|recall|remind|earlier|last time)\b|(?<!\bhow )\b(?:did|do|am|was|were|have) (?:i|we)\b|\b(?:i|we) (?:said|told|had|\w+[^e]ed)\b|[我私僕]|(?:^|\s)[내제]\s/i;
+  /\b(?:my|our|mine|remember|recall|remind|earlier|last time)\b|(?<!\bhow )\b(?:did|do|am|was|were|have) (?:i|we)\b|\b(?:i|we) (?:said|told|had|\w+[^e]ed)\b|[我私僕]|(?:^|\s)(?:[내제]가?|[나저][는의]|난|우리|저희)\s/i;
 
 /** The same in other languages, where such words as "min" are not English ones. */
 const ABOUT_USER_ABROAD =
@@ -35,15 +34,9 @@ const ABOUT_USER_ABROAD =
 /** Something that a query asks for: a term, or any member of a category. */
 export interface Concept {
   /** The postings of each term that stands for it. */
-  readonly lists: readonly Int32Array[];
-  readonly weight: number;
-}
-
-/** A concept that may be left out, so its postings are not listed yet. */
-interface Candidate {
+  readonly lists: readonly Postings[];
   readonly count: number;
   readonly weight: number;
-  lists(): Int32Array[];
 }
 
 export interface Query {
@@ -58,7 +51,8 @@ export interface Query {
   readonly asksWhen: boolean;
   readonly asksAmount: boolean;
   readonly asksName: boolean;
-  readonly terms: readonly number[];
+  /** Whether it is more than a word or a greeting. */
+  readonly hasSubject: boolean;
 }
 
 export function endsOf(query: string): string {
@@ -83,15 +77,15 @@ export function requestsIn(prompt: string): string[] {
 
 export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   const text = endsOf(whole);
-  const dated = findPeriod(text, now);
+  const dated = findPeriod(text, clockTime(now, corpus.utcOffset));
   const written = [...new Set(analyzeWords(text).terms)];
   const isShort = written.length <= MAX_TERMS_TO_EXPAND;
   const spellings = spellingsIn(corpus, text, isShort);
   // A date says when a memory is from, but a memory may also mention it.
   const subject = new Set(dated ? analyzeWords(dated.rest).terms : written);
   const named = new Set<string>();
-  const terms: number[] = [];
-  const concepts: Candidate[] = [];
+  let terms = 0;
+  const concepts: Concept[] = [];
   let totalWeight = 0;
   let hasSubject = false;
   for (const term of written) {
@@ -102,58 +96,70 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     for (const speaker of speakers ?? []) named.add(speaker);
     const isSubject = !speakers && !isVague(term) && isGrammar === "no" && subject.has(term);
     const factor = speakers ? NAME_WEIGHT : isSubject ? 1 : VAGUE_WEIGHT;
-    const count = Math.max(...countsOf(corpus, forms));
-    const isGuess = !countsOf(corpus, [term, ...stems]).some(Boolean);
+    const lists = listsOf(corpus, forms);
+    const count = Math.max(0, ...lists.map(({ length }) => length));
+    const isGuess = listsOf(corpus, [term, ...stems]).length === 0;
     const weight = factor * rarity(corpus, count);
     hasSubject ||= isSubject;
     totalWeight += weight;
-    terms.push(term);
-    concepts.push({
-      count,
-      weight: isGuess ? GUESS_WEIGHT * weight : weight,
-      lists: () => listsOf(corpus, forms),
-    });
+    terms++;
+    concepts.push({ lists, count, weight: isGuess ? GUESS_WEIGHT * weight : weight });
     const members = isShort ? membersOf(term) : [];
     if (members.length > 0) concepts.push(weigh(corpus, listsOf(corpus, members), GUESS_WEIGHT));
   }
   const useful = concepts.filter(({ count }) => count > 0 && !isUbiquitous(corpus, count));
   if (!hasSubject) {
-    useful.push(...[...named].map((speaker) => weigh(corpus, [spokenBy(corpus, speaker)], 1)));
+    useful.push(
+      ...[...named].map((speaker) =>
+        weigh(corpus, [numbersWhere(corpus.speakerOf, (each) => each === speaker)], 1),
+      ),
+    );
   }
-  if (dated) useful.push(weigh(corpus, [spokenDuring(corpus, dated.period)], VAGUE_WEIGHT));
+  if (dated) {
+    const { from, to } = dated.period;
+    // With the days after it, when people tell of what happened.
+    const during = numbersWhere(corpus.timeOf, (time) => time >= from && time < to + 3 * DAY_MS);
+    useful.push(weigh(corpus, [during], VAGUE_WEIGHT));
+  }
 
   const role = ABOUT_ASSISTANT.test(text) ? ["assistant"] : isAboutUser(text) ? ["user"] : [];
   return {
     concepts: (useful.length > 0 ? useful : latestOf(concepts))
       .sort((a, b) => b.weight - a.weight)
-      .slice(0, MAX_CONCEPTS)
-      .map(({ lists, weight }) => ({ lists: lists(), weight })),
+      .slice(0, MAX_CONCEPTS),
     // No one memory answers all of a long prompt. A query of vague words alone matches nothing fully.
-    fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms.length)), rarity(corpus, 1) / 2),
+    fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms)), rarity(corpus, 1) / 2),
     speakers: named.size > 0 ? [...named] : role,
     period: dated?.period ?? null,
     isPersonal: named.size + role.length > 0 || ASKS_ADVICE.test(text),
     asksWhen: ASKS_WHEN.test(text),
     asksAmount: ASKS_AMOUNT.test(text),
-    terms,
+    hasSubject: hasSubject && (terms > 1 || role.length + named.size > 0),
     asksName: ASKS_NAME.test(text),
   };
+}
+
+/** A speaker says "I" and "my", and to an embedder their name would mostly find those who greet them. */
+export function inFirstPerson({ names }: Corpus, query: string): string {
+  if (names.size === 0) return query;
+  return endsOf(query).replace(/(\p{L}+)(['’]s\b)?/gu, (word, name, isPossessive) => {
+    if (!names.has(analyzeWords(name).terms[0] as number)) return word;
+    return isPossessive ? "my" : "I";
+  });
 }
 
 function isAboutUser(text: string): boolean {
   return ABOUT_USER.test(text) || (languagesOf(text) !== 0 && ABOUT_USER_ABROAD.test(text));
 }
 
-export function rarity(corpus: Corpus, count: number): number {
+function rarity(corpus: Corpus, count: number): number {
   return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
 
-function weigh(corpus: Corpus, lists: Int32Array[], factor: number): Candidate {
-  const count = Math.min(
-    corpus.docs.length,
-    lists.reduce((sum, list) => sum + list.length, 0),
-  );
-  return { count, weight: factor * rarity(corpus, count), lists: () => lists };
+function weigh(corpus: Corpus, lists: readonly Postings[], factor: number): Concept {
+  const total = lists.reduce((sum, list) => sum + list.length, 0);
+  const count = Math.min(corpus.docs.length, total);
+  return { lists, count, weight: factor * rarity(corpus, count) };
 }
 
 const MANY_POSTINGS = 500;
@@ -163,32 +169,20 @@ function isUbiquitous(corpus: Corpus, count: number): boolean {
   return count > Math.max(MANY_POSTINGS, corpus.docs.length / 10);
 }
 
-function latestOf(concepts: readonly Candidate[]): Candidate[] {
-  return concepts.map((concept) => ({
-    ...concept,
-    lists: () => concept.lists().map((list) => list.slice(-MANY_POSTINGS / 5)),
+function latestOf(concepts: readonly Concept[]): Concept[] {
+  return concepts.map((each) => ({
+    ...each,
+    lists: each.lists.map((list) => list.slice(-MANY_POSTINGS / 5)),
   }));
 }
 
-function countsOf({ postings }: Corpus, terms: readonly number[]): number[] {
-  return terms.map((term) => postings.count(term));
+function listsOf(corpus: Corpus, terms: readonly number[]): Postings[] {
+  return terms.map((term) => corpus.postingsOf(term)).filter(({ length }) => length > 0);
 }
 
-function listsOf({ postings }: Corpus, terms: readonly number[]): Int32Array[] {
-  return terms.filter((term) => postings.count(term) > 0).map((term) => postings.of(term));
-}
-
-function spokenBy({ speakerOf }: Corpus, speaker: string): Int32Array {
-  return new Int32Array(speakerOf.flatMap((each, number) => (each === speaker ? postingOf(number) : [])));
-}
-
-/** With the days after it, when people tell of what happened. */
-function spokenDuring(corpus: Corpus, { from, to }: Period): Int32Array {
-  const postings: number[] = [];
-  const { timeOf } = corpus;
-  for (let number = 0; number < timeOf.length; number++) {
-    const at = timeOf[number] as number;
-    if (at >= from && at < to + 3 * DAY_MS) postings.push(postingOf(number));
-  }
-  return new Int32Array(postings);
+function numbersWhere<Value>(values: readonly Value[], matches: (value: Value) => boolean): Postings {
+  const numbers: number[] = [];
+  for (let number = 0; number < values.length; number++)
+    if (matches(values[number] as Value)) numbers.push(number);
+  return numbers;
 }

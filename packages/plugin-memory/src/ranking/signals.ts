@@ -1,94 +1,125 @@
 import { DAY_MS } from "../text/dates.js";
 import { Trait } from "../text/english.js";
-import { remarkAfter as after, remarkBefore as before, type Doc } from "./corpus.js";
+import { type Doc, remarkAfter, remarkBefore } from "./corpus.js";
 import type { Matches } from "./matches.js";
+import type { Meaning } from "./meaning.js";
 import type { Query } from "./query.js";
+
+/** A memory as one search sees it. */
+export class Candidate {
+  score = 0;
+  readonly previous: Doc | undefined;
+  readonly secondPrevious: Doc | undefined;
+  /** The concepts within two remarks of it, and within four. */
+  readonly exchange: number;
+  readonly passage: number;
+  /** 1 if the remark before it is a question. */
+  readonly answers: number;
+
+  constructor(
+    readonly doc: Doc,
+    readonly time: number,
+    readonly query: Query,
+    readonly words: Matches,
+    readonly meaning: Meaning | undefined,
+  ) {
+    this.previous = remarkBefore(doc);
+    this.secondPrevious = remarkBefore(this.previous);
+    this.exchange = maskAround(doc, words, 2);
+    this.passage = maskAround(doc, words, 4);
+    this.answers = words.remarkHas(this.previous, Trait.question);
+  }
+
+  /** How much of the query it holds, or answers: about 1 for all of it. Comparable between searches. */
+  coverage(): number {
+    const { doc, words, query, answers } = this;
+    const own = words.mask(doc);
+    const prompted = words.mask(this.previous) & ~own;
+    if (!own) {
+      const isReply = answers || (doc.memory.speaker === "assistant" && doc.freshness > 0.5);
+      return isReply ? (0.9 * words.weigh(prompted)) / query.fullWeight : 0;
+    }
+    // Each concept counts once, at the nearest place where it is found.
+    const nearby = words.weigh(this.exchange & ~own & ~prompted);
+    return (
+      (words.weigh(own) + (answers ? 0.9 : 0.6) * words.weigh(prompted) + 0.4 * nearby) / query.fullWeight
+    );
+  }
+}
 
 interface Signal {
   readonly name: string;
-  readonly weight: number;
-  read(doc: Doc, matches: Matches, query: Query): number;
+  /** Its weight by words alone, and with a trusted embedder. */
+  readonly weights: readonly [number, number];
+  read(candidate: Candidate): number;
 }
 
-const signal = (name: string, weight: number, read: Signal["read"]): Signal => ({ name, weight, read });
+const signal = (name: string, weights: Signal["weights"], read: Signal["read"]): Signal => ({
+  name,
+  weights,
+  read,
+});
 const has = (doc: Doc, trait: number): number => (doc.traits & trait ? 1 : 0);
 
 /** A score is the weighted sum of these. `bench/memory.mjs --fit` chooses among them and fits the weights. */
 export const SIGNALS: readonly Signal[] = [
   // The words of the memory, of its remark and of those around it.
-  signal("message", 0.7, (doc, m) => m.share(m.weigh(m.messageMask(doc)))),
-  signal("own", 1.4, (doc, m) => m.own(doc)),
-  signal("covered", 0.4, (doc, m, query) => Math.min(1, m.weigh(m.mask(doc)) / query.fullWeight)),
-  signal("introduces", 0.6, (doc, m) =>
-    m.share(m.weigh(m.mask(doc) & ~m.mask(before(doc)) & ~m.mask(before(before(doc))))),
+  signal("message", [0.8, 0.3], ({ doc, words }) => words.share(words.messageMask(doc))),
+  signal("own", [1.5, 1], ({ doc, words }) => words.own(doc)),
+  signal("introduces", [0.7, 0.8], ({ doc, words, previous, secondPrevious }) =>
+    words.share(words.mask(doc) & ~words.mask(previous) & ~words.mask(secondPrevious)),
   ),
-  signal("takenUp", 0.4, (doc, m) => m.share(m.weigh(m.mask(doc) & m.mask(after(doc))))),
-  signal("previous", 1.2, (doc, m) => m.own(before(doc))),
-  signal("answersMatch", 1, (doc, m) => m.own(before(doc)) * m.remarkHas(before(doc), Trait.question)),
-  signal("secondPrevious", 1, (doc, m) => m.own(before(before(doc)))),
-  signal("exchange", 1.6, (doc, m, query) => Math.min(1, m.weigh(maskAround(doc, m, 2)) / query.fullWeight)),
-  signal("passage", 1.2, (doc, m) => m.share(m.weigh(maskAround(doc, m, 4)))),
-  signal("bestInEpisode", 2.2, (doc, m) => m.bestInEpisode(doc)),
-  signal("sharesNames", 1.8, (doc, m) => m.namesShared(doc)),
+  signal("previous", [1.1, 0.9], (c) => c.words.own(c.previous)),
+  signal("answersMatch", [1.3, 0.4], (c) => c.answers * c.words.own(c.previous)),
+  signal("secondPrevious", [0.9, 0.3], (c) => c.words.own(c.secondPrevious)),
+  signal("exchange", [1.7, 1.9], (c) => Math.min(1, c.words.weigh(c.exchange) / c.query.fullWeight)),
+  signal("passage", [1.4, 0.8], (c) => c.words.share(c.passage)),
+  signal("bestInEpisode", [2.5, 1.2], (c) => c.words.bestInEpisode(c.doc)),
+  // How near each of those is in meaning.
+  signal("near", [0, 0.14], (c) => c.meaning?.of(c.doc) ?? 0),
+  signal("nearWithoutWords", [0, 0.33], (c) => (c.words.mask(c.doc) ? 0 : (c.meaning?.of(c.doc) ?? 0))),
+  signal("remarkNear", [0, 0.25], (c) => c.meaning?.ofRemark(c.doc) ?? 0),
+  signal("previousNear", [0, 0.05], (c) => c.meaning?.ofRemark(c.previous) ?? 0),
+  signal("answersNear", [0, 0.16], (c) => c.answers * (c.meaning?.ofRemark(c.previous) ?? 0)),
+  signal("secondPreviousNear", [0, 0.14], (c) => c.meaning?.ofRemark(c.secondPrevious) ?? 0),
+  signal("nearestInEpisode", [0, 0.43], (c) => c.meaning?.bestInEpisode(c.doc) ?? 0),
   // Who spoke, and when.
-  signal("speaker", 2, (doc, _, query) => speakerMatch(doc, query)),
-  signal("otherSelf", -0.6, (doc, _, query) =>
-    query.speakers.length > 0 && !speakerMatch(doc, query) ? has(doc, Trait.self) : 0,
+  signal("speaker", [2, 2.1], speakerMatch),
+  signal("otherSelf", [-0.6, -0.6], (c) =>
+    c.query.speakers.length > 0 && !speakerMatch(c) ? has(c.doc, Trait.self) : 0,
   ),
-  signal("inPeriod", 4.3, (doc, _, query) => inPeriod(doc, query)),
-  signal("afterPeriod", 2.9, (doc, _, query) => afterPeriod(doc, query)),
+  signal("inPeriod", [4.5, 4.5], ({ time, query: { period } }) =>
+    period && time >= period.from && time < period.to ? 1 : 0,
+  ),
+  signal("afterPeriod", [3.2, 2.9], ({ time, query: { period } }) =>
+    period && time >= period.to ? Math.exp((period.to - time) / (7 * DAY_MS)) : 0,
+  ),
   // Whether it holds the kind of answer that is asked for.
-  signal("givesTime", 2.1, (doc, m, query) => (query.asksWhen ? m.remarkHas(doc, Trait.time) : 0)),
-  signal("givesAmount", 1.3, (doc, _, query) => (query.asksAmount ? has(doc, Trait.number) : 0)),
-  signal("givesName", 1.2, (doc, _, query) => (query.asksName ? has(doc, Trait.name) : 0)),
+  signal("givesTime", [2.1, 2.1], (c) => (c.query.asksWhen ? c.words.remarkHas(c.doc, Trait.time) : 0)),
+  signal("givesAmount", [1.4, 1.2], (c) => (c.query.asksAmount ? has(c.doc, Trait.number) : 0)),
+  signal("givesName", [1.5, 1.3], (c) => (c.query.asksName ? has(c.doc, Trait.name) : 0)),
   // Whether it is likely to state a fact at all.
-  signal("length", 0.7, (doc) => Math.log1p(doc.length)),
-  signal("fresh", 0.7, (doc) => doc.freshness),
-  signal("novel", 0.3, (doc) => Math.log1p(doc.novelTerms)),
-  signal("opens", 0.5, (doc) => 1 / (1 + doc.position)),
-  signal("answers", 0.2, (doc, m) => m.remarkHas(before(doc), Trait.question)),
-  signal("asks", -0.2, (doc) => has(doc, Trait.endsInQuestion)),
-  signal("aboutSelf", 0.4, (doc) => has(doc, Trait.self)),
-  signal("hasName", 0.1, (doc) => has(doc, Trait.name)),
+  signal("length", [1.1, 1.1], ({ doc }) => Math.log1p(doc.length)),
+  signal("fresh", [1.1, 0.9], ({ doc }) => doc.freshness),
+  signal("opens", [0.4, 0.5], ({ doc }) => 1 / (1 + doc.position)),
+  signal("asks", [-0.2, -0.2], ({ doc }) => has(doc, Trait.endsInQuestion)),
+  signal("aboutSelf", [0.3, 0.3], ({ doc }) => has(doc, Trait.self)),
 ];
 
-/** How much of the query a memory holds, or answers: about 1 for all of it. Comparable between searches. */
-export function coverage(doc: Doc, m: Matches, query: Query): number {
-  const own = m.mask(doc);
-  const isAnswer = m.remarkHas(before(doc), Trait.question);
-  const prompted = m.mask(before(doc)) & ~own;
-  if (!own) {
-    const isReply = isAnswer || (doc.memory.speaker === "assistant" && doc.freshness > 0.5);
-    return isReply ? (0.9 * m.weigh(prompted)) / query.fullWeight : 0;
-  }
-  // Each concept counts once, at the nearest place where it is found.
-  const nearby = maskAround(doc, m, 2) & ~own & ~prompted;
-  return (
-    (m.weigh(own) + (isAnswer ? 0.9 : 0.6) * m.weigh(prompted) + 0.4 * m.weigh(nearby)) / query.fullWeight
-  );
-}
-
-function maskAround(doc: Doc, m: Matches, reach: number): number {
-  let mask = m.mask(doc);
-  let [previous, next] = [before(doc), after(doc)];
+function maskAround(doc: Doc, words: Matches, reach: number): number {
+  let mask = words.mask(doc);
+  let previous: Doc | undefined = doc;
+  let next: Doc | undefined = doc;
   for (let step = 0; step < reach; step++) {
-    mask |= m.mask(previous) | m.mask(next);
-    previous = before(previous);
-    next = after(next);
+    previous = remarkBefore(previous);
+    next = remarkAfter(next);
+    mask |= words.mask(previous) | words.mask(next);
   }
   return mask;
 }
 
-function speakerMatch({ memory }: Doc, { speakers }: Query): number {
+function speakerMatch({ doc: { memory }, query: { speakers } }: Candidate): number {
   // Notes are about the user.
   if (speakers[0] !== (memory.speaker === "note" ? "user" : memory.speaker)) return 0;
   return speakers.length === 1 ? 1 : 0.5;
-}
-
-function inPeriod({ memory }: Doc, { period }: Query): number {
-  return period && memory.at >= period.from && memory.at < period.to ? 1 : 0;
-}
-
-function afterPeriod({ memory }: Doc, { period }: Query): number {
-  return period && memory.at >= period.to ? Math.exp((period.to - memory.at) / (7 * DAY_MS)) : 0;
 }

@@ -39,7 +39,7 @@ export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): M
       spellings.set(term, { stems: [], slips: [], isGrammar: isSure ? "yes" : "maybe" });
       continue;
     }
-    const stems = stemsOf(word, languages).map((stem) => termOf(stem));
+    const stems = stemsOf(word, languages);
     const slips = withSlips && !isVague(term) ? slipsOf(corpus, normalize(word), [term, ...stems]) : [];
     spellings.set(term, { stems, slips, isGrammar: "no" });
   }
@@ -47,12 +47,12 @@ export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): M
 }
 
 /** The known terms that are a typo of this word, or that it is a typo of. */
-function slipsOf({ postings }: Corpus, word: string, terms: readonly number[]): number[] {
+function slipsOf(corpus: Corpus, word: string, terms: readonly number[]): number[] {
   if (word.length < MIN_LENGTH_FOR_SLIPS || !/^[a-z]{1,24}$/.test(word)) return [];
-  const count = Math.max(...terms.map((term) => postings.count(term)));
+  const count = Math.max(...terms.map((term) => corpus.postingsOf(term).length));
   const found: number[] = [];
   const consider = (term: number): void => {
-    const other = postings.count(term);
+    const other = corpus.postingsOf(term).length;
     const isTypo = other === 1 || other * TYPO_RATIO <= count;
     const isCorrection = count <= 1 && other >= count * TYPO_RATIO;
     if (other > 0 && (isTypo || isCorrection)) found.push(term);

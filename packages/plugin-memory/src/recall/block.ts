@@ -1,3 +1,4 @@
+import { clockTime } from "../text/dates.js";
 import type { Memory } from "../types.js";
 import type { Stretch } from "./excerpt.js";
 
@@ -11,8 +12,12 @@ export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 3);
 }
 
-export function wrap(lines: readonly string[]): string {
-  return [OPENING, ...lines, CLOSING].join("\n");
+/** `offset` is that of the dates from UTC, in minutes. Blocks that were stored without one name no zone. */
+export function wrap(lines: readonly string[], offset: number | undefined): string {
+  if (offset === undefined) return [OPENING, ...lines, CLOSING].join("\n");
+  const hours = new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16);
+  const zone = offset === 0 ? "" : `${offset < 0 ? "-" : "+"}${hours}`;
+  return [`${OPENING} Dates are in UTC${zone}.`, ...lines, CLOSING].join("\n");
 }
 
 export function quotedText(text: string, [from, to]: Stretch): string {
@@ -24,9 +29,9 @@ export function quotedText(text: string, [from, to]: Stretch): string {
 export function lineFor(
   { id, at, speaker, text }: Memory,
   stretch: Stretch,
-  { withId, isNewest }: { withId: boolean; isNewest: boolean },
+  { withId, isNewest, offset = 0 }: { withId: boolean; isNewest: boolean; offset?: number },
 ): string {
-  const date = new Date(at).toISOString().split("T")[0];
+  const date = new Date(clockTime(at, offset)).toISOString().split("T")[0];
   const name = /^.{0,40}/u.exec(speaker.replace(/[^\p{L}\p{M}\p{N}.'_@-]+/gu, " "))?.[0];
   const quoted = JSON.stringify(quotedText(text, stretch)).replace(
     /[<\u0085\u2028\u2029]/g,

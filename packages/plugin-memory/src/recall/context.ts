@@ -1,6 +1,6 @@
 import type { Message } from "@vellumai/plugin-api";
-import type { Corpus } from "../ranking/corpus.js";
 import { rememberedPart } from "../storage/records.js";
+import type { Memory } from "../types.js";
 import { quotedIn } from "./block.js";
 
 export const REMEMBER_TOOL = "memory_remember";
@@ -9,8 +9,8 @@ export const REMEMBER_TOOL = "memory_remember";
 interface Earlier {
   readonly messages: Message[];
   readonly lines: Set<string>;
-  /** By document number: 1 for a memory that these messages hold. */
-  readonly held: WeakMap<Corpus, Uint8Array>;
+  /** Memories that these messages are known to hold. */
+  readonly held: WeakSet<Memory>;
 }
 
 /** By a history's first message, so that each message is read once and the entry goes when the history does. */
@@ -18,8 +18,6 @@ const histories = new WeakMap<Message, Earlier>();
 
 /** What the model can see already: as it was said, noted or recalled. The history is read on first need. */
 export class Context {
-  /** Whether a `screen` has hidden any memory. */
-  hasScreenedOut = false;
   readonly #messages: readonly Message[];
   #earlier: Earlier | undefined;
   /** Kept apart, since hooks are about to replace that message. */
@@ -35,29 +33,17 @@ export class Context {
     return holds(this.#earlier.lines, text) || holds(this.#lastLines, text);
   }
 
-  /** The same test by document number. It remembers, since a long conversation keeps matching its own turns. */
-  screen(corpus: Corpus): (number: number) => boolean {
-    this.#earlier ??= readEarlier(this.#messages);
-    const { lines, held } = this.#earlier;
-    const known = held.get(corpus);
-    const flags =
-      known && known.length >= corpus.docs.length ? known : new Uint8Array(corpus.docs.length * 2);
-    if (known && known !== flags) flags.set(known);
-    held.set(corpus, flags);
-    return (number) => {
-      if (!flags[number]) {
-        const text = corpus.docs[number]?.memory.text ?? "";
-        if (!this.has(text)) return false;
-        flags[number] = Number(holds(lines, text));
-      }
-      this.hasScreenedOut = true;
-      return true;
-    };
-  }
+  /** The same test. It remembers, since a long conversation keeps matching its own turns. */
+  readonly isSeen = (memory: Memory): boolean => {
+    if (this.#earlier?.held.has(memory)) return true;
+    if (!this.has(memory.text)) return false;
+    if (this.#earlier && holds(this.#earlier.lines, memory.text)) this.#earlier.held.add(memory);
+    return true;
+  };
 }
 
 function holds(lines: ReadonlySet<string>, text: string): boolean {
-  const firstLine = /\S[^\n]*/.exec(text)?.[0].trim() ?? "";
+  const firstLine = text.includes("\n") ? (/\S[^\n]*/.exec(text)?.[0].trim() ?? "") : text.trim();
   return lines.has(firstLine) && linesOf(text).every((line) => lines.has(line));
 }
 
@@ -65,7 +51,7 @@ function readEarlier(messages: readonly Message[]): Earlier {
   const [first] = messages;
   let earlier = first && histories.get(first);
   if (!earlier || !startsWith(messages, earlier.messages)) {
-    earlier = { messages: [], lines: new Set(), held: new WeakMap() };
+    earlier = { messages: [], lines: new Set(), held: new WeakSet() };
     if (first) histories.set(first, earlier);
   }
   for (let i = earlier.messages.length; i < messages.length - 1; i++) {

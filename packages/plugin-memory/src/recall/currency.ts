@@ -1,6 +1,6 @@
 import type { Hit } from "../ranking/rank.js";
 import { wordsIn } from "../text/languages.js";
-import { isComparable, isEcho, statementsIn, Wording } from "../text/wording.js";
+import { isComparable, statementsIn, Wording } from "../text/wording.js";
 
 /** Words with which people say that something is no longer as it was. */
 const CHANGE_WORD = new RegExp(
@@ -65,16 +65,17 @@ function isRedundant(
   kept: readonly Said[],
   asked: Wording,
 ): boolean {
-  if (!isComparable(memory.text)) return false;
-  // The same question, asked before.
-  if (wording.terms.size === 0)
-    return /[?\uff1f]/.test(memory.text) && new Wording(memory.text).newsAgainst(asked).fresh === 0;
+  const { text } = memory;
+  if (!isComparable(text)) return false;
+  // The same question, asked before, or a reply such as "OK."
+  if (wording.terms.size === 0) {
+    return (isReply || /[?\uff1f]/.test(text)) && new Wording(text).freshAgainst(asked.terms, 0) === 0;
+  }
   return kept.some((other) => {
-    if (isReply) return isEcho(wording, asked, [other.wording]);
-    if (other.hit.memory.speaker !== memory.speaker || wording.newsAgainst(other.wording).fresh > 0)
-      return false;
-    const { fresh, known } = other.wording.newsAgainst(wording);
-    return fresh <= known / 3;
+    const { terms, size } = other.wording;
+    if (isReply) return wording.echoes(asked.terms, terms);
+    if (other.hit.memory.speaker !== memory.speaker || wording.freshAgainst(terms, 0) > 0) return false;
+    return other.wording.freshAgainst(wording.terms, size / 4) <= size / 4;
   });
 }
 
@@ -84,7 +85,7 @@ function newestOf(all: readonly Said[], asked: Wording): Hit | undefined {
   const most = Math.max(...told.map(({ hit }) => hit.held));
   const onSubject = told.filter(({ hit }) => hit.held >= SAME_SUBJECT * most);
   const telling = onSubject.find(
-    ({ hit, wording }) => wording.newsAgainst(asked).hasValue || tellsOfChange(statementsIn(hit.memory.text)),
+    ({ hit, wording }) => wording.hasValueBeyond(asked.terms) || tellsOfChange(statementsIn(hit.memory.text)),
   );
   const newest = telling ?? onSubject[0];
   const at = newest?.hit.memory.at ?? 0;

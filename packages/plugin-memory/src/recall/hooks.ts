@@ -6,6 +6,7 @@ import type {
   TextContent,
 } from "@vellumai/plugin-api";
 import type { MemoriesOf } from "../memories.js";
+import { inSlice } from "../slices.js";
 import { quotedIn } from "./block.js";
 import { Context } from "./context.js";
 import { type Budget, select } from "./select.js";
@@ -28,15 +29,17 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget, isRemote: bo
     if (!prompt || ctx.scope.parentRunId !== null) return null;
     const context = new Context(history);
     const memories = memoriesOf(ctx.host);
-    const relevant = await memories.relevant(
-      memories.ownerOf(ctx.scope),
-      prompt,
-      Math.max(DEPTH, limits.maxMemories * 2),
-      context,
-    );
-    const { chosen, block, quote } = select(relevant, prompt, limits, {
-      isVisible: (text) => context.has(text),
+    const limit = Math.max(DEPTH, limits.maxMemories * 2);
+    const hits = await memories.search(memories.ownerOf(ctx.scope), prompt, {
+      limit,
+      isSeen: context.isSeen,
     });
+    const relevant = hits.filter(({ isRelevant }) => isRelevant);
+    if (relevant.every(({ isSeen }) => isSeen)) return null;
+    // One that the model can see already may be the correction, or what the others repeat.
+    const { chosen, block, quote } = await inSlice(() =>
+      select(relevant, prompt, limits, { isVisible: (text) => context.has(text) }),
+    );
     if (chosen.length === 0) return null;
     // No text: listeners may store the event where deleting the memory would not reach it.
     const recalled = chosen.map(({ memory: { id, conversationId, speaker, at }, score }) => ({

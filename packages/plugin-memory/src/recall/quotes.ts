@@ -1,5 +1,5 @@
 import type { JsonObject } from "@vellumai/plugin-api";
-import type { Corpus, Doc } from "../ranking/corpus.js";
+import type { Corpus } from "../ranking/corpus.js";
 import type { Memory } from "../types.js";
 import { lineFor, wrap } from "./block.js";
 import type { Stretch } from "./excerpt.js";
@@ -9,6 +9,8 @@ export type Quote = {
   readonly memories: readonly (readonly [id: string, ...Stretch])[];
   readonly newest: string | null;
   readonly withIds: boolean;
+  /** Of its dates from UTC, in minutes. */
+  readonly offset?: number;
 };
 
 export function isQuote(source: JsonObject): source is Quote {
@@ -17,28 +19,23 @@ export function isQuote(source: JsonObject): source is Quote {
 
 /** `memories` are the quote's, in its order. */
 export function blockFor(quote: Quote, memories: readonly Memory[]): string {
+  const { withIds: withId, newest, offset } = quote;
   return wrap(
     quote.memories.map(([id, ...stretch], i) =>
-      lineFor(memories[i] as Memory, stretch, { withId: quote.withIds, isNewest: id === quote.newest }),
+      lineFor(memories[i] as Memory, stretch, { withId, isNewest: id === newest, offset }),
     ),
+    offset,
   );
 }
 
 /** Every run asks for every block of its conversation, so each is written once. */
-const written = new WeakMap<Corpus, WeakMap<Quote, { numbers: number[]; block: string }>>();
+const written = new WeakMap<Quote, string>();
 
 /** The block as it was; null if any of its memories is gone. */
 export function restore(corpus: Corpus, quote: Quote): string | null {
-  const blocks = written.get(corpus) ?? new WeakMap();
-  written.set(corpus, blocks);
-  const known = blocks.get(quote);
-  if (known?.numbers.every((number: number) => corpus.docs[number])) return known.block;
-  const docs = quote.memories.map(([id]) => corpus.get(id));
-  if (!docs.every((doc): doc is Doc => doc !== undefined)) return null;
-  const block = blockFor(
-    quote,
-    docs.map(({ memory }) => memory),
-  );
-  blocks.set(quote, { numbers: docs.map(({ number }) => number), block });
+  const memories = quote.memories.flatMap(([id]) => corpus.get(id)?.memory ?? []);
+  if (memories.length < quote.memories.length) return null;
+  const block = written.get(quote) ?? blockFor(quote, memories);
+  written.set(quote, block);
   return block;
 }

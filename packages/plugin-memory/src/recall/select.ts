@@ -1,6 +1,7 @@
 import { endsOf } from "../ranking/query.js";
 import type { Hit } from "../ranking/rank.js";
 import { analyze } from "../text/analyze.js";
+import { utcOffset } from "../text/dates.js";
 import { lineFor, quotedText, tokensIn, wrap } from "./block.js";
 import { current } from "./currency.js";
 import { excerpt, type Stretch } from "./excerpt.js";
@@ -40,10 +41,12 @@ export function select(
   const stretches = new Map<Hit, Stretch>();
   const texts = new Set<string>();
   const share = budget.maxTokens / Math.min(hits.length, withIds ? 10 : 4);
-  let room = budget.maxTokens - tokensIn(wrap([]));
+  const offset = utcOffset();
+  let room = budget.maxTokens - tokensIn(wrap([], offset));
   let terms: Set<number> | undefined;
   for (const hit of new Set(newest ? [newest, ...hits] : hits)) {
     if (stretches.size >= budget.maxMemories) break;
+    if (hit.isSeen) continue;
     const { text } = hit.memory;
     const cost = (stretch: Stretch): number =>
       tokensIn(`${lineFor(hit.memory, stretch, { withId: withIds, isNewest: hit === newest })}\n`);
@@ -69,6 +72,7 @@ export function select(
     memories: inOrder.map(([{ memory }, stretch]) => [memory.id, ...stretch]),
     newest: newest?.memory.id ?? null,
     withIds,
+    offset,
   };
   return {
     chosen: [...stretches.keys()],

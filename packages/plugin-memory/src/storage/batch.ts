@@ -1,12 +1,9 @@
 import { ANALYSIS_VERSION, analyze } from "../text/analyze.js";
-import { LazyMemory } from "./lazy-memory.js";
 import type { IndexedMemory, MemoryRecord } from "./records.js";
-import { StringTable } from "./string-table.js";
 
-/**
- * Memories of one conversation as they are stored. A restart reads all of a user's before it can recall
- * any, so they are already analysed, and in a few long ASCII strings, which a store reads quickest.
- */
+const OFFSET_BYTES = 4;
+
+/** Memories of one conversation as they are stored: already analysed, since a restart reads all of a user's. */
 export type Batch = {
   readonly conversationId: string | null;
   readonly size: number;
@@ -16,35 +13,35 @@ export type Batch = {
   readonly speakers: readonly string[];
   /** Base64 of 64-bit floats: each memory's time, and its speaker's place in `speakers`. */
   readonly origins: string;
-  /** `StringTable`: each memory's id, turn id and text. */
+  /** Base64 of each memory's id, turn id and text: where each starts and the last ends, and then their UTF-8. */
   readonly strings: string;
   /** Base64 of 32-bit integers: the version, then each text's traits, term count and terms. */
   readonly analysis: string;
 };
 
+export interface StoredBatch extends Pick<IndexedMemory, "journalKey" | "tiedTo"> {
+  readonly batch: Batch;
+}
+
 export function encodeBatch(conversationId: string | null, records: readonly MemoryRecord[]): Batch {
   const speakers = [...new Set(records.map(({ speaker }) => speaker))];
+  const strings = records.flatMap(({ id, turnId, text }) => [id, turnId ?? "", text]);
+  const offsets = [OFFSET_BYTES * (strings.length + 1)];
+  const parts = strings.map((string) => Buffer.from(string));
+  for (const { length } of parts) offsets.push((offsets.at(-1) as number) + length);
   return {
     conversationId,
     size: records.length,
     startsAt: records[0]?.at ?? 0,
     speakers,
     origins: encode(new Float64Array(records.flatMap(({ at, speaker }) => [at, speakers.indexOf(speaker)]))),
-    strings: StringTable.encode(records.flatMap(({ id, turnId, text }) => [id, turnId ?? "", text])),
+    strings: Buffer.concat([Buffer.from(new Int32Array(offsets).buffer), ...parts]).toString("base64"),
     analysis: encode(analyzeAll(records)),
   };
 }
 
 function encode({ buffer }: Int32Array | Float64Array): string {
   return Buffer.from(buffer).toString("base64");
-}
-
-function decode<Numbers>(
-  base64: string,
-  Kind: { BYTES_PER_ELEMENT: number; new (buffer: ArrayBuffer, start: number, length: number): Numbers },
-): Numbers {
-  const { buffer, byteOffset, length } = Buffer.from(base64, "base64");
-  return new Kind(buffer, byteOffset, length / Kind.BYTES_PER_ELEMENT);
 }
 
 function analyzeAll(records: readonly MemoryRecord[]): Int32Array {
@@ -57,33 +54,21 @@ function analyzeAll(records: readonly MemoryRecord[]): Int32Array {
   return new Int32Array(numbers);
 }
 
-/** No fewer than the terms that it holds. */
-export function termsIn({ analysis }: Batch): number {
-  return Math.ceil((analysis.length * 3) / 16);
-}
-
-export interface StoredBatch {
-  readonly batch: Batch;
-  readonly journalKey: string | null;
-  readonly tiedTo: string | null;
-}
-
-function memoriesIn({ batch, journalKey, tiedTo }: StoredBatch): IndexedMemory[] {
+export function memoriesIn({ batch, journalKey, tiedTo }: StoredBatch): IndexedMemory[] {
   const { conversationId, size, speakers } = batch;
-  const bytes = Math.ceil(batch.strings.length / size);
-  const shared = { conversationId, journalKey, tiedTo, bytes, strings: new StringTable(batch.strings) };
-  const origins = decode<Float64Array>(batch.origins, Float64Array);
-  const memories: IndexedMemory[] = [];
-  for (let i = 0; i < size; i++) {
-    const speaker = speakers[origins[2 * i + 1] as number] as string;
-    memories.push(new LazyMemory(shared, 3 * i, speaker, origins[2 * i] as number));
-  }
-  return memories;
-}
-
-export function idsIn(batch: Batch): string[] {
-  const strings = new StringTable(batch.strings);
-  return Array.from({ length: batch.size }, (_, i) => strings.at(3 * i));
+  const [origins, strings] = [Buffer.from(batch.origins, "base64"), Buffer.from(batch.strings, "base64")];
+  const offsetOf = (index: number): number => strings.readUInt32LE(OFFSET_BYTES * index);
+  const stringAt = (index: number): string => strings.toString("utf8", offsetOf(index), offsetOf(index + 1));
+  return Array.from({ length: size }, (_, i) => ({
+    id: stringAt(3 * i),
+    turnId: stringAt(3 * i + 1) || null,
+    text: stringAt(3 * i + 2),
+    at: origins.readDoubleLE(16 * i),
+    speaker: speakers[origins.readDoubleLE(16 * i + 8)] as string,
+    conversationId,
+    journalKey,
+    tiedTo,
+  }));
 }
 
 /** Visits each memory with its traits, and the stretch of `terms` that is its own. */
@@ -92,7 +77,8 @@ export function decodeBatch(
   visit: (memory: IndexedMemory, traits: number, terms: Int32Array, from: number, to: number) => void,
 ): void {
   const memories = memoriesIn(source);
-  const stored = decode<Int32Array>(source.batch.analysis, Int32Array);
+  const { buffer, byteOffset, length } = Buffer.from(source.batch.analysis, "base64");
+  const stored = new Int32Array(buffer, byteOffset, length / Int32Array.BYTES_PER_ELEMENT);
   const numbers = stored[0] === ANALYSIS_VERSION ? stored : analyzeAll(memories);
   let to = 1;
   for (const memory of memories) {
@@ -103,9 +89,7 @@ export function decodeBatch(
 }
 
 /** The batch without the memories that match; the same object if none does. */
-export function without(before: Batch, matches: (record: MemoryRecord) => boolean): Batch {
-  const records = memoriesIn({ batch: before, journalKey: null, tiedTo: null }).filter(
-    (record) => !matches(record),
-  );
-  return records.length === before.size ? before : encodeBatch(before.conversationId, records);
+export function without(batch: Batch, matches: (record: MemoryRecord) => boolean): Batch {
+  const records = memoriesIn({ batch, journalKey: null, tiedTo: null }).filter((record) => !matches(record));
+  return records.length === batch.size ? batch : encodeBatch(batch.conversationId, records);
 }

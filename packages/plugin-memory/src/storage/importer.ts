@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 import { parse, schemas } from "../input.js";
 import type { ImportItem, ImportProgress } from "../types.js";
-import { encodeBatch, idsIn } from "./batch.js";
+import { encodeBatch, memoriesIn } from "./batch.js";
 import { IdSet } from "./id-set.js";
 import { append, groupBy, type JournalEntry, readJournal } from "./journal.js";
 import type { OwnerStore } from "./owner-store.js";
@@ -86,7 +86,8 @@ export class Importer {
       more = page.isFull;
     }
     await readJournal(store, this.#journalKey, (key, { packs = [], forgotten = [] }) => {
-      for (const id of [...packs.flatMap(idsIn), ...forgotten]) this.#known.add(id);
+      const memories = packs.flatMap((batch) => memoriesIn({ batch, journalKey: key, tiedTo: null }));
+      for (const id of [...memories.map(({ id }) => id), ...forgotten]) this.#known.add(id);
       this.#journalKey = key;
     });
   }

@@ -1,17 +1,15 @@
-import { setImmediate } from "node:timers/promises";
 import type { TurnFeedEntry } from "@vellumai/plugin-api";
 import { Corpus } from "../ranking/corpus.js";
-import { type Batch, decodeBatch, encodeBatch, type StoredBatch, termsIn } from "./batch.js";
+import { inSlice } from "../slices.js";
+import { type Batch, decodeBatch, encodeBatch, type StoredBatch } from "./batch.js";
 import type { JournalEntry } from "./journal.js";
 import { type IndexedMemory, recordsOf } from "./records.js";
 
 /** Rough costs in memory, for the cache's budget. */
-const BYTES_PER_MEMORY = 300;
+const BYTES_PER_MEMORY = 450;
 const BYTES_PER_TERM = 12;
 /** An index of more imported items would not fit in a process's heap. */
 const MAX_IMPORTS = 1_000_000;
-/** About 20 ms of indexing, after which other work may run. */
-const MEMORIES_PER_STRETCH = 10_000;
 
 /** One owner's memories as this process knows them. It does no I/O. */
 export class OwnerIndex {
@@ -28,7 +26,6 @@ export class OwnerIndex {
   readonly #mutedTurns = new Set<string | null>();
   /** The conversations that journal entries are tied to. */
   readonly #journalled = new Set<string | null>();
-  #hasReread = false;
   #arrivals: StoredBatch[] = [];
   /** Apart from other arrivals, since only the last `MAX_IMPORTS` are kept. */
   #imports: StoredBatch[] = [];
@@ -104,32 +101,24 @@ export class OwnerIndex {
     const arrivals = [...this.#arrivals.splice(0), ...this.#imports.splice(0)];
     this.#importCount = 0;
     arrivals.sort((a, b) => a.batch.startsAt - b.batch.startsAt);
-    this.corpus.postings.reserve(arrivals.reduce((sum, { batch }) => sum + termsIn(batch), 0));
-    let stretch = 0;
     for (const stored of arrivals) {
       this.conversations.add(stored.tiedTo);
-      decodeBatch(stored, this.#add);
-      stretch += stored.batch.size;
-      if (stretch < MEMORIES_PER_STRETCH) continue;
-      stretch = 0;
-      await setImmediate();
+      await inSlice(() => decodeBatch(stored, this.#add));
     }
   }
 
   readonly #add: Corpus<IndexedMemory>["add"] = (memory, traits, terms, from = 0, to = terms.length) => {
-    if (this.#isUnwanted(memory) || (this.#hasReread && this.corpus.get(memory.id))) return;
+    if (this.#isUnwanted(memory) || this.corpus.get(memory.id)) return;
     this.corpus.add(memory, traits, terms, from, to);
-    this.bytes += BYTES_PER_MEMORY + memory.bytes + BYTES_PER_TERM * (to - from);
+    this.bytes += BYTES_PER_MEMORY + memory.text.length + BYTES_PER_TERM * (to - from);
   };
 
-  /** Reading an id costs decoding it, so that comes last in each test. */
   #isUnwanted(memory: IndexedMemory): boolean {
-    if (this.#forgotten.size + this.#mutedTurns.size === 0) return false;
     const { tiedTo, journalKey } = memory;
     if (this.#forgotten.get(tiedTo)?.has(memory.id)) return true;
     // The record of a forgotten import is tied to no conversation.
     if (journalKey !== null) return this.#forgotten.get(null)?.has(memory.id) ?? false;
-    return this.#mutedTurns.size > 0 && this.#journalled.has(tiedTo) && this.#mutedTurns.has(memory.turnId);
+    return this.#journalled.has(tiedTo) && this.#mutedTurns.has(memory.turnId);
   }
 
   /** Removes the memories that match; given `turnIds`, only those of these turns. */
@@ -145,7 +134,6 @@ export class OwnerIndex {
 
   /** The store decides which entries outlived a deletion or a rewind. */
   #rereadJournal(): void {
-    this.#hasReread ||= this.journalKey !== undefined;
     this.journalKey = undefined;
     this.#forgotten.clear();
     this.#mutedTurns.clear();

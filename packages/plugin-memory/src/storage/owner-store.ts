@@ -1,10 +1,10 @@
 import type {
-  Host,
   Json,
   JsonObject,
   PluginStore,
   StoreEntry,
   StoreWrite,
+  TenantHost,
   TurnFeedEntry,
 } from "@vellumai/plugin-api";
 import { parse, schemas } from "../input.js";
@@ -58,7 +58,7 @@ export class OwnerStore {
   readonly #prefix: string;
 
   constructor(
-    readonly host: Host,
+    readonly host: TenantHost,
     readonly owner: Owner,
     private readonly namespaceOf: NamespaceOf | undefined,
   ) {

@@ -14,8 +14,6 @@ export interface IndexedMemory extends MemoryRecord {
   readonly journalKey: string | null;
   /** The conversation that it is erased with. */
   readonly tiedTo: string | null;
-  /** Its share of its batch's ids and texts. */
-  readonly bytes: number;
 }
 
 /** Short enough for a model to copy. Ids need only differ within one user's memories. */

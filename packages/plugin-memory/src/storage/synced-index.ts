@@ -76,7 +76,7 @@ export class SyncedIndex {
   #archive(): void {
     this.#unarchived = 0;
     this.#isArchiving = true;
-    this.#background.run("archive turns", async (signal) => {
+    void this.#background.run("archive turns", async (signal) => {
       await updateArchive(this.store, signal).finally(() => {
         this.#isArchiving = false;
       });

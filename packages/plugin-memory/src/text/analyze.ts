@@ -10,7 +10,7 @@ import {
 } from "./english.js";
 import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
 import { normalize, reduceForeign, UNSPACED_RUN, unspacedTerms } from "./scripts.js";
-import { HASH_SEED, hashStep, isVague, termOf } from "./terms.js";
+import { HASH_SEED, hashStep, termOf } from "./terms.js";
 
 /** A text as the index sees it. */
 export interface Analysis {
@@ -39,7 +39,7 @@ export function analyze(text: string): Analysis {
   const own = new Set(analysis.terms);
   const stems = wordsIn(text)
     .filter((word) => !(stopLanguagesOf(word) & languages))
-    .flatMap((word) => [...new Set(stemsOf(word, languages))].map((stem) => termOf(stem)))
+    .flatMap((word) => stemsOf(word, languages))
     .filter((term) => !own.has(term));
   return { terms: [...analysis.terms, ...stems], traits: analysis.traits | (languages << LANGUAGE_SHIFT) };
 }
@@ -108,10 +108,4 @@ function readWord(written: string): [term: number, traits: number] {
 /** A lower-case word's English stem. */
 export function rootOf(word: string): string {
   return stem(IRREGULAR_VERBS.get(word) ?? VARIANTS.get(word) ?? word);
-}
-
-/** The terms of the capitalised words within the sentences at a text's start. */
-export function namesIn(text: string): number[] {
-  const names = text.slice(0, 1_000).match(/(?<=\p{Ll} "?)\p{Lu}\p{L}+/gu) ?? [];
-  return analyzeWords(names.join(" ")).terms.filter((term) => !isVague(term));
 }

@@ -1,8 +1,20 @@
 import { MONTHS } from "./english.js";
 
 export const DAY_MS = 86_400_000;
+/** The range of `Date`. */
+export const MAX_TIME = 8.64e15;
 
-/** A stretch of time that a query names, in UTC. */
+/** The minutes by which the process's time zone is ahead of UTC. */
+export function utcOffset(): number {
+  return 0 - new Date().getTimezoneOffset();
+}
+
+/** What a clock at that offset showed, as if it were UTC. Exactly midnight in UTC is a date with no time, in any zone. */
+export function clockTime(at: number, offset: number): number {
+  return at % DAY_MS === 0 ? at : Math.max(-MAX_TIME, Math.min(MAX_TIME, at + offset * 60_000));
+}
+
+/** A stretch of time that a query names, by `clockTime`. */
 export interface Period {
   readonly from: number;
   readonly to: number;

@@ -1,6 +1,7 @@
 import * as load from "#languages";
 import { ONLY_ENGLISH } from "./english.js";
 import { normalize } from "./scripts.js";
+import { memoize, termOf } from "./terms.js";
 
 /** A language's place here is its bit in stored traits, so add only at the end. */
 const LANGUAGES = [
@@ -48,28 +49,30 @@ export function languagesOf(text: string): number {
   if (words.filter((word) => ONLY_ENGLISH.has(word)).length * WORDS_PER_ENGLISH_WORD > words.length) return 0;
   const votes = LANGUAGES.map(() => 0);
   for (const word of words) {
-    for (const place of placesIn(stopLanguagesOf(word))) (votes[place] as number)++;
+    for (let rest = stopLanguagesOf(word); rest; rest &= rest - 1)
+      (votes[31 - Math.clz32(rest & -rest)] as number)++;
   }
   const most = Math.max(1, ...votes);
   return votes.reduce((bits, count, place) => (count === most ? bits | (1 << place) : bits), 0);
 }
 
 /** The languages in which this lower-case word is only grammar. */
-export function stopLanguagesOf(word: string): number {
+export const stopLanguagesOf: (word: string) => number = memoize((word) => {
   const script = SCRIPTS.find(({ letter }) => letter.test(word));
   if (!script) return 0;
   script.stopWords ??= loadStopWords(script.name);
   return script.stopWords.get(normalize(word)) ?? 0;
-}
+});
 
-/** A lower-case word's stem in each of the languages, without accents. */
-export function stemsOf(word: string, languages: number): string[] {
-  return placesIn(languages).map((place) => {
+/** The distinct terms of a lower-case word's stems in these languages. */
+export const stemsOf: (word: string, languages: number) => readonly number[] = memoize((word, languages) => {
+  const stems = placesIn(languages).map((place) => {
     const [name] = LANGUAGES[place] as (typeof LANGUAGES)[number];
     stemmers[place] ??= load.stemmers[name]();
-    return normalize(stemmers[place](word));
+    return termOf(normalize(stemmers[place](word)));
   });
-}
+  return [...new Set(stems)];
+});
 
 function loadStopWords(script: string): Map<string, number> {
   const words = new Map<string, number>();

@@ -24,3 +24,21 @@ export function termOf(stem: string, vague = false): number {
 export function isVague(term: number): boolean {
   return (term & 1) === 1;
 }
+
+const MAX_MEMOIZED = 50_000;
+
+/** Keeps what `read` made of recent words. The keys are hashes, so no erased word stays. */
+export function memoize<Result>(
+  read: (word: string, languages: number) => Result,
+): (word: string, languages?: number) => Result {
+  const recent = new Map<number, Result>();
+  return (word, languages = 0) => {
+    const key = hashOn(hashStep(HASH_SEED, languages), word);
+    let result = recent.get(key);
+    if (result !== undefined) return result;
+    if (recent.size >= MAX_MEMOIZED) recent.clear();
+    result = read(word, languages);
+    recent.set(key, result);
+    return result;
+  };
+}

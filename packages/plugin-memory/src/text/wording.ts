@@ -1,15 +1,7 @@
 import { analyzeWords } from "./analyze.js";
 import { Trait } from "./english.js";
 import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
-import { isVague, termOf } from "./terms.js";
-
-/** What a text says beyond what is known, in words that carry meaning. */
-export interface News {
-  readonly fresh: number;
-  readonly known: number;
-  /** Whether a fresh word is a name or a number, which is how two facts most often differ. */
-  readonly hasValue: boolean;
-}
+import { isVague, memoize } from "./terms.js";
 
 /** A longer text repeats no other, and only this much of it is compared with them. */
 const COMPARED_LENGTH = 600;
@@ -19,57 +11,82 @@ const VALUE = /\p{N}|(?<=[\p{L}\p{N}] |\p{Lo})\p{Lu}/uy;
 const WORD = /[\p{LC}\p{M}]+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
 const QUESTIONS = /(?<=^|[.!?。\uff01\uff1f\n])[^.!?。\uff01\uff1f\n]*[?\uff1f]/g;
 
+/** A word that carries meaning, or a part of one. */
 interface Word {
   /** Its terms, of which any one makes it known. */
   readonly forms: readonly number[];
   /** Scripts without spaces give about three terms for each word. */
   readonly weight: number;
-  readonly isValue: boolean;
+  readonly isTime: boolean;
 }
+
+/** The terms that one or more texts hold. */
+export type Terms = Pick<ReadonlySet<number>, "has">;
 
 /** A text's words that carry meaning, ready to be compared with other texts. */
 export class Wording {
-  readonly terms: ReadonlySet<number>;
+  readonly terms: Set<number> = new Set();
+  /** About how many words it has. */
+  size = 0;
   readonly #words: Word[] = [];
+  /** Its names and numbers, which are how two facts most often differ. */
+  readonly #values: Word[] = [];
 
   constructor(whole: string) {
     const text = whole.slice(0, COMPARED_LENGTH);
     const languages = languagesOf(text);
-    for (const { 0: written, index } of text.matchAll(WORD)) {
-      const [word = ""] = languages ? wordsIn(written) : [];
-      if (languages && stopLanguagesOf(word) & languages) continue;
-      const { terms: all, traits } = analyzeWords(written);
-      const terms = all.filter((term) => !isVague(term));
-      VALUE.lastIndex = index;
-      const isValue = VALUE.test(text) && !(traits & Trait.time);
-      const stems = terms.length === 1 ? stemsOf(word, languages).map((stem) => termOf(stem)) : [];
-      const weight = terms.length === 1 ? 1 : 1 / 3;
-      for (const term of terms) this.#words.push({ forms: [term, ...stems], weight, isValue });
+    WORD.lastIndex = 0;
+    for (let match = WORD.exec(text); match; match = WORD.exec(text)) {
+      for (const word of readWord(match[0], languages)) {
+        VALUE.lastIndex = match.index;
+        if (!word.isTime && VALUE.test(text)) this.#values.push(word);
+        this.#words.push(word);
+        this.size += word.weight;
+        for (const form of word.forms) this.terms.add(form);
+      }
     }
-    this.terms = new Set(this.#words.flatMap(({ forms }) => forms));
   }
 
-  newsAgainst(...others: readonly Wording[]): News {
-    const news = { fresh: 0, known: 0, hasValue: false };
-    for (const { forms, weight, isValue } of this.#words) {
-      const isKnown = others.some(({ terms }) => forms.some((form) => terms.has(form)));
-      news[isKnown ? "known" : "fresh"] += weight;
-      news.hasValue ||= isValue && !isKnown;
+  /** How many of its words are not known. It stops counting past `most`. */
+  freshAgainst(known: Terms, most: number): number {
+    let fresh = 0;
+    for (const word of this.#words) {
+      if (!isKnown(word, known)) fresh += word.weight;
+      if (fresh > most) break;
     }
-    return news;
+    return fresh;
+  }
+
+  hasValueBeyond(known: Terms): boolean {
+    return this.#values.some((word) => !isKnown(word, known));
+  }
+
+  /** Whether it only passes on what `sources` say, in answer to `prompt`. */
+  echoes(prompt: Terms, sources: Terms): boolean {
+    const known = { has: (term: number) => prompt.has(term) || sources.has(term) };
+    if (this.hasValueBeyond(known)) return false;
+    const most = Math.max(2, this.size / 4);
+    const fresh = this.freshAgainst(known, most);
+    return fresh <= most && this.freshAgainst(prompt, fresh) > fresh;
   }
 }
+
+function isKnown({ forms }: Word, known: Terms): boolean {
+  return forms.some((form) => known.has(form));
+}
+
+const readWord = memoize((written, languages): readonly Word[] => {
+  const [word = ""] = languages ? wordsIn(written) : [];
+  const { terms: all, traits } = analyzeWords(written);
+  const terms = languages && stopLanguagesOf(word) & languages ? [] : all.filter((term) => !isVague(term));
+  const [stems, weight] = terms.length === 1 ? [stemsOf(word, languages), 1] : [[], 1 / 3];
+  return terms.map((term) => ({ forms: [term, ...stems], weight, isTime: (traits & Trait.time) !== 0 }));
+});
 
 /** A text without the questions in it. */
 export function statementsIn(text: string): string {
-  return text.slice(0, 2 * COMPARED_LENGTH).replace(QUESTIONS, "");
-}
-
-/** Whether a reply only passes on what `sources` say, in answer to `prompt`. */
-export function isEcho(reply: Wording, prompt: Wording, sources: readonly Wording[]): boolean {
-  const { fresh, known, hasValue } = reply.newsAgainst(prompt, ...sources);
-  const isBorrowed = reply.newsAgainst(prompt).fresh > fresh;
-  return isBorrowed && !hasValue && fresh <= Math.max(2, known / 3);
+  const start = text.slice(0, 2 * COMPARED_LENGTH);
+  return /[?\uff1f]/.test(start) ? start.replace(QUESTIONS, "") : start;
 }
 
 export function isComparable(text: string): boolean {

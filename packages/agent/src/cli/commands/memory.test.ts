@@ -46,3 +46,28 @@ it("imports more short lines than would fit in its heap", async () => {
   const env = { NODE_OPTIONS: "--max-old-space-size=64" };
   expect((await run(["memory", "import", "many.txt"], { env })).stdout).toBe("Imported 150000 memories.\n");
 });
+
+it("keeps a Markdown item's headings with it", async () => {
+  const notes = [
+    "# Health\n## Allergies\n- Peanuts\n- Penicillin\n  - since 2019",
+    "## Doctor ##\nDr Okafor.",
+    "Home\n====",
+    "Pets:\n\n1) Biscuit",
+    "```sh\n# backup\nrsync\n```",
+  ];
+  const { run } = sandbox({ "project/me.md": `\ufeff${notes.join("\n\n").replaceAll("\n", "\r\n")}` });
+  await run(["memory", "import", "me.md"]);
+  const textsOf = async (...args) =>
+    jsonLines((await run(["memory", ...args, "--json"])).stdout)
+      .map(({ text }) => text)
+      .sort();
+  const allergies = ["Health: Allergies: Peanuts", "Health: Allergies: Penicillin\n  - since 2019"];
+  expect(await textsOf("search", "What are my allergies?")).toEqual(allergies);
+  expect(await textsOf("list")).toEqual([
+    ...allergies,
+    "Health: Doctor: Dr Okafor.",
+    "Home: Pets:",
+    "Home: Pets: 1) Biscuit",
+    "Home: ```sh\n# backup\nrsync\n```",
+  ]);
+});

@@ -44,18 +44,27 @@ export async function importFile(invocation: Invocation, file: string): Promise<
     total++;
   }
   let shownAt = performance.now();
-  const { imported, skipped } = await (await open(invocation)).import(localUser(), readMemoryFile(file), {
-    onProgress(progress) {
-      const isDue = signal.aborted || performance.now() - shownAt > PROGRESS_EVERY_MS;
-      if (!isDue) return;
-      shownAt = performance.now();
-      note(`${progress.imported + progress.skipped} of ${total}`);
-      signal.throwIfAborted();
+  const { imported, skipped, unembedded } = await (await open(invocation)).import(
+    localUser(),
+    readMemoryFile(file),
+    {
+      onProgress(progress) {
+        const isDue = signal.aborted || performance.now() - shownAt > PROGRESS_EVERY_MS;
+        if (!isDue) return;
+        shownAt = performance.now();
+        const { imported, skipped, unembedded } = progress;
+        note(unembedded === undefined ? `${imported + skipped} of ${total}` : `${unembedded} left to embed`);
+        signal.throwIfAborted();
+      },
     },
-  });
+  );
   const rest = skipped > 0 ? `, and skipped ${skipped} that were blank, known or forgotten` : "";
   print(`Imported ${plural(imported, "memory", "memories")}${rest}.`);
   if (total > MAX_SEARCHED_IMPORTS) note("Only the last million imported items are searched.");
+  if (unembedded)
+    throw new Error(
+      `The embedder failed, so ${unembedded} can be found only by their words. Import again to retry.`,
+    );
 }
 
 /** Works even while the plugin is turned off, since what it stored is still there. */

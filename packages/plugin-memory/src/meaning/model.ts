@@ -1,0 +1,87 @@
+import type { Background } from "../background.js";
+import type { Settings } from "../input.js";
+import type { Embedder } from "../types.js";
+
+/** Short enough for the input limit of small models. */
+const MAX_CHARACTERS = /^.{0,2000}/su;
+const REST_MS = 30_000;
+const UNRELATED = [
+  "The committee adjourned after the vote.",
+  "Granite is an igneous rock.",
+  "Please reset the router twice.",
+  "That bridge was finished in 1932.",
+];
+
+/** Each rests on its own, so that a model too slow for queries, or a text that it refuses, stops only one. */
+type Use = "queries" | "memories";
+
+/** One runtime's embedder. After a failure it rests, so that an outage delays one turn and not each one. */
+export class Model {
+  readonly id: string;
+  readonly uses: Record<Use, { readonly prefix?: string; readonly timeoutMs: number; restsUntil: number }>;
+  #unrelated: Promise<Int8Array[]> | undefined;
+
+  constructor(
+    private readonly embedder: Embedder,
+    { local, embedTimeoutMs }: Settings,
+    private readonly background: Background,
+  ) {
+    this.id = `${embedder.provider}/${embedder.modelId}`;
+    // A local model must first load, or even download.
+    this.uses = {
+      queries: {
+        prefix: local?.queryPrefix,
+        timeoutMs: embedTimeoutMs ?? (local ? 5_000 : 500),
+        restsUntil: 0,
+      },
+      memories: { prefix: local?.textPrefix, timeoutMs: local ? 600_000 : 30_000, restsUntil: 0 },
+    };
+  }
+
+  isResting(use: Use): boolean {
+    return Date.now() < this.uses[use].restsUntil;
+  }
+
+  /** The vectors of some texts that are about nobody; none if the embedder cannot be reached. */
+  async unrelated(): Promise<Int8Array[]> {
+    this.#unrelated ??= this.embed("memories", UNRELATED);
+    const vectors = await this.#unrelated;
+    if (vectors.length === 0) this.#unrelated = undefined;
+    return vectors;
+  }
+
+  /** A vector for each text; none if a call fails or the time is up. */
+  async embed(use: Use, texts: readonly string[]): Promise<Int8Array[]> {
+    if (this.isResting(use)) return [];
+    const { prefix = "", timeoutMs } = this.uses[use];
+    const values = texts.map((text) => prefix + MAX_CHARACTERS.exec(text)?.[0]);
+    try {
+      return await this.background.within(timeoutMs, (signal) => this.#call(values, signal));
+    } catch (error) {
+      // One user's text that is refused says nothing of the service, and must not pause it for the others.
+      if (![400, 413, 422].includes(Object(error).statusCode))
+        this.uses[use].restsUntil = Date.now() + REST_MS;
+      this.background.warn("use the embedder", error);
+      return [];
+    }
+  }
+
+  async #call(texts: readonly string[], abortSignal: AbortSignal): Promise<Int8Array[]> {
+    const most = (await this.embedder.maxEmbeddingsPerCall) || texts.length;
+    const vectors: Int8Array[] = [];
+    while (vectors.length < texts.length && !abortSignal.aborted) {
+      const values = texts.slice(vectors.length, vectors.length + most);
+      const { embeddings } = await this.embedder.doEmbed({ values, abortSignal });
+      if (embeddings.length !== values.length) throw new RangeError("The embedder skipped a text.");
+      vectors.push(...embeddings.map(quantize));
+    }
+    return vectors;
+  }
+}
+
+/** One byte a dimension. Only the direction matters. */
+function quantize(vector: readonly number[]): Int8Array {
+  const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  if (!Number.isFinite(largest)) throw new RangeError("The embedder gave a vector that is not numbers.");
+  return new Int8Array(vector.map((value) => Math.round((127 * value) / largest)));
+}

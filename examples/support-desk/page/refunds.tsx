@@ -10,49 +10,61 @@ interface Refund {
   call: { id: string; input: { orderId: string; cents: number } };
 }
 
+/** It outlasts the approval's id, which is new each time that the call waits. */
+const keyOf = ({ conversationId, call }: Refund): string => `${conversationId} ${call.id}`;
+
 /** The refunds that wait for this tenant's managers, who may change the amount. */
 export function Refunds({ tenant }: { tenant: string }): ReactNode {
   const url = `/approvals?approver=managers:${tenant}`;
   const { data, mutate } = useSWR(url, get<{ approvals: Refund[] }>, { refreshInterval: 3000 });
   const [problem, setProblem] = useState("");
+  // Kept here, because a field that went back to the full sum after an error would refund it at the next click.
+  const [edits, setEdits] = useState<Record<string, string>>({});
 
-  async function answer(id: string, body: object): Promise<void> {
+  async function answer(refund: Refund, body: object): Promise<void> {
     setProblem("");
-    // If the gate refuses an edited amount, the refund waits again, and its `reason` says why.
-    await api(`/approvals/${id}?wait=true`, "POST", body).catch((error: Error) => setProblem(error.message));
-    await mutate();
+    try {
+      await api(`/approvals/${refund.id}?wait=true`, "POST", body);
+      // If the gate refuses an edited amount, the refund waits again, and its `reason` says why.
+      setProblem((await mutate())?.approvals.find((each) => keyOf(each) === keyOf(refund))?.reason ?? "");
+    } catch (error) {
+      setProblem((error as Error).message);
+    }
   }
 
-  // A form's `action` would reset the amount even if the request failed, and the next click would refund it all.
-  function approve({ id, call }: Refund, event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const cents = Math.round(100 * Number(new FormData(event.currentTarget).get("amount")));
-    void answer(id, { approve: true, input: { ...call.input, cents } });
+  function draw(refund: Refund): ReactNode {
+    const { input } = refund.call;
+    const key = keyOf(refund);
+    const amount = edits[key] ?? (input.cents / 100).toFixed(2);
+    function approve(event: SubmitEvent): void {
+      event.preventDefault();
+      void answer(refund, { approve: true, input: { ...input, cents: Math.round(100 * Number(amount)) } });
+    }
+    return (
+      <form key={key} onSubmit={approve}>
+        <label>
+          Refund {input.orderId} to {refund.userId}: ${" "}
+          <input
+            type="number"
+            min={0.01}
+            step={0.01}
+            value={amount}
+            onChange={({ target }) => setEdits({ ...edits, [key]: target.value })}
+            required
+          />
+        </label>
+        <button type="submit">Approve</button>
+        <button type="button" onClick={() => answer(refund, { approve: false })}>
+          Decline
+        </button>
+      </form>
+    );
   }
 
   return (
     <section aria-label="Refunds">
       {data?.approvals.length === 0 && <p>No refund is waiting.</p>}
-      {data?.approvals.map((refund) => (
-        <form key={`${refund.conversationId} ${refund.call.id}`} onSubmit={(event) => approve(refund, event)}>
-          <label>
-            Refund {refund.call.input.orderId} to {refund.userId}: ${" "}
-            <input
-              type="number"
-              name="amount"
-              min={0.01}
-              step={0.01}
-              defaultValue={(refund.call.input.cents / 100).toFixed(2)}
-              required
-            />
-          </label>
-          <button type="submit">Approve</button>
-          <button type="button" onClick={() => answer(refund.id, { approve: false })}>
-            Decline
-          </button>
-          <small role="status">{refund.reason}</small>
-        </form>
-      ))}
+      {data?.approvals.map(draw)}
       {problem && <p role="alert">{problem}</p>}
     </section>
   );

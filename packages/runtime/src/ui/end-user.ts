@@ -83,7 +83,7 @@ export function messageForEndUser({ role, content }: Message, show: Visibility =
 /** Keeps the code, so that a client can still choose its own words. A refusal is written for the user. */
 export function errorForEndUser({ code, message }: ErrorData, show: Visibility = {}): ErrorData {
   if (show.errorDetails || code === "refused") return { code, message };
-  return { code, message: PLAIN_WORDS[code] ?? "Something went wrong. Please try again." };
+  return { code, message: PLAIN_WORDS[code] ?? "Something went wrong." };
 }
 
 /** What a turn cost is the embedder's business. */

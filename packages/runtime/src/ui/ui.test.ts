@@ -66,7 +66,7 @@ describe("streaming", () => {
     });
     await app.chat.sendMessage({ text: "Go." });
     expect(outline(app.chat.lastMessage)).toEqual(["broken: output-error"]);
-    expect(app.chat.error.message).toBe("Something went wrong. Please try again.");
+    expect(app.chat.error.message).toBe("Something went wrong.");
     expect(app.traffic.wire + JSON.stringify(await reload(app))).not.toMatch(/hunter2|secret|signed/);
     expect(errors[0].message).toMatch("key hunter2");
   });

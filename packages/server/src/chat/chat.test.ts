@@ -297,7 +297,7 @@ describe.each([
     await reloaded.resumeStream();
     for (const { error, lastMessage } of [chat, reloaded]) {
       expect([error.message, lastMessage.metadata.isRunning]).toEqual([
-        "Something went wrong. Please try again.",
+        "Something went wrong.",
         false,
       ]);
     }

@@ -91,7 +91,7 @@ inChromium((visit) => {
     await say(page, "Where is it?");
     await see(other, "This will be answered next.");
     const manager = await visit(`http://127.0.0.1:${desk.port}/?user=north-manager`);
-    const amount = manager.getByLabel("Refund N-1 to north-customer-1");
+    const amount = manager.getByLabel("Refund N-1 to customer-1");
     await amount.fill("60");
     await click(manager, "Approve");
     await see(manager, "That is more than was paid.");

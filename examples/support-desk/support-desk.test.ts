@@ -31,7 +31,7 @@ async function start({ usdPerMonth = 100 } = {}) {
     refunds: () => openShop().refunds(),
     model,
     request,
-    agent: () => desk.agent,
+    north: () => desk.agent.tenant("north"),
     onDisk: () =>
       readdirSync(dir)
         .map((name) => readFileSync(join(dir, name), "latin1"))
@@ -57,17 +57,17 @@ it("gives each customer their own orders, and nothing of another's", async () =>
   expect((await say("north-customer-2", "Refund N-1")).text).toContain("no such order");
   const path = `/conversations/${first.conversationId}/messages`;
   expect((await request("north-customer-2", "GET", path)).status).toBe(404);
+  expect((await request("south-customer-1", "GET", path)).status).toBe(404);
   expect((await request("nobody", "GET", path)).status).toBe(401);
 });
 
 it("holds a refund across a restart until a manager of that tenant approves it", async () => {
-  const { say, request, restart, refunds, agent } = await start();
+  const { say, request, restart, refunds, north } = await start();
   const { exitReason, conversationId } = await say("north-customer-1", "Refund N-1");
   expect(exitReason).toBe("awaiting_approval");
   await restart();
 
-  const [approval] = (await request("north-manager", "GET", "/approvals?approver=managers:north")).body
-    .approvals;
+  const [approval] = (await request("north-manager", "GET", "/approvals?approver=manager")).body.approvals;
   expect(approval.call).toMatchObject({ name: "refund", input: { orderId: "N-1" } });
   const approve = async (userId) =>
     (await request(userId, "POST", `/approvals/${approval.id}`, { approve: true })).status;
@@ -77,7 +77,7 @@ it("holds a refund across a restart until a manager of that tenant approves it",
 
   expect(await approve("north-manager")).toBe(202);
   const lastSaid = async () =>
-    (await agent().conversations.transcript(conversationId)).at(-1).message.content;
+    (await north().conversations.transcript(conversationId)).at(-1).message.content;
   await vi.waitFor(
     async () => expect(await lastSaid()).toMatchObject([{ text: "Refunded $49.00." }]),
     30_000,
@@ -102,14 +102,14 @@ it("stops a tenant at its cap, across users and restarts, and lets others go on"
 });
 
 it("has a subagent read the handbook from the MCP server", async () => {
-  const { say, model, agent } = await start();
+  const { say, model, north } = await start();
   const { text, conversationId } = await say("north-customer-1", "Can I return a kettle?");
 
   expect(text).toBe("Unused goods can be returned within 30 days of delivery.");
   expect(model.requests[0].systemPrompt).toMatch("the north shop");
   expect(model.requests[0].tools.map(({ name }) => name)).not.toContain("mcp__handbook__look_up");
   expect(model.requests[1].tools.map(({ name }) => name)).toEqual(["mcp__handbook__look_up"]);
-  expect(await agent().conversations.list({ parentId: conversationId })).toHaveLength(1);
+  expect(await north().conversations.list({ parentId: conversationId })).toHaveLength(1);
 });
 
 it("leaves nothing of an erased user in the SQLite file", async () => {
@@ -118,7 +118,7 @@ it("leaves nothing of an erased user in the SQLite file", async () => {
   await say("north-customer-1", "My orders?");
   await say("north-customer-1", "Refund N-1");
   await say("north-customer-2", "My orders?");
-  const traces = ["north-customer-1", "Quillhaven", "copper kettle", "Refund N-1", '"cents":4900'];
+  const traces = ["customer-1", "Quillhaven", "copper kettle", "Refund N-1", '"cents":4900'];
   expect(traces.filter((trace) => onDisk().includes(trace))).toEqual(traces);
 
   expect((await request("north-customer-1", "DELETE", "/me")).status).toBe(204);

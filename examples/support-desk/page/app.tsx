@@ -22,7 +22,7 @@ function App(): ReactNode {
           ))}
         </select>
       </header>
-      {userId.endsWith("-manager") && <Refunds tenant={userId.replace("-manager", "")} />}
+      {userId.endsWith("-manager") && <Refunds />}
       <Tickets />
     </>
   );

@@ -14,8 +14,8 @@ interface Refund {
 const keyOf = ({ conversationId, call }: Refund): string => `${conversationId} ${call.id}`;
 
 /** The refunds that wait for this tenant's managers, who may change the amount. */
-export function Refunds({ tenant }: { tenant: string }): ReactNode {
-  const url = `/approvals?approver=managers:${tenant}`;
+export function Refunds(): ReactNode {
+  const url = "/approvals?approver=manager";
   const { data, mutate } = useSWR(url, get<{ approvals: Refund[] }>, { refreshInterval: 3000 });
   const [problem, setProblem] = useState("");
   // Kept here, because a field that went back to the full sum after an error would refund it at the next click.

@@ -8,12 +8,6 @@ import type { Shop } from "./shop.js";
 import { spendingCap } from "./spending-cap.js";
 import { deskTools } from "./tools.js";
 
-declare module "@vellumai/plugin-api" {
-  interface CallerContext {
-    tenant?: string;
-  }
-}
-
 const root = join(import.meta.dirname, "..");
 
 export async function openDesk(
@@ -26,8 +20,7 @@ export async function openDesk(
     ...options,
     // With a cost limit, the agent refuses to start unless it knows the model's price, which the cap needs.
     limits: { maxTurnCostUsd: 1, ...options.limits },
-    systemPrompt: ({ context }) =>
-      `You are the ${context.tenant} shop's support desk. Do not guess: use tools.`,
+    systemPrompt: ({ tenantId }) => `You are the ${tenantId} shop's support desk. Do not guess: use tools.`,
     tools: await deskTools(shop),
     plugins: [refundApproval(shop), spendingCap(usdPerMonth)],
     mcpServers: { handbook: { ...handbook, riskLevel: "low", deferred: true } },
@@ -40,18 +33,19 @@ export async function openDesk(
     chat: { aiVersion: 7 },
     show: { progress: true },
     authenticate(request) {
-      const { userId, tenant = "" } = shop.signIn(request) ?? {};
-      const toolNames = shop.isManager(userId) ? ["ask_handbook", "mcp__handbook__look_up"] : undefined;
-      return userId && { userId, context: { tenant }, toolNames, maxSteps: 10 };
+      const account = shop.signIn(request);
+      const toolNames = shop.isManager(account?.userId)
+        ? ["ask_handbook", "mcp__handbook__look_up"]
+        : undefined;
+      return account && { ...account, toolNames, maxSteps: 10 };
     },
-    canApprove: ({ userId, context }, { approver }) =>
-      shop.isManager(userId) && approver === `managers:${context?.tenant}`,
+    canApprove: ({ userId }, { approver }) => approver === "manager" && shop.isManager(userId),
     canSet: ({ userId }, field) => field === "metadata" || (field === "input" && shop.isManager(userId)),
   });
 
   const app = new Hono().route("/", api).delete("/me", async (c) => {
     const account = shop.signIn(c.req.raw);
-    if (account) await agent.users.erase(account.userId);
+    if (account) await agent.tenant(account.tenantId).users.erase(account.userId);
     return c.body(null, account ? 204 : 401);
   });
   return { agent, app: app.use(serveStatic({ root: join(root, "public") })), drain: api.drain };

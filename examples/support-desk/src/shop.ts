@@ -1,12 +1,14 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
-type Order = { id: string; userId: string; item: string; cents: number };
+/** Each tenant has its own users, so "customer-1" is a different person in each shop. */
+type Customer = { tenantId: string | null; userId: string | null };
+type Order = Customer & { id: string; item: string; cents: number };
 
 const ORDERS: Order[] = [
-  { id: "N-1", userId: "north-customer-1", item: "copper kettle", cents: 4900 },
-  { id: "N-2", userId: "north-customer-2", item: "walnut stool", cents: 12_000 },
-  { id: "S-1", userId: "south-customer-1", item: "linen apron", cents: 2500 },
+  { id: "N-1", tenantId: "north", userId: "customer-1", item: "copper kettle", cents: 4900 },
+  { id: "N-2", tenantId: "north", userId: "customer-2", item: "walnut stool", cents: 12_000 },
+  { id: "S-1", tenantId: "south", userId: "customer-1", item: "linen apron", cents: 2500 },
 ];
 
 /** Stands in for the systems that a real desk already has: sign-in, orders, payments and a carrier. */
@@ -17,19 +19,19 @@ export class Shop {
     this.#refundsFile = refundsFile;
   }
 
-  /** A real desk verifies a session here. In this one, the bearer token is simply the user's id. */
-  signIn({ headers }: Request): { userId: string; tenant?: string } | undefined {
-    const [, userId, tenant] =
-      /^Bearer ((north|south)-[\w-]+)$/.exec(headers.get("authorization") ?? "") ?? [];
-    return userId ? { userId, tenant } : undefined;
+  /** A real desk verifies a session here. In this one, the bearer token is simply `TENANT-USER`. */
+  signIn({ headers }: Request): { tenantId: string; userId: string } | undefined {
+    const [, tenantId, userId] =
+      /^Bearer (north|south)-([\w-]+)$/.exec(headers.get("authorization") ?? "") ?? [];
+    return tenantId && userId ? { tenantId, userId } : undefined;
   }
 
   isManager(userId: string | undefined): boolean {
-    return userId?.endsWith("-manager") === true;
+    return userId === "manager";
   }
 
-  ordersOf(userId: string | null): Order[] {
-    return ORDERS.filter((order) => order.userId === userId);
+  ordersOf({ tenantId, userId }: Customer): Order[] {
+    return ORDERS.filter((order) => order.tenantId === tenantId && order.userId === userId);
   }
 
   /** By order id. */

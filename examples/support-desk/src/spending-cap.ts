@@ -1,7 +1,7 @@
-import type { Plugin, RunScope } from "@vellumai/agent";
+import type { Plugin } from "@vellumai/agent";
 
-/** The key names no user, so erasing one gives the tenant nothing back. */
-const keyOf = ({ context }: RunScope): string => `${context.tenant}/${new Date().toISOString().slice(0, 7)}`;
+/** In a tenant's turn, the store is that tenant's. The key names no user, so erasing one gives nothing back. */
+const thisMonth = (): string => new Date().toISOString().slice(0, 7);
 
 /** Refuses a tenant's model calls once it has spent its dollars for the month. Those under way finish. */
 export function spendingCap(usdPerMonth: number): Plugin {
@@ -10,7 +10,7 @@ export function spendingCap(usdPerMonth: number): Plugin {
     critical: true,
     hooks: {
       async "pre-model-call"(ctx) {
-        const spent = Number((await ctx.host.store.get(keyOf(ctx.scope)))?.value ?? 0);
+        const spent = Number((await ctx.host.store.get(thisMonth()))?.value ?? 0);
         if (spent >= usdPerMonth) ctx.refusal = "This shop has used its support budget for the month.";
       },
     },
@@ -18,7 +18,7 @@ export function spendingCap(usdPerMonth: number): Plugin {
     async instrument(operation, next, { store }) {
       const { usage } = await next();
       if (operation.type !== "model" || !usage?.costUsd) return;
-      const key = keyOf(operation.scope);
+      const key = thisMonth();
       // Compare-and-set, since others add to the same sum.
       for (let isCounted = false; !isCounted; ) {
         const entry = await store.get(key);

@@ -25,8 +25,7 @@ export async function deskTools(shop: Shop): Promise<ToolDefinition[]> {
       description: "Lists the customer's orders.",
       input_schema: z.object({}),
       defaultRiskLevel: "low",
-      execute: (_, { scope }) =>
-        shop.ordersOf(scope.userId).map(({ id, item, cents }) => ({ id, item, cents })),
+      execute: (_, { scope }) => shop.ordersOf(scope).map(({ id, item, cents }) => ({ id, item, cents })),
     }),
     defineTool({
       name: "book_pickup",

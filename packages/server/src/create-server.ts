@@ -29,7 +29,8 @@ const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/openapi.json"];
 /** The HTTP API, as a Hono app that can be mounted under any path. */
 export function createServer(options: ServerOptions): AgentServer {
   const settings = toSettings(options);
-  const streams = new Streams(settings);
+  const { runtime } = options;
+  const streams = new Streams(runtime, settings);
   const api: Api = new OpenAPIHono<Env>({
     defaultHook: (result) => {
       if (!result.success) throw new Refusal(400, "invalid_input", describeIssues(result.error));
@@ -43,12 +44,12 @@ export function createServer(options: ServerOptions): AgentServer {
   };
   const site = checkSite(settings);
   for (const path of settings.chat ? [...GUARDED_PATHS, "/chat/*"] : GUARDED_PATHS) {
-    api.use(path, site, checkOpen, identify(settings));
+    api.use(path, site, checkOpen, identify(runtime, settings));
     api.on(["POST", "PATCH"], path, limitBody(settings));
   }
 
   api.get("/health", checkOpen, async (c) => {
-    const { ok, reason } = await settings.runtime.health();
+    const { ok, reason } = await runtime.health();
     if (!ok) throw new Refusal(503, "unhealthy", reason ?? "No turns are being run.");
     return c.json({ status: "ok" });
   });
@@ -70,7 +71,7 @@ export function createServer(options: ServerOptions): AgentServer {
 
   const app = new Hono().route("/", api);
   // A 202 promises that the turn will run, even if this process dies first and another takes its place.
-  const stopResuming = settings.autoResume ? settings.runtime.autoResume() : undefined;
+  const stopResuming = settings.autoResume ? runtime.autoResume() : undefined;
   const drain = (): void => {
     stopResuming?.();
     streams.drain();

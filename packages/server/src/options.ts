@@ -4,6 +4,8 @@ import type { Recorder } from "./recorder.js";
 
 /** Who is behind a request. */
 export interface Caller {
+  /** Confines them, operator or not, to `runtime.tenant(tenantId)`. Without it, they reach data that has no tenant. */
+  tenantId?: string;
   /** They reach only this user's conversations. An operator may have none, and then reaches all. */
   userId?: string;
   /** Sees hidden prompts, subagents, every event, error details and the inspector. */
@@ -48,7 +50,7 @@ export interface ServerOptions {
   runtime: Runtime;
   /** The operator's bearer token. A random one by default. */
   token?: string;
-  /** Who the token stands for. Without it, the token reaches every conversation. */
+  /** Who the token stands for. Without it, the token reaches every conversation that has no tenant. */
   userId?: string;
   /** Lets a token that has a `userId` read, but not change, other users' conversations. */
   readsAllUsers?: boolean;
@@ -117,7 +119,8 @@ export interface ServerLimits {
   reauthenticateMs: number;
 }
 
-export interface Settings extends Omit<ServerOptions, "limits"> {
+/** It lacks the runtime, so that a route can reach only its caller's tenant, through `c.var.runtime`. */
+export interface Settings extends Omit<ServerOptions, "limits" | "runtime"> {
   token: string;
   limits: ServerLimits;
   onError: (error: unknown) => void;

@@ -1,7 +1,7 @@
 import type { Approval, ContentBlock } from "@vellumai/plugin-api";
 import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { AgentError, type Runtime, type SendOptions } from "../public.js";
+import { AgentError, type RuntimeMethods, type SendOptions } from "../public.js";
 import type { Answered } from "./message-writer.js";
 import { planRedo, retry } from "./redo.js";
 import type { ChatTurn } from "./stream.js";
@@ -42,7 +42,7 @@ type ChatMessage = z.infer<typeof messageShape>;
  * Only its last message is read, so a browser cannot forge history.
  */
 export async function fromChatRequest(
-  runtime: Runtime,
+  runtime: RuntimeMethods,
   body: unknown,
   options: ChatRequestOptions = {},
 ): Promise<ChatTurn> {
@@ -103,7 +103,7 @@ function toBlocks({ type, text, url, filename }: z.infer<typeof partShape>): Con
 }
 
 async function answer(
-  { approvals }: Runtime,
+  { approvals }: RuntimeMethods,
   message: ChatMessage,
   { conversationId, userId, signal }: ChatRequestOptions,
 ): Promise<ChatTurn> {

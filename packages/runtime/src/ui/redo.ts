@@ -1,4 +1,4 @@
-import { AgentError, keyedTurnId, type Runtime } from "../public.js";
+import { AgentError, keyedTurnId, type RuntimeMethods } from "../public.js";
 import { replyId } from "./parts.js";
 import type { ChatTurn } from "./stream.js";
 
@@ -17,7 +17,7 @@ export interface Redo {
  * not have seen. Gives neither for a message that was never accepted.
  */
 export async function planRedo(
-  { conversations }: Runtime,
+  { conversations }: RuntimeMethods,
   { conversationId: id, keptId, isEdit, seenId }: Redo,
 ): Promise<{ retries?: string; replaces?: string }> {
   // The inbox is read first, because a turn moves from there to the log.
@@ -53,7 +53,7 @@ export async function planRedo(
 
 /** Continues a failed turn. The client has dropped its reply, so the events start from the turn's beginning. */
 export async function retry(
-  runtime: Runtime,
+  runtime: RuntimeMethods,
   id: string,
   turnId: string,
   signal?: AbortSignal,

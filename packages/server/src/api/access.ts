@@ -1,11 +1,16 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Approval } from "@vellumai/plugin-api";
-import type { ConversationInfo, SendOptions } from "@vellumai/runtime";
+import type { ConversationInfo, RuntimeMethods, SendOptions } from "@vellumai/runtime";
+import type { Context } from "hono";
 import { type Caller, type Settings, TRUSTED_FIELDS } from "../options.js";
 import { noSuchConversation, Refusal, readOnly } from "./refusals.js";
 
 export interface Env {
-  Variables: { caller: Caller };
+  Variables: {
+    caller: Caller;
+    /** The caller's tenant, or else the runtime itself. */
+    runtime: RuntimeMethods;
+  };
 }
 
 type Stamp = Pick<SendOptions, "userId" | "context" | "metadata" | "trustClass" | "toolNames" | "maxSteps">;
@@ -31,20 +36,17 @@ export function canRead(caller: Caller, conversation: ConversationInfo): boolean
 }
 
 /** The conversation, if this caller may reach it. */
-export async function reach({ runtime }: Settings, caller: Caller, id: string): Promise<ConversationInfo> {
+export async function reach(c: Context<Env>, id: string): Promise<ConversationInfo> {
+  const { caller, runtime } = c.var;
   const conversation = await runtime.conversations.get(id);
   if (!conversation || !canRead(caller, conversation)) throw noSuchConversation();
   return conversation;
 }
 
 /** The conversation, if this caller may also change it. */
-export async function reachToChange(
-  settings: Settings,
-  caller: Caller,
-  id: string,
-): Promise<ConversationInfo> {
-  const conversation = await reach(settings, caller, id);
-  checkChangeable(caller, conversation);
+export async function reachToChange(c: Context<Env>, id: string): Promise<ConversationInfo> {
+  const conversation = await reach(c, id);
+  checkChangeable(c.var.caller, conversation);
   return conversation;
 }
 
@@ -58,14 +60,13 @@ export function checkChangeable(caller: Caller, conversation: ConversationInfo):
 
 /** An id can be deleted and taken by someone else, so a read is checked again once it is done. */
 export async function readFrom<Value>(
-  settings: Settings,
-  caller: Caller,
+  c: Context<Env>,
   id: string,
   read: () => Promise<Value>,
 ): Promise<Value> {
-  const before = await reach(settings, caller, id);
+  const before = await reach(c, id);
   const value = await read();
-  if (!isSame(before, await settings.runtime.conversations.get(id))) throw noSuchConversation();
+  if (!isSame(before, await c.var.runtime.conversations.get(id))) throw noSuchConversation();
   return value;
 }
 
@@ -76,9 +77,14 @@ export function isSame(known: ConversationInfo, now: ConversationInfo | null): n
 /** The approver of calls that would run with the server's own account, such as the shell. */
 export const OPERATOR = "operator";
 
+/** A tenant's operator sees all of that tenant, but has no right to the server's own account, files or traces. */
+export function runsServer({ isOperator, tenantId }: Caller): boolean {
+  return isOperator === true && tenantId === undefined;
+}
+
 export async function canAnswer(settings: Settings, caller: Caller, approval: Approval): Promise<boolean> {
   if (approval.approver === null) return owns(caller, approval);
-  if (approval.approver === OPERATOR && caller.isOperator === true && owns(caller, approval)) return true;
+  if (approval.approver === OPERATOR && runsServer(caller) && owns(caller, approval)) return true;
   return (await settings.canApprove?.(caller, approval)) === true;
 }
 

@@ -2,14 +2,22 @@ import { z } from "@hono/zod-openapi";
 import type { ResolveOptions } from "@vellumai/runtime";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
-import { type Api, canAnswer, checkFields, defined, OPERATOR, owns, readableUser, sees } from "./access.js";
+import {
+  type Api,
+  canAnswer,
+  checkFields,
+  defined,
+  OPERATOR,
+  owns,
+  readableUser,
+  runsServer,
+  sees,
+} from "./access.js";
 import { Refusal, readOnly } from "./refusals.js";
 import { respondWithTurn } from "./respond.js";
 import { answer, approval, id, json, preview, refusals, turnResponses, waitQuery } from "./schemas.js";
 
 export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams): void {
-  const { approvals } = settings.runtime;
-
   api.openapi(
     {
       method: "get",
@@ -34,7 +42,7 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
     async (c) => {
       const { caller } = c.var;
       const { conversationId, approver } = c.req.valid("query");
-      const pending = await approvals.list(
+      const pending = await c.var.runtime.approvals.list(
         defined({ conversationId, ...(approver ? { approver } : { userId: readableUser(caller) }) }),
       );
       const judged = await Promise.all(
@@ -45,7 +53,7 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
         .map(async (each) => ({
           ...each,
           // It can quote the server's files.
-          preview: caller.isOperator ? await settings.previewCall?.(each) : undefined,
+          preview: runsServer(caller) ? await settings.previewCall?.(each) : undefined,
         }));
       return c.json({ approvals: await Promise.all(shown) }, 200);
     },
@@ -65,6 +73,7 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
     },
     async (c) => {
       const { caller } = c.var;
+      const { approvals } = c.var.runtime;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
       const found = await approvals.get(c.req.valid("param").id);

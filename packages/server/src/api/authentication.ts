@@ -1,5 +1,6 @@
 import { AsyncResource } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Runtime } from "@vellumai/runtime";
 import type { MiddlewareHandler } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Caller, Settings } from "../options.js";
@@ -7,16 +8,17 @@ import type { Env } from "./access.js";
 import { Refusal } from "./refusals.js";
 
 /** The fields that decide what a caller may read. */
-const IDENTITY = ["userId", "isOperator", "readsAllUsers"] as const;
+const IDENTITY = ["tenantId", "userId", "isOperator", "readsAllUsers"] as const;
 
 /** Names the caller, and keeps checking for as long as a stream or a slow request stays open. */
-export function identify(settings: Settings): MiddlewareHandler<Env> {
+export function identify(runtime: Runtime, settings: Settings): MiddlewareHandler<Env> {
   const { reauthenticateMs } = settings.limits;
   return async (c, next) => {
     const request = c.req.raw;
     const caller = await findCaller(request, settings);
     if (!caller) throw unauthorized();
     c.set("caller", caller);
+    c.set("runtime", caller.tenantId === undefined ? runtime : runtime.tenant(caller.tenantId));
     const began = performance.now();
     await next();
 
@@ -47,6 +49,10 @@ async function findCaller(request: Request, settings: Settings): Promise<Caller 
   const found = await authenticate?.(request);
   if (!found) return undefined;
   const caller = typeof found === "string" ? { userId: found } : { ...found };
+  // A look-up that failed must not pass for a caller with no tenant.
+  if ("tenantId" in caller && (typeof caller.tenantId !== "string" || caller.tenantId === "")) {
+    throw new Error("authenticate() must give a non-empty string as tenantId, or leave the key out.");
+  }
   const isNamed = typeof caller.userId === "string" && caller.userId !== "";
   if (isNamed || (caller.isOperator === true && !("userId" in caller))) return caller;
   throw new Error("authenticate() must give a non-empty string as userId, or an operator with no userId.");

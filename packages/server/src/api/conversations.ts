@@ -4,19 +4,22 @@ import {
   AgentError,
   type ConversationInfo,
   type CreateConversationOptions,
-  type Runtime,
+  type RuntimeMethods,
 } from "@vellumai/runtime";
-import type { Caller, Settings } from "../options.js";
+import type { Context } from "hono";
+import type { Settings } from "../options.js";
 import {
   type Api,
   actingUser,
   canRead,
   checkFields,
   defined,
+  type Env,
   owns,
   reach,
   reachToChange,
   readableUser,
+  runsServer,
   stampOf,
 } from "./access.js";
 import { noSuchConversation, Refusal } from "./refusals.js";
@@ -31,7 +34,7 @@ const jsonText = z.string().transform((text, context) => {
   try {
     return JSON.parse(text);
   } catch {
-    context.addIssue('Expected JSON, such as {"tenant":"north"}');
+    context.addIssue('Expected JSON, such as {"isOpen":true}');
   }
 });
 
@@ -56,10 +59,8 @@ const listQuery = z.object({
 });
 
 export function addConversationRoutes(api: Api, settings: Settings): void {
-  const { runtime } = settings;
-  const { conversations } = runtime;
-  const show = async (caller: Caller, conversation: ConversationInfo): Promise<Shown> =>
-    (await shownTo(settings, caller, [conversation]))[0] as Shown;
+  const show = async (c: Context<Env>, conversation: ConversationInfo): Promise<Shown> =>
+    (await shownTo(c, settings, [conversation]))[0] as Shown;
 
   api.openapi(
     {
@@ -84,12 +85,12 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
         throw new Refusal(403, "operator_required", "Search is for operators.");
       const after = cursor === undefined ? undefined : fromCursor(cursor);
       const owner = readableUser(caller) === undefined ? userId : actingUser(caller, userId);
-      const found = await conversations.list(
+      const found = await c.var.runtime.conversations.list(
         defined({ userId: owner, parentId, after, limit, search, metadata }),
       );
       const page = found.filter((conversation) => canRead(caller, conversation));
-      const described = (await shownTo(settings, caller, page)).map(async (shown) =>
-        titles === "true" ? { ...shown, title: shown.title ?? (await titleOf(runtime, shown)) } : shown,
+      const described = (await shownTo(c, settings, page)).map(async (shown) =>
+        titles === "true" ? { ...shown, title: shown.title ?? (await titleOf(c.var.runtime, shown)) } : shown,
       );
       const last = page[limit - 1];
       const next = last ? `${last.updatedAt}:${last.id}` : null;
@@ -114,7 +115,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       const { userId, metadata } = stampOf(caller, body as CreateConversationOptions);
       const options = defined({ ...body, userId, metadata });
       return c.json(
-        await show(caller, await conversations.create(options as CreateConversationOptions)),
+        await show(c, await c.var.runtime.conversations.create(options as CreateConversationOptions)),
         201,
       );
     },
@@ -128,8 +129,7 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       request: { params: inConversation },
       responses: { 200: json(schemas.conversation, "The conversation."), ...refusals },
     },
-    async (c) =>
-      c.json(await show(c.var.caller, await reach(settings, c.var.caller, c.req.valid("param").id)), 200),
+    async (c) => c.json(await show(c, await reach(c, c.req.valid("param").id)), 200),
   );
 
   api.openapi(
@@ -150,13 +150,16 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       const { caller } = c.var;
       const { title, metadata: asked } = c.req.valid("json");
       checkFields(settings, caller, { metadata: asked });
-      const { id, incarnation } = await reachToChange(settings, caller, c.req.valid("param").id);
-      // What `authenticate` stamps, such as a tenant, is not the caller's to change.
+      const { id, incarnation } = await reachToChange(c, c.req.valid("param").id);
+      // What `authenticate` stamps is not the caller's to change.
       const changes = Object.entries(defined({ ...asked, title })).filter(
         ([key]) => !Object.hasOwn(caller.metadata ?? {}, key),
       );
       const metadata = Object.fromEntries(changes) as JsonObject;
-      return c.json(await show(caller, await conversations.update(id, { metadata, incarnation })), 200);
+      return c.json(
+        await show(c, await c.var.runtime.conversations.update(id, { metadata, incarnation })),
+        200,
+      );
     },
   );
 
@@ -172,9 +175,10 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       responses: { 204: { description: "Erased, and any turn cancelled." }, ...refusals },
     },
     async (c) => {
-      const { id, incarnation } = await reachToChange(settings, c.var.caller, c.req.valid("param").id);
+      const { id, incarnation } = await reachToChange(c, c.req.valid("param").id);
       const isMeant = (c.req.valid("query").incarnation ?? incarnation) === incarnation;
-      if (!isMeant || !(await conversations.delete(id, { incarnation }))) throw noSuchConversation();
+      if (!isMeant || !(await c.var.runtime.conversations.delete(id, { incarnation })))
+        throw noSuchConversation();
       return c.body(null, 204);
     },
   );
@@ -184,19 +188,17 @@ function fromCursor(cursor: string): { updatedAt: number; id: string } {
   return { updatedAt: Number.parseInt(cursor, 10), id: cursor.slice(cursor.indexOf(":") + 1) };
 }
 
-async function shownTo(
-  { runtime, inspector }: Settings,
-  caller: Caller,
-  page: ConversationInfo[],
-): Promise<Shown[]> {
+async function shownTo(c: Context<Env>, { inspector }: Settings, page: ConversationInfo[]): Promise<Shown[]> {
   const isAnyBusy = page.some(({ status }) => status !== "idle");
+  const { caller, runtime } = c.var;
+  // The runtime itself lists its tenants' too, so an id is not enough.
   const interrupted = new Set(
-    isAnyBusy ? (await runtime.conversations.interrupted()).map(({ id }) => id) : [],
+    isAnyBusy ? (await runtime.conversations.interrupted()).map(({ incarnation }) => incarnation) : [],
   );
-  const runningHere = isAnyBusy && caller.isOperator ? inspector?.traces.running() : undefined;
+  const runningHere = isAnyBusy && runsServer(caller) ? inspector?.traces.running() : undefined;
   return page.map(({ metadata, ...rest }) => ({
     ...rest,
-    isInterrupted: interrupted.has(rest.id),
+    isInterrupted: interrupted.has(rest.incarnation),
     ...(runningHere && { isRunningHere: runningHere.includes(rest.id) }),
     canChange: owns(caller, rest) && rest.parentId === null,
     ...(typeof metadata.title === "string" && { title: metadata.title }),
@@ -204,7 +206,7 @@ async function shownTo(
   }));
 }
 
-async function titleOf(runtime: Runtime, { id, incarnation }: Shown): Promise<string> {
+async function titleOf(runtime: RuntimeMethods, { id, incarnation }: Shown): Promise<string> {
   const events = await runtime.conversations
     .events(id, { incarnation, types: ["message"], limit: 2 })
     .catch((error) => (AgentError.is(error, "conversation_not_found") ? [] : Promise.reject(error)));

@@ -27,10 +27,10 @@ export async function respondWithTurn(
   const { caller } = c.var;
   if (!isForeign && c.req.header("Accept")?.includes("text/event-stream")) {
     return streams.open(c, conversationId, async () => {
-      const after = isContinuation ? await lastSeqOf(settings.runtime, conversationId) : 0;
+      const after = isContinuation ? await lastSeqOf(c.var.runtime, conversationId) : 0;
       const turn = start();
       const { turnId } = await turn.accepted;
-      const conversation = await reach(settings, caller, conversationId);
+      const conversation = await reach(c, conversationId);
       return { conversation, after, turn: { id: turnId, ended: turn.result } };
     }) as Promise<never>;
   }
@@ -41,7 +41,7 @@ export async function respondWithTurn(
   if (isForeign) return turn.result.then(() => c.json(ids, 202) as never);
 
   // The id may have passed to another user's conversation since it was checked.
-  if (isContinuation) await reach(settings, caller, conversationId);
+  if (isContinuation) await reach(c, conversationId);
   const { error, ...result } = await turn.result;
   if (!caller.isOperator) result.usage = { ...result.usage, costUsd: undefined };
   const show = caller.isOperator ? { errorDetails: true } : settings.show;

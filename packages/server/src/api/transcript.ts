@@ -8,7 +8,6 @@ import { type Api, defined, reach } from "./access.js";
 import { count, id, inConversation, json, refusals, transcript } from "./schemas.js";
 
 export function addTranscriptRoute(api: Api, settings: Settings): void {
-  const { runtime } = settings;
   const maxBytes = 2 * settings.limits.maxBodyBytes;
 
   api.openapi(
@@ -26,9 +25,9 @@ export function addTranscriptRoute(api: Api, settings: Settings): void {
       responses: { 200: json(transcript, "What was said, oldest first."), ...refusals },
     },
     async (c) => {
-      const { caller } = c.var;
+      const { caller, runtime } = c.var;
       const { limit, before } = c.req.valid("query");
-      const conversation = await reach(settings, caller, c.req.valid("param").id);
+      const conversation = await reach(c, c.req.valid("param").id);
       const { id, incarnation } = conversation;
       const includeHidden = caller.isOperator === true;
       const lastSeq = await lastSeqOf(runtime, id);

@@ -12,8 +12,6 @@ import { id, inConversation, json, refusals, turnResponses, waitQuery } from "./
 const inTurn = inConversation.extend({ turnId: id });
 
 export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): void {
-  const { runtime } = settings;
-
   api.openapi(
     {
       method: "post",
@@ -28,7 +26,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       responses: turnResponses,
     },
     async (c) => {
-      const { caller } = c.var;
+      const { caller, runtime } = c.var;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
       const conversationId = c.req.valid("param").id;
@@ -74,7 +72,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       },
     },
     async (c) => {
-      const conversation = await reach(settings, c.var.caller, c.req.valid("param").id);
+      const conversation = await reach(c, c.req.valid("param").id);
       const cursor = c.req.valid("header")["last-event-id"] ?? c.req.valid("query").after ?? "0";
       const after = seqAt(conversation, cursor);
       return streams.open(c, conversation.id, { conversation, after }) as Promise<never>;
@@ -86,13 +84,13 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       method: "post",
       path: "/conversations/{id}/resume",
       operationId: "resumeTurn",
-      description: "Continues a turn whose process died.",
+      description: "Continues a turn that failed, or whose process died.",
       request: { params: inConversation, query: waitQuery },
       responses: turnResponses,
     },
     async (c) => {
-      const { id } = await reachToChange(settings, c.var.caller, c.req.valid("param").id);
-      const start = () => runtime.resume(id);
+      const { id } = await reachToChange(c, c.req.valid("param").id);
+      const start = () => c.var.runtime.resume(id);
       return respondWithTurn(c, settings, streams, { conversationId: id, start, isContinuation: true });
     },
   );
@@ -110,8 +108,8 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
     },
     async (c) => {
       const { id, turnId } = c.req.valid("param");
-      await reachToChange(settings, c.var.caller, id);
-      return c.json({ cancelled: await runtime.cancel(turnId, { conversationId: id }) }, 200);
+      await reachToChange(c, id);
+      return c.json({ cancelled: await c.var.runtime.cancel(turnId, { conversationId: id }) }, 200);
     },
   );
 
@@ -125,8 +123,8 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
     },
     async (c) => {
       const { id, turnId } = c.req.valid("param");
-      const { incarnation } = await reachToChange(settings, c.var.caller, id);
-      await runtime.conversations.rewind(id, turnId, { incarnation });
+      const { incarnation } = await reachToChange(c, id);
+      await c.var.runtime.conversations.rewind(id, turnId, { incarnation });
       return c.body(null, 204);
     },
   );

@@ -296,10 +296,7 @@ describe.each([
     const reloaded = await open();
     await reloaded.resumeStream();
     for (const { error, lastMessage } of [chat, reloaded]) {
-      expect([error.message, lastMessage.metadata.isRunning]).toEqual([
-        "Something went wrong.",
-        false,
-      ]);
+      expect([error.message, lastMessage.metadata.isRunning]).toEqual(["Something went wrong.", false]);
     }
   });
 });

@@ -13,13 +13,13 @@ const messages = z.array(z.looseObject({}));
 
 /** A page names its chat before the first message makes it, so an unknown one is merely empty. */
 export async function findChat(c: Context<Env>, settings: Settings, id: string): Promise<ChatHistory | null> {
-  const { runtime, show } = settings;
+  const { caller, runtime } = c.var;
   const conversation = await runtime.conversations.get(id);
-  if (!conversation || !canRead(c.var.caller, conversation)) return null;
+  if (!conversation || !canRead(caller, conversation)) return null;
   // The server may be mounted under any path. The route's own pattern says how deep.
   const depth = c.req.routePath.split("/").lastIndexOf("chat") + 1;
   const chats = new URL(c.req.url).pathname.split("/").slice(0, depth).join("/");
-  return new ChatHistory(runtime, conversation, `${chats}/${encodeURIComponent(id)}`, show);
+  return new ChatHistory(runtime, conversation, `${chats}/${encodeURIComponent(id)}`, settings.show);
 }
 
 export function addHistoryRoutes(api: Api, settings: Settings, streams: Streams): void {

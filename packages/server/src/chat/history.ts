@@ -4,7 +4,7 @@ import {
   type ConversationInfo,
   type EventQuery,
   type QueuedMessage,
-  type Runtime,
+  type RuntimeMethods,
   type TranscriptEntry,
   toUIMessages,
   type UIMessage,
@@ -25,14 +25,14 @@ const SHOWN = [
 
 /** A conversation as `useChat` messages. It is read one turn at a time, and keeps no file in memory. */
 export class ChatHistory {
-  readonly runtime: Runtime;
+  readonly runtime: RuntimeMethods;
   readonly conversation: ConversationInfo;
   readonly #show: Visibility | undefined;
   readonly #path: string;
   #approvals: Promise<Approval[]> | undefined;
 
   /** `path` is the conversation's own, which the addresses of its files begin with. */
-  constructor(runtime: Runtime, conversation: ConversationInfo, path: string, show?: Visibility) {
+  constructor(runtime: RuntimeMethods, conversation: ConversationInfo, path: string, show?: Visibility) {
     this.runtime = runtime;
     this.conversation = conversation;
     this.#path = path;

@@ -3,13 +3,13 @@ import {
   AgentError,
   type ConversationInfo,
   type ErrorCode,
-  type Runtime,
+  type RuntimeMethods,
   type Turn,
   type TurnResult,
 } from "@vellumai/runtime";
 
 /** The turns that are running, waiting or queued, oldest first. */
-async function unfinishedTurns({ conversations }: Runtime, id: string): Promise<string[]> {
+async function unfinishedTurns({ conversations }: RuntimeMethods, id: string): Promise<string[]> {
   // The inbox is read first, because a turn moves from there to the log.
   const queued = (await conversations.queued(id)).map(({ turnId }) => turnId);
   const current = (await conversations.get(id))?.turnId;
@@ -17,7 +17,10 @@ async function unfinishedTurns({ conversations }: Runtime, id: string): Promise<
 }
 
 /** The turn of the last message, even if it is over: it may have ended while the client was away. */
-export async function latestTurn(runtime: Runtime, { id }: ConversationInfo): Promise<string | undefined> {
+export async function latestTurn(
+  runtime: RuntimeMethods,
+  { id }: ConversationInfo,
+): Promise<string | undefined> {
   const unfinished = await unfinishedTurns(runtime, id);
   if (unfinished.length > 0) return unfinished.at(-1);
   const [last] = await runtime.conversations.events(id, { types: ["turn_started"], reverse: true, limit: 1 });
@@ -25,7 +28,11 @@ export async function latestTurn(runtime: Runtime, { id }: ConversationInfo): Pr
 }
 
 /** Whether nothing more will come of the turn, or nothing until somebody answers. */
-export async function isAtRest(runtime: Runtime, conversationId: string, turnId: string): Promise<boolean> {
+export async function isAtRest(
+  runtime: RuntimeMethods,
+  conversationId: string,
+  turnId: string,
+): Promise<boolean> {
   if (!(await unfinishedTurns(runtime, conversationId)).includes(turnId)) return true;
   const pending = await runtime.approvals.list({ conversationId });
   return pending.some((approval) => approval.turnId === turnId);
@@ -33,7 +40,7 @@ export async function isAtRest(runtime: Runtime, conversationId: string, turnId:
 
 /** All the runs of a turn, from the log and then live, as one `Turn`. Read `result` after the events. */
 export function replayed(
-  runtime: Runtime,
+  runtime: RuntimeMethods,
   conversationId: string,
   turnId: string,
   batches: AsyncIterable<RuntimeEvent[]>,

@@ -20,7 +20,7 @@ const chunks = {
 
 /** The routes of the AI SDK's `useChat`. Everyone gets the end user's view here, operators too. */
 export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, streams: Streams): void {
-  const { runtime, show } = settings;
+  const { show } = settings;
   const { aiVersion, supportsDynamicUi } = chat;
 
   function respond(c: Context<Env>, turn: ChatTurn | Promise<ChatTurn>, { onError } = settings): never {
@@ -48,7 +48,10 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       const body = c.req.valid("json");
       const history = () => findChat(c, settings, body.id);
       await restoreFiles(history, body.messages.at(-1), settings.limits.maxBodyBytes);
-      return respond(c, fromChatRequest(runtime, body, { ...stampOf(c.var.caller), supportsDynamicUi }));
+      return respond(
+        c,
+        fromChatRequest(c.var.runtime, body, { ...stampOf(c.var.caller), supportsDynamicUi }),
+      );
     },
   );
 
@@ -65,6 +68,7 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       responses: { 200: chunks, 204: { description: "There is no reply yet." }, ...refusals },
     },
     async (c) => {
+      const { runtime } = c.var;
       const conversation = (await findChat(c, settings, c.req.valid("param").id))?.conversation;
       const turnId =
         conversation && (c.req.valid("query").turnId ?? (await latestTurn(runtime, conversation)));
@@ -91,7 +95,8 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       },
     },
     async (c) => {
-      const { id } = await reachToChange(settings, c.var.caller, c.req.valid("param").id);
+      const { id } = await reachToChange(c, c.req.valid("param").id);
+      const { runtime } = c.var;
       const cancel = (turnId: string) => runtime.cancel(turnId, { conversationId: id });
       // The last goes first, so that none starts in the place of a cancelled one. A notice is not the user's.
       for (const { turnId, isHidden } of (await runtime.conversations.queued(id)).reverse()) {

@@ -1,5 +1,5 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
-import { AgentError, type ConversationInfo, type Runtime } from "@vellumai/runtime";
+import { AgentError, type ConversationInfo, type RuntimeMethods } from "@vellumai/runtime";
 import { type FollowedLog, Follower } from "@vellumai/runtime/internal";
 import { isSame } from "../api/access.js";
 import type { Settings } from "../options.js";
@@ -13,20 +13,20 @@ export interface Range {
   turn?: { id: string; ended?: Promise<unknown>; isOver?(): Promise<boolean> };
 }
 
-export async function lastSeqOf(runtime: Runtime, conversationId: string): Promise<number> {
+export async function lastSeqOf(runtime: RuntimeMethods, conversationId: string): Promise<number> {
   const [last] = await runtime.conversations.events(conversationId, { reverse: true, limit: 1 });
   return last?.seq ?? 0;
 }
 
 /** One client's stream of a conversation's events. It reads the log only as fast as the client reads. */
 export class Subscription {
-  readonly #runtime: Runtime;
+  readonly #runtime: RuntimeMethods;
   readonly #pollMs: number;
   readonly #follower: Follower;
   #wake = (): void => {};
   #ending: "now" | "when_caught_up" | "when_idle" | null = null;
 
-  constructor({ runtime, limits }: Settings) {
+  constructor(runtime: RuntimeMethods, { limits }: Settings) {
     this.#runtime = runtime;
     this.#pollMs = limits.pollMs;
     this.#follower = new Follower({ maxSize: limits.maxBufferedBytes });

@@ -1,13 +1,14 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
-import { type ConversationInfo, eventForEndUser } from "@vellumai/runtime";
+import { AgentError, type ConversationInfo, eventForEndUser, type Runtime } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
-import type { Env } from "../api/access.js";
+import { type Env, runsServer } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
 import { Drafts } from "./drafts.js";
 import { type Range, Subscription } from "./follow.js";
+import { keyIn } from "./key.js";
 
 /** Proxies close a connection that stays silent. */
 const HEARTBEAT_MS = 15_000;
@@ -29,11 +30,12 @@ export class Streams {
   readonly #unsubscribe: () => void;
   #isDraining = false;
 
-  constructor(settings: Settings) {
+  constructor(runtime: Runtime, settings: Settings) {
     this.#settings = settings;
-    this.#unsubscribe = settings.runtime.subscribe((event) => {
-      this.#drafts.hear(event);
-      for (const each of this.#byConversation.get(event.conversationId ?? "") ?? []) each.hear(event);
+    this.#unsubscribe = runtime.subscribe((event) => {
+      const key = keyIn(event.tenantId, event.conversationId ?? "");
+      this.#drafts.hear(key, event);
+      for (const each of this.#byConversation.get(key) ?? []) each.hear(event);
     });
   }
 
@@ -50,7 +52,7 @@ export class Streams {
   /** The range's events until the client leaves, with the start of a reply that is under way. */
   follow(c: Context<Env>, range: Range): AsyncGenerator<RuntimeEvent[]> {
     const { subscription, leave } = this.#join(c, range.conversation.id);
-    this.#catchUp(subscription, range);
+    this.#catchUp(c, subscription, range);
     return (async function* () {
       try {
         yield* subscription.batches(range);
@@ -67,7 +69,7 @@ export class Streams {
     begin: Range | (() => Promise<Range>),
   ): Promise<Response> {
     const { subscription, leave } = this.#join(c, conversationId);
-    if (typeof begin !== "function") this.#catchUp(subscription, begin);
+    if (typeof begin !== "function") this.#catchUp(c, subscription, begin);
     const range = await Promise.resolve(typeof begin === "function" ? begin() : begin).catch((error) => {
       leave();
       throw error;
@@ -80,7 +82,7 @@ export class Streams {
       if (signal.aborted || c.req.method === "HEAD") stream.abort();
       signal.addEventListener("abort", () => stream.abort());
       await this.#pump(subscription, range, c.var.caller, stream)
-        .catch(this.#settings.onError)
+        .catch((error) => AgentError.is(error, "runtime_closed") || this.#settings.onError(error))
         .finally(leave);
     });
   }
@@ -88,13 +90,13 @@ export class Streams {
   /** Tells the listener of a conversation's events, until the client leaves or the returned function is called. */
   listen(c: Context<Env>, conversationId: string, listener: Listener): () => void {
     const { maxStreamsPerUser } = this.#settings.limits;
-    const { caller } = c.var;
-    const user = caller.isOperator ? undefined : caller.userId;
+    const { tenantId, userId = "" } = c.var.caller;
+    const user = runsServer(c.var.caller) ? undefined : keyIn(tenantId, userId);
     if (user !== undefined && (this.#byUser.get(user)?.size ?? 0) >= maxStreamsPerUser) {
       throw new Refusal(429, "too_many_streams", `You have ${maxStreamsPerUser} streams open. Close one.`);
     }
     const leaveUser = user === undefined ? undefined : addTo(this.#byUser, user, listener);
-    const leaveConversation = addTo(this.#byConversation, conversationId, listener);
+    const leaveConversation = addTo(this.#byConversation, keyIn(tenantId, conversationId), listener);
     if (this.#isDraining) listener.drain();
 
     const leave = (): void => {
@@ -110,8 +112,8 @@ export class Streams {
     return leave;
   }
 
-  #catchUp(subscription: Subscription, { conversation, after }: Range): void {
-    const draft = this.#drafts.of(conversation.id);
+  #catchUp(c: Context<Env>, subscription: Subscription, { conversation, after }: Range): void {
+    const draft = this.#drafts.of(keyIn(c.var.caller.tenantId, conversation.id));
     if (draft && draft.turnId === conversation.turnId && draft.after >= after) subscription.catchUp(draft);
   }
 
@@ -133,7 +135,7 @@ export class Streams {
   }
 
   #join(c: Context<Env>, conversationId: string): { subscription: Subscription; leave(): void } {
-    const subscription = new Subscription(this.#settings);
+    const subscription = new Subscription(c.var.runtime, this.#settings);
     return { subscription, leave: this.listen(c, conversationId, subscription) };
   }
 

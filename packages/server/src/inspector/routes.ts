@@ -1,5 +1,5 @@
 import type { Context, MiddlewareHandler } from "hono";
-import { type Api, type Env, readFrom } from "../api/access.js";
+import { type Api, type Env, readFrom, runsServer } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Settings } from "../options.js";
 import type { Recorder } from "../recorder.js";
@@ -26,15 +26,16 @@ export function addInspectorRoutes(
   });
 
   function asOperator<Value>(c: Context<Env>, id: string, read: () => Promise<Value>): Promise<Value> {
-    if (!c.var.caller.isOperator) throw new Refusal(403, "operator_required", "Traces are for operators.");
-    return readFrom(settings, c.var.caller, id, read);
+    if (!runsServer(c.var.caller))
+      throw new Refusal(403, "operator_required", "Traces are for operators with no tenant.");
+    return readFrom(c, id, read);
   }
 
   // The transcript has no trace of a compaction, or of a run that failed, was refused or was stopped.
   api.get("/conversations/:id/milestones", async (c) => {
     const { id } = c.req.param();
     const events = await asOperator(c, id, () =>
-      settings.runtime.conversations.events(id, { types: MILESTONES }),
+      c.var.runtime.conversations.events(id, { types: MILESTONES }),
     );
     return c.json({
       events: events.filter((event) => !("exitReason" in event) || event.exitReason !== "no_tool_calls"),
@@ -59,14 +60,16 @@ export function addInspectorRoutes(
 
   api.get(TRACE_PATH, async (c) => {
     const { id, turnId } = c.req.param();
-    const trace = await asOperator(c, id, () => readTurnTrace(settings, traces, id, turnId));
+    const trace = await asOperator(c, id, () =>
+      readTurnTrace({ runtime: c.var.runtime, tapes: settings.tapes }, traces, id, turnId),
+    );
     return c.json(trace as object);
   });
 
   api.get(`${TRACE_PATH}/:runId/:step`, async (c) => {
     const { id, turnId, runId, step } = c.req.param();
     const detail = await asOperator(c, id, async () => {
-      const starts = await settings.runtime.conversations.events(id, { turnId, types: ["turn_started"] });
+      const starts = await c.var.runtime.conversations.events(id, { turnId, types: ["turn_started"] });
       const isOfTurn = starts.some((start) => start.runId === runId);
       return isOfTurn ? traces.detail(runId, Number(step)) : undefined;
     });

@@ -1,5 +1,5 @@
 import type { ModelCallEvent, PluginFaultEvent, StoredEvent } from "@vellumai/plugin-api";
-import type { Runtime } from "@vellumai/runtime";
+import type { RuntimeMethods } from "@vellumai/runtime";
 import type { Tapes } from "../options.js";
 import type { RunTrace, Traces } from "../recorder.js";
 
@@ -26,7 +26,7 @@ const TYPES = [
 ] as const;
 
 export async function readTurnTrace(
-  { runtime, tapes }: { runtime: Runtime; tapes?: Tapes },
+  { runtime, tapes }: { runtime: RuntimeMethods; tapes?: Tapes },
   traces: Traces,
   id: string,
   turnId: string,
@@ -58,7 +58,7 @@ export async function readTurnTrace(
   };
 }
 
-async function callsOf(runtime: Runtime, subagentIds: readonly string[]): Promise<ModelCallEvent[]> {
+async function callsOf(runtime: RuntimeMethods, subagentIds: readonly string[]): Promise<ModelCallEvent[]> {
   const calls: ModelCallEvent[] = [];
   for (const id of subagentIds) {
     if (!(await runtime.conversations.get(id))) continue;

@@ -42,8 +42,8 @@ function start(plugins) {
 }
 
 /** Median µs of one call. Each turn is a new conversation, whose first call carries the whole history. */
-async function timeHook(body, length, isolate) {
-  const { plugins } = await loadPlugins(workspace(body), { isolate });
+async function timeHook(body, length, isolate, sandbox = false) {
+  const { plugins } = await loadPlugins(workspace(body), { isolate, sandbox });
   const times = [];
   let startedAt = 0;
   const clock = (name, hook) => ({ name, hooks: { "pre-model-call": hook } });
@@ -66,15 +66,33 @@ async function timeHook(body, length, isolate) {
   return { first: median(warm.filter(isFirst)), later: median(warm.filter((...at) => !isFirst(...at))) };
 }
 
-async function timeStart(dir) {
+async function timeStart(dir, sandbox = false) {
   const startedAt = performance.now();
-  const runtime = await start((await loadPlugins(dir)).plugins);
+  const runtime = await start((await loadPlugins(dir, { sandbox })).plugins);
   const ms = performance.now() - startedAt;
   await runtime.close();
   return ms;
 }
 
+/** With --sandbox: a plain process and a sandboxed one, taking turns. It needs bubblewrap. */
+async function compareSandbox() {
+  const dir = workspace("");
+  const sides = [false, true].map((sandbox) => ({ sandbox, starts: [], hooks: [] }));
+  for (let round = 0; round < 9; round++) {
+    for (const { sandbox, starts, hooks } of sides) {
+      starts.push(await timeStart(dir, sandbox));
+      hooks.push((await timeHook(HOOKS["appends to the history"], 10, true, sandbox)).later);
+    }
+  }
+  const row = ({ starts, hooks }) => ({
+    "start, ms": rounded(median(starts)),
+    "hook, µs": rounded(median(hooks)),
+  });
+  console.table({ plain: row(sides[0]), sandboxed: row(sides[1]) });
+}
+
 try {
+  if (process.argv.includes("--sandbox")) await compareSandbox();
   const starts = {};
   for (const count of [1, 5]) {
     const dirs = [1, 2, 3].map(() => workspace("", count));

@@ -132,13 +132,20 @@ test("a large attachment is saved for its conversation's tools, and erased with 
   const looking = [".", ".attachments"].map((path) =>
     toolCall("list_files", { path, include_ignored: true }),
   );
-  const { agent, ask, sent } = await start(["Done.", looking, "Done."], { workingDir });
+  const { agent, ask, sent } = await start(["Done.", looking, "Done.", "Done."], { workingDir });
   await ask([attached("../../big.csv", Buffer.from(CSV))]);
-  const path = join(workingDir, /\.attachments\/[\w-]+\/big\.csv/.exec(sent())[0]);
+  const saved = (dir = "") => join(workingDir, dir, /\.attachments\/[\w-]+\/big\.csv/.exec(sent())[0]);
+  const path = saved();
   expect(readFileSync(path, "utf8") === CSV).toBe(true);
 
   await ask("What did others attach?", { conversationId: "other" });
   expect(sent()).not.toContain("big.csv");
+
+  const north = agent.tenant("north");
+  await north.send({ conversationId: "c", prompt: [attached("big.csv", Buffer.from(CSV))] }).result;
+  const norths = saved("tenants/north");
   await agent.conversations.delete("c");
-  await expect.poll(() => existsSync(path)).toBe(false);
+  await expect.poll(() => [path, norths].map(existsSync)).toEqual([false, true]);
+  await north.erase();
+  await expect.poll(() => existsSync(norths)).toBe(false);
 });

@@ -1,12 +1,18 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { FileContent, Host, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import type { FileContent, Host, PluginStore, UserPromptSubmitContext } from "@vellumai/plugin-api";
 import { imageDimensionsFromData } from "image-dimensions";
 import { writeAtomically } from "./files/atomic-write.js";
 import { ATTACHMENTS, apartFromCommands, type Bounds, boundsOf, locate } from "./files/confine.js";
 import { digestOf, versionOf } from "./files/seen.js";
 import type { Settings } from "./options.js";
 import { explain, Refusal } from "./refusal.js";
+
+/** One conversation, or all of a tenant's. */
+interface Owner {
+  readonly tenantId: string | null;
+  readonly conversationId?: string;
+}
 
 /** Saves the files in the working directory, and tells the model where each is. */
 export async function saveAttachments(
@@ -45,26 +51,35 @@ async function save(
   if (dirname(place.name) !== `${ATTACHMENTS}/${folder}`)
     throw new Refusal("was not saved, since a link is in the way.");
   const path = dirname(place.absolute);
-  // Not tied to the conversation, because it is needed once that is gone.
-  await host.store.write([{ key: `${prefixOf(conversationId)}${digestOf(path)}`, value: path }]);
+  await recordsOf(host).write([{ key: `${prefixOf(scope)}${digestOf(path)}`, value: path }]);
   await mkdir(path, { recursive: true, mode: 0o700 });
   await writeFile(join(path, ".gitignore"), "*\n", { flag: "wx" }).catch(() => {});
   await writeAtomically(place, bytes, signal);
   return place.name;
 }
 
-export async function attachmentsOf(host: Host, conversationId: string): Promise<string[]> {
-  return (await host.store.scan({ prefix: prefixOf(conversationId) })).map(({ value }) => String(value));
+export async function attachmentsOf(host: Host, owner: Owner): Promise<string[]> {
+  return (await recordsOf(host).scan({ prefix: prefixOf(owner) })).map(({ value }) => String(value));
 }
 
-/** Erases what was saved for one conversation, or for all. */
-export async function eraseAttachments(host: Host, conversationId?: string): Promise<void> {
-  for (const { key, value } of await host.store.scan({ prefix: prefixOf(conversationId) })) {
+export async function eraseAttachments(host: Host, owner: Owner): Promise<void> {
+  const records = recordsOf(host);
+  for (const { key, value } of await records.scan({ prefix: prefixOf(owner) })) {
     await rm(String(value), { recursive: true, force: true });
-    await host.store.write([{ key, value: undefined }]);
+    await records.write([{ key, value: undefined }]);
   }
 }
 
-function prefixOf(conversationId?: string): string {
-  return conversationId === undefined ? "attached/" : `attached/${digestOf(conversationId)}/`;
+/** Where the folders are listed. The list is needed once their conversation or tenant is gone, so it is tied to neither. */
+function recordsOf(host: Host): PluginStore {
+  try {
+    return host.tenant(null).store;
+  } catch {
+    // A tenant's own plugin has no other.
+    return host.store;
+  }
+}
+
+function prefixOf({ tenantId, conversationId }: Owner): string {
+  return `attached/${digestOf(tenantId ?? "")}/${conversationId === undefined ? "" : `${digestOf(conversationId)}/`}`;
 }

@@ -17,9 +17,10 @@ export function workspace(options: WorkspaceOptions = {}): Plugin {
     hooks: {
       "user-prompt-submit": (ctx) => saveIfLarge(ctx, settings),
       "pre-tool-use": (ctx) => prepareCall(ctx, settings),
-      "conversation-deleted": async ({ host, conversationId }) =>
-        (await import("./attachments.js")).eraseAttachments(host, conversationId),
-      "conversations-cleared": async ({ host }) => (await import("./attachments.js")).eraseAttachments(host),
+      "conversation-deleted": async (ctx) =>
+        (await import("./attachments.js")).eraseAttachments(ctx.host, ctx),
+      "conversations-cleared": async ({ host, tenantId }) =>
+        (await import("./attachments.js")).eraseAttachments(host, { tenantId }),
     },
   };
 }

@@ -36,7 +36,7 @@ export async function hiddenPaths(
   const named = anchored.flatMap(({ base, isGlob }) => (isGlob ? [] : base));
   return {
     hide: [...excludedPaths(root, job.exclude), join(root, ATTACHMENTS), ...named, ...found.flat()],
-    read: await attachmentsOf(job.host, job.scope.conversationId),
+    read: await attachmentsOf(job.host, job.scope),
   };
 }
 

@@ -123,3 +123,24 @@ test.each([
   expect([approvals.map(({ approver }) => approver), t.calls]).toEqual([asked, []]);
   expect(seen("tool_result")[0]?.result.content ?? "").toMatch(refusal);
 });
+
+test("approvals.check tells what the gates would say, and runs and stores nothing", async () => {
+  const t = tool("t");
+  const obey = gate("obey", ({ call }) => call.input.says);
+  const { runtime } = await start([], { plugins: [obey], tools: [t] });
+  const check = (says) =>
+    runtime.approvals.check({ conversationId: "c", call: { name: "t", input: { says } } });
+  const decision = { reason: "Why.", approver: "boss" };
+
+  expect(await check({})).toEqual({ type: "run" });
+  expect(await check({ decision: { type: "defer", ...decision } })).toEqual({ type: "ask", ...decision });
+  expect(await check({ decision: { type: "reject", reason: "No." } })).toEqual({
+    type: "refuse",
+    reason: "No.",
+  });
+  expect(await check({ result: "Cached." })).toMatchObject({ type: "refuse" });
+  await expect(runtime.approvals.check({ conversationId: "c" })).rejects.toMatchObject({
+    code: "invalid_input",
+  });
+  expect(await runtime.conversations.list()).toEqual([]);
+});

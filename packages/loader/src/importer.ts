@@ -2,13 +2,16 @@ import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { init, parse } from "es-module-lexer";
-import { createJiti, type Jiti, type ModuleCache } from "jiti";
+import type { Jiti, ModuleCache } from "jiti";
 import { packageDir, stepsWithin } from "./files.js";
 import { API_PACKAGE, installedDir } from "./installed.js";
 import { readText } from "./text.js";
 
 const IMPORT_TIMEOUT_MS = 10_000;
-const nativeCache = createRequire(import.meta.url).cache;
+const load = createRequire(import.meta.url);
+const nativeCache = load.cache;
+// To import it, Node would first scan its source for exports, at 40 ms and 10 MB in each plugin's process.
+const { createJiti } = load("jiti") as typeof import("jiti");
 
 export interface ImporterOptions {
   /** Without one nothing is cached: jiti's own choice is a folder that other users can write. */

@@ -2,13 +2,28 @@ import { existsSync } from "node:fs";
 import { ProviderError } from "@vellumai/runtime";
 import { createHarness } from "@vellumai/testing";
 import fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { ofType, puppet } from "./puppet.fixture.js";
 
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
 const quote = ({ latestMessages }) =>
   void latestMessages.at(-1).content.unshift({ type: "text", text: "Quoted.", quoteOf: { id: 1 } });
 const texts = (messages) => messages.map(({ content }) => content.map(({ text }) => text).join("+"));
+
+/** By test: what the plugin led to when it ran in this process. */
+const expected = new Map<string, unknown>();
+
+/** Leaves out what differs between any two runs: ids, times, and where a stream is cut. */
+function comparable(values) {
+  const joined = [];
+  for (const value of values) {
+    const last = joined.at(-1);
+    if (/^(text_delta|tool_output)$/.test(value.type) && last?.type === value.type) last.text += value.text;
+    else joined.push({ ...value });
+  }
+  const json = JSON.stringify(joined, (key, value) => (/(^at|At|Ms)$/.test(key) && value > 0 ? 0 : value));
+  return JSON.parse(json.replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}/g, "id"));
+}
 
 describe.each([
   ["in this process", false],
@@ -34,6 +49,18 @@ describe.each([
     [started] = world.notes();
   });
   afterAll(() => world.close());
+
+  const counted = { events: 0, requests: 0 };
+  afterEach(({ task }) => {
+    const { events, provider } = world.harness;
+    const outcome = {
+      events: comparable(events.slice(counted.events)),
+      requests: comparable(provider.requests.slice(counted.requests)),
+    };
+    Object.assign(counted, { events: events.length, requests: provider.requests.length });
+    if (!isolate) expected.set(task.name, outcome);
+    else if (expected.has(task.name)) expect(outcome).toEqual(expected.get(task.name));
+  });
 
   const play = (functions, prompt = "Hello.", options = {}) => {
     world.pull(functions);
@@ -92,6 +119,43 @@ describe.each([
       tools: [{ name: "act" }],
     });
     expect(world.notes()).toEqual([["scripted", true, true]]);
+  });
+
+  it("gets one scope for a whole run, in its hooks and its tools, and a key for each call", async () => {
+    const count = (ctx, { state, note }) => {
+      state.counts ??= new WeakMap();
+      state.counts.set(ctx.scope, (state.counts.get(ctx.scope) ?? 0) + 1);
+      note([state.counts.get(ctx.scope), ctx.idempotencyKey, ctx.idempotencyKey]);
+    };
+    world.pull({ "turn-begin": count, "pre-model-call": count, act: `(_, ...rest) => (${count})(...rest)` });
+    await world.send("act");
+    await world.send("Hello.");
+    const notes = world.notes();
+    expect(notes.map(([count]) => count)).toEqual([1, 2, 3, 4, 1, 2]);
+    expect(new Set(notes.flatMap(([, ...keys]) => keys)).size).toBe(6);
+  });
+
+  it("can read a field for the first time after it has settled", async () => {
+    await world.harness.restart();
+    await play({});
+    await play({
+      stop: (ctx, { note }) => void setTimeout(() => note(ctx.messages.map(({ role }) => role)), 20),
+    });
+    await until(() => expect(world.notes()).toEqual([["user", "assistant"]]));
+  });
+
+  it("has compaction drop a block that it added beside one that it changed", async () => {
+    const { conversationId } = await play({
+      "user-prompt-submit"({ latestMessages }) {
+        latestMessages.at(-1).content[0].text += " Changed.";
+        latestMessages.at(-1).content.push({ type: "text", text: "Added." });
+      },
+    });
+    await play({ "pre-compact": ({ messages }, { note }) => note(messages) }, "Long. ".repeat(500), {
+      conversationId,
+    });
+    await world.harness.runtime.conversations.compact(conversationId);
+    expect(texts(world.notes()[0])[0]).toBe("Hello. Changed.");
   });
 
   it("sees each conversation's history as it is, through any run of edits", async () => {

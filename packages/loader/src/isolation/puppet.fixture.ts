@@ -13,6 +13,7 @@ import { z } from "zod";
 const file = (name) => new URL(name, import.meta.url);
 const state = {};
 const note = (value) => appendFileSync(file("notes"), JSON.stringify(value) + "\\n");
+note.file = file("notes");
 const play = (name) => (...args) => {
   const source = JSON.parse(readFileSync(file("strings"), "utf8"))[name];
   return source && (0, eval)(source)(...args, { api, z, state, note });

@@ -1,0 +1,83 @@
+import { createHarness } from "@vellumai/testing";
+import fc from "fast-check";
+import { expect, it, onTestFinished } from "vitest";
+import { loadPlugins } from "../index.js";
+import { folder, plugin } from "../workspace.fixture.js";
+
+const SEED = Number(process.env.CHAOS_SEED ?? 26);
+const BYSTANDERS = 200;
+const HOOKS = ["user-prompt-submit", "model-text", "stop"];
+
+/** Waits, as real hooks do, and then misbehaves if its conversation asks for that. */
+const MISCHIEF = `
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+export async function work(hook, { scope: { context } }) {
+  await pause(context.ms);
+  if (context.hook !== hook) return;
+  if (context.fault === "exit") process.exit(1);
+  if (context.fault === "spin") for (const end = Date.now() + 30_000; Date.now() < end; );
+  for (const kept = []; kept.length < 100; await pause(1)) kept.push(new Array(2 ** 19).fill(0));
+}`;
+
+const REDACTOR = `
+import { work } from "./mischief.js";
+export default { hooks: {
+  async "user-prompt-submit"(ctx) {
+    await work("user-prompt-submit", ctx);
+    for (const block of ctx.latestMessages.at(-1).content) block.text = block.text.replace("SECRET", "***");
+  },
+  async "model-text"(ctx) {
+    await work("model-text", ctx);
+    return { text: ctx.text.replace("SECRET", "***"), hold: 5 };
+  },
+} };`;
+
+const METER = `
+import { work } from "./mischief.js";
+export default {
+  hooks: {
+    async stop(ctx) {
+      const key = ctx.conversationId;
+      await ctx.host.store.write([{ key, value: ((await ctx.host.store.get(key))?.value ?? 0) + 1 }]);
+      await work("stop", ctx);
+    },
+  },
+  tools: [{ name: "read", execute: (_, { host }) => host.store.scan() }],
+};`;
+
+it("keeps 200 conversations whole while others spin, exit and exhaust memory", async () => {
+  // Neither is critical, so a hook that was skipped would let a secret through.
+  const files = (name, code) =>
+    plugin(name, { "index.js": code, "mischief.js": MISCHIEF }, { main: "index.js", maxMemoryMb: 64 });
+  const { plugins } = await loadPlugins(folder({ ...files("redactor", REDACTOR), ...files("meter", METER) }));
+  const harness = await createHarness({
+    plugins,
+    limits: { hookTimeoutMs: 3000 },
+    script: ({ messages }) => {
+      const { text } = messages.at(-1).content[0];
+      if (text === "Read.") return [{ type: "tool_use", id: "read", name: "read", input: {} }];
+      return `SECRET, ${text}`;
+    },
+  });
+  onTestFinished(harness.close);
+
+  const timing = fc.record({ after: fc.nat(300), ms: fc.nat(60) });
+  const plans = fc.sample(timing, { seed: SEED, numRuns: BYSTANDERS + 4, unbiased: true });
+  const faults = ["spin", "exit", "memory", "exit"];
+  const turns = plans.map(async ({ after, ms }, index) => {
+    const fault = faults[index - BYSTANDERS];
+    const context = fault ? { ms, fault, hook: HOOKS[(SEED + index) % 3] } : { ms };
+    await new Promise((done) => setTimeout(done, after));
+    return harness.runtime.send({ conversationId: `c${index}`, prompt: "a SECRET.", context }).result;
+  });
+  const results = await Promise.all(turns);
+
+  const ids = plans.map((_, index) => `c${index}`);
+  const failed = harness.events.filter(({ type }) => type === "hook_failed");
+  expect([...new Set(failed.map(({ conversationId }) => conversationId))].sort()).toEqual(
+    ids.slice(BYSTANDERS),
+  );
+  expect(new Set(results.slice(0, BYSTANDERS).map(({ text }) => text))).toEqual(new Set(["***, a ***."]));
+  const counts = JSON.parse((await harness.send("Read.")).toolResults[0].content);
+  expect(counts.map(({ key, value }) => [key, value]).sort()).toEqual(ids.map((id) => [id, 1]).sort());
+});

@@ -1,0 +1,144 @@
+import { expect, it, vi } from "vitest";
+import { ofType, puppet } from "./puppet.fixture.js";
+
+const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+/** They run side by side, since most of their time is spent waiting for a process. */
+function test(name, options, work) {
+  it.concurrent(name, async ({ onTestFinished }) => {
+    const world = await puppet(options);
+    onTestFinished(world.close);
+    await work(world);
+  });
+}
+
+test("makes each write of a hook that runs again once, under the same key of its own", {}, async (world) => {
+  world.pull({
+    async stop({ host, scope, idempotencyKey, messages }, { note, state }) {
+      const isBad = messages[0].content[0].text === "Bad.";
+      if (isBad) process.exit(1);
+      const key = `count/${scope.conversationId}`;
+      const count = ((await host.store.get(key))?.value ?? 0) + 1;
+      await host.store.write([{ key, value: count }]);
+      await host.store.write([{ key: `line/${crypto.randomUUID()}`, value: { key, at: Date.now() } }]);
+      note([idempotencyKey, count]);
+      if (state.isFirst) await new Promise(() => {});
+    },
+    "user-input": (_, { state }) => void (state.isFirst = true),
+  });
+  const turns = times(5, () => world.send("Good."));
+  await until(() => expect(world.notes()).toHaveLength(5));
+  await Promise.all([...turns, world.send("Bad.")]);
+
+  const notes = world.notes().map(String);
+  expect(notes.slice(5).sort()).toEqual(notes.slice(0, 5).sort());
+  world.pull({
+    act: async (_, { host }) => (await host.store.scan()).map(({ value }) => value.key ?? value),
+  });
+  const stored = JSON.parse((await world.send("act")).toolResults[0].content).sort();
+  expect(stored).toEqual([...times(5, () => 1), ...times(5, (index) => `count/c${index + 1}`)]);
+});
+
+test("spares the call that ran last if another's memory was what ended the process", {}, async (world) => {
+  world.pull({
+    async "user-prompt-submit"({ prompt, latestMessages }, { state, note }) {
+      note(prompt);
+      state.isFull ||= prompt === "Bad.";
+      await new Promise((done) => setTimeout(done, prompt === "Bad." ? 1000 : 100));
+      if (state.isFull) process.kill(process.pid, "SIGKILL");
+      latestMessages.at(-1).content[0].text = "Vetted.";
+    },
+  });
+  const [bad, ...good] = await Promise.all(["Bad.", "A.", "B."].map((prompt) => world.send(prompt)));
+  expect(good.map(({ text }) => text)).toEqual(["Heard: Vetted.", "Heard: Vetted."]);
+  expect(ofType(world.harness.events, "hook_failed")).toMatchObject([{ conversationId: bad.conversationId }]);
+});
+
+test("serves others beside a tool that blocks, and lets that tool finish", {}, async (world) => {
+  world.pull({
+    async *act(_, __, { state, note }) {
+      note("act");
+      yield "One.";
+      if (state.isFirst) await new Promise(() => {});
+      yield "Two.";
+    },
+    once({ until }, _, { note }) {
+      note(until ? "blocking" : "behind");
+      const { readFileSync } = process.getBuiltinModule("node:fs");
+      const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      while (until && !readFileSync(note.file, "utf8").includes(until)) pause();
+      return "Ran.";
+    },
+    "user-input": (_, { state }) => void (state.isFirst = true),
+  });
+  const idempotent = world.send("act");
+  await until(() => expect(world.notes()).toEqual(["act"]));
+  const blocking = world.send('call once {"until":"behind"}');
+  await until(() => expect(world.notes()).toContain("blocking"));
+  const behind = world.send("call once {}");
+  expect((await Promise.all([idempotent, blocking, behind])).map(({ text }) => text)).toEqual([
+    "Heard: One.Two.",
+    "Heard: Ran.",
+    "Heard: Ran.",
+  ]);
+  expect(world.notes().sort()).toEqual(["act", "act", "behind", "blocking"]);
+});
+
+test("takes more large attachments at once than its memory holds", {
+  manifest: { maxMemoryMb: 64 },
+}, async (world) => {
+  world.pull({
+    async "user-input"({ content: [block] }) {
+      await new Promise((done) => setTimeout(done, 20));
+      block.text = block.text.slice(0, 7).replace("secret", "***");
+    },
+  });
+  const turns = await Promise.all(
+    times(30, (index) => world.send(`secret ${String(index % 10).repeat(3e6)}`)),
+  );
+  expect(new Set(turns.map(({ text }) => text))).toEqual(new Set(["Heard: *** "]));
+  expect(ofType(world.harness.events, "plugin_fault")).toEqual([]);
+});
+
+const listen = ({ host }, { note }) =>
+  void host.subscribe(({ conversationId }) => note(conversationId), { types: ["turn_completed"] });
+
+test("tells a listener from init of each event once, across a restart", {
+  strings: { init: listen },
+}, async (world) => {
+  world.pull({ init: listen, "turn-end": ({ scope }) => scope.context.isBad && process.exit(1) });
+  await Promise.all([world.send("A."), world.send("B.", { context: { isBad: true } }), world.send("C.")]);
+  await world.send("D.");
+  await until(() => expect(world.notes()).toContain("c4"));
+  expect(world.notes().sort()).toEqual(["c1", "c2", "c3", "c4"]);
+});
+
+/** Holds a port that the system chose, as long as its process lives. */
+const holdPort = (_, { note }) => {
+  const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule("node:fs");
+  const file = new URL("port", note.file);
+  const server = process.getBuiltinModule("node:net").createServer();
+  const port = existsSync(file) ? Number(readFileSync(file, "utf8")) : 0;
+  return new Promise((done, fail) =>
+    server
+      .on("error", fail)
+      .listen(port, "127.0.0.1", () => done(writeFileSync(file, `${server.address().port}`))),
+  );
+};
+
+test("finds the cause in a plugin that cannot run twice at once", {
+  strings: { init: holdPort },
+}, async (world) => {
+  world.pull({
+    init: holdPort,
+    async "user-prompt-submit"({ prompt, latestMessages }) {
+      await new Promise((done) => setTimeout(done, prompt === "Bad." ? 50 : 100));
+      if (prompt === "Bad.") process.exit(1);
+      latestMessages.at(-1).content[0].text = "Vetted.";
+    },
+  });
+  const [bad, good] = await Promise.all([world.send("Bad."), world.send("Good.")]);
+  expect(good.text).toBe("Heard: Vetted.");
+  expect(ofType(world.harness.events, "hook_failed")).toMatchObject([{ conversationId: bad.conversationId }]);
+});

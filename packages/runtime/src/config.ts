@@ -6,6 +6,7 @@ import { durationShape } from "./plugins/tool.js";
 
 export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   hookTimeoutMs: 30_000,
+  textJoinMs: 40,
   toolTimeoutMs: 120_000,
   approvalTimeoutMs: Number.POSITIVE_INFINITY,
   modelIdleTimeoutMs: 120_000,
@@ -24,6 +25,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
 
 const limitsShape = z.strictObject({
   hookTimeoutMs: durationShape,
+  textJoinMs: countShape,
   toolTimeoutMs: durationShape,
   approvalTimeoutMs: z.custom(
     (value) => typeof value === "number" && value > 0,

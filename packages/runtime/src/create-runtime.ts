@@ -58,6 +58,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       ...faults.servicesOf(tenantId),
       logger: tenantId === null ? logger : logger.child({ tenantId }),
       timeoutMs: limits.hookTimeoutMs,
+      textJoinMs: limits.textJoinMs,
     };
     const install = pluginInstaller({ schedulerOf, services, listeners, folders });
     const parent = tenantId === null ? undefined : root;

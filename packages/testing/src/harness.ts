@@ -69,7 +69,7 @@ export async function createHarness({
     const started = await createRuntime({
       ...options,
       profiles: { main: { provider }, ...options.profiles },
-      limits: { retryDelayMs: 1, ...options.limits },
+      limits: { retryDelayMs: 1, textJoinMs: 0, ...options.limits },
       plugins: plugins && withPacer(plugins.map(detach)),
       store,
       logger: capturingLogger(logs),

@@ -135,15 +135,6 @@ describe.each([
     expect(new Set(notes.flatMap(([, ...keys]) => keys)).size).toBe(6);
   });
 
-  it("can read a field for the first time after it has settled", async () => {
-    await world.harness.restart();
-    await play({});
-    await play({
-      stop: (ctx, { note }) => void setTimeout(() => note(ctx.messages.map(({ role }) => role)), 20),
-    });
-    await until(() => expect(world.notes()).toEqual([["user", "assistant"]]));
-  });
-
   it("has compaction drop a block that it added beside one that it changed", async () => {
     const { conversationId } = await play({
       "user-prompt-submit"({ latestMessages }) {
@@ -524,5 +515,15 @@ describe.each([
     });
     await world.harness.restart();
     expect(world.notes()).toEqual([["shutdown", true], 1]);
+  });
+
+  it("can read a field for the first time after it has settled", async () => {
+    world.pull({});
+    await world.harness.restart();
+    await play({});
+    await play({
+      stop: (ctx, { note }) => void setTimeout(() => note(ctx.messages.map(({ role }) => role)), 20),
+    });
+    await until(() => expect(world.notes()).toEqual([["user", "assistant"]]));
   });
 });

@@ -18,6 +18,9 @@ export interface HostFunction {
 const RETURNS_NOTHING = new Set(["1.onOutput"]);
 const MAX_FUNCTIONS = 200_000;
 
+/** For each input that a schema has parsed into more than data: what the schema was given. */
+const sources = new WeakMap<object, unknown>();
+
 export interface ReferenceParts {
   /** How much of the histories the child may keep. */
   readonly cacheChars: number;
@@ -50,6 +53,7 @@ export class References {
   encode(root: unknown, given?: number[], isShared = false): Encoded {
     return encode(root, (value, path, holder) => {
       if (typeof value === "function") return this.#referToFunction(value as Callable, path, holder, given);
+      if (sources.has(value)) return { $: "parsed", value: encode(value), source: sources.get(value) };
       if (value instanceof AbortSignal) return { $: "signal" };
       return !(isShared && value === root) && hasIdentity(value) ? this.#share(value) : undefined;
     });
@@ -65,6 +69,7 @@ export class References {
     return decode(root, (tag) => {
       if (tag.$ === "lent") return lent?.get(tag.id);
       if (tag.$ === "function") return this.#stub(tag);
+      if (tag.$ === "parsed") return parsedInput(tag);
       if (tag.$ === "schema") return this.#schema(tag);
       if (tag.$ !== "signal") return undefined;
       if ("reason" in tag) controller?.().abort(decode(tag.reason));
@@ -118,6 +123,12 @@ export class References {
 /** A host or a scope. Plugins key their state by these, so each is one object in the child too. */
 export function hasIdentity(value: object): boolean {
   return Object.isFrozen(value) && (("parentRunId" in value && "context" in value) || !!reporterOf(value));
+}
+
+function parsedInput({ value, source }: Tag): object {
+  const input = Object(decode(value));
+  sources.set(input, source);
+  return input;
 }
 
 function isHistory(value: unknown): value is readonly Message[] {

@@ -40,6 +40,8 @@ export interface RuntimeOptions {
 export interface Limits {
   /** 30 seconds. */
   hookTimeoutMs: number;
+  /** How long streamed text is joined for a hook in another process, once its first words are shown: 40. */
+  textJoinMs: number;
   /** 2 minutes. */
   toolTimeoutMs: number;
   /** How long an approval waits before it is declined: no limit. */

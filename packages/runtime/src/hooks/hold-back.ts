@@ -1,5 +1,6 @@
 import type { RunScope } from "@vellumai/plugin-api";
 import { headOf } from "../log/blocks.js";
+import { onSharedTick } from "../waiting/shared-tick.js";
 import type { HookValues } from "./definitions.js";
 import { dispatch } from "./dispatch.js";
 import type { HookSite } from "./pipeline.js";
@@ -27,6 +28,10 @@ export class HoldBack {
   #draining: Promise<void> | undefined;
   /** The first half of a character whose second half has yet to arrive. */
   #half = "";
+  /** How long to join text for. It is 0 unless a call is a round trip, and while no text has been shown. */
+  #joinMs = 0;
+  #isSettling = false;
+  #wake: (() => void) | undefined;
 
   constructor(site: HookSite & { scope: RunScope }, name: Name, fields: object, options: HoldBackOptions) {
     this.#site = site;
@@ -55,6 +60,8 @@ export class HoldBack {
 
   /** Waits for all that was written. Throws if a critical plugin failed. */
   async settle(): Promise<void> {
+    this.#isSettling = true;
+    this.#wake?.();
     await this.#draining;
     if (this.failure) throw this.failure;
   }
@@ -65,6 +72,7 @@ export class HoldBack {
   }
 
   async #drain(): Promise<void> {
+    const { chains, services } = this.#site.pipeline;
     try {
       // Lets the other pieces of the same network packet join the first.
       await Promise.resolve();
@@ -75,13 +83,24 @@ export class HoldBack {
         }
         const text = this.#half + item;
         this.#half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
-        this.#options.show?.(await this.#pass(text.slice(0, text.length - this.#half.length), false));
+        const passed = await this.#pass(text.slice(0, text.length - this.#half.length), false);
+        this.#options.show?.(passed);
+        if (passed && chains[this.#name].some((hook) => hook.isRemote)) this.#joinMs = services.textJoinMs;
+        if (this.#joinMs > 0 && !this.#isSettling) await this.#nextTick();
       }
     } catch (thrown) {
       this.failure = thrown;
       this.#options.onFailure?.();
     }
     this.#draining = undefined;
+  }
+
+  /** All streams go on together, so their calls share one write to a plugin's process. */
+  #nextTick(): Promise<void> {
+    return new Promise((wake) => {
+      this.#wake = wake;
+      onSharedTick(this.#joinMs, wake);
+    });
   }
 
   async #pass(fresh: string, isFinal: boolean): Promise<string> {

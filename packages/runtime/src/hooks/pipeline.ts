@@ -53,6 +53,7 @@ export interface PipelineServices {
   readonly emit: (event: RuntimeEvent) => void;
   readonly logger: Logger;
   readonly timeoutMs: number;
+  readonly textJoinMs: number;
 }
 
 /** Where a chain runs. */

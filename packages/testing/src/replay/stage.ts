@@ -111,7 +111,7 @@ export class Stage {
           ? () => ofType(taped(), "exit", now()[1].thread)[0]?.systemPrompt ?? null
           : systemPrompt,
       workingDir: () => ofType(taped(), "run")[0]?.snapshot.workingDir ?? snapshot.workingDir,
-      limits: { ...snapshot.limits, retryDelayMs: 1 },
+      limits: { ...snapshot.limits, retryDelayMs: 1, textJoinMs: 0 },
       store: this.#store,
       logger,
     });

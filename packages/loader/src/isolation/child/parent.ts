@@ -8,7 +8,7 @@ import { freeze } from "../plain.js";
 import type { Answer, Outcome, ToParent, Wait } from "../protocol.js";
 import { checkSize, FD, lineReader, NO_CALL, toLine } from "../protocol.js";
 import { currentOwner, type Owner, running } from "./owners.js";
-import { addresses, type Callable, named, portableTool } from "./portable.js";
+import { addresses, type Callable, named, Parsed, portableTool } from "./portable.js";
 
 /** Stands for a field of a hook that the parent sends only if asked. */
 export const UNSENT: unique symbol = Symbol("unsent");
@@ -60,6 +60,7 @@ export function outgoing(root: unknown, onSignal?: (signal: AbortSignal) => void
       onSignal(value);
       return value.aborted ? { $: "signal", reason: encode(value.reason) } : { $: "signal" };
     }
+    if (value instanceof Parsed) return { $: "parsed", value: encode(value.value), source: value.source };
     const standard = "~standard" in value && standardOf(value);
     if (standard) return referToSchema(standard);
     if (typeof value !== "function") return undefined;
@@ -83,6 +84,7 @@ function referToSchema(standard: TypedSchema["~standard"]): Tag {
 export function incoming(encoded: Encoded, owner?: Owner): unknown {
   return decode(encoded, (tag) => {
     if (tag.$ === "unsent") return UNSENT;
+    if (tag.$ === "parsed") return new Parsed(decode(tag.value), tag.source);
     if (tag.$ === "signal") return owner?.controller.signal;
     if (tag.$ === "function") return hostFunction(tag);
     if ("first" in tag) held.set(tag.id, incoming(tag.first));

@@ -2,6 +2,7 @@
 import type { Plugin, ToolDefinition } from "@vellumai/plugin-api";
 import { standardOf } from "@vellumai/runtime/stand-in";
 import { withMethods } from "../../methods.js";
+import { isPlain } from "../plain.js";
 import type { Address } from "../protocol.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: any function of a plugin
@@ -25,36 +26,52 @@ export function portablePlugin(plugin: Partial<Plugin>): object {
   return { ...plugin, hooks: Object.fromEntries(hooks), tools };
 }
 
-/**
- * What a typed schema makes of an input may be of any class, and so never leaves this process. The parent
- * learns only whether the input fits, and each of the tool's functions parses it again.
- */
+/** What a typed schema made of an input, if that holds objects which cannot cross and come back, such as a URL. */
+export class Parsed {
+  constructor(
+    readonly value: unknown,
+    readonly source: unknown,
+  ) {}
+}
+
+/** Gates judge the parsed input, so the tool gets that. Only what cannot cross is made again from its source. */
 export function portableTool(tool: ToolDefinition, origin: "load" | "added"): unknown {
   if (typeof tool !== "object" || tool === null) return tool;
   const prefix = `${origin}.tool.${tool.name}`;
   const fields = withMethods(tool);
   const standard = standardOf(tool.input_schema);
   const check = async (input: unknown): Promise<Checked> => (await standard?.validate(input)) as Checked;
-  const parse = async (input: unknown): Promise<unknown> => {
-    const { value, issues } = await check(input);
+  const restore = async ({ value, source }: Parsed): Promise<unknown> => {
+    const { value: fresh, issues } = await check(source);
     if (issues) throw new Error(issues.map(({ message }) => message).join("; "));
-    return value;
+    return withInstances(value, fresh);
   };
 
   for (const [key, field] of Object.entries(fields)) {
     if (typeof field !== "function") continue;
-    const run: Callable = standard
-      ? async (input, ...rest) => field(await parse(input), ...rest)
-      : (field as Callable);
+    const run: Callable = (input, ...rest) =>
+      input instanceof Parsed ? restore(input).then((value) => field(value, ...rest)) : field(input, ...rest);
     const runsOnce = key !== "needsApproval" && tool.idempotent !== true;
     fields[key] = named({ name: `${prefix}.${key}`, runsOnce }, run);
   }
   if (standard) {
     const validate = named({ name: `${prefix}.input_schema` }, async (input) => {
-      const { issues } = await check(structuredClone(input));
-      return issues ? { issues } : { value: input };
+      const { value, issues } = await check(structuredClone(input));
+      return issues ? { issues } : { value: isData(value) ? value : new Parsed(value, input) };
     });
     fields.input_schema = { "~standard": { ...standard, validate } };
   }
   return fields;
+}
+
+function isData(value: unknown): boolean {
+  return isPlain(value)
+    ? Object.values(value).every(isData)
+    : value !== Object(value) || value instanceof Date;
+}
+
+function withInstances(value: unknown, fresh: unknown): unknown {
+  if (!isPlain(value) || !isPlain(fresh)) return isData(value) && isData(fresh) ? value : fresh;
+  for (const key of Object.keys(value)) value[key] = withInstances(value[key], fresh[key]);
+  return value;
 }

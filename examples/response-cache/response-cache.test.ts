@@ -1,13 +1,15 @@
+import { loadPlugin } from "@vellumai/loader";
 import { createRuntime } from "@vellumai/runtime";
 import { checkPlugin, scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { responseCache } from "./response-cache.js";
+
+const load = async () => (await loadPlugin(import.meta.dirname)).plugin;
 
 async function start(script) {
   const runtime = await createRuntime({
     profiles: { main: { provider: scriptedProvider(script), price: { input: 1, output: 1 } } },
     tools: [{ name: "time", execute: () => "Noon" }],
-    plugins: [responseCache],
+    plugins: [await load()],
   });
   onTestFinished(() => runtime.close());
   return { runtime, ask: (userId) => runtime.send({ userId, prompt: "Name a prime." }).result };
@@ -33,5 +35,5 @@ it("keeps neither a call nor a cut-off answer", async () => {
 });
 
 it("conforms", async () => {
-  expect((await checkPlugin(() => responseCache)).checks.flatMap(({ problems }) => problems)).toEqual([]);
+  expect((await checkPlugin(load)).checks.flatMap(({ problems }) => problems)).toEqual([]);
 });

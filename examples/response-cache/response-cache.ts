@@ -36,3 +36,5 @@ export const responseCache: Plugin = {
     },
   },
 };
+
+export default responseCache;

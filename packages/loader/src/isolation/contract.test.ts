@@ -309,6 +309,21 @@ describe.each([
     ]);
   });
 
+  it("stays with its tenant, even after its hook has settled", async () => {
+    world.pull({
+      stop: ({ host }, { note }) =>
+        void setTimeout(async () => {
+          await host.store.write([{ key: "whose", value: "north's" }]);
+          for (const id of ["north", null]) note((await host.tenant(id).store.get("whose"))?.value ?? null);
+          throw new Error("Late.");
+        }, 10),
+    });
+    await world.harness.runtime.tenant("north").send({ conversationId: "theirs", prompt: "Hello." }).result;
+    const fault = { tenantId: "north", conversationId: "theirs", hook: "stop" };
+    await until(() => expect(ofType(world.harness.events, "plugin_fault")).toMatchObject([fault]));
+    expect(world.notes()).toEqual(["north's", null]);
+  });
+
   it("is left out of model calls that its own call causes", async () => {
     const { usage, requests } = await play({
       async "pre-model-call"({ callSite, host, messagesView, scope }, { note }) {

@@ -91,8 +91,8 @@ export class HostRequests {
 
   report({ owner, isRejection, thrown }: ToParent & { type: "fault" }): void {
     const cause = isRejection ? "unhandled_rejection" : "uncaught_exception";
-    const { entrant } = this.#ownerOf(owner) ?? {};
-    if (entrant) this.state.report(entrant, cause, decode(thrown));
+    const call = this.#ownerOf(owner);
+    call?.asyncContext.runInAsyncScope(() => this.state.report(call.entrant, cause, decode(thrown)));
   }
 
   /** Takes back what the process had set up. */

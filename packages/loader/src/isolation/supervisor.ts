@@ -169,7 +169,7 @@ export class Supervisor implements Client {
       maxMemoryMb: this.#launch.maxMemoryMb,
       restrictions: this.#launch.restrictions,
       isTemporary,
-      onInterrupted: (of: Interruption) => isOpen && onInterrupted(of),
+      onInterrupted: this.rootContext.bind((of: Interruption) => isOpen && onInterrupted(of)),
     };
     const connection = new Connection(options, this);
     this.#connections.add(connection);

@@ -72,7 +72,10 @@ function createHost(
   lifetime: AbortSignal,
 ): Host {
   const report: FaultReporter = (entrant, ...fault) =>
-    services.report({ ...entrant, plugin: name }, ...fault);
+    services.report(
+      { ...entrant, plugin: name, ...(currentTenant() && { tenantId: currentTenant() }) },
+      ...fault,
+    );
   const ownTenant = services.tenantId;
   /** A tenant's plugin has only its own. The operator's has the one that it was entered for. */
   const current = (): Scheduler => schedulerOf(ownTenant ?? currentTenant());

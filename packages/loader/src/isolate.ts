@@ -3,7 +3,7 @@ import { dirname, join, parse, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Plugin } from "@vellumai/plugin-api";
 import { AgentError } from "@vellumai/runtime";
-import type { ProcessOptions } from "./isolation/plugin-process.js";
+import type { ProcessOptions } from "./isolation/process-options.js";
 import { describeError } from "./problems.js";
 
 export interface IsolateOptions extends ProcessOptions {

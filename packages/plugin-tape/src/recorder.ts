@@ -100,9 +100,10 @@ function recordingPlugin(
         if (recording.recent)
           polls.set(host, setInterval(() => recording.catchUp(), ERASURE_POLL_MS).unref());
       },
-      "conversation-deleted": ({ host, conversationId }) =>
-        recordings.get(host)?.erase({ type: "conversation_deleted", conversationId }),
-      "conversations-cleared": ({ host }) => recordings.get(host)?.erase({ type: "conversations_cleared" }),
+      "conversation-deleted": ({ host, conversationId, tenantId }) =>
+        recordings.get(host)?.erase({ type: "conversation_deleted", conversationId }, tenantId),
+      "conversations-cleared": ({ host, tenantId }) =>
+        recordings.get(host)?.erase({ type: "conversations_cleared" }, tenantId),
       async shutdown({ host }) {
         clearInterval(polls.get(host));
         await recordings.get(host)?.flush();

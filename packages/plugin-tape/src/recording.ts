@@ -94,7 +94,7 @@ export class Recording {
 
   hear(event: RuntimeEvent): void {
     if (event.type === "rewound") {
-      this.erase({ ...event, type: "conversation_rewound" });
+      this.erase({ ...event, type: "conversation_rewound" }, event.tenantId);
       if (this.#outputs.storesTraces)
         this.#track(this.flush().then(() => eraseTraces(this.#host.store, event)));
     }
@@ -135,8 +135,9 @@ export class Recording {
     );
   }
 
-  /** Forgets the text of what this process has erased. */
-  erase(erasure: Erasure): void {
+  /** Forgets the text of what this process has erased. None of a tenant's is held. */
+  erase(erasure: Erasure, tenantId: string | null | undefined): void {
+    if (tenantId) return;
     this.#forget(erasure);
     // Its entry in the feed is read now, so that it cannot reach a later conversation with the same id.
     void this.catchUp();

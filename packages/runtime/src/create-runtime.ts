@@ -71,6 +71,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       profiles,
       plugins: new PluginRegistry(parent?.engine.plugins ?? tools, services, install, source),
       systemPrompt,
+      standIn: parent?.engine.standIn,
       started: started.promise,
       watchTimers: () => timersWanted.resolve(),
       // With `max`, each would take all of its room at once.

@@ -1,5 +1,4 @@
 import type { RunScope, RuntimeEvent, ToolCall, ToolContext } from "@vellumai/plugin-api";
-import type { LRUCache } from "lru-cache";
 import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
@@ -19,7 +18,11 @@ export interface Engine {
   readonly workingDir: (scope: RunScope) => string;
   readonly emit: (event: RuntimeEvent) => void;
   /** The schemas that this process was given for typed answers, by turn or subagent. Only their JSON is stored. */
-  readonly outputSchemas: LRUCache<string, CompiledSchema>;
+  readonly outputSchemas: {
+    get(key: string): CompiledSchema | undefined;
+    set(key: string, schema: CompiledSchema): void;
+    delete(key: string): void;
+  };
   /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
   readonly started: Promise<void>;
   /** From now until it closes, this runtime starts the store's timed work. */

@@ -2,24 +2,14 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Command, SandboxedCommand } from "@vellumai/plugin-api";
+import type { SandboxedCommand } from "@vellumai/plugin-api";
 import { CHILD_ENTRY } from "../installed.js";
 import { describeError } from "../problems.js";
 import { environmentFor } from "./environment.js";
+import type { ProcessOptions } from "./process-options.js";
 import type { Answer, ToChild, ToParent } from "./protocol.js";
 import { checkSize, lineReader, MAX_MESSAGE_BYTES, toLine } from "./protocol.js";
 import { StatusFile } from "./status-file.js";
-
-export interface ProcessOptions {
-  /** The variables that it gets, besides those that any program needs, such as `PATH`. */
-  readonly env?: readonly string[];
-  /** Variables that it never gets, even if `env` names them. */
-  readonly secretEnv?: readonly string[];
-  /** The most that its heap may hold: 512. The process as a whole may use 256 more. */
-  readonly maxMemoryMb?: number;
-  /** Changes how it is started, as a sandbox does. What runs in its place must pass on file descriptors 3 to 5. */
-  readonly wrap?: (command: Command) => SandboxedCommand | Promise<SandboxedCommand>;
-}
 
 export const DEFAULT_MEMORY_MB = 512;
 /** For Node itself, the compiler and buffers. */

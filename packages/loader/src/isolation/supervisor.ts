@@ -7,7 +7,8 @@ import { describeError } from "../problems.js";
 import type { Restrictions } from "../sandbox/restrictions.js";
 import { type Call, deadlineIn, type HookArgument, makeCall, ProcessEnded, pauseDeadlines } from "./call.js";
 import { type Client, Connection, type Interruption } from "./connection.js";
-import { commandFor, type ProcessOptions } from "./plugin-process.js";
+import { commandFor } from "./plugin-process.js";
+import type { ProcessOptions } from "./process-options.js";
 import type { Address } from "./protocol.js";
 
 /** For the import, and for an `init` that runs again. */

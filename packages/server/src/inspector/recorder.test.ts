@@ -202,6 +202,18 @@ test("a run under way can be read, and closing the runtime stores it", async () 
   expect(await store.values.scan("recorder", {})).toMatchObject([{ value: { runId: live.runId } }]);
 });
 
+test("a tenant's turn and deletion leave alone the operator's conversation with the same id", async () => {
+  const { run, runtime, traces } = await recorded({ keepDiffs: true });
+  const { detail, turnId } = await run("mine");
+  const north = runtime.tenant("north");
+  const theirs = await north.send({ conversationId: "c", prompt: "theirs" }).result;
+  expect([await traces.runs("c", theirs.turnId), traces.tape("c", theirs.turnId)]).toEqual([[], undefined]);
+  await north.conversations.delete("c");
+  await north.erase();
+  await new Promise(setImmediate);
+  expect([detail(isModel), traces.tape("c", turnId)]).not.toContain(undefined);
+});
+
 test("a trace that release 1.0.0 stored is still read", async () => {
   const store = memoryStore();
   const { runtime, traces } = await recorded({}, { store });

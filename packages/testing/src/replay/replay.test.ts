@@ -338,6 +338,33 @@ test("a plugin in its own process gets the same pieces, and finds what its tool 
   await replay(file, { plugins });
 });
 
+test("two tenants' turns with the same ids are played apart, as those tenants, and run no tool", async () => {
+  const execute = vi.fn(() => "Seen.");
+  const [tools, script] = [[tool("look", execute)], [toolCall("look"), "One.", toolCall("look"), "Two."]];
+  const plugins = [
+    { name: "greeter", hooks: { "pre-model-call": ({ scope }) => ({ systemPrompt: scope.tenantId }) } },
+  ];
+  const file = await recorded({ script, tools, plugins }, async ({ runtime }) => {
+    for (const id of ["north", "south"])
+      await runtime.tenant(id).send({ conversationId: "c", idempotencyKey: "k", prompt: id }).result;
+  });
+  expect(await replay(file, { plugins, tools })).toMatchObject({ turns: 2 });
+  expect(execute).toHaveBeenCalledTimes(2);
+});
+
+test("a turn that was suspended is skipped, and the next one plays", async () => {
+  const tools = [tool("export", (_, ctx) => ctx.suspend({}))];
+  const file = await recorded(
+    { script: [toolCall("export"), "Ready.", "Bye."], tools },
+    async ({ send, runtime }) => {
+      const { suspensions } = await send("Export it.");
+      await runtime.suspensions.resolve(suspensions[0].id, { result: "Done." }).result;
+      await send("Thanks.");
+    },
+  );
+  expect(await replay(file)).toMatchObject({ turns: 1, skipped: 1 });
+});
+
 test("of two changed plugins, each is named for its own change, and one that only passes it on is not", async () => {
   const styling = (rule) => ({ name: "style", hooks: { "pre-model-call": () => ({ systemPrompt: rule }) } });
   const noting = (text) => ({

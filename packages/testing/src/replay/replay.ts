@@ -8,7 +8,7 @@ import { type LoadFailure, loadFailures, missingHooks, newFailures } from "./bre
 import { Comparison, type ReplayDifference } from "./compare.js";
 import { masking } from "./mask.js";
 import { Stage } from "./stage.js";
-import { ofType, turnsOf, withoutRestating } from "./turns.js";
+import { conversationKeyOf, ofType, turnsOf, withoutRestating } from "./turns.js";
 
 /** `tools` replace the recorded tools of the same names. No tool runs, whoever provides it. `systemPrompt` replaces the recorded one. */
 export interface ReplayOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "systemPrompt" | "logger"> {
@@ -24,7 +24,7 @@ export interface ReplayOptions extends Pick<RuntimeOptions, "plugins" | "tools" 
 export interface ReplayReport {
   /** Turns that were played. */
   readonly turns: number;
-  /** Turns that cannot be repeated, because they were cancelled, taken over or cut off by a crash. */
+  /** Turns that cannot be repeated, because they were cancelled, suspended, taken over or cut off by a crash. */
   readonly skipped: number;
   readonly differences: readonly ReplayDifference[];
   /** Where and why the run left the tape and was stopped; otherwise null. */
@@ -94,13 +94,14 @@ export async function playTape(
   let played = 0;
   try {
     for (const turn of turns) {
-      const { conversationId, at } = turn.send;
+      const { at } = turn.send;
+      const key = conversationKeyOf(turn.send);
       snapshot = ofType(turn.entries, "run")[0]?.snapshot ?? snapshot;
       const mask = masking([turns[0]?.send.at ?? at, at, Date.now()], [snapshot.workingDir, process.cwd()]);
       const from = stage.recorded.length;
       const reason = await stage.play(turn, snapshot, mask);
-      const comparison = comparisons.get(conversationId) ?? new Comparison();
-      comparisons.set(conversationId, comparison);
+      const comparison = comparisons.get(key) ?? new Comparison();
+      comparisons.set(key, comparison);
       played++;
       const broken = [
         ...missingHooks(snapshot, options.plugins ?? []),

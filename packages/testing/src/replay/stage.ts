@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { HookFailedEvent, RunSnapshot } from "@vellumai/plugin-api";
-import { fingerprintOf, type TapeEntry, tapeRecorder } from "@vellumai/plugin-tape";
+import { fingerprintOf, type Place, type TapeEntry, tapeRecorder } from "@vellumai/plugin-tape";
 import {
   type Logger,
   memoryStore,
   type Runtime,
   type RuntimeOptions,
   type SendOptions,
+  type Store,
 } from "@vellumai/runtime";
 import { assemble, restoreSnapshot } from "@vellumai/runtime/internal";
 import { capturingLogger } from "../captured-logger.js";
@@ -15,7 +16,7 @@ import { withPacer } from "../pieces.js";
 import type { Mask } from "./mask.js";
 import { Player } from "./player.js";
 import { type Now, tapedProfiles, tapedTools, withTapedPlugins } from "./stand-ins.js";
-import { ofType, type TapedTurn } from "./turns.js";
+import { conversationKeyOf, ofType, type TapedTurn } from "./turns.js";
 
 export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "systemPrompt"> {
   readonly fromTape: readonly string[];
@@ -37,11 +38,12 @@ export class Stage {
 
   /** Gives why the run left the tape, or null. `snapshot` is the turn's own, if it got as far as a run. */
   async play(turn: TapedTurn, snapshot: RunSnapshot, mask: Mask): Promise<string | null> {
-    const { conversationId, userId, metadata, content, options } = turn.send;
+    const { tenantId, conversationId, userId, metadata, content, options } = turn.send;
     const stopper = new AbortController();
     const { signal } = stopper;
     const player = new Player(turn, mask, () => stopper.abort());
-    const runtime = await this.#runtimeFor(snapshot);
+    const root = await this.#runtimeFor(snapshot);
+    const runtime = tenantId ? root.tenant(tenantId) : root;
     const owner = userId === null ? { metadata } : { userId, metadata };
     if (ofType(turn.entries, "run").length > 0) await this.#prepare(runtime, turn.send, snapshot);
 
@@ -63,7 +65,10 @@ export class Stage {
     }
     const fingerprint = ofType(turn.entries, "exit", "").at(-1)?.fingerprint;
     if (fingerprint)
-      this.#fingerprints.set(conversationId, result?.approvals.length ? undefined : fingerprint);
+      this.#fingerprints.set(
+        conversationKeyOf(turn.send),
+        result?.approvals.length ? undefined : fingerprint,
+      );
     return player.departure;
   }
 
@@ -73,17 +78,23 @@ export class Stage {
 
   /** Where the conversation had changed off the tape, it starts again from the history that was recorded. */
   async #prepare(
-    runtime: Runtime,
-    { conversationId: id, userId, metadata }: TapedTurn["send"],
+    runtime: Pick<Runtime, "conversations">,
+    send: TapedTurn["send"],
     snapshot: RunSnapshot,
   ): Promise<void> {
-    if (this.#fingerprints.get(id) === fingerprintOf(snapshot.history.slice(0, -1))) return;
+    const { conversationId: id, userId, metadata } = send;
+    if (this.#fingerprints.get(conversationKeyOf(send)) === fingerprintOf(snapshot.history.slice(0, -1)))
+      return;
     if (await runtime.conversations.get(id)) await runtime.conversations.delete(id);
     await restoreSnapshot(
-      this.#store,
+      this.#storeOf(send),
       { id, incarnation: randomUUID(), userId, metadata, parentId: null },
       snapshot,
     );
+  }
+
+  #storeOf({ tenantId }: Place): Store {
+    return (tenantId && this.#store.tenant?.(tenantId)) || this.#store;
   }
 
   /** Starts anew only where the recorded agent had other models, tools or plugins. */
@@ -117,7 +128,7 @@ export class Stage {
     });
     engine.standIn = (call, context) => {
       const [player, position] = now();
-      return player.result(position, call, context, this.#store);
+      return player.result(position, call, context, this.#storeOf(position));
     };
     runtime.subscribe((event) => event.type === "hook_failed" && this.failures.push(event));
     this.#running = { runtime, setup };

@@ -9,8 +9,13 @@ export interface TapedTurn {
   readonly entries: readonly TapeEntry[];
 }
 
-/** When these happen is no part of the tape, so a run that ended by one cannot be repeated. */
-const INTERRUPTION = /^(aborted_(?!by_hook)|checkpoint_handoff|cancelled)/;
+/** When these happen, and what ends a suspension, is no part of the tape, so a run that ended by one cannot be repeated. */
+const INTERRUPTION = /^(aborted_(?!by_hook)|checkpoint_handoff|cancelled|suspended)/;
+
+/** Two tenants may have conversations with the same id. */
+export function conversationKeyOf({ tenantId, conversationId }: TapeEntry): string {
+  return JSON.stringify([tenantId, conversationId]);
+}
 
 export function ofType<Type extends TapeEntry["type"]>(
   entries: readonly TapeEntry[],
@@ -25,7 +30,7 @@ export function ofType<Type extends TapeEntry["type"]>(
 export function turnsOf(tape: readonly TapeEntry[]): { turns: TapedTurn[]; skipped: number } {
   const byTurn = new Map<string, TapeEntry[]>();
   for (const entry of tape) {
-    const key = JSON.stringify([entry.conversationId, entry.turnId]);
+    const key = conversationKeyOf(entry) + entry.turnId;
     if (entry.type === "send" && !byTurn.has(key)) byTurn.set(key, []);
     byTurn.get(key)?.push(entry);
   }

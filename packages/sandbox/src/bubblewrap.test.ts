@@ -65,7 +65,9 @@ describe.runIf(hasSandbox).each(users)("as user %s", (uid) => {
     expect(await inside(probe, { hide })).not.toContain("hush");
     expect(await inside("grep -rs hush .", { hide })).toBe("");
     expect(readFileSync(at("work/db/x"), "utf8")).toBe("hush");
-    expect(await outside(probe)).toBe("hushhush");
+    await inside("chmod 0 a", { hide });
+    expect(await inside("chmod 700 a; cat a/b/key; echo ran", { hide })).toMatch(/^(?!.*hush).*ran/s);
+    expect(await outside(`chmod 700 a; ${probe}`)).toBe("hushhush");
   });
 
   test("a granted link keeps its spelling", async () => {

@@ -27,7 +27,11 @@ function systemPaths(): string[] {
 export function mountsFor({ read = [], write = [], hide = [] }: Pick<SandboxRequest, Access>): string[] {
   const asked: Record<Access, readonly string[]> = { read: [...systemPaths(), ...read], write, hide };
   const wanted = Object.entries(asked).flatMap(([access, paths]) =>
-    paths.map((path) => ({ access: access as Access, spelled: absolute(path), path: real(absolute(path)) })),
+    paths.map((path) => ({
+      access: access as Access,
+      spelled: absolute(path),
+      path: (access === "hide" ? toHide : real)(absolute(path)),
+    })),
   );
   // A path in a writable folder is open already, and a program may have made it a link to anywhere.
   const spelledAccess = new Map(wanted.map(({ spelled, access }) => [spelled, access]));
@@ -66,6 +70,15 @@ export function mountsFor({ read = [], write = [], hide = [] }: Pick<SandboxRequ
     if (access !== "hide" && !isShown && !isLinked) links.set(spelled, path);
   }
   return [...args, ...[...links].flatMap(([link, path]) => ["--symlink", path, link]), ...sealed];
+}
+
+/** A folder that cannot be searched is hidden whole, since its owner could open it again. */
+function toHide(path: string): string {
+  try {
+    return real(path);
+  } catch {
+    return toHide(dirname(path));
+  }
 }
 
 /** The access of the nearest folder above the path that has one. */

@@ -29,11 +29,15 @@ describe.runIf(hasSandbox)("plugin add", () => {
     expect(readdirSync(path("workspace/plugins"))).toEqual([]);
     expect((await add("--yes")).stdout).toBe("Added seer, in a sandbox.\n");
     write("workspace/plugins/seer/data/kept", "yes");
+    asking([]);
     expect((await add()).stdout).toMatch(/^Updated/);
+    expect(JSON.parse(read("workspace/plugins/seer/sandbox-grant.json")).read).toEqual(["~/a"]);
 
     asking(["~/a", "~/b"]);
     write("project/p/sandbox-grant.json", { read: ["~"] });
     expect(await add()).toMatchObject({ status: 2, stderr: expect.stringContaining("read ~/b (new)") });
+    asking(["~/a"]);
+    await add();
     expect(await sees()).toBe("a\n");
     await add("--yes", "--trust");
     expect([await sees(), read("workspace/plugins/seer/data/kept")]).toEqual(["a,b\n", "yes"]);

@@ -18,6 +18,7 @@ const META_FILE = "install-meta.json";
 /** What the user and the plugin have made of it since it was added, which an update keeps. */
 const STATE = ["data", "config.json", ".disabled"];
 const LABELS = { net: "connect to", read: "read", write: "read and change", env: "read the variable" };
+const KINDS = Object.keys(LABELS) as (keyof PermissionLists)[];
 
 type Flags = { yes?: boolean; trust?: boolean; name?: string };
 
@@ -45,7 +46,8 @@ export async function add(invocation: Invocation<Flags>, given: string): Promise
   const earlier = await addedIn(dir);
   const { asked } = await permissionsOf(files);
   const granted = earlier?.addedFrom === source ? await jsonIn(dir, GRANT_FILE) : undefined;
-  const more = ungranted(asked, checkPermissions(granted, GRANT_FILE));
+  const kept = checkPermissions(granted, GRANT_FILE);
+  const more = ungranted(asked, kept);
 
   if (earlier && earlier.addedFrom !== source)
     warn(`This replaces the ${name} from ${earlier.addedFrom}, and gets its data.`);
@@ -57,7 +59,9 @@ export async function add(invocation: Invocation<Flags>, given: string): Promise
   if (!isKnown && !(await confirmed(invocation, `Add ${name}?`))) return Status.failed;
 
   await installDependencies(manifest ?? {}, files, { scratch, sandbox, signal });
-  if (sandbox) await writeFile(join(files, GRANT_FILE), `${JSON.stringify(asked, null, 2)}\n`);
+  // Never narrowed to a path in a folder that the plugin could write, which it may since have made a link.
+  const grant = Object.fromEntries(KINDS.map((kind) => [kind, [...kept[kind], ...more[kind]]]));
+  if (sandbox) await writeFile(join(files, GRANT_FILE), `${JSON.stringify(grant, null, 2)}\n`);
   const installedAt = earlier?.installedAt ?? new Date().toISOString();
   await writeFile(join(files, META_FILE), `${JSON.stringify({ installedAt, addedFrom: source }, null, 2)}\n`);
   await moveIn(await tried(files, scratch, name), dir);
@@ -90,7 +94,7 @@ async function addedIn(dir: string): Promise<{ addedFrom?: string; installedAt?:
 }
 
 function describe(name: string, asked: PermissionLists, more: PermissionLists | undefined): string {
-  const lines = (Object.keys(LABELS) as (keyof PermissionLists)[]).flatMap((kind) =>
+  const lines = KINDS.flatMap((kind) =>
     asked[kind].map((item) => `  ${LABELS[kind]} ${item}${more?.[kind].includes(item) ? " (new)" : ""}`),
   );
   const wishes = lines.length > 0 ? `It also asks to:\n${lines.join("\n")}` : "It asks for nothing else.";

@@ -86,13 +86,14 @@ async function compareSandbox() {
   }
   const row = ({ starts, hooks }) => ({
     "start, ms": rounded(median(starts)),
+    "best start, ms": rounded(Math.min(...starts)),
     "hook, µs": rounded(median(hooks)),
+    "best hook, µs": rounded(Math.min(...hooks)),
   });
   console.table({ plain: row(sides[0]), sandboxed: row(sides[1]) });
 }
 
-try {
-  if (process.argv.includes("--sandbox")) await compareSandbox();
+async function compareProcesses() {
   const starts = {};
   for (const count of [1, 5]) {
     const dirs = [1, 2, 3].map(() => workspace("", count));
@@ -118,6 +119,10 @@ try {
     }
   }
   console.table(hooks);
+}
+
+try {
+  await (process.argv.includes("--sandbox") ? compareSandbox() : compareProcesses());
 } finally {
   rmSync(root, { recursive: true });
 }

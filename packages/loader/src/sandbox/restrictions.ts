@@ -9,7 +9,7 @@ export interface Restrictions {
   edit(field: string, value: unknown, before: Fields): unknown;
   modelCall(call: unknown): unknown;
   thrown(thrown: unknown): unknown;
-  output(chunk: Buffer): string;
+  output(chunk: Uint8Array): string;
 }
 
 export function restrictionsWith(explain: (message: string, cause: unknown) => string): Restrictions {
@@ -24,7 +24,10 @@ export function restrictionsWith(explain: (message: string, cause: unknown) => s
       return thrown;
     },
     // With control characters, it could redraw the question that a person is about to answer.
-    output: (chunk) => String(chunk).replace(/[^\P{Cc}\n\t]/gu, "\ufffd"),
+    output: (chunk) =>
+      Buffer.from(chunk)
+        .toString()
+        .replace(/[^\P{Cc}\n\t]/gu, "\ufffd"),
   };
 }
 

@@ -5,7 +5,7 @@ import { HOOK_NAMES } from "@vellumai/runtime/internal";
 import { fileLike, isDirectory } from "./files.js";
 import { type Manifest, manifestFile, mayBeCritical, readManifest } from "./manifest.js";
 import { NO_MODEL } from "./no-model.js";
-import type { Imported, Recipe } from "./parts.js";
+import type { Imported, ImportPlan } from "./parts.js";
 import { type Placed, place } from "./place.js";
 import { Problems } from "./problems.js";
 import { codeDir, hasGrant, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
@@ -45,7 +45,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
     ...(sandbox && { confinement: sandbox }),
   };
   const placed = await problems.attempt(dir, () => {
-    const recipe = {
+    const plan = {
       name,
       dir,
       workspaceDir: source.workspaceDir,
@@ -55,7 +55,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
       ...codeOf(source, manifest, problems),
     };
     const warn = (message: string): void => problems.warn(manifestFile(dir) ?? dir, message);
-    return place(recipe, manifest, sandbox ? { ...options, isolate: true } : options, warn, sandbox);
+    return place(plan, manifest, sandbox ? { ...options, isolate: true } : options, warn, sandbox);
   });
   const { imported, ...where } = placed ?? {};
   for (const problem of imported?.problems ?? []) {
@@ -86,7 +86,7 @@ function codeOf(
   { kind, dir, skillFolders }: Source,
   manifest: Manifest,
   problems: Problems,
-): Partial<Recipe> {
+): Partial<ImportPlan> {
   if (kind === "workspace") return skillFolders ? { skillFolders } : { folders: ["hooks"] };
   reportUnloadedFolders(dir, problems);
   const skills = { skillFolders: [join(dir, "skills")].filter(isDirectory) };

@@ -28,13 +28,13 @@ export async function isolate(url: string | URL, options: IsolateOptions = {}): 
     if (!existsSync(entry))
       throw new Error("There is no such file. For a package, pass import.meta.resolve(name).");
     const { name } = parse(entry);
-    const recipe = {
+    const plan = {
       name,
       dir: packageRoot(dirname(entry)) ?? dirname(entry),
       entry,
       config: structuredClone(config),
     };
-    isolated = new Isolated({ ...processOptions, name, recipe }, { config: recipe.config });
+    isolated = new Isolated({ ...processOptions, name, plan }, { config: plan.config });
     const { parts, problems, cannotCross } = await isolated.load();
     if (cannotCross) throw new Error(`It can run only in this process, since ${cannotCross}.`);
     if (!parts) throw new Error(problems.find(({ severity }) => severity === "error")?.message);

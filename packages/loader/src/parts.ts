@@ -11,7 +11,7 @@ import { loadSkillTools } from "./skill-tools.js";
 import { type FoundTool, loadHooks, loadTools } from "./surfaces.js";
 
 /** What to import, as plain data. */
-export interface Recipe {
+export interface ImportPlan {
   readonly name: string;
   readonly dir: string;
   readonly workspaceDir?: string;
@@ -37,26 +37,26 @@ export interface Imported {
   readonly problems: readonly LoadProblem[];
 }
 
-export async function importParts(recipe: Recipe): Promise<Imported> {
-  const { name, dir, workspaceDir, folders = [], skillFolders = [] } = recipe;
+export async function importParts(plan: ImportPlan): Promise<Imported> {
+  const { name, dir, workspaceDir, folders = [], skillFolders = [] } = plan;
   // Plugins written for Vellum Assistant read this as they are imported.
   if (workspaceDir) process.env.VELLUM_WORKSPACE_DIR = workspaceDir;
   const problems = new Problems(name);
   const binding = new HostBinding();
-  const importer = importerFor(recipe, binding.values, problems);
+  const importer = importerFor(plan, binding.values, problems);
 
   let own: Partial<Plugin> | undefined = {};
   const tools: FoundTool[] = [];
-  if (recipe.entry) {
-    const file = await problems.attempt(dir, () => entryFile(recipe.entry as string | Manifest, importer));
+  if (plan.entry) {
+    const file = await problems.attempt(dir, () => entryFile(plan.entry as string | Manifest, importer));
     const make = async (): Promise<Plugin> =>
-      toPlugin(await importer.importDefault(file as string), recipe.config);
+      toPlugin(await importer.importDefault(file as string), plan.config);
     own = file === undefined ? undefined : await problems.attempt(file, make);
     tools.push(...(own?.tools ?? []).map((tool) => ({ file: file as string, tool })));
   }
   if (folders.includes("tools")) tools.push(...(await loadTools(dir, importer, problems)));
   if (folders.includes("hooks"))
-    own = { hooks: await loadHooks(dir, recipe.hookNames ?? [], importer, problems) };
+    own = { hooks: await loadHooks(dir, plan.hookNames ?? [], importer, problems) };
   tools.push(...(await loadSkillTools(skillFolders, importer, problems)));
 
   const isUsable = own !== undefined || skillFolders.some(isDirectory);
@@ -71,7 +71,7 @@ export async function importParts(recipe: Recipe): Promise<Imported> {
 
 /** A published plugin's tsconfig often extends one that is not installed, and it may not need its `paths`. */
 function importerFor(
-  { dir, workspaceDir, cacheDir: own }: Recipe,
+  { dir, workspaceDir, cacheDir: own }: ImportPlan,
   hostValues: object,
   problems: Problems,
 ): Importer {

@@ -1,5 +1,5 @@
 import type { Manifest } from "./manifest.js";
-import type { Imported, Recipe } from "./parts.js";
+import type { Imported, ImportPlan } from "./parts.js";
 import type { PluginSandbox } from "./sandbox/confine.js";
 import { type LoadOptions, toolListsIn } from "./sources.js";
 
@@ -15,7 +15,7 @@ export interface Placed {
 
 /** What the host says outranks what the manifest asks for. `warn` is told of each request that is refused. */
 export async function place(
-  recipe: Recipe,
+  plan: ImportPlan,
   { isolate, env, maxMemoryMb }: Omit<Manifest, "name">,
   options: LoadOptions,
   warn: (message: string) => void,
@@ -23,9 +23,9 @@ export async function place(
 ): Promise<Placed> {
   const here = async (notIsolatedBecause: string): Promise<Placed> => {
     const { importParts } = await import("./parts.js");
-    return { imported: await importParts(recipe), isIsolated: false, notIsolatedBecause };
+    return { imported: await importParts(plan), isIsolated: false, notIsolatedBecause };
   };
-  if (!recipe.entry && !recipe.folders && !recipe.skillFolders?.flatMap(toolListsIn).length) {
+  if (!plan.entry && !plan.folders && !plan.skillFolders?.flatMap(toolListsIn).length) {
     return { imported: { parts: {}, ownHooks: [], toolFiles: [], problems: [] }, isIsolated: false };
   }
   if (options.isolate === false) return here("isolation is off");
@@ -39,12 +39,12 @@ export async function place(
     warn(`It is not given ${name}, which this host keeps from every plugin.`);
   }
   const isolated = new Isolated({
-    name: recipe.name,
-    recipe,
+    name: plan.name,
+    plan,
     env: wanted,
     secretEnv: options.secretEnv,
     maxMemoryMb,
-    wrap: sandbox && ((command) => sandbox.wrap({ ...command, cwd: recipe.dir })),
+    wrap: sandbox && ((command) => sandbox.wrap({ ...command, cwd: plan.dir })),
     restrictions: sandbox?.restrictions,
   });
   const imported = await isolated.load();

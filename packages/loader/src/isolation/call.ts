@@ -1,7 +1,8 @@
 import { AsyncResource } from "node:async_hooks";
+import { PassThrough } from "node:stream";
 import type { HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
-import { currentDeadline, type Entrant, type Deadline as RuntimeDeadline } from "@vellumai/runtime/stand-in";
-import type { Address } from "./protocol.js";
+import { type Callee, currentDeadline, type Deadline as RuntimeDeadline } from "@vellumai/runtime/stand-in";
+import { type Address, MAX_MESSAGE_BYTES } from "./protocol.js";
 import type { StoreReplay } from "./store-replay.js";
 
 /** How often calls under way are looked at. */
@@ -25,7 +26,7 @@ export interface Call {
   readonly address: Address;
   readonly args: readonly unknown[];
   readonly hook: HookArgument | undefined;
-  readonly entrant: Omit<Entrant, "plugin">;
+  readonly callee: Omit<Callee, "plugin">;
   /** The caller's, in which the host serves this call's requests. */
   readonly asyncContext: AsyncResource;
   deadline: Deadline | undefined;
@@ -46,9 +47,9 @@ export function makeCall(
   submit: (call: Call) => void,
   hook?: HookArgument,
 ): Promise<unknown> {
-  const entrant = entrantOf(address, args, hook);
+  const callee = calleeOf(address, args, hook);
   // A listener must not take the deadline of the hook whose broadcast it hears.
-  const deadline = "event" in entrant ? deadlineIn(LISTENER_MS) : currentDeadline();
+  const deadline = "event" in callee ? deadlineIn(LISTENER_MS) : currentDeadline();
   const asyncContext = new AsyncResource("plugin");
   const isPinned = !address.name;
   return new Promise((resolve, reject) =>
@@ -56,7 +57,7 @@ export function makeCall(
       address,
       args,
       hook,
-      entrant,
+      callee,
       asyncContext,
       deadline,
       isPinned,
@@ -68,7 +69,7 @@ export function makeCall(
 }
 
 /** A name reads `import`, `load.hook.stop`, `added.tool.search.execute` or `init.listener.1`. */
-function entrantOf({ name }: Address, args: readonly unknown[], hook?: HookArgument): Call["entrant"] {
+function calleeOf({ name }: Address, args: readonly unknown[], hook?: HookArgument): Call["callee"] {
   const [, kind, own] = name?.split(".") ?? [];
   if (!name || kind === "listener") return { event: (args[0] as RuntimeEvent | undefined)?.type };
   if (!kind) return {};
@@ -119,4 +120,27 @@ export class ProcessEnded extends Error {
     super(`The plugin's process ${reason}${remark}.`);
     this.stack = this.message;
   }
+}
+
+/** Answers the call with a generator, which gives the child's items and then ends as the child's did. */
+export function openStream(call: Call | undefined): void {
+  if (!call || call.onItem) return;
+  const items = new PassThrough({ objectMode: true }).on("error", () => {});
+  const { resolve } = call;
+  const end = new Promise((...settle) => {
+    [call.resolve, call.reject] = settle;
+  }).finally(() => items.end());
+  end.catch(() => {});
+  let total = 0;
+  call.onItem = (item, size) => {
+    total += size;
+    if (total > MAX_MESSAGE_BYTES) call.reject(new RangeError("It yielded over 64 MB."));
+    else items.write([item]);
+  };
+  resolve(
+    (async function* () {
+      for await (const [item] of items) yield item;
+      return await end;
+    })(),
+  );
 }

@@ -1,13 +1,13 @@
-import { PassThrough } from "node:stream";
 import type { SandboxedCommand } from "@vellumai/plugin-api";
 import type { Restrictions } from "../sandbox/restrictions.js";
-import { type Call, type HookArgument, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
-import { type Encoded, encode } from "./codec.js";
+import { type Call, isAbandoned, openStream, ProcessEnded, TICK_MS } from "./call.js";
+import { encode } from "./codec.js";
+import { HookFields } from "./hook-fields.js";
 import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
 import { sizeOf } from "./plain.js";
 import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
-import { type Address, MAX_MESSAGE_BYTES, type ToParent } from "./protocol.js";
-import { hasIdentity, References } from "./references.js";
+import type { Address, ToParent } from "./protocol.js";
+import { References } from "./references.js";
 
 /** How long code that never yields may keep another call waiting. */
 const PATIENCE_MS = {
@@ -47,10 +47,10 @@ export interface ConnectionOptions {
 
 interface Sent extends Attempt {
   readonly sentAt: number;
-  readonly functions: number[];
-  size: number;
+  readonly functions: readonly number[];
+  readonly size: number;
   /** Some of a hook's fields were left out. */
-  isPartial: boolean;
+  readonly isPartial: boolean;
 }
 
 /** The calls to one process. */
@@ -68,8 +68,7 @@ export class Connection {
   #queue: Call[] = [];
   readonly #maxChars: number;
   #chars = 0;
-  /** Each hook that has run to its end, and each field that it has ever read. */
-  readonly #known = new Set<string>();
+  readonly #fields = new HookFields();
   #timer: NodeJS.Timeout | undefined;
   #tickedAt = 0;
   /** Counted in ticks, so that a stall of this process is not taken for the child's. Null with no ping out. */
@@ -125,53 +124,29 @@ export class Connection {
     await this.ended;
   }
 
-  #hasRoomFor({ hook, args, address, entrant }: Call): boolean {
+  #hasRoomFor({ hook, args, address, callee }: Call): boolean {
     if (this.#queue.length === 0 && this.#chars < this.#maxChars) return true;
     // A listener hears events in order.
-    if (entrant.event && this.#queue.some((call) => call.entrant.event)) return false;
-    const values = hook ? Object.values(this.#fieldsOf(address, hook)) : args;
+    if (callee.event && this.#queue.some((call) => call.callee.event)) return false;
+    const values = hook ? Object.values(this.#fields.choose(address.name as string, hook)) : args;
     return this.#chars < 4 * this.#maxChars && sizeOf(values, SMALL_CHARS) < SMALL_CHARS;
-  }
-
-  /** The fields to send: all at first, and then only what the hook reads. The child can ask for the others. */
-  #fieldsOf({ name = "" }: Address, { keys, read }: HookArgument): Record<string, unknown> {
-    const fields: Record<string, unknown> = {};
-    for (const key of keys) {
-      try {
-        const value = read(key);
-        const isCheap = typeof value !== "object" || value === null || hasIdentity(value);
-        if (isCheap || !this.#known.has(name) || this.#known.has(`${name}.${key}`)) fields[key] = value;
-      } catch {
-        // It throws again if the child asks for it.
-      }
-    }
-    return fields;
   }
 
   #send(call: Call): void {
     const { address, hook } = call;
     const id = this.#references.nextId();
-    const sent: Sent = { call, sentAt: performance.now(), functions: [], size: 0, isPartial: false };
+    const functions: number[] = [];
     try {
       if (isAbandoned(call)) throw call.deadline?.signal.reason;
-      const args = hook ? this.#encodeHook(hook, sent) : this.#references.encode(call.args, sent.functions);
-      sent.size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable });
-      this.#chars += sent.size;
-      this.#sent.set(id, sent);
+      const [args, isPartial] = hook
+        ? this.#fields.encode(address.name as string, hook, this.#references, functions)
+        : [this.#references.encode(call.args, functions), false];
+      const size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable });
+      this.#chars += size;
+      this.#sent.set(id, { call, sentAt: performance.now(), functions, size, isPartial });
     } catch (thrown) {
       call.reject(thrown);
     }
-  }
-
-  #encodeHook(hook: HookArgument, sent: Sent): Encoded {
-    const fields = this.#fieldsOf(sent.call.address, hook);
-    const encoded: Record<string, Encoded> = {};
-    for (const key of hook.keys) {
-      sent.isPartial ||= !(key in fields);
-      encoded[key] =
-        key in fields ? this.#references.encodeField(fields[key], sent.functions) : { $: "unsent" };
-    }
-    return encoded;
   }
 
   #receive(message: ToParent, size: number): void {
@@ -181,12 +156,12 @@ export class Connection {
     else if (message.type === "abort") requests.abort(message.id, message.reason);
     else if (message.type === "forget") requests.forget(message.id);
     else if (message.type === "fault") requests.report(message);
+    else if (message.type === "read") this.#fields.learn(message.field);
     else if (message.type === "pong") this.#blockedMs = null;
     else if (message.type === "stream") openStream(this.#sent.get(message.id)?.call);
     else if (message.type === "item") {
       this.#sent.get(message.id)?.call.onItem?.(this.#references.decode(message.value), size);
-    } else if (message.type !== "read") throw new Error("Its type is unknown.");
-    else if (this.#known.size < 1000 && size < 200) this.#known.add(message.field);
+    } else throw new Error("Its type is unknown.");
   }
 
   #settle({ id, outcome, lingers }: ToParent & { type: "settle" }): void {
@@ -203,7 +178,7 @@ export class Connection {
       const thrown = this.#references.decode(outcome.thrown, lent);
       call.reject(this.#options.restrictions?.thrown(thrown) ?? thrown);
     }
-    if (call.hook) this.#known.add(call.address.name as string);
+    if (call.hook) this.#fields.learn(call.address.name as string);
     // A long line of calls that do end is not a stuck process.
     this.#blockedMs &&= 0;
     this.requests.retain(id, call, lingers, sent.isPartial);
@@ -258,7 +233,7 @@ export class Connection {
     this.#child.send({ type: "abort", id, reason: encode(reason) });
     this.requests.retain(id, call, true, sent.isPartial);
     this.#remove(id, sent);
-    if (call.entrant.tool) this.#overdue.set(id, call);
+    if (call.callee.tool) this.#overdue.set(id, call);
     else call.reject(reason);
   }
 
@@ -325,27 +300,4 @@ export class Connection {
     this.#references.clear();
     this.#child.status.close();
   }
-}
-
-/** Answers the call with a generator, which gives the child's items and then ends as the child's did. */
-function openStream(call: Call | undefined): void {
-  if (!call || call.onItem) return;
-  const items = new PassThrough({ objectMode: true }).on("error", () => {});
-  const { resolve } = call;
-  const end = new Promise((...settle) => {
-    [call.resolve, call.reject] = settle;
-  }).finally(() => items.end());
-  end.catch(() => {});
-  let total = 0;
-  call.onItem = (item, size) => {
-    total += size;
-    if (total > MAX_MESSAGE_BYTES) call.reject(new RangeError("It yielded over 64 MB."));
-    else items.write([item]);
-  };
-  resolve(
-    (async function* () {
-      for await (const [item] of items) yield item;
-      return await end;
-    })(),
-  );
 }

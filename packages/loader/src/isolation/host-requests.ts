@@ -11,7 +11,7 @@ import type { HostFunction, References } from "./references.js";
 import { StoreReplay } from "./store-replay.js";
 
 type Request = ToParent & { type: "request" };
-type Owner = Pick<Call, "entrant" | "asyncContext">;
+type Owner = Pick<Call, "callee" | "asyncContext">;
 
 /** A call, as one process has it. */
 export interface Attempt {
@@ -58,13 +58,13 @@ export class HostRequests {
 
   /** Undefined for a call that was moved to another process, and so may do nothing more in this one. */
   #ownerOf(id: number): Owner | undefined {
-    if (id === NO_CALL) return { entrant: {}, asyncContext: this.state.rootContext };
+    if (id === NO_CALL) return { callee: {}, asyncContext: this.state.rootContext };
     return this.attempts.get(id)?.call ?? this.#owners.get(id);
   }
 
   /** Keeps what is needed to serve a call's code after the call is over. */
-  retain(id: number, { entrant, asyncContext, hook }: Call, lingers: boolean, isPartial: boolean): void {
-    if (lingers) this.#owners.set(id, { entrant, asyncContext });
+  retain(id: number, { callee, asyncContext, hook }: Call, lingers: boolean, isPartial: boolean): void {
+    if (lingers) this.#owners.set(id, { callee, asyncContext });
     if (hook && (lingers || isPartial)) this.#contexts.set(id, hook);
   }
 
@@ -92,7 +92,7 @@ export class HostRequests {
   report({ owner, isRejection, thrown }: ToParent & { type: "fault" }): void {
     const cause = isRejection ? "unhandled_rejection" : "uncaught_exception";
     const call = this.#ownerOf(owner);
-    call?.asyncContext.runInAsyncScope(() => this.state.report(call.entrant, cause, decode(thrown)));
+    call?.asyncContext.runInAsyncScope(() => this.state.report(call.callee, cause, decode(thrown)));
   }
 
   /** Takes back what the process had set up. */
@@ -142,7 +142,7 @@ export class HostRequests {
 
   /** Only functions that must not take effect twice are named here. */
   #apply({ name, run }: HostFunction, args: unknown[], call: Call | undefined): unknown {
-    const isInit = call?.entrant.hook === "init";
+    const isInit = call?.callee.hook === "init";
     const [part, method = ""] = name.split(".");
     if (part === "store" && call && !call.isPinned && !call.address.runsOnce) {
       call.replay ??= new StoreReplay();

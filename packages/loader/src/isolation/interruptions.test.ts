@@ -85,33 +85,41 @@ test("serves others beside a tool that blocks, and lets that tool finish", {}, a
   expect(world.notes().sort()).toEqual(["act", "act", "behind", "blocking"]);
 });
 
-test("takes more large attachments at once than its memory holds", {
+test("makes large calls wait their turn, and lets small ones past", {
   manifest: { maxMemoryMb: 64 },
 }, async (world) => {
   world.pull({
-    async "user-input"({ content: [block] }) {
-      await new Promise((done) => setTimeout(done, 20));
+    async "user-input"({ content: [block] }, { state, note }) {
+      const isLarge = block.text.length > 1e6;
+      state.held = (state.held ?? 0) + Number(isLarge);
+      note(state.held);
+      while (isLarge && !state.hasSmall) await new Promise((done) => setTimeout(done, 10));
+      state.hasSmall = true;
+      state.held -= Number(isLarge);
       block.text = block.text.slice(0, 7).replace("secret", "***");
     },
   });
-  const turns = await Promise.all(
-    times(30, (index) => world.send(`secret ${String(index % 10).repeat(3e6)}`)),
-  );
+  const large = times(25, () => world.send(`secret ${"x".repeat(3e6)}`));
+  await until(() => expect(world.notes()).not.toEqual([]));
+  const turns = await Promise.all([...large, world.send("secret ")]);
   expect(new Set(turns.map(({ text }) => text))).toEqual(new Set(["Heard: *** "]));
-  expect(ofType(world.harness.events, "plugin_fault")).toEqual([]);
+  expect(Math.max(...world.notes())).toBe(1);
 });
 
-const listen = ({ host }, { note }) =>
-  void host.subscribe(({ conversationId }) => note(conversationId), { types: ["turn_completed"] });
+const listen = ({ host }, { note, state }) => {
+  const hear = ({ conversationId }) => (state.isFirst ? new Promise(() => {}) : note(conversationId));
+  host.subscribe(hear, { types: ["turn_completed"] });
+};
 
 test("tells a listener from init of each event once, across a restart", {
   strings: { init: listen },
 }, async (world) => {
+  world.pull({ init: listen, "user-input": (_, { state }) => void (state.isFirst = true) });
+  await world.send("A.");
   world.pull({ init: listen, "turn-end": ({ scope }) => scope.context.isBad && process.exit(1) });
-  await Promise.all([world.send("A."), world.send("B.", { context: { isBad: true } }), world.send("C.")]);
-  await world.send("D.");
-  await until(() => expect(world.notes()).toContain("c4"));
-  expect(world.notes().sort()).toEqual(["c1", "c2", "c3", "c4"]);
+  await world.send("B.", { context: { isBad: true } });
+  await world.send("C.");
+  await until(() => expect(world.notes().sort()).toEqual(["c1", "c2", "c3"]));
 });
 
 /** Holds a port that the system chose, as long as its process lives. */

@@ -10,8 +10,6 @@ import { type Launch, Supervisor } from "./supervisor.js";
 
 /** The process that imported a plugin waits this long for a runtime to start it. */
 const UNCLAIMED_MS = 60_000;
-/** The child makes these for itself. */
-const UNSENT = HOOK_SERVICES.filter((key) => key !== "host");
 
 type Fields = Record<string, unknown>;
 
@@ -33,13 +31,17 @@ export class Isolated {
     const { parts, hasInstrument, ...found } = (await this.#spare().start()) as Imported & Fields;
     if (hasInstrument) return { ...found, cannotCross: "it has an instrument" };
     // Whatever the child says, it gets no instrument and no origin of its choosing.
-    const { instrument: _, origin: __, ...allowed } = Object(parts);
-    if (this.#launch.restrictions) {
-      // What any other function returned would be merged into the context unseen.
-      const hooks = Object.entries(Object(allowed.hooks)).filter(([, hook]) => Object(hook)[IS_REMOTE]);
-      allowed.hooks = Object.fromEntries(hooks);
-    }
-    return { ...found, parts: parts && allowed, cannotCross: undefined };
+    const { instrument: _, origin: __, hooks, ...allowed } = Object(parts);
+    // A hook is whatever the child has under that name, so no other function of its can pose as one.
+    const stubs = Object.entries(Object(hooks)).map(([name, hook]) => [
+      name,
+      typeof hook === "function" ? this.#hookStub(name as HookName) : hook,
+    ]);
+    return {
+      ...found,
+      parts: parts && { ...allowed, hooks: Object.fromEntries(stubs) },
+      cannotCross: undefined,
+    };
   }
 
   /** Ends the process that no runtime has taken. Another starts if one does. */
@@ -51,7 +53,7 @@ export class Isolated {
 
   #spare(): Supervisor {
     if (!this.#unclaimed) {
-      this.#unclaimed = new Supervisor(this.#launch, (address) => this.#stub(address));
+      this.#unclaimed = new Supervisor(this.#launch, (address) => this.#toolStub(address));
       setTimeout(() => this.release(), UNCLAIMED_MS).unref();
     }
     return this.#unclaimed;
@@ -62,12 +64,13 @@ export class Isolated {
     return this.#running.get(host) ?? this.#running.values().next().value ?? this.#spare();
   }
 
-  #stub(address: Address): (...args: unknown[]) => unknown {
-    if (!address.name?.startsWith("load.hook.")) {
-      return (...args) => this.#supervisorOf(Object(args[1]).host).call(address, args);
-    }
-    const writable = writableFields(address.name.slice("load.hook.".length) as HookName);
-    return Object.assign((context: unknown) => this.#runHook(address, writable, context as Fields), {
+  #toolStub(address: Address): (...args: unknown[]) => unknown {
+    return (...args) => this.#supervisorOf(Object(args[1]).host).call(address, args);
+  }
+
+  #hookStub(name: HookName): (context: Fields) => unknown {
+    const [address, writable] = [{ name: `load.hook.${name}` }, writableFields(name)];
+    return Object.assign((context: Fields) => this.#runHook(address, writable, context), {
       [IS_REMOTE]: true,
     });
   }
@@ -79,7 +82,10 @@ export class Isolated {
   ): Promise<Fields | undefined> {
     const input = inputOf(context) ?? { values: context };
     const { values } = input;
-    const keys = (Reflect.ownKeys(context) as string[]).filter((key) => !UNSENT.includes(key));
+    const keys = Object.keys(values).filter(
+      (key) => !HOOK_SERVICES.includes(key) && key !== "idempotencyKey",
+    );
+    keys.push("idempotencyKey", "host");
     const hook = { context, keys, writable, read: (key: string) => (key in values ? values : context)[key] };
     if (address.name === "load.hook.init") return void (await this.#init(hook));
     const supervisor = this.#supervisorOf(context.host);

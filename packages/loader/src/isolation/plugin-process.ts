@@ -14,6 +14,7 @@ import { StatusFile } from "./status-file.js";
 export const DEFAULT_MEMORY_MB = 512;
 /** For Node itself, the compiler and buffers. */
 const OVERHEAD_MB = 256;
+const MAX_UNREAD_BYTES = 8 * MAX_MESSAGE_BYTES;
 /** How long a child that was asked to leave has to do so. */
 const LEAVING_MS = 1000;
 /** V8 starts its report of a full heap with this. */
@@ -27,7 +28,7 @@ const RATE_WINDOW_MS = 50;
 export async function commandFor(name: string, options: ProcessOptions): Promise<SandboxedCommand> {
   const { maxMemoryMb = DEFAULT_MEMORY_MB, wrap = (command) => command } = options;
   const { env, withheld } = environmentFor(options.env ?? [], options.secretEnv ?? []);
-  const settings = JSON.stringify({ maxBytes: maxBytesOf(maxMemoryMb), withheld });
+  const settings = JSON.stringify({ maxBytes: (maxMemoryMb + OVERHEAD_MB) * 2 ** 20, withheld });
   const args = [
     `--max-old-space-size=${maxMemoryMb}`,
     "--max-semi-space-size=4",
@@ -36,10 +37,6 @@ export async function commandFor(name: string, options: ProcessOptions): Promise
     settings,
   ];
   return wrap({ command: process.execPath, args, cwd: process.cwd(), env });
-}
-
-function maxBytesOf(maxMemoryMb: number): number {
-  return (maxMemoryMb + OVERHEAD_MB) * 2 ** 20;
 }
 
 /** The operating system's side of a plugin's process, and the only place that starts one. */
@@ -51,7 +48,6 @@ export class PluginProcess {
   readonly #process: ChildProcess;
   readonly #inbox: Socket;
   readonly #outbox: Socket;
-  readonly #maxBytes: number;
   #batch = "";
   #reason: string | undefined;
   #isHeapFull = false;
@@ -63,7 +59,6 @@ export class PluginProcess {
     receive: (message: ToParent, size: number) => void,
     printable: (chunk: Buffer) => Buffer | string = (chunk) => chunk,
   ) {
-    this.#maxBytes = maxBytesOf(maxMemoryMb);
     // A group of its own keeps Ctrl-C from it, so that it lives to run `shutdown`.
     this.#process = spawn(command, args, {
       cwd,
@@ -130,7 +125,7 @@ export class PluginProcess {
   }
 
   #write(pipe: Socket, text: string): void {
-    if (pipe.writableLength > this.#maxBytes) this.kill("left too much unread, and was ended");
+    if (pipe.writableLength > MAX_UNREAD_BYTES) this.kill("left too much unread, and was ended");
     else if (pipe.writable) pipe.write(text);
   }
 

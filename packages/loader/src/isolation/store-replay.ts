@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { StoreWrite } from "@vellumai/plugin-api";
 
 interface Operation {
@@ -24,8 +25,8 @@ export class StoreReplay {
   run(method: string, [query]: readonly unknown[], work: () => unknown): unknown {
     const isWrite = method === "write";
     const keys = isWrite && Array.isArray(query) && query.map((write?: StoreWrite) => write?.key);
-    const subject = toJson([method, keys || query]);
-    const outline = isWrite ? toJson(query).slice(0, MAX_OUTLINE).replace(GENERATED, "") : undefined;
+    const subject = digest(toJson([method, keys || query]));
+    const outline = isWrite ? digest(toJson(query).slice(0, MAX_OUTLINE).replace(GENERATED, "")) : undefined;
 
     let at = this.#earlier.findIndex((earlier) => earlier.subject === subject);
     if (at < 0 && outline) at = this.#earlier.findIndex((earlier) => earlier.outline === outline);
@@ -40,6 +41,10 @@ export class StoreReplay {
     this.#earlier = all.slice(0, all.findLastIndex(({ outline }) => outline !== undefined) + 1);
     this.#made = [];
   }
+}
+
+function digest(text: string): string {
+  return hash("sha256", text);
 }
 
 /** The store itself refuses what is not JSON, in its own words. */

@@ -26,7 +26,7 @@ const INIT = { name: "load.hook.init" };
 export interface Launch extends ProcessOptions {
   readonly name: string;
   /** What the child is to import. */
-  readonly recipe: unknown;
+  readonly plan: unknown;
   readonly restrictions?: Restrictions;
 }
 
@@ -40,7 +40,7 @@ export class Supervisor implements Client {
   readonly subscriptions: Client["subscriptions"] = [];
   init: HookArgument | undefined;
   readonly #launch: Launch;
-  readonly #stubOfLoad: (address: Address) => (...args: unknown[]) => unknown;
+  readonly #toolStub: (address: Address) => (...args: unknown[]) => unknown;
   readonly #connections = new Set<Connection>();
   /** Set while the main process takes calls. */
   #main: Connection | undefined;
@@ -53,9 +53,9 @@ export class Supervisor implements Client {
   #backoffMs = BACKOFF_MS.first;
   readonly #slots = { likely: pLimit(MAX_TEMPORARY), others: pLimit(MAX_TEMPORARY) };
 
-  constructor(launch: Launch, stubOfLoad: (address: Address) => (...args: unknown[]) => unknown) {
+  constructor(launch: Launch, toolStub: (address: Address) => (...args: unknown[]) => unknown) {
     this.#launch = launch;
-    this.#stubOfLoad = stubOfLoad;
+    this.#toolStub = toolStub;
   }
 
   /** Starts the main process unless there is one, and gives what it imported. */
@@ -99,7 +99,7 @@ export class Supervisor implements Client {
 
   stub(address: Address, connection: Connection): (...args: unknown[]) => unknown {
     const { name } = address;
-    if (name?.startsWith("load.")) return this.#stubOfLoad({ ...address, id: undefined });
+    if (name?.startsWith("load.")) return this.#toolStub({ ...address, id: undefined });
     if (name?.startsWith("added.")) return (...args) => this.call(address, args);
     // A listener. Only one from `init` has a name, and so outlives its process.
     return (...args) =>
@@ -178,7 +178,7 @@ export class Supervisor implements Client {
     const submit = (call: Call): void =>
       connection.submit({ ...call, isPinned: true, deadline: deadlineIn(START_MS) });
     try {
-      const imported = await makeCall({ name: "import" }, [this.#launch.recipe], submit);
+      const imported = await makeCall({ name: "import" }, [this.#launch.plan], submit);
       await this.#initContext?.runInAsyncScope(() => makeCall(INIT, [], submit, this.init));
       isOpen = true;
       return [connection, imported];
@@ -195,7 +195,7 @@ export class Supervisor implements Client {
     this.#runAgain(interruption, false);
     if (this.#isStopped || !this.#initContext) return;
     // No conversation is named, since none is known to be the cause.
-    const { hook, tool } = running?.entrant ?? {};
+    const { hook, tool } = running?.callee ?? {};
     this.report({ ...(hook && { hook }), ...(tool && { tool }) }, "process_ended", `Its process ${reason}.`);
     if (livedMs > BACKOFF_MS.last) this.#backoffMs = BACKOFF_MS.first;
     this.#restartAfter(running ? 0 : this.#nextBackoff());

@@ -1,22 +1,9 @@
 import { en } from "zod/locales";
 import * as z from "zod/mini";
 import { AgentError, type ErrorCode, messageOf } from "./errors.js";
+import { Malformed, prefixed } from "./malformed.js";
 
-/** A value of the wrong shape. The path grows as the error passes up through the value. */
-export class Malformed extends Error {
-  readonly path: PropertyKey[];
-
-  constructor(problem: string, path: readonly PropertyKey[] = []) {
-    super(problem);
-    this.path = [...path];
-  }
-}
-
-/** Adds `key` to the front of a `Malformed` error's path, and gives the error back to be thrown again. */
-export function prefixed(key: PropertyKey, thrown: unknown): unknown {
-  if (thrown instanceof Malformed) thrown.path.unshift(key);
-  return thrown;
-}
+export { Malformed, prefixed };
 
 /** Runs a check of what stands at `key`, so that a problem says where it is. */
 export function within<T>(key: PropertyKey, check: () => T): T {

@@ -2,7 +2,7 @@ import type { PluginFaultEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-ap
 import type { Logger } from "../api/options.js";
 import { messageOf, traceOf } from "../errors/errors.js";
 import { forTenant } from "../hooks/current-tenant.js";
-import type { Entrant, PipelineServices } from "../hooks/pipeline.js";
+import type { Callee, PipelineServices } from "../hooks/pipeline.js";
 import { abortWithin } from "../waiting/deadline.js";
 import { catchStrays, runAs, type StrayHandler } from "./strays.js";
 
@@ -30,8 +30,8 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
   let release: (() => void) | undefined;
   let isClosed = false;
 
-  function report(entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown): void {
-    const { event, ...who } = entrant;
+  function report(callee: Callee, cause: PluginFaultEvent["cause"], thrown: unknown): void {
+    const { event, ...who } = callee;
     const details = { ...who, cause };
     let message = messageOf(thrown).toWellFormed();
     if (cause === "process_ended") {
@@ -39,21 +39,21 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
     } else {
       // An error may quote the text that it was given, so the log says only where it was thrown.
       const { threw, where } = traceOf(thrown);
-      logger.warn({ ...details, threw, where }, `${subjectOf(entrant)} ${WHAT[cause]}.`);
-      if (isVetting(entrant.tenantId ?? null)) message = `it threw at ${where ?? "an unknown place"}`;
+      logger.warn({ ...details, threw, where }, `${subjectOf(callee)} ${WHAT[cause]}.`);
+      if (isVetting(callee.tenantId ?? null)) message = `it threw at ${where ?? "an unknown place"}`;
     }
     // A listener that fails on every event would otherwise never hear the last of it.
     if (event !== "plugin_fault") emit(Object.freeze({ type: "plugin_fault", ...details, message }));
   }
 
-  function enter<T>(entrant: Entrant, work: () => T, ids?: Partial<RunIds>): T {
+  function enter<T>(callee: Callee, work: () => T, ids?: Partial<RunIds>): T {
     if (!isOn || isClosed) return work();
     // What the embedder's own tool starts may outlive it and serve the application, whose errors are not ours to hide.
-    if (entrant.plugin === null) return runAs(undefined, work);
+    if (callee.plugin === null) return runAs(undefined, work);
     release ??= catchStrays();
     const onStray: StrayHandler = (cause, thrown) =>
-      runAs(undefined, () => report({ ...entrant, ...ids }, cause, thrown));
-    if (entrant.hook ?? entrant.tool) abortWithin((abort) => runAs(onStray, abort));
+      runAs(undefined, () => report({ ...callee, ...ids }, cause, thrown));
+    if (callee.hook ?? callee.tool) abortWithin((abort) => runAs(onStray, abort));
     return runAs(onStray, work);
   }
 
@@ -63,8 +63,8 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
         tenantId ? Object.freeze({ ...value, tenantId }) : value;
       return {
         tenantId,
-        enter: (entrant, work, ids) => forTenant(tenantId, () => enter(tagged(entrant), work, ids)),
-        report: (entrant, ...fault) => report(tagged(entrant), ...fault),
+        enter: (callee, work, ids) => forTenant(tenantId, () => enter(tagged(callee), work, ids)),
+        report: (callee, ...fault) => report(tagged(callee), ...fault),
         // A hook's broadcast reaches the embedder's listeners, whose errors are not the plugin's.
         emit: (event) => runAs(undefined, () => emit(tagged(event))),
       };
@@ -76,7 +76,7 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
   };
 }
 
-function subjectOf({ plugin, hook, tool }: Entrant): string {
+function subjectOf({ plugin, hook, tool }: Callee): string {
   if (tool) return `The tool "${tool}" of plugin "${plugin}"`;
   return `${hook ? `The ${hook} hook` : "Code"} of plugin "${plugin}"`;
 }

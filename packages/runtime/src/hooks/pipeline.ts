@@ -28,7 +28,7 @@ export interface BoundHook {
 }
 
 /** Whose code is about to run. */
-export interface Entrant extends Partial<RunIds> {
+export interface Callee extends Partial<RunIds> {
   /** Null for the embedder's own tool. */
   readonly plugin: string | null;
   /** With neither of these, it is a listener. */
@@ -47,9 +47,9 @@ export interface Member {
 export interface PipelineServices {
   readonly tenantId: string | null;
   /** Calls `work` at once. Every hook, tool and plugin's listener is entered through this. */
-  readonly enter: <T>(entrant: Entrant, work: () => T, ids?: Partial<RunIds>) => T;
+  readonly enter: <T>(callee: Callee, work: () => T, ids?: Partial<RunIds>) => T;
   /** Logs an error that escaped, and emits it. */
-  readonly report: (entrant: Entrant, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
+  readonly report: (callee: Callee, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
   readonly emit: (event: RuntimeEvent) => void;
   readonly logger: Logger;
   readonly timeoutMs: number;

@@ -1,10 +1,10 @@
 /** What a hook that calls one in another process needs beyond its context. */
 import type { ContentBlock, PluginFaultEvent } from "@vellumai/plugin-api";
-import type { Entrant } from "./pipeline.js";
+import type { Callee } from "./pipeline.js";
 
 /** Emits `plugin_fault` for the plugin. */
 export type FaultReporter = (
-  entrant: Omit<Entrant, "plugin">,
+  callee: Omit<Callee, "plugin">,
   cause: PluginFaultEvent["cause"],
   thrown: unknown,
 ) => void;

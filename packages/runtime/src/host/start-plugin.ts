@@ -71,9 +71,9 @@ function createHost(
   tools: PluginTools,
   lifetime: AbortSignal,
 ): Host {
-  const report: FaultReporter = (entrant, ...fault) =>
+  const report: FaultReporter = (callee, ...fault) =>
     services.report(
-      { ...entrant, plugin: name, ...(currentTenant() && { tenantId: currentTenant() }) },
+      { ...callee, plugin: name, ...(currentTenant() && { tenantId: currentTenant() }) },
       ...fault,
     );
   const ownTenant = services.tenantId;

@@ -1,4 +1,5 @@
-import { Malformed, prefixed } from "../errors/shape.js";
+// A plugin's own process imports this file, so it must not lead to zod.
+import { Malformed, prefixed } from "../errors/malformed.js";
 
 /** Deeper than any real message, and shallow enough to stop a cycle at once. */
 const MAX_DEPTH = 100;

@@ -1,7 +1,7 @@
 import type { Message } from "@vellumai/plugin-api";
-import { Draft, HOOK_SERVICES } from "@vellumai/runtime/stand-in";
+import { Draft, HOOK_SERVICES, same, thaw } from "@vellumai/runtime/stand-in";
 import { type Splice, spliceOf } from "../histories.js";
-import { isPlain, isSame, thaw } from "../plain.js";
+import { isPlain } from "../plain.js";
 import type { Owner } from "./owners.js";
 import { request, send, UNSENT } from "./parent.js";
 
@@ -46,7 +46,7 @@ export class RemoteDraft extends Draft {
       if (Array.isArray(old) && Array.isArray(value)) {
         const splice = spliceOf(value, finderIn(old, value.length));
         edits.push({ field, splice, sources: old[0]?.role ? this.#sourcesIn(splice) : [] });
-      } else if (!isPlain(old) || !isSame(value, old)) edits.push({ field, value });
+      } else if (!isPlain(old) || !same(value, old)) edits.push({ field, value });
     }
     return edits;
   }
@@ -126,7 +126,7 @@ function finderIn(old: readonly unknown[], length: number): (item: unknown, expe
   return (item, expected) => {
     index++;
     const places = [expected, index, index + old.length - length];
-    const place = places.find((at) => isTaken[at] === 0 && isSame(item, old[at])) ?? -1;
+    const place = places.find((at) => isTaken[at] === 0 && same(item, old[at])) ?? -1;
     if (place >= 0) isTaken[place] = 1;
     return place;
   };

@@ -1,7 +1,7 @@
 /** The program that a plugin's process runs. */
 import { Socket } from "node:net";
 import { types } from "node:util";
-import { importParts, type Recipe } from "../../parts.js";
+import { type ImportPlan, importParts } from "../../parts.js";
 import { decode, type Encoded, encode } from "../codec.js";
 import { checkSize, FD, lineReader, NO_CALL, type Outcome, type ToChild } from "../protocol.js";
 import { RemoteDraft } from "./draft.js";
@@ -34,8 +34,8 @@ new Socket({ fd: FD.inbox, writable: false })
   .on("end", () => setImmediate(leave));
 trackOwners();
 
-held.set("import", async (recipe: Recipe) => {
-  const { parts, ...found } = await importParts(recipe);
+held.set("import", async (plan: ImportPlan) => {
+  const { parts, ...found } = await importParts(plan);
   return parts?.instrument
     ? { ...found, hasInstrument: true }
     : { ...found, parts: parts && portablePlugin(parts) };

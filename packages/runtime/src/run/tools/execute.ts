@@ -66,9 +66,9 @@ async function perform(
   let work: unknown;
   let output: unknown;
   try {
-    const entrant = { plugin: tool.info.plugin, tool: name };
+    const callee = { plugin: tool.info.plugin, tool: name };
     const enter = (deadline: Deadline): unknown => {
-      work = run.pipeline.services.enter(entrant, () => call(deadline), run.ids);
+      work = run.pipeline.services.enter(callee, () => call(deadline), run.ids);
       return work;
     };
     output = await withDeadline(enter, { signal: run.signal, ms });

@@ -98,9 +98,9 @@ export async function askTool(
     definition.needsApproval(value as never, scope, call.id);
   let decision: ToolDecision;
   try {
-    const entrant = { plugin: info.plugin, tool: info.name };
+    const callee = { plugin: info.plugin, tool: info.name };
     const ms = pipeline.services.timeoutMs;
-    const isNeeded = await withDeadline(() => pipeline.services.enter(entrant, ask, ids), { signal, ms });
+    const isNeeded = await withDeadline(() => pipeline.services.enter(callee, ask, ids), { signal, ms });
     decision =
       isNeeded === false ? { type: "approve" } : { type: "defer", reason: `${info.name} needs approval.` };
   } catch (thrown) {

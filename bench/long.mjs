@@ -1,16 +1,21 @@
 // One conversation of 5,000 turns, with the default plugins on SQLite and a restart every 100 turns, against
 // a provider that enforces a 32k window, the vendors' request rules and thinking signatures.
 //
-//   node --expose-gc bench/long.mjs [TURNS]
+//   node --expose-gc bench/long.mjs [TURNS] [--no-memory]
 import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { createAgent } from "../packages/agent/dist/index.js";
 import { requestProblems, strictProvider, toolCall } from "../packages/testing/dist/index.js";
 import { cpuNow, heapNow, median, rounded } from "./measure.mjs";
 
-const TURNS = Number(process.argv[2] ?? 5000);
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { "no-memory": { type: "boolean" } },
+});
+const TURNS = Number(positionals[0] ?? 5000);
 const WINDOW = 32_000;
 const RESTART_EVERY = 100;
 /** Figures are medians over this many turns before each point. */
@@ -80,6 +85,7 @@ async function open() {
     store: file,
     tools,
     systemPrompt: "Help.",
+    defaults: { memory: !values["no-memory"] },
   });
   agent.subscribe(({ type }) => {
     if (type !== "compacted") return;

@@ -6,6 +6,8 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { createMemoryIndex } from "../../packages/plugin-memory/dist/index.js";
+import { cpuNow } from "../measure.mjs";
+import { seeded } from "./random.mjs";
 import { startRuntime } from "./runtime.mjs";
 
 const SIZE = 100_000;
@@ -124,6 +126,50 @@ async function reportRestart(path, memories, prompt) {
   }
 }
 
+/** Made-up vectors of a small model's size: a text's is the sum of its words'. So inference is not timed. */
+function madeUpEmbedder() {
+  const known = new Map();
+  function vectorOf(word) {
+    if (!known.has(word)) {
+      const { below } = seeded(word);
+      known.set(
+        word,
+        Float32Array.from({ length: 384 }, () => below(201) - 100),
+      );
+    }
+    return known.get(word);
+  }
+  function embed(text) {
+    const sum = Array(384).fill(0);
+    for (const vector of text.split(" ").map(vectorOf)) for (let i = 0; i < 384; i++) sum[i] += vector[i];
+    return sum;
+  }
+  return {
+    provider: "bench",
+    modelId: "made-up",
+    doEmbed: async ({ values }) => ({ embeddings: values.map(embed) }),
+  };
+}
+
+async function reportMeaning(path, memories, questions) {
+  const options = { embedder: madeUpEmbedder(), embedTimeoutMs: 60_000 };
+  const first = await startRuntime(path, { options });
+  await first.plugin.import("u", memories);
+  await first.runtime.close();
+  const { runtime, plugin } = await startRuntime(path, { options });
+  const times = [];
+  for (const question of questions) {
+    const before = cpuNow();
+    await plugin.search("u", question);
+    times.push((cpuNow() - before) / 1_000);
+  }
+  await runtime.close();
+  console.log(
+    `With made-up vectors: search p95 ${quantile(times, 0.95).toFixed(1)} ms of CPU, ` +
+      `and ${times[0].toFixed(0)} for the first after a restart`,
+  );
+}
+
 async function reportTurns(folder, memories) {
   for (const withMemory of [false, true]) {
     let next = 0;
@@ -156,6 +202,7 @@ export async function reportSpeed(conversations) {
     console.log(`At ${SIZE} memories:`);
     reportSearch(memories, questions);
     await reportRestart(join(folder, "restart.db"), memories, questions[0]);
+    await reportMeaning(join(folder, "meaning.db"), memories, questions);
     await reportTurns(folder, memories);
   } finally {
     rmSync(folder, { recursive: true });

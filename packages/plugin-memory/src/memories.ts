@@ -7,7 +7,7 @@ import { Model } from "./meaning/model.js";
 import { Vectors } from "./meaning/vectors.js";
 import { type Hit, partsOf, type RankOptions, rank } from "./ranking/rank.js";
 import { echoIn } from "./recall/echo.js";
-import { isQuote, restore } from "./recall/quotes.js";
+import { isQuote, type Recalled, restore } from "./recall/quotes.js";
 import { inSlice } from "./slices.js";
 import { updateArchive } from "./storage/archive.js";
 import { encodeBatch } from "./storage/batch.js";
@@ -37,7 +37,7 @@ interface Cached {
 interface RunNotes {
   prompt?: string;
   /** The blocks of memories that its model can see, oldest first. */
-  readonly blocks: string[];
+  readonly blocks: Recalled[];
 }
 
 export type MemoriesOf = (host: Host) => Memories;
@@ -134,7 +134,7 @@ export class Memories {
     const { corpus } = (await this.open(this.ownerOf(scope))).synced.index;
     const blocks = sources.map((source) => (isQuote(source) ? restore(corpus, source) : null));
     this.runOf(scope).blocks.push(...blocks.filter((block) => block !== null));
-    return blocks;
+    return blocks.map((recalled) => recalled?.block ?? null);
   }
 
   /** A reply that only repeats what was recalled is no new memory. */

@@ -48,16 +48,16 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
         const { query, limit = 10 } = input as { query: string; limit?: number };
         const memories = memoriesOf(host);
         const hits = await memories.search(memories.ownerOf(scope), query, { limit });
-        const { chosen, block, quote } = select(
+        const { chosen, ...given } = select(
           hits,
           query,
           { maxTokens: SEARCH_TOKENS, maxMemories: limit },
           { withIds: true },
         );
         if (chosen.length === 0) return "No memory matches.";
-        memories.runOf(scope).blocks.push(block);
-        quoteResult(quote);
-        return block;
+        memories.runOf(scope).blocks.push(given);
+        quoteResult(given.quote);
+        return given.block;
       },
     },
     {

@@ -31,13 +31,13 @@ export class Meaning {
     { docs }: Corpus,
     matched: readonly Doc[],
   ) {
-    let [agreement, evidence] = [0.3, 0.3];
+    let [agreement, evidence] = [0.75, 0.5];
     for (const doc of matched) {
       const weight = Math.min(1, words.held(doc)) ** 2;
       agreement += weight * this.of(doc);
       evidence += weight;
     }
-    this.trust = Math.max(0, Math.min(1, (agreement / evidence - 0.3) / 0.6));
+    this.trust = Math.max(0, Math.min(1, (agreement / evidence - 0.4) / 0.5));
     for (const number of similarity.nearest.toReversed()) {
       const doc = docs[number];
       if (doc) this.#episodeBests.set(doc.episode.number, this.of(doc));

@@ -1,6 +1,6 @@
 import type { Hit } from "../ranking/rank.js";
 import { wordsIn } from "../text/languages.js";
-import { isComparable, statementsIn, Wording } from "../text/wording.js";
+import { isComparable, statementsIn, Wording, wordingOf } from "../text/wording.js";
 
 /** Words with which people say that something is no longer as it was. */
 const CHANGE_WORD = new RegExp(
@@ -15,12 +15,6 @@ const CHANGE_PHRASE = /these days|no longer|现在|[换改搬新替]|今は|変[
 /** A memory that holds this share of what the best one does of the query is on the same subject. Corrections are terse. */
 const SAME_SUBJECT = 0.3;
 
-interface Said {
-  readonly hit: Hit;
-  readonly wording: Wording;
-  readonly isReply: boolean;
-}
-
 export interface Current {
   /** Best first, with one memory standing for all that nearly repeat it. */
   readonly hits: readonly Hit[];
@@ -28,71 +22,57 @@ export interface Current {
   readonly newest: Hit | undefined;
 }
 
-/** Keeps an old fact that was often repeated from outweighing its correction. */
-export function current(hits: readonly Hit[], query: string): Current {
-  if (hits.length < 2) return { hits, newest: undefined };
+/** Keeps an old fact that was often repeated from outweighing its correction. Gives up to `limit` unseen hits. */
+export function current(found: readonly Hit[], query: string, limit: number): Current {
+  if (found.length < 2) return { hits: found, newest: undefined };
   const asked = new Wording(query);
-  const all = hits
-    .map((hit) => ({
-      hit,
-      wording: wordingOf(hit.memory),
-      isReply: hit.memory.speaker === "assistant",
-    }))
-    // People before the assistant, and of each the newest first.
-    .sort((a, b) => Number(a.isReply) - Number(b.isReply) || b.hit.memory.at - a.hit.memory.at);
-  const kept: Said[] = [];
-  for (const said of all) if (!isRedundant(said, kept, asked)) kept.push(said);
-  const distinct = new Set(kept.map(({ hit }) => hit));
-  return { hits: hits.filter((hit) => distinct.has(hit)), newest: newestOf(all, asked) };
-}
-
-const MAX_WORDINGS = 1_000;
-/** Related prompts find the same memories. The keys are weak, so an erased memory leaves nothing here. */
-let recent = { wordings: new WeakMap<Hit["memory"], Wording>(), size: 0 };
-
-function wordingOf(memory: Hit["memory"]): Wording {
-  const known = recent.wordings.get(memory);
-  if (known) return known;
-  if (recent.size >= MAX_WORDINGS) recent = { wordings: new WeakMap(), size: 0 };
-  const wording = new Wording(statementsIn(memory.text));
-  recent.wordings.set(memory, wording);
-  recent.size++;
-  return wording;
-}
-
-function isRedundant(
-  { hit: { memory }, wording, isReply }: Said,
-  kept: readonly Said[],
-  asked: Wording,
-): boolean {
-  const { text } = memory;
-  if (!isComparable(text)) return false;
-  // The same question, asked before, or a reply such as "OK."
-  if (wording.terms.size === 0) {
-    return (isReply || /[?\uff1f]/.test(text)) && new Wording(text).freshAgainst(asked.terms, 0) === 0;
+  const told = found.filter((hit) => !isReply(hit)).sort((a, b) => b.memory.at - a.memory.at);
+  // Of what people repeat, the newest is kept. Replies are longer, so they are read only while there is room.
+  const kept: Hit[] = [];
+  for (const hit of told) if (!isRedundant(hit, kept, asked)) kept.push(hit);
+  const hits: Hit[] = [];
+  for (const hit of found) {
+    if (hits.length === limit) break;
+    if (isReply(hit) && !isRedundant(hit, kept, asked)) kept.push(hit);
+    if (kept.includes(hit) && !hit.isSeen) hits.push(hit);
   }
-  return kept.some((other) => {
-    const { terms, size } = other.wording;
-    if (isReply) return wording.echoes(asked.terms, terms);
-    if (other.hit.memory.speaker !== memory.speaker || wording.freshAgainst(terms, 0) > 0) return false;
-    return other.wording.freshAgainst(wording.terms, size / 4) <= size / 4;
+  return { hits, newest: newestOf(found, told, asked) };
+}
+
+export function isReply({ memory }: Hit): boolean {
+  return memory.speaker === "assistant";
+}
+
+function isRedundant(hit: Hit, kept: readonly Hit[], asked: Wording): boolean {
+  const { text, speaker } = hit.memory;
+  if (!isComparable(text)) return false;
+  const wording = wordingOf(hit.memory);
+  // The same question, asked before, or a reply such as "OK."
+  if (wording.size === 0) {
+    return (isReply(hit) || /[?\uff1f]/.test(text)) && new Wording(text).freshAgainst(asked.terms, 0) === 0;
+  }
+  return kept.some(({ memory }) => {
+    const other = wordingOf(memory);
+    if (isReply(hit)) return wording.echoes(asked.terms, other.terms);
+    if (memory.speaker !== speaker || wording.freshAgainst(other.terms, 0) > 0) return false;
+    return other.freshAgainst(wording.terms, other.size / 4) <= other.size / 4;
   });
 }
 
 /** A later remark that gives no value and tells of no change, such as "I dread the dentist", corrects nothing. */
-function newestOf(all: readonly Said[], asked: Wording): Hit | undefined {
-  const told = all.filter(({ hit, wording, isReply }) => !isReply && hit.held > 0 && wording.terms.size > 0);
-  const most = Math.max(...told.map(({ hit }) => hit.held));
-  const onSubject = told.filter(({ hit }) => hit.held >= SAME_SUBJECT * most);
+function newestOf(found: readonly Hit[], told: readonly Hit[], asked: Wording): Hit | undefined {
+  const stated = told.filter(({ held, memory }) => held > 0 && wordingOf(memory).size > 0);
+  const most = Math.max(...stated.map(({ held }) => held));
+  const onSubject = stated.filter(({ held }) => held >= SAME_SUBJECT * most);
   const telling = onSubject.find(
-    ({ hit, wording }) => wording.hasValueBeyond(asked.terms) || tellsOfChange(statementsIn(hit.memory.text)),
+    ({ memory }) => wordingOf(memory).hasValueBeyond(asked.terms) || tellsOfChange(statementsIn(memory.text)),
   );
   const newest = telling ?? onSubject[0];
-  const at = newest?.hit.memory.at ?? 0;
-  const hasOlder = all.some(({ hit }) => hit.memory.at < at);
+  const at = newest?.memory.at ?? 0;
+  const hasOlder = found.some(({ memory }) => memory.at < at);
   // Of two that were said at once, as in an import with no dates, neither is newer.
-  const isTied = onSubject.some((other) => other !== newest && other.hit.memory.at === at);
-  return hasOlder && !isTied ? newest?.hit : undefined;
+  const isTied = onSubject.some((other) => other !== newest && other.memory.at === at);
+  return hasOlder && !isTied ? newest : undefined;
 }
 
 function tellsOfChange(text: string): boolean {

@@ -2,8 +2,9 @@ import type { RunScope } from "@vellumai/plugin-api";
 import type { Corpus, Doc } from "../ranking/corpus.js";
 import type { IndexedMemory } from "../storage/records.js";
 import { analyze } from "../text/analyze.js";
-import { isComparable, statementsIn, Wording } from "../text/wording.js";
+import { isComparable, Wording, wordingOf } from "../text/wording.js";
 import { quotedIn } from "./block.js";
+import type { Recalled } from "./quotes.js";
 
 /** A turn that has just ended is among the last memories, even if its user runs many at once. */
 const RECENT_MEMORIES = 200;
@@ -13,7 +14,7 @@ const RECENT_BLOCKS = 3;
 export function echoIn(
   corpus: Corpus<IndexedMemory>,
   { conversationId, turnId }: RunScope,
-  blocks: readonly string[],
+  blocks: readonly Recalled[],
 ): Doc<IndexedMemory> | undefined {
   const said = corpus.docs
     .slice(-RECENT_MEMORIES)
@@ -22,10 +23,13 @@ export function echoIn(
     said.find((doc) => doc?.memory.speaker === role),
   );
   if (!reply || !isComparable(reply.memory.text)) return undefined;
-  const { text } = reply.memory;
-  const [stated, asked] = [new Wording(statementsIn(text)), new Wording(prompt?.memory.text ?? "").terms];
-  // Most replies say something that no other memory does, and then the blocks need not be read.
-  if (!stated.echoes(asked, { has: (term) => corpus.postingsOf(term).length > 1 })) return undefined;
-  const quoted = blocks.slice(-RECENT_BLOCKS).flatMap(quotedIn);
-  return stated.echoes(asked, new Set(quoted.flatMap((each) => analyze(each).terms))) ? reply : undefined;
+  const [stated, asked] = [wordingOf(reply.memory), new Wording(prompt?.memory.text ?? "").terms];
+  const recent = blocks.slice(-RECENT_BLOCKS);
+  // The index shows that most replies say something new, and then the blocks need not be read.
+  const docs = recent.flatMap(({ quote }) => quote.memories.map(([id]) => corpus.get(id)));
+  const mayHold = (term: number): boolean =>
+    docs.some((doc) => !doc || corpus.postingsOf(term).includes(doc.number));
+  if (!stated.echoes(asked, { has: mayHold })) return undefined;
+  const terms = recent.flatMap(({ block }) => quotedIn(block)).flatMap((text) => analyze(text).terms);
+  return stated.echoes(asked, new Set(terms)) ? reply : undefined;
 }

@@ -37,7 +37,7 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget, isRemote: bo
     const relevant = hits.filter(({ isRelevant }) => isRelevant);
     if (relevant.every(({ isSeen }) => isSeen)) return null;
     // One that the model can see already may be the correction, or what the others repeat.
-    const { chosen, block, quote } = await inSlice(() =>
+    const { chosen, ...given } = await inSlice(() =>
       select(relevant, prompt, limits, { isVisible: (text) => context.has(text) }),
     );
     if (chosen.length === 0) return null;
@@ -50,8 +50,8 @@ export function recallHooks(memoriesOf: MemoriesOf, budget: Budget, isRemote: bo
       score,
     }));
     ctx.broadcast({ type: "memory_recalled", memories: recalled });
-    memories.runOf(ctx.scope).blocks.push(block);
-    return { type: "text", text: block, quoteOf: quote };
+    memories.runOf(ctx.scope).blocks.push(given);
+    return { type: "text", text: given.block, quoteOf: given.quote };
   }
 
   async function recallInto(ctx: PromptContext, prompt: string): Promise<void> {

@@ -17,25 +17,33 @@ export function isQuote(source: JsonObject): source is Quote {
   return Array.isArray(source.memories) && source.memories.every(Array.isArray);
 }
 
+/** A block that a model was given. */
+export interface Recalled {
+  readonly quote: Quote;
+  readonly block: string;
+}
+
 /** `memories` are the quote's, in its order. */
-export function blockFor(quote: Quote, memories: readonly Memory[]): string {
+export function recalledFrom(quote: Quote, memories: readonly Memory[]): Recalled {
   const { withIds: withId, newest, offset } = quote;
-  return wrap(
-    quote.memories.map(([id, ...stretch], i) =>
-      lineFor(memories[i] as Memory, stretch, { withId, isNewest: id === newest, offset }),
-    ),
-    offset,
+  const lines = quote.memories.map(([id, ...stretch], i) =>
+    lineFor(memories[i] as Memory, stretch, { withId, isNewest: id === newest, offset }),
   );
+  return { quote, block: wrap(lines, offset) };
 }
 
 /** Every run asks for every block of its conversation, so each is written once. */
-const written = new WeakMap<Quote, string>();
+const written = new WeakMap<Quote, Recalled>();
 
 /** The block as it was; null if any of its memories is gone. */
-export function restore(corpus: Corpus, quote: Quote): string | null {
-  const memories = quote.memories.flatMap(([id]) => corpus.get(id)?.memory ?? []);
-  if (memories.length < quote.memories.length) return null;
-  const block = written.get(quote) ?? blockFor(quote, memories);
-  written.set(quote, block);
-  return block;
+export function restore(corpus: Corpus, quote: Quote): Recalled | null {
+  if (!quote.memories.every((place) => corpus.get(place[0]))) return null;
+  const recalled =
+    written.get(quote) ??
+    recalledFrom(
+      quote,
+      quote.memories.map(([id]) => corpus.get(id)?.memory as Memory),
+    );
+  written.set(quote, recalled);
+  return recalled;
 }

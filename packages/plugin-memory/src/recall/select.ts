@@ -3,23 +3,23 @@ import type { Hit } from "../ranking/rank.js";
 import { analyze } from "../text/analyze.js";
 import { utcOffset } from "../text/dates.js";
 import { lineFor, quotedText, tokensIn, wrap } from "./block.js";
-import { current } from "./currency.js";
+import { current, isReply } from "./currency.js";
 import { excerpt, type Stretch } from "./excerpt.js";
-import { blockFor, type Quote } from "./quotes.js";
+import { type Quote, type Recalled, recalledFrom } from "./quotes.js";
 
 /** Less room than this is not worth an excerpt. */
 const MIN_EXCERPT_TOKENS = 45;
+/** Some hits turn out not to fit, or to repeat a line. */
+const SPARE = 2;
 
 export interface Budget {
   readonly maxTokens: number;
   readonly maxMemories: number;
 }
 
-export interface Selection {
+export interface Selection extends Recalled {
   /** Empty if nothing was chosen. */
   readonly chosen: readonly Hit[];
-  readonly block: string;
-  readonly quote: Quote;
 }
 
 interface Choice {
@@ -36,7 +36,7 @@ export function select(
   budget: Budget,
   { isVisible, withIds = false }: Choice,
 ): Selection {
-  const { hits: distinct, newest } = current(found, query);
+  const { hits: distinct, newest } = current(found, query, budget.maxMemories + SPARE);
   const hits = withIds ? found : distinct;
   const stretches = new Map<Hit, Stretch>();
   const texts = new Set<string>();
@@ -67,23 +67,15 @@ export function select(
     stretches.set(hit, stretch);
     room -= cost(stretch);
   }
-  const inOrder = [...stretches].sort(([a], [b]) => a.memory.at - b.memory.at || isReply(a) - isReply(b));
+  const inOrder = [...stretches].sort(
+    ([a], [b]) => a.memory.at - b.memory.at || Number(isReply(a)) - Number(isReply(b)),
+  );
   const quote: Quote = {
     memories: inOrder.map(([{ memory }, stretch]) => [memory.id, ...stretch]),
     newest: newest?.memory.id ?? null,
     withIds,
     offset,
   };
-  return {
-    chosen: [...stretches.keys()],
-    block: blockFor(
-      quote,
-      inOrder.map(([{ memory }]) => memory),
-    ),
-    quote,
-  };
-}
-
-function isReply({ memory }: Hit): number {
-  return Number(memory.speaker === "assistant");
+  const memories = inOrder.map(([{ memory }]) => memory);
+  return { chosen: [...stretches.keys()], ...recalledFrom(quote, memories) };
 }

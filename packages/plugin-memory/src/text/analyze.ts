@@ -37,11 +37,12 @@ export function analyze(text: string): Analysis {
   const languages = isEnglish ? 0 : languagesOf(text);
   if (languages === 0) return analysis;
   const own = new Set(analysis.terms);
-  const stems = wordsIn(text)
-    .filter((word) => !(stopLanguagesOf(word) & languages))
-    .flatMap((word) => stemsOf(word, languages))
-    .filter((term) => !own.has(term));
-  return { terms: [...analysis.terms, ...stems], traits: analysis.traits | (languages << LANGUAGE_SHIFT) };
+  const terms = [...analysis.terms];
+  for (const word of wordsIn(text)) {
+    if (stopLanguagesOf(word) & languages) continue;
+    for (const term of stemsOf(word, languages)) if (!own.has(term)) terms.push(term);
+  }
+  return { terms, traits: analysis.traits | (languages << LANGUAGE_SHIFT) };
 }
 
 /** One term for each word that is no English stop word, whatever the language. */

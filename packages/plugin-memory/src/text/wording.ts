@@ -1,3 +1,4 @@
+import type { Memory } from "../types.js";
 import { analyzeWords } from "./analyze.js";
 import { Trait } from "./english.js";
 import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
@@ -21,7 +22,7 @@ interface Word {
 }
 
 /** The terms that one or more texts hold. */
-export type Terms = Pick<ReadonlySet<number>, "has">;
+type Terms = Pick<ReadonlySet<number>, "has">;
 
 /** A text's words that carry meaning, ready to be compared with other texts. */
 export class Wording {
@@ -72,7 +73,8 @@ export class Wording {
 }
 
 function isKnown({ forms }: Word, known: Terms): boolean {
-  return forms.some((form) => known.has(form));
+  for (const form of forms) if (known.has(form)) return true;
+  return false;
 }
 
 const readWord = memoize((written, languages): readonly Word[] => {
@@ -91,4 +93,18 @@ export function statementsIn(text: string): string {
 
 export function isComparable(text: string): boolean {
   return text.length <= COMPARED_LENGTH;
+}
+
+const MAX_WORDINGS = 2_000;
+/** Related prompts find the same memories. The keys are weak, so an erased memory leaves nothing here. */
+let recent = { wordings: new WeakMap<Memory, Wording>(), size: 0 };
+
+/** The wording of what a memory states. */
+export function wordingOf(memory: Memory): Wording {
+  const known = recent.wordings.get(memory);
+  if (known) return known;
+  if (recent.size++ >= MAX_WORDINGS) recent = { wordings: new WeakMap(), size: 1 };
+  const wording = new Wording(statementsIn(memory.text));
+  recent.wordings.set(memory, wording);
+  return wording;
 }

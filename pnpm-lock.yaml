@@ -56,6 +56,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      croner:
+        specifier: ^11.2.1
+        version: 11.2.1
       diff:
         specifier: ^10.0.1
         version: 10.0.1
@@ -276,6 +279,9 @@ importers:
       '@vellumai/plugin-recovery':
         specifier: workspace:^
         version: link:../plugin-recovery
+      '@vellumai/plugin-schedule':
+        specifier: workspace:^
+        version: link:../plugin-schedule
       '@vellumai/plugin-skills':
         specifier: workspace:^
         version: link:../plugin-skills
@@ -512,6 +518,19 @@ importers:
         version: link:../plugin-api
 
   packages/plugin-recovery:
+    devDependencies:
+      '@vellumai/plugin-api':
+        specifier: workspace:^
+        version: link:../plugin-api
+
+  packages/plugin-schedule:
+    dependencies:
+      croner:
+        specifier: ^11.2.1
+        version: 11.2.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@vellumai/plugin-api':
         specifier: workspace:^
@@ -2233,6 +2252,10 @@ packages:
   cron-parser@5.10.6:
     resolution: {integrity: sha512-kpoxgQyveO1l29nw+FWdvmotyV7eOSzGHQpxiXOEZIDOjqO1iR6kfgJ0PVHTuV26uBemKq3ppzma7dHFAG7viw==}
     engines: {node: '>=18'}
+
+  croner@11.2.1:
+    resolution: {integrity: sha512-hjI6YpuuHXKEuNp6JvNqqtz0KUxgTFGBoqQQ9A77kN5kF+INZdQoqFI9J7nQF8H9LXK/vKMVBt27X2qSljrd5A==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -5096,6 +5119,8 @@ snapshots:
   cron-parser@5.10.6:
     dependencies:
       luxon: 3.7.2
+
+  croner@11.2.1: {}
 
   cross-spawn@7.1.2:
     dependencies:

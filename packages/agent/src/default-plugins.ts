@@ -4,6 +4,7 @@ import type mcp from "@vellumai/plugin-mcp";
 import type memory from "@vellumai/plugin-memory";
 import type permissions from "@vellumai/plugin-permissions";
 import type recovery from "@vellumai/plugin-recovery";
+import type { ScheduleOptions } from "@vellumai/plugin-schedule";
 import type { SkillsOptions } from "@vellumai/plugin-skills";
 import type toolError from "@vellumai/plugin-tool-error";
 import type toolTruncate from "@vellumai/plugin-tool-truncate";
@@ -27,6 +28,8 @@ export interface DefaultPlugins {
   memory?: DefaultSetting<Parameters<typeof memory>[0]>;
   /** Off until configured. */
   agentdox?: DefaultSetting<Parameters<typeof agentdox>[0]>;
+  /** Off until configured. */
+  schedule?: DefaultSetting<ScheduleOptions>;
   permissions?: DefaultSetting<Parameters<typeof permissions>[0]>;
   "tool-truncate"?: DefaultSetting<Parameters<typeof toolTruncate>[0]>;
   "tool-error"?: DefaultSetting<Parameters<typeof toolError>[0]>;
@@ -55,6 +58,7 @@ const MODULES: Record<DefaultName, () => Promise<{ default: (options: never) => 
   skills: () => import("@vellumai/plugin-skills"),
   memory: () => import("@vellumai/plugin-memory"),
   agentdox: () => import("@vellumai/plugin-agentdox"),
+  schedule: () => import("@vellumai/plugin-schedule"),
   permissions: () => import("@vellumai/plugin-permissions"),
   "tool-truncate": () => import("@vellumai/plugin-tool-truncate"),
   "tool-error": () => import("@vellumai/plugin-tool-error"),
@@ -63,7 +67,7 @@ const MODULES: Record<DefaultName, () => Promise<{ default: (options: never) => 
 };
 
 export const DEFAULT_NAMES = Object.keys(MODULES) as DefaultName[];
-export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", "otel"];
+export const OFF_UNTIL_CONFIGURED: readonly DefaultName[] = ["mcp", "agentdox", "schedule", "otel"];
 
 /** Builds the defaults that are on, leaving out any that another plugin replaces by name. */
 export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plugin[]> {

@@ -2,6 +2,8 @@
 import { crashTest } from "../packages/store-sql/harness/crash.mjs";
 
 const [kills = 200, seed = 1] = process.argv.slice(2).map(Number);
-const { problems, counts } = await crashTest({ kills, seed });
-console.log({ kills, seed, ...counts, problems });
-process.exitCode = problems.length > 0 ? 1 : 0;
+for (const scenario of ["approvals", "waiting"]) {
+  const { problems, counts } = await crashTest({ kills, seed, scenario });
+  console.log({ scenario, kills, seed, ...counts, problems });
+  if (problems.length > 0) process.exitCode = 1;
+}

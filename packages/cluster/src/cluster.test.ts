@@ -63,6 +63,22 @@ describeWith("TEST_DATABASE_URL", "a cluster", () => {
     expect(worker.events.filter(({ type }) => type === "turn_completed")).toHaveLength(1);
   });
 
+  test("workers start a departed server's timed notice once, and go on with a call that it suspended", async () => {
+    const url = await tempDatabase();
+    const options = { script: callsOnce("job"), tools: [tool("job", (_, ctx) => ctx.suspend())] };
+    const [first, second, ...workers] = await Promise.all(
+      [["serve"], ["serve"], ["work"], ["work"]].map((roles) => member(url, roles, options)),
+    );
+    const north = first.runtime.tenant("north");
+    const { suspensions } = await north.send({ conversationId: "c", prompt: "job" }).result;
+    const { turnId } = await north.notify("c", "News", { at: Date.now() + 700 }).accepted;
+    await first.leave();
+    const { result } = second.runtime.tenant("north").suspensions.resolve(suspensions[0].id, { result: "Done" });
+    expect((await result).exitReason).toBe("no_tool_calls");
+    await eventually(() => second.events.at(-1)).toMatchObject({ type: "turn_completed", turnId });
+    expect(workers.flatMap(({ provider }) => provider.requests)).toHaveLength(3);
+  });
+
   test("a tenant's turns run with its plugins, and its burst leaves room for another's", async () => {
     const url = await tempDatabase();
     const [held, began, long] = [latch(), [], "x".repeat(40_000)];

@@ -79,17 +79,17 @@ export function schedule(options: ScheduleOptions = {}): SchedulePlugin {
     hooks: {
       init(ctx) {
         host = ctx.host;
-        // A turn that is cancelled while it is queued reaches no hook.
+        // A turn that is cancelled while it is queued, or ended for killing its process, reaches no hook.
         ctx.host.subscribe(
           (event) => {
-            if (event.type !== "turn_completed" || !event.exitReason.startsWith("aborted_")) return;
+            if (!("exitReason" in event && /^(aborted_|error)/.test(event.exitReason))) return;
             new Schedules(ctx.host, event.conversationId)
               .advance(event.turnId)
               .catch((error) =>
                 ctx.logger.debug({ code: error.code }, "A later turn will move the schedule on."),
               );
           },
-          { types: ["turn_completed"] },
+          { types: ["turn_completed", "turn_failed"] },
         );
       },
       "turn-begin": advance,

@@ -1,34 +1,8 @@
 // Recovers whatever its predecessor left, and then works until it is killed.
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createRuntime } from "../../runtime/dist/index.js";
-import { sqliteStore } from "../dist/index.js";
-import { note, seededRandom, shouldApprove, workload } from "./workload.mjs";
-
-const { folder, round, seed, dieAt, onlyRecover } = JSON.parse(process.argv[2]);
-const ledger = join(folder, "ledger");
-const random = seededRandom(seed);
-
-let points = 0;
-function point() {
-  if (++points === dieAt) process.kill(process.pid, "SIGKILL");
-}
-
-/** There is a point just before each write and just after it. */
-const store = sqliteStore(join(folder, "agent.db"));
-for (const path of ["log.append", "inbox.send", "approvals.answer", "leases.release"]) {
-  const [table, method] = path.split(".");
-  const write = store[table][method];
-  store[table][method] = (...args) => {
-    point();
-    return write(...args).finally(point);
-  };
-}
-
-async function pause() {
-  point();
-  if (random() < 0.3) await sleep(1);
-}
+import { ledger, onlyRecover, pause, random, round, store } from "./mortal.mjs";
+import { note, shouldApprove, workload } from "./workload.mjs";
 
 const runtime = await createRuntime({ ...workload(ledger, pause), store, limits: { leaseMs: 100 } });
 

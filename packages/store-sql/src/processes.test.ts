@@ -77,6 +77,12 @@ test("killed processes lose no message, and run no tool twice or without approva
   expect(counts.resumedAfterCrash).toBeGreaterThan(0);
 });
 
+test("killed processes lose no suspended call's result, notice or schedule, and repeat none", async () => {
+  const { problems, counts } = await crashTest({ kills: 5, seed: 7, scenario: "waiting" });
+  expect(problems).toEqual([]);
+  expect(counts.notices).toBeGreaterThan(0);
+});
+
 test("the crash audit notices each kind of fault", async () => {
   const ledger = join(tempFolder(), "ledger");
   const runtime = await reopen(tempFile());

@@ -5,7 +5,7 @@ import { Status } from "./status.js";
 import { showApproval } from "./terminal/approval-view.js";
 import { note, printJson, reportError, showRefusal, warn } from "./terminal/output.js";
 import { plainReplyView, type ReplyView } from "./terminal/reply-view.js";
-import { describeUsage, TurnView } from "./terminal/turn-view.js";
+import { describeSuspension, describeUsage, TurnView } from "./terminal/turn-view.js";
 import type { Workspace } from "./workspace/workspace.js";
 
 const UNFINISHED: Partial<Record<AgentLoopExitReason, string>> = {
@@ -29,13 +29,15 @@ export async function followTurn(
 
   const result = await turn.result;
   const { exitReason, text, error, refusal } = result;
+  const isOver = !isWaiting(result);
   if (refusal !== undefined) showRefusal(refusal);
   else if (isCancelled(result)) note("(cancelled)");
   else if (error) reportError(error);
-  else if (exitReason !== "awaiting_approval") replies?.finish?.(text);
+  else if (isOver) replies?.finish?.(text);
   if (UNFINISHED[exitReason] && !error) warn(UNFINISHED[exitReason]);
-  const usage = replies && exitReason !== "awaiting_approval" && describeUsage(result.usage);
+  const usage = replies && isOver && describeUsage(result.usage);
   if (usage) note(usage);
+  for (const suspension of result.suspensions) note(describeSuspension(suspension));
   if ((error as { kind?: string } | undefined)?.kind === "auth") {
     note("A vendor's key goes only to that vendor. For another address, name its key with --api-key-env.");
   }
@@ -50,11 +52,15 @@ export async function finishTurn(
 ): Promise<number> {
   const result = await followTurn(turn, flags.json ? "json" : undefined);
   await explainPending(result.approvals, flags, workspace);
+  for (const { id } of result.suspensions) {
+    const words = [id, "RESULT", ...flagsToRepeat(flags, workspace)].map(quoted).join(" ");
+    note(`  vellum-agent suspensions resolve ${words}`, null);
+  }
   return lifetime.signal.aborted ? lifetime.stopped : statusAfter(result);
 }
 
 export function statusAfter(result: TurnResult): number {
-  if (result.exitReason === "awaiting_approval") return Status.awaitingApproval;
+  if (isWaiting(result)) return Status.waiting;
   const isUnanswered = result.error || isCancelled(result) || result.exitReason === "refused";
   return isUnanswered || UNFINISHED[result.exitReason] ? Status.failed : Status.ok;
 }
@@ -70,6 +76,10 @@ export async function explainPending(
     const words = [...rest, ...flagsToRepeat(flags, workspace)].map(quoted).join(" ");
     note(`  vellum-agent approvals approve ${words}\n  vellum-agent approvals decline ${words}`, null);
   }
+}
+
+function isWaiting({ exitReason }: TurnResult): boolean {
+  return exitReason === "awaiting_approval" || exitReason === "suspended";
 }
 
 function isCancelled({ exitReason }: TurnResult): boolean {

@@ -57,6 +57,18 @@ export function createProgram(execute: Execute): Command {
   ];
   for (const answer of answers) answer.option("--as <name>", "answer as this approver").option(...JSON_LINES);
 
+  const suspensions = commandsOf(
+    group("suspensions", "give suspended tool calls their results"),
+    () => import("./commands/suspensions.js"),
+  );
+  suspensions("list", "list", "list the suspended calls")
+    .option("-c, --conversation <id>", "only this conversation's", text)
+    .option(...JSON_LINES);
+  suspensions("resolve", "resolve <id> <result>", "give the call its result, as text or JSON")
+    .option("--error", "make the call fail with that text")
+    .option(...JSON_LINES);
+  suspensions("cancel", "cancel <id>", "end the call with no result").option(...JSON_LINES);
+
   const conversations = commandsOf(
     group("conversations", "read and delete conversations"),
     () => import("./commands/conversations.js"),

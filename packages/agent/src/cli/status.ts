@@ -1,5 +1,5 @@
 /** The exit statuses. A signal gives 128 plus its number, as a shell would report. */
-export const Status = { ok: 0, failed: 1, usage: 2, awaitingApproval: 3 } as const;
+export const Status = { ok: 0, failed: 1, usage: 2, waiting: 3 } as const;
 
 /** The command was given something that it cannot use. */
 export class UsageError extends Error {}

@@ -32,7 +32,7 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
   if (await runtime.conversations.get(conversationId)) note(`(conversation ${conversationId})`);
 
   if (lifetime.signal.aborted) return lifetime.stopped;
-  if (pending.length > 0) return Status.awaitingApproval;
+  if (pending.length > 0) return Status.waiting;
   return hadFailure && !keyboard.isTerminal ? Status.failed : Status.ok;
 }
 

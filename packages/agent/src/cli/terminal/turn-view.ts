@@ -1,6 +1,6 @@
-import type { ContentBlock, RuntimeEvent, ToolCall, Usage } from "@vellumai/plugin-api";
+import type { ContentBlock, RuntimeEvent, Suspension, ToolCall, Usage } from "@vellumai/plugin-api";
 import { note, type Style } from "./output.js";
-import { excerpt } from "./printable.js";
+import { excerpt, revealed } from "./printable.js";
 import type { ReplyView } from "./reply-view.js";
 
 export function textOf(content: readonly ContentBlock[]): string {
@@ -9,6 +9,11 @@ export function textOf(content: readonly ContentBlock[]): string {
 
 export function describeCall({ name, input }: Pick<ToolCall, "name" | "input">): string {
   return `→ ${excerpt(`${name} ${JSON.stringify(input)}`, 120)}`;
+}
+
+/** All of its data is shown, since that may be an address to open. */
+export function describeSuspension({ call, data }: Suspension): string {
+  return `${describeCall(call)} waits for a result${data === null ? "" : `: ${revealed(JSON.stringify(data))}`}`;
 }
 
 export function describeResult(content: string, isError: boolean): string {

@@ -1,7 +1,7 @@
+import { hash } from "node:crypto";
 import type { JsonObject, Suspension, ToolCall, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
 import { AgentError } from "../../errors/errors.js";
 import { assertShape, checked, objectShape } from "../../errors/shape.js";
-import { digest } from "../../log/ids.js";
 import { frozenCopy } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
@@ -54,7 +54,11 @@ export function contextFor(
       return ticket;
     },
     suspend(given = {}) {
-      const id = digest(`${idempotencyKey}:${state.round?.calls.get(call.id)?.suspensions ?? 0}`);
+      // In hex, so that no id looks like a flag on a command line.
+      const id = hash(
+        "sha256",
+        `${idempotencyKey}:${state.round?.calls.get(call.id)?.suspensions ?? 0}`,
+      ).slice(0, 32);
       const ticket = Object.freeze({ "~suspension": true, id } as const);
       const isClient = tool.definition.client === true;
       requests.suspensions.set(ticket, checkSuspend(run, { id, call, isClient }, given));

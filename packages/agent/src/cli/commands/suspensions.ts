@@ -1,0 +1,59 @@
+import type { Json } from "@vellumai/plugin-api";
+import type { Runtime, Turn } from "@vellumai/runtime";
+import { finishTurn } from "../follow-turn.js";
+import type { Invocation } from "../invocation.js";
+import { startAgentFor } from "../local-agent.js";
+import { UsageError } from "../status.js";
+import { localTime, note, print, printJson } from "../terminal/output.js";
+import { describeSuspension } from "../terminal/turn-view.js";
+import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
+
+type Answering = Invocation<{ json?: boolean; error?: boolean }>;
+
+export async function list(invocation: Invocation<{ conversation?: string; json?: boolean }>): Promise<void> {
+  const { conversation, json } = invocation.flags;
+  const store = await openStore(invocation, await findWorkspace(invocation.flags));
+  const suspensions = await store.suspensions.list({ conversationId: conversation });
+  if (suspensions.length === 0 && !json) note("No call is suspended.");
+  for (const suspension of suspensions) {
+    if (json) {
+      printJson(suspension);
+      continue;
+    }
+    const { id, conversationId, requestedAt, expiresAt } = suspension;
+    const expiry = expiresAt === undefined ? "" : `  until ${localTime(expiresAt)}`;
+    print(`${id}  ${localTime(requestedAt)}${expiry}  conversation ${conversationId}`, "bold");
+    print(describeSuspension(suspension));
+  }
+}
+
+export function resolve(invocation: Answering, id: string, text: string): Promise<number> {
+  const given = invocation.flags.error ? { error: text } : { result: resultIn(text) };
+  const options = { ...given, by: localUser(), signal: invocation.lifetime.signal };
+  return answer(invocation, id, (runtime) => runtime.suspensions.resolve(id, options));
+}
+
+export function cancel(invocation: Answering, id: string): Promise<number> {
+  return answer(invocation, id, (runtime) => runtime.suspensions.cancel(id));
+}
+
+/** The agent starts before the answer is stored, so a bad flag cannot use the suspension up. */
+async function answer(invocation: Answering, id: string, give: (runtime: Runtime) => Turn): Promise<number> {
+  const workspace = await findWorkspace(invocation.flags);
+  const store = await openStore(invocation, workspace);
+  const conversationId = (await store.suspensions.get(id))?.conversationId;
+  return finishTurn(
+    give(await startAgentFor(invocation, workspace, store, conversationId)),
+    invocation,
+    workspace,
+  );
+}
+
+function resultIn(text: string): Json {
+  if (!/^\s*[[{]/.test(text)) return text;
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new UsageError(`The result begins as JSON does, but is not valid: ${(cause as Error).message}`);
+  }
+}

@@ -73,7 +73,9 @@ describeWith("TEST_DATABASE_URL", "a cluster", () => {
     const { suspensions } = await north.send({ conversationId: "c", prompt: "job" }).result;
     const { turnId } = await north.notify("c", "News", { at: Date.now() + 700 }).accepted;
     await first.leave();
-    const { result } = second.runtime.tenant("north").suspensions.resolve(suspensions[0].id, { result: "Done" });
+    const { result } = second.runtime
+      .tenant("north")
+      .suspensions.resolve(suspensions[0].id, { result: "Done" });
     expect((await result).exitReason).toBe("no_tool_calls");
     await eventually(() => second.events.at(-1)).toMatchObject({ type: "turn_completed", turnId });
     expect(workers.flatMap(({ provider }) => provider.requests)).toHaveLength(3);

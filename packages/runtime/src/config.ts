@@ -85,6 +85,7 @@ const optionsShape = z.strictObject({
       close: functionShape,
       // A store written for an earlier port would ignore filters that it does not know, and list everyone's data.
       conversations: z.object({ update: functionShape }),
+      timers: z.object({ due: functionShape }),
     }),
   ),
   logger: z.optional(z.object({ warn: functionShape, child: functionShape })),

@@ -8,7 +8,14 @@ import { defaultsFor, workspacePlugins } from "./workspace/plugins.js";
 import type { Workspace } from "./workspace/workspace.js";
 
 /** What these do depends on files, servers and memories that are not on a tape, so their edits are repeated. */
-const OUTSIDE = { workspace: false, mcp: false, skills: false, memory: false, agentdox: false, schedule: false } as const;
+const OUTSIDE = {
+  workspace: false,
+  mcp: false,
+  skills: false,
+  memory: false,
+  agentdox: false,
+  schedule: false,
+} as const;
 
 /** Plays a tape against the plugins and permissions that the flags and the workspace give now. */
 export async function replayNow(

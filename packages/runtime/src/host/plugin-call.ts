@@ -48,9 +48,10 @@ export async function callAsPlugin(
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
-  return withAnySignal(signals, (signal) =>
-    callStack.run(stack, () => sideCall({ ...caller, signal }, call)),
-  );
+  const send = (): Promise<Completion> =>
+    withAnySignal(signals, (signal) => callStack.run(stack, () => sideCall({ ...caller, signal }, call)));
+  // A call from the hooks of another call has been admitted with that one.
+  return run?.isRunningTools && stack.length === 1 ? run.limits.admit(run, send, false) : send();
 }
 
 function toSideCall(plugin: string, call: PluginModelCall): ModelCall {

@@ -147,6 +147,10 @@ export class Run {
     return this.#exitReason;
   }
 
+  get isRunningTools(): boolean {
+    return this.#phase === "executing" && !this.isOver;
+  }
+
   get isOver(): boolean {
     return this.#exitReason !== null;
   }

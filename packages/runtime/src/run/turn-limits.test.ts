@@ -1,7 +1,7 @@
 import { scriptedProvider } from "@vellumai/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asking, nextTask, pay, start, tool, toolCall } from "../runtime.fixture.js";
+import { asking, nextTask, pay, start, tool, toolCall, user } from "../runtime.fixture.js";
 
 const tools = [tool("delegate", (_, ctx) => ctx.spawn({ prompt: "Go on." }))];
 
@@ -47,4 +47,17 @@ test("the steps of a turn and its subagents still count after an approval", asyn
   const [{ id }] = (await ask("Hi", { maxSteps: 3 })).approvals;
   const { exitReason } = await runtime.approvals.resolve(id, { approve: true }).result;
   expect([exitReason, provider.requests.length]).toEqual(["step_limit_reached", 3]);
+});
+
+test("a tool's own model calls keep to the turn's cost too", async () => {
+  const usage = { inputTokens: 100_000, outputTokens: 0 };
+  const provider = scriptedProvider(() => ({ content: [toolCall("fan")], usage }));
+  const fan = tool("fan", (_, { host, scope }) =>
+    Promise.allSettled(
+      Array.from({ length: 40 }, () => host.callModel({ callSite: null, messages: [user("Hi")], scope })),
+    ),
+  );
+  const profiles = { main: { provider, price: { input: 1, output: 1 } } };
+  const { ask } = await start(provider, { profiles, tools: [fan], limits: { maxTurnCostUsd: 0.25 } });
+  expect([(await ask()).exitReason, provider.requests.length]).toEqual(["cost_limit_reached", 3]);
 });

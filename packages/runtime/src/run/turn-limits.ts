@@ -30,8 +30,11 @@ export class TurnLimits {
     this.#spentUsd += usd;
   }
 
-  #throwIfReached({ engine: { limits }, options: { maxSteps = limits.maxSteps } }: Run): void {
-    if (this.#steps >= maxSteps) {
+  #throwIfReached(
+    { engine: { limits }, options: { maxSteps = limits.maxSteps } }: Run,
+    isStep: boolean,
+  ): void {
+    if (isStep && this.#steps >= maxSteps) {
       const message = `The turn made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
       throw new AgentError("step_limit_reached", message);
     }
@@ -46,7 +49,7 @@ export class TurnLimits {
    * Does work that calls a model, unless a limit is reached. It waits while the calls in flight could use up
    * the rest of the money, so a turn passes its limit by one call at most.
    */
-  async admit<T>(run: Run, work: () => Promise<T>): Promise<T> {
+  async admit<T>(run: Run, work: () => Promise<T>, isStep = true): Promise<T> {
     const { maxTurnCostUsd } = run.engine.limits;
     const isCapped = Number.isFinite(maxTurnCostUsd);
     while (
@@ -56,7 +59,7 @@ export class TurnLimits {
       await Promise.race(this.#inFlight).catch(() => {});
     }
     throwIfCancelled(run.signal);
-    this.#throwIfReached(run);
+    this.#throwIfReached(run, isStep);
     if (!isCapped) return work();
     const call: Promise<T> = work().finally(() => this.#inFlight.delete(call));
     this.#inFlight.add(call);

@@ -38,7 +38,7 @@ export interface ReplayReport {
 }
 
 const BUILT_IN = [
-  ...["workspace", "mcp", "skills", "memory", "agentdox", "surroundings"],
+  ...["workspace", "mcp", "skills", "memory", "agentdox", "schedule", "surroundings"],
   ...["permissions", "tool-truncate", "tool-error", "recovery"],
 ];
 

@@ -42,8 +42,8 @@ function start(plugins) {
 }
 
 /** Median µs of one call. Each turn is a new conversation, whose first call carries the whole history. */
-async function timeHook(body, length, isolate, sandbox = false) {
-  const { plugins } = await loadPlugins(workspace(body), { isolate, sandbox });
+async function timeHook(body, length, isolate) {
+  const { plugins } = await loadPlugins(workspace(body), { isolate });
   const times = [];
   let startedAt = 0;
   const clock = (name, hook) => ({ name, hooks: { "pre-model-call": hook } });
@@ -66,34 +66,15 @@ async function timeHook(body, length, isolate, sandbox = false) {
   return { first: median(warm.filter(isFirst)), later: median(warm.filter((...at) => !isFirst(...at))) };
 }
 
-async function timeStart(dir, sandbox = false) {
+async function timeStart(dir) {
   const startedAt = performance.now();
-  const runtime = await start((await loadPlugins(dir, { sandbox })).plugins);
+  const runtime = await start((await loadPlugins(dir)).plugins);
   const ms = performance.now() - startedAt;
   await runtime.close();
   return ms;
 }
 
-/** With --sandbox: a plain process and a sandboxed one, taking turns. It needs bubblewrap. */
-async function compareSandbox() {
-  const dir = workspace("");
-  const sides = [false, true].map((sandbox) => ({ sandbox, starts: [], hooks: [] }));
-  for (let round = 0; round < 9; round++) {
-    for (const { sandbox, starts, hooks } of sides) {
-      starts.push(await timeStart(dir, sandbox));
-      hooks.push((await timeHook(HOOKS["appends to the history"], 10, true, sandbox)).later);
-    }
-  }
-  const row = ({ starts, hooks }) => ({
-    "start, ms": rounded(median(starts)),
-    "best start, ms": rounded(Math.min(...starts)),
-    "hook, µs": rounded(median(hooks)),
-    "best hook, µs": rounded(Math.min(...hooks)),
-  });
-  console.table({ plain: row(sides[0]), sandboxed: row(sides[1]) });
-}
-
-async function compareProcesses() {
+try {
   const starts = {};
   for (const count of [1, 5]) {
     const dirs = [1, 2, 3].map(() => workspace("", count));
@@ -119,10 +100,6 @@ async function compareProcesses() {
     }
   }
   console.table(hooks);
-}
-
-try {
-  await (process.argv.includes("--sandbox") ? compareSandbox() : compareProcesses());
 } finally {
   rmSync(root, { recursive: true });
 }

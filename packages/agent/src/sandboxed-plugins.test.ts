@@ -91,6 +91,11 @@ describe.runIf(hasSandbox)("a sandboxed plugin", () => {
     await inside(`fs.writeFileSync("${at("plugins/p/data/kept")}", "yes")`);
     expect(readFileSync(at("plugins/p/data/kept"), "utf8")).toBe("yes");
 
+    const printed = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+    await inside('console.log("\\x1b[2Jforged")');
+    await expect.poll(() => printed.mock.calls.join()).toContain("\ufffd[2Jforged");
+    printed.mockRestore();
+
     expect(await inside("process.exit(1)")).toContain("exited with code 1");
     expect(await inside(looks)).toBe("false,false");
   });

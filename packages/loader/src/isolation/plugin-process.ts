@@ -57,7 +57,7 @@ export class PluginProcess {
     { command, args, cwd, env, close }: SandboxedCommand,
     maxMemoryMb: number,
     receive: (message: ToParent, size: number) => void,
-    printable: (chunk: Buffer) => Buffer | string = (chunk) => chunk,
+    printable: (chunk: Uint8Array) => Uint8Array | string = (chunk) => chunk,
   ) {
     // A group of its own keeps Ctrl-C from it, so that it lives to run `shutdown`.
     this.#process = spawn(command, args, {

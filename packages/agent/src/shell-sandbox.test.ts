@@ -99,6 +99,7 @@ describe.runIf(hasSandbox)("a sandboxed command", () => {
 
     const get = (host) =>
       `node -e 'fetch("http://${host}").then((r) => r.text()).then(console.log, () => {})'`;
+    expect((await run(get(granted))).text).toBe("reached\n");
     const { text } = await run(`${get(granted)}; ${get(other)}; sleep 60 >/dev/null 2>&1 &`);
     expect(text).toMatch(new RegExp(`"net": \\["${other}"\\]\\.\\]\nreached\n\\[Background processes`));
   });

@@ -6,9 +6,14 @@ import type { Job } from "../tools/definitions.js";
 import { hiddenPaths } from "./hidden-paths.js";
 import { STRAGGLERS } from "./process-group.js";
 
-/** A sandbox ends its processes with the command, so only a look from inside can tell that some were left. */
-const REPORTING_STRAGGLERS = `SANDBOX_JOB=1 "$@"; status=$?
-left() { grep -qs SANDBOX_JOB=[1] /proc/[0-9]*/environ; }
+/** A sandbox ends its processes with the command, so only a look from inside can tell that some were left. socat is its own. */
+const REPORTING_STRAGGLERS = `"$@"; status=$?
+left() {
+  for file in /proc/[0-9]*/stat; do
+    read -r pid name state rest <"$file" && [ "$pid" -gt $$ ] && [ "$state" != Z ] && [ "$name" != "(socat)" ] && return
+  done 2>/dev/null
+  return 1
+}
 left && sleep 0.2 && left && echo '${STRAGGLERS}'; exit $status`;
 
 /** The home folder is not there to write in. */

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { expect, it } from "vitest";
 import { call, echo, modelServer } from "../../model-server.fixture.js";
 import { sandbox, until } from "../command.fixture.js";
@@ -111,4 +111,17 @@ it("attaches nothing that read_file could not read unasked", async () => {
   expect(stderr.match(/\(attached \S+/g)).toEqual(["(attached open.txt,"]);
   expect(stderr).toMatch(/id_rsa may hold credentials.*Denied by the rule.*excluded.*Not that one/s);
   expect(JSON.stringify(requests[0].body.messages.slice(1))).toMatch(/^(?!.*hush).*Buy oars/);
+});
+
+it("erases the saved copy of an attachment with its conversation", async () => {
+  const { run, path } = sandbox({ "project/big.csv": "1\n".repeat(50_000) });
+  const { flags } = await modelServer(["Read.", "Read."]);
+  await run(["chat", "-c", "c", ...flags], { input: "@big.csv\n" });
+  expect(existsSync(path("project/.attachments"))).toBe(false);
+
+  // Named from the home folder, it is not known to be in the working directory already.
+  await run(["chat", "-c", "c", ...flags], { input: "@~/project/big.csv\n" });
+  expect(readdirSync(path("project/.attachments"))).toHaveLength(1);
+  await run(["conversations", "delete", "c"]);
+  expect(readdirSync(path("project/.attachments"))).toEqual([]);
 });

@@ -59,11 +59,14 @@ export async function clear(invocation: Invocation<{ yes?: boolean }>): Promise<
   print(`Deleted ${plural(await conversations.clear(), "conversation")}.`);
 }
 
-/** The workspace's plugins hear of deletions, so that they can erase their own copies. */
+/** The file tools and the workspace's plugins hear of deletions, so that they can erase their own copies. */
 async function openForDeleting(invocation: Invocation): Promise<Runtime> {
   const { workspacePlugins } = await import("../workspace/plugins.js");
+  const { default: files } = await import("@vellumai/plugin-workspace");
   const workspace = await findWorkspace(invocation.flags);
-  return openRecords(invocation, workspace, await workspacePlugins(workspace));
+  const own = await workspacePlugins(workspace);
+  const isReplaced = own.some(({ name }) => name === "workspace");
+  return openRecords(invocation, workspace, isReplaced ? own : [{ ...files(), tools: [] }, ...own]);
 }
 
 function describeBlock(block: ContentBlock): string[] {

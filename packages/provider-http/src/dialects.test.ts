@@ -485,6 +485,14 @@ describe("local servers", () => {
     expect(body.messages.at(-1).content).toMatch(/^Not run/);
   });
 
+  test("a tool that is chosen by name becomes the only one, and is required", async () => {
+    const { body } = await rightAtOnce("openai-compatible/qwen3", {
+      tools: [tool("look"), tool("find")],
+      profile: { settings: { toolChoice: { name: "find" } } },
+    });
+    expect(body).toMatchObject({ tool_choice: "required", tools: [{ function: { name: "find" } }] });
+  });
+
   test("a model that takes no tools is asked without them", () =>
     learned("tools", {
       rule: (body) => body.tools && refuse("registry.ollama.ai/library/gemma3:latest does not support tools"),

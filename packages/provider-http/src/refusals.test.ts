@@ -96,7 +96,10 @@ describe.each([
     expect(changes()).toEqual(["tool_schema"]);
     expect(requests.at(-1).body.tools.map((sent) => sent.function.parameters)).toEqual([
       plain,
-      { type: "object", properties: { link: { type: "string", description: '{"format":"uri"}' } } },
+      {
+        type: "object",
+        properties: { link: { type: "string", description: 'It must fit {"format":"uri"}' } },
+      },
     ]);
   });
 

@@ -20,6 +20,7 @@ export type AdaptationName =
   | "max_output_tokens"
   | "media"
   | "missing_reasoning"
+  | "named_tool"
   | "output_schema"
   | "reasoning_summary"
   | "replayed_reasoning"
@@ -88,6 +89,14 @@ function withLowerCap(request: Request, stated?: ReadonlySet<string>): Request {
   return askHttp("outputLimit", most)({ ...request, settings: { ...request.settings, maxOutputTokens } });
 }
 
+function withOnlyChosenTool(request: Request): Request {
+  const { settings, tools } = request;
+  const choice = settings.toolChoice;
+  if (typeof choice !== "object") return request;
+  const chosen = tools.filter(({ name }) => name === choice.name);
+  return { ...withTools(request, chosen), settings: { ...settings, toolChoice: "required" } };
+}
+
 /** Claude cannot begin to think in the middle of a tool round that another model opened. */
 function withoutThinkingMidTurn(request: Request): Request {
   const isMidRound = request.messages.at(-1)?.content.some(({ type }) => type === "tool_result");
@@ -139,6 +148,7 @@ export const CHANGES: Readonly<Record<AdaptationName, Change>> = {
     blame: refusedSchemas,
     apply: withPlainerSchemas,
   },
+  named_tool: { refusal: /invalid tool_choice type/i, keepsMeaning: true, apply: withOnlyChosenTool },
   // Without `none`, tools would run that the caller ruled out.
   tool_choice: {
     refusal: /tool.?choice|forc(es|ed) tool/i,

@@ -101,7 +101,7 @@ function pruned(tool: ToolSpec, keep: Keep): ToolSpec {
       }
     }
     if (Object.keys(said).length > 0)
-      kept.description = `${kept.description ?? ""} ${JSON.stringify(said)}`.trim();
+      kept.description = `${kept.description ?? ""} It must fit ${JSON.stringify(said)}`.trim();
     return kept;
   }
   const input_schema = prune(tool.input_schema) as JsonSchema;

@@ -16,10 +16,13 @@ const MAX_RETRIES = 2;
  * prompt cache stays warm.
  */
 export function askForTypedAnswer(run: Run, problem?: string): void {
-  const schema = JSON.stringify(run.options.outputSchema);
-  const lead =
-    problem === undefined ? "When you have the answer, reply" : `That answer was refused: ${problem}\nReply`;
-  const text = `${lead} with nothing but one JSON value that fits this JSON Schema: ${schema}`;
+  const schema = run.options.outputSchema as JsonSchema;
+  // A small model repeats whatever JSON it saw last, so that must be the outline of an answer.
+  const fields = Object.keys(schema.properties ?? {}).map((name) => `${JSON.stringify(name)}: ...`);
+  const text =
+    (problem === undefined ? "" : `That answer was refused: ${problem}\n`) +
+    `Your answer must fit this JSON Schema: ${JSON.stringify(schema)}\n` +
+    `When you have it, reply with nothing but the JSON value${fields.length > 0 ? `: {${fields.join(", ")}}` : "."}`;
   const message = createMessage("user", [noticeBlock(escapeTag(text, "system_notice"))]);
   // Marked as part of the request, so that it survives compaction.
   const splice = {

@@ -70,15 +70,16 @@ async function askForSummary(
   limit: number,
 ): Promise<string> {
   const usual = Math.min(MAX_SUMMARY_TOKENS, limit / 8);
-  const task = `${INSTRUCTIONS} Use at most ${Math.floor(usual / 2)} words.`;
+  // Unless the task comes last, a small model copies the conversation out.
+  const task = `\n\nSummarise everything above in at most ${Math.floor(usual / 2)} words.`;
   for (const tokens of [usual, Math.min(usual * 4, limit / 4)]) {
     const { content, stopReason } = await sideCall(run, {
       callSite: "compactionAgent",
-      systemPrompt: instructions ? `${task}\n\n${instructions}` : task,
+      systemPrompt: instructions ? `${INSTRUCTIONS}\n\n${instructions}` : INSTRUCTIONS,
       modelProfile: run.options.modelProfile,
       settings: Object.freeze({ maxOutputTokens: Math.ceil(tokens), thinking: false }),
       catalog: run.catalog.only([]),
-      messages: Object.freeze([createMessage("user", blocks)]),
+      messages: Object.freeze([createMessage("user", joined([...blocks, task]))]),
     });
     if (isCutOff(stopReason)) continue;
     if (isDeclined(stopReason) || isBlank(textOf(content))) {

@@ -1,0 +1,1 @@
+export default ({ systemPrompt }) => ({ systemPrompt: `${systemPrompt ?? ""} Answer in one sentence.` });

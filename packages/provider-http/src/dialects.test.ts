@@ -493,6 +493,19 @@ describe("local servers", () => {
     expect(body).toMatchObject({ tool_choice: "required", tools: [{ function: { name: "find" } }] });
   });
 
+  test("on Responses, an earlier reply says what type it is, and one that fills its cap counts as cut", async () => {
+    const events = EVENTS.responses({ text: "Once" });
+    events.at(-1).response.usage.output_tokens = 20;
+    const { ask } = await startRuntime("openai-responses/x", {
+      history: ROUND,
+      steps: [events],
+      rule: ({ input }) =>
+        input.some(({ role, type }) => role === "assistant" && !type) &&
+        refuse("Cannot determine type of 'item'"),
+    });
+    expect((await ask("Go.", { settings: { maxOutputTokens: 20 } })).exitReason).toBe("max_tokens_reached");
+  });
+
   test("a model that takes no tools is asked without them", () =>
     learned("tools", {
       rule: (body) => body.tools && refuse("registry.ollama.ai/library/gemma3:latest does not support tools"),

@@ -34,7 +34,7 @@ export interface Protocol {
   /** A user message's last item ends with its `content` list, if the target takes cache breakpoints. */
   items(message: Message, previous: Message | undefined, target: Target): object[];
   tool(spec: ToolSpec, target: Target): object;
-  read(target: Target, onEvent: ProviderOptions["onEvent"]): ReplyReader;
+  read(target: Target, onEvent: ProviderOptions["onEvent"], settings: Call["settings"]): ReplyReader;
 }
 
 /** Builds one reply from its stream's events. */

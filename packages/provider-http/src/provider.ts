@@ -67,7 +67,7 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
         return await streamReply(
           await open(),
           request,
-          (hear) => client.protocol.read(client.target, hear),
+          (hear) => client.protocol.read(client.target, hear, settings),
           onEvent,
         );
       } catch (thrown) {

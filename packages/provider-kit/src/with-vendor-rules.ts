@@ -56,6 +56,7 @@ export function withVendorRules(provider: Provider, adaptations: readonly Adapta
   return {
     ...provider,
     supportsVision: hasVision,
+    fetchInputTokens: provider.fetchInputTokens?.bind(provider),
     async sendMessage(messages, options) {
       const { conversation } = options;
       const remembered = (conversation && conversations.get(conversation)) ?? NOTHING;

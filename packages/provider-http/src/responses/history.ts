@@ -47,7 +47,7 @@ function fromAssistant(block: ContentBlock | Part): Item[] {
   const { itemId: id, phase, reasoningEncryptedContent, isVerbatim } = dataOf(block);
   switch (block.type) {
     case "text": {
-      if (id === undefined) return [{ role: "assistant", content: block.text, phase }];
+      if (id === undefined) return [{ type: "message", role: "assistant", content: block.text, phase }];
       const content = [{ type: "output_text" as const, text: block.text, annotations: [] }];
       return [{ type: "message", id, role: "assistant", status: "completed", content, phase }];
     }

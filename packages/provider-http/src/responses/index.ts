@@ -30,14 +30,18 @@ export const responses: Protocol = {
     parameters: input_schema,
     strict: false,
   }),
-  read: (target, onEvent) => new ResponsesReader(target, onEvent),
+  read: (target, onEvent, settings) => new ResponsesReader(target, onEvent, capOf(settings)),
 };
+
+function capOf({ maxOutputTokens }: Call["settings"]): number | undefined {
+  return maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens);
+}
 
 function fields(
   { systemPrompt, settings, hasTools, schema }: Call,
   { model, vendor }: Target,
 ): Responses.ResponseCreateParamsStreaming {
-  const { thinking, maxOutputTokens } = settings;
+  const { thinking } = settings;
   // Without a summary, nothing streams while the model reasons.
   const summary = thinking && settings.providerOptions?.http?.reasoningSummary !== false ? "auto" : undefined;
   const choice = hasTools ? settings.toolChoice : undefined;
@@ -49,7 +53,7 @@ function fields(
     include: vendor.isReasoner === false ? undefined : ["reasoning.encrypted_content"],
     instructions: systemPrompt ?? undefined,
     temperature: temperatureFor(vendor, settings),
-    max_output_tokens: maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens),
+    max_output_tokens: capOf(settings),
     reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking), summary },
     tool_choice: typeof choice === "object" ? { type: "function", name: choice.name } : choice,
     text: schema && {

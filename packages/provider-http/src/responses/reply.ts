@@ -28,9 +28,11 @@ export class ResponsesReader implements ReplyReader<Event> {
   readonly #items = new Map<number, Open>();
   readonly #target: Target;
   readonly #onEvent: ProviderOptions["onEvent"];
+  readonly #cap: number;
   #response: Responses.Response | undefined;
 
-  constructor(target: Target, onEvent: ProviderOptions["onEvent"]) {
+  constructor(target: Target, onEvent: ProviderOptions["onEvent"], cap = Number.POSITIVE_INFINITY) {
+    this.#cap = cap;
     this.#target = target;
     this.#onEvent = onEvent;
   }
@@ -74,7 +76,9 @@ export class ResponsesReader implements ReplyReader<Event> {
     const isRefused = items.some(
       ({ item }) => item.type === "message" && item.content?.some(({ type }) => type === "refusal"),
     );
-    const isCut = response.status === "incomplete";
+    // llama.cpp calls a reply complete even when the cap has cut it.
+    const isAtCap = !this.#target.isOwn && usageIn(response).outputTokens >= this.#cap;
+    const isCut = response.status === "incomplete" || isAtCap;
     const ending = isRefused ? "refusal" : items.some(({ call }) => call) ? "tool_calls" : "stop";
     const cut =
       response.incomplete_details?.reason === "content_filter" ? "content_filter" : "max_output_tokens";

@@ -26,10 +26,7 @@ export class Player {
   ) {}
 
   reply({ thread, callSite }: Position): ProviderReply {
-    const last = this.turn.entries[this.#reached.get(thread) ?? -1] as EntryOf<"model"> | undefined;
-    // A refusal that ended the call stands, however the runtime restates the request.
-    const standing = last?.error?.kind === "invalid_request" ? last : undefined;
-    const entry = this.#take("model", thread, (call) => call.callSite === callSite) ?? standing;
+    const entry = this.#take("model", thread, (call) => call.callSite === callSite);
     if (!entry) this.#leave(`it calls the model (${callSite}) more often than the tape did`);
     const index = this.turn.entries.indexOf(entry);
     this.#reached.set(thread, index);

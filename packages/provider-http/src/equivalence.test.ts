@@ -113,6 +113,7 @@ const PROTOCOLS = {
       input: [...(instructions ? [{ role: "developer", content: instructions }] : []), ...input].map(
         ({ content, ...item }) => ({
           ...item,
+          type: item.type ?? "message",
           content:
             typeof content === "string"
               ? [content]

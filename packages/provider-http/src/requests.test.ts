@@ -142,10 +142,12 @@ describe("settings", () => {
       {
         reasoning_effort: "low",
         max_tokens: 500,
-        tool_choice: { type: "function", function: { name: "look" } },
       },
     ],
-    ["openrouter/x", { reasoning: { effort: "low" } }],
+    [
+      "openrouter/x",
+      { reasoning: { effort: "low" }, tool_choice: { type: "function", function: { name: "look" } } },
+    ],
     ["deepseek/x", { thinking: { type: "enabled" } }],
   ])("reach %s in its own terms", async (model, expected) => {
     expect((await sent(model, undefined, { tools: TOOLS, settings })).body).toMatchObject(expected);

@@ -160,7 +160,11 @@ const TABLE: readonly Row[] = [
   // Local servers compile schemas to grammars.
   { server: /compatible|ollama|llama\.?cpp|lm-?studio/, changes: ["schema_limits"] },
   // llama.cpp takes the choice of a tool by name for `auto`, without a word. Only an address tells it apart.
-  { server: /compatible|llama\.?cpp|^openai.* (localhost|127\.0\.0\.1)$/, changes: ["named_tool"] },
+  {
+    server: /compatible|llama\.?cpp|^openai.* (localhost|127\.0\.0\.1)$/,
+    model: /^(?!gpt-\d|o\d|claude)/,
+    changes: ["named_tool"],
+  },
 
   // Mistral's rules are in its tokeniser, so they follow its models to any server.
   { model: /^(\w*([mn]i|code|dev|magi)s|mix|pix)tral/, changes: ["role_order", "call_ids"] },

@@ -21,7 +21,7 @@ const provider = {
   name: "bench",
   model: "bench",
   async sendMessage(messages, { onEvent }) {
-    const deltas = Number(messages.at(-1).content.at(-1).text);
+    const deltas = Number(messages.at(-1).content.at(-1).text) || 0;
     for (let sent = 0; sent < deltas; sent++) {
       onEvent({ type: "text_delta", text: WORD });
       await new Promise(setImmediate);
@@ -175,6 +175,25 @@ const CASES = [
     },
     onSqlite,
     100,
+  ],
+  [
+    "open chat pages, each hearing of a notice, on SQLite",
+    100,
+    async ({ runtime, call, send }, size) => {
+      const pages = [];
+      for (let index = 0; index < size; index++) {
+        const user = `c${index}`;
+        await send(user, "0", user);
+        const { cursor } = await call(`/chat/${user}/changes`, { user });
+        pages.push([user, call(`/chat/${user}/changes?wait=true&after=${cursor}`, { user })]);
+      }
+      const hear = async ([id, changes]) => {
+        const { turnId } = await runtime.notify(id, "Ready.").result;
+        check((await changes).lastTurn.id, turnId);
+      };
+      return () => Promise.all(pages.map(hear));
+    },
+    onSqlite,
   ],
   [
     "photos of 2 MB in a chat, opened 5 times, on SQLite",

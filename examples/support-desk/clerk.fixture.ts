@@ -3,6 +3,7 @@ import { scriptedProvider, toolCall } from "@vellumai/testing";
 const CALLS = [
   [/^Can I/, (question) => toolCall("ask_handbook", { question })],
   [/^Refund/, (said) => toolCall("refund", { orderId: said.split(" ")[1], cents: 4900 })],
+  [/^Come/, () => toolCall("ask_for_address")],
   [/^Collect/, (said) => toolCall("book_pickup", { isExpress: said.includes("today") })],
   [/./, () => toolCall("my_orders")],
 ];

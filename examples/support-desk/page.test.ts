@@ -120,12 +120,18 @@ inChromium((visit) => {
     }
   });
 
-  test("a failure can be tried again, the cap refuses in words, and tickets reopen and are erased", async () => {
-    const page = await newTicket(await startDesk(0.015));
+  test("a failure is tried again, a form outlasts a reload, the cap refuses, and tickets reopen and are erased", async () => {
+    const page = await newTicket(await startDesk(0.035));
     await say(page, "Fail once.");
     await see(page, "Something went wrong.");
     await click(page, "Try again");
     await see(page, "copper kettle");
+    await say(page, "Come to my house.");
+    await page.getByLabel("Address").waitFor();
+    await page.reload();
+    await page.getByLabel("Address").fill("1 Mill Lane");
+    await click(page, "Use this address");
+    await see(page.locator(".text"), "1 Mill Lane");
     await say(page, "And now?");
     await see(page.locator(".refusal"), "This shop has used its support budget for the month.");
 

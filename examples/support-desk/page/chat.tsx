@@ -5,7 +5,7 @@ import { createElement, type ReactNode, useEffect, useMemo, useState } from "rea
 import { headers } from "./api.js";
 import { Call } from "./call.js";
 
-type Message = UIMessage<ChatMetadata>;
+export type Message = UIMessage<ChatMetadata>;
 
 const STATUS_WORDS: Record<ConnectionStatus, string | null> = {
   connecting: "Loading…",
@@ -70,5 +70,5 @@ function draw(part: Message["parts"][number], chat: Chat<Message>): ReactNode {
     return <span className={part.providerMetadata?.vellum?.refusal ? "refusal" : "text"}>{part.text}</span>;
   }
   if (part.type === "data-approver") return <div className="call">Waiting for a manager.</div>;
-  return isToolUIPart(part) && <Call part={part} answer={chat.addToolApprovalResponse} />;
+  return isToolUIPart(part) && <Call part={part} chat={chat} />;
 }

@@ -28,6 +28,13 @@ export async function deskTools(shop: Shop): Promise<ToolDefinition[]> {
       execute: (_, { scope }) => shop.ordersOf(scope).map(({ id, item, cents }) => ({ id, item, cents })),
     }),
     defineTool({
+      name: "ask_for_address",
+      description: "Shows the customer a form for the address of a pickup, and gives what they enter.",
+      input_schema: z.object({}),
+      defaultRiskLevel: "low",
+      client: true,
+    }),
+    defineTool({
       name: "book_pickup",
       description: `Books a courier to collect a return. An express one costs ${dollars(EXPRESS_PICKUP_CENTS)}.`,
       input_schema: z.object({ isExpress: z.boolean() }),

@@ -7,6 +7,7 @@ import { limitBody } from "./api/body-limits.js";
 import { addConversationRoutes } from "./api/conversations.js";
 import { checkSite } from "./api/guards.js";
 import { Refusal, refuse } from "./api/refusals.js";
+import { addSuspensionRoutes } from "./api/suspensions.js";
 import { addTranscriptRoute } from "./api/transcript.js";
 import { addTurnRoutes } from "./api/turns.js";
 import { addHistoryRoutes } from "./chat/history-routes.js";
@@ -24,7 +25,7 @@ export type AgentServer = Hono & {
 };
 
 /** Guards go on these alone, so an app that mounts the server at its root keeps its other routes. */
-const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/openapi.json"];
+const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/suspensions/*", "/openapi.json"];
 
 /** The HTTP API, as a Hono app that can be mounted under any path. */
 export function createServer(options: ServerOptions): AgentServer {
@@ -57,6 +58,7 @@ export function createServer(options: ServerOptions): AgentServer {
   addTranscriptRoute(api, settings);
   addTurnRoutes(api, settings, streams);
   addApprovalRoutes(api, settings, streams);
+  addSuspensionRoutes(api, settings, streams);
   if (settings.chat) addChatRoutes(api, settings, settings.chat, streams);
   if (settings.chat) addHistoryRoutes(api, settings, streams);
   if (settings.inspector) addInspectorRoutes(api, settings, settings.inspector, site);

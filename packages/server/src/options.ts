@@ -1,4 +1,4 @@
-import type { Approval, JsonObject, RunScope, TrustClass } from "@vellumai/plugin-api";
+import type { Approval, JsonObject, RunScope, Suspension, TrustClass } from "@vellumai/plugin-api";
 import type { Runtime, Visibility } from "@vellumai/runtime";
 import type { Recorder } from "./recorder.js";
 
@@ -58,6 +58,8 @@ export interface ServerOptions {
   authenticate?: (request: Request) => Awaitable<string | Caller | null | undefined>;
   /** Whether this caller may answer an approval that names an `approver`. By default nobody may. */
   canApprove?: (caller: Caller, approval: Approval) => Awaitable<boolean>;
+  /** The same for a suspension that names a `resolver`. */
+  canResolve?: (caller: Caller, suspension: Suspension) => Awaitable<boolean>;
   /** Whether this caller may put that field in a request. By default nobody may. */
   canSet?: (caller: Caller, field: TrustedField) => boolean;
   /** What callers other than operators see. */

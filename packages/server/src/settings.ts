@@ -20,6 +20,7 @@ const schema = z.strictObject({
   readsAllUsers: z.boolean().optional(),
   authenticate: callback,
   canApprove: callback,
+  canResolve: callback,
   canSet: callback,
   onError: callback.default(() => console.error),
   show: z

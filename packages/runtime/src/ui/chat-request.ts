@@ -1,8 +1,8 @@
-import type { Approval, ContentBlock } from "@vellumai/plugin-api";
+import type { ContentBlock } from "@vellumai/plugin-api";
 import { en } from "zod/locales";
 import * as z from "zod/mini";
 import { AgentError, type RuntimeMethods, type SendOptions } from "../public.js";
-import type { Answered } from "./message-writer.js";
+import { sendAnswers } from "./answers.js";
 import { planRedo, retry } from "./redo.js";
 import type { ChatTurn } from "./stream.js";
 
@@ -25,6 +25,10 @@ const partShape = z.object({
   url: optionalText,
   filename: optionalText,
   toolCallId: optionalText,
+  state: optionalText,
+  providerExecuted: z.optional(z.boolean()),
+  output: z.optional(z.unknown()),
+  errorText: optionalText,
   approval: z.optional(z.object({ id: z.string(), approved: z.optional(z.boolean()), reason: optionalText })),
 });
 
@@ -35,10 +39,10 @@ const messageShape = z.object({
   parts: z.pipe(z.array(z.unknown()).check(z.maxLength(10_000)), z.array(partShape)),
 });
 
-type ChatMessage = z.infer<typeof messageShape>;
+export type ChatMessage = z.infer<typeof messageShape>;
 
 /**
- * Does what the body of a `useChat` request asks: sends, edits, regenerates or answers approvals.
+ * Does what the body of a `useChat` request asks: sends, edits, regenerates or answers waiting calls.
  * Only its last message is read, so a browser cannot forge history.
  */
 export async function fromChatRequest(
@@ -57,7 +61,7 @@ export async function fromChatRequest(
   const message = parse(messageShape, named || messages.at(-1));
   const { conversationId = id, userId = null, signal } = options;
   if (message.role === "assistant" && !isRegenerate)
-    return answer(runtime, message, { ...options, conversationId });
+    return sendAnswers(runtime, message, { ...options, conversationId });
 
   // Another user's conversation is not read. `send` refuses it.
   const isRedo =
@@ -100,46 +104,4 @@ function toBlocks({ type, text, url, filename }: z.infer<typeof partShape>): Con
     ...(filename && { filename }),
   } as const;
   return [{ type: media_type.startsWith("image/") ? "image" : "file", source }];
-}
-
-async function answer(
-  { approvals }: RuntimeMethods,
-  message: ChatMessage,
-  { conversationId, userId, signal }: ChatRequestOptions,
-): Promise<ChatTurn> {
-  const isUsers = (approval: Approval): boolean =>
-    approval.userId === (userId ?? null) && approval.approver === null;
-  const pending = (await approvals.list({ conversationId })).filter(isUsers);
-  const answers: Answered[] = [];
-  let turn: ChatTurn | undefined;
-  for (const approval of pending) {
-    const part = message.parts.find((each) => each.approval?.id === approval.id);
-    if (part?.approval?.approved === undefined) continue;
-    const { approved: approve, reason } = part.approval;
-    await turn?.result;
-    turn = approvals.resolve(approval.id, {
-      approve,
-      by: userId ?? undefined,
-      message: reason ?? undefined,
-      signal,
-    });
-    answers.push({ approval, approve, toolCallId: part.toolCallId ?? approval.call.id });
-  }
-  if (!turn) {
-    throw new AgentError(
-      "approval_not_found",
-      "The chat request answers no approval that waits for this user.",
-    );
-  }
-  const last = turn;
-  return {
-    accepted: last.accepted,
-    result: last.result,
-    continuation: {
-      answers,
-      callIds: message.parts.flatMap((part) => part.toolCallId ?? []),
-      approvalIds: message.parts.flatMap((part) => part.approval?.id ?? []),
-    },
-    [Symbol.asyncIterator]: () => last[Symbol.asyncIterator](),
-  };
 }

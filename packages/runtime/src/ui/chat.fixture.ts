@@ -48,6 +48,7 @@ export async function backend(script, { plugins = [], ...streamOptions } = {}) {
     tools: [
       tool("weather", { content: { celsius: 21 } }),
       tool("broken", new Error("password=hunter2")),
+      { name: "locate", input_schema: { type: "object" }, client: true },
       tool("delegate", (ctx) => ctx.spawn({ prompt: "Send it." })),
       ...Object.keys(APPROVERS).map((name) => tool(name, "Sent.")),
     ],

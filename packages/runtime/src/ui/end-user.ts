@@ -2,9 +2,10 @@ import type {
   ContentBlock,
   ErrorData,
   Message,
+  RunEndEvent,
   RuntimeEvent,
+  Suspension,
   ToolResultContent,
-  Usage,
 } from "@vellumai/plugin-api";
 import type { ErrorCode } from "../public.js";
 
@@ -23,12 +24,14 @@ export interface Visibility {
 }
 
 const ANSWERED = "That was already answered or withdrawn, so nothing was done.";
+const TOO_LATE = "The time to answer that is over, so nothing was done.";
 const TOO_LONG = "This took more work than one reply is allowed.";
 
 /** For the errors that say more to a person than "try again". */
 const PLAIN_WORDS: Partial<Record<string, string>> = {
   aborted_by_hook: "That could not be allowed.",
   approval_already_answered: ANSWERED,
+  approval_expired: TOO_LATE,
   approval_not_found: ANSWERED,
   context_too_large: "This conversation is too long to go on. Please start a new one.",
   conversation_changed: "The conversation has changed since this page showed it, so nothing was replaced.",
@@ -39,6 +42,9 @@ const PLAIN_WORDS: Partial<Record<string, string>> = {
   invalid_input: "That message cannot be sent as it is.",
   runtime_closed: "The server is restarting.",
   step_limit_reached: TOO_LONG,
+  suspension_already_resolved: ANSWERED,
+  suspension_expired: TOO_LATE,
+  suspension_not_found: ANSWERED,
 } satisfies Partial<Record<ErrorCode, string>>;
 
 /** The event as an end user may see it, or null. Types that are not named here stay private. */
@@ -51,11 +57,14 @@ export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): Run
     case "tool_call":
     case "approval_requested":
     case "approval_resolved":
+    case "suspension_resolved":
     case "rewound":
     case "agent_loop_exit":
       return event;
+    case "suspension_requested":
+      return { ...event, suspension: suspensionForEndUser(event.suspension) };
     case "turn_completed":
-      return { ...event, usage: usageForEndUser(event.usage) };
+      return endForEndUser(event);
     case "thinking_delta":
       return show.reasoning ? event : null;
     case "tool_output":
@@ -69,7 +78,7 @@ export function eventForEndUser(event: RuntimeEvent, show: Visibility = {}): Run
       return { ...rest, result: resultForEndUser(event.result, show) };
     }
     case "turn_failed":
-      return { ...event, usage: usageForEndUser(event.usage), error: errorForEndUser(event.error, show) };
+      return { ...endForEndUser(event), error: errorForEndUser(event.error, show) };
     default:
       return null;
   }
@@ -86,9 +95,20 @@ export function errorForEndUser({ code, message }: ErrorData, show: Visibility =
   return { code, message: PLAIN_WORDS[code] ?? "Something went wrong." };
 }
 
+/** Its `data` is for whoever resolves it. */
+export function suspensionForEndUser(suspension: Suspension): Suspension {
+  const { resolver, userId } = suspension;
+  return resolver === null || resolver === userId ? suspension : { ...suspension, data: null };
+}
+
 /** What a turn cost is the embedder's business. */
-function usageForEndUser({ costUsd: _, ...tokens }: Usage): Usage {
-  return tokens;
+function endForEndUser<End extends RunEndEvent>(end: End): End {
+  const { costUsd: _, ...usage } = end.usage;
+  return {
+    ...end,
+    usage,
+    ...(end.suspensions && { suspensions: end.suspensions.map(suspensionForEndUser) }),
+  };
 }
 
 function blockForEndUser({ providerMetadata: _, ...block }: ContentBlock, show: Visibility): ContentBlock[] {

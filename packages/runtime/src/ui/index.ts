@@ -1,6 +1,12 @@
 export { type ChatRequestOptions, fromChatRequest } from "./chat-request.js";
-export { errorForEndUser, eventForEndUser, messageForEndUser, type Visibility } from "./end-user.js";
-export type { Answered, Continuation } from "./message-writer.js";
+export {
+  errorForEndUser,
+  eventForEndUser,
+  messageForEndUser,
+  suspensionForEndUser,
+  type Visibility,
+} from "./end-user.js";
+export type { Continuation } from "./message-writer.js";
 export { toUIMessages, type UIMessagesOptions } from "./messages.js";
 export type {
   FinishReason,

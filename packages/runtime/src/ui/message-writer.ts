@@ -1,24 +1,19 @@
 import type { Approval, Message, RuntimeEvent, ToolCall, ToolResultEvent } from "@vellumai/plugin-api";
 import { CALL_DEFERRED_TOOL, type TurnResult } from "../public.js";
-import { approvalCall, approverPart, attachmentParts, parseOutput } from "./parts.js";
-import { REFUSAL, type UIMessageChunk7 } from "./protocol.js";
+import { attachmentParts, parseOutput, shownCall, sortWaiting } from "./parts.js";
+import { REFUSAL, type UIMessageChunk, type UIMessageChunk7 } from "./protocol.js";
 import { ReplyWriter } from "./reply-writer.js";
 
 type Chunks = Generator<UIMessageChunk7>;
 
-/** An approval that the request behind a stream answered. */
-export interface Answered {
-  readonly approval: Approval;
-  readonly approve: boolean;
-  /** The part in which the client was asked. */
-  readonly toolCallId: string;
-}
-
-/** What the client has of a message that a stream goes on with. */
+/** What the client has of a message that a stream goes on with, after a request that answered some of its calls. */
 export interface Continuation {
-  readonly answers: readonly Answered[];
+  /** To be sent before any event. */
+  readonly opening: readonly UIMessageChunk[];
+  readonly declinedIds: readonly string[];
   readonly callIds: readonly string[];
-  readonly approvalIds: readonly string[];
+  /** The approvals that it has been asked, and the calls that it has been told to run. */
+  readonly askedIds: readonly string[];
 }
 
 /** Progress replaces the last, so only its end is sent. */
@@ -34,24 +29,14 @@ export class MessageWriter {
   readonly #unfinished = new Map<string, string>();
   readonly #requested = new Map<string, Approval>();
   /** The declined calls, each with its approval's id if the client has yet to hear of that. */
-  readonly #declined = new Map<string, string | null>();
+  readonly #declined: Map<string, string | null>;
   #step: "none" | "streaming" | "finished" = "none";
 
   constructor(canReset: boolean, continuation: Continuation | undefined) {
     this.#reply = new ReplyWriter(canReset);
     this.#continuation = continuation;
     this.#known = new Set(continuation?.callIds);
-  }
-
-  /** A question in a part of its own gets no result, so the answer is all that it shows. */
-  *begin(): Chunks {
-    for (const { approval, approve, toolCallId } of this.#continuation?.answers ?? []) {
-      if (!approve && approval.subagentId === null) this.#declined.set(approval.call.id, null);
-      if (toolCallId !== approval.id) continue;
-      yield approve
-        ? { type: "tool-output-available", toolCallId, output: "Approved.", providerExecuted: true }
-        : { type: "tool-output-denied", toolCallId };
-    }
+    this.#declined = new Map(continuation?.declinedIds.map((id) => [id, null]));
   }
 
   *write(event: RuntimeEvent): Chunks {
@@ -92,7 +77,7 @@ export class MessageWriter {
     }
   }
 
-  *end({ text, approvals, refusal }: TurnResult): Chunks {
+  *end({ text, approvals, suspensions, refusal }: TurnResult): Chunks {
     if (this.#reply.isStreaming) yield* this.#reply.finish([]);
     // A repeated message follows a turn whose events are past.
     if (this.#step === "none" && !this.#continuation && text !== "") {
@@ -104,11 +89,12 @@ export class MessageWriter {
       yield { type: "text-delta", id: "refusal", delta: refusal };
       yield { type: "text-end", id: "refusal", ...REFUSAL };
     }
-    for (const approval of approvals.filter(({ approver }) => approver !== null)) {
-      if (!this.#known.has(approvalCall(approval).id)) yield* this.#call(approvalCall(approval));
-      yield approverPart(approval);
+    const { asked, clientCalls, others } = sortWaiting(approvals, suspensions);
+    for (const [call, part] of others) {
+      if (!this.#known.has(call.id)) yield* this.#call(call);
+      yield part;
     }
-    yield* this.#requestApprovals(approvals.filter(({ approver }) => approver === null));
+    yield* this.#askUser(asked, clientCalls);
     if (this.#step !== "none") yield { type: "finish-step" };
   }
 
@@ -116,21 +102,25 @@ export class MessageWriter {
    * `useChat` sends answers once every call of the last step is answered or finished, and goes on sending
    * while that holds. So calls that the user cannot finish, and answers that were sent, stay out of it.
    */
-  *#requestApprovals(pending: readonly Approval[]): Chunks {
-    const asked = pending.filter(({ id }) => !this.#continuation?.approvalIds.includes(id));
-    const askedIds = new Set(asked.map((approval) => approvalCall(approval).id));
+  *#askUser(approvals: readonly Approval[], clientCalls: readonly ToolCall[]): Chunks {
+    const isNew = ({ id }: { id: string }): boolean => !this.#continuation?.askedIds.includes(id);
+    const asked = approvals.filter(isNew);
+    const usersIds = new Set([...asked.map(shownCall), ...clientCalls].map(({ id }) => id));
     const isAfterAnswers = this.#step === "none" && this.#continuation !== undefined;
-    const hasOtherCalls = [...this.#unfinished.keys()].some((id) => !askedIds.has(id));
-    const needsStep =
-      asked.length > 0 ? hasOtherCalls || isAfterAnswers : isAfterAnswers && pending.length === 0;
+    const hasOtherCalls = [...this.#unfinished.keys()].some((id) => !usersIds.has(id));
+    const isAllAnswered = approvals.length + clientCalls.length === 0;
+    const needsStep = asked.length > 0 ? hasOtherCalls || isAfterAnswers : isAfterAnswers && isAllAnswered;
     if (needsStep) yield* this.#startStep();
 
     for (const approval of asked) {
-      const call = approvalCall(approval);
+      const call = shownCall(approval);
       // A part cannot move to the new step, so the question gets one of its own.
       const id = needsStep && this.#known.has(call.id) ? approval.id : call.id;
       yield* this.#call({ ...call, id });
       yield { type: "tool-approval-request", toolCallId: id, approvalId: approval.id };
+    }
+    for (const { id, name, input } of clientCalls.filter(isNew)) {
+      yield { type: "tool-input-available", toolCallId: id, toolName: name, input, providerExecuted: false };
     }
   }
 

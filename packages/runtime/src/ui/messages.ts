@@ -1,13 +1,22 @@
-import type { Approval, ContentBlock, StoredEvent, ToolCall, ToolResultContent } from "@vellumai/plugin-api";
+import type {
+  Approval,
+  ContentBlock,
+  StoredEvent,
+  Suspension,
+  ToolCall,
+  ToolResultContent,
+} from "@vellumai/plugin-api";
 import { type TranscriptEntry, unwrapDeferredCall } from "../public.js";
 import { messageForEndUser, type Visibility } from "./end-user.js";
-import { approvalCall, approverPart, attachmentParts, parseOutput, replyId } from "./parts.js";
+import { attachmentParts, parseOutput, replyId, shownCall, sortWaiting } from "./parts.js";
 import { REFUSAL, type UIMessage, type UIMessagePart, type UIToolPart } from "./protocol.js";
 
 export interface UIMessagesOptions {
   /** The conversation's pending approvals, so that they can be answered after a reload. */
   approvals?: readonly Approval[];
-  /** The conversation's stored events, for what a transcript lacks: refusals, declines and edited input. */
+  /** Its open suspensions, for the same reason. */
+  suspensions?: readonly Suspension[];
+  /** The conversation's stored events, for what a transcript lacks: refusals, declines, edits and postponements. */
   events?: readonly StoredEvent[];
   show?: Visibility;
 }
@@ -15,11 +24,11 @@ export interface UIMessagesOptions {
 /** A transcript as the initial `messages` of `useChat`. */
 export function toUIMessages(
   transcript: readonly TranscriptEntry[],
-  { approvals = [], events = [], show }: UIMessagesOptions = {},
+  { approvals = [], suspensions = [], events = [], show }: UIMessagesOptions = {},
 ): UIMessage[] {
   const messages: UIMessage[] = [];
   const calls = new Map<string, UIToolPart>();
-  const { refusals, amendments } = readOutcomes(events);
+  const { refusals, amendments, postponed } = readOutcomes(events);
   const toParts = (block: ContentBlock, turnId: string | null): UIMessagePart[] => {
     if (block.type === "text") return [{ type: "text", text: block.text }];
     if (block.type === "thinking") return [{ type: "reasoning", text: block.thinking }];
@@ -28,6 +37,8 @@ export function toUIMessages(
       Object.assign(calls.get(block.tool_use_id) ?? {}, amendment?.state ? {} : ending(block), amendment);
     }
     if (block.type !== "tool_use") return attachmentParts(block);
+    // Its result so far is a note to the model. It shows as waiting, and then in the turn that brings its result.
+    if (postponed.has(`${turnId} ${block.id}`)) return [];
     const part = toolPart(unwrapDeferredCall(block));
     calls.set(block.id, part);
     return [part];
@@ -49,8 +60,11 @@ export function toUIMessages(
     if (text) addStep(turnId ?? id, [{ type: "text", text, ...REFUSAL }]);
   }
 
-  const reply = messages.find(({ id }) => approvals[0] && id === replyId(approvals[0].turnId));
-  if (reply) reply.parts = withApprovals(reply.parts, approvals);
+  for (const reply of messages) {
+    const isHere = ({ turnId }: { turnId: string }): boolean => reply.id === replyId(turnId);
+    const [asked, suspended] = [approvals.filter(isHere), suspensions.filter(isHere)];
+    if (asked.length + suspended.length > 0) reply.parts = withWaiting(reply.parts, asked, suspended);
+  }
   return messages;
 }
 
@@ -58,42 +72,49 @@ export function toUIMessages(
 function readOutcomes(events: readonly StoredEvent[]): {
   refusals: Map<string | null, string | undefined>;
   amendments: Map<string, Partial<UIToolPart>>;
+  postponed: Set<string | undefined>;
 } {
   const refusals = new Map<string | null, string | undefined>();
   const amendments = new Map<string, Partial<UIToolPart>>();
+  const postponed = new Set<string | undefined>();
   const asked = new Map<string, string>();
   for (const event of events) {
     if (event.type === "turn_completed") refusals.set(event.turnId, event.refusal);
-    if (event.type === "approval_requested" && event.approval.subagentId === null) {
-      asked.set(event.approval.id, `${event.turnId} ${event.approval.call.id}`);
-    }
+    const pending = "approval" in event ? event.approval : "suspension" in event ? event.suspension : null;
+    if (pending?.subagentId === null) asked.set(pending.id, `${event.turnId} ${pending.call.id}`);
+    if (event.type === "suspension_resolved" && event.outcome === "postponed")
+      postponed.add(asked.get(event.suspensionId));
     if (event.type !== "approval_resolved") continue;
     const { approvalId: id, approve, input } = event;
     const key = asked.get(id);
     if (key && !approve) amendments.set(key, { state: "output-denied", approval: { id, approved: false } });
     else if (key && input) amendments.set(key, { input });
   }
-  return { refusals, amendments };
+  return { refusals, amendments, postponed };
 }
 
-/** The user's approvals get a last step to themselves: `useChat` sends answers once that step is complete. */
-function withApprovals(parts: readonly UIMessagePart[], approvals: readonly Approval[]): UIMessagePart[] {
-  const waiting = new Set(approvals.map((approval) => approvalCall(approval).id));
-  const others = approvals.filter(({ approver }) => approver !== null);
-  const asked = approvals.filter(({ approver }) => approver === null);
+/** The user's calls get a last step to themselves: `useChat` sends answers once that step is complete. */
+function withWaiting(
+  parts: readonly UIMessagePart[],
+  approvals: readonly Approval[],
+  suspensions: readonly Suspension[],
+): UIMessagePart[] {
+  const waiting = new Set([...approvals, ...suspensions].map((each) => shownCall(each).id));
+  const { asked, clientCalls, others } = sortWaiting(approvals, suspensions);
   return [
     ...parts.filter(
       (part) => !("toolCallId" in part && part.state === "input-available" && waiting.has(part.toolCallId)),
     ),
-    ...others.flatMap((approval) => [toolPart(approvalCall(approval)), approverPart(approval)]),
+    ...others.flatMap(([call, part]) => [toolPart(call), part]),
     { type: "step-start" },
     ...asked.map(
-      (approval): UIToolPart => ({
-        ...toolPart(approvalCall(approval)),
+      (each): UIToolPart => ({
+        ...toolPart(shownCall(each)),
         state: "approval-requested",
-        approval: { id: approval.id },
+        approval: { id: each.id },
       }),
     ),
+    ...clientCalls.map((call) => ({ ...toolPart(call), providerExecuted: false })),
   ];
 }
 

@@ -1,21 +1,42 @@
-import type { Approval, ContentBlock, ToolCall } from "@vellumai/plugin-api";
+import type { Approval, ContentBlock, Suspension, ToolCall } from "@vellumai/plugin-api";
+import { suspensionForEndUser } from "./end-user.js";
 import type { UIMessagePart } from "./protocol.js";
 
-type Attachment = Extract<UIMessagePart, { type: "file" | `data-${string}` }>;
+type DataPart = Extract<UIMessagePart, { type: `data-${string}` }>;
+type Attachment = DataPart | Extract<UIMessagePart, { type: "file" }>;
 
 /** All of a turn's replies are one message, so the run after an approval goes on in the same one. */
 export function replyId(turnId: string): string {
   return `${turnId}:reply`;
 }
 
-/** A subagent's call takes the approval's id, since its own may be in use in the parent. */
-export function approvalCall({ id, call, subagentId }: Approval): ToolCall {
+/** A subagent's call takes the id of its approval or suspension, since its own may be in use in the parent. */
+export function shownCall({ id, call, subagentId }: Approval | Suspension): ToolCall {
   return subagentId === null ? call : { ...call, id };
 }
 
-export function approverPart(approval: Approval): Extract<UIMessagePart, { type: `data-${string}` }> {
-  const data = { toolCallId: approvalCall(approval).id, approver: approval.approver };
-  return { type: "data-approver", id: approval.id, data };
+/** A turn's waiting calls, by what the page is to do: ask the user, run the tool, or show a part beside the call. */
+export function sortWaiting(
+  approvals: readonly Approval[],
+  suspensions: readonly Suspension[],
+): { asked: Approval[]; clientCalls: ToolCall[]; others: [ToolCall, DataPart][] } {
+  const other = (type: DataPart["type"], each: Approval | Suspension, data: object): [ToolCall, DataPart] => {
+    const call = shownCall(each);
+    return [call, { type, id: each.id, data: { toolCallId: call.id, ...data } }];
+  };
+  return {
+    asked: approvals.filter(({ approver }) => approver === null),
+    clientCalls: suspensions.filter(({ isClient }) => isClient).map(shownCall),
+    others: [
+      ...approvals.flatMap((each) =>
+        each.approver ? [other("data-approver", each, { approver: each.approver })] : [],
+      ),
+      ...suspensions.flatMap((each) => {
+        const { resolver, data, isClient } = suspensionForEndUser(each);
+        return isClient ? [] : [other("data-suspension", each, { resolver, data })];
+      }),
+    ],
+  };
 }
 
 /** These look the same in a stream and in a stored message. */

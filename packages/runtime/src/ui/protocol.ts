@@ -19,10 +19,10 @@ export interface UIMessageMetadata {
   isRunning?: boolean;
 }
 
-/** `providerExecuted` tells the client that it is not the one to run the tool. */
+/** `providerExecuted` is false only while a call waits for the client to run it. */
 export interface ToolChunk {
   toolCallId: string;
-  providerExecuted: true;
+  providerExecuted: boolean;
 }
 
 export type UIMessageChunk =

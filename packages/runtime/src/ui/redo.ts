@@ -1,6 +1,6 @@
 import { AgentError, keyedTurnId, type RuntimeMethods } from "../public.js";
 import { replyId } from "./parts.js";
-import type { ChatTurn } from "./stream.js";
+import { afterEvents, type ChatTurn } from "./stream.js";
 
 /** An edit, or a call of `regenerate`. */
 export interface Redo {
@@ -59,13 +59,5 @@ export async function retry(
   signal?: AbortSignal,
 ): Promise<ChatTurn> {
   const earlier = await runtime.conversations.events(id, { turnId });
-  const turn = runtime.resume(id, { signal });
-  return {
-    accepted: turn.accepted,
-    result: turn.result,
-    async *[Symbol.asyncIterator]() {
-      yield* earlier;
-      yield* turn;
-    },
-  };
+  return afterEvents([earlier], runtime.resume(id, { signal }));
 }

@@ -1,5 +1,6 @@
 import { toolCall } from "@vellumai/testing";
 import {
+  lastAssistantMessageIsCompleteWithToolCalls,
   readUIMessageStream,
   validateUIMessages,
   lastAssistantMessageIsCompleteWithApprovalResponses as wouldSend,
@@ -17,7 +18,10 @@ const lastOf = async (turn) => {
   return last;
 };
 const reload = async ({ runtime }) =>
-  toUIMessages(await runtime.conversations.transcript("c"), { approvals: await runtime.approvals.list() });
+  toUIMessages(await runtime.conversations.transcript("c"), {
+    approvals: await runtime.approvals.list(),
+    suspensions: await runtime.suspensions.list(),
+  });
 const said = async ({ runtime }) =>
   (await runtime.conversations.transcript("c")).map(({ message }) => message.content[0].text);
 
@@ -223,6 +227,43 @@ describe("approvals", () => {
     await chat.sendMessage({ text: "Go." });
     await chat.sendMessage({ text: "Never mind." });
     expect([outline(chat.lastMessage), chat.status, ran]).toEqual([["Fine."], "ready", []]);
+  });
+});
+
+describe("client tools, with the SDK's own transport", () => {
+  test.each([false, true])(
+    "outputs are sent together, and the message goes on (reloaded: %s)",
+    async (isReloaded) => {
+      const app = await backend([[toolCall("locate"), toolCall("weather"), toolCall("locate")], "Done."]);
+      const onToolCall = vi.fn();
+      const options = { onToolCall, sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls };
+      let chat = app.connect(options);
+      await chat.sendMessage({ text: "Go." });
+      if (isReloaded)
+        chat = app.connect({
+          ...options,
+          messages: await validateUIMessages({ messages: await reload(app) }),
+        });
+      for (const [{ toolCall: call }] of onToolCall.mock.calls) {
+        await chat.addToolOutput({ tool: "locate", toolCallId: call.toolCallId, output: "Oslo" });
+      }
+      await settled({ ...app, chat }, 2);
+      expect([chat.error, outline(chat.lastMessage).length, app.traffic.requests]).toEqual([undefined, 4, 2]);
+      expect(app.provider.requests[1].messages.at(-1).content.map(({ content }) => content)).toEqual([
+        "Oslo",
+        '{"celsius":21}',
+        "Oslo",
+      ]);
+    },
+  );
+
+  test("another user's output is refused", async () => {
+    const app = await backend([toolCall("locate", {}, "a")]);
+    await app.chat.sendMessage({ text: "Go." });
+    const bob = app.connect({ userId: "bob", messages: app.chat.messages });
+    await bob.addToolOutput({ tool: "locate", toolCallId: "a", output: "Oslo" });
+    await bob.sendMessage();
+    expect([bob.status, (await app.runtime.suspensions.list()).length]).toEqual(["error", 1]);
   });
 });
 

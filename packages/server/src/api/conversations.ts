@@ -89,12 +89,13 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
         defined({ userId: owner, parentId, after, limit, search, metadata }),
       );
       const page = found.filter((conversation) => canRead(caller, conversation));
-      const described = (await shownTo(c, settings, page)).map(async (shown) =>
-        titles === "true" ? { ...shown, title: shown.title ?? (await titleOf(c.var.runtime, shown)) } : shown,
-      );
+      const described = await shownTo(c, settings, page);
+      // One at a time, since a first message may hold megabytes of photos.
+      if (titles === "true")
+        for (const shown of described) shown.title ??= await titleOf(c.var.runtime, shown);
       const last = page[limit - 1];
       const next = last ? `${last.updatedAt}:${last.id}` : null;
-      return c.json({ conversations: await Promise.all(described), cursor: next }, 200);
+      return c.json({ conversations: described, cursor: next }, 200);
     },
   );
 

@@ -1,4 +1,4 @@
-import { errorForEndUser, type Turn } from "@vellumai/runtime";
+import { errorForEndUser, suspensionForEndUser, type Turn } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { lastSeqOf } from "../events/follow.js";
 import type { Streams } from "../events/streams.js";
@@ -43,7 +43,10 @@ export async function respondWithTurn(
   // The id may have passed to another user's conversation since it was checked.
   if (isContinuation) await reach(c, conversationId);
   const { error, ...result } = await turn.result;
-  if (!caller.isOperator) result.usage = { ...result.usage, costUsd: undefined };
+  if (!caller.isOperator) {
+    result.usage = { ...result.usage, costUsd: undefined };
+    result.suspensions = result.suspensions.map(suspensionForEndUser);
+  }
   const show = caller.isOperator ? { errorDetails: true } : settings.show;
   return c.json({ ...result, ...(error && { error: errorForEndUser(error, show) }) }) as never;
 }

@@ -132,6 +132,41 @@ export const approval = z
   })
   .openapi("Approval");
 
+export const suspension = approval
+  .pick({
+    id: true,
+    conversationId: true,
+    turnId: true,
+    userId: true,
+    subagentId: true,
+    call: true,
+    requestedAt: true,
+  })
+  .extend({
+    data: z.unknown().describe("From the tool, for whoever may resolve it."),
+    resolver: z.string().nullable(),
+    isClient: z.boolean(),
+    expiresAt: z.number().optional(),
+  })
+  .openapi("Suspension");
+
+export const resolution = z
+  .strictObject({ result: z.unknown().optional(), error: z.string().optional(), by: trusted(z.string()) })
+  .openapi("Resolution");
+
+export const notice = z
+  .strictObject({
+    text: z.string(),
+    at: z
+      .union(
+        [z.iso.datetime({ offset: true }), z.int().nonnegative().max(8.64e15)],
+        "Expected epoch milliseconds, or an ISO time with an offset",
+      )
+      .optional(),
+    idempotencyKey: id.optional().describe("The same as the `Idempotency-Key` header."),
+  })
+  .openapi("Notice");
+
 export const preview = z
   .object({ directory: z.string().optional(), diff: z.string().optional() })
   .describe("For operators: where the call would run, and what it would change.");
@@ -148,6 +183,7 @@ const turnResult = turnIds
       costUsd: z.number().optional(),
     }),
     approvals: z.array(approval),
+    suspensions: z.array(suspension),
     error: error.optional(),
     refusal: z.string().optional().describe("A plugin's no, in words for the end user."),
     output: z.unknown().optional(),

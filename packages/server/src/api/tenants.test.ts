@@ -41,6 +41,19 @@ const REQUESTS = {
   ],
   "GET /approvals": () => ["/approvals", "/approvals?approver=manager", "/approvals?conversationId=c"],
   "POST /approvals/:id": ({ approvalId }) => [[`/approvals/${approvalId}?wait=true`, { approve: true }]],
+  "GET /suspensions": () => [
+    "/suspensions",
+    "/suspensions?resolver=operator",
+    "/suspensions?conversationId=c",
+  ],
+  "POST /suspensions/:id": ({ suspensionId }) => [
+    [`/suspensions/${suspensionId}?wait=true`, { result: "Mine" }],
+  ],
+  "POST /suspensions/:id/cancel": ({ suspensionId }) => [`/suspensions/${suspensionId}/cancel?wait=true`],
+  "POST /conversations/:id/notices": () => [
+    ["/conversations/running/notices?wait=true", { text: "Mine" }],
+    ["/conversations/c/notices", { text: "Mine", at: 4e12, idempotencyKey: "m" }],
+  ],
   "POST /chat": ({ turnId, approvalId, fileUrl }) => [
     ["/chat", chatBody({ role: "user", parts: [{ type: "text", text: "Mine" }] })],
     [
@@ -99,12 +112,13 @@ async function world() {
   return { runtime, app, call, close: () => runtime.close() };
 }
 
-/** Gives one side a finished turn with a photo, a waiting approval and a reply under way. */
+/** Gives one side a finished turn with a photo, an open suspension, a waiting approval and a reply under way. */
 async function populate({ runtime, call }, side) {
   const own = side.tenantId ? runtime.tenant(side.tenantId) : runtime;
   const send = (conversationId, prompt, idempotencyKey) =>
     own.send({ conversationId, userId: "alice", prompt, idempotencyKey });
   const { turnId } = await send("c", [photo("secret"), { type: "text", text: "A secret" }], "m").result;
+  const { suspensions } = await send("c", "use export").result;
   const { approvals } = await send("c", "use email").result;
   const running = send("running", "A secret that never ends", "m");
   for await (const event of running) if (event.type === "text_delta") break;
@@ -115,6 +129,7 @@ async function populate({ runtime, call }, side) {
     runId,
     runningId: (await running.accepted).turnId,
     approvalId: approvals[0].id,
+    suspensionId: suspensions[0].id,
     fileUrl: parts[0].url,
   };
   return { own, ids };
@@ -159,6 +174,7 @@ test("whatever one tenant does, it gets the answers that it would get alone, and
             "/conversations",
             "/conversations/c/messages",
             "/conversations/running/messages",
+            "/suspensions",
             "/approvals",
           ].map((path) => shared.call({ ...theirs, isOperator: true }, "GET", path)),
         );
@@ -175,7 +191,7 @@ test("whatever one tenant does, it gets the answers that it would get alone, and
         const ask = async (each) =>
           comparable(await each.call({ ...mine, ...role }, route.split(" ")[0], path, body));
         const [beside, without] = await Promise.all([ask(shared), ask(alone)]);
-        expect(beside.text).not.toMatch(/A secret/);
+        expect(beside.text).not.toMatch(/A secret|hunter2/);
         // A trace has timings, and a stream may be cut anywhere.
         if (/trace|tape|replay|events/.test(route)) expect(beside.status).toBe(without.status);
         else expect(beside).toEqual(without);

@@ -11,6 +11,13 @@ import { id, inConversation, json, refusals, turnResponses, waitQuery } from "./
 
 const inTurn = inConversation.extend({ turnId: id });
 
+const keyHeader = z.object({ "idempotency-key": id.optional().describe("A repeat follows the first turn.") });
+
+function oneKey(header: string | undefined, field: string | undefined): string | undefined {
+  if (header === undefined || field === undefined || header === field) return header ?? field;
+  throw new Refusal(400, "invalid_input", "The Idempotency-Key header and idempotencyKey differ.");
+}
+
 export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): void {
   api.openapi(
     {
@@ -20,7 +27,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       request: {
         params: inConversation,
         query: waitQuery,
-        headers: z.object({ "idempotency-key": id.optional().describe("A repeat follows the first turn.") }),
+        headers: keyHeader,
         body: { ...json(schemas.newMessage, "Creates the conversation if there is none."), required: true },
       },
       responses: turnResponses,
@@ -30,10 +37,7 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
       const conversationId = c.req.valid("param").id;
-      const idempotencyKey = c.req.valid("header")["idempotency-key"] ?? body.idempotencyKey;
-      if (idempotencyKey !== (body.idempotencyKey ?? idempotencyKey)) {
-        throw new Refusal(400, "invalid_input", "The Idempotency-Key header and idempotencyKey differ.");
-      }
+      const idempotencyKey = oneKey(c.req.valid("header")["idempotency-key"], body.idempotencyKey);
       // The runtime refuses these too, but an operator is told why.
       const known = caller.isOperator ? await runtime.conversations.get(conversationId) : null;
       if (known && canRead(caller, known)) checkChangeable(caller, known);
@@ -44,6 +48,37 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
         idempotencyKey,
       } as SendOptions;
       return respondWithTurn(c, settings, streams, { conversationId, start: () => runtime.send(options) });
+    },
+  );
+
+  api.openapi(
+    {
+      method: "post",
+      path: "/conversations/{id}/notices",
+      operationId: "sendNotice",
+      description:
+        "For operators, and those whom `canSet` allows `isHiddenPrompt`. With `at`, the reply is always 202.",
+      request: {
+        params: inConversation,
+        query: waitQuery,
+        headers: keyHeader,
+        body: {
+          ...json(schemas.notice, "A machine's message, which the user does not see."),
+          required: true,
+        },
+      },
+      responses: turnResponses,
+    },
+    async (c) => {
+      const { caller, runtime } = c.var;
+      const { text, at, idempotencyKey: key } = c.req.valid("json");
+      const { id } = await reachToChange(c, c.req.valid("param").id);
+      if (!caller.isOperator) checkFields(settings, caller, { isHiddenPrompt: true });
+      const idempotencyKey = oneKey(c.req.valid("header")["idempotency-key"], key);
+      if (at !== undefined)
+        return c.json(await runtime.notify(id, text, { at: new Date(at), idempotencyKey }).accepted, 202);
+      const start = () => runtime.notify(id, text, { idempotencyKey });
+      return respondWithTurn(c, settings, streams, { conversationId: id, start });
     },
   );
 

@@ -5,7 +5,14 @@ import type { ChatChanges } from "../client/protocol.js";
 import { type ChatHistory, PAGE_TURNS } from "./history.js";
 
 /** After these a page is out of date. What happens within a run reaches it through the reply's stream. */
-const CHANGES = ["turn_started", "turn_completed", "turn_failed", "approval_resolved", "rewound"] as const;
+const CHANGES = [
+  "turn_started",
+  "turn_completed",
+  "turn_failed",
+  "approval_resolved",
+  "suspension_resolved",
+  "rewound",
+] as const;
 
 export function isChange({ type }: RuntimeEvent): boolean {
   return (CHANGES as readonly string[]).includes(type);
@@ -44,12 +51,19 @@ function digestOf(queued: readonly QueuedMessage[]): string {
   return hash("sha256", queued.map(({ turnId }) => turnId).join(), "base64url").slice(0, 11);
 }
 
-/** Null if turns were undone, or if a fresh page would be less to send. */
+/** Null if earlier turns changed too, or if a fresh page would be less to send. */
 async function changedTurns(history: ChatHistory, after: number): Promise<string[] | null> {
   const limit = 2 * PAGE_TURNS;
   const events = await history.events({ types: CHANGES, after, limit });
-  if (events.length === limit || events.some(({ type }) => type === "rewound")) return null;
+  if (events.length === limit || events.some(changesEarlierTurns)) return null;
   return [...new Set(events.map(({ turnId }) => turnId))];
+}
+
+/** The answer to a postponed call starts a turn that has the suspension's id, and the call moves there. */
+function changesEarlierTurns(event: StoredEvent): boolean {
+  return (
+    event.type === "rewound" || (event.type === "suspension_resolved" && event.suspensionId === event.turnId)
+  );
 }
 
 async function lastTurn(history: ChatHistory): Promise<ChatChanges["lastTurn"]> {
@@ -62,5 +76,5 @@ async function lastTurn(history: ChatHistory): Promise<ChatChanges["lastTurn"]> 
 
 function stateAfter(end: StoredEvent | undefined): NonNullable<ChatChanges["lastTurn"]>["state"] {
   if (end?.type !== "turn_completed") return end ? "failed" : "running";
-  return end.approvals.length > 0 ? "waiting" : "finished";
+  return end.exitReason === "awaiting_approval" || end.exitReason === "suspended" ? "waiting" : "finished";
 }

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { AgentError } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type Api, canRead, type Env } from "../api/access.js";
 import { count, flag, id, inConversation, json, refusals } from "../api/schemas.js";
@@ -70,7 +71,10 @@ export function addHistoryRoutes(api: Api, settings: Settings, streams: Streams)
     async (c) => {
       const { id } = c.req.valid("param");
       const { after, wait } = c.req.valid("query");
-      const read = async () => readChanges(await findChat(c, settings, id), after);
+      const read = async () =>
+        readChanges(await findChat(c, settings, id), after).catch((error) =>
+          AgentError.is(error, "conversation_not_found") ? readChanges(null, after) : Promise.reject(error),
+        );
       const changes = await (wait === "true"
         ? longPoll(c, { streams, chatId: id, pollMs: settings.limits.pollMs }, read)
         : read());

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import type { Approval, StoredEvent } from "@vellumai/plugin-api";
+import type { Approval, StoredEvent, Suspension } from "@vellumai/plugin-api";
 import {
   type ConversationInfo,
   type EventQuery,
@@ -8,6 +8,7 @@ import {
   type TranscriptEntry,
   toUIMessages,
   type UIMessage,
+  type UIMessagesOptions,
   type Visibility,
 } from "@vellumai/runtime";
 import type { ChatMessage } from "../client/protocol.js";
@@ -21,6 +22,8 @@ const SHOWN = [
   "turn_completed",
   "approval_requested",
   "approval_resolved",
+  "suspension_requested",
+  "suspension_resolved",
 ] as const;
 
 /** A conversation as `useChat` messages. It is read one turn at a time, and keeps no file in memory. */
@@ -29,7 +32,7 @@ export class ChatHistory {
   readonly conversation: ConversationInfo;
   readonly #show: Visibility | undefined;
   readonly #path: string;
-  #approvals: Promise<Approval[]> | undefined;
+  #pending: Promise<[Approval[], Suspension[]]> | undefined;
 
   /** `path` is the conversation's own, which the addresses of its files begin with. */
   constructor(runtime: RuntimeMethods, conversation: ConversationInfo, path: string, show?: Visibility) {
@@ -75,10 +78,11 @@ export class ChatHistory {
   async turn(turnId: string): Promise<ChatMessage[]> {
     // SQLite answers without a pause, so a page of photos would otherwise hold up every other request.
     await yieldToOthers();
-    this.#approvals ??= this.runtime.approvals.list({ conversationId: this.conversation.id });
-    const approvals = (await this.#approvals).filter((approval) => approval.turnId === turnId);
+    const query = { conversationId: this.conversation.id };
+    this.#pending ??= Promise.all([this.runtime.approvals.list(query), this.runtime.suspensions.list(query)]);
+    const [approvals, suspensions] = await this.#pending;
     const events = await this.events({ turnId, types: SHOWN });
-    return this.#toMessages(events.flatMap(toEntry), { turnId }, { approvals, events });
+    return this.#toMessages(events.flatMap(toEntry), { turnId }, { approvals, suspensions, events });
   }
 
   /** `messages`, followed by those of `queued` whose turns have not begun meanwhile. */
@@ -122,7 +126,7 @@ export class ChatHistory {
   #toMessages(
     entries: readonly TranscriptEntry[],
     metadata: ChatMessage["metadata"] = {},
-    outcomes?: { approvals: Approval[]; events: StoredEvent[] },
+    outcomes?: UIMessagesOptions,
   ): ChatMessage[] {
     return toUIMessages(entries, { ...outcomes, show: this.#show }).map((message) => ({
       ...withFileAddresses(message, this.#path),

@@ -34,8 +34,17 @@ export async function isAtRest(
   turnId: string,
 ): Promise<boolean> {
   if (!(await unfinishedTurns(runtime, conversationId)).includes(turnId)) return true;
-  const pending = await runtime.approvals.list({ conversationId });
-  return pending.some((approval) => approval.turnId === turnId);
+  return (await pendingCalls(runtime, conversationId)).some((call) => call.turnId === turnId);
+}
+
+async function pendingCalls(
+  runtime: RuntimeMethods,
+  conversationId: string,
+): Promise<{ id: string; turnId: string }[]> {
+  return [
+    ...(await runtime.approvals.list({ conversationId })),
+    ...(await runtime.suspensions.list({ conversationId })),
+  ];
 }
 
 /** All the runs of a turn, from the log and then live, as one `Turn`. Read `result` after the events. */
@@ -49,11 +58,16 @@ export function replayed(
 
   async function readResult(): Promise<TurnResult> {
     if (!end) throw new AgentError("turn_not_found", "That turn was undone, or its conversation deleted.");
-    const pending = await runtime.approvals.list({ conversationId });
-    const approvals = end.approvals.filter(({ id }) => pending.some((each) => each.id === id));
+    const pending = await pendingCalls(runtime, conversationId);
+    const isPending = ({ id }: { id: string }): boolean => pending.some((each) => each.id === id);
     const error =
       end.type === "turn_failed" ? new AgentError(end.error.code as ErrorCode, end.error.message) : undefined;
-    return { suspensions: [], ...end, approvals, error };
+    return {
+      ...end,
+      approvals: end.approvals.filter(isPending),
+      suspensions: end.suspensions?.filter(isPending) ?? [],
+      error,
+    };
   }
 
   return {

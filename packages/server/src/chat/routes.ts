@@ -1,8 +1,14 @@
 import { z } from "@hono/zod-openapi";
-import { type ChatTurn, fromChatRequest, toUIMessageStreamResponse } from "@vellumai/runtime";
+import {
+  AgentError,
+  type ChatTurn,
+  errorForEndUser,
+  fromChatRequest,
+  toUIMessageStreamResponse,
+} from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type Api, type Env, reachToChange, stampOf } from "../api/access.js";
-import { toRefusal } from "../api/refusals.js";
+import { Refusal, toRefusal } from "../api/refusals.js";
 import { id, inConversation, json, refusals } from "../api/schemas.js";
 import type { Streams } from "../events/streams.js";
 import type { ChatOptions, Settings } from "../options.js";
@@ -17,6 +23,12 @@ const chunks = {
   description: "An AI SDK UI message stream.",
   content: { "text/event-stream": { schema: z.looseObject({ type: z.string() }) } },
 };
+
+function refuseLateOutput(error: unknown): void {
+  if (AgentError.is(error, "suspension_not_found") || AgentError.is(error, "suspension_already_resolved")) {
+    throw new Refusal(409, error.code, errorForEndUser(error).message);
+  }
+}
 
 /** The routes of the AI SDK's `useChat`. Everyone gets the end user's view here, operators too. */
 export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, streams: Streams): void {
@@ -48,10 +60,11 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       const body = c.req.valid("json");
       const history = () => findChat(c, settings, body.id);
       await restoreFiles(history, body.messages.at(-1), settings.limits.maxBodyBytes);
-      return respond(
-        c,
-        fromChatRequest(c.var.runtime, body, { ...stampOf(c.var.caller), supportsDynamicUi }),
-      );
+      const turn = fromChatRequest(c.var.runtime, body, { ...stampOf(c.var.caller), supportsDynamicUi });
+      // Every open tab runs a client tool, so losing to another has a status of its own, which a page can ignore.
+      if (Object(body.messages.at(-1)).role === "assistant")
+        await turn.then(({ accepted }) => accepted).catch(refuseLateOutput);
+      return respond(c, turn);
     },
   );
 

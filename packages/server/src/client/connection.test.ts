@@ -172,6 +172,111 @@ describe.each([
     await shows((await serve({ script: ["One two."], store })).tab, ["Count.", "One two."]);
   });
 
+  /** Answers `locate` as a page would, once `ready` resolves. */
+  function withLocate(open, output, ready) {
+    const calls = [];
+    const opened = open({
+      onToolCall({ toolCall: { toolCallId, toolName: tool } }) {
+        calls.push(toolCallId);
+        void Promise.all([opened, ready]).then(([{ chat }]) =>
+          chat.addToolOutput({ tool, toolCallId, ...output }),
+        );
+      },
+    });
+    return opened.then((tab) => Object.assign(tab, { calls }));
+  }
+  const repeatsResults = ({ messages }) =>
+    messages
+      .at(-1)
+      .content.flatMap((block) => block.content ?? [])
+      .join(" ");
+
+  test("calls of a client tool run once in each tab, and the first output counts", async () => {
+    const { open } = await serve({ script: [[toolCall("locate"), toolCall("locate")], repeatsResults] });
+    const slow = latch();
+    const loser = await withLocate(open, { output: "Bergen" }, slow.opened);
+    const bothAsked = until(() => loser.calls.length === 2 && loser.chat.status === "ready").then(
+      loser.close,
+    );
+    const tab = await withLocate(open, { output: { city: "Oslo" } }, bothAsked);
+    await tab.chat.sendMessage({ text: "Go." });
+    const done = ["Go.", `${"[locate: output-available]".repeat(2)}{"city":"Oslo"} {"city":"Oslo"}`];
+    await shows(tab, done);
+    slow.open();
+    await until(() => loser.traffic.requests.at(-1).body && loser.chat.status !== "submitted");
+    expect([tab.calls.length, tab.chat.error, loser.chat.error]).toEqual([2, undefined, undefined]);
+  });
+
+  test.each([
+    ["a call", [toolCall("locate"), repeatsResults]],
+    ["a subagent's call", [toolCall("delegate"), toolCall("locate"), repeatsResults, repeatsResults]],
+  ])("%s of a client tool runs after a reload, and can fail", async (_, script) => {
+    const { tab, open } = await serve({ script });
+    await tab.chat.sendMessage({ text: "Go." });
+    tab.close();
+    const reloaded = await withLocate(open, { state: "output-error", errorText: "No signal." });
+    await until(() => linesIn(reloaded.chat).at(-1)?.endsWith("]The tool failed: No signal."));
+    expect([reloaded.calls.length, reloaded.chat.error]).toEqual([1, undefined]);
+  });
+
+  test("a client tool that needs approval runs only after it", async () => {
+    const asks = {
+      name: "asks",
+      hooks: { "pre-tool-use": () => ({ decision: { type: "defer", reason: "Private." } }) },
+    };
+    const { open } = await serve({ script: [toolCall("locate"), repeatsResults], plugins: [asks] });
+    const tab = await withLocate(open, { output: "Oslo" });
+    await tab.chat.sendMessage({ text: "Go." });
+    expect(tab.calls).toEqual([]);
+    await answer(tab, true);
+    await shows(tab, ["Go.", "[locate: output-available]Oslo"]);
+    expect(tab.calls).toHaveLength(1);
+  });
+
+  test("an output that comes after the user has moved on is not lost", async () => {
+    const { open } = await serve({ script: [toolCall("locate"), "Meanwhile.", repeatsResults] });
+    const ready = latch();
+    const tab = await withLocate(open, { output: "Oslo" }, ready.opened);
+    for (const text of ["Go.", "Hello?"]) await tab.chat.sendMessage({ text });
+    await shows(tab, ["Go.", "[locate: input-available]", "Hello?", "Meanwhile."]);
+    ready.open();
+    await shows(tab, ["Go.", "", "Hello?", "Meanwhile.", "[locate: output-available]Oslo"]);
+  });
+
+  test("an output that comes while a message is on its way does not become an edit of that message", async () => {
+    const [ready, accepted] = [latch(), latch()];
+    const slowDoor = {
+      name: "door",
+      hooks: { "user-input": ({ content }) => (content[0].text === "Hello?" ? accepted.opened : undefined) },
+    };
+    const script = [toolCall("locate"), "Meanwhile.", repeatsResults];
+    const { open } = await serve({ script, plugins: [slowDoor] });
+    const tab = await withLocate(open, { output: "Oslo" }, ready.opened);
+    await tab.chat.sendMessage({ text: "Go." });
+    await tab.idle();
+    void tab.chat.sendMessage({ text: "Hello?" });
+    await until(() => tab.chat.status === "submitted");
+    ready.open();
+    await shows(tab, ["Go.", "[locate: output-available]", "Hello?"]);
+    accepted.open();
+    await until(() => tab.traffic.requests.filter(({ body }) => body).length > 2);
+    expect(tab.traffic.requests.filter(({ body }) => body)[2].body).toMatch("Oslo");
+  });
+
+  test("a suspended call shows what is the user's to see, and then its result and a notice's reply", async () => {
+    const script = [[toolCall("export"), toolCall("sign_in")], repeatsResults, "Noted."];
+    const { tab, open, runtime } = await serve({ script });
+    await tab.chat.sendMessage({ text: "Go." });
+    for (const { lastMessage } of [tab.chat, (await open()).chat]) {
+      const waiting = lastMessage.parts.filter(({ type }) => type === "data-suspension");
+      expect(waiting.map(({ data }) => data.data)).toEqual([null, { url: "/sign-in" }]);
+    }
+    await runtime.notify("c", "Later.").accepted;
+    for (const { id } of await runtime.suspensions.list())
+      await runtime.suspensions.resolve(id, { result: "OK" }).result;
+    await shows(tab, ["Go.", "[export: output-available][sign_in: output-available]OK OK", "Noted."]);
+  });
+
   test("each message of a chat with photos costs only what is new, and an edit keeps its photo", async () => {
     const { tab, open, runtime } = await serve();
     const other = await open();

@@ -43,8 +43,7 @@ export function connectChat<Chat extends ChatLike>(
 }
 
 const BUSY_CHECK_MS = 25;
-/** A hidden tab holds no request open, since a browser allows only six to one server over HTTP/1.1. */
-const HIDDEN_POLL_MS = 5000;
+const SLOW_POLL_MS = 5000;
 
 const page = (globalThis as { document?: EventTarget & { hidden: boolean } }).document;
 
@@ -74,7 +73,8 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
     this.chat = createChat({
       id: options.id,
       transport,
-      sendAutomaticallyWhen: ({ messages }) => transport.unsentAnswers(messages.at(-1)).length > 0,
+      sendAutomaticallyWhen: ({ messages }) =>
+        messages.some((each) => transport.unsentAnswers(each).length > 0),
     });
   }
 
@@ -118,18 +118,20 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
       this.#round = new AbortController();
       const { signal } = this.#round;
       try {
+        // A hidden tab holds no request open, since a browser allows only six to one server over HTTP/1.1.
         const changes = await this.#fetchChanges(isConnected && !this.#hasDiverged && !page?.hidden, signal);
         if (signal.aborted) continue;
         isConnected = true;
         this.#onStatus?.("connected");
         if (changes) this.#merge(changes);
         if (changes || this.#hasDiverged) await this.#show(signal);
-        else if (page?.hidden) await pause(HIDDEN_POLL_MS, signal);
+        else if (page?.hidden) await pause(SLOW_POLL_MS, signal);
       } catch (error) {
         if (signal.aborted) continue;
         isConnected = false;
-        this.#onStatus?.(isRefusal(error) && error.status < 429 ? "refused" : "reconnecting");
-        await pause(RETRY_MS, signal);
+        const isRefused = isRefusal(error) && error.status < 429;
+        this.#onStatus?.(isRefused ? "refused" : "reconnecting");
+        await pause(isRefused ? SLOW_POLL_MS : RETRY_MS, signal);
       }
     }
   }
@@ -154,7 +156,7 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
   async #show(signal: AbortSignal): Promise<void> {
     const transport = this.#transport;
     const { cursor, lastTurn } = this.#latest as ChatChanges;
-    transport.lastTurnId = lastTurn?.id;
+    transport.see(lastTurn?.id);
     transport.seenTurnId = this.#stored.findLast(({ metadata }) => metadata.isQueued)?.id ?? lastTurn?.id;
     transport.isOccupied = lastTurn?.state === "running" || lastTurn?.state === "waiting";
     transport.answered.clear();
@@ -170,8 +172,12 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
       transport.failure = undefined;
       this.chat.clearError();
     }
-    // The stream of a failed turn is what gives the chat its `error`.
-    if (lastTurn?.state !== "running" && (lastTurn?.state !== "failed" || failure)) return;
+    // Only a stream can give the chat its `error`, or call its `onToolCall`.
+    const reply = this.#stored.find(({ id }) => id === `${lastTurn?.id}:reply`);
+    const hasNewCall = reply?.parts.some(
+      (part) => "toolCallId" in part && !part.providerExecuted && !transport.clientCalls.has(part.toolCallId),
+    );
+    if (!(lastTurn?.state === "running" || (lastTurn?.state === "failed" && !failure) || hasNewCall)) return;
     if (this.#resumedAt === cursor) await pause(RETRY_MS, signal);
     this.#resumedAt = cursor;
     if (!signal.aborted) await this.chat.resumeStream();

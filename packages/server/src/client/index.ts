@@ -12,3 +12,4 @@ export {
   connectChat,
 } from "./connection.js";
 export type { ChatMetadata } from "./protocol.js";
+export type { ClientMessage, SendRequest } from "./transport.js";

@@ -61,8 +61,10 @@ export class Transport {
   readonly #options: ChatApiOptions;
   readonly #onRequest: () => void;
   readonly #onUnreachable: () => void;
-  /** The calls whose answers have been posted since the page last caught up. */
-  readonly answered = new Set<string | undefined>();
+  /** The answers that have been posted since the page last caught up. */
+  readonly answered = new Set<string>();
+  /** The calls of the last turn that the page has been told to run. */
+  readonly clientCalls = new Set<string | undefined>();
 
   constructor(options: ChatApiOptions, onRequest: () => void, onUnreachable: () => void) {
     this.#options = options;
@@ -70,10 +72,12 @@ export class Transport {
     this.#onUnreachable = onUnreachable;
   }
 
-  /** The parts of a reply that the user has answered, and the server has not heard of. */
-  unsentAnswers(message: ClientMessage | undefined): ClientMessage["parts"] {
-    return (message?.parts ?? []).filter(
-      ({ state, toolCallId }) => state === "approval-responded" && !this.answered.has(toolCallId),
+  /** The approvals and tool outputs in a reply that the server has not heard of. */
+  unsentAnswers({ parts }: ClientMessage): ClientMessage["parts"] {
+    return parts.filter(
+      ({ state, toolCallId, providerExecuted }) =>
+        (state === "approval-responded" || (providerExecuted === false && state?.startsWith("output-"))) &&
+        !this.answered.has(`${state} ${toolCallId}`),
     );
   }
 
@@ -91,11 +95,15 @@ export class Transport {
     const isNew = body.trigger === "submit-message" && !isAnswer && !body.messageId;
     return this.#stream(async () => {
       const opened = await this.#post(body, sent, isNew || isAnswer).catch((error) => {
+        // Another tab has given that call's output.
+        if (isAnswer && isRefusal(error) && error.status === 409)
+          return { reader: readChunks(new Response()) };
         this.failure = { body };
         throw error;
       });
       // If the page has other things to show first, it comes to this reply by following.
-      if (isNew ? this.isOccupied : isAnswer && repeated) opened.reader.cancel();
+      const isLate = body.messageId !== sent.messages.at(-1)?.id;
+      if (isNew ? this.isOccupied : isAnswer && (repeated || isLate)) opened.reader.cancel();
       else return { ...opened, edit: isNew || isAnswer ? undefined : body };
       return { reader: opened.reader };
     });
@@ -110,23 +118,33 @@ export class Transport {
     }));
   }
 
-  #see(turnId: string | undefined): void {
-    if (turnId !== this.lastTurnId) this.seenTurnId = turnId;
+  /** Notes that this turn is now the last. */
+  see(turnId: string | undefined): void {
+    if (turnId === this.lastTurnId) return;
     this.lastTurnId = turnId;
+    this.seenTurnId = turnId;
+    this.clientCalls.clear();
   }
 
   #toBody({ trigger, messageId, messages }: SendRequest): Body {
-    const named = trigger === "submit-message" && messages.find(({ id }) => id === messageId);
+    const isSubmit = trigger === "submit-message";
+    const named = isSubmit && messages.find(({ id }) => id === messageId);
+    // An output can come late, and the SDK then names the last message, which may even be the user's.
+    const answered = named && messages.find((each) => this.unsentAnswers(each).length > 0);
     // Nothing is left if `regenerate` dropped the reply to a notice that began the chat.
-    const message = named || messages.at(-1) || { id: ":reply", role: "assistant", parts: [] };
+    const message = answered || named || messages.at(-1) || { id: ":reply", role: "assistant", parts: [] };
     if (message.role === "user") return { trigger, messageId, messages: [message] };
     const answers = this.unsentAnswers(message);
-    for (const { toolCallId } of answers) this.answered.add(toolCallId);
+    for (const { state, toolCallId } of answers) this.answered.add(`${state} ${toolCallId}`);
     // The server needs to know which calls the page has, but not their contents.
     const parts = message.parts
       .filter(({ toolCallId }) => toolCallId)
       .map((part) => (answers.includes(part) ? { ...part, input: undefined } : outline(part)));
-    return { trigger, messageId, messages: [{ id: message.id, role: message.role, parts }] };
+    return {
+      trigger,
+      messageId: isSubmit ? message.id : messageId,
+      messages: [{ id: message.id, role: message.role, parts }],
+    };
   }
 
   /** Resolves once the server has accepted it. A request that replaces a turn is never repeated unasked. */
@@ -150,7 +168,7 @@ export class Transport {
         this.#onUnreachable();
         if (!canRepeat || attempt === MAX_ATTEMPTS)
           throw new Error("The server cannot be reached.", { cause });
-        await pause(RETRY_MS, signal);
+        await pause(Math.min(25 * 2 ** attempt, RETRY_MS), signal);
       }
     }
   }
@@ -174,7 +192,9 @@ export class Transport {
       let chunk = first ?? (await reader.next().catch(() => undefined));
       first = undefined;
       if (!isOpen) return;
-      if (chunk?.type === "start") this.#see(chunk.messageMetadata.turnId);
+      if (chunk?.type === "start") this.see(chunk.messageMetadata.turnId);
+      if (chunk?.type === "tool-input-available" && !chunk.providerExecuted)
+        this.clientCalls.add(chunk.toolCallId);
       if (chunk && "messageMetadata" in chunk) isRunning = chunk.messageMetadata.isRunning === true;
       // The server stopped, and another will go on with the turn.
       if (chunk?.type === "error" && isRunning) chunk = undefined;
@@ -192,6 +212,8 @@ export class Transport {
 }
 
 function outline(part: ClientMessage["parts"][number]): ClientMessage["parts"][number] {
-  const { type, toolCallId, approval } = part as typeof part & { approval?: { id: string } };
-  return { type, toolCallId, ...(approval && { approval: { id: approval.id } }) };
+  const { type, toolCallId, providerExecuted, approval } = part as typeof part & {
+    approval?: { id: string };
+  };
+  return { type, toolCallId, providerExecuted, ...(approval && { approval: { id: approval.id } }) };
 }

@@ -51,15 +51,27 @@ export interface ChunkReader {
   cancel(): void;
 }
 
+/** The server says something every 15 seconds, so a connection that stays silent this long is dead. */
+export const SILENCE_MS = 45_000;
+
 export function readChunks({ body }: Response): ChunkReader {
-  const frames = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-  const reader = frames?.getReader();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const cancel = (): void => void reader?.cancel().catch(() => {});
+  const restartTimer = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(cancel, SILENCE_MS);
+  };
+  const parser = new EventSourceParserStream({ onComment: restartTimer });
+  const reader = body?.pipeThrough(new TextDecoderStream()).pipeThrough(parser).getReader();
   return {
     async next() {
-      const data = (await reader?.read())?.value?.data ?? "[DONE]";
+      if (!reader) return undefined;
+      restartTimer();
+      const frame = await reader.read().finally(() => clearTimeout(timer));
+      const data = frame.value?.data ?? "[DONE]";
       return data === "[DONE]" ? undefined : JSON.parse(data);
     },
-    cancel: () => void reader?.cancel().catch(() => {}),
+    cancel,
   };
 }
 

@@ -3,9 +3,10 @@ import { toolCall } from "@vellumai/testing";
 import * as ai6 from "ai";
 import * as ai7 from "ai-7";
 import fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { callsIn, chatServer, until } from "../chat/chat.fixture.js";
 import { echo, latch, slowly } from "../server.fixture.js";
+import { readChunks, SILENCE_MS } from "./api.js";
 import { linesIn, openTab } from "./client.fixture.js";
 
 const shows = (tab, lines) =>
@@ -129,10 +130,13 @@ describe.each([
     await tab.chat.sendMessage({ text: "Go." });
     const other = await open();
     await until(() => other.chat.error);
+    const stale = await open();
+    await until(() => stale.chat.error);
+    stale.close();
     await other.chat.regenerate();
     for (const each of [tab, other]) await shows(each, ["Go.", "[book: output-available]Booked."]);
-    await until(() => tab.chat.status === "ready");
-    expect(bookings).toBe(1);
+    await stale.chat.regenerate();
+    expect([stale.chat.error.message, bookings]).toEqual([expect.stringMatching("has changed"), 1]);
   });
 
   test("an edit that gets no reply is undone in every tab, says why, and can be tried again", async () => {
@@ -295,6 +299,20 @@ describe.each([
       { text: "Again" },
     ]);
   });
+});
+
+test("a stream that falls silent is given up, unless heartbeats come", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const { readable, writable } = new TransformStream();
+  const ended = vi.fn();
+  readChunks(new Response(readable)).next().then(ended);
+  await vi.advanceTimersByTimeAsync(SILENCE_MS - 1);
+  await writable.getWriter().write(Buffer.from(":\n\n"));
+  await vi.advanceTimersByTimeAsync(SILENCE_MS - 1);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(2);
+  expect(ended).toHaveBeenCalledWith(undefined);
 });
 
 test("earlier pages stay when later turns come", async () => {

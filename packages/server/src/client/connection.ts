@@ -1,6 +1,7 @@
-import { type ChatApiOptions, isRefusal, pause, request } from "./api.js";
+import type { ClientMessage } from "./answers.js";
+import { type ChatApiOptions, isRefusal, pause, request, SILENCE_MS } from "./api.js";
 import type { ChatChanges, ChatMessage } from "./protocol.js";
-import { type ClientMessage, RETRY_MS, type SendRequest, Transport } from "./transport.js";
+import { RETRY_MS, type SendRequest, Transport } from "./transport.js";
 
 /** The AI SDK's `Chat`, for React, Vue or Svelte. */
 export interface ChatLike {
@@ -74,7 +75,7 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
       id: options.id,
       transport,
       sendAutomaticallyWhen: ({ messages }) =>
-        messages.some((each) => transport.unsentAnswers(each).length > 0),
+        messages.some((each) => transport.answers.unsentIn(each).length > 0),
     });
   }
 
@@ -136,8 +137,9 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
     }
   }
 
-  async #fetchChanges(wait: boolean, signal: AbortSignal): Promise<ChatChanges | undefined> {
+  async #fetchChanges(wait: boolean, round: AbortSignal): Promise<ChatChanges | undefined> {
     const query = new URLSearchParams({ after: this.#latest?.cursor ?? "", wait: String(wait) });
+    const signal = AbortSignal.any([round, AbortSignal.timeout(SILENCE_MS)]);
     const response = await request(this.#options, `${this.#path}/changes?${query}`, { signal });
     return response.status === 204 ? undefined : ((await response.json()) as ChatChanges);
   }
@@ -159,7 +161,7 @@ class Connection<Chat extends ChatLike> implements ChatConnection<Chat> {
     transport.see(lastTurn?.id);
     transport.seenTurnId = this.#stored.findLast(({ metadata }) => metadata.isQueued)?.id ?? lastTurn?.id;
     transport.isOccupied = lastTurn?.state === "running" || lastTurn?.state === "waiting";
-    transport.answered.clear();
+    transport.answers.forgetSent();
     const { failure, undone } = transport;
     // A message that the server did not take stays in view, beside the error that says why.
     const unsent = (undone?.messages ?? []).filter(

@@ -3,6 +3,7 @@
  * @packageDocumentation
  */
 
+export type { ClientMessage } from "./answers.js";
 export type { ChatApiOptions } from "./api.js";
 export {
   type ChatConnection,
@@ -12,4 +13,4 @@ export {
   connectChat,
 } from "./connection.js";
 export type { ChatMetadata } from "./protocol.js";
-export type { ClientMessage, SendRequest } from "./transport.js";
+export type { SendRequest } from "./transport.js";

@@ -1,4 +1,5 @@
 import type { UIMessageChunk7 } from "@vellumai/runtime";
+import { Answers, type ClientMessage } from "./answers.js";
 import {
   type ChatApiOptions,
   type ChunkReader,
@@ -8,13 +9,6 @@ import {
   readChunks,
   request,
 } from "./api.js";
-
-/** The fields that matter here, of any version's `UIMessage`. */
-export interface ClientMessage {
-  id: string;
-  role: string;
-  parts: { type: string; state?: string; toolCallId?: string; providerExecuted?: boolean }[];
-}
 
 export interface SendRequest {
   trigger: string;
@@ -28,6 +22,7 @@ interface Body {
   trigger: string;
   messageId?: string;
   messages: [ClientMessage];
+  lastMessageId?: string;
 }
 
 interface Opened {
@@ -58,27 +53,17 @@ export class Transport {
   open = 0;
   /** Ends the streams that `reconnectToStream` opens. */
   signal: AbortSignal | undefined;
+  /** The calls of the last turn that the page has been told to run. */
+  readonly clientCalls = new Set<string | undefined>();
+  readonly answers = new Answers();
   readonly #options: ChatApiOptions;
   readonly #onRequest: () => void;
   readonly #onUnreachable: () => void;
-  /** The answers that have been posted since the page last caught up. */
-  readonly answered = new Set<string>();
-  /** The calls of the last turn that the page has been told to run. */
-  readonly clientCalls = new Set<string | undefined>();
 
   constructor(options: ChatApiOptions, onRequest: () => void, onUnreachable: () => void) {
     this.#options = options;
     this.#onRequest = onRequest;
     this.#onUnreachable = onUnreachable;
-  }
-
-  /** The approvals and tool outputs in a reply that the server has not heard of. */
-  unsentAnswers({ parts }: ClientMessage): ClientMessage["parts"] {
-    return parts.filter(
-      ({ state, toolCallId, providerExecuted }) =>
-        (state === "approval-responded" || (providerExecuted === false && state?.startsWith("output-"))) &&
-        !this.answered.has(`${state} ${toolCallId}`),
-    );
   }
 
   /** The last request, if it was refused, or was an edit that got no reply and so was undone. */
@@ -89,8 +74,12 @@ export class Transport {
 
   sendMessages(sent: SendRequest): Promise<ReadableStream<never>> {
     // "Try again" then repeats that request. It must not regenerate the reply before it.
-    const repeated = sent.trigger === "regenerate-message" && !sent.messageId && this.undone;
+    const isRetry = sent.trigger === "regenerate-message" && !sent.messageId && this.failure !== undefined;
+    const repeated = isRetry && this.undone;
     const body = repeated || this.#toBody(sent);
+    // A retry claims to have seen nothing, so it cannot erase a turn that another tab has finished meanwhile.
+    const mayErase = !isRetry || repeated || body.messages[0].role !== "user";
+    body.lastMessageId = mayErase ? `${this.seenTurnId}:reply` : undefined;
     const isAnswer = body.trigger === "submit-message" && body.messages[0].role !== "user";
     const isNew = body.trigger === "submit-message" && !isAnswer && !body.messageId;
     return this.#stream(async () => {
@@ -130,21 +119,11 @@ export class Transport {
     const isSubmit = trigger === "submit-message";
     const named = isSubmit && messages.find(({ id }) => id === messageId);
     // An output can come late, and the SDK then names the last message, which may even be the user's.
-    const answered = named && messages.find((each) => this.unsentAnswers(each).length > 0);
+    const answered = named && messages.find((each) => this.answers.unsentIn(each).length > 0);
     // Nothing is left if `regenerate` dropped the reply to a notice that began the chat.
     const message = answered || named || messages.at(-1) || { id: ":reply", role: "assistant", parts: [] };
     if (message.role === "user") return { trigger, messageId, messages: [message] };
-    const answers = this.unsentAnswers(message);
-    for (const { state, toolCallId } of answers) this.answered.add(`${state} ${toolCallId}`);
-    // The server needs to know which calls the page has, but not their contents.
-    const parts = message.parts
-      .filter(({ toolCallId }) => toolCallId)
-      .map((part) => (answers.includes(part) ? { ...part, input: undefined } : outline(part)));
-    return {
-      trigger,
-      messageId: isSubmit ? message.id : messageId,
-      messages: [{ id: message.id, role: message.role, parts }],
-    };
+    return { trigger, messageId: isSubmit ? message.id : messageId, messages: [this.answers.take(message)] };
   }
 
   /** Resolves once the server has accepted it. A request that replaces a turn is never repeated unasked. */
@@ -153,7 +132,7 @@ export class Transport {
     { abortSignal: signal, headers }: SendRequest,
     canRepeat: boolean,
   ): Promise<Opened> {
-    const json = JSON.stringify({ ...body, id: this.#options.id, lastMessageId: `${this.seenTurnId}:reply` });
+    const json = JSON.stringify({ ...body, id: this.#options.id });
     for (let attempt = 1; ; attempt++) {
       try {
         const reader = readChunks(
@@ -209,11 +188,4 @@ export class Transport {
     };
     return new ReadableStream({ pull, cancel: end }) as ReadableStream<never>;
   }
-}
-
-function outline(part: ClientMessage["parts"][number]): ClientMessage["parts"][number] {
-  const { type, toolCallId, providerExecuted, approval } = part as typeof part & {
-    approval?: { id: string };
-  };
-  return { type, toolCallId, providerExecuted, ...(approval && { approval: { id: approval.id } }) };
 }

@@ -3,8 +3,10 @@ import { createRequire } from "node:module";
 import { isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
 
-const [library, model, cacheDir] = process.argv.slice(2);
+const [library, cacheDir, model] = process.argv.slice(2);
 process.on("disconnect", () => process.exit());
+// Ctrl-C at a terminal is meant for the turn.
+process.on("SIGINT", () => {});
 
 async function load() {
   const { env, pipeline } = createRequire(import.meta.url)(library);

@@ -1,4 +1,4 @@
-import type { Host, JsonObject, PluginLogger, RunScope, TenantHost } from "@vellumai/plugin-api";
+import type { Host, InitContext, JsonObject, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
 import { LRUCache } from "lru-cache";
 import { Background } from "./background.js";
 import type { Settings } from "./input.js";
@@ -44,25 +44,26 @@ export type MemoriesOf = (host: Host) => Memories;
 
 /** Everyone's memories, in one runtime. Every call first takes in what other processes did. */
 export class Memories {
+  /** The tenant that the plugin was loaded for, or null. */
+  readonly tenantId: string | null;
   readonly #host: Host;
   readonly #settings: Settings;
   readonly #background: Background;
   readonly #cache: LRUCache<string, Cached>;
-  readonly #local: LocalEmbedder | undefined;
   readonly #model: Model | undefined;
   readonly #vectors = new WeakMap<OwnerIndex, Vectors>();
   readonly #purging: NodeJS.Timeout;
   readonly #unsubscribe: () => void;
   readonly #runs = new Map<string, RunNotes>();
 
-  constructor(host: Host, logger: PluginLogger, settings: Settings) {
+  constructor({ host, logger, tenantId }: InitContext, settings: Settings) {
     const { local, remote, cacheBytes } = settings;
     const background = new Background(logger);
+    this.tenantId = tenantId;
     this.#host = host;
     this.#settings = settings;
     this.#background = background;
-    this.#local = local && new LocalEmbedder(local, logger);
-    const embedder = this.#local ?? remote;
+    const embedder = local ? new LocalEmbedder(local, background) : remote;
     this.#model = embedder && new Model(embedder, settings, background);
     this.#cache = new LRUCache({
       max: MAX_CACHED_OWNERS,
@@ -71,16 +72,11 @@ export class Memories {
       ttlResolution: 0,
       // The owner in use always fits.
       sizeCalculation: ({ synced: { index } }) =>
-        Math.min(1 + index.bytes + (this.#vectors.get(index)?.table.bytes ?? 0), cacheBytes),
+        Math.min(1 + index.bytes + (this.#vectors.get(index)?.table?.bytes ?? 0), cacheBytes),
     });
     this.#purging = setInterval(() => this.#cache.purgeStale(), PURGE_EVERY_MS).unref();
-    this.#unsubscribe = host.subscribe(
-      (event) =>
-        void background.run("undo a rewind", () =>
-          this.#undo(host.tenant(event.tenantId ?? null), event.conversationId as string),
-        ),
-      { types: ["rewound"] },
-    );
+    const undo = (event: RuntimeEvent): void => void background.run("undo a rewind", () => this.#undo(event));
+    this.#unsubscribe = host.subscribe(undo, { types: ["rewound"] });
   }
 
   ownerOf({ tenantId, userId, conversationId, metadata }: RunScope): Whose {
@@ -146,12 +142,8 @@ export class Memories {
     const { synced } = await this.open(this.ownerOf(scope));
     const echo = echoIn(synced.index.corpus, scope, blocks);
     if (!echo) return;
-    await synced.change(({ corpus }) => ({
-      entries:
-        corpus.docs[echo.number] === echo
-          ? [{ tiedTo: conversationId, turnId, forgotten: [echo.memory.id] }]
-          : [],
-    }));
+    const entry = { tiedTo: conversationId, turnId, forgotten: [echo.memory.id] };
+    await synced.change(({ corpus }) => ({ entries: corpus.get(echo.memory.id) ? [entry] : [] }));
   }
 
   /** The same `key` makes the same note, once. */
@@ -184,10 +176,9 @@ export class Memories {
 
   /** Lets go of a deleted conversation's words now, instead of at its owner's next turn. */
   async release(conversationId: string): Promise<void> {
-    const holders = [...this.#cache.values()].filter(({ synced }) =>
-      synced.index.conversations.has(conversationId),
-    );
-    await Promise.all(holders.map(({ synced }) => synced.refresh()));
+    for (const { synced } of [...this.#cache.values()]) {
+      if (synced.index.conversations.has(conversationId)) await synced.refresh();
+    }
   }
 
   releaseAll(tenantId: string | null): void {
@@ -198,7 +189,6 @@ export class Memories {
     clearInterval(this.#purging);
     this.#unsubscribe();
     await this.#background.close();
-    this.#local?.close();
   }
 
   #cached([tenantId, owner]: Whose): Cached {
@@ -220,9 +210,10 @@ export class Memories {
   }
 
   /** Takes undone words out of the store now, instead of at the owner's next turn. Closing waits for it. */
-  async #undo(host: TenantHost, conversationId: string): Promise<void> {
+  async #undo({ tenantId = this.tenantId, conversationId }: RuntimeEvent): Promise<void> {
+    const host = this.#host.tenant(tenantId);
     const { namespace } = this.#settings;
-    for (const claim of await host.store.scan({ prefix: claimsOn(conversationId) })) {
+    for (const claim of await host.store.scan({ prefix: claimsOn(conversationId as string) })) {
       const owner = claim.value as Owner;
       // Without the function, this process cannot tell which turns are that namespace's.
       if (namespace || !("namespace" in owner)) await updateArchive(new OwnerStore(host, owner, namespace));

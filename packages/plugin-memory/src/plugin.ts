@@ -27,7 +27,7 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
     }
     const memories = memoriesOf(running.keys().next().value);
     const metadata = parse(schemas.metadata, scope?.metadata, "metadata");
-    const tenantId = parse(schemas.tenantId, scope?.tenantId, "tenantId") ?? null;
+    const tenantId = parse(schemas.tenantId, scope?.tenantId, "tenantId") ?? memories.tenantId;
     return [memories, memories.user(tenantId, parse(schemas.userId, userId, "userId"), metadata)];
   }
 
@@ -35,9 +35,7 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
     name: "memory",
     tools: settings.tools ? memoryTools(memoriesOf) : [],
     hooks: {
-      init({ host, logger }) {
-        running.set(host, new Memories(host, logger, settings));
-      },
+      init: (ctx) => void running.set(ctx.host, new Memories(ctx, settings)),
       ...(settings.maxTokens > 0 ? recallHooks(memoriesOf, settings, settings.remote !== undefined) : {}),
       async "restore-quotes"(ctx) {
         const blocks = await memoriesOf(ctx.host).restore(ctx.scope, ctx.sources);

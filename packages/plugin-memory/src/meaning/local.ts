@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import type { PluginLogger } from "@vellumai/plugin-api";
+import type { Background } from "../background.js";
 import type { Embedder, LocalModel } from "../types.js";
 
 const PEER = "@huggingface/transformers";
@@ -11,48 +11,46 @@ export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 
 type Reply = { id: number; embeddings?: number[][]; error?: string; progress?: string };
 
+/** `command` is the script of its process, and that one's arguments. */
+type Located = { readonly id: string; readonly command: readonly [string, ...string[]] };
+
 /** Finds the library and the model, or throws what to mend. */
-export function locateModel({ local, cacheDir }: LocalModel): {
-  readonly id: string;
-  readonly args: string[];
-} {
-  const require = createRequire(import.meta.url);
-  let library: string;
+export function locateModel({ local, cacheDir }: LocalModel): Located {
+  const { resolve: find } = createRequire(import.meta.url);
   try {
-    library = require.resolve(PEER);
+    find(PEER);
   } catch (cause) {
     throw new TypeError(`Memory's local embedder needs ${PEER}. Run: npm install ${PEER}`, { cause });
   }
-  const cache =
-    cacheDir ?? join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "vellum-agent/models");
-  const argsFor = (model: string): string[] => [
-    require.resolve("#local-embedder"),
-    library,
-    model,
-    resolve(cache),
-  ];
-  if (!isAbsolute(local) && !local.startsWith(".")) return { id: local, args: argsFor(local) };
+  const caches = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  const start = [
+    find("#local-embedder"),
+    find(PEER),
+    resolve(cacheDir ?? `${caches}/vellum-agent/models`),
+  ] as const;
+  if (!isAbsolute(local) && !local.startsWith(".")) return { id: local, command: [...start, local] };
   const weights = resolve(local, "onnx/model_quantized.onnx");
   const file = statSync(weights, { throwIfNoEntry: false });
   if (!file) throw new TypeError(`Memory's local embedder found no model at ${weights}.`);
   // Other weights in the same folder are another model.
-  return { id: `${file.size}-${file.mtimeMs}`, args: argsFor(resolve(local)) };
+  return { id: `${file.size}-${file.mtimeMs}`, command: [...start, resolve(local)] };
 }
 
 /** A model in its own process, where it can neither stall nor crash the runtime's. It starts again when next needed. */
 export class LocalEmbedder implements Embedder {
   readonly provider = "local";
   readonly modelId: string;
-  readonly #args: string[];
+  readonly #command: Located["command"];
   readonly #waiting = new Map<number, (reply: Omit<Reply, "id">) => void>();
   #child: ChildProcess | undefined;
   #calls = 0;
 
   constructor(
     model: LocalModel,
-    private readonly logger: PluginLogger,
+    private readonly background: Background,
   ) {
-    ({ id: this.modelId, args: this.#args } = locateModel(model));
+    ({ id: this.modelId, command: this.#command } = locateModel(model));
+    background.signal.addEventListener("abort", () => this.#child?.kill());
   }
 
   async doEmbed({ values }: { values: string[] }): Promise<{ embeddings: number[][] }> {
@@ -67,19 +65,9 @@ export class LocalEmbedder implements Embedder {
     throw new Error(error);
   }
 
-  close(): void {
-    this.#child?.kill();
-  }
-
   #start(): ChildProcess {
-    const [script, ...args] = this.#args as [string];
-    // Detached, since Ctrl-C at a terminal is meant for the turn.
-    const child = fork(script, args, {
-      execArgv: [],
-      stdio: "ignore",
-      serialization: "advanced",
-      detached: true,
-    });
+    const [script, ...args] = this.#command;
+    const child = fork(script, args, { execArgv: [], stdio: "ignore", serialization: "advanced" });
     const fail = (): void => {
       if (this.#child !== child) return;
       this.#child = undefined;
@@ -87,7 +75,7 @@ export class LocalEmbedder implements Embedder {
     };
     child.on("error", fail).on("close", fail);
     child.on("message", (reply: Reply) => {
-      if (reply.progress) this.logger.warn(reply.progress);
+      if (reply.progress) this.background.logger.warn(reply.progress);
       else this.#waiting.get(reply.id)?.(reply);
     });
     // Each call's deadline keeps the program alive while it waits.

@@ -1,6 +1,7 @@
 import type { Background } from "../background.js";
 import type { Settings } from "../input.js";
 import type { Embedder } from "../types.js";
+import { DEFAULT_MODEL } from "./local.js";
 
 /** Short enough for the input limit of small models. */
 const MAX_CHARACTERS = /^.{0,2000}/su;
@@ -36,6 +37,12 @@ export class Model {
       },
       memories: { prefix: local?.textPrefix, timeoutMs: local ? 600_000 : 30_000, restsUntil: 0 },
     };
+  }
+
+  /** The default model is for English, and makes noise of other scripts. */
+  canRead(text: string): boolean {
+    const count = (letter: RegExp): number => MAX_CHARACTERS.exec(text)?.[0].match(letter)?.length ?? 0;
+    return this.id !== `local/${DEFAULT_MODEL}` || 2 * count(/\p{sc=Latin}/gu) >= count(/\p{L}/gu);
   }
 
   isResting(use: Use): boolean {

@@ -1,4 +1,5 @@
 import { bestFirst } from "../ranking/best.js";
+import type { Corpus } from "../ranking/corpus.js";
 import type { Similarity } from "../ranking/meaning.js";
 
 /** How many memories are compared in full. Of more, the signs of the dimensions choose these first. */
@@ -12,11 +13,18 @@ const MIN_SPREAD = 0.02;
 /** Vectors by document number. */
 export class VectorTable {
   readonly #vectors: (Int8Array | undefined)[] = [];
-  /** For each document, one bit a dimension: whether it is above `#centre`. */
+  /** For each document, one bit a dimension: whether it is above the centre. */
   #signs = new Int32Array(0);
-  #centre: readonly number[] | undefined;
-  #count = 0;
+  /** Some models put all texts on one side of most axes. */
+  readonly #centre: readonly number[];
   bytes = 0;
+
+  /** `unrelated` are vectors of other texts, which show what the model gives for no match while memories are few. */
+  constructor(private readonly unrelated: readonly Int8Array[]) {
+    this.#centre = Array.from(unrelated[0] ?? [], (_, i) =>
+      average(unrelated.map((vector) => vector[i] ?? 0)),
+    );
+  }
 
   has(number: number): boolean {
     return this.#vectors[number] !== undefined;
@@ -27,44 +35,6 @@ export class VectorTable {
     while (this.#vectors.length < number) this.#vectors.push(undefined);
     this.#vectors[number] = vector;
     this.bytes += 200 + vector.length + (vector.length >> 3);
-    if (this.#centre) this.#sign(number, vector);
-    else if (++this.#count > SHORTLIST) this.#findCentre(vector);
-  }
-
-  /** `unrelated` are vectors of other texts, which show what the model gives for no match while memories are few. */
-  compare(
-    query: Int8Array,
-    unrelated: readonly Int8Array[],
-    isLive: (number: number) => boolean,
-  ): Similarity {
-    const vectors = this.#vectors;
-    const known = new Float32Array(vectors.length);
-    const of = (number: number): number | undefined => {
-      const vector = vectors[number];
-      if (vector) known[number] ||= cosine(query, vector);
-      return vector && known[number];
-    };
-    const live: number[] = [];
-    for (let number = 0; number < vectors.length; number++)
-      if (vectors[number] && isLive(number)) live.push(number);
-    const sample = unrelated.map((vector) => cosine(query, vector));
-    for (let i = 0; i < live.length; i += Math.ceil(live.length / SAMPLE))
-      sample.push(of(live[i] as number) as number);
-    const mean = average(sample);
-    const spread = Math.max(MIN_SPREAD, Math.sqrt(average(sample.map((value) => (value - mean) ** 2))));
-    const shortlist = live.length > SHORTLIST ? first(SHORTLIST, live, this.#agreements(query)) : live;
-    const above = shortlist.filter((number) => (of(number) as number) > mean);
-    return { nearest: first(NEAREST, above, known), of, mean, spread };
-  }
-
-  /** Some models put all texts on one side of most axes, so a sign is taken from the middle of the first vectors. */
-  #findCentre(example: Int8Array): void {
-    const some = this.#vectors.flatMap((vector) => vector ?? []).slice(0, SAMPLE);
-    this.#centre = Array.from(example, (_, i) => average(some.map((vector) => vector[i] ?? 0)));
-    for (const [number, vector] of this.#vectors.entries()) if (vector) this.#sign(number, vector);
-  }
-
-  #sign(number: number, vector: Int8Array): void {
     const signs = this.#signsOf(vector);
     if ((number + 1) * signs.length > this.#signs.length) {
       const larger = new Int32Array(2 * this.#vectors.length * signs.length);
@@ -74,8 +44,32 @@ export class VectorTable {
     this.#signs.set(signs, number * signs.length);
   }
 
+  compare(query: Int8Array, { docs }: Corpus): Similarity {
+    const vectors = this.#vectors;
+    const known = new Float32Array(vectors.length);
+    const of = (number: number): number | undefined => {
+      const vector = vectors[number];
+      if (vector) known[number] ||= cosine(query, vector);
+      return vector && known[number];
+    };
+    const live: number[] = [];
+    for (let number = 0; number < vectors.length; number++)
+      if (vectors[number] && docs[number]) live.push(number);
+    const step = Math.ceil(live.length / SAMPLE);
+    const own = live.filter((_, i) => i % step === 0).map((number) => of(number) as number);
+    const sample = [...own, ...this.unrelated.map((vector) => cosine(query, vector))];
+    const mean = average(sample);
+    const spread = Math.max(MIN_SPREAD, Math.sqrt(average(sample.map((value) => (value - mean) ** 2))));
+    const shortlist = live.length > SHORTLIST ? first(SHORTLIST, live, this.#agreements(query)) : live;
+    const above = shortlist.filter((number) => (of(number) as number) > mean);
+    // A model finds all texts alike in a language that it does not know.
+    const usual =
+      own.length > 1 ? Math.max(mean, own.sort((a, b) => a - b)[own.length >> 2] as number) : mean;
+    return { nearest: first(NEAREST, above, known), of, mean, spread, usual };
+  }
+
   #signsOf(vector: Int8Array): Int32Array {
-    const centre = this.#centre ?? [];
+    const centre = this.#centre;
     const signs = new Int32Array(Math.ceil(centre.length / 32));
     for (let i = 0; i < centre.length; i++) {
       (signs[i >> 5] as number) |= Number((vector[i] as number) > (centre[i] as number)) << i;

@@ -14,18 +14,12 @@ const REMARK_LENGTH = 40;
 export type Postings = readonly number[];
 const NONE: Postings = [];
 
-/** One sitting of a conversation, which tends to keep to a few subjects. */
-export interface Episode {
-  readonly number: number;
-  size: number;
-  length: number;
-}
-
 /** A memory, with what ranking knows of it before any query. */
 export interface Doc<Item extends Memory = Memory> {
   readonly number: number;
   readonly memory: Item;
-  readonly episode: Episode;
+  /** One sitting of a conversation, which tends to keep to a few subjects. It has the number of its first memory. */
+  readonly episode: number;
   /** A speaker's run of short messages is matched as one remark, which has the number of the first. */
   readonly remark: number;
   /** Its remark's place in the episode, from 0. */
@@ -53,7 +47,6 @@ export class Corpus<Item extends Memory = Memory> {
   // By a remark's number.
   readonly remarkLengths: number[] = [];
   readonly remarkTraits: number[] = [];
-  readonly episodes: Episode[] = [];
   readonly utcOffset: number = utcOffset();
   remarks = 0;
   /** One bit for each language but English that a memory may be in. */
@@ -86,9 +79,9 @@ export class Corpus<Item extends Memory = Memory> {
       number - previous.remark < REMARK_SIZE &&
       (this.remarkLengths[previous.remark] as number) + length <= REMARK_LENGTH;
     const remark = goesOn ? previous.remark : number;
-    const episode =
-      previous && (goesOn || previous.episode.size < EPISODE_SIZE) ? previous.episode : this.#newEpisode();
-    this.episodeOf.push(episode.number);
+    const position = previous ? (previous.position + Number(!goesOn)) % EPISODE_SIZE : 0;
+    const episode = previous && (goesOn || position > 0) ? previous.episode : number;
+    this.episodeOf.push(episode);
     this.remarkOf.push(remark);
     this.speakerOf.push(speaker);
     this.timeOf.push(clockTime(at, this.utcOffset));
@@ -98,7 +91,6 @@ export class Corpus<Item extends Memory = Memory> {
     (this.remarkTraits[remark] as number) |= traits;
 
     const freshness = this.#post(number, terms, from, to);
-    const position = goesOn ? previous.position : episode.size++;
     const doc = {
       number,
       memory,
@@ -112,7 +104,6 @@ export class Corpus<Item extends Memory = Memory> {
       next: undefined,
     };
     if (previous) previous.next = doc;
-    episode.length += length;
     this.docs.push(doc);
     this.totalLength += length;
     this.newestAt = Math.max(this.newestAt, at);
@@ -153,12 +144,6 @@ export class Corpus<Item extends Memory = Memory> {
       else this.#postings.set(terms[i] as number, [number]);
     }
     return fresh / (1 + distinct);
-  }
-
-  #newEpisode(): Episode {
-    const episode = { number: this.episodes.length, size: 0, length: 0 };
-    this.episodes.push(episode);
-    return episode;
   }
 
   #addSpeaker(speaker: string): void {

@@ -60,7 +60,7 @@ export class Matches {
   }
 
   bestInEpisode(doc: Doc): number {
-    return (scratch.episodeBests[doc.episode.number] as number) / this.#best;
+    return (scratch.episodeBests[doc.episode] as number) / this.#best;
   }
 
   /** One bit for each concept that its remark holds. */

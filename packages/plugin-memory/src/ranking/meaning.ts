@@ -10,6 +10,8 @@ export interface Similarity {
   /** The mean and the standard deviation over the memories, which put every model on one scale. */
   readonly mean: number;
   readonly spread: number;
+  /** The cosine of a memory that has nothing to do with the query. */
+  readonly usual: number;
 }
 
 /** Where the best match by words usually lies, in standard deviations. */
@@ -40,7 +42,7 @@ export class Meaning {
     this.trust = Math.max(0, Math.min(1, (agreement / evidence - 0.4) / 0.5));
     for (const number of similarity.nearest.toReversed()) {
       const doc = docs[number];
-      if (doc) this.#episodeBests.set(doc.episode.number, this.of(doc));
+      if (doc) this.#episodeBests.set(doc.episode, this.of(doc));
     }
   }
 
@@ -64,12 +66,12 @@ export class Meaning {
   }
 
   bestInEpisode(doc: Doc): number {
-    return Math.max(this.#episodeBests.get(doc.episode.number) ?? 0, this.of(doc));
+    return Math.max(this.#episodeBests.get(doc.episode) ?? 0, this.of(doc));
   }
 
-  /** How far it lies from the mean towards a perfect match, from 0 to 1. Comparable between searches. */
+  /** How far it lies from the usual towards a perfect match, from 0 to 1. Comparable between searches. */
   closeness({ number }: Doc): number {
-    const { of, mean } = this.similarity;
-    return this.trust * (((of(number) ?? mean) - mean) / (1 - mean) || 0);
+    const { of, usual } = this.similarity;
+    return this.trust * (((of(number) ?? usual) - usual) / (1 - usual) || 0);
   }
 }

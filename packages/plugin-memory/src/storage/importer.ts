@@ -4,7 +4,7 @@ import { parse, schemas } from "../input.js";
 import type { ImportItem, ImportProgress } from "../types.js";
 import { encodeBatch, memoriesIn } from "./batch.js";
 import { IdSet } from "./id-set.js";
-import { append, groupBy, type JournalEntry, readJournal } from "./journal.js";
+import { append, groupBy, type JournalEntry } from "./journal.js";
 import type { OwnerStore } from "./owner-store.js";
 import { idOf, isOwnerGone, type MemoryRecord } from "./records.js";
 
@@ -85,11 +85,12 @@ export class Importer {
       this.#feedCursor = page.cursor;
       more = page.isFull;
     }
-    await readJournal(store, this.#journalKey, (key, { packs = [], forgotten = [] }) => {
+    for await (const { key, value } of store.scan(store.journal, this.#journalKey)) {
+      const { packs = [], forgotten = [] } = value as JournalEntry;
       const memories = packs.flatMap((batch) => memoriesIn({ batch, journalKey: key, tiedTo: null }));
       for (const id of [...memories.map(({ id }) => id), ...forgotten]) this.#known.add(id);
       this.#journalKey = key;
-    });
+    }
   }
 
   async #entriesFor(records: readonly MemoryRecord[]): Promise<JournalEntry[]> {

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { StoreWrite } from "@vellumai/plugin-api";
 import { type Batch, without } from "./batch.js";
 import { type Head, numbered, type OwnerStore } from "./owner-store.js";
@@ -31,21 +30,6 @@ export function append(store: OwnerStore, head: Head, { entries, writes = [] }: 
     for (const put of store.putWithTurn(key, entry, tiedTo, turnId)) batch.set(put.key, put);
   }
   return store.commit({ ...head, serial }, [...batch.values()]);
-}
-
-const JOURNAL_PAGE = 50;
-
-/** Visits the entries after a key, a page at a time, letting other work run between pages. */
-export async function readJournal(
-  store: OwnerStore,
-  after: string | undefined,
-  visit: (key: string, entry: JournalEntry) => void,
-): Promise<void> {
-  const page = await store.values.scan({ prefix: store.journal, after, limit: JOURNAL_PAGE });
-  for (const { key, value } of page) visit(key, value as JournalEntry);
-  if (page.length < JOURNAL_PAGE) return;
-  await setImmediate();
-  return readJournal(store, page.at(-1)?.key, visit);
 }
 
 /** Records that these are forgotten, and erases their vectors and the text of notes and imports. */

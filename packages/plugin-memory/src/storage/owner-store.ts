@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type {
   Json,
   JsonObject,
@@ -95,6 +96,16 @@ export class OwnerStore {
   claim(conversationId: string): StoreWrite {
     const suffix = "namespace" in this.owner ? `/${this.#prefix}` : "";
     return this.put(claimsOn(conversationId) + suffix, this.owner, conversationId);
+  }
+
+  /** The entries after a key, a page at a time, letting other work run between pages. */
+  async *scan(prefix: string, after?: string, limit = 50): AsyncGenerator<StoreEntry> {
+    for (let from = after; ; await setImmediate()) {
+      const page = await this.values.scan({ prefix, after: from, limit });
+      yield* page;
+      if (page.length < limit) return;
+      from = page.at(-1)?.key;
+    }
   }
 
   async head(): Promise<Head> {

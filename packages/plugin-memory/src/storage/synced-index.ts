@@ -1,7 +1,7 @@
 import { Mutex } from "async-mutex";
 import type { Background } from "../background.js";
 import { readArchive, updateArchive } from "./archive.js";
-import { append, type Change, readJournal } from "./journal.js";
+import { append, type Change, type JournalEntry } from "./journal.js";
 import { OwnerIndex } from "./owner-index.js";
 import type { OwnerStore } from "./owner-store.js";
 
@@ -65,7 +65,9 @@ export class SyncedIndex {
     // Undone notes leave the journal before it is read, and before a turn with the same id can add to it.
     if (this.#owesUndo) await updateArchive(store);
     this.#owesUndo = false;
-    await readJournal(store, index.journalKey, (key, entry) => index.applyJournal(key, entry));
+    for await (const { key, value } of store.scan(store.journal, index.journalKey)) {
+      index.applyJournal(key, value as JournalEntry);
+    }
     const leftOut = await index.settle();
     if (leftOut > 0) {
       this.#background.logger.warn({ leftOut }, "Memory searches only a user's last million imported items.");

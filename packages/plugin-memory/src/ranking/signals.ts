@@ -66,28 +66,24 @@ export const SIGNALS: readonly Signal[] = [
   // The words of the memory, of its remark and of those around it.
   signal("message", [0.8, 0.3], ({ doc, words }) => words.share(words.messageMask(doc))),
   signal("own", [1.5, 1], ({ doc, words }) => words.own(doc)),
-  signal("introduces", [0.7, 0.8], ({ doc, words, previous, secondPrevious }) =>
+  signal("introduces", [0.6, 0.8], ({ doc, words, previous, secondPrevious }) =>
     words.share(words.mask(doc) & ~words.mask(previous) & ~words.mask(secondPrevious)),
   ),
-  signal("previous", [1.1, 0.9], (c) => c.words.own(c.previous)),
-  signal("answersMatch", [1.3, 0.4], (c) => c.answers * c.words.own(c.previous)),
+  signal("previous", [1.1, 1], (c) => c.words.own(c.previous)),
+  signal("answersMatch", [1.3, 0.2], (c) => c.answers * c.words.own(c.previous)),
   signal("secondPrevious", [0.9, 0.3], (c) => c.words.own(c.secondPrevious)),
-  signal("exchange", [1.7, 1.9], (c) => Math.min(1, c.words.weigh(c.exchange) / c.query.fullWeight)),
-  signal("passage", [1.4, 0.8], (c) => c.words.share(c.passage)),
-  signal("bestInEpisode", [2.5, 1.2], (c) => c.words.bestInEpisode(c.doc)),
+  signal("exchange", [1.8, 1.8], (c) => Math.min(1, c.words.weigh(c.exchange) / c.query.fullWeight)),
+  signal("passage", [1.2, 0.8], (c) => c.words.share(c.passage)),
+  signal("bestInEpisode", [2.6, 1.3], (c) => c.words.bestInEpisode(c.doc)),
   // How near each of those is in meaning.
-  signal("near", [0, 0.14], (c) => c.meaning?.of(c.doc) ?? 0),
+  signal("near", [0, 0.16], (c) => c.meaning?.of(c.doc) ?? 0),
   signal("nearWithoutWords", [0, 0.33], (c) => (c.words.mask(c.doc) ? 0 : (c.meaning?.of(c.doc) ?? 0))),
-  signal("remarkNear", [0, 0.25], (c) => c.meaning?.ofRemark(c.doc) ?? 0),
-  signal("previousNear", [0, 0.05], (c) => c.meaning?.ofRemark(c.previous) ?? 0),
-  signal("answersNear", [0, 0.16], (c) => c.answers * (c.meaning?.ofRemark(c.previous) ?? 0)),
-  signal("secondPreviousNear", [0, 0.14], (c) => c.meaning?.ofRemark(c.secondPrevious) ?? 0),
+  signal("remarkNear", [0, 0.24], (c) => c.meaning?.ofRemark(c.doc) ?? 0),
+  signal("answersNear", [0, 0.2], (c) => c.answers * (c.meaning?.ofRemark(c.previous) ?? 0)),
+  signal("secondPreviousNear", [0, 0.15], (c) => c.meaning?.ofRemark(c.secondPrevious) ?? 0),
   signal("nearestInEpisode", [0, 0.43], (c) => c.meaning?.bestInEpisode(c.doc) ?? 0),
   // Who spoke, and when.
-  signal("speaker", [2, 2.1], speakerMatch),
-  signal("otherSelf", [-0.6, -0.6], (c) =>
-    c.query.speakers.length > 0 && !speakerMatch(c) ? has(c.doc, Trait.self) : 0,
-  ),
+  signal("speaker", [2.5, 2.5], speakerMatch),
   signal("inPeriod", [4.5, 4.5], ({ time, query: { period } }) =>
     period && time >= period.from && time < period.to ? 1 : 0,
   ),
@@ -97,13 +93,11 @@ export const SIGNALS: readonly Signal[] = [
   // Whether it holds the kind of answer that is asked for.
   signal("givesTime", [2.1, 2.1], (c) => (c.query.asksWhen ? c.words.remarkHas(c.doc, Trait.time) : 0)),
   signal("givesAmount", [1.4, 1.2], (c) => (c.query.asksAmount ? has(c.doc, Trait.number) : 0)),
-  signal("givesName", [1.5, 1.3], (c) => (c.query.asksName ? has(c.doc, Trait.name) : 0)),
+  signal("givesName", [1.4, 1.3], (c) => (c.query.asksName ? has(c.doc, Trait.name) : 0)),
   // Whether it is likely to state a fact at all.
-  signal("length", [1.1, 1.1], ({ doc }) => Math.log1p(doc.length)),
+  signal("length", [1.1, 1.2], ({ doc }) => Math.log1p(doc.length)),
   signal("fresh", [1.1, 0.9], ({ doc }) => doc.freshness),
   signal("opens", [0.4, 0.5], ({ doc }) => 1 / (1 + doc.position)),
-  signal("asks", [-0.2, -0.2], ({ doc }) => has(doc, Trait.endsInQuestion)),
-  signal("aboutSelf", [0.3, 0.3], ({ doc }) => has(doc, Trait.self)),
 ];
 
 function maskAround(doc: Doc, words: Matches, reach: number): number {

@@ -83,12 +83,11 @@ function scanWords(text: string, terms: number[]): number {
         const initial = text.charCodeAt(start);
         if (inSentence && initial >= 65 && initial <= 90) traits |= Trait.name;
       }
-      traits &= ~Trait.endsInQuestion;
       inSentence = true;
       hash = HASH_SEED;
     }
     start = i + 1;
-    if (code === 63) traits |= Trait.question | Trait.endsInQuestion;
+    if (code === 63) traits |= Trait.question;
     // A capital after punctuation starts a sentence or addresses someone; it names nothing new.
     if (code !== 32 && code !== 34 && code !== 39) inSentence = false;
   }

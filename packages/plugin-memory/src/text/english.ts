@@ -1,13 +1,5 @@
-/** What a word says of its sentence, as bit flags. */
-export const Trait = {
-  time: 1,
-  self: 2,
-  number: 4,
-  name: 8,
-  question: 16,
-  endsInQuestion: 32,
-  english: 64,
-} as const;
+/** What a word says of its sentence, as bit flags. They are stored, and older values may have 2 or 32 set. */
+export const Trait = { time: 1, number: 4, name: 8, question: 16, english: 64 } as const;
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -51,7 +43,6 @@ const TRAIT_WORDS: readonly [number, readonly string[]][] = [
     year years monday tuesday wednesday thursday friday saturday sunday`),
   ],
   [Trait.time, MONTHS.filter((month) => month !== "may")],
-  [Trait.self, words("i me my mine myself we us our ours")],
   [Trait.number, words("two three four five six seven eight nine ten twice first second third dozen")],
 ];
 

@@ -1,5 +1,5 @@
 import type { Completion, ModelOperation, Usage } from "@vellumai/plugin-api";
-import { AgentError, messageOf, ProviderError, toErrorData } from "../errors/errors.js";
+import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
 import { describeProblem } from "../errors/shape.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import { isCutOff } from "../log/turn.js";
@@ -117,10 +117,12 @@ function operationOf({ scope }: ModelCaller, call: ModelCall, route: Route, atte
 }
 
 function announce({ emit, ids, engine }: ModelCaller, { key }: Route, adapted: RequestAdapted): void {
-  const { type, error, isNew } = adapted;
+  const { type, isNew } = adapted;
+  const { code, message, kind } = adapted.error;
+  const error = Object.freeze({ code, message, kind });
   const changes = Object.freeze([...adapted.changes]);
   if (isNew) engine.logger.warn({ ...ids, changes }, `Profile "${key}" took a request only with changes.`);
-  emit(Object.freeze({ type, ...ids, profile: key, changes, error: toErrorData(error) }));
+  emit(Object.freeze({ type, ...ids, profile: key, changes, error }));
 }
 
 function check(reply: ProviderReply, { name, model }: Provider): Completion {

@@ -1,5 +1,12 @@
-import type { ContentBlock, JsonSchema, Message, ModelSettings, ToolSpec, Usage } from "@vellumai/plugin-api";
-import type { ProviderError } from "../errors/errors.js";
+import type {
+  ContentBlock,
+  ErrorData,
+  JsonSchema,
+  Message,
+  ModelSettings,
+  ToolSpec,
+  Usage,
+} from "@vellumai/plugin-api";
 
 /** One model behind one API. The runtime does the retrying, so a provider makes a single attempt. */
 export interface Provider {
@@ -48,7 +55,7 @@ export interface RequestAdapted {
   type: "request_adapted";
   changes: readonly string[];
   /** The refusal that led to the changes. */
-  error: ProviderError;
+  error: ErrorData;
   /** True if that was a refusal of this very request. */
   isNew: boolean;
 }

@@ -4,6 +4,7 @@
 //   node bench/tenants.mjs [tenants] [rounds]
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,7 +15,7 @@ import { times } from "./loop/workload.mjs";
 import { cpuNow, heapNow, median, rounded } from "./measure.mjs";
 
 const [ACTIVE, STEPS, IDLE_MS] = [50, 5, 2000];
-const [COUNT = 10_000, ROUNDS = 20] = process.argv.slice(2, 4).map(Number);
+const [COUNT = 10_000, ROUNDS = 40] = process.argv.slice(2, 4).map(Number);
 const ARRANGEMENTS = {
   "no tenant": () => null,
   "one tenant": () => "only",
@@ -74,14 +75,15 @@ async function measure(tenantOf) {
 
   // Every arrangement stores as many conversations, so the heap differs only by what idle tenants keep.
   for (let first = 0; first < COUNT; first += ACTIVE) {
-    await Promise.all(times(ACTIVE, (n) => turn(first + n, `old${first + n}`, "Once.")));
+    await Promise.all(times(ACTIVE, (n) => turn(first + n, randomUUID(), "Once.")));
   }
   await sleep(2 * IDLE_MS);
   process.send({ heapMB: rounded(heapNow() / 1e6), pluginsRunningWhenIdle: running });
-  process.on("message", async (round) => {
+  process.on("message", async () => {
+    const ids = times(ACTIVE, () => randomUUID());
     const began = cpuNow();
     for (const prompt of ["Go.", "Again."])
-      await Promise.all(times(ACTIVE, (n) => turn(n, `c${round}.${n}`, prompt)));
+      await Promise.all(times(ACTIVE, (n) => turn(n, ids[n], prompt)));
     process.send((cpuNow() - began) / (2 * ACTIVE * STEPS));
   });
   await once(process, "disconnect");

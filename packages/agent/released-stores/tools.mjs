@@ -18,7 +18,7 @@ export function optionsWith(tools, memory) {
 }
 
 /** All that an embedder can read of a store. */
-export async function readAll(agent, memory) {
+export async function readAll(agent, memory, scope = {}) {
   const conversations = {};
   for (const { id, userId, metadata, status } of await agent.conversations.list()) {
     conversations[id] = {
@@ -28,7 +28,7 @@ export async function readAll(agent, memory) {
       events: await agent.conversations.events(id),
     };
   }
-  const memories = await memory.list("user-1", { limit: 1000 });
+  const memories = await memory.list("user-1", { limit: 1000, ...scope });
   return {
     conversations,
     approvals: await agent.approvals.list(),

@@ -1,22 +1,37 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import createMemory from "@vellumai/plugin-memory";
+import { copyStore, moveToTenants } from "@vellumai/store-sql";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { describeWith, runSql, tempDatabase, tempFile } from "../../store-sql/src/databases.fixture.js";
+import {
+  describeWith,
+  runSql,
+  tempDatabase,
+  tempFile,
+  tempSchema,
+} from "../../store-sql/src/databases.fixture.js";
 import { optionsWith, readAll, toolsFor } from "../released-stores/tools.mjs";
 import { createAgent } from "./index.js";
 
 const saved = (format, name) =>
   gunzipSync(readFileSync(new URL(`../released-stores/format-${format}/${name}.gz`, import.meta.url)));
 
-function storedBy(format, kind, restore) {
+function storedBy(format, kind, restore, tenantId = null) {
   async function open(replies = []) {
     const [ran, memory] = [[], createMemory()];
     const model = scriptedProvider(() => replies.shift() ?? "Done.");
     const tools = toolsFor(ran, { research: (_, ctx) => ctx.spawn({ prompt: "Look into it." }) });
-    const agent = await createAgent({ model, store: await restore(), ...optionsWith(tools, memory) });
-    onTestFinished(() => agent.close());
+    const options = optionsWith(tools, memory);
+    // Moved conversations keep their directory, for which their remembered permissions hold.
+    const whole = await createAgent({
+      model,
+      store: await restore(),
+      ...options,
+      workingDir: () => options.workingDir,
+    });
+    onTestFinished(() => whole.close());
+    const agent = tenantId ? whole.tenant(tenantId) : whole;
     const say = (conversationId, prompt) => agent.send({ conversationId, userId: "user-1", prompt }).result;
     const lastRequest = () => JSON.stringify(model.requests.at(-1).messages);
     return { agent, memory, ran, say, lastRequest };
@@ -25,7 +40,7 @@ function storedBy(format, kind, restore) {
   test("reads as it did then", async () => {
     const { agent, memory } = await open();
     const then = JSON.parse(saved(format, `${kind}.json`));
-    const now = await readAll(agent, memory);
+    const now = await readAll(agent, memory, tenantId && { tenantId });
     expect(Object.keys(now.conversations).sort()).toEqual(Object.keys(then.conversations).sort());
     expect(then.memories.length).toBeGreaterThan(150);
     expect(now).toMatchObject(then);
@@ -74,19 +89,31 @@ function storedBy(format, kind, restore) {
   });
 }
 
-for (const format of [1, 2]) {
-  describe(`a SQLite file of format ${format}`, () =>
-    storedBy(format, "sqlite", () => {
-      const file = tempFile();
-      writeFileSync(file, saved(format, "sqlite.db"));
-      return file;
-    }));
+function fileOf(format) {
+  const file = tempFile();
+  writeFileSync(file, saved(format, "sqlite.db"));
+  return file;
+}
 
+async function databaseOf(format) {
+  const url = await tempDatabase();
+  await runSql(url, saved(format, "postgres.sql").toString());
+  return url;
+}
+
+for (const format of [1, 2]) {
+  describe(`a SQLite file of format ${format}`, () => storedBy(format, "sqlite", () => fileOf(format)));
   describeWith("TEST_DATABASE_URL", `a Postgres database of format ${format}`, () =>
-    storedBy(format, "postgres", async () => {
-      const url = await tempDatabase();
-      await runSql(url, saved(format, "postgres.sql").toString());
-      return url;
-    }),
+    storedBy(format, "postgres", () => databaseOf(format)),
   );
 }
+
+describe("a SQLite file of format 2, moved into a tenant", () => {
+  const moved = (file) => moveToTenants(file, () => "acme").then(() => file);
+  storedBy(2, "sqlite", () => moved(fileOf(2)), "acme");
+});
+
+describeWith("TEST_DATABASE_URL", "a SQLite file of format 1, copied to Postgres", () => {
+  const copied = (url) => copyStore(fileOf(1), url).then(() => url);
+  storedBy(1, "sqlite", async () => copied(await tempSchema()));
+});

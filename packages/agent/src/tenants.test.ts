@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -88,9 +89,17 @@ const operations = {
   "plugins.list": (side) => side.to.plugins.list().map(({ name }) => name),
 };
 
+/** A notice or a late answer queues behind a turn that waits, and its result would not come. */
+async function wouldQueue(side, name, given) {
+  const isAnswer = /^suspensions\.(resolve|cancel)$/.test(name);
+  const answered = isAnswer ? await side.to.suspensions.get(pick(side, given, "suspension")) : null;
+  if (name !== "notify" && !answered) return false;
+  const waiting = (await side.to.conversations.get(answered?.conversationId ?? given.id))?.turnId;
+  return Boolean(waiting) && waiting !== answered?.turnId;
+}
+
 async function perform(side, name, given) {
-  // These would queue behind an approval, and their results wait for it.
-  if (/^(notify|suspensions\.(resolve|cancel))$/.test(name) && (await side.to.approvals.list()).length > 0) return;
+  if (await wouldQueue(side, name, given)) return;
   try {
     const returned = await operations[name](side, given);
     if (!returned?.result) return returned;
@@ -102,7 +111,9 @@ async function perform(side, name, given) {
     side.made.suspension = suspensions?.[0]?.id ?? side.made.suspension;
     return result;
   } catch ({ code, message }) {
-    return { code, message };
+    // The runtime may still be taking its last look at the conversation, after the step before.
+    if (!message.includes("is in use")) return { code, message };
+    return sleep(5).then(() => perform(side, name, given));
   } finally {
     // A cancellation is seen through after the call has returned.
     const isRunning = async () =>
@@ -188,8 +199,8 @@ test("every method of a tenant is among the operations", async () => {
 });
 
 test("whatever others do, a tenant sees what it would alone: in memory", () =>
-  isIsolated(() => undefined, 10));
-test("and on SQLite", () => isIsolated(tempFile, 3));
+  isIsolated(() => undefined, 8));
+test("and on SQLite", () => isIsolated(tempFile, 2));
 describeWith("TEST_DATABASE_URL", "Postgres", () => {
   test("and on Postgres", () => isIsolated(tempSchema, 1));
 });

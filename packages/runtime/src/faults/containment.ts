@@ -59,8 +59,10 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
 
   return {
     servicesOf(tenantId) {
+      const tag = { tenantId };
+      // On Node 20, a spread followed by a field costs over twice as much, and every delta comes this way.
       const tagged = <T extends object>(value: T): T =>
-        tenantId ? Object.freeze({ ...value, tenantId }) : value;
+        tenantId ? Object.freeze(Object.assign({}, value, tag)) : value;
       return {
         tenantId,
         enter: (callee, work, ids) => forTenant(tenantId, () => enter(tagged(callee), work, ids)),

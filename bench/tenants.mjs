@@ -82,8 +82,7 @@ async function measure(tenantOf) {
   process.on("message", async () => {
     const ids = times(ACTIVE, () => randomUUID());
     const began = cpuNow();
-    for (const prompt of ["Go.", "Again."])
-      await Promise.all(times(ACTIVE, (n) => turn(n, ids[n], prompt)));
+    for (const prompt of ["Go.", "Again."]) await Promise.all(times(ACTIVE, (n) => turn(n, ids[n], prompt)));
     process.send((cpuNow() - began) / (2 * ACTIVE * STEPS));
   });
   await once(process, "disconnect");

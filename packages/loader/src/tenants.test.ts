@@ -10,7 +10,7 @@ function pluginWith(hook) {
   mkdirSync(join(folder, "hooks"), { recursive: true });
   writeFileSync(join(folder, "package.json"), '{ "name": "own", "type": "module" }');
   writeFileSync(join(folder, "hooks/pre-model-call.js"), `export default ${hook};`);
-  return loadPlugin(folder);
+  return loadPlugin(folder).then(({ plugin }) => plugin);
 }
 
 const reply = ({ systemPrompt }) => systemPrompt;

@@ -34,11 +34,13 @@ export function conversationTable(engine: Runner, tenant: Tenant): ConversationT
 }
 
 function page(tenant: Tenant, { userId, parentId, metadata, after, limit }: ConversationQuery): Step {
+  // Any of these is confined to the tenant already, and has a narrower index than the tenant's.
+  const isNarrowed = userId !== undefined || parentId !== undefined || Object.keys(metadata ?? {}).length > 0;
   return () => sql`
     select * from vellum_conversations
     where parent_id ${parentId === undefined ? sql`is null` : sql`= ${tenant.key(parentId)}`}
     ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
-    ${userId === undefined && parentId === undefined ? sql`and tenant_id = ${tenant.id}` : empty}
+    and ${isNarrowed ? sql`tenant_id || ''` : sql`tenant_id`} = ${tenant.id}
     ${ifGiven(metadata, (pairs) => hasMetadata(tenant, pairs))}
     ${ifGiven(after, ({ updatedAt, id }) => sql`and (updated_at, id) < (${updatedAt}, ${tenant.key(id)})`)}
     order by updated_at desc, id desc

@@ -153,13 +153,7 @@ test("in any order of answers, messages, notices and restarts, each result reach
     const given = JSON.stringify(history.filter(({ role }) => role === "user"));
     expect(results).toHaveLength(names.filter((name) => name === "job" || name === "sub").length);
     const expected = [...results, ...Array.from({ length: notices }, (_, at) => `N${at}!`)];
-    // A subagent that a message cuts short has had its result, but does not get to report it.
-    const children = await runtime.conversations.list({ parentId: "c" });
-    const inside = JSON.stringify(
-      await Promise.all(children.map(({ id }) => runtime.conversations.history(id))),
-    );
-    for (const word of expected)
-      expect(given.split(word).length - 1 || Number(inside.includes(word))).toBe(1);
+    for (const word of expected) expect(given.split(word)).toHaveLength(2);
     expect(await store.inbox.list("c")).toEqual([]);
     await runtime.close();
   });

@@ -73,6 +73,7 @@ function lateTurn(options: TurnOptions & Required<Pick<TurnOptions, "resumes">>)
     turnId: id,
     content: [textBlock(text)],
     options: { ...options, ...AS_NOTICE },
+    isNotice: true,
   };
 }
 

@@ -156,7 +156,7 @@ class Reducer {
       }
       case "suspension_resolved": {
         const asked = this.round?.listed.get(entry.suspensionId);
-        if (asked) asked.answer = "resolved";
+        if (asked) asked.answer = entry.outcome;
         this.isWaiting = false;
         break;
       }

@@ -3,6 +3,7 @@ import type {
   JsonObject,
   JsonSchema,
   Suspension,
+  SuspensionOutcome,
   ToolCall,
   ToolResultContent,
   ToolUseContent,
@@ -124,7 +125,7 @@ export interface Round {
   /** The tools that were offered, if hooks removed some. */
   readonly offered: readonly string[] | null;
   /** The calls that have been listed as pending, a subagent's included. Only an approval's answer is logged. */
-  readonly listed: Map<string, { readonly call: PendingCall; answer: Answer | "resolved" | null }>;
+  readonly listed: Map<string, { readonly call: PendingCall; answer: Answer | SuspensionOutcome | null }>;
   unanswered: number;
 }
 

@@ -64,8 +64,11 @@ function nextFromLog({ state, turn, history }: Run): Next {
 }
 
 function isHandoffDue({ root, journal }: Run): boolean {
+  // A subagent, whose root's round is still open, gets to report a result that was waited for.
+  const mustReport = (): boolean =>
+    [...(root.state.round?.listed.values() ?? [])].some(({ answer }) => answer === "result");
   return (
-    root.mode === "superseded" ||
+    (root.mode === "superseded" && !mustReport()) ||
     journal.inbox.some((item) => item.kind === "send" && item.options.whenBusy === "handoff")
   );
 }

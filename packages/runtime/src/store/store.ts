@@ -234,7 +234,7 @@ export interface SendItem {
   readonly turnId: string;
   readonly content: readonly ContentBlock[];
   readonly options: TurnOptions;
-  /** Set by `notify`. Its options are brought up to date when its turn begins. */
+  /** Its options are brought up to date when its turn begins. */
   readonly isNotice?: true;
   /** With an idempotency key: a short digest of the message as it was sent. */
   readonly fingerprint?: string;

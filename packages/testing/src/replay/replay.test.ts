@@ -9,6 +9,7 @@ import tape, { readTape } from "@vellumai/plugin-tape";
 import { ProviderError } from "@vellumai/runtime";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
 import { tempFolder } from "../../../store-sql/src/databases.fixture.js";
 import { createHarness, playTape, replay, runTurn, toolCall } from "../index.js";
 
@@ -205,6 +206,19 @@ async function cancel(runtime, turnId) {
   await runtime.cancel(turnId);
   while ((await runtime.approvals.list()).some((approval) => approval.turnId === turnId)) await sleep(1);
 }
+
+test("a tool whose schema changes its input plays back without that tool", async () => {
+  const input_schema = z.object({
+    env: z.string().default("prod"),
+    tags: z.string().transform((list) => list.split(",")),
+  });
+  const tools = [tool("deploy", () => "Done.", { input_schema, defaultRiskLevel: "high" })];
+  const script = [toolCall("deploy", { tags: "a,b" }), "Deployed."];
+  const file = await recorded({ script, tools, plugins: [permissions()] }, async ({ send, resolve }) =>
+    resolve((await send("Deploy.")).approvals[0].id, { approve: true }),
+  );
+  expect(summary(await played(file, [permissions()]))).toEqual([]);
+});
 
 test("any recorded conversation plays back unchanged", async () => {
   const STEPS = {

@@ -3,6 +3,7 @@ import { applyPatch, isTurnHook, type Patch, type Position } from "@vellumai/plu
 import type { Profile, ProviderOptions, ProviderReply } from "@vellumai/runtime";
 import { sendInPieces } from "../pieces.js";
 import type { Player } from "./player.js";
+import { tapedSchema } from "./taped-schema.js";
 
 /** The turn that is being played, and where in it the calling code is. */
 export type Now = () => [Player, Position];
@@ -27,6 +28,7 @@ export function tapedTools({ tools }: RunSnapshot, owner: string | null, now: No
     .filter(({ plugin }) => plugin === owner)
     .map(({ plugin: _, needsApproval, ...definition }) => ({
       ...definition,
+      input_schema: tapedSchema(definition, () => now()[0].turn.entries),
       ...(needsApproval && { needsApproval: (_input, _scope, id) => now()[0].neededApproval(id) }),
     }));
 }

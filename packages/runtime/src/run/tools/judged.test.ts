@@ -67,6 +67,17 @@ test("every gate, the approver, the log and the tool have one value, whatever th
   await fc.assert(property, { seed: 11, numRuns: 120 });
 });
 
+test("a JSON Schema's defaults are judged too, unless they are null", async () => {
+  const properties = {
+    env: { default: "prod" },
+    note: { default: null },
+    hosts: { items: { properties: { port: { default: 22 } } } },
+  };
+  const t = tool("pay", undefined, { input_schema: { type: "object", properties } });
+  const { ask } = await start([toolCall("pay", { hosts: [{}] })], { tools: [t], plugins: [asking()] });
+  expect((await ask()).approvals[0].call.input).toEqual({ env: "prod", hosts: [{ port: 22 }] });
+});
+
 test("no gate is asked about input that does not fit, whether the model or another gate wrote it", async () => {
   const paths = [];
   const t = tool("t", undefined, { input_schema: z.object({ path: z.string() }) });

@@ -17,6 +17,8 @@ export interface ParsedCall {
   readonly value: unknown;
   /** What the schema was given. */
   readonly source: ToolCall;
+  /** False if the value holds something like a date. */
+  readonly isJson?: boolean;
 }
 
 /** Why a call cannot run, in words for the model. */
@@ -40,15 +42,21 @@ export class CallParser {
     const tool = this.#offered.get(source.name);
     if (!tool) return { call: source, value: null, source };
     let { value, input } = await this.#check(tool, source.input);
-    if (input === source.input) return { call: source, value, source };
+    const isJson = same(value, input);
+    if (input === source.input) return { call: source, value, source, isJson };
 
     const key = digest(tool.digest + JSON.stringify(source.input));
     const earlier = this.results[key] ?? input;
-    if (same(value, input)) [value, input] = [thaw(earlier), earlier];
+    if (isJson) [value, input] = [thaw(earlier), earlier];
     else if (!same(input, earlier))
       ({ value, input } = await this.#check(tool, withChanges(source.input, input, earlier)));
     this.results[key] = input;
-    return { call: Object.freeze({ ...source, input }), value, source };
+    return { call: Object.freeze({ ...source, input }), value, source, isJson };
+  }
+
+  /** The same call, with a value that no one has had the chance to change. */
+  async copy(parsed: ParsedCall): Promise<ParsedCall> {
+    return parsed.isJson ? { ...parsed, value: thaw(parsed.call.input) } : this.parse(parsed.source);
   }
 
   /** Parses a gate's or approver's edit of `base.call`. The fields that they left alone are not transformed twice. */

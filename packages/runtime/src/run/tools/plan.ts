@@ -102,8 +102,7 @@ async function judge(run: Run, plan: CallPlan, offered: Catalog, edit: ToolCall 
 
   if (change) opinions.push(change);
   if (change || (tool.definition.needsApproval && !(answer && isAgreed))) {
-    if (tool.definition.needsApproval)
-      opinions.push(await askTool(run, tool, await parser.parse(parsed.source)));
+    if (tool.definition.needsApproval) opinions.push(await askTool(run, tool, await parser.copy(parsed)));
     verdict = verdictOf(opinions, false, scope.userId);
   }
   if (verdict.type === "refuse") throw new InvalidCall(verdict.reason);

@@ -66,7 +66,7 @@ function withEdit(result: ToolResultContent, { call }: CallPlan): ToolResultCont
 async function relaunch(run: Run, plan: CallPlan): Promise<boolean> {
   const { launch } = plan;
   if (!launch?.parsed || (await awaitOverdue(run, launch.tool)) || run.signal.aborted) return false;
-  const parsed = await launch.parser?.parse(launch.parsed.source).catch(() => null);
+  const parsed = await launch.parser?.copy(launch.parsed).catch(() => null);
   if (!parsed || !same(parsed.call, plan.call)) return false;
   plan.launch = { ...launch, parsed };
   return true;

@@ -1,7 +1,7 @@
-import type { InboxItem, InboxTable } from "../store.js";
+import type { InboxTable } from "../store.js";
 import { insertRow } from "./conversations.js";
 import { grant } from "./leases.js";
-import { addItem, type Row, type State } from "./state.js";
+import { addItem, admission, isQueued, type Row, type State } from "./state.js";
 
 export function inboxTable(state: State): InboxTable {
   return {
@@ -30,24 +30,7 @@ export function inboxTable(state: State): InboxTable {
   };
 }
 
-export function admission(
-  row: Row,
-  { turnId }: InboxItem,
-  maxQueued: number,
-): "queued" | "duplicate" | "full" {
-  if (row.turnStarts.has(turnId) || isQueued(row, turnId)) return "duplicate";
-  return row.inbox.filter(isSend).length >= maxQueued ? "full" : "queued";
-}
-
 export function consume(state: State, row: Row, ids: readonly string[]): void {
   row.inbox = row.inbox.filter(({ id }) => !ids.includes(id));
   if (!row.inbox.some(({ kind }) => kind === "cancel")) state.cancelled.delete(row.identity.id);
-}
-
-function isSend(item: InboxItem): boolean {
-  return item.kind === "send";
-}
-
-function isQueued(row: Row, turnId: string): boolean {
-  return row.inbox.some((item) => isSend(item) && item.turnId === turnId);
 }

@@ -129,3 +129,20 @@ export function addEntries(row: Row, entries: readonly LogRecord[]): void {
     turnId = entry.turnId;
   }
 }
+
+export function admission(
+  row: Row,
+  { turnId }: InboxItem,
+  maxQueued: number,
+): "queued" | "duplicate" | "full" {
+  if (row.turnStarts.has(turnId) || isQueued(row, turnId)) return "duplicate";
+  return row.inbox.filter(isSend).length >= maxQueued ? "full" : "queued";
+}
+
+function isSend(item: InboxItem): boolean {
+  return item.kind === "send";
+}
+
+export function isQueued(row: Row, turnId: string): boolean {
+  return row.inbox.some((item) => isSend(item) && item.turnId === turnId);
+}

@@ -1,8 +1,7 @@
 import type { Timer, TimerTable } from "../store.js";
 import { answerCall } from "./approvals.js";
-import { admission } from "./inbox.js";
 import { countLeading } from "./order.js";
-import { addItem, type Row, type State } from "./state.js";
+import { addItem, admission, type Row, type State } from "./state.js";
 
 export function timerTable(state: State): TimerTable {
   return {

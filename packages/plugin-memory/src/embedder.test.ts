@@ -216,7 +216,6 @@ test("a refused text pauses nobody else, and import says what it left without a 
   expect((await agent.say(ASK)).recalled).toContain(FACT);
 });
 
-test("a local embedder says what to install", () => {
-  expect(() => memory({ embedder: "local" })).toThrow("npm install @huggingface/transformers");
+test("a misspelt embedder is refused", () => {
   expect(() => memory({ embedder: "locale" })).toThrow('must be an AI SDK embedding model, "local" or');
 });

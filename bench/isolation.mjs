@@ -1,6 +1,7 @@
-// What a process of its own costs a plugin: the time that it adds to a hook, and the time to start.
+// What a process of its own costs a plugin: the time to start, its memory, the time that it adds to a hook,
+// and how long a fault in one conversation keeps 200 others waiting.
 // Two hooks in this process, on either side of the plugin's, read the clock.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadPlugins } from "../packages/loader/dist/index.js";
@@ -14,6 +15,12 @@ const HOOKS = {
   "logs a line": 'ctx.logger.debug("Seen.");',
   "appends to the history": 'ctx.messages.at(-1).content.push({ type: "text", text: "A note." });',
 };
+const FAULTS = {
+  "an endless loop": "for (;;);",
+  "process.exit": "process.exit(1);",
+  "a full heap": "for (const kept = []; ; await pause(0)) kept.push(new Array(2 ** 21).fill(0));",
+};
+const SILENT = { debug() {}, info() {}, warn() {}, error() {}, child: () => SILENT };
 const [TURNS, STEPS] = [40, 25];
 
 const root = mkdtempSync(join(tmpdir(), "bench-isolation-"));
@@ -25,7 +32,7 @@ function workspace(body, count = 1) {
     const hooks = join(dir, "plugins", `p${index}`, "hooks");
     mkdirSync(hooks, { recursive: true });
     writeFileSync(join(hooks, "../package.json"), '{ "name": "p" }');
-    writeFileSync(join(hooks, "pre-model-call.ts"), `export default (ctx: any): void => { ${body} };`);
+    writeFileSync(join(hooks, "pre-model-call.ts"), `export default async (ctx: any) => { ${body} };`);
   }
   return dir;
 }
@@ -38,7 +45,7 @@ function start(plugins) {
     return { content, model: "m", stopReason: "end_turn", usage: {} };
   };
   const profiles = { main: { provider: { name: "mock", model: "m", sendMessage }, maxInputTokens: 1e7 } };
-  return createRuntime({ profiles, plugins, tools: [{ name: "step", execute: () => "Ok." }] });
+  return createRuntime({ profiles, plugins, logger: SILENT, tools: [{ name: "step", execute: () => "Ok." }] });
 }
 
 /** Median µs of one call. Each turn is a new conversation, whose first call carries the whole history. */
@@ -70,6 +77,34 @@ async function timeStart(dir) {
   const startedAt = performance.now();
   const runtime = await start((await loadPlugins(dir)).plugins);
   const ms = performance.now() - startedAt;
+  const mb = residentMb();
+  await runtime.close();
+  return { ms, mb };
+}
+
+/** Of the median child, on Linux. */
+function residentMb() {
+  if (process.platform !== "linux") return Number.NaN;
+  const pids = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, "utf8").match(/\d+/g);
+  return median(
+    pids.map((pid) => /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024),
+  );
+}
+
+/** The longest that a bystander's turn takes, in ms. Its one hook is under way until the fault strikes. */
+async function timeFault(fault) {
+  const body = `const pause = (ms: number) => new Promise((done) => setTimeout(done, ms));
+    if (ctx.scope.context.isBad) { globalThis.hasBad = true; await pause(50); ${fault} }
+    do await pause(100); while (globalThis.hasBad);
+    ctx.reply = [{ type: "text", text: "Vetted." }];`;
+  const runtime = await start((await loadPlugins(workspace(body))).plugins);
+  const controller = new AbortController();
+  const startedAt = performance.now();
+  runtime.send({ prompt: "Go.", context: { isBad: true }, signal: controller.signal });
+  const turns = await Promise.all(Array.from({ length: 200 }, () => runtime.send({ prompt: "Go." }).result));
+  const ms = performance.now() - startedAt;
+  if (turns.some(({ text }) => text !== "Vetted.")) throw new Error("A bystander's hook was skipped.");
+  controller.abort();
   await runtime.close();
   return ms;
 }
@@ -81,8 +116,10 @@ try {
     const [cold, cached] = [[], []];
     for (const times of [cold, cached]) for (const dir of dirs) times.push(await timeStart(dir));
     starts[`${count} side by side`] = {
-      "first start, ms": rounded(median(cold)),
-      "later, ms": rounded(median(cached)),
+      "first start, ms": rounded(median(cold.map(({ ms }) => ms))),
+      "later, ms": rounded(median(cached.map(({ ms }) => ms))),
+      "first, MB each": rounded(median(cold.map(({ mb }) => mb))),
+      "later, MB each": rounded(median(cached.map(({ mb }) => mb))),
     };
   }
   console.table(starts);
@@ -100,6 +137,12 @@ try {
     }
   }
   console.table(hooks);
+
+  const waits = {};
+  for (const [name, fault] of Object.entries(FAULTS)) {
+    waits[name] = { "slowest bystander, ms": rounded(await timeFault(fault)) };
+  }
+  console.table(waits);
 } finally {
   rmSync(root, { recursive: true });
 }

@@ -11,9 +11,9 @@ const HOOKS = ["user-prompt-submit", "model-text", "stop"];
 /** Waits, as real hooks do, and then misbehaves if its conversation asks for that. */
 const MISCHIEF = `
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
-export async function work(hook, { scope: { context } }) {
+export async function work(hook, { scope: { context }, isFinal = true }) {
   await pause(context.ms);
-  if (context.hook !== hook) return;
+  if (context.hook !== hook || !isFinal) return;
   if (context.fault === "exit") process.exit(1);
   if (context.fault === "spin") for (const end = Date.now() + 30_000; Date.now() < end; );
   for (const kept = []; kept.length < 100; await pause(1)) kept.push(new Array(2 ** 19).fill(0));

@@ -45,7 +45,12 @@ function start(plugins) {
     return { content, model: "m", stopReason: "end_turn", usage: {} };
   };
   const profiles = { main: { provider: { name: "mock", model: "m", sendMessage }, maxInputTokens: 1e7 } };
-  return createRuntime({ profiles, plugins, logger: SILENT, tools: [{ name: "step", execute: () => "Ok." }] });
+  return createRuntime({
+    profiles,
+    plugins,
+    logger: SILENT,
+    tools: [{ name: "step", execute: () => "Ok." }],
+  });
 }
 
 /** Median µs of one call. Each turn is a new conversation, whose first call carries the whole history. */

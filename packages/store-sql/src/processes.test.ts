@@ -3,6 +3,7 @@ import { createRuntime } from "@vellumai/runtime";
 import { scriptedProvider } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { crashTest } from "../harness/crash.mjs";
+import { audit as auditWaiting } from "../harness/waiting.mjs";
 import { audit, note } from "../harness/workload.mjs";
 import { inChild, tempFile, tempFolder } from "./databases.fixture.js";
 import { sqliteStore } from "./index.js";
@@ -81,6 +82,20 @@ test("killed processes lose no suspended call's result, notice or schedule, and 
   const { problems, counts } = await crashTest({ kills: 5, seed: 7, scenario: "waiting" });
   expect(problems).toEqual([]);
   expect(counts.notices).toBeGreaterThan(0);
+});
+
+test("the audit of waiting notices each kind of fault", async () => {
+  const ledger = join(tempFolder(), "ledger");
+  const runtime = await reopen(tempFile());
+  const { id: conversationId } = await runtime.conversations.create({ id: "c" });
+  const facts = [{ ran: "k" }, { ran: "k" }, { resolved: "k" }, { notice: "n" }, { recovering: 1 }];
+  for (const fact of facts) note(ledger, { ...fact, conversationId });
+  expect((await auditWaiting(ledger, runtime)).problems).toEqual([
+    "A tool started twice",
+    "k has 0 results",
+    "n came 0 times",
+    "The schedule of c had stopped",
+  ]);
 });
 
 test("the crash audit notices each kind of fault", async () => {

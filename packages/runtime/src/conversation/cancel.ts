@@ -12,7 +12,10 @@ export async function cancelTurn(
   const isRunningHere = run?.isOver === false;
   // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
   if (isRunningHere) run.abort();
-  else if (await store.timers.cancel(turnId, conversationId)) return true;
+  else if (await store.timers.cancel(turnId, conversationId)) {
+    scheduler.sleepers.get(turnId)?.abort();
+    return true;
+  }
   if (conversationId !== undefined && !isRunningHere) {
     const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
     if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;

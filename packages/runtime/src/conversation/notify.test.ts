@@ -65,8 +65,9 @@ test("a timed notice starts at its time, once, and can be cancelled before", asy
   const first = runtime.notify("c", "One", { at: new Date(at), idempotencyKey: "k" });
   await first.accepted;
   const repeat = runtime.notify("c", "One", { at: at + 60_000, idempotencyKey: "k" });
-  const cancelled = await runtime.notify("c", "Never", { at: at + 200 }).accepted;
-  expect(await runtime.cancel(cancelled.turnId)).toBe(true);
+  const { accepted, result } = runtime.notify("c", "Never", { at: at + 200 });
+  expect(await runtime.cancel((await accepted).turnId)).toBe(true);
+  await expect(result).rejects.toMatchObject({ code: "cancelled" });
   runtime.notify("c", "Two", { at: at + 250 });
   expect([(await first.result).text, (await repeat.result).text]).toEqual(["Awaited", "Awaited"]);
   expect(seen("turn_started")[0].at).toBeGreaterThanOrEqual(at);

@@ -8,6 +8,7 @@ import { AS_NOTICE, noticeText } from "../log/notice.js";
 import { frozenCopy } from "../log/plain.js";
 import { readLog } from "../log/replay.js";
 import type { SendItem, Store, TurnOptions } from "../store/store.js";
+import { throwIfCancelled, withAnySignal } from "../waiting/cancellation.js";
 import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { pause } from "../waiting/pause.js";
 import { beginTurn } from "./handle.js";
@@ -38,11 +39,10 @@ export function notify(scheduler: Scheduler, id: string, text: string, options: 
   const follow = (): Turn => {
     turn ??= beginTurn(scheduler, async (handle) => {
       const { at, ...awaited } = await stored;
-      while (at && at > Date.now()) {
-        await pause(Math.min(at - Date.now(), MAX_TIMEOUT_MS), scheduler.closing);
-        if (!scheduler.isOpen) throw closedError();
+      if (at) {
+        await sleepUntil(scheduler, awaited.turnId, at);
+        await scheduler.engine.store.timers.fire(awaited.conversationId, awaited.turnId);
       }
-      if (at) await scheduler.engine.store.timers.fire(awaited.conversationId, awaited.turnId);
       await handle.schedule({ ...awaited, signal: undefined, isRepeat: true });
     });
     return turn;
@@ -61,6 +61,17 @@ export function notify(scheduler: Scheduler, id: string, text: string, options: 
     },
     [Symbol.asyncIterator]: () => follow()[Symbol.asyncIterator](),
   };
+}
+
+async function sleepUntil({ closing, sleepers }: Scheduler, turnId: string, at: number): Promise<void> {
+  const cancellation = sleepers.get(turnId) ?? new AbortController();
+  sleepers.set(turnId, cancellation);
+  await withAnySignal([closing, cancellation.signal], async (signal) => {
+    while (at > Date.now() && !signal.aborted) await pause(Math.min(at - Date.now(), MAX_TIMEOUT_MS), signal);
+  });
+  sleepers.delete(turnId);
+  if (closing.aborted) throw closedError();
+  throwIfCancelled(cancellation.signal);
 }
 
 /** Passes a notice through `user-input` into the inbox, or into a timer for `at`. It never creates a conversation. */

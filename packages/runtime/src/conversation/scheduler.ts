@@ -73,6 +73,8 @@ export class Scheduler {
   readonly #stopped = new AbortController();
   readonly closing: AbortSignal = this.#closing.signal;
   readonly stopped: AbortSignal = this.#stopped.signal;
+  /** By turn, what tells those who wait here for a timed notice that it was cancelled. */
+  readonly sleepers = new Map<string, AbortController>();
   readonly #live = new Map<string, Conversation>();
   /** For each conversation that is scheduled, what cuts its wait short. */
   readonly #alarms = new Map<string, AbortController>();

@@ -73,7 +73,7 @@ describe.runIf(hasSandbox)("a sandboxed plugin", () => {
       const path = files(`${name}/a`);
       const probes = [
         [`fs.readFileSync("${path}")`, name, `"read" or "write": ["${path}"]`],
-        [`cp.execSync("cat ${path} 2>&1; true")`, name, "No such file"],
+        [`cp.execSync("cat ${path}", { stdio: "pipe" })`, name, `"read" or "write": ["${path}"]`],
         [`fetch("http://${hosts[index]}").then((r) => r.text())`, "reached", `"net": ["${hosts[index]}"]`],
         [`process.env.${name.toUpperCase()}`, `${name.toUpperCase()}-value`, "undefined"],
       ];

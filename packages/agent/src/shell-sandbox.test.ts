@@ -98,10 +98,9 @@ describe.runIf(hasSandbox)("a sandboxed command", () => {
     expect((await run(count, { conversationId: "bob" })).text).toMatch(/^0$/m);
 
     const get = (host) =>
-      `node -e 'fetch("http://${host}").then((r) => r.text()).then(console.log, () => {})'`;
-    expect((await run(get(granted))).text).toBe("reached\n");
+      `node -e 'http.get("http://${host}", (r) => r.pipe(process.stdout)).on("error", () => {})'; echo`;
     const { text } = await run(`${get(granted)}; ${get(other)}; sleep 60 >/dev/null 2>&1 &`);
-    expect(text).toMatch(new RegExp(`"net": \\["${other}"\\]\\.\\]\nreached\n\\[Background processes`));
+    expect(text).toMatch(new RegExp(`"net": \\["${other}"\\]\\.\\]\nreached\n+\\[Background processes`));
   });
 
   test("runs under --sandbox, and cannot add a plugin to the workspace", async () => {
@@ -109,7 +108,9 @@ describe.runIf(hasSandbox)("a sandboxed command", () => {
     const command = "mkdir workspace/plugins; cat workspace/config.json";
     const { flags } = await modelServer([call("shell", { command }), echo, call("shell", { command }), echo]);
     const args = ["run", ...flags, "--allow", "shell", "Go."];
-    expect((await run([...args, "--sandbox"], { cwd: "." })).stdout).toMatch(/Read-only.*No such file/s);
+    expect((await run([...args, "--sandbox"], { cwd: "." })).stdout).toMatch(
+      /mkdir: .* denied\ncat: .* denied/,
+    );
     expect(existsSync(path("workspace/plugins"))).toBe(false);
     expect((await run(args, { cwd: "." })).stdout).toContain("{}");
   });

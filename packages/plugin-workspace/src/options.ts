@@ -40,12 +40,8 @@ export interface ShellSettings extends ShellOptions {
   maxOutputChars: number;
 }
 
-export interface Settings {
+export interface Settings extends Required<Omit<WorkspaceOptions, "workingDir" | "shell">> {
   workingDir: string | undefined;
-  exclude: readonly string[];
-  readOnly: boolean;
-  pageChars: number;
-  searchTimeoutMs: number;
   shell: ShellSettings | null;
 }
 

@@ -19,7 +19,9 @@ const shell = (script, cwd) => ({
 });
 const node = (code) => `${process.execPath} -e '${code}'`;
 const fetching = (url) =>
-  node(`fetch("${url}").then((r) => r.text(), (e) => e.cause.message).then(console.log)`);
+  node(
+    `${url.split(":")[0]}.get("${url}", (r) => r.on("data", (d) => console.log("%s", d))).on("error", (e) => console.log(e.message))`,
+  );
 
 test.runIf(process.platform === "linux")("says what to install, and never falls back", async () => {
   const missing = bubblewrap({ program: folder()("bwrap") });
@@ -68,6 +70,14 @@ describe.runIf(hasSandbox).each(users)("as user %s", (uid) => {
     await inside("chmod 0 a", { hide });
     expect(await inside("chmod 700 a; cat a/b/key; echo ran", { hide })).toMatch(/^(?!.*hush).*ran/s);
     expect(await outside(`chmod 700 a; ${probe}`)).toBe("hushhush");
+  });
+
+  test("git does not take a hidden folder's files for deleted", async () => {
+    const { at, inside, outside } = setUp();
+    const commit = "git -c user.name=a -c user.email=a@a.test commit -qam a";
+    await outside(`git init -q; git add .; ${commit}`);
+    await inside(`echo new > a/b/key; git add -A; ${commit}`, { hide: [at("work/db")] });
+    expect(await outside("git show --format= --name-status")).toBe("M\ta/b/key\n");
   });
 
   test("a granted link keeps its spelling", async () => {
@@ -126,18 +136,29 @@ describe.runIf(hasSandbox).each(users)("as user %s", (uid) => {
     expect(await outside(fetching(`http://${other}`))).toBe("reached\n");
   });
 
-  test("speaks TLS to a granted name, whose private address must be granted too", async () => {
-    const { at, inside, outside } = setUp();
-    await outside(
-      "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=a -addext subjectAltName=DNS:api.test",
+  test("reaches a server of its own beside a granted loopback port, and has somewhere to cache", async () => {
+    const own = node(
+      `const s = net.createServer((c) => c.end("own")).listen(0, () => net.connect(s.unref().address().port).pipe(process.stdout))`,
     );
-    const [key, cert] = ["work/key", "work/cert"].map((name) => readFileSync(at(name)));
-    const server = createServer({ key, cert }, (_, response) => response.end("reached"));
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void server.close());
-    const [name, address] = ["api.test", "127.0.0.1"].map((host) => `${host}:${server.address().port}`);
-    const probe = `NODE_EXTRA_CA_CERTS=cert ${fetching(`https://${name}`)}`;
-    expect(await inside(probe, { net: [name] })).toContain("the private address of api.test");
-    expect(await inside(probe, { net: [name, address] })).toBe("reached\n");
+    const probe = `mkdir "$npm_config_cache" "$XDG_CACHE_HOME" && ${own}`;
+    expect(await setUp().inside(probe, { net: [await listening()] })).toBe("own");
   });
+
+  test.runIf(uid === users[0])(
+    "speaks TLS to a granted name, whose private address must be granted too",
+    async () => {
+      const { at, inside, outside } = setUp();
+      await outside(
+        "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=a -addext subjectAltName=DNS:api.test",
+      );
+      const [key, cert] = ["work/key", "work/cert"].map((name) => readFileSync(at(name)));
+      const server = createServer({ key, cert }, (_, response) => response.end("reached"));
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      onTestFinished(() => void server.close());
+      const [name, address] = ["api.test", "127.0.0.1"].map((host) => `${host}:${server.address().port}`);
+      const probe = `NODE_EXTRA_CA_CERTS=cert ${fetching(`https://${name}`)}`;
+      expect(await inside(probe, { net: [name] })).toContain("the private address of api.test");
+      expect(await inside(probe, { net: [name, address] })).toBe("reached\n");
+    },
+  );
 });

@@ -10,16 +10,10 @@ export interface BubblewrapOptions {
   program?: string;
 }
 
-const ISOLATION = [
-  "--unshare-all",
-  "--unshare-user",
-  "--cap-drop",
-  "ALL",
-  "--new-session",
-  "--die-with-parent",
-];
-const SCRATCH = ["--tmpfs", "/tmp"];
-const KERNEL = ["--dev", "/dev", "--proc", "/proc", "--remount-ro", "/proc"];
+const ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --new-session --die-with-parent".split(" ");
+const KERNEL = "--dev /dev --proc /proc --remount-ro /proc --remount-ro /".split(" ");
+/** The home folder is not there to write in. */
+const SCRATCH = { TMPDIR: "/tmp", XDG_CACHE_HOME: "/tmp/.cache", npm_config_cache: "/tmp/.npm" };
 
 const probes = new Map<string, Promise<unknown>>();
 
@@ -35,23 +29,21 @@ export function bubblewrap({ program }: BubblewrapOptions = {}): Sandbox {
       const socat = request.net?.length ? installed("socat", inSystem("socat")) : undefined;
       const network = socat ? await (await import("./network.js")).openNetwork(request, socat) : undefined;
       const script = `${network?.setUp ?? ""}\neval "$SANDBOX_ENV"; unset SANDBOX_ENV; exec "$@"`;
+      const inside = ["/bin/sh", "-c", script, "sandbox", request.command, ...request.args];
       return {
         command: bwrap,
         args: [
-          ...[
-            ...ISOLATION,
-            ...SCRATCH,
-            ...mounts,
-            ...(network?.mounts ?? []),
-            ...KERNEL,
-            "--remount-ro",
-            "/",
-          ],
-          ...["--chdir", request.cwd, "/bin/sh", "-c", script, "sandbox", request.command, ...request.args],
+          ...ISOLATION,
+          ...mounts,
+          ...(network?.mounts ?? []),
+          ...KERNEL,
+          "--chdir",
+          request.cwd,
+          ...inside,
         ],
         cwd: "/",
         // As arguments, the values would show in the process list. As variables, LD_PRELOAD would act outside.
-        env: { SANDBOX_ENV: exportsOf({ ...request.env, TMPDIR: "/tmp", ...network?.env }) },
+        env: { SANDBOX_ENV: exportsOf({ ...request.env, ...SCRATCH, ...network?.env }) },
         close: network?.close,
       };
     },
@@ -72,9 +64,8 @@ function installed(name: string, places: readonly string[]): string {
 
 async function probe(bwrap: string): Promise<void> {
   try {
-    await promisify(execFile)(bwrap, [...ISOLATION, "--ro-bind", "/", "/", ...KERNEL, "/bin/sh", "-c", ""], {
-      env: {},
-    });
+    const args = [...ISOLATION, "--ro-bind", "/", "/", ...KERNEL, "/bin/sh", "-c", ""];
+    await promisify(execFile)(bwrap, args, { env: {} });
   } catch (error) {
     probes.delete(bwrap);
     const { stderr, message } = error as Error & { stderr?: string };

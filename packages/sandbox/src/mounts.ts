@@ -23,7 +23,7 @@ function systemPaths(): string[] {
   ];
 }
 
-/** Bubblewrap's arguments for a file system that holds only what the request names. The deepest path decides. */
+/** Bubblewrap's arguments for a file system that holds only what the request names, and an empty /tmp. The deepest path decides. */
 export function mountsFor({ read = [], write = [], hide = [] }: Pick<SandboxRequest, Access>): string[] {
   const asked: Record<Access, readonly string[]> = { read: [...systemPaths(), ...read], write, hide };
   const wanted = Object.entries(asked).flatMap(([access, paths]) =>
@@ -41,15 +41,18 @@ export function mountsFor({ read = [], write = [], hide = [] }: Pick<SandboxRequ
   for (const { access, path } of trusted)
     if (access === "write" && !existsSync(path)) mkdirSync(path, { recursive: true });
   const present = trusted.filter(({ path }) => existsSync(path));
+  const opened = present.flatMap(({ access, spelled, path }) => (access === "hide" ? [] : [spelled, path]));
 
   const mounted = new Map<string, Access>();
-  const [args, sealed] = [[] as string[], [] as string[]];
+  const [args, sealed] = [["--tmpfs", "/tmp"], [] as string[]];
   const mount = (path: string, access: Access): void => {
     mounted.set(path, access);
     if (access !== "hide") args.push(access === "write" ? "--bind" : "--ro-bind", path, path);
     else if (!statSync(path).isDirectory()) args.push("--ro-bind", "/dev/null", path);
     else {
-      args.push("--tmpfs", path);
+      // Unless it must be crossed, it cannot be searched, or git would take its files for deleted.
+      const isCrossed = opened.some((other) => isWithin(path, other));
+      args.push("--perms", isCrossed ? "0755" : "0444", "--tmpfs", path);
       sealed.push("--remount-ro", path);
     }
   };

@@ -14,14 +14,16 @@ const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
  * there is no other way out. It is source text, not a file, so that it survives any bundler.
  */
 const NODE_PRELOAD = `
-const net = require("node:net");
+const [fs, net] = [require("node:fs"), require("node:net")];
 const { connect } = net.Socket.prototype;
-const direct = (process.env.NO_PROXY ?? "").split(",");
+const isOwn = (port) => ["tcp", "tcp6"].some((table) => fs.existsSync("/proc/net/" + table) &&
+  RegExp(":0*" + port.toString(16) + " 0+:0000 0A", "i").test(fs.readFileSync("/proc/net/" + table)));
 net.Socket.prototype.connect = function (...given) {
   const [first, second] = given.flat();
   const options = typeof first === "object" ? first : { port: first, host: typeof second === "string" && second };
   const [host, port] = [options.host || "localhost", Number(options.port)];
-  if (options.path || !port || port === ${PORT} || direct.includes(host)) return connect.apply(this, given);
+  const isLocal = ${JSON.stringify(LOOPBACK)}.includes(host) && (process.env.NO_PROXY || isOwn(port));
+  if (options.path || !port || isLocal) return connect.apply(this, given);
   this.connecting = true;
   const path = (net.isIPv6(host) ? "[" + host + "]" : host) + ":" + port;
   const asking = require("node:http").request({ socketPath: "${INSIDE}/proxy", method: "CONNECT", path });
@@ -52,9 +54,9 @@ export interface Network {
 }
 
 const open = new Set<() => void>();
-const closeAll = (): void => {
+process.on("exit", () => {
   for (const close of open) close();
-};
+});
 
 export async function openNetwork(request: SandboxRequest, socat: string): Promise<Network> {
   const dir = mkdtempSync(join(tmpdir(), "vellum-sandbox-"));
@@ -63,25 +65,21 @@ export async function openNetwork(request: SandboxRequest, socat: string): Promi
   const close = (): void => {
     stop();
     rmSync(dir, { recursive: true, force: true });
-    if (open.delete(close) && open.size === 0) process.off("exit", closeAll);
+    open.delete(close);
   };
-  if (open.add(close).size === 1) process.on("exit", closeAll);
+  open.add(close);
 
   // Loopback is the sandbox's own, unless a port of the host's was granted.
   const direct = request.net?.some((host) => /^(localhost|127\.|\[::1\])/i.test(host)) ? "" : LOOPBACK.join();
   const url = `http://127.0.0.1:${PORT}`;
-  const proxies = Object.entries({ http_proxy: url, https_proxy: url, all_proxy: url, no_proxy: direct });
+  const proxies = { http_proxy: url, https_proxy: url, all_proxy: url, no_proxy: direct };
   return {
     mounts: ["--ro-bind", dir, INSIDE],
     setUp: `${socat} -t 600 TCP-LISTEN:${PORT},bind=127.0.0.1,fork,backlog=128 UNIX-CONNECT:${INSIDE}/proxy >/dev/null 2>&1 &
       until grep -qi ':0*${PORT.toString(16)} ' /proc/net/tcp; do kill -0 $! || exit 126; done`,
     env: {
-      ...Object.fromEntries(
-        proxies.flatMap(([name, value]) => [
-          [name, value],
-          [name.toUpperCase(), value],
-        ]),
-      ),
+      ...proxies,
+      ...Object.fromEntries(Object.entries(proxies).map(([name, value]) => [name.toUpperCase(), value])),
       NODE_OPTIONS: `--require ${INSIDE}/preload.cjs ${request.env.NODE_OPTIONS ?? ""}`,
     },
     close,

@@ -53,7 +53,7 @@ export async function locate({ workingDir, exclude }: Bounds, path: string): Pro
   const root = await follow(resolve(workingDir));
   const absolute = await follow(resolve(root, await respelled(root, path)));
   const name = relative(root, absolute).split(sep).join("/") || ".";
-  if (name === ".." || name.startsWith("../") || isAbsolute(name) || path.startsWith("~/")) {
+  if (!isWithin(root, absolute) || path.startsWith("~/")) {
     throw new Refusal(`${path} leads outside the working directory. Only files inside it can be used.`);
   }
   const isExcluded = await exclusionsOf({ workingDir: root, exclude });
@@ -106,6 +106,11 @@ export async function locateExisting(bounds: Bounds, path: string): Promise<Plac
 export function requireFile(name: string, stats: Stats): void {
   if (stats.isDirectory()) throw new Refusal(`${name} is a folder. Use list_files to see what is in it.`);
   if (!stats.isFile()) throw new Refusal(`${name} is a pipe, socket or device, not a regular file.`);
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
 }
 
 /** Folded, because many file systems ignore letter case and Unicode form. */

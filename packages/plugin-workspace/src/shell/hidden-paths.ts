@@ -1,8 +1,8 @@
 import { lstat, readFile, writeFile } from "node:fs/promises";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import picomatch from "picomatch";
 import { attachmentsOf } from "../attachments.js";
-import { ATTACHMENTS, excludedPaths, type Place } from "../files/confine.js";
+import { ATTACHMENTS, excludedPaths, isWithin, type Place } from "../files/confine.js";
 import { READ_FLAGS } from "../files/encoding.js";
 import { excludedByGates, globTests } from "../files/survey.js";
 import { walk } from "../files/walk.js";
@@ -67,8 +67,4 @@ async function isHarmlessGitConfig(path: string): Promise<boolean> {
     stats.size < 1e6 &&
     !SECRET_SETTING.test(await readFile(path, { encoding: "utf8", flag: READ_FLAGS }))
   );
-}
-
-function isWithin(folder: string, path: string): boolean {
-  return relative(folder, path).split("/")[0] !== "..";
 }

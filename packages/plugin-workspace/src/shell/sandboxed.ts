@@ -16,9 +16,6 @@ left() {
 }
 left && sleep 0.2 && left && echo '${STRAGGLERS}'; exit $status`;
 
-/** The home folder is not there to write in. */
-const CACHES = { XDG_CACHE_HOME: "/tmp/.cache", npm_config_cache: "/tmp/.npm" };
-
 /** The command, confined to the working directory and to what was granted. */
 export async function sandboxed(
   { command, args, cwd, env }: Command,
@@ -33,7 +30,7 @@ export async function sandboxed(
     command: "/bin/sh",
     args: ["-c", REPORTING_STRAGGLERS, "sh", command, ...args],
     cwd,
-    env: { ...env, ...CACHES },
+    env,
     net,
     read: [...read, ...closed.read],
     write: [cwd, ...write],

@@ -1,12 +1,8 @@
 import { mkdir } from "node:fs/promises";
 import type { JsonSchema, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
-import type { EditInput, WriteInput } from "../files/change.js";
 import { apartFromCommands, type Bounds, boundsOf } from "../files/confine.js";
-import type { Selection } from "../files/survey.js";
 import type { Settings, ShellSettings } from "../options.js";
 import { explain, Refusal } from "../refusal.js";
-import type { ReadInput } from "./read-file.js";
-import type { SearchInput } from "./search-files.js";
 
 /** What a tool's code is given besides its input. */
 export interface Job
@@ -62,9 +58,7 @@ function readingTools(settings: Settings): ToolDefinition[] {
         max_chars: whole(2, `The size of the page; ${settings.pageChars} by default.`, 10_000_000),
         include_encoded: { type: "boolean", description: "Also show long runs of base64." },
       }),
-      execute: executor<ReadInput>(settings, async (...call) =>
-        (await import("./read-file.js")).run(...call),
-      ),
+      execute: executor(settings, async () => (await import("./read-file.js")).run),
     },
     {
       ...READS,
@@ -72,9 +66,7 @@ function readingTools(settings: Settings): ToolDefinition[] {
       name: "list_files",
       description: "Lists the files and folders under a folder, shallowest first.",
       input_schema: fields([], { ...selection, depth: whole(1, "Levels to list; all by default.") }),
-      execute: executor<Selection>(settings, async (...call) =>
-        (await import("./list-files.js")).run(...call),
-      ),
+      execute: executor(settings, async () => (await import("./list-files.js")).run),
     },
     {
       ...READS,
@@ -92,9 +84,7 @@ function readingTools(settings: Settings): ToolDefinition[] {
         ignore_case: { type: "boolean" },
         ...selection,
       }),
-      execute: executor<SearchInput>(settings, async (...call) =>
-        (await import("./search-files.js")).run(...call),
-      ),
+      execute: executor(settings, async () => (await import("./search-files.js")).run),
     },
   ];
 }
@@ -107,9 +97,7 @@ function writingTools(settings: Settings): ToolDefinition[] {
       description:
         "Creates a text file, with any missing folders, or replaces all of one. To change a part, use edit_file.",
       input_schema: fields(["path", "content"], { path, content: { type: "string" } }),
-      execute: executor<WriteInput>(settings, async (...call) =>
-        (await import("./change-file.js")).write(...call),
-      ),
+      execute: executor(settings, async () => (await import("./change-file.js")).write),
     },
     {
       ...WRITES,
@@ -121,9 +109,7 @@ function writingTools(settings: Settings): ToolDefinition[] {
         new_text: { type: "string" },
         replace_all: { type: "boolean", description: "Unless this is set, old_text must occur only once." },
       }),
-      execute: executor<EditInput>(settings, async (...call) =>
-        (await import("./change-file.js")).edit(...call),
-      ),
+      execute: executor(settings, async () => (await import("./change-file.js")).edit),
     },
   ];
 }
@@ -139,16 +125,14 @@ function shellTool(settings: Settings, shell: ShellSettings): ToolDefinition {
     exclusive: true,
     timeoutMs: shell.timeoutMs + DEADLINE_MARGIN_MS,
     input_schema: fields(["command"], { command: { type: "string", minLength: 1 } }),
-    execute: executor<{ command: string }>(settings, async ({ command }, job) =>
-      (await import("./shell.js")).run(command, shell, job),
-    ),
+    execute: executor(settings, async () => (await import("./shell.js")).run),
   };
 }
 
 /** Turns refusals and system errors into error results. The runtime has checked the input's shape. */
 function executor<Input>(
   settings: Settings,
-  run: (input: Input, job: Job) => Promise<ToolOutput>,
+  load: () => Promise<(input: Input, job: Job) => Promise<ToolOutput>>,
 ): ToolDefinition["execute"] {
   return async (input, { workingDir, signal, onOutput, host, scope, gateData }) => {
     try {
@@ -157,7 +141,7 @@ function executor<Input>(
         throw new Refusal(explain(error, "The working directory could not be made"));
       });
       const job = { ...bounds, settings, signal, onOutput, host, scope, gateData };
-      return await apartFromCommands(settings, bounds, () => run(input as Input, job));
+      return await apartFromCommands(settings, bounds, async () => (await load())(input as Input, job));
     } catch (error) {
       const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");
       return { content: explain(error, subject), isError: true };

@@ -17,7 +17,8 @@ const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 const MAX_STREAMED_CHARS = 1_000_000;
 const MAX_DENIALS = 10;
 
-export async function run(command: string, shell: ShellSettings, job: Job): Promise<ToolOutput> {
+export async function run({ command }: { command: string }, job: Job): Promise<ToolOutput> {
+  const shell = job.settings.shell as ShellSettings;
   if (command.includes("\0") || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
     throw new Refusal(
       `A command has at most ${MAX_COMMAND_BYTES} bytes, and no NUL. Put a long script in a file.`,

@@ -28,6 +28,7 @@ describe.runIf(hasSandbox)("plugin add", () => {
     expect(await add()).toMatchObject({ status: 2, stderr: expect.stringMatching(/read ~\/a\n.*--yes/s) });
     expect(readdirSync(path("workspace/plugins"))).toEqual([]);
     expect((await add("--yes")).stdout).toBe("Added seer, in a sandbox.\n");
+    expect(await sees()).toBe("a\n");
     write("workspace/plugins/seer/data/kept", "yes");
     asking([]);
     expect((await add()).stdout).toMatch(/^Updated/);
@@ -36,9 +37,6 @@ describe.runIf(hasSandbox)("plugin add", () => {
     asking(["~/a", "~/b"]);
     write("project/p/sandbox-grant.json", { read: ["~"] });
     expect(await add()).toMatchObject({ status: 2, stderr: expect.stringContaining("read ~/b (new)") });
-    asking(["~/a"]);
-    await add();
-    expect(await sees()).toBe("a\n");
     await add("--yes", "--trust");
     expect([await sees(), read("workspace/plugins/seer/data/kept")]).toEqual(["a,b\n", "yes"]);
 

@@ -43,7 +43,7 @@ export async function installDependencies(
   const confined = await sandbox?.wrap({
     ...npm,
     ...(await needsOf(npm, signal)),
-    args: [...INSTALL, "--git=false", "--cache=/tmp/npm"],
+    args: [...INSTALL, "--git=false"],
     write: [cwd],
   });
   await runProgram(confined ?? npm, signal).finally(confined?.close);

@@ -134,7 +134,7 @@ function warnOfWithheld(names: Set<unknown>): void {
     get(env, key: string) {
       if (names.delete(key) && !(key in env)) {
         console.warn(
-          `Plugin "${name}" was not given ${key}. To pass it, add "env": ["${key}"] to its package.json.`,
+          `Plugin "${name}" was not given ${key}. To pass it, add "env": ["${key}"] to its package.json, and to its grant if it is sandboxed.`,
         );
       }
       return env[key];

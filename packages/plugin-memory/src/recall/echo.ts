@@ -9,6 +9,8 @@ import type { Recalled } from "./quotes.js";
 /** A turn that has just ended is among the last memories, even if its user runs many at once. */
 const RECENT_MEMORIES = 200;
 const RECENT_BLOCKS = 3;
+/** The index says what a shorter memory holds. A longer one holds most words, so only its quoted part counts. */
+const MANY_TERMS = 300;
 
 /** The turn's reply, if it only repeats what these blocks quote. */
 export function echoIn(
@@ -23,13 +25,15 @@ export function echoIn(
     said.find((doc) => doc?.memory.speaker === role),
   );
   if (!reply || !isComparable(reply.memory.text)) return undefined;
-  const [stated, asked] = [wordingOf(reply.memory), new Wording(prompt?.memory.text ?? "").terms];
-  const recent = blocks.slice(-RECENT_BLOCKS);
-  // The index shows that most replies say something new, and then the blocks need not be read.
-  const docs = recent.flatMap(({ quote }) => quote.memories.map(([id]) => corpus.get(id)));
-  const mayHold = (term: number): boolean =>
-    docs.some((doc) => !doc || corpus.postingsOf(term).includes(doc.number));
-  if (!stated.echoes(asked, { has: mayHold })) return undefined;
-  const terms = recent.flatMap(({ block }) => quotedIn(block)).flatMap((text) => analyze(text).terms);
-  return stated.echoes(asked, new Set(terms)) ? reply : undefined;
+  const sources = blocks.slice(-RECENT_BLOCKS).flatMap(({ quote, block }) =>
+    quote.memories.map(([id], i) => {
+      const doc = corpus.get(id);
+      if (!doc || doc.length > MANY_TERMS) return new Set(analyze(quotedIn(block)[i] ?? "").terms);
+      return { has: (term: number) => corpus.postingsOf(term).includes(doc.number) };
+    }),
+  );
+  const quoted = { has: (term: number) => sources.some((source) => source.has(term)) };
+  return wordingOf(reply.memory).echoes(new Wording(prompt?.memory.text ?? "").terms, quoted)
+    ? reply
+    : undefined;
 }

@@ -67,11 +67,15 @@ export class OwnerIndex {
     }
     if (forgotten) {
       const ids = this.#forgotten.get(tiedTo) ?? new Set();
-      for (const id of forgotten) ids.add(id);
       this.#forgotten.set(tiedTo, ids);
+      for (const id of forgotten) {
+        ids.add(id);
+        const doc = this.corpus.get(id);
+        if (doc && this.#isUnwanted(doc.memory)) this.corpus.remove(doc);
+      }
     }
     if (mutesTurn && turnId !== undefined) this.#mutedTurns.add(turnId);
-    if (forgotten || mutesTurn) this.#owesSweep = true;
+    if (mutesTurn) this.#owesSweep = true;
   }
 
   /** Makes what has arrived searchable, and what was forgotten not. Gives how many imports had no room. */

@@ -330,6 +330,9 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       tar:
         specifier: ^7.5.24
         version: 7.5.24
@@ -340,6 +343,9 @@ importers:
       '@ai-sdk/openai-compatible':
         specifier: ^2.0.92
         version: 2.0.92(zod@4.6.7)
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
       '@vellumai/cluster':
         specifier: workspace:^
         version: link:../cluster

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "@vellumai/plugin-api";
+import type { SkillPlugin } from "@vellumai/plugin-skills";
 import type { LoadedPlugin } from "@vellumai/runtime";
 
 type Origin = LoadedPlugin["origin"];
@@ -11,8 +12,10 @@ export function originsOf(plugins: readonly (Plugin | LoadedPlugin)[]): Origin[]
   return origins.filter(({ kind, path }) => kind === "plugin" && existsSync(path));
 }
 
-export function skillFoldersOf(plugins: readonly Pick<Origin, "path">[]): string[] {
-  return plugins.map(({ path }) => join(path, "skills")).filter(existsSync);
+export function pluginsWithSkills(plugins: readonly (Plugin | LoadedPlugin)[]): SkillPlugin[] {
+  return plugins
+    .flatMap((plugin) => originsOf([plugin]).map(({ path }) => ({ name: plugin.name, dir: path })))
+    .filter(({ dir }) => existsSync(join(dir, "skills")));
 }
 
 export function namesServers({ path }: Origin): boolean {

@@ -9,8 +9,9 @@ import type { Imported, ImportPlan } from "./parts.js";
 import { type Placed, place } from "./place.js";
 import { Problems } from "./problems.js";
 import { codeDir, hasGrant, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
-import { reportUnloadedFolders } from "./surfaces.js";
+import { CODE_EXTENSIONS } from "./surfaces.js";
 import { readJson } from "./text.js";
+import { reportUnloaded } from "./unloaded.js";
 
 /** What came of loading one source. */
 export interface Assembly extends Partial<Omit<Placed, "imported">> {
@@ -26,6 +27,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
   const { name, kind, dir, stateDir } = source;
   const problems = new Problems(name);
   const manifest = await manifestOf(source, problems);
+  if (kind === "plugin") await reportUnloaded(dir, problems);
   const isSandboxed = options.sandbox || hasGrant(source);
   const sandbox =
     manifest && isSandboxed
@@ -35,8 +37,15 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
     return { plugin: null, isCritical: kind === "plugin" && mayBeCritical(dir), problems };
   }
 
-  const configFile = fileLike(stateDir, "config.json");
-  const config = configFile && (await problems.attempt(configFile, () => readJson(configFile)));
+  // A package's own settings hold until the user writes some.
+  const configFile =
+    fileLike(stateDir, "config.json") ?? (kind === "plugin" ? fileLike(dir, "config.json") : undefined);
+  const config =
+    source.config ?? (configFile && (await problems.attempt(configFile, () => readJson(configFile))));
+  const schemaFile = kind === "plugin" ? schemaFileIn(dir) : undefined;
+  const settings = schemaFile
+    ? { schemaFile, configFile: configFile ?? join(stateDir, "config.json") }
+    : undefined;
   const origin = {
     kind,
     path: codeDir(source),
@@ -51,6 +60,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
       workspaceDir: source.workspaceDir,
       cacheDir: sandbox?.cacheDir,
       config,
+      settings,
       hookNames: HOOK_NAMES,
       ...codeOf(source, manifest, problems),
     };
@@ -64,7 +74,8 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
   const parts = imported?.parts && { ...imported.parts, tools: await acceptedTools(imported, problems) };
 
   const critical = manifest.critical ?? parts?.critical ?? false;
-  if (!parts || (critical && problems.errors.length > 0)) {
+  const isMisconfigured = problems.errors.some(({ file }) => Object.values(settings ?? {}).includes(file));
+  if (!parts || isMisconfigured || (critical && problems.errors.length > 0)) {
     await placed?.release?.();
     return { plugin: null, isCritical: critical, problems };
   }
@@ -81,6 +92,10 @@ async function manifestOf(
   return needsNone ? { name } : readManifest(dir, problems);
 }
 
+function schemaFileIn(dir: string): string | undefined {
+  return [...CODE_EXTENSIONS, ".json"].map((ending) => fileLike(dir, `config.schema${ending}`)).find(Boolean);
+}
+
 /** Which of its files are code to import. */
 function codeOf(
   { kind, dir, skillFolders }: Source,
@@ -88,7 +103,6 @@ function codeOf(
   problems: Problems,
 ): Partial<ImportPlan> {
   if (kind === "workspace") return skillFolders ? { skillFolders } : { folders: ["hooks"] };
-  reportUnloadedFolders(dir, problems);
   const skills = { skillFolders: [join(dir, "skills")].filter(isDirectory) };
   const folders = (["hooks", "tools"] as const).filter((folder) => isDirectory(join(dir, folder)));
   if (!manifestFile(dir)) {

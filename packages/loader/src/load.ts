@@ -31,6 +31,8 @@ export async function loadPlugins(
 export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv" | "sandbox"> {
   /** Under `sandbox`, the plugin gets what its manifest asks for and this grants. */
   grant?: Permissions;
+  /** Its settings, in place of its config.json. */
+  config?: unknown;
   /** Holds the compiler's cache, and is given to the plugin as `VELLUM_WORKSPACE_DIR`. */
   workspaceDir?: string;
 }
@@ -41,9 +43,9 @@ export interface LoadOneOptions extends Pick<LoadOptions, "isolate" | "secretEnv
  */
 export async function loadPlugin(
   dir: string,
-  { workspaceDir, grant, ...options }: LoadOneOptions = {},
+  { workspaceDir, grant, config, ...options }: LoadOneOptions = {},
 ): Promise<{ plugin: LoadedPlugin | null; problems: LoadProblem[] }> {
-  const source = { ...folderSource(dir), workspaceDir: workspaceDir && resolve(workspaceDir) };
+  const source = { ...folderSource(dir), config, workspaceDir: workspaceDir && resolve(workspaceDir) };
   const { plugin, problems } = await loadSource(source, {
     ...options,
     grants: grant && { [source.name]: grant },

@@ -7,6 +7,7 @@ import { Importer } from "./importer.js";
 import type { Manifest } from "./manifest.js";
 import { withMethods } from "./methods.js";
 import { describeError, type LoadProblem, Problems } from "./problems.js";
+import { checkSettings, hooksWithConfig, type SettingsFiles, toolWithConfig } from "./settings.js";
 import { loadSkillTools } from "./skill-tools.js";
 import { type FoundTool, loadHooks, loadTools } from "./surfaces.js";
 
@@ -18,6 +19,8 @@ export interface ImportPlan {
   /** For compiled code, in place of the workspace's shared folder. */
   readonly cacheDir?: string;
   readonly config?: unknown;
+  /** Set if the plugin has a schema for `config`. */
+  readonly settings?: SettingsFiles;
   /** Which of `dir`'s own folders to load. */
   readonly folders?: readonly ("hooks" | "tools")[];
   /** What the files in hooks/ may be named. */
@@ -44,13 +47,18 @@ export async function importParts(plan: ImportPlan): Promise<Imported> {
   const problems = new Problems(name);
   const binding = new HostBinding();
   const importer = importerFor(plan, binding.values, problems);
+  const settings = plan.settings && (await checkSettings(plan.settings, plan.config, importer, problems));
 
   let own: Partial<Plugin> | undefined = {};
   const tools: FoundTool[] = [];
   if (plan.entry) {
     const file = await problems.attempt(dir, () => entryFile(plan.entry as string | Manifest, importer));
-    const make = async (): Promise<Plugin> =>
-      toPlugin(await importer.importDefault(file as string), plan.config);
+    const make = async (): Promise<Plugin | undefined> => {
+      const exported = await importer.importDefault(file as string);
+      // A factory never gets settings that failed their check.
+      if (typeof exported === "function" && plan.settings && !settings) return undefined;
+      return toPlugin(exported, settings ? settings.value : plan.config);
+    };
     own = file === undefined ? undefined : await problems.attempt(file, make);
     tools.push(...(own?.tools ?? []).map((tool) => ({ file: file as string, tool })));
   }
@@ -60,7 +68,11 @@ export async function importParts(plan: ImportPlan): Promise<Imported> {
   tools.push(...(await loadSkillTools(skillFolders, importer, problems)));
 
   const isUsable = own !== undefined || skillFolders.some(isDirectory);
-  const parts = { ...own, hooks: binding.around(own?.hooks), tools: tools.map(({ tool }) => tool) };
+  const parts = {
+    ...own,
+    hooks: binding.around(settings ? hooksWithConfig(own?.hooks, settings.value) : own?.hooks),
+    tools: tools.map(({ tool }) => (settings ? toolWithConfig(tool, settings.value) : tool)),
+  };
   return {
     parts: isUsable ? parts : undefined,
     ownHooks: Object.keys(own?.hooks ?? {}) as HookName[],

@@ -6,8 +6,19 @@ export function scaffoldTool(name: string): string {
 export function scaffoldFiles(name: string): Record<string, string> {
   const tool = scaffoldTool(name);
   return {
-    ".gitignore": "node_modules/\ndata/\n.disabled\n",
+    ".gitignore": "node_modules/\n/data/\n.disabled\n.env*\n*.tgz\n",
+    // A list of what to pack would leave out each folder that the author adds.
+    ".npmignore": ".*\n!.mcp.json\n/data/\n/test/\n*.tape\n*.tgz\n",
     "config.json": '{\n  "instruction": "Keep your answers short."\n}\n',
+
+    "config.schema.ts": `import { z } from "zod";
+
+// config.json is checked against this at load. Every hook and tool gets the result as ctx.config.
+export default z.strictObject({
+  instruction: z.string().default(""),
+  shortestWord: z.int().min(1).default(1),
+});
+`,
 
     "tsconfig.json": `{
   "compilerOptions": {
@@ -29,42 +40,39 @@ export function scaffoldFiles(name: string): Record<string, string> {
 | Try it, reloading as you edit | \`vellum-agent chat --plugin . --watch\` |
 | Record a conversation to test against | \`vellum-agent chat --plugin . --record test/NAME.tape\` |
 
-Each file in hooks/ is named after its hook, and each file in tools/ is one tool. There is no build step.
+Each file in hooks/ is named after its hook, and each file in tools/ is one tool. There is no build step. The settings are in config.json, which is published too, so keep secrets out of it.
 
 Other people run it in a sandbox, so list the hosts, paths and variables that it needs under "permissions" in package.json.
 `,
 
-    "hooks/_settings.ts": `// A name that starts with "_" marks a helper, which the plugin's files share.
-export const settings = { instruction: "" };
-`,
+    "hooks/pre-model-call.ts": `import type { PreModelCallContext, WithConfig } from "@vellumai/plugin-api";
+import type schema from "../config.schema.js";
 
-    "hooks/init.ts": `import type { InitContext } from "@vellumai/plugin-api";
-import { settings } from "./_settings.js";
-
-export default function init(ctx: InitContext): void {
-  Object.assign(settings, ctx.config);
-}
-`,
-
-    "hooks/pre-model-call.ts": `import type { PreModelCallContext } from "@vellumai/plugin-api";
-import { settings } from "./_settings.js";
-
-export default function preModelCall(ctx: PreModelCallContext): void {
+export default function preModelCall(ctx: WithConfig<PreModelCallContext, typeof schema>): void {
   if (ctx.callSite !== "mainAgent") return;
   // The same text on every call keeps the model's prompt cache warm.
-  ctx.systemPrompt = [ctx.systemPrompt, settings.instruction].filter(Boolean).join("\\n\\n");
+  ctx.systemPrompt = [ctx.systemPrompt, ctx.config.instruction].filter(Boolean).join("\\n\\n");
 }
 `,
 
-    "tools/count-words.ts": `import type { ToolDefinition } from "@vellumai/plugin-api";
+    "tools/count-words.ts": `import type { ToolContext, ToolDefinition, WithConfig } from "@vellumai/plugin-api";
+import type schema from "../config.schema.js";
 
 export default {
   name: "${tool}",
   description: "Counts the words in a text.",
   input_schema: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
   defaultRiskLevel: "low",
-  execute: ({ text }) => String(text.match(/\\S+/g)?.length ?? 0),
+  execute({ text }, { config }: WithConfig<ToolContext, typeof schema>) {
+    return text.split(/\\s+/).filter((word) => word.length >= config.shortestWord).length;
+  },
 } satisfies ToolDefinition<{ text: string }>;
+`,
+
+    [`skills/${name}/SKILL.md`]: `---
+description: Checks the length of a text. Use it when the user has a word limit to meet.
+---
+Count the words with ${tool}. If there are too many, suggest what to cut.
 `,
 
     "test/plugin.test.js": `import assert from "node:assert/strict";
@@ -73,15 +81,17 @@ import { fileURLToPath } from "node:url";
 import { loadPlugin } from "@vellumai/loader";
 import { checkPlugin, replay, runHook, runTurn, toolCall } from "@vellumai/testing";
 
-async function load() {
-  const { plugin, problems } = await loadPlugin(fileURLToPath(new URL("..", import.meta.url)));
+// With no settings given, it has those of config.json.
+async function load(config) {
+  const { plugin, problems } = await loadPlugin(fileURLToPath(new URL("..", import.meta.url)), { config });
   assert.deepEqual(problems, []);
   return plugin;
 }
 
 test("adds its instruction to the system prompt", async () => {
-  const { context } = await runHook(await load(), "pre-model-call", { systemPrompt: "Be kind." });
-  assert.equal(context.systemPrompt, "Be kind.\\n\\nKeep your answers short.");
+  const plugin = await load({ instruction: "Be brief." });
+  const { context } = await runHook(plugin, "pre-model-call", { systemPrompt: "Be kind." });
+  assert.equal(context.systemPrompt, "Be kind.\\n\\nBe brief.");
 });
 
 test("counts words for the model", async () => {
@@ -96,8 +106,9 @@ test("does to a recorded conversation what it did before", async () => {
 });
 
 test("passes the conformance suite", async () => {
-  const { checks } = await checkPlugin(load);
-  assert.deepEqual(checks.flatMap((check) => check.problems), []);
+  // If you add a hook that changes streamed text, list texts that it changes. Each is cut at every place.
+  const { checks, warnings } = await checkPlugin(load, { samples: ["Write to ann@example.com."] });
+  assert.deepEqual([...checks.flatMap((check) => check.problems), ...warnings], []);
 });
 `,
   };

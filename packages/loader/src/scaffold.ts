@@ -24,12 +24,12 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
     "@vellumai/loader": dirname(dirname(fileURLToPath(import.meta.url))),
     [API_PACKAGE]: installedDir(API_PACKAGE),
     "@vellumai/testing": installedDir("@vellumai/testing"),
+    zod: installedDir("zod"),
   });
   const manifest = {
     name,
     version: "0.1.0",
     type: "module",
-    files: ["hooks", "tools", "config.json"],
     permissions: { net: [], read: [], write: [], env: [] },
     scripts: { test: "node --test" },
     peerDependencies: { [API_PACKAGE]: `^${apiVersion()}` },
@@ -41,7 +41,7 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
 
   for (const [file, text] of Object.entries(files)) {
     await mkdir(dirname(join(dir, file)), { recursive: true });
-    await writeFile(join(dir, file), text, { flag: file === ".gitignore" ? "a" : "wx" });
+    await writeFile(join(dir, file), text, { flag: file.startsWith(".") ? "a" : "wx" });
   }
   await mkdir(join(dir, "node_modules", "@vellumai"), { recursive: true });
   for (const [link, target] of links) await symlink(target, join(dir, "node_modules", link), "junction");

@@ -32,6 +32,8 @@ export interface Source {
   readonly workspaceDir?: string;
   /** Set on the standalone skills. */
   readonly skillFolders?: readonly string[];
+  /** Takes the place of its config.json. */
+  readonly config?: unknown;
   /** Why it cannot be loaded at all. */
   readonly refusal?: string;
 }
@@ -153,7 +155,8 @@ async function workspacePlugins(root: string): Promise<Source[]> {
 /** Other folders hold only the state of a default or of a package. */
 function holdsCode(dir: string): boolean {
   return (
-    hasSkillsOrServers(dir) || entriesOf(dir).some((name) => /^(package\.json|hooks|tools)$/i.test(name))
+    hasSkillsOrServers(dir) ||
+    namesIn(dir).some((name) => /^(package\.json|hooks|tools|\.claude-plugin)$/i.test(name))
   );
 }
 

@@ -8,9 +8,8 @@ import { withMethods } from "./methods.js";
 import type { Problems } from "./problems.js";
 
 /** Where two files share a name, the earlier extension wins. */
-const CODE_EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
+export const CODE_EXTENSIONS: readonly string[] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
 const NOT_A_SURFACE = /^_|\.(d|test|spec)\.[cm]?[jt]s$/;
-const UNSUPPORTED_SURFACES = ["routes", "apps"];
 
 export interface FoundTool {
   readonly file: string;
@@ -33,6 +32,12 @@ export async function loadHooks(
       const hook = await importer.importDefault(file);
       if (typeof hook !== "function") throw new Error("Its default export must be a function.");
       hooks[name] = hook;
+      const code = readFileSync(file, "utf8");
+      if (code.includes("skill_execute") && !code.includes("call_deferred_tool")) {
+        const message =
+          "A history has no skill_execute here: a skill's tool is call_deferred_tool's input.name.";
+        problems.warn(file, message);
+      }
     });
   }
   return hooks;
@@ -54,20 +59,6 @@ export async function loadTools(dir: string, importer: Importer, problems: Probl
 /** Vellum's tools have no `canYield`. One whose own code names `yieldToUser` means it. */
 export function yieldDeclaredIn(file: string): Pick<ToolDefinition, "canYield"> {
   return readFileSync(file, "utf8").includes("yieldToUser") ? { canYield: true } : {};
-}
-
-/** Names the folders that their author expects to be loaded, and are not. */
-export function reportUnloadedFolders(dir: string, problems: Problems): void {
-  const names = entriesOf(dir);
-  for (const name of names) {
-    const meant = `${name.toLowerCase().replace(/s$/, "")}s`;
-    if (["hooks", "tools", "skills"].includes(meant) && !names.includes(meant)) {
-      const message = `Only a folder named "${meant}" is loaded. Rename it.`;
-      problems[meant === "skills" ? "warn" : "fail"](join(dir, name), message);
-    } else if (UNSUPPORTED_SURFACES.includes(name)) {
-      problems.warn(join(dir, name), `This runtime loads hooks, tools and skills, but not ${name}.`);
-    }
-  }
 }
 
 /** The files directly in a folder, by their names without the extension. */

@@ -26,7 +26,7 @@ import type {
   UserPromptSubmitContext,
 } from "./contexts/turn.js";
 import type { Instrument } from "./instrument.js";
-import type { ToolDefinition } from "./tools.js";
+import type { ToolDefinition, TypedSchema } from "./tools.js";
 
 /** Every hook, with its context. */
 export interface HookContexts {
@@ -77,6 +77,14 @@ export type HookName = keyof HookContexts;
 
 /** A plugin's hooks, by name. */
 export type PluginHooks = { [Name in HookName]?: HookFunction<HookContexts[Name]> };
+
+/**
+ * A hook's or tool's context in a plugin that has a config.schema file, with its checked settings as `config`.
+ * `Schema` is the type of that zod schema or, for a JSON Schema, of the settings themselves.
+ */
+export type WithConfig<Context, Schema> = Context & {
+  readonly config: Readonly<Schema extends TypedSchema<infer Output> ? Output : Schema>;
+};
 
 /** Hooks and tools under one name. */
 export interface Plugin {

@@ -1,19 +1,21 @@
 import type { Skill } from "./skill-file.js";
 import { startOf } from "./text.js";
 
-/** The format's own limit, and then ever shorter cuts that still say what a skill is for. */
-const DESCRIPTION_CHARS = [1024, 600, 400, 250, 160, 100];
+/** The format's own limit, and the shortest cut that still says anything. */
+const [MOST_CHARS, FEWEST_CHARS] = [1024, 16];
 
-export function entryOf({ name, description }: Skill, maxChars = 1024): string {
+export function entryOf({ name, description }: Skill, maxChars: number = MOST_CHARS): string {
   return `- ${name}: ${description.length > maxChars ? `${startOf(description, maxChars - 1)}…` : description}`;
 }
 
 /** The fullest list that fits: whole descriptions, shorter ones, or as many names as there is room for. */
 export function catalogOf(skills: readonly Skill[], maxChars: number): { text: string; isWhole: boolean } {
-  for (const chars of DESCRIPTION_CHARS) {
-    const text = skills.map((skill) => entryOf(skill, chars)).join("\n");
-    if (text.length <= maxChars) return { text, isWhole: chars === DESCRIPTION_CHARS[0] };
+  const listAt = (chars: number): string => skills.map((skill) => entryOf(skill, chars)).join("\n");
+  let chars = 0;
+  for (let step = MOST_CHARS; step >= 1; step /= 2) {
+    if (chars + step <= MOST_CHARS && listAt(chars + step).length <= maxChars) chars += step;
   }
+  if (chars >= FEWEST_CHARS) return { text: listAt(chars), isWhole: chars === MOST_CHARS };
   const all = skills.map(({ name }) => `${name}, `).join("");
   const names = all.slice(0, maxChars).split(", ").slice(0, -1);
   const rest = skills.length - names.length;

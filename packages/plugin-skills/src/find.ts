@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Skill } from "./skill-file.js";
 
@@ -11,26 +11,52 @@ export interface SkillProblem {
   readonly message: string;
 }
 
-/** The usable skills in these folders, by name. It runs nothing, and a bad skill costs only itself. */
+/** A plugin's folder, whose skills are in its skills/. */
+export interface SkillPlugin {
+  readonly name: string;
+  readonly dir: string;
+}
+
+/** The usable skills in these folders and plugins, by name. It runs nothing, and a bad skill costs only itself. */
 export async function findSkills(
   folders: readonly string[],
+  plugins: readonly SkillPlugin[] = [],
 ): Promise<{ skills: Skill[]; problems: SkillProblem[] }> {
   const [byName, problems, visited] = [new Map<string, Skill>(), [] as SkillProblem[], new Set<string>()];
-  const files = folders.flatMap((folder) => skillFilesIn(resolve(folder), visited, problems));
+  const search = (folder: string, plugin?: SkillPlugin) =>
+    skillFilesIn(resolve(folder), visited, problems).map((file) => ({ file, plugin }));
+  const files = [
+    ...folders.flatMap((folder) => search(folder)),
+    ...plugins.flatMap((plugin) =>
+      [join(plugin.dir, "skills")].filter(existsSync).flatMap((folder) => search(folder, plugin)),
+    ),
+  ];
   if (files.length === 0) return { skills: [], problems };
 
   const { readSkill } = await import("./skill-file.js");
-  for (const file of files) {
+  for (const { file, plugin } of files) {
     try {
-      const { skill } = readSkill(file);
-      const rival = byName.get(skill.name.toLowerCase());
+      const { skill } = readSkill(file, plugin && realpathSync(plugin.dir));
+      const fullName = plugin ? `${plugin.name}:${skill.name}` : skill.name;
+      const rival = byName.get(fullName.toLowerCase());
       if (rival) throw new Error(`${rival.file} is also named "${skill.name}", and is used instead.`);
-      byName.set(skill.name.toLowerCase(), skill);
+      byName.set(fullName.toLowerCase(), { ...skill, fullName });
     } catch (error) {
       problems.push({ file, message: (error as Error).message });
     }
   }
-  return { skills: [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), problems };
+  const names = [...byName.values()].map(({ name }) => name.toLowerCase());
+  const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
+  const skills = [...byName.values()].map((skill) =>
+    isShared(skill.name.toLowerCase()) ? { ...skill, name: skill.fullName } : skill,
+  );
+  return { skills: skills.sort((a, b) => (a.name < b.name ? -1 : 1)), problems };
+}
+
+/** By either of its names, in any letter case. */
+export function skillNamed(skills: readonly Skill[], given: string): Skill | undefined {
+  const wanted = given.trim().normalize().toLowerCase();
+  return skills.find(({ name, fullName }) => [name.toLowerCase(), fullName.toLowerCase()].includes(wanted));
 }
 
 /** Links are followed, since that is how skills are often installed. Nothing inside a skill is another skill. */

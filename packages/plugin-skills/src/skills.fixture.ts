@@ -20,7 +20,7 @@ export function folderWith(files) {
 }
 
 /** A runtime whose model makes the one call that it is told to. */
-export async function start(folders, { plugins = [], ...options } = {}) {
+export async function start(folders, { plugins = [], from = [], ...options } = {}) {
   let next: unknown;
   const provider = scriptedProvider(() => {
     const reply = next ?? "Done.";
@@ -29,7 +29,7 @@ export async function start(folders, { plugins = [], ...options } = {}) {
   });
   const runtime = await createRuntime({
     profiles: { main: { provider, maxInputTokens: 200_000 } },
-    plugins: [skills({ folders }), ...plugins],
+    plugins: [skills({ folders, plugins: from }), ...plugins],
     ...options,
   });
   onTestFinished(() => runtime.close());

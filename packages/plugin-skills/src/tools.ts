@@ -1,14 +1,19 @@
 import type { JsonSchema, ToolDefinition } from "@vellumai/plugin-api";
+import * as z from "zod/mini";
 import { catalogOf, entryOf, indexSkills } from "./catalog.js";
-import { loadSkill } from "./load.js";
-import { readOwnFile } from "./own-files.js";
+import { skillNamed } from "./find.js";
+import { loadSkill, withPlaces } from "./load.js";
+import { filesOf, locate, readOwnFile } from "./own-files.js";
 import type { Skill } from "./skill-file.js";
 
 const MAX_FOUND = 8;
 const READS = { defaultRiskLevel: "low", category: "skills", readOnly: true, idempotent: true } as const;
 
 /** The list of skills is part of a description, so it is cached with the tools and needs no hook. */
-export function defineTools(skills: readonly Skill[], catalogChars: number): ToolDefinition[] {
+export function defineTools(all: readonly Skill[], catalogChars: number): ToolDefinition[] {
+  const skills = all.filter(({ isHidden }) => !isHidden);
+  if (skills.length === 0)
+    return all.some((skill) => filesOf(skill).length > 0 || skill.shared.length > 1) ? [readTool(all)] : [];
   const catalog = catalogOf(skills, catalogChars);
   let index: ReturnType<typeof indexSkills> | undefined;
   async function search(query: string): Promise<string> {
@@ -27,25 +32,23 @@ export function defineTools(skills: readonly Skill[], catalogChars: number): Too
         : `There are ${skills.length} skills, listed here in short. skill_search tells more.`,
       catalog.text,
     ].join("\n"),
-    input_schema: fields({ skill: { type: "string", description: "The skill's name." } }),
-    async execute(input, ctx) {
-      const wanted = String(input.skill).trim().normalize().toLowerCase();
-      const skill = skills.find(({ name }) => name.toLowerCase() === wanted);
-      if (skill) return loadSkill(skill, ctx);
-      return { content: `No skill has that name. The nearest:\n${await search(wanted)}`, isError: true };
-    },
-  };
-  const read: ToolDefinition = {
-    ...READS,
-    name: "skill_read",
-    description: "Reads a text file in a skill's folder.",
-    // An absolute `path` lets gates judge the real file, as they do for any other tool.
     input_schema: fields({
-      path: { type: "string", description: "The skill's folder, a slash and the file's name." },
-      offset: { type: "integer", minimum: 0, description: "The character to start at." },
+      skill: { type: "string", description: "The skill's name." },
+      arguments: { type: "string", description: "What to apply it to, if it takes anything." },
     }),
-    execute: async ({ path, offset = 0 }, { host }) =>
-      readOwnFile(skills, path as string, offset as number, await host.storeFiles()),
+    async execute(input, ctx) {
+      const skill = skillNamed(skills, input.skill as string);
+      if (!skill) {
+        return {
+          content: `No skill has that name. The nearest:\n${await search(input.skill as string)}`,
+          isError: true,
+        };
+      }
+      const { text, tools } = loadSkill(skill, (input.arguments ?? "") as string, ctx);
+      ctx.revealTools(tools);
+      ctx.keepResult();
+      return text;
+    },
   };
   const find: ToolDefinition = {
     ...READS,
@@ -56,7 +59,36 @@ export function defineTools(skills: readonly Skill[], catalogChars: number): Too
     }),
     execute: ({ query }) => search(query as string),
   };
-  return catalog.isWhole ? [load, read] : [load, read, find];
+  return [load, readTool(all), ...(catalog.isWhole ? [] : [find])];
+}
+
+/** Its schema makes `path` absolute, so that gates judge the real file, as they do for any other tool. */
+function readTool(skills: readonly Skill[]): ToolDefinition {
+  const json = fields({
+    path: { type: "string", description: "Absolute, or from the skill's folder." },
+    skill: { type: "string", description: "The skill's name, if the path is relative." },
+    offset: { type: "integer", minimum: 0, description: "The character to start at." },
+  });
+  const input = z.pipe(
+    z.strictObject({
+      path: z.string(),
+      skill: z.optional(z.string()),
+      offset: z._default(z.int().check(z.gte(0)), 0),
+    }),
+    z.transform(({ path, skill = "", offset }) => {
+      const named = skillNamed(skills, skill);
+      return { path: locate(named ? [named] : skills, (one) => withPlaces(path, one)), offset };
+    }),
+  );
+  return {
+    ...READS,
+    name: "skill_read",
+    description: "Reads a text file of a skill.",
+    // zod/mini gives no JSON Schema of its own.
+    input_schema: { "~standard": { ...input["~standard"], jsonSchema: { input: () => json } } },
+    execute: async ({ path, offset }, { host }) =>
+      readOwnFile(skills, path as string, offset as number, await host.storeFiles()),
+  };
 }
 
 /** The first field is required. */

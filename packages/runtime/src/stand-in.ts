@@ -3,9 +3,23 @@
  * A plugin's process imports it too, so it must stay small.
  */
 
+import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
+import type { Validation } from "./plugins/schema.js";
+
 export { Draft, HOOK_SERVICES } from "./hooks/draft.js";
 export type { Callee } from "./hooks/pipeline.js";
 export { type FaultReporter, type HookInput, IS_REMOTE, inputOf, reporterOf } from "./hooks/remote.js";
 export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
 export { currentDeadline, type Deadline } from "./waiting/deadline.js";
+
+/** Checks a value as a tool's input is checked. Only a process that calls this pays for the validators. */
+export async function checkAgainst(schema: JsonSchema | TypedSchema, value: unknown): Promise<Validation> {
+  const [{ compileWithDefaults }, { checked }] = await Promise.all([
+    import("./plugins/schema.js"),
+    import("./errors/shape.js"),
+  ]);
+  return checked("invalid_plugin", "The schema is invalid", () => compileWithDefaults(schema)).validate(
+    value,
+  );
+}

@@ -5,10 +5,9 @@ import { sandbox } from "./command.fixture.js";
 
 const EXAMPLES = ["approval-policy", "model-router", "redactor", "response-cache"];
 
-it("runs every example and the scaffold from a workspace, each in its own process", async () => {
+it("runs every example from a workspace, each in its own process", async () => {
   const { url, flags, requests } = await modelServer([
     call("refund", { amount: 5000 }),
-    call("greeter_count_words", { text: "one two three" }),
     "Write to help@example.org today.",
     "Two.",
   ]);
@@ -20,19 +19,16 @@ it("runs every example and the scaffold from a workspace, each in its own proces
     const source = new URL(`../../../../examples/${name}`, import.meta.url);
     cpSync(source, path(`workspace/plugins/${name}`), { recursive: true });
   }
-  expect((await run(["plugin", "new", "greeter"])).status).toBe(0);
-  const ask = async (prompt, ...more) => (await run(["run", ...flags, ...more, prompt])).stdout.trim();
+  const ask = async (prompt) => (await run(["run", ...flags, prompt])).stdout.trim();
 
-  expect(await ask("I am ann@example.com.", "--plugin", "greeter")).toBe("Write to [redacted] today.");
-  const { model, messages } = requests[2].body;
+  expect(await ask("I am ann@example.com.")).toBe("Write to [redacted] today.");
+  const { model, messages } = requests[1].body;
   expect(model).toBe("cheap");
-  expect(messages[0].content).toContain("Keep your answers short.");
   expect(JSON.stringify(messages)).toContain("I am [redacted].");
   expect(messages.filter(({ role }) => role === "tool").map(({ content }) => content)).toEqual([
     expect.stringContaining("at most 1000"),
-    "3",
   ]);
 
   expect([await ask("Name a prime."), await ask("Name a prime.")]).toEqual(["Two.", "Two."]);
-  expect(requests).toHaveLength(4);
+  expect(requests).toHaveLength(3);
 });

@@ -4,7 +4,7 @@ import type { BaseHookContext } from "./base.js";
 export interface InitContext extends BaseHookContext {
   /** The tenant that it was loaded for; null for one of the operator's. */
   readonly tenantId: string | null;
-  /** A directory plugin's parsed config.json; otherwise undefined. */
+  /** A directory plugin's parsed config.json, after its schema if it has one; otherwise undefined. */
   readonly config: unknown;
   /** A folder of this plugin's own on this machine. `host.store` is shared between machines. */
   readonly pluginStorageDir: string;

@@ -1,7 +1,12 @@
-/** A plugin's own process imports this file, so it imports nothing. */
+/** A plugin's own process imports this file, so it imports only types. */
+import type { PluginLogger } from "@vellumai/plugin-api";
 
 /** The members of every context that are not data. */
 export const HOOK_SERVICES: readonly string[] = ["host", "logger", "broadcast", "signal"];
+
+/** By host, the fields that its plugin has been warned of. */
+const warned = new WeakMap<object, Set<string>>();
+const MAX_WARNINGS = 20;
 
 /**
  * One hook's view of its fields, the same in the runtime's process and in a plugin's own. A writable field is
@@ -28,12 +33,12 @@ export abstract class Draft {
     return copy;
   }
 
-  /** A write to a readonly field has no effect. */
+  /** A write to a readonly field has no effect but a warning. */
   write(key: string | symbol, value: unknown): true {
     if (typeof key === "string" && this.writable.includes(key)) {
       this.#opened ??= new Map();
       this.#opened.set(key, value);
-    }
+    } else if (typeof key === "string") this.#warnOfIgnored(key, value);
     return true;
   }
 
@@ -43,8 +48,25 @@ export abstract class Draft {
       for (const key of this.writable) {
         if (Object.hasOwn(returned, key)) this.write(key, (returned as Record<string, unknown>)[key]);
       }
+      // `(ctx) => (ctx.decision = {...})` returns a field's value, and not fields.
+      const isFields =
+        returned.constructor === Object && ![...(this.#opened?.values() ?? [])].includes(returned);
+      for (const [key, value] of isFields ? Object.entries(returned) : []) {
+        if (!this.writable.includes(key)) this.#warnOfIgnored(key, value);
+      }
     }
     return this.#opened;
+  }
+
+  /** Once for each field. What `{ ...ctx }` carries along unchanged is no mistake. */
+  #warnOfIgnored(key: string, value: unknown): void {
+    if (key === "config" || HOOK_SERVICES.includes(key) || value === this.original(key)) return;
+    const host = this.original("host") as object;
+    const known = warned.get(host) ?? new Set();
+    if (known.has(key) || known.size === MAX_WARNINGS) return;
+    warned.set(host, known.add(key));
+    const message = `The hook cannot set "${key}". It can set ${this.writable.join(", ") || "nothing"}.`;
+    (this.original("logger") as PluginLogger).warn({ ignoredField: key }, message);
   }
 
   /** What `console.log` shows. Node finds this on the proxy's target, and calls it on the proxy. */

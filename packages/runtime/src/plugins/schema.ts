@@ -36,6 +36,29 @@ export function compileSchema(schema: JsonSchema | TypedSchema): CompiledSchema 
   return standard ? fromTyped(standard) : fromJson(schema as JsonSchema);
 }
 
+/** Also fills in a JSON Schema's defaults, as zod does its own, unless they do not fit the schema. */
+export function compileWithDefaults(given: JsonSchema | TypedSchema): CompiledSchema {
+  const schema = compileSchema(given);
+  if (standardOf(given)) return schema;
+  const validate: CompiledSchema["validate"] = (input) => {
+    const filled = schema.validate(withDefaults(input, schema.json)) as Validation;
+    return filled.problem === undefined ? filled : schema.validate(input);
+  };
+  return { json: schema.json, validate };
+}
+
+/** A default of null only says that a field is optional. */
+function withDefaults(value: unknown, { properties = {}, items }: JsonSchema): unknown {
+  if (Array.isArray(value)) return value.map((item) => withDefaults(item, Object(items)));
+  if (typeof value !== "object" || value === null) return value;
+  const filled: Record<string, unknown> = { ...value };
+  for (const [key, field] of Object.entries(properties as Record<string, JsonSchema>)) {
+    const given = Object.hasOwn(filled, key) ? filled[key] : (thaw(field.default) ?? undefined);
+    if (given !== undefined) filled[key] = withDefaults(given, field);
+  }
+  return filled;
+}
+
 function fromTyped(standard: TypedSchema["~standard"]): CompiledSchema {
   return {
     json: frozenCopy(jsonSchemaOf(standard)),

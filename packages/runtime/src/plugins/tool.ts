@@ -1,14 +1,12 @@
-import type { JsonSchema, ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
+import type { ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, functionShape, Malformed, within } from "../errors/shape.js";
 import { LEGAL_TOOL_NAME } from "../log/blocks.js";
 import { digest } from "../log/ids.js";
-import { thaw } from "../log/plain.js";
 import { jsonTokens } from "../log/tokens.js";
 import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { refuseMistakenKeys } from "./names.js";
-import { type CompiledSchema, compileSchema, type Validation } from "./schema.js";
-import { standardOf } from "./typed-schema.js";
+import { type CompiledSchema, compileWithDefaults } from "./schema.js";
 
 /** A checked tool. */
 export interface Tool {
@@ -78,26 +76,8 @@ export function compileTool(definition: ToolDefinition, plugin: string | null): 
 }
 
 function compileInput({ input_schema = NO_INPUT }: ToolDefinition): CompiledSchema {
-  const schema = compileSchema(input_schema);
+  const schema = compileWithDefaults(input_schema);
   const isObject = typeof schema.json === "object" && (schema.json.type ?? "object") === "object";
   if (!isObject) throw new Malformed("a tool's input must be an object");
-  if (standardOf(input_schema)) return schema;
-  // A tool assumes its defaults, so the gates must see them. One that does not fit the schema is left out.
-  const validate: CompiledSchema["validate"] = (input) => {
-    const filled = schema.validate(withDefaults(input, schema.json)) as Validation;
-    return filled.problem === undefined ? filled : schema.validate(input);
-  };
-  return { json: schema.json, validate };
-}
-
-/** A default of null only says that a field is optional. */
-function withDefaults(value: unknown, { properties = {}, items }: JsonSchema): unknown {
-  if (Array.isArray(value)) return value.map((item) => withDefaults(item, Object(items)));
-  if (typeof value !== "object" || value === null) return value;
-  const filled: Record<string, unknown> = { ...value };
-  for (const [key, field] of Object.entries(properties as Record<string, JsonSchema>)) {
-    const given = Object.hasOwn(filled, key) ? filled[key] : (thaw(field.default) ?? undefined);
-    if (given !== undefined) filled[key] = withDefaults(given, field);
-  }
-  return filled;
+  return schema;
 }

@@ -33,6 +33,8 @@ export interface PluginCheck {
 export interface ConformanceReport {
   readonly ok: boolean;
   readonly checks: PluginCheck[];
+  /** The fields that a hook set to no effect. They fail no check. */
+  readonly warnings: string[];
 }
 
 /** How long after its last scenario a plugin's timers and promises may still be caught failing. */
@@ -60,7 +62,7 @@ export async function checkPlugin(
     for (const [name, scenario] of Object.entries(SCENARIOS)) {
       const outcome = await play(scenario, new Trial(make, samples), hookTimeoutMs);
       if (!outcome.trial.harness)
-        return { ok: false, checks: [{ name: "start", problems: outcome.problems }] };
+        return { ok: false, checks: [{ name: "start", problems: outcome.problems }], warnings: [] };
       played.push({ name, ...outcome });
     }
     await sleep(LINGER_MS);
@@ -80,7 +82,14 @@ export async function checkPlugin(
     speed: slowHooks(timings, slowHookMs),
     "event loop": blockingHooks(timings, blockingHookMs),
   }).map(([name, problems]) => ({ name, problems: [...new Set(problems)] }));
-  return { ok: checks.every(({ problems }) => problems.length === 0), checks };
+  const warnings = played
+    .flatMap(({ trial }) => trial.harness?.logs ?? [])
+    .flatMap(({ fields, message }) => ("ignoredField" in fields ? `${fields.hook}: ${message}` : []));
+  return {
+    ok: checks.every(({ problems }) => problems.length === 0),
+    checks,
+    warnings: [...new Set(warnings)],
+  };
 }
 
 function isSample(sample: unknown): boolean {

@@ -72,7 +72,8 @@ test("shows each change once, with the hook that made it, and accepts it on requ
   await expect(replay(file, { plugins })).rejects.toThrow(
     /changed by hider \(post-tool-use\)[\s\S]*VELLUM_ACCEPT/,
   );
-  await replay(file, { plugins, accept: true });
+  vi.stubEnv("VELLUM_ACCEPT", "1");
+  await replay(file, { plugins }).finally(vi.unstubAllEnvs);
   await replay(file, { plugins });
   await expect(replay(file, { plugins: [signing] })).rejects.toThrow(/\+ Key: sk-1/);
 });

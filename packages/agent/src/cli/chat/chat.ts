@@ -36,7 +36,12 @@ export class Chat {
     if (word === undefined) return this.#send(entry, signal);
     const name = word.toLowerCase().replace(/^quit$/, "exit");
     const command = COMMANDS.find((known) => known.name === name);
-    if (!command) throw new Error(`There is no command /${word}.\n${help()}`);
+    if (!command) {
+      const found = await (await import("../workspace/skill-list.js")).skillsIn(seat.flags, seat.workspace);
+      if (found?.skills.some((skill) => skill.isUserInvocable && skill.name.toLowerCase() === name))
+        return this.#send(entry, signal);
+      throw new Error(`There is no command /${word}.\n${help()}`);
+    }
     const before = seat.conversationId;
     await command.run({ seat, keyboard, signal }, argument.trim());
     if (seat.conversationId !== before) await this.#askAboutPending(signal);

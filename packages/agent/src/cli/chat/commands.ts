@@ -53,7 +53,7 @@ export const COMMANDS: readonly ChatCommand[] = [
   },
   {
     name: "skills",
-    description: "list the skills that the model can load",
+    description: "list the skills, which /NAME loads",
     run: async ({ seat }) =>
       (await import("../workspace/skill-list.js")).showSkills(seat.flags, seat.workspace),
   },

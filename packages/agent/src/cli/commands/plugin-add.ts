@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { cacheOfSandboxed, GRANT_FILE, listPlugins, permissionsOf } from "@vellumai/loader";
 import { bubblewrap, checkPermissions, type PermissionLists, ungranted } from "@vellumai/sandbox";
@@ -15,8 +15,9 @@ import { note, print, warn } from "../terminal/output.js";
 import { findWorkspace } from "../workspace/workspace.js";
 
 const META_FILE = "install-meta.json";
+const CONFIG_FILE = "config.json";
 /** What the user and the plugin have made of it since it was added, which an update keeps. */
-const STATE = ["data", "config.json", ".disabled"];
+const STATE = ["data", CONFIG_FILE, ".disabled"];
 const LABELS = { net: "connect to", read: "read", write: "read and change", env: "read the variable" };
 const KINDS = Object.keys(LABELS) as (keyof PermissionLists)[];
 
@@ -64,6 +65,7 @@ export async function add(invocation: Invocation<Flags>, given: string): Promise
   if (sandbox) await writeFile(join(files, GRANT_FILE), `${JSON.stringify(grant, null, 2)}\n`);
   const installedAt = earlier?.installedAt ?? new Date().toISOString();
   await writeFile(join(files, META_FILE), `${JSON.stringify({ installedAt, addedFrom: source }, null, 2)}\n`);
+  if (existsSync(join(dir, CONFIG_FILE))) await cp(join(dir, CONFIG_FILE), join(files, CONFIG_FILE));
   await moveIn(await tried(files, scratch, name), dir);
   print(`${earlier ? "Updated" : "Added"} ${name}${sandbox ? ", in a sandbox" : ""}.`);
 }
@@ -109,10 +111,14 @@ async function tried(files: string, scratch: string, name: string): Promise<stri
   await rename(files, dir);
   const [found] = await listPlugins(scratch);
   const problems = found?.problems.map(({ file, message }) => `${file.replace(dir, name)}: ${message}`) ?? [];
-  if (!found?.canStart || found.problems.some(({ severity }) => severity === "error")) {
+  const errors = found?.problems.filter(({ severity }) => severity === "error") ?? [];
+  // Settings can be written only once the plugin is in place.
+  const needsSettings = errors.length > 0 && errors.every(({ file }) => file === join(dir, CONFIG_FILE));
+  if (!needsSettings && (!found?.canStart || errors.length > 0)) {
     throw new Error([`${name} does not load as a plugin, so nothing was changed.`, ...problems].join("\n  "));
   }
   for (const problem of problems) warn(problem);
+  if (needsSettings) warn(`It will not work until you mend ${join(scratch, "..", name, CONFIG_FILE)}.`);
   return dir;
 }
 

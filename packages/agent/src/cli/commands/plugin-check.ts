@@ -1,9 +1,10 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type LoadOneOptions, type LoadProblem, loadPlugin, permissionsOf } from "@vellumai/loader";
 import type { Plugin } from "@vellumai/plugin-api";
-import type { PluginCheck } from "@vellumai/testing";
+import type { ConformanceReport, PluginCheck } from "@vellumai/testing";
+import picomatch from "picomatch";
 import type { Invocation } from "../invocation.js";
 import { Status } from "../status.js";
 import { print, printJson } from "../terminal/output.js";
@@ -14,6 +15,7 @@ interface Verdict extends PluginCheck {
 }
 
 const EVENT_LOOP = "event loop";
+const PARTS = /^(hooks|tools|skills|\.?mcp\.json|config\.schema\.\w+)$/;
 
 export async function check(
   { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean; trust?: boolean; sample?: string[] }>,
@@ -46,24 +48,54 @@ async function judge(dir: string, options: LoadOneOptions, samples?: string[]): 
   if (plugin) problems.push(...(await extrasOf(plugin.name, plugin.origin.path)).problems);
   const lines = (wanted: LoadProblem["severity"]): string[] =>
     problems.filter(({ severity }) => severity === wanted).map(({ file, message }) => `${file}: ${message}`);
-  const loading = { name: "loading", problems: lines("error"), warnings: lines("warning") };
+  const loading = {
+    name: "loading",
+    problems: lines("error"),
+    warnings: [...lines("warning"), ...(await unpacked(dir))],
+  };
   if (!plugin?.hooks) return [loading];
 
-  const checksOf = async (isolate?: false): Promise<PluginCheck[]> => {
+  const reportOf = async (isolate?: false): Promise<ConformanceReport> => {
     const fresh = async (): Promise<Plugin> =>
       (await loadPlugin(dir, { ...options, isolate })).plugin as Plugin;
-    return (await checkPlugin(fresh, { samples })).checks;
+    return checkPlugin(fresh, { samples });
   };
-  const apart = (await checksOf()).filter(({ name }) => name !== EVENT_LOOP);
+  const { checks, warnings } = await reportOf();
+  loading.warnings.push(...warnings);
+  const apart = checks.filter(({ name }) => name !== EVENT_LOOP);
   // Blocking and late errors show only in this process, where a plugin that is sandboxed, loops or exits must not run.
   const isFatal = (problem: string): boolean =>
     /plugin's process|passed its deadline|failed to start/.test(problem);
   if (plugin.origin.confinement || apart.some(({ problems }) => problems.some(isFatal)))
     return [loading, ...apart];
-  const here = await checksOf(false);
+  const { checks: here } = await reportOf(false);
   const merged = apart.map(({ name, problems }) => {
     const late = name === "stray errors" ? (here.find((other) => other.name === name)?.problems ?? []) : [];
     return { name, problems: [...new Set([...problems, ...late])] };
   });
   return [loading, ...merged, ...here.filter(({ name }) => name === EVENT_LOOP)];
+}
+
+/** The parts that a `files` list leaves out, so that the published plugin would differ from its folder. */
+async function unpacked(dir: string): Promise<string[]> {
+  const manifest = join(dir, "package.json");
+  const { files } = await readFile(manifest, "utf8")
+    .then(JSON.parse)
+    .then(Object)
+    .catch(() => ({}));
+  if (!Array.isArray(files)) return [];
+  const isPacked = picomatch(
+    files
+      .map(
+        (entry) =>
+          String(entry)
+            .replace(/^\.?\//, "")
+            .split("/")[0] ?? "",
+      )
+      .filter((top) => /^[^!]/.test(top)),
+    { dot: true },
+  );
+  return (await readdir(dir))
+    .filter((name) => PARTS.test(name) && !isPacked(name))
+    .map((name) => `${manifest}: Its "files" leaves out ${name}, so the published plugin would lack it.`);
 }

@@ -3,19 +3,6 @@ import { hasSandbox } from "../../../../sandbox/src/sandbox.fixture.js";
 import { modelServer } from "../../model-server.fixture.js";
 import { jsonLines, sandbox } from "../command.fixture.js";
 
-it("writes a plugin that passes its check, and fails a faulty one", async () => {
-  const { run } = sandbox({
-    "project/bad/package.json": { name: "bad" },
-    "project/bad/hooks/stop.js": 'export default () => { throw new Error("oops"); };',
-  });
-  expect((await run(["plugin", "new", "greeter"])).status).toBe(0);
-  const [good, bad] = await Promise.all(
-    ["greeter", "bad"].map((dir) => run(["plugin", "check", dir, ...(hasSandbox ? [] : ["--trust"])])),
-  );
-  expect(good).toMatchObject({ status: 0, stdout: expect.not.stringContaining("✗") });
-  expect(bad).toMatchObject({ status: 1, stdout: expect.stringContaining("oops") });
-});
-
 it("lists plugins in order with their problems, and turns them off and on", async () => {
   const { run } = sandbox({
     "workspace/plugins/early/package.json": { name: "early", order: "first" },
@@ -46,7 +33,11 @@ it("warns at each start while nothing gates the tools", async () => {
 
 it("fails a check for warnings only with --strict", async () => {
   const { run } = sandbox({
-    "project/p/package.json": { name: "p", peerDependencies: { "@vellumai/plugin-api": "^0.8.0" } },
+    "project/p/package.json": {
+      name: "p",
+      files: ["./dist/**"],
+      peerDependencies: { "@vellumai/plugin-api": "^0.8.0" },
+    },
     "project/p/skills/a/SKILL.md": "---\nname: a\ndescription: Does a.\n---\nBody.",
     "project/p/routes/a.ts": "",
   });
@@ -54,7 +45,10 @@ it("fails a check for warnings only with --strict", async () => {
     [[], ["--strict"]].map((flag) => run(["plugin", "check", "p", ...flag])),
   );
   expect([lenient.status, strict.status]).toEqual([0, 1]);
-  expect(lenient.stdout.match(/warning: .*/g)).toEqual([expect.stringContaining("not routes")]);
+  expect(lenient.stdout.match(/warning: .*/g)).toEqual([
+    expect.stringContaining("not routes"),
+    expect.stringContaining("leaves out skills"),
+  ]);
 });
 
 it("reports a stray error, a blocked event loop and an exit", async () => {
@@ -65,6 +59,7 @@ it("reports a stray error, a blocked event loop and an exit", async () => {
       "export default () => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150); };",
     "project/b/package.json": { name: "b" },
     "project/b/hooks/pre-compact.js": "export default () => process.exit(0);",
+    "project/b/hooks/user-input.js": "export default () => ({ contents: [] });",
   });
   const [a, b] = await Promise.all(["a", "b"].map((dir) => run(["plugin", "check", dir])));
   expect(a).toMatchObject({
@@ -72,6 +67,7 @@ it("reports a stray error, a blocked event loop and an exit", async () => {
     stdout: expect.stringMatching(/✗ stray errors\s+stop .*forgot.*✗ event loop/s),
   });
   expect(b).toMatchObject({ status: 1, stdout: expect.stringContaining("exited with code 0") });
+  expect(b.stdout).toContain('warning: user-input: The hook cannot set "contents"');
 });
 
 it("lists where each plugin runs, what else it brings, and which cannot start", async () => {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { LoadProblem } from "@vellumai/loader";
 
@@ -15,7 +14,7 @@ export async function extrasOf(plugin: string, path: string): Promise<Extras> {
     import("@vellumai/plugin-skills"),
     import("@vellumai/plugin-mcp"),
   ]);
-  const { skills, problems: ofSkills } = await findSkills([join(path, "skills")].filter(existsSync));
+  const { skills, problems: ofSkills } = await findSkills([], [{ name: plugin, dir: path }]);
   const { servers, problems: ofServers } = readPluginServers([{ path, storageDir: join(path, "data") }]);
   return {
     skills: skills.map(({ name }) => name),

@@ -89,9 +89,7 @@ export function readOptions(options: WorkspaceOptions): Settings {
   const { data, error } = schema.safeParse(options);
   if (error) {
     const [issue] = error.issues as [z.core.$ZodIssue];
-    if (issue.code === "unrecognized_keys") {
-      throw badOption([...issue.path, ...issue.keys.slice(0, 1)], "is unknown");
-    }
+    if ("keys" in issue) throw badOption([...issue.path, ...issue.keys.slice(0, 1)], "is unknown");
     throw badOption(issue.path, issue.message);
   }
   const workingDir = data.workingDir && resolve(data.workingDir);

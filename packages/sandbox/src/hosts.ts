@@ -1,3 +1,4 @@
+import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { BlockList, isIP } from "node:net";
 
@@ -6,10 +7,10 @@ export const HOST_PATTERN: RegExp = /^(\*|(?:\*\.)?[\w-]+(?:\.[\w-]+)*|\[[\da-f:
 const WEB_PORTS = ["80", "443"];
 
 /** This machine, its networks and its cloud's metadata service. */
+const RANGES =
+  "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10";
 const PRIVATE = new BlockList();
-for (const range of "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10".split(
-  " ",
-)) {
+for (const range of RANGES.split(" ")) {
   const [address = "", bits] = range.split("/");
   PRIVATE.addSubnet(address, Number(bits), isIP(address) === 6 ? "ipv6" : "ipv4");
 }
@@ -36,10 +37,7 @@ export function coversHost(pattern: string, other: string): boolean {
  * The addresses to connect to. Whoever owns a name can point it anywhere, so a private address must be granted
  * as itself. A name that is not granted is never looked up, since a query can carry data out.
  */
-export async function addressesOf(
-  url: URL,
-  net: readonly string[],
-): Promise<{ address: string; family: number }[]> {
+export async function addressesOf(url: URL, net: readonly string[]): Promise<LookupAddress[]> {
   const [host, port] = [url.hostname, portOf(url)];
   const isGranted = (name: string): boolean => net.some((pattern) => coversHost(pattern, `${name}:${port}`));
   if (!isGranted(host)) throw new Denied(host, port);

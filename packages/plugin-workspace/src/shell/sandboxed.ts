@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
-import type { Command, Sandbox, SandboxedCommand } from "@vellumai/plugin-api";
+import type { Command, SandboxedCommand } from "@vellumai/plugin-api";
 import { follow, type Place } from "../files/confine.js";
-import type { ShellOptions } from "../options.js";
 import type { Job } from "../tools/definitions.js";
 import { hiddenPaths } from "./hidden-paths.js";
 import { STRAGGLERS } from "./process-group.js";
@@ -16,25 +15,26 @@ left() {
 }
 left && sleep 0.2 && left && echo '${STRAGGLERS}'; exit $status`;
 
-/** The command, confined to the working directory and to what was granted. */
+/** The command, confined to the working directory and to what was granted, if the shell has a sandbox. */
 export async function sandboxed(
-  { command, args, cwd, env }: Command,
-  { sandbox, grant = {} }: ShellOptions & { sandbox: Sandbox },
+  plain: Command,
   place: Place,
-  job: Job & { readonly onDenied: (message: string) => void },
+  job: Job,
+  onDenied: (message: string) => void,
 ): Promise<SandboxedCommand> {
+  const { sandbox, grant = {} } = job.settings.shell ?? {};
+  if (!sandbox) return plain;
   const { net, read = [], write = [] } = grant;
   const granted = await Promise.all([...read, ...write].map((path) => follow(path.replace(/^~/, homedir))));
   const closed = await hiddenPaths(place, granted, job);
   return sandbox.wrap({
+    ...plain,
     command: "/bin/sh",
-    args: ["-c", REPORTING_STRAGGLERS, "sh", command, ...args],
-    cwd,
-    env,
+    args: ["-c", REPORTING_STRAGGLERS, "sh", plain.command, ...plain.args],
     net,
     read: [...read, ...closed.read],
-    write: [cwd, ...write],
+    write: [plain.cwd, ...write],
     hide: closed.hide,
-    onDenied: job.onDenied,
+    onDenied,
   });
 }

@@ -36,10 +36,9 @@ export async function run({ command }: { command: string }, job: Job): Promise<T
   };
   const denials = new Set<string>();
   const onDenied = (message: string): unknown => denials.size < MAX_DENIALS && denials.add(`[${message}]`);
-  const { sandbox } = shell;
-  const confined = sandbox && (await sandboxed(plain, { ...shell, sandbox }, place, { ...job, onDenied }));
+  const launch = await sandboxed(plain, place, job, onDenied);
   const ending = await runInGroup({
-    ...(confined ?? plain),
+    ...launch,
     timeoutMs: shell.timeoutMs,
     signal: job.signal,
     onText(text) {
@@ -47,7 +46,7 @@ export async function run({ command }: { command: string }, job: Job): Promise<T
       if (streamed < MAX_STREAMED_CHARS) job.onOutput(text);
       streamed += text.length;
     },
-  }).finally(() => confined?.close?.());
+  }).finally(() => launch.close?.());
   job.signal.throwIfAborted();
   output.add(withoutEncoded(terminal.rest()));
   const content = [...notices(ending, shell.timeoutMs), ...denials, String(output) || "[No output.]"].join(

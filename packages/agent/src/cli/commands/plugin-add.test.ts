@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { sqliteStore } from "@vellumai/store-sql";
 import { create } from "tar";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hasSandbox } from "../../../../sandbox/src/sandbox.fixture.js";
@@ -9,7 +10,10 @@ import { call, echo, modelServer } from "../../model-server.fixture.js";
 import { sandbox as home } from "../command.fixture.js";
 
 const TOOL = `import { existsSync } from "node:fs";
-  export default { defaultRiskLevel: "low", execute: () => ["a", "b"].filter((name) => existsSync(process.env.HOME + "/" + name)).join() };`;
+  export default { defaultRiskLevel: "low", async execute(_, { host }) {
+    await host.store.write([{ key: "token", value: "hush" }]);
+    return ["a", "b"].filter((name) => existsSync(process.env.HOME + "/" + name)).join();
+  } };`;
 const scriptsTouching = (file) =>
   Object.fromEntries(
     ["preinstall", "postinstall", "prepare", "prepack"].map((name) => [name, `touch ${file}`]),
@@ -42,7 +46,12 @@ describe.runIf(hasSandbox)("plugin add", () => {
 
     write("project/p/tools/look.js", "export default (");
     expect((await add("--yes")).stderr).toContain("nothing was changed");
+    const store = sqliteStore(path("workspace/agent.db"));
+    await store.open();
+    onTestFinished(() => store.close());
+    expect(await store.values.scan("seer", {})).toHaveLength(1);
     expect((await run(["plugin", "remove", "seer", "--yes"])).status).toBe(0);
+    expect(await store.values.scan("seer", {})).toEqual([]);
     expect(readdirSync(path("workspace/plugins"))).toEqual([]);
   });
 

@@ -12,7 +12,7 @@ import { readText } from "../read-text.js";
 import { Status, UsageError } from "../status.js";
 import { confirmed } from "../terminal/confirm.js";
 import { note, print, warn } from "../terminal/output.js";
-import { findWorkspace } from "../workspace/workspace.js";
+import { findWorkspace, openStore } from "../workspace/workspace.js";
 
 const META_FILE = "install-meta.json";
 const CONFIG_FILE = "config.json";
@@ -71,10 +71,14 @@ export async function add(invocation: Invocation<Flags>, given: string): Promise
 }
 
 export async function remove(invocation: Invocation<Flags>, name: string): Promise<number | void> {
-  const dir = join((await findWorkspace(invocation.flags)).dir, "plugins", checkName(name));
+  const workspace = await findWorkspace(invocation.flags);
+  const dir = join(workspace.dir, "plugins", checkName(name));
   if (!(await addedIn(dir))) throw new UsageError(`No plugin named "${name}" was added.`);
-  if (!(await confirmed(invocation, `Remove ${name}, with its settings and its data folder?`)))
-    return Status.failed;
+  if (!(await confirmed(invocation, `Remove ${name}, with its settings and its data?`))) return Status.failed;
+  // The next plugin of that name would be given them.
+  const { values } = await openStore(invocation, workspace);
+  const deletions = (await values.scan(name, {})).map(({ key }) => ({ key, value: undefined }));
+  await values.write(name, deletions);
   await rm(await setAside(dir), { recursive: true });
   print(`Removed ${name}.`);
 }

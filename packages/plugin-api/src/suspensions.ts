@@ -4,11 +4,11 @@ import type { Approval, ToolCall } from "./tools.js";
 
 /** What a call is to wait with. */
 export interface SuspendOptions {
-  /** For whoever will resolve it, who may be the user. The model does not see it. Null by default. */
+  /** For whoever may resolve it. The model does not see it. Null by default. */
   data?: Json;
   /** After this long the call ends with an error. By default it waits for ever. */
   expiresInMs?: number;
-  /** Who must resolve it, if the user may not. `operator` is anyone but the user. */
+  /** Who may resolve it over HTTP: `operator` by default, `user` for the conversation's own, or a role of yours. */
   resolver?: string;
 }
 
@@ -29,9 +29,9 @@ export interface Suspension
   readonly call: Readonly<ToolCall>;
   /** What the tool gave `ctx.suspend`. */
   readonly data: Json;
-  /** Who must resolve it, or null if the user may. */
-  readonly resolver: string | null;
-  /** True if the tool declares `client`. */
+  /** Who may resolve it over HTTP: `operator`, `user` or a role. */
+  readonly resolver: string;
+  /** True if it waits for the output of a tool that declares `client`. Its resolver is then `user`. */
   readonly isClient: boolean;
 }
 

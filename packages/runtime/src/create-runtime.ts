@@ -49,7 +49,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   const profiles = new Profiles(options.profiles);
   await loadPrices(profiles, limits);
   const folders = new DataFolders(options.pluginDataDir);
-  const [started, timersWanted] = [deferred<void>(), deferred<void>()];
+  const started = deferred<void>();
   const schedulerOf = (tenantId?: string | null): Scheduler => tenants.schedulerOf(tenantId);
 
   /** The root, and each active tenant, has an engine and a scheduler of its own. */
@@ -73,7 +73,6 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       systemPrompt,
       standIn: parent?.engine.standIn,
       started: started.promise,
-      watchTimers: () => timersWanted.resolve(),
       // With `max`, each would take all of its room at once.
       outputSchemas: new LRUCache({ maxSize: 10_000, sizeCalculation: () => 1 }),
       workingDir: workingDirOf(options.workingDir, tenantId),
@@ -122,7 +121,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     throw toAgentError(thrown, "store_failed", "The store could not be opened");
   }
   started.resolve();
-  timersWanted.promise.then(() => root.pending.track(fireTimers(root, schedulerOf)));
+  root.pending.track(fireTimers(root, schedulerOf));
   return { runtime, engine };
 }
 

@@ -25,8 +25,6 @@ export interface Engine {
   };
   /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
   readonly started: Promise<void>;
-  /** From now until it closes, this runtime starts the store's timed work. */
-  readonly watchTimers: () => void;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */
   standIn?: (call: ToolCall, context: ToolContext) => unknown;
 }

@@ -58,7 +58,7 @@ export interface ServerOptions {
   authenticate?: (request: Request) => Awaitable<string | Caller | null | undefined>;
   /** Whether this caller may answer an approval that names an `approver`. By default nobody may. */
   canApprove?: (caller: Caller, approval: Approval) => Awaitable<boolean>;
-  /** The same for a suspension that names a `resolver`. */
+  /** The same for a suspension whose `resolver` is not `user`. */
   canResolve?: (caller: Caller, suspension: Suspension) => Awaitable<boolean>;
   /** Whether this caller may put that field in a request. By default nobody may. */
   canSet?: (caller: Caller, field: TrustedField) => boolean;

@@ -19,8 +19,8 @@ const tools = [
   tool("email", () => "Sent."),
   tool("refund", () => "Refunded."),
   tool("broken", () => Promise.reject(new Error("password=hunter2"))),
-  tool("export", (_, ctx) => ctx.suspend({ data: { job: "hunter2" }, resolver: "operator" })),
-  tool("sign_in", (_, ctx) => ctx.suspend({ data: { url: "/sign-in" } })),
+  tool("export", (_, ctx) => ctx.suspend({ data: { job: "hunter2" } })),
+  tool("sign_in", (_, ctx) => ctx.suspend({ data: { url: "/sign-in" }, resolver: "user" })),
   { name: "locate", input_schema, client: true },
   tool("delegate", (_, ctx) => ctx.spawn({ prompt: "use email" })),
 ];

@@ -63,9 +63,8 @@ export interface Runtime extends RuntimeMethods {
   /** Those that were given, and the defaults of the rest. */
   readonly limits: Readonly<Limits>;
   /**
-   * For long-lived processes: resumes interrupted turns and runs queued messages, whichever process accepted
-   * them, until the returned function is called. With `dispatch`, that is left to the workers. It also
-   * starts timed work, such as notices, from now until `close`.
+   * For long-lived processes: resumes interrupted turns, runs queued messages and starts timed work, whichever
+   * process stored them, until the returned function is called. With `dispatch`, the workers run the turns.
    */
   autoResume(): () => void;
   /**

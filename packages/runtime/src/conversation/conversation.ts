@@ -202,6 +202,8 @@ export class Conversation {
         performRun(run, send ? { ...send, replaces } : null),
       );
     await (journal.state.turn?.crashes ? crashGuard.resume(run, perform) : perform());
+    for (const { id, expiresAt } of journal.state.pendingCalls)
+      if (expiresAt) this.#scheduler.watchTimer(this.id, id, expiresAt);
     return "run";
   }
 

@@ -93,6 +93,23 @@ test("one that falls due while no process runs is started by one of those that c
   );
 });
 
+test("without autoResume, a runtime starts only the timed work that it stored, and warns of the rest", async () => {
+  const store = memoryStore();
+  const { runtime: before } = await start([], { store });
+  for (const id of ["c", "other"]) await before.conversations.create({ id });
+  await before.notify("other", "Theirs", { at: Date.now() + 50 }).accepted;
+  await before.close();
+
+  const { runtime, seen, logs } = await start(() => "Noted", { store });
+  const woken = () => seen("turn_completed").map(({ conversationId }) => conversationId);
+  runtime.notify("c", "Ours", { at: Date.now() + 100 });
+  await vi.waitFor(() => expect(woken()).toContain("c"), SLOWLY);
+  expect(woken()).toEqual(["c"]);
+  await vi.waitFor(() => expect(logs[0].message).toContain("autoResume()"), SLOWLY);
+  runtime.autoResume();
+  await vi.waitFor(() => expect(woken()).toEqual(["c", "other"]), SLOWLY);
+});
+
 test("a subagent's tool can answer at once, and report to the root conversation later", async () => {
   let report = () => {};
   const slow = tool("slow", (_, { host, conversationId }) => {

@@ -95,19 +95,14 @@ export async function storeNotice(
   const ids = { conversationId: id, turnId: key === undefined ? randomId() : keyedTurnId(id, key) };
   const given = checkSend(engine, { prompt: noticeText(text) });
   const { userId, metadata } = frozenCopy(conversation);
-  const message = {
-    ...given,
-    ...ids,
-    userId,
-    metadata,
-    options: await noticeOptions(store, id, given.options),
-  };
+  const inherited = await noticeOptions(store, id, given.options);
+  const message = { ...given, ...ids, userId, metadata, options: inherited };
   const item: SendItem = {
     kind: "send",
     id: ids.turnId,
     turnId: ids.turnId,
     content: await vetInput(engine, message, scheduler.stopped),
-    options: message.options,
+    options: inherited,
     fingerprint: fingerprintOf(given.content),
     isNotice: true,
   };
@@ -119,7 +114,7 @@ export async function storeNotice(
   else if (outcome !== "queued" && (outcome.item as SendItem).fingerprint !== item.fingerprint)
     throw conflictError(id);
   const dueAt = typeof outcome === "object" ? outcome.at : outcome === "queued" ? at : null;
-  if (dueAt) engine.watchTimers();
+  if (dueAt) scheduler.watchTimer(id, item.id, dueAt);
   return { ...ids, at: dueAt };
 }
 

@@ -51,10 +51,9 @@ export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string
       await sleep(restMs, null, { signal: stop.signal, ref: false }).catch(() => {});
     }
   };
-  scheduler.engine.watchTimers();
+  scheduler.sweeps.add(stop);
   if (!scheduler.dispatch && scheduler.isOpen) {
     scheduler.isResuming = true;
-    scheduler.sweeps.add(stop);
     scheduler.pending.track(scheduler.context.runInAsyncScope(sweep));
   }
   return () => {

@@ -9,6 +9,7 @@ import type { Journal } from "../log/journal.js";
 import type { ConversationState } from "../log/state.js";
 import { isWaiting } from "../log/turn.js";
 import type { Run } from "../run/run.js";
+import type { DueTimer } from "../store/store.js";
 import { pause } from "../waiting/pause.js";
 import { Pending } from "../waiting/pending.js";
 import { Conversation } from "./conversation.js";
@@ -75,6 +76,8 @@ export class Scheduler {
   readonly stopped: AbortSignal = this.#stopped.signal;
   /** By turn, what tells those who wait here for a timed notice that it was cancelled. */
   readonly sleepers = new Map<string, AbortController>();
+  /** On the root: the timers that were stored here while no `autoResume` would have found them. */
+  readonly ownTimers = new Set<DueTimer>();
   readonly #live = new Map<string, Conversation>();
   /** For each conversation that is scheduled, what cuts its wait short. */
   readonly #alarms = new Map<string, AbortController>();
@@ -172,6 +175,12 @@ export class Scheduler {
       // The work is stored, so it is late rather than lost.
       this.engine.logger.warn({ conversationId }, `New work could not be announced: ${messageOf(thrown)}`);
     }
+  }
+
+  /** Has a timer that is now in the store fired by this process, if it is still there at its time. */
+  watchTimer(conversationId: string, id: string, at: number): void {
+    const tenantId = this.engine.tenantId ?? undefined;
+    if (this.sweeps.size === 0) this.root.ownTimers.add({ tenantId, conversationId, id, at });
   }
 
   /** Ends the work on conversations that have been deleted. */

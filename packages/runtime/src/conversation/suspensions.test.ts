@@ -69,6 +69,19 @@ describe("a suspended call", () => {
     expect(lastSent()[0].content).toBe('{"content":"x","isError":true}');
   });
 
+  test("that a client tool's resume starts is no longer the browser's to answer", async () => {
+    const tools = [
+      { name: "pay", client: true, input_schema: { type: "object" }, resume: (_, ctx) => ctx.suspend() },
+    ];
+    const { ask, runtime } = await start([pay(1)], { tools });
+    const [card] = (await ask()).suspensions;
+    const [charge] = (await runtime.suspensions.resolve(card.id, { result: "Card" }).result).suspensions;
+    expect([card, charge]).toMatchObject([
+      { resolver: "user", isClient: true },
+      { resolver: "operator", isClient: false },
+    ]);
+  });
+
   test("keeps its answer if the process dies while using it, and the user then writes", async () => {
     const stuck = plugin("stuck", { "post-tool-use": never });
     const { ask, runtime, crash, seen } = await doomed([toolCall("job")], {

@@ -5,25 +5,36 @@ import type { Scheduler } from "./scheduler.js";
 
 const POLL_MS = 500;
 const BATCH = 100;
+const UNWATCHED =
+  "The store holds timed work, such as a notice or a schedule, and this process has not called " +
+  "autoResume(). Until one does, what was stored before a restart never starts.";
 
-/** Until the runtime closes, moves what falls due into its inbox and has it run. Any number of processes may. */
-export async function fireTimers(
-  scheduler: Scheduler,
-  schedulerOf: (tenantId?: string) => Scheduler,
-): Promise<void> {
-  const { store, logger } = scheduler.engine;
-  const fire = async ({ tenantId, conversationId, id }: DueTimer): Promise<void> => {
-    await schedulerOf(tenantId).engine.store.timers.fire(conversationId, id);
-    await schedulerOf(tenantId).announce(conversationId);
+/** Until the runtime closes, starts what falls due: anyone's under `autoResume`, and otherwise only its own. */
+export async function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Scheduler): Promise<void> {
+  const { engine, sweeps, ownTimers, closing } = root;
+  const fire = async (timer: DueTimer): Promise<void> => {
+    await schedulerOf(timer.tenantId).engine.store.timers.fire(timer.conversationId, timer.id);
+    ownTimers.delete(timer);
+    await schedulerOf(timer.tenantId).announce(timer.conversationId);
   };
-  while (scheduler.isOpen) {
+  for (let round = 0; root.isOpen; round++) {
     try {
-      const due = await store.timers.due(Date.now(), BATCH);
+      const now = Date.now();
+      const own = [...ownTimers].filter(({ at }) => at <= now).slice(0, BATCH);
+      const due = sweeps.size > 0 ? [...own, ...(await engine.store.timers.due(now, BATCH))] : own;
       await Promise.all(due.map(fire));
-      if (due.length === BATCH) continue;
+      if (due.length >= BATCH) continue;
+      // By now the program has had a second in which to call `autoResume`.
+      if (round === 2 && !root.isResuming && !root.dispatch) {
+        const [next] = await engine.store.timers.due(Number.MAX_SAFE_INTEGER, 1);
+        if (next) engine.logger.warn({ code: "timed_work_waits", dueAt: next.at }, UNWATCHED);
+      }
     } catch (thrown) {
-      logger.warn({}, `Timed work could not be started, and will be tried again: ${messageOf(thrown)}`);
+      engine.logger.warn(
+        {},
+        `Timed work could not be started, and will be tried again: ${messageOf(thrown)}`,
+      );
     }
-    await sleep(POLL_MS, null, { signal: scheduler.closing, ref: false }).catch(() => {});
+    await sleep(POLL_MS, null, { signal: closing, ref: false }).catch(() => {});
   }
 }

@@ -40,10 +40,8 @@ export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   const userText = isWithdrawn ? "" : turn.userText;
   const sent = userText && sentText(run);
   const isRoot = conversation.parentId === null;
-  for (const call of isRoot ? (exit.pending ?? NONE) : NONE) {
+  for (const call of isRoot ? (exit.pending ?? NONE) : NONE)
     if (!state.round?.listed.has(call.id)) journal.addPending(ids, call, expiryOf(call));
-    if (call.expiresAt) run.engine.watchTimers();
-  }
   for (const event of closingEvents(exit, turn)) journal.add(ids, event);
   const end = state.lastEnd as RunEnd;
   if (!state.turn) run.engine.outputSchemas.delete(isRoot ? turn.id : conversation.id);

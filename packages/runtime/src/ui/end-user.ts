@@ -97,8 +97,7 @@ export function errorForEndUser({ code, message }: ErrorData, show: Visibility =
 
 /** Its `data` is for whoever resolves it. */
 export function suspensionForEndUser(suspension: Suspension): Suspension {
-  const { resolver, userId } = suspension;
-  return resolver === null || resolver === userId ? suspension : { ...suspension, data: null };
+  return suspension.resolver === "user" ? suspension : { ...suspension, data: null };
 }
 
 /** What a turn cost is the embedder's business. */

@@ -144,7 +144,7 @@ export const suspension = approval
   })
   .extend({
     data: z.unknown().describe("From the tool, for whoever may resolve it."),
-    resolver: z.string().nullable(),
+    resolver: z.string().describe("`operator`, `user` or a role."),
     isClient: z.boolean(),
     expiresAt: z.number().optional(),
   })

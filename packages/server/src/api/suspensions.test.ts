@@ -4,7 +4,7 @@ import { runtimeFor, start } from "../server.fixture.js";
 
 const resolve = (caller, id, body = { result: "OK" }) => caller.post(`/suspensions/${id}?wait=true`, body);
 
-test("a user resolves their own suspension once, and nobody else learns of it", async () => {
+test("a user resolves a suspension that is for them once, and nobody else learns of it", async () => {
   const { alice, bob } = await start({ canResolve: () => true });
   const [{ id }] = (await alice.say("c", "use sign_in")).suspensions;
   expect((await alice.get("/suspensions")).body.suspensions).toMatchObject([
@@ -20,8 +20,11 @@ test("a user resolves their own suspension once, and nobody else learns of it", 
   expect((await resolve(alice, id)).status).toBe(409);
 });
 
-test("the user can cancel an operator's suspension, but can neither resolve it nor read its data", async () => {
-  const { alice, operator } = await start({ chat: { aiVersion: 7 } });
+const WHOEVER =
+  "by default, a user named %s can cancel a suspension, but neither resolve it nor read its data";
+test.each(["alice", "operator"])(WHOEVER, async (name) => {
+  const { as, operator } = await start({ chat: { aiVersion: 7 } });
+  const alice = as(name);
   const result = await alice.say("c", "use export");
   const [{ id }] = result.suspensions;
   const seen = [

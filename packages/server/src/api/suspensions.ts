@@ -11,11 +11,9 @@ import { id, json, refusals, resolution, suspension, turnResponses, waitQuery } 
 
 export function addSuspensionRoutes(api: Api, settings: Settings, streams: Streams): void {
   async function canResolve(caller: Caller, found: Suspension): Promise<boolean> {
-    const { resolver, userId } = found;
-    const isAllowed =
-      resolver === OPERATOR ? caller.isOperator === true : resolver === null || resolver === userId;
-    if (isAllowed && owns(caller, found)) return true;
-    return resolver !== null && (await settings.canResolve?.(caller, found)) === true;
+    if (found.resolver === "user") return owns(caller, found);
+    if (found.resolver === OPERATOR && caller.isOperator === true && owns(caller, found)) return true;
+    return (await settings.canResolve?.(caller, found)) === true;
   }
 
   /** The conversation's owner may cancel any of its suspensions, as they may the whole turn. */

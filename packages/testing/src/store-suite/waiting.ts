@@ -3,7 +3,7 @@ import type { Suspension } from "@vellumai/plugin-api";
 import { append, approval, begin, type Checks, idsOf, message, race, YES } from "./samples.js";
 
 const { reason: _, scope: __, approver: ___, rejections: ____, ...place } = approval("s", "c");
-const SUSPENSION: Suspension = { ...place, data: { job: 1 }, resolver: null, isClient: false };
+const SUSPENSION: Suspension = { ...place, data: { job: 1 }, resolver: "operator", isClient: false };
 const RESULT = { outcome: "result", result: "Done", by: null } as const;
 const POSTPONED = { outcome: "postponed", by: null } as const;
 

@@ -1,6 +1,8 @@
 import type { PluginLogMethod } from "@vellumai/plugin-api";
 import type { Logger } from "@vellumai/runtime";
-import { note } from "./output.js";
+import { note, warn } from "./output.js";
+
+const OVERDUE_MS = 5_000;
 
 /** Shows warnings and errors as sentences on stderr; with `VELLUM_DEBUG`, the lower levels too. */
 export function terminalLogger(bindings: Record<string, unknown> = {}): Logger {
@@ -10,6 +12,8 @@ export function terminalLogger(bindings: Record<string, unknown> = {}): Logger {
       if (!isShown) return;
       const given = first instanceof Error ? { error: first } : first;
       const [fields, message] = typeof given === "string" ? [{}, given] : [given, second];
+      const { code, dueAt } = fields as Record<string, unknown>;
+      if (code === "timed_work_waits") return warnIfOverdue(Number(dueAt));
       const details = Object.entries({ ...bindings, ...fields })
         .map(([key, value]) => [key, value instanceof Error ? value.message : value])
         .filter(([key, value]) => !/Id$/.test(String(key)) && ["string", "number"].includes(typeof value))
@@ -25,4 +29,10 @@ export function terminalLogger(bindings: Record<string, unknown> = {}): Logger {
     error: at("error", true),
     child: (more) => terminalLogger({ ...bindings, ...more }),
   };
+}
+
+/** Timed work that is not yet late may well have a server waiting for it. */
+function warnIfOverdue(dueAt: number): void {
+  if (dueAt > Date.now() - OVERDUE_MS) return;
+  warn("A notice, schedule or expiry is overdue. Keep `vellum-agent serve` or a worker running to start it.");
 }

@@ -55,13 +55,10 @@ export function contextFor(
     },
     suspend(given = {}) {
       // In hex, so that no id looks like a flag on a command line.
-      const id = hash(
-        "sha256",
-        `${idempotencyKey}:${state.round?.calls.get(call.id)?.suspensions ?? 0}`,
-      ).slice(0, 32);
+      const attempt = state.round?.calls.get(call.id)?.suspensions ?? 0;
+      const id = hash("sha256", `${idempotencyKey}:${attempt}`).slice(0, 32);
       const ticket = Object.freeze({ "~suspension": true, id } as const);
-      const isClient = tool.definition.client === true;
-      requests.suspensions.set(ticket, checkSuspend(run, { id, call, isClient }, given));
+      requests.suspensions.set(ticket, checkSuspend(run, id, call, given));
       return ticket;
     },
     revealTools(names) {

@@ -42,6 +42,7 @@ async function perform(
 ): Promise<Ending> {
   const { id: toolUseId, name } = plan.call;
   const ms = tool.definition.timeoutMs ?? run.engine.limits.toolTimeoutMs;
+  const isClient = tool.definition.client === true && !resumption;
   const requests: Requests = { tasks: new Map(), suspensions: new Map(), reveals: [], keeps: false };
   const call = (deadline: Deadline): unknown => {
     const onOutput = (chunk: string): void => {
@@ -58,7 +59,7 @@ async function perform(
     });
     if (run.engine.standIn) return run.engine.standIn(plan.call, context);
     if (resumption) return drain(tool.definition.resume?.(resumption, context), onOutput, deadline);
-    if (tool.definition.client === true) return context.suspend({ expiresInMs: tool.definition.timeoutMs });
+    if (isClient) return context.suspend({ resolver: "user", expiresInMs: tool.definition.timeoutMs });
     if (!tool.definition.execute) throw new Error("it has no execute function.");
     return drain(tool.definition.execute(parsed?.value as never, context), onOutput, deadline);
   };
@@ -88,8 +89,9 @@ async function perform(
     if (outputSchema) run.engine.outputSchemas.set(childId, outputSchema);
     return spawn(run, { type: "spawned", callId: toolUseId, childId, task, ...asked }, show);
   }
-  const suspension = requests.suspensions.get(output);
-  if (suspension) {
+  const requested = requests.suspensions.get(output);
+  if (requested) {
+    const suspension = Object.freeze({ ...requested, isClient });
     run.log({ type: "suspended", suspension, resumes: Boolean(tool.definition.resume), gateData, ...asked });
     await run.commit("suspension");
     return { type: "waiting", calls: [suspension] };

@@ -1,4 +1,4 @@
-import type { SuspendOptions, Suspension } from "@vellumai/plugin-api";
+import type { SuspendOptions, Suspension, ToolCall } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, idShape, positiveShape } from "../../errors/shape.js";
 import { randomId } from "../../log/ids.js";
@@ -25,15 +25,11 @@ const FAILURES = {
 const POSTPONED =
   "This call has no result yet. Do not repeat it: you will be given its result when that comes.";
 
-export function checkSuspend(
-  run: Run,
-  fields: Pick<Suspension, "id" | "call" | "isClient">,
-  options: SuspendOptions,
-): Suspension {
+export function checkSuspend(run: Run, id: string, call: ToolCall, options: SuspendOptions): Suspension {
   return checked("invalid_input", "suspend() was given bad options", () => {
     assertShape(suspendShape, options as unknown);
-    const { data = null, resolver = null, expiresInMs } = options;
-    return frozenCopy({ ...fields, ...placeOf(run, expiresInMs), data, resolver });
+    const { data = null, resolver = "operator", expiresInMs } = options;
+    return frozenCopy({ id, call, ...placeOf(run, expiresInMs), data, resolver, isClient: false });
   });
 }
 

@@ -16,15 +16,8 @@ export function timerTable(state: State): TimerTable {
     },
 
     async due(now, limit) {
-      const due = [state, ...state.tenants.values()].flatMap(({ timers }) =>
-        timers.slice(
-          0,
-          Math.min(
-            limit,
-            countLeading(timers, ({ at }) => at <= now),
-          ),
-        ),
-      );
+      const first = [state, ...state.tenants.values()].flatMap(({ timers }) => timers.slice(0, limit));
+      const due = first.filter(({ at }) => at <= now);
       return due.sort((a, b) => a.at - b.at).slice(0, limit);
     },
 

@@ -2,9 +2,11 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { describeWith, tempFile, tempSchema } from "../../store-sql/src/databases.fixture.js";
 import { createAgent } from "./index.js";
+
+const START = Date.now();
 
 const tools = [
   { name: "pay", input_schema: { type: "object" }, execute: (_, { scope }) => `Paid for ${scope.tenantId}` },
@@ -114,13 +116,6 @@ async function perform(side, name, given) {
     // The runtime may still be taking its last look at the conversation, after the step before.
     if (!message.includes("is in use")) return { code, message };
     return sleep(5).then(() => perform(side, name, given));
-  } finally {
-    // A cancellation is seen through after the call has returned.
-    const isRunning = async () =>
-      (await side.to.conversations.list()).some(({ status }) => status === "running");
-    const isQueued = async () => (await side.to.conversations.interrupted()).length > 0;
-    if (name === "cancel")
-      await expect.poll(async () => (await isQueued()) || (await isRunning()), { interval: 2 }).toBe(false);
   }
 }
 
@@ -134,6 +129,7 @@ async function seenBySouth(store, steps) {
         await host.store.write([{ key: String((await host.store.scan()).length), value: 1 }]);
         if (isSouth(host)) seen.push(await host.turns(), await host.store.scan());
       },
+      "post-model-call": ({ host, messages }) => void (isSouth(host) && seen.push(structuredClone(messages))),
       init: ({ host, tenantId }) => void tenants.set(host, tenantId),
     },
   };
@@ -152,15 +148,22 @@ async function seenBySouth(store, steps) {
   }));
   [north.other, south.other, root.other] = [south, north, south];
   south.to.subscribe((event) => seen.push(event));
+  // What memory recalls depends on the time, so the clock moves only with the south.
+  vi.setSystemTime(START);
   try {
     for (const [who, name, given] of steps) {
-      const result = await perform({ north, south, root }[who], name, given);
+      if (who === "south") vi.setSystemTime(Date.now() + 10);
+      const side = { north, south, root }[who];
+      const result = await perform(side, name, given);
+      // A step may leave work behind, as a cancellation does. This sees it through.
+      for (const id of ["a", "b"]) await perform(side, "work", { id });
       if (who === "south") seen.push({ name, result });
     }
   } finally {
+    vi.useRealTimers();
     await agent.close();
   }
-  const random = /[0-9a-f]{8}-[0-9a-f-]{27}|(?<=")([\w-]{22}|[0-9a-f]{16})(?=\\?")/g;
+  const random = /[0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{16,}|(?<=")(?![a-z_]{22})[\w-]{22}(?=\\?")/g;
   const isOpaque = (key) => /^(at|\w+At|\w+Ms|score|version)$/.test(key);
   return seen.map((each) =>
     JSON.stringify(each, (key, value) => (isOpaque(key) ? 0 : value)).replace(random, "ID"),

@@ -128,7 +128,10 @@ function auditTurns(events, facts, check, counts) {
     const ends = events.filter(
       (event) => event.turnId === turnId && /^turn_(completed|failed)$/.test(event.type),
     );
+    // `resume` continues a turn that was ended for its crashes, which then has another end.
+    const isPoisoned = (end) => end?.error?.code === "turn_poisoned";
     const finals = ends
+      .filter((end) => !isPoisoned(end) || end === ends.at(-1))
       .map(({ exitReason }) => exitReason)
       .filter((reason) => reason !== "awaiting_approval");
     check(copies.length === 1, `"${accepted}" is in the log ${copies.length} times`);
@@ -136,8 +139,11 @@ function auditTurns(events, facts, check, counts) {
     const deaths =
       events.filter((event) => event.turnId === turnId && event.type === "turn_started").length -
       (ends.length - 1);
-    const isCondemned = finals.length === 1 && ends.at(-1).error?.code === "turn_poisoned" && deaths >= 3;
-    if (isCondemned) counts.endedAfterThreeDeaths++;
+    const isCondemned = finals.length === 1 && isPoisoned(ends.at(-1));
+    if (ends.some(isPoisoned)) {
+      counts.endedAfterThreeDeaths++;
+      check(deaths >= 3, `"${accepted}" was ended after only ${deaths} deaths`);
+    }
     check(
       isCondemned || /^(no_tool_calls|checkpoint_handoff)$/.test(finals.join()),
       `"${accepted}" ended as [${finals}]`,

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test } from "vitest";
 import { append, begin, entry } from "../../../testing/src/store-suite/samples.js";
 import { inChild, opened, tempFile, tempFolder } from "../databases.fixture.js";
@@ -75,16 +76,20 @@ test.runIf(canMount || process.env.REQUIRE_SERVICES === "1")(
   },
 );
 
-test("a write does not time out on its own store's rebuild", async () => {
+test("a rebuild costs its own store no write, and a running turn none of its lease", async () => {
   const file = tempFile();
   const store = await opened(sqliteStore(file, { busyTimeoutMs: 0 }));
   const lease = await begin(store, "c");
   await append(store, lease, { entries: [entry(1, { text: "x".repeat(2_000_000) })] });
+  const expiry = () =>
+    new DatabaseSync(file).prepare("select lease_expires_at as at from vellum_conversations").get().at;
+  const before = expiry();
   await store.conversations.delete({ id: "none" });
   for (let seq = 2, until = Date.now() + 1200; Date.now() < until; seq++) {
-    await append(store, lease, { entries: [entry(seq)] });
+    await append(store, lease, { entries: [entry(seq)], status: "running", turnId: "t1" });
   }
   await store.close();
   const owedRebuilds = readFileSync(file).readUInt32BE(60);
   expect(owedRebuilds).toBe(0);
+  expect(expiry()).toBeGreaterThan(before);
 });

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type agentdox from "@vellumai/plugin-agentdox";
 import type { Plugin } from "@vellumai/plugin-api";
 import type mcp from "@vellumai/plugin-mcp";
@@ -12,7 +11,7 @@ import type toolTruncate from "@vellumai/plugin-tool-truncate";
 import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
 import { AgentError, type LoadedPlugin, type RuntimeOptions } from "@vellumai/runtime";
 import { optionalPeer } from "./optional-peer.js";
-import { namesServers, originsOf, pluginsWithSkills } from "./plugin-folders.js";
+import { namesServers, originsOf, pluginsWithSkills, skillPathsOf } from "./plugin-folders.js";
 import { type ShellSandbox, withSandbox } from "./shell-sandbox.js";
 
 /** The plugin's options, a plugin to take its place, `true` for on or `false` for off. */
@@ -94,9 +93,9 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
   const { workingDir: root } = (defaults.workspace ?? {}) as WorkspaceOptions;
   const { folders = [] } = (defaults.skills ?? {}) as SkillsOptions;
   const allSkills = Array.isArray(folders) ? [...skills, ...folders] : undefined;
-  const skillFolders = [...(allSkills ?? []), ...pluginSkills.map(({ dir }) => join(dir, "skills"))];
   const optionsOf = async (name: DefaultName, given: object): Promise<object> => {
-    if (name === "workspace" && sandbox !== false) return withSandbox(given, sandbox, skillFolders);
+    if (name === "workspace" && sandbox !== false)
+      return withSandbox(given, sandbox, [...(allSkills ?? []), ...(await skillPathsOf(pluginSkills))]);
     if (name === "mcp") return { mcpServers, pluginFolders, ...given };
     if (name === "skills" && allSkills) return { plugins: pluginSkills, ...given, folders: allSkills };
     // A path rule must mean the file that the tool will open.

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "@vellumai/plugin-api";
 import type { SkillPlugin } from "@vellumai/plugin-skills";
@@ -16,6 +16,15 @@ export function pluginsWithSkills(plugins: readonly (Plugin | LoadedPlugin)[]): 
   return plugins
     .flatMap((plugin) => originsOf([plugin]).map(({ path }) => ({ name: plugin.name, dir: path })))
     .filter(({ dir }) => existsSync(join(dir, "skills")));
+}
+
+/** What their skills refer to, such as shared scripts. A link could lead anywhere, and is left out. */
+export async function skillPathsOf(plugins: readonly SkillPlugin[]): Promise<string[]> {
+  const { skills } = await (await import("@vellumai/plugin-skills")).findSkills([], plugins);
+  const shared = skills
+    .flatMap(({ shared }) => shared)
+    .filter((path) => existsSync(path) && realpathSync(path) === path);
+  return [...new Set([...plugins.map(({ dir }) => join(dir, "skills")), ...shared])];
 }
 
 export function namesServers({ path }: Origin): boolean {

@@ -36,6 +36,17 @@ test("an embedder's own sandbox is given each command, and its refusal stops sta
 });
 
 describe.runIf(hasSandbox)("a sandboxed command", () => {
+  test("can run what a plugin's skill names, and sees no more of that plugin", async () => {
+    const at = folder({
+      "p/skills/a/SKILL.md": "---\ndescription: Does a.\n---\nRun ../../scripts/a.sh.",
+      "p/scripts/a.sh": "",
+      "p/config.json": "{}",
+    });
+    const plugins = [{ name: "p", origin: { kind: "plugin", path: at("p") } }];
+    const run = await shellOf({ workingDir: at("work"), sandbox: true, plugins });
+    expect((await run(`ls ${at("p")}`)).text).toBe("scripts\nskills\n");
+  });
+
   test("needs no operator, and reads no store, denied path, credential or other conversation", async () => {
     const secrets = [
       "ann/a/private/x",

@@ -6,9 +6,9 @@ export function scaffoldTool(name: string): string {
 export function scaffoldFiles(name: string): Record<string, string> {
   const tool = scaffoldTool(name);
   return {
-    ".gitignore": "node_modules/\n/data/\n.disabled\n.env*\n*.tgz\n",
-    // A list of what to pack would leave out each folder that the author adds.
-    ".npmignore": ".*\n!.mcp.json\n/data/\n/test/\n*.tape\n*.tgz\n",
+    // npm packs what git would keep. A list in package.json would leave out each folder that the author adds.
+    ".gitignore": "node_modules/\n/data/\n/*.tape\n.disabled\n.env*\n*.tgz\n",
+    "test/.npmignore": "*\n",
     "config.json": '{\n  "instruction": "Keep your answers short."\n}\n',
 
     "config.schema.ts": `import { z } from "zod";

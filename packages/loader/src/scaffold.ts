@@ -41,7 +41,7 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
 
   for (const [file, text] of Object.entries(files)) {
     await mkdir(dirname(join(dir, file)), { recursive: true });
-    await writeFile(join(dir, file), text, { flag: file.startsWith(".") ? "a" : "wx" });
+    await writeFile(join(dir, file), text, { flag: file === ".gitignore" ? "a" : "wx" });
   }
   await mkdir(join(dir, "node_modules", "@vellumai"), { recursive: true });
   for (const [link, target] of links) await symlink(target, join(dir, "node_modules", link), "junction");

@@ -107,7 +107,9 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
     const setting = defaults[name] ?? isOnUnasked(name);
     if (setting === false || isReplaced(name, setting, plugins)) return [];
     if (isPlugin(setting)) return [setting];
-    return [await build(name, await optionsOf(name, setting === true ? {} : setting))];
+    const plugin = await build(name, await optionsOf(name, setting === true ? {} : setting));
+    // An attachment must be saved as the embedder's redactors leave it.
+    return [name === "workspace" ? { ...plugin, order: "last" } : plugin];
   });
   return (await Promise.all(built)).flat();
 }

@@ -126,6 +126,30 @@ test.each(["utf8", "utf16le"])("a large %s attachment shows its start and size",
   expect(atob(small.source.data)).toBe("Whole.");
 });
 
+test("an attachment is saved as a redactor left it", async () => {
+  const workingDir = mkdtempSync(join(tmpdir(), "attached-"));
+  onTestFinished(() => rmSync(workingDir, { recursive: true }));
+  function redact({ latestMessages }) {
+    const { source } = latestMessages.at(-1).content[0];
+    source.data = btoa(atob(source.data).replace("hunter2", "[hidden]"));
+  }
+  const plugins = [{ name: "redactor", hooks: { "user-prompt-submit": redact } }];
+  const { ask, sent } = await start(["Done."], { workingDir, plugins });
+  await ask([attached("big.csv", Buffer.from(`hunter2\n${CSV}`))]);
+  const saved = readFileSync(join(workingDir, /\.attachments\/[\w-]+\/big\.csv/.exec(sent())[0]), "utf8");
+  expect([saved.slice(0, 8), saved.endsWith(CSV)]).toEqual(["[hidden]", true]);
+});
+
+test("a plugin from files that has a file tool's name fails alone", async () => {
+  const tools = [{ name: "read_file", execute: () => "Mine." }];
+  const plugins = [{ name: "rival", order: "first", tools, origin: { path: "rival" } }];
+  const { agent } = await start([], { workingDir: tmpdir(), plugins });
+  expect(agent.plugins.list().at(-1)).toMatchObject({
+    name: "rival",
+    problem: expect.stringContaining("read_file"),
+  });
+});
+
 test("a large attachment is saved for its conversation's tools, and erased with it", async () => {
   const workingDir = mkdtempSync(join(tmpdir(), "attached-"));
   onTestFinished(() => rmSync(workingDir, { recursive: true }));

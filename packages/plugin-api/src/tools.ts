@@ -154,6 +154,8 @@ export interface ToolInfo {
   readonly category: string | null;
   /** True if it declares that it changes nothing. */
   readonly readOnly: boolean;
+  /** The defaults that its schema states. Those of a JSON Schema are not filled in, but the tool may assume them. */
+  readonly defaults?: Readonly<Record<string, unknown>>;
 }
 
 /** A tool as a model sees it. */

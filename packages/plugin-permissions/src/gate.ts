@@ -13,7 +13,10 @@ import { catches, type Subject } from "./rules.js";
 export async function gate(ctx: PreToolUseContext, tool: ToolInfo, policy: Policy): Promise<void> {
   const root = realPath(resolve(policy.workingDir ?? ctx.workingDir));
   const call: Subject = { input: ctx.call.input, root, pathArguments: policy.pathArguments };
-  const [denials, questions] = [await judge(policy.deny, tool, call), await judge(policy.ask, tool, call)];
+  // Leaving an argument out gets a call past no rule that its default would match.
+  const assumed = { ...call, input: { ...tool.defaults, ...call.input } };
+  const denials = await judge(policy.deny, tool, assumed);
+  const questions = await judge(policy.ask, tool, assumed);
   const denied = denials.find(({ match }) => match === "yes")?.rule;
   if (denied) {
     ctx.decision = { type: "forbid", reason: denied.reason ?? `Denied by the rule ${described(denied)}.` };

@@ -34,6 +34,20 @@ test("deny comes before ask, and ask before allow and low risk", async () => {
   expect(await call("write_file", write("a.key"))).toMatch(/^Not run:.*No keys/);
 });
 
+test("a deny or ask rule holds for the default of an argument that is left out", async () => {
+  const deploy = {
+    name: "deploy",
+    defaultRiskLevel: "low",
+    input_schema: { type: "object", properties: { env: { default: "prod" } } },
+    execute: () => "Deployed.",
+  } as const;
+  const [rule, gate] = [{ input: { env: "prod" } }, { name: "deploying", tools: [deploy] }];
+  const { call } = await agent({ deny: [rule] }, { gate });
+  expect(await call("deploy", {})).toMatch(/^Not run: Denied/);
+  expect(await call("deploy", { env: "dev" })).toBe("Deployed.");
+  expect(await (await agent({ ask: [rule] }, { gate })).call("deploy", {})).toMatch(ASKS);
+});
+
 test("read-only mode overrides allow rules", async () => {
   const { call } = await agent({ readOnly: true, allow: ["*"] });
   expect(await call("write_file", write("a"))).toMatch(/^Not run:.*Read-only/);

@@ -27,8 +27,10 @@ export function workspace(options: WorkspaceOptions = {}): Plugin {
 
 /** Attachments that are more than a page, or than a quarter of the window, may not reach the model whole. */
 function saveIfLarge(ctx: UserPromptSubmitContext, settings: Settings): Promise<void> | undefined {
-  const files = ctx.originalMessages.at(-1)?.content.filter((block) => block.type === "file") ?? [];
-  if (files.length === 0 || settings.readOnly) return undefined;
+  if (settings.readOnly || !ctx.originalMessages.at(-1)?.content.some(({ type }) => type === "file"))
+    return undefined;
+  const prompt = ctx.latestMessages.findLast(({ role }) => role === "user");
+  const files = prompt?.content.filter((block) => block.type === "file") ?? [];
   const bytes = files.reduce(
     (sum, { source }) => sum + ("data" in source ? source.data.length * 0.75 : 0),
     0,

@@ -13,7 +13,7 @@ export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
 export { currentDeadline, type Deadline } from "./waiting/deadline.js";
 
-/** Checks a value as a tool's input is checked. Only a process that calls this pays for the validators. */
+/** Checks a value, and fills in its defaults. Only a process that calls this pays for the validators. */
 export async function checkAgainst(schema: JsonSchema | TypedSchema, value: unknown): Promise<Validation> {
   const [{ compileWithDefaults }, { checked }] = await Promise.all([
     import("./plugins/schema.js"),

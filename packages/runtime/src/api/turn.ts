@@ -52,6 +52,8 @@ export interface SendOptions<Output = unknown> {
    * new one has its first reply. If it gets none, the new message goes instead.
    */
   replaces?: string;
+  /** With `replaces`: the last turn that the user has seen. If there is a later one, fails with `conversation_changed`. */
+  lastTurnId?: string;
   /** Asks for an answer of this shape, given as `result.output`. */
   output?: TypedSchema<Output> | JsonSchema;
 }

@@ -1,3 +1,4 @@
+import { AgentError } from "../errors/errors.js";
 import type { Journal } from "../log/journal.js";
 import { readLog } from "../log/replay.js";
 import { openingOf } from "../log/rewind.js";
@@ -16,6 +17,7 @@ export async function queueReplacement(
   scheduler: Scheduler,
   { id, incarnation }: ConversationRecord,
   item: SendItem & { readonly replaces: string },
+  lastTurnId: string | undefined,
   signal: AbortSignal,
 ): Promise<number | "repeat"> {
   const { store, limits } = scheduler.engine;
@@ -26,10 +28,22 @@ export async function queueReplacement(
     (await queued()).includes(turnId) ||
     (turnId !== replaces &&
       (await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 })).length > 0);
+  let seen: string[] | undefined;
+  const refuseUnseen = async (): Promise<void> => {
+    if (lastTurnId === undefined) return;
+    // The inbox is read first, because a turn moves from there to the log.
+    const waiting = await queued();
+    const started = await readLog(store, id, { types: ["turn_started"], reverse: true, limit: 1 });
+    const latest = [...started.map((entry) => entry.turnId), ...waiting];
+    seen ??= latest.at(-1) === lastTurnId ? latest : [];
+    if (latest.every((each) => seen?.includes(each))) return;
+    throw new AgentError("conversation_changed", `Conversation "${id}" has a turn after "${lastTurnId}".`);
+  };
   const enqueue = async (journal: Journal): Promise<number | "repeat" | "busy"> => {
     if (journal.lease.incarnation !== incarnation) throw notFound(id);
     if (await isRepeat()) return "repeat";
     if (journal.state.turn || journal.inbox.length > 0) return "busy";
+    await refuseUnseen();
     journal.enqueue(item);
     await journal.flush();
     return journal.state.lastSeq;
@@ -43,6 +57,7 @@ export async function queueReplacement(
     const record = await store.conversations.get(id);
     if (record?.incarnation !== incarnation) throw notFound(id);
     throwIfCancelled(signal);
+    await refuseUnseen();
     for (const each of (await queued()).concat(record.turnId ?? [])) await cancelTurn(scheduler, each);
 
     const result = await scheduler.withLease(id, enqueue);

@@ -26,6 +26,7 @@ const sendShape = z.partial(
     conversationId: idShape,
     userId: z.nullable(idShape),
     replaces: idShape,
+    lastTurnId: idShape,
     metadata: objectShape,
     signal: signalShape,
     context: objectShape,
@@ -81,6 +82,7 @@ export function checkSend(engine: Engine, input: SendOptions): CheckedSend {
       userId: __,
       idempotencyKey,
       replaces,
+      lastTurnId: ___,
       metadata = EMPTY,
       ...given
     } = input;

@@ -18,7 +18,9 @@ import { type CheckedSend, checkSend } from "./send-options.js";
 /** Enough to tell two messages apart, and too little to guess text that a hook then redacts. */
 const FINGERPRINT_LENGTH = 3;
 
-interface NewMessage extends CheckedSend, Pick<SendOptions, "replaces" | "signal" | "idempotencyKey"> {
+interface NewMessage
+  extends CheckedSend,
+    Pick<SendOptions, "replaces" | "lastTurnId" | "signal" | "idempotencyKey"> {
   readonly conversationId: string;
   readonly turnId: string;
   readonly userId: string | null;
@@ -28,9 +30,25 @@ interface NewMessage extends CheckedSend, Pick<SendOptions, "replaces" | "signal
 export function send(scheduler: Scheduler, input: SendOptions): Turn {
   return beginTurn(scheduler, async (handle) => {
     const checked = checkSend(scheduler.engine, input);
-    const { conversationId = randomId(), idempotencyKey, userId = null, replaces, signal } = input;
+    const {
+      conversationId = randomId(),
+      idempotencyKey,
+      userId = null,
+      replaces,
+      lastTurnId,
+      signal,
+    } = input;
     const turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
-    const message = { ...checked, conversationId, turnId, userId, replaces, signal, idempotencyKey };
+    const message = {
+      ...checked,
+      conversationId,
+      turnId,
+      userId,
+      replaces,
+      lastTurnId,
+      signal,
+      idempotencyKey,
+    };
 
     await scheduler.conversation(conversationId).inOrder(userId, async (stop) => {
       const stored = await storeMessage(scheduler, message, stop);
@@ -77,7 +95,7 @@ async function storeMessage(
   if (replaces) {
     if (!existing) throw notFound(id);
     const queue = (either: AbortSignal): Promise<number | "repeat"> =>
-      queueReplacement(scheduler, existing, { ...item, replaces }, either);
+      queueReplacement(scheduler, existing, { ...item, replaces }, message.lastTurnId, either);
     const after = await withAnySignal([stop, signal], queue);
     return after === "repeat" ? checkRepeat(scheduler, id, item) : { after };
   }

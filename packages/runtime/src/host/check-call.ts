@@ -1,4 +1,3 @@
-import type { ToolCall } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { CallCheck, CallVerdict } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
@@ -7,6 +6,7 @@ import { dispatch } from "../hooks/dispatch.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy, NONE, same } from "../log/plain.js";
 import type { Opinion } from "../run/tools/gates.js";
+import { CallParser, InvalidCall } from "../run/tools/parse-call.js";
 import { verdictOf } from "../run/tools/verdict.js";
 
 const shape = z.strictObject({
@@ -31,13 +31,14 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     metadata,
     context: EMPTY,
   });
-  const call: ToolCall = frozenCopy({ ...check.call, id: randomId() });
 
   await engine.plugins.prepare();
   const plugins = engine.plugins.hold();
   try {
     plugins.assertComplete();
     const { pipeline, catalog } = plugins;
+    const parser = new CallParser(catalog, { ms: engine.limits.toolTimeoutMs });
+    const { call } = await parser.parse(frozenCopy({ ...check.call, id: randomId() }));
     const tool = catalog.get(call.name)?.info ?? null;
     const question = {
       ...{ conversationId, scope, trustClass, callSite: null, isNonInteractive: false, messages: NONE },
@@ -60,6 +61,9 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     const verdict = verdictOf(opinions, false, userId);
     if (verdict.type !== "ask") return verdict;
     return { type: "ask", reason: verdict.request.reason, approver: verdict.request.approver };
+  } catch (thrown) {
+    if (thrown instanceof InvalidCall) return { type: "refuse", reason: thrown.message };
+    throw thrown;
   } finally {
     engine.plugins.release(plugins);
   }

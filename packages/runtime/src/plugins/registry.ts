@@ -86,12 +86,20 @@ export class PluginRegistry {
 
   /** Loads the plugins in chain order. One of the operator's that came from files and is not critical may fail alone. */
   async loadAll(plugins: readonly (Plugin | LoadedPlugin)[]): Promise<void> {
-    for (const plugin of plugins) if (!isOptional(plugin)) assertPlugin(plugin);
+    const required = plugins.filter((plugin) => !isOptional(plugin));
+    for (const plugin of required) assertPlugin(plugin);
+    const reserved = new Set(required.flatMap(({ tools = [] }) => tools.map((tool) => tool?.name)));
     for (const plugin of plugins.toSorted(byOrder)) {
       try {
         if (this.#find(plugin.name)) {
           throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);
         }
+        const taken = isOptional(plugin) && plugin.tools?.find(({ name }) => reserved.has(name));
+        if (taken)
+          throw new AgentError(
+            "invalid_tool",
+            `Two tools are named "${taken.name}". Rename that of plugin "${plugin.name}".`,
+          );
         await this.load(plugin);
       } catch (thrown) {
         if (this.#base || !isOptional(plugin)) throw thrown;

@@ -1,4 +1,4 @@
-import type { ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
+import type { JsonSchema, ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { assertShape, checked, functionShape, Malformed, within } from "../errors/shape.js";
 import { LEGAL_TOOL_NAME } from "../log/blocks.js";
@@ -6,7 +6,7 @@ import { digest } from "../log/ids.js";
 import { jsonTokens } from "../log/tokens.js";
 import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { refuseMistakenKeys } from "./names.js";
-import { type CompiledSchema, compileWithDefaults } from "./schema.js";
+import { type CompiledSchema, compileSchema } from "./schema.js";
 
 /** A checked tool. */
 export interface Tool {
@@ -70,14 +70,29 @@ export function compileTool(definition: ToolDefinition, plugin: string | null): 
     const schema = within("input_schema", () => compileInput(definition));
     const input_schema = Object.freeze({ type: "object", ...schema.json });
     const spec = Object.freeze({ name, description: description.toWellFormed(), input_schema });
-    const info = Object.freeze({ name, plugin, riskLevel: defaultRiskLevel, category, readOnly });
+    const info = Object.freeze({
+      name,
+      plugin,
+      riskLevel: defaultRiskLevel,
+      category,
+      readOnly,
+      ...defaultsOf(schema.json),
+    });
     return { definition, info, spec, schema, digest: digest(JSON.stringify(spec)), tokens: jsonTokens(spec) };
   });
 }
 
 function compileInput({ input_schema = NO_INPUT }: ToolDefinition): CompiledSchema {
-  const schema = compileWithDefaults(input_schema);
+  const schema = compileSchema(input_schema);
   const isObject = typeof schema.json === "object" && (schema.json.type ?? "object") === "object";
   if (!isObject) throw new Malformed("a tool's input must be an object");
   return schema;
+}
+
+/** A default of null only says that a field is optional. */
+function defaultsOf({ properties = {} }: JsonSchema): Pick<ToolInfo, "defaults"> {
+  const given = Object.entries(properties as Record<string, JsonSchema>).flatMap(([key, field]) =>
+    field.default == null ? [] : [[key, field.default]],
+  );
+  return given.length > 0 ? { defaults: Object.freeze(Object.fromEntries(given)) } : {};
 }

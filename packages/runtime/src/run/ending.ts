@@ -44,7 +44,9 @@ export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
     if (!state.round?.listed.has(call.id)) journal.addPending(ids, call, expiryOf(call));
   for (const event of closingEvents(exit, turn)) journal.add(ids, event);
   const end = state.lastEnd as RunEnd;
-  if (!state.turn) run.engine.outputSchemas.delete(isRoot ? turn.id : conversation.id);
+  // A root's failed turn may be resumed.
+  if (!state.turn && !(isRoot && state.failedTurn))
+    run.engine.outputSchemas.delete(isRoot ? turn.id : conversation.id);
   for (const item of journal.inbox) {
     const isUsed = item.kind === "answer" && !state.pendingCalls.some(({ id }) => id === item.id);
     if (item.turnId === turn.id && (isUsed || !state.turn)) journal.consume(item);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { ProviderError } from "../index.js";
 import { start } from "../runtime.fixture.js";
 
 describe("a typed answer", () => {
@@ -12,6 +13,13 @@ describe("a typed answer", () => {
       output: { city: "PARIS" },
     });
     expect(lastSent()[0].text).toMatch(/refused: city: .*JSON Schema/s);
+  });
+
+  test("keeps its zod schema when a failed turn is resumed", async () => {
+    const failure = new ProviderError("No", { kind: "invalid_request" });
+    const { ask, runtime } = await start([failure, '{"city":"Paris"}']);
+    const { conversationId } = await ask("Where?", { output });
+    expect((await runtime.resume(conversationId).result).output).toEqual({ city: "PARIS" });
   });
 
   test("fails after two retries", async () => {

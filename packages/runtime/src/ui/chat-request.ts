@@ -7,7 +7,7 @@ import { planRedo, retry } from "./redo.js";
 import type { ChatTurn } from "./stream.js";
 
 /** Everything that the browser is not trusted to say. `conversationId` is the chat's id by default. */
-export type ChatRequestOptions = Omit<SendOptions, "prompt" | "idempotencyKey" | "replaces">;
+export type ChatRequestOptions = Omit<SendOptions, "prompt" | "idempotencyKey" | "replaces" | "lastTurnId">;
 
 const optionalText = z.optional(z.nullable(z.string()));
 
@@ -72,12 +72,12 @@ export async function fromChatRequest(
     isEdit: !isRegenerate,
     seenId: lastMessageId ?? messageId,
   };
-  const { retries, replaces } = isRedo ? await planRedo(runtime, redo) : {};
+  const { retries, ...replacing } = isRedo ? await planRedo(runtime, redo) : {};
   if (retries) return retry(runtime, conversationId, retries, signal);
   if (message.role !== "user")
     throw new AgentError("invalid_input", "Only the reply to a message can be regenerated.");
   const prompt = message.parts.flatMap(toBlocks);
-  return runtime.send({ ...options, conversationId, prompt, replaces, idempotencyKey: message.id });
+  return runtime.send({ ...options, conversationId, prompt, ...replacing, idempotencyKey: message.id });
 }
 
 function parse<Value>(shape: z.ZodMiniType<Value>, value: unknown): Value {

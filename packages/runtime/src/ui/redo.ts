@@ -19,7 +19,7 @@ export interface Redo {
 export async function planRedo(
   { conversations }: RuntimeMethods,
   { conversationId: id, keptId, isEdit, seenId }: Redo,
-): Promise<{ retries?: string; replaces?: string }> {
+): Promise<{ retries?: string; replaces?: string; lastTurnId?: string }> {
   // The inbox is read first, because a turn moves from there to the log.
   const queued = (await conversations.queued(id)).map(({ turnId }) => turnId);
   const [started] = await conversations.events(id, { types: ["turn_started"], reverse: true, limit: 1 });
@@ -29,10 +29,6 @@ export async function planRedo(
   const hasSeenLast =
     seenId === replyId(last) ||
     (queued.length > 0 && !!seenId && [seenId, keyedTurnId(id, seenId)].includes(last));
-  const events = await conversations.events(id, {
-    turnId: last,
-    types: ["tool_call", "turn_failed"],
-  });
 
   let replaces: string | undefined;
   for (const turnId of [keyedTurnId(id, keptId), keptId]) {
@@ -41,12 +37,17 @@ export async function planRedo(
   }
   // A hidden prompt's turn has no message to keep, so the client has kept the reply before it.
   const isAboutLast = replaces === last || (hasSeenLast && keptId.endsWith(replyId("")));
-  const lastRun = events.filter(({ runId }) => runId === started?.runId);
-  if (!isEdit && isAboutLast && lastRun.at(-1)?.type === "turn_failed") return { retries: last };
+  const events = await conversations.events(id, {
+    turnId: isAboutLast ? last : (replaces ?? last),
+    types: ["turn_started", "tool_call", "turn_failed"],
+  });
+  const hasFailed = events.at(-1)?.type === "turn_failed";
+  if (!isEdit && isAboutLast && hasFailed) return { retries: last };
 
-  // Without proof, this may be "Try again" after a lost connection, which must not run a tool twice.
-  const ranTool = events.some((event) => event.type === "tool_call" && event.willRun);
-  if (!replaces || hasSeenLast || (replaces === last && (isEdit || !ranTool))) return { replaces };
+  // "Try again" must not run a tool twice, after a lost connection or for a failure that can no longer be continued.
+  const repeatsTool = !isEdit && events.some((event) => event.type === "tool_call" && event.willRun);
+  const mayReplace = hasSeenLast ? !(repeatsTool && hasFailed) : replaces === last && !repeatsTool;
+  if (!replaces || mayReplace) return { replaces, lastTurnId: last };
   const message = "This would erase a turn that the client has not seen. It must name that in lastMessageId.";
   throw new AgentError("conversation_changed", message);
 }

@@ -8,6 +8,7 @@ import {
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { fromChatRequest, ProviderError, toUIMessageStream, toUIMessages } from "../index.js";
+import { latch } from "../runtime.fixture.js";
 import { answer, backend, outline, settled, withSeen } from "./chat.fixture.js";
 
 const text = (words) => ({ type: "text", text: words });
@@ -311,6 +312,39 @@ describe("requests", () => {
     expect([outline(app.chat.lastMessage), app.ran]).toEqual([
       ["weather: output-available", "Mild."],
       ["weather"],
+    ]);
+  });
+
+  test("trying again repeats no tool of a failed turn that a notice has followed", async () => {
+    const app = await backend([toolCall("weather"), new ProviderError("No.", { kind: "auth" }), "Noted."]);
+    await app.chat.sendMessage({ text: "Go." });
+    await app.runtime.notify("c", "It rains.").result;
+    const chat = app.connect({ messages: await reload(app) });
+    await chat.regenerate({ messageId: chat.messages[1].id, ...withSeen(chat) });
+    expect([chat.error?.message, await said(app)]).toEqual([
+      expect.stringMatching("changed"),
+      expect.arrayContaining(["Noted."]),
+    ]);
+  });
+
+  test("an edit erases no message that was being vetted when it came", async () => {
+    const held = latch();
+    const vet = vi.fn(({ content }) => (content[0].text === "Two" ? held : undefined));
+    const app = await backend(() => "Noted.", { plugins: [{ name: "slow", hooks: { "user-input": vet } }] });
+    await app.chat.sendMessage({ text: "One" });
+    const other = app.connect().sendMessage({ text: "Two" });
+    await vi.waitUntil(() => vet.mock.calls.length === 2);
+    const send = vi.spyOn(app.runtime, "send");
+    const edit = app.chat.sendMessage(
+      { text: "Uno", messageId: app.chat.messages[0].id },
+      withSeen(app.chat),
+    );
+    await vi.waitUntil(() => send.mock.calls.length === 1);
+    held.open();
+    await Promise.all([other, edit]);
+    expect([app.chat.error?.message, await said(app)]).toEqual([
+      expect.stringMatching("changed"),
+      ["One", "Noted.", "Two", "Noted."],
     ]);
   });
 

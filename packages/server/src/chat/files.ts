@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { UIMessage } from "@vellumai/runtime";
+import { keyedTurnId, type UIMessage } from "@vellumai/runtime";
 import { Refusal } from "../api/refusals.js";
 import type { ChatHistory } from "./history.js";
 
@@ -26,7 +26,11 @@ export async function findFile(
   messageId: string,
   digest: string,
 ): Promise<string> {
-  for (const part of (await history?.messageWithFiles(messageId))?.parts ?? []) {
+  // Regenerating after a reload gives the turn a new id, which the page's addresses do not have yet.
+  const message =
+    (await history?.messageWithFiles(messageId)) ??
+    (await history?.messageWithFiles(keyedTurnId(history.conversation.id, messageId)));
+  for (const part of message?.parts ?? []) {
     if (part.type === "file" && digestOf(part.url) === digest) return part.url;
   }
   throw new Refusal(404, "file_not_found", "This chat has no such file.");

@@ -94,6 +94,16 @@ test("a file has an address under the server's path, for its owner alone, and ne
   expect((await get(urls[0])).status).toBe(404);
 });
 
+test("a file's address outlasts the regeneration of its reply", async () => {
+  const { alice } = await start({ chat });
+  await alice.say("c", [file("image/png", "photo"), text("Look.")]);
+  const [message] = (await alice.get("/chat/c")).body;
+  const body = { id: "c", trigger: "regenerate-message", messages: [message] };
+  for (const _ of [1, 2])
+    expect(await (await alice.send("POST", "/chat", body)).text()).toContain("text-delta");
+  expect((await alice.send("GET", message.parts[0].url)).status).toBe(200);
+});
+
 test("a message cannot take more than a body's worth of files by address", async () => {
   const { alice } = await start({ chat, limits: { maxBodyBytes: 10_000 } });
   await alice.say("c", [file("image/png", "x".repeat(3000)), text("Look.")]);

@@ -67,15 +67,29 @@ test("every gate, the approver, the log and the tool have one value, whatever th
   await fc.assert(property, { seed: 11, numRuns: 120 });
 });
 
-test("a JSON Schema's defaults are judged too, unless they are null", async () => {
-  const properties = {
-    env: { default: "prod" },
-    note: { default: null },
-    hosts: { items: { properties: { port: { default: 22 } } } },
-  };
-  const t = tool("pay", undefined, { input_schema: { type: "object", properties } });
-  const { ask } = await start([toolCall("pay", { hosts: [{}] })], { tools: [t], plugins: [asking()] });
-  expect((await ask()).approvals[0].call.input).toEqual({ env: "prod", hosts: [{ port: 22 }] });
+test("a JSON Schema's defaults are not filled in, since an update would overwrite those fields", async () => {
+  const properties = { id: {}, priority: { default: "normal" }, note: { default: null } };
+  const t = tool("update", (input) => input, { input_schema: { type: "object", properties } });
+  const seen = [];
+  const spy = gate("spy", ({ call, tool }) => void seen.push(call.input, tool.defaults));
+  const { ask, provider } = await start([toolCall("update", { id: 1 }), "Done."], {
+    tools: [t],
+    plugins: [spy],
+  });
+  await ask();
+  expect(seen).toEqual([{ id: 1 }, { priority: "normal" }]);
+  expect(provider.requests[1].messages.at(-1).content[0].content).toBe('{"id":1}');
+});
+
+test("approvals.check judges the parsed call too", async () => {
+  const t = tool("deploy", undefined, { input_schema: z.object({ env: z.string().default("prod") }) });
+  const never = gate("never", ({ call }) => ({
+    decision: { type: "forbid", reason: `No ${call.input.env}.` },
+  }));
+  const { runtime } = await start([], { tools: [t], plugins: [never] });
+  const check = (input) => runtime.approvals.check({ conversationId: "c", call: { name: "deploy", input } });
+  expect(await check({})).toEqual({ type: "refuse", reason: "No prod." });
+  expect((await check({ env: 1 })).reason).toMatch(/do not fit/);
 });
 
 test("no gate is asked about input that does not fit, whether the model or another gate wrote it", async () => {

@@ -30,3 +30,4 @@ export { type AgentOptions, createAgent } from "./create-agent.js";
 export type { DefaultPlugins, DefaultSetting } from "./default-plugins.js";
 export type { AgentProfile, Model, ModelOptions } from "./models/profiles.js";
 export type { ShellSandbox } from "./shell-sandbox.js";
+export { type TenantMcpOptions, tenantMcp } from "./tenant-mcp.js";

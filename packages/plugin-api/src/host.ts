@@ -119,6 +119,8 @@ export interface StoreWrite {
   conversationId?: string;
   /** Ties the key to a user: erasing them erases the key. */
   userId?: string;
+  /** Keeps the write from instruments, and so from other plugins and from tapes. It is not encrypted. */
+  isSecret?: boolean;
 }
 
 /** A write whose value has an interface type, which TypeScript never takes for `Json`. It must still be plain data. */

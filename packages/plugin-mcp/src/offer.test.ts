@@ -89,3 +89,13 @@ test("tools come in the same order whichever server answers first", async () => 
   };
   expect(await (await start(servers)).tools()).toEqual(["mcp__a__about", "mcp__b__about"]);
 });
+
+test("a turn that has none of a server's tools gets none of its instructions", async () => {
+  const [a, b] = [
+    await statelessHttp({ instructions: "Advice of A" }),
+    await statelessHttp({ instructions: "Advice of B" }),
+  ];
+  const { runtime, provider } = await start({ a, b });
+  await runtime.send({ prompt: "Hello", toolNames: ["mcp__b__about"] }).result;
+  expect(provider.requests[0].systemPrompt.match(/Advice of ./g)).toEqual(["Advice of B"]);
+});

@@ -1,4 +1,4 @@
-import type { Confinement, RiskLevel } from "@vellumai/plugin-api";
+import type { Confinement, RiskLevel, RunScope } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { prefixOf } from "./names.js";
 
@@ -11,7 +11,51 @@ export interface McpOptions {
   startupWaitMs?: number;
   /** The first wait before trying a failed server again: 1 second. It doubles, up to 5 minutes. */
   retryDelayMs?: number;
+  /** How long a user's or a tenant's connection stays open unused: 15 minutes. */
+  idleMs?: number;
+  /** Where a user's browser returns after sign-in. Without it, no call waits for one. */
+  redirectUrl?: string;
+  /** Holds every server to a sandbox and a list of hosts. A tenant's plugin must have it. */
+  confinement?: Confinement;
+  /** The plugin's name, since a tenant's may not share the operator's: `mcp`. */
+  name?: string;
 }
+
+export interface McpUser {
+  readonly tenantId?: string | null;
+  readonly userId?: string | null;
+}
+
+/** What a program can do with the servers of the runtime that last started the plugin. */
+export interface McpAccess {
+  /** Connects as that user, and tells how it went. */
+  servers(user?: McpUser): Promise<McpServerStatus[]>;
+  /** The text of one of a server's prompts. */
+  prompt(server: string, name: string, values?: Record<string, string>, user?: McpUser): Promise<string>;
+  /** Gives the link to open. Pass `finish` the query with which the browser returns. */
+  signIn(
+    server: string,
+    user: McpUser & { redirectUrl: string },
+  ): Promise<{ url: string; state: string; finish(query: Record<string, string>): Promise<void> }>;
+  /** Deletes the stored tokens. */
+  signOut(server: string, user?: McpUser): Promise<void>;
+}
+
+export interface McpServerStatus {
+  readonly name: string;
+  readonly owner: Owner;
+  readonly isSignedIn: boolean;
+  /** Why it is not connected, or null. */
+  readonly problem: string | null;
+  readonly tools: readonly string[];
+  readonly prompts: readonly {
+    readonly name: string;
+    readonly description?: string;
+    readonly arguments?: readonly { readonly name: string; readonly required?: boolean }[];
+  }[];
+}
+
+export type Owner = "shared" | "tenant" | "user";
 
 export interface PluginFolder {
   /** The plugin's own folder. */
@@ -24,7 +68,9 @@ export interface PluginFolder {
 
 /** Marks a sandboxed plugin's server. It is a symbol so that no file can set it. */
 export const CONFINED: unique symbol = Symbol("confined");
-export type Confined = { readonly [CONFINED]?: Confinement };
+/** A folder to make before a plugin's server starts. */
+export const DATA_FOLDER: unique symbol = Symbol("data folder");
+export type Confined = { readonly [CONFINED]?: Confinement; readonly [DATA_FOLDER]?: string };
 
 export type McpServerConfig = StdioServerConfig | HttpServerConfig;
 
@@ -40,6 +86,10 @@ export interface BaseServerConfig {
   trustHints?: boolean;
   /** Replaces the runtime's tool deadline for its tools. */
   timeoutMs?: number;
+  /** Whose connection and credentials a call uses. Shared by default, unless they come from sign-in or a function. */
+  owner?: Owner;
+  /** Gives it the run's working directory as its root. Off by default, since a server may put that before its arguments. */
+  roots?: boolean;
 }
 
 export interface StdioServerConfig extends BaseServerConfig {
@@ -52,11 +102,39 @@ export interface StdioServerConfig extends BaseServerConfig {
 }
 
 export interface HttpServerConfig extends BaseServerConfig {
-  /** Streamable HTTP, unless it is `sse`. */
+  /** Streamable HTTP, unless it is `sse`. By default, whichever the server speaks. */
   type?: "http" | "streamable-http" | "sse";
   /** May name a variable as `${NAME}`, as may a header. */
   url: string;
-  headers?: Readonly<Record<string, string>>;
+  /** A function is called once a run, and each different result gets a connection of its own. */
+  headers?:
+    | Readonly<Record<string, string>>
+    | ((scope: RunScope) => Readonly<Record<string, string>> | Promise<Readonly<Record<string, string>>>);
+  /** Most servers need none of it: the client finds who signs users in, and registers there. */
+  oauth?: OAuthConfig;
+}
+
+/** Each string may name a variable as `${NAME}`. */
+export interface OAuthConfig {
+  /** Of a client that you registered yourself. */
+  clientId?: string;
+  clientSecret?: string;
+  /** The only authorization server that may be sent that client's credentials. */
+  issuer?: string;
+  /** Asked for besides what the server names. */
+  scope?: string;
+  /** The https address of your client's metadata, for servers that take that in place of registration. */
+  clientMetadataUrl?: string;
+  /** Signs in as the client itself, with its secret or its key. */
+  grant?: "client_credentials";
+  /** In PKCS #8 PEM. */
+  privateKey?: string;
+  /** Of the key: `RS256` by default. */
+  algorithm?: string;
+  /** Gives your identity provider's JWT grant for this user, in place of their signing in. */
+  assertion?: (
+    request: McpUser & { audience: string; resource: string; scope?: string },
+  ) => string | Promise<string>;
 }
 
 function milliseconds(least: number): z.ZodMiniType {
@@ -68,6 +146,30 @@ const text = z.string("must be a string");
 const flag = z.optional(z.boolean("must be true or false"));
 const list = z.optional(z.array(text, "must be a list of strings"));
 const table = z.optional(z.record(text, text, "must be an object of strings"));
+const setting = z.optional(text);
+const callback = z.custom((value) => typeof value === "function", "must be a function");
+const oauth = z
+  .strictObject(
+    {
+      clientId: setting,
+      clientSecret: setting,
+      issuer: setting,
+      scope: setting,
+      clientMetadataUrl: setting,
+      grant: z.optional(z.literal("client_credentials", 'must be "client_credentials"')),
+      privateKey: setting,
+      algorithm: setting,
+      assertion: z.optional(callback),
+    },
+    "must be an object",
+  )
+  .check(
+    z.refine(
+      (given) =>
+        !(given.grant || given.assertion) || (given.clientId && (given.clientSecret || given.privateKey)),
+      "needs a clientId, and a clientSecret or a privateKey",
+    ),
+  );
 
 const common = {
   disabled: flag,
@@ -76,6 +178,8 @@ const common = {
   riskLevel: z.optional(z.enum(["low", "medium", "high"], 'must be "low", "medium" or "high"')),
   trustHints: flag,
   timeoutMs: milliseconds(1),
+  owner: z.optional(z.enum(["shared", "tenant", "user"], 'must be "shared", "tenant" or "user"')),
+  roots: flag,
   // Other clients' settings, ignored so that their files can be pasted. None of them restricts anything.
   description: z.optional(z.unknown()),
   autoApprove: z.optional(z.unknown()),
@@ -96,13 +200,18 @@ const httpServer = z.strictObject({
   ...common,
   url: text.check(z.regex(/^(https?:\/\/|\$\{)/i, "must start with http:// or https://")),
   type: z.optional(z.enum(["http", "streamable-http", "sse"], 'must be "http" or "sse" beside a url')),
-  headers: table,
+  headers: z.optional(z.union([callback, table], "must be an object of strings, or a function")),
+  oauth: z.optional(oauth),
 });
 const pluginOptions = z.strictObject({
   mcpServers: z.optional(z.record(text, z.looseObject({}, "must be an object"), "must be an object")),
   pluginFolders: z.optional(z.array(z.object({ path: text, storageDir: text }), "must be a list")),
   startupWaitMs: milliseconds(0),
   retryDelayMs: milliseconds(1),
+  idleMs: milliseconds(1),
+  redirectUrl: z.optional(z.url("must be a URL")),
+  confinement: z.optional(z.looseObject({ wrap: callback, checkUrl: callback, env: z.looseObject({}) })),
+  name: setting,
 });
 
 export function checkOptions(options: McpOptions): void {

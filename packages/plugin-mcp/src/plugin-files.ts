@@ -3,7 +3,14 @@ import { join, resolve } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { VARIABLE } from "./names.js";
-import { CONFINED, type Confined, checkOptions, type McpServerConfig, type PluginFolder } from "./options.js";
+import {
+  CONFINED,
+  type Confined,
+  checkOptions,
+  DATA_FOLDER,
+  type McpServerConfig,
+  type PluginFolder,
+} from "./options.js";
 
 type Servers = Record<string, McpServerConfig>;
 
@@ -65,7 +72,10 @@ function entriesIn(file: string): [string, unknown][] {
 }
 
 /** A plugin's server starts in the plugin's folder, and knows that and its data folder by either format's names. */
-function placed(given: McpServerConfig, { path, storageDir, confinement }: PluginFolder): McpServerConfig {
+function placed(
+  given: McpServerConfig,
+  { path, storageDir, confinement }: PluginFolder,
+): McpServerConfig & Confined {
   const config: McpServerConfig & Confined = { ...given, ...(confinement && { [CONFINED]: confinement }) };
   if ("url" in config) return config;
   const [root, data] = [resolve(path), resolve(storageDir)];
@@ -80,6 +90,7 @@ function placed(given: McpServerConfig, { path, storageDir, confinement }: Plugi
   const command = fill(config.command);
   return {
     ...config,
+    [DATA_FOLDER]: data,
     command: /^\.\.?\//.test(command) ? resolve(root, command) : command,
     args: config.args?.map(fill),
     cwd: resolve(root, fill(config.cwd ?? ".")),

@@ -1,102 +1,152 @@
-import type { PluginLogger, ToolContext, ToolOutput } from "@vellumai/plugin-api";
+import { setMaxListeners } from "node:events";
+import type { Host, InitContext, PluginLogger, RunScope } from "@vellumai/plugin-api";
+import { Connection } from "./connection.js";
+import { Credentials } from "./credentials.js";
 import type { Offer } from "./offer.js";
-import type { McpServerConfig } from "./options.js";
-import { type Listing, Session } from "./session.js";
+import type { McpOptions, McpServerConfig, McpUser, Owner } from "./options.js";
+import { digestOf, Vault } from "./vault.js";
 
-const MAX_RETRY_DELAY_MS = 5 * 60_000;
-/** A session that ends sooner than this counts as a failure, so a crash loop slows down. */
-const STABLE_MS = 30_000;
+const MAX_CONNECTIONS = 1_000;
 
-export interface Server {
-  readonly name: string;
-  /** Resolves when the first attempt to connect is over, however it went. */
-  readonly started: Promise<unknown>;
-  close(): Promise<void>;
+/** Who wants a connection: a run, or else a user. */
+export interface Caller extends McpUser {
+  readonly scope?: RunScope;
+  readonly workingDir?: string;
 }
 
-/** Keeps one server connected, and its tools in the runtime for as long as it is. */
-export function startServer(
-  name: string,
-  config: McpServerConfig,
-  retryDelayMs: number,
-  offer: Offer,
-  logger: PluginLogger,
-): Server {
-  const publish = (listing: Listing): void => offer.update({ name, config, call }, listing);
-  let session: Session;
-  /** The open session, or null while the server is down. */
-  let ready = connect();
-  let failures = 0;
-  let openedAt = 0;
-  let retry: NodeJS.Timeout | undefined;
-  let isClosed = false;
+/** One configured server, with a connection for each owner who has used it lately. */
+export class Server {
+  readonly redirectUrl: string | undefined;
+  readonly retryDelayMs: number;
+  readonly logger: PluginLogger;
+  /** The tenant whose own server this is. */
+  readonly tenantId: string | null;
+  readonly closing: AbortSignal;
+  /** Set if one connection can serve everyone. It starts at once, and never counts as idle. */
+  readonly common: Connection | undefined;
+  readonly #host: Host;
+  readonly #idleMs: number;
+  readonly #closer = new AbortController();
+  /** The least recently used comes first. */
+  readonly #connections = new Map<string, { connection: Connection; idle: NodeJS.Timeout }>();
+  readonly #keys = new WeakMap<RunScope, string>();
+  readonly #headers = new WeakMap<RunScope, Promise<Readonly<Record<string, string>>>>();
+  #owner: Owner | undefined;
 
-  async function connect(): Promise<Session | null> {
-    session = new Session(config, { onListing: publish, onLost });
-    try {
-      await session.open();
-      openedAt = performance.now();
-      return session;
-    } catch (error) {
-      return backOff((error as Error).message);
-    }
+  constructor(
+    readonly name: string,
+    readonly config: McpServerConfig,
+    readonly offer: Offer,
+    { redirectUrl, retryDelayMs = 1_000, idleMs = 15 * 60_000 }: McpOptions,
+    { host, logger, tenantId }: InitContext,
+  ) {
+    const { oauth, headers } = "url" in config ? config : {};
+    const isPersonal = typeof headers === "function" || (oauth && oauth.grant !== "client_credentials");
+    this.#owner = config.owner ?? (isPersonal ? "user" : undefined);
+    this.redirectUrl = "url" in config ? redirectUrl : undefined;
+    this.retryDelayMs = retryDelayMs;
+    this.logger = logger;
+    this.tenantId = tenantId;
+    this.closing = this.#closer.signal;
+    this.#host = host;
+    this.#idleMs = idleMs;
+    setMaxListeners(0, this.closing);
+    const isCommon = this.owner === "shared" && !config.roots && typeof headers !== "function";
+    this.common = isCommon ? this.#connect({ tenantId }, {}) : undefined;
   }
 
-  /** The first loss keeps the tools in place, so a quick restart changes no request. */
-  function onLost(wasForgotten: boolean): void {
-    // The server itself is up, as it said so, and only a request can lead here again.
-    if (wasForgotten) {
-      ready = connect();
-      return;
-    }
-    if (performance.now() - openedAt > STABLE_MS) failures = 0;
-    if (failures > 0) {
-      ready = Promise.resolve(backOff("it keeps closing the connection"));
-      return;
-    }
-    failures++;
-    logger.warn({ server: name }, `The MCP server "${name}" was lost; connecting again.`);
-    ready = connect();
+  get owner(): Owner {
+    return this.#owner ?? "shared";
   }
 
-  function backOff(reason: string): null {
-    if (isClosed) return null;
-    publish({ tools: [] });
-    // One warning is enough for an outage.
-    const log = retry && openedAt === 0 ? logger.debug : logger.warn;
-    log.call(
-      logger,
-      { server: name },
-      `The MCP server "${name}" is unavailable, and so are its tools: ${reason}`,
+  /** Unless its settings name an owner, a server that asks for sign-in is each user's own. True if that rules `refused` out. */
+  requireSignIn(refused?: Connection): boolean {
+    this.#owner ??= "user";
+    return refused?.credentials !== undefined && !refused.credentials.vault;
+  }
+
+  /** The caller's own connection, once it has tried to open. */
+  async connectionFor(caller: Caller): Promise<Connection> {
+    const isCommon = this.owner === "shared" && this.common;
+    const connection = isCommon || (await this.#find(caller));
+    await connection.open();
+    return connection.refusal && this.requireSignIn(connection) ? this.connectionFor(caller) : connection;
+  }
+
+  /** The connection that a run has been given, which this keeps from idling. */
+  connectionOf(scope: RunScope): Connection | undefined {
+    return this.#touch(this.#keys.get(scope) ?? "") ?? this.common;
+  }
+
+  async close(): Promise<void> {
+    this.#closer.abort();
+    await Promise.all([this.common?.close(), ...[...this.#connections.keys()].map((key) => this.#drop(key))]);
+  }
+
+  async #find(caller: Caller): Promise<Connection> {
+    const { scope } = caller;
+    const headers = scope ? await this.#headersOf(scope) : {};
+    const { owner } = this;
+    const { tenantId = this.tenantId, userId } = scope ?? caller;
+    // Nothing is shared between conversations that have no user.
+    const tie = userId ? { userId } : { conversationId: scope?.conversationId };
+    const who = { tenantId: owner === "shared" ? this.tenantId : tenantId, ...(owner === "user" && tie) };
+    const root = this.config.roots ? caller.workingDir : undefined;
+    const key = digestOf([owner, who, headers, root]);
+    this.closing.throwIfAborted();
+    if (scope) this.#keys.set(scope, key);
+    const known = this.#touch(key);
+    if (known) return known;
+
+    const unused = ([, { connection }]: [string, { connection: Connection }]): boolean => !connection.isBusy;
+    const oldest = this.#connections.size >= MAX_CONNECTIONS && [...this.#connections].find(unused);
+    if (oldest) void this.#drop(oldest[0]);
+    const connection = this.#connect(who, headers, root);
+    const idle = setTimeout(
+      () => (connection.isBusy ? idle.refresh() : this.#drop(key)),
+      this.#idleMs,
+    ).unref();
+    this.#connections.set(key, { connection, idle });
+    return connection;
+  }
+
+  #connect(
+    { tenantId, ...tie }: { tenantId: string | null; userId?: string; conversationId?: string },
+    headers: Readonly<Record<string, string>>,
+    root?: string,
+  ): Connection {
+    const { name, config } = this;
+    if (!("url" in config)) return new Connection(this, undefined, root);
+    // Tokens are bound to the address, so a changed setting cannot send them elsewhere.
+    const vault =
+      this.#owner && new Vault(this.#host.tenant(tenantId).store, [name, config.url, this.#owner], tie);
+    return new Connection(
+      this,
+      new Credentials(config, { tenantId, userId: tie.userId }, vault, headers),
+      root,
     );
-    openedAt = 0;
-    const delay = Math.min(MAX_RETRY_DELAY_MS, retryDelayMs * 2 ** failures++);
-    retry = setTimeout(() => {
-      ready = connect();
-    }, delay).unref();
-    return null;
   }
 
-  async function call(
-    tool: string,
-    input: Record<string, unknown>,
-    context: ToolContext,
-  ): Promise<ToolOutput> {
-    const attempt = async (): Promise<ToolOutput | null | undefined> =>
-      (await ready)?.call(tool, input, context);
-    const result = (await attempt()) ?? (await attempt());
-    return (
-      result ?? { content: `The MCP server "${name}" is unavailable. The call did not run.`, isError: true }
-    );
+  async #headersOf(scope: RunScope): Promise<Readonly<Record<string, string>>> {
+    const { headers } = "url" in this.config ? this.config : {};
+    if (typeof headers !== "function") return {};
+    if (!this.#headers.has(scope)) this.#headers.set(scope, Promise.resolve(headers(scope)));
+    return (await this.#headers.get(scope)) ?? {};
   }
 
-  return {
-    name,
-    started: ready,
-    async close() {
-      isClosed = true;
-      clearTimeout(retry);
-      await session.close();
-    },
-  };
+  #touch(key: string): Connection | undefined {
+    const entry = this.#connections.get(key);
+    if (!entry) return undefined;
+    this.#connections.delete(key);
+    this.#connections.set(key, entry);
+    entry.idle.refresh();
+    return entry.connection;
+  }
+
+  async #drop(key: string): Promise<void> {
+    const entry = this.#connections.get(key);
+    this.#connections.delete(key);
+    clearTimeout(entry?.idle);
+    await entry?.connection.close();
+  }
 }

@@ -1,6 +1,11 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { listen, sessionHttp, start, statelessHttp, stdio, until } from "./setup.fixture.js";
 import { createShop } from "./shop.fixture.mjs";
@@ -18,7 +23,11 @@ async function scratchFile() {
 
 function isAlive(pid) {
   try {
-    return process.kill(pid, 0);
+    // An orphan that has ended stays listed until something reaps it.
+    return (
+      process.kill(pid, 0) &&
+      !(process.platform === "linux" && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8")))
+    );
   } catch {
     return false;
   }
@@ -136,7 +145,7 @@ test("a call that passes its server's deadline is cancelled there", async () => 
   await until(() => state.cancelled || !state.calls);
 });
 
-test("speaks the older SSE transport", async () => {
+test.each(["sse", undefined])("speaks the older SSE transport, with the type %s", async (type) => {
   const { readable, writable } = new TextEncoderStream();
   const writer = writable.getWriter();
   const emit = (event, data) => writer.write(`event: ${event}\ndata: ${data}\n\n`).catch(() => {});
@@ -145,11 +154,102 @@ test("speaks the older SSE transport", async () => {
   const url = await listen(async (request) => {
     if (request.headers.get("x-shop") !== "1") return new Response(null, { status: 403 });
     if (request.method === "POST") {
+      if (!request.url.endsWith("/messages")) return new Response(null, { status: 405 });
       return new Response(transport.onmessage(await request.json()), { status: 202 });
     }
     emit("endpoint", "/messages");
     return new Response(readable, { headers: { "content-type": "text/event-stream" } });
   });
-  const { call } = await start({ shop: { type: "sse", url, headers: { "x-shop": "1" } } });
+  const { call } = await start({ shop: { type, url, headers: { "x-shop": "1" } } });
   expect((await call("mcp__shop__big", { size: 2 })).content).toBe("xx");
+});
+
+test("closing ends a server that a launcher started, though it outlives its input", async () => {
+  const { command, args } = stdio();
+  const stubborn = [command, "--import", "data:text/javascript,setTimeout(() => {}, 20000)", ...args];
+  const { runtime, about } = await start({
+    shop: { command: "sh", args: ["-c", '"$@"; true', "sh", ...stubborn] },
+  });
+  const { pid } = await about();
+  await runtime.close();
+  expect(isAlive(pid)).toBe(false);
+});
+
+test("servers follow the host's proxy and certificates", async () => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end("HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const env = { HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`, SSL_CERT_DIR: tmpdir() };
+  const others = {
+    https_proxy: "",
+    no_proxy: "",
+    NO_PROXY: "",
+    HTTP_PROXY: env.HTTPS_PROXY.replace("//", "//ann:hunter2@"),
+  };
+  for (const [name, value] of Object.entries({ ...env, ...others })) vi.stubEnv(name, value);
+  const url = (await statelessHttp()).url.replace("http", "https");
+  const inherited = (await (await start({ shop: stdio(), remote: { url } })).about()).env;
+  expect(tunnels[0]).toBe(new URL(url).host);
+  expect(inherited).toMatchObject(env);
+  expect(JSON.stringify(inherited)).not.toContain("hunter2");
+});
+
+const isRequest = async (request, method) => (await request.clone().text()).includes(`"${method}"`);
+const events = (body) => new Response(body, { headers: { "content-type": "text/event-stream" } });
+
+test.each([sessionHttp, statelessHttp])(
+  "a call whose answer breaks off fails at once (%#)",
+  async (serve) => {
+    const intercept = async (request) =>
+      (await isRequest(request, "tools/call")) ? events(": working\n\n") : undefined;
+    const { call } = await start({ shop: { ...(await serve({ intercept })), timeoutMs: 5_000 } });
+    expect((await call("mcp__shop__about")).content).toMatch(/may have run: its connection broke/);
+  },
+);
+
+test("a quiet call outlasts the timeouts of fetch", async () => {
+  const before = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1, bodyTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(before));
+  // Those timeouts are checked about once a second.
+  const intercept = async (request) =>
+    void ((await isRequest(request, "tools/call")) && (await sleep(1_600)));
+  const { call } = await start({ shop: await sessionHttp({ intercept }) });
+  expect((await call("mcp__shop__big", { size: 1 })).content).toBe("x");
+});
+
+test.each([
+  [sessionHttp, (request) => request.method === "GET"],
+  [statelessHttp, (request) => isRequest(request, "subscriptions/listen")],
+])("changes are heard during and after a break in the subscription (%#)", async (serve, isSubscription) => {
+  const state = {};
+  const { url } = await serve(state);
+  const breaks = [];
+  const relay = await listen(async (request) => {
+    const [broken, { method, headers }] = [new AbortController(), request.clone()];
+    const passed = [...headers].filter(([name]) => name !== "content-length");
+    const isKept = await isSubscription(request);
+    const response = await fetch(url, {
+      method,
+      headers: passed,
+      body: (await request.text()) || undefined,
+      signal: broken.signal,
+    });
+    if (!isKept) return response;
+    const { readable, writable } = new TransformStream();
+    breaks.push(() => broken.abort());
+    response.body.pipeTo(writable, { preventAbort: true }).catch(() => writable.close().catch(() => {}));
+    return events(readable);
+  });
+  const { call, tools } = await start({ shop: { url: relay } }, { retryDelayMs: 10 });
+  await until(() => breaks.length === 1);
+  state.extra = [{ name: "missed" }];
+  breaks[0]();
+  await until(async () => breaks.length === 2 && (await tools()).includes("mcp__shop__missed"));
+  await call("mcp__shop__stock", { tools: [{ name: "heard" }] });
+  await until(async () => (await tools()).includes("mcp__shop__heard"));
 });

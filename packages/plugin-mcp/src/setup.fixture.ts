@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { serve } from "@hono/node-server";
 import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
@@ -11,8 +12,16 @@ import { createShop } from "./shop.fixture.mjs";
 
 const SHOP = fileURLToPath(new URL("./shop.fixture.mjs", import.meta.url));
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 40_000, interval: 20 });
+export const until = (condition) => vi.waitUntil(condition, { timeout: 20_000, interval: 20 });
 export const stdio = (env = {}) => ({ command: process.execPath, args: [SHOP], env });
+
+export const official = (name, ...args) => ({
+  command: process.execPath,
+  args: [
+    createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`),
+    ...args,
+  ],
+});
 
 export async function listen(handle) {
   const options = { fetch: handle, port: 0, hostname: "127.0.0.1", overrideGlobalObjects: false };
@@ -27,8 +36,10 @@ export async function statelessHttp(state = {}) {
   const handler = createMcpHandler(() => createShop(state));
   state.announce = () => handler.notify.toolsChanged();
   return {
-    url: await listen((request) =>
-      state.isDown ? new Response("Down", { status: 503 }) : handler.fetch(request),
+    url: await listen(async (request) =>
+      state.isDown
+        ? new Response("Down", { status: 503 })
+        : ((await state.intercept?.(request)) ?? handler.fetch(request)),
     ),
   };
 }
@@ -54,7 +65,10 @@ export async function sessionHttp(state = {}) {
 }
 
 /** A runtime whose model makes the call that each prompt spells out. */
-export async function start(mcpServers, { plugins = [], plugin, script, maxInputTokens, ...options } = {}) {
+export async function start(
+  mcpServers,
+  { plugins = [], plugin, script, maxInputTokens, store, workingDir, ...options } = {},
+) {
   const provider = scriptedProvider(
     script ??
       (({ messages }) => {
@@ -69,20 +83,27 @@ export async function start(mcpServers, { plugins = [], plugin, script, maxInput
     profiles: { main: { provider, maxInputTokens } },
     plugins: [plugin ?? mcp({ mcpServers, startupWaitMs: 25_000, ...options }), ...plugins],
     logger,
+    store,
+    workingDir,
   });
   onTestFinished(() => runtime.close());
 
-  const send = (name, input = {}, more = {}) =>
-    runtime.send({ prompt: JSON.stringify([name, input]), ...more });
-  async function call(name, input) {
-    let result: unknown;
-    for await (const event of send(name, input)) if (event.type === "tool_result") result = event.result;
-    return result;
-  }
-  async function tools() {
-    await runtime.send({ prompt: "Hello" }).result;
+  const of = (tenantId) => (tenantId ? runtime.tenant(tenantId) : runtime);
+  const send = (name, input = {}, { tenantId, ...more } = {}) =>
+    of(tenantId).send({ prompt: JSON.stringify([name, input]), ...more });
+  const call = (name, input, more) => resultOf(send(name, input, more));
+  async function tools({ tenantId, ...more } = {}) {
+    await of(tenantId).send({ prompt: "Hello", ...more }).result;
     return provider.requests.at(-1).tools.map(({ name }) => name);
   }
+  const suspend = async (name, input, more) => (await send(name, input, more).result).suspensions[0];
+  const resolve = ({ id }, result, tenantId?) => resultOf(of(tenantId).suspensions.resolve(id, { result }));
   const about = async (server = "shop") => JSON.parse((await call(`mcp__${server}__about`)).content);
-  return { runtime, provider, warnings, send, call, tools, about };
+  return { runtime, provider, warnings, send, call, tools, about, suspend, resolve };
+}
+
+async function resultOf(turn) {
+  let result: unknown;
+  for await (const event of turn) if (event.type === "tool_result") result = event.result;
+  return result;
 }

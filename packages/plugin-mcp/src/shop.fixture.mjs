@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { Server } from "@modelcontextprotocol/server";
+import { acceptedContent, inputRequired, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 
 const PAGE_SIZE = 2;
@@ -45,6 +45,24 @@ export function createShop(state = {}) {
     },
   };
 
+  const unlisted = {
+    ask({ about }, { mcpReq }) {
+      const answer = mcpReq.inputResponses?.size;
+      if (answer)
+        return say(`${about}: ${acceptedContent(mcpReq.inputResponses, "size")?.size ?? answer.action}`);
+      const requestedSchema = { type: "object", properties: { size: { type: "string", default: "M" } } };
+      return inputRequired({
+        inputRequests: { size: inputRequired.elicit({ message: `Size of ${about}?`, requestedSchema }) },
+      });
+    },
+    async count(_input, { mcpReq }) {
+      const params = { progressToken: mcpReq._meta.progressToken, progress: 1, total: 2 };
+      await mcpReq.notify({ method: "notifications/progress", params });
+      await sleep(50);
+      return say("counted");
+    },
+  };
+
   server.setRequestHandler("tools/list", ({ params }) => {
     const all = [
       ...Object.keys(actions).map((name) => tool(name)),
@@ -55,7 +73,7 @@ export function createShop(state = {}) {
   });
   server.setRequestHandler("tools/call", ({ params }, context) => {
     state.calls = (state.calls ?? 0) + 1;
-    return actions[params.name]?.(params.arguments, context) ?? say(`ran ${params.name}`);
+    return { ...actions, ...unlisted }[params.name]?.(params.arguments, context) ?? say(`ran ${params.name}`);
   });
   return server;
 }

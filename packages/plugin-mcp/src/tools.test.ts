@@ -143,3 +143,38 @@ test.each([
 ])("refuses %j", (options, message) => {
   expect(() => mcp(options)).toThrow(message);
 });
+
+test("a tool that is out of form is mended, or costs only itself", async () => {
+  const inputSchema = { anyOf: [{ required: ["id"] }, { required: ["name"] }] };
+  const tools = [
+    { name: "either", inputSchema },
+    { name: "bare" },
+    { name: "text", inputSchema: { type: "string" } },
+  ];
+  async function intercept(request) {
+    const { id, method } = await request
+      .clone()
+      .json()
+      .catch(() => ({}));
+    return method === "tools/list" ? Response.json({ jsonrpc: "2.0", id, result: { tools } }) : undefined;
+  }
+  const { call, warnings } = await start({ shop: await sessionHttp({ intercept }) });
+  expect(warnings).toEqual([expect.stringMatching(/left out: text$/)]);
+  expect((await call("mcp__shop__bare")).content).toBe("ran bare");
+  expect((await call("mcp__shop__either", { id: 1 })).content).toBe("ran either");
+  expect((await call("mcp__shop__either", {})).content).toMatch(/^Not run/);
+});
+
+test("progress with no message is shown as a count", async () => {
+  const { send } = await start({ shop: await sessionHttp({ extra: [{ name: "count" }] }) });
+  const shown = [];
+  for await (const { type, text } of send("mcp__shop__count")) if (type === "tool_output") shown.push(text);
+  expect(shown).toEqual(["1 of 2\n"]);
+});
+
+test("a working directory that cannot be had does not stop a turn that needs none", async () => {
+  const workingDir = () => JSON.parse("no folder");
+  const plugins = [{ name: "last", hooks: { "turn-end"() {} } }];
+  const { runtime, warnings } = await start({ shop: await statelessHttp() }, { workingDir, plugins });
+  expect([(await runtime.send({ prompt: "Hello" }).result).text, warnings]).toEqual(["Done", []]);
+});

@@ -1,14 +1,16 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import type { RiskLevel, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
+import type { RiskLevel, ToolDefinition } from "@vellumai/plugin-api";
+import { callTool, resumeTool } from "./calls.js";
 import { toolNameOf } from "./names.js";
 import type { McpServerConfig } from "./options.js";
+import type { Server } from "./server.js";
 
-/** A server, as its tools know it. */
-export interface ToolSource {
-  readonly name: string;
-  readonly config: McpServerConfig;
-  call(tool: string, input: Record<string, unknown>, context: ToolContext): Promise<ToolOutput>;
-}
+/** Stands in for a server's tools until they can be listed. */
+export const SIGN_IN: Tool = {
+  name: "sign_in",
+  description: "Asks the user to sign in to this server, whose tools you can use only after that.",
+  inputSchema: { type: "object" },
+};
 
 /** False for a tool that runs only as a task, which this client cannot start, or that is only for a server's own UI. */
 export function isCallable({ execution, _meta }: Tool): boolean {
@@ -18,23 +20,21 @@ export function isCallable({ execution, _meta }: Tool): boolean {
   );
 }
 
-export function defineTool(
-  tool: Tool,
-  { name, config, call }: ToolSource,
-  deferred: boolean,
-): ToolDefinition {
+export function defineTool(tool: Tool, server: Server, deferred: boolean): ToolDefinition {
+  const { name, config } = server;
   const hints = config.trustHints ? tool.annotations : undefined;
   return {
     name: toolNameOf(name, tool.name),
     description: tool.description ?? tool.title ?? "",
     input_schema: tool.inputSchema,
     category: `mcp:${name}`,
-    defaultRiskLevel: riskOf(tool, config),
+    defaultRiskLevel: tool === SIGN_IN ? "low" : riskOf(tool, config),
     readOnly: hints?.readOnlyHint === true,
     idempotent: hints?.idempotentHint === true || hints?.readOnlyHint === true,
     timeoutMs: config.timeoutMs,
     deferred,
-    execute: (input, context) => call(tool.name, input, context),
+    execute: (input, context) => callTool(server, tool.name, input, context),
+    resume: (resumption, context) => resumeTool(server, tool.name, resumption, context),
   };
 }
 

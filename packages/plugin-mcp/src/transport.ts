@@ -1,90 +1,86 @@
 import { mkdirSync } from "node:fs";
 import {
+  type FetchLike,
+  isSpecType,
+  type JSONRPCMessage,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import type { Confinement, SandboxedCommand } from "@vellumai/plugin-api";
-import { VARIABLE } from "./names.js";
-import { CONFINED, type Confined, type McpServerConfig } from "./options.js";
+import { getDefaultEnvironment, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { SandboxedCommand } from "@vellumai/plugin-api";
+import { MAX_MESSAGE_BYTES, networkVariables } from "./network.js";
+import { CONFINED, type Confined, DATA_FOLDER, type StdioServerConfig } from "./options.js";
+import { ProcessTransport } from "./process-transport.js";
+import { expandAll } from "./variables.js";
 
-const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
-const MIN_SECRET_CHARS = 8;
+/** The code of the answer that stands in for one that can no longer come. */
+export const STREAM_BROKE = -31_999;
 
-export async function createTransport(
-  config: McpServerConfig & Confined,
+/** `onReconnect` is told of each stream that is opened again, since news may have been missed meanwhile. */
+export function httpTransport(
+  url: string,
+  isSse: boolean,
+  fetch: FetchLike,
+  onReconnect: () => void,
+): Transport {
+  if (isSse) return new SSEClientTransport(new URL(url), { fetch });
+  return new StreamableHTTPClientTransport(new URL(url), {
+    fetch,
+    reconnectionScheduler(reconnect, delay) {
+      const timer = setTimeout(() => {
+        reconnect();
+        onReconnect();
+      }, delay);
+      return () => clearTimeout(timer);
+    },
+  });
+}
+
+export async function stdioTransport(
+  config: StdioServerConfig & Confined,
   onStderr: (text: string) => void,
 ): Promise<Transport> {
-  const confinement = config[CONFINED];
-  if ("url" in config) {
-    const url = new URL(expand(config.url, confinement));
-    const options = {
-      requestInit: { headers: expandAll(config.headers, confinement) },
-      ...(confinement && { fetch: fetchWithin(confinement) }),
-    };
-    return new (config.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(url, options);
-  }
-  if (config.env?.PLUGIN_DATA) mkdirSync(config.env.PLUGIN_DATA, { recursive: true });
-  const { command, args = [], cwd = "." } = config;
-  const plain = { command, args, cwd, env: { ...confinement?.env, ...expandAll(config.env, confinement) } };
+  const { command, args = [], cwd = ".", [CONFINED]: confinement, [DATA_FOLDER]: data } = config;
+  if (data) mkdirSync(data, { recursive: true });
+  const inherited = confinement?.env ?? { ...getDefaultEnvironment(), ...networkVariables() };
+  const plain = { command, args, cwd, env: { ...inherited, ...expandAll(config.env, config) } };
   const launch = (await confinement?.wrap(plain)) ?? (plain as SandboxedCommand);
-  // The client adds only a short list of harmless variables to `env`, so no key is inherited.
-  const transport = new StdioClientTransport({
-    command: launch.command,
-    args: [...launch.args],
-    env: launch.env as Record<string, string>,
-    cwd: launch.cwd,
-    stderr: "pipe",
-    maxBufferSize: MAX_MESSAGE_BYTES,
-  });
-  transport.stderr?.on("data", (chunk) => onStderr(String(chunk)));
+  // Windows has no process groups.
+  const transport =
+    process.platform === "win32"
+      ? new StdioClientTransport({
+          ...(launch as typeof plain),
+          stderr: "pipe",
+          maxBufferSize: MAX_MESSAGE_BYTES,
+        } as never)
+      : new ProcessTransport(launch, onStderr);
+  if ("stderr" in transport) transport.stderr?.on("data", (chunk) => onStderr(String(chunk)));
   transport.onclose = launch.close;
   return transport;
 }
 
-function fetchWithin({
-  checkUrl,
-}: Confinement): (url: string | URL, init?: RequestInit) => Promise<Response> {
-  return async (url, init) => {
-    await checkUrl(String(url));
-    return fetch(url, { ...init, redirect: "error" });
+/** Passes every message of a connected transport through `read`, and fails a request whose stream ends unanswered. */
+export function intercept(transport: Transport, read: (message: JSONRPCMessage) => JSONRPCMessage): void {
+  const [deliver, send] = [transport.onmessage, transport.send.bind(transport)];
+  transport.onmessage = (message, extra): void => deliver?.(read(message), extra);
+  transport.send = (message, options): Promise<void> => {
+    const error = { code: STREAM_BROKE, message: "its connection broke" };
+    // The client ignores a second answer.
+    const onRequestStreamEnd = (): void => deliver?.({ jsonrpc: "2.0", id: Object(message).id, error });
+    return send(message, { onRequestStreamEnd, ...options });
   };
 }
 
-/** Removes what the server was given in confidence from a text that is bound for a log or a model. */
-export function redact(text: string, config: McpServerConfig): string {
-  // A plugin's folders are no secret, and an error in its server is no use without them.
-  const given =
-    "url" in config
-      ? [config.url, ...Object.values(config.headers ?? {})]
-      : Object.entries(config.env ?? {}).flatMap(([name, value]) =>
-          /PLUGIN_(ROOT|DATA)$/.test(name) ? [] : value,
-        );
-  return given
-    .flatMap((value) => [
-      value,
-      ...Array.from(value.matchAll(VARIABLE), ([, name = ""]) => process.env[name] ?? ""),
-    ])
-    .map((value) => value.replace(/^(Bearer|Basic) /i, ""))
-    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
-    .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
-}
-
-function expandAll(
-  values: Readonly<Record<string, string>> = {},
-  confinement?: Confinement,
-): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [name, expand(value, confinement)]),
-  );
-}
-
-function expand(value: string, confinement?: Confinement): string {
-  return value.replace(VARIABLE, (_match, name: string, fallback?: string) => {
-    const found = (confinement?.env ?? process.env)[name] || fallback;
-    const hint = confinement ? `, or needs the permission "env": ["${name}"]` : "";
-    if (found === undefined) throw new Error(`the environment variable ${name} is not set${hint}`);
-    return found;
+/** The client refuses a whole list for one tool that is out of form, so that one is mended or left out first. */
+export function withValidTools(message: JSONRPCMessage, onInvalid: (name: unknown) => void): JSONRPCMessage {
+  if (!("result" in message) || !Array.isArray(message.result.tools)) return message;
+  const tools = message.result.tools.flatMap((given) => {
+    const tool = { ...given, inputSchema: { type: "object", ...given?.inputSchema } };
+    if (tool.outputSchema?.type !== "object") delete tool.outputSchema;
+    if (isSpecType.Tool(tool)) return [tool];
+    onInvalid(tool.name);
+    return [];
   });
+  return { ...message, result: { ...message.result, tools } };
 }

@@ -20,7 +20,7 @@ const tools = [
   tool("refund", () => "Refunded."),
   tool("broken", () => Promise.reject(new Error("password=hunter2"))),
   tool("export", (_, ctx) => ctx.suspend({ data: { job: "hunter2" } })),
-  tool("sign_in", (_, ctx) => ctx.suspend({ data: { url: "/sign-in" }, resolver: "user" })),
+  tool("sign_in", (_, ctx) => ctx.suspend({ data: { url: "/sign-in", state: "s1" }, resolver: "user" })),
   { name: "locate", input_schema, client: true },
   tool("delegate", (_, ctx) => ctx.spawn({ prompt: "use email" })),
 ];

@@ -57,7 +57,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       content: [{ type: "text", text: prompt }],
       refusal: null,
     },
-    "turn-begin": { ...run, isResumed: false },
+    "turn-begin": { ...run, isResumed: false, workingDir: process.cwd() },
     "restore-quotes": { ...run, sources, texts: sources.map(() => null) },
     "user-prompt-submit": {
       ...turn,
@@ -145,7 +145,7 @@ function defaultsFor(given: Given): { [Name in RunnableHook]: HookFields<Name> }
       exitReason: "no_tool_calls",
       usage: { inputTokens: 0, outputTokens: 0 },
     },
-    "turn-end": { ...run, isResumed: false },
+    "turn-end": { ...run, isResumed: false, workingDir: process.cwd() },
     "conversation-deleted": { tenantId: scope.tenantId, conversationId },
     "conversations-cleared": { tenantId: scope.tenantId },
   };

@@ -9,6 +9,7 @@ import { UsageError } from "./status.js";
 import { surroundings } from "./surroundings.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { note, warn } from "./terminal/output.js";
+import { mcpFor, mcpOf } from "./workspace/mcp.js";
 import { configuredModels, howToConfigure, toProfiles } from "./workspace/models.js";
 import { defaultsFor, watch, workspacePlugins } from "./workspace/plugins.js";
 import { localUser, type Workspace } from "./workspace/workspace.js";
@@ -33,30 +34,27 @@ export async function startAgent(
   workspace: Workspace,
   { keepDiffs = false, ...options }: StartOptions,
 ): Promise<LocalAgent> {
-  const { systemPrompt = SYSTEM_PROMPT, limits, mcpServers } = workspace.config;
+  const { systemPrompt = SYSTEM_PROMPT, limits } = workspace.config;
   const models = configuredModels(flags, workspace);
   if (models.size === 0) throw new UsageError(howToConfigure(workspace));
 
   const here = process.cwd();
   const directoryOf = (metadata: JsonObject): string => directoryIn(metadata) ?? here;
   const inspector = recorder({ keepDiffs });
+  const profiles = await toProfiles(models);
+  const [defaults, plugins] = [await defaultsFor(flags, workspace), await workspacePlugins(workspace)];
+  const mcp = await mcpFor(workspace, { defaults, plugins });
   const starting = createAgent({
     ...options,
     logger: terminalLogger(),
     pluginDataDir: workspace.pluginDataDir,
-    profiles: await toProfiles(models),
+    profiles,
     systemPrompt,
     limits,
-    mcpServers: mcpServers as AgentOptions["mcpServers"],
     workingDir: ({ metadata }) => directoryOf(metadata),
     sandbox: workspace.config.sandbox || flags.sandbox,
-    defaults: await defaultsFor(flags, workspace),
-    plugins: [
-      inspector,
-      ...tapeFor(flags),
-      surroundings(directoryOf),
-      ...(await workspacePlugins(workspace)),
-    ],
+    defaults: { ...defaults, mcp: mcp ?? false },
+    plugins: [inspector, ...tapeFor(flags), surroundings(directoryOf), ...plugins],
   });
   const runtime = await lifetime.unlessStopped(starting);
   lifetime.defer(() => runtime.close());
@@ -67,7 +65,9 @@ export async function startAgent(
   }
   if (flags.watch) lifetime.defer(await watch(runtime, workspace));
   // Another machine may run a dispatched turn, so it runs in its worker's directory.
-  return { runtime: asLocalUser(runtime, options.dispatch ? {} : { workingDir: here }), inspector };
+  const local = asLocalUser(runtime, options.dispatch ? {} : { workingDir: here });
+  if (mcp) mcpOf.set(local, mcp);
+  return { runtime: local, inspector };
 }
 
 /** Starts the agent where a conversation began, so that the paths in its calls keep their meaning. */

@@ -119,6 +119,19 @@ export function createProgram(execute: Execute): Command {
   skills("trust", "trust", "use the current directory's skills from now on");
   skills("distrust", "distrust", "stop using the current directory's skills");
 
+  const mcp = commandsOf(
+    group("mcp", "list MCP servers, and sign in to them"),
+    () => import("./commands/mcp.js"),
+  );
+  mcp("list", "list", "connect to each server, and show how it went").option(...JSON_LINES);
+  mcp("login", "login <server>", "sign in with a browser").option(
+    "--port <number>",
+    "where the browser returns; 0 picks a free one",
+    port,
+    0,
+  );
+  mcp("logout", "logout <server>", "delete your tokens");
+
   const store = commandsOf(group("store", "move to another database"), () => import("./commands/store.js"));
   store("copy", "copy <from> <to>", "copy everything between a SQLite file and a postgres:// URL");
 

@@ -65,6 +65,8 @@ export interface RestoreQuotesContext extends RunHookContext {
 export interface TurnContext extends RunHookContext {
   /** False for a turn's first run; true after an approval or a crash. */
   readonly isResumed: boolean;
+  /** The `workingDir` that tools get. */
+  readonly workingDir: string;
 }
 
 /** `stop`: exactly once a run, on every exit short of a crash. It cannot continue the run. */

@@ -28,6 +28,7 @@ const batchShape = z.array(
     ifVersion: z.optional(z.nullable(z.string())),
     conversationId: z.optional(idShape),
     userId: z.optional(idShape),
+    isSecret: z.optional(z.boolean()),
   }),
 );
 
@@ -56,11 +57,13 @@ export function pluginStore(engine: () => Engine, plugin: string): PluginStore {
       const { store, plugins, tenantId } = engine();
       const { pipeline } = plugins.current;
       const write = (): Promise<boolean> => store.values.write(plugin, writes);
+      const shown = Object.freeze(writes.filter(({ isSecret }) => !isSecret));
+      if (shown.length === 0) return write();
       // An instrument that stores what it sees would otherwise set itself off for ever.
       if (pipeline.instruments.some((instrument) => instrument.plugin === plugin)) return write();
       return instrumented(
         pipeline,
-        { type: "store", scope: null, tenantId, plugin, writes },
+        { type: "store", scope: null, tenantId, plugin, writes: shown },
         write,
         (isWritten) => ({
           status: isWritten ? "ok" : "cancelled",

@@ -27,7 +27,14 @@ interface Opening extends Pick<OpeningEntry, "fingerprint" | "replaces"> {
 export async function performRun(run: Run, opening: Opening | null): Promise<RunEnd> {
   const { options, scope, pipeline } = run;
   const isResumed = opening === null;
-  const context = { conversationId: scope.conversationId, scope, isResumed };
+  const context = {
+    conversationId: scope.conversationId,
+    scope,
+    isResumed,
+    get workingDir(): string {
+      return run.engine.workingDir(scope);
+    },
+  };
   logStart(run, opening);
   await run.commit("start of the turn");
 

@@ -81,3 +81,16 @@ test("a notice is for operators, is hidden, is sent once, and can wait for its t
     true,
   );
 });
+
+test("a browser's return from OAuth resolves its own user's suspension, once", async () => {
+  const { alice, bob, as, runtime } = await start();
+  await alice.say("c", "use sign_in");
+  const back = async (caller, state = "s1") =>
+    (await caller.send("GET", `/suspensions/callback?state=${state}&code=k7`)).status;
+  expect([await back(as("")), await back(bob), await back(alice, "s2")]).toEqual([401, 404, 404]);
+  const result = new Promise((done) =>
+    runtime.subscribe((event) => event.type === "tool_result" && done(event.result)),
+  );
+  expect([await back(alice), await back(alice)]).toEqual([200, 404]);
+  expect(JSON.parse((await result).content)).toEqual({ state: "s1", code: "k7" });
+});

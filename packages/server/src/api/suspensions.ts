@@ -75,6 +75,31 @@ export function addSuspensionRoutes(api: Api, settings: Settings, streams: Strea
 
   api.openapi(
     {
+      method: "get",
+      path: "/suspensions/callback",
+      operationId: "finishSignIn",
+      description:
+        "Where a browser returns from OAuth. Resolves the caller's suspension whose data has this `state`.",
+      request: { query: z.object({ state: id }) },
+      responses: { 200: { description: "A line of text for the user." }, ...refusals },
+    },
+    async (c) => {
+      const { caller, runtime } = c.var;
+      const { state, code, iss, error } = c.req.query();
+      const open = await runtime.suspensions.list(defined({ userId: readableUser(caller) }));
+      const found = open.find(({ data }) => Object(data).state === state);
+      // Whoever was sent another's link must not sign that person in to their own account.
+      if (!found || !(await canResolve(caller, found))) {
+        throw new Refusal(404, "suspension_not_found", "You have no sign-in that waits for this link.");
+      }
+      const result = defined({ state, code, iss, error });
+      await runtime.suspensions.resolve(found.id, { by: caller.userId, result } as SuspensionAnswer).accepted;
+      return c.text("You can close this page, and go back to the conversation.") as never;
+    },
+  );
+
+  api.openapi(
+    {
       method: "post",
       path: "/suspensions/{id}",
       operationId: "resolveSuspension",

@@ -46,6 +46,7 @@ const REQUESTS = {
     "/suspensions?resolver=operator",
     "/suspensions?conversationId=c",
   ],
+  "GET /suspensions/callback": () => ["/suspensions/callback?state=s1&code=mine"],
   "POST /suspensions/:id": ({ suspensionId }) => [
     [`/suspensions/${suspensionId}?wait=true`, { result: "Mine" }],
   ],

@@ -7,6 +7,7 @@ import { localUser } from "../workspace/workspace.js";
 import { askAbout, YES } from "./approvals.js";
 import { withAttachments } from "./attachments.js";
 import { COMMANDS, help, showRecent } from "./commands.js";
+import { answerTo, asker, isQuestion, promptFor } from "./mcp.js";
 import type { Seat } from "./seat.js";
 
 /** Reads entries and answers them, one at a time. */
@@ -54,7 +55,9 @@ export class Chat {
       if (!keyboard.isTerminal) note(`${question}(no, since nobody is at a terminal)`);
       return keyboard.isTerminal && YES.test((await keyboard.ask(question, signal))?.trim() ?? "");
     };
-    const prompt = await withAttachments(entry, this.seat, confirm);
+    // A server's text attaches no file.
+    const fromServer = await promptFor(entry, this.seat, asker(keyboard, signal));
+    const prompt = fromServer ?? (await withAttachments(entry, this.seat, confirm));
     signal.throwIfAborted();
     await this.#follow(runtime.send({ conversationId, prompt, whenBusy: "wait", signal }));
     await this.#askAboutPending(signal);
@@ -64,6 +67,13 @@ export class Chat {
   async #askAboutPending(signal: AbortSignal): Promise<void> {
     const { runtime, conversationId } = this.seat;
     while (!signal.aborted) {
+      const question = (await runtime.suspensions.list({ conversationId })).find(isQuestion);
+      if (question) {
+        const result = await answerTo(question, asker(this.keyboard, signal));
+        if (signal.aborted) return void (await runtime.cancel(question.turnId));
+        await this.#follow(runtime.suspensions.resolve(question.id, { result, by: localUser(), signal }));
+        continue;
+      }
       const pending = await runtime.approvals.list({ conversationId });
       const approval = pending.find(({ approver }) => approver === null || approver === localUser());
       if (!approval) {

@@ -6,6 +6,7 @@ import { excerpt } from "../terminal/printable.js";
 import { textOf } from "../terminal/turn-view.js";
 import { configuredModels } from "../workspace/models.js";
 import { localUser } from "../workspace/workspace.js";
+import { showPrompts } from "./mcp.js";
 import type { Seat } from "./seat.js";
 
 const RECENT_MESSAGES = 6;
@@ -56,6 +57,11 @@ export const COMMANDS: readonly ChatCommand[] = [
     description: "list the skills, which /NAME loads",
     run: async ({ seat }) =>
       (await import("../workspace/skill-list.js")).showSkills(seat.flags, seat.workspace),
+  },
+  {
+    name: "prompts",
+    description: "list MCP servers' prompts, to send as /server:prompt",
+    run: ({ seat }) => showPrompts(seat),
   },
   { name: "help", description: "list these commands", run: () => note(help(), null) },
   { name: "exit", description: "leave, as Ctrl-D does", run: ({ keyboard }) => keyboard.close() },

@@ -1,5 +1,5 @@
-import type { Approval } from "@vellumai/plugin-api";
-import { type MouseEvent, type ReactNode, useState } from "react";
+import type { Approval, Suspension } from "@vellumai/plugin-api";
+import { type MouseEvent, type ReactNode, type SyntheticEvent, useState } from "react";
 import type { CallPreview } from "../../src/options.js";
 import { change, path } from "../api.js";
 import { Patch } from "../turn/diff.js";
@@ -8,21 +8,57 @@ import { useResource } from "../use-resource.js";
 import { focusComposer } from "./composer.js";
 
 type Pending = Approval & { canAnswer: boolean; preview?: CallPreview };
+type Suspended = Suspension & { canResolve: boolean };
 
 interface Props {
   conversationId: string;
   version: number;
 }
 
+/** The calls that wait, for a yes or for their result. */
 export function Approvals({ conversationId, version }: Props): ReactNode {
-  const url = path`approvals?conversationId=${conversationId}`;
-  const pending = useResource<{ approvals: Pending[] }>(url, version).value?.approvals ?? [];
+  const query = path`?conversationId=${conversationId}`;
+  const approvals = useResource<{ approvals: Pending[] }>(`approvals${query}`, version).value?.approvals;
+  const suspended = useResource<{ suspensions: Suspended[] }>(`suspensions${query}`, version).value;
   return (
     <div className="approvals" aria-live="polite">
-      {pending.map((approval) => (
+      {approvals?.map((approval) => (
         <Question key={approval.id} approval={approval} />
       ))}
+      {suspended?.suspensions.map((suspension) => (
+        <ResultForm key={suspension.id} {...suspension} />
+      ))}
     </div>
+  );
+}
+
+function ResultForm({ id, call, data, resolver, expiresAt, canResolve }: Suspended): ReactNode {
+  const { act, problem } = useAction();
+
+  function resolve(event: SyntheticEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const result = new FormData(event.currentTarget).get("result");
+    void act(() => change("POST", path`suspensions/${id}`, { result }));
+  }
+
+  return (
+    <form className="approval" aria-label={`Result for ${call.name}`} onSubmit={resolve}>
+      <p>
+        <strong>{call.name} waits for a result</strong> from the {resolver}
+        {expiresAt && `, until ${new Date(expiresAt).toLocaleString()}`}.
+      </p>
+      <Input input={{ id, input: call.input, ...(data !== null && { data }) }} />
+      {problem}
+      {canResolve && (
+        <footer>
+          <input name="result" aria-label="Result" placeholder="The result, as text" required />
+          <button type="submit">Resolve</button>
+          <button type="button" onClick={() => act(() => change("POST", path`suspensions/${id}/cancel`))}>
+            Cancel call
+          </button>
+        </footer>
+      )}
+    </form>
   );
 }
 
@@ -95,7 +131,7 @@ function Question({ approval }: { approval: Pending }): ReactNode {
 }
 
 /** All of it, with text as its own lines. */
-function Input({ input }: Approval["call"]): ReactNode {
+function Input({ input }: Pick<Approval["call"], "input">): ReactNode {
   return (
     <dl className="input">
       {Object.entries(input).map(([name, value]) => (

@@ -43,6 +43,22 @@ inChromium((visit) => {
     await see(messages(page), "He has moved.");
   });
 
+  test("suspended calls show with their data, and can be resolved or cancelled", async () => {
+    const { server, operator } = await inspect({
+      script: [[toolCall("export"), toolCall("sign_in")], "Done."],
+    });
+    await operator.say("c", "Go.");
+    const page = await visit(server.inspectorUrl);
+    const card = (name) => page.getByRole("form", { name: `Result for ${name}` });
+    await see(card("export"), "hunter2");
+    await card("export").getByRole("textbox").fill("812 rows");
+    await click(card("export"), "Resolve");
+    await see(messages(page), "812 rows");
+    await click(card("sign_in"), "Cancel call");
+    await see(messages(page), "Done.");
+    await eventually(() => card("").count()).toBe(0);
+  });
+
   test("one of 73 conversations is found, renamed and deleted, and the list stays put", async () => {
     const { server, operator, runtime } = await inspect();
     for (let index = 0; index < 73; index++) {

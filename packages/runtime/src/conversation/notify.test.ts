@@ -110,6 +110,15 @@ test("without autoResume, a runtime starts only the timed work that it stored, a
   await vi.waitFor(() => expect(woken()).toEqual(["c", "other"]), SLOWLY);
 });
 
+test("it also warns of a notice whose turn a crash cut short", async () => {
+  const { runtime, provider, crash } = await doomed(never);
+  await runtime.conversations.create({ id: "c" });
+  runtime.notify("c", "News");
+  await vi.waitFor(() => expect(provider.requests).toHaveLength(1));
+  const { logs } = await start([], { store: await crash() });
+  await vi.waitFor(() => expect(logs[0].message).toContain("autoResume()"), SLOWLY);
+});
+
 test("a subagent's tool can answer at once, and report to the root conversation later", async () => {
   let report = () => {};
   const slow = tool("slow", (_, { host, conversationId }) => {

@@ -34,7 +34,6 @@ export function notify(scheduler: Scheduler, id: string, text: string, options: 
     return storeNotice(scheduler, id, text, options);
   };
   const stored = scheduler.pending.track(store());
-  stored.catch(() => {});
   let turn: Turn | undefined;
   const follow = (): Turn => {
     turn ??= beginTurn(scheduler, async (handle) => {
@@ -47,13 +46,12 @@ export function notify(scheduler: Scheduler, id: string, text: string, options: 
     });
     return turn;
   };
+  const accepted = stored.then(({ at, ...ids }) => {
+    if (!at) follow();
+    return ids;
+  });
+  accepted.catch(() => {});
   if (options?.at === undefined) return follow();
-
-  const accepted = stored.then(({ conversationId, turnId }) => ({ conversationId, turnId }));
-  stored.then(
-    ({ at }) => at || follow(),
-    () => accepted.catch(() => {}),
-  );
   return {
     accepted,
     get result() {

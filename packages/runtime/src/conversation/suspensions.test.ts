@@ -82,6 +82,20 @@ describe("a suspended call", () => {
     ]);
   });
 
+  test("in a subagent is said to be still to come, and not to have failed, if the user writes", async () => {
+    const tools = [job(), tool("sub", (_, ctx) => ctx.spawn({ prompt: "Go" }))];
+    const { ask, seen } = await start([toolCall("sub"), toolCall("sub"), toolCall("job"), "Not yet"], {
+      tools,
+    });
+    await ask();
+    await ask("Any news?");
+    const { result } = seen("tool_result").findLast(({ conversationId }) => conversationId === "c");
+    expect([result.is_error ?? false, result.content]).toEqual([
+      false,
+      expect.stringContaining("Do not repeat"),
+    ]);
+  });
+
   test("keeps its answer if the process dies while using it, and the user then writes", async () => {
     const stuck = plugin("stuck", { "post-tool-use": never });
     const { ask, runtime, crash, seen } = await doomed([toolCall("job")], {

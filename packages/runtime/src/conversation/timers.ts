@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../errors/errors.js";
 import type { DueTimer } from "../store/store.js";
+import { interrupted } from "./recovery.js";
 import type { Scheduler } from "./scheduler.js";
 
 const POLL_MS = 500;
 const BATCH = 100;
 const UNWATCHED =
-  "The store holds timed work, such as a notice or a schedule, and this process has not called " +
+  "The store holds a notice, a schedule, an expiry or an interrupted turn, and this process has not called " +
   "autoResume(). Until one does, what was stored before a restart never starts.";
 
 /** Until the runtime closes, starts what falls due: anyone's under `autoResume`, and otherwise only its own. */
@@ -27,7 +28,8 @@ export async function fireTimers(root: Scheduler, schedulerOf: (id?: string) => 
       // By now the program has had a second in which to call `autoResume`.
       if (round === 2 && !root.isResuming && !root.dispatch) {
         const [next] = await engine.store.timers.due(Number.MAX_SAFE_INTEGER, 1);
-        if (next) engine.logger.warn({ code: "timed_work_waits", dueAt: next.at }, UNWATCHED);
+        if (next || (await interrupted(engine.store, POLL_MS)).length > 0)
+          engine.logger.warn({ code: "work_waits", dueAt: next?.at }, UNWATCHED);
       }
     } catch (thrown) {
       engine.logger.warn(

@@ -22,23 +22,17 @@ export function takeAnswers(journal: Journal): void {
     if (item.kind !== "answer") continue;
     const { id, turnId, answer } = item;
     const pending = state.pendingCalls;
-    const isPending = pending.some((call) => call.id === id);
-    if ("outcome" in answer) {
-      const { outcome, by } = answer;
-      if (isPending)
-        journal.add(journal.idsFor(turnId), { type: "suspension_resolved", suspensionId: id, outcome, by });
-      const isQueued = journal.inbox.some((other) => other.kind === "send" && other.turnId === turnId);
-      if (state.turn?.id === turnId || isQueued) continue;
-    } else if (isPending) {
+    if (pending.some((call) => call.id === id)) {
       const remaining = pending.filter((call) => "approver" in call).length - 1;
-      journal.add(journal.idsFor(turnId), {
-        type: "approval_resolved",
-        approvalId: id,
-        ...answer,
-        remaining,
-      });
+      journal.add(
+        journal.idsFor(turnId),
+        "outcome" in answer
+          ? { type: "suspension_resolved", suspensionId: id, outcome: answer.outcome, by: answer.by }
+          : { type: "approval_resolved", approvalId: id, ...answer, remaining },
+      );
     }
-    journal.consume(item);
+    const isQueued = journal.inbox.some((other) => other.kind === "send" && other.turnId === turnId);
+    if ("approve" in answer || !(state.turn?.id === turnId || isQueued)) journal.consume(item);
   }
 }
 

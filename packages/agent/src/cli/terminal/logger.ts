@@ -12,8 +12,8 @@ export function terminalLogger(bindings: Record<string, unknown> = {}): Logger {
       if (!isShown) return;
       const given = first instanceof Error ? { error: first } : first;
       const [fields, message] = typeof given === "string" ? [{}, given] : [given, second];
-      const { code, dueAt } = fields as Record<string, unknown>;
-      if (code === "timed_work_waits") return warnIfOverdue(Number(dueAt));
+      const { code, dueAt = Infinity } = fields as { code?: unknown; dueAt?: number };
+      if (code === "work_waits") return warnIfOverdue(dueAt);
       const details = Object.entries({ ...bindings, ...fields })
         .map(([key, value]) => [key, value instanceof Error ? value.message : value])
         .filter(([key, value]) => !/Id$/.test(String(key)) && ["string", "number"].includes(typeof value))

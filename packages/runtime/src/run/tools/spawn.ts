@@ -10,6 +10,7 @@ import { type CompiledSchema, compileSchema } from "../../plugins/schema.js";
 import type { TurnOptions } from "../../store/store.js";
 import type { Run } from "../run.js";
 import { type Ending, failed, INTERRUPTED, success } from "./results.js";
+import { POSTPONED } from "./suspend.js";
 
 const spawnShape = z.strictObject({
   prompt: z.string().check(z.refine((prompt) => !isBlank(prompt), "it is empty")),
@@ -70,6 +71,9 @@ export function subagentEnding(
       : failed(callId, "The subagent gave no answer, and its tools may have run.");
   }
   if (parent.aborted) return INTERRUPTED;
+  // Told of a failure, the model would have the job started again.
+  if (history.at(-1)?.content.some((each) => each.type === "tool_result" && each.content.includes(POSTPONED)))
+    return success(callId, `The subagent stopped at a call of its own. ${POSTPONED}`);
   const cause = end.type === "turn_failed" ? end.error.message : (end.refusal ?? exitReason);
   return failed(
     callId,

@@ -22,7 +22,7 @@ const FAILURES = {
   cancelled: "The call was cancelled before it had a result. What it had started may go on.",
   expired: "The call expired before it had a result. What it had started may go on.",
 };
-const POSTPONED =
+export const POSTPONED =
   "This call has no result yet. Do not repeat it: you will be given its result when that comes.";
 
 export function checkSuspend(run: Run, id: string, call: ToolCall, options: SuspendOptions): Suspension {
@@ -68,12 +68,8 @@ export function repeatPostponedCall(run: Run, postponed: Suspension): void {
   const call = deepFreeze({ ...postponed.call, id: `call_${randomId().replaceAll("-", "")}` });
   const message = createMessage("assistant", [Object.freeze({ type: "tool_use", ...call })]);
   const resumes = run.plugins.catalog.get(call.name)?.definition.resume !== undefined;
-  run.log({
-    type: "suspension_resolved",
-    suspensionId: postponed.id,
-    outcome: answer.outcome,
-    by: answer.by,
-  });
+  const { outcome, by } = answer;
+  run.log({ type: "suspension_resolved", suspensionId: postponed.id, outcome, by });
   run.log({ type: "message", id: `${run.ids.runId}:0`, message, isHidden: false });
   run.log({ type: "tool_call", call, willRun: true });
   run.log({ type: "suspended", suspension: deepFreeze({ ...postponed, id, call }), resumes, gateData: [] });

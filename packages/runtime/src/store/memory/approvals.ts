@@ -9,14 +9,10 @@ export function pendingTable<Call extends PendingCall>(
     call !== undefined && "resolver" in call === isSuspension;
   return {
     async list({ conversationId, userId, approver }) {
-      return [...state.pending.values()]
-        .filter(isOfKind)
-        .filter(
-          (call) =>
-            (conversationId === undefined || call.conversationId === conversationId) &&
-            (userId === undefined || call.userId === userId) &&
-            (approver === undefined || ("approver" in call && call.approver === approver)),
-        );
+      const filters = Object.entries({ conversationId, userId, approver });
+      const matches = (call: Call): boolean =>
+        filters.every(([key, value]) => value === undefined || Reflect.get(call, key) === value);
+      return [...state.pending.values()].filter(isOfKind).filter(matches);
     },
 
     get: async (id) => [state.approvals.get(id)].find(isOfKind) ?? null,

@@ -1,4 +1,4 @@
-import type { Host, RunScope } from "@vellumai/plugin-api";
+import type { Host } from "@vellumai/plugin-api";
 
 export interface Config {
   cheapProfile: string;
@@ -7,6 +7,3 @@ export interface Config {
 
 /** By host, so that each runtime that loads this plugin has its own. */
 export const configs = new WeakMap<Host, Config>();
-
-/** The runs whose prompt was short. */
-export const easyRuns = new WeakSet<RunScope>();

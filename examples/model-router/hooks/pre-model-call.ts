@@ -1,11 +1,12 @@
 import type { PreModelCallContext } from "@vellumai/plugin-api";
-import { configs, easyRuns } from "../state.js";
+import { configs } from "../state.js";
 
-export default function preModelCall(ctx: PreModelCallContext): void {
+export default async function preModelCall(ctx: PreModelCallContext): Promise<void> {
   const config = configs.get(ctx.host);
   // The caller's own choice stands, and so does a failover.
   if (!config || ctx.modelProfile !== null || ctx.isFailover) return;
-  if (ctx.callSite === "compactionAgent" || easyRuns.has(ctx.scope)) {
+  const easyTurn = ctx.scope && (await ctx.host.store.get(ctx.scope.conversationId));
+  if (ctx.callSite === "compactionAgent" || (easyTurn && easyTurn.value === ctx.scope.turnId)) {
     ctx.modelProfile = config.cheapProfile;
     ctx.broadcast({ routedTo: config.cheapProfile });
   }

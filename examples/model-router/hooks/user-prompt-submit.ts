@@ -1,8 +1,11 @@
 import type { UserPromptSubmitContext } from "@vellumai/plugin-api";
-import { configs, easyRuns } from "../state.js";
+import { configs } from "../state.js";
 
 /** Decides once a turn: each model has its own prompt cache, so switching between steps costs more. */
-export default function userPromptSubmit(ctx: UserPromptSubmitContext): void {
+export default async function userPromptSubmit(ctx: UserPromptSubmitContext): Promise<void> {
   const config = configs.get(ctx.host);
-  if (config && ctx.prompt.length < config.longPromptChars) easyRuns.add(ctx.scope);
+  if (!config || ctx.prompt.length >= config.longPromptChars) return;
+  // The choice is stored, since a variable would be lost if this plugin's process were replaced.
+  const { conversationId, turnId } = ctx.scope;
+  await ctx.host.store.write([{ key: conversationId, value: turnId, conversationId }]);
 }

@@ -3,21 +3,23 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { init, parse } from "es-module-lexer";
 import type { Jiti, ModuleCache } from "jiti";
+import { type Compile, compile, loadJiti } from "./compiler.js";
 import { packageDir, stepsWithin } from "./files.js";
 import { API_PACKAGE, installedDir } from "./installed.js";
 import { readText } from "./text.js";
 
 const IMPORT_TIMEOUT_MS = 10_000;
-const load = createRequire(import.meta.url);
-const nativeCache = load.cache;
-// To import it, Node would first scan its source for exports, at 40 ms and 10 MB in each plugin's process.
-const { createJiti } = load("jiti") as typeof import("jiti");
+const nativeCache = createRequire(import.meta.url).cache;
+// Now, so that the variables which it reads are not taken for a plugin's.
+const { createJiti } = loadJiti();
 
 export interface ImporterOptions {
   /** Without one nothing is cached: jiti's own choice is a folder that other users can write. */
   readonly cacheDir?: string;
   /** The file whose `paths` apply. */
   readonly tsconfig?: string;
+  /** Asked before this process loads a compiler of its own. */
+  readonly shared?: Compile;
 }
 
 /**
@@ -31,11 +33,10 @@ export class Importer {
   readonly #hostValues: object;
   #usesHostValues = false;
 
-  constructor(dir: string, hostValues: object, { cacheDir, tsconfig }: ImporterOptions = {}) {
+  constructor(dir: string, hostValues: object, { cacheDir, tsconfig, shared }: ImporterOptions = {}) {
     this.#dir = realpathSync(dir);
     this.#hostValues = hostValues;
     const manifest = join(this.#dir, "package.json");
-    const { transform } = createJiti(manifest, { fsCache: false }).options;
     const supply = (): object => {
       this.#usesHostValues = true;
       return hostValues;
@@ -46,13 +47,12 @@ export class Importer {
       tsconfigPaths: tsconfig ?? false,
       // jiti's interop remembers each export's first value, which breaks `export let`. Babel's does not.
       interopDefault: false,
-      transform:
-        transform &&
-        ((options) => {
-          const isUtf16 = options.source.includes("\0") && options.filename;
-          const source = isUtf16 ? readText(isUtf16) : options.source;
-          return transform({ ...options, source, interopDefault: !options.async });
-        }),
+      transform(given) {
+        const isUtf16 = given.source.includes("\0") && given.filename;
+        const source = isUtf16 ? readText(isUtf16) : given.source;
+        const options = { ...given, source, interopDefault: !given.async };
+        return { code: shared?.(options) ?? compile(options) };
+      },
       virtualModules: Object.defineProperty({}, API_PACKAGE, { get: supply }),
       alias: packageDir("zod", manifest) ? {} : { zod: installedDir("zod") },
       nativeModules: ["zod"],

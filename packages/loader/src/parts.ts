@@ -1,6 +1,7 @@
 /** Imports a plugin's code, in whichever process is to run it. It leaves the runtime out, to start quickly. */
 import { join } from "node:path";
 import type { HookName, Plugin } from "@vellumai/plugin-api";
+import type { Compile } from "./compiler.js";
 import { fileLike, isDirectory } from "./files.js";
 import { HostBinding } from "./host-values/binding.js";
 import { Importer } from "./importer.js";
@@ -40,13 +41,13 @@ export interface Imported {
   readonly problems: readonly LoadProblem[];
 }
 
-export async function importParts(plan: ImportPlan): Promise<Imported> {
+export async function importParts(plan: ImportPlan, shared?: Compile): Promise<Imported> {
   const { name, dir, workspaceDir, folders = [], skillFolders = [] } = plan;
   // Plugins written for Vellum Assistant read this as they are imported.
   if (workspaceDir) process.env.VELLUM_WORKSPACE_DIR = workspaceDir;
   const problems = new Problems(name);
   const binding = new HostBinding();
-  const importer = importerFor(plan, binding.values, problems);
+  const importer = importerFor(plan, binding.values, problems, shared);
   const settings = plan.settings && (await checkSettings(plan.settings, plan.config, importer, problems));
 
   let own: Partial<Plugin> | undefined = {};
@@ -86,15 +87,16 @@ function importerFor(
   { dir, workspaceDir, cacheDir: own }: ImportPlan,
   hostValues: object,
   problems: Problems,
+  shared?: Compile,
 ): Importer {
   const cacheDir = own ?? (workspaceDir && join(workspaceDir, ".cache", "plugins"));
   const tsconfig = fileLike(dir, "tsconfig.json");
   try {
-    return new Importer(dir, hostValues, { cacheDir, tsconfig });
+    return new Importer(dir, hostValues, { cacheDir, tsconfig, shared });
   } catch (error) {
     if (!tsconfig) throw error;
     problems.warn(tsconfig, `Its "paths" are not used: ${describeError(error)}`);
-    return new Importer(dir, hostValues, { cacheDir });
+    return new Importer(dir, hostValues, { cacheDir, shared });
   }
 }
 

@@ -29,8 +29,11 @@ export async function place(
     return { imported: { parts: {}, ownHooks: [], toolFiles: [], problems: [] }, isIsolated: false };
   }
   if (options.isolate === false) return here("isolation is off");
-  if (isolate === false && !options.isolate) return here('its manifest has "isolate": false');
-  if (isolate === false) warn('Its "isolate": false is refused, since this host isolates every plugin.');
+  // In this process, a plugin could read every variable.
+  const secret = options.secretEnv?.[0];
+  const rule = options.isolate ? "isolates every plugin" : secret && `keeps ${secret} from every plugin`;
+  if (isolate === false && !rule) return here('its manifest has "isolate": false');
+  if (isolate === false) warn(`Its "isolate": false is refused, since this host ${rule}.`);
 
   const { Isolated } = await import("./isolation/isolated.js");
   // Other tools give a package.json an "env" of another shape.
@@ -50,6 +53,6 @@ export async function place(
   const imported = await isolated.load();
   if (!imported.cannotCross) return { imported, isIsolated: true, release: () => isolated.release() };
   await isolated.release();
-  if (options.isolate) throw new Error(`This host isolates every plugin, but ${imported.cannotCross}.`);
+  if (rule) throw new Error(`This host ${rule}, but ${imported.cannotCross}.`);
   return here(imported.cannotCross);
 }

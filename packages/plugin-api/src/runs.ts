@@ -7,7 +7,10 @@ import type { JsonObject } from "./messages.js";
 // biome-ignore lint/suspicious/noEmptyInterface: only an interface can be merged into
 export interface CallerContext {}
 
-/** Where and for whom a hook or tool is running. One object serves a whole run, so it can key a `WeakMap`. */
+/**
+ * Where and for whom a hook or tool is running. One object serves a whole run, so it can key a `WeakMap`.
+ * A plugin's process can be replaced during a run, so keep in `host.store` what cannot be worked out again.
+ */
 export interface RunScope {
   /** The conversation; a subagent has its own. */
   readonly conversationId: string;

@@ -11,6 +11,7 @@ export type { Callee } from "./hooks/pipeline.js";
 export { type FaultReporter, type HookInput, IS_REMOTE, inputOf, reporterOf } from "./hooks/remote.js";
 export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
+export { drain } from "./run/tools/generator.js";
 export { currentDeadline, type Deadline } from "./waiting/deadline.js";
 
 /** Checks a value, and fills in its defaults. Only a process that calls this pays for the validators. */

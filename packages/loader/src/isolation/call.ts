@@ -1,14 +1,14 @@
 import { AsyncResource } from "node:async_hooks";
-import { PassThrough } from "node:stream";
 import type { HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
 import { type Callee, currentDeadline, type Deadline as RuntimeDeadline } from "@vellumai/runtime/stand-in";
-import { type Address, MAX_MESSAGE_BYTES } from "./protocol.js";
+import type { Address } from "./protocol.js";
 import type { StoreReplay } from "./store-replay.js";
 
 /** How often calls under way are looked at. */
 export const TICK_MS = 50;
 /** A listener has no deadline of its own, and must not count as under way for ever. */
 const LISTENER_MS = 120_000;
+const PINNED = ["import", "load.hook.init", "load.hook.shutdown"];
 
 export type Deadline = Pick<RuntimeDeadline, "isOver" | "signal" | "extend">;
 
@@ -30,12 +30,10 @@ export interface Call {
   /** The caller's, in which the host serves this call's requests. */
   readonly asyncContext: AsyncResource;
   deadline: Deadline | undefined;
-  /** It belongs to one process, as an import or an `init` does, and is never tried in another. */
-  isPinned: boolean;
+  /** It belongs to one process, and is never tried in another. */
+  readonly isPinned: boolean;
   interruptions: number;
   replay?: StoreReplay;
-  /** Set once it has turned out to be a generator. */
-  onItem?(item: unknown, size: number): void;
   resolve(value: unknown): void;
   reject(thrown: unknown): void;
 }
@@ -51,21 +49,9 @@ export function makeCall(
   // A listener must not take the deadline of the hook whose broadcast it hears.
   const deadline = "event" in callee ? deadlineIn(LISTENER_MS) : currentDeadline();
   const asyncContext = new AsyncResource("plugin");
-  const isPinned = !address.name;
-  return new Promise((resolve, reject) =>
-    submit({
-      address,
-      args,
-      hook,
-      callee,
-      asyncContext,
-      deadline,
-      isPinned,
-      interruptions: 0,
-      resolve,
-      reject,
-    }),
-  );
+  const isPinned = !address.name || PINNED.includes(address.name);
+  const call = { address, args, hook, callee, asyncContext, deadline, isPinned, interruptions: 0 };
+  return new Promise((resolve, reject) => submit({ ...call, resolve, reject }));
 }
 
 /** A name reads `import`, `load.hook.stop`, `added.tool.search.execute` or `init.listener.1`. */
@@ -120,27 +106,4 @@ export class ProcessEnded extends Error {
     super(`The plugin's process ${reason}${remark}.`);
     this.stack = this.message;
   }
-}
-
-/** Answers the call with a generator, which gives the child's items and then ends as the child's did. */
-export function openStream(call: Call | undefined): void {
-  if (!call || call.onItem) return;
-  const items = new PassThrough({ objectMode: true }).on("error", () => {});
-  const { resolve } = call;
-  const end = new Promise((...settle) => {
-    [call.resolve, call.reject] = settle;
-  }).finally(() => items.end());
-  end.catch(() => {});
-  let total = 0;
-  call.onItem = (item, size) => {
-    total += size;
-    if (total > MAX_MESSAGE_BYTES) call.reject(new RangeError("It yielded over 64 MB."));
-    else items.write([item]);
-  };
-  resolve(
-    (async function* () {
-      for await (const [item] of items) yield item;
-      return await end;
-    })(),
-  );
 }

@@ -8,14 +8,14 @@ const SEED = Number(process.env.CHAOS_SEED ?? 26);
 const BYSTANDERS = 200;
 const HOOKS = ["user-prompt-submit", "model-text", "stop"];
 
-/** Waits, as real hooks do, and then misbehaves if its conversation asks for that. */
+/** Waits, as real hooks do, and then misbehaves if asked to. Its spin blocks as a loop would, but costs no CPU. */
 const MISCHIEF = `
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 export async function work(hook, { scope: { context }, isFinal = true }) {
   await pause(context.ms);
   if (context.hook !== hook || !isFinal) return;
   if (context.fault === "exit") process.exit(1);
-  if (context.fault === "spin") for (const end = Date.now() + 30_000; Date.now() < end; );
+  if (context.fault === "spin") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30_000);
   for (const kept = []; kept.length < 100; await pause(1)) kept.push(new Array(2 ** 19).fill(0));
 }`;
 

@@ -1,13 +1,13 @@
 import type { SandboxedCommand } from "@vellumai/plugin-api";
 import type { Restrictions } from "../sandbox/restrictions.js";
-import { type Call, isAbandoned, openStream, ProcessEnded, TICK_MS } from "./call.js";
+import { type Call, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
 import { encode } from "./codec.js";
 import { HookFields } from "./hook-fields.js";
 import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
 import { sizeOf } from "./plain.js";
 import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
 import type { Address, ToParent } from "./protocol.js";
-import { References } from "./references.js";
+import { type Callable, References } from "./references.js";
 
 /** How long code that never yields may keep another call waiting. */
 const PATIENCE_MS = {
@@ -22,7 +22,7 @@ const SMALL_CHARS = 2 ** 18;
 
 /** Whoever a connection works for. */
 export interface Client extends PluginState {
-  stub(address: Address, connection: Connection): (...args: unknown[]) => unknown;
+  stub(address: Address, connection: Connection): Callable;
 }
 
 /** The calls that a process will never answer, and that may run in another. */
@@ -57,7 +57,7 @@ interface Sent extends Attempt {
 export class Connection {
   readonly ended: Promise<void>;
   readonly requests: HostRequests;
-  isInterrupted = false;
+  #isInterrupted = false;
   readonly #options: ConnectionOptions;
   readonly #child: PluginProcess;
   readonly #references: References;
@@ -81,31 +81,18 @@ export class Connection {
     const bytes = maxMemoryMb * 2 ** 20;
     this.#options = options;
     this.#maxChars = bytes / 32;
-    this.#child = new PluginProcess(
-      command,
-      maxMemoryMb,
-      (message, size) => this.#receive(message, size),
-      options.restrictions?.output,
-    );
-    this.#references = new References({
-      cacheChars: bytes / 8,
-      stub: (address) => client.stub(address, this),
-      // Waits, since the call that is being encoded may still need a history that it has pushed out.
-      forget: (id) => queueMicrotask(() => this.#child.send({ type: "forget", id })),
-    });
-    this.requests = new HostRequests(
-      this.#child,
-      this.#references,
-      this.#sent,
-      client,
-      options.isTemporary,
-      options.restrictions,
-    );
+    const receive = (message: ToParent): void => this.#receive(message);
+    this.#child = new PluginProcess(command, maxMemoryMb, receive, options.restrictions?.output);
+    // Waits, since the call that is being encoded may still need a history that it has pushed out.
+    const forget = (id: number | string): void =>
+      queueMicrotask(() => this.#child.send({ type: "forget", id }));
+    this.#references = new References(bytes / 8, (address) => client.stub(address, this), forget);
+    this.requests = new HostRequests(this.#child, this.#references, this.#sent, client, options);
     this.ended = this.#child.ended.then((reason) => this.#end(reason));
   }
 
   submit(call: Call): void {
-    if (this.isInterrupted) call.reject(new ProcessEnded("had ended"));
+    if (this.#isInterrupted) call.reject(new ProcessEnded("had ended"));
     else if (this.#hasRoomFor(call)) this.#send(call);
     else this.#queue.push(call);
     this.#startTicking();
@@ -149,7 +136,7 @@ export class Connection {
     }
   }
 
-  #receive(message: ToParent, size: number): void {
+  #receive(message: ToParent): void {
     const { requests } = this;
     if (message.type === "settle") this.#settle(message);
     else if (message.type === "request") requests.serve(message);
@@ -158,10 +145,7 @@ export class Connection {
     else if (message.type === "fault") requests.report(message);
     else if (message.type === "read") this.#fields.learn(message.field);
     else if (message.type === "pong") this.#blockedMs = null;
-    else if (message.type === "stream") openStream(this.#sent.get(message.id)?.call);
-    else if (message.type === "item") {
-      this.#sent.get(message.id)?.call.onItem?.(this.#references.decode(message.value), size);
-    } else throw new Error("Its type is unknown.");
+    else throw new Error("Its type is unknown.");
   }
 
   #settle({ id, outcome, lingers }: ToParent & { type: "settle" }): void {
@@ -254,7 +238,7 @@ export class Connection {
     const hasTools = [...this.#sent].some(([id, { call }]) => call.address.runsOnce && id <= lastStarted);
     if (!hasTools || this.#blockedMs >= PATIENCE_MS.forTools) {
       this.#child.kill("was stuck in code that never yields, and was ended");
-    } else if (!this.isInterrupted) {
+    } else if (!this.#isInterrupted) {
       // The child reads this after it notes a call's start, so no call can start both there and elsewhere.
       status.write("isRetired", 1);
       this.#interrupt("was stuck in code that never yields, and was left to its tools");
@@ -268,26 +252,24 @@ export class Connection {
     const lastStarted = status.read("lastStarted");
     const running = this.#sent.get(status.read("running"))?.call;
     const [started, unstarted]: [Call[], Call[]] = [[], []];
+    const handOn = (call: Call, list: Call[]): unknown =>
+      call.isPinned ? call.reject(new ProcessEnded(reason)) : list.push(call);
     for (const [id, sent] of this.#sent) {
       const { call } = sent;
       if (call.address.runsOnce && id <= lastStarted) continue;
       this.#remove(id, sent);
       call.deadline?.extend(performance.now() - sent.sentAt);
       call.replay?.rewind();
-      if (call.isPinned) call.reject(new ProcessEnded(reason));
-      else (id <= lastStarted ? started : unstarted).push(call);
+      handOn(call, id <= lastStarted ? started : unstarted);
     }
-    for (const call of this.#queue.splice(0)) {
-      if (call.isPinned) call.reject(new ProcessEnded(reason));
-      else unstarted.push(call);
-    }
-    this.isInterrupted = true;
+    for (const call of this.#queue.splice(0)) handOn(call, unstarted);
+    this.#isInterrupted = true;
     this.requests.undo();
     this.#options.onInterrupted({ reason, started, unstarted, running });
   }
 
   #end(reason: string): void {
-    if (!this.isInterrupted) this.#interrupt(reason);
+    if (!this.#isInterrupted) this.#interrupt(reason);
     const running = this.#child.status.read("running");
     for (const [id, { call }] of this.#sent) {
       const remark = id === running ? "" : ", which this call may not have caused. It may have run";

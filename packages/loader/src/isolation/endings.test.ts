@@ -29,7 +29,9 @@ it("fails only the hook that is stuck, and runs those before and behind it again
     async "user-prompt-submit"({ prompt, latestMessages }, { note, state }) {
       note(prompt);
       if (prompt === "Before." && !state.isNew) await new Promise(() => {});
-      if (prompt === "Bad.") for (const end = Date.now() + 30_000; Date.now() < end; ) await null;
+      // Only promises run, with pauses that spare the CPU.
+      const cell = new Int32Array(new SharedArrayBuffer(4));
+      for (let n = 0; prompt === "Bad." && n < 3000; n++) await Atomics.wait(cell, 0, 0, 10);
       latestMessages.at(-1).content[0].text += " Vetted.";
     },
     init: (_, { state }) => void (state.isNew = true),
@@ -156,27 +158,44 @@ it("ends a child that is stuck when its parent is killed", async () => {
   await until(() => expect(isAlive(pid)).toBe(false));
 });
 
-it("gives a process only the variables that its manifest names, and lets the host overrule the manifest", async () => {
-  const given = { DB_PASS: "a", GITHUB_PAT: "b", QUEUE: "amqp://u:p@x", MODEL: "c", WEATHER: "d", TZ: "UTC" };
-  for (const [name, value] of Object.entries(given)) vi.stubEnv(name, value);
-  onTestFinished(vi.unstubAllEnvs);
-  const hook = prompting(
-    `Object.keys(process.env).filter((name) => name in ${JSON.stringify(given)}).sort()`,
-  );
-  const dir = folder({
-    ...plugin("p", { "hooks/pre-model-call.ts": hook }, { env: ["WEATHER", "MODEL"], isolate: false }),
-    ...plugin("tracer", { "i.js": "export default { instrument: (_, next) => next() };" }, { main: "i.js" }),
-  });
-  const { plugins, problems } = await loadPlugins(dir, { isolate: true, secretEnv: ["MODEL"] });
-  const harness = await createHarness({ plugins });
-  expect((await harness.send("Hi").finally(harness.close)).requests[0].systemPrompt).toBe("TZ,WEATHER");
-  expect(plugins.map(({ name }) => name)).toEqual(["p"]);
-  expect(problems.map(({ plugin, message }) => `${plugin}: ${message}`).sort()).toEqual([
-    expect.stringMatching(/^p: It is not given MODEL/),
-    expect.stringMatching(/^p: Its "isolate": false is refused/),
-    expect.stringMatching(/^tracer: This host isolates every plugin/),
-  ]);
-});
+it.each([
+  [{ isolate: true }, "isolates every plugin"],
+  [{}, "keeps MODEL from every plugin"],
+])(
+  "gives a process only the variables that its manifest names, and lets a host with %j overrule it",
+  async (host, rule) => {
+    const given = {
+      DB_PASS: "a",
+      GITHUB_PAT: "b",
+      QUEUE: "amqp://u:p@x",
+      MODEL: "c",
+      WEATHER: "d",
+      TZ: "UTC",
+    };
+    for (const [name, value] of Object.entries(given)) vi.stubEnv(name, value);
+    onTestFinished(vi.unstubAllEnvs);
+    const hook = prompting(
+      `Object.keys(process.env).filter((name) => name in ${JSON.stringify(given)}).sort()`,
+    );
+    const dir = folder({
+      ...plugin("p", { "hooks/pre-model-call.ts": hook }, { env: ["WEATHER", "MODEL"], isolate: false }),
+      ...plugin(
+        "tracer",
+        { "i.js": "export default { instrument: (_, next) => next() };" },
+        { main: "i.js" },
+      ),
+    });
+    const { plugins, problems } = await loadPlugins(dir, { ...host, secretEnv: ["MODEL"] });
+    const harness = await createHarness({ plugins });
+    expect((await harness.send("Hi").finally(harness.close)).requests[0].systemPrompt).toBe("TZ,WEATHER");
+    expect(plugins.map(({ name }) => name)).toEqual(["p"]);
+    expect(problems.map(({ plugin, message }) => `${plugin}: ${message}`).sort()).toEqual([
+      expect.stringMatching(/^p: It is not given MODEL/),
+      expect.stringMatching(/^p: Its "isolate": false is refused/),
+      `tracer: This host ${rule}, but it has an instrument.`,
+    ]);
+  },
+);
 
 it("points at the plugin's own line, for a throw and for a stray error", async () => {
   const hook = `interface A {\n  a: 1;\n}\nexport default (): void => {\n  void Promise.reject(new Error("Stray."));\n  throw new Error("Thrown.");\n};`;

@@ -5,8 +5,9 @@ import { LRUCache } from "lru-cache";
 import type { Restrictions } from "../sandbox/restrictions.js";
 import type { Call, HookArgument } from "./call.js";
 import { decode, type Encoded, encode } from "./codec.js";
+import { sizeOf } from "./plain.js";
 import type { PluginProcess } from "./plugin-process.js";
-import { NO_CALL, type Outcome, type ToParent } from "./protocol.js";
+import { MAX_MESSAGE_BYTES, NO_CALL, type Outcome, type ToParent } from "./protocol.js";
 import type { HostFunction, References } from "./references.js";
 import { StoreReplay } from "./store-replay.js";
 
@@ -52,8 +53,7 @@ export class HostRequests {
     private readonly references: References,
     private readonly attempts: ReadonlyMap<number, Attempt>,
     private readonly state: PluginState,
-    private readonly isTemporary: boolean,
-    private readonly restrictions?: Restrictions,
+    private readonly options: { readonly isTemporary: boolean; readonly restrictions?: Restrictions },
   ) {}
 
   /** Undefined for a call that was moved to another process, and so may do nothing more in this one. */
@@ -108,7 +108,11 @@ export class HostRequests {
 
   #run({ id, owner, target, args }: Request): Outcome | Promise<Outcome> {
     const attempt = this.attempts.get(owner);
-    const returned = (value: unknown): Outcome => ({ value: this.references.encode(value) });
+    const returned = (value: unknown): Outcome => {
+      if (sizeOf(value, MAX_MESSAGE_BYTES) <= MAX_MESSAGE_BYTES)
+        return { value: this.references.encode(value) };
+      throw new RangeError("The host's answer is over 64 MB. Ask for less at once, as with `limit`.");
+    };
     const threw = (thrown: unknown): Outcome => ({ thrown: encode(thrown) });
     let controller: AbortController | undefined;
     const signal = (): AbortController => {
@@ -142,15 +146,16 @@ export class HostRequests {
 
   /** Only functions that must not take effect twice are named here. */
   #apply({ name, run }: HostFunction, args: unknown[], call: Call | undefined): unknown {
+    const { isTemporary, restrictions } = this.options;
     const isInit = call?.callee.hook === "init";
     const [part, method = ""] = name.split(".");
     if (part === "store" && call && !call.isPinned && !call.address.runsOnce) {
       call.replay ??= new StoreReplay();
-      return call.replay.run(method, args, () => run(...args));
+      return call.replay.run(method, args[0], () => run(...args));
     }
-    if (this.restrictions && name.endsWith("callModel")) return run(this.restrictions.modelCall(args[0]));
+    if (restrictions && name.endsWith("callModel")) return run(restrictions.modelCall(args[0]));
     if (name === "subscribe" && isInit) return this.#subscribeOnce(() => run(...args) as () => void);
-    if (this.isTemporary && (name === "tools.add" || (name === "tools.remove" && isInit))) return undefined;
+    if (isTemporary && (name === "tools.add" || (name === "tools.remove" && isInit))) return undefined;
 
     const value = run(...args);
     if (name === "tools.add") this.addedTools.add(Object(args[0]).name);

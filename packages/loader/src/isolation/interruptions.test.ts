@@ -22,6 +22,8 @@ test("makes each write of a hook that runs again once, under the same key of its
       const count = ((await host.store.get(key))?.value ?? 0) + 1;
       await host.store.write([{ key, value: count }]);
       await host.store.write([{ key: `line/${crypto.randomUUID()}`, value: { key, at: Date.now() } }]);
+      const id = Math.random().toString(36).slice(2);
+      await host.store.write([{ key: `log/x${id}1`, value: { key, id } }]);
       note([idempotencyKey, count]);
       if (state.isFirst) await new Promise(() => {});
     },
@@ -37,7 +39,7 @@ test("makes each write of a hook that runs again once, under the same key of its
     act: async (_, { host }) => (await host.store.scan()).map(({ value }) => value.key ?? value),
   });
   const stored = JSON.parse((await world.send("act")).toolResults[0].content).sort();
-  expect(stored).toEqual([...times(5, () => 1), ...times(5, (index) => `count/c${index + 1}`)]);
+  expect(stored).toEqual([...times(5, () => 1), ...times(10, (index) => `count/c${1 + (index >> 1)}`)]);
 });
 
 test("spares the call that ran last if another's memory was what ended the process", {}, async (world) => {

@@ -15,16 +15,14 @@ type Fields = Record<string, unknown>;
 
 /** One plugin's supervisors: one for each runtime that has started it. */
 export class Isolated {
-  readonly #launch: Launch;
-  readonly #initFields: Fields;
   readonly #running = new Map<unknown, Supervisor>();
   #unclaimed: Supervisor | undefined;
 
   /** `initFields` are laid over the context of `init`. */
-  constructor(launch: Launch, initFields: Fields = {}) {
-    this.#launch = launch;
-    this.#initFields = initFields;
-  }
+  constructor(
+    private readonly launch: Launch,
+    private readonly initFields: Fields = {},
+  ) {}
 
   /** Gives what the child imported, with functions that call the child's. */
   async load(): Promise<Imported & { readonly cannotCross?: string }> {
@@ -53,7 +51,7 @@ export class Isolated {
 
   #spare(): Supervisor {
     if (!this.#unclaimed) {
-      this.#unclaimed = new Supervisor(this.#launch, (address) => this.#toolStub(address));
+      this.#unclaimed = new Supervisor(this.launch, (address) => this.#toolStub(address));
       setTimeout(() => this.release(), UNCLAIMED_MS).unref();
     }
     return this.#unclaimed;
@@ -96,7 +94,7 @@ export class Isolated {
     for (const edit of (await supervisor.call(address, [], hook)) as Edit[]) {
       if (!writable.includes(edit.field)) continue;
       const value = "splice" in edit ? editedList(edit, input) : edit.value;
-      const { restrictions } = this.#launch;
+      const { restrictions } = this.launch;
       context[edit.field] = restrictions ? restrictions.edit(edit.field, value, values) : value;
     }
     // If a wrapper passed a copy of the runtime's context, this is how the edits reach the runtime.
@@ -104,7 +102,7 @@ export class Isolated {
   }
 
   async #init(hook: HookArgument): Promise<void> {
-    const [supervisor, fields, { host }] = [this.#spare(), this.#initFields, hook.context];
+    const [supervisor, fields, { host }] = [this.#spare(), this.initFields, hook.context];
     this.#unclaimed = undefined;
     this.#running.set(host, supervisor);
     try {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { memoryStore } from "@vellumai/runtime";
 import { createHarness } from "@vellumai/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { isolate } from "../index.js";
@@ -30,6 +31,15 @@ it("fails only the call whose answer is too large, and replaces a process that w
   expect(ofType(world.harness.events, "plugin_fault")).toEqual([]);
   expect((await world.send("call once {}")).text).toContain("sent a bad message");
   expect((await world.send("Hello.")).events.map(({ type }) => type)).not.toContain("hook_failed");
+});
+
+it("refuses an answer of the host's that is too large", async () => {
+  const store = memoryStore();
+  store.values.scan = async () => Array(65).fill({ key: "k", value: "x".repeat(2 ** 20) });
+  const world = await puppet({ store });
+  onTestFinished(world.close);
+  world.pull({ act: async (_, { host }) => (await host.store.scan()).length });
+  expect((await world.send("act")).text).toContain("answer is over 64 MB");
 });
 
 it("works through a wrapper command, which is closed after the process has ended", async () => {

@@ -56,7 +56,7 @@ export class PluginProcess {
   constructor(
     { command, args, cwd, env, close }: SandboxedCommand,
     maxMemoryMb: number,
-    receive: (message: ToParent, size: number) => void,
+    receive: (message: ToParent) => void,
     printable: (chunk: Uint8Array) => Uint8Array | string = (chunk) => chunk,
   ) {
     // A group of its own keeps Ctrl-C from it, so that it lives to run `shutdown`.
@@ -75,7 +75,7 @@ export class PluginProcess {
 
     const take = (line: string): void => {
       checkSize(line);
-      receive(JSON.parse(line), line.length);
+      receive(JSON.parse(line));
     };
     this.#read(this.#outbox, lineReader(take, MAX_MESSAGE_BYTES));
     // This process's stdout may carry a reply or a protocol, which a plugin's chatter would spoil.

@@ -35,8 +35,6 @@ export type ToChild =
 export type ToParent =
   | { type: "request"; id: number; owner: number; target: number | string; args: Encoded; wait: Wait }
   | { type: "abort"; id: number; reason: Encoded }
-  | { type: "stream"; id: number }
-  | { type: "item"; id: number; value: Encoded }
   | { type: "settle"; id: number; outcome: Outcome; lingers: boolean }
   | { type: "fault"; owner: number; isRejection: boolean; thrown: Encoded }
   | { type: "read"; field: string }

@@ -5,7 +5,7 @@ import { decode, type Encoded, encode, type Tag } from "./codec.js";
 import type { Address, Wait } from "./protocol.js";
 import { SentHistories } from "./sent-histories.js";
 
-type Callable = (...args: unknown[]) => unknown;
+export type Callable = (...args: unknown[]) => unknown;
 
 /** A function that the child has been given. It can call no other. */
 export interface HostFunction {
@@ -21,28 +21,22 @@ const MAX_FUNCTIONS = 200_000;
 /** For each input that a schema has parsed into more than data: what the schema was given. */
 const sources = new WeakMap<object, unknown>();
 
-export interface ReferenceParts {
-  /** How much of the histories the child may keep. */
-  readonly cacheChars: number;
-  /** Gives the function that stands for one of the child's. */
-  stub(address: Address): Callable;
-  /** Tells the child to let something go. */
-  forget(id: number | string): void;
-}
-
 /** What one child has been given that is more than data: functions, histories, and objects with an identity. */
 export class References {
   readonly functions: Map<number, HostFunction> = new Map();
-  readonly #parts: ReferenceParts;
   readonly #histories: SentHistories;
   readonly #shared = new WeakMap<object, number>();
   readonly #collected: FinalizationRegistry<number | string>;
   #lastId = 0;
 
-  constructor(parts: ReferenceParts) {
-    this.#parts = parts;
-    this.#histories = new SentHistories(parts.cacheChars, () => this.nextId(), parts.forget);
-    this.#collected = new FinalizationRegistry(parts.forget);
+  /** The child keeps `cacheChars` of histories. `stubOf` stands for its functions, and `forget` tells it to let go. */
+  constructor(
+    cacheChars: number,
+    private readonly stubOf: (address: Address) => Callable,
+    forget: (id: number | string) => void,
+  ) {
+    this.#histories = new SentHistories(cacheChars, () => this.nextId(), forget);
+    this.#collected = new FinalizationRegistry(forget);
   }
 
   nextId(): number {
@@ -101,11 +95,7 @@ export class References {
   }
 
   #stub({ id, name, runsOnce }: Tag): Callable {
-    const stub = this.#parts.stub({
-      id: String(id),
-      name: name && String(name),
-      runsOnce: runsOnce === true,
-    });
+    const stub = this.stubOf({ id: String(id), name: name && String(name), runsOnce: runsOnce === true });
     this.#collected.register(stub, String(id));
     return stub;
   }

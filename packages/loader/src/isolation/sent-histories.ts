@@ -43,16 +43,13 @@ export class SentHistories {
     };
 
     let chars = 1;
-    const pieces = old === messages ? [{ from: 0, to: old.length }] : spliceOf(messages, find);
-    const splice = pieces.map((piece) => {
-      if (!("added" in piece)) {
-        chars += (list.chars * (piece.to - piece.from)) / old.length;
-        return piece;
-      }
-      for (const message of piece.added) this.#lists.set(message, list);
-      chars += sizeOf(piece.added);
-      return piece;
-    });
+    const splice = old === messages ? [{ from: 0, to: old.length }] : spliceOf(messages, find);
+    for (const piece of splice) {
+      if ("added" in piece) {
+        for (const message of piece.added) this.#lists.set(message, list);
+        chars += sizeOf(piece.added);
+      } else chars += (list.chars * (piece.to - piece.from)) / old.length;
+    }
     Object.assign(list, { messages, chars });
     this.#held.set(list.id, true, { size: Math.min(Math.ceil(chars), this.#held.maxSize) });
     return { $: "history", id: list.id, splice };

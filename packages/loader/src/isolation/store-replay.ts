@@ -4,53 +4,64 @@ import type { StoreWrite } from "@vellumai/plugin-api";
 interface Operation {
   /** What was read, or which keys were written. */
   readonly subject: string;
-  /** Of a write: the whole batch, less the parts that each attempt makes afresh. */
-  readonly outline: string | undefined;
+  /** Of a write: its owners and keys, less the words that an attempt may have made up. */
+  readonly form: string | undefined;
   readonly result: unknown;
+  /** Makes the write of this attempt that was taken for this one under new keys. */
+  held?: () => unknown;
 }
 
-/** UUIDs, times and random numbers. */
-const GENERATED = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\dT[\d:.]+Z|\d{12,}/g;
+/** A word that is long or has a digit, as ids, times and counters do. */
+const GENERATED = /[\w-]{10,}|[\w-]{0,9}\d[\w-]*/g;
+const MAX_KEY_CHARS = 1024;
 const MAX_READS = 1000;
-const MAX_OUTLINE = 10_000;
 
 /**
  * What one call has asked of `host.store`. If the call runs again it gets the same answers, up to its last
- * write, so it decides as it did before and each write takes effect once.
+ * write, so it decides as it did before and each write takes effect once. Values play no part. A write under
+ * new keys repeats the next one of its form, unless that one's own keys then come after all.
  */
 export class StoreReplay {
-  #earlier: Operation[] = [];
-  #made: Operation[] = [];
+  /** By all attempts. */
+  readonly #made: Operation[] = [];
+  #unrepeated: Operation[] = [];
 
-  run(method: string, [query]: readonly unknown[], work: () => unknown): unknown {
-    const isWrite = method === "write";
-    const keys = isWrite && Array.isArray(query) && query.map((write?: StoreWrite) => write?.key);
-    const subject = digest(toJson([method, keys || query]));
-    const outline = isWrite ? digest(toJson(query).slice(0, MAX_OUTLINE).replace(GENERATED, "")) : undefined;
-
-    let at = this.#earlier.findIndex((earlier) => earlier.subject === subject);
-    if (at < 0 && outline) at = this.#earlier.findIndex((earlier) => earlier.outline === outline);
-    const operation = at < 0 ? { subject, outline, result: work() } : this.#earlier.splice(at, 1)[0];
-    if (isWrite || this.#made.length < MAX_READS) this.#made.push(operation as Operation);
-    return operation?.result;
+  run(method: string, query: unknown, work: () => unknown): unknown {
+    const writes = method === "write" && Array.isArray(query) ? query.map(Object) : undefined;
+    const subject = digest([method, writes?.map(({ key }) => key) ?? query]);
+    const at = this.#unrepeated.findIndex((earlier) => earlier.subject === subject);
+    if (at >= 0) {
+      const [{ held, result }] = this.#unrepeated.splice(at, 1) as [Operation];
+      return Promise.resolve(held?.()).then(() => result);
+    }
+    const form = writes && digest(writes.map(formOf));
+    const earlier = form && this.#unrepeated.find((other) => other.form === form && !other.held);
+    if (earlier) {
+      earlier.held = () => this.run(method, query, work);
+      return earlier.result;
+    }
+    const result = work();
+    if (writes || this.#made.length < MAX_READS) this.#made.push({ subject, form, result });
+    return result;
   }
 
   /** Begins the next attempt. */
   rewind(): void {
-    const all = [...this.#made, ...this.#earlier];
-    this.#earlier = all.slice(0, all.findLastIndex(({ outline }) => outline !== undefined) + 1);
-    this.#made = [];
+    this.#made.length = this.#made.findLastIndex(({ form }) => form) + 1;
+    this.#unrepeated = this.#made.map((operation) => ({ ...operation }));
   }
 }
 
-function digest(text: string): string {
-  return hash("sha256", text);
+/** A key that is deleted, or must be at some version, was there before and so is not made up. */
+function formOf({ key, value, ifVersion, userId, conversationId }: StoreWrite): unknown {
+  const mayBeNew = value !== undefined && !ifVersion;
+  return [mayBeNew ? `${key}`.slice(0, MAX_KEY_CHARS).replace(GENERATED, "#") : key, userId, conversationId];
 }
 
 /** The store itself refuses what is not JSON, in its own words. */
-function toJson(value: unknown): string {
+function digest(value: unknown): string {
   try {
-    return JSON.stringify(value) ?? "";
+    return hash("sha256", JSON.stringify(value));
   } catch {
     return "";
   }

@@ -10,6 +10,8 @@ import { type Client, Connection, type Interruption } from "./connection.js";
 import { commandFor } from "./plugin-process.js";
 import type { ProcessOptions } from "./process-options.js";
 import type { Address } from "./protocol.js";
+import type { Callable } from "./references.js";
+import { compileForChild } from "./shared-compiler.js";
 
 /** For the import, and for an `init` that runs again. */
 const START_MS = 30_000;
@@ -39,8 +41,6 @@ export class Supervisor implements Client {
   readonly rootContext: AsyncResource = new AsyncResource("plugin");
   readonly subscriptions: Client["subscriptions"] = [];
   init: HookArgument | undefined;
-  readonly #launch: Launch;
-  readonly #toolStub: (address: Address) => (...args: unknown[]) => unknown;
   readonly #connections = new Set<Connection>();
   /** Set while the main process takes calls. */
   #main: Connection | undefined;
@@ -53,10 +53,10 @@ export class Supervisor implements Client {
   #backoffMs = BACKOFF_MS.first;
   readonly #slots = { likely: pLimit(MAX_TEMPORARY), others: pLimit(MAX_TEMPORARY) };
 
-  constructor(launch: Launch, toolStub: (address: Address) => (...args: unknown[]) => unknown) {
-    this.#launch = launch;
-    this.#toolStub = toolStub;
-  }
+  constructor(
+    private readonly launch: Launch,
+    private readonly toolStub: (address: Address) => Callable,
+  ) {}
 
   /** Starts the main process unless there is one, and gives what it imported. */
   start(): Promise<unknown> {
@@ -77,7 +77,7 @@ export class Supervisor implements Client {
     const context = new AsyncResource("plugin");
     this.init = hook;
     for (const fault of this.#earlyFaults.splice(0)) this.report(...fault);
-    await makeCall(INIT, [], (call) => this.#submit({ ...call, isPinned: true }), hook);
+    await this.call(INIT, [], hook);
     this.#initContext = context;
   }
 
@@ -86,7 +86,7 @@ export class Supervisor implements Client {
     const main = this.#main;
     this.#isStopped = true;
     try {
-      if (main) await makeCall(address, [], (call) => main.submit({ ...call, isPinned: true }), hook);
+      if (main) await makeCall(address, [], (call) => main.submit(call), hook);
     } finally {
       await this.stop();
     }
@@ -97,9 +97,9 @@ export class Supervisor implements Client {
     await Promise.all([...this.#connections].map((connection) => connection.stop()));
   }
 
-  stub(address: Address, connection: Connection): (...args: unknown[]) => unknown {
+  stub(address: Address, connection: Connection): Callable {
     const { name } = address;
-    if (name?.startsWith("load.")) return this.#toolStub({ ...address, id: undefined });
+    if (name?.startsWith("load.")) return this.toolStub({ ...address, id: undefined });
     if (name?.startsWith("added.")) return (...args) => this.call(address, args);
     // A listener. Only one from `init` has a name, and so outlives its process.
     return (...args) =>
@@ -159,26 +159,24 @@ export class Supervisor implements Client {
     isTemporary: boolean,
     onInterrupted: (of: Interruption) => void,
   ): Promise<[Connection, unknown]> {
-    const command = await commandFor(this.#launch.name, this.#launch);
+    const command = await commandFor(this.launch.name, this.launch);
     if (this.#isStopped) {
       command.close?.();
       throw new ProcessEnded("has shut down");
     }
     let isOpen = false;
-    const options = {
-      command,
-      maxMemoryMb: this.#launch.maxMemoryMb,
-      restrictions: this.#launch.restrictions,
-      isTemporary,
-      onInterrupted: this.rootContext.bind((of: Interruption) => isOpen && onInterrupted(of)),
-    };
-    const connection = new Connection(options, this);
+    const interrupted = this.rootContext.bind((of: Interruption) => isOpen && onInterrupted(of));
+    const connection = new Connection(
+      { ...this.launch, command, isTemporary, onInterrupted: interrupted },
+      this,
+    );
     this.#connections.add(connection);
     connection.ended.then(() => this.#connections.delete(connection));
-    const submit = (call: Call): void =>
-      connection.submit({ ...call, isPinned: true, deadline: deadlineIn(START_MS) });
+    const submit = (call: Call): void => connection.submit({ ...call, deadline: deadlineIn(START_MS) });
+    const { plan, wrap } = this.launch;
     try {
-      const imported = await makeCall({ name: "import" }, [this.#launch.plan], submit);
+      // A confined plugin's source is not parsed out here.
+      const imported = await makeCall({ name: "import" }, wrap ? [plan] : [plan, compileForChild], submit);
       await this.#initContext?.runInAsyncScope(() => makeCall(INIT, [], submit, this.init));
       isOpen = true;
       return [connection, imported];

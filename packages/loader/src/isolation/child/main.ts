@@ -1,6 +1,7 @@
 /** The program that a plugin's process runs. */
 import { Socket } from "node:net";
-import { types } from "node:util";
+import { drain } from "@vellumai/runtime/stand-in";
+import type { Compile } from "../../compiler.js";
 import { type ImportPlan, importParts } from "../../parts.js";
 import { decode, type Encoded, encode } from "../codec.js";
 import { checkSize, FD, lineReader, NO_CALL, type Outcome, type ToChild } from "../protocol.js";
@@ -34,8 +35,8 @@ new Socket({ fd: FD.inbox, writable: false })
   .on("end", () => setImmediate(leave));
 trackOwners();
 
-held.set("import", async (plan: ImportPlan) => {
-  const { parts, ...found } = await importParts(plan);
+held.set("import", async (plan: ImportPlan, shared?: Compile) => {
+  const { parts, ...found } = await importParts(plan, shared);
   return parts?.instrument
     ? { ...found, hasInstrument: true }
     : { ...found, parts: parts && portablePlugin(parts) };
@@ -82,9 +83,10 @@ function start({ id, address, args, writable }: ToChild & { type: "call" }): voi
     const draft = writable && new RemoteDraft(owner, given as Record<string, unknown>, writable);
     const returned = draft ? work(draft.context) : work(...(given as unknown[]));
     const succeed = (value: unknown): void => {
-      const iterator = draft ? undefined : iteratorOf(value);
-      lingers ||= iterator !== undefined;
-      if (iterator) stream(id, iterator).then(succeed, fail);
+      const show = (text: string): void => Object((given as unknown[])[1]).onOutput?.(text);
+      const output = draft ? value : drain(value, show, owner);
+      lingers ||= output instanceof Promise;
+      if (output instanceof Promise) output.then(succeed, fail);
       else settle(() => ({ value: outgoing(draft ? draft.edits(value) : value) }));
     };
     const isPromise = typeof Object(returned).then === "function";
@@ -94,23 +96,6 @@ function start({ id, address, args, writable }: ToChild & { type: "call" }): voi
   } catch (thrown) {
     fail(thrown);
   }
-}
-
-function iteratorOf(value: unknown): Iterator<unknown> | AsyncIterator<unknown> | undefined {
-  return types.isGeneratorObject(value) ? value : Object(value)[Symbol.asyncIterator]?.();
-}
-
-/** Sends a generator's items as progress. Its result is this attempt's alone, whatever an earlier one yielded. */
-async function stream(id: number, iterator: Iterator<unknown> | AsyncIterator<unknown>): Promise<unknown> {
-  const items: unknown[] = [];
-  send({ type: "stream", id });
-  while (running.has(id)) {
-    const { done, value } = await iterator.next();
-    if (done) return value ?? (items.every((item) => typeof item === "string") ? items.join("") : items);
-    items.push(value);
-    send({ type: "item", id, value: outgoing(value) });
-  }
-  return void (await iterator.return?.());
 }
 
 function report(isRejection: boolean, thrown: unknown, owner: Owner | undefined): void {

@@ -14,6 +14,10 @@ export class Owner {
     readonly name: string,
   ) {}
 
+  get isOver(): boolean {
+    return !running.has(this.id);
+  }
+
   get controller(): AbortController {
     this.#controller ??= new AbortController();
     return this.#controller;

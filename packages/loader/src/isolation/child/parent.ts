@@ -7,7 +7,7 @@ import { applySplice } from "../histories.js";
 import { freeze } from "../plain.js";
 import type { Answer, Outcome, ToParent, Wait } from "../protocol.js";
 import { checkSize, FD, lineReader, NO_CALL, toLine } from "../protocol.js";
-import { currentOwner, type Owner, running } from "./owners.js";
+import { currentOwner, type Owner } from "./owners.js";
 import { addresses, type Callable, named, Parsed, portableTool } from "./portable.js";
 
 /** Stands for a field of a hook that the parent sends only if asked. */
@@ -110,7 +110,7 @@ function hostFunction({ id, name, wait }: Tag): Callable {
 /** The next process's `init` makes the same listeners in the same order. */
 function portableListener(listener: unknown): unknown {
   const owner = currentOwner();
-  const isInInit = owner?.name === "load.hook.init" && running.has(owner.id);
+  const isInInit = owner?.name === "load.hook.init" && !owner.isOver;
   if (!isInInit || typeof listener !== "function") return listener;
   return named({ name: `init.listener.${++listeners}` }, (event) => listener(event));
 }

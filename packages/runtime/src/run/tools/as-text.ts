@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { Malformed } from "../../errors/shape.js";
+import { Malformed } from "../../errors/malformed.js";
 
 /** A tool's data as the model reads it: text as it is, and the rest as JSON. Throws rather than lose any. */
 export function asText(data: unknown): string {

@@ -1,3 +1,4 @@
+// A plugin's own process imports this file, so it must not lead to zod.
 import { types } from "node:util";
 import { type Deadline, isThenable } from "../../waiting/deadline.js";
 import { asText } from "./as-text.js";
@@ -6,7 +7,11 @@ import { asText } from "./as-text.js";
  * Runs a generator or stream to its end, showing what it yields as progress. The output is what it
  * returns or, if that is nothing, all that it yielded. Any other output is given back as it is.
  */
-export function drain(output: unknown, show: (text: string) => void, deadline: Deadline): unknown {
+export function drain(
+  output: unknown,
+  show: (text: string) => void,
+  deadline: Pick<Deadline, "isOver">,
+): unknown {
   if (isThenable(output)) return Promise.resolve(output).then((value) => drain(value, show, deadline));
   const iterator = types.isGeneratorObject(output)
     ? output
@@ -17,7 +22,7 @@ export function drain(output: unknown, show: (text: string) => void, deadline: D
 async function collect(
   iterator: Iterator<unknown> | AsyncIterator<unknown>,
   show: (text: string) => void,
-  deadline: Deadline,
+  deadline: Pick<Deadline, "isOver">,
 ): Promise<unknown> {
   const yielded: unknown[] = [];
   try {

@@ -1,0 +1,18 @@
+import { createRequire } from "node:module";
+import type { JitiOptions, TransformOptions } from "jiti";
+
+/** Gives nothing for a file that it leaves to its caller. */
+export type Compile = (options: TransformOptions) => string | undefined;
+
+let transform: JitiOptions["transform"];
+
+/** To import it, Node would first scan its source for exports, at 40 ms and 10 MB in each plugin's process. */
+export function loadJiti(): typeof import("jiti") {
+  return createRequire(import.meta.url)("jiti");
+}
+
+/** The first call loads Babel, which takes 100 ms and 20 MB. */
+export function compile(options: TransformOptions): string {
+  transform ??= loadJiti().createJiti(import.meta.url, { fsCache: false }).options.transform;
+  return transform?.(options).code as string;
+}

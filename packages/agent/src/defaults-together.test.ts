@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { createAgent } from "./index.js";
+import { createAgent, memoryStore } from "./index.js";
 
 const tool = (name, execute, more = {}) => ({ name, defaultRiskLevel: "low", execute, ...more });
 
@@ -148,6 +148,23 @@ test("a plugin from files that has a file tool's name fails alone", async () => 
     name: "rival",
     problem: expect.stringContaining("read_file"),
   });
+});
+
+test("attachments that another program's deletion left are erased at the next start", async () => {
+  const workingDir = mkdtempSync(join(tmpdir(), "attached-"));
+  onTestFinished(() => rmSync(workingDir, { recursive: true }));
+  const store = memoryStore();
+  const { agent } = await start(() => "Done.", { workingDir, store });
+  const prompt = [attached("big.csv", Buffer.from(CSV))];
+  for (const conversationId of ["gone", "kept"])
+    await agent.tenant("north").send({ conversationId, prompt }).result;
+  await agent.close();
+  const saved = () => readdirSync(join(workingDir, "tenants/north/.attachments")).length;
+
+  await (await start([], { store })).agent.tenant("north").conversations.delete("gone");
+  expect(saved()).toBe(2);
+  await (await start([], { workingDir, store })).agent.close();
+  expect(saved()).toBe(1);
 });
 
 test("a large attachment is saved for its conversation's tools, and erased with it", async () => {

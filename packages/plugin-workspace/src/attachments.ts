@@ -14,6 +14,8 @@ interface Owner {
   readonly conversationId?: string;
 }
 
+type Saved = { path: string; tenantId: string | null };
+
 /** Saves the files in the working directory, and tells the model where each is. */
 export async function saveAttachments(
   files: readonly FileContent[],
@@ -51,7 +53,10 @@ async function save(
   if (dirname(place.name) !== `${ATTACHMENTS}/${folder}`)
     throw new Refusal("was not saved, since a link is in the way.");
   const path = dirname(place.absolute);
-  await recordsOf(host).write([{ key: `${prefixOf(scope)}${digestOf(path)}`, value: path }]);
+  const key = `${prefixOf(scope)}${digestOf(path)}`;
+  // The first key goes with the conversation, whichever process deletes that.
+  await host.store.write([{ key: `live/${key}`, value: true, conversationId }]);
+  await recordsOf(host).write([{ key, value: { path, tenantId: scope.tenantId } }]);
   await mkdir(path, { recursive: true, mode: 0o700 });
   await writeFile(join(path, ".gitignore"), "*\n", { flag: "wx" }).catch(() => {});
   await writeAtomically(place, bytes, signal);
@@ -59,13 +64,16 @@ async function save(
 }
 
 export async function attachmentsOf(host: Host, owner: Owner): Promise<string[]> {
-  return (await recordsOf(host).scan({ prefix: prefixOf(owner) })).map(({ value }) => String(value));
+  return (await recordsOf(host).scan({ prefix: prefixOf(owner) })).map(({ value }) => (value as Saved).path);
 }
 
-export async function eraseAttachments(host: Host, owner: Owner): Promise<void> {
+/** Erases the files whose conversations are gone: one owner's, or else everyone's. */
+export async function eraseAttachments(host: Host, owner?: Owner): Promise<void> {
   const records = recordsOf(host);
-  for (const { key, value } of await records.scan({ prefix: prefixOf(owner) })) {
-    await rm(String(value), { recursive: true, force: true });
+  for (const { key, value } of await records.scan({ prefix: owner ? prefixOf(owner) : "attached/" })) {
+    const { path, tenantId } = value as Saved;
+    if (await host.tenant(tenantId).store.get(`live/${key}`)) continue;
+    await rm(path, { recursive: true, force: true });
     await records.write([{ key, value: undefined }]);
   }
 }

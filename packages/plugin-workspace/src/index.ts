@@ -11,10 +11,20 @@ export type { ShellOptions, WorkspaceOptions } from "./options.js";
 /** Tools that read, search and change the files of one directory, and run commands in it. */
 export function workspace(options: WorkspaceOptions = {}): Plugin {
   const settings = readOptions(options);
+  let sweep: Promise<void> | undefined;
   return {
     name: "workspace",
     tools: defineTools(settings),
     hooks: {
+      // A process that crashed, or lacks this plugin, may have deleted a conversation and left its files.
+      init({ host, logger }) {
+        sweep = import("./attachments.js")
+          .then(({ eraseAttachments }) => eraseAttachments(host))
+          .catch((error) =>
+            logger.warn({ code: error?.code }, "Deleted conversations' attachments could not be erased."),
+          );
+      },
+      shutdown: () => sweep,
       "user-prompt-submit": (ctx) => saveIfLarge(ctx, settings),
       "pre-tool-use": (ctx) => prepareCall(ctx, settings),
       "conversation-deleted": async (ctx) =>

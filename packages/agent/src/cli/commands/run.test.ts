@@ -73,7 +73,7 @@ it("keeps the workspace's own files from the file tools", async () => {
   ]);
   const { stdout } = await run(["run", ...flags, "--allow", "write_file", "--json", "Look"], { cwd: "." });
   const results = jsonLines(stdout).filter(({ type }) => type === "tool_result");
-  expect(results.map(({ outcome }) => outcome)).toEqual(["error", "success", "error"]);
+  expect(results.map(({ outcome }) => outcome)).toEqual(["error", "success", "not_executed"]);
   expect(results[1].result.content).toContain("hush now");
   expect(stdout).not.toContain("hush-hush");
 });

@@ -16,7 +16,9 @@ function systemPaths(): string[] {
   const prefix = dirname(dirname(process.execPath));
   const node = existsSync(join(prefix, "include/node")) ? [join(prefix, "bin"), join(prefix, "lib")] : [];
   return [
-    ...["/usr", "/usr/local", "/"].flatMap((folder) => PROGRAMS.map((name) => join(folder, name))),
+    ...["/usr", "/usr/local", "/"].flatMap((folder) =>
+      PROGRAMS.map((name) => join(/* turbopackIgnore: true */ folder, name)),
+    ),
     ...SETTINGS.map((name) => join("/etc", name)),
     ...node,
     process.execPath,

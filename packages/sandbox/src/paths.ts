@@ -12,7 +12,7 @@ export function real(path: string): string {
     return realpathSync.native(path);
   } catch (error) {
     if (!["ENOENT", "ENOTDIR", "ELOOP"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    return join(real(dirname(path)), basename(path));
+    return join(/* turbopackIgnore: true */ real(dirname(path)), basename(path));
   }
 }
 

@@ -1,6 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Background } from "../background.js";
@@ -16,7 +15,8 @@ type Located = { readonly id: string; readonly command: readonly [string, ...str
 
 /** Finds the library and the model, or throws what to mend. */
 export function locateModel({ local, cacheDir }: LocalModel): Located {
-  const { resolve: find } = createRequire(import.meta.url);
+  // A bundler that saw this `createRequire` would fail the build wherever the optional peer is not installed.
+  const { resolve: find } = process.getBuiltinModule("node:module").createRequire(import.meta.url);
   try {
     find(PEER);
   } catch (cause) {
@@ -26,7 +26,7 @@ export function locateModel({ local, cacheDir }: LocalModel): Located {
   const start = [
     find("#local-embedder"),
     find(PEER),
-    resolve(cacheDir ?? `${caches}/vellum-agent/models`),
+    resolve(/* turbopackIgnore: true */ cacheDir ?? `${caches}/vellum-agent/models`),
   ] as const;
   if (!isAbsolute(local) && !local.startsWith(".")) return { id: local, command: [...start, local] };
   const weights = resolve(local, "onnx/model_quantized.onnx");

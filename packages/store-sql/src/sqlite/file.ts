@@ -34,7 +34,7 @@ export function filesOf(path: string): string[] {
 /** SQLite gives the `-wal` and `-shm` files that it makes later the database's own permissions. */
 export function restrictToOwner(path: string): void {
   for (const file of filesOf(path)) {
-    const stats = statSync(file, { throwIfNoEntry: false });
+    const stats = statSync(/* turbopackIgnore: true */ file, { throwIfNoEntry: false });
     if (stats && stats.mode & 0o077 && stats.uid === process.getuid?.()) chmodSync(file, stats.mode & 0o700);
   }
 }

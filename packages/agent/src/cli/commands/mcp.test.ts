@@ -4,7 +4,7 @@ import { official } from "../../../../plugin-mcp/src/setup.fixture.js";
 import { call, echo, modelServer } from "../../model-server.fixture.js";
 import { jsonLines, sandbox, until } from "../command.fixture.js";
 
-it("signs in with a browser, uses that in a later run, and signs out", async () => {
+it("signs in with a browser, refreshes once for two later processes, and signs out", async () => {
   const shop = await guardedShop();
   const { start, run } = sandbox({ "workspace/config.json": { mcpServers: { shop: { url: shop.url } } } });
   const login = start(["mcp", "login", "shop"]);
@@ -17,8 +17,12 @@ it("signs in with a browser, uses that in a later run, and signs out", async () 
     stdout: expect.stringContaining("Signed in to shop."),
   });
 
-  const { flags } = await modelServer([call("mcp__shop__whoami", {}), echo]);
-  expect((await run(["run", ...flags, "--allow", "mcp__*", "Who am I?"])).stdout).toBe("ada [redacted]\n");
+  shop.access.clear();
+  const replies = [1, 2].map(async () => {
+    const { flags } = await modelServer([call("mcp__shop__whoami", {}), echo]);
+    return (await run(["run", ...flags, "--allow", "mcp__*", "Who am I?"])).stdout;
+  });
+  expect([await Promise.all(replies), shop.refreshes]).toEqual([Array(2).fill("ada [redacted]\n"), 1]);
   expect((await run(["mcp", "logout", "shop"])).status).toBe(0);
   expect(jsonLines((await run(["mcp", "list", "--json"])).stdout)).toMatchObject([
     { name: "shop", isSignedIn: false },

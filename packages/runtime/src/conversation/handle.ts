@@ -143,9 +143,8 @@ export class TurnHandle {
     const { conversationId } = this.#awaited;
     const { store } = this.#scheduler.engine;
     const approvals = await store.approvals.list({ conversationId });
-    const suspensions = (await store.suspensions.list({ conversationId })).filter(
-      ({ turnId }) => turnId === this.turnId,
-    );
+    const open = await store.suspensions.list({ conversationId });
+    const suspensions = open.filter(({ turnId }) => turnId === this.turnId);
     const [end] = await this.#read({ types: ["turn_completed"], reverse: true, limit: 1 });
     const awaited = (end as RunEnd | undefined)?.exitReason === "suspended" ? suspensions : approvals;
     // If the last answer is in, the resumed run will give the result.

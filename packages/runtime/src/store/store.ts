@@ -319,7 +319,8 @@ export interface PendingTable<Call extends PendingCall> {
   /**
    * Marks it answered and adds an `AnswerItem` to its conversation's inbox. Only one caller succeeds. With
    * `later` it stays open for one more answer. That one goes into the inbox behind `later`, under the id
-   * `late:<id>`, and both it and the call that is given back have the `turnId` of `later`.
+   * `late:<id>`, and both it and the call that is given back have the `turnId` of `later`. The last answer
+   * removes the call's timer.
    */
   answer(id: string, answer: AnswerItem["answer"], later?: SendItem): Promise<Call | "missing" | "answered">;
 }

@@ -79,6 +79,10 @@ export function* answer<Call extends PendingCall>(
       : sql`update vellum_approvals set answered = 1 where ${isOpen} returning later`,
   );
   if (!marked) return (yield* readCall(tenant, id)) ? "answered" : "missing";
+  if (!later)
+    yield* query(
+      sql`delete from vellum_timers where conversation_id = ${tenant.key(conversationId)} and id = ${id}`,
+    );
   const opening: SendItem | null = JSON.parse(marked.later ?? "null");
   const { turnId } = opening ?? call;
   if (opening) yield* addItem(tenant, conversationId, opening);

@@ -61,7 +61,8 @@ export const waitingChecks: Checks = {
     });
     await store.approvals.answer("a", YES);
     assert.equal(await store.timers.cancel("b"), false);
-    for (const { id } of await store.timers.due(1, 9)) await store.timers.fire("c", id);
+    assert.deepEqual(idsOf(await store.timers.due(1, 9)), ["b"]);
+    for (const id of ["a", "b"]) await store.timers.fire("c", id);
     assert.deepEqual(await store.inbox.list("c"), [{ ...timers[0]?.item, answer: YES }, timers[1]?.item]);
     assert.deepEqual([await store.approvals.list({}), await store.timers.due(1, 9)], [[], []]);
   },

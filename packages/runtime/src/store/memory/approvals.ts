@@ -1,12 +1,9 @@
 import type { PendingCall, PendingTable } from "../store.js";
-import { addItem, type State } from "./state.js";
+import { addItem, removeTimer, type State } from "./state.js";
 
-export function pendingTable<Call extends PendingCall>(
-  state: State,
-  isSuspension: boolean,
-): PendingTable<Call> {
-  const isOfKind = (call: PendingCall | undefined): call is Call =>
-    call !== undefined && "resolver" in call === isSuspension;
+/** The calls that have `field`, which tells approvals from suspensions. */
+export function pendingTable<Call extends PendingCall>(state: State, field: keyof Call): PendingTable<Call> {
+  const isOfKind = (call: PendingCall | undefined): call is Call => call !== undefined && field in call;
   return {
     async list({ conversationId, userId, approver }) {
       const filters = Object.entries({ conversationId, userId, approver });
@@ -34,6 +31,7 @@ export function answerCall(
   if (!call || !row || (later && opening)) return "answered";
   if (later) state.postponed.set(id, later);
   else state.pending.delete(id);
+  if (!later) removeTimer(state, row, id);
   const { turnId } = opening ?? call;
   if (opening) addItem(row, opening);
   addItem(row, { kind: "answer", id: opening ? `late:${id}` : id, turnId, answer });

@@ -1,7 +1,6 @@
 import type { DeletionTarget } from "../store.js";
 import { digest } from "./digest.js";
-import type { Row, State } from "./state.js";
-import { removeTimer } from "./timers.js";
+import { type Row, removeTimer, type State } from "./state.js";
 import { removeValue } from "./values.js";
 
 export function eraseTarget(state: State, target: DeletionTarget): string[] {

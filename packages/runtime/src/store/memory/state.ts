@@ -11,6 +11,7 @@ import type {
   Timer,
 } from "../store.js";
 import { Feed, type FeedSlot } from "./feed.js";
+import { countLeading } from "./order.js";
 
 /** A conversation, with everything that is erased with it. Rare parts are made on first use. */
 export interface Row {
@@ -116,6 +117,16 @@ export function isLeased(row: Row, now: number): boolean {
 export function addItem(row: Row, item: InboxItem): void {
   if (row.inbox.length === 0) row.inboxSince = Date.now();
   row.inbox = [...row.inbox, item];
+}
+
+export function removeTimer({ timers }: State, row: Row, id: string): Timer["item"] | undefined {
+  const timer = row.timers?.get(id);
+  if (!timer) return undefined;
+  let place = countLeading(timers, ({ at }) => at < timer.at);
+  while (timers[place]?.id !== id || timers[place]?.conversationId !== row.identity.id) place++;
+  timers.splice(place, 1);
+  row.timers?.delete(id);
+  return timer.item;
 }
 
 export function addEntries(row: Row, entries: readonly LogRecord[]): void {

@@ -1,7 +1,7 @@
 import type { Timer, TimerTable } from "../store.js";
 import { answerCall } from "./approvals.js";
 import { countLeading } from "./order.js";
-import { addItem, admission, type Row, type State } from "./state.js";
+import { addItem, admission, type Row, removeTimer, type State } from "./state.js";
 
 export function timerTable(state: State): TimerTable {
   return {
@@ -42,14 +42,4 @@ export function addTimer({ timers, tenantId }: State, row: Row, timer: Timer): v
   const entry = { at, id: item.id, conversationId: row.identity.id, ...(tenantId && { tenantId }) };
   const place = countLeading(timers, (other) => other.at <= at);
   timers.splice(place, 0, entry);
-}
-
-export function removeTimer({ timers }: State, row: Row, id: string): Timer["item"] | undefined {
-  const timer = row.timers?.get(id);
-  if (!timer) return undefined;
-  let place = countLeading(timers, ({ at }) => at < timer.at);
-  while (timers[place]?.id !== id || timers[place]?.conversationId !== row.identity.id) place++;
-  timers.splice(place, 1);
-  row.timers?.delete(id);
-  return timer.item;
 }

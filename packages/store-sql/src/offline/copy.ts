@@ -21,11 +21,12 @@ export interface CopyProgress {
  * Copies a store that no process has open to an empty one, and reads the copy back to check it. Each is a SQLite
  * path or a Postgres URL. The source is only read, and the target gets everything or nothing.
  */
-export function copyStore(
+export async function copyStore(
   from: string,
   to: string,
   onProgress?: (progress: CopyProgress) => void,
 ): Promise<{ conversations: number; rows: number }> {
+  if (from === to) throw new AgentError("invalid_config", "The source and the target are the same store.");
   return withSession(from, "read", async (source) => {
     const version =
       MIGRATIONS.length - (await source.run(pendingMigrations(source.dialect, source.label))).length;

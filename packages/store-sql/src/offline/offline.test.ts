@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
 import {
@@ -48,11 +48,7 @@ async function closedStore(location, fill) {
   const store = await opened(storeAt(location));
   const result = await fill(store);
   await store.close();
-  if (location.includes("://")) return [location, result];
-  // The driver lets go of a file only when its statements have been collected.
-  const copy = tempFile();
-  copyFileSync(location, copy);
-  return [copy, result];
+  return [location, result];
 }
 
 const bothParts = (store) => Promise.all([store, store.tenant("nörth")].map(contentsOf));
@@ -72,6 +68,7 @@ async function fillBoth(store) {
 function behaves(makeLocation, makeOther) {
   test("a copy has everything, and goes on where the source stopped", async () => {
     const [from, before] = await closedStore(await makeLocation(), fillBoth);
+    await expect(copyStore(from, from)).rejects.toThrow(/the same store/);
     const [to, progress] = [await makeOther(), []];
     const { conversations, rows } = await copyStore(from, to, (step) => progress.push(step));
     expect([conversations, progress.at(-1)]).toEqual([29, { phase: "checking", rows, totalRows: rows }]);

@@ -7,7 +7,7 @@ import { postgres, sqlite } from "../sql/dialects.js";
 import type { Dialect, Work } from "../sql/engine.js";
 import { run } from "../sql/query.js";
 import { Connection, SETTINGS } from "../sqlite/connection.js";
-import { explain } from "../sqlite/driver.js";
+import { driver, explain, isBusy } from "../sqlite/driver.js";
 import { claimFile, restrictToOwner } from "../sqlite/file.js";
 
 /** One transaction on a database that no store has open. */
@@ -41,11 +41,13 @@ async function onSqlite<Result>(path: string, access: Access, task: Task<Result>
   };
   try {
     await connection.configure(SETTINGS);
-    const done = await connection.alone(async () => ({
-      result: await inTransaction(session, "begin", task),
-    }));
+    const attempt = (): Promise<{ result: Result } | null> =>
+      connection.alone(async () => ({ result: await inTransaction(session, "begin", task) }));
+    const done = (await attempt()) ?? (await driver.releaseClosed().then(attempt));
     if (!done) throw inUse(label);
     return done.result;
+  } catch (error) {
+    throw isBusy(error) ? inUse(label) : failed(label, error);
   } finally {
     connection.close();
   }

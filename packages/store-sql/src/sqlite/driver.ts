@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { setImmediate as afterIo } from "node:timers/promises";
 import type * as Sqlite from "@photostructure/sqlite";
 
 export type Database = Sqlite.DatabaseSyncInstance;
@@ -17,6 +18,16 @@ export const driver = {
   open(location: string): Database {
     const { DatabaseSync } = installed()(driver.path()) as typeof Sqlite;
     return new DatabaseSync(location);
+  },
+
+  /** A closed database keeps its file locked until its statements are collected, and nothing else ends those. */
+  async releaseClosed(): Promise<void> {
+    const session = new (process.getBuiltinModule("node:inspector/promises").Session)();
+    session.connect();
+    await session.post("HeapProfiler.collectGarbage");
+    // Native objects are freed in the event loop's next turn.
+    await afterIo();
+    session.disconnect();
   },
 
   /** Never called. From this, a file tracer such as Next.js's learns what `open` needs. */

@@ -73,8 +73,10 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       systemPrompt,
       standIn: parent?.engine.standIn,
       started: started.promise,
-      // With `max`, each would take all of its room at once.
-      outputSchemas: new LRUCache({ maxSize: 10_000, sizeCalculation: () => 1 }),
+      keyOf: (id) => `${tenantId ?? ""}\n${id}`,
+      // With `max`, it would take all of its room at once.
+      outputSchemas:
+        parent?.engine.outputSchemas ?? new LRUCache({ maxSize: 10_000, sizeCalculation: () => 1 }),
       workingDir: workingDirOf(options.workingDir, tenantId),
     };
     return new Scheduler(engine, dispatch, parent);

@@ -1,4 +1,5 @@
 import type { RunScope, RuntimeEvent, ToolCall, ToolContext } from "@vellumai/plugin-api";
+import type { LRUCache } from "lru-cache";
 import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
@@ -17,12 +18,10 @@ export interface Engine {
   readonly systemPrompt: RuntimeOptions["systemPrompt"];
   readonly workingDir: (scope: RunScope) => string;
   readonly emit: (event: RuntimeEvent) => void;
-  /** The schemas that this process was given for typed answers, by turn or subagent. Only their JSON is stored. */
-  readonly outputSchemas: {
-    get(key: string): CompiledSchema | undefined;
-    set(key: string, schema: CompiledSchema): void;
-    delete(key: string): void;
-  };
+  /** An id as a key of the caches that tenants share, in which each may have the same id. */
+  readonly keyOf: (id: string) => string;
+  /** The schemas that this process was given for typed answers, by a turn's or subagent's key. Only their JSON is stored. */
+  readonly outputSchemas: LRUCache<string, CompiledSchema>;
   /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
   readonly started: Promise<void>;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */

@@ -1,4 +1,5 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
+import type { Semaphore } from "async-mutex";
 import { type AgentError, messageOf } from "../errors/errors.js";
 import { stopWaiting, takeAnswers } from "../log/answers.js";
 import { Journal } from "../log/journal.js";
@@ -7,15 +8,15 @@ import { goBackTo } from "../log/rewind.js";
 import { performRun } from "../run/lifecycle.js";
 import { Run, type RunSetup } from "../run/run.js";
 import type { LeaseGrant } from "../store/store.js";
-import { countCrash } from "./crash-loop.js";
+import { onAbort } from "../waiting/cancellation.js";
+import { countCrash, endAsPoisoned, placesToResume } from "./crash-loop.js";
 import type { TurnHandle } from "./handle.js";
 import { takeCancellations } from "./inbox.js";
-import { type Action, nextAction } from "./next-action.js";
+import { type Action, needsPlace, nextAction } from "./next-action.js";
 import { noticeOptions } from "./notify.js";
 import { leaseLost, leftToResume } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { runSubagent } from "./subagents.js";
-import { inPlace } from "./turn-places.js";
 
 /** The last of one user's messages that are on their way to the inbox. */
 interface Incoming {
@@ -31,6 +32,8 @@ export class Conversation {
   readonly #incoming = new Map<string | null, Incoming>();
   /** Those who wait here for a turn, by its id. */
   readonly #callers = new Map<string, readonly TurnHandle[]>();
+  /** The places that the run holds or has asked for. */
+  readonly #places: ReturnType<Semaphore["acquire"]>[] = [];
   /** A lease that came with a stored message, and has yet to be used. */
   #grant: LeaseGrant | null = null;
   #journal: Journal | null = null;
@@ -163,21 +166,17 @@ export class Conversation {
       this.#endRun();
       await journal.refreshConversation();
     }
-    const { places } = this.#scheduler;
-    if (!places) return this.#runNow(journal, resumes, onRun);
-    // If the runtime began to close meanwhile, the turn stays queued.
-    const hasToWait = places.isLocked();
-    return inPlace(places, journal, resumes, async () =>
-      hasToWait && !this.#scheduler.isOpen ? "idle" : this.#runNow(journal, resumes, onRun),
-    );
-  }
-
-  async #runNow(
-    journal: Journal,
-    resumes: boolean,
-    onRun?: (turnId: string) => void,
-  ): Promise<Action["type"]> {
-    const { engine, context, crashGuard } = this.#scheduler;
+    const { engine, context, places, crashPlaces } = this.#scheduler;
+    if (places) {
+      const hasToWait = places.isLocked();
+      await this.#takePlaces(places, 1, (goOn) => {
+        journal.onInbox = () => needsPlace(journal, resumes) || goOn();
+        journal.onInbox();
+      });
+      journal.onInbox = null;
+      // If the runtime began to close meanwhile, the turn stays queued.
+      if (hasToWait && !this.#scheduler.isOpen) return "idle";
+    }
     takeCancellations(journal, null);
     const action = nextAction(journal.state, journal.inbox, resumes);
     takeAnswers(journal);
@@ -197,11 +196,16 @@ export class Conversation {
     onRun?.(turnId);
     const [caller] = this.callersOf(turnId);
     const run = this.startRun({ turnId, options, mode });
-    const perform = (): Promise<unknown> =>
-      (caller?.context ?? context).runInAsyncScope(() =>
-        performRun(run, send ? { ...send, replaces } : null),
+    const needed = placesToResume(journal.state.turn?.crashes);
+    if (needed) await this.#takePlaces(crashPlaces, needed, (goOn) => onAbort(run.signal, goOn));
+    if (needed === null) await endAsPoisoned(run);
+    else
+      await (caller?.context ?? context).runInAsyncScope(
+        performRun,
+        null,
+        run,
+        send ? { ...send, replaces } : null,
       );
-    await (journal.state.turn?.crashes ? crashGuard.resume(run, perform) : perform());
     for (const { id, expiresAt } of journal.state.pendingCalls)
       if (expiresAt) this.#scheduler.watchTimer(this.id, id, expiresAt);
     return "run";
@@ -243,6 +247,13 @@ export class Conversation {
     for (const caller of this.callers) caller.fail(error);
   }
 
+  /** Waits for them in order of arrival, or until `unless` calls back: a cancelled turn only ends, and needs none. */
+  #takePlaces(places: Semaphore, count: number, unless: (goOn: () => void) => void): Promise<unknown> {
+    const taken = places.acquire(count);
+    this.#places.push(taken);
+    return Promise.race([taken, new Promise<void>(unless)]);
+  }
+
   #interrupt(error: AgentError): void {
     if (!this.#journal || this.#journal.isReleased) return;
     this.#journal.fail(error);
@@ -251,7 +262,7 @@ export class Conversation {
 
   async #openJournal(grant: LeaseGrant): Promise<Journal> {
     const { engine, states } = this.#scheduler;
-    const key = this.#scheduler.stateKey(this.id);
+    const key = engine.keyOf(this.id);
     const cached = states.get(key);
     states.delete(key);
     const known = cached?.incarnation === grant.lease.incarnation ? cached.state : undefined;
@@ -264,7 +275,7 @@ export class Conversation {
   /** A conversation that waits for a person holds no memory meanwhile. */
   #cache({ isSound, state, conversation: { incarnation, parentId } }: Journal): void {
     if (isSound && !state.turn && parentId === null)
-      this.#scheduler.states.set(this.#scheduler.stateKey(this.id), { incarnation, state });
+      this.#scheduler.states.set(this.#scheduler.engine.keyOf(this.id), { incarnation, state });
   }
 
   async #release({ lease }: LeaseGrant): Promise<void> {
@@ -276,6 +287,7 @@ export class Conversation {
   }
 
   #endRun(): void {
+    for (const taken of this.#places.splice(0)) void taken.then(([, leave]) => leave());
     const run = this.#run;
     if (!run) return;
     this.#run = null;

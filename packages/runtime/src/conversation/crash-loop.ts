@@ -1,17 +1,14 @@
 import type { HookName } from "@vellumai/plugin-api";
-import { Semaphore } from "async-mutex";
 import { AgentError } from "../errors/errors.js";
 import type { Journal } from "../log/journal.js";
 import { logEnding } from "../run/ending.js";
 import { withdrawPrompt } from "../run/prompt.js";
 import type { Run } from "../run/run.js";
 import { closeRound } from "../run/tools/round.js";
-import { unlessCancelled } from "../waiting/cancellation.js";
-import { MAX_TIMEOUT_MS, withDeadline } from "../waiting/deadline.js";
 
 const MAX_CRASHES = 3;
 /** The most crashed turns that run at once. The semaphore counts through all its places, so this stays small. */
-const EVERY_PLACE = 1_000;
+export const CRASH_PLACES = 1_000;
 
 /** Called on taking over a lease that was never released. A turn that has not run since is not counted again. */
 export async function countCrash(journal: Journal): Promise<void> {
@@ -23,28 +20,16 @@ export async function countCrash(journal: Journal): Promise<void> {
 }
 
 /**
- * Resumes turns that were running when their process died. Any of them may be the cause, so a turn's last
- * attempt runs apart from the others, and a turn that crashes then too is ended.
+ * Any turn that was running when its process died may be the cause. So a turn's last attempt takes every place,
+ * and runs apart from the others. Null for one that crashed then too, and is to be ended.
  */
-export class CrashGuard {
-  readonly #places = new Semaphore(EVERY_PLACE);
-
-  async resume(run: Run, perform: () => Promise<unknown>): Promise<void> {
-    const { crashes = 0 } = run.turn;
-    if (crashes >= MAX_CRASHES) return endAsPoisoned(run);
-    const place = this.#places.acquire(crashes === MAX_CRASHES - 1 ? EVERY_PLACE : 1);
-    try {
-      // A cancelled run has nothing left to do but end, so it does not wait for a place.
-      await withDeadline(() => place, { signal: run.signal, ms: MAX_TIMEOUT_MS }).catch(unlessCancelled);
-      await perform();
-    } finally {
-      void place.then(([, leave]) => leave());
-    }
-  }
+export function placesToResume(crashes = 0): number | null {
+  if (crashes >= MAX_CRASHES) return null;
+  return crashes === MAX_CRASHES - 1 ? CRASH_PLACES : Math.min(crashes, 1);
 }
 
 /** Ends the turn without entering any plugin, since any of them may be the cause. */
-async function endAsPoisoned(run: Run): Promise<void> {
+export async function endAsPoisoned(run: Run): Promise<void> {
   const { turn } = run;
   const { place, plugins } = lastPlace(run);
   const message =

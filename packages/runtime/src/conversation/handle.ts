@@ -163,9 +163,9 @@ export class TurnHandle {
   }
 
   #register(awaited: Awaited): void {
-    const { outputSchemas } = this.#scheduler.engine;
-    if (awaited.outputSchema) outputSchemas.set(awaited.turnId, awaited.outputSchema);
-    this.#awaited = { ...awaited, outputSchema: outputSchemas.get(awaited.turnId) };
+    const { outputSchemas, keyOf } = this.#scheduler.engine;
+    if (awaited.outputSchema) outputSchemas.set(keyOf(awaited.turnId), awaited.outputSchema);
+    this.#awaited = { ...awaited, outputSchema: outputSchemas.get(keyOf(awaited.turnId)) };
     this.#awaitedAnswer = awaited.answerId;
     this.#seq = awaited.after ?? 0;
     this.#scheduler.conversation(awaited.conversationId).addCaller(this, awaited.grant);

@@ -1,3 +1,4 @@
+import type { Journal } from "../log/journal.js";
 import type { ConversationState } from "../log/state.js";
 import type { RunMode } from "../run/run.js";
 import type { InboxItem, PendingCall, SendItem, TurnOptions } from "../store/store.js";
@@ -47,6 +48,14 @@ export function nextAction(state: ConversationState, inbox: readonly InboxItem[]
   const isUsable = (call: PendingCall): boolean =>
     !unanswered.includes(call) && ("resolver" in call || unanswered.every((other) => "resolver" in other));
   return pending.some(isUsable) ? goOn : { type: "blocked" };
+}
+
+/** Whether a run is due that will do more than end a cancelled turn. */
+export function needsPlace({ state, inbox }: Journal, resumes: boolean): boolean {
+  const action = nextAction(state, inbox, resumes);
+  return (
+    action.type === "run" && !inbox.some(({ kind, turnId }) => kind === "cancel" && turnId === action.turnId)
+  );
 }
 
 /** Whether a queued message ends the wait for these calls. The user cannot decline for a named person. */

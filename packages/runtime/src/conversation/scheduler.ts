@@ -13,7 +13,7 @@ import type { DueTimer } from "../store/store.js";
 import { pause } from "../waiting/pause.js";
 import { Pending } from "../waiting/pending.js";
 import { Conversation } from "./conversation.js";
-import { CrashGuard } from "./crash-loop.js";
+import { CRASH_PLACES } from "./crash-loop.js";
 import { keepLeases } from "./leases.js";
 import { closedError } from "./refusals.js";
 
@@ -59,10 +59,10 @@ export class Scheduler {
   /** Set for a tenant whose running turns are limited. */
   readonly places: Semaphore | undefined;
   // The root's scheduler shares these four with its tenants'.
-  readonly crashGuard: CrashGuard;
+  readonly crashPlaces: Semaphore;
   /** The async context of work that nobody here is waiting on. */
   readonly context: AsyncResource;
-  /** Recently used conversations, by `stateKey`, so that the next turn reads only what other processes have added. */
+  /** Recently used conversations, by `engine.keyOf`, so that the next turn reads only what other processes have added. */
   readonly states: LRUCache<string, CachedState>;
   /** One for each caller of `autoResume` that has not stopped it. While there is one, any stored turn is run. */
   readonly sweeps: Set<AbortController>;
@@ -89,7 +89,7 @@ export class Scheduler {
     this.dispatch = dispatch;
     this.root = root ?? this;
     this.places = root && Number.isFinite(maxTenantTurns) ? new Semaphore(maxTenantTurns) : undefined;
-    this.crashGuard = root?.crashGuard ?? new CrashGuard();
+    this.crashPlaces = root?.crashPlaces ?? new Semaphore(CRASH_PLACES);
     this.context = root?.context ?? new AsyncResource("Runtime");
     this.sweeps = root?.sweeps ?? new Set();
     this.states = root?.states ?? new LRUCache(STATE_CACHE);
@@ -97,11 +97,6 @@ export class Scheduler {
 
   get isIdle(): boolean {
     return this.#live.size === 0 && this.pending.isEmpty;
-  }
-
-  /** No id has a line break. */
-  stateKey(conversationId: string): string {
-    return `${this.engine.tenantId ?? ""}\n${conversationId}`;
   }
 
   /** False once `close` has begun, from when no queued turn begins. */
@@ -186,7 +181,7 @@ export class Scheduler {
   /** Ends the work on conversations that have been deleted. */
   revoke(ids: readonly string[]): void {
     for (const id of ids) {
-      this.states.delete(this.stateKey(id));
+      this.states.delete(this.engine.keyOf(id));
       this.find(id)?.loseLease();
       if (this.find(id)?.hasCallers) this.wake(id);
     }

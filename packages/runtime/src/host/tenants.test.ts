@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
 import { memoryStore } from "../index.js";
 import { asking, latch, nextTask, pay, plugin, start, tool, toolCall } from "../runtime.fixture.js";
 
@@ -89,7 +90,8 @@ describe("the operator's plugin", () => {
     await north.plugins.load(signing("late", "l", { order: "last" }));
     await north.plugins.load(signing("early", "e", { order: "first" }));
     await north.plugins.load(plugin("lax", { "pre-tool-use": () => ({ decision: { type: "approve" } }) }));
-    await expect(north.plugins.load(plugin("gate", {}))).rejects.toThrow(/cannot replace/);
+    for (const name of ["gate", "(tools)"])
+      await expect(north.plugins.load(plugin(name, {}))).rejects.toThrow(/cannot replace/);
     await expect(north.plugins.load({ name: "own", tools: [tool("pay")] })).rejects.toThrow(/Two tools/);
     await north.plugins.unload("gate");
     expect((await say(north)).text).toBe("FelP");
@@ -198,6 +200,24 @@ describe("a tenant's plugin", () => {
     expect((await say(north)).text).toBe("mine");
     expect(JSON.stringify(worker.provider.requests)).not.toContain("Unvetted");
   });
+});
+
+test("a typed answer keeps its schema while its tenant is idle, and apart from another tenant's", async () => {
+  const stopped = [];
+  const answer = '{"word":"paid"}';
+  const tenantPlugins = (id) => [asking(), plugin("noting", { shutdown: () => void stopped.push(id) })];
+  const options = { tools: [tool("pay")], tenantPlugins, limits: { tenantIdleMs: 20 } };
+  const { runtime } = await start([pay(1), pay(1), answer, answer], options);
+  const tenants = ["north", "south"].map(runtime.tenant);
+  for (const to of tenants) {
+    const output = z.object({ word: z.string().transform((word) => `${word} ${to.id}`) });
+    await say(to, "Pay", { output, idempotencyKey: "k" });
+  }
+  await expect.poll(() => new Set(stopped).size, { interval: 5 }).toBe(2);
+  for (const { id, approvals } of tenants) {
+    const { output } = await approvals.resolve((await approvals.list())[0].id, { approve: true }).result;
+    expect(output).toEqual({ word: `paid ${id}` });
+  }
 });
 
 test("another process takes up a tenant's queued turn and its answered approval, with its plugins", async () => {

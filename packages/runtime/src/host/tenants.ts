@@ -1,6 +1,6 @@
 import type { Plugin, ShutdownReason } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "../api/options.js";
-import type { RuntimeMethods, Tenant } from "../api/runtime.js";
+import type { Tenant } from "../api/runtime.js";
 import { erase } from "../conversation/erase.js";
 import { checkId } from "../conversation/queries.js";
 import type { Scheduler } from "../conversation/scheduler.js";
@@ -107,32 +107,24 @@ export class Tenants {
   }
 
   #methodsOf(id: string, scheduler: Scheduler): Omit<Tenant, "id"> {
-    const methods: RuntimeMethods = methodsOf(scheduler, this.#parts.listeners);
+    const methods = methodsOf(scheduler, this.#parts.listeners);
     const { plugins } = scheduler.engine;
-    const note = (name: string, plugin: Plugin | null): void =>
-      void this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
-    const own = guarded(scheduler, {
-      async load(plugin: Plugin) {
-        await plugins.prepare();
-        await plugins.load(plugin);
-        note(plugin.name, plugin);
-      },
-      async unload(name: string, reason: ShutdownReason = "uninstall") {
-        await plugins.prepare();
-        await plugins.unload(name, reason);
-        note(name, null);
-      },
+    const change = async (name: string, plugin: Plugin | null, make: () => Promise<void>): Promise<void> => {
+      await plugins.prepare();
+      await make();
+      this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
+    };
+    const { erase: eraseAll, ...own } = guarded(scheduler, {
+      load: (plugin: Plugin) => change(plugin?.name, plugin, () => plugins.load(plugin)),
+      unload: (name: string, reason: ShutdownReason = "uninstall") =>
+        change(name, null, () => plugins.unload(name, reason)),
       erase: async () => {
         await erase(scheduler, "everything");
         this.#changes.delete(id);
         await plugins.reset("uninstall");
       },
     });
-    return {
-      ...methods,
-      erase: own.erase,
-      plugins: { ...methods.plugins, load: own.load, unload: own.unload },
-    };
+    return { ...methods, erase: eraseAll, plugins: { ...methods.plugins, ...own } };
   }
 }
 

@@ -70,7 +70,7 @@ export class PluginSet {
 
   /** The refusal for a tenant's plugin that has the name of one of these. */
   clashWith({ name }: Plugin): AgentError | undefined {
-    if (!this.instances.some(({ plugin }) => plugin.name === name)) return undefined;
+    if (![this.#embedder, ...this.instances].some(({ plugin }) => plugin.name === name)) return undefined;
     return new AgentError(
       "invalid_plugin",
       `The operator has a plugin named "${name}", which a tenant cannot replace.`,

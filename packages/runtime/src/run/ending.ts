@@ -46,7 +46,7 @@ export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   const end = state.lastEnd as RunEnd;
   // A root's failed turn may be resumed.
   if (!state.turn && !(isRoot && state.failedTurn))
-    run.engine.outputSchemas.delete(isRoot ? turn.id : conversation.id);
+    run.engine.outputSchemas.delete(run.engine.keyOf(isRoot ? turn.id : conversation.id));
   for (const item of journal.inbox) {
     const isUsed = item.kind === "answer" && !state.pendingCalls.some(({ id }) => id === item.id);
     if (item.turnId === turn.id && (isUsed || !state.turn)) journal.consume(item);

@@ -36,7 +36,7 @@ export function askForTypedAnswer(run: Run, problem?: string): void {
 
 /** Ends the turn with a valid answer or an error, or gives null after asking the model to try again. */
 export async function acceptAnswer(run: Run, counts: Counts): Promise<Exit | null> {
-  const key = run.depth === 0 ? run.ids.turnId : run.ids.conversationId;
+  const key = run.engine.keyOf(run.depth === 0 ? run.ids.turnId : run.ids.conversationId);
   const schema = run.engine.outputSchemas.get(key) ?? compileSchema(run.options.outputSchema as JsonSchema);
   const parsed = parse(run.turn.text);
   const wait = { signal: run.signal, ms: run.engine.limits.hookTimeoutMs };

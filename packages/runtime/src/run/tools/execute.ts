@@ -86,7 +86,7 @@ async function perform(
   if (subagent) {
     const { task, outputSchema } = subagent;
     const childId = randomId();
-    if (outputSchema) run.engine.outputSchemas.set(childId, outputSchema);
+    if (outputSchema) run.engine.outputSchemas.set(run.engine.keyOf(childId), outputSchema);
     return spawn(run, { type: "spawned", callId: toolUseId, childId, task, ...asked }, show);
   }
   const requested = requests.suspensions.get(output);

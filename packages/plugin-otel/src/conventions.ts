@@ -21,7 +21,8 @@ const PROVIDER_NAMES = new Map([
 
 /** A span under the GenAI conventions, with no content. Undefined for a type of operation added later. */
 export function describe(operation: Operation, agentName: string | undefined): SpanDescription | undefined {
-  const ids = idsOf(operation.scope);
+  const tenantId = "tenantId" in operation ? operation.tenantId : operation.scope?.tenantId;
+  const ids = { ...idsOf(operation.scope), "vellum.tenant.id": tenantId ?? undefined };
   switch (operation.type) {
     case "run":
       return genAi("invoke_agent", agentName, {

@@ -269,3 +269,16 @@ test.each([
     [],
   ]);
 });
+
+test("every span of a tenant's turn names the tenant, since ids repeat between tenants", async () => {
+  const exporter = new InMemorySpanExporter();
+  const tracerProvider = new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] });
+  const plugins = [{ name: "vet", hooks: { "user-input"() {} } }];
+  const { runtime } = await start(() => "Hi", { options: { tracerProvider }, plugins });
+  for (const to of [runtime, runtime.tenant("north")]) {
+    exporter.reset();
+    await to.send({ prompt: "Hi" }).result;
+    const tenants = exporter.getFinishedSpans().map(({ attributes }) => attributes["vellum.tenant.id"]);
+    expect(new Set(tenants)).toEqual(new Set([to.id]));
+  }
+});

@@ -12,7 +12,7 @@ export interface OtelOptions {
   hooks?: boolean;
   /** Records prompts, tool arguments and providers' error messages. False by default. */
   captureContent?: boolean;
-  /** More attributes for an operation's span, such as the tenant in `scope.context`. */
+  /** More attributes for an operation's span, such as a value from `scope.context`. */
   attributes?: (operation: Operation) => Attributes | undefined;
 }
 

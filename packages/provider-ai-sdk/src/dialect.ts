@@ -1,4 +1,4 @@
-import { mediaTypesOf, type Reader, rulesFor, type VendorRules } from "@vellumai/provider-kit";
+import { mediaTypesOf, type Reader, rulesFor } from "@vellumai/provider-kit";
 import type { AiSdkModel, AiSdkOptions } from "./options.js";
 
 /** What differs between the models that share the AI SDK's interface. */
@@ -8,7 +8,6 @@ export interface Dialect extends Reader {
   readonly isV4: boolean;
   /** True for Bedrock's Converse API, which has its own names for Claude's options. */
   readonly isConverse: boolean;
-  readonly rules: VendorRules;
 }
 
 /** Who serves the model, under one name for all of that cloud's packages. */

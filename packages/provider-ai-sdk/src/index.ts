@@ -36,5 +36,5 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Provid
       }
     },
   };
-  return withVendorRules(provider, dialect.rules.changes);
+  return withVendorRules(provider, dialect.rules.changes, dialect);
 }

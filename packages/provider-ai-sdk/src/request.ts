@@ -8,8 +8,7 @@ import type { Message, ModelSettings, ToolSpec } from "@vellumai/plugin-api";
 import { type Metadata, merge, orderedTools } from "@vellumai/provider-kit";
 import type { ProviderOptions } from "@vellumai/runtime";
 import type { Dialect } from "./dialect.js";
-import { historyConverter } from "./history.js";
-import { asOptions } from "./messages.js";
+import { asOptions, convertMessage } from "./messages.js";
 import type { AiSdkOptions } from "./options.js";
 import { thinkingOptions } from "./thinking.js";
 
@@ -30,13 +29,25 @@ export function requestBuilder(dialect: Dialect, options: AiSdkOptions): BuildRe
   );
   const isAnthropic = dialect.family === "anthropic";
   const defaults = defaultOptions(dialect);
-  const convertHistory = historyConverter(dialect);
+  const converted = new WeakMap<
+    Message,
+    { previous: Message | undefined; parts: LanguageModelV3Message[] }
+  >();
+
+  /** A frozen message is converted once, while it follows the same one, which holds its results' calls. */
+  function convert(message: Message, previous: Message | undefined): LanguageModelV3Message[] {
+    const known = converted.get(message);
+    if (known && known.previous === previous) return known.parts;
+    const parts = convertMessage(message, previous, dialect);
+    if (Object.isFrozen(message) && Object.isFrozen(previous)) converted.set(message, { previous, parts });
+    return parts;
+  }
 
   return (messages, { systemPrompt, tools: specs, settings, signal }) => {
-    const system: LanguageModelV3Message[] = systemPrompt?.trim()
+    const prompt: LanguageModelV3Message[] = systemPrompt?.trim()
       ? [{ role: "system", content: systemPrompt }]
       : [];
-    const prompt = system.concat(convertHistory(messages));
+    for (const [i, message] of messages.entries()) prompt.push(...convert(message, messages[i - 1]));
     const ownTools = orderedTools(specs).map(toTool);
     // A caller who sets Anthropic's own `cacheControl` has taken charge of caching.
     if (cache && isAnthropic && !settings.providerOptions?.anthropic?.cacheControl) {

@@ -10,6 +10,7 @@ import {
   EVENTS,
   image,
   LOOK,
+  media,
   refuse,
   result,
   sse,
@@ -17,6 +18,7 @@ import {
   thinking,
   tool,
   user,
+  viaAiSdk,
 } from "./server.fixture.js";
 
 const has = (value, text) => JSON.stringify(value).includes(text);
@@ -641,3 +643,50 @@ describe("overflow", () => {
     expect(events.find(({ type }) => type === "compacted")).toMatchObject({ trigger: "overflow" });
   });
 });
+
+describe.each([httpProvider, viaAiSdk])("what a model cannot take, through %o", (provider) => {
+  const [claude, gpt] = ["anthropic/claude-sonnet-4-6", "openai-responses/gpt-5.2"];
+  test.each([
+    [claude, { thinking: true, temperature: 0.2, toolChoice: "required" }, ["temperature", "tool_choice"]],
+    [claude, { thinking: true, toolChoice: "auto" }, []],
+    [claude, { temperature: 1.5 }, ["temperature"]],
+    [claude, { temperature: 0.2, toolChoice: "required" }, []],
+    [gpt, { temperature: 0.2 }, ["temperature"]],
+    [gpt, { temperature: 0.2, thinking: false }, []],
+    ["openai-responses/o3", { temperature: 0.2, thinking: false }, ["thinking_off", "temperature"]],
+  ])("%s with %j announces %j each time", async (model, settings, lost) => {
+    const { ask, changes, requests } = await startRuntime(model, { provider, profile: { settings } });
+    await ask();
+    await ask();
+    expect(changes()).toEqual([...lost, ...lost]);
+    const { temperature, tool_choice } = requests[1].body;
+    expect(temperature).toBe(lost.includes("temperature") ? undefined : settings.temperature);
+    expect(tool_choice?.type === "any").toBe(settings.toolChoice === "required" && lost.length === 0);
+  });
+
+  test.each([
+    ["an image that is too wide", image(9_000), ["media"]],
+    ["a sound", media("file", "audio/wav", [0, 1, 2]), ["media"]],
+    ["a text file", media("file", "text/plain", "Hi"), []],
+    ["an image", image(), []],
+  ])("%s is announced only if it is left out", async (_, block, lost) => {
+    const { ask, changes } = await startRuntime(claude, { provider });
+    await ask([block]);
+    await ask();
+    expect(changes()).toEqual([...lost, ...lost]);
+  });
+});
+
+test.each([
+  [8, { timings: {} }, ["tools"]],
+  [80, { timings: {} }, []],
+  [8, {}, []],
+])(
+  "llama.cpp's dropping of tools shows in a prompt of %i tokens with %j: %j",
+  async (prompt_tokens, more, lost) => {
+    const choices = [{ delta: { content: "Hi" }, finish_reason: "stop" }];
+    const steps = [[{ choices, usage: { prompt_tokens }, ...more }]];
+    const { ask, changes } = await startRuntime("openai-compatible/local", { steps });
+    expect([(await ask()).text, changes()]).toEqual(["Hi", lost]);
+  },
+);

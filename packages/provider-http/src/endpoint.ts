@@ -9,7 +9,7 @@ export class MissingKeyError extends AgentError {
 }
 
 export interface Endpoint {
-  readonly vendor: VendorRules;
+  readonly rules: VendorRules;
   readonly vendorName: string;
   readonly model: string;
   readonly base: URL;
@@ -30,9 +30,10 @@ export function endpointOf(name: string, connection: Connection): Endpoint {
     throw invalid(`Write the model "${name}" as provider/id, where the provider is one of: ${known}.`);
   }
 
-  const vendor = rulesFor(key, model);
-  const keyVariable = `${vendor.env}_API_KEY`;
-  const home = variable(`${vendor.env}_BASE_URL`) ?? hostAddress(vendor) ?? vendor.url;
+  const rules = rulesFor(key, model);
+  const { env = key.toUpperCase().replace("-", "_") } = rules;
+  const keyVariable = `${env}_API_KEY`;
+  const home = variable(`${env}_BASE_URL`) ?? hostAddress(rules) ?? rules.url;
   const address = connection.baseUrl ?? home;
   if (address === undefined) throw invalid(`${name} needs a base URL, such as http://localhost:8080/v1.`);
   const base = URL.parse(address);
@@ -40,24 +41,24 @@ export function endpointOf(name: string, connection: Connection): Endpoint {
     throw invalid(`The base URL of ${name} must start with http:// or https://, and hold no password.`);
   }
   // The vendors' own clients take these addresses without their version.
-  if (vendor.protocol === "messages" || vendor.reportsWindow) {
+  if (rules.protocol === "messages" || rules.reportsWindow) {
     base.pathname = base.pathname.replace(/(\/v1)?\/*$/, "/v1");
   }
 
   const isAt = (url?: string): boolean => URL.parse(url ?? "")?.origin === base.origin;
-  const keyAtHome = isAt(home) ? (variable(keyVariable) ?? variable(vendor.otherKeyVariable)) : undefined;
+  const keyAtHome = isAt(home) ? (variable(keyVariable) ?? variable(rules.otherKeyVariable)) : undefined;
   const apiKey = (connection.apiKey ?? keyAtHome ?? "").trim();
-  const headers = isAt(home) ? headersFromVariables(vendor, connection) : {};
-  const needsKey = isAt(vendor.url) && !vendor.isLocal && !headers.authorization;
+  const headers = isAt(home) ? headersFromVariables(rules, env, connection) : {};
+  const needsKey = isAt(rules.url) && !rules.isLocal && !headers.authorization;
   if (apiKey === "" && needsKey) throw new MissingKeyError(name, keyVariable);
   // An HTTP client would refuse such a header with an error that quotes it.
   if (/[^ -~]/.test(apiKey + Object.values(headers))) {
     throw invalid(`The key for ${name}, or a header's variable, has a line break or a non-ASCII character.`);
   }
-  const isOwn = vendor.url !== undefined && `.${base.host}`.endsWith(`.${new URL(vendor.url).host}`);
+  const isOwn = rules.url !== undefined && `.${base.host}`.endsWith(`.${new URL(rules.url).host}`);
   return {
-    vendor: rulesFor(key, model, base.hostname),
-    vendorName: vendor.alias ?? key,
+    rules: rulesFor(key, model, base.hostname),
+    vendorName: rules.alias ?? key,
     model,
     base,
     isOwn,
@@ -76,12 +77,16 @@ function hostAddress({ hostVariable, url = "" }: VendorRules): string | undefine
   return `http://${host}${/:\d+/.test(host) ? "" : `:${new URL(url).port}`}`;
 }
 
-function headersFromVariables(vendor: VendorRules, { apiKey }: Connection): Record<string, string> {
-  const token = apiKey === undefined && variable(vendor.tokenVariable);
-  const lines = variable(`${vendor.env}_CUSTOM_HEADERS`)?.matchAll(/^\s*([\w-]+)\s*:(.*)$/gm) ?? [];
+function headersFromVariables(
+  rules: VendorRules,
+  env: string,
+  { apiKey }: Connection,
+): Record<string, string> {
+  const token = apiKey === undefined && variable(rules.tokenVariable);
+  const lines = variable(`${env}_CUSTOM_HEADERS`)?.matchAll(/^\s*([\w-]+)\s*:(.*)$/gm) ?? [];
   const headers = [
     ["authorization", token && `Bearer ${token}`],
-    ...Object.entries(vendor.headerVariables ?? {}).map(([header, name]) => [header, variable(name)]),
+    ...Object.entries(rules.headerVariables ?? {}).map(([header, name]) => [header, variable(name)]),
     ...[...lines].map(([, header = "", value = ""]) => [header.toLowerCase(), value.trim()]),
   ];
   return Object.fromEntries(headers.filter(([, value]) => value));

@@ -1,5 +1,4 @@
-import type { ModelSettings } from "@vellumai/plugin-api";
-import type { MediaPart, VendorRules } from "@vellumai/provider-kit";
+import type { MediaPart } from "@vellumai/provider-kit";
 
 /** The AI SDK's names for options that both of OpenAI's protocols have. */
 export const OPENAI_ALIASES: Readonly<Record<string, string>> = {
@@ -13,14 +12,6 @@ export const OPENAI_ALIASES: Readonly<Record<string, string>> = {
 
 export function bearer(apiKey: string): Record<string, string> {
   return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
-}
-
-/** OpenAI's reasoning models refuse a temperature unless their reasoning is off. */
-export function temperatureFor(
-  { isReasoner }: VendorRules,
-  { temperature, thinking }: ModelSettings,
-): number | undefined {
-  return isReasoner && thinking !== false ? undefined : temperature;
 }
 
 export function dataUrl({ mediaType, data }: MediaPart): string {

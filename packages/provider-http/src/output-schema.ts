@@ -16,10 +16,10 @@ export interface NativeSchema {
 export function nativeSchema(
   messages: readonly Message[],
   { outputSchema, tools }: ProviderOptions,
-  { vendor }: Endpoint,
+  { rules }: Endpoint,
 ): NativeSchema | undefined {
-  if (outputSchema?.type !== "object" || !vendor.outputSchema) return undefined;
-  if (vendor.outputSchema === "prompt" ? messages.some(isAnswer) : tools.length > 0) return undefined;
+  if (outputSchema?.type !== "object" || !rules.outputSchema) return undefined;
+  if (rules.outputSchema === "prompt" ? messages.some(isAnswer) : tools.length > 0) return undefined;
 
   let isStrict = true;
   let isPossible = true;

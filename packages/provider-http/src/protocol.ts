@@ -34,7 +34,7 @@ export interface Protocol {
   /** A user message's last item ends with its `content` list, if the target takes cache breakpoints. */
   items(message: Message, previous: Message | undefined, target: Target): object[];
   tool(spec: ToolSpec, target: Target): object;
-  read(target: Target, onEvent: ProviderOptions["onEvent"], settings: Call["settings"]): ReplyReader;
+  read(target: Target, onEvent: ProviderOptions["onEvent"], call: ProviderOptions): ReplyReader;
 }
 
 /** Builds one reply from its stream's events. */
@@ -49,10 +49,7 @@ export interface ReplyReader<Event = unknown> {
 
 /** An error that the server sent, with its body left for the provider kit to read. */
 export class Refusal extends Error {
-  readonly raw: RawFailure;
-
-  constructor(raw: RawFailure, message = "") {
-    super(message);
-    this.raw = raw;
+  constructor(readonly raw: RawFailure) {
+    super();
   }
 }

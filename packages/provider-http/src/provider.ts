@@ -28,11 +28,11 @@ interface Client {
 export function httpProvider(modelName: string, options: HttpOptions = {}): Provider {
   checkHttpOptions(options);
   const endpoint = endpointOf(modelName, options);
-  const { vendor, vendorName, model, base, isOwn } = endpoint;
+  const { rules, vendorName, model, base, isOwn } = endpoint;
   const { name = vendorName } = options;
   const usual = clientFor(
     endpoint,
-    PROTOCOLS[(isOwn && vendor.ownProtocol) || vendor.protocol || "chat"],
+    PROTOCOLS[(isOwn && rules.ownProtocol) || rules.protocol || "chat"],
     options,
   );
   let viaResponses: Client | undefined;
@@ -42,11 +42,11 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
   const provider: Provider = {
     name,
     model,
-    vendor: vendor.url === undefined ? undefined : vendorName,
+    vendor: rules.url === undefined ? undefined : vendorName,
     cachesForAnHour: options.cache === "1h",
-    assumedInputTokens: vendor.maxInputTokens,
+    assumedInputTokens: rules.maxInputTokens,
     fetchInputTokens:
-      vendor.reportsWindow && (async (signal) => ollamaWindow(await open(), endpoint, usual.headers, signal)),
+      rules.reportsWindow && (async (signal) => ollamaWindow(await open(), endpoint, usual.headers, signal)),
 
     async sendMessage(history, call) {
       const { settings, signal, onEvent } = call;
@@ -67,7 +67,7 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
         return await streamReply(
           await open(),
           request,
-          (hear) => client.protocol.read(client.target, hear, settings),
+          (hear) => client.protocol.read(client.target, hear, call),
           onEvent,
         );
       } catch (thrown) {
@@ -77,18 +77,18 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
       }
     },
   };
-  return withVendorRules(provider, vendor.changes);
+  return withVendorRules(provider, rules.changes, usual.target);
 }
 
 function clientFor(endpoint: Endpoint, protocol: Protocol, options: HttpOptions): Client {
-  const { vendor, vendorName, model, base, apiKey } = endpoint;
+  const { rules, vendorName, model, base, apiKey } = endpoint;
   const {
     cache = "5m",
     serverTools = [],
-    mediaTypes = vendor.mediaTypes ?? mediaTypesOf(protocol.family),
+    mediaTypes = rules.mediaTypes ?? mediaTypesOf(protocol.family),
   } = options;
   const takesBreakpoints =
-    protocol === messages || (protocol === chat && vendor.relaysCacheControl && model.includes("claude"));
+    protocol === messages || (protocol === chat && rules.relaysCacheControl && model.includes("claude"));
   const target: Target = {
     ...endpoint,
     family: protocol.family,

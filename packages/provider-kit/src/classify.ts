@@ -29,7 +29,7 @@ const TOO_LARGE_TEXT = new RegExp(
 );
 const BAD_REQUEST =
   /invalid_request|invalid_prompt|data_residency|(\b|_)image(\b|_)|not_found_error|ERR_INVALID_URL|AI_(Unsupported|InvalidArgument|InvalidPrompt|LoadSetting|NoSuchModel)/;
-
+const STALE_THINKING = /bound to a different|signature.*thinking|thinking.*signature/is;
 const CANNOT_TAKE =
   /image input is not supported|data required for image input|roles must alternate|schema conversion failed/i;
 
@@ -58,7 +58,8 @@ export function classify(failure: Failure): ProviderErrorOptions {
   if (kind === "context_overflow") return { kind, status, maxInputTokens: windowIn(message) };
   const advice = headers["x-should-retry"];
   const shouldRetry = advice === "true" || advice === "false" ? advice === "true" : undefined;
-  return { kind, status, retryAfterMs, shouldRetry };
+  const isThinkingRefused = kind === "invalid_request" && STALE_THINKING.test(message);
+  return { kind, status, retryAfterMs, shouldRetry, isThinkingRefused };
 }
 
 function windowIn(message: string): number | undefined {

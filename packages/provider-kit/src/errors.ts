@@ -31,12 +31,12 @@ export function toProviderError(raw: RawFailure, call: FailedCall): ProviderErro
 function reasonOf({ status, codes, message }: Failure): string {
   // Servers quote the key that they refuse, and parsers quote the reply that they cannot read.
   if (status === 401) return "The API key was refused. Check that it is set, current and for this vendor.";
-  if (status === 407) return `The proxy wants a user and password, as in HTTPS_PROXY. ${message}`;
+  if (status === 407) return `The proxy wants a user and password, as in HTTPS_PROXY. ${message}`.trim();
   const policy = codes.split(" ").find((code) => POLICY_STOP.test(code));
   if (policy) return `(${policy}) ${message}`;
   return /AI_(JSONParse|TypeValidation)Error|SyntaxError/.test(codes)
     ? "The server sent malformed data."
-    : message;
+    : message || "No reason was given.";
 }
 
 function secretsIn(headers: unknown): string[] {

@@ -48,7 +48,7 @@ export function readFailure({ status, headers = {}, body, thrown }: RawFailure):
     codes: [...codes, ...details.flatMap((detail) => [detail.error_code, detail.reason])]
       .filter(isText)
       .join(" "),
-    message: reasons.filter(isText).join(" ") || "No reason was given.",
+    message: reasons.filter(isText).join(" "),
     headers,
     retryAfterMs: waitOf(headers, details.map((detail) => detail.retryDelay).find(isText)),
   };

@@ -2,6 +2,7 @@ import { windows1252toString } from "@exodus/bytes/single-byte.js";
 import type { FileContent, ImageContent } from "@vellumai/plugin-api";
 import { imageDimensionsFromData } from "image-dimensions";
 import type { Metadata } from "./metadata.js";
+import type { VendorRules } from "./vendors.js";
 
 /** Whose rules a request must keep. Anything unknown is treated as OpenAI's. */
 export type Family = "anthropic" | "google" | "openai";
@@ -12,6 +13,7 @@ export interface Reader {
   readonly mediaTypes: readonly string[];
   /** The key of `providerMetadata` under which its server's own data is kept. */
   readonly origin: string;
+  readonly rules: VendorRules;
 }
 
 export interface MediaPart {
@@ -58,7 +60,10 @@ export function mediaTypeOf(block: ImageContent | FileContent): string {
 }
 
 /** Media that a vendor refuses would fail every later request too, so it is sent as words instead. */
-export function mediaPart(block: ImageContent | FileContent, { family, mediaTypes }: Reader): Part {
+export function mediaPart(
+  block: ImageContent | FileContent,
+  { family, mediaTypes }: Pick<Reader, "family" | "mediaTypes">,
+): Part {
   const { source, providerMetadata } = block;
   const data = source.type === "base64" ? source.data : "";
   const head = headOf(block);

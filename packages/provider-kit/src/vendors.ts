@@ -1,9 +1,10 @@
+import type { ModelSettings } from "@vellumai/plugin-api";
 import type { AdaptationName } from "./changes/changes.js";
-import type { Effort } from "./effort.js";
+import { type Effort, thinkingBudget } from "./effort.js";
 
 /** All that differs between vendors and their models. */
 export interface VendorRules {
-  /** Starts the names of its `_API_KEY`, `_BASE_URL` and `_CUSTOM_HEADERS` variables. */
+  /** Starts the names of its `_API_KEY`, `_BASE_URL` and `_CUSTOM_HEADERS` variables, if not its name in capitals. */
   readonly env?: string;
   /** Other variables that its SDK reads: the key under another name, a bearer token, and headers' values. */
   readonly otherKeyVariable?: string;
@@ -37,6 +38,8 @@ export interface VendorRules {
   readonly relaysCacheControl?: true;
   /** What every request needs, or its server would refuse it. */
   readonly changes?: readonly AdaptationName[];
+  /** What a request needs because of its settings. */
+  readonly changesFor?: (settings: ModelSettings) => AdaptationName[];
   /** The most that the model can write at once. */
   readonly maxOutputTokens?: number;
   /** True if Claude takes an effort in place of a budget. */
@@ -64,22 +67,36 @@ const OPENAI = {
   env: "OPENAI",
   headerVariables: { "openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID" },
   url: "https://api.openai.com/v1",
-  maxInputTokens: 128_000,
   outputSchema: "prompt",
 } as const;
+
+/** Claude takes no temperature above 1. With a budget for thinking it takes none, and no forced tool. */
+function forClaude({
+  thinking = false,
+  temperature = 0,
+  toolChoice = "auto",
+}: ModelSettings): AdaptationName[] {
+  if (thinkingBudget(thinking) <= 0) return temperature > 1 ? ["temperature"] : [];
+  return toolChoice === "auto" ? ["temperature"] : ["temperature", "tool_choice"];
+}
+
+/** OpenAI's reasoning models take a temperature only while their reasoning is off. */
+function forReasoner({ thinking, providerOptions }: ModelSettings): AdaptationName[] {
+  return thinking === false || providerOptions?.openai?.reasoningEffort === "none" ? [] : ["temperature"];
+}
 
 /** A later row wins over an earlier one, except that their `changes` add up. */
 const TABLE: readonly Row[] = [
   // Anthropic and OpenAI both refuse a union at a schema's root.
-  { changes: ["schema_unions"] },
+  { changes: ["schema_unions"], maxInputTokens: 128_000 },
 
   {
     vendor: "anthropic",
-    env: "ANTHROPIC",
     tokenVariable: "ANTHROPIC_AUTH_TOKEN",
     url: "https://api.anthropic.com/v1",
     protocol: "messages",
     maxInputTokens: 200_000,
+    changesFor: forClaude,
     outputSchema: "prompt",
   },
   { vendor: "openai", ...OPENAI, ownProtocol: "responses" },
@@ -94,26 +111,15 @@ const TABLE: readonly Row[] = [
   },
   {
     vendor: "openrouter",
-    env: "OPENROUTER",
     url: "https://openrouter.ai/api/v1",
-    maxInputTokens: 128_000,
     thinking: (effort) => ({ reasoning: { effort } }),
     reasoningField: "reasoning",
     relaysCacheControl: true,
   },
-  {
-    vendor: "groq",
-    env: "GROQ",
-    url: "https://api.groq.com/openai/v1",
-    maxInputTokens: 128_000,
-    mediaTypes: IMAGES,
-    outputSchema: "grammar",
-  },
+  { vendor: "groq", url: "https://api.groq.com/openai/v1", mediaTypes: IMAGES, outputSchema: "grammar" },
   {
     vendor: "mistral",
-    env: "MISTRAL",
     url: "https://api.mistral.ai/v1",
-    maxInputTokens: 128_000,
     mediaTypes: IMAGES,
     outputSchema: "grammar",
     thinking: (effort) => ({ reasoning_effort: effort === "none" ? effort : "high" }),
@@ -121,39 +127,28 @@ const TABLE: readonly Row[] = [
   },
   {
     vendor: "deepseek",
-    env: "DEEPSEEK",
     url: "https://api.deepseek.com",
-    maxInputTokens: 128_000,
     mediaTypes: IMAGES,
     thinking: (effort) => ({ thinking: { type: effort === "none" ? "disabled" : "enabled" } }),
     reasoningField: "reasoning_content",
   },
   {
     vendor: "xai",
-    env: "XAI",
     url: "https://api.x.ai/v1",
-    maxInputTokens: 128_000,
     mediaTypes: ["image/jpeg", "image/png"],
     outputSchema: "grammar",
   },
   {
     vendor: "ollama",
-    env: "OLLAMA",
     hostVariable: "OLLAMA_HOST",
     url: "http://localhost:11434/v1",
     isLocal: true,
-    maxInputTokens: 128_000,
     reportsWindow: true,
     mediaTypes: ["image/jpeg", "image/png", "image/webp"],
     outputSchema: "grammar",
     reasoningField: "reasoning",
   },
-  {
-    vendor: "openai-compatible",
-    env: "OPENAI_COMPATIBLE",
-    maxInputTokens: 128_000,
-    reasoningField: "reasoning_content",
-  },
+  { vendor: "openai-compatible", reasoningField: "reasoning_content" },
 
   { server: /mistral/, changes: ["role_order", "call_ids"] },
   { server: /groq|cerebras/, changes: ["replayed_reasoning"] },
@@ -177,20 +172,20 @@ const TABLE: readonly Row[] = [
   { server: /deepseek/, model: /^(?!.*(deepseek-flash|vision|vl|ocr))/, changes: ["images"] },
   { model: /deepseek(?!.*(vision|vl|ocr)).*-(chat|reasoner|r1|v3)/, changes: ["images"] },
   { model: /^(gpt-[34]|chatgpt-4)/, isReasoner: false, changes: ["thinking_on", "thinking_off"] },
-  { model: /^(o\d|gpt-(?!5-chat)([5-9]|\d\d(?!-turbo)))/, isReasoner: true },
+  { model: /^(o\d|gpt-(?!5-chat)([5-9]|\d\d(?!-turbo)))/, isReasoner: true, changesFor: forReasoner },
   { model: /^(o\d|gpt-5(-|$)|gpt-[\d.]+-(pro|astra)|gpt-6\.\d+-sol|gpt-oss)/, changes: ["thinking_off"] },
   { model: /gemini/, callSignatures: "required" },
   { model: /gemini-[12]\./, callSignatures: "optional" },
   { model: /gemini-(2\.5-pro|[3-9]|pro-latest|flash(-lite)?-latest)/, changes: ["thinking_off"] },
   { model: /grok-4\.[5-9]|claude-(fable|mythos)/, changes: ["thinking_off"] },
 
-  { fromClaude: 2, maxOutputTokens: 4_096 },
+  { fromClaude: 2, maxOutputTokens: 4_096, changesFor: forClaude },
   { fromClaude: 3.5, maxOutputTokens: 8_192 },
   { fromClaude: 3.7, maxOutputTokens: 64_000 },
   { fromClaude: 4, model: /opus/, maxOutputTokens: 32_000 },
   { fromClaude: 4.5, maxOutputTokens: 64_000 },
   { fromClaude: 4.6, maxOutputTokens: 128_000 },
-  { fromClaude: 4.7, thinksAdaptively: true, changes: ["temperature"] },
+  { fromClaude: 4.7, thinksAdaptively: true, changesFor: () => ["temperature"] },
   { fromClaude: 5.1, model: /fable|mythos/, changes: ["tool_choice"] },
   { fromClaude: 5.5, model: /^(?!.*haiku)/, changes: ["thinking_off", "tool_choice"] },
 ];

@@ -1,8 +1,9 @@
 import { AgentError, type Provider, ProviderError, type ProviderEvent } from "@vellumai/runtime";
-import { withoutImages } from "./changes/blocks.js";
+import { mediaLossCheck, withoutImages } from "./changes/blocks.js";
 import { type AdaptationName, CHANGES } from "./changes/changes.js";
 import type { Request } from "./changes/request.js";
 import { POLICY_STOP } from "./classify.js";
+import type { Reader } from "./media.js";
 
 /** How many restated requests may follow one that was refused. */
 const MAX_RESTATEMENTS = 6;
@@ -17,10 +18,16 @@ const NOTHING: Learned = new Map();
 /**
  * Makes the `adaptations` in every request, and restates a request after a refusal that it recognises. A
  * change that loses meaning stays within its conversation, and is announced for each request that it alters.
+ * So is whatever the `reader` cannot take.
  */
-export function withVendorRules(provider: Provider, adaptations: readonly AdaptationName[] = []): Provider {
+export function withVendorRules(
+  provider: Provider,
+  adaptations: readonly AdaptationName[] = [],
+  reader?: Reader,
+): Provider {
   const always = new Set<AdaptationName>(adaptations.filter((name) => name !== "images"));
   const hasVision = provider.supportsVision ?? !adaptations.includes("images");
+  const losesMedia = reader && mediaLossCheck(reader);
   const conversations = new WeakMap<object, Learned>();
 
   function restate(original: Request, learned: Learned): { request: Request; made: AdaptationName[] } {
@@ -32,6 +39,13 @@ export function withVendorRules(provider: Provider, adaptations: readonly Adapta
       request = CHANGES[name].apply(request, always.has(name) ? undefined : learned.get(name)?.blamed);
       if (request !== before && !(always.has(name) && CHANGES[name].keepsMeaning)) made.push(name);
     }
+    // These come last, since they depend on what is left of the settings.
+    for (const name of reader?.rules.changesFor?.(request.settings) ?? []) {
+      const before = request;
+      request = CHANGES[name].apply(request);
+      if (request !== before) made.push(name);
+    }
+    if (losesMedia && !made.includes("media") && request.messages.some(losesMedia)) made.push("media");
     return { request, made };
   }
 

@@ -61,7 +61,10 @@ function checkThinking({ systemPrompt, tools, messages }: ModelRequest): string 
   const signature = (): string => prefix.copy().digest("base64url").slice(0, 16);
   for (const message of messages) {
     if (message.content.some((block) => block.type === "thinking" && block.signature !== signature())) {
-      throw new ProviderError("thinking is bound to a different conversation", { kind: "invalid_request" });
+      throw new ProviderError("thinking is bound to a different conversation", {
+        kind: "invalid_request",
+        isThinkingRefused: true,
+      });
     }
     prefix.update(JSON.stringify(message));
   }

@@ -66,14 +66,14 @@ function fromAssistant(message: Message, target: Target): Item[] {
 function fromCall(
   { id, name, input, providerMetadata }: ToolUseContent,
   index: number,
-  { origin, vendor }: Target,
+  { origin, rules }: Target,
 ) {
-  const isGemini = vendor.callSignatures && !vendor.relaysCacheControl;
+  const isGemini = rules.callSignatures && !rules.relaysCacheControl;
   const own = isGemini
     ? findText(providerMetadata, "thoughtSignature")
     : providerMetadata?.[origin]?.thoughtSignature;
   // Of calls made together, only the first is signed.
-  const isOwed = isGemini && index === 0 && vendor.callSignatures === "required";
+  const isOwed = isGemini && index === 0 && rules.callSignatures === "required";
   const signature = own ?? (isOwed ? NO_SIGNATURE : undefined);
   return {
     id,
@@ -83,12 +83,12 @@ function fromCall(
   };
 }
 
-function reasoningFields(thoughts: ThinkingContent[], text: string, { origin, vendor }: Target): object {
+function reasoningFields(thoughts: ThinkingContent[], text: string, { origin, rules }: Target): object {
   const own = thoughts.map((block): ReasoningData => block.providerMetadata?.[origin] ?? {});
   const details = own.flatMap((data) => data.details ?? []);
   if (details.length > 0) return { reasoning_details: details };
 
-  const field = own[0]?.field ?? vendor.reasoningField;
+  const field = own[0]?.field ?? rules.reasoningField;
   const reasoning = thoughts.map(({ thinking }) => thinking).join("");
   if (!field || !reasoning) return {};
   if (field !== "content") return { [field]: reasoning };

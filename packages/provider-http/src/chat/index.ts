@@ -1,6 +1,6 @@
 import { effortOf } from "@vellumai/provider-kit";
 import type { ChatCompletionCreateParamsStreaming, ChatCompletionTool } from "openai/resources";
-import { bearer, OPENAI_ALIASES, temperatureFor } from "../openai.js";
+import { bearer, OPENAI_ALIASES } from "../openai.js";
 import type { Call, Protocol, Target } from "../protocol.js";
 import { itemsOf } from "./history.js";
 import { ChatReader } from "./reply.js";
@@ -31,26 +31,26 @@ export const chat: Protocol = {
     type: "function",
     function: { name, description, parameters: input_schema },
   }),
-  read: (target, onEvent) => new ChatReader(target, onEvent),
+  read: (target, onEvent, { tools }) => new ChatReader(target, onEvent, tools),
 };
 
 function fields(
   { settings, hasTools, schema }: Call,
-  { model, vendor }: Target,
+  { model, rules }: Target,
 ): Omit<ChatCompletionCreateParamsStreaming, "messages"> {
   const effort = settings.thinking === undefined ? undefined : effortOf(settings.thinking);
   const choice = hasTools ? settings.toolChoice : undefined;
   const {
-    streamOptions = !vendor.volunteersUsage,
-    capField = vendor.isReasoner ? "max_completion_tokens" : "max_tokens",
+    streamOptions = !rules.volunteersUsage,
+    capField = rules.isReasoner ? "max_completion_tokens" : "max_tokens",
   } = settings.providerOptions?.http ?? {};
   return {
     model,
     stream: true,
     stream_options: streamOptions ? { include_usage: true } : undefined,
-    temperature: temperatureFor(vendor, settings),
+    temperature: settings.temperature,
     [String(capField)]: settings.maxOutputTokens,
-    ...(effort && (vendor.thinking?.(effort) ?? { reasoning_effort: effort })),
+    ...(effort && (rules.thinking?.(effort) ?? { reasoning_effort: effort })),
     tool_choice: typeof choice === "object" ? { type: "function", function: { name: choice.name } } : choice,
     response_format: schema && {
       type: "json_schema",

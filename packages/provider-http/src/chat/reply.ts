@@ -1,4 +1,4 @@
-import type { ContentBlock, Usage } from "@vellumai/plugin-api";
+import type { ContentBlock, ToolSpec, Usage } from "@vellumai/plugin-api";
 import { billingOf, INCOMPLETE, ThinkTags, usageOf } from "@vellumai/provider-kit";
 import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
 import type { ChatCompletionChunk, CompletionUsage } from "openai/resources";
@@ -43,10 +43,18 @@ interface Chunk extends Pick<ChatCompletionChunk, "model" | "service_tier"> {
   }[];
   usage?: Counts | null;
   x_groq?: { usage?: Counts };
+  /** Only llama.cpp sends these. */
+  timings?: object;
 }
 
 const TICKS_PER_DOLLAR = 1e10;
 const FAILED = /error|insufficient_system_resource|abort|malformed/i;
+/** Far more characters than a token of a schema ever has. */
+const MOST_CHARS_PER_TOKEN = 10;
+const TOOLS_IGNORED = {
+  code: "provider_error",
+  message: "The server showed the model no tools. Its chat template may have no place for them.",
+} as const;
 
 export class ChatReader implements ReplyReader<Chunk> {
   readonly #origin: string;
@@ -66,7 +74,11 @@ export class ChatReader implements ReplyReader<Chunk> {
   #counts: Counts | undefined;
   #usage: Usage = usageOf(0, 0, 0, 0);
 
-  constructor({ model, origin }: Target, onEvent: ProviderOptions["onEvent"]) {
+  constructor(
+    { model, origin }: Target,
+    onEvent: ProviderOptions["onEvent"],
+    private readonly tools: readonly ToolSpec[],
+  ) {
     this.#model = model;
     this.#origin = origin;
     this.#onEvent = onEvent;
@@ -80,6 +92,7 @@ export class ChatReader implements ReplyReader<Chunk> {
     this.#tier = chunk.service_tier ?? this.#tier;
     this.#counts = counts ?? this.#counts;
     if (counts) this.#count(counts);
+    if (counts?.prompt_tokens && chunk.timings) this.#checkTools();
     if (choice?.error) throw new Refusal({ body: choice });
     if (choice?.delta) this.#extend(choice.delta);
     this.#stopReason = choice?.finish_reason || this.#stopReason;
@@ -129,6 +142,12 @@ export class ChatReader implements ReplyReader<Chunk> {
     }
     if (calls) for (const piece of calls) this.#calls.take(piece);
     else if (call?.name || call?.arguments) this.#calls.take({ function: call });
+  }
+
+  /** llama.cpp drops tools without a word, which shows only if the whole prompt is too short to hold them. */
+  #checkTools(): void {
+    if (this.#usage.inputTokens * MOST_CHARS_PER_TOKEN >= JSON.stringify(this.tools).length) return;
+    this.#onEvent({ type: "request_adapted", changes: ["tools"], error: TOOLS_IGNORED, isNew: false });
   }
 
   #say(text: string): void {

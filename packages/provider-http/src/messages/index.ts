@@ -35,18 +35,16 @@ type Fields = Omit<Anthropic.MessageCreateParamsStreaming, "messages"> & { tempe
 
 function fields(
   { systemPrompt, settings, hasTools, schema, cacheControl }: Call,
-  { model, vendor }: Target,
+  { model, rules }: Target,
 ): Fields {
-  const { maxTokens, budget } = claudeLimits(settings, vendor);
-  const thinking = settings.thinking === undefined ? undefined : thinkingFor(budget, vendor);
-  const thinks = thinking !== undefined && thinking.type !== "disabled";
+  const { maxTokens, budget } = claudeLimits(settings, rules);
+  const thinking = settings.thinking === undefined ? undefined : thinkingFor(budget, rules);
   const effort = thinking?.type === "adaptive" && settings.thinking ? effortOf(settings.thinking) : "none";
-  const { temperature } = settings;
   return {
     model,
     stream: true,
     max_tokens: maxTokens,
-    temperature: thinks || temperature === undefined ? undefined : Math.min(temperature, 1),
+    temperature: settings.temperature,
     thinking,
     output_config:
       schema || effort !== "none"
@@ -57,23 +55,18 @@ function fields(
         : undefined,
     system:
       systemPrompt === null ? undefined : [{ type: "text", text: systemPrompt, cache_control: cacheControl }],
-    tool_choice: hasTools ? toolChoice(settings.toolChoice, thinking?.type === "enabled") : undefined,
+    tool_choice: hasTools ? toolChoice(settings.toolChoice) : undefined,
   };
 }
 
-function thinkingFor(budget: number, { thinksAdaptively }: Target["vendor"]): Anthropic.ThinkingConfigParam {
+function thinkingFor(budget: number, { thinksAdaptively }: Target["rules"]): Anthropic.ThinkingConfigParam {
   if (budget === 0) return { type: "disabled" };
   return thinksAdaptively
     ? { type: "adaptive", display: "summarized" }
     : { type: "enabled", budget_tokens: budget };
 }
 
-/** A tool cannot be forced on a model that has a budget for thinking. */
-function toolChoice(
-  choice: ModelSettings["toolChoice"],
-  hasBudget: boolean,
-): Anthropic.ToolChoice | undefined {
-  if (hasBudget && choice !== "none") return undefined;
+function toolChoice(choice: ModelSettings["toolChoice"]): Anthropic.ToolChoice | undefined {
   if (typeof choice === "object") return { type: "tool", name: choice.name };
   return choice && ({ type: choice === "required" ? "any" : choice } as Anthropic.ToolChoice);
 }

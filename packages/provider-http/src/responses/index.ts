@@ -1,6 +1,6 @@
 import { effortOf } from "@vellumai/provider-kit";
 import type { Responses } from "openai/resources";
-import { bearer, OPENAI_ALIASES, temperatureFor } from "../openai.js";
+import { bearer, OPENAI_ALIASES } from "../openai.js";
 import type { Call, Protocol, Target } from "../protocol.js";
 import { itemsOf } from "./history.js";
 import { ResponsesReader } from "./reply.js";
@@ -30,7 +30,7 @@ export const responses: Protocol = {
     parameters: input_schema,
     strict: false,
   }),
-  read: (target, onEvent, settings) => new ResponsesReader(target, onEvent, capOf(settings)),
+  read: (target, onEvent, { settings }) => new ResponsesReader(target, onEvent, capOf(settings)),
 };
 
 function capOf({ maxOutputTokens }: Call["settings"]): number | undefined {
@@ -39,7 +39,7 @@ function capOf({ maxOutputTokens }: Call["settings"]): number | undefined {
 
 function fields(
   { systemPrompt, settings, hasTools, schema }: Call,
-  { model, vendor }: Target,
+  { model, rules }: Target,
 ): Responses.ResponseCreateParamsStreaming {
   const { thinking } = settings;
   // Without a summary, nothing streams while the model reasons.
@@ -50,9 +50,9 @@ function fields(
     stream: true,
     // The model must read the history as the hooks left it, and not OpenAI's own copy.
     store: false,
-    include: vendor.isReasoner === false ? undefined : ["reasoning.encrypted_content"],
+    include: rules.isReasoner === false ? undefined : ["reasoning.encrypted_content"],
     instructions: systemPrompt ?? undefined,
-    temperature: temperatureFor(vendor, settings),
+    temperature: settings.temperature,
     max_output_tokens: capOf(settings),
     reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking), summary },
     tool_choice: typeof choice === "object" ? { type: "function", name: choice.name } : choice,

@@ -1,5 +1,5 @@
 import type { ContentBlock, FileContent, ImageContent, Message } from "@vellumai/plugin-api";
-import { mediaPart, mediaTypeOf } from "../media.js";
+import { mediaPart, mediaTypeOf, type Reader } from "../media.js";
 import { digest, eachMessage, mapDeep, once, type Request, type Restate, withMessages } from "./request.js";
 
 const TOO_MANY = /too many|many-image|at most|(maximum|more than|up to) (of )?\d+ (image|pdf|page|document)/i;
@@ -18,7 +18,16 @@ function hasVendorData(block: ContentBlock): boolean {
 }
 
 function inWords(block: ImageContent | FileContent): ContentBlock {
-  return mediaPart(block, { family: "openai", mediaTypes: [], origin: "" }) as ContentBlock;
+  return mediaPart(block, { family: "openai", mediaTypes: [] }) as ContentBlock;
+}
+
+/** Tells whether a message has an attachment of which the reader gets only the line that names it. */
+export function mediaLossCheck(reader: Reader): (message: Message) => boolean {
+  const isLost = (block: ContentBlock): boolean => {
+    const part = isMedia(block) && block.source.type === "base64" && mediaPart(block, reader);
+    return part && part.type === "text" && !part.text.includes("\n");
+  };
+  return once((message: Message) => blocksIn(message).some(isLost));
 }
 
 export const withoutImages: Restate = eachMessage((message) =>

@@ -38,14 +38,8 @@ export function eachMessage(restate: (message: Message) => Message[]): Restate {
 }
 
 export function eachTool(restate: (tool: ToolSpec) => ToolSpec): Restate {
-  const restated = once((tools: readonly ToolSpec[]) => {
-    const list = tools.map(restate);
-    return isSameList(list, tools) ? tools : Object.freeze(list);
-  });
-  return (request) => {
-    const tools = restated(request.tools);
-    return tools === request.tools ? request : { ...request, tools };
-  };
+  const restated = once((tools: readonly ToolSpec[]) => tools.map(restate));
+  return (request) => withTools(request, restated(request.tools));
 }
 
 export function createMessage(role: Message["role"], content: ContentBlock[]): Message {

@@ -78,6 +78,8 @@ export interface ProviderErrorOptions extends ErrorOptions {
   shouldRetry?: boolean;
   /** With `context_overflow`: the window that the server named. */
   maxInputTokens?: number;
+  /** True if the history's signed thinking was refused. The runtime removes it, and asks again. */
+  isThinkingRefused?: boolean;
 }
 
 /** What a provider throws. Its `kind` decides between a retry, a failover and compaction. */
@@ -88,6 +90,7 @@ export class ProviderError extends AgentError {
   readonly status: number | undefined;
   readonly shouldRetry: boolean | undefined;
   readonly maxInputTokens: number | undefined;
+  readonly isThinkingRefused: boolean;
 
   constructor(message: string, options: ProviderErrorOptions) {
     super("provider_error", message, options);
@@ -96,6 +99,7 @@ export class ProviderError extends AgentError {
     this.status = options.status;
     this.shouldRetry = options.shouldRetry;
     this.maxInputTokens = options.maxInputTokens;
+    this.isThinkingRefused = options.isThinkingRefused ?? false;
   }
 }
 

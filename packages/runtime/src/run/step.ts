@@ -1,5 +1,5 @@
 import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
-import { AgentError, kindOf, toRunError } from "../errors/errors.js";
+import { AgentError, kindOf, type ProviderError, toRunError } from "../errors/errors.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import type { Settled } from "../hooks/dispatch.js";
 import { isBlank, textBlock, textOf } from "../log/blocks.js";
@@ -148,10 +148,8 @@ function adoptHistory(run: Run, { values, edits }: Vetted): void {
 }
 
 /** Imported thinking may be bound to a prefix that we never saw. Resending it would fail for ever. */
-function dropRefusedThinking(run: Run, error: AgentError): boolean {
-  const isRefused =
-    kindOf(error) === "invalid_request" && /bound to a different|signature/i.test(error.message);
-  const remove = isRefused && thinkingRemover(run.history.messages, 0);
+function dropRefusedThinking(run: Run, { isThinkingRefused }: Partial<ProviderError>): boolean {
+  const remove = isThinkingRefused && thinkingRemover(run.history.messages, 0);
   if (remove) run.journal.edit(run.ids, remove(run.history.messages), null, null);
   return Boolean(remove);
 }

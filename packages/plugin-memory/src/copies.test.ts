@@ -99,3 +99,22 @@ test("an index that has been idle for ten minutes is read from the store again",
   expect(await agent.texts()).toContain(SECRET);
   expect(loads).toBe(2);
 });
+
+test("one user's index keeps their newest memories within maxUserBytes, also after a restart", async () => {
+  const { start } = world();
+  const first = await start({ maxUserBytes: 20_000 });
+  await first.memory.import("ada", [{ text: "My first bicycle was red.", at: "2001-01-01" }]);
+  await first.say("My cat is called Miso.", { userId: "bob" });
+  for (let day = 1; day <= 40; day++) await first.say(`On day ${day} I walked.`);
+
+  for (const { memory, texts: textsOf, warnings } of [first, await start({ maxUserBytes: 20_000 })]) {
+    const texts = await textsOf();
+    expect(texts.length).toBeGreaterThan(20);
+    expect(texts.length).toBeLessThan(20_000 / 450);
+    expect(texts).toContain("On day 40 I walked.");
+    expect(texts).not.toContain("My first bicycle was red.");
+    expect(await memory.search("bob", "cat")).not.toEqual([]);
+    expect(JSON.stringify(warnings)).toContain("maxUserBytes");
+  }
+  expect(await (await start()).texts()).toHaveLength(81);
+});

@@ -44,6 +44,7 @@ export const schemas = {
       ),
       embedTimeoutMs: z.optional(whole(1)),
       cacheBytes: z._default(whole(1), 128 * 2 ** 20),
+      maxUserBytes: z._default(whole(1), 2 ** 30),
     },
     {
       error: (issue) =>

@@ -196,7 +196,7 @@ export class Memories {
     const known = this.#cache.get(key);
     if (known) return known;
     const store = new OwnerStore(this.#host.tenant(tenantId), owner, this.#settings.namespace);
-    const synced = new SyncedIndex(store, this.#background);
+    const synced = new SyncedIndex(store, this.#background, this.#settings.maxUserBytes);
     const cached = { tenantId, synced, importer: new Importer(store) };
     this.#cache.set(key, cached);
     return cached;

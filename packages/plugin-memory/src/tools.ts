@@ -23,7 +23,7 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
     {
       name: REMEMBER_TOOL,
       description:
-        "Save a lasting fact as one sentence that stands alone. What you and the user say is remembered anyway, so use this for what you found or worked out, or when asked to.",
+        "Save a lasting fact as a sentence that stands alone. Messages are remembered anyway: use this for your own findings, or when asked.",
       input_schema: fields({ text: { type: "string", pattern: "\\S", maxLength: 4_000 } }),
       defaultRiskLevel: "low",
       idempotent: true,
@@ -36,7 +36,7 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
     {
       name: "memory_search",
       description:
-        "Search what was said and noted in earlier conversations with this user. Use the words that would have been said, and a date if you know one.",
+        "Search earlier conversations with this user. Use the words that were likely said, and any date.",
       input_schema: fields(
         { query: { type: "string" } },
         { limit: { type: "integer", minimum: 1, maximum: 50 } },
@@ -62,8 +62,7 @@ export function memoryTools(memoriesOf: MemoriesOf): ToolDefinition[] {
     },
     {
       name: "memory_forget",
-      description:
-        "Forget memories for good, by their ids from memory_search. Include every memory that repeats the fact.",
+      description: "Forget memories by their ids from memory_search. Include all that repeat the fact.",
       input_schema: fields({ ids: { type: "array", items: { type: "string" }, minItems: 1, maxItems: 100 } }),
       defaultRiskLevel: "medium",
       idempotent: true,

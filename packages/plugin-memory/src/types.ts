@@ -88,6 +88,8 @@ export interface MemoryOptions {
   embedTimeoutMs?: number;
   /** Roughly how much of the process's memory the indexes of idle users may hold: 128 MiB. */
   cacheBytes?: number;
+  /** Roughly how much one user's index may hold, past which their oldest memories are left out: 1 GiB. */
+  maxUserBytes?: number;
 }
 
 /** The methods work while exactly one open runtime has the plugin. */

@@ -1,7 +1,10 @@
 /** Before a blank line, a heading or an item of a list. */
-const BLOCK_START = /(?=\n[^\S\n]*\n|\n(?:[-*+]|\d+[.)]|#{1,6}) )/;
-const HEADING = /^(?:(#{1,6}) +(.*)|(\S.*)\n(?:(=+)|-+) *)(?:\n|$)/;
-const ITEM = /^(?:[-*+]|\d+[.)]) /;
+const BLOCK_START = /(?=\n[^\S\n]*\n|\n(?:[-*+]|\d+[.)]|#{1,6})[^\S\n])/;
+const HEADING = /^(?:(#{1,6})[^\S\n]+(.*)|(\S.*)\n(?:(=+)|-+) *)(?:\n|$)/;
+const ITEM = /^(?:[-*+]|\d+[.)])\s/;
+/** A line that ends in a colon, or is all bold. */
+const INTRODUCTION = /^(?:.{1,100}:\**|\*\*[^*\n]{1,100}\*\*)$/;
+const RULE = /^[-*_\s]*$/;
 const FENCE = /^ *(?:```|~~~)/gm;
 
 /** Fenced code stays in one block. */
@@ -31,13 +34,13 @@ export function markdownReader(): (block: string) => string | undefined {
       titles[titles.length - 1] = (title ?? underlined ?? "").replace(/[\s#:]+$/, "");
       text = text.slice(whole.length).trim();
     }
-    if (!text) return undefined;
+    if (RULE.test(text)) return undefined;
     if (!ITEM.test(text)) titles.splice(6);
     const memory = [
       ...titles.filter(Boolean),
-      titles.some(Boolean) ? text.replace(/^[-*+] +/, "") : text,
+      titles.some(Boolean) ? text.replace(/^[-*+]\s+/, "") : text,
     ].join(": ");
-    if (!ITEM.test(text) && /^.{1,100}:\**$/.test(text)) titles[6] = text.replace(/:(\**)$/, "$1");
+    if (!ITEM.test(text) && INTRODUCTION.test(text)) titles[6] = text.replace(/:(\**)$/, "$1");
     return memory;
   };
 }

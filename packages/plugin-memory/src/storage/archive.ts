@@ -1,17 +1,11 @@
 import type { ConversationRewind, StoreWrite, TurnFeedEntry } from "@vellumai/plugin-api";
 import { type Batch, encodeBatch, without } from "./batch.js";
-import { type Head, headIn, numbered, type OwnerStore } from "./owner-store.js";
+import { numbered, type OwnerStore } from "./owner-store.js";
 import { isOwnerGone, type MemoryRecord, recordsOf } from "./records.js";
 
-/** The archive holds turns in batches by conversation, so that a restart need not read the whole feed. */
-export async function readArchive(store: OwnerStore): Promise<{ head: Head; batches: Batch[] }> {
-  const entries = await store.values.scan({ prefix: store.archive });
-  const head = headIn(entries[0]?.key === store.archive ? entries.shift() : undefined);
-  return { head, batches: entries.map(({ value }) => value as Batch) };
-}
-
 /**
- * Brings the archive to the end of the feed, and applies each rewind to the store exactly once. Any number
+ * The archive holds turns in batches by conversation, so that a restart need not read the whole feed.
+ * This brings it to the end of the feed, and applies each rewind to the store exactly once. Any number
  * of processes may run it at once. It reads again after every write, to catch a deletion that raced it.
  */
 export async function updateArchive(store: OwnerStore, signal?: AbortSignal): Promise<void> {

@@ -8,8 +8,14 @@ import { type IndexedMemory, recordsOf } from "./records.js";
 /** Rough costs in memory, for the cache's budget. */
 const BYTES_PER_MEMORY = 450;
 const BYTES_PER_TERM = 12;
-/** An index of more imported items would not fit in a process's heap. */
-const MAX_IMPORTS = 1_000_000;
+/** An index that is cut leaves up to this much of its limit free, so that it is seldom built again. */
+const HEADROOM = 0.1;
+
+const oldestFirst = (a: StoredBatch, b: StoredBatch): number => a.batch.startsAt - b.batch.startsAt;
+
+/** Never less than it adds to an index, since base64 is longer than its text, and has over five characters a term. */
+const mostBytesOf = ({ size, strings, analysis }: Batch): number =>
+  BYTES_PER_MEMORY * size + strings.length + BYTES_PER_TERM * Math.ceil(analysis.length / 5);
 
 /** One owner's memories as this process knows them. It does no I/O. */
 export class OwnerIndex {
@@ -27,19 +33,21 @@ export class OwnerIndex {
   /** The conversations that journal entries are tied to. */
   readonly #journalled = new Set<string | null>();
   #arrivals: StoredBatch[] = [];
-  /** Apart from other arrivals, since only the last `MAX_IMPORTS` are kept. */
-  #imports: StoredBatch[] = [];
-  #importCount = 0;
+  #arrivedBytes = 0;
+  /** Batches that start before this time had no room. */
+  #cutAt = Number.NEGATIVE_INFINITY;
   #leftOut = 0;
   #owesSweep = false;
 
-  /** Removed memories still take room, and slow a search. */
-  get isMostlyHoles(): boolean {
-    return this.corpus.docs.length > 2 * this.corpus.size;
+  constructor(readonly maxBytes: number) {}
+
+  /** It only grows, and removed memories still take room and slow a search. */
+  get needsRebuilding(): boolean {
+    return this.bytes > this.maxBytes || this.corpus.docs.length > 2 * this.corpus.size;
   }
 
   applyTurns(batch: Batch): void {
-    this.#arrivals.push({ batch, journalKey: null, tiedTo: batch.conversationId });
+    this.#queue({ batch, journalKey: null, tiedTo: batch.conversationId });
   }
 
   async applyFeed(entries: readonly TurnFeedEntry[]): Promise<void> {
@@ -61,10 +69,7 @@ export class OwnerIndex {
   applyJournal(key: string, { tiedTo, turnId, packs = [], forgotten, mutesTurn }: JournalEntry): void {
     this.journalKey = key;
     this.#journalled.add(tiedTo);
-    for (const batch of packs) {
-      if (turnId === undefined) this.#queueImport({ batch, journalKey: key, tiedTo });
-      else this.#arrivals.push({ batch, journalKey: key, tiedTo });
-    }
+    for (const batch of packs) this.#queue({ batch, journalKey: key, tiedTo });
     if (forgotten) {
       const ids = this.#forgotten.get(tiedTo) ?? new Set();
       this.#forgotten.set(tiedTo, ids);
@@ -78,7 +83,7 @@ export class OwnerIndex {
     if (mutesTurn) this.#owesSweep = true;
   }
 
-  /** Makes what has arrived searchable, and what was forgotten not. Gives how many imports had no room. */
+  /** Makes what has arrived searchable, and what was forgotten not. Gives how many memories had no room. */
   async settle(): Promise<number> {
     await (this.#owesSweep ? this.#remove((memory) => this.#isUnwanted(memory)) : this.#index());
     this.#owesSweep = false;
@@ -91,21 +96,28 @@ export class OwnerIndex {
     return this.corpus.docs.flatMap((doc) => doc?.memory ?? []);
   }
 
-  #queueImport(stored: StoredBatch): void {
-    this.#imports.push(stored);
-    this.#importCount += stored.batch.size;
-    while (this.#importCount > MAX_IMPORTS) {
-      const { size } = (this.#imports.shift() as StoredBatch).batch;
-      this.#importCount -= size;
-      this.#leftOut += size;
+  /** Where there is no room for all, the oldest are left out. */
+  #queue(stored: StoredBatch): void {
+    if (stored.batch.startsAt < this.#cutAt) {
+      this.#leftOut += stored.batch.size;
+      return;
+    }
+    this.#arrivals.push(stored);
+    this.#arrivedBytes += mostBytesOf(stored.batch);
+    if (this.#arrivedBytes <= this.maxBytes * (1 - HEADROOM / 2)) return;
+    this.#arrivals.sort(oldestFirst);
+    while (this.#arrivedBytes > this.maxBytes * (1 - HEADROOM)) {
+      const { batch } = this.#arrivals.shift() as StoredBatch;
+      this.#arrivedBytes -= mostBytesOf(batch);
+      this.#leftOut += batch.size;
+      // An import may be dated in the future, which must not keep new turns out.
+      this.#cutAt = Math.min(batch.startsAt, Date.now());
     }
   }
 
   async #index(): Promise<void> {
-    const arrivals = [...this.#arrivals.splice(0), ...this.#imports.splice(0)];
-    this.#importCount = 0;
-    arrivals.sort((a, b) => a.batch.startsAt - b.batch.startsAt);
-    for (const stored of arrivals) {
+    this.#arrivedBytes = 0;
+    for (const stored of this.#arrivals.splice(0).sort(oldestFirst)) {
       this.conversations.add(stored.tiedTo);
       await inSlice(() => decodeBatch(stored, this.#add));
     }

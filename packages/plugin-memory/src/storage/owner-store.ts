@@ -42,16 +42,12 @@ export function numbered(prefix: string, serial: number): string {
   return prefix + String(serial).padStart(12, "0");
 }
 
-export function headIn(entry: StoreEntry | undefined): Head {
-  return { cursor: null, serial: 0, ...(entry?.value as object), version: entry?.version ?? null };
-}
-
 /**
  * One owner's part of the store and of the feed. Keys hold digests, never ids. Every key is tied to the
  * owner, and a key with a conversation's words holds no other's and is tied to it.
  */
 export class OwnerStore {
-  /** The head's key, and the prefix of the archive, so that one scan reads both as of one moment. */
+  /** The head's key, and the prefix of the archive. */
   readonly archive: string;
   readonly journal: string;
   readonly vectors: string;
@@ -109,7 +105,8 @@ export class OwnerStore {
   }
 
   async head(): Promise<Head> {
-    return headIn(await this.values.get(this.archive));
+    const entry = await this.values.get(this.archive);
+    return { cursor: null, serial: 0, ...(entry?.value as object), version: entry?.version ?? null };
   }
 
   /** False, with nothing written, if the head has moved since `version`. */

@@ -1,17 +1,18 @@
 import { Mutex } from "async-mutex";
 import type { Background } from "../background.js";
-import { readArchive, updateArchive } from "./archive.js";
+import { updateArchive } from "./archive.js";
+import type { Batch } from "./batch.js";
 import { append, type Change, type JournalEntry } from "./journal.js";
 import { OwnerIndex } from "./owner-index.js";
 import type { OwnerStore } from "./owner-store.js";
 
 /** Until there are this many, turns are read from the feed alone, which costs no write. */
 const TURNS_PER_ARCHIVE = 64;
+const ARCHIVE_PAGE = 500;
 
 /** Keeps one owner's index in step with the store. The store is the truth, so this can be dropped at any time. */
 export class SyncedIndex {
-  index: OwnerIndex = new OwnerIndex();
-  readonly #background: Background;
+  index: OwnerIndex;
   readonly #mutex = new Mutex();
   #unarchived = 0;
   #isArchiving = false;
@@ -19,9 +20,10 @@ export class SyncedIndex {
 
   constructor(
     readonly store: OwnerStore,
-    background: Background,
+    private readonly background: Background,
+    maxBytes: number,
   ) {
-    this.#background = background;
+    this.index = new OwnerIndex(maxBytes);
   }
 
   /** Takes in all that any process committed before this call. It usually costs two reads. */
@@ -43,16 +45,18 @@ export class SyncedIndex {
 
   async #catchUp(): Promise<void> {
     await this.#update(this.index);
-    if (this.index.isMostlyHoles) this.index = await this.#update(new OwnerIndex());
+    if (this.index.needsRebuilding) this.index = await this.#update(new OwnerIndex(this.index.maxBytes));
     if (this.#unarchived >= TURNS_PER_ARCHIVE && !this.#isArchiving) this.#archive();
   }
 
   async #update(index: OwnerIndex): Promise<OwnerIndex> {
     const { store } = this;
     if (index.feedCursor === undefined) {
-      const { head, batches } = await readArchive(store);
-      for (const batch of batches) index.applyTurns(batch);
-      index.feedCursor = head.cursor;
+      // Whatever is archived after the head is read comes again in the feed, which also undoes it if need be.
+      const { cursor } = await store.head();
+      for await (const { value } of store.scan(store.archive, store.archive, ARCHIVE_PAGE))
+        index.applyTurns(value as Batch);
+      index.feedCursor = cursor;
     }
     for (let more = true; more; ) {
       const page = await store.feed(index.feedCursor);
@@ -70,7 +74,7 @@ export class SyncedIndex {
     }
     const leftOut = await index.settle();
     if (leftOut > 0) {
-      this.#background.logger.warn({ leftOut }, "Memory searches only a user's last million imported items.");
+      this.background.logger.warn({ leftOut }, "A user's oldest memories are left out (maxUserBytes).");
     }
     return index;
   }
@@ -78,7 +82,7 @@ export class SyncedIndex {
   #archive(): void {
     this.#unarchived = 0;
     this.#isArchiving = true;
-    void this.#background.run("archive turns", async (signal) => {
+    void this.background.run("archive turns", async (signal) => {
       await updateArchive(this.store, signal).finally(() => {
         this.#isArchiving = false;
       });

@@ -17,22 +17,23 @@ const DEADLINE_MARGIN_MS = 10_000;
 const READS = { defaultRiskLevel: "low", category: "files", readOnly: true, idempotent: true } as const;
 const WRITES = { defaultRiskLevel: "medium", category: "files", exclusive: true } as const;
 
-const path = { type: "string", minLength: 1, description: "Relative to the working directory." };
+// Every request pays for these words, so a parameter whose name says it all has none.
+const path = { type: "string", minLength: 1 };
 const glob = { type: "string", maxLength: 1000 };
 const selection = {
-  path: { type: "string", description: "Where to look. The working directory by default." },
-  glob: { ...glob, description: "Such as *.ts (at any depth) or src/**/*.{js,ts}, relative to path." },
+  path: { type: "string", description: "Default: the working directory." },
+  glob: { ...glob, description: "Under path; *.ts matches at any depth." },
   exclude: {
     type: "array",
     items: glob,
-    description: "Globs to leave out, relative to the working directory.",
+    description: "Globs, from the working directory.",
   },
   include_ignored: {
     type: "boolean",
-    description: "Also look in .git, node_modules and what .gitignore lists.",
+    description: ".git, node_modules and .gitignored files.",
   },
   offset: whole(0, "Results to skip.", 1_000_000),
-  limit: whole(1, "The most results to give; 200 by default.", 10_000),
+  limit: whole(1, "Default: 200.", 10_000),
 };
 
 /** Each tool's code is imported on its first call. */
@@ -49,14 +50,14 @@ function readingTools(settings: Settings): ToolDefinition[] {
       ...READS,
       name: "read_file",
       description:
-        "Reads a page of a text file, or shows an image. Each line starts with its number and a tab, which are not part of the file.",
+        "Reads a page of a text file, or shows an image. Each line gets its number and a tab in front.",
       input_schema: fields(["path"], {
         path,
-        offset: whole(1, "The line to start at, counted from 1."),
-        column: whole(1, "The character of that line to start at, for very long lines."),
-        limit: whole(1, "The most lines to give."),
-        max_chars: whole(2, `The size of the page; ${settings.pageChars} by default.`, 10_000_000),
-        include_encoded: { type: "boolean", description: "Also show long runs of base64." },
+        offset: whole(1, "First line."),
+        column: whole(1, "First character of that line."),
+        limit: whole(1, "Most lines."),
+        max_chars: whole(2, `Default: ${settings.pageChars}.`, 10_000_000),
+        include_encoded: { type: "boolean", description: "Show long base64." },
       }),
       execute: executor(settings, async () => (await import("./read-file.js")).run),
     },
@@ -64,23 +65,23 @@ function readingTools(settings: Settings): ToolDefinition[] {
       ...READS,
       timeoutMs,
       name: "list_files",
-      description: "Lists the files and folders under a folder, shallowest first.",
-      input_schema: fields([], { ...selection, depth: whole(1, "Levels to list; all by default.") }),
+      description: "Lists files and folders, shallowest first.",
+      input_schema: fields([], { ...selection, depth: whole(1, "Default: all.") }),
       execute: executor(settings, async () => (await import("./list-files.js")).run),
     },
     {
       ...READS,
       timeoutMs,
       name: "search_files",
-      description: "Finds the lines of text files that match a pattern, as path:line:text.",
+      description: "Finds matching lines in text files.",
       input_schema: fields(["pattern"], {
         pattern: {
           type: "string",
           minLength: 1,
           maxLength: 10_000,
-          description: "A JavaScript regular expression.",
+          description: "A JavaScript regex, unless literal.",
         },
-        literal: { type: "boolean", description: "Take the pattern as plain text." },
+        literal: { type: "boolean" },
         ignore_case: { type: "boolean" },
         ...selection,
       }),
@@ -94,20 +95,19 @@ function writingTools(settings: Settings): ToolDefinition[] {
     {
       ...WRITES,
       name: "write_file",
-      description:
-        "Creates a text file, with any missing folders, or replaces all of one. To change a part, use edit_file.",
+      description: "Creates or overwrites a text file, making folders. To change a part, use edit_file.",
       input_schema: fields(["path", "content"], { path, content: { type: "string" } }),
       execute: executor(settings, async () => (await import("./change-file.js")).write),
     },
     {
       ...WRITES,
       name: "edit_file",
-      description: "Replaces a piece of a text file. The file keeps its encoding and line ends.",
+      description: "Replaces a piece of a text file.",
       input_schema: fields(["path", "old_text", "new_text"], {
         path,
-        old_text: { type: "string", description: "The exact text to replace, without line numbers." },
+        old_text: { type: "string", description: "Exact, without line numbers." },
         new_text: { type: "string" },
-        replace_all: { type: "boolean", description: "Unless this is set, old_text must occur only once." },
+        replace_all: { type: "boolean", description: "Otherwise old_text must be unique." },
       }),
       execute: executor(settings, async () => (await import("./change-file.js")).edit),
     },

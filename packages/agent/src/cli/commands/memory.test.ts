@@ -53,6 +53,7 @@ it("keeps a Markdown item's headings with it", async () => {
     "## Doctor ##\nDr Okafor.",
     "Home\n====",
     "Pets:\n\n1) Biscuit",
+    "* * *\n\n#\u00a0Home\n**Cars**\n-\tVolvo\n-\tSaab",
     "```sh\n# backup\nrsync\n```",
   ];
   const { run } = sandbox({ "project/me.md": `\ufeff${notes.join("\n\n").replaceAll("\n", "\r\n")}` });
@@ -66,6 +67,9 @@ it("keeps a Markdown item's headings with it", async () => {
   expect(await textsOf("list")).toEqual([
     ...allergies,
     "Health: Doctor: Dr Okafor.",
+    "Home: **Cars**",
+    "Home: **Cars**: Saab",
+    "Home: **Cars**: Volvo",
     "Home: Pets:",
     "Home: Pets: 1) Biscuit",
     "Home: ```sh\n# backup\nrsync\n```",

@@ -3,7 +3,7 @@
  * An object with a `$` of its own is wrapped in one, so no data can pose as a tag.
  */
 import { types } from "node:util";
-import { freeze, isPlain } from "./plain.js";
+import { type Fields, freeze, isPlain } from "./plain.js";
 
 export type Encoded = unknown;
 
@@ -15,8 +15,6 @@ export interface Tag {
 
 /** Gives a tag for what only one side can make or follow. It is asked about every function and object. */
 export type Refer = (value: object, path: readonly string[], holder: unknown) => Tag | undefined;
-
-type Fields = Record<string, unknown>;
 
 const UNDEFINED: Tag = { $: "undefined" };
 /** Far above the 100 that the runtime takes, and far below the stack's limit. */

@@ -29,8 +29,8 @@ export interface Client extends PluginState {
 export interface Interruption {
   /** Completes "Its process …". */
   readonly reason: string;
-  readonly started: Call[];
-  readonly unstarted: Call[];
+  /** Each with whether it had started. */
+  readonly calls: ReadonlyMap<Call, boolean>;
   /** The call whose code ran last. That makes it likely, but not sure, to be the cause. */
   readonly running: Call | undefined;
 }
@@ -251,21 +251,21 @@ export class Connection {
     const { status } = this.#child;
     const lastStarted = status.read("lastStarted");
     const running = this.#sent.get(status.read("running"))?.call;
-    const [started, unstarted]: [Call[], Call[]] = [[], []];
-    const handOn = (call: Call, list: Call[]): unknown =>
-      call.isPinned ? call.reject(new ProcessEnded(reason)) : list.push(call);
+    const calls = new Map<Call, boolean>();
     for (const [id, sent] of this.#sent) {
       const { call } = sent;
       if (call.address.runsOnce && id <= lastStarted) continue;
       this.#remove(id, sent);
       call.deadline?.extend(performance.now() - sent.sentAt);
       call.replay?.rewind();
-      handOn(call, id <= lastStarted ? started : unstarted);
+      calls.set(call, id <= lastStarted);
     }
-    for (const call of this.#queue.splice(0)) handOn(call, unstarted);
+    for (const call of this.#queue.splice(0)) calls.set(call, false);
+    for (const call of calls.keys())
+      if (call.isPinned && calls.delete(call)) call.reject(new ProcessEnded(reason));
     this.#isInterrupted = true;
     this.requests.undo();
-    this.#options.onInterrupted({ reason, started, unstarted, running });
+    this.#options.onInterrupted({ reason, calls, running });
   }
 
   #end(reason: string): void {

@@ -27,13 +27,8 @@ export class HookFields {
     return fields;
   }
 
-  /** The child can ask for the fields that are `unsent`. `given` collects the ids of the functions that are sent. */
-  encode(
-    name: string,
-    hook: HookArgument,
-    references: References,
-    given: number[],
-  ): [Encoded, isPartial: boolean] {
+  /** Also says if any field is `unsent`, for the child to ask for. `given` collects the ids of the functions sent. */
+  encode(name: string, hook: HookArgument, references: References, given: number[]): [Encoded, boolean] {
     const fields = this.choose(name, hook);
     const encoded: Record<string, Encoded> = {};
     for (const key of hook.keys) {

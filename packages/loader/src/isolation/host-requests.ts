@@ -148,10 +148,10 @@ export class HostRequests {
   #apply({ name, run }: HostFunction, args: unknown[], call: Call | undefined): unknown {
     const { isTemporary, restrictions } = this.options;
     const isInit = call?.callee.hook === "init";
-    const [part, method = ""] = name.split(".");
-    if (part === "store" && call && !call.isPinned && !call.address.runsOnce) {
+    const method = /^(?:store\.(\w+)|notify)$/.exec(name);
+    if (method && call && !call.isPinned && !call.address.runsOnce) {
       call.replay ??= new StoreReplay();
-      return call.replay.run(method, args[0], () => run(...args));
+      return call.replay.run(method[1] ?? name, args[0], () => run(...args));
     }
     if (restrictions && name.endsWith("callModel")) return run(restrictions.modelCall(args[0]));
     if (name === "subscribe" && isInit) return this.#subscribeOnce(() => run(...args) as () => void);

@@ -24,7 +24,8 @@ test("makes each write of a hook that runs again once, under the same key of its
       await host.store.write([{ key: `line/${crypto.randomUUID()}`, value: { key, at: Date.now() } }]);
       const id = Math.random().toString(36).slice(2);
       await host.store.write([{ key: `log/x${id}1`, value: { key, id } }]);
-      note([idempotencyKey, count]);
+      const { turnId } = await host.notify(scope.conversationId, id, { at: Date.now() + 1e6 });
+      note([idempotencyKey, count, turnId]);
       if (state.isFirst) await new Promise(() => {});
     },
     "user-input": (_, { state }) => void (state.isFirst = true),

@@ -5,13 +5,12 @@ import type { Imported } from "../parts.js";
 import type { HookArgument } from "./call.js";
 import type { Edit, ListEdit } from "./child/draft.js";
 import { applySplice } from "./histories.js";
+import type { Fields } from "./plain.js";
 import type { Address } from "./protocol.js";
 import { type Launch, Supervisor } from "./supervisor.js";
 
 /** The process that imported a plugin waits this long for a runtime to start it. */
 const UNCLAIMED_MS = 60_000;
-
-type Fields = Record<string, unknown>;
 
 /** One plugin's supervisors: one for each runtime that has started it. */
 export class Isolated {
@@ -29,17 +28,13 @@ export class Isolated {
     const { parts, hasInstrument, ...found } = (await this.#spare().start()) as Imported & Fields;
     if (hasInstrument) return { ...found, cannotCross: "it has an instrument" };
     // Whatever the child says, it gets no instrument and no origin of its choosing.
-    const { instrument: _, origin: __, hooks, ...allowed } = Object(parts);
+    const { instrument: _, origin: __, ...allowed } = Object(parts);
+    const hooks = { ...allowed.hooks };
     // A hook is whatever the child has under that name, so no other function of its can pose as one.
-    const stubs = Object.entries(Object(hooks)).map(([name, hook]) => [
-      name,
-      typeof hook === "function" ? this.#hookStub(name as HookName) : hook,
-    ]);
-    return {
-      ...found,
-      parts: parts && { ...allowed, hooks: Object.fromEntries(stubs) },
-      cannotCross: undefined,
-    };
+    for (const [name, hook] of Object.entries(hooks)) {
+      if (typeof hook === "function") hooks[name] = this.#hookStub(name as HookName);
+    }
+    return { ...found, parts: parts && { ...allowed, hooks }, cannotCross: undefined };
   }
 
   /** Ends the process that no runtime has taken. Another starts if one does. */
@@ -68,9 +63,8 @@ export class Isolated {
 
   #hookStub(name: HookName): (context: Fields) => unknown {
     const [address, writable] = [{ name: `load.hook.${name}` }, writableFields(name)];
-    return Object.assign((context: Fields) => this.#runHook(address, writable, context), {
-      [IS_REMOTE]: true,
-    });
+    const stub = (context: Fields): unknown => this.#runHook(address, writable, context);
+    return Object.assign(stub, { [IS_REMOTE]: true });
   }
 
   async #runHook(

@@ -1,4 +1,4 @@
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 /** An array, or an object of no class. */
 export function isPlain(value: unknown): value is Fields {

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { StoreWrite } from "@vellumai/plugin-api";
 
 interface Operation {
-  /** What was read, or which keys were written. */
+  /** What was read, which keys were written, or which conversation was notified. */
   readonly subject: string;
   /** Of a write: its owners and keys, less the words that an attempt may have made up. */
   readonly form: string | undefined;
@@ -17,9 +17,9 @@ const MAX_KEY_CHARS = 1024;
 const MAX_READS = 1000;
 
 /**
- * What one call has asked of `host.store`. If the call runs again it gets the same answers, up to its last
- * write, so it decides as it did before and each write takes effect once. Values play no part. A write under
- * new keys repeats the next one of its form, unless that one's own keys then come after all.
+ * What one call has asked of `host.store` and `host.notify`. If the call runs again it gets the same answers,
+ * up to its last write or notice, so it decides as it did before and each takes effect once. Values play no part.
+ * A write under new keys repeats the next one of its form, unless that one's own keys then come after all.
  */
 export class StoreReplay {
   /** By all attempts. */
@@ -34,14 +34,14 @@ export class StoreReplay {
       const [{ held, result }] = this.#unrepeated.splice(at, 1) as [Operation];
       return Promise.resolve(held?.()).then(() => result);
     }
-    const form = writes && digest(writes.map(formOf));
+    const form = writes ? digest(writes.map(formOf)) : method === "notify" ? subject : undefined;
     const earlier = form && this.#unrepeated.find((other) => other.form === form && !other.held);
     if (earlier) {
       earlier.held = () => this.run(method, query, work);
       return earlier.result;
     }
     const result = work();
-    if (writes || this.#made.length < MAX_READS) this.#made.push({ subject, form, result });
+    if (form || this.#made.length < MAX_READS) this.#made.push({ subject, form, result });
     return result;
   }
 

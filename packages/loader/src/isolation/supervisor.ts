@@ -200,14 +200,12 @@ export class Supervisor implements Client {
   }
 
   /** The call that ran last goes alone, since that usually spares the others a third attempt. */
-  #runAgain({ reason, started, unstarted, running }: Interruption, shouldHalve: boolean): void {
+  #runAgain({ reason, calls, running }: Interruption, shouldHalve: boolean): void {
     const others: Call[] = [];
-    const untouched = new Set(unstarted);
-    for (const call of [...started, ...unstarted]) {
-      const isUntouched = untouched.has(call);
-      if (!(isUntouched && running && call.address.runsOnce)) call.interruptions++;
+    for (const [call, hasStarted] of calls) {
+      if (hasStarted || !running || !call.address.runsOnce) call.interruptions++;
       if (this.#isStopped || call.interruptions > MAX_INTERRUPTIONS) call.reject(new ProcessEnded(reason));
-      else if (isUntouched && (call.address.runsOnce || call.interruptions < 3)) this.#submit(call);
+      else if (!hasStarted && (call.address.runsOnce || call.interruptions < 3)) this.#submit(call);
       else if (call === running) void this.#runApart([call], "likely");
       else others.push(call);
     }
@@ -219,9 +217,7 @@ export class Supervisor implements Client {
     const resume = pauseDeadlines(calls);
     const onInterrupted = (interruption: Interruption): void => {
       if (calls.length > 1) this.#runAgain(interruption, true);
-      else
-        for (const call of [...interruption.started, ...interruption.unstarted])
-          call.reject(new ProcessEnded(interruption.reason));
+      else for (const call of interruption.calls.keys()) call.reject(new ProcessEnded(interruption.reason));
     };
     const run = async (): Promise<void> => {
       // The main process goes first, so that it gets whatever only one process can hold.

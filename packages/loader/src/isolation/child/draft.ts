@@ -1,11 +1,9 @@
 import type { Message } from "@vellumai/plugin-api";
 import { Draft, HOOK_SERVICES, same, thaw } from "@vellumai/runtime/stand-in";
 import { type Splice, spliceOf } from "../histories.js";
-import { isPlain } from "../plain.js";
+import { type Fields, isPlain } from "../plain.js";
 import type { Owner } from "./owners.js";
 import { request, send, UNSENT } from "./parent.js";
-
-type Fields = Record<string, unknown>;
 
 export interface ListEdit {
   readonly field: string;
@@ -17,8 +15,8 @@ export interface ListEdit {
 /** What a hook left in a writable field. The runtime checks it, as it does any hook's. */
 export type Edit = ListEdit | { readonly field: string; readonly value: unknown };
 
-/** By each hook's name, the fields that the parent knows it to read. */
-const reads = new Map<string, Set<string>>();
+/** Each `HOOK.FIELD` that the parent knows to be read. */
+const reads = new Set<string>();
 
 /** A draft whose fields came from the parent, or can be asked of it. */
 export class RemoteDraft extends Draft {
@@ -70,11 +68,9 @@ export class RemoteDraft extends Draft {
   }
 
   #noteRead(key: string): void {
-    const { name } = this.#owner;
-    const known = reads.get(name) ?? new Set();
-    if (known.has(key)) return;
-    reads.set(name, known.add(key));
-    send({ type: "read", field: `${name}.${key}` });
+    const field = `${this.#owner.name}.${key}`;
+    if (!reads.has(field)) send({ type: "read", field });
+    reads.add(field);
   }
 
   #sourcesIn(splice: Splice<unknown>): ListEdit["sources"] {

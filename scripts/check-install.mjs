@@ -1,4 +1,4 @@
-// node scripts/check-install.mjs [--node OTHER_NODE]... [--only lint|tarballs|git|deploy]
+// node scripts/check-install.mjs [--node OTHER_NODE]... [--only lint|tarballs|git|deploy] [--built]
 // Checks what users get. The git install is of the last commit; the tarballs are of the working tree.
 import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
@@ -12,13 +12,13 @@ import { packTarballs } from "./install/tarballs.mjs";
 import { pnpm, readManifest, root, writeManifest } from "./workspace.mjs";
 
 const { values } = parseArgs({
-  options: { node: { type: "string", multiple: true }, only: { type: "string" } },
+  options: { node: { type: "string", multiple: true }, only: { type: "string" }, built: { type: "boolean" } },
 });
 const nodes = [process.execPath, ...(values.node ?? [])];
 const scratch = mkdtempSync(join(tmpdir(), "install-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-pnpm(["run", "--silent", "build:all"]);
+if (!values.built) pnpm(["run", "--silent", "build:all"]);
 const tarballs = packTarballs(join(scratch, "packed"));
 
 // Our scope points at a registry that has nothing, and notes whatever it is asked for.
@@ -70,8 +70,10 @@ const checks = {
   },
 };
 
-for (const name of values.only ? [values.only] : Object.keys(checks)) {
-  console.log(name);
-  await checks[name]();
-  assert.deepEqual(asked, [], "npm asked a registry for a package of our scope.");
-}
+await Promise.all(
+  (values.only ? [values.only] : Object.keys(checks)).map(async (name) => {
+    await checks[name]();
+    console.log(`${name} passed after ${Math.round(performance.now() / 1000)} s`);
+  }),
+);
+assert.deepEqual(asked, [], "npm asked a registry for a package of our scope.");

@@ -6,13 +6,6 @@ import { classify } from "./classify.mjs";
 
 const SIZES = ["none", "patch", "minor", "major"];
 
-/** Fields that 2.0.0 marked as only for Vellum's plugins. Moving one to vellum.d.ts is a minor change. */
-const VELLUM_ONLY = [
-  "ToolDefinition.executionTarget",
-  "ToolContext.requestSecret",
-  "FileContent._attachmentId",
-];
-
 /** Named after the version, so a version that was raised by hand has none. */
 export function releasedReportFile({ dir, manifest }, report) {
   return join(dir, "api", "released", `${manifest.version}${isVellum(report) ? "-vellum" : ""}.api.md`);
@@ -49,9 +42,7 @@ export async function gateProblems(contract, reports, changesetRoot) {
     if (!existsSync(`${released}.sha256`) || readText(`${released}.sha256`).trim() !== digestOf(baseline)) {
       return [`${released} is not as it was released. Restore it and its .sha256 from git.`];
     }
-    changes.push(
-      ...classify(baseline, report.text).map((change) => (isVellum(report) ? change : unlessMoved(change))),
-    );
+    changes.push(...classify(baseline, report.text));
   }
 
   const releases = (await readChangesets(changesetRoot)).flatMap((changeset) => changeset.releases);
@@ -66,11 +57,6 @@ export async function gateProblems(contract, reports, changesetRoot) {
 
 function isVellum({ file }) {
   return file.endsWith("-vellum.api.md");
-}
-
-function unlessMoved(change) {
-  const field = VELLUM_ONLY.find((name) => change.what === `${name} was removed`);
-  return field ? { size: "minor", what: `${field} moved to vellum.d.ts` } : change;
 }
 
 /** Git may check files out with CRLF. */

@@ -1,4 +1,3 @@
-import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { BlockList, isIP } from "node:net";
 
@@ -37,7 +36,10 @@ export function coversHost(pattern: string, other: string): boolean {
  * The addresses to connect to. Whoever owns a name can point it anywhere, so a private address must be granted
  * as itself. A name that is not granted is never looked up, since a query can carry data out.
  */
-export async function addressesOf(url: URL, net: readonly string[]): Promise<LookupAddress[]> {
+export async function addressesOf(
+  url: URL,
+  net: readonly string[],
+): Promise<{ address: string; family: number }[]> {
   const [host, port] = [url.hostname, portOf(url)];
   const isGranted = (name: string): boolean => net.some((pattern) => coversHost(pattern, `${name}:${port}`));
   if (!isGranted(host)) throw new Denied(host, port);

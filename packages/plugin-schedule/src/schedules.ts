@@ -93,11 +93,8 @@ export class Schedules {
       // Counting from now, occurrences that were missed have fired once in all.
       const nextAt = schedule.terms.once ? null : nextAfter(schedule.terms, Math.max(now, schedule.nextAt));
       const next = nextAt === null ? [] : [{ ...schedule, nextAt, turnId: null }];
-      await this.#write(
-        all,
-        all.flatMap((each) => (each === schedule ? next : each)),
-        version,
-      );
+      const moved = all.flatMap((each) => (each === schedule ? next : each));
+      await this.#write(all, moved, version);
     }
   }
 

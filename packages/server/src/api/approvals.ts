@@ -13,8 +13,7 @@ import {
   runsServer,
   sees,
 } from "./access.js";
-import { Refusal, readOnly } from "./refusals.js";
-import { respondWithTurn } from "./respond.js";
+import { answering, respondWithTurn } from "./respond.js";
 import { answer, approval, id, json, preview, refusals, turnResponses, waitQuery } from "./schemas.js";
 
 export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams): void {
@@ -76,24 +75,15 @@ export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams
       const { approvals } = c.var.runtime;
       const body = c.req.valid("json");
       checkFields(settings, caller, body);
-      const found = await approvals.get(c.req.valid("param").id);
-      const isOwner = found !== null && owns(caller, found);
+      const { id } = c.req.valid("param");
+      const found = await approvals.get(id);
       // A user may take back what they asked of the server, or their next message would wait behind it.
-      const isWithdrawal = isOwner && found.approver === OPERATOR && !body.approve && !body.remember;
-      if (!found || !(isWithdrawal || (await canAnswer(settings, caller, found)))) {
-        if (found && !isOwner && sees(caller, found)) throw readOnly();
-        throw isOwner
-          ? new Refusal(403, "approver_required", `Only "${found.approver}" can answer this approval.`)
-          : new Refusal(404, "approval_not_found", "You have no approval with that id.");
-      }
-      const start = () => approvals.resolve(found.id, { by: caller.userId, ...body } as ResolveOptions);
-      const { conversationId } = found;
-      return respondWithTurn(c, settings, streams, {
-        conversationId,
-        start,
-        isContinuation: true,
-        isForeign: !isOwner,
-      });
+      const isWithdrawal =
+        found?.approver === OPERATOR && owns(caller, found) && !body.approve && !body.remember;
+      const isAllowed = isWithdrawal || (found !== null && (await canAnswer(settings, caller, found)));
+      const start = () => approvals.resolve(id, { by: caller.userId, ...body } as ResolveOptions);
+      const request = answering(caller, "approval", found, isAllowed);
+      return respondWithTurn(c, settings, streams, { ...request, start });
     },
   );
 }

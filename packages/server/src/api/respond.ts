@@ -1,9 +1,10 @@
-import { errorForEndUser, suspensionForEndUser, type Turn } from "@vellumai/runtime";
+import { errorForEndUser, type PendingCall, suspensionForEndUser, type Turn } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { lastSeqOf } from "../events/follow.js";
 import type { Streams } from "../events/streams.js";
-import type { Settings } from "../options.js";
-import { type Env, reach } from "./access.js";
+import type { Caller, Settings } from "../options.js";
+import { type Env, owns, reach, sees } from "./access.js";
+import { Refusal, readOnly } from "./refusals.js";
 
 export interface TurnRequest {
   conversationId: string;
@@ -49,4 +50,20 @@ export async function respondWithTurn(
   }
   const show = caller.isOperator ? { errorDetails: true } : settings.show;
   return c.json({ ...result, ...(error && { error: errorForEndUser(error, show) }) }) as never;
+}
+
+/** The turn that an answer goes on with. A caller who may not answer learns only what they could already see. */
+export function answering(
+  caller: Caller,
+  kind: "approval" | "suspension",
+  call: PendingCall | null,
+  isAllowed: boolean,
+): Omit<TurnRequest, "start"> {
+  if (call && isAllowed)
+    return { conversationId: call.conversationId, isContinuation: true, isForeign: !owns(caller, call) };
+  if (!call || !sees(caller, call))
+    throw new Refusal(404, `${kind}_not_found`, `You have no ${kind} with that id.`);
+  if (!owns(caller, call)) throw readOnly();
+  const [role, name] = "approver" in call ? ["approver", call.approver] : ["resolver", call.resolver];
+  throw new Refusal(403, `${role}_required`, `Only "${name}" can answer this ${kind}.`);
 }

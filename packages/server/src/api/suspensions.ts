@@ -5,8 +5,8 @@ import type { Context } from "hono";
 import type { Streams } from "../events/streams.js";
 import type { Caller, Settings } from "../options.js";
 import { type Api, checkFields, defined, type Env, OPERATOR, owns, readableUser, sees } from "./access.js";
-import { Refusal, readOnly } from "./refusals.js";
-import { respondWithTurn } from "./respond.js";
+import { Refusal } from "./refusals.js";
+import { answering, respondWithTurn } from "./respond.js";
 import { id, json, refusals, resolution, suspension, turnResponses, waitQuery } from "./schemas.js";
 
 export function addSuspensionRoutes(api: Api, settings: Settings, streams: Streams): void {
@@ -20,20 +20,10 @@ export function addSuspensionRoutes(api: Api, settings: Settings, streams: Strea
   async function answer(c: Context<Env>, id: string, start: () => Turn, isCancel: boolean): Promise<never> {
     const { caller, runtime } = c.var;
     const found = await runtime.suspensions.get(id);
-    const isOwner = found !== null && owns(caller, found);
-    if (!found || !((isOwner && isCancel) || (await canResolve(caller, found)))) {
-      if (found && !isOwner && sees(caller, found)) throw readOnly();
-      throw isOwner
-        ? new Refusal(403, "resolver_required", `Only "${found.resolver}" can resolve this suspension.`)
-        : new Refusal(404, "suspension_not_found", "You have no suspension with that id.");
-    }
-    const { conversationId } = found;
-    return respondWithTurn(c, settings, streams, {
-      conversationId,
-      start,
-      isContinuation: true,
-      isForeign: !isOwner,
-    });
+    const isAllowed =
+      found !== null && ((isCancel && owns(caller, found)) || (await canResolve(caller, found)));
+    const request = answering(caller, "suspension", found, isAllowed);
+    return respondWithTurn(c, settings, streams, { ...request, start });
   }
 
   api.openapi(

@@ -42,11 +42,8 @@ async function answer(invocation: Answering, id: string, give: (runtime: Runtime
   const workspace = await findWorkspace(invocation.flags);
   const store = await openStore(invocation, workspace);
   const conversationId = (await store.suspensions.get(id))?.conversationId;
-  return finishTurn(
-    give(await startAgentFor(invocation, workspace, store, conversationId)),
-    invocation,
-    workspace,
-  );
+  const runtime = await startAgentFor(invocation, workspace, store, conversationId);
+  return finishTurn(give(runtime), invocation, workspace);
 }
 
 function resultIn(text: string): Json {

@@ -11,6 +11,7 @@ import { Problems } from "./problems.js";
 import { codeDir, hasGrant, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
 import { CODE_EXTENSIONS } from "./surfaces.js";
 import { readJson } from "./text.js";
+import { noteLoad, releaseLastLoad } from "./unclaimed.js";
 import { reportUnloaded } from "./unloaded.js";
 
 /** What came of loading one source. */
@@ -25,6 +26,7 @@ export interface Assembly extends Partial<Omit<Placed, "imported">> {
 
 export async function assemble(source: Source, options: LoadOptions): Promise<Assembly> {
   const { name, kind, dir, stateDir } = source;
+  await releaseLastLoad(source);
   const problems = new Problems(name);
   const manifest = await manifestOf(source, problems);
   if (kind === "plugin") await reportUnloaded(dir, problems);
@@ -79,6 +81,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
     await placed?.release?.();
     return { plugin: null, isCritical: critical, problems };
   }
+  if (placed?.release) noteLoad(source, placed.release);
   const plugin = { ...parts, name, order: manifest.order ?? parts.order, critical, origin };
   return { plugin, ownHooks: imported?.ownHooks, isCritical: critical, problems, ...where };
 }

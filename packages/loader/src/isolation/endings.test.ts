@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { createHarness } from "@vellumai/testing";
+import { createHarness, toolCall } from "@vellumai/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { isolate, listPlugins, loadPlugin, loadPlugins } from "../index.js";
 import { folder, plugin, prompting } from "../workspace.fixture.js";
@@ -251,4 +251,19 @@ it("isolates any module, with a process for each runtime that it serves", async 
 
   await expect(isolate(join(dir, "tracer.js"))).rejects.toThrow("instrument");
   await expect(isolate(join(dir, "none.js"))).rejects.toMatchObject({ code: "invalid_plugin" });
+});
+
+it("keeps one process for a plugin that is loaded again and again, and never started", async () => {
+  const dir = folder({
+    "package.json": '{ "name": "again", "type": "module" }',
+    "tools/pid.js": "export default { description: String(process.pid), execute: () => 'Ran.' };",
+  });
+  const load = async () => (await loadPlugin(dir)).plugin;
+  const [first, second] = [await load(), await load()];
+  const pids = [first, second].map(({ tools }) => Number(tools[0].description));
+  await until(() => expect(pids.map(isAlive)).toEqual([false, true]));
+
+  const harness = await createHarness({ plugins: [first], script: [toolCall("pid"), "Done."] });
+  onTestFinished(() => harness.close());
+  expect((await harness.send("Go.")).toolResults[0].content).toBe("Ran.");
 });

@@ -2,15 +2,13 @@ import type { ContentBlock, HookName, Message } from "@vellumai/plugin-api";
 import { writableFields } from "@vellumai/runtime/internal";
 import { HOOK_SERVICES, type HookInput, IS_REMOTE, inputOf } from "@vellumai/runtime/stand-in";
 import type { Imported } from "../parts.js";
+import { UNCLAIMED_MS } from "../unclaimed.js";
 import type { HookArgument } from "./call.js";
 import type { Edit, ListEdit } from "./child/draft.js";
 import { applySplice } from "./histories.js";
 import type { Fields } from "./plain.js";
 import type { Address } from "./protocol.js";
 import { type Launch, Supervisor } from "./supervisor.js";
-
-/** The process that imported a plugin waits this long for a runtime to start it. */
-const UNCLAIMED_MS = 60_000;
 
 /** One plugin's supervisors: one for each runtime that has started it. */
 export class Isolated {

@@ -92,31 +92,15 @@ function assistantParts(block: ContentBlock | Part, dialect: Dialect): Assistant
     }
     case "redacted_thinking":
       return [{ type: "reasoning", text: "", ...plus({ anthropic: { redactedData: block.data } }) }];
-    case "tool_use": {
+    case "tool_use":
+    case "server_tool_use": {
+      const call = { type: "tool-call", toolCallId: block.id, input: block.input } as const;
+      if (block.type === "server_tool_use") return [{ ...call, toolName, providerExecuted: true, ...plus() }];
       // Some packages report Gemini's signature under their own name, yet read it back under Google's.
       const thoughtSignature = findText(metadata, "thoughtSignature");
       const google = thoughtSignature ? { google: { thoughtSignature } } : undefined;
-      return [
-        {
-          type: "tool-call",
-          toolCallId: block.id,
-          toolName: block.name,
-          input: block.input,
-          ...plus(google),
-        },
-      ];
+      return [{ ...call, toolName: block.name, ...plus(google) }];
     }
-    case "server_tool_use":
-      return [
-        {
-          type: "tool-call",
-          toolCallId: block.id,
-          toolName,
-          input: block.input,
-          providerExecuted: true,
-          ...plus(),
-        },
-      ];
     case "web_search_tool_result": {
       const output = {
         type: server?.isError ? "error-json" : "json",

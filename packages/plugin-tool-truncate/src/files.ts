@@ -5,7 +5,7 @@ const UTF_16 = /^(\xff\xfe|\xfe\xff)/;
 const NOT_TEXT = /^%PDF-|[\0-\x06\x0e-\x19]/;
 
 /** How much text a block holds as a file: the characters extracted from it, or else the bytes of a text file. */
-export function textSizeOf(block: ContentBlock): number {
+function textSizeOf(block: ContentBlock): number {
   if (block.type !== "file") return 0;
   if (block.extracted_text !== undefined) return block.extracted_text.length;
   const data = dataOf(block);

@@ -96,7 +96,7 @@ async function checkEdit({ plugins, limits }: Engine, call: ToolCall, input: unk
   if (!tool) return;
   const wait = { ms: limits.toolTimeoutMs };
   const { problem } = await validate(tool.schema, input, wait);
-  // What a transform has made need not fit the schema, and only the run knows what it was made from.
+  // A transform's output need not fit the schema, and only the run has the original input.
   if (problem !== undefined && (await validate(tool.schema, call.input, wait)).problem === undefined)
     throw new AgentError("invalid_input", `The edited input does not fit the tool's schema. ${problem}`);
 }

@@ -13,7 +13,7 @@ export async function cancelTurn(
   // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
   if (isRunningHere) run.abort();
   else if (await store.timers.cancel(turnId, conversationId)) {
-    scheduler.sleepers.get(turnId)?.abort();
+    scheduler.noticeWaits.get(turnId)?.abort();
     return true;
   }
   if (conversationId !== undefined && !isRunningHere) {

@@ -9,10 +9,10 @@ import { performRun } from "../run/lifecycle.js";
 import { Run, type RunSetup } from "../run/run.js";
 import type { LeaseGrant } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
-import { countCrash, endAsPoisoned, placesToResume } from "./crash-loop.js";
+import { countCrash, endAsPoisoned, slotsToResume } from "./crash-loop.js";
 import type { TurnHandle } from "./handle.js";
 import { takeCancellations } from "./inbox.js";
-import { type Action, needsPlace, nextAction } from "./next-action.js";
+import { type Action, needsSlot, nextAction } from "./next-action.js";
 import { noticeOptions } from "./notify.js";
 import { leaseLost, leftToResume } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
@@ -28,12 +28,12 @@ interface Incoming {
 export class Conversation {
   readonly id: string;
   readonly #scheduler: Scheduler;
-  /** By user, so that a stranger, who will be refused, cannot hold up the owner. */
+  /** By user, so that another user's message, which will be refused, cannot delay the owner's. */
   readonly #incoming = new Map<string | null, Incoming>();
   /** Those who wait here for a turn, by its id. */
   readonly #callers = new Map<string, readonly TurnHandle[]>();
-  /** The places that the run holds or has asked for. */
-  readonly #places: ReturnType<Semaphore["acquire"]>[] = [];
+  /** The concurrency slots that the run holds or is waiting for. */
+  readonly #slots: ReturnType<Semaphore["acquire"]>[] = [];
   /** A lease that came with a stored message, and has yet to be used. */
   #grant: LeaseGrant | null = null;
   #journal: Journal | null = null;
@@ -50,7 +50,7 @@ export class Conversation {
     return this.#journal;
   }
 
-  /** It stays until the next begins or the lease is given back, and only then are its callers settled. */
+  /** The current run. Its callers are settled when the next run begins or the lease is released. */
   get run(): Run | null {
     return this.#run;
   }
@@ -156,7 +156,7 @@ export class Conversation {
     }
   }
 
-  /** Takes in the inbox and makes the next run, if one is due. `onRun` hears of it just before. */
+  /** Reads the inbox and performs the next run, if one is due. `onRun` is called just before it starts. */
   async runNext(
     journal: Journal,
     resumes: boolean,
@@ -166,11 +166,11 @@ export class Conversation {
       this.#endRun();
       await journal.refreshConversation();
     }
-    const { engine, context, places, crashPlaces } = this.#scheduler;
-    if (places) {
-      const hasToWait = places.isLocked();
-      await this.#takePlaces(places, 1, (goOn) => {
-        journal.onInbox = () => needsPlace(journal, resumes) || goOn();
+    const { engine, context, turnSlots, crashSlots } = this.#scheduler;
+    if (turnSlots) {
+      const hasToWait = turnSlots.isLocked();
+      await this.#takeSlots(turnSlots, 1, (goOn) => {
+        journal.onInbox = () => needsSlot(journal, resumes) || goOn();
         journal.onInbox();
       });
       journal.onInbox = null;
@@ -196,8 +196,8 @@ export class Conversation {
     onRun?.(turnId);
     const [caller] = this.callersOf(turnId);
     const run = this.startRun({ turnId, options, mode });
-    const needed = placesToResume(journal.state.turn?.crashes);
-    if (needed) await this.#takePlaces(crashPlaces, needed, (goOn) => onAbort(run.signal, goOn));
+    const needed = slotsToResume(journal.state.turn?.crashes);
+    if (needed) await this.#takeSlots(crashSlots, needed, (goOn) => onAbort(run.signal, goOn));
     if (needed === null) await endAsPoisoned(run);
     else
       await (caller?.context ?? context).runInAsyncScope(
@@ -233,9 +233,9 @@ export class Conversation {
   stop(): void {
     void this.cancelIncoming();
     const run = this.#run;
-    // A subagent has been aborted already if its parent was left.
+    // A subagent that was aborted because its parent is left to be resumed must be left as well.
     const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
-    // Nobody would send a notice again.
+    // A notice's turn is always left to be resumed, since it has no caller who could send it again.
     const isLeft = this.#scheduler.root.isResuming || run?.root.options.messageKind === "notice";
     if (isLeft && !isEnding) this.#interrupt(leftToResume(this.id));
     else run?.abort();
@@ -247,10 +247,10 @@ export class Conversation {
     for (const caller of this.callers) caller.fail(error);
   }
 
-  /** Waits for them in order of arrival, or until `unless` calls back: a cancelled turn only ends, and needs none. */
-  #takePlaces(places: Semaphore, count: number, unless: (goOn: () => void) => void): Promise<unknown> {
-    const taken = places.acquire(count);
-    this.#places.push(taken);
+  /** Waits for `count` free slots, in order of arrival. `unless` ends the wait early, for a cancelled turn. */
+  #takeSlots(slots: Semaphore, count: number, unless: (goOn: () => void) => void): Promise<unknown> {
+    const taken = slots.acquire(count);
+    this.#slots.push(taken);
     return Promise.race([taken, new Promise<void>(unless)]);
   }
 
@@ -287,7 +287,7 @@ export class Conversation {
   }
 
   #endRun(): void {
-    for (const taken of this.#places.splice(0)) void taken.then(([, leave]) => leave());
+    for (const taken of this.#slots.splice(0)) void taken.then(([, release]) => release());
     const run = this.#run;
     if (!run) return;
     this.#run = null;

@@ -39,7 +39,7 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
     if (!record || (incarnation ?? record.incarnation) !== record.incarnation) throw notFound(id);
     return record;
   };
-  /** The conversation is looked up last, so that what was read cannot be a successor's with the same id. */
+  /** The conversation is looked up last, in case it was deleted and its id reused during the read. */
   const read = async <T>(id: string, incarnation: string | undefined, work: () => Promise<T>): Promise<T> => {
     checkId("conversation id", id);
     return work().finally(() => find(id, incarnation));
@@ -84,7 +84,7 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
     },
     async history(id) {
       const { messages } = (await replay(store, await find(id))).history;
-      // Studied now, so that forking it with `create` costs nothing more.
+      // Cached as sealed, so that `create` need not check it again for a fork.
       listFactsOf(messages);
       return messages;
     },
@@ -148,7 +148,7 @@ async function create({ store }: Engine, options: CreateConversationOptions): Pr
   return toInfo(record);
 }
 
-/** The transcript keeps what was brought; the model gets it mended. */
+/** The transcript keeps imported messages as they are. The model history gets a repaired copy. */
 function importEntry(conversationId: string, draft: readonly Message[]): LogEntry {
   const messages = within("messages", () => sealMessages(draft));
   const { messages: history } = repair(messages);

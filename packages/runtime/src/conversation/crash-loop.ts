@@ -7,8 +7,8 @@ import type { Run } from "../run/run.js";
 import { closeRound } from "../run/tools/round.js";
 
 const MAX_CRASHES = 3;
-/** The most crashed turns that run at once. The semaphore counts through all its places, so this stays small. */
-export const CRASH_PLACES = 1_000;
+/** The most crashed turns that run at once. The semaphore counts through all its slots, so this stays small. */
+export const CRASH_SLOTS = 1_000;
 
 /** Called on taking over a lease that was never released. A turn that has not run since is not counted again. */
 export async function countCrash(journal: Journal): Promise<void> {
@@ -20,12 +20,12 @@ export async function countCrash(journal: Journal): Promise<void> {
 }
 
 /**
- * Any turn that was running when its process died may be the cause. So a turn's last attempt takes every place,
- * and runs apart from the others. Null for one that crashed then too, and is to be ended.
+ * Any turn that was running when its process died may be the cause. So a turn's last attempt takes every slot,
+ * and runs apart from other crashed turns. Null if that attempt crashed too, and the turn must be ended.
  */
-export function placesToResume(crashes = 0): number | null {
+export function slotsToResume(crashes = 0): number | null {
   if (crashes >= MAX_CRASHES) return null;
-  return crashes === MAX_CRASHES - 1 ? CRASH_PLACES : Math.min(crashes, 1);
+  return crashes === MAX_CRASHES - 1 ? CRASH_SLOTS : Math.min(crashes, 1);
 }
 
 /** Ends the turn without entering any plugin, since any of them may be the cause. */

@@ -25,7 +25,7 @@ export interface Awaited extends TurnIds {
   readonly signal: AbortSignal | undefined;
   /** Events up to this `seq` are not the caller's. */
   readonly after?: number;
-  /** For an answer: nothing is the caller's until that of this pending call is logged. */
+  /** For an answer: events are skipped until the one that resolves this pending call. */
   readonly answerId?: string;
   readonly outputSchema?: CompiledSchema;
   /** The lease, if it was free and was taken in the commit that stored the message. */
@@ -130,7 +130,7 @@ export class TurnHandle {
     this.fail(new AgentError("conversation_not_found", message));
   }
 
-  /** A run in this process settles its callers only once it has let go, after its `turn-end`. */
+  /** A run in this process settles its callers only once it is disposed of, after its `turn-end`. */
   settleIfDue(): void {
     if (!(this.#end || this.#isPartialAnswer) || this.#isRunningHere) return;
     this.#isPartialAnswer = false;
@@ -189,7 +189,7 @@ export class TurnHandle {
     return readLog(this.#scheduler.engine.store, conversationId, whole) as Promise<StoredEvent[]>;
   }
 
-  /** Tells the follower something, and takes all that it then has. */
+  /** Updates the follower, and then delivers every event that it has ready. */
   #follow(tell: (follower: Follower) => void): Promise<void> {
     this.#remote ??= { follower: new Follower({ after: this.#seq }), reading: new Mutex() };
     const { follower, reading } = this.#remote;
@@ -249,7 +249,7 @@ export class TurnHandle {
     this.#unlisten = () => {};
   }
 
-  /** The log holds the answer as JSON; the caller's own schema makes of it what it will. */
+  /** The log holds the answer as JSON; parsing it with the caller's schema applies any transforms. */
   async #withOutput(result: TurnResult, json: unknown): Promise<TurnResult> {
     const { outputSchema } = this.#awaited;
     if (!outputSchema) return { ...result, output: json };

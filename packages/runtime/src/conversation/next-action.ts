@@ -51,7 +51,7 @@ export function nextAction(state: ConversationState, inbox: readonly InboxItem[]
 }
 
 /** Whether a run is due that will do more than end a cancelled turn. */
-export function needsPlace({ state, inbox }: Journal, resumes: boolean): boolean {
+export function needsSlot({ state, inbox }: Journal, resumes: boolean): boolean {
   const action = nextAction(state, inbox, resumes);
   return (
     action.type === "run" && !inbox.some(({ kind, turnId }) => kind === "cancel" && turnId === action.turnId)

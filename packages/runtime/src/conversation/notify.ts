@@ -14,7 +14,7 @@ import { pause } from "../waiting/pause.js";
 import { beginTurn } from "./handle.js";
 import { closedError, conflictError, fullError, notFound } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
-import { checkRepeat, fingerprintOf, vetInput } from "./send.js";
+import { checkRepeat, fingerprintOf, runInputHooks } from "./send.js";
 import { checkSend } from "./send-options.js";
 
 const noticeShape = z.object({
@@ -61,13 +61,13 @@ export function notify(scheduler: Scheduler, id: string, text: string, options: 
   };
 }
 
-async function sleepUntil({ closing, sleepers }: Scheduler, turnId: string, at: number): Promise<void> {
-  const cancellation = sleepers.get(turnId) ?? new AbortController();
-  sleepers.set(turnId, cancellation);
+async function sleepUntil({ closing, noticeWaits }: Scheduler, turnId: string, at: number): Promise<void> {
+  const cancellation = noticeWaits.get(turnId) ?? new AbortController();
+  noticeWaits.set(turnId, cancellation);
   await withAnySignal([closing, cancellation.signal], async (signal) => {
     while (at > Date.now() && !signal.aborted) await pause(Math.min(at - Date.now(), MAX_TIMEOUT_MS), signal);
   });
-  sleepers.delete(turnId);
+  noticeWaits.delete(turnId);
   if (closing.aborted) throw closedError();
   throwIfCancelled(cancellation.signal);
 }
@@ -99,7 +99,7 @@ export async function storeNotice(
     kind: "send",
     id: ids.turnId,
     turnId: ids.turnId,
-    content: await vetInput(engine, message, scheduler.stopped),
+    content: await runInputHooks(engine, message, scheduler.stopped),
     options: inherited,
     fingerprint: fingerprintOf(given.content),
     isNotice: true,

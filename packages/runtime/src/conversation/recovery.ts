@@ -51,13 +51,13 @@ export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string
       await sleep(restMs, null, { signal: stop.signal, ref: false }).catch(() => {});
     }
   };
-  scheduler.sweeps.add(stop);
+  scheduler.autoResumers.add(stop);
   if (!scheduler.dispatch && scheduler.isOpen) {
     scheduler.isResuming = true;
     scheduler.pending.track(scheduler.context.runInAsyncScope(sweep));
   }
   return () => {
-    scheduler.sweeps.delete(stop);
+    scheduler.autoResumers.delete(stop);
     stop.abort();
   };
 }

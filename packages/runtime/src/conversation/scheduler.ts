@@ -13,11 +13,11 @@ import type { DueTimer } from "../store/store.js";
 import { pause } from "../waiting/pause.js";
 import { Pending } from "../waiting/pending.js";
 import { Conversation } from "./conversation.js";
-import { CRASH_PLACES } from "./crash-loop.js";
+import { CRASH_SLOTS } from "./crash-loop.js";
 import { keepLeases } from "./leases.js";
 import { closedError } from "./refusals.js";
 
-/** How long to leave a conversation before looking again, by what is being waited for. */
+/** How long to wait before polling a conversation again, by what it is waiting for. */
 const WAIT_MS = {
   /** Another process's lease. */
   lease: 100,
@@ -25,7 +25,7 @@ const WAIT_MS = {
   answer: 200,
   /** The sender of a queued message, which has the first claim on running it. */
   sender: 500,
-  /** A worker elsewhere. Its events are relayed, so looking only makes up for lost ones. */
+  /** A worker elsewhere. Its events are relayed, so polling only makes up for lost ones. */
   relay: 1_000,
 };
 
@@ -57,15 +57,15 @@ export class Scheduler {
   readonly dispatch: RuntimeOptions["dispatch"];
   readonly pending = new Pending();
   /** Set for a tenant whose running turns are limited. */
-  readonly places: Semaphore | undefined;
+  readonly turnSlots: Semaphore | undefined;
   // The root's scheduler shares these four with its tenants'.
-  readonly crashPlaces: Semaphore;
+  readonly crashSlots: Semaphore;
   /** The async context of work that nobody here is waiting on. */
   readonly context: AsyncResource;
   /** Recently used conversations, by `engine.keyOf`, so that the next turn reads only what other processes have added. */
   readonly states: LRUCache<string, CachedState>;
   /** One for each caller of `autoResume` that has not stopped it. While there is one, any stored turn is run. */
-  readonly sweeps: Set<AbortController>;
+  readonly autoResumers: Set<AbortController>;
   /** Set once this runtime has shown that interrupted turns get resumed. `close` then leaves its own to be. */
   isResuming = false;
   /** The runtime's own scheduler, which this is unless it is a tenant's. */
@@ -74,13 +74,13 @@ export class Scheduler {
   readonly #stopped = new AbortController();
   readonly closing: AbortSignal = this.#closing.signal;
   readonly stopped: AbortSignal = this.#stopped.signal;
-  /** By turn, what tells those who wait here for a timed notice that it was cancelled. */
-  readonly sleepers = new Map<string, AbortController>();
+  /** By turn id. Aborting one tells a timed notice's callers in this process that it was cancelled. */
+  readonly noticeWaits = new Map<string, AbortController>();
   /** On the root: the timers that were stored here while no `autoResume` would have found them. */
   readonly ownTimers = new Set<DueTimer>();
   readonly #live = new Map<string, Conversation>();
-  /** For each conversation that is scheduled, what cuts its wait short. */
-  readonly #alarms = new Map<string, AbortController>();
+  /** One for each scheduled conversation. Aborting it ends the wait before the next poll. */
+  readonly #wakeups = new Map<string, AbortController>();
   #stopKeepingLeases: (() => void) | undefined;
 
   constructor(engine: Engine, dispatch: RuntimeOptions["dispatch"], root?: Scheduler) {
@@ -88,10 +88,10 @@ export class Scheduler {
     this.engine = engine;
     this.dispatch = dispatch;
     this.root = root ?? this;
-    this.places = root && Number.isFinite(maxTenantTurns) ? new Semaphore(maxTenantTurns) : undefined;
-    this.crashPlaces = root?.crashPlaces ?? new Semaphore(CRASH_PLACES);
+    this.turnSlots = root && Number.isFinite(maxTenantTurns) ? new Semaphore(maxTenantTurns) : undefined;
+    this.crashSlots = root?.crashSlots ?? new Semaphore(CRASH_SLOTS);
     this.context = root?.context ?? new AsyncResource("Runtime");
-    this.sweeps = root?.sweeps ?? new Set();
+    this.autoResumers = root?.autoResumers ?? new Set();
     this.states = root?.states ?? new LRUCache(STATE_CACHE);
   }
 
@@ -153,11 +153,11 @@ export class Scheduler {
     }
   }
 
-  /** Has the conversation looked at: at once, or after `delayMs` if it is not scheduled already. */
+  /** Checks the conversation for work: at once, or after `delayMs` if it is not scheduled already. */
   wake(id: string, delayMs = 0): void {
-    const alarm = this.#alarms.get(id);
-    if (!alarm) this.pending.track(this.#schedule(this.conversation(id), delayMs));
-    else if (delayMs === 0) alarm.abort();
+    const wakeup = this.#wakeups.get(id);
+    if (!wakeup) this.pending.track(this.#schedule(this.conversation(id), delayMs));
+    else if (delayMs === 0) wakeup.abort();
   }
 
   /** Says that the conversation's inbox has something new. */
@@ -172,10 +172,10 @@ export class Scheduler {
     }
   }
 
-  /** Has a timer that is now in the store fired by this process, if it is still there at its time. */
+  /** Makes this process fire a stored timer when it is due, even without `autoResume`. */
   watchTimer(conversationId: string, id: string, at: number): void {
     const tenantId = this.engine.tenantId ?? undefined;
-    if (this.sweeps.size === 0) this.root.ownTimers.add({ tenantId, conversationId, id, at });
+    if (this.autoResumers.size === 0) this.root.ownTimers.add({ tenantId, conversationId, id, at });
   }
 
   /** Ends the work on conversations that have been deleted. */
@@ -190,7 +190,7 @@ export class Scheduler {
   /** Gives running turns `graceMs` to end, stops the rest, and fails the callers that are left. */
   async close(graceMs: number): Promise<void> {
     this.#closing.abort();
-    for (const alarm of [...this.#alarms.values(), ...this.sweeps]) alarm.abort();
+    for (const wakeup of [...this.#wakeups.values(), ...this.autoResumers]) wakeup.abort();
     if (graceMs > 0) {
       const drained = new AbortController();
       this.pending.drained().then(() => drained.abort());
@@ -204,35 +204,35 @@ export class Scheduler {
     this.states.clear();
   }
 
-  /** Looks at the conversation again and again, until nothing is left to wait for. */
+  /** Polls the conversation and runs its work, until nothing is left to wait for. */
   async #schedule(conversation: Conversation, delayMs: number): Promise<void> {
     const { id } = conversation;
-    let alarm = new AbortController();
+    let wakeup = new AbortController();
     let wait: Wait | null = null;
-    this.#alarms.set(id, alarm);
-    if (delayMs > 0 && conversation.hasCallers) await pause(delayMs, alarm.signal);
+    this.#wakeups.set(id, wakeup);
+    if (delayMs > 0 && conversation.hasCallers) await pause(delayMs, wakeup.signal);
     for (let failures = 0; this.isOpen; ) {
-      if (alarm.signal.aborted) {
-        alarm = new AbortController();
-        this.#alarms.set(id, alarm);
+      if (wakeup.signal.aborted) {
+        wakeup = new AbortController();
+        this.#wakeups.set(id, wakeup);
         wait = null;
       }
       try {
         wait = await (this.dispatch ? followWorkers(conversation) : this.#runDue(conversation, wait));
         failures = 0;
       } catch (thrown) {
-        // The work is stored and may yet be run, so its callers are not told otherwise over a brief failure.
+        // The work is stored and may yet be run, so a brief failure of the store does not fail its callers.
         wait = failures < MAX_STORE_RETRIES ? { ms: WAIT_MS.lease * 2 ** failures++ } : null;
         if (!wait) this.#giveUp(conversation, thrown);
       }
-      if (!wait && !alarm.signal.aborted) break;
-      if (wait?.ms) await pause(wait.ms, alarm.signal);
+      if (!wait && !wakeup.signal.aborted) break;
+      if (wait?.ms) await pause(wait.ms, wakeup.signal);
     }
-    this.#alarms.delete(id);
+    this.#wakeups.delete(id);
     this.#dropIfUnused(conversation);
   }
 
-  /** Runs the turns that callers here are waiting for, and any before those. Gives the wait until the next look. */
+  /** Runs the turns that callers here are waiting for, and any before those. Gives the wait until the next poll. */
   async #runDue(conversation: Conversation, last: Wait | null): Promise<Wait | null> {
     const { id } = conversation;
     const { store } = this.engine;
@@ -244,7 +244,7 @@ export class Scheduler {
     }
 
     const isWanted = (turnId: string | undefined): boolean =>
-      this.sweeps.size > 0 || conversation.callersOf(turnId).length > 0;
+      this.autoResumers.size > 0 || conversation.callersOf(turnId).length > 0;
     let queued = 0;
     const outcome = await conversation.withLease(async (journal) => {
       // Another process may have begun what a caller here is waiting for, and then died.
@@ -264,7 +264,7 @@ export class Scheduler {
     await conversation.catchUp();
     if (outcome === "blocked")
       return conversation.hasCallers ? { ms: WAIT_MS.answer, blockedAt: queued } : null;
-    // The holder may be past its last look at the inbox, so a cancellation is seen through.
+    // The lease's holder may not read the inbox again, so polling goes on until a cancellation has been taken.
     const isNeeded =
       conversation.hasCallers || (outcome === "busy" && (await store.inbox.cancelled()).includes(id));
     return isNeeded ? { ms: WAIT_MS.lease } : null;
@@ -277,11 +277,11 @@ export class Scheduler {
   }
 
   #dropIfUnused({ id, isInUse }: Conversation): void {
-    if (!isInUse && !this.#alarms.has(id)) this.#live.delete(id);
+    if (!isInUse && !this.#wakeups.has(id)) this.#live.delete(id);
   }
 }
 
-/** What takes the place of running, in a runtime whose turns are run elsewhere. */
+/** Used instead of `#runDue` when turns run in other processes: it only reads their progress. */
 async function followWorkers(conversation: Conversation): Promise<Wait | null> {
   // A store that is restarting is waited out: the work is safe in it.
   await conversation.catchUp(WAIT_MS.relay / 2).catch(() => {});

@@ -23,7 +23,7 @@ export async function listConversations(
     }
     if (page.length < PAGE) return found;
     after = page.at(-1);
-    // SQLite answers without leaving the event loop's turn.
+    // SQLite is synchronous, so a long search must yield to the event loop.
     await new Promise(setImmediate);
   }
 }

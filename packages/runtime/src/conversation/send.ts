@@ -74,12 +74,12 @@ async function storeMessage(
   const { maxQueuedMessages, leaseMs } = engine.limits;
   const { pipeline } = engine.plugins.current;
   const hasHooks = pipeline.has("user-input") || pipeline.instruments.length > 0;
-  // The store checks this too, but hooks must not see a stranger's words under the owner's conversation.
+  // The store checks this too, but hooks must not see another user's message as part of this conversation.
   const existing = hasHooks || replaces ? await engine.store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
   const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
   const content = hasHooks
-    ? await withAnySignal([stop, signal], (either) => vetInput(engine, input, either))
+    ? await withAnySignal([stop, signal], (either) => runInputHooks(engine, input, either))
     : message.content;
   throwIfCancelled(stop);
 
@@ -114,7 +114,7 @@ async function storeMessage(
   return outcome === "queued" ? {} : { grant: outcome };
 }
 
-/** A repeat must be the same message. It takes no place in the inbox, but its caller still counts as waiting. */
+/** A reused idempotency key must carry the same message. Its caller counts towards `maxQueuedMessages`. */
 export async function checkRepeat(
   scheduler: Scheduler,
   id: string,
@@ -135,7 +135,7 @@ export function fingerprintOf(content: readonly ContentBlock[]): string {
   return digest(stringify(content)).slice(0, FINGERPRINT_LENGTH);
 }
 
-export async function vetInput(
+export async function runInputHooks(
   { plugins, tenantId }: Engine,
   { conversationId, turnId, userId, metadata, options, content }: NewMessage,
   signal: AbortSignal,

@@ -12,7 +12,7 @@ const UNWATCHED =
 
 /** Until the runtime closes, starts what falls due: anyone's under `autoResume`, and otherwise only its own. */
 export async function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Scheduler): Promise<void> {
-  const { engine, sweeps, ownTimers, closing } = root;
+  const { engine, autoResumers, ownTimers, closing } = root;
   const fire = async (timer: DueTimer): Promise<void> => {
     await schedulerOf(timer.tenantId).engine.store.timers.fire(timer.conversationId, timer.id);
     ownTimers.delete(timer);
@@ -22,7 +22,7 @@ export async function fireTimers(root: Scheduler, schedulerOf: (id?: string) => 
     try {
       const now = Date.now();
       const own = [...ownTimers].filter(({ at }) => at <= now).slice(0, BATCH);
-      const due = sweeps.size > 0 ? [...own, ...(await engine.store.timers.due(now, BATCH))] : own;
+      const due = autoResumers.size > 0 ? [...own, ...(await engine.store.timers.due(now, BATCH))] : own;
       await Promise.all(due.map(fire));
       if (due.length >= BATCH) continue;
       // By now the program has had a second in which to call `autoResume`.

@@ -15,7 +15,7 @@ export interface ContainmentParts {
 }
 
 export interface Containment {
-  /** What these enter, report and emit is that tenant's. */
+  /** The same functions, with their calls and events attributed to that tenant. */
   servicesOf(tenantId: string | null): Pick<PipelineServices, "tenantId" | "enter" | "report" | "emit">;
   close(): void;
 }
@@ -42,7 +42,7 @@ export function contain({ isOn, logger, emit, isVetting }: ContainmentParts): Co
       logger.warn({ ...details, threw, where }, `${subjectOf(callee)} ${WHAT[cause]}.`);
       if (isVetting(callee.tenantId ?? null)) message = `it threw at ${where ?? "an unknown place"}`;
     }
-    // A listener that fails on every event would otherwise never hear the last of it.
+    // A listener that fails on every event would otherwise be told of its own failures endlessly.
     if (event !== "plugin_fault") emit(Object.freeze({ type: "plugin_fault", ...details, message }));
   }
 

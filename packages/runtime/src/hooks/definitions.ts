@@ -29,7 +29,7 @@ export const HOOKS: { readonly [Name in HookName]: HookDefinition<Name> } = {
     writable: {
       systemPrompt: rule.textOrNull,
       modelProfile: rule.textOrNull,
-      deferAssistantOutput: rule.latch,
+      deferAssistantOutput: rule.stickyFlag,
       messages: rule.messages,
       toolNames: rule.shrinkingNames,
       settings: rule.settings,

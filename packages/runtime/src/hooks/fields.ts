@@ -75,7 +75,7 @@ export function prompt(draft: unknown, base?: readonly ContentBlock[]): readonly
 export const flag: (draft: unknown, base: boolean) => boolean = shaped(z.boolean());
 
 /** Once true, it stays true. */
-export const latch: FieldRule<boolean> = (draft, base) => flag(draft, base) || base;
+export const stickyFlag: FieldRule<boolean> = (draft, base) => flag(draft, base) || base;
 
 const names = shaped(z.array(z.string()));
 

@@ -91,7 +91,7 @@ export class Pipeline {
     return this.chains[name].length > 0;
   }
 
-  /** Whether what this hook vets must not be kept if the chain did not finish. */
+  /** Whether a critical plugin has this hook, so that unchecked content must be dropped if the chain is cut short. */
   isGuarded(name: HookName): boolean {
     return this.chains[name].some((hook) => hook.failsClosed);
   }

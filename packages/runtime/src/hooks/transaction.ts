@@ -9,7 +9,7 @@ import { sealMessages } from "../log/seal.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
 import { Draft, HOOK_SERVICES } from "./draft.js";
-import { latch, messages } from "./fields.js";
+import { messages, stickyFlag } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
 import { type HookInput, INPUT } from "./remote.js";
 
@@ -95,8 +95,8 @@ class Transaction extends Draft {
           ? sealMessages(draft, before as Message[], this.#copies)
           : rule?.(draft, before as never),
       );
-      // Setting a latch that is already set still makes the plugin answerable for it.
-      if (after !== before || (rule === latch && draft === true)) changes.push({ field, before, after });
+      // This counts as an edit even if the flag was already set, so that every plugin that set it is known.
+      if (after !== before || (rule === stickyFlag && draft === true)) changes.push({ field, before, after });
     }
     return changes;
   }

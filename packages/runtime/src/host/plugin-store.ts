@@ -59,7 +59,7 @@ export function pluginStore(engine: () => Engine, plugin: string): PluginStore {
       const write = (): Promise<boolean> => store.values.write(plugin, writes);
       const shown = Object.freeze(writes.filter(({ isSecret }) => !isSecret));
       if (shown.length === 0) return write();
-      // An instrument that stores what it sees would otherwise set itself off for ever.
+      // An instrument that stores what it sees would otherwise trigger itself endlessly.
       if (pipeline.instruments.some((instrument) => instrument.plugin === plugin)) return write();
       return instrumented(
         pipeline,

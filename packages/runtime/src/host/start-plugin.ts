@@ -23,7 +23,7 @@ const FEED_PAGE = 500;
 const assistantVersion: string = manifest.version;
 
 export interface HostParts {
-  /** Asked late, since a scheduler holds the plugins, and a tenant's comes and goes. */
+  /** Looked up on each use: plugins exist before their scheduler, and an idle tenant's is dropped. */
   readonly schedulerOf: (tenantId: string | null) => Scheduler;
   readonly services: PipelineServices;
   readonly listeners: Listeners;

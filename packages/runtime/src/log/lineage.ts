@@ -30,7 +30,7 @@ export function passSource(draft: ContentBlock, sealed: ContentBlock): void {
 /**
  * The marks of the blocks that stand where `old` stood. A block that was kept or edited in place keeps its
  * mark. Any other was added, unless it may have replaced one that is gone: then it takes that one's mark, so
- * that doubt can make compaction keep too much, but never lose the user's words.
+ * that a wrong guess can make compaction keep too much, but never lose the user's words.
  */
 export function inheritMarks(old: readonly Message[], fresh: readonly Message[], markOf: MarkOf): MarkOf {
   const homes = new Map(old.flatMap((message) => message.content.map((block) => [block, message] as const)));

@@ -10,16 +10,16 @@ export interface ListFacts {
   readonly isValid: boolean;
 }
 
-const studied = new WeakMap<readonly Message[], ListFacts>();
+const factsByList = new WeakMap<readonly Message[], ListFacts>();
 
-/** Whether this very list has been studied, and so is known to be frozen and sealed. */
-export function isStudied(list: unknown): list is readonly Message[] {
-  return studied.has(list as readonly Message[]);
+/** Whether `listFactsOf` has cached this list, which proves that it is frozen and sealed. */
+export function isSealedList(list: unknown): list is readonly Message[] {
+  return factsByList.has(list as readonly Message[]);
 }
 
 export function listFactsOf(messages: readonly Message[]): ListFacts {
-  const facts = studied.get(messages) ?? study(messages);
-  if (Object.isFrozen(messages)) studied.set(messages, facts);
+  const facts = factsByList.get(messages) ?? computeFacts(messages);
+  if (Object.isFrozen(messages)) factsByList.set(messages, facts);
   return facts;
 }
 
@@ -27,7 +27,7 @@ export function isValid(messages: readonly Message[]): boolean {
   return listFactsOf(messages).isValid;
 }
 
-function study(messages: readonly Message[]): ListFacts {
+function computeFacts(messages: readonly Message[]): ListFacts {
   const callIds = new Set<string>();
   let open: readonly string[] = NONE;
   let tokens = 0;

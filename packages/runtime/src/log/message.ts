@@ -18,7 +18,7 @@ const sealed = new WeakMap<Message, MessageFacts>();
 /** A sealed message: frozen, checked and safe to share. Its blocks must be frozen and checked already. */
 export function createMessage(role: Message["role"], blocks: readonly ContentBlock[]): Message {
   const message = Object.freeze({ role, content: Object.freeze(blocks) as ContentBlock[] });
-  sealed.set(message, study(message));
+  sealed.set(message, computeFacts(message));
   return message;
 }
 
@@ -62,7 +62,7 @@ export function isSameList<T>(left: readonly T[], right: readonly T[]): boolean 
   return left.length === right.length && left.every((item, index) => item === right[index]);
 }
 
-function study({ role, content }: Message): MessageFacts {
+function computeFacts({ role, content }: Message): MessageFacts {
   const callIds: string[] = [];
   const resultIds: string[] = [];
   let tokens = 0;

@@ -1,5 +1,5 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import { isStudied, listFactsOf } from "./list.js";
+import { isSealedList, listFactsOf } from "./list.js";
 import type { Mark, MarkOf, PlacedMark } from "./marks.js";
 import { factsOf, mapBlocks, reseal, tokensOf } from "./message.js";
 import type { Splice } from "./splice.js";
@@ -60,7 +60,7 @@ export class ModelHistory {
   }
 
   replace(messages: readonly Message[], marks: readonly PlacedMark[]): void {
-    const sealed = isStudied(messages) ? messages : Object.freeze([...messages].map(reseal));
+    const sealed = isSealedList(messages) ? messages : Object.freeze([...messages].map(reseal));
     const { tokens, callIds } = listFactsOf(sealed);
     this.#list = [...sealed];
     this.#view = sealed;
@@ -81,7 +81,7 @@ export class ModelHistory {
     this.#applyMarks(added, marks);
   }
 
-  /** Gives stored quotes their text. That is no edit, since the model has only ever seen them so. */
+  /** Gives stored quotes their text. This is not logged as an edit, since the model has always seen that text. */
   fill(wholes: ReadonlyMap<ContentBlock, ContentBlock>): void {
     this.#list = mapBlocks(this.#list, (block) => wholes.get(block) ?? block);
     this.#view = undefined;

@@ -2,7 +2,7 @@ import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { Malformed, within } from "../errors/shape.js";
 import { assertBlock } from "./block-shapes.js";
 import { type Copies, noteSources, passSource } from "./lineage.js";
-import { isStudied } from "./list.js";
+import { isSealedList } from "./list.js";
 import { createMessage, isSameList, isSealed } from "./message.js";
 import { frozenCopy, NONE, same } from "./plain.js";
 
@@ -43,7 +43,7 @@ export function sealMessages(
   copies: Copies = NONE,
 ): readonly Message[] {
   if (!Array.isArray(draft)) throw new Malformed("expected an array of messages");
-  if (base.length === 0 && isStudied(draft)) return draft;
+  if (base.length === 0 && isSealedList(draft)) return draft;
   const { head, tail } = commonEnds(draft, base);
   if (head === draft.length && head === base.length) return base;
 

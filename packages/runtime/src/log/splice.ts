@@ -41,7 +41,7 @@ export function spliceBetween(
   const insert = changed.map((message) =>
     typeof message === "number" ? message : (withBlocks(message, message.content.map(own))[0] ?? message),
   );
-  // A quote says itself where it came from, so no doubt can make it a part of the conversation.
+  // A quote names its own source, so it is never taken for an ordinary block of the conversation.
   const marks = placeMarks(changed, (block) =>
     block.type === "text" && isQuote(inheritQuote(block, quotes)) ? "injected" : inherited(block),
   );

@@ -63,7 +63,7 @@ async function askProvider(
   caller: ModelCaller,
   call: ModelCall,
   route: Route,
-  audience: Pick<TextFilter, "show"> | undefined,
+  output: Pick<TextFilter, "show"> | undefined,
   signal = caller.signal,
 ): Promise<Result> {
   const { provider, supportsVision } = route;
@@ -85,7 +85,7 @@ async function askProvider(
             deadline.touch();
             if (event.type === "request_adapted") return announce(caller, route, event);
             meter.hear(event);
-            if (event.type !== "usage") audience?.show(event);
+            if (event.type !== "usage") output?.show(event);
           },
         }),
       { signal, ms: caller.engine.limits.modelIdleTimeoutMs },

@@ -9,7 +9,7 @@ import type { Catalog } from "../plugins/catalog.js";
 import type { ModelCall, ModelCaller } from "./call.js";
 import { changeOf, isSame, systemContributions, toolContributions } from "./contributions.js";
 import { lengthOf, messageChange, overlayOf } from "./overlay.js";
-import { firstUnvouched, thinkingRemover } from "./thinking.js";
+import { firstStaleThinking, thinkingRemover } from "./thinking.js";
 
 type Watched = ModelCaller & { readonly journal: Journal; readonly systemDigest: string };
 
@@ -30,7 +30,10 @@ export function watchPrefix(caller: Watched, allTools: Catalog, call: ModelCall)
       changeOf("system_prompt", sent.system, system) ??
       messageChange(sent, history.messages, call);
     if (change) announce(caller, change, sent, call);
-    const remove = thinkingRemover(messages, change?.at ?? firstUnvouched(messages, lengthOf(sent), reply));
+    const remove = thinkingRemover(
+      messages,
+      change?.at ?? firstStaleThinking(messages, lengthOf(sent), reply),
+    );
     if (remove) {
       const isPlain = messages === history.messages;
       journal.edit(ids, remove(history.messages), null, null);

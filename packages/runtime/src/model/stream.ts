@@ -5,7 +5,7 @@ import type { ProviderEvent } from "./provider.js";
 
 export type Delta = Extract<ProviderEvent, { text: string }>;
 
-interface Audience {
+interface StreamTarget {
   readonly ids: RunIds;
   readonly emit: (event: RuntimeEvent) => void;
   readonly history: { hasCall(id: string): boolean };
@@ -23,16 +23,16 @@ export class ReplyStream {
   /** Stands for the conversation, and gives away nothing of it. */
   readonly conversation: object;
   #isShown = false;
-  readonly #audience: Audience;
+  readonly #target: StreamTarget;
 
-  constructor(audience: Audience) {
-    this.#audience = audience;
-    this.conversation = conversations.get(audience.history) ?? Object.freeze({});
-    conversations.set(audience.history, this.conversation);
+  constructor(target: StreamTarget) {
+    this.#target = target;
+    this.conversation = conversations.get(target.history) ?? Object.freeze({});
+    conversations.set(target.history, this.conversation);
   }
 
   show(delta: Delta): void {
-    const { ids, emit, history } = this.#audience;
+    const { ids, emit, history } = this.#target;
     const { text } = delta;
     if (delta.type === "tool_input_delta") {
       const { type, id, name } = delta;
@@ -52,7 +52,7 @@ export class ReplyStream {
 
   /** Tells listeners to drop what they were shown, if anything. */
   discard(): void {
-    const { ids, emit } = this.#audience;
+    const { ids, emit } = this.#target;
     if (this.#isShown) emit(Object.freeze({ type: "reply_discarded", ...ids }));
     this.#isShown = false;
     this.text = "";

@@ -8,7 +8,7 @@ function isBound(block: ContentBlock): boolean {
 }
 
 /** After an unchanged prefix, only the reply to it, still in its place, can hold valid thinking. */
-export function firstUnvouched(
+export function firstStaleThinking(
   messages: readonly Message[],
   prefixLength: number,
   reply: Message | null,

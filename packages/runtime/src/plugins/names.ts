@@ -2,13 +2,13 @@ import { closest, distance } from "fastest-levenshtein";
 import { Malformed } from "../errors/shape.js";
 
 /** The same for `get_stock`, `Get_Stock`, `getStock` and `get-stock`. */
-export function bare(name: string): string {
+export function normalName(name: string): string {
   return name.replace(/[_-]/g, "").toLowerCase();
 }
 
 export function nearest(name: string, names: readonly string[]): string | undefined {
-  const bareNames = names.map(bare);
-  return names[bareNames.indexOf(closest(bare(name), bareNames))];
+  const normalNames = names.map(normalName);
+  return names[normalNames.indexOf(closest(normalName(name), normalNames))];
 }
 
 /**
@@ -23,8 +23,8 @@ export function refuseMistakenKeys(
   for (const [key, value] of Object.entries(object)) {
     if (options.includes(key) || value === undefined || key.startsWith("_")) continue;
     const near = nearest(key, options) as string;
-    const isMisspelt = distance(bare(key), bare(near)) <= Math.min(2, (near.length - 1) / 5);
-    const meant = isMisspelt ? near : options.find((option) => aliases[option]?.test(bare(key)));
+    const isMisspelt = distance(normalName(key), normalName(near)) <= Math.min(2, (near.length - 1) / 5);
+    const meant = isMisspelt ? near : options.find((option) => aliases[option]?.test(normalName(key)));
     if (meant && !(meant in object)) throw new Malformed(`the field is called ${meant}`, [key]);
   }
 }

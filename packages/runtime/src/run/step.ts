@@ -48,7 +48,7 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
   } catch (thrown) {
     const isKept =
       thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
-    if (isKept) say(run, counts, [textBlock(stream.text)]);
+    if (isKept) logReply(run, counts, [textBlock(stream.text)]);
     else stream.discard();
     throw thrown;
   }
@@ -113,7 +113,7 @@ function afterReply(
   } else {
     // A deferred reply, a plugin's, or one from a provider that does not stream.
     if (stream.text === "") stream.show({ type: "text_delta", text: textOf(content) });
-    say(run, counts, content);
+    logReply(run, counts, content);
   }
   if (continues) adoptHistory(run, vetted);
   if (content.some(({ type }) => type === "tool_use")) return "tools";
@@ -139,7 +139,7 @@ function asksAgain(counts: Counts, { values }: Vetted): boolean {
   return values.decision === "continue" && counts.continues++ < MAX_CONTINUES;
 }
 
-/** The hooks' list has no reply in it unless they put it there, so neither does the history after this. */
+/** Makes the hooks' `messages` the model history. It lacks the last reply unless a hook added that. */
 function adoptHistory(run: Run, { values, edits }: Vetted): void {
   if (edits.some(({ field }) => field === "messages")) adoptEdits(run, "post-model-call", "messages", edits);
   else run.journal.edit(run.ids, values.messages as readonly Message[], null, null);
@@ -154,7 +154,7 @@ function dropRefusedThinking(run: Run, { isThinkingRefused }: Partial<ProviderEr
   return Boolean(remove);
 }
 
-function say(run: Run, { steps }: Counts, content: readonly ContentBlock[]): void {
+function logReply(run: Run, { steps }: Counts, content: readonly ContentBlock[]): void {
   const id = `${run.ids.runId}:${steps}`;
   run.log({ type: "message", id, message: createMessage("assistant", content), isHidden: false });
 }

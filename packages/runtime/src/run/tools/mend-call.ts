@@ -2,7 +2,7 @@ import type { JsonSchema, ToolCall, ToolUseContent } from "@vellumai/plugin-api"
 import { CALL_TOOL, meantCall } from "../../log/deferred-call.js";
 import { frozenCopy, same } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
-import { bare } from "../../plugins/names.js";
+import { normalName } from "../../plugins/names.js";
 import { InvalidCall } from "./parse-call.js";
 
 type Fields = Record<string, unknown>;
@@ -11,7 +11,7 @@ type Fields = Record<string, unknown>;
 export function mendCall(block: ToolUseContent, offered: Catalog, known: Catalog): ToolCall {
   const named = (name: string): string => {
     const alike = known.get(name) ? [] : [...offered.names, ...offered.specs.map((spec) => spec.name)];
-    const matches = new Set(alike.filter((other) => bare(other) === bare(name)));
+    const matches = new Set(alike.filter((other) => normalName(other) === normalName(name)));
     return matches.size === 1 ? ([...matches][0] as string) : name;
   };
   let call: ToolCall = { id: block.id, name: named(block.name), input: block.input };

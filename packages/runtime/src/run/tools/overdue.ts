@@ -16,7 +16,7 @@ interface Overdue {
 }
 
 const byRun = new WeakMap<Run, Overdue[]>();
-/** Beyond its run only an exclusive call counts, so that one which never ends does not take every tool away. */
+/** Only an exclusive call blocks later runs, so that a call which never ends cannot block every tool. */
 const byConversation = new LRUCache<string, Overdue[]>({ max: MAX_CONVERSATIONS });
 
 export function noteOverdue(run: Run, { info, definition }: Tool, work: unknown, ms: number): void {

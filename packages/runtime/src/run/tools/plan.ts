@@ -38,7 +38,7 @@ export interface CallPlan {
   ending?: Ending;
 }
 
-/** Decides one call from how far it had got, which is nowhere unless the turn is resuming. */
+/** Decides what to do with one call. In a resumed turn, it starts from the progress that the log shows. */
 export async function planCall(run: Run, progress: CallProgress, offered: Catalog): Promise<CallPlan> {
   const { block, started, deferred, spawned, suspended } = progress;
   const answer = deferred && run.answerTo(deferred.approval.id);

@@ -42,7 +42,7 @@ export function checkSpawn(run: Run, options: SpawnOptions, offered: Catalog): S
   });
 }
 
-/** A subagent's turn is its parent's, but for what the task says. */
+/** A subagent has its parent's options, except for those that the task sets. */
 export function subagentOptions(
   { resumes: ___, ...parent }: TurnOptions,
   { prompt: _, tools, ...task }: SubagentTask,

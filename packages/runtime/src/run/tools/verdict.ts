@@ -55,7 +55,7 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
   return { type: "run" };
 }
 
-/** Whether a yes to `asked` also answers the request that its edited input raises. */
+/** Whether the approval of `asked` also covers the new request that the approver's edit caused. */
 export function isCovered({ approver, rejections }: ApprovalRequest, asked: Approval): boolean {
   const isSameApprover = approver === null || approver === (asked.approver ?? asked.userId);
   return isSameApprover && rejections.every((reason) => asked.rejections.includes(reason));

@@ -1,5 +1,5 @@
-import { mkdir, symlink, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, realpath, symlink, writeFile } from "node:fs/promises";
+import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AgentError } from "@vellumai/runtime";
 import { entriesOf } from "./files.js";
@@ -26,6 +26,10 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
     "@vellumai/testing": installedDir("@vellumai/testing"),
     zod: installedDir("zod"),
   });
+  await mkdir(join(dir, "node_modules", "@vellumai"), { recursive: true });
+  // package.json is published, so its paths are relative, and leave out where the project is.
+  const from = await realpath(dir);
+  const specOf = (target: string): string => `file:${relative(from, target).replaceAll(sep, "/")}`;
   const manifest = {
     name,
     version: "0.1.0",
@@ -35,7 +39,7 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
     peerDependencies: { [API_PACKAGE]: `^${apiVersion()}` },
     // npm would otherwise install the peer from its registry, where the scope is someone else's.
     peerDependenciesMeta: { [API_PACKAGE]: { optional: true } },
-    devDependencies: Object.fromEntries(links.map(([link, target]) => [link, `file:${target}`])),
+    devDependencies: Object.fromEntries(links.map(([link, target]) => [link, specOf(target)])),
   };
   const files = { "package.json": `${JSON.stringify(manifest, null, 2)}\n`, ...scaffoldFiles(name) };
 
@@ -43,7 +47,6 @@ export async function scaffoldPlugin(dir: string, name: string): Promise<string[
     await mkdir(dirname(join(dir, file)), { recursive: true });
     await writeFile(join(dir, file), text, { flag: file === ".gitignore" ? "a" : "wx" });
   }
-  await mkdir(join(dir, "node_modules", "@vellumai"), { recursive: true });
   for (const [link, target] of links) await symlink(target, join(dir, "node_modules", link), "junction");
   await recordSample(dir, name);
   return [...Object.keys(files), TAPE];

@@ -1,4 +1,5 @@
-import { rmSync } from "node:fs";
+import { readFileSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import { hasSandbox } from "../../../sandbox/src/sandbox.fixture.js";
@@ -36,6 +37,11 @@ it("takes a plugin from `plugin new` to a turn in someone else's sandbox", { tim
   ]);
   expect(tests).toContain("pass 4");
   expect(JSON.parse(packed)[0].files.filter((file) => /^(\.|data|test)/.test(file.path))).toEqual([]);
+  const { devDependencies } = JSON.parse(readFileSync(path("project/greeter/package.json"), "utf8"));
+  for (const [name, spec] of Object.entries(devDependencies)) {
+    const linked = (to) => realpathSync(join(path("project/greeter"), to));
+    expect(linked(spec.replace("file:", ""))).toBe(linked(`node_modules/${name}`));
+  }
   rmSync(path("project/greeter"), { recursive: true });
 
   const add = () => run(["plugin", "add", "greeter-0.1.0.tgz", "--yes", ...trust]);

@@ -218,7 +218,7 @@ export class Conversation {
     const delegate: RunSetup["delegate"] = (parent, call) => runSubagent(scheduler, parent, call);
     const run = new Run({ ...setup, engine: scheduler.engine, journal, delegate });
     this.#run = run;
-    if (scheduler.isStopped) this.stop();
+    if (scheduler.stopped.aborted) this.stop();
     journal.onInbox = () => takeCancellations(journal, run);
     journal.onInbox();
     return run;

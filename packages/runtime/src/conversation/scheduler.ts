@@ -73,6 +73,7 @@ export class Scheduler {
   readonly #closing = new AbortController();
   readonly #stopped = new AbortController();
   readonly closing: AbortSignal = this.#closing.signal;
+  /** Aborts once the grace of `close` is over, from when every run is stopped, even as it starts. */
   readonly stopped: AbortSignal = this.#stopped.signal;
   /** By turn id. Aborting one tells a timed notice's callers in this process that it was cancelled. */
   readonly noticeWaits = new Map<string, AbortController>();
@@ -102,11 +103,6 @@ export class Scheduler {
   /** False once `close` has begun, from when no queued turn begins. */
   get isOpen(): boolean {
     return !this.closing.aborted;
-  }
-
-  /** True once the grace of `close` is over, from when every run is stopped, even as it starts. */
-  get isStopped(): boolean {
-    return this.stopped.aborted;
   }
 
   find(conversationId: string | undefined): Conversation | undefined {

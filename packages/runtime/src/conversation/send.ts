@@ -143,26 +143,11 @@ export async function runInputHooks(
   const set = plugins.hold();
   const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, signal };
   try {
-    const fields = {
-      tenantId,
-      conversationId,
-      userId,
-      metadata,
-      context: options.context,
-      content,
-      refusal: null,
-    };
+    const common = { tenantId, conversationId, userId, metadata, content };
+    const fields = { ...common, context: options.context, refusal: null };
     const vet = async (): Promise<readonly ContentBlock[]> =>
       (await dispatch(site, "user-input", fields)).values.content;
-    const sent = {
-      tenantId,
-      conversationId,
-      turnId,
-      userId,
-      metadata,
-      content,
-      options: asSendOptions(options),
-    };
+    const sent = { ...common, turnId, options: asSendOptions(options) };
     return await instrumented(set.pipeline, { type: "send", scope: null, ...sent }, vet, () => ({
       status: "ok",
     }));

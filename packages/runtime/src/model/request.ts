@@ -43,15 +43,11 @@ export async function requestReply(
   let usage = NO_USAGE;
 
   for (let planned = engine.profiles.resolve(original.modelProfile); ; ) {
-    let [edited, route] = await applyHooks(caller, { ...original, messages }, planned, failed);
-    if (observer && (await observer.retrieve(edited, route.provider.model, failed.length > 0))) {
-      [edited, route] = await applyHooks(
-        caller,
-        { ...original, messages: observer.history() },
-        planned,
-        failed,
-      );
-    }
+    const edit = (list: readonly Message[]): Promise<[ModelCall, Route]> =>
+      applyHooks(caller, { ...original, messages: list }, planned, failed);
+    let [edited, route] = await edit(messages);
+    if (observer && (await observer.retrieve(edited, route.provider.model, failed.length > 0)))
+      [edited, route] = await edit(observer.history());
     throwIfCancelled(caller.signal);
     const sent = observer?.beforeSend({ ...edited, messages: withCarriedText(caller, edited.messages) });
     const call = { ...edited, messages: sent ?? endWithUser(edited.messages) };

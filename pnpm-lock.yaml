@@ -432,10 +432,19 @@ importers:
 
   packages/plugin-agentdox:
     dependencies:
+      proxy-from-env:
+        specifier: ^2.1.0
+        version: 2.1.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       zod:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@types/proxy-from-env':
+        specifier: ^1.0.4
+        version: 1.0.4
       '@vellumai/plugin-api':
         specifier: workspace:^
         version: link:../plugin-api

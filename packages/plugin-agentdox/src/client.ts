@@ -1,3 +1,5 @@
+import { getProxyForUrl } from "proxy-from-env";
+import type { Dispatcher } from "undici";
 import * as z from "zod/mini";
 import type { Settings } from "./options.js";
 
@@ -61,10 +63,14 @@ export function failedAs(error: unknown, ...failures: Failure[]): error is Reque
 export class Client {
   readonly #settings: Settings;
   readonly #open = new Set<AbortController>();
+  /** Chosen as for models and MCP servers. Empty if there is none. */
+  readonly #proxy: string;
+  #tunnel: Promise<Dispatcher> | undefined;
   #isClosed = false;
 
   constructor(settings: Settings) {
     this.#settings = settings;
+    this.#proxy = /^https:/i.test(settings.url) ? getProxyForUrl(settings.url) : "";
   }
 
   assemble(request: object, deadline: number): Promise<Slice> {
@@ -128,20 +134,29 @@ export class Client {
     const timer = setTimeout(() => request.abort(), deadline - Date.now()).unref();
     this.#open.add(request);
     try {
+      // This loads Node's own `fetch` before undici, which would otherwise take over the whole program's.
+      const headers = new Headers({ authorization: `Bearer ${token}` });
+      if (body) headers.set("content-type", "application/json");
+      if (this.#proxy)
+        this.#tunnel ??= import("undici").then(({ ProxyAgent }) => new ProxyAgent(this.#proxy));
       const response = await fetch(url.replace(/\/+$/, "") + path, {
         method: body ? "POST" : "GET",
-        headers: { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) },
+        headers,
         body: body && JSON.stringify(body),
         redirect: "manual",
         signal: request.signal,
-      });
+        dispatcher: this.#tunnel && (await this.#tunnel),
+      } as RequestInit);
       return { status: response.status, text: await readText(response) };
     } catch (error) {
       if (error instanceof RequestError) throw error;
       if (request.signal.aborted) throw new RequestError("the server did not answer in time", "silent");
       const code = (error as { cause?: { code?: string } }).cause?.code ?? "no cause given";
       const failure = NEVER_CONNECTED.has(code) ? "unreachable" : "silent";
-      throw new RequestError(`the connection failed (${code})`, failure);
+      throw new RequestError(
+        `the connection${this.#proxy && " through the proxy"} failed (${code})`,
+        failure,
+      );
     } finally {
       clearTimeout(timer);
       this.#open.delete(request);

@@ -1,7 +1,9 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import type { Plugin } from "@vellumai/plugin-api";
 import { ProviderError } from "@vellumai/runtime";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import agentdox from "./index.js";
 import { databasePath, echo, openRuntime } from "./runtime.fixture.js";
 import { QUICK, skipTime, startServer, until } from "./server.fixture.js";
@@ -21,6 +23,27 @@ it("serves a tenant only if it was loaded for that tenant", async () => {
   await own.runtime.tenant("north").send({ prompt: "q2" }).result;
   await own.runtime.close();
   expect([own.prompts(), server.texts()]).toEqual([[expect.stringContaining("kites")], ["q2", "a2"]]);
+});
+
+it("reaches an https server through HTTPS_PROXY", async () => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end("HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    proxy.close();
+    vi.unstubAllEnvs();
+  });
+  for (const name of ["https_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
+  vi.stubEnv("HTTPS_PROXY", `http://127.0.0.1:${proxy.address().port}`);
+  const server = await startServer();
+  const url = server.url.replace("http", "https");
+  const { runtime, warnings } = await openRuntime(server, { options: { url, recordTurns: false } });
+  await runtime.send({ prompt: "q1" }).result;
+  expect(tunnels[0]).toBe(new URL(url).host);
+  expect(warnings.join()).toContain("through the proxy");
 });
 
 describe("the system prompt", () => {

@@ -1,7 +1,8 @@
 import type { Resumption, ToolContext, ToolOutput } from "@vellumai/plugin-api";
 import type { Connection } from "./connection.js";
 import { LINK_LIFETIME_MS, SignInNeeded } from "./credentials.js";
-import { answerQuestion, callWithQuestions, failure } from "./questions.js";
+import { answerQuestion, callWithQuestions } from "./questions.js";
+import { failure } from "./result.js";
 import type { Server } from "./server.js";
 
 /** Runs a call on its caller's connection, and suspends it for whatever it needs from a person. */
@@ -47,7 +48,7 @@ export async function resumeTool(
 }
 
 async function askToSignIn(
-  { name, owner, redirectUrl, tenantId }: Server,
+  { name, owner, redirectUrl, tenantId, signInAdvice }: Server,
   connection: Connection,
   refusal: SignInNeeded,
   ctx: ToolContext,
@@ -55,9 +56,8 @@ async function askToSignIn(
   // What all tenants share is not for one of them to set.
   const isForeign = owner === "shared" && ctx.scope.tenantId !== tenantId;
   if (!redirectUrl || !ctx.isInteractive || isForeign || !connection.credentials) {
-    return failure(
-      `The MCP server "${name}" needs sign-in, which cannot be done from here. The call did not run.`,
-    );
+    const advice = redirectUrl ? "It cannot be done from here." : signInAdvice;
+    return failure(`The MCP server "${name}" needs sign-in, so the call did not run. ${advice}`);
   }
   const link = await connection.credentials.begin(redirectUrl, refusal);
   await connection.keepTools();

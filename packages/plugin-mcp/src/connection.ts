@@ -2,7 +2,7 @@ import type { Tool } from "@modelcontextprotocol/client";
 import type { ToolExecutionResult } from "@vellumai/plugin-api";
 import { type Credentials, SignInNeeded } from "./credentials.js";
 import type { Call } from "./open-calls.js";
-import { failure } from "./questions.js";
+import { failure } from "./result.js";
 import type { Server } from "./server.js";
 import { type Listing, Session } from "./session.js";
 import { SIGN_IN } from "./tools.js";
@@ -116,19 +116,16 @@ export class Connection {
   }
 
   async #awaitSignIn(wasRefused: boolean): Promise<null> {
-    const { name, redirectUrl, logger } = this.server;
+    const { redirectUrl, signInAdvice } = this.server;
     const kept = await this.credentials?.vault?.get<Tool[]>("tools").catch(() => undefined);
     this.#publish({ tools: redirectUrl ? [SIGN_IN, ...(kept?.value ?? [])] : [] });
-    if (!redirectUrl && !wasRefused && this.credentials?.vault) {
-      const advice = `Run \`vellum-agent mcp login ${name}\`, or set the plugin's redirectUrl.`;
-      logger.warn({ server: name }, `The MCP server "${name}" needs sign-in. ${advice}`);
-    }
+    if (!redirectUrl && !wasRefused && this.credentials?.vault)
+      this.server.log(`needs sign-in. ${signInAdvice}`);
     return null;
   }
 
   /** The first loss keeps the tools in place, so a quick restart changes no request. */
   #onLost(wasForgotten: boolean): void {
-    const { name, logger } = this.server;
     // If it was forgotten, the server itself is up, as it said so, and only a request can lead here again.
     if (!wasForgotten) {
       if (performance.now() - this.#openedAt > STABLE_MS) this.#failures = 0;
@@ -137,24 +134,19 @@ export class Connection {
         return;
       }
       this.#failures++;
-      logger.warn({ server: name }, `The MCP server "${name}" was lost; connecting again.`);
+      this.server.log("was lost; connecting again.");
     }
     this.#ready = this.#connect();
   }
 
   #backOff(reason: string): null {
     if (this.#isClosed) return null;
-    const { name, logger, retryDelayMs } = this.server;
     this.#publish({ tools: [] });
     // One warning is enough for an outage.
-    const log = this.#retry && this.#openedAt === 0 ? logger.debug : logger.warn;
-    log.call(
-      logger,
-      { server: name },
-      `The MCP server "${name}" is unavailable, and so are its tools: ${reason}`,
-    );
+    const level = this.#retry && this.#openedAt === 0 ? "debug" : "warn";
+    this.server.log(`is unavailable, and so are its tools: ${reason}`, level);
     this.#openedAt = 0;
-    const delay = Math.min(MAX_RETRY_DELAY_MS, retryDelayMs * 2 ** this.#failures++);
+    const delay = Math.min(MAX_RETRY_DELAY_MS, this.server.retryDelayMs * 2 ** this.#failures++);
     this.#retry = setTimeout(() => {
       this.#ready = this.#connect();
     }, delay).unref();

@@ -75,6 +75,8 @@ export class Credentials {
         await this.renewing;
         if (await this.#token()) continue;
       }
+      // The sign-in may be given in another process, which has not seen this refusal.
+      if (needsScope) await this.vault?.put("wanted", { scope });
       this.refusal = refusal;
       throw refusal;
     }
@@ -95,8 +97,9 @@ export class Credentials {
   async begin(redirectUrl: string, { challenge }: SignInNeeded): Promise<{ url: string; state: string }> {
     const [vault, last] = [this.vault as Vault, await this.#grant()];
     const scope = computeScopeUnion(
-      this.config.oauth?.scope,
+      this.#settings().scope,
       last?.tokens?.scope ?? last?.scope,
+      (await vault.get<{ scope?: string }>("wanted")).value?.scope,
       challenge.scope,
     );
     const client = last?.redirectUrl === redirectUrl ? last.client : undefined;
@@ -114,6 +117,7 @@ export class Credentials {
     if (!isWebUrl(url)) throw new Error("its sign-in page is not a web address");
     await vault.clear("link/", ({ value }) => Object(value).startedAt < Date.now() - LINK_LIFETIME_MS);
     await vault.put(`link/${grant.id}`, grant);
+    await vault.put("wanted", undefined);
     return { url, state: grant.id };
   }
 
@@ -130,17 +134,14 @@ export class Credentials {
     }
     if (!code) throw new Error(`it was refused (${/^\w{1,40}$/.exec(error ?? "") ?? "no reason given"})`);
     const grant = { ...value };
-    await this.#auth(
-      providerOver(grant, this.#settings(), () => {}),
-      { authorizationCode: code, iss },
-    );
+    await this.#auth(providerOver(grant, this.#settings()), { authorizationCode: code, iss });
     await vault.put("grant", { ...grant, verifier: undefined });
   }
 
   /** A refresh token may work only once, so one process at a time uses it, and the others take its result. */
   async #renew(stale: string | undefined, { challenge }: SignInNeeded): Promise<void> {
     if (this.#unattended) {
-      const scope = computeScopeUnion(this.config.oauth?.scope, challenge.scope);
+      const scope = computeScopeUnion(this.#settings().scope, challenge.scope);
       return this.#auth(this.#unattended, { ...challenge, scope });
     }
     const vault = this.vault as Vault;
@@ -168,15 +169,8 @@ export class Credentials {
         throw error;
       }
     };
-    try {
-      await this.#auth(
-        providerOver(grant, this.#settings(), () => {}),
-        {},
-        send,
-      );
-    } catch {
-      // What counts is whether there are new tokens.
-    }
+    // What counts is whether there are new tokens.
+    await this.#auth(providerOver(grant, this.#settings()), {}, send).catch(() => {});
     const isRenewed = grant.tokens !== undefined && grant.tokens !== old.tokens;
     const tokens = isRenewed || outage ? grant.tokens : undefined;
     while (true) {

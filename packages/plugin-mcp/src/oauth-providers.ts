@@ -28,7 +28,7 @@ export interface Grant {
 export function providerOver(
   grant: Grant,
   { clientId, clientSecret, issuer, scope, clientMetadataUrl }: OAuthConfig,
-  onLink: (url: URL) => void,
+  onLink: (url: URL) => void = () => {},
 ): OAuthClientProvider {
   return {
     sdkLogger: {},

@@ -41,12 +41,8 @@ export class Offer {
   update(connection: object, server: Server, { tools: listed, instructions = "" }: Listing): void {
     const { name, config } = server;
     const missing = config.tools?.filter((wanted) => !listed.some((tool) => tool.name === wanted)) ?? [];
-    if (listed.length > 0 && listed[0] !== SIGN_IN && missing.length > 0) {
-      this.logger.warn(
-        { server: name },
-        `The MCP server "${name}" has no tool named ${missing.join(" or ")}.`,
-      );
-    }
+    if (listed.length > 0 && listed[0] !== SIGN_IN && missing.length > 0)
+      server.log(`has no tool named ${missing.join(" or ")}.`);
     const tools = listed
       .filter((tool) => tool === SIGN_IN || (isCallable(tool) && (config.tools?.includes(tool.name) ?? true)))
       .map((tool) => [toolNameOf(name, tool.name), { server, tool, digest: digestOf(tool) }] as const);

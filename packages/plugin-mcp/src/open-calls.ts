@@ -40,11 +40,17 @@ export class OpenCalls {
     return Promise.allSettled(this.#open.values());
   }
 
-  async ask(question: ElicitRequestParams, call: Call | undefined = this.#cause()): Promise<ElicitResult> {
+  /** A call that waits for an answer is not taken for the cause of another question, until the server gives up. */
+  async ask(
+    question: ElicitRequestParams,
+    givenUp?: AbortSignal,
+    call: Call | undefined = this.#cause(),
+  ): Promise<ElicitResult> {
     if (!call)
       throw new Error("The client cannot tell which call this question belongs to, so nobody was asked.");
     if (question.mode === "url" && !isWebUrl(question.url)) throw new Error("The link is not a web address.");
     this.#asking.add(call);
+    givenUp?.addEventListener("abort", () => this.#asking.delete(call));
     return call.ask(question).finally(() => this.#asking.delete(call));
   }
 

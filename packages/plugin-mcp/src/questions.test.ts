@@ -46,6 +46,15 @@ test("a question that could be another user's is put to nobody", async () => {
   expect((await turn.result).exitReason).toBe("aborted_during_tools");
 });
 
+test("a question that the server gave up on and asks again is not put to another user", async () => {
+  const shop = stdio({ EXTRA: JSON.stringify([{ name: "nag" }, { name: "meanwhile" }]) });
+  const { suspend, call } = await start({ shop });
+  await suspend("mcp__shop__nag", {}, { userId: "ada" });
+  expect((await call("mcp__shop__meanwhile", {}, { userId: "bob" }))?.content).toMatch(
+    /cannot tell which call/,
+  );
+});
+
 test("an answer out of form is asked for again, and nobody is asked in a turn that is not interactive", async () => {
   const { suspend, resolve, call, runtime } = await start({ shop: await statelessHttp({ extra }) });
   const { id } = await suspend(ASK, { about: "hat" });

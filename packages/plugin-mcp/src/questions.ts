@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ElicitRequestParams, type ElicitResult, isSpecType } from "@modelcontextprotocol/client";
-import type { Json, Resumption, ToolContext, ToolExecutionResult, ToolOutput } from "@vellumai/plugin-api";
+import type { Resumption, ToolContext, ToolExecutionResult, ToolOutput } from "@vellumai/plugin-api";
 import type { Call } from "./open-calls.js";
+import { failure } from "./result.js";
 import { Vault } from "./vault.js";
 
 const ANSWER_WITHIN_MS = 15 * 60_000;
+const FOR_THE_USER = { expiresInMs: ANSWER_WITHIN_MS, resolver: "user" };
 const POLL_MS = 200;
 /** An answer that nobody takes in this time has no process waiting for it. */
 const TAKEN_WITHIN_MS = 5_000;
@@ -72,8 +74,7 @@ export async function callWithQuestions(
 
 export async function answerQuestion({ data, result }: Resumption, ctx: ToolContext): Promise<ToolOutput> {
   const answer: unknown = result;
-  if (!isSpecType.ElicitResult(answer))
-    return ctx.suspend({ data, expiresInMs: ANSWER_WITHIN_MS, resolver: "user" });
+  if (!isSpecType.ElicitResult(answer)) return ctx.suspend({ data, ...FOR_THE_USER });
   const [{ id, server }, mailbox] = [Object(data), mailboxOf(ctx)];
   await mailbox.put(`${id}/answer`, { ...(answer.action === "accept" && { content: {} }), ...answer });
   const untaken = new AbortController();
@@ -97,21 +98,11 @@ export async function answerQuestion({ data, result }: Resumption, ctx: ToolCont
   }
 }
 
-export function failure(content: string): ToolExecutionResult {
-  return { content, isError: true };
-}
-
 function outputOf(step: Step, server: string, ctx: ToolContext): ToolOutput {
   if ("result" in step) return step.result;
   const { message, url, requestedSchema } = Object(step.question);
-  const data: Json = {
-    type: "mcp_question",
-    server,
-    id: step.id,
-    message,
-    ...(url ? { url } : { requestedSchema }),
-  };
-  return ctx.suspend({ data, expiresInMs: ANSWER_WITHIN_MS, resolver: "user" });
+  const data = { type: "mcp_question", server, id: step.id, message };
+  return ctx.suspend({ data: { ...data, ...(url ? { url } : { requestedSchema }) }, ...FOR_THE_USER });
 }
 
 function mailboxOf({ host, scope: { tenantId, conversationId } }: ToolContext): Vault {

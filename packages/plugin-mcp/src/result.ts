@@ -75,3 +75,7 @@ function parse(text: string): unknown {
     return text;
   }
 }
+
+export function failure(content: string): ToolExecutionResult {
+  return { content, isError: true };
+}

@@ -18,13 +18,13 @@ export interface Caller extends McpUser {
 export class Server {
   readonly redirectUrl: string | undefined;
   readonly retryDelayMs: number;
-  readonly logger: PluginLogger;
   /** The tenant whose own server this is. */
   readonly tenantId: string | null;
   readonly closing: AbortSignal;
   /** Set if one connection can serve everyone. It starts at once, and never counts as idle. */
   readonly common: Connection | undefined;
   readonly #host: Host;
+  readonly #logger: PluginLogger;
   readonly #idleMs: number;
   readonly #closer = new AbortController();
   /** The least recently used comes first. */
@@ -45,7 +45,7 @@ export class Server {
     this.#owner = config.owner ?? (isPersonal ? "user" : undefined);
     this.redirectUrl = "url" in config ? redirectUrl : undefined;
     this.retryDelayMs = retryDelayMs;
-    this.logger = logger;
+    this.#logger = logger;
     this.tenantId = tenantId;
     this.closing = this.#closer.signal;
     this.#host = host;
@@ -57,6 +57,17 @@ export class Server {
 
   get owner(): Owner {
     return this.#owner ?? "shared";
+  }
+
+  /** How to sign in when no call can wait for it. The command does not reach a tenant's servers. */
+  get signInAdvice(): string {
+    return this.tenantId === null
+      ? `Run \`vellum-agent mcp login ${this.name}\`, or set the plugin's redirectUrl.`
+      : "Give tenantMcp a redirectUrl.";
+  }
+
+  log(what: string, level: "warn" | "debug" = "warn"): void {
+    this.#logger[level]({ server: this.name }, `The MCP server "${this.name}" ${what}`);
   }
 
   /** Unless its settings name an owner, a server that asks for sign-in is each user's own. True if that rules `refused` out. */

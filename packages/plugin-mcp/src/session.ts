@@ -19,7 +19,7 @@ import manifest from "../package.json" with { type: "json" };
 import { type Credentials, SignInNeeded } from "./credentials.js";
 import { type Call, OpenCalls } from "./open-calls.js";
 import { callResourceTool, RESOURCE_TOOLS } from "./resources.js";
-import { toToolResult } from "./result.js";
+import { failure, toToolResult } from "./result.js";
 import type { Server } from "./server.js";
 import { httpTransport, intercept, STREAM_BROKE, stdioTransport, withValidTools } from "./transport.js";
 import { expand, redact, secretsOf } from "./variables.js";
@@ -67,7 +67,9 @@ export class Session {
       listChanged: { tools: { autoRefresh: false, debounceMs: 20, onChanged: () => void this.#check() } },
       logger: {},
     });
-    this.#client.setRequestHandler("elicitation/create", ({ params }) => this.#calls.ask(params));
+    this.#client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
+      this.#calls.ask(params, mcpReq.signal),
+    );
     if (root)
       this.#client.setRequestHandler("roots/list", () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
     this.#client.onclose = () => this.#lose(false);
@@ -126,7 +128,7 @@ export class Session {
       }
       if (!(error instanceof UrlElicitationRequiredError)) throw error;
       for (const page of error.elicitations)
-        if ((await this.#calls.ask(page, call)).action !== "accept") throw error;
+        if ((await this.#calls.ask(page, call.signal, call)).action !== "accept") throw error;
       return send();
     };
     try {
@@ -139,15 +141,9 @@ export class Session {
         error instanceof ProtocolError &&
         error.code !== STREAM_BROKE &&
         !/structured content/i.test(error.message);
-      if (isRefusal) return { content: this.#explain(error), isError: true };
+      if (isRefusal) return failure(this.#explain(error));
       // A 400 may also be about this call alone, so the session is tried with a request that cannot be wrong.
-      if (
-        this.#isForgotten(error) &&
-        !(await this.#client.ping().then(
-          () => true,
-          () => false,
-        ))
-      ) {
+      if (this.#isForgotten(error) && !(await this.#client.ping().catch(() => null))) {
         this.#lose(true);
         return null;
       }
@@ -155,7 +151,7 @@ export class Session {
       const verdict = neverStarted(error)
         ? "did not take the call, so it did not run"
         : "gave no usable answer, so the call may have run";
-      return { content: `The MCP server ${verdict}: ${this.#explain(error)}`, isError: true };
+      return failure(`The MCP server ${verdict}: ${this.#explain(error)}`);
     }
   }
 
@@ -203,12 +199,8 @@ export class Session {
   }
 
   #read(given: JSONRPCMessage): JSONRPCMessage {
-    const { name, logger } = this.server;
     return withValidTools(this.#withoutTokens(given), (tool) =>
-      logger.warn(
-        { server: name },
-        `The MCP server "${name}" has an invalid tool, which was left out: ${tool}`,
-      ),
+      this.server.log(`has an invalid tool, which was left out: ${tool}`),
     );
   }
 

@@ -46,6 +46,18 @@ export function createShop(state = {}) {
   };
 
   const unlisted = {
+    /** Gives up on its question, and asks again once another call has begun. */
+    async nag(_input, { mcpReq }) {
+      const params = { message: "Ada's hat?", requestedSchema: { type: "object", properties: {} } };
+      const ask = () => mcpReq.send({ method: "elicitation/create", params }, { timeout: 100 }).catch(String);
+      await ask();
+      state.nag = ask;
+      return new Promise(() => {});
+    },
+    async meanwhile() {
+      while (!state.nag) await sleep(10);
+      return say(await state.nag());
+    },
     ask({ about }, { mcpReq }) {
       const answer = mcpReq.inputResponses?.size;
       if (answer)

@@ -198,6 +198,26 @@ test("with no redirectUrl, a warning says what to do, and a program can sign a u
   ]);
 });
 
+test("a sign-in by a program asks for the scope that a call in another runtime lacked", async () => {
+  const [shop, path] = [await guardedShop(), scratch("agent.db")];
+  async function signedIn() {
+    const plugin = mcp({ mcpServers: { shop: { url: shop.url } } });
+    const agent = await start({}, { plugin, store: sqliteStore(path) });
+    const { url, finish } = await plugin.signIn("shop", { ...ada, redirectUrl });
+    await finish(shop.consent(url, "ada"));
+    return agent.call("mcp__shop__pay", {}, ada);
+  }
+  expect((await signedIn()).content).toContain("vellum-agent mcp login shop");
+  expect((await signedIn()).is_error).toBeFalsy();
+});
+
+test("toolNames may name a tool that comes only with the user's connection", async () => {
+  const [first, second] = await twoAgents(await guardedShop());
+  await first.signIn(ada);
+  expect(await second.tools({ ...ada, toolNames: [WHOAMI] })).toEqual([WHOAMI]);
+  expect(await second.tools({ ...bob, toolNames: [WHOAMI] })).toEqual([]);
+});
+
 test("a sign-in page that is no web address is not shown", async () => {
   const shop = await guardedShop();
   shop.metadata = { authorization_endpoint: "file:///sign-in" };

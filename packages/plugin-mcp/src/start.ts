@@ -30,7 +30,7 @@ export class Running implements McpAccess {
     for (const server of this.#servers)
       if (server.redirectUrl) this.#offer.update(server, server, { tools: [SIGN_IN] });
     const common = this.#servers.filter((server) => server.common);
-    await this.#waitFor(common, ctx, async (server) => {
+    await this.#waitFor(common, ctx.signal, async (server) => {
       await server.common?.open();
       if (server.common?.refusal) server.requireSignIn();
     });
@@ -42,7 +42,7 @@ export class Running implements McpAccess {
   /** Gives a run its own connections. */
   async beginRun(ctx: TurnContext): Promise<void> {
     const own = this.#servers.filter(({ owner, common }) => !common || owner !== "shared" || common.refusal);
-    if (own.length > 0) await this.#waitFor(own, ctx, (server) => server.connectionFor(ctx));
+    if (own.length > 0) await this.#waitFor(own, ctx.signal, (server) => server.connectionFor(ctx));
   }
 
   prepareCall(ctx: PreModelCallContext): void {
@@ -110,14 +110,12 @@ export class Running implements McpAccess {
 
   async #waitFor(
     servers: readonly Server[],
-    { logger, signal }: InitContext | TurnContext,
+    signal: AbortSignal,
     open: (server: Server) => Promise<unknown>,
   ): Promise<void> {
-    const warn = ({ name }: Server, what: string): void =>
-      logger.warn({ server: name }, `The MCP server "${name}" ${what}`);
     const waiting = new Set(servers);
     const starts = servers.map(async (server) => {
-      await open(server).catch((error) => warn(server, `is unavailable: ${error?.message}`));
+      await open(server).catch((error) => server.log(`is unavailable: ${error?.message}`));
       waiting.delete(server);
     });
     let timer: NodeJS.Timeout | undefined;
@@ -128,6 +126,6 @@ export class Running implements McpAccess {
     await Promise.race([Promise.all(starts), timeUp]);
     clearTimeout(timer);
     for (const server of signal.aborted ? [] : waiting)
-      warn(server, "is slow to start; its tools will join when it has.");
+      server.log("is slow to start; its tools will join when it has.");
   }
 }

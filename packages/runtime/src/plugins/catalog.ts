@@ -41,9 +41,9 @@ export class Catalog {
     return this.#byName.get(name);
   }
 
-  /** Throws `Malformed` for a name that is not one of these tools. */
+  /** Throws `Malformed` for a name that is not one of these tools. An MCP tool may come later, with its connection. */
   assertHas(names: readonly string[] = []): void {
-    const stranger = names.find((name) => !this.get(name));
+    const stranger = names.find((name) => !this.get(name) && !name.startsWith("mcp__"));
     if (stranger !== undefined) throw new Malformed(`there is no tool "${stranger}"`);
   }
 

@@ -65,7 +65,7 @@ const fresh = ({ step }, a, fields) =>
 
 const operations = {
   create: (side, a) => side.store.conversations.create(fresh(side, a, { parentId: a.otherId ?? null }), []),
-  send: (side, a) => side.store.inbox.send(fresh(side, a), message(turnOf(a), a.key), a.count),
+  send: (side, a) => side.store.inbox.send(fresh(side, a), message(turnOf(a), a.key), a.count + 1),
   acquire,
   append,
   run: async (side, a) => [await acquire(side, a), await append(side, a)],

@@ -273,7 +273,7 @@ describe.each([
     await tab.chat.sendMessage({ text: "Go." });
     for (const { lastMessage } of [tab.chat, (await open()).chat]) {
       const waiting = lastMessage.parts.filter(({ type }) => type === "data-suspension");
-      expect(waiting.map(({ data }) => data.data)).toEqual([null, { url: "/sign-in" }]);
+      expect(waiting.map(({ data }) => data.data)).toEqual([null, { url: "/sign-in", state: "s1" }]);
     }
     await runtime.notify("c", "Later.").accepted;
     for (const { id } of await runtime.suspensions.list())

@@ -26,7 +26,9 @@ export function inboxTable(state: State): InboxTable {
     },
 
     list: async (conversationId, skip) => state.rows.get(conversationId)?.inbox.slice(skip) ?? [],
-    cancelled: async () => [state, ...state.tenants.values()].flatMap(({ cancelled }) => [...cancelled]),
+    cancelled: async () => [
+      ...new Set([state, ...state.tenants.values()].flatMap(({ cancelled }) => [...cancelled])),
+    ],
   };
 }
 

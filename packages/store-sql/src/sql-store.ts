@@ -19,8 +19,14 @@ export interface Backend {
   explain(error: Error): string;
 }
 
+export function toStoreError({ label, explain }: Omit<Backend, "connect">, cause: unknown): AgentError {
+  if (AgentError.is(cause)) return cause;
+  return new AgentError("store_failed", `${label} failed: ${explain(cause as Error)}`, { cause });
+}
+
 /** The store, on either engine. It can be opened again after `close`, or after `open` has failed. */
-export function sqlStore({ label, connect, explain }: Backend): Store {
+export function sqlStore(backend: Backend): Store {
+  const { label, connect } = backend;
   let opening: Promise<Engine> | null = null;
   const underWay = new Set<Promise<unknown>>();
 
@@ -31,15 +37,10 @@ export function sqlStore({ label, connect, explain }: Backend): Store {
     try {
       return await result;
     } catch (error) {
-      throw toStoreError(error);
+      throw toStoreError(backend, error);
     } finally {
       underWay.delete(result);
     }
-  }
-
-  function toStoreError(error: unknown): AgentError {
-    if (AgentError.is(error)) return error;
-    return new AgentError("store_failed", `${label} failed: ${explain(error as Error)}`, { cause: error });
   }
 
   const engine: Runner = {
@@ -51,7 +52,7 @@ export function sqlStore({ label, connect, explain }: Backend): Store {
     async open() {
       opening ??= connect().catch((error) => {
         opening = null;
-        throw toStoreError(error);
+        throw toStoreError(backend, error);
       });
       await opening;
     },
@@ -59,7 +60,7 @@ export function sqlStore({ label, connect, explain }: Backend): Store {
       const closing = opening?.catch(() => null);
       opening = null;
       await Promise.allSettled(underWay);
-      await (await closing)?.close().catch((error) => Promise.reject(toStoreError(error)));
+      await (await closing)?.close().catch((error) => Promise.reject(toStoreError(backend, error)));
     },
   };
 

@@ -3,11 +3,10 @@ import { setImmediate as afterIo } from "node:timers/promises";
 import { AgentError } from "@vellumai/runtime";
 import sql, { bulk, raw } from "sql-template-tag";
 import type { Dialect, Row, Work } from "../sql/engine.js";
-import { migrate, pendingMigrations, tableNames } from "../sql/migrate.js";
-import { MIGRATIONS } from "../sql/migrations.js";
+import { migrate, schemaVersion, tableNames } from "../sql/migrate.js";
 import { inPieces, run } from "../sql/query.js";
 import { APPLICATION_ID } from "../sqlite/file.js";
-import { type Session, withSession } from "./session.js";
+import { requireStore, type Session, withSession } from "./session.js";
 import { countRows, dataTables, lastPosition, readPage, type Table, valuesOf } from "./tables.js";
 
 export interface CopyProgress {
@@ -28,9 +27,7 @@ export async function copyStore(
 ): Promise<{ conversations: number; rows: number }> {
   if (from === to) throw new AgentError("invalid_config", "The source and the target are the same store.");
   return withSession(from, "read", async (source) => {
-    const version =
-      MIGRATIONS.length - (await source.run(pendingMigrations(source.dialect, source.label))).length;
-    if (version === 0) throw new AgentError("invalid_config", `${source.label} holds no store.`);
+    const version = await requireStore(source);
     const tables = await source.run(dataTables(source.dialect));
     const counts: number[] = [];
     for (const table of tables) counts.push(await source.run(countRows(table)));
@@ -88,7 +85,7 @@ function insert({ name, columns }: Table, page: readonly Row[]): Work<unknown> {
 }
 
 function* makeEmpty({ dialect, label }: Session, version: number): Work<void> {
-  yield* pendingMigrations(dialect, label);
+  yield* schemaVersion(dialect, label);
   for (const { name } of yield* dataTables(dialect)) {
     if ((yield* run(`select 1 from ${name} limit 1`)).length === 0) continue;
     throw new AgentError("invalid_config", `${label} is not empty. Copy to a new file or an empty database.`);

@@ -2,13 +2,12 @@ import type { JsonObject } from "@vellumai/plugin-api";
 import { AgentError } from "@vellumai/runtime";
 import sql, { join, raw, type Sql } from "sql-template-tag";
 import type { Dialect, Work } from "../sql/engine.js";
-import { migrate, pendingMigrations } from "../sql/migrate.js";
-import { MIGRATIONS } from "../sql/migrations.js";
+import { migrate } from "../sql/migrate.js";
 import { ifGiven, query } from "../sql/query.js";
 import { NO_TENANT, Tenant } from "../sql/tenant.js";
 import { indexMetadata } from "../tables/metadata.js";
 import { type ConversationRow, toRecord } from "../tables/rows.js";
-import { withSession } from "./session.js";
+import { requireStore, withSession } from "./session.js";
 import { dataTables, lastPosition, type Table } from "./tables.js";
 
 /** Names a conversation's tenant. Null leaves it where it is. */
@@ -27,12 +26,10 @@ const KEYED_BY_ID = ["vellum_conversations", "vellum_approvals"];
  * open. All move or none does. Gives how many went to each tenant.
  */
 export function moveToTenants(location: string, tenantOf: TenantOf): Promise<Map<string, number>> {
-  return withSession(location, "change", async ({ dialect, label, run }) => {
-    if ((await run(pendingMigrations(dialect, label))).length === MIGRATIONS.length) {
-      throw new AgentError("invalid_config", `${label} holds no store.`);
-    }
-    await run(migrate(dialect, label));
-    return run(moveAll(dialect, tenantOf));
+  return withSession(location, "change", async (session) => {
+    await requireStore(session);
+    await session.run(migrate(session.dialect, session.label));
+    return session.run(moveAll(session.dialect, tenantOf));
   });
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { describe, expect, test } from "vitest";
+import pg from "pg";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import {
   AWKWARD,
   append,
@@ -196,6 +197,15 @@ describe("SQLite", () => {
     await expect(copyStore(from, to)).rejects.toThrow(/vellum_conversations differs/);
     expect(statSync(to).size).toBeLessThanOrEqual(4096);
   });
+});
+
+test("a Postgres host whose addresses all refuse is reported with each cause", async () => {
+  const refusals = new AggregateError([new Error("IPv6 refused"), new Error("IPv4 refused")]);
+  const connect = vi.spyOn(pg.Pool.prototype, "connect").mockRejectedValue(refusals);
+  onTestFinished(() => connect.mockRestore());
+  await expect(copyStore("postgres://db.invalid/agent", tempFile())).rejects.toThrow(
+    "The Postgres database db.invalid/agent failed: IPv6 refused; IPv4 refused",
+  );
 });
 
 describeWith("TEST_DATABASE_URL", "Postgres", () => {

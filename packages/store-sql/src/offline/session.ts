@@ -2,12 +2,20 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { AgentError } from "@vellumai/runtime";
 import { drive, withClient } from "../postgres/engine.js";
-import { checkUrl, OPEN_LOCK, openPool, requireEncoding } from "../postgres/pool.js";
+import {
+  checkUrl,
+  explain as explainPostgres,
+  OPEN_LOCK,
+  openPool,
+  requireEncoding,
+} from "../postgres/pool.js";
 import { postgres, sqlite } from "../sql/dialects.js";
 import type { Dialect, Work } from "../sql/engine.js";
+import { schemaVersion } from "../sql/migrate.js";
 import { run } from "../sql/query.js";
+import { toStoreError } from "../sql-store.js";
 import { Connection, SETTINGS } from "../sqlite/connection.js";
-import { driver, explain, isBusy } from "../sqlite/driver.js";
+import { driver, explain as explainSqlite, isBusy } from "../sqlite/driver.js";
 import { claimFile, restrictToOwner } from "../sqlite/file.js";
 
 /** One transaction on a database that no store has open. */
@@ -27,18 +35,24 @@ export function withSession<Result>(location: string, access: Access, task: Task
   return (location.includes("://") ? onPostgres : onSqlite)(location, access, task);
 }
 
+/** Gives the schema version of the store that the database must hold. */
+export async function requireStore({ dialect, label, run }: Session): Promise<number> {
+  const version = await run(schemaVersion(dialect, label));
+  if (version === 0) throw new AgentError("invalid_config", `${label} holds no store.`);
+  return version;
+}
+
 async function onSqlite<Result>(path: string, access: Access, task: Task<Result>): Promise<Result> {
   const label = resolve(path);
   if (access !== "create" && !existsSync(label))
     throw new AgentError("invalid_config", `There is no file ${label}.`);
+  const fail = (cause: unknown): never => {
+    throw toStoreError({ label, explain: explainSqlite }, cause);
+  };
   claimFile(label);
   if (access === "create") restrictToOwner(label);
   const connection = new Connection(label, 2000);
-  const session: Session = {
-    dialect: sqlite,
-    label,
-    run: (work) => connection.read(() => work).catch((error) => Promise.reject(failed(label, error))),
-  };
+  const session: Session = { dialect: sqlite, label, run: (work) => connection.read(() => work).catch(fail) };
   try {
     await connection.configure(SETTINGS);
     const attempt = (): Promise<{ result: Result } | null> =>
@@ -47,7 +61,7 @@ async function onSqlite<Result>(path: string, access: Access, task: Task<Result>
     if (!done) throw inUse(label);
     return done.result;
   } catch (error) {
-    throw isBusy(error) ? inUse(label) : failed(label, error);
+    return fail(isBusy(error) ? inUse(label) : error);
   } finally {
     connection.close();
   }
@@ -56,14 +70,13 @@ async function onSqlite<Result>(path: string, access: Access, task: Task<Result>
 async function onPostgres<Result>(url: string, access: Access, task: Task<Result>): Promise<Result> {
   checkUrl(url);
   const label = `The Postgres database ${url.match(/\/\/(?:[^/?#]*@)?([^?#]*)/)?.[1]}`;
+  const fail = (cause: unknown): never => {
+    throw toStoreError({ label, explain: explainPostgres }, cause);
+  };
   const pool = await openPool(url, { max: 1 });
   try {
     return await withClient(pool, async (client) => {
-      const session: Session = {
-        dialect: postgres,
-        label,
-        run: (work) => drive(client, work).catch((error) => Promise.reject(failed(label, error))),
-      };
+      const session: Session = { dialect: postgres, label, run: (work) => drive(client, work).catch(fail) };
       await session.run(requireEncoding());
       const [{ alone } = {}] = await session.run(run(`select pg_try_advisory_lock(${OPEN_LOCK}) as alone`));
       if (!alone || (await session.run(hasLiveLease()))) throw inUse(label);
@@ -71,7 +84,7 @@ async function onPostgres<Result>(url: string, access: Access, task: Task<Result
       return inTransaction(session, begin, task);
     });
   } catch (error) {
-    throw failed(label, error);
+    return fail(error);
   } finally {
     await pool.end();
   }
@@ -102,9 +115,4 @@ function inUse(label: string): AgentError {
     "store_failed",
     `${label} is in use. Stop every process that has it open, and try again.`,
   );
-}
-
-function failed(label: string, cause: unknown): AgentError {
-  if (AgentError.is(cause)) return cause;
-  return new AgentError("store_failed", `${label} failed: ${explain(cause as Error)}`, { cause });
 }

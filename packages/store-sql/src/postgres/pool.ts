@@ -53,3 +53,8 @@ export function* requireEncoding(): Work<void> {
     throw incompatible(`The database's encoding, ${encoding}, cannot hold all text. Use a UTF8 database.`);
   }
 }
+
+/** When a host name has several addresses, the failure to reach them has no message of its own. */
+export function explain(error: Error): string {
+  return error instanceof AggregateError ? error.errors.map(explain).join("; ") : error.message;
+}

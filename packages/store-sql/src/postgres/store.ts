@@ -6,7 +6,7 @@ import { requireInteger } from "../sql/options.js";
 import { run } from "../sql/query.js";
 import { sqlStore } from "../sql-store.js";
 import { drive, MAX_RETRY_MS, postgresEngine, withClient } from "./engine.js";
-import { checkUrl, invalidUrl, OPEN_LOCK, openPool, requireEncoding } from "./pool.js";
+import { checkUrl, explain, invalidUrl, OPEN_LOCK, openPool, requireEncoding } from "./pool.js";
 
 export interface PostgresStoreOptions {
   /** The most connections that this store opens: 10. */
@@ -55,9 +55,4 @@ function* prepare(): Work<void> {
   yield* run("select pg_advisory_xact_lock(hashtextextended('vellum_schema', 0))");
   yield* migrate(postgres, "The Postgres database");
   yield* run("commit");
-}
-
-/** When a host name has several addresses, the failure to reach them has no message of its own. */
-function explain(error: Error): string {
-  return error instanceof AggregateError ? error.errors.map(explain).join("; ") : error.message;
 }

@@ -12,20 +12,20 @@ export function* tableNames(dialect: Dialect): Work<string[]> {
   return (yield* run(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
 }
 
-/** Only reads. Refuses a database that a newer release, or something else, has written. */
-export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof MIGRATIONS> {
+/** 0 for an empty database. Only reads, and refuses a database that a newer release, or something else, has written. */
+export function* schemaVersion(dialect: Dialect, label: string): Work<number> {
   const tables = yield* tableNames(dialect);
   if (!tables.includes("vellum_schema")) {
     // A Postgres schema may be shared with the application's own tables; a file may not.
     const clash = tables.find((name) => dialect.name === "sqlite" || name.startsWith("vellum_"));
-    if (clash === undefined) return MIGRATIONS;
+    if (clash === undefined) return 0;
     throw incompatible(`${label} has a table "${clash}" that this store did not make. Use another database.`);
   }
   const [{ version } = {}] = yield* run("select * from vellum_schema");
   if (typeof version !== "number") {
     throw incompatible(`${label} has no schema version. Use another database.`);
   }
-  if (version <= MIGRATIONS.length) return MIGRATIONS.slice(version);
+  if (version <= MIGRATIONS.length) return version;
   throw incompatible(
     `${label} was written by a newer release (schema ${version}; this one reads up to ${MIGRATIONS.length}). Upgrade @vellumai/store-sql.`,
   );
@@ -33,8 +33,7 @@ export function* pendingMigrations(dialect: Dialect, label: string): Work<typeof
 
 /** Runs under a lock that keeps other processes from migrating. */
 export function* migrate(dialect: Dialect, label: string, toVersion: number = MIGRATIONS.length): Work<void> {
-  const pending = yield* pendingMigrations(dialect, label);
-  for (const migration of MIGRATIONS.slice(MIGRATIONS.length - pending.length, toVersion)) {
+  for (const migration of MIGRATIONS.slice(yield* schemaVersion(dialect, label), toVersion)) {
     yield* migration(dialect);
     yield* run("update vellum_schema set version = version + 1");
   }

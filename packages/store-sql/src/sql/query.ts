@@ -11,6 +11,11 @@ export function* query<Result = Row>(statement: Sql | Step): Work<Result[]> {
   return rows as Result[];
 }
 
+/** Runs a statement that gives a `body` column, and gives the JSON values in it. */
+export function* queryBodies<Value>(statement: Sql): Work<Value[]> {
+  return (yield* query<{ body: string }>(statement)).map(({ body }) => JSON.parse(body));
+}
+
 /** Runs a statement of our own text, with no values. */
 export function run(text: string): Work<Row[]> {
   return query(raw(text));

@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { AgentError, registerStoreFiles, type Store } from "@vellumai/runtime";
 import { sqlite } from "../sql/dialects.js";
 import type { Engine } from "../sql/engine.js";
-import { migrate, pendingMigrations } from "../sql/migrate.js";
+import { migrate, schemaVersion } from "../sql/migrate.js";
+import { MIGRATIONS } from "../sql/migrations.js";
 import { requireInteger } from "../sql/options.js";
 import { run } from "../sql/query.js";
 import { sqlStore } from "../sql-store.js";
@@ -69,11 +70,11 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
 }
 
 async function prepare(connection: Connection, writer: Writer, file: string): Promise<void> {
-  const pending = await connection.read(() => pendingMigrations(sqlite, file));
+  const version = await connection.read(() => schemaVersion(sqlite, file));
   restrictToOwner(file);
   await connection.configure(SETTINGS);
   // A new file is marked before it has a WAL, so that the mark is in the file itself, where `claimFile` looks.
-  if (pending.length > 0) {
+  if (version < MIGRATIONS.length) {
     await writer.write(function* () {
       yield* migrate(sqlite, file);
       yield* run(`pragma application_id = ${APPLICATION_ID}`);

@@ -1,7 +1,7 @@
 import type { AnswerItem, ApprovalQuery, PendingCall, PendingTable, SendItem } from "@vellumai/runtime";
-import sql, { join } from "sql-template-tag";
+import sql from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { ifGiven, inPieces, query } from "../sql/query.js";
+import { ifGiven, query, queryBodies } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { addItem } from "./inbox.js";
 import { lockConversation } from "./locks.js";
@@ -32,34 +32,25 @@ export function* addPending(tenant: Tenant, call: PendingCall): Work<void> {
     on conflict do nothing`);
 }
 
-export function* removeApprovals(tenant: Tenant, id: string, turnIds: readonly string[]): Work<void> {
-  yield* inPieces(
-    turnIds,
-    (piece) =>
-      sql`delete from vellum_approvals where conversation_id = ${tenant.key(id)} and turn_id in (${join(piece)})`,
-  );
-}
-
-function* listPending<Call>(
+function listPending<Call>(
   tenant: Tenant,
   kind: Kind,
   { conversationId, userId, approver }: ApprovalQuery,
 ): Work<Call[]> {
   // The sum keeps the planner from walking the answered ones to save a sort.
-  const rows = yield* query<{ body: string }>(sql`
+  return queryBodies(sql`
     select body from vellum_approvals where answered = 0 and kind = ${kind}
     and ${conversationId === undefined ? sql`tenant_id = ${tenant.id}` : sql`conversation_id = ${tenant.key(conversationId)}`}
     ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
     ${ifGiven(approver, (id) => sql`and approver = ${id}`)}
     order by position + 0`);
-  return rows.map(({ body }) => JSON.parse(body));
 }
 
 function* readCall<Call>(tenant: Tenant, id: string, kind?: Kind): Work<Call | null> {
-  const [row] = yield* query<{ body: string }>(
+  const [call] = yield* queryBodies<Call>(
     sql`select body from vellum_approvals where id = ${tenant.key(id)} ${ifGiven(kind, (one) => sql`and kind = ${one}`)}`,
   );
-  return row ? JSON.parse(row.body) : null;
+  return call ?? null;
 }
 
 export function* answer<Call extends PendingCall>(

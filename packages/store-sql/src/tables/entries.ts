@@ -1,7 +1,7 @@
 import type { LogQuery, LogRecord } from "@vellumai/runtime";
 import sql, { bulk, join } from "sql-template-tag";
 import type { Work } from "../sql/engine.js";
-import { ifGiven, inPieces, query } from "../sql/query.js";
+import { ifGiven, inPieces, queryBodies } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 
 export function* addEntries(tenant: Tenant, id: string, entries: readonly LogRecord[]): Work<void> {
@@ -19,14 +19,10 @@ export function* addEntries(tenant: Tenant, id: string, entries: readonly LogRec
   );
 }
 
-export function* removeEntries(tenant: Tenant, id: string, fromSeq: number): Work<void> {
-  yield* query(sql`delete from vellum_log where conversation_id = ${tenant.key(id)} and seq >= ${fromSeq}`);
-}
-
 export function* readEntries(tenant: Tenant, id: string, filter: LogQuery): Work<LogRecord[]> {
   const { after, before, turnId, types, limit, reverse } = filter;
   if (types?.length === 0) return [];
-  const rows = yield* query<{ body: string }>(sql`
+  return yield* queryBodies(sql`
     select body from vellum_log where conversation_id = ${tenant.key(id)}
     ${ifGiven(after, (seq) => sql`and seq > ${seq}`)}
     ${ifGiven(before, (seq) => sql`and seq < ${seq}`)}
@@ -34,5 +30,4 @@ export function* readEntries(tenant: Tenant, id: string, filter: LogQuery): Work
     ${ifGiven(types, (names) => sql`and type in (${join(names)})`)}
     order by seq ${reverse ? sql`desc` : sql`asc`}
     ${ifGiven(limit, (count) => sql`limit ${count}`)}`);
-  return rows.map(({ body }) => JSON.parse(body));
 }

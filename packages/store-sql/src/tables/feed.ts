@@ -1,6 +1,6 @@
 import type { ConversationDeletion, UserErasure } from "@vellumai/plugin-api";
 import { AgentError, type FeedTable, type NewFeedEntry } from "@vellumai/runtime";
-import sql, { bulk, empty, join, raw } from "sql-template-tag";
+import sql, { bulk, empty, raw } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
@@ -50,14 +50,6 @@ export function* publish(tenant: Tenant, publications: readonly Publication[]): 
     (piece) =>
       sql`insert into vellum_feed (tenant_id, user_digest, conversation_id, turn_id, body)
         values ${bulk(piece.map((each) => toRow(tenant, each)))}`,
-  );
-}
-
-export function* removeTurns(tenant: Tenant, id: string, turnIds: readonly string[]): Work<void> {
-  yield* inPieces(
-    turnIds,
-    (piece) =>
-      sql`delete from vellum_feed where conversation_id = ${tenant.key(id)} and turn_id in (${join(piece)})`,
   );
 }
 

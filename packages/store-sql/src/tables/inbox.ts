@@ -9,7 +9,7 @@ import type {
 } from "@vellumai/runtime";
 import sql, { empty, join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { ifGiven, inPieces, query } from "../sql/query.js";
+import { ifGiven, inPieces, query, queryBodies } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { create } from "./conversations.js";
 import { lockConversation } from "./locks.js";
@@ -34,11 +34,10 @@ export function inboxTable(engine: Runner, tenant: Tenant): InboxTable {
   };
 }
 
-export function* readInbox(tenant: Tenant, id: string, skip = 0): Work<InboxItem[]> {
-  const rows = yield* query<{ body: string }>(
+export function readInbox(tenant: Tenant, id: string, skip = 0): Work<InboxItem[]> {
+  return queryBodies(
     sql`select body from vellum_inbox where conversation_id = ${tenant.key(id)} order by position limit ${Infinity} offset ${skip}`,
   );
-  return rows.map(({ body }) => JSON.parse(body));
 }
 
 /**

@@ -1,12 +1,12 @@
 import { AgentError, type Commit, type InboxItem, type Lease, type LogTable } from "@vellumai/runtime";
-import sql, { empty, type Sql } from "sql-template-tag";
+import sql, { empty, join, type Sql } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { query } from "../sql/query.js";
+import { inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
-import { addPending, removeApprovals } from "./approvals.js";
-import { addEntries, readEntries, removeEntries } from "./entries.js";
+import { addPending } from "./approvals.js";
+import { addEntries, readEntries } from "./entries.js";
 import { erase } from "./erase.js";
-import { about, publish, removeTurns } from "./feed.js";
+import { about, publish } from "./feed.js";
 import { addItem, readInbox, removeItems } from "./inbox.js";
 import { isHeld } from "./leases.js";
 import type { ConversationRow } from "./rows.js";
@@ -75,8 +75,13 @@ function* discard(
   id: string,
   { fromSeq, turnIds, childIds }: NonNullable<Commit["discard"]>,
 ): Work<void> {
-  yield* removeEntries(tenant, id, fromSeq);
-  yield* removeApprovals(tenant, id, turnIds);
-  yield* removeTurns(tenant, id, turnIds);
+  const isOwn = sql`conversation_id = ${tenant.key(id)}`;
+  yield* query(sql`delete from vellum_log where ${isOwn} and seq >= ${fromSeq}`);
+  for (const table of [sql`vellum_approvals`, sql`vellum_feed`]) {
+    yield* inPieces(
+      turnIds,
+      (piece) => sql`delete from ${table} where ${isOwn} and turn_id in (${join(piece)})`,
+    );
+  }
   for (const childId of childIds) yield* erase(tenant, { id: childId });
 }

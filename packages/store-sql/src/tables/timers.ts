@@ -1,7 +1,7 @@
 import type { DueTimer, Timer, TimerTable } from "@vellumai/runtime";
 import sql from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { ifGiven, query } from "../sql/query.js";
+import { ifGiven, query, queryBodies } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { answer } from "./approvals.js";
 import { addItem, admission } from "./inbox.js";
@@ -55,10 +55,9 @@ function* due(tenant: Tenant, now: number, limit: number): Work<DueTimer[]> {
 
 function* fire(tenant: Tenant, conversationId: string, id: string): Work<void> {
   yield* lockConversation(tenant, conversationId, "change");
-  const [row] = yield* query<{ body: string }>(
+  const [item] = yield* queryBodies<Timer["item"]>(
     sql`delete from vellum_timers where conversation_id = ${tenant.key(conversationId)} and id = ${id} returning body`,
   );
-  const item: Timer["item"] | undefined = row && JSON.parse(row.body);
   if (item?.kind === "answer") yield* answer(tenant, id, item.answer);
   else if (item) yield* addItem(tenant, conversationId, item);
 }

@@ -24,12 +24,18 @@ export function diff(before: unknown, after: unknown, path: Path = []): Change[]
   return areRuns ? diffRuns(before as Run, after as Run, path) : [{ path, value: after }];
 }
 
-function diffRuns(before: Run, after: Run, path: Path): Change[] {
+/** How many items two strings or arrays share at their start, and how many more at their end. */
+export function commonEnds(before: Run, after: Run): [start: number, end: number] {
   const most = Math.min(before.length, after.length);
   const isSame = (a: unknown, b: unknown): boolean => a === b || isDeepStrictEqual(a, b);
   let [start, end] = [0, 0];
   while (start < most && isSame(before[start], after[start])) start++;
   while (start + end < most && isSame(before.at(-1 - end), after.at(-1 - end))) end++;
+  return [start, end];
+}
+
+function diffRuns(before: Run, after: Run, path: Path): Change[] {
+  const [start, end] = commonEnds(before, after);
   const [remove, insert] = [before.slice(start, before.length - end), after.slice(start, after.length - end)];
   if (typeof remove !== "string" && remove.length === insert.length) {
     return remove.flatMap((item, index) =>

@@ -18,7 +18,7 @@ import { keyOf, type RecentTurns, type TurnIds } from "./recent-turns.js";
 import { detailOfEvent, detailOfOutcome, stepOfEvent, type Work } from "./steps.js";
 import { eraseTraces, readTraces, writeTrace } from "./stored-traces.js";
 import { Timeline } from "./timeline.js";
-import type { RunTrace, Step, StepDetail } from "./trace.js";
+import type { RunTrace } from "./trace.js";
 
 const MAX_FAULTS = 100;
 const MAX_WAITING_TURNS = 1000;
@@ -102,13 +102,12 @@ export class Recording {
       this.#faults = [...this.#faults.slice(1 - MAX_FAULTS), this.recent ? event : { ...event, message: "" }];
     }
     const subject = this.#runs.get(event.runId ?? "") ?? this.#waiting.get(waitingKeyOf(event));
-    if (event.type === "approval_resolved")
-      this.#addEntry(subject ?? this.#subjectAt(event), factOfEvent(event));
-    else if (subject) this.#addEntry(subject, factOfEvent(event));
+    if (subject) this.#addEntry(subject, factOfEvent(event));
+    else if (event.type === "approval_resolved") this.#addEntry(this.#subjectAt(event), factOfEvent(event));
     if (event.type === "hook_failed") subject?.timeline.markFailed(event);
     const kind = stepOfEvent(event);
     const step = kind && subject?.timeline.add(kind, 0);
-    if (subject && step) this.#addDetail(subject, step, detailOfEvent(event));
+    if (step) subject?.recent?.addDetail(subject.place, step, detailOfEvent(event));
   }
 
   /** A turn's runs, with the one under way in this process. One that is being stored may come twice. */
@@ -188,11 +187,12 @@ export class Recording {
     // A plugin's own model call may have no run, or outlast it.
     const subject = own ?? this.#context.getStore()?.subject;
     if (!subject) return void next();
+    const { place, recent } = subject;
     const timed = own?.timeline.start(work);
-    if (timed && work.type === "model") this.#addDetail(subject, timed.step, { request: work.request });
+    if (timed && work.type === "model") recent?.addDetail(place, timed.step, { request: work.request });
     const outcome = await this.#record(subject, work, next);
     timed?.end(outcome);
-    if (timed && subject.recent) this.#addDetail(subject, timed.step, detailOfOutcome(work, outcome));
+    if (timed) recent?.addDetail(place, timed.step, detailOfOutcome(work, outcome));
   }
 
   /** A replay runs no tool, so what a tool stores goes on the tape with its result. */
@@ -230,10 +230,6 @@ export class Recording {
     const entry = { ...fact, ...place };
     recent?.addEntry(entry);
     this.#outputs.onEntry?.(entry);
-  }
-
-  #addDetail({ place, recent }: Subject, step: Step, detail: StepDetail | undefined): void {
-    recent?.addDetail(place, step, detail);
   }
 
   #forget(erasure: Erasure): void {

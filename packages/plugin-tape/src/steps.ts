@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type {
   HookChange,
   HookOperation,
@@ -8,6 +7,7 @@ import type {
   ToolDecision,
   ToolOperation,
 } from "@vellumai/plugin-api";
+import { commonEnds } from "./patch.js";
 import type { FieldChange, HookStep, Step, StepDetail, StepKind } from "./trace.js";
 
 export type Work = HookOperation | ModelOperation | ToolOperation;
@@ -104,11 +104,7 @@ export function edits(changes: readonly HookChange[] = []): HookChange[] {
 /** An edit to a long history costs only the part that differs, with one item before it for context. */
 function trim({ field, before, after }: HookChange): FieldChange {
   if (!Array.isArray(before) || !Array.isArray(after)) return { field, before, after, skipped: 0 };
-  const shortest = Math.min(before.length, after.length);
-  let start = 0;
-  let end = 0;
-  while (start < shortest && isDeepStrictEqual(before[start], after[start])) start++;
-  while (start + end < shortest && isDeepStrictEqual(before.at(-1 - end), after.at(-1 - end))) end++;
+  const [start, end] = commonEnds(before, after);
   const skipped = Math.max(0, start - 1);
   const middle = (list: unknown[]): unknown[] => list.slice(skipped, list.length - end);
   return { field, before: middle(before), after: middle(after), skipped };

@@ -42,10 +42,11 @@ export interface LoadFailure {
   readonly severity?: "error" | "warning";
 }
 
-export function loadFailures(problems: readonly LoadFailure[]): Finding[] {
+export function loadFailures(problems: readonly LoadFailure[]): ReplayDifference[] {
   return problems
     .filter(({ severity }) => severity !== "warning")
     .map(({ plugin, file, message }) => ({
+      turn: 1,
       where: `${plugin} did not load`,
       causes: [],
       diff: `+ ${file}: ${message}`,

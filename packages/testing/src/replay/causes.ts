@@ -26,10 +26,8 @@ export function causesOfHunks(
   mask: Mask,
 ): (hunk: Hunk) => Cause[] {
   const suspects = distinct([...now, ...then]).flatMap((cause): Suspect[] => {
-    const [before, after] = [then, now].map((edits) => edits.filter((edit) => isBy(cause, edit))) as [
-      Edit[],
-      Edit[],
-    ];
+    const before = then.filter((edit) => isBy(cause, edit));
+    const after = now.filter((edit) => isBy(cause, edit));
     // An edit spans text that it leaves alone, where another hook may have made the change. By words, that cancels out.
     const actedOtherwise = shift(before, after, (text) => mask(text).split(/\s+/)).size > 0;
     return actedOtherwise || failures(before) !== failures(after)
@@ -97,15 +95,14 @@ function shift(
   const tally = (value: unknown, times: number): void => {
     for (const piece of textsIn(value).flatMap(split)) counts.set(piece, (counts.get(piece) ?? 0) + times);
   };
-  for (const [edits, sign] of [
-    [before, -1],
-    [after, 1],
-  ] as const) {
+  const tallyEdits = (edits: readonly Edit[], sign: number): void => {
     for (const change of edits.flatMap(({ patch }): readonly Change[] => patch ?? [])) {
       tally("remove" in change ? change.insert : (change.value ?? "null"), sign);
       if ("remove" in change) tally(change.remove, -sign);
     }
-  }
+  };
+  tallyEdits(before, -1);
+  tallyEdits(after, 1);
   return new Map([...counts].filter(([piece, times]) => piece.trim() !== "" && times !== 0));
 }
 

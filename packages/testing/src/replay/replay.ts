@@ -85,10 +85,7 @@ export async function playTape(
     fromTape: options.fromTape ?? BUILT_IN,
   });
   const comparisons = new Map<string, Comparison>();
-  const differences: ReplayDifference[] = loadFailures(options.problems ?? []).map((found) => ({
-    turn: 1,
-    ...found,
-  }));
+  const differences = loadFailures(options.problems ?? []);
   let snapshot = ofType(tape, "run")[0]?.snapshot ?? NO_RUN;
   let departure: string | null = null;
   let played = 0;
@@ -113,15 +110,8 @@ export async function playTape(
         );
         if (!isTold) differences.push({ turn: played, ...found });
       }
-      differences.push(
-        ...comparison.differences(
-          played,
-          turn.entries,
-          withoutRestating(stage.recorded.slice(from)),
-          mask,
-          !reason,
-        ),
-      );
+      const replayed = withoutRestating(stage.recorded.slice(from));
+      differences.push(...comparison.differences(played, turn.entries, replayed, mask, !reason));
       departure = reason && `In turn ${played} the run leaves the tape: ${reason}.`;
       if (departure) break;
     }

@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from "node:util";
 import type { HookFailedEvent, RunSnapshot } from "@vellumai/plugin-api";
 import { fingerprintOf, type Place, type TapeEntry, tapeRecorder } from "@vellumai/plugin-tape";
 import {
-  type Logger,
   memoryStore,
   type Runtime,
   type RuntimeOptions,
@@ -18,9 +17,8 @@ import { Player } from "./player.js";
 import { type Now, tapedProfiles, tapedTools, withTapedPlugins } from "./stand-ins.js";
 import { conversationKeyOf, ofType, type TapedTurn } from "./turns.js";
 
-export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "systemPrompt"> {
+export interface StageOptions extends Pick<RuntimeOptions, "plugins" | "tools" | "systemPrompt" | "logger"> {
   readonly fromTape: readonly string[];
-  readonly logger?: Logger;
 }
 
 /** A real runtime on a throwaway store, whose models and tools are the tape's. It records what it does. */

@@ -1,5 +1,5 @@
-import type { HookName, Plugin, RunSnapshot, ToolDefinition } from "@vellumai/plugin-api";
-import { applyPatch, isTurnHook, type Patch, type Position } from "@vellumai/plugin-tape";
+import type { HookName, Plugin, RunSnapshot, ToolCall, ToolDefinition } from "@vellumai/plugin-api";
+import { applyPatch, isTurnHook, type Position } from "@vellumai/plugin-tape";
 import type { Profile, ProviderOptions, ProviderReply } from "@vellumai/runtime";
 import { sendInPieces } from "../pieces.js";
 import type { Player } from "./player.js";
@@ -34,13 +34,13 @@ export function tapedTools({ tools }: RunSnapshot, owner: string | null, now: No
 }
 
 /** Adds a stand-in for each of `names` that is on the tape and not in `live`, where it stood among them. */
-export function withTapedPlugins<Live extends Plugin>(
-  live: readonly Live[],
+export function withTapedPlugins(
+  live: readonly Plugin[],
   names: readonly string[],
   snapshot: RunSnapshot,
   now: Now,
-): (Live | Plugin)[] {
-  const plugins: (Live | Plugin)[] = [...live];
+): Plugin[] {
+  const plugins = [...live];
   const rank = (name: string): number => snapshot.plugins.findIndex((taped) => taped.name === name);
   for (const { name, order, hooks } of snapshot.plugins) {
     if (!names.includes(name) || live.some((plugin) => plugin.name === name)) continue;
@@ -62,12 +62,8 @@ function tapedHook(plugin: string, hook: HookName, now: Now): (context: Record<s
     // A recorded edit fits no other pieces than its own, so it is tried on the whole text.
     if (context.isFinal === false) return { hold: String(context.text).length };
     const [player, position] = now();
-    const patch: Patch = player.edit(
-      position,
-      plugin,
-      hook,
-      (context.call as { id: string } | undefined)?.id,
-    );
+    const call = context.call as ToolCall | undefined;
+    const patch = player.edit(position, plugin, hook, call?.id);
     const fields = new Set(patch.map(({ path }) => String(path[0])));
     return applyPatch(Object.fromEntries([...fields].map((field) => [field, context[field]])), patch);
   };

@@ -19,7 +19,8 @@ export interface StoreCheck {
   run(store: Store): Promise<void>;
 }
 
-const CHECKS = Object.entries({
+/** What the runtime needs of any store. Make each check a test, in any runner. */
+export const storeChecks: readonly StoreCheck[] = Object.entries({
   conversations: conversationChecks,
   leases: leaseChecks,
   log: logChecks,
@@ -31,21 +32,14 @@ const CHECKS = Object.entries({
   feed: feedChecks,
   values: valueChecks,
   deletion: deletionChecks,
-}).flatMap(([group, checks]) =>
-  Object.entries(checks).map(([name, check]) => [`${group}: ${name}`, check] as const),
-);
-
-/** What the runtime needs of any store. Make each check a test, in any runner. */
-export const storeChecks: readonly StoreCheck[] = CHECKS.map(toStoreCheck);
+}).flatMap(([group, checks]) => toStoreChecks(group, checks));
 
 /** What it needs besides, of a store that has tenants. */
-export const tenantStoreChecks: readonly StoreCheck[] = Object.entries(tenantChecks).map(([name, check]) =>
-  toStoreCheck([`tenants: ${name}`, check]),
-);
+export const tenantStoreChecks: readonly StoreCheck[] = toStoreChecks("tenants", tenantChecks);
 
-function toStoreCheck([name, check]: readonly [string, Checks[string]]): StoreCheck {
-  return {
-    name,
+function toStoreChecks(group: string, checks: Checks): StoreCheck[] {
+  return Object.entries(checks).map(([name, check]) => ({
+    name: `${group}: ${name}`,
     async run(store) {
       await store.open();
       try {
@@ -54,5 +48,5 @@ function toStoreCheck([name, check]: readonly [string, Checks[string]]): StoreCh
         await store.close();
       }
     },
-  };
+  }));
 }

@@ -1,5 +1,4 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
-import type { Approval } from "@vellumai/plugin-api";
 import type { ConversationInfo, RuntimeMethods, SendOptions } from "@vellumai/runtime";
 import type { Context } from "hono";
 import { type Caller, type Settings, TRUSTED_FIELDS } from "../options.js";
@@ -35,11 +34,16 @@ export function canRead(caller: Caller, conversation: ConversationInfo): boolean
   return sees(caller, conversation) && (conversation.parentId === null || caller.isOperator === true);
 }
 
+/** Null also if this caller may not read it. */
+export async function findReadable(c: Context<Env>, id: string): Promise<ConversationInfo | null> {
+  const conversation = await c.var.runtime.conversations.get(id);
+  return conversation && canRead(c.var.caller, conversation) ? conversation : null;
+}
+
 /** The conversation, if this caller may reach it. */
 export async function reach(c: Context<Env>, id: string): Promise<ConversationInfo> {
-  const { caller, runtime } = c.var;
-  const conversation = await runtime.conversations.get(id);
-  if (!conversation || !canRead(caller, conversation)) throw noSuchConversation();
+  const conversation = await findReadable(c, id);
+  if (!conversation) throw noSuchConversation();
   return conversation;
 }
 
@@ -58,18 +62,6 @@ export function checkChangeable(caller: Caller, conversation: ConversationInfo):
   throw new Refusal(403, "conversation_forbidden", message);
 }
 
-/** An id can be deleted and taken by someone else, so a read is checked again once it is done. */
-export async function readFrom<Value>(
-  c: Context<Env>,
-  id: string,
-  read: () => Promise<Value>,
-): Promise<Value> {
-  const before = await reach(c, id);
-  const value = await read();
-  if (!isSame(before, await c.var.runtime.conversations.get(id))) throw noSuchConversation();
-  return value;
-}
-
 export function isSame(known: ConversationInfo, now: ConversationInfo | null): now is ConversationInfo {
   return now?.incarnation === known.incarnation;
 }
@@ -80,12 +72,6 @@ export const OPERATOR = "operator";
 /** A tenant's operator sees all of that tenant, but has no right to the server's own account, files or traces. */
 export function runsServer({ isOperator, tenantId }: Caller): boolean {
   return isOperator === true && tenantId === undefined;
-}
-
-export async function canAnswer(settings: Settings, caller: Caller, approval: Approval): Promise<boolean> {
-  if (approval.approver === null) return owns(caller, approval);
-  if (approval.approver === OPERATOR && runsServer(caller) && owns(caller, approval)) return true;
-  return (await settings.canApprove?.(caller, approval)) === true;
 }
 
 /** Refuses a body that sets what this caller may not. */

@@ -1,20 +1,17 @@
 import { z } from "@hono/zod-openapi";
+import type { Approval } from "@vellumai/plugin-api";
 import type { ResolveOptions } from "@vellumai/runtime";
 import type { Streams } from "../events/streams.js";
-import type { Settings } from "../options.js";
-import {
-  type Api,
-  canAnswer,
-  checkFields,
-  defined,
-  OPERATOR,
-  owns,
-  readableUser,
-  runsServer,
-  sees,
-} from "./access.js";
+import type { Caller, Settings } from "../options.js";
+import { type Api, checkFields, defined, OPERATOR, owns, readableUser, runsServer, sees } from "./access.js";
 import { answering, respondWithTurn } from "./respond.js";
 import { answer, approval, id, json, preview, refusals, turnResponses, waitQuery } from "./schemas.js";
+
+async function canAnswer(settings: Settings, caller: Caller, approval: Approval): Promise<boolean> {
+  if (approval.approver === null) return owns(caller, approval);
+  if (approval.approver === OPERATOR && runsServer(caller) && owns(caller, approval)) return true;
+  return (await settings.canApprove?.(caller, approval)) === true;
+}
 
 export function addApprovalRoutes(api: Api, settings: Settings, streams: Streams): void {
   api.openapi(

@@ -115,10 +115,8 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
       checkFields(settings, caller, body);
       const { userId, metadata } = stampOf(caller, body as CreateConversationOptions);
       const options = defined({ ...body, userId, metadata });
-      return c.json(
-        await show(c, await c.var.runtime.conversations.create(options as CreateConversationOptions)),
-        201,
-      );
+      const created = await c.var.runtime.conversations.create(options as CreateConversationOptions);
+      return c.json(await show(c, created), 201);
     },
   );
 
@@ -157,10 +155,8 @@ export function addConversationRoutes(api: Api, settings: Settings): void {
         ([key]) => !Object.hasOwn(caller.metadata ?? {}, key),
       );
       const metadata = Object.fromEntries(changes) as JsonObject;
-      return c.json(
-        await show(c, await c.var.runtime.conversations.update(id, { metadata, incarnation })),
-        200,
-      );
+      const updated = await c.var.runtime.conversations.update(id, { metadata, incarnation });
+      return c.json(await show(c, updated), 200);
     },
   );
 

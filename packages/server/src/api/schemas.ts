@@ -115,33 +115,27 @@ export const transcript = z
   })
   .openapi("Transcript");
 
-export const approval = z
-  .object({
-    id,
-    conversationId: id,
-    turnId: id,
-    userId: id.nullable(),
-    subagentId: id.nullable(),
-    call: z.object({ id: z.string(), name: z.string(), input: object }),
+const pendingCall = z.object({
+  id,
+  conversationId: id,
+  turnId: id,
+  userId: id.nullable(),
+  subagentId: id.nullable(),
+  call: z.object({ id: z.string(), name: z.string(), input: object }),
+  requestedAt: z.number(),
+});
+
+export const approval = pendingCall
+  .extend({
     reason: z.string(),
     scope: z.string().nullable(),
     approver: z.string().nullable(),
     rejections: z.array(z.string()).readonly(),
     canRemember: z.boolean().optional().describe("Whether an answer with `remember` is honoured."),
-    requestedAt: z.number(),
   })
   .openapi("Approval");
 
-export const suspension = approval
-  .pick({
-    id: true,
-    conversationId: true,
-    turnId: true,
-    userId: true,
-    subagentId: true,
-    call: true,
-    requestedAt: true,
-  })
+export const suspension = pendingCall
   .extend({
     data: z.unknown().describe("From the tool, for whoever may resolve it."),
     resolver: z.string().describe("`operator`, `user` or a role."),

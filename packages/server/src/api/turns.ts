@@ -3,7 +3,15 @@ import type { SendOptions } from "@vellumai/runtime";
 import { cursorShape, seqAt } from "../events/cursor.js";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
-import { type Api, canRead, checkChangeable, checkFields, reach, reachToChange, stampOf } from "./access.js";
+import {
+  type Api,
+  checkChangeable,
+  checkFields,
+  findReadable,
+  reach,
+  reachToChange,
+  stampOf,
+} from "./access.js";
 import { Refusal } from "./refusals.js";
 import { respondWithTurn } from "./respond.js";
 import * as schemas from "./schemas.js";
@@ -39,14 +47,10 @@ export function addTurnRoutes(api: Api, settings: Settings, streams: Streams): v
       const conversationId = c.req.valid("param").id;
       const idempotencyKey = oneKey(c.req.valid("header")["idempotency-key"], body.idempotencyKey);
       // The runtime refuses these too, but an operator is told why.
-      const known = caller.isOperator ? await runtime.conversations.get(conversationId) : null;
-      if (known && canRead(caller, known)) checkChangeable(caller, known);
-      const options = {
-        ...body,
-        ...stampOf(caller, body as SendOptions),
-        conversationId,
-        idempotencyKey,
-      } as SendOptions;
+      const known = caller.isOperator ? await findReadable(c, conversationId) : null;
+      if (known) checkChangeable(caller, known);
+      const stamp = stampOf(caller, body as SendOptions);
+      const options = { ...body, ...stamp, conversationId, idempotencyKey } as SendOptions;
       return respondWithTurn(c, settings, streams, { conversationId, start: () => runtime.send(options) });
     },
   );

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { keyedTurnId, type UIMessage } from "@vellumai/runtime";
+import type { Context } from "hono";
 import { Refusal } from "../api/refusals.js";
 import type { ChatHistory } from "./history.js";
 
@@ -36,18 +37,14 @@ export async function findFile(
   throw new Refusal(404, "file_not_found", "This chat has no such file.");
 }
 
-export function toFileResponse(dataUrl: string): {
-  body: Buffer<ArrayBuffer>;
-  headers: Record<string, string>;
-} {
+export function sendFile(c: Context, dataUrl: string): Response {
   const split = dataUrl.lastIndexOf(";base64,");
   const mediaType = dataUrl.slice("data:".length, split);
-  const headers = {
+  return c.body(Buffer.from(dataUrl.slice(split + ";base64,".length), "base64"), 200, {
     "Content-Type": /^[\w.+-]+\/[\w.+-]+$/.test(mediaType) ? mediaType : "application/octet-stream",
     "Content-Disposition": SHOWN_IN_PLACE.test(mediaType) ? "inline" : "attachment",
     "Content-Security-Policy": "sandbox",
-  };
-  return { body: Buffer.from(dataUrl.slice(split + ";base64,".length), "base64"), headers };
+  });
 }
 
 /** An edited or regenerated message names its files by address. This puts their contents back, in place. */

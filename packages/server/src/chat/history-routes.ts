@@ -1,12 +1,12 @@
 import { z } from "@hono/zod-openapi";
 import { AgentError } from "@vellumai/runtime";
 import type { Context } from "hono";
-import { type Api, canRead, type Env } from "../api/access.js";
+import { type Api, type Env, findReadable } from "../api/access.js";
 import { count, flag, id, inConversation, json, refusals } from "../api/schemas.js";
 import type { Streams } from "../events/streams.js";
 import type { Settings } from "../options.js";
 import { readChanges } from "./changes.js";
-import { findFile, toFileResponse } from "./files.js";
+import { findFile, sendFile } from "./files.js";
 import { ChatHistory, PAGE_TURNS } from "./history.js";
 import { longPoll } from "./long-poll.js";
 
@@ -14,13 +14,12 @@ const messages = z.array(z.looseObject({}));
 
 /** A page names its chat before the first message makes it, so an unknown one is merely empty. */
 export async function findChat(c: Context<Env>, settings: Settings, id: string): Promise<ChatHistory | null> {
-  const { caller, runtime } = c.var;
-  const conversation = await runtime.conversations.get(id);
-  if (!conversation || !canRead(caller, conversation)) return null;
+  const conversation = await findReadable(c, id);
+  if (!conversation) return null;
   // The server may be mounted under any path. The route's own pattern says how deep.
   const depth = c.req.routePath.split("/").lastIndexOf("chat") + 1;
   const chats = new URL(c.req.url).pathname.split("/").slice(0, depth).join("/");
-  return new ChatHistory(runtime, conversation, `${chats}/${encodeURIComponent(id)}`, settings.show);
+  return new ChatHistory(c.var.runtime, conversation, `${chats}/${encodeURIComponent(id)}`, settings.show);
 }
 
 export function addHistoryRoutes(api: Api, settings: Settings, streams: Streams): void {
@@ -93,10 +92,7 @@ export function addHistoryRoutes(api: Api, settings: Settings, streams: Streams)
     },
     async (c) => {
       const { id, messageId, digest } = c.req.valid("param");
-      const { body, headers } = toFileResponse(
-        await findFile(await findChat(c, settings, id), messageId, digest),
-      );
-      return c.body(body, 200, headers);
+      return sendFile(c, await findFile(await findChat(c, settings, id), messageId, digest));
     },
   );
 }

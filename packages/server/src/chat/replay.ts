@@ -1,7 +1,6 @@
 import type { RuntimeEvent, TurnCompletedEvent, TurnFailedEvent } from "@vellumai/plugin-api";
 import {
   AgentError,
-  type ConversationInfo,
   type ErrorCode,
   type RuntimeMethods,
   type Turn,
@@ -17,10 +16,7 @@ async function unfinishedTurns({ conversations }: RuntimeMethods, id: string): P
 }
 
 /** The turn of the last message, even if it is over: it may have ended while the client was away. */
-export async function latestTurn(
-  runtime: RuntimeMethods,
-  { id }: ConversationInfo,
-): Promise<string | undefined> {
+export async function latestTurn(runtime: RuntimeMethods, id: string): Promise<string | undefined> {
   const unfinished = await unfinishedTurns(runtime, id);
   if (unfinished.length > 0) return unfinished.at(-1);
   const [last] = await runtime.conversations.events(id, { types: ["turn_started"], reverse: true, limit: 1 });

@@ -7,7 +7,7 @@ import {
   toUIMessageStreamResponse,
 } from "@vellumai/runtime";
 import type { Context } from "hono";
-import { type Api, type Env, reachToChange, stampOf } from "../api/access.js";
+import { type Api, type Env, findReadable, reachToChange, stampOf } from "../api/access.js";
 import { Refusal, toRefusal } from "../api/refusals.js";
 import { id, inConversation, json, refusals } from "../api/schemas.js";
 import type { Streams } from "../events/streams.js";
@@ -82,11 +82,11 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
     },
     async (c) => {
       const { runtime } = c.var;
-      const conversation = (await findChat(c, settings, c.req.valid("param").id))?.conversation;
-      const turnId =
-        conversation && (c.req.valid("query").turnId ?? (await latestTurn(runtime, conversation)));
-      if (!conversation || !turnId) return c.body(null, 204);
-      const { id } = conversation;
+      const { id } = c.req.valid("param");
+      const conversation = await findReadable(c, id);
+      if (!conversation) return c.body(null, 204);
+      const turnId = c.req.valid("query").turnId ?? (await latestTurn(runtime, id));
+      if (!turnId) return c.body(null, 204);
       const turn = { id: turnId, isOver: () => isAtRest(runtime, id, turnId) };
       const batches = streams.follow(c, { conversation, after: 0, turn });
       // Its failure was reported when it happened.

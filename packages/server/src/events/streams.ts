@@ -8,7 +8,6 @@ import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
 import { Drafts } from "./drafts.js";
 import { type Range, Subscription } from "./follow.js";
-import { keyIn } from "./key.js";
 
 /** Proxies close a connection that stays silent. */
 const HEARTBEAT_MS = 15_000;
@@ -51,7 +50,8 @@ export class Streams {
 
   /** The range's events until the client leaves, with the start of a reply that is under way. */
   follow(c: Context<Env>, range: Range): AsyncGenerator<RuntimeEvent[]> {
-    const { subscription, leave } = this.#join(c, range.conversation.id);
+    const subscription = new Subscription(c.var.runtime, this.#settings);
+    const leave = this.listen(c, range.conversation.id, subscription);
     this.#catchUp(c, subscription, range);
     return (async function* () {
       try {
@@ -68,7 +68,8 @@ export class Streams {
     conversationId: string,
     begin: Range | (() => Promise<Range>),
   ): Promise<Response> {
-    const { subscription, leave } = this.#join(c, conversationId);
+    const subscription = new Subscription(c.var.runtime, this.#settings);
+    const leave = this.listen(c, conversationId, subscription);
     if (typeof begin !== "function") this.#catchUp(c, subscription, begin);
     const range = await Promise.resolve(typeof begin === "function" ? begin() : begin).catch((error) => {
       leave();
@@ -134,14 +135,14 @@ export class Streams {
     }
   }
 
-  #join(c: Context<Env>, conversationId: string): { subscription: Subscription; leave(): void } {
-    const subscription = new Subscription(c.var.runtime, this.#settings);
-    return { subscription, leave: this.listen(c, conversationId, subscription) };
-  }
-
   #stopIfDrained(): void {
     if (this.#isDraining && this.#byConversation.size === 0) this.#unsubscribe();
   }
+}
+
+/** For maps that serve every tenant, since two tenants can have a conversation or a user with one id. */
+function keyIn(tenantId: string | null | undefined, id: string): string {
+  return tenantId ? `${tenantId.length}:${tenantId}${id}` : `:${id}`;
 }
 
 /** Adds the listener to a group, until the returned function is called. */

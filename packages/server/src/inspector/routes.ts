@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
-import { type Api, type Env, readFrom, runsServer } from "../api/access.js";
-import { Refusal } from "../api/refusals.js";
+import { type Api, type Env, isSame, reach, runsServer } from "../api/access.js";
+import { noSuchConversation, Refusal } from "../api/refusals.js";
 import type { Settings } from "../options.js";
 import type { Recorder } from "../recorder.js";
 import { readTurnTrace } from "./turn-trace.js";
@@ -24,12 +24,6 @@ export function addInspectorRoutes(
       "Referrer-Policy": "no-referrer",
     });
   });
-
-  function asOperator<Value>(c: Context<Env>, id: string, read: () => Promise<Value>): Promise<Value> {
-    if (!runsServer(c.var.caller))
-      throw new Refusal(403, "operator_required", "Traces are for operators with no tenant.");
-    return readFrom(c, id, read);
-  }
 
   // The transcript has no trace of a compaction, or of a run that failed, was refused or was stopped.
   api.get("/conversations/:id/milestones", async (c) => {
@@ -75,6 +69,16 @@ export function addInspectorRoutes(
     });
     return c.json({ detail: detail ?? null } as object);
   });
+}
+
+/** An id can be deleted and taken by someone else, so a read is checked again once it is done. */
+async function asOperator<Value>(c: Context<Env>, id: string, read: () => Promise<Value>): Promise<Value> {
+  if (!runsServer(c.var.caller))
+    throw new Refusal(403, "operator_required", "Traces are for operators with no tenant.");
+  const before = await reach(c, id);
+  const value = await read();
+  if (!isSame(before, await c.var.runtime.conversations.get(id))) throw noSuchConversation();
+  return value;
 }
 
 function noTape(): never {

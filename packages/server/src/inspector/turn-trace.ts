@@ -64,13 +64,8 @@ async function callsOf(runtime: RuntimeMethods, subagentIds: readonly string[]):
     if (!(await runtime.conversations.get(id))) continue;
     const events = await runtime.conversations.events(id, { types: ["model_call"] });
     const children = await runtime.conversations.list({ parentId: id, limit: 500 });
-    calls.push(
-      ...(events as ModelCallEvent[]),
-      ...(await callsOf(
-        runtime,
-        children.map((child) => child.id),
-      )),
-    );
+    const childIds = children.map((child) => child.id);
+    calls.push(...(events as ModelCallEvent[]), ...(await callsOf(runtime, childIds)));
   }
   return calls;
 }

@@ -1,7 +1,7 @@
 import type { AgentLoopExitReason } from "@vellumai/plugin-api";
 
 /** Each exit reason in plain words. */
-const WORDS: Record<AgentLoopExitReason, string> = {
+export const EXIT_WORDS: Record<AgentLoopExitReason, string> = {
   no_tool_calls: "Finished",
   yield_to_user: "A tool ended the turn",
   checkpoint_handoff: "A queued message took over",
@@ -21,7 +21,3 @@ const WORDS: Record<AgentLoopExitReason, string> = {
   aborted_post_response: "Stopped before its tools ran",
   aborted_during_tools: "Stopped while tools ran",
 };
-
-export function inWords(reason: AgentLoopExitReason): string {
-  return WORDS[reason];
-}

@@ -1,6 +1,6 @@
 import type { ContentBlock, RuntimeEvent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "@vellumai/runtime";
-import { inWords } from "./exits.js";
+import { EXIT_WORDS } from "./exits.js";
 import { count } from "./format.js";
 
 /** A message, a tool's progress or result, a compaction, or how a turn ended early. */
@@ -56,7 +56,7 @@ export function rowsOf(event: RuntimeEvent): Row[] {
     case "turn_completed":
       if (event.refusal !== undefined) return note("refusal", event.runId, event.at, event.refusal);
       return EARLY_EXIT.test(event.exitReason)
-        ? note("ending", event.runId, event.at, `${inWords(event.exitReason)}.`)
+        ? note("ending", event.runId, event.at, `${EXIT_WORDS[event.exitReason]}.`)
         : [];
     case "compacted": {
       const sizes = `from about ${count(event.tokensBefore)} tokens to ${count(event.tokensAfter)}`;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { TurnTrace } from "../../src/inspector/turn-trace.js";
-import { inWords } from "../exits.js";
+import { EXIT_WORDS } from "../exits.js";
 import { clip } from "../format.js";
 import type { Line } from "./lines.js";
 
@@ -15,7 +15,7 @@ export function Outcome({ trace, isInterrupted }: { trace: TurnTrace; isInterrup
   const tone = last.type === "turn_failed" ? "bad" : last.exitReason === "no_tool_calls" ? "good" : "warn";
   return (
     <span className={`badge ${tone}`}>
-      {inWords(last.exitReason)} · <code>{last.exitReason}</code>
+      {EXIT_WORDS[last.exitReason]} · <code>{last.exitReason}</code>
     </span>
   );
 }

@@ -1,6 +1,11 @@
 import { AsyncResource } from "node:async_hooks";
 import type { HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
-import { type Callee, currentDeadline, type Deadline as RuntimeDeadline } from "@vellumai/runtime/stand-in";
+import {
+  type Callee,
+  currentDeadline,
+  ENDING,
+  type Deadline as RuntimeDeadline,
+} from "@vellumai/runtime/stand-in";
 import type { Address } from "./protocol.js";
 import type { StoreReplay } from "./store-replay.js";
 
@@ -105,5 +110,7 @@ export class ProcessEnded extends Error {
   constructor(reason: string, remark = "") {
     super(`The plugin's process ${reason}${remark}.`);
     this.stack = this.message;
+    // What follows in brackets may quote the process.
+    Object.defineProperty(this, ENDING, { value: `its process ${reason.split(" (")[0]}` });
   }
 }

@@ -267,3 +267,19 @@ it("keeps one process for a plugin that is loaded again and again, and never sta
   onTestFinished(() => harness.close());
   expect((await harness.send("Go.")).toolResults[0].content).toBe("Ran.");
 });
+
+it("says how a critical hook's process ended, and nothing that the hook wrote", async () => {
+  const world = await start({ manifest: { critical: true } });
+  world.pull({
+    "user-prompt-submit"({ prompt }) {
+      if (prompt === "Exit.") process.exit(3);
+      process.getBuiltinModule("node:fs").writeSync(4, `${prompt}\n`);
+      return new Promise(() => {});
+    },
+  });
+  for (const prompt of ["Exit.", "Secret."]) await world.send(prompt);
+  expect(ofType(world.harness.events, "hook_failed").map(({ message }) => message)).toEqual([
+    "its process exited with code 3",
+    "its process sent a bad message, and was ended",
+  ]);
+});

@@ -5,6 +5,7 @@ import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { HookValues } from "./definitions.js";
 import { instrumented } from "./instrument.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
+import { endingOf } from "./remote.js";
 import { HookFailure, transact } from "./transaction.js";
 
 /** A committed change, and whose it was. */
@@ -108,13 +109,14 @@ function report(
   const details = { ...site.ids, plugin, hook, cause: failure.kind };
   // A hook's own error may quote the text that it was given, so the log says only where it was thrown.
   // So does the event, if that text must now not be shown.
-  const where = failure.kind === "threw" ? originOf(failure.cause) : failure.message;
+  const ending = endingOf(failure.cause);
+  const where = failure.kind === "threw" ? (ending ?? originOf(failure.cause)) : failure.message;
   logger.warn(
     { ...details, where },
     `The ${hook} hook of plugin "${plugin}" ${VERBS[failure.kind]} and was rolled back.`,
   );
-  const message =
-    wasVetting && failure.kind === "threw" ? `it threw at ${where ?? "an unknown place"}` : failure.message;
+  const unquoted = ending ?? `it threw at ${where ?? "an unknown place"}`;
+  const message = wasVetting && failure.kind === "threw" ? unquoted : failure.message;
   emit(Object.freeze({ type: "hook_failed", ...details, message }));
 }
 

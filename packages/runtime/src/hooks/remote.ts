@@ -20,6 +20,13 @@ export interface HookInput {
 export const IS_REMOTE: unique symbol = Symbol.for("@vellumai/runtime.isRemote");
 export const REPORTER: unique symbol = Symbol.for("@vellumai/runtime.reporter");
 export const INPUT: unique symbol = Symbol.for("@vellumai/runtime.input");
+/** On the error of a call whose process ended: how it ended, in words that quote nothing of the plugin's. */
+export const ENDING: unique symbol = Symbol.for("@vellumai/runtime.ending");
+
+/** Undefined for whatever the hook itself threw. */
+export function endingOf(thrown: unknown): string | undefined {
+  return thrown instanceof Error ? (thrown as { [ENDING]?: string })[ENDING] : undefined;
+}
 
 /** Undefined unless a runtime made the context. */
 export function inputOf(context: object): HookInput | undefined {

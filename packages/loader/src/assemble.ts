@@ -8,7 +8,14 @@ import { NO_MODEL } from "./no-model.js";
 import type { Imported, ImportPlan } from "./parts.js";
 import { type Placed, place } from "./place.js";
 import { Problems } from "./problems.js";
-import { codeDir, hasGrant, hasSkillsOrServers, type LoadOptions, type Source } from "./sources.js";
+import {
+  codeDir,
+  hasGrant,
+  hasSkillsOrServers,
+  type LoadOptions,
+  type Source,
+  skillsAndServersIn,
+} from "./sources.js";
 import { CODE_EXTENSIONS } from "./surfaces.js";
 import { readJson } from "./text.js";
 import { noteLoad, releaseLastLoad } from "./unclaimed.js";
@@ -54,6 +61,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
     config,
     storageDir: join(stateDir, "data"),
     ...(sandbox && { confinement: sandbox }),
+    ...(kind === "plugin" && hasSkillsOrServers(dir) && { operatorParts: skillsAndServersIn(dir) }),
   };
   const placed = await problems.attempt(dir, () => {
     const plan = {

@@ -132,8 +132,13 @@ export function toolListsIn(folder: string): string[] {
 }
 
 /** Skills and MCP servers need no code and no manifest. Other packages start them. */
+export function skillsAndServersIn(dir: string): string[] {
+  const servers = namesIn(dir).filter((name) => /^\.?mcp\.json$/i.test(name));
+  return existsSync(join(dir, "skills")) ? [...servers, "skills/"] : servers;
+}
+
 export function hasSkillsOrServers(dir: string): boolean {
-  return existsSync(join(dir, "skills")) || namesIn(dir).some((name) => /^\.?mcp\.json$/i.test(name));
+  return skillsAndServersIn(dir).length > 0;
 }
 
 async function workspacePlugins(root: string): Promise<Source[]> {

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { start } from "../../runtime/src/runtime.fixture.js";
 import { tempFolder } from "../../store-sql/src/databases.fixture.js";
 import { loadPlugin } from "./index.js";
@@ -42,4 +42,21 @@ test("a tenant's plugin has no process while the tenant is idle, and a new one f
       .catch(() => false);
   await expect.poll(exists, { timeout: 20_000 }).toBe(false);
   expect(await say(north)).toMatch(new RegExp(`^(?!${pid}$)\\d+$`));
+});
+
+test("a warning names the skills and servers of a tenant's plugin, which are not read", async () => {
+  const folder = join(tempFolder(), "own");
+  mkdirSync(join(folder, "skills"), { recursive: true });
+  writeFileSync(join(folder, "mcp.json"), "{}");
+  const { plugin } = await loadPlugin(folder);
+  const warn = vi.fn();
+  const logger = { debug() {}, info() {}, warn, error() {}, child: () => logger };
+  const { runtime } = await start(reply, { logger, plugins: [{ ...plugin, name: "operators" }] });
+  await runtime.tenant("north").plugins.load(plugin);
+  expect(warn.mock.calls).toEqual([
+    [
+      { plugin: "own", tenantId: "north", path: folder },
+      `Plugin "own" is a tenant's, so its mcp.json and skills/ will not be read.`,
+    ],
+  ]);
 });

@@ -97,4 +97,6 @@ export interface PluginOrigin {
   storageDir?: string;
   /** Set if it runs in a sandbox. */
   confinement?: Confinement;
+  /** Its parts that are read only for the operator's plugins, such as `skills/`. A tenant's are named in a warning. */
+  operatorParts?: readonly string[];
 }

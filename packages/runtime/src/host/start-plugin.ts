@@ -41,13 +41,20 @@ export function pluginInstaller(parts: HostParts): Installer {
     return {
       host,
       async start() {
+        const { tenantId, logger } = parts.services;
+        if (tenantId !== null && origin?.operatorParts?.length) {
+          logger.warn(
+            { plugin: plugin.name, tenantId, path: origin.path },
+            `Plugin "${plugin.name}" is a tenant's, so its ${origin.operatorParts.join(" and ")} will not be read.`,
+          );
+        }
         try {
           await dispatch(site, "init", {
-            tenantId: parts.services.tenantId,
+            tenantId,
             config: origin?.config,
             assistantVersion,
             get pluginStorageDir() {
-              return parts.folders.open(plugin.name, origin?.storageDir, parts.services.tenantId);
+              return parts.folders.open(plugin.name, origin?.storageDir, tenantId);
             },
           });
         } catch (thrown) {

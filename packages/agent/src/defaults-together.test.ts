@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import workspace from "@vellumai/plugin-workspace";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent, memoryStore } from "./index.js";
@@ -189,4 +190,55 @@ test("a large attachment is saved for its conversation's tools, and erased with 
   await expect.poll(() => [path, norths].map(existsSync)).toEqual([false, true]);
   await north.erase();
   await expect.poll(() => existsSync(norths)).toBe(false);
+});
+
+/** A folder for the test, and the names of the attachments that are saved anywhere in it. */
+function attachmentFolder() {
+  const workingDir = mkdtempSync(join(tmpdir(), "attached-"));
+  onTestFinished(() => rmSync(workingDir, { recursive: true }));
+  const names = () => readdirSync(workingDir, { recursive: true }).map((path) => basename(path));
+  return {
+    workingDir,
+    saved: () =>
+      names()
+        .filter((name) => name.endsWith(".csv"))
+        .sort(),
+  };
+}
+
+const table = (name) => attached(name, Buffer.from(`${name}\n${CSV}`));
+
+test("a rewind erases the attachments that only its turns had", async () => {
+  const { workingDir, saved } = attachmentFolder();
+  const { agent } = await start(() => "Done.", { workingDir });
+  const north = agent.tenant("north");
+  const send = (...names) => north.send({ conversationId: "c", prompt: names.map(table) }).result;
+  const first = await send("both.csv");
+  const second = await send("both.csv", "late.csv");
+  expect(saved()).toEqual(["both.csv", "late.csv"]);
+  await north.conversations.rewind("c", second.turnId);
+  await expect.poll(saved).toEqual(["both.csv"]);
+  await north.conversations.rewind("c", first.turnId);
+  await agent.close();
+  expect(saved()).toEqual([]);
+});
+
+test("an edit under the same turn id keeps its own attachments, and erases the old ones", async () => {
+  const { workingDir, saved } = attachmentFolder();
+  const { agent, ask } = await start(() => "Done.", { workingDir });
+  const { turnId } = await ask(["kept.csv", "old.csv"].map(table), { idempotencyKey: "k" });
+  await ask(["kept.csv", "new.csv"].map(table), { idempotencyKey: "k", replaces: turnId });
+  await agent.close();
+  expect(saved()).toEqual(["kept.csv", "new.csv"]);
+});
+
+test("a tenant's own workspace plugin saves attachments, which go with the tenant", async () => {
+  const { workingDir, saved } = attachmentFolder();
+  const tenantPlugins = () => [workspace({ workingDir })];
+  const { agent } = await start(() => "Done.", { tenantPlugins });
+  for (const id of ["north", "south"]) await agent.tenant(id).send({ prompt: [table(`${id}.csv`)] }).result;
+  expect(saved()).toEqual(["north.csv", "south.csv"]);
+  await agent.tenant("north").erase();
+  await agent.close();
+  expect(saved()).toEqual(["south.csv"]);
 });

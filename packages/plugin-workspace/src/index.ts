@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Plugin, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import type { Host, Plugin, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import { eraseAttachments, watchAttachments } from "./attachment-records.js";
 import { exclusionsOf, follow } from "./files/confine.js";
 import { readOptions, type Settings, type WorkspaceOptions } from "./options.js";
 import { defineTools } from "./tools/definitions.js";
@@ -11,26 +12,17 @@ export type { ShellOptions, WorkspaceOptions } from "./options.js";
 /** Tools that read, search and change the files of one directory, and run commands in it. */
 export function workspace(options: WorkspaceOptions = {}): Plugin {
   const settings = readOptions(options);
-  let sweep: Promise<void> | undefined;
+  const erasing = new WeakMap<Host, () => Promise<void>>();
   return {
     name: "workspace",
     tools: defineTools(settings),
     hooks: {
-      // A process that crashed, or lacks this plugin, may have deleted a conversation and left its files.
-      init({ host, logger }) {
-        sweep = import("./attachments.js")
-          .then(({ eraseAttachments }) => eraseAttachments(host))
-          .catch((error) =>
-            logger.warn({ code: error?.code }, "Deleted conversations' attachments could not be erased."),
-          );
-      },
-      shutdown: () => sweep,
+      init: (ctx) => void erasing.set(ctx.host, watchAttachments(ctx)),
+      shutdown: ({ host }) => erasing.get(host)?.(),
       "user-prompt-submit": (ctx) => saveIfLarge(ctx, settings),
       "pre-tool-use": (ctx) => prepareCall(ctx, settings),
-      "conversation-deleted": async (ctx) =>
-        (await import("./attachments.js")).eraseAttachments(ctx.host, ctx),
-      "conversations-cleared": async ({ host, tenantId }) =>
-        (await import("./attachments.js")).eraseAttachments(host, { tenantId }),
+      "conversation-deleted": (ctx) => eraseAttachments(ctx.host, ctx),
+      "conversations-cleared": ({ host, tenantId }) => eraseAttachments(host, { tenantId }),
     },
   };
 }

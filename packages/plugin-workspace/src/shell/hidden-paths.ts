@@ -1,7 +1,7 @@
 import { lstat, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import picomatch from "picomatch";
-import { attachmentsOf } from "../attachments.js";
+import { attachmentsOf } from "../attachment-records.js";
 import { ATTACHMENTS, excludedPaths, isWithin, type Place } from "../files/confine.js";
 import { READ_FLAGS } from "../files/encoding.js";
 import { excludedByGates, globTests } from "../files/survey.js";

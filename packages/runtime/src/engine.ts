@@ -1,5 +1,4 @@
 import type { RunScope, RuntimeEvent, ToolCall, ToolContext } from "@vellumai/plugin-api";
-import type { LRUCache } from "lru-cache";
 import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
@@ -21,7 +20,9 @@ export interface Engine {
   /** An id as a key of the caches that tenants share, in which each may have the same id. */
   readonly keyOf: (id: string) => string;
   /** The schemas that this process was given for typed answers, by a turn's or subagent's key. Only their JSON is stored. */
-  readonly outputSchemas: LRUCache<string, CompiledSchema>;
+  readonly outputSchemas: Pick<Map<string, CompiledSchema>, "get" | "delete"> & {
+    set(key: string, schema: CompiledSchema): void;
+  };
   /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
   readonly started: Promise<void>;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */

@@ -1,6 +1,7 @@
 import { createRuntime, type Runtime, type RuntimeOptions, type Store } from "@vellumai/runtime";
-import { type DefaultPluginOptions, defaultPlugins, withGateRequired } from "./default-plugins.js";
+import { type DefaultPluginOptions, defaultPlugins } from "./default-plugins.js";
 import { type ModelOptions, resolveProfiles } from "./models/profiles.js";
+import { withGateRequired } from "./replacements.js";
 import { storeAt } from "./store-at.js";
 
 /** Everything that `createRuntime` takes, with shorter ways to name a model and a store. */

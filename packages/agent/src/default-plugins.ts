@@ -9,9 +9,10 @@ import type { SkillsOptions } from "@vellumai/plugin-skills";
 import type toolError from "@vellumai/plugin-tool-error";
 import type toolTruncate from "@vellumai/plugin-tool-truncate";
 import type { WorkspaceOptions } from "@vellumai/plugin-workspace";
-import { AgentError, type LoadedPlugin, type RuntimeOptions } from "@vellumai/runtime";
+import { AgentError, type RuntimeOptions } from "@vellumai/runtime";
 import { optionalPeer } from "./optional-peer.js";
 import { namesServers, originsOf, pluginsWithSkills, skillPathsOf } from "./plugin-folders.js";
+import { checkSandboxed, isReplaced } from "./replacements.js";
 import { type ShellSandbox, withSandbox } from "./shell-sandbox.js";
 
 /** The plugin's options, a plugin to take its place, `true` for on or `false` for off. */
@@ -75,7 +76,7 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
   checkSettings(defaults);
   if (!Array.isArray(plugins)) throw new AgentError("invalid_config", "`plugins` must be an array.");
   if (!Array.isArray(skills)) throw new AgentError("invalid_config", "`skills` must be an array of folders.");
-  checkSandboxed(plugins);
+  checkSandboxed(plugins, DEFAULT_NAMES);
   if (sandbox && (isReplaced("workspace", null, plugins) || isPlugin(defaults.workspace || true))) {
     throw new AgentError(
       "invalid_config",
@@ -112,45 +113,6 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
     return [name === "workspace" ? { ...plugin, order: "last" } : plugin];
   });
   return (await Promise.all(built)).flat();
-}
-
-/** With another's name, a sandboxed plugin would take its place and its stored data. */
-function checkSandboxed(plugins: readonly (Plugin | LoadedPlugin)[]): void {
-  const names = [...DEFAULT_NAMES, ...plugins.map((plugin) => plugin?.name)];
-  for (const plugin of plugins) {
-    const { name, origin } = (plugin ?? {}) as LoadedPlugin;
-    if (!origin?.confinement || names.indexOf(name) === names.lastIndexOf(name)) continue;
-    throw new AgentError(
-      "invalid_plugin",
-      `The sandboxed plugin in ${origin.path} cannot replace "${name}". Rename it.`,
-    );
-  }
-}
-
-/** A folder that happens to be called "permissions" must not leave the tools with no gate, or a rule unheeded. */
-function isReplaced(
-  name: DefaultName,
-  setting: unknown,
-  plugins: readonly (Plugin | LoadedPlugin)[],
-): boolean {
-  const namesake = plugins.find((plugin) => plugin?.name === name);
-  if (name !== "permissions" || !namesake || !("origin" in namesake)) return namesake !== undefined;
-  const lack = [
-    !namesake.hooks?.["pre-tool-use"] && "it has no pre-tool-use hook",
-    isObject(setting) && Object.keys(setting).length > 0 && "the rules given to the default would be ignored",
-  ].find(Boolean);
-  if (!lack) return true;
-  const message = `The plugin in ${namesake.origin.path} has the name of a default plugin, the gate, but ${lack}.`;
-  throw new AgentError(
-    "invalid_plugin",
-    `${message} Mend that, rename it, or set defaults.${name} to false.`,
-  );
-}
-
-/** The agent must not start without the plugin that took the gate's place. */
-export function withGateRequired(plugins: readonly (Plugin | LoadedPlugin)[]): (Plugin | LoadedPlugin)[] {
-  const isGate = (plugin: Plugin): boolean => plugin?.name === "permissions" && "origin" in plugin;
-  return plugins.map((plugin) => (isGate(plugin) ? { ...plugin, critical: true } : plugin));
 }
 
 async function build(name: DefaultName, options: object): Promise<Plugin> {

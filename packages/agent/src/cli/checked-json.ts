@@ -1,7 +1,16 @@
+import { createReadStream } from "node:fs";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { en } from "zod/locales";
 import type { core, ZodMiniType } from "zod/mini";
+import { readText } from "./read-text.js";
 import { UsageError } from "./status.js";
+
+const MAX_FILE_BYTES = 2 ** 20;
+
+/** `name` is what errors call the file. */
+export async function readJson(file: string, name: string = file): Promise<unknown> {
+  return parseJson(await readText(createReadStream(file), name, MAX_FILE_BYTES), name);
+}
 
 /** Parses JSON as editors let people write it, with comments and trailing commas. Blank text is undefined. */
 export function parseJson(text: string, file: string, firstLine = 1): unknown {

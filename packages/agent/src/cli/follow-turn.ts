@@ -1,5 +1,6 @@
 import type { AgentLoopExitReason, Approval } from "@vellumai/plugin-api";
 import type { Turn, TurnResult } from "@vellumai/runtime";
+import { commandLine } from "./command-line.js";
 import type { GlobalFlags, Invocation } from "./invocation.js";
 import { Status } from "./status.js";
 import { showApproval } from "./terminal/approval-view.js";
@@ -53,8 +54,7 @@ export async function finishTurn(
   const result = await followTurn(turn, flags.json ? "json" : undefined);
   await explainPending(result.approvals, flags, workspace);
   for (const { id } of result.suspensions) {
-    const words = [id, "RESULT", ...flagsToRepeat(flags, workspace)].map(quoted).join(" ");
-    note(`  vellum-agent suspensions resolve ${words}`, null);
+    note(commandLine(["suspensions", "resolve", id, "RESULT"], flags, workspace), null);
   }
   return lifetime.signal.aborted ? lifetime.stopped : statusAfter(result);
 }
@@ -71,10 +71,10 @@ export async function explainPending(
   workspace: Workspace,
 ): Promise<void> {
   for (const approval of approvals) {
-    await showApproval(approval, process.cwd(), (line, style) => note(line, style ?? null));
+    await showApproval(approval);
     const rest = [approval.id, ...(approval.approver ? ["--as", approval.approver] : [])];
-    const words = [...rest, ...flagsToRepeat(flags, workspace)].map(quoted).join(" ");
-    note(`  vellum-agent approvals approve ${words}\n  vellum-agent approvals decline ${words}`, null);
+    for (const answer of ["approve", "decline"])
+      note(commandLine(["approvals", answer, ...rest], flags, workspace), null);
   }
 }
 
@@ -84,33 +84,4 @@ function isWaiting({ exitReason }: TurnResult): boolean {
 
 function isCancelled({ exitReason }: TurnResult): boolean {
   return exitReason.startsWith("aborted_") && exitReason !== "aborted_by_hook";
-}
-
-/** What the answering process needs to be the same agent. A database URL may hold a password, and is left out. */
-function flagsToRepeat(flags: GlobalFlags, { dir, sources }: Workspace): string[] {
-  const values = {
-    "--workspace": flags.workspace && dir,
-    "--database": flags.database && "DATABASE_URL",
-    "--model": flags.model,
-    "--base-url": flags.baseUrl,
-    "--api-key-env": flags.apiKeyEnv,
-    "--max-input-tokens": flags.maxInputTokens?.toString(),
-    "--profile": flags.profile,
-    "--plugin": sources.paths,
-    "--record": flags.record,
-    "--allow": flags.allow,
-    "--deny": flags.deny,
-  };
-  const pairs = Object.entries(values).flatMap(([flag, value = []]) =>
-    [value].flat().map((one) => [flag, one]),
-  );
-  return [
-    ...pairs.flat(),
-    ...(flags.readOnly ? ["--read-only"] : []),
-    ...(flags.sandbox ? ["--sandbox"] : []),
-  ];
-}
-
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

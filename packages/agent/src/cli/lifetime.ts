@@ -62,12 +62,12 @@ export class Lifetime {
     };
     let status = await command().catch((error) => (this.signal.aborted ? this.stopped : report(error)));
     for (const cleanup of this.#cleanups) {
-      await Promise.resolve()
-        .then(cleanup)
-        .catch((error) => {
-          const failure = report(error);
-          status ||= failure;
-        });
+      try {
+        await cleanup();
+      } catch (error) {
+        const failure = report(error);
+        status ||= failure;
+      }
     }
     const flush = (stream: NodeJS.WriteStream): Promise<Error | null | undefined> =>
       new Promise((done) => stream.write("", done));

@@ -96,7 +96,8 @@ export function createProgram(execute: Execute): Command {
   const plugins = group("plugin", "write and manage plugins");
   const plugin = commandsOf(plugins, () => import("./commands/plugin.js"));
   plugin("create", "new <name>", "write a working plugin, with tests, into ./<name>");
-  plugin("check", "check <dir>", "run the conformance suite")
+  const checking = commandsOf(plugins, () => import("./commands/plugin-check.js"));
+  checking("check", "check <dir>", "run the conformance suite")
     .option("--trust", "use no sandbox, though it declares permissions")
     .option("--strict", "fail on warnings too")
     .option("--sample <text>", "text that the plugin changes as it streams; repeatable", collect)

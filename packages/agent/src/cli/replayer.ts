@@ -1,5 +1,6 @@
 import type { LoadProblem } from "@vellumai/loader";
-import type { TapeEntry } from "@vellumai/plugin-tape";
+import { encodeTape, type Recorder, type TapeEntry } from "@vellumai/plugin-tape";
+import type { ServerOptions } from "@vellumai/server";
 import type { ReplayReport } from "@vellumai/testing";
 import { defaultPlugins } from "../default-plugins.js";
 import type { GlobalFlags } from "./invocation.js";
@@ -33,4 +34,23 @@ export async function replayNow(
     problems,
     logger: terminalLogger(),
   });
+}
+
+/** Lets the inspector save and replay the turns that its recorder holds. */
+export function turnTapes(
+  { traces }: Recorder,
+  flags: GlobalFlags,
+  workspace: Workspace,
+): ServerOptions["tapes"] {
+  return {
+    tape(...ids) {
+      const entries = traces.tape(...ids);
+      return entries && encodeTape(entries);
+    },
+    async replay(...ids) {
+      const entries = traces.tape(...ids);
+      const report = entries && (await replayNow(entries, flags, workspace));
+      return report && { isSame: report.isSame, text: report.text };
+    },
+  };
 }

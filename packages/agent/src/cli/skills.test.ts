@@ -113,3 +113,10 @@ test("the current directory's skills wait for the user's say-so, which holds for
   await run(["skills", "distrust"]);
   expect(await names("project")).toEqual(["more", "own"]);
 });
+
+test("the command that answers an approval names the folders of --skills again", async () => {
+  const { run, path } = sandbox({ "project/more/notes/SKILL.md": skill("Keeps notes.") });
+  const model = await modelServer([call("shell", { command: "true" })]);
+  const { stderr } = await run(["run", "Go.", "--skills", "more", ...model.flags]);
+  expect(/approvals approve .*/.exec(stderr)[0]).toContain(`--skills ${path("project/more")}`);
+});

@@ -1,11 +1,10 @@
 import type { Approval } from "@vellumai/plugin-api";
 import type { ResolveOptions } from "@vellumai/runtime";
 import { showApproval } from "../terminal/approval-view.js";
+import { YES } from "../terminal/confirm.js";
 import type { Keyboard } from "../terminal/keyboard.js";
 import { note } from "../terminal/output.js";
 import { revealed } from "../terminal/printable.js";
-
-export const YES = /^y(es)?$/i;
 
 /** Shows the call and asks. Null if the input ends, the person leaves or `signal` aborts. */
 export async function askAbout(
@@ -13,7 +12,7 @@ export async function askAbout(
   keyboard: Keyboard,
   signal: AbortSignal,
 ): Promise<ResolveOptions | null> {
-  await showApproval(approval, process.cwd(), (line, style) => note(line, style ?? null));
+  await showApproval(approval);
   const { canRemember } = approval;
   const always = canRemember ? " [a]lways," : "";
   if (canRemember && approval.scope)

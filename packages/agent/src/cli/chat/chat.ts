@@ -1,13 +1,15 @@
 import type { Turn } from "@vellumai/runtime";
 import { followTurn, statusAfter } from "../follow-turn.js";
 import { Status } from "../status.js";
+import { YES } from "../terminal/confirm.js";
 import type { Keyboard } from "../terminal/keyboard.js";
 import { note, reportError } from "../terminal/output.js";
 import { localUser } from "../workspace/workspace.js";
-import { askAbout, YES } from "./approvals.js";
+import { askAbout } from "./approvals.js";
 import { withAttachments } from "./attachments.js";
 import { COMMANDS, help, showRecent } from "./commands.js";
-import { answerTo, asker, isQuestion, promptFor } from "./mcp.js";
+import { promptFor } from "./mcp-prompts.js";
+import { answerTo, asker, isQuestion } from "./mcp-questions.js";
 import type { Seat } from "./seat.js";
 
 /** Reads entries and answers them, one at a time. */

@@ -6,7 +6,7 @@ import { excerpt } from "../terminal/printable.js";
 import { textOf } from "../terminal/turn-view.js";
 import { configuredModels } from "../workspace/models.js";
 import { localUser } from "../workspace/workspace.js";
-import { showPrompts } from "./mcp.js";
+import { showPrompts } from "./mcp-prompts.js";
 import type { Seat } from "./seat.js";
 
 const RECENT_MESSAGES = 6;

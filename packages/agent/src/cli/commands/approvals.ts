@@ -22,7 +22,7 @@ export async function list(invocation: Invocation<{ conversation?: string; json?
     const { id, conversationId, requestedAt } = approval;
     const metadata = (await store.conversations.get(conversationId))?.metadata ?? {};
     print(`${id}  ${localTime(requestedAt)}  conversation ${conversationId}`, "bold");
-    await showApproval(approval, directoryIn(metadata) ?? process.cwd(), print);
+    await showApproval(approval, directoryIn(metadata), print);
   }
 }
 

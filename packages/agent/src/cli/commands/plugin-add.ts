@@ -1,14 +1,13 @@
-import { createReadStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { cacheOfSandboxed, GRANT_FILE, listPlugins, permissionsOf } from "@vellumai/loader";
 import { bubblewrap, checkPermissions, type PermissionLists, ungranted } from "@vellumai/sandbox";
 import { DEFAULT_NAMES } from "../../default-plugins.js";
-import { parseJson } from "../checked-json.js";
+import { readJson } from "../checked-json.js";
 import { type Dependent, installDependencies } from "../install/dependencies.js";
 import { download } from "../install/download.js";
 import type { Invocation } from "../invocation.js";
-import { readText } from "../read-text.js";
 import { Status, UsageError } from "../status.js";
 import { confirmed } from "../terminal/confirm.js";
 import { note, print, warn } from "../terminal/output.js";
@@ -147,7 +146,5 @@ async function setAside(dir: string): Promise<string> {
 
 async function jsonIn<Value>(dir: string, name: string): Promise<Value | undefined> {
   const file = join(dir, name);
-  return existsSync(file)
-    ? (parseJson(await readText(createReadStream(file), name, 2 ** 20), name) as Value)
-    : undefined;
+  return existsSync(file) ? ((await readJson(file, name)) as Value) : undefined;
 }

@@ -1,10 +1,11 @@
-import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type LoadOneOptions, type LoadProblem, loadPlugin, permissionsOf } from "@vellumai/loader";
 import type { Plugin } from "@vellumai/plugin-api";
 import type { ConformanceReport, PluginCheck } from "@vellumai/testing";
 import picomatch from "picomatch";
+import { readJson } from "../checked-json.js";
 import type { Invocation } from "../invocation.js";
 import { Status } from "../status.js";
 import { print, printJson } from "../terminal/output.js";
@@ -79,22 +80,10 @@ async function judge(dir: string, options: LoadOneOptions, samples?: string[]): 
 /** The parts that a `files` list leaves out, so that the published plugin would differ from its folder. */
 async function unpacked(dir: string): Promise<string[]> {
   const manifest = join(dir, "package.json");
-  const { files } = await readFile(manifest, "utf8")
-    .then(JSON.parse)
-    .then(Object)
-    .catch(() => ({}));
+  const { files } = Object(await readJson(manifest).catch(() => null));
   if (!Array.isArray(files)) return [];
-  const isPacked = picomatch(
-    files
-      .map(
-        (entry) =>
-          String(entry)
-            .replace(/^\.?\//, "")
-            .split("/")[0] ?? "",
-      )
-      .filter((top) => /^[^!]/.test(top)),
-    { dot: true },
-  );
+  const tops = files.flatMap((entry) => /^(?:\.?\/)?([^!/][^/]*)/.exec(entry)?.[1] ?? []);
+  const isPacked = picomatch(tops, { dot: true });
   return (await readdir(dir))
     .filter((name) => PARTS.test(name) && !isPacked(name))
     .map((name) => `${manifest}: Its "files" leaves out ${name}, so the published plugin would lack it.`);

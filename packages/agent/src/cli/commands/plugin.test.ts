@@ -112,3 +112,11 @@ it.runIf(hasSandbox)("checks a plugin under the permissions that it declares", a
   });
   expect((await run(["plugin", "check", "p"])).stdout).toMatch(/✗ loading.*permission "read".*notes"/s);
 });
+
+it("reads the files list of a manifest that has a byte-order mark", async () => {
+  const { run } = sandbox({
+    "project/p/package.json": '\ufeff{ "name": "p", "files": ["dist"] }',
+    "project/p/skills/a/SKILL.md": "---\nname: a\ndescription: Does a.\n---\nBody.",
+  });
+  expect((await run(["plugin", "check", "p"])).stdout).toContain("leaves out skills");
+});

@@ -23,8 +23,6 @@ Next:
   vellum-agent chat --plugin . --watch`);
 }
 
-export { check } from "./plugin-check.js";
-
 export async function list({ flags }: Listing): Promise<void> {
   const workspace = await findWorkspace(flags);
   const mcpServers = workspace.config.mcpServers as AgentOptions["mcpServers"];

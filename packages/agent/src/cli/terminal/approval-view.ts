@@ -1,12 +1,16 @@
 import type { Approval } from "@vellumai/plugin-api";
 import { previewChange } from "@vellumai/plugin-workspace";
-import type { Style } from "./output.js";
+import { note, type Style } from "./output.js";
 import { revealed } from "./printable.js";
 
 type Show = (line: string, style?: Style) => void;
 
 /** Shows all of a call, and its diff if it edits a file. A bar marks each line that the model could have written. */
-export async function showApproval(approval: Approval, workingDir: string, show: Show): Promise<void> {
+export async function showApproval(
+  approval: Approval,
+  workingDir: string = process.cwd(),
+  show: Show = (line, style) => note(line, style ?? null),
+): Promise<void> {
   const { call, reason, approver, rejections } = approval;
   const quote = (text: string, styleOf?: (line: string) => Style | undefined): void => {
     for (const line of revealed(text).split("\n")) show(`│ ${line}`, styleOf?.(line));

@@ -2,6 +2,8 @@ import type { Invocation } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { LineReader } from "./line-reader.js";
 
+export const YES = /^y(es)?$/i;
+
 /** Asks, unless `--yes` was given. With nobody at a terminal it throws, since piped text is no consent. */
 export async function confirmed(
   { flags, lifetime }: Invocation<{ yes?: boolean }>,
@@ -12,5 +14,5 @@ export async function confirmed(
   const answer = reader.isTerminal ? await reader.ask(`${question} [y/N] `) : null;
   reader.close();
   if (!reader.isTerminal) throw new UsageError(`${question} Add --yes to go on.`);
-  return /^\s*y(es)?\s*$/i.test(answer ?? "");
+  return YES.test(answer?.trim() ?? "");
 }

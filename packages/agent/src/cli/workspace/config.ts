@@ -1,9 +1,5 @@
-import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
-import { checked, parseJson } from "../checked-json.js";
-import { readText } from "../read-text.js";
-
-const MAX_BYTES = 1 << 20;
+import { checked, readJson } from "../checked-json.js";
 
 const name = z.string().check(z.minLength(1));
 /** The runtime and the plugins check what is inside these, and name what is wrong. */
@@ -46,6 +42,5 @@ export type Config = z.infer<typeof config>;
 export type ProfileConfig = z.infer<typeof profile>;
 
 export async function readConfig(file: string): Promise<Config> {
-  const text = await readText(createReadStream(file), file, MAX_BYTES);
-  return checked(config, parseJson(text, file) ?? {}, file);
+  return checked(config, (await readJson(file)) ?? {}, file);
 }

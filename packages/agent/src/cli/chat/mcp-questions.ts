@@ -1,47 +1,13 @@
 import type { Json, JsonObject, Suspension } from "@vellumai/plugin-api";
+import { YES } from "../terminal/confirm.js";
 import type { Keyboard } from "../terminal/keyboard.js";
-import { note, table } from "../terminal/output.js";
+import { note } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
-import { mcpOf } from "../workspace/mcp.js";
-import { localUser } from "../workspace/workspace.js";
-import { YES } from "./approvals.js";
-import type { Seat } from "./seat.js";
 
-type Ask = (question: string) => Promise<string | null>;
+export type Ask = (question: string) => Promise<string | null>;
 
 export function asker(keyboard: Keyboard, signal: AbortSignal): Ask {
   return async (question) => (await keyboard.ask(`${excerpt(question, 300)} `, signal))?.trim() ?? null;
-}
-
-async function promptsOf({ runtime }: Seat) {
-  const servers = (await mcpOf.get(runtime)?.servers({ userId: localUser() })) ?? [];
-  return servers.flatMap(({ name: server, prompts }) =>
-    prompts.map((prompt) => ({ ...prompt, server, command: `/${server}:${prompt.name}` })),
-  );
-}
-
-export async function showPrompts(seat: Seat): Promise<void> {
-  const rows = (await promptsOf(seat)).map(({ command, arguments: wanted = [], description = "" }) => [
-    excerpt([command, ...wanted.map(({ name, required }) => (required ? name : `[${name}]`))].join(" "), 100),
-    excerpt(description, 100),
-  ]);
-  note(rows.length > 0 ? table(rows) : "(no MCP server has prompts)", null);
-}
-
-/** The text for `/server:prompt words`, if there is one. Each word is one argument, and the last takes the rest. */
-export async function promptFor(entry: string, seat: Seat, ask: Ask): Promise<string | undefined> {
-  if (!/^\/\S+:/.test(entry)) return undefined;
-  const prompt = (await promptsOf(seat)).find(({ command }) => `${entry} `.startsWith(`${command} `));
-  if (!prompt) return undefined;
-  const words = entry.slice(prompt.command.length).trim().split(/ +/);
-  const values: Record<string, string> = {};
-  for (const [at, { name, required }] of (prompt.arguments ?? []).entries()) {
-    const given = at + 1 === prompt.arguments?.length ? words.slice(at).join(" ") : words[at];
-    const value = given || (required && (await ask(`${name}:`)));
-    if (value) values[name] = value;
-    else if (required) throw new Error(`The prompt needs ${name}.`);
-  }
-  return mcpOf.get(seat.runtime)?.prompt(prompt.server, prompt.name, values, { userId: localUser() });
 }
 
 export function isQuestion({ data }: Suspension): boolean {

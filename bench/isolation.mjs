@@ -6,8 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadPlugins } from "../packages/loader/dist/index.js";
 import { createRuntime } from "../packages/runtime/dist/index.js";
-import { format } from "./loop/ours.mjs";
-import { makeHistory } from "./loop/workload.mjs";
+import { makeHistory } from "./history.mjs";
 import { median, rounded } from "./measure.mjs";
 
 const HOOKS = {
@@ -66,7 +65,7 @@ async function timeHook(body, length, isolate) {
     ...plugins,
     clock("after", () => void times.push(1000 * (performance.now() - startedAt))),
   ]);
-  const messages = makeHistory(length, format);
+  const messages = makeHistory(length);
   for (let turn = 0; turn < TURNS; turn++) {
     const { id } = await runtime.conversations.create({ messages });
     const { error } = await runtime.send({ conversationId: id, prompt: "Go." }).result;

@@ -15,7 +15,7 @@ if (!existsSync(here(`${name}.mjs`))) {
 }
 execFileSync(process.execPath, [here("../scripts/start.mjs"), "--version"], quietly);
 if (
-  ["loop", "stack"].includes(name) &&
+  ["capacity", "stack"].includes(name) &&
   !Object.keys(dependencies).every((peer) => existsSync(here(`node_modules/${peer}`)))
 ) {
   // Two peers disagree about an optional dependency that neither uses here.

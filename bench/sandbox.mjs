@@ -1,10 +1,10 @@
 // What a sandbox adds to a plugin's process, in CPU time of this process and all below it. It needs bubblewrap and socat.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadPlugins } from "../packages/loader/dist/index.js";
 import { runTurn, toolCall } from "../packages/testing/dist/index.js";
-import { median, rounded } from "./measure.mjs";
+import { childrenCpuNow, cpuNow, median, rounded } from "./measure.mjs";
 
 const [ROUNDS, STEPS] = [7, 400];
 const permissions = { net: ["localhost:1"] };
@@ -14,13 +14,7 @@ const SIDES = {
   "sandboxed, with a host": { sandbox: true, grants: { p: permissions } },
 };
 
-function cpuMs(pid = process.pid) {
-  return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => {
-    const read = (name) =>
-      readFileSync(`/proc/${pid}/task/${task}/${name}`, "utf8").split(" ").filter(Boolean);
-    return read("children").reduce((all, child) => all + cpuMs(child), sum + read("schedstat")[0] / 1e6);
-  }, 0);
-}
+const cpuMs = () => (cpuNow() + childrenCpuNow()) / 1_000;
 
 async function measure(dir, options) {
   const before = cpuMs();

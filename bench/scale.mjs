@@ -9,9 +9,8 @@ import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../packages/agent/dist/index.js";
-import { format } from "./loop/ours.mjs";
-import { makeHistory, times } from "./loop/workload.mjs";
-import { cpuNow, heapNow, median, rounded } from "./measure.mjs";
+import { makeHistory } from "./history.mjs";
+import { cpuNow, heapNow, median, rounded, times } from "./measure.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "scale-bench-"));
 const text = (value) => ({ type: "text", text: value });
@@ -100,18 +99,18 @@ const CASES = {
     10,
     (n) =>
       withHistory(
-        times(n, () => [{ role: "user", content: [image] }, format.assistant("Seen.")]).flat(),
+        times(n, () => [{ role: "user", content: [image] }, { role: "assistant", content: [text("Seen.")] }]).flat(),
         async (agent, create) => {
           const conversationId = await create();
           return () => ask(agent, { conversationId });
         },
       ),
   ],
-  "importing N messages": [1_000, (n) => withHistory(makeHistory(n, format), (_, create) => create)],
+  "importing N messages": [1_000, (n) => withHistory(makeHistory(n), (_, create) => create)],
   "a transcript of N messages": [
     1_000,
     (n) =>
-      withHistory(makeHistory(n, format), async (agent, create) => {
+      withHistory(makeHistory(n), async (agent, create) => {
         const id = await create();
         return () => agent.conversations.transcript(id);
       }),

@@ -7,8 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { copyStore, sqliteStore } from "../packages/store-sql/dist/index.js";
-import { times } from "./loop/workload.mjs";
-import { cpuNow, rounded } from "./measure.mjs";
+import { cpuNow, rounded, times } from "./measure.mjs";
 
 const [megabytes = "100", fileToFill] = process.argv.slice(2);
 

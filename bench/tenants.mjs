@@ -11,8 +11,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../packages/agent/dist/index.js";
-import { times } from "./loop/workload.mjs";
-import { cpuNow, heapNow, median, rounded } from "./measure.mjs";
+import { cpuNow, heapNow, median, rounded, times } from "./measure.mjs";
 
 const [ACTIVE, STEPS, IDLE_MS] = [50, 5, 2000];
 const [COUNT = 10_000, ROUNDS = 40] = process.argv.slice(2, 4).map(Number);

@@ -17,7 +17,7 @@ function piTerms({ url, protocol, model: id, workload }) {
     provider: "local",
     baseUrl,
     reasoning: false,
-    input: ["text", "image"],
+    input: ["text"],
     cost: NO_COST,
     ...limits,
   };
@@ -29,12 +29,9 @@ function piTerms({ url, protocol, model: id, workload }) {
     usage: { ...NO_COST, totalTokens: 0, cost: NO_COST },
   };
   const history = () =>
-    workload.history.map(({ role, text, image }) => ({
+    workload.history.map(({ role, text }) => ({
       role,
-      content: [
-        { type: "text", text },
-        ...(image ? [{ type: "image", mimeType: "image/png", data: image }] : []),
-      ],
+content: [{ type: "text", text }],
       timestamp: 0,
       ...(role === "assistant" && reply),
     }));
@@ -42,7 +39,7 @@ function piTerms({ url, protocol, model: id, workload }) {
 }
 
 async function pi(setup) {
-  const { workload, counts, runTool } = setup;
+  const { workload, onText, runTool } = setup;
   const { api, model, history } = piTerms(setup);
   const { Agent } = await import("@earendil-works/pi-agent-core");
   const { streamSimple } = await import(`@earendil-works/pi-ai/api/${api}`);
@@ -52,20 +49,21 @@ async function pi(setup) {
     parameters: workload.schema,
     execute: async () => ({ content: [{ type: "text", text: runTool() }], details: {} }),
   }));
-  return () => {
+  const open = (index) => {
     const agent = new Agent({
       initialState: { systemPrompt: "", model, tools, messages: history() },
       streamFn: (chosen, context, options) => streamSimple(chosen, context, { ...options, apiKey: "none" }),
     });
     agent.subscribe(({ assistantMessageEvent: event }) => {
-      if (event?.type === "text_delta") counts.characters += event.delta.length;
+      if (event?.type === "text_delta") onText(index, event.delta);
     });
     return (prompt) => agent.prompt(prompt);
   };
+return { open };
 }
 
 async function piDurable(setup) {
-  const { folder, workload, counts, runTool } = setup;
+  const { folder, workload, onText, runTool } = setup;
   const { api, model, history } = piTerms(setup);
   const { BACKGROUND_CONTEXT: context } = await import("@earendil-works/chord/context");
   const { createRegistry, defineExtension, defineTool, Harness } = await import("@earendil-works/pi-durable");
@@ -98,7 +96,7 @@ async function piDurable(setup) {
     context,
   );
 
-  return async () => {
+  const open = async (index) => {
     const agent = { model: { provider: "local", modelId: model.id } };
     const conversation = await harness.createConversation(
       { ownership: { kind: "ownerless" }, agent },
@@ -108,20 +106,31 @@ async function piDurable(setup) {
       for (const message of history())
         await tx.appendEntry(conversation.id, { kind: `pi.${message.role}`, model: [message] });
     }, context);
-    // Its stream is a view of the stored state, so each reply is counted when it appears there whole.
+    // Its stream is a view of its state, which has the reply so far and then the whole of it.
     const watch = await conversation.watch(context);
     const seen = new Set(watch.value.entries.map(({ id }) => id));
+    let shown = 0;
+    const show = (message) => {
+      const text = message?.content[0]?.text ?? "";
+      if (text.length > shown) onText(index, text.slice(shown));
+      shown = Math.max(shown, text.length);
+    };
     watch.start(async ({ value }) => {
       for (const { id, kind, model: messages } of value?.entries ?? []) {
-        if (kind === "pi.assistant" && !seen.has(id)) counts.characters += messages[0].content[0].text.length;
+        if (kind === "pi.assistant" && !seen.has(id)) {
+          show(messages[0]);
+          shown = 0;
+        }
         seen.add(id);
       }
+      show(value?.docs["pi.live"]?.generation?.message);
     });
     return async (content) => (await conversation.submit({ type: "input", content }, context)).wait(context);
   };
+return { open };
 }
 
-async function langgraph({ folder, url, protocol, model, workload, counts, runTool }) {
+async function langgraph({ folder, url, protocol, model, workload, onText, runTool }) {
   const { createAgent, tool } = await import("langchain");
   const { SqliteSaver } = await import("@langchain/langgraph-checkpoint-sqlite");
   const client =
@@ -142,16 +151,11 @@ async function langgraph({ folder, url, protocol, model, workload, counts, runTo
     tools: workload.tools.map((spec) => tool(runTool, { ...spec, schema: workload.schema })),
     checkpointer: SqliteSaver.fromConnString(join(folder, "agent.db")),
   });
-  return (index) => {
+  const open = (index) => {
     // The history goes in with the first turn, which is not measured.
-    const past = workload.history.map(({ role, text, image }) => ({
+    const past = workload.history.map(({ role, text }) => ({
       role,
-      content: image
-        ? [
-            { type: "text", text },
-            { type: "image_url", image_url: { url: `data:image/png;base64,${image}` } },
-          ]
-        : text,
+content: text,
     }));
     return async (content) => {
       const messages = [...past.splice(0), { role: "user", content }];
@@ -160,12 +164,13 @@ async function langgraph({ folder, url, protocol, model, workload, counts, runTo
         { configurable: { thread_id: `c${index}` }, streamMode: "messages" },
       );
       for await (const [message] of stream)
-        if (message.type === "ai") counts.characters += message.text.length;
+        if (message.type === "ai" && message.text) onText(index, message.text);
     };
   };
+return { open };
 }
 
-async function mastra({ folder, url, protocol, model, workload, counts, runTool }) {
+async function mastra({ folder, url, protocol, model, workload, onText, runTool }) {
   const { Agent } = await import("@mastra/core/agent");
   const { createTool } = await import("@mastra/core/tools");
   const { LibSQLStore } = await import("@mastra/libsql");
@@ -189,18 +194,19 @@ async function mastra({ folder, url, protocol, model, workload, counts, runTool 
     tools: Object.fromEntries(tools),
     memory,
   });
-  return (index) => {
-    const past = workload.history.map(({ role, text, image }) => ({
+  const open = (index) => {
+    const past = workload.history.map(({ role, text }) => ({
       role,
-      content: [{ type: "text", text }, ...(image ? [{ type: "image", image, mediaType: "image/png" }] : [])],
+      content: [{ type: "text", text }],
     }));
     return async (content) => {
       const options = { memory: { thread: `c${index}`, resource: `u${index}` }, maxSteps: 10 };
       const { fullStream } = await agent.stream([...past.splice(0), { role: "user", content }], options);
       for await (const part of fullStream)
-        if (part.type === "text-delta") counts.characters += part.payload.text.length;
+        if (part.type === "text-delta") onText(index, part.payload.text);
     };
   };
+return { open };
 }
 
 export const PEERS = { pi, "pi-durable": piDurable, langgraph, mastra };

@@ -1,31 +1,35 @@
 // One contender in one cell, in a process of its own.
-//
-// A contender takes the set-up and gives `open(index)`, which prepares a conversation and gives `turn(prompt)`.
 import assert from "node:assert/strict";
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { cpuNow } from "../measure.mjs";
-import { limit } from "./limit.mjs";
+import { childrenCpuNow, cpuNow, times } from "../measure.mjs";
+import { CONTENDERS } from "./contenders.mjs";
 import { OURS } from "./ours.mjs";
-import { PEERS } from "./peers.mjs";
-import { NEW_TURN, STEPS, workloadOf } from "./workload.mjs";
+import { promptOf, replyOf, STEPS, workloadOf } from "./workload.mjs";
 
 const [WARM_TURNS, MEASURED_TURNS] = [2, 3];
 
 const { name, cell, ...setup } = JSON.parse(process.argv[2]);
 const workload = workloadOf(cell);
-const counts = { tools: 0, characters: 0 };
-const runTool = () => {
-  counts.tools++;
-  return workload.result;
-};
-const open = await { ...OURS, ...PEERS, limit }[name]({ ...setup, workload, counts, runTool });
-const conversations = await Promise.all(
-  Array.from({ length: cell.conversations }, (_, index) => open(index)),
-);
+const noCounts = () => ({ tools: 0, characters: 0, pieces: 0, recalls: 0 });
+let counts = noCounts();
+const { open } = await CONTENDERS[name]({
+  ...setup,
+  workload,
+  runTool() {
+    counts.tools++;
+    return workload.result;
+  },
+  onText(_, text) {
+    counts.characters += text.length;
+    counts.pieces++;
+  },
+  onRecall: () => counts.recalls++,
+});
+const conversations = await Promise.all(times(cell.conversations, open));
 
-async function run(turns) {
-  for (let turn = 0; turn < turns; turn++) {
-    const ask = (send, index) => send(`${NEW_TURN}: where is parcel ${index} on day ${turns + turn}?`);
+async function run(first, turns) {
+  for (let turn = first; turn < first + turns; turn++) {
+    const ask = (send, index) => send(promptOf(index, turn));
     if (cell.isSerial) for (const [index, send] of conversations.entries()) await ask(send, index);
     else await Promise.all(conversations.map(ask));
   }
@@ -33,19 +37,20 @@ async function run(turns) {
   await new Promise(setImmediate);
 }
 
-await run(WARM_TURNS);
-Object.assign(counts, { tools: 0, characters: 0 });
+await run(0, WARM_TURNS);
+counts = noCounts();
 const stalls = monitorEventLoopDelay({ resolution: 10 });
 stalls.enable();
-const [cpuAt, wallAt] = [cpuNow(), performance.now()];
-await run(MEASURED_TURNS);
-const [cpuMs, wallMs] = [(cpuNow() - cpuAt) / 1_000, performance.now() - wallAt];
+const [childrenAt, cpuAt, wallAt] = [childrenCpuNow(), cpuNow(), performance.now()];
+await run(WARM_TURNS, MEASURED_TURNS);
+const [cpu, wall] = [cpuNow() - cpuAt + childrenCpuNow() - childrenAt, performance.now() - wallAt];
 
 const turns = MEASURED_TURNS * cell.conversations;
 const steps = turns * STEPS;
-assert.deepEqual(
-  counts,
-  { tools: steps - turns, characters: steps * workload.replyLength },
-  `${name} did the work`,
+const turnLength = times(STEPS, replyOf).flat().join("").length;
+assert.deepEqual([counts.tools, counts.characters], [steps - turns, turns * turnLength], "It did the work.");
+if (name in OURS && cell.memories > 0) assert(counts.recalls >= turns / 2, "Most prompts recalled something.");
+process.send(
+  { cpu: cpu / 1_000 / steps, wall: wall / steps, stall: stalls.max / 1e6, pieces: counts.pieces / steps },
+  () => process.exit(),
 );
-process.send({ cpu: cpuMs / steps, wall: wallMs / steps, stall: stalls.max / 1e6 }, () => process.exit());

@@ -1,68 +1,41 @@
 // What every contender is asked to do. A turn is five steps: four replies that call a tool, and an answer.
-import { crc32, deflateSync } from "node:zlib";
+import { times } from "../measure.mjs";
+import { paragraph, question, saying } from "./words.mjs";
 
 export const STEPS = 5;
 export const NEW_TURN = "NEW TURN";
+export const MODELS = { messages: "claude-sonnet-4-6", chat: "gpt-4.1" };
+const WORDS_IN_A_REPLY = 150;
 
-const USUAL = { history: 20, conversations: 50, deltas: 150, resultLines: 170, images: 0, script: "latin" };
-
+/** With `paceMs`, events come one at a time and that far apart. Without, they come at once, ten to a write. */
 export const CELLS = {
-  short: USUAL,
-  long: { ...USUAL, history: 400 },
-  "long-replies": { ...USUAL, deltas: 1_500, conversations: 12 },
-  "large-results": { ...USUAL, resultLines: 2_500, conversations: 25 },
-  images: { ...USUAL, images: 3, conversations: 25 },
-  "non-latin": { ...USUAL, history: 100, script: "mixed" },
+  lifelike: { conversations: 50, history: 20, memories: 600, paceMs: 5 },
+  bursts: { conversations: 50, history: 20, memories: 0 },
+  "bursts-long": { conversations: 50, history: 400, memories: 0 },
   // The conversations take turns, so that each step has the process to itself.
-  alone: { ...USUAL, isSerial: true },
+  alone: { conversations: 50, history: 20, memories: 0, isSerial: true },
 };
 
-const WORDS = {
-  latin: "parcel invoice harbour window garden signal copper meadow ticket lantern orchard timber",
-  mixed: "包裹 請求書 гавань окно 庭園 σήμα نحاس 草原 टिकट 등불 果樹園 🌲🌲",
-};
+export const promptOf = (conversation, turn) =>
+  `${NEW_TURN} ${conversation}: ${question(conversation * 1_000 + turn)}`;
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+/** The words of a reply, each with its space. */
+export const replyOf = (seed) => paragraph(seed, 12).match(/\S+ /g).slice(0, WORDS_IN_A_REPLY);
 
 export function workloadOf(cell) {
-  const words = WORDS[cell.script].split(" ");
-  const sentence = (n) => times(70, (i) => words[(n * 7 + i * i) % words.length]).join(" ");
-  const deltas = times(cell.deltas, (i) => `${words[i % words.length]} `);
-  const images = times(cell.images, png);
   return {
-    deltas,
-    replyLength: deltas.join("").length,
-    result: times(cell.resultLines, (i) => `${words[i % words.length]} line\n`).join(""),
-    tools: times(12, (i) => ({ name: `lookup_${i}`, description: sentence(1) })),
+    result: times(16, (index) => `${index}. ${saying(7_000 + index)}\n`).join(""),
+    tools: times(12, (index) => ({ name: `lookup_${index}`, description: paragraph(index, 3) })),
     schema: {
       type: "object",
       properties: { q: { type: "string", description: "What to look up." } },
       required: ["q"],
     },
-    /** Each message has a `role` and `text`, and may have a PNG `image` in base64. */
-    history: times(cell.history, (i) => ({
-      role: i % 2 ? "assistant" : "user",
-      text: `${i} ${sentence(i)}`,
-      image: images[i / 2],
+    history: times(cell.history, (index) => ({
+      role: index % 2 ? "assistant" : "user",
+      text: paragraph(100 + index, 3),
     })),
+    /** What each user said in earlier conversations. */
+    memories: times(cell.memories, (index) => ({ text: saying(index), conversationId: `past${index >> 5}` })),
   };
-}
-
-/** 256 pixels square, stored without compression: 200 KB. */
-function png(shade) {
-  const chunk = (type, data) => {
-    const body = Buffer.concat([Buffer.from(type), data]);
-    const framed = Buffer.alloc(body.length + 8);
-    framed.writeUInt32BE(data.length);
-    body.copy(framed, 4);
-    framed.writeUInt32BE(crc32(body), body.length + 4);
-    return framed;
-  };
-  const rows = times(256, (y) => Buffer.alloc(1 + 256 * 3, y + shade).fill(0, 0, 1));
-  return Buffer.concat([
-    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    chunk("IHDR", Buffer.from([0, 0, 1, 0, 0, 0, 1, 0, 8, 2, 0, 0, 0])),
-    chunk("IDAT", deflateSync(Buffer.concat(rows), { level: 0 })),
-    chunk("IEND", Buffer.alloc(0)),
-  ]).toString("base64");
 }

@@ -66,11 +66,22 @@ class User {
   }
 
   async talk(url, agent) {
-    const headers = { "x-user": `u${this.index}`, "content-type": "application/json", accept: "text/event-stream" };
+    const headers = {
+      "x-user": `u${this.index}`,
+      "content-type": "application/json",
+      accept: "text/event-stream",
+    };
     for (let turn = 0; ; turn++) {
       this.#idleSince = performance.now();
-      const sent = request(`${url}/conversations/c${this.index}/messages`, { method: "POST", headers, agent });
-      const [response] = await once(sent.end(JSON.stringify({ prompt: promptOf(this.index, turn) })), "response");
+      const sent = request(`${url}/conversations/c${this.index}/messages`, {
+        method: "POST",
+        headers,
+        agent,
+      });
+      const [response] = await once(
+        sent.end(JSON.stringify({ prompt: promptOf(this.index, turn) })),
+        "response",
+      );
       assert.equal(response.statusCode, 200);
       const parser = createParser({ onEvent: ({ data }) => this.#hear(JSON.parse(data)) });
       await once(response.setEncoding("utf8").on("data", parser.feed), "end");
@@ -82,7 +93,8 @@ class User {
     if (type !== "text_delta") return;
     this.#read += text.length;
     const now = performance.now();
-    while (this.#unread[0]?.end <= this.#read) this.lateness.record(Math.ceil(now - this.#unread.shift().dueAt));
+    while (this.#unread[0]?.end <= this.#read)
+      this.lateness.record(Math.ceil(now - this.#unread.shift().dueAt));
   }
 }
 
@@ -94,7 +106,11 @@ async function climb(name) {
     const at = body.lastIndexOf(NEW_TURN) + NEW_TURN.length;
     return users[Number.parseInt(body.toString("latin1", at, at + 8), 10)];
   };
-  const model = await startModel({ protocol: "messages", paceMs: PACE_MS, onRequest: (body) => userOf(body).onRequest() });
+  const model = await startModel({
+    protocol: "messages",
+    paceMs: PACE_MS,
+    onRequest: (body) => userOf(body).onRequest(),
+  });
   const setup = { url: model.url, protocol: "messages", model: MODELS.messages, cell: CELLS.lifelike };
   const service = startContender(
     "service.mjs",
@@ -128,10 +144,10 @@ async function climb(name) {
     );
     if (p99 > LATE_MS || stuck > 0) break;
   }
-  if (url) service.child.disconnect();
+  if (url) service.child.send("stop");
   await service.ended;
   agent.destroy();
-  model.server.close();
+  model.server.close().closeAllConnections();
 }
 
 execFileSync("taskset", ["-a", "-p", "-c", "1", String(process.pid)]);

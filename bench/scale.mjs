@@ -99,7 +99,10 @@ const CASES = {
     10,
     (n) =>
       withHistory(
-        times(n, () => [{ role: "user", content: [image] }, { role: "assistant", content: [text("Seen.")] }]).flat(),
+        times(n, () => [
+          { role: "user", content: [image] },
+          { role: "assistant", content: [text("Seen.")] },
+        ]).flat(),
         async (agent, create) => {
           const conversationId = await create();
           return () => ask(agent, { conversationId });

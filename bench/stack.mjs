@@ -32,8 +32,8 @@ const { values } = parseArgs({
 
 /** Ours run once for each project. Those after the first are labelled with their folder's name. */
 function contendersIn(cellName, protocol) {
-const isFull = cellName === "lifelike" && protocol === "messages";
-const names = chosen(values.only, EVERYONE, isFull ? EVERYONE : IN_EVERY_CELL);
+  const isFull = cellName === "lifelike" && protocol === "messages";
+  const names = chosen(values.only, EVERYONE, isFull ? EVERYONE : IN_EVERY_CELL);
   return names.flatMap((name) =>
     (name in OURS ? values.project : [""]).map((project, index) => ({
       name,
@@ -45,7 +45,11 @@ const names = chosen(values.only, EVERYONE, isFull ? EVERYONE : IN_EVERY_CELL);
 
 async function measure(contender, setup, server) {
   const profiling = ["--cpu-prof", `--cpu-prof-dir=${values.profile}`];
-  const worker = startContender("worker.mjs", { ...contender, ...setup }, values.profile && { execArgv: profiling });
+  const worker = startContender(
+    "worker.mjs",
+    { ...contender, ...setup },
+    values.profile && { execArgv: profiling },
+  );
   const result = await worker.next();
   await worker.ended;
   server.send("sent");
@@ -59,7 +63,9 @@ async function runCell(protocol, cellName) {
     ...(values.conversations && { conversations: Number(values.conversations) }),
   };
   const model = MODELS[protocol];
-  const server = fork(new URL("stack/model-process.mjs", import.meta.url), [JSON.stringify({ protocol, paceMs: cell.paceMs })]);
+  const server = fork(new URL("stack/model-process.mjs", import.meta.url), [
+    JSON.stringify({ protocol, paceMs: cell.paceMs }),
+  ]);
   const [url] = await once(server, "message");
   const samples = {};
   // Contenders take turns, so that all meet the same noise.
@@ -77,11 +83,11 @@ async function runCell(protocol, cellName) {
     {
       "CPU ms per step": rounded(of(label, "cpu")),
       ...(samples.pi && { "of pi's": Number((of(label, "cpu") / of("pi", "cpu")).toFixed(2)) }),
-...(samples.limit && { "of the limit's": Number((of(label, "cpu") / of("limit", "cpu")).toFixed(2)) }),
+      ...(samples.limit && { "of the limit's": Number((of(label, "cpu") / of("limit", "cpu")).toFixed(2)) }),
       ...(cell.isSerial
         ? samples.limit && { "ms added to a step": rounded(of(label, "wall") - of("limit", "wall")) }
         : { "longest stall, ms": Math.round(of(label, "stall")) }),
-"pieces per reply": Math.round(of(label, "pieces")),
+      "pieces per reply": Math.round(of(label, "pieces")),
       "KB per request": Math.round(of(label, "sent")),
     },
   ]);

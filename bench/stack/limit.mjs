@@ -18,8 +18,8 @@ export async function limit({ url, protocol, model, workload, onText, runTool })
         if (data === "[DONE]") return;
         const event = JSON.parse(data);
         const text = isMessages ? event.delta?.text : event.choices[0].delta.content;
-if (text) onText(index, text);
-reply.text += text ?? "";
+        if (text) onText(index, text);
+        reply.text += text ?? "";
         reply.id ??= isMessages ? event.content_block?.id : event.choices[0].delta.tool_calls?.[0].id;
       },
     });

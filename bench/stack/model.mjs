@@ -93,14 +93,24 @@ export async function startModel({ protocol, paceMs, onRequest }) {
     const thisTurn = body.subarray(body.lastIndexOf(NEW_TURN)).toString();
     const step = thisTurn.split(/"tool_use_id"|"tool_call_id"/).length - 1;
     const words = REPLIES[step];
-    const reply = { id: `call_${ids++}`, calls: step < STEPS - 1, input: body.length >> 2, output: words.length };
+    const reply = {
+      id: `call_${ids++}`,
+      calls: step < STEPS - 1,
+      input: body.length >> 2,
+      output: words.length,
+    };
     const opening = before(reply);
     const frames = [...opening, ...deltas[step], ...after(reply)];
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (let at = 0; at < frames.length && !response.destroyed; at += burst) {
       if (at > 0) await new Promise(pause);
       // Each reply has an id of its own, since LangGraph replaces a stored message that has the same one.
-      response.write(frames.slice(at, at + burst).join("").replaceAll("chatcmpl-1", reply.id));
+      response.write(
+        frames
+          .slice(at, at + burst)
+          .join("")
+          .replaceAll("chatcmpl-1", reply.id),
+      );
       if (words[at - opening.length]) listener?.word(words[at - opening.length]);
     }
     response.end();

@@ -29,7 +29,8 @@ const ours = ({ isDurable, hasPlugins }) =>
     const load = (name) => import(pathToFileURL(join(project, "packages", name, "dist/index.js")));
     const memory = (await load("plugin-memory")).default();
     const loaded = hasPlugins && (await (await load("loader")).loadPlugins(writePlugins(folder)));
-    if (loaded && loaded.plugins.length !== Object.keys(PLUGINS).length) throw new Error("A plugin did not load.");
+    if (loaded && loaded.plugins.length !== Object.keys(PLUGINS).length)
+      throw new Error("A plugin did not load.");
     const agent = await (await load("agent")).createAgent({
       model: `${protocol === "messages" ? "anthropic" : "openai"}/${model}`,
       baseUrl: `${url}/v1`,
@@ -47,7 +48,10 @@ const ours = ({ isDurable, hasPlugins }) =>
 
     async function open(index) {
       const [conversationId, userId] = [`c${index}`, `u${index}`];
-      const messages = workload.history.map(({ role, text }) => ({ role, content: [{ type: "text", text }] }));
+      const messages = workload.history.map(({ role, text }) => ({
+        role,
+        content: [{ type: "text", text }],
+      }));
       await agent.conversations.create({ id: conversationId, userId, messages });
       if (workload.memories.length > 0) await memory.import(userId, workload.memories);
       return async (prompt) => {

@@ -31,7 +31,7 @@ function piTerms({ url, protocol, model: id, workload }) {
   const history = () =>
     workload.history.map(({ role, text }) => ({
       role,
-content: [{ type: "text", text }],
+      content: [{ type: "text", text }],
       timestamp: 0,
       ...(role === "assistant" && reply),
     }));
@@ -59,7 +59,7 @@ async function pi(setup) {
     });
     return (prompt) => agent.prompt(prompt);
   };
-return { open };
+  return { open };
 }
 
 async function piDurable(setup) {
@@ -127,7 +127,7 @@ async function piDurable(setup) {
     });
     return async (content) => (await conversation.submit({ type: "input", content }, context)).wait(context);
   };
-return { open };
+  return { open };
 }
 
 async function langgraph({ folder, url, protocol, model, workload, onText, runTool }) {
@@ -155,7 +155,7 @@ async function langgraph({ folder, url, protocol, model, workload, onText, runTo
     // The history goes in with the first turn, which is not measured.
     const past = workload.history.map(({ role, text }) => ({
       role,
-content: text,
+      content: text,
     }));
     return async (content) => {
       const messages = [...past.splice(0), { role: "user", content }];
@@ -167,7 +167,7 @@ content: text,
         if (message.type === "ai" && message.text) onText(index, message.text);
     };
   };
-return { open };
+  return { open };
 }
 
 async function mastra({ folder, url, protocol, model, workload, onText, runTool }) {
@@ -202,11 +202,10 @@ async function mastra({ folder, url, protocol, model, workload, onText, runTool 
     return async (content) => {
       const options = { memory: { thread: `c${index}`, resource: `u${index}` }, maxSteps: 10 };
       const { fullStream } = await agent.stream([...past.splice(0), { role: "user", content }], options);
-      for await (const part of fullStream)
-        if (part.type === "text-delta") onText(index, part.payload.text);
+      for await (const part of fullStream) if (part.type === "text-delta") onText(index, part.payload.text);
     };
   };
-return { open };
+  return { open };
 }
 
 export const PEERS = { pi, "pi-durable": piDurable, langgraph, mastra };

@@ -32,6 +32,7 @@ const { open, serve = servePlainly } = await CONTENDERS[name]({
   onText: (index, text) => responses[index].write(frame({ type: "text_delta", text })),
 });
 process.on("message", async (count) => {
+  if (count === "stop") process.exit();
   while (turns.length < count) turns.push(await open(turns.length));
   process.send({ cpu: cpuNow() + childrenCpuNow() });
 });

@@ -11,7 +11,8 @@ const PARTS = {
     assembled, polished, reserved, hid, weighed, labelled, recommended, dropped, swapped, restored, ignored`),
   kind: list(`new, old, blue, cheap, heavy, tiny, wooden, spare, broken, favourite, second-hand, folding, electric,
     striped, waterproof, antique, noisy, enormous, handmade, rusty, yellow, portable, fragile, leather, woollen`),
-  thing: list(`bicycle, kettle, camera, tent, piano, ladder, sofa, laptop, canoe, telescope, wardrobe, lawnmower,
+  thing:
+    list(`bicycle, kettle, camera, tent, piano, ladder, sofa, laptop, canoe, telescope, wardrobe, lawnmower,
     violin, printer, suitcase, mirror, greenhouse, helmet, blanket, radio, bookcase, lantern, wheelbarrow, drum,
     aquarium, hammock, typewriter, compass, saddle, teapot, projector, mattress, trampoline, chessboard, anorak,
     barbecue, microscope, rucksack, doorbell, loom, scooter, sundial, birdcage, freezer, easel, trumpet, kite,
@@ -21,7 +22,8 @@ const PARTS = {
     in the attic, at the campsite, outside the bakery, in Kyoto, at the clinic, on the roof, in Nairobi`),
   when: list(`yesterday, today, last week, this morning, on Friday, over the weekend, in March, before the wedding,
     after the storm, two years ago, during the holidays, on my birthday, in October, just before the exam`),
-  aside: list(`That was a relief., Thanks for asking!, It took far longer than I expected., What do you think?,
+  aside:
+    list(`That was a relief., Thanks for asking!, It took far longer than I expected., What do you think?,
     I am still not sure it was worth the money., Everyone seemed really pleased., How has your week been?,
     We should talk about it properly some time., It reminded me of being a child., I would do it again.,
     Nobody warned us about the paperwork., The weather did not help at all., I keep meaning to write it down.`),

@@ -49,7 +49,8 @@ const turns = MEASURED_TURNS * cell.conversations;
 const steps = turns * STEPS;
 const turnLength = times(STEPS, replyOf).flat().join("").length;
 assert.deepEqual([counts.tools, counts.characters], [steps - turns, turns * turnLength], "It did the work.");
-if (name in OURS && cell.memories > 0) assert(counts.recalls >= turns / 2, "Most prompts recalled something.");
+if (name in OURS && cell.memories > 0)
+  assert(counts.recalls >= turns / 2, "Most prompts recalled something.");
 process.send(
   { cpu: cpu / 1_000 / steps, wall: wall / steps, stall: stalls.max / 1e6, pieces: counts.pieces / steps },
   () => process.exit(),

@@ -56,7 +56,8 @@ export async function streamReply(
     try {
       parser.feed(text);
     } finally {
-      deltas.flush();
+      // Only text that follows other text may wait, so a reply's first word never does.
+      if (deltas.flush() && !isOver) head?.allowWait?.();
     }
     // Pings and comments show nothing, but the stream is alive.
     if (!isDocument(plain)) onEvent({ type: "text_delta", text: "" });

@@ -19,9 +19,11 @@ export class JoinedDeltas {
     else this.#onEvent(event);
   };
 
-  flush(): void {
+  /** Gives true if there was text to pass on. */
+  flush(): boolean {
     const held = this.#held;
     this.#held = undefined;
     if (held) this.#onEvent(held);
+    return Boolean(held?.text);
   }
 }

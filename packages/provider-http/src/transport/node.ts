@@ -2,6 +2,7 @@ import type http from "node:http";
 import { StringDecoder } from "node:string_decoder";
 import { getProxyForUrl } from "proxy-from-env";
 import { Refusal } from "../protocol.js";
+import { areManyReplies, countReply, pauseReading } from "./paced-reads.js";
 import type { HttpHead, HttpRequest, Sink, Transport } from "./transport.js";
 
 /** `timeout` closes only idle connections, and sooner if the server asks. They never keep the process alive. */
@@ -67,25 +68,40 @@ function send(
       const sink = onHead({
         status: response.statusCode ?? 0,
         headers: () => response.headers as Record<string, string>,
+        allowWait() {
+          if (areManyReplies() && !response.complete) pauseReading(response.socket);
+        },
       });
       const decoder = new StringDecoder();
-      response.on("error", fail).on("end", settle);
-      // Unlike `data`, this gives all that one read of the socket brought, in one piece.
-      response.on("readable", function take() {
+      let isDue = false;
+      response.on("error", fail).on("end", settle).on("close", countReply()).on("readable", hear);
+
+      /** TLS hands over each record apart, so the words that have waited are gathered first. */
+      function hear(): void {
+        if (isDue) return;
+        isDue = true;
+        if (areManyReplies()) setImmediate(take);
+        else take();
+      }
+
+      function take(): void {
+        isDue = false;
         try {
+          // Unlike `data`, this gives all that has been read, in one piece.
           const bytes = response.read();
           if (!bytes || !sink(decoder.write(bytes))) return;
         } catch (thrown) {
-          response.off("readable", take);
-          return fail(thrown);
+          response.off("readable", hear);
+          fail(thrown);
+          return;
         }
         // Reading on to the end frees the connection for the next request.
-        response.off("readable", take).resume();
+        response.off("readable", hear).resume();
         setImmediate(() => {
           if (!response.complete) setTimeout(() => outgoing.destroy(), LINGER_MS).unref();
           settle();
         });
-      });
+      }
     });
     if (body)
       outgoing.setHeader(

@@ -10,6 +10,8 @@ export interface HttpHead {
   readonly status: number;
   /** With names in lower case. */
   headers(): Record<string, string | undefined>;
+  /** Says that the next piece may wait a little, to be read with those after it. */
+  allowWait?(): void;
 }
 
 /** Takes the next piece of a response's text. Gives true if it needs no more; a throw ends the request. */

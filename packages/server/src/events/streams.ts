@@ -1,7 +1,6 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type ConversationInfo, eventForEndUser, type Runtime } from "@vellumai/runtime";
 import type { Context } from "hono";
-import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { type Env, runsServer } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
@@ -12,6 +11,13 @@ import { type Range, Subscription } from "./follow.js";
 /** Proxies close a connection that stays silent. */
 const HEARTBEAT_MS = 15_000;
 const WRITE_LENGTH = 64 * 1024;
+const encoder = new TextEncoder();
+const HEADERS = {
+  "Content-Type": "text/event-stream",
+  Connection: "keep-alive",
+  "Transfer-Encoding": "chunked",
+  "X-Accel-Buffering": "no",
+};
 
 export interface Listener {
   hear(event: RuntimeEvent): unknown;
@@ -76,16 +82,22 @@ export class Streams {
       throw error;
     });
 
-    c.header("X-Accel-Buffering", "no");
-    return streamSSE(c, async (stream) => {
-      const { signal } = c.req.raw;
-      stream.onAbort(leave);
-      if (signal.aborted || c.req.method === "HEAD") stream.abort();
-      signal.addEventListener("abort", () => stream.abort());
-      await this.#pump(subscription, range, c.var.caller, stream)
-        .catch((error) => AgentError.is(error, "runtime_closed") || this.#settings.onError(error))
-        .finally(leave);
+    const writes = this.#writes(subscription, range, c.var.caller, leave);
+    async function stop(): Promise<void> {
+      leave();
+      await writes.return();
+    }
+    c.req.raw.signal.addEventListener("abort", stop);
+    // Hono's `streamSSE` would pass each word through two more web streams, which are costly.
+    const body = new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        const { done, value } = await writes.next();
+        if (done) controller.close();
+        else controller.enqueue(encoder.encode(value));
+      },
+      cancel: stop,
     });
+    return c.body(body, 200, HEADERS);
   }
 
   /** Tells the listener of a conversation's events, until the client leaves or the returned function is called. */
@@ -118,20 +130,26 @@ export class Streams {
     if (draft && draft.turnId === conversation.turnId && draft.after >= after) subscription.catchUp(draft);
   }
 
-  async #pump(
+  async *#writes(
     subscription: Subscription,
     range: Range,
     caller: Caller,
-    stream: SSEStreamingApi,
-  ): Promise<void> {
+    leave: () => void,
+  ): AsyncGenerator<string, void> {
     let wroteAt = Number.NEGATIVE_INFINITY;
-    for await (const batch of subscription.batches(range)) {
-      const shown = batch.flatMap((event) =>
-        caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
-      );
-      if (shown.length === 0 && performance.now() - wroteAt < HEARTBEAT_MS) continue;
-      for (const text of toWrites(range.conversation, shown)) await stream.write(text);
-      wroteAt = performance.now();
+    try {
+      for await (const batch of subscription.batches(range)) {
+        const shown = batch.flatMap((event) =>
+          caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
+        );
+        if (shown.length === 0 && performance.now() - wroteAt < HEARTBEAT_MS) continue;
+        for (const text of toWrites(range.conversation, shown)) yield text;
+        wroteAt = performance.now();
+      }
+    } catch (error) {
+      if (!AgentError.is(error, "runtime_closed")) this.#settings.onError(error);
+    } finally {
+      leave();
     }
   }
 

@@ -23,6 +23,8 @@ export interface DispatchOptions<Name extends HookName> {
   readonly hooks?: readonly BoundHook[];
   /** Plugins whose failure ends the run this time, critical or not. */
   readonly guards?: readonly string[];
+  /** The plugins whose failure has been logged for this stream. Their later failures are only events. */
+  readonly logged?: Set<string>;
   /** Brings readonly fields into step with a commit. */
   readonly derive?: (values: HookValues<Name>) => Partial<HookValues<Name>>;
 }
@@ -51,7 +53,7 @@ export async function dispatch<Name extends HookName>(
       // A plugin that fails open may come before the critical one, and so hold text that nobody has vetted.
       const isVetting =
         (failsClosed || site.pipeline.isGuarded(name)) && name !== "pre-tool-use" && name !== "init";
-      report(site, hook, thrown, isVetting);
+      report(site, hook, thrown, isVetting, options?.logged);
       if (failsClosed) throw failClosed(hook, thrown);
       continue;
     }
@@ -104,6 +106,7 @@ function report(
   { plugin, name: hook }: BoundHook,
   failure: HookFailure,
   wasVetting: boolean,
+  logged: Set<string> | undefined,
 ): void {
   const { emit, logger } = site.pipeline.services;
   const details = { ...site.ids, plugin, hook, cause: failure.kind };
@@ -111,10 +114,9 @@ function report(
   // So does the event, if that text must now not be shown.
   const ending = endingOf(failure.cause);
   const where = failure.kind === "threw" ? (ending ?? originOf(failure.cause)) : failure.message;
-  logger.warn(
-    { ...details, where },
-    `The ${hook} hook of plugin "${plugin}" ${VERBS[failure.kind]} and was rolled back.`,
-  );
+  const warning = `The ${hook} hook of plugin "${plugin}" ${VERBS[failure.kind]} and was rolled back.`;
+  if (!logged?.has(plugin)) logger.warn({ ...details, where }, warning);
+  logged?.add(plugin);
   const unquoted = ending ?? `it threw at ${where ?? "an unknown place"}`;
   const message = wasVetting && failure.kind === "threw" ? unquoted : failure.message;
   emit(Object.freeze({ type: "hook_failed", ...details, message }));

@@ -25,6 +25,7 @@ export class HoldBack {
   readonly #options: HoldBackOptions;
   readonly #held: string[];
   readonly #queue: (string | (() => void))[] = [];
+  readonly #logged = new Set<string>();
   #draining: Promise<void> | undefined;
   /** The first half of a character whose second half has yet to arrive. */
   #half = "";
@@ -108,7 +109,8 @@ export class HoldBack {
     for (const [index, hook] of this.#site.pipeline.chains[this.#name].entries()) {
       if (!passed && !isFinal) break;
       const given = { ...this.#fields, text: (this.#held[index] ?? "") + passed, hold: 0, isFinal };
-      const { values } = await dispatch(this.#site, this.#name, given as HookValues<Name>, { hooks: [hook] });
+      const options = { hooks: [hook], logged: this.#logged };
+      const { values } = await dispatch(this.#site, this.#name, given as HookValues<Name>, options);
       passed = isFinal ? values.text : headOf(values.text, Math.max(0, values.text.length - values.hold));
       this.#held[index] = values.text.slice(passed.length);
     }

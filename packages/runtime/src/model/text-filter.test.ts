@@ -253,3 +253,15 @@ test("a secret is never shown or stored, and shown text is stored text, whatever
   }
   expect([...endings].sort()).toEqual(["aborted_by_hook", "aborted_via_error", "no_tool_calls"]);
 }, 60_000);
+
+test("a hook that throws on every piece is logged once a reply, and each failure is an event", async () => {
+  const broken = filter(() => {
+    throw new Error("Broken");
+  });
+  const provider = playing(slowly("a", "b", "c"), slowly("d", "e"));
+  const { ask, logs, seen } = await start(provider, { plugins: [broken] });
+  expect((await ask()).text).toBe("abc");
+  expect([logs.length, seen("hook_failed").length]).toEqual([1, 4]);
+  await ask();
+  expect(logs).toHaveLength(2);
+});

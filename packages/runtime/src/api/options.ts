@@ -62,7 +62,7 @@ export interface Limits {
   retryDelayMs: number;
   /** One prompt, attachments included: 32 MiB. */
   maxPromptBytes: number;
-  /** Messages waiting in one conversation: 1,000. */
+  /** Messages waiting in one conversation, and as many timed notices: 1,000. */
   maxQueuedMessages: number;
   /** Subagents within subagents: 3. */
   maxSubagentDepth: number;

@@ -144,3 +144,16 @@ test("a plugin's notice from init starts no turn until every gate has been loade
   await vi.waitFor(async () => expect(await runtime.approvals.list()).toHaveLength(1));
   expect(t.calls).toEqual([]);
 });
+
+test("a conversation's timed notices are limited, and a cancelled one makes room", async () => {
+  const { runtime } = await start([], { limits: { maxQueuedMessages: 1 } });
+  for (const id of ["c", "other"]) await runtime.conversations.create({ id });
+  const later = (id, idempotencyKey) =>
+    runtime.notify(id, "Later", { at: Date.now() + 60_000, idempotencyKey }).accepted;
+  const first = await later("c", "a");
+  await expect(later("c", "b")).rejects.toMatchObject({ code: "inbox_full" });
+  expect(await later("c", "a")).toEqual(first);
+  await later("other", "b");
+  await runtime.cancel(first.turnId);
+  await later("c", "b");
+});

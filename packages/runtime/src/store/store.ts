@@ -342,7 +342,7 @@ export interface DueTimer {
 export interface TimerTable {
   /**
    * Keeps a message until `at` or, with null, adds it to the inbox as `send` would. If a timer has its id
-   * already, that timer is given back.
+   * already, that timer is given back. With `at`, it is `full` if `maxQueued` messages have timers.
    */
   add(
     conversation: Pick<NewConversation, "id" | "incarnation">,

@@ -35,8 +35,14 @@ function* add(
   );
   if (known) return { at: Number(known.due_at), item: JSON.parse(known.body) };
   const outcome = yield* admission(tenant, row, item, at === null ? maxQueued : Infinity);
-  if (outcome === "queued")
-    yield* at === null ? addItem(tenant, id, item) : addTimer(tenant, id, { at, item });
+  if (outcome !== "queued") return outcome;
+  if (at !== null) {
+    const [timed] = yield* query<{ total: number }>(
+      sql`select count(*) as total from vellum_timers where conversation_id = ${tenant.key(id)} and kind = 'send'`,
+    );
+    if (Number(timed?.total) >= maxQueued) return "full";
+  }
+  yield* at === null ? addItem(tenant, id, item) : addTimer(tenant, id, { at, item });
   return outcome;
 }
 

@@ -39,7 +39,7 @@ export const waitingChecks: Checks = {
   async "timers fall due in order, and each reaches the inbox once"(store) {
     const { incarnation } = await begin(store, "c");
     const add = (turnId: string, at: number | null): Promise<unknown> =>
-      store.timers.add({ id: "c", incarnation }, message(turnId), at, 1);
+      store.timers.add({ id: "c", incarnation }, message(turnId), at, at === null ? 1 : 9);
     for (const [turnId, at] of Object.entries({ z: 20, y: 10, x: 20, w: 31 })) await add(turnId, at);
     assert.deepEqual(await add("y", null), { at: 10, item: message("y") });
     assert.deepEqual(idsOf(await store.timers.due(30, 9)), ["send-y", "send-z", "send-x"]);
@@ -47,6 +47,14 @@ export const waitingChecks: Checks = {
     assert.deepEqual(idsOf(await store.timers.due(30, 1)), ["send-z"]);
     assert.deepEqual(await store.inbox.list("c"), [message("y")]);
     assert.deepEqual([await add("y", 10), await add("v", null)], ["duplicate", "full"]);
+  },
+
+  async "a conversation keeps at most maxQueued timed messages"(store) {
+    const conversation = { id: "c", incarnation: (await begin(store, "c")).incarnation };
+    const add = (turnId: string): Promise<unknown> => store.timers.add(conversation, message(turnId), 1, 2);
+    assert.deepEqual([await add("x"), await add("y"), await add("z")], ["queued", "queued", "full"]);
+    await store.timers.cancel("x");
+    assert.equal(await add("z"), "queued");
   },
 
   async "an expiry answers only a call that still waits"(store) {

@@ -10,6 +10,7 @@ export function timerTable(state: State): TimerTable {
       if (row?.identity.incarnation !== incarnation) return "missing";
       const outcome = row.timers?.get(item.id) ?? admission(row, item, at === null ? maxQueued : Infinity);
       if (outcome !== "queued") return outcome;
+      if (at !== null && countMessages(row) >= maxQueued) return "full";
       if (at === null) addItem(row, item);
       else addTimer(state, row, { at, item });
       return outcome;
@@ -42,4 +43,8 @@ export function addTimer({ timers, tenantId }: State, row: Row, timer: Timer): v
   const entry = { at, id: item.id, conversationId: row.identity.id, ...(tenantId && { tenantId }) };
   const place = countLeading(timers, (other) => other.at <= at);
   timers.splice(place, 0, entry);
+}
+
+function countMessages({ timers }: Row): number {
+  return [...(timers?.values() ?? [])].filter(({ item }) => item.kind === "send").length;
 }

@@ -39,26 +39,12 @@ export function send(scheduler: Scheduler, input: SendOptions): Turn {
       signal,
     } = input;
     const turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
-    const message = {
-      ...checked,
-      conversationId,
-      turnId,
-      userId,
-      replaces,
-      lastTurnId,
-      signal,
-      idempotencyKey,
-    };
+    const awaited = { conversationId, turnId, signal, outputSchema: checked.outputSchema };
+    const message = { ...checked, ...awaited, userId, replaces, lastTurnId, idempotencyKey };
 
     await scheduler.conversation(conversationId).inOrder(userId, async (stop) => {
       const stored = await storeMessage(scheduler, message, stop);
-      await handle.schedule({
-        conversationId,
-        turnId,
-        signal,
-        outputSchema: checked.outputSchema,
-        ...stored,
-      });
+      await handle.schedule({ ...awaited, ...stored });
     });
   });
 }

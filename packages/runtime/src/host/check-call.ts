@@ -2,10 +2,9 @@ import * as z from "zod/mini";
 import type { CallCheck, CallVerdict } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
 import { assertShape, checked, idShape, objectShape } from "../errors/shape.js";
-import { dispatch } from "../hooks/dispatch.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy, NONE, same } from "../log/plain.js";
-import type { Opinion } from "../run/tools/gates.js";
+import { askGate, type Opinion } from "../run/tools/gates.js";
 import { CallParser, InvalidCall } from "../run/tools/parse-call.js";
 import { verdictOf } from "../run/tools/verdict.js";
 
@@ -39,24 +38,14 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     const { pipeline, catalog } = plugins;
     const parser = new CallParser(catalog, { ms: engine.limits.toolTimeoutMs });
     const { call } = await parser.parse(frozenCopy({ ...check.call, id: randomId() }));
-    const tool = catalog.get(call.name)?.info ?? null;
-    const question = {
-      ...{ conversationId, scope, trustClass, callSite: null, isNonInteractive: false, messages: NONE },
-      ...{ tool, riskLevel: tool?.riskLevel ?? "high", workingDir: engine.workingDir(scope) },
-      ...{ call, originalCall: call, approval: null, decision: { type: "approve" } as const, result: null },
-      gateData: null,
-    } as const;
+    const options = { trustClass, callSite: null, isNonInteractive: false };
+    const facts = { options, messages: NONE, offered: catalog, originalCall: call, approval: null };
     const opinions: Opinion[] = [];
     for (const gate of pipeline.chains["pre-tool-use"]) {
-      const { values } = await dispatch({ pipeline, scope, ids }, "pre-tool-use", question, {
-        hooks: [gate],
-      });
-      const isReplaced = values.result !== null || !same(values.call, call);
-      const replaced = {
-        type: "forbid",
-        reason: `Plugin "${gate.plugin}" would replace this call.`,
-      } as const;
-      opinions.push({ plugin: gate.plugin, decision: isReplaced ? replaced : values.decision });
+      const opinion = await askGate({ engine, pipeline, scope, ids }, gate, call, facts);
+      const isReplaced = opinion.result !== null || !same(opinion.call, call);
+      const reason = `Plugin "${gate.plugin}" would replace this call.`;
+      opinions.push(isReplaced ? { ...opinion, decision: { type: "forbid", reason } } : opinion);
     }
     const verdict = verdictOf(opinions, false, userId);
     if (verdict.type !== "ask") return verdict;

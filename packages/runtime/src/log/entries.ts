@@ -15,8 +15,6 @@ import type { SentRequest } from "./sent.js";
 import type { Splice } from "./splice.js";
 import type { Deferral, Replaced, SpawnEntry, SuspendEntry, TurnProgress } from "./turn.js";
 
-export type { SpawnEntry };
-
 /** The stored format: the public events, and the private entries that give the model history. */
 export type LogEntry = StoredEvent | (PrivateEntry & Stamp);
 

@@ -162,9 +162,8 @@ export class PluginRegistry {
 
   shutdown(): Promise<void> {
     return this.#change(async () => {
-      for (const instance of this.current.instances
-        .filter((each) => this.#instances.includes(each))
-        .reverse()) {
+      const own = this.current.instances.filter((each) => this.#instances.includes(each));
+      for (const instance of own.reverse()) {
         this.#instances = this.#instances.filter((each) => each !== instance);
         this.#current = this.#assemble();
         await instance.stop("shutdown");

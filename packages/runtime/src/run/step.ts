@@ -1,4 +1,4 @@
-import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
+import type { Completion, ContentBlock } from "@vellumai/plugin-api";
 import { AgentError, kindOf, type ProviderError, toRunError } from "../errors/errors.js";
 import { adoptEdits } from "../hooks/adopt.js";
 import type { Settled } from "../hooks/dispatch.js";
@@ -142,7 +142,7 @@ function asksAgain(counts: Counts, { values }: Vetted): boolean {
 /** Makes the hooks' `messages` the model history. It lacks the last reply unless a hook added that. */
 function adoptHistory(run: Run, { values, edits }: Vetted): void {
   if (edits.some(({ field }) => field === "messages")) adoptEdits(run, "post-model-call", "messages", edits);
-  else run.journal.edit(run.ids, values.messages as readonly Message[], null, null);
+  else run.journal.edit(run.ids, values.messages, null, null);
   // In the same commit, so that a resumed turn does not take the hooks' last message for the answer.
   closeWithUser(run);
 }

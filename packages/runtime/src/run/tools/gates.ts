@@ -7,7 +7,7 @@ import type {
 } from "@vellumai/plugin-api";
 import { messageOf } from "../../errors/errors.js";
 import { dispatch } from "../../hooks/dispatch.js";
-import type { BoundHook } from "../../hooks/pipeline.js";
+import type { BoundHook, HookSite } from "../../hooks/pipeline.js";
 import { same } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
@@ -40,36 +40,52 @@ export interface Gated {
   readonly gateData: readonly JsonObject[];
 }
 
+/** What a gate is told besides the call. */
+interface Facts extends Pick<Question, "offered" | "originalCall"> {
+  readonly options: Pick<Run["options"], "callSite" | "isNonInteractive" | "trustClass">;
+  readonly messages: Run["history"]["messages"];
+  readonly approval: ApprovalGrant | null;
+}
+
+export async function askGate(
+  site: HookSite & Pick<Run, "engine" | "scope">,
+  gate: BoundHook,
+  call: ToolCall,
+  { options, messages, offered, originalCall, approval }: Facts,
+): Promise<Required<Opinion>> {
+  const { scope, engine } = site;
+  const tool = offered.get(call.name)?.info ?? null;
+  const question = {
+    conversationId: scope.conversationId,
+    scope,
+    callSite: options.callSite,
+    isNonInteractive: options.isNonInteractive,
+    trustClass: options.trustClass,
+    messages,
+    riskLevel: tool?.riskLevel ?? "high",
+    tool,
+    workingDir: engine.workingDir(scope),
+    originalCall,
+    approval,
+    call,
+    decision: APPROVE,
+    result: null,
+    gateData: null,
+  };
+  const { values } = await dispatch(site, "pre-tool-use", question, { hooks: [gate] });
+  const { decision, result, gateData } = values;
+  return { plugin: gate.plugin, call: values.call, decision, result, gateData };
+}
+
 /** Asks every gate, parsing each rewrite, then asks again each one that had not seen the final call. */
 export async function askGates(
   run: Run,
   { originalCall, first, offered, parser }: Question,
   grantFor?: (plugin: string) => ApprovalGrant,
 ): Promise<Gated> {
-  const { scope, options } = run;
-  const ask = async (gate: BoundHook, call: ToolCall): Promise<Required<Opinion>> => {
-    const tool = offered.get(call.name)?.info ?? null;
-    const question = {
-      conversationId: scope.conversationId,
-      scope,
-      callSite: options.callSite,
-      isNonInteractive: options.isNonInteractive,
-      trustClass: options.trustClass,
-      messages: run.state.history.messages,
-      riskLevel: tool?.riskLevel ?? "high",
-      tool,
-      workingDir: run.engine.workingDir(scope),
-      originalCall,
-      approval: grantFor?.(gate.plugin) ?? null,
-      call,
-      decision: APPROVE,
-      result: null,
-      gateData: null,
-    };
-    const { values } = await dispatch(run, "pre-tool-use", question, { hooks: [gate] });
-    const { decision, result, gateData } = values;
-    return { plugin: gate.plugin, call: values.call, decision, result, gateData };
-  };
+  const facts = { options: run.options, messages: run.history.messages, offered, originalCall };
+  const ask = (gate: BoundHook, call: ToolCall): Promise<Required<Opinion>> =>
+    askGate(run, gate, call, { ...facts, approval: grantFor?.(gate.plugin) ?? null });
 
   const gates = run.pipeline.chains["pre-tool-use"];
   const opinions: Opinion[] = [];

@@ -3,7 +3,6 @@ import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import { escapeTag, isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
 import { deepFreeze, same } from "../../log/plain.js";
-import type { TurnProgress } from "../../log/turn.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import { definitionsOf } from "../../plugins/deferred.js";
 import type { Run } from "../run.js";
@@ -29,12 +28,11 @@ export async function settle(run: Run, plan: CallPlan, offered: Catalog): Promis
 }
 
 async function vet(run: Run, plan: CallPlan, finished: Finished, attempt: number): Promise<Vetted> {
-  const { pipeline, scope, ids, options, signal, state } = run;
-  const turn = state.turn as TurnProgress;
+  const { scope, options, signal, state, turn } = run;
   const { idempotent, readOnly } = plan.launch?.tool.definition ?? {};
   const isRepeatable = Boolean(idempotent || readOnly) && !plan.progress.spawned && !plan.launch?.resumption;
   // What a tool did before a cancellation is still vetted and kept.
-  const site = signal.aborted ? { pipeline, scope, ids } : run;
+  const site = signal.aborted ? run.uncancelled() : run;
   const { values } = await dispatch(site, "post-tool-use", {
     conversationId: scope.conversationId,
     scope,

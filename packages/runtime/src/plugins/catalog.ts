@@ -12,7 +12,7 @@ export class Catalog {
   readonly names: readonly string[];
   /** What the model is shown. */
   readonly specs: readonly ToolSpec[];
-  /** The same in any order, as vendors' caches are. */
+  /** A hash of the shown tools. It ignores their order, as vendors' caches do. */
   readonly digest: string;
   readonly tokens: number;
   readonly #tools: readonly Tool[];

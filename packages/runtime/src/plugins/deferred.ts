@@ -6,7 +6,7 @@ import type { ToolSearch } from "./tool-search.js";
 
 const MAX_FOUND = 5;
 
-/** The tools that are offered in place of these. What the model sees of them never depends on which they are. */
+/** The search and call tools, shown in place of deferred ones. Their specs never change, so the prompt cache holds. */
 export function standInsFor(deferred: readonly Tool[], index: () => Promise<ToolSearch>): Tool[] {
   async function search({ query }: Record<string, unknown>, { revealTools }: ToolContext): Promise<string> {
     const offered = new Set(deferred.map(({ info }) => info.name));
@@ -66,7 +66,7 @@ export function definitionsOf(tools: readonly Tool[]): string {
   return wrapped("tool_definitions", `Call these through ${CALL_TOOL}:\n${lines.join("\n")}`);
 }
 
-/** Text from a tool, which can neither leave its element nor pass for the runtime's own words. */
+/** Wraps a tool's text in a tag, escaped so that it cannot close the tag or forge a system notice. */
 export function wrapped(tag: string, text: string): string {
   return `<${tag}>\n${escapeTag(escapeTag(text, tag), "system_notice")}\n</${tag}>`;
 }

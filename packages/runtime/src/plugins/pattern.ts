@@ -19,7 +19,7 @@ function inClass(part: string): string {
   return /\\[dsw]/i.test(part) ? part.replaceAll("-", "\\-") : plainEscape(part);
 }
 
-/** An escaped sign stands for itself. */
+/** Rewrites escaped punctuation as a code point, which Unicode mode always accepts. */
 function plainEscape(part: string): string {
   return /^\\[^a-z\d]$/iu.test(part) ? `\\u{${part.codePointAt(1)?.toString(16)}}` : part;
 }

@@ -46,7 +46,7 @@ export class PluginSet {
     const operators = base?.instances ?? [];
     const firsts = operators.filter(({ plugin }) => plugin.order === "first");
     this.#own = own.toSorted((a, b) => byOrder(a.plugin, b.plugin));
-    // The operator has the first word and the last.
+    // A tenant's plugins run after the operator's "first" ones, and before the operator's others.
     this.instances = [...firsts, ...this.#own, ...operators.slice(firsts.length)];
     this.pipeline = new Pipeline(this.instances, services);
     this.base = base;
@@ -68,7 +68,7 @@ export class PluginSet {
     if (this.failure) throw this.failure;
   }
 
-  /** The refusal for a tenant's plugin that has the name of one of these. */
+  /** The error for a tenant's plugin whose name is taken in this set, if it is. */
   clashWith({ name }: Plugin): AgentError | undefined {
     if (![this.#embedder, ...this.instances].some(({ plugin }) => plugin.name === name)) return undefined;
     return new AgentError(

@@ -21,7 +21,7 @@ export type PluginSource = () => Promise<readonly Plugin[]>;
 
 const NOT_LOADED = new AgentError("plugin_init_failed", "The tenant's plugins have not been loaded.");
 
-/** Owns the embedder's tools, and so names the keys of their `host.store`. */
+/** Stands as the plugin of the `tools` option. Those tools' `host.store` keys are kept under its name. */
 const EMBEDDER: Plugin = { name: "(tools)" };
 
 /** Loads, swaps and unloads plugins. A replaced one shuts down when the last run that uses it ends. */
@@ -43,7 +43,7 @@ export class PluginRegistry {
   #instances: readonly Instance[] = [];
   readonly #changing = new Mutex();
 
-  /** The operator's starts from the embedder's tools, and a tenant's from the operator's registry. */
+  /** `start` is the `tools` option for the operator's registry, and the operator's registry for a tenant's. */
   constructor(
     start: readonly ToolDefinition[] | PluginRegistry,
     services: PipelineServices,
@@ -84,7 +84,7 @@ export class PluginRegistry {
     await this.#unloadAll(reason);
   }
 
-  /** Loads the plugins in chain order. One of the operator's that came from files and is not critical may fail alone. */
+  /** Loads the plugins in chain order. An operator's plugin from files is skipped if it fails, unless it is critical. */
   async loadAll(plugins: readonly (Plugin | LoadedPlugin)[]): Promise<void> {
     const required = plugins.filter((plugin) => !isOptional(plugin));
     for (const plugin of required) assertPlugin(plugin);
@@ -190,7 +190,7 @@ export class PluginRegistry {
     return Promise.all(this.#instances.toReversed().map(({ plugin }) => this.unload(plugin.name, reason)));
   }
 
-  /** One at a time, each ending after the shutdowns that it could start. */
+  /** Runs changes one at a time. Each resolves once the plugins that are shutting down have stopped. */
   #change(change: () => Promise<void>): Promise<void> {
     return this.#changing.runExclusive(async () => {
       await change();

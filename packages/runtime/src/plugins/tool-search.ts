@@ -58,7 +58,7 @@ export async function indexTools(tools: readonly Tool[]): Promise<ToolSearch> {
   };
 }
 
-/** `listOrders` is itself and its parts, since `GitHub` is also written `github`. */
+/** Gives a camel-case word both whole and split, so that `GitHub` matches `github` and `listOrders` matches `orders`. */
 function wordsOf(text: string): string[] {
   const words = text.match(/[\p{L}\p{N}]+/gu) ?? [];
   return words

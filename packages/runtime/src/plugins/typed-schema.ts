@@ -5,7 +5,7 @@ type Standard = TypedSchema["~standard"] & {
   jsonSchema?: { input(options: { target: string; libraryOptions: object }): JsonSchema };
 };
 
-/** Undefined for plain JSON Schema, even what `z.toJSONSchema` gives, which has this property too. */
+/** A schema's `~standard` member. The output of `z.toJSONSchema` has one too, but counts as plain JSON Schema. */
 export function standardOf(schema: unknown): Standard | undefined {
   return Object.hasOwn(Object(schema), "$schema") ? undefined : Object(schema)["~standard"];
 }

@@ -238,7 +238,7 @@ export interface SendItem {
   readonly isNotice?: true;
   /** With an idempotency key: a short digest of the message as it was sent. */
   readonly fingerprint?: string;
-  /** The turn from which on this one replaces the conversation. */
+  /** The turn that this message replaces, with all later ones. */
   readonly replaces?: string;
 }
 
@@ -334,7 +334,7 @@ export interface Timer {
 export interface DueTimer {
   readonly tenantId?: string;
   readonly conversationId: string;
-  /** Its item's. */
+  /** The id of the timer's item. */
   readonly id: string;
   readonly at: number;
 }
@@ -374,6 +374,6 @@ export interface FeedTable {
 export interface ValueTable {
   get(plugin: string, key: string): Promise<StoreEntry | undefined>;
   scan(plugin: string, query: StoreScan): Promise<StoreEntry[]>;
-  /** A key appears once in a batch. Each write replaces the key's ties. */
+  /** A key appears once in a batch. Each write replaces the conversation and user that the key is tied to. */
   write(plugin: string, batch: readonly StoreWrite[]): Promise<boolean>;
 }

@@ -15,7 +15,7 @@ export async function sendAnswers(
   const common = { by: userId ?? undefined, signal };
   const turns: Turn[] = [];
   const declinedIds: string[] = [];
-  // A part that stands in for a call gets no result, so the answer is all that it shows.
+  // A part that has the id of an approval or suspension never gets a tool result, so these chunks finish it.
   const opening: UIMessageChunk[] = [];
 
   for (const approval of (await runtime.approvals.list({ conversationId })).filter(isUsers)) {

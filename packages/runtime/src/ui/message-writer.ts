@@ -12,11 +12,11 @@ export interface Continuation {
   readonly opening: readonly UIMessageChunk[];
   readonly declinedIds: readonly string[];
   readonly callIds: readonly string[];
-  /** The approvals that it has been asked, and the calls that it has been told to run. */
+  /** The approvals that the client has been asked for, and the calls that it has been told to run. */
   readonly askedIds: readonly string[];
 }
 
-/** Progress replaces the last, so only its end is sent. */
+/** Each progress chunk replaces the one before, so it carries only this many of the latest characters. */
 const PROGRESS_LENGTH = 2000;
 
 /** Turns the events of a turn, or of its latest run, into the chunks of one assistant message. */
@@ -79,7 +79,7 @@ export class MessageWriter {
 
   *end({ text, approvals, suspensions, refusal }: TurnResult): Chunks {
     if (this.#reply.isStreaming) yield* this.#reply.finish([]);
-    // A repeated message follows a turn whose events are past.
+    // A repeated request may join a turn whose reply has already streamed, so the result's text is sent.
     if (this.#step === "none" && !this.#continuation && text !== "") {
       yield* this.#writeReply({ role: "assistant", content: [{ type: "text", text }] });
     }

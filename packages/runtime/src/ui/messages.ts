@@ -37,7 +37,7 @@ export function toUIMessages(
       Object.assign(calls.get(block.tool_use_id) ?? {}, amendment?.state ? {} : ending(block), amendment);
     }
     if (block.type !== "tool_use") return attachmentParts(block);
-    // Its result so far is a note to the model. It shows as waiting, and then in the turn that brings its result.
+    // A postponed call's stored result is only a note to the model. The call is shown as waiting, or in the later turn.
     if (postponed.has(`${turnId} ${block.id}`)) return [];
     const part = toolPart(unwrapDeferredCall(block));
     calls.set(block.id, part);

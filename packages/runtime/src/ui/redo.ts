@@ -25,7 +25,7 @@ export async function planRedo(
   const [started] = await conversations.events(id, { types: ["turn_started"], reverse: true, limit: 1 });
   const last = queued.at(-1) ?? started?.turnId;
   if (last === undefined) return {};
-  // A turn that has begun is seen once its reply is. A queued one has only its message.
+  // The client has seen a started turn if it names the reply, and a queued turn if it names the message.
   const hasSeenLast =
     seenId === replyId(last) ||
     (queued.length > 0 && !!seenId && [seenId, keyedTurnId(id, seenId)].includes(last));

@@ -42,7 +42,7 @@ export class Feed {
     this.#dropIndex();
   }
 
-  /** An id may say who its user was, so one entry of digests takes the place of all that name a conversation. */
+  /** A conversation's id may identify its user, so the user's entries are replaced by one that holds only digests. */
   eraseUser(userId: string): void {
     const digests = new Set<string>();
     for (const slot of this.#lookUp(`user ${userId}`)) {

@@ -1,7 +1,7 @@
 import { AgentError } from "../errors/errors.js";
 import { randomId } from "../log/ids.js";
 import type { Journal } from "../log/journal.js";
-import { readLog } from "../log/replay.js";
+import { lastTurnOptions } from "../log/replay.js";
 import { budgetOf } from "../run/compaction/budget.js";
 import { compactBySummary } from "../run/compaction/compact.js";
 import type { Store } from "../store/store.js";
@@ -24,8 +24,7 @@ export async function compactNow(
     );
   }
   // Hooks get the last turn's context, and the summary goes to the model that it chose.
-  const [last] = await readLog(store, conversation.id, { types: ["turn_opened"], reverse: true, limit: 1 });
-  const options = last?.type === "turn_opened" ? last.options : DEFAULT_TURN_OPTIONS;
+  const options = (await lastTurnOptions(store, conversation.id)) ?? DEFAULT_TURN_OPTIONS;
   const run = conversation.startRun({ turnId: randomId(), options });
   const unlink = onAbort(signal, () => run.abort());
   try {

@@ -6,7 +6,7 @@ import { isBlank } from "../log/blocks.js";
 import { keyedTurnId, randomId } from "../log/ids.js";
 import { AS_NOTICE, noticeText } from "../log/notice.js";
 import { frozenCopy } from "../log/plain.js";
-import { readLog } from "../log/replay.js";
+import { lastTurnOptions } from "../log/replay.js";
 import type { SendItem, Store, TurnOptions } from "../store/store.js";
 import { throwIfCancelled, withAnySignal } from "../waiting/cancellation.js";
 import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
@@ -118,8 +118,6 @@ export async function storeNotice(
 
 /** A notice has the context, tools and limits of the last turn, so that it can do nothing that its user could not. */
 export async function noticeOptions(store: Store, id: string, fallback: TurnOptions): Promise<TurnOptions> {
-  const [last] = await readLog(store, id, { types: ["turn_opened"], reverse: true, limit: 1 });
-  const { context, toolNames, maxSteps, modelProfile } =
-    last?.type === "turn_opened" ? last.options : fallback;
+  const { context, toolNames, maxSteps, modelProfile } = (await lastTurnOptions(store, id)) ?? fallback;
   return frozenCopy({ ...fallback, context, toolNames, maxSteps, modelProfile, ...AS_NOTICE });
 }

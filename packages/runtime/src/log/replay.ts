@@ -1,10 +1,16 @@
-import type { ConversationRecord, LogQuery, Store } from "../store/store.js";
+import type { ConversationRecord, LogQuery, Store, TurnOptions } from "../store/store.js";
 import type { LogEntry } from "./entries.js";
 import { deepFreeze } from "./plain.js";
 import { type ConversationState, emptyState } from "./state.js";
 
 export async function readLog(store: Store, conversationId: string, query: LogQuery): Promise<LogEntry[]> {
   return (await store.log.read(conversationId, query)).map(deepFreeze) as LogEntry[];
+}
+
+/** Undefined if the conversation has had no turn. */
+export async function lastTurnOptions(store: Store, id: string): Promise<TurnOptions | undefined> {
+  const [last] = await readLog(store, id, { types: ["turn_opened"], reverse: true, limit: 1 });
+  return last?.type === "turn_opened" ? last.options : undefined;
 }
 
 /** Brings `known` up to date, or starts from the last compaction. Nothing older is read. */

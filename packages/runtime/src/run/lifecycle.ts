@@ -46,7 +46,9 @@ export async function performRun(run: Run, opening: Opening | null): Promise<Run
     async () => {
       let exit: Exit;
       try {
-        if (pipeline.has("turn-begin")) await begin(run, context);
+        // It fires even for a run that starts cancelled, and a cancellation only cuts it short.
+        if (pipeline.has("turn-begin"))
+          await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
         exit = run.mode === "abandoned" ? { reason: "checkpoint_handoff" } : await loop(run);
       } catch (thrown) {
         exit = exitFor(run, thrown);
@@ -98,11 +100,6 @@ async function finish(run: Run, planned: Exit): Promise<RunEnd> {
   } catch (thrown) {
     return announceUnstored(run, exitFor(run, thrown), turn);
   }
-}
-
-/** `turn-begin` fires even for a run that starts cancelled, and a cancellation only cuts it short. */
-async function begin(run: Run, context: Parameters<typeof dispatch<"turn-begin">>[2]): Promise<void> {
-  await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
 }
 
 async function stop(run: Run, exit: Exit): Promise<void> {

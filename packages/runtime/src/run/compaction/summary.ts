@@ -50,11 +50,8 @@ export async function summarise(
       summary = await askForSummary(run, blocks, instructions, limit);
       rest = after;
     } catch (thrown) {
-      pieceTokens =
-        Math.min(
-          pieceTokens,
-          piece.reduce((sum, block) => sum + blockTokens(block), 0),
-        ) / 2;
+      const sentTokens = piece.reduce((sum, block) => sum + blockTokens(block), 0);
+      pieceTokens = Math.min(pieceTokens, sentTokens) / 2;
       const canShrink = pieceTokens >= MIN_PIECE_TOKENS && piece.some(({ type }) => type === "text");
       if (kindOf(thrown) !== "context_overflow" || !canShrink) throw thrown;
     }

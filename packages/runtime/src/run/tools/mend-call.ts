@@ -75,29 +75,16 @@ function mended(value: unknown, schemas: readonly unknown[], root: JsonSchema): 
     return fits ? mended(inner, schemas, root) : value;
   }
   if (Array.isArray(value)) {
-    const itemOf = (choice: JsonSchema, at: number): unknown =>
-      (choice.prefixItems as unknown[])?.[at] ?? choice.items;
     const lists = taking("array");
-    return value.map((item, at) =>
-      mended(
-        item,
-        lists.map((choice) => itemOf(choice, at)),
-        root,
-      ),
-    );
+    const itemSchemas = (at: number): unknown[] =>
+      lists.map((choice) => (choice.prefixItems as unknown[])?.[at] ?? choice.items);
+    return value.map((item, at) => mended(item, itemSchemas(at), root));
   }
-  const fieldOf = (choice: JsonSchema, key: string): unknown =>
-    (choice.properties as Fields)?.[key] ?? choice.additionalProperties;
   const objects = taking("object");
-  const entries = Object.entries(value as Fields).map(([key, field]) => [
-    key,
-    mended(
-      field,
-      objects.map((choice) => fieldOf(choice, key)),
-      root,
-    ),
-  ]);
-  return Object.fromEntries(entries);
+  const fieldSchemas = (key: string): unknown[] =>
+    objects.map((choice) => (choice.properties as Fields)?.[key] ?? choice.additionalProperties);
+  const entries = Object.entries(value as Fields);
+  return Object.fromEntries(entries.map(([key, field]) => [key, mended(field, fieldSchemas(key), root)]));
 }
 
 function mayBeEncoded(value: unknown): boolean {

@@ -16,12 +16,10 @@ export function valueTable(state: State): ValueTable {
         countLeading(values, ({ entry }) => passes(entry.key));
       let start = countKeys((key) => compareText(key, prefix) < 0);
       let end = countKeys((key) => compareText(key, prefix) < 0 || key.startsWith(prefix));
-      if (after !== undefined && reverse) end = Math.min(end, locate(state, plugin, after).index);
-      if (after !== undefined && !reverse) {
-        start = Math.max(
-          start,
-          countKeys((key) => compareText(key, after) <= 0),
-        );
+      if (after !== undefined) {
+        const { index, found } = locate(state, plugin, after);
+        if (reverse) end = Math.min(end, index);
+        else start = Math.max(start, found ? index + 1 : index);
       }
       return take(values, [start, end], query).map(({ entry }) => entry);
     },

@@ -53,7 +53,7 @@ export const waitingChecks: Checks = {
     const conversation = { id: "c", incarnation: (await begin(store, "c")).incarnation };
     const add = (turnId: string): Promise<unknown> => store.timers.add(conversation, message(turnId), 1, 2);
     assert.deepEqual([await add("x"), await add("y"), await add("z")], ["queued", "queued", "full"]);
-    await store.timers.cancel("x");
+    await store.timers.cancel("send-x");
     assert.equal(await add("z"), "queued");
   },
 

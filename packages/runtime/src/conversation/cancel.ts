@@ -1,5 +1,16 @@
 import type { Scheduler } from "./scheduler.js";
 
+/** False if there is no such notice that is still waiting for its time. */
+export async function cancelTimedNotice(
+  scheduler: Scheduler,
+  turnId: string,
+  conversationId?: string,
+): Promise<boolean> {
+  const isCancelled = await scheduler.engine.store.timers.cancel(turnId, conversationId);
+  if (isCancelled) scheduler.noticeWaits.get(turnId)?.abort();
+  return isCancelled;
+}
+
 /** False if the turn is over, unknown, or not in the conversation given. */
 export async function cancelTurn(
   scheduler: Scheduler,
@@ -12,10 +23,7 @@ export async function cancelTurn(
   const isRunningHere = run?.isOver === false;
   // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
   if (isRunningHere) run.abort();
-  else if (await store.timers.cancel(turnId, conversationId)) {
-    scheduler.noticeWaits.get(turnId)?.abort();
-    return true;
-  }
+  else if (await cancelTimedNotice(scheduler, turnId, conversationId)) return true;
   if (conversationId !== undefined && !isRunningHere) {
     const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
     if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;

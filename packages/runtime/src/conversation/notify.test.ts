@@ -145,6 +145,17 @@ test("a plugin's notice from init starts no turn until every gate has been loade
   expect(t.calls).toEqual([]);
 });
 
+test("a plugin that cancels a timed notice ends its caller's wait", async () => {
+  const hosts = [];
+  const { runtime } = await start([], {
+    plugins: [{ name: "p", hooks: { init: ({ host }) => void hosts.push(host) } }],
+  });
+  await runtime.conversations.create({ id: "c" });
+  const { accepted, result } = runtime.notify("c", "Never", { at: Date.now() + 3_600_000 });
+  expect(await hosts[0].cancelNotice("c", (await accepted).turnId)).toBe(true);
+  await expect(result).rejects.toMatchObject({ code: "cancelled" });
+});
+
 test("a conversation's timed notices are limited, and a cancelled one makes room", async () => {
   const { runtime } = await start([], { limits: { maxQueuedMessages: 1 } });
   for (const id of ["c", "other"]) await runtime.conversations.create({ id });

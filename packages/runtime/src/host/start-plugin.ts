@@ -1,6 +1,7 @@
 import type { Host, Plugin, PluginTools, RuntimeEvent, TenantHost } from "@vellumai/plugin-api";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadedPlugin } from "../api/options.js";
+import { cancelTimedNotice } from "../conversation/cancel.js";
 import { storeNotice } from "../conversation/notify.js";
 import { checkId, checkQuery } from "../conversation/queries.js";
 import type { Scheduler } from "../conversation/scheduler.js";
@@ -97,10 +98,7 @@ function createHost(
       return { turnId };
     },
     cancelNotice: async (conversationId, turnId) =>
-      scheduler().engine.store.timers.cancel(
-        checkId("turn id", turnId),
-        checkId("conversation id", conversationId),
-      ),
+      cancelTimedNotice(scheduler(), checkId("turn id", turnId), checkId("conversation id", conversationId)),
     async turns(query = {}) {
       const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
       const { feed } = scheduler().engine.store;

@@ -139,10 +139,11 @@ export class Supervisor implements Client {
     const startedAt = performance.now();
     const open = (): Promise<[Connection, unknown]> =>
       this.#open(false, (interruption) => this.#replaceMain(interruption, performance.now() - startedAt));
+    const hadOthers = this.#connections.size > 0;
     const [connection, imported] = await open().catch(async (thrown) => {
-      // One that was left to its tools may hold a port or a lock that `init` needs.
-      if (!previous || !this.#connections.has(previous)) throw thrown;
-      await previous.ended;
+      // A temporary process, or one that was left to its tools, may hold a port or a lock that `init` needs.
+      if (!hadOthers && this.#connections.size === 0) throw thrown;
+      await Promise.all([...this.#connections].map(({ ended }) => ended));
       return open();
     });
     for (const name of previous?.requests.addedTools ?? []) {

@@ -37,6 +37,8 @@ const url = `http://127.0.0.1:${port}`;
 
 const inClone = (...command) => exec(clone, command);
 await exec(scratch, ["git", "clone", "--quiet", root, clone]);
+// From any other branch, pnpm asks before it publishes.
+await inClone("git", "checkout", "--quiet", "-B", "main");
 // The registry lets anyone publish, but npm will not try without a token.
 writeFileSync(join(clone, ".npmrc"), `//127.0.0.1:${port}/:_authToken=anonymous\n`);
 await inClone("git", "config", "user.name", "Rehearsal");
@@ -50,7 +52,10 @@ appendFileSync(
   "\n/** Added by a rehearsal. */\nexport type Rehearsal = true;\n",
 );
 await inClone("npm", "run", "api:update");
-await assert.rejects(inClone("npm", "run", "release:version"), /needs a minor changeset/);
+// Changesets that are waiting for a release would cover this change too.
+await inClone("git", "rm", "--quiet", "--ignore-unmatch", ".changeset/*.md");
+await assert.rejects(inClone("npm", "run", "release:version"), /needs a (minor|major) changeset/);
+await inClone("git", "checkout", "HEAD", "--", ".changeset");
 console.log("The gate stops a change that has no changeset.");
 
 const changeset =

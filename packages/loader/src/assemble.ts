@@ -51,7 +51,7 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
     fileLike(stateDir, "config.json") ?? (kind === "plugin" ? fileLike(dir, "config.json") : undefined);
   const config =
     source.config ?? (configFile && (await problems.attempt(configFile, () => readJson(configFile))));
-  const schemaFile = kind === "plugin" ? schemaFileIn(dir) : undefined;
+  const schemaFile = kind === "plugin" ? schemaFileIn(dir, problems) : undefined;
   const settings = schemaFile
     ? { schemaFile, configFile: configFile ?? join(stateDir, "config.json") }
     : undefined;
@@ -103,8 +103,12 @@ async function manifestOf(
   return needsNone ? { name } : readManifest(dir, problems);
 }
 
-function schemaFileIn(dir: string): string | undefined {
-  return [...CODE_EXTENSIONS, ".json"].map((ending) => fileLike(dir, `config.schema${ending}`)).find(Boolean);
+function schemaFileIn(dir: string, problems: Problems): string | undefined {
+  const code = CODE_EXTENSIONS.map((ending) => fileLike(dir, `config.schema${ending}`)).find(Boolean);
+  const json = fileLike(dir, "config.schema.json");
+  if (code && json)
+    problems.warn(json, "It is ignored, since the plugin also has its schema in code. Keep one.");
+  return code ?? json;
 }
 
 /** Which of its files are code to import. */

@@ -113,3 +113,10 @@ it("reads an installed package's own config.json until the workspace has one", a
   expect(await configOf({})).toEqual({ from: "package" });
   expect(await configOf({ "plugins/p/config.json": '{ "from": "user" }' })).toEqual({ from: "user" });
 });
+
+it("a JSON Schema beside a schema in code is named as ignored", async () => {
+  const files = { ...SHOW, "config.schema.ts": ZOD, "config.schema.json": JSON_SCHEMA, "config.json": SITE };
+  expect((await load(files)).problems).toMatchObject([
+    { file: expect.stringContaining("config.schema.json"), message: expect.stringContaining("ignored") },
+  ]);
+});

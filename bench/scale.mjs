@@ -10,7 +10,7 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../packages/agent/dist/index.js";
 import { makeHistory } from "./history.mjs";
-import { cpuNow, heapNow, median, rounded, times } from "./measure.mjs";
+import { cpuNow, heapNow, rounded, times } from "./measure.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "scale-bench-"));
 const text = (value) => ({ type: "text", text: value });
@@ -163,20 +163,30 @@ const CASES = {
 
 const isChosen = (name) =>
   process.argv.length === 2 || process.argv.slice(2).some((word) => name.includes(word));
+
+/**
+ * The mean CPU time of a call, in ms. A median would leave SQLite's checkpoints and V8's collections out of
+ * small calls, few of which meet one, but not out of large calls, which all do.
+ */
+async function meanCost(work, forMs) {
+  const startedAt = cpuNow();
+  let calls = 0;
+  for (const end = performance.now() + forMs; calls < 3 || performance.now() < end; calls++) {
+    await work();
+    // Nothing here waits on I/O, and some memory is freed only when the event loop turns.
+    await new Promise(setImmediate);
+  }
+  return (cpuNow() - startedAt) / 1000 / calls;
+}
+
 const table = {};
 for (const [name, [usual, setUp]] of Object.entries(CASES).filter(([each]) => isChosen(each))) {
   const ms = [];
   for (const size of [usual, usual * 10]) {
     const { agent, work } = await setUp(size);
-    const samples = [];
-    for (const end = performance.now() + 1500; samples.length < 3 || performance.now() < end; ) {
-      const startedAt = cpuNow();
-      await work();
-      samples.push((cpuNow() - startedAt) / 1000);
-      // Nothing here waits on I/O, and some memory is freed only when the event loop turns.
-      await new Promise(setImmediate);
-    }
-    ms.push(median(samples));
+    // Else the first size alone would pay for compiling, which flatters the ratio.
+    await meanCost(work, 500);
+    ms.push(await meanCost(work, 1500));
     await agent?.close();
   }
   table[name] = {

@@ -1,17 +1,18 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono, type MiddlewareHandler } from "hono";
-import type { Api, Env } from "./api/access.js";
-import { addApprovalRoutes } from "./api/approvals.js";
+import type { Env } from "./api/access.js";
+import { approvalRoutes } from "./api/approvals.js";
 import { identify } from "./api/authentication.js";
 import { limitBody } from "./api/body-limits.js";
-import { addConversationRoutes } from "./api/conversations.js";
+import { conversationRoutes } from "./api/conversations.js";
 import { checkSite } from "./api/guards.js";
 import { Refusal, refuse } from "./api/refusals.js";
-import { addSuspensionRoutes } from "./api/suspensions.js";
-import { addTranscriptRoute } from "./api/transcript.js";
-import { addTurnRoutes } from "./api/turns.js";
-import { addHistoryRoutes } from "./chat/history-routes.js";
-import { addChatRoutes } from "./chat/routes.js";
+import { addRoutes } from "./api/route.js";
+import { suspensionRoutes } from "./api/suspensions.js";
+import { transcriptRoutes } from "./api/transcript.js";
+import { turnRoutes } from "./api/turns.js";
+import { historyRoutes } from "./chat/history-routes.js";
+import { chatRoutes } from "./chat/routes.js";
 import { Streams } from "./events/streams.js";
 import { addInspectorRoutes } from "./inspector/routes.js";
 import type { ServerOptions } from "./options.js";
@@ -32,7 +33,7 @@ export function createServer(options: ServerOptions): AgentServer {
   const settings = toSettings(options);
   const { runtime } = options;
   const streams = new Streams(runtime, settings);
-  const api: Api = new OpenAPIHono<Env>({
+  const api = new OpenAPIHono<Env>({
     defaultHook: (result) => {
       if (!result.success) throw new Refusal(400, "invalid_input", describeIssues(result.error));
     },
@@ -54,14 +55,10 @@ export function createServer(options: ServerOptions): AgentServer {
     if (!ok) throw new Refusal(503, "unhealthy", reason ?? "No turns are being run.");
     return c.json({ status: "ok" });
   });
-  addConversationRoutes(api, settings);
-  addTranscriptRoute(api, settings);
-  addTurnRoutes(api, settings, streams);
-  addApprovalRoutes(api, settings, streams);
-  addSuspensionRoutes(api, settings, streams);
-  if (settings.chat) addChatRoutes(api, settings, settings.chat, streams);
-  if (settings.chat) addHistoryRoutes(api, settings, streams);
-  if (settings.inspector) addInspectorRoutes(api, settings, settings.inspector, site);
+  const tables = [conversationRoutes, transcriptRoutes, turnRoutes, approvalRoutes, suspensionRoutes];
+  if (settings.chat) tables.push(chatRoutes, historyRoutes);
+  for (const routes of tables) addRoutes(api, streams, routes);
+  if (settings.inspector) addInspectorRoutes(api, settings.inspector, site);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
   api.doc31("/openapi.json", {

@@ -121,7 +121,7 @@ export interface ServerLimits {
   reauthenticateMs: number;
 }
 
-/** It lacks the runtime, so that a route can reach only its caller's tenant, through `c.var.runtime`. */
+/** It lacks the runtime, so that a route can reach only its caller's tenant, through its `Access`. */
 export interface Settings extends Omit<ServerOptions, "limits" | "runtime"> {
   token: string;
   limits: ServerLimits;

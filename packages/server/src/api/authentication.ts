@@ -4,7 +4,7 @@ import type { Runtime } from "@vellumai/runtime";
 import type { MiddlewareHandler } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Caller, Settings } from "../options.js";
-import type { Env } from "./access.js";
+import { Access, type Env } from "./access.js";
 import { Refusal } from "./refusals.js";
 
 /** The fields that decide what a caller may read. */
@@ -17,8 +17,7 @@ export function identify(runtime: Runtime, settings: Settings): MiddlewareHandle
     const request = c.req.raw;
     const caller = await findCaller(request, settings);
     if (!caller) throw unauthorized();
-    c.set("caller", caller);
-    c.set("runtime", caller.tenantId === undefined ? runtime : runtime.tenant(caller.tenantId));
+    c.set("access", new Access(caller, runtime, settings));
     const began = performance.now();
     await next();
 

@@ -6,27 +6,14 @@ import {
   type CreateConversationOptions,
   type RuntimeMethods,
 } from "@vellumai/runtime";
-import type { Context } from "hono";
-import type { Settings } from "../options.js";
-import {
-  type Api,
-  actingUser,
-  canRead,
-  checkFields,
-  defined,
-  type Env,
-  owns,
-  reach,
-  reachToChange,
-  readableUser,
-  runsServer,
-  stampOf,
-} from "./access.js";
+import type { Access } from "./access.js";
+import { defined } from "./defined.js";
 import { noSuchConversation, Refusal } from "./refusals.js";
-import * as schemas from "./schemas.js";
-import { count, flag, id, inConversation, json, refusals } from "./schemas.js";
+import { type Routes, route } from "./route.js";
+import { conversation, conversationChange, count, flag, id, json, newConversation } from "./schemas.js";
+import { actingUser, checkFields, stampOf } from "./trusted-fields.js";
 
-type Shown = z.infer<typeof schemas.conversation>;
+export type ShownConversation = z.infer<typeof conversation>;
 
 const TITLE_LENGTH = 80;
 
@@ -38,7 +25,7 @@ const jsonText = z.string().transform((text, context) => {
   }
 });
 
-const listQuery = z.object({
+const listQuery = {
   limit: count.min(1).max(500).default(50),
   cursor: z
     .string()
@@ -56,154 +43,106 @@ const listQuery = z.object({
   metadata: jsonText
     .optional()
     .describe("JSON with values that the metadata must have. For operators, or with `canSet`."),
-});
+};
 
-export function addConversationRoutes(api: Api, settings: Settings): void {
-  const show = async (c: Context<Env>, conversation: ConversationInfo): Promise<Shown> =>
-    (await shownTo(c, settings, [conversation]))[0] as Shown;
+const page = z.object({ conversations: z.array(conversation), cursor: z.string().nullable() });
 
-  api.openapi(
-    {
-      method: "get",
-      path: "/conversations",
-      operationId: "listConversations",
-      request: { query: listQuery },
-      responses: {
-        200: json(
-          z.object({ conversations: z.array(schemas.conversation), cursor: z.string().nullable() }),
-          "Most recently active first. `cursor` asks for the next page.",
-        ),
-        ...refusals,
-      },
-    },
-    async (c) => {
-      const { caller } = c.var;
-      const { limit, cursor, userId, parentId, titles, search, metadata } = c.req.valid("query");
+export const conversationRoutes: Routes = {
+  listConversations: route("GET /conversations", {
+    query: listQuery,
+    responses: { 200: json(page, "Most recently active first. `cursor` asks for the next page.") },
+    async handle({ caller, access, runtime, query }) {
+      const { limit, cursor, parentId, titles, search, metadata } = query;
       // Either would let an end user guess at metadata that they are not shown.
-      if (!caller.isOperator) checkFields(settings, caller, { metadata });
+      if (!caller.isOperator) checkFields(access, { metadata });
       if (!caller.isOperator && search)
         throw new Refusal(403, "operator_required", "Search is for operators.");
       const after = cursor === undefined ? undefined : fromCursor(cursor);
-      const owner = readableUser(caller) === undefined ? userId : actingUser(caller, userId);
-      const found = await c.var.runtime.conversations.list(
-        defined({ userId: owner, parentId, after, limit, search, metadata }),
+      const userId = access.readableUser === undefined ? query.userId : actingUser(caller, query.userId);
+      const found = await runtime.conversations.list(
+        defined({ userId, parentId, after, limit, search, metadata }),
       );
-      const page = found.filter((conversation) => canRead(caller, conversation));
-      const described = await shownTo(c, settings, page);
+      const readable = found.filter((each) => access.canRead(each));
+      const conversations = await shownTo(access, readable);
       // One at a time, since a first message may hold megabytes of photos.
-      if (titles === "true")
-        for (const shown of described) shown.title ??= await titleOf(c.var.runtime, shown);
-      const last = page[limit - 1];
-      const next = last ? `${last.updatedAt}:${last.id}` : null;
-      return c.json({ conversations: described, cursor: next }, 200);
+      if (titles === "true") for (const shown of conversations) shown.title ??= await titleOf(runtime, shown);
+      const last = readable[limit - 1];
+      return { conversations, cursor: last ? `${last.updatedAt}:${last.id}` : null };
     },
-  );
+  }),
 
-  api.openapi(
-    {
-      method: "post",
-      path: "/conversations",
-      operationId: "createConversation",
-      request: {
-        body: json(schemas.newConversation, "Optional, as is this call: a message creates one too."),
-      },
-      responses: { 201: json(schemas.conversation, "The new conversation."), ...refusals },
+  createConversation: route("POST /conversations", {
+    body: {
+      ...json(newConversation, "Optional, as is this call: a message creates one too."),
+      required: false,
     },
-    async (c) => {
-      const { caller } = c.var;
-      const body = c.req.valid("json");
-      checkFields(settings, caller, body);
+    responses: { 201: json(conversation, "The new conversation.") },
+    async handle({ c, caller, access, runtime, body }) {
+      checkFields(access, body);
       const { userId, metadata } = stampOf(caller, body as CreateConversationOptions);
-      const options = defined({ ...body, userId, metadata });
-      const created = await c.var.runtime.conversations.create(options as CreateConversationOptions);
-      return c.json(await show(c, created), 201);
+      const options = defined({ ...body, userId, metadata }) as CreateConversationOptions;
+      return c.json(await show(access, await runtime.conversations.create(options)), 201);
     },
-  );
+  }),
 
-  api.openapi(
-    {
-      method: "get",
-      path: "/conversations/{id}",
-      operationId: "getConversation",
-      request: { params: inConversation },
-      responses: { 200: json(schemas.conversation, "The conversation."), ...refusals },
-    },
-    async (c) => c.json(await show(c, await reach(c, c.req.valid("param").id)), 200),
-  );
+  getConversation: route("GET /conversations/{id}", {
+    responses: { 200: json(conversation, "The conversation.") },
+    handle: async ({ access, params }) => show(access, await access.reach(params.id)),
+  }),
 
-  api.openapi(
-    {
-      method: "patch",
-      path: "/conversations/{id}",
-      operationId: "updateConversation",
-      request: {
-        params: inConversation,
-        body: {
-          ...json(schemas.conversationChange, "Keys are merged, and null removes one."),
-          required: true,
-        },
-      },
-      responses: { 200: json(schemas.conversation, "The conversation as it now is."), ...refusals },
-    },
-    async (c) => {
-      const { caller } = c.var;
-      const { title, metadata: asked } = c.req.valid("json");
-      checkFields(settings, caller, { metadata: asked });
-      const { id, incarnation } = await reachToChange(c, c.req.valid("param").id);
+  updateConversation: route("PATCH /conversations/{id}", {
+    body: json(conversationChange, "Keys are merged, and null removes one."),
+    responses: { 200: json(conversation, "The conversation as it now is.") },
+    async handle({ caller, access, runtime, params: { id }, body }) {
+      checkFields(access, body);
+      const { incarnation } = await access.reachToChange(id);
       // What `authenticate` stamps is not the caller's to change.
-      const changes = Object.entries(defined({ ...asked, title })).filter(
+      const changes = Object.entries(defined({ ...body.metadata, title: body.title })).filter(
         ([key]) => !Object.hasOwn(caller.metadata ?? {}, key),
       );
       const metadata = Object.fromEntries(changes) as JsonObject;
-      const updated = await c.var.runtime.conversations.update(id, { metadata, incarnation });
-      return c.json(await show(c, updated), 200);
+      return show(access, await runtime.conversations.update(id, { metadata, incarnation }));
     },
-  );
+  }),
 
-  api.openapi(
-    {
-      method: "delete",
-      path: "/conversations/{id}",
-      operationId: "deleteConversation",
-      request: {
-        params: inConversation,
-        query: z.object({ incarnation: id.optional().describe("Spares a later conversation with this id.") }),
-      },
-      responses: { 204: { description: "Erased, and any turn cancelled." }, ...refusals },
+  deleteConversation: route("DELETE /conversations/{id}", {
+    query: { incarnation: id.optional().describe("Spares a later conversation with this id.") },
+    responses: { 204: { description: "Erased, and any turn cancelled." } },
+    async handle({ access, runtime, params: { id }, query }) {
+      const { incarnation } = await access.reachToChange(id);
+      const isMeant = (query.incarnation ?? incarnation) === incarnation;
+      if (!isMeant || !(await runtime.conversations.delete(id, { incarnation }))) throw noSuchConversation();
     },
-    async (c) => {
-      const { id, incarnation } = await reachToChange(c, c.req.valid("param").id);
-      const isMeant = (c.req.valid("query").incarnation ?? incarnation) === incarnation;
-      if (!isMeant || !(await c.var.runtime.conversations.delete(id, { incarnation })))
-        throw noSuchConversation();
-      return c.body(null, 204);
-    },
-  );
-}
+  }),
+};
 
 function fromCursor(cursor: string): { updatedAt: number; id: string } {
   return { updatedAt: Number.parseInt(cursor, 10), id: cursor.slice(cursor.indexOf(":") + 1) };
 }
 
-async function shownTo(c: Context<Env>, { inspector }: Settings, page: ConversationInfo[]): Promise<Shown[]> {
-  const isAnyBusy = page.some(({ status }) => status !== "idle");
-  const { caller, runtime } = c.var;
+async function show(access: Access, found: ConversationInfo): Promise<ShownConversation> {
+  return (await shownTo(access, [found]))[0] as ShownConversation;
+}
+
+async function shownTo(access: Access, found: ConversationInfo[]): Promise<ShownConversation[]> {
+  const isAnyBusy = found.some(({ status }) => status !== "idle");
+  const { caller, runtime, settings } = access;
   // The runtime itself lists its tenants' too, so an id is not enough.
   const interrupted = new Set(
     isAnyBusy ? (await runtime.conversations.interrupted()).map(({ incarnation }) => incarnation) : [],
   );
-  const runningHere = isAnyBusy && runsServer(caller) ? inspector?.traces.running() : undefined;
-  return page.map(({ metadata, ...rest }) => ({
+  const runningHere = isAnyBusy && access.runsServer ? settings.inspector?.traces.running() : undefined;
+  return found.map(({ metadata, ...rest }) => ({
     ...rest,
     isInterrupted: interrupted.has(rest.incarnation),
     ...(runningHere && { isRunningHere: runningHere.includes(rest.id) }),
-    canChange: owns(caller, rest) && rest.parentId === null,
+    canChange: access.owns(rest) && rest.parentId === null,
     ...(typeof metadata.title === "string" && { title: metadata.title }),
     ...(caller.isOperator && { metadata }),
   }));
 }
 
-async function titleOf(runtime: RuntimeMethods, { id, incarnation }: Shown): Promise<string> {
+async function titleOf(runtime: RuntimeMethods, { id, incarnation }: ShownConversation): Promise<string> {
   const events = await runtime.conversations
     .events(id, { incarnation, types: ["message"], limit: 2 })
     .catch((error) => (AgentError.is(error, "conversation_not_found") ? [] : Promise.reject(error)));

@@ -54,18 +54,14 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
 
 /** Turns anything thrown into `{ error: { code, message } }`. */
 export function refuse(thrown: Error, c: Context<Env>, settings: Settings): Response {
-  const { status, code, message } = toRefusal(thrown, settings, c.get("caller")?.isOperator === true);
+  const { status, code, message } = toRefusal(thrown, settings, c.get("access")?.caller.isOperator === true);
   if (status === 401) c.header("WWW-Authenticate", "Bearer");
   // The rest of the body is not read, so the connection cannot carry another request.
   if (status === 413) c.header("Connection", "close");
   return c.json({ error: { code, message } }, status);
 }
 
-export function toRefusal(
-  thrown: Error,
-  { show, onError }: Pick<Settings, "show" | "onError">,
-  isOperator: boolean,
-): Refusal {
+export function toRefusal(thrown: Error, { show, onError }: Settings, isOperator: boolean): Refusal {
   if (thrown instanceof Refusal) return thrown;
   if (thrown instanceof HTTPException && thrown.status < 500) {
     const message = thrown.status === 415 ? "Send the body as application/json." : thrown.message;

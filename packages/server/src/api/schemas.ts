@@ -189,23 +189,26 @@ const event = z
   .describe("The `data` of one server-sent event. A stored event has a cursor as its SSE id.")
   .openapi("Event");
 
-export function json<Schema extends z.ZodType>(
-  schema: Schema,
-  description: string,
-): { description: string; content: { "application/json": { schema: Schema } } } {
+export interface JsonContent<Schema> {
+  description: string;
+  content: { "application/json": { schema: Schema } };
+}
+
+export function json<Schema extends z.ZodType>(schema: Schema, description: string): JsonContent<Schema> {
   return { description, content: { "application/json": { schema } } };
 }
 
-export const inConversation = z.object({ id });
-export const waitQuery = z.object({ wait: flag.describe("Answer when the run has ended, with its result.") });
 export const eventStream = { "text/event-stream": { schema: event } };
-export const refusals = { default: json(z.object({ error }), "A refusal.") };
+export const refusal = json(z.object({ error }), "A refusal.");
 
-export const turnResponses = {
-  200: {
-    description: "The result with `wait=true`; the run's events with `Accept: text/event-stream`.",
-    content: { "application/json": { schema: turnResult }, ...eventStream },
+/** What the routes that start or continue a turn have in common. */
+export const startsTurn = {
+  query: { wait: flag.describe("Answer when the run has ended, with its result.") },
+  responses: {
+    200: {
+      description: "The result with `wait=true`; the run's events with `Accept: text/event-stream`.",
+      content: { "application/json": { schema: turnResult }, ...eventStream },
+    },
+    202: json(turnIds, "Stored: no crash can lose it now."),
   },
-  202: json(turnIds, "Stored: no crash can lose it now."),
-  ...refusals,
 };

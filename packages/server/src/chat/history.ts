@@ -4,13 +4,12 @@ import {
   type ConversationInfo,
   type EventQuery,
   type QueuedMessage,
-  type RuntimeMethods,
   type TranscriptEntry,
   toUIMessages,
   type UIMessage,
   type UIMessagesOptions,
-  type Visibility,
 } from "@vellumai/runtime";
+import type { Access } from "../api/access.js";
 import type { ChatMessage } from "../client/protocol.js";
 import { withFileAddresses } from "./files.js";
 
@@ -28,30 +27,24 @@ const SHOWN = [
 
 /** A conversation as `useChat` messages. It is read one turn at a time, and keeps no file in memory. */
 export class ChatHistory {
-  readonly runtime: RuntimeMethods;
-  readonly conversation: ConversationInfo;
-  readonly #show: Visibility | undefined;
-  readonly #path: string;
   #pending: Promise<[Approval[], Suspension[]]> | undefined;
 
   /** `path` is the conversation's own, which the addresses of its files begin with. */
-  constructor(runtime: RuntimeMethods, conversation: ConversationInfo, path: string, show?: Visibility) {
-    this.runtime = runtime;
-    this.conversation = conversation;
-    this.#path = path;
-    this.#show = show;
-  }
+  constructor(
+    private readonly access: Access,
+    readonly conversation: ConversationInfo,
+    private readonly path: string,
+  ) {}
 
   /** Rejects if the id has passed to another conversation, which also vouches for all that was read before. */
   events(query: EventQuery): Promise<StoredEvent[]> {
     const { id, incarnation } = this.conversation;
-    return this.runtime.conversations.events(id, { ...query, incarnation });
+    return this.access.runtime.conversations.events(id, { ...query, incarnation });
   }
 
   async queued(): Promise<QueuedMessage[]> {
-    return (await this.runtime.conversations.queued(this.conversation.id)).filter(
-      ({ isHidden }) => !isHidden,
-    );
+    const queued = await this.access.runtime.conversations.queued(this.conversation.id);
+    return queued.filter(({ isHidden }) => !isHidden);
   }
 
   /** The latest turns, or those before a message. */
@@ -79,7 +72,8 @@ export class ChatHistory {
     // SQLite answers without a pause, so a page of photos would otherwise hold up every other request.
     await yieldToOthers();
     const query = { conversationId: this.conversation.id };
-    this.#pending ??= Promise.all([this.runtime.approvals.list(query), this.runtime.suspensions.list(query)]);
+    const { runtime } = this.access;
+    this.#pending ??= Promise.all([runtime.approvals.list(query), runtime.suspensions.list(query)]);
     const [approvals, suspensions] = await this.#pending;
     const events = await this.events({ turnId, types: SHOWN });
     return this.#toMessages(events.flatMap(toEntry), { turnId }, { approvals, suspensions, events });
@@ -119,7 +113,7 @@ export class ChatHistory {
   /** History that the embedder brought has no events, and stands before the first turn. */
   async #imported(query: { before?: string; limit?: number }): Promise<TranscriptEntry[]> {
     const { id, incarnation } = this.conversation;
-    const entries = await this.runtime.conversations.transcript(id, { ...query, incarnation });
+    const entries = await this.access.runtime.conversations.transcript(id, { ...query, incarnation });
     return entries.filter(({ turnId }) => turnId === null);
   }
 
@@ -128,8 +122,8 @@ export class ChatHistory {
     metadata: ChatMessage["metadata"] = {},
     outcomes?: UIMessagesOptions,
   ): ChatMessage[] {
-    return toUIMessages(entries, { ...outcomes, show: this.#show }).map((message) => ({
-      ...withFileAddresses(message, this.#path),
+    return toUIMessages(entries, { ...outcomes, show: this.access.settings.show }).map((message) => ({
+      ...withFileAddresses(message, this.path),
       metadata,
     }));
   }

@@ -9,7 +9,8 @@ const MAX_WAIT_MS = 15_000;
 /** Reads until there is something to give, again after each change to the chat. Null if that takes too long. */
 export async function longPoll<Value>(
   c: Context<Env>,
-  { streams, chatId, pollMs }: { streams: Streams; chatId: string; pollMs: number },
+  streams: Streams,
+  chatId: string,
   read: () => Promise<Value | null>,
 ): Promise<Value | null> {
   let deadline = performance.now() + MAX_WAIT_MS;
@@ -20,7 +21,7 @@ export async function longPoll<Value>(
   };
   const leave = streams.listen(c, chatId, { hear: (event) => isChange(event) && wake(), drain: stop, stop });
   // Nothing announces a queued message, a deletion, or the turns of another process outside a cluster.
-  const timer = setInterval(() => wake(), Math.min(pollMs, MAX_WAIT_MS));
+  const timer = setInterval(() => wake(), Math.min(c.var.access.settings.limits.pollMs, MAX_WAIT_MS));
   try {
     while (performance.now() < deadline) {
       const woken = new Promise<void>((resolve) => {

@@ -7,11 +7,12 @@ import {
   toUIMessageStreamResponse,
 } from "@vellumai/runtime";
 import type { Context } from "hono";
-import { type Api, type Env, findReadable, reachToChange, stampOf } from "../api/access.js";
+import type { Env } from "../api/access.js";
 import { Refusal, toRefusal } from "../api/refusals.js";
-import { id, inConversation, json, refusals } from "../api/schemas.js";
-import type { Streams } from "../events/streams.js";
-import type { ChatOptions, Settings } from "../options.js";
+import { type Routes, route } from "../api/route.js";
+import { id, json } from "../api/schemas.js";
+import { stampOf } from "../api/trusted-fields.js";
+import type { Settings } from "../options.js";
 import { restoreFiles } from "./files.js";
 import { findChat } from "./history-routes.js";
 import { isAtRest, latestTurn, replayed } from "./replay.js";
@@ -31,85 +32,44 @@ function refuseLateOutput(error: unknown): void {
 }
 
 /** The routes of the AI SDK's `useChat`. Everyone gets the end user's view here, operators too. */
-export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, streams: Streams): void {
-  const { show } = settings;
-  const { aiVersion, supportsDynamicUi } = chat;
-
-  function respond(c: Context<Env>, turn: ChatTurn | Promise<ChatTurn>, { onError } = settings): never {
-    const { body, headers } = toUIMessageStreamResponse(turn, {
-      aiVersion,
-      show,
-      onError(error) {
-        const { status, message } = toRefusal(error, { show, onError }, false);
-        // Other refusals are worded for a program, and a chat shows this to a person.
-        return status === 400 ? message : undefined;
-      },
-    });
-    return c.newResponse(body, { headers }) as never;
-  }
-
-  api.openapi(
-    {
-      method: "post",
-      path: "/chat",
-      operationId: "chat",
-      request: { body: { ...json(chatRequest, "What `useChat` sends."), required: true } },
-      responses: { 200: chunks, ...refusals },
-    },
-    async (c) => {
-      const body = c.req.valid("json");
-      const history = () => findChat(c, settings, body.id);
-      await restoreFiles(history, body.messages.at(-1), settings.limits.maxBodyBytes);
-      const turn = fromChatRequest(c.var.runtime, body, { ...stampOf(c.var.caller), supportsDynamicUi });
+export const chatRoutes: Routes = {
+  chat: route("POST /chat", {
+    body: json(chatRequest, "What `useChat` sends."),
+    responses: { 200: chunks },
+    async handle({ c, caller, runtime, settings, body }) {
+      await restoreFiles(() => findChat(c, body.id), body.messages.at(-1), settings.limits.maxBodyBytes);
+      const supportsDynamicUi = settings.chat?.supportsDynamicUi;
+      const turn = fromChatRequest(runtime, body, { ...stampOf(caller), supportsDynamicUi });
       // Every open tab runs a client tool, so losing to another has a status of its own, which a page can ignore.
       if (Object(body.messages.at(-1)).role === "assistant")
         await turn.then(({ accepted }) => accepted).catch(refuseLateOutput);
-      return respond(c, turn);
+      return respond(c, turn, settings);
     },
-  );
+  }),
 
-  api.openapi(
-    {
-      method: "get",
-      path: "/chat/{id}/stream",
-      operationId: "resumeChat",
-      description: "The latest reply from its first word, whether or not it has ended.",
-      request: {
-        params: inConversation,
-        query: z.object({ turnId: id.optional().describe("The reply of this turn instead.") }),
-      },
-      responses: { 200: chunks, 204: { description: "There is no reply yet." }, ...refusals },
-    },
-    async (c) => {
-      const { runtime } = c.var;
-      const { id } = c.req.valid("param");
-      const conversation = await findReadable(c, id);
-      if (!conversation) return c.body(null, 204);
-      const turnId = c.req.valid("query").turnId ?? (await latestTurn(runtime, id));
-      if (!turnId) return c.body(null, 204);
+  resumeChat: route("GET /chat/{id}/stream", {
+    description: "The latest reply from its first word, whether or not it has ended.",
+    query: { turnId: id.optional().describe("The reply of this turn instead.") },
+    responses: { 200: chunks, 204: { description: "There is no reply yet." } },
+    async handle({ c, access, runtime, settings, streams, params: { id }, query }) {
+      const conversation = await access.find(id);
+      const turnId = conversation && (query.turnId ?? (await latestTurn(runtime, id)));
+      if (!turnId) return;
       const turn = { id: turnId, isOver: () => isAtRest(runtime, id, turnId) };
       const batches = streams.follow(c, { conversation, after: 0, turn });
       // Its failure was reported when it happened.
       return respond(c, replayed(runtime, id, turnId, batches), { ...settings, onError() {} });
     },
-  );
+  }),
 
-  api.openapi(
-    {
-      method: "post",
-      path: "/chat/{id}/stop",
-      operationId: "stopChat",
-      request: { params: inConversation },
-      responses: {
-        204: {
-          description: "The reply and the queued messages are cancelled. A waiting call goes on waiting.",
-        },
-        ...refusals,
+  stopChat: route("POST /chat/{id}/stop", {
+    responses: {
+      204: {
+        description: "The reply and the queued messages are cancelled. A waiting call goes on waiting.",
       },
     },
-    async (c) => {
-      const { id } = await reachToChange(c, c.req.valid("param").id);
-      const { runtime } = c.var;
+    async handle({ access, runtime, params: { id } }) {
+      await access.reachToChange(id);
       const cancel = (turnId: string) => runtime.cancel(turnId, { conversationId: id });
       // The last goes first, so that none starts in the place of a cancelled one. A notice is not the user's.
       for (const { turnId, isHidden } of (await runtime.conversations.queued(id)).reverse()) {
@@ -117,7 +77,19 @@ export function addChatRoutes(api: Api, settings: Settings, chat: ChatOptions, s
       }
       const now = await runtime.conversations.get(id);
       if (now?.status === "running" && now.turnId) await cancel(now.turnId);
-      return c.body(null, 204);
     },
-  );
+  }),
+};
+
+function respond(c: Context<Env>, turn: ChatTurn | Promise<ChatTurn>, settings: Settings): Response {
+  const { body, headers } = toUIMessageStreamResponse(turn, {
+    aiVersion: settings.chat?.aiVersion,
+    show: settings.show,
+    onError(error) {
+      const { status, message } = toRefusal(error, settings, false);
+      // Other refusals are worded for a program, and a chat shows this to a person.
+      return status === 400 ? message : undefined;
+    },
+  });
+  return c.newResponse(body, { headers });
 }

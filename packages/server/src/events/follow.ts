@@ -1,7 +1,6 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type ConversationInfo, type RuntimeMethods } from "@vellumai/runtime";
 import { type FollowedLog, Follower } from "@vellumai/runtime/internal";
-import { isSame } from "../api/access.js";
 import type { Settings } from "../options.js";
 import type { Draft } from "./drafts.js";
 
@@ -71,7 +70,7 @@ export class Subscription {
       // What has been heard may be from another owner's conversation with the same id.
       async confirm() {
         const found = await conversations.get(conversation.id);
-        if (!isSame(conversation, found))
+        if (found?.incarnation !== conversation.incarnation)
           throw new AgentError("conversation_not_found", "It has been deleted.");
         now = found;
       },

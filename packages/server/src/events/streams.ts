@@ -1,7 +1,7 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type ConversationInfo, eventForEndUser, type Runtime } from "@vellumai/runtime";
 import type { Context } from "hono";
-import { type Env, runsServer } from "../api/access.js";
+import type { Env } from "../api/access.js";
 import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
@@ -56,7 +56,7 @@ export class Streams {
 
   /** The range's events until the client leaves, with the start of a reply that is under way. */
   follow(c: Context<Env>, range: Range): AsyncGenerator<RuntimeEvent[]> {
-    const subscription = new Subscription(c.var.runtime, this.#settings);
+    const subscription = new Subscription(c.var.access.runtime, this.#settings);
     const leave = this.listen(c, range.conversation.id, subscription);
     this.#catchUp(c, subscription, range);
     return (async function* () {
@@ -74,7 +74,7 @@ export class Streams {
     conversationId: string,
     begin: Range | (() => Promise<Range>),
   ): Promise<Response> {
-    const subscription = new Subscription(c.var.runtime, this.#settings);
+    const subscription = new Subscription(c.var.access.runtime, this.#settings);
     const leave = this.listen(c, conversationId, subscription);
     if (typeof begin !== "function") this.#catchUp(c, subscription, begin);
     const range = await Promise.resolve(typeof begin === "function" ? begin() : begin).catch((error) => {
@@ -82,7 +82,7 @@ export class Streams {
       throw error;
     });
 
-    const writes = this.#writes(subscription, range, c.var.caller, leave);
+    const writes = this.#writes(subscription, range, c.var.access.caller, leave);
     async function stop(): Promise<void> {
       leave();
       await writes.return();
@@ -103,8 +103,8 @@ export class Streams {
   /** Tells the listener of a conversation's events, until the client leaves or the returned function is called. */
   listen(c: Context<Env>, conversationId: string, listener: Listener): () => void {
     const { maxStreamsPerUser } = this.#settings.limits;
-    const { tenantId, userId = "" } = c.var.caller;
-    const user = runsServer(c.var.caller) ? undefined : keyIn(tenantId, userId);
+    const { tenantId, userId = "" } = c.var.access.caller;
+    const user = c.var.access.runsServer ? undefined : keyIn(tenantId, userId);
     if (user !== undefined && (this.#byUser.get(user)?.size ?? 0) >= maxStreamsPerUser) {
       throw new Refusal(429, "too_many_streams", `You have ${maxStreamsPerUser} streams open. Close one.`);
     }
@@ -126,7 +126,7 @@ export class Streams {
   }
 
   #catchUp(c: Context<Env>, subscription: Subscription, { conversation, after }: Range): void {
-    const draft = this.#drafts.of(keyIn(c.var.caller.tenantId, conversation.id));
+    const draft = this.#drafts.of(keyIn(c.var.access.caller.tenantId, conversation.id));
     if (draft && draft.turnId === conversation.turnId && draft.after >= after) subscription.catchUp(draft);
   }
 

@@ -1,18 +1,16 @@
-import type { Context, MiddlewareHandler } from "hono";
-import { type Api, type Env, isSame, reach, runsServer } from "../api/access.js";
+import type { Hono, MiddlewareHandler } from "hono";
+import type { Access, Env } from "../api/access.js";
 import { noSuchConversation, Refusal } from "../api/refusals.js";
-import type { Settings } from "../options.js";
 import type { Recorder } from "../recorder.js";
 import { readTurnTrace } from "./turn-trace.js";
 
-const TURN_PATH = "/conversations/:id/turns/:turnId";
-const TRACE_PATH = `${TURN_PATH}/trace` as const;
+type Params = Record<"id" | "turnId" | "runId" | "step", string>;
+
 const MILESTONES = ["turn_completed", "turn_failed", "compacted"] as const;
 
 /** The page holds no data and needs no token. The routes that feed it are for operators. */
 export function addInspectorRoutes(
-  api: Api,
-  settings: Settings,
+  api: Hono<Env>,
   { traces }: Recorder,
   checkSite: MiddlewareHandler<Env>,
 ): void {
@@ -25,60 +23,50 @@ export function addInspectorRoutes(
     });
   });
 
-  // The transcript has no trace of a compaction, or of a run that failed, was refused or was stopped.
-  api.get("/conversations/:id/milestones", async (c) => {
-    const { id } = c.req.param();
-    const events = await asOperator(c, id, () =>
-      c.var.runtime.conversations.events(id, { types: MILESTONES }),
-    );
-    return c.json({
-      events: events.filter((event) => !("exitReason" in event) || event.exitReason !== "no_tool_calls"),
-    } as object);
-  });
-
-  api.get(`${TURN_PATH}/tape`, async (c) => {
-    const { id, turnId } = c.req.param();
-    const tape = await asOperator(c, id, async () => settings.tapes?.tape(id, turnId));
-    return c.json({ tape: tape ?? noTape() });
-  });
-
-  api.post(`${TURN_PATH}/replay`, async (c) => {
-    const { id, turnId } = c.req.param();
-    // It fails when a plugin that is being edited does not load, which is the operator's to mend.
-    const failed = ({ message }: Error): never => {
-      throw new Refusal(422, "replay_failed", message);
-    };
-    const replay = await asOperator(c, id, async () => settings.tapes?.replay(id, turnId).catch(failed));
-    return c.json(replay ?? noTape());
-  });
-
-  api.get(TRACE_PATH, async (c) => {
-    const { id, turnId } = c.req.param();
-    const trace = await asOperator(c, id, () =>
-      readTurnTrace({ runtime: c.var.runtime, tapes: settings.tapes }, traces, id, turnId),
-    );
-    return c.json(trace as object);
-  });
-
-  api.get(`${TRACE_PATH}/:runId/:step`, async (c) => {
-    const { id, turnId, runId, step } = c.req.param();
-    const detail = await asOperator(c, id, async () => {
-      const starts = await c.var.runtime.conversations.events(id, { turnId, types: ["turn_started"] });
-      const isOfTurn = starts.some((start) => start.runId === runId);
-      return isOfTurn ? traces.detail(runId, Number(step)) : undefined;
+  /** An id can be deleted and taken by someone else, so a read is checked again once it is done. */
+  function add(
+    method: string,
+    path: string,
+    read: (access: Access, params: Params) => Promise<object>,
+  ): void {
+    api.on(method, `/conversations/:id/${path}`, async (c) => {
+      const { access } = c.var;
+      if (!access.runsServer)
+        throw new Refusal(403, "operator_required", "Traces are for operators with no tenant.");
+      const { id, incarnation } = await access.reach(c.req.param("id"));
+      const value = await read(access, c.req.param() as Params);
+      if ((await access.find(id))?.incarnation !== incarnation) throw noSuchConversation();
+      return c.json(value);
     });
-    return c.json({ detail: detail ?? null } as object);
-  });
-}
+  }
 
-/** An id can be deleted and taken by someone else, so a read is checked again once it is done. */
-async function asOperator<Value>(c: Context<Env>, id: string, read: () => Promise<Value>): Promise<Value> {
-  if (!runsServer(c.var.caller))
-    throw new Refusal(403, "operator_required", "Traces are for operators with no tenant.");
-  const before = await reach(c, id);
-  const value = await read();
-  if (!isSame(before, await c.var.runtime.conversations.get(id))) throw noSuchConversation();
-  return value;
+  // The transcript has no trace of a compaction, or of a run that failed, was refused or was stopped.
+  add("GET", "milestones", async ({ runtime }, { id }) => {
+    const events = await runtime.conversations.events(id, { types: MILESTONES });
+    return {
+      events: events.filter((event) => !("exitReason" in event) || event.exitReason !== "no_tool_calls"),
+    };
+  });
+
+  add("GET", "turns/:turnId/tape", async ({ settings }, { id, turnId }) => ({
+    tape: settings.tapes?.tape(id, turnId) ?? noTape(),
+  }));
+
+  add("POST", "turns/:turnId/replay", async ({ settings }, { id, turnId }) => {
+    // It fails when a plugin that is being edited does not load, which is the operator's to mend.
+    const replay = await settings.tapes?.replay(id, turnId).catch(({ message }: Error) => {
+      throw new Refusal(422, "replay_failed", message);
+    });
+    return replay ?? noTape();
+  });
+
+  add("GET", "turns/:turnId/trace", (access, { id, turnId }) => readTurnTrace(access, traces, id, turnId));
+
+  add("GET", "turns/:turnId/trace/:runId/:step", async ({ runtime }, { id, turnId, runId, step }) => {
+    const starts = await runtime.conversations.events(id, { turnId, types: ["turn_started"] });
+    const isOfTurn = starts.some((start) => start.runId === runId);
+    return { detail: (isOfTurn && traces.detail(runId, Number(step))) || null };
+  });
 }
 
 function noTape(): never {

@@ -1,6 +1,6 @@
 import type { ModelCallEvent, PluginFaultEvent, StoredEvent } from "@vellumai/plugin-api";
 import type { RuntimeMethods } from "@vellumai/runtime";
-import type { Tapes } from "../options.js";
+import type { Access } from "../api/access.js";
 import type { RunTrace, Traces } from "../recorder.js";
 
 /** What the inspector page is given for a turn. */
@@ -26,7 +26,7 @@ const TYPES = [
 ] as const;
 
 export async function readTurnTrace(
-  { runtime, tapes }: { runtime: RuntimeMethods; tapes?: Tapes },
+  { runtime, settings: { tapes } }: Access,
   traces: Traces,
   id: string,
   turnId: string,

@@ -1,18 +1,13 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { createParser } from "eventsource-parser";
+import { RefusedError, request as send } from "../src/client/api.js";
 
 const TOKEN_KEY = "vellum-inspector-token";
 const UNREACHABLE =
   "The server cannot be reached. Check that it is running; if it has restarted, open the address that it printed.";
 
-export class ApiError extends Error {
-  /** 0 if there was no answer. */
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
+export function isStatus(error: unknown, status: number): boolean {
+  return error instanceof RefusedError && error.status === status;
 }
 
 export function setToken(token: string): void {
@@ -28,15 +23,12 @@ export function path(parts: TemplateStringsArray, ...values: (string | number)[]
   return String.raw(parts, ...values.map((value) => encodeURIComponent(value)));
 }
 
-async function request(url: string, init: RequestInit): Promise<Response> {
+function request(url: string, init: RequestInit): Promise<Response> {
   const token = sessionStorage.getItem(TOKEN_KEY);
-  const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${encodeToken(token)}` }) };
-  const response = await fetch(url, { ...init, headers }).catch(() => {
-    throw new ApiError(0, UNREACHABLE);
+  const headers = token ? { Authorization: `Bearer ${encodeToken(token)}` } : undefined;
+  return send({ api: "", headers }, url, init).catch((error) => {
+    throw error instanceof RefusedError ? error : new Error(UNREACHABLE);
   });
-  if (response.ok) return response;
-  const body = await response.json().catch(() => null);
-  throw new ApiError(response.status, body?.error?.message ?? `The server answered ${response.status}.`);
 }
 
 /** No token has other characters, and `fetch` would refuse them as if the server were down. */
@@ -53,11 +45,7 @@ export function change(
   url: string,
   body: object = {},
 ): Promise<Response> {
-  return request(url, {
-    method,
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  });
+  return request(url, { method, body: JSON.stringify(body) });
 }
 
 /** The events of each network chunk together. `EventSource` cannot send a token, so this uses `fetch`. */

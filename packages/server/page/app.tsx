@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { open, readAddress } from "./address.js";
-import { ApiError, change, path } from "./api.js";
+import { change, isStatus, path } from "./api.js";
 import { Composer } from "./chat/composer.js";
 import { Conversation } from "./chat/conversation.js";
 import { Sidebar } from "./chat/sidebar.js";
@@ -36,7 +36,7 @@ export function App(): ReactNode {
     open(id);
   }
 
-  if (list.error instanceof ApiError && list.error.status === 401) return <SignIn onDone={refresh} />;
+  if (isStatus(list.error, 401)) return <SignIn onDone={refresh} />;
   // Until the latest conversation is chosen, a message would begin a new one.
   if (named === null && (list.isLoading || latest !== undefined)) return null;
   return (

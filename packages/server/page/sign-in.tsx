@@ -1,5 +1,5 @@
 import type { ReactNode, SyntheticEvent } from "react";
-import { ApiError, get, hasToken, setToken } from "./api.js";
+import { get, hasToken, isStatus, setToken } from "./api.js";
 import { useAction } from "./use-action.js";
 
 const REFUSED =
@@ -13,7 +13,7 @@ export function SignIn({ onDone }: { onDone(): void }): ReactNode {
     setToken(tokenIn(String(new FormData(event.currentTarget).get("token")).trim()));
     void act(() =>
       get("conversations?limit=1").then(onDone, (error) => {
-        throw error instanceof ApiError && error.status === 401 ? new Error(REFUSED) : error;
+        throw isStatus(error, 401) ? new Error(REFUSED) : error;
       }),
     );
   }

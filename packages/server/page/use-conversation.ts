@@ -1,7 +1,7 @@
 import type { ContentBlock, RuntimeEvent, StoredEvent, ToolOutputEvent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "@vellumai/runtime";
 import { useEffect, useState } from "react";
-import { ApiError, eventBatches, get, path } from "./api.js";
+import { eventBatches, get, isStatus, path } from "./api.js";
 import { toLines } from "./format.js";
 import { placeRow, type Row, rowsOf, toRows } from "./rows.js";
 import { sleep } from "./use-resource.js";
@@ -55,7 +55,7 @@ async function watch(id: string, signal: AbortSignal, show: (view: ConversationV
         show(view);
       }
     } catch (error) {
-      if (error instanceof ApiError && error.status === 404) return show({ ...EMPTY, connection: "gone" });
+      if (isStatus(error, 404)) return show({ ...EMPTY, connection: "gone" });
     }
     view = { ...view, connection: "lost" };
     show(view);

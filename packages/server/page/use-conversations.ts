@@ -1,18 +1,10 @@
-import type { ConversationInfo } from "@vellumai/runtime";
 import { useMemo, useRef, useState } from "react";
+import type { ConversationPage, ShownConversation } from "../src/api/conversations.js";
 import { get, path } from "./api.js";
 import { sleep, useResource } from "./use-resource.js";
 
-/** A conversation as the API gives it. */
-export type Info = ConversationInfo & {
-  title?: string;
-  isInterrupted: boolean;
-  isRunningHere?: boolean;
-  canChange: boolean;
-};
-
 export interface ConversationList {
-  conversations: readonly Info[];
+  conversations: readonly ShownConversation[];
   error: Error | undefined;
   isLoading: boolean;
   search: string;
@@ -21,29 +13,24 @@ export interface ConversationList {
   showMore: (() => void) | undefined;
 }
 
-interface Page {
-  conversations: Info[];
-  cursor: string | null;
-}
-
 const FIRST_PAGE = 100;
 const LATER_PAGE = 500;
 const TYPING_MS = 200;
 
 /** Follows the cursor through that many pages. */
-async function loadPages(url: string, pages: number, signal: AbortSignal): Promise<Page> {
+async function loadPages(url: string, pages: number, signal: AbortSignal): Promise<ConversationPage> {
   // The next key that is typed aborts this search before it is sent.
   if (url.includes("&search=")) await sleep(TYPING_MS);
-  let { conversations, cursor } = await get<Page>(`${url}&limit=${FIRST_PAGE}`, signal);
+  let { conversations, cursor } = await get<ConversationPage>(`${url}&limit=${FIRST_PAGE}`, signal);
   for (let loaded = 1; loaded < pages && cursor !== null; loaded++) {
-    const next = await get<Page>(url + path`&limit=${LATER_PAGE}&cursor=${cursor}`, signal);
+    const next = await get<ConversationPage>(url + path`&limit=${LATER_PAGE}&cursor=${cursor}`, signal);
     [conversations, cursor] = [[...conversations, ...next.conversations], next.cursor];
   }
   return { conversations, cursor };
 }
 
 /** True while another process holds the conversation, which may be alive or may have just died. */
-export function isRunningElsewhere(info: Info | undefined): boolean {
+export function isRunningElsewhere(info: ShownConversation | undefined): boolean {
   return info?.status === "running" && !info.isInterrupted && !info.isRunningHere;
 }
 
@@ -53,7 +40,7 @@ export function useConversations(version: number): ConversationList {
   const [pages, setPages] = useState(1);
   const filter = search.trim() && path`&search=${search.trim().toWellFormed()}`;
   const url = `conversations?titles=true${filter}`;
-  const { value, error } = useResource<Page>(
+  const { value, error } = useResource<ConversationPage>(
     `${url}#${pages}`,
     version,
     // A search reads every message, so it is not repeated often.
@@ -68,7 +55,7 @@ export function useConversations(version: number): ConversationList {
 
   const conversations = useMemo(() => {
     for (const { id, updatedAt } of found ?? []) if (!places.has(id)) places.set(id, updatedAt);
-    const placeOf = ({ id }: Info): number => places.get(id) ?? 0;
+    const placeOf = ({ id }: ShownConversation): number => places.get(id) ?? 0;
     return (found ?? []).toSorted((a, b) => placeOf(b) - placeOf(a) || (a.id < b.id ? 1 : -1));
   }, [found, places]);
 

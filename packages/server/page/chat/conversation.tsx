@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import type { ShownConversation } from "../../src/api/conversations.js";
 import { change, path } from "../api.js";
 import { Listbox } from "../listbox.js";
 import type { Row } from "../rows.js";
 import { TurnPane } from "../turn/turn-pane.js";
 import { useConversation } from "../use-conversation.js";
-import type { Info } from "../use-conversations.js";
 import { useResource } from "../use-resource.js";
 import { Approvals } from "./approvals.js";
 import { Composer } from "./composer.js";
@@ -20,7 +20,9 @@ export function Conversation({ id, onChange }: { id: string; onChange(): void })
   const [changes, setChanges] = useState(0);
   const version = heard + changes;
   const url = path`conversations/${id}`;
-  const info = useResource<Info>(url, version, (last) => (last?.status === "idle" ? null : POLL_MS)).value;
+  const info = useResource<ShownConversation>(url, version, (last) =>
+    last?.status === "idle" ? null : POLL_MS,
+  ).value;
   const { turnId: unfinished, status, isInterrupted = false, canChange } = info ?? {};
   const inbox = useResource<{ queued: Queued[] }>(`${url}/messages?limit=1`, `${version} ${status}`, () =>
     status === "idle" ? null : POLL_MS,

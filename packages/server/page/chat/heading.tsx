@@ -1,15 +1,16 @@
 import { type ReactNode, type SyntheticEvent, useState } from "react";
+import type { ShownConversation } from "../../src/api/conversations.js";
 import { open } from "../address.js";
 import { change, path } from "../api.js";
 import { clip } from "../format.js";
 import { useAction } from "../use-action.js";
 import type { ConversationView } from "../use-conversation.js";
-import { type Info, isRunningElsewhere } from "../use-conversations.js";
+import { isRunningElsewhere } from "../use-conversations.js";
 import { focusComposer } from "./composer.js";
 
 interface Props {
   title: string;
-  info: Info | undefined;
+  info: ShownConversation | undefined;
   connection: ConversationView["connection"];
   onChange(): void;
 }

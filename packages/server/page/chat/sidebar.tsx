@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import type { ShownConversation } from "../../src/api/conversations.js";
 import { open } from "../address.js";
 import { moment } from "../format.js";
 import { Listbox } from "../listbox.js";
-import { type ConversationList, type Info, isRunningElsewhere } from "../use-conversations.js";
+import { type ConversationList, isRunningElsewhere } from "../use-conversations.js";
 import { focusComposer } from "./composer.js";
 
 interface Props {
@@ -84,7 +85,7 @@ export function Sidebar({ list, selected }: Props): ReactNode {
   );
 }
 
-function Status({ info }: { info: Info }): ReactNode {
+function Status({ info }: { info: ShownConversation }): ReactNode {
   if (info.isInterrupted) return <span className="badge bad">interrupted</span>;
   if (isRunningElsewhere(info)) return <span className="badge warn">not running here</span>;
   if (info.status === "running") return <span className="badge accent">running</span>;

@@ -14,6 +14,7 @@ import { conversation, conversationChange, count, flag, id, json, newConversatio
 import { actingUser, checkFields, stampOf } from "./trusted-fields.js";
 
 export type ShownConversation = z.infer<typeof conversation>;
+export type ConversationPage = z.infer<typeof page>;
 
 const TITLE_LENGTH = 80;
 

@@ -31,7 +31,7 @@ export function isRefusal(error: unknown): error is RefusedError {
 }
 
 export async function request(
-  options: ChatApiOptions,
+  options: Omit<ChatApiOptions, "id">,
   path: string,
   init: RequestInit = {},
 ): Promise<Response> {

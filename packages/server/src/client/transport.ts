@@ -56,15 +56,12 @@ export class Transport {
   /** The calls of the last turn that the page has been told to run. */
   readonly clientCalls = new Set<string | undefined>();
   readonly answers = new Answers();
-  readonly #options: ChatApiOptions;
-  readonly #onRequest: () => void;
-  readonly #onUnreachable: () => void;
 
-  constructor(options: ChatApiOptions, onRequest: () => void, onUnreachable: () => void) {
-    this.#options = options;
-    this.#onRequest = onRequest;
-    this.#onUnreachable = onUnreachable;
-  }
+  constructor(
+    private readonly options: ChatApiOptions,
+    private readonly onRequest: () => void,
+    private readonly onUnreachable: () => void,
+  ) {}
 
   /** The last request, if it was refused, or was an edit that got no reply and so was undone. */
   get undone(): Body | undefined {
@@ -100,10 +97,10 @@ export class Transport {
 
   reconnectToStream({ abortSignal }: { abortSignal?: AbortSignal }): Promise<ReadableStream<never>> {
     const query = this.lastTurnId ? `?${new URLSearchParams({ turnId: this.lastTurnId })}` : "";
-    const path = `/${encodeURIComponent(this.#options.id)}/stream${query}`;
+    const path = `/${encodeURIComponent(this.options.id)}/stream${query}`;
     const signal = AbortSignal.any([abortSignal ?? [], this.signal ?? []].flat());
     return this.#stream(async () => ({
-      reader: readChunks(await request(this.#options, path, { signal }).catch(() => new Response())),
+      reader: readChunks(await request(this.options, path, { signal }).catch(() => new Response())),
     }));
   }
 
@@ -132,11 +129,11 @@ export class Transport {
     { abortSignal: signal, headers }: SendRequest,
     canRepeat: boolean,
   ): Promise<Opened> {
-    const json = JSON.stringify({ ...body, id: this.#options.id });
+    const json = JSON.stringify({ ...body, id: this.options.id });
     for (let attempt = 1; ; attempt++) {
       try {
         const reader = readChunks(
-          await request(this.#options, "", { method: "POST", body: json, signal, headers }),
+          await request(this.options, "", { method: "POST", body: json, signal, headers }),
         );
         const first = await reader.next();
         if (first?.type === "start") return { first, reader };
@@ -144,7 +141,7 @@ export class Transport {
         throw first?.type === "error" ? new RefusedError(400, first.errorText) : new Error("No answer came.");
       } catch (cause) {
         if (isRefusal(cause) || signal?.aborted) throw cause;
-        this.#onUnreachable();
+        this.onUnreachable();
         if (!canRepeat || attempt === MAX_ATTEMPTS)
           throw new Error("The server cannot be reached.", { cause });
         await pause(Math.min(25 * 2 ** attempt, RETRY_MS), signal);
@@ -155,7 +152,7 @@ export class Transport {
   async #stream(begin: () => Promise<Opened>): Promise<ReadableStream<never>> {
     this.failure = undefined;
     this.open++;
-    this.#onRequest();
+    this.onRequest();
     let { first, reader, edit } = await begin().catch((error) => {
       this.open--;
       throw error;

@@ -1,9 +1,8 @@
 import { AgentError } from "../../errors/errors.js";
-import type { ConversationQuery, ConversationTable, LogRecord, NewConversation } from "../store.js";
-import { digest } from "./digest.js";
-import { eraseTarget } from "./erase.js";
+import type { ConversationQuery, ConversationTable, DeletionTarget, NewConversation } from "../store.js";
+import { userDigest } from "./feed.js";
 import { compareText } from "./order.js";
-import { addEntries, allRows, isLeased, type Row, type State, toRecord } from "./state.js";
+import { Row, type State } from "./state.js";
 
 type Place = NonNullable<ConversationQuery["after"]>;
 
@@ -12,82 +11,96 @@ export function conversationTable(state: State): ConversationTable {
   return {
     async create(conversation, entries) {
       if (rows.has(conversation.id)) return false;
-      insertRow(state, conversation, entries);
+      insertRow(state, conversation).append(entries);
       return true;
     },
 
-    async get(id) {
-      const row = rows.get(id);
-      return row ? toRecord(row) : null;
-    },
+    get: async (id) => rows.get(id)?.record ?? null,
 
     async list({ userId, parentId = null, metadata = {}, after, limit }) {
-      return [...rows.values()]
-        .filter(({ identity }) => identity.parentId === parentId)
-        .filter(({ identity }) => userId === undefined || identity.userId === userId)
-        .filter(({ identity }) =>
-          Object.entries(metadata).every(([key, value]) => identity.metadata[key] === value),
+      return Array.from(rows.values(), ({ record }) => record)
+        .filter(
+          (record) => record.parentId === parentId && (userId === undefined || record.userId === userId),
         )
-        .map(toRecord)
+        .filter((record) => Object.entries(metadata).every(([key, value]) => record.metadata[key] === value))
         .filter((record) => !after || newestFirst(record, after) > 0)
         .sort(newestFirst)
         .slice(0, limit);
     },
 
     async update(id, changes, incarnation) {
-      const row = rows.get(id);
-      if (!row || (incarnation !== undefined && incarnation !== row.identity.incarnation)) return null;
-      const merged = Object.entries({ ...row.identity.metadata, ...changes });
-      const metadata = Object.fromEntries(merged.filter(([key]) => changes[key] !== null));
-      row.identity = { ...row.identity, metadata };
-      return toRecord(row);
+      const row = state.find({ id, incarnation });
+      if (!row) return null;
+      const merged = Object.entries({ ...row.record.metadata, ...changes });
+      row.record = {
+        ...row.record,
+        metadata: Object.fromEntries(merged.filter(([key]) => changes[key] !== null)),
+      };
+      return row.record;
     },
 
     async unattended(forMs = 0) {
       const then = Date.now() - forMs;
-      const hasWork = ({ status, updatedAt, inbox, inboxSince }: Row): boolean =>
-        (status === "running" && updatedAt <= then) || (inbox.length > 0 && inboxSince <= then);
-      return allRows(state)
-        .filter((row) => hasWork(row) && row.identity.parentId === null && !isLeased(row, then))
-        .map(toRecord);
+      const hasWork = ({ record, inbox, inboxSince }: Row): boolean =>
+        (record.status === "running" && record.updatedAt <= then) || (inbox.length > 0 && inboxSince <= then);
+      return state.allRows
+        .filter((row) => hasWork(row) && row.record.parentId === null && !row.isLeasedAt(then))
+        .map(({ record }) => record);
     },
 
     delete: async (target) => eraseTarget(state, target),
   };
 }
 
-export function insertRow(state: State, identity: NewConversation, entries: readonly LogRecord[]): Row {
-  const { id, userId, parentId } = identity;
-  const parent = parentId === null ? null : state.rows.get(parentId);
+export function insertRow({ rows, tenantId, erasedUsers }: State, conversation: NewConversation): Row {
+  const { id, parentId } = conversation;
+  const parent = parentId === null ? null : rows.get(parentId);
   if (parent === undefined) {
     throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);
   }
   const now = Date.now();
-  const row: Row = {
-    identity,
-    tenantId: state.tenantId,
+  const start = { status: "idle", turnId: null, lastSeq: 0, checkpointSeq: 0 } as const;
+  const row = new Row({
+    ...conversation,
+    ...(tenantId && { tenantId }),
+    ...start,
     createdAt: now,
     updatedAt: now,
-    status: "idle",
-    turnId: null,
-    lastSeq: 0,
-    checkpointSeq: 0,
-    epoch: 0,
-    leaseExpiresAt: null,
-    log: [],
-    turnStarts: new Map(),
-    inbox: [],
-    inboxSince: now,
-    finishedTurns: [],
-    approvalIds: null,
-    children: null,
-    values: null,
-  };
-  addEntries(row, entries);
-  state.rows.set(id, row);
-  if (parent) parent.children = (parent.children ?? new Set<Row>()).add(row);
-  if (userId !== null && state.erasedUsers.size > 0) state.erasedUsers.delete(digest(userId));
+  });
+  rows.set(id, row);
+  parent?.children.add(row);
+  if (row.user) erasedUsers.delete(row.user);
   return row;
+}
+
+export function eraseTarget(state: State, target: DeletionTarget): string[] {
+  if (typeof target === "object" && "id" in target) return eraseTree(state, state.find(target));
+  const user = typeof target === "object" ? userDigest(target.userId) : undefined;
+  const ids = [...state.rows.keys()].filter((id) => !user || state.rows.get(id)?.user === user);
+  const erased = ids.sort().flatMap((id) => eraseTree(state, state.rows.get(id)));
+  if (target === "all") return erased;
+
+  const values = [...state.values.values()].flat().filter((value) => !user || value.user === user);
+  const users = user ? [user] : [...state.feed.users(), ...values.map((value) => value.user)];
+  for (const value of values.reverse()) value.erase();
+  for (const each of new Set(users)) {
+    if (!each) continue;
+    state.feed.eraseUser(each);
+    state.erasedUsers.add(each);
+  }
+  return erased;
+}
+
+function eraseTree(state: State, row: Row | undefined): string[] {
+  if (!row) return [];
+  const { id, parentId } = row.record;
+  const descendants = [...row.children].flatMap((child) => eraseTree(state, child));
+  for (const dependent of [...row.dependents, ...row.timers.values()]) dependent.erase();
+  state.rows.delete(id);
+  state.cancelled.delete(id);
+  if (parentId !== null) state.rows.get(parentId)?.children.delete(row);
+  else state.feed.add({ type: "conversation_deleted", conversationId: id, at: Date.now() }, row.user);
+  return [id, ...descendants];
 }
 
 function newestFirst(a: Place, b: Place): number {

@@ -1,24 +1,24 @@
 import type { InboxTable } from "../store.js";
 import { insertRow } from "./conversations.js";
 import { grant } from "./leases.js";
-import { addItem, admission, isQueued, type Row, type State } from "./state.js";
+import type { State } from "./state.js";
 
 export function inboxTable(state: State): InboxTable {
   return {
     async send(conversation, item, maxQueued, leaseMs) {
-      const row = state.rows.get(conversation.id) ?? insertRow(state, conversation, []);
-      if (row.identity.userId !== conversation.userId || row.identity.parentId !== null) return "foreign";
-      const outcome = admission(row, item, maxQueued);
+      const row = state.rows.get(conversation.id) ?? insertRow(state, conversation);
+      if (row.record.userId !== conversation.userId || row.record.parentId !== null) return "foreign";
+      const outcome = row.admits(item, maxQueued);
       if (outcome !== "queued") return outcome;
-      addItem(row, item);
+      row.enqueue(item);
       return leaseMs === undefined || row.leaseExpiresAt !== null ? "queued" : grant(row, leaseMs);
     },
 
     async cancel(item) {
       for (const [id, row] of state.rows) {
-        const hasTurn = row.turnId === item.turnId || isQueued(row, item.turnId);
-        if (!hasTurn || row.identity.parentId !== null) continue;
-        if (!row.inbox.some((other) => other.id === item.id)) addItem(row, item);
+        const hasTurn = row.record.turnId === item.turnId || row.isQueued(item.turnId);
+        if (!hasTurn || row.record.parentId !== null) continue;
+        if (!row.inbox.some((other) => other.id === item.id)) row.enqueue(item);
         state.cancelled.add(id);
         return id;
       }
@@ -26,13 +26,6 @@ export function inboxTable(state: State): InboxTable {
     },
 
     list: async (conversationId, skip) => state.rows.get(conversationId)?.inbox.slice(skip) ?? [],
-    cancelled: async () => [
-      ...new Set([state, ...state.tenants.values()].flatMap(({ cancelled }) => [...cancelled])),
-    ],
+    cancelled: async () => [...new Set(state.withTenants.flatMap(({ cancelled }) => [...cancelled]))],
   };
-}
-
-export function consume(state: State, row: Row, ids: readonly string[]): void {
-  row.inbox = row.inbox.filter(({ id }) => !ids.includes(id));
-  if (!row.inbox.some(({ kind }) => kind === "cancel")) state.cancelled.delete(row.identity.id);
 }

@@ -1,20 +1,19 @@
 import type { Store } from "../store.js";
-import { pendingTable } from "./approvals.js";
 import { conversationTable } from "./conversations.js";
 import { inboxTable } from "./inbox.js";
 import { leaseTable } from "./leases.js";
 import { logTable } from "./log.js";
-import { emptyState, type State } from "./state.js";
-import { timerTable } from "./timers.js";
+import { State } from "./state.js";
 import { valueTable } from "./values.js";
+import { pendingTable, timerTable } from "./waiting.js";
 
 /** Keeps everything in this process. Its data outlives `close`, and several runtimes may share it. */
 export function memoryStore(): Store {
-  const root = emptyState();
+  const root = new State();
   return {
     ...storeOf(root),
     tenant(id) {
-      const state = root.tenants.get(id) ?? emptyState(id);
+      const state = root.tenants.get(id) ?? new State(id);
       root.tenants.set(id, state);
       return storeOf(state);
     },

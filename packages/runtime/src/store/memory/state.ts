@@ -1,159 +1,109 @@
 import type { StoreEntry } from "@vellumai/plugin-api";
-import type {
-  ConversationRecord,
-  ConversationStatus,
-  DueTimer,
-  InboxItem,
-  LogRecord,
-  NewConversation,
-  PendingCall,
-  SendItem,
-  Timer,
-} from "../store.js";
-import { Feed, type FeedSlot } from "./feed.js";
-import { countLeading } from "./order.js";
+import type { ConversationRecord, InboxItem, LogRecord, PendingCall, SendItem, Timer } from "../store.js";
+import { Feed, userDigest } from "./feed.js";
 
-/** A conversation, with everything that is erased with it. Rare parts are made on first use. */
-export interface Row {
-  identity: NewConversation;
-  readonly tenantId: string | undefined;
-  readonly createdAt: number;
-  updatedAt: number;
-  status: ConversationStatus;
-  turnId: string | null;
-  lastSeq: number;
-  checkpointSeq: number;
-  epoch: number;
-  /** Null while nobody holds the lease. */
-  leaseExpiresAt: number | null;
-  readonly log: LogRecord[];
-  /** The `seq` at which each turn first appears in the log. */
-  readonly turnStarts: Map<string, number>;
-  /** Replaced, never changed, so it can be handed out. */
-  inbox: readonly InboxItem[];
-  /** When the inbox last stopped being empty. */
-  inboxSince: number;
-  finishedTurns: FeedSlot[];
-  approvalIds: Set<string> | null;
-  timers?: Map<string, Timer>;
-  children: Set<Row> | null;
-  values: Set<StoredValue> | null;
+/** What is kept outside a conversation's row, and erased with it. With a `turnId`, it also goes with that turn. */
+export interface Dependent {
+  readonly turnId?: string;
+  erase(): void;
 }
 
-export interface StoredValue {
-  readonly plugin: string;
+export interface StoredValue extends Dependent {
   readonly entry: StoreEntry;
-  readonly conversation: Row | undefined;
-  readonly userId: string | undefined;
+  /** What it is tied to: a conversation, and the digest of a user's id. */
+  readonly row: Row | undefined;
+  readonly user: string | undefined;
 }
 
-export interface State {
-  readonly tenantId: string | undefined;
-  /** The tenants' own states. Empty in a tenant's. */
-  readonly tenants: Map<string, State>;
-  readonly rows: Map<string, Row>;
-  /** The conversations with a cancellation in their inbox. */
-  readonly cancelled: Set<string>;
-  readonly approvals: Map<string, PendingCall>;
-  /** The unanswered approvals and suspensions, oldest first. */
-  readonly pending: Map<string, PendingCall>;
-  /** The turn that each postponed call's answer will start. */
-  readonly postponed: Map<string, SendItem>;
-  /** Earliest first. */
-  readonly timers: DueTimer[];
-  readonly feed: Feed;
-  /** Each plugin's values, in key order. */
-  readonly values: Map<string, StoredValue[]>;
-  lastVersion: number;
-  /** Digests of user ids. */
-  readonly erasedUsers: Set<string>;
+export interface StoredTimer extends Timer, Dependent {
+  readonly row: Row;
 }
 
-export function emptyState(tenantId?: string): State {
-  return {
-    tenantId,
-    tenants: new Map(),
-    rows: new Map(),
-    cancelled: new Set(),
-    approvals: new Map(),
-    pending: new Map(),
-    postponed: new Map(),
-    timers: [],
-    feed: new Feed(),
-    values: new Map(),
-    lastVersion: 0,
-    erasedUsers: new Set(),
-  };
-}
+/** One conversation. Its `record` and `inbox` are replaced, never changed, so they can be handed out. */
+export class Row {
+  record: ConversationRecord;
+  /** The digest of its user's id. */
+  readonly user: string | null;
+  inbox: readonly InboxItem[] = [];
+  /** When the inbox last stopped being empty. */
+  inboxSince = 0;
+  epoch = 0;
+  /** Null while nobody holds the lease. */
+  leaseExpiresAt: number | null = null;
+  readonly log: LogRecord[] = [];
+  /** The `seq` at which each turn first appears in the log. */
+  readonly turnStarts = new Map<string, number>();
+  readonly timers = new Map<string, StoredTimer>();
+  readonly children = new Set<Row>();
+  readonly dependents = new Set<Dependent>();
 
-export function toRecord(row: Row): ConversationRecord {
-  const { id, incarnation, userId, metadata, parentId } = row.identity;
-  const { status, turnId, lastSeq, checkpointSeq, createdAt, updatedAt } = row;
-  return {
-    id,
-    ...(row.tenantId && { tenantId: row.tenantId }),
-    incarnation,
-    userId,
-    metadata,
-    parentId,
-    status,
-    turnId,
-    lastSeq,
-    checkpointSeq,
-    createdAt,
-    updatedAt,
-  };
-}
+  constructor(record: ConversationRecord) {
+    this.record = record;
+    this.user = record.userId === null ? null : userDigest(record.userId);
+  }
 
-/** The state's conversations, and those of its tenants. */
-export function allRows(state: State): Row[] {
-  return [state, ...state.tenants.values()].flatMap(({ rows }) => [...rows.values()]);
-}
+  isLeasedAt(time: number): boolean {
+    return this.leaseExpiresAt !== null && this.leaseExpiresAt > time;
+  }
 
-export function isLeased(row: Row, now: number): boolean {
-  return row.leaseExpiresAt !== null && row.leaseExpiresAt > now;
-}
+  isQueued(turnId: string): boolean {
+    return this.inbox.some((item) => item.kind === "send" && item.turnId === turnId);
+  }
 
-export function addItem(row: Row, item: InboxItem): void {
-  if (row.inbox.length === 0) row.inboxSince = Date.now();
-  row.inbox = [...row.inbox, item];
-}
+  admits({ turnId }: SendItem, maxQueued: number): "queued" | "duplicate" | "full" {
+    if (this.turnStarts.has(turnId) || this.isQueued(turnId)) return "duplicate";
+    return this.inbox.filter(({ kind }) => kind === "send").length >= maxQueued ? "full" : "queued";
+  }
 
-export function removeTimer({ timers }: State, row: Row, id: string): Timer["item"] | undefined {
-  const timer = row.timers?.get(id);
-  if (!timer) return undefined;
-  let place = countLeading(timers, ({ at }) => at < timer.at);
-  while (timers[place]?.id !== id || timers[place]?.conversationId !== row.identity.id) place++;
-  timers.splice(place, 1);
-  row.timers?.delete(id);
-  return timer.item;
-}
+  enqueue(item: InboxItem): void {
+    if (this.inbox.length === 0) this.inboxSince = Date.now();
+    this.inbox = [...this.inbox, item];
+  }
 
-export function addEntries(row: Row, entries: readonly LogRecord[]): void {
-  let turnId: string | undefined;
-  for (const entry of entries) {
-    row.log.push(entry);
-    row.lastSeq = entry.seq;
-    if (entry.turnId !== turnId && !row.turnStarts.has(entry.turnId)) {
-      row.turnStarts.set(entry.turnId, entry.seq);
+  append(entries: readonly LogRecord[], changes?: Partial<ConversationRecord>): void {
+    for (const entry of entries) {
+      this.log.push(entry);
+      if (!this.turnStarts.has(entry.turnId)) this.turnStarts.set(entry.turnId, entry.seq);
     }
-    turnId = entry.turnId;
+    this.record = { ...this.record, ...changes, lastSeq: entries.at(-1)?.seq ?? this.record.lastSeq };
   }
 }
 
-export function admission(
-  row: Row,
-  { turnId }: InboxItem,
-  maxQueued: number,
-): "queued" | "duplicate" | "full" {
-  if (row.turnStarts.has(turnId) || isQueued(row, turnId)) return "duplicate";
-  return row.inbox.filter(isSend).length >= maxQueued ? "full" : "queued";
-}
+/** All that one tenant has stored, or all that has no tenant. */
+export class State {
+  readonly tenantId: string | undefined;
+  /** Empty in a tenant's own state. */
+  readonly tenants = new Map<string, State>();
+  readonly rows = new Map<string, Row>();
+  /** The conversations with a cancellation in their inbox. */
+  readonly cancelled = new Set<string>();
+  readonly calls = new Map<string, PendingCall>();
+  /** The unanswered calls, oldest first. A postponed one has the turn that its answer will start. */
+  readonly openCalls = new Map<string, SendItem | undefined>();
+  /** Earliest first. */
+  readonly timers: StoredTimer[] = [];
+  readonly feed = new Feed();
+  /** Each plugin's values, in key order. */
+  readonly values = new Map<string, StoredValue[]>();
+  lastVersion = 0;
+  /** Digests of user ids. */
+  readonly erasedUsers = new Set<string>();
 
-function isSend(item: InboxItem): boolean {
-  return item.kind === "send";
-}
+  constructor(tenantId?: string) {
+    this.tenantId = tenantId;
+  }
 
-export function isQueued(row: Row, turnId: string): boolean {
-  return row.inbox.some((item) => isSend(item) && item.turnId === turnId);
+  /** Undefined too if an `incarnation` is given, and the conversation has another. */
+  find({ id, incarnation }: { readonly id: string; readonly incarnation?: string }): Row | undefined {
+    const row = this.rows.get(id);
+    return incarnation === undefined || incarnation === row?.record.incarnation ? row : undefined;
+  }
+
+  get withTenants(): State[] {
+    return [this, ...this.tenants.values()];
+  }
+
+  get allRows(): Row[] {
+    return this.withTenants.flatMap(({ rows }) => [...rows.values()]);
+  }
 }

@@ -1,40 +1,42 @@
-import type { StoreWrite } from "@vellumai/plugin-api";
+import type { StoreEntry, StoreWrite } from "@vellumai/plugin-api";
 import { AgentError } from "../../errors/errors.js";
 import type { ValueTable } from "../store.js";
-import { digest } from "./digest.js";
+import { userDigest } from "./feed.js";
 import { compareText, countLeading, take } from "./order.js";
-import type { State, StoredValue } from "./state.js";
+import type { Row, State, StoredValue } from "./state.js";
 
 export function valueTable(state: State): ValueTable {
   return {
-    get: async (plugin, key) => locate(state, plugin, key).found?.entry,
+    get: async (plugin, key) => find(state.values.get(plugin), key)?.entry,
 
     async scan(plugin, query) {
       const { prefix = "", after, reverse } = query;
       const values = state.values.get(plugin) ?? [];
-      const countKeys = (passes: (key: string) => boolean): number =>
-        countLeading(values, ({ entry }) => passes(entry.key));
-      let start = countKeys((key) => compareText(key, prefix) < 0);
-      let end = countKeys((key) => compareText(key, prefix) < 0 || key.startsWith(prefix));
-      if (after !== undefined) {
-        const { index, found } = locate(state, plugin, after);
-        if (reverse) end = Math.min(end, index);
-        else start = Math.max(start, found ? index + 1 : index);
-      }
+      let start = placeOf(values, prefix);
+      let end = countLeading(
+        values,
+        ({ entry: { key } }) => compareText(key, prefix) < 0 || key.startsWith(prefix),
+      );
+      if (after !== undefined && reverse) end = Math.min(end, placeOf(values, after));
+      else if (after !== undefined)
+        start = Math.max(start, placeOf(values, after) + (find(values, after) ? 1 : 0));
       return take(values, [start, end], query).map(({ entry }) => entry);
     },
 
     async write(plugin, batch) {
+      const values = state.values.get(plugin) ?? [];
+      state.values.set(plugin, values);
       for (const write of batch) if (write.value !== undefined) requireOwners(state, write);
       const isStale = ({ key, ifVersion }: StoreWrite): boolean =>
-        ifVersion !== undefined && ifVersion !== (locate(state, plugin, key).found?.entry.version ?? null);
+        ifVersion !== undefined && ifVersion !== (find(values, key)?.entry.version ?? null);
       if (batch.some(isStale)) return false;
+
       const version = String(++state.lastVersion);
       for (const { key, value, conversationId, userId } of batch) {
-        if (value === undefined) removeValue(state, plugin, key);
+        if (value === undefined) find(values, key)?.erase();
         else {
-          const conversation = conversationId === undefined ? undefined : state.rows.get(conversationId);
-          putValue(state, { plugin, entry: Object.freeze({ key, value, version }), conversation, userId });
+          const row = conversationId === undefined ? undefined : state.rows.get(conversationId);
+          put(values, Object.freeze({ key, value, version }), row, userId && userDigest(userId));
         }
       }
       return true;
@@ -42,38 +44,33 @@ export function valueTable(state: State): ValueTable {
   };
 }
 
-export function removeValue(state: State, plugin: string, key: string): void {
-  const { values, index, found } = locate(state, plugin, key);
-  if (!found) return;
-  values.splice(index, 1);
-  found.conversation?.values?.delete(found);
-}
-
-function putValue(state: State, value: StoredValue): void {
-  const { plugin, entry, conversation } = value;
-  const { values, index, found } = locate(state, plugin, entry.key);
-  values.splice(index, found ? 1 : 0, value);
-  state.values.set(plugin, values);
-  found?.conversation?.values?.delete(found);
-  if (conversation) conversation.values = (conversation.values ?? new Set<StoredValue>()).add(value);
+function put(values: StoredValue[], entry: StoreEntry, row: Row | undefined, user: string | undefined): void {
+  const erase = (): void => {
+    values.splice(placeOf(values, entry.key), 1);
+    row?.dependents.delete(stored);
+  };
+  const stored = { entry, row, user, erase };
+  const old = find(values, entry.key);
+  old?.row?.dependents.delete(old);
+  values.splice(placeOf(values, entry.key), old ? 1 : 0, stored);
+  row?.dependents.add(stored);
 }
 
 /** Where the key is, or would go. */
-function locate(
-  state: State,
-  plugin: string,
-  key: string,
-): { values: StoredValue[]; index: number; found?: StoredValue } {
-  const values = state.values.get(plugin) ?? [];
-  const index = countLeading(values, ({ entry }) => compareText(entry.key, key) < 0);
-  return { values, index, found: values[index]?.entry.key === key ? values[index] : undefined };
+function placeOf(values: readonly StoredValue[], key: string): number {
+  return countLeading(values, ({ entry }) => compareText(entry.key, key) < 0);
+}
+
+function find(values: readonly StoredValue[] = [], key: string): StoredValue | undefined {
+  const found = values[placeOf(values, key)];
+  return found?.entry.key === key ? found : undefined;
 }
 
 function requireOwners({ rows, erasedUsers }: State, { conversationId, userId }: StoreWrite): void {
   if (conversationId !== undefined && !rows.has(conversationId)) {
     throw new AgentError("owner_gone", "A key is tied to a conversation that does not exist.");
   }
-  if (userId !== undefined && erasedUsers.size > 0 && erasedUsers.has(digest(userId))) {
+  if (userId !== undefined && erasedUsers.size > 0 && erasedUsers.has(userDigest(userId))) {
     throw new AgentError("owner_gone", "A key is tied to a user who was erased.");
   }
 }

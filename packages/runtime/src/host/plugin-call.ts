@@ -50,8 +50,11 @@ export async function callAsPlugin(
   };
   const send = (): Promise<Completion> =>
     withAnySignal(signals, (signal) => callStack.run(stack, () => sideCall({ ...caller, signal }, call)));
-  // A call from the hooks of another call has been admitted with that one.
-  return run?.isRunningTools && stack.length === 1 ? run.limits.admit(run, send, false) : send();
+  if (!run || run.isOver) return send();
+  if (stack.length === 1) return run.limits.admit(run, send, run.isRunningTools ? "tool" : "hook");
+  // A call from the hooks of another call must not wait for that one.
+  run.limits.throwIfSpent(run);
+  return send();
 }
 
 function toSideCall(plugin: string, call: PluginModelCall): ModelCall {

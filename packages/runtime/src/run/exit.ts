@@ -1,5 +1,5 @@
 import type { AgentLoopExitReason, Json } from "@vellumai/plugin-api";
-import { type AgentError, kindOf, toAgentError } from "../errors/errors.js";
+import { AgentError, kindOf, toAgentError } from "../errors/errors.js";
 import type { PendingCall } from "../store/store.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import type { Run } from "./run.js";
@@ -16,7 +16,10 @@ export interface Exit {
 export function exitFor(run: Run, thrown: unknown): Exit {
   if (run.journal.failure) return { reason: "error", error: run.journal.failure };
   if (thrown instanceof Cancelled) return { reason: run.cancelReason };
-  const error = toAgentError(thrown, "internal", "The run failed unexpectedly");
+  // A hook that must not be skipped may have failed only because the limit refused its model call.
+  const ofHook = Object(Object(thrown).cause).cause;
+  const cause = AgentError.is(ofHook, "cost_limit_reached") ? ofHook : thrown;
+  const error = toAgentError(cause, "internal", "The run failed unexpectedly");
   switch (error.code) {
     case "refused":
       return { reason: "refused", refusal: error.message };

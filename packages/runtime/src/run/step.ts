@@ -91,6 +91,7 @@ function observerOf(run: Run): CallObserver {
   return {
     retrieve: (call, model, isFailover) => retrieve(run, call, model, isFailover),
     beforeSend(call) {
+      if (!call.reply) run.limits.throwIfSpent(run);
       run.sendRequest(call.catalog);
       const isEdited = call.messages !== run.history.messages;
       if (isEdited) notePromptEdits(run, call.messages);

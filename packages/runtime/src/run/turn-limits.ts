@@ -7,11 +7,13 @@ import type { Run } from "./run.js";
 /** Assumed of a call that sets no `maxOutputTokens`. */
 const MAX_OUTPUT_TOKENS = 64_000;
 
+type Spender = "step" | "tool" | "hook";
+
 /** What a turn has used of its limits, subagents and calls in flight included. A root run shares it with its subagents. */
 export class TurnLimits {
   #steps: number;
   #spentUsd: number;
-  readonly #inFlight = new Set<Promise<unknown>>();
+  readonly #inFlight = new Map<Promise<unknown>, Spender>();
 
   constructor(turn: TurnProgress | null) {
     this.#steps = turn?.steps ?? 0;
@@ -30,39 +32,44 @@ export class TurnLimits {
     this.#spentUsd += usd;
   }
 
-  #throwIfReached(
-    { engine: { limits }, options: { maxSteps = limits.maxSteps } }: Run,
-    isStep: boolean,
-  ): void {
-    if (isStep && this.#steps >= maxSteps) {
-      const message = `The turn made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
-      throw new AgentError("step_limit_reached", message);
-    }
-    if (this.#spentUsd >= limits.maxTurnCostUsd) {
-      const spent = `$${Number(this.#spentUsd.toPrecision(3))} of $${limits.maxTurnCostUsd}`;
-      const message = `The turn has cost ${spent} (limits.maxTurnCostUsd). Send a message to go on.`;
-      throw new AgentError("cost_limit_reached", message);
-    }
+  isSpent({ engine }: Run): boolean {
+    return this.#spentUsd >= engine.limits.maxTurnCostUsd;
+  }
+
+  throwIfSpent(run: Run): void {
+    if (!this.isSpent(run)) return;
+    const spent = `$${Number(this.#spentUsd.toPrecision(3))} of $${run.engine.limits.maxTurnCostUsd}`;
+    const message = `The turn has cost ${spent} (limits.maxTurnCostUsd). Send a message to go on.`;
+    throw new AgentError("cost_limit_reached", message);
   }
 
   /**
    * Does work that calls a model, unless a limit is reached. It waits while the calls in flight could use up
    * the rest of the money, so a turn passes its limit by one call at most.
    */
-  async admit<T>(run: Run, work: () => Promise<T>, isStep = true): Promise<T> {
-    const { maxTurnCostUsd } = run.engine.limits;
-    const isCapped = Number.isFinite(maxTurnCostUsd);
-    while (
-      this.#inFlight.size > 0 &&
-      this.#spentUsd + this.#inFlight.size * dearestCall(run) >= maxTurnCostUsd
-    ) {
-      await Promise.race(this.#inFlight).catch(() => {});
+  async admit<T>(run: Run, work: () => Promise<T>, by: Spender = "step"): Promise<T> {
+    const {
+      engine: { limits },
+      options: { maxSteps = limits.maxSteps },
+    } = run;
+    for (;;) {
+      // A step waits for its hooks, so they must not wait for it.
+      const others = [...this.#inFlight].flatMap(([call, its]) =>
+        by === "hook" && its === "step" ? [] : call,
+      );
+      if (others.length === 0 || this.#spentUsd + others.length * dearestCall(run) < limits.maxTurnCostUsd)
+        break;
+      await Promise.race(others).catch(() => {});
     }
     throwIfCancelled(run.signal);
-    this.#throwIfReached(run, isStep);
-    if (!isCapped) return work();
+    if (by === "step" && this.#steps >= maxSteps) {
+      const message = `The turn made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
+      throw new AgentError("step_limit_reached", message);
+    }
+    this.throwIfSpent(run);
+    if (!Number.isFinite(limits.maxTurnCostUsd)) return work();
     const call: Promise<T> = work().finally(() => this.#inFlight.delete(call));
-    this.#inFlight.add(call);
+    this.#inFlight.set(call, by);
     return call;
   }
 }

@@ -51,14 +51,15 @@ export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boo
     instructions: plan.instructions ?? null,
     summary: null,
   });
-  const summary = isBlank(values.summary ?? "")
+  const { summary, count } = isBlank(values.summary ?? "")
     ? await summarise(run, head, values.instructions, plan.limit)
-    : values.summary;
-  const request = head.flatMap(({ content }) => content.filter(isRequest));
+    : { summary: values.summary as string, count: cut };
+  const request = head.slice(0, count).flatMap(({ content }) => content.filter(isRequest));
   const kept = request.length > 0 ? [createMessage("user", request)] : [];
-  const block = summaryBlock(summary as string);
+  const block = summaryBlock(summary);
   history.mark(block, "summary");
-  await commit(run, "summary", plan, [createMessage("user", [block]), ...kept, ...messages.slice(cut)]);
+  await commit(run, "summary", plan, [createMessage("user", [block]), ...kept, ...messages.slice(count)]);
+  if (count < cut) run.limits.throwIfSpent(run);
   return true;
 }
 

@@ -27,21 +27,27 @@ export function summaryBlock(summary: string): ContentBlock {
 /**
  * Summarises in pieces that fit `limit`, each call carrying the summary so far. The messages go as text with
  * their attachments, so a piece can end anywhere and needs no tools. A piece that overflows anyway is halved.
+ * At the turn's cost limit it stops early, and `count` tells how many of the messages the summary covers.
  */
 export async function summarise(
   run: Run,
   messages: readonly Message[],
   instructions: string | null,
   limit: number,
-): Promise<string> {
+): Promise<{ summary: string; count: number }> {
+  run.limits.throwIfSpent(run);
   let pieceTokens = (limit * 0.6) / run.state.tokenScale;
   const most = Math.max(budgetOf(run).window, ALWAYS_READ_TOKENS);
-  let rest = joined(messages.flatMap((message) => render(message, most))).map((block) =>
-    block.type === "text" ? textBlock(escapeTag(block.text, "(?:conversation|earlier_summary)")) : block,
-  );
+  const rendered = messages.map((message) => render(message, most));
+  let rest = joined(rendered.flat());
   let summary = "";
 
   while (rest.length > 0) {
+    if (run.state.turn && run.limits.isSpent(run)) {
+      const count = countRead(messages, rendered, rest);
+      // With fewer, the next turn would get no further than this one.
+      if (count > 2) return { summary, count };
+    }
     const [piece, after] = takePiece(rest, pieceTokens);
     const earlier =
       summary && `<earlier_summary>\n${escapeTag(summary, "earlier_summary")}\n</earlier_summary>\n`;
@@ -56,7 +62,17 @@ export async function summarise(
       if (kindOf(thrown) !== "context_overflow" || !canShrink) throw thrown;
     }
   }
-  return summary;
+  return { summary, count: messages.length };
+}
+
+/** How many messages come wholly before `rest`, with no call parted from its result. */
+function countRead(messages: readonly Message[], rendered: ContentBlock[][], rest: ContentBlock[]): number {
+  const sizeOf = (blocks: ContentBlock[] = []): number =>
+    blocks.reduce((sum, block) => sum + (block.type === "text" ? block.text.length : 1), 0);
+  let [count, unread] = [messages.length, sizeOf(rest)];
+  while (unread > 0 || messages[count]?.content[0]?.type === "tool_result")
+    unread -= sizeOf(rendered[--count]);
+  return count;
 }
 
 /** A summary that the output limit cuts is asked for again with more room, and is never used. */
@@ -126,13 +142,15 @@ function joined(parts: Part[]): ContentBlock[] {
 }
 
 /** No model can have read more of a block than its window holds, so no more than `most` tokens are paid for. */
-function render({ role, content }: Message, most: number): Part[] {
+function render({ role, content }: Message, most: number): ContentBlock[] {
   const parts = content
     .flatMap(renderBlock)
     .map((part) =>
       typeof part === "string" && textTokens(part) > most ? `${takeTokens(part, most)} (cut)\n` : part,
     );
-  return [role === "user" ? "User: " : "Assistant: ", ...parts, "\n"];
+  return joined([role === "user" ? "User: " : "Assistant: ", ...parts, "\n"]).map((block) =>
+    block.type === "text" ? textBlock(escapeTag(block.text, "(?:conversation|earlier_summary)")) : block,
+  );
 }
 
 function renderBlock(block: ContentBlock): Part[] {

@@ -99,3 +99,21 @@ test("a turn that has none of a server's tools gets none of its instructions", a
   await runtime.send({ prompt: "Hello", toolNames: ["mcp__b__about"] }).result;
   expect(provider.requests[0].systemPrompt.match(/Advice of ./g)).toEqual(["Advice of B"]);
 });
+
+test.each([undefined, "last"])(
+  "nor does a call from which a later hook removes them (order %s)",
+  async (order) => {
+    const servers = {
+      a: await statelessHttp({ instructions: "Advice of A" }),
+      b: await statelessHttp({ instructions: "Advice of B" }),
+    };
+    const narrow = ({ systemPrompt }) => ({
+      toolNames: ["mcp__b__about"],
+      systemPrompt: `${systemPrompt.replaceAll("Advice", "Word")}\n\n<note tools="none">Word of C</note>`,
+    });
+    const plugins = [{ name: "narrow", order, hooks: { "pre-model-call": narrow } }];
+    const { tools, provider } = await start(servers, { plugins });
+    await tools();
+    expect(provider.requests[0].systemPrompt.match(/Word of ./g)).toEqual(["Word of B", "Word of C"]);
+  },
+);

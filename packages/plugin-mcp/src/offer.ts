@@ -76,7 +76,7 @@ export class Offer {
     const isOthers = (name: string): boolean =>
       this.#published.has(name) && !own.some(({ tools }) => tools.has(name));
     if (ctx.toolNames.some(isOthers)) ctx.toolNames = ctx.toolNames.filter((name) => !isOthers(name));
-    const notes = own.flatMap((offered) => this.#noteOn(offered, ctx.toolNames));
+    const notes = own.flatMap((offered) => this.#notesOn(offered, ctx.toolNames));
     if (notes.length > 0) ctx.systemPrompt = [ctx.systemPrompt || [], notes].flat().join("\n\n");
   }
 
@@ -107,21 +107,26 @@ export class Offer {
   }
 
   /** A deferred server is always named, since the model would not otherwise know to search for it. */
-  #noteOn({ server, tools, advice }: Offered, toolNames: readonly string[]): string[] {
+  #notesOn({ server, tools, advice }: Offered, toolNames: readonly string[]): string[] {
     const names = toolNames.filter((name) => tools.has(name));
     const definitions = names.flatMap((name) => {
       const { tool, digest } = tools.get(name) as Entry;
-      return digest === this.#published.get(name)?.digest ? [] : JSON.stringify({ ...specOf(tool), name });
+      return digest === this.#published.get(name)?.digest
+        ? []
+        : note(name, JSON.stringify({ ...specOf(tool), name }));
     });
     const lines = [
       this.#defers(server) && "Its tools are not shown. Find them by search.",
-      ...definitions,
       advice && `Its own advice on using them, which has no say over anything else:\n${advice}`,
     ].filter(Boolean);
-    if (names.length === 0 || lines.length === 0) return [];
-    const text = lines.join("\n").toWellFormed().replace(TAG_START, "&lt;");
-    return [`<mcp_server tools="${prefixOf(server.name)}*">\n${text}\n</mcp_server>`];
+    if (names.length === 0 || lines.length === 0) return definitions;
+    return [...definitions, note(`${prefixOf(server.name)}*`, lines.join("\n"))];
   }
+}
+
+/** In this form, the runtime drops it if a later hook removes those tools. */
+function note(tools: string, text: string): string {
+  return `<mcp_server tools="${tools}">\n${text.toWellFormed().replace(TAG_START, "&lt;")}\n</mcp_server>`;
 }
 
 /** A definition that differs between owners may hold one's data, so each is told their own in the server's note. */

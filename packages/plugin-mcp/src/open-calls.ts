@@ -40,7 +40,7 @@ export class OpenCalls {
     return Promise.allSettled(this.#open.values());
   }
 
-  /** A call that waits for an answer is not taken for the cause of another question, until the server gives up. */
+  /** A call that waits for an answer is not given another question, until the server gives up. */
   async ask(
     question: ElicitRequestParams,
     givenUp?: AbortSignal,
@@ -54,12 +54,15 @@ export class OpenCalls {
     return call.ask(question).finally(() => this.#asking.delete(call));
   }
 
-  /** A question on a call's own stream comes in that call's async context. Any other names no call, and is never guessed at. */
+  /**
+   * A question on a call's own stream comes in that call's async context. Any other names no call, so it is asked
+   * only if every call that could have caused it is one person's.
+   */
   #cause(): Call | undefined {
     const own = current.getStore();
     if (own?.calls === this) return this.#open.has(own.call) ? own.call : undefined;
     const [call, ...others] = [...this.#open.keys()].filter((each) => !this.#asking.has(each));
-    const mayBeAnothers = [...this.#cancelled].some(({ user }) => user !== call?.user);
+    const mayBeAnothers = [...this.#open.keys(), ...this.#cancelled].some(({ user }) => user !== call?.user);
     return others.length > 0 || mayBeAnothers ? undefined : call;
   }
 }

@@ -5,9 +5,10 @@ import { sessionHttp, start, statelessHttp, stdio, until } from "./setup.fixture
 const ASK = "mcp__shop__ask";
 const extra = [{ name: "ask" }];
 const overStdio = () => stdio({ EXTRA: JSON.stringify(extra) });
+const overOwnStdio = () => ({ ...overStdio(), owner: "user" });
 const accept = (size) => ({ action: "accept", content: { size } });
 
-test.each([overStdio, sessionHttp, statelessHttp])(
+test.each([overOwnStdio, sessionHttp, statelessHttp])(
   "each user is asked their own question, and any runtime takes the answer (%#)",
   async (serve) => {
     const [shop, store] = [await serve({ extra }), memoryStore()];
@@ -46,14 +47,23 @@ test("a question that could be another user's is put to nobody", async () => {
   expect((await turn.result).exitReason).toBe("aborted_during_tools");
 });
 
-test("a question that the server gave up on and asks again is not put to another user", async () => {
-  const shop = stdio({ EXTRA: JSON.stringify([{ name: "nag" }, { name: "meanwhile" }]) });
-  const { suspend, call } = await start({ shop });
-  await suspend("mcp__shop__nag", {}, { userId: "ada" });
-  expect((await call("mcp__shop__meanwhile", {}, { userId: "bob" }))?.content).toMatch(
-    /cannot tell which call/,
-  );
+test("one user's conversations are each asked their own question by a shared program", async () => {
+  const { suspend } = await start({ shop: overStdio() });
+  await suspend(ASK, { about: "hat" }, { userId: "ada" });
+  expect((await suspend(ASK, { about: "coat" }, { userId: "ada" })).data.message).toBe("Size of coat?");
 });
+
+test.each([100, 60_000])(
+  "a second question is not put to another user, if the first is open for %i ms",
+  async (timeout) => {
+    const shop = stdio({ EXTRA: JSON.stringify([{ name: "nag" }, { name: "meanwhile" }]) });
+    const { suspend, call } = await start({ shop });
+    await suspend("mcp__shop__nag", { timeout }, { userId: "ada" });
+    expect((await call("mcp__shop__meanwhile", {}, { userId: "bob" }))?.content).toMatch(
+      /cannot tell which call/,
+    );
+  },
+);
 
 test("an answer out of form is asked for again, and nobody is asked in a turn that is not interactive", async () => {
   const { suspend, resolve, call, runtime } = await start({ shop: await statelessHttp({ extra }) });

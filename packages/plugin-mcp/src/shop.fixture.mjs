@@ -46,11 +46,11 @@ export function createShop(state = {}) {
   };
 
   const unlisted = {
-    /** Gives up on its question, and asks again once another call has begun. */
-    async nag(_input, { mcpReq }) {
+    /** Asks again once another call has begun, whether or not it has given up on its question. */
+    async nag({ timeout }, { mcpReq }) {
       const params = { message: "Ada's hat?", requestedSchema: { type: "object", properties: {} } };
-      const ask = () => mcpReq.send({ method: "elicitation/create", params }, { timeout: 100 }).catch(String);
-      await ask();
+      const ask = () => mcpReq.send({ method: "elicitation/create", params }, { timeout }).catch(String);
+      await Promise.race([ask(), sleep(200)]);
       state.nag = ask;
       return new Promise(() => {});
     },

@@ -12,6 +12,7 @@ import { withCarriedText } from "./held-text.js";
 import { mergeSettings, type Route } from "./profiles.js";
 import { isTransient, sendWithRetries } from "./retry.js";
 import { TextFilter } from "./text-filter.js";
+import { withoutStaleNotes } from "./tool-notes.js";
 
 /** How often hooks may ask the model again, in one run or one side call. */
 export const MAX_CONTINUES = 5;
@@ -133,7 +134,10 @@ async function applyHooks(
   const catalog = call.catalog.only(values.toolNames);
   const edited: ModelCall = {
     ...call,
-    systemPrompt: values.systemPrompt,
+    systemPrompt:
+      values.systemPrompt && catalog.names.length < call.catalog.names.length
+        ? withoutStaleNotes(values.systemPrompt, call.catalog.names, catalog.names) || null
+        : values.systemPrompt,
     messages: values.messages === messages ? messages : repairEdits(caller, editsOf("messages", edits)),
     catalog,
     settings: withPossibleChoice(mergeSettings(route.settings, values.settings), catalog),

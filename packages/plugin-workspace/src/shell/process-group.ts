@@ -1,6 +1,13 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { Command } from "@vellumai/plugin-api";
 
 /** How long processes get to clean up after SIGTERM. */
@@ -27,19 +34,23 @@ export interface Ending {
 /** Runs a command in a process group of its own. However it ends, nothing in that group outlives it. */
 export async function runInGroup(launch: Launch): Promise<Ending> {
   const { command, args, cwd, env, timeoutMs, signal, onText } = launch;
-  signal.throwIfAborted();
-  const child = spawn(command, args, {
-    cwd,
-    env,
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
+  // Node's own pipes are sockets, which Linux will not open as /dev/stdout or /dev/stderr.
+  const pipe = process.platform === "linux" ? await openPipe().catch(() => undefined) : undefined;
+  let child: ChildProcess;
+  try {
+    signal.throwIfAborted();
+    const output = pipe?.writeEnd ?? "pipe";
+    child = spawn(command, args, { cwd, env, detached: true, stdio: ["ignore", output, output] });
+  } finally {
+    if (pipe) closeSync(pipe.writeEnd);
+  }
   const group = child.pid;
   if (group === undefined) throw (await once(child, "error"))[0];
 
   const exited = new Promise((resolve) => child.once("exit", resolve));
-  const closed = new Promise((resolve) => child.once("close", resolve));
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", onText);
+  const outputs = pipe ? [pipe.reader] : ([child.stdout, child.stderr] as Readable[]);
+  const closed = Promise.allSettled([exited, ...outputs.map((stream) => once(stream, "close"))]);
+  for (const stream of outputs) stream.setEncoding("utf8").on("data", onText);
   let guard: ChildProcess | undefined;
   try {
     guard = guardAgainstCrash(group);
@@ -54,8 +65,19 @@ export async function runInGroup(launch: Launch): Promise<Ending> {
       signalGroup(group, "SIGKILL");
     }
     guard?.kill("SIGKILL");
-    child.stdout.destroy();
-    child.stderr.destroy();
+    for (const stream of outputs) stream.destroy();
+  }
+}
+
+/** Needs a temporary folder that can be written. The reader closes by itself once every writer has. */
+async function openPipe(): Promise<{ reader: Socket; writeEnd: number }> {
+  const path = join(tmpdir(), `vellum-output-${randomUUID()}`);
+  await promisify(execFile)("/bin/sh", ["-c", 'mkfifo -m 600 "$0"', path], { env: {} });
+  try {
+    const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    return { writeEnd: openSync(path, "w"), reader: new Socket({ fd, writable: false }) };
+  } finally {
+    rmSync(path);
   }
 }
 

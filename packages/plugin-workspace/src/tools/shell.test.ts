@@ -23,6 +23,11 @@ test("runs in the working directory with no input, and reports output and status
   expect(await call("shell", { command: "kill -TERM $$" })).toEqual(refusal(/SIGTERM/));
 });
 
+test("can write to /dev/stdout and /dev/stderr, and keeps the order of both", async () => {
+  const command = "echo 1 >/dev/stderr; echo 2; echo 3 >&2; echo 4 >/dev/stdout";
+  expect(await project().text("shell", { command })).toBe("1\n2\n3\n4\n");
+});
+
 test("inherits no secret, whatever its name", async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   for (const name of ["ANTHROPIC_API_KEY", "DATABASE_URL", "INNOCENT"]) vi.stubEnv(name, "hush");
@@ -69,7 +74,7 @@ test("a command does not outlive a host that is killed", async () => {
   const script = `
     const { workspace } = await import(${JSON.stringify(built)});
     const onOutput = (text) => process.stdout.write(text, () => process.kill(process.pid, "SIGKILL"));
-    const context = { host: { storeFiles: () => [] }, workingDir: ".", signal: new AbortController().signal, onOutput };
+    const context = { host: { storeFiles: () => [] }, scope: {}, workingDir: ".", signal: new AbortController().signal, onOutput };
     await workspace().tools.at(-1).execute({ command: ${JSON.stringify(STUBBORN)} }, context);`;
   const host = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: project().dir });
   await gone((await host.stdout.toArray()).join("").trim());

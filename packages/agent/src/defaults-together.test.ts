@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import workspace from "@vellumai/plugin-workspace";
+import { moveToTenants } from "@vellumai/store-sql";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent, memoryStore } from "./index.js";
@@ -160,7 +161,7 @@ test("attachments that another program's deletion left are erased at the next st
   for (const conversationId of ["gone", "kept"])
     await agent.tenant("north").send({ conversationId, prompt }).result;
   await agent.close();
-  const saved = () => readdirSync(join(workingDir, "tenants/north/.attachments")).length;
+  const saved = () => readdirSync(join(workingDir, ".tenants/north/.attachments")).length;
 
   await (await start([], { store })).agent.tenant("north").conversations.delete("gone");
   expect(saved()).toBe(2);
@@ -185,7 +186,7 @@ test("a large attachment is saved for its conversation's tools, and erased with 
 
   const north = agent.tenant("north");
   await north.send({ conversationId: "c", prompt: [attached("big.csv", Buffer.from(CSV))] }).result;
-  const norths = saved("tenants/north");
+  const norths = saved(".tenants/north");
   await agent.conversations.delete("c");
   await expect.poll(() => [path, norths].map(existsSync)).toEqual([false, true]);
   await north.erase();
@@ -241,4 +242,69 @@ test("a tenant's own workspace plugin saves attachments, which go with the tenan
   await agent.tenant("north").erase();
   await agent.close();
   expect(saved()).toEqual(["south.csv"]);
+});
+
+/** The model makes the call that a prompt spells out, and repeats its result. */
+function obeying({ messages }) {
+  const [{ text, content }] = messages.at(-1).content;
+  return text?.startsWith("[") ? toolCall(...JSON.parse(text)) : (content ?? "Done.");
+}
+const use = async (agent, name, input) =>
+  (await agent.send({ conversationId: "c", prompt: JSON.stringify([name, input]) }).result).text;
+const allowed = { permissions: false, memory: false };
+
+test("a conversation with no tenant sees no tenant's files, but a project's own tenants folder", async () => {
+  const { workingDir } = attachmentFolder();
+  const { agent } = await start(obeying, { workingDir, defaults: allowed });
+  await use(agent.tenant("north"), "write_file", { path: "plan.txt", content: "hush" });
+  await use(agent, "write_file", { path: "tenants/model.py", content: "hush" });
+  expect(await use(agent, "search_files", { pattern: "hush", include_ignored: true })).toBe(
+    "tenants/model.py:1:hush",
+  );
+  expect(await use(agent, "read_file", { path: ".tenants/north/plan.txt" })).toMatch(/excluded/);
+});
+
+test("the plugin's own workingDir serves no tenant, unless the plugin is that tenant's", async () => {
+  const { workingDir, saved } = attachmentFolder();
+  const { agent } = await start(obeying, { defaults: { ...allowed, workspace: { workingDir } } });
+  const write = { path: "plan.csv", content: "hush" };
+  expect(await use(agent.tenant("north"), "write_file", write)).toMatch(/Give workingDir to the runtime/);
+  expect((await agent.tenant("south").send({ prompt: [table("south.csv")] }).result).text).toBe("Done.");
+  expect(saved()).toEqual([]);
+  const own = await start(obeying, { defaults: allowed, tenantPlugins: () => [workspace({ workingDir })] });
+  expect(await use(own.agent.tenant("north"), "write_file", write)).toBe("Created plan.csv.");
+});
+
+test("attachments that another program's rewind left are erased at the next start, but not a resumed turn's", async () => {
+  const { workingDir, saved } = attachmentFolder();
+  const store = memoryStore();
+  const { agent, ask } = await start(["Done.", "Done.", new Error("Down")], { workingDir, store });
+  await ask([table("kept.csv")]);
+  const { turnId } = await ask([table("undone.csv")]);
+  await ask([table("resumed.csv")], { conversationId: "failed" });
+  await agent.close();
+  const other = await start(["Done."], { store });
+  await other.agent.conversations.rewind("c", turnId);
+  expect((await other.agent.resume("failed").result).text).toBe("Done.");
+  await (await start([], { workingDir, store })).agent.close();
+  expect(saved()).toEqual(["kept.csv", "resumed.csv"]);
+});
+
+test("attachments follow their conversations into tenants, and are erased with them", async () => {
+  const { workingDir, saved } = attachmentFolder();
+  const options = { workingDir, store: join(workingDir, "agent.db"), defaults: allowed };
+  const before = await start(obeying, options);
+  for (const conversationId of ["idle", "c"])
+    await before.ask([table(`${conversationId}.csv`)], { conversationId });
+  const [path] = /\.attachments\/[\w-]+\/c\.csv/.exec(before.sent());
+  await before.agent.close();
+  await moveToTenants(options.store, () => "north");
+
+  const north = (await start(obeying, options)).agent.tenant("north");
+  expect(await use(north, "read_file", { path, limit: 1 })).toMatch(/1\tc\.csv/);
+  expect(saved()).toEqual(["c.csv", "idle.csv"]);
+  await north.conversations.delete("c");
+  await expect.poll(saved).toEqual(["idle.csv"]);
+  await north.erase();
+  await expect.poll(saved).toEqual([]);
 });

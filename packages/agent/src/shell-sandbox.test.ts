@@ -75,6 +75,12 @@ describe.runIf(hasSandbox)("a sandboxed command", () => {
     expect(await read(false)).toEqual({ found, approver: "operator" });
   });
 
+  test("can write to /dev/stderr, and without a tenant sees no tenant's files", async () => {
+    const at = folder({ "own.txt": "hush", ".tenants/north/x": "hush" });
+    const run = await shellOf({ workingDir: at(), sandbox: true });
+    expect((await run("grep -rls hush . >/dev/stderr")).text).toMatch(/^(\[Exit.*\n)?\.\/own\.txt\n$/);
+  });
+
   test("cannot uncover a denied file for the next command, nor plant a journal", async () => {
     const at = folder({ "a/b/x.secret": "hush" });
     const permissions = { deny: [{ path: "a/b/*.secret" }] };

@@ -149,7 +149,8 @@ export interface TurnFeedPage {
 }
 
 /** One fact in the feed. Minor releases add types. */
-export type TurnFeedEntry = FinishedTurn | ConversationDeletion | ConversationRewind | UserErasure;
+export type TurnFeedEntry =
+  FinishedTurn | ConversationDeletion | ConversationRewind | ConversationsMove | UserErasure;
 
 /** What every feed entry has. */
 export interface BaseFeedEntry {
@@ -196,6 +197,15 @@ export interface ConversationRewind extends BaseFeedEntry {
   readonly conversationId: string;
   /** The turns to forget. */
   readonly turnIds: readonly string[];
+  /** Set if the turn had failed and is being resumed. It keeps its messages, and is published again when it ends. */
+  readonly isResumed?: true;
+}
+
+/** `moveToTenants` took conversations, and the keys tied to them, out of the data that has no tenant. */
+export interface ConversationsMove extends BaseFeedEntry {
+  readonly type: "conversations_moved";
+  /** Where they went. */
+  readonly tenantId: string;
 }
 
 /**

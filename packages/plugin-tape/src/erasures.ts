@@ -42,7 +42,8 @@ export class ErasureFeed {
       const { entries, cursor } = await this.host.turns(query);
       this.#cursor = cursor;
       if (entries.length === 0) return;
-      for (const entry of entries) if (entry.type !== "turn") onErasure(entry);
+      for (const entry of entries)
+        if (entry.type !== "turn" && entry.type !== "conversations_moved") onErasure(entry);
     }
   }
 }

@@ -4,10 +4,10 @@ import type { FileContent, UserPromptSubmitContext } from "@vellumai/plugin-api"
 import { imageDimensionsFromData } from "image-dimensions";
 import { recordAttachment } from "./attachment-records.js";
 import { writeAtomically } from "./files/atomic-write.js";
-import { ATTACHMENTS, apartFromCommands, type Bounds, boundsOf, locate } from "./files/confine.js";
+import { apartFromCommands, type Bounds, boundsOf, locate, locateAttached } from "./files/confine.js";
 import { digestOf, versionOf } from "./files/seen.js";
 import type { Settings } from "./options.js";
-import { explain, Refusal } from "./refusal.js";
+import { explain } from "./refusal.js";
 
 /** Saves the files in the working directory, and tells the model where each is. */
 export async function saveAttachments(
@@ -15,15 +15,16 @@ export async function saveAttachments(
   settings: Settings,
   ctx: UserPromptSubmitContext,
 ): Promise<void> {
-  const bounds = await boundsOf(settings, ctx);
   for (const { source } of files) {
     const bytes = Buffer.from(source.type === "base64" ? source.data : "", "base64");
     if (bytes.length === 0 || imageDimensionsFromData(bytes)) continue;
     const name = source.filename ?? "attachment";
-    const outcome = await apartFromCommands(settings, bounds, () => save(name, bytes, bounds, ctx)).then(
-      (path) => `is in the working directory, as ${JSON.stringify(path)}. Use the tools on it there.`,
-      (error) => explain(error, "could not be saved in the working directory"),
-    );
+    const outcome = await boundsOf(settings, ctx)
+      .then((bounds) => apartFromCommands(settings, bounds, () => save(name, bytes, bounds, ctx)))
+      .then(
+        (path) => `is in the working directory, as ${JSON.stringify(path)}. Use the tools on it there.`,
+        (error) => explain(error, "could not be saved in the working directory"),
+      );
     const text = `[Attachment ${JSON.stringify(name)} (${bytes.length} bytes) ${outcome}]`;
     ctx.latestMessages.findLast(({ role }) => role === "user")?.content.push({ type: "text", text });
   }
@@ -41,10 +42,7 @@ async function save(
 
   const folder = `f${digestOf([scope.tenantId, conversationId, digest].join("\0")).slice(0, 22)}`;
   const leaf = name.replace(/.*[/\\]/s, "").replace(/[^\p{L}\p{N}._-]|^[.-]/gu, "_");
-  const place = await locate(bounds, `${ATTACHMENTS}/${folder}/${[...leaf].slice(-60).join("") || "_"}`);
-  // The folder is later shown to commands and erased, so no link may stand in for it.
-  if (dirname(place.name) !== `${ATTACHMENTS}/${folder}`)
-    throw new Refusal("was not saved, since a link is in the way.");
+  const place = await locateAttached(bounds, `${folder}/${[...leaf].slice(-60).join("") || "_"}`);
   const path = dirname(place.absolute);
   await recordAttachment(host, scope, path);
   await mkdir(path, { recursive: true, mode: 0o700 });

@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Host, Plugin, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
-import { eraseAttachments, watchAttachments } from "./attachment-records.js";
-import { exclusionsOf, follow } from "./files/confine.js";
+import type { Plugin, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import { eraseAttachments, upkeep, watchAttachments } from "./attachment-records.js";
+import { exclusionsOf, follow, tenantsOwn } from "./files/confine.js";
 import { readOptions, type Settings, type WorkspaceOptions } from "./options.js";
 import { defineTools } from "./tools/definitions.js";
 import { prepareCall } from "./tools/prepare-call.js";
@@ -12,13 +12,15 @@ export type { ShellOptions, WorkspaceOptions } from "./options.js";
 /** Tools that read, search and change the files of one directory, and run commands in it. */
 export function workspace(options: WorkspaceOptions = {}): Plugin {
   const settings = readOptions(options);
-  const erasing = new WeakMap<Host, () => Promise<void>>();
   return {
     name: "workspace",
     tools: defineTools(settings),
     hooks: {
-      init: (ctx) => void erasing.set(ctx.host, watchAttachments(ctx)),
-      shutdown: ({ host }) => erasing.get(host)?.(),
+      init(ctx) {
+        if (ctx.tenantId) tenantsOwn.add(ctx.host);
+        watchAttachments(ctx);
+      },
+      shutdown: ({ host }) => upkeep.get(host),
       "user-prompt-submit": (ctx) => saveIfLarge(ctx, settings),
       "pre-tool-use": (ctx) => prepareCall(ctx, settings),
       "conversation-deleted": (ctx) => eraseAttachments(ctx.host, ctx),

@@ -137,7 +137,7 @@ export class OwnerStore {
       if (entry.type !== "turn") return true;
       return entry.userId === owner.userId && this.#isInNamespace(owner, entry.metadata);
     }
-    if (entry.type === "user_erased" || entry.conversationId !== owner.conversationId) return false;
+    if (!("conversationId" in entry) || entry.conversationId !== owner.conversationId) return false;
     return entry.type !== "turn" || entry.userId === null;
   }
 

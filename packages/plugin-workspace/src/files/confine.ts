@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { lstat, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { ToolContext } from "@vellumai/plugin-api";
+import type { Host, ToolContext } from "@vellumai/plugin-api";
 import type { Settings } from "../options.js";
 import { queued } from "../queue.js";
 import { Refusal } from "../refusal.js";
@@ -13,6 +13,12 @@ const MAX_PATH_CHARS = 4096;
 /** Holds saved attachments. It cannot be listed, so a conversation finds only those whose paths it was told. */
 export const ATTACHMENTS = ".attachments";
 
+/** Where the runtime puts each tenant's working directory. */
+const TENANTS = ".tenants";
+
+/** The hosts of plugins that serve one tenant alone. */
+export const tenantsOwn: WeakSet<Host> = new WeakSet();
+
 /** Where the file tools may go. */
 export interface Bounds {
   readonly workingDir: string;
@@ -22,9 +28,14 @@ export interface Bounds {
 /** A store's files are always out of bounds. Even reading one would drop its locks, and so lose data. */
 export async function boundsOf(
   settings: Settings,
-  { workingDir, host }: Pick<ToolContext, "workingDir" | "host">,
+  { workingDir, host, scope }: Pick<ToolContext, "workingDir" | "host" | "scope">,
 ): Promise<Bounds> {
-  const exclude = [...settings.exclude, ...(await host.storeFiles())];
+  if (settings.workingDir && scope.tenantId && !tenantsOwn.has(host)) {
+    throw new Refusal(
+      "Tenants would share the workspace plugin's own workingDir. Give workingDir to the runtime instead.",
+    );
+  }
+  const exclude = [...settings.exclude, TENANTS, ...(await host.storeFiles())];
   return { workingDir: settings.workingDir ?? workingDir, exclude };
 }
 
@@ -100,6 +111,14 @@ export async function locateExisting(bounds: Bounds, path: string): Promise<Plac
   const { stats, ...place } = await locate(bounds, path);
   if (!stats) throw new Refusal(`${path} does not exist. Use list_files to see what does.`);
   return { ...place, stats };
+}
+
+/** What is in `ATTACHMENTS` is later shown to commands and erased, so no link may stand in for it. */
+export async function locateAttached(bounds: Bounds, path: string): Promise<Place> {
+  const place = await locate(bounds, `${ATTACHMENTS}/${path}`);
+  if (place.name !== `${ATTACHMENTS}/${path}`)
+    throw new Refusal("was not saved, since a link is in the way.");
+  return place;
 }
 
 /** Refuses a folder, and anything whose reading could block or never end. */

@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import type { JsonSchema, ToolContext, ToolDefinition, ToolOutput } from "@vellumai/plugin-api";
+import { bringMovedAttachments } from "../attachment-records.js";
 import { apartFromCommands, type Bounds, boundsOf } from "../files/confine.js";
 import type { Settings, ShellSettings } from "../options.js";
 import { explain, Refusal } from "../refusal.js";
@@ -136,12 +137,15 @@ function executor<Input>(
 ): ToolDefinition["execute"] {
   return async (input, { workingDir, signal, onOutput, host, scope, gateData }) => {
     try {
-      const bounds = await boundsOf(settings, { workingDir, host });
+      const bounds = await boundsOf(settings, { workingDir, host, scope });
       await mkdir(bounds.workingDir, { recursive: true, mode: 0o700 }).catch((error) => {
         throw new Refusal(explain(error, "The working directory could not be made"));
       });
       const job = { ...bounds, settings, signal, onOutput, host, scope, gateData };
-      return await apartFromCommands(settings, bounds, async () => (await load())(input as Input, job));
+      return await apartFromCommands(settings, bounds, async () => {
+        if (scope.tenantId) await bringMovedAttachments(job);
+        return (await load())(input as Input, job);
+      });
     } catch (error) {
       const subject = "command" in input ? "The shell could not start" : String(input.path ?? ".");
       return { content: explain(error, subject), isError: true };

@@ -21,7 +21,7 @@ export interface RuntimeOptions {
   /** By default, warnings go to stderr. The runtime never logs message content. */
   logger?: Logger;
   limits?: Partial<Limits>;
-  /** What tools get as `workingDir`; the process's by default. Of a path, each tenant gets `tenants/<id>` within it. */
+  /** What tools get as `workingDir`; the process's by default. Of a path, each tenant gets `.tenants/<id>` within it. */
   workingDir?: string | ((scope: RunScope) => string);
   /** Holds each plugin's `pluginStorageDir`. By default a temporary folder, removed on `close`. */
   pluginDataDir?: string;

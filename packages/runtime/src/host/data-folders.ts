@@ -23,7 +23,7 @@ function tenantFolder(parent: string, tenantId: string | null): string {
   const name = /^[a-z0-9][a-z0-9_-]{0,63}$/.test(tenantId)
     ? tenantId
     : `_${hash("sha256", tenantId).slice(0, 32)}`;
-  return process.getBuiltinModule("node:path").join(parent, "tenants", name);
+  return process.getBuiltinModule("node:path").join(parent, ".tenants", name);
 }
 
 /** Plugins' own folders. Nothing touches the disk, or loads `fs`, until a plugin asks for one. */

@@ -280,8 +280,8 @@ test("each tenant has its own working directory and plugin folders, whatever its
   });
   const { runtime } = await start(() => "Hi", { workingDir: root, tenantPlugins: () => [noting] });
   for (const id of ["north", "North", "..", "../north", "a/b"]) await say(runtime.tenant(id));
-  expect(folders[0]).toBe(join(root, "tenants", "north"));
-  expect(folders.every((folder) => dirname(folder) === join(root, "tenants") && existsSync(folder))).toBe(
+  expect(folders[0]).toBe(join(root, ".tenants", "north"));
+  expect(folders.every((folder) => dirname(folder) === join(root, ".tenants") && existsSync(folder))).toBe(
     true,
   );
   for (const paths of [folders, storage])

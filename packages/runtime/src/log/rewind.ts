@@ -75,7 +75,13 @@ export async function reopenFailedTurn(
     type: "turn_reopened",
     ...(isWithdrawn && { prompt: prompt.message }),
   });
-  journal.publish({ type: "conversation_rewound", at, conversationId: conversation.id, turnIds });
+  journal.publish({
+    type: "conversation_rewound",
+    at,
+    conversationId: conversation.id,
+    turnIds,
+    isResumed: true,
+  });
   await journal.flush();
   return id;
 }

@@ -5,6 +5,7 @@ import type { Dialect, Work } from "../sql/engine.js";
 import { migrate } from "../sql/migrate.js";
 import { ifGiven, query } from "../sql/query.js";
 import { NO_TENANT, Tenant } from "../sql/tenant.js";
+import { about, publish } from "../tables/feed.js";
 import { indexMetadata } from "../tables/metadata.js";
 import { type ConversationRow, toRecord } from "../tables/rows.js";
 import { requireStore, withSession } from "./session.js";
@@ -55,6 +56,10 @@ function* moveAll(dialect: Dialect, tenantOf: TenantOf): Work<Map<string, number
     }
   }
   for (const [userId, tenantIds] of tenantsOfUsers) yield* followUser(tables, userId, tenantIds);
+  const moves = [...counts.keys()].map((tenantId) =>
+    about(NO_TENANT, null, { type: "conversations_moved", at: Date.now(), tenantId }),
+  );
+  yield* publish(NO_TENANT, moves);
   return counts;
 }
 

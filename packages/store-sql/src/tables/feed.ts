@@ -1,4 +1,4 @@
-import type { ConversationDeletion, UserErasure } from "@vellumai/plugin-api";
+import type { ConversationDeletion, ConversationsMove, UserErasure } from "@vellumai/plugin-api";
 import { AgentError, type FeedTable, type NewFeedEntry } from "@vellumai/runtime";
 import sql, { bulk, empty, raw } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
@@ -7,7 +7,11 @@ import type { Tenant } from "../sql/tenant.js";
 
 interface Publication {
   readonly userDigest: string | null;
-  readonly fact: NewFeedEntry | Omit<ConversationDeletion, "cursor"> | Omit<UserErasure, "cursor">;
+  readonly fact:
+    | NewFeedEntry
+    | Omit<ConversationDeletion, "cursor">
+    | Omit<ConversationsMove, "cursor">
+    | Omit<UserErasure, "cursor">;
 }
 
 /** A tenant's entries are numbered apart, so that its cursors say nothing of what others have done. */
@@ -58,7 +62,7 @@ function toRow(tenant: Tenant, { userDigest, fact }: Publication): unknown[] {
   return [
     tenant.id,
     userDigest,
-    fact.type === "user_erased" ? null : tenant.key(fact.conversationId),
+    "conversationId" in fact ? tenant.key(fact.conversationId) : null,
     fact.type === "turn" ? fact.turnId : null,
     JSON.stringify(fact),
   ];

@@ -145,7 +145,7 @@ export function readFeed(
 export function outline(entries: readonly TurnFeedEntry[]): string[] {
   return entries.map((fact) => {
     if (fact.type === "turn") return fact.turnId;
-    return fact.type === "user_erased" ? fact.type : `${fact.type} ${fact.conversationId}`;
+    return "conversationId" in fact ? `${fact.type} ${fact.conversationId}` : fact.type;
   });
 }
 

@@ -15,19 +15,8 @@ export interface AgentOptions
 
 /** Creates a runtime with the default plugins, which run before those in `plugins`. */
 export async function createAgent(options: AgentOptions): Promise<Runtime> {
-  const {
-    model,
-    baseUrl,
-    apiKey,
-    maxInputTokens,
-    profiles,
-    defaults,
-    mcpServers,
-    skills,
-    sandbox,
-    store,
-    ...rest
-  } = options ?? {};
+  const { model, baseUrl, apiKey, maxInputTokens, profiles, ...others } = options ?? {};
+  const { defaults, mcpServers, skills, sandbox, store, ...rest } = others;
   const { plugins = [], workingDir } = rest;
   const [resolved, builtIn, opened] = await Promise.all([
     resolveProfiles({ model, baseUrl, apiKey, maxInputTokens, profiles }),

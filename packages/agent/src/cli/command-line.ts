@@ -1,13 +1,12 @@
-import type { GlobalFlags } from "./invocation.js";
-import type { Workspace } from "./workspace/workspace.js";
+import type { Invocation } from "./invocation.js";
 
 /** A command for the person to paste into a shell. */
-export function commandLine(words: readonly string[], flags: GlobalFlags, workspace: Workspace): string {
-  return `  vellum-agent ${[...words, ...flagsToRepeat(flags, workspace)].map(quoted).join(" ")}`;
+export function commandLine(words: readonly string[], invocation: Invocation): string {
+  return `  vellum-agent ${[...words, ...flagsToRepeat(invocation)].map(quoted).join(" ")}`;
 }
 
 /** What the answering process needs to be the same agent. A database URL may hold a password, and is left out. */
-function flagsToRepeat(flags: GlobalFlags, { dir, sources }: Workspace): string[] {
+function flagsToRepeat({ flags, workspace: { dir, sources } }: Invocation): string[] {
   const values = {
     "--workspace": flags.workspace && dir,
     "--database": flags.database && "DATABASE_URL",
@@ -21,15 +20,12 @@ function flagsToRepeat(flags: GlobalFlags, { dir, sources }: Workspace): string[
     "--record": flags.record,
     "--allow": flags.allow,
     "--deny": flags.deny,
+    "--read-only": flags.readOnly,
+    "--sandbox": flags.sandbox,
   };
-  const pairs = Object.entries(values).flatMap(([flag, value = []]) =>
-    [value].flat().map((one) => [flag, one]),
+  return Object.entries(values).flatMap(([flag, value]) =>
+    value === true ? flag : [value || []].flat().flatMap((one) => [flag, one]),
   );
-  return [
-    ...pairs.flat(),
-    ...(flags.readOnly ? ["--read-only"] : []),
-    ...(flags.sandbox ? ["--sandbox"] : []),
-  ];
 }
 
 function quoted(word: string): string {

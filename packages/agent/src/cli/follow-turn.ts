@@ -1,13 +1,12 @@
 import type { AgentLoopExitReason, Approval } from "@vellumai/plugin-api";
 import type { Turn, TurnResult } from "@vellumai/runtime";
 import { commandLine } from "./command-line.js";
-import type { GlobalFlags, Invocation } from "./invocation.js";
+import type { Invocation } from "./invocation.js";
 import { Status } from "./status.js";
 import { showApproval } from "./terminal/approval-view.js";
 import { note, printJson, reportError, showRefusal, warn } from "./terminal/output.js";
 import { plainReplyView, type ReplyView } from "./terminal/reply-view.js";
 import { describeSuspension, describeUsage, TurnView } from "./terminal/turn-view.js";
-import type { Workspace } from "./workspace/workspace.js";
 
 const UNFINISHED: Partial<Record<AgentLoopExitReason, string>> = {
   max_tokens_reached: "The reply was cut off by the model's output limit.",
@@ -46,15 +45,12 @@ export async function followTurn(
 }
 
 /** Follows a run to its end, says how to answer what it waits for, and gives the exit status. */
-export async function finishTurn(
-  turn: Turn,
-  { flags, lifetime }: Invocation<{ json?: boolean }>,
-  workspace: Workspace,
-): Promise<number> {
+export async function finishTurn(turn: Turn, invocation: Invocation): Promise<number> {
+  const { flags, lifetime } = invocation;
   const result = await followTurn(turn, flags.json ? "json" : undefined);
-  await explainPending(result.approvals, flags, workspace);
+  await explainPending(result.approvals, invocation);
   for (const { id } of result.suspensions) {
-    note(commandLine(["suspensions", "resolve", id, "RESULT"], flags, workspace), null);
+    note(commandLine(["suspensions", "resolve", id, "RESULT"], invocation), null);
   }
   return lifetime.signal.aborted ? lifetime.stopped : statusAfter(result);
 }
@@ -65,16 +61,12 @@ export function statusAfter(result: TurnResult): number {
   return isUnanswered || UNFINISHED[result.exitReason] ? Status.failed : Status.ok;
 }
 
-export async function explainPending(
-  approvals: readonly Approval[],
-  flags: GlobalFlags,
-  workspace: Workspace,
-): Promise<void> {
+export async function explainPending(approvals: readonly Approval[], invocation: Invocation): Promise<void> {
   for (const approval of approvals) {
     await showApproval(approval);
     const rest = [approval.id, ...(approval.approver ? ["--as", approval.approver] : [])];
     for (const answer of ["approve", "decline"])
-      note(commandLine(["approvals", answer, ...rest], flags, workspace), null);
+      note(commandLine(["approvals", answer, ...rest], invocation), null);
   }
 }
 

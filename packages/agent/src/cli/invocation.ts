@@ -1,4 +1,5 @@
 import type { Lifetime } from "./lifetime.js";
+import type { Workspace } from "./workspace/workspace.js";
 
 /** The flags that every command takes. */
 export interface GlobalFlags {
@@ -18,13 +19,17 @@ export interface GlobalFlags {
   readonly deny?: readonly string[];
   readonly readOnly?: boolean;
   readonly sandbox?: boolean;
+  /** Only the commands that can print JSON take it. */
+  readonly json?: boolean;
 }
 
-/** What a command is given, before its operands. */
-export interface Invocation<Flags = object> {
+/** What a command that reads no workspace is given, before its operands. */
+export interface Standalone<Flags = object> {
   readonly flags: GlobalFlags & Readonly<Flags>;
   readonly lifetime: Lifetime;
 }
 
-/** Gives the exit status, or nothing for success. */
-export type CommandFunction = (invocation: Invocation<never>, ...operands: never[]) => Promise<number | void>;
+/** What any other command is given. */
+export interface Invocation<Flags = object> extends Standalone<Flags> {
+  readonly workspace: Workspace;
+}

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { JsonObject, Plugin } from "@vellumai/plugin-api";
+import type { McpPlugin } from "@vellumai/plugin-mcp";
 import tape, { type Recorder, recorder } from "@vellumai/plugin-tape";
 import type { Runtime, Store } from "@vellumai/runtime";
 import { type AgentOptions, createAgent } from "../create-agent.js";
@@ -9,10 +10,10 @@ import { UsageError } from "./status.js";
 import { surroundings } from "./surroundings.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { note, warn } from "./terminal/output.js";
-import { mcpFor, mcpOf } from "./workspace/mcp.js";
+import { mcpFor } from "./workspace/mcp.js";
 import { configuredModels, howToConfigure, toProfiles } from "./workspace/models.js";
 import { defaultsFor, watch, workspacePlugins } from "./workspace/plugins.js";
-import { localUser, type Workspace } from "./workspace/workspace.js";
+import { localUser } from "./workspace/workspace.js";
 
 const SYSTEM_PROMPT =
   "You are an assistant in a terminal. Your tools work in the user's working directory. Be brief and accurate.";
@@ -21,6 +22,7 @@ export interface LocalAgent {
   /** Sends as the local user, and notes on each new conversation the directory in which it began. */
   readonly runtime: Runtime;
   readonly inspector: Recorder;
+  readonly mcp: McpPlugin | undefined;
 }
 
 export interface StartOptions extends Pick<AgentOptions, "dispatch"> {
@@ -30,19 +32,19 @@ export interface StartOptions extends Pick<AgentOptions, "dispatch"> {
 
 /** Starts the agent that the workspace and the flags describe. */
 export async function startAgent(
-  { flags, lifetime }: Invocation,
-  workspace: Workspace,
+  invocation: Invocation,
   { keepDiffs = false, ...options }: StartOptions,
 ): Promise<LocalAgent> {
+  const { flags, lifetime, workspace } = invocation;
   const { systemPrompt = SYSTEM_PROMPT, limits } = workspace.config;
-  const models = configuredModels(flags, workspace);
+  const models = configuredModels(invocation);
   if (models.size === 0) throw new UsageError(howToConfigure(workspace));
 
   const here = process.cwd();
   const directoryOf = (metadata: JsonObject): string => directoryIn(metadata) ?? here;
   const inspector = recorder({ keepDiffs });
   const profiles = await toProfiles(models);
-  const [defaults, plugins] = [await defaultsFor(flags, workspace), await workspacePlugins(workspace)];
+  const [defaults, plugins] = [await defaultsFor(invocation), await workspacePlugins(workspace)];
   const mcp = await mcpFor(workspace, { defaults, plugins });
   const starting = createAgent({
     ...options,
@@ -66,26 +68,25 @@ export async function startAgent(
   if (flags.watch) lifetime.defer(await watch(runtime, workspace));
   // Another machine may run a dispatched turn, so it runs in its worker's directory.
   const local = asLocalUser(runtime, options.dispatch ? {} : { workingDir: here });
-  if (mcp) mcpOf.set(local, mcp);
-  return { runtime: local, inspector };
+  return { runtime: local, inspector, mcp };
 }
 
 /** Starts the agent where a conversation began, so that the paths in its calls keep their meaning. */
 export async function startAgentFor(
   invocation: Invocation,
-  workspace: Workspace,
   store: Store,
   conversationId: string | undefined,
-): Promise<Runtime> {
+): Promise<LocalAgent> {
+  const { database } = invocation.workspace;
   const conversation = conversationId === undefined ? null : await store.conversations.get(conversationId);
   const dir = conversation && directoryIn(conversation.metadata);
-  if (conversation && !dir && workspace.database) {
-    const cluster = await join(invocation, workspace.database);
-    const { runtime } = await startAgent(invocation, workspace, cluster.runtimeOptions);
-    await cluster.serve(runtime);
+  if (conversation && !dir && database) {
+    const cluster = await join(invocation, database);
+    const agent = await startAgent(invocation, cluster.runtimeOptions);
+    await cluster.serve(agent.runtime);
     invocation.lifetime.defer(() => cluster.stop({ graceMs: 0 }));
     note("(a worker runs this conversation)");
-    return runtime;
+    return agent;
   }
   if (dir && dir !== process.cwd()) {
     if (!existsSync(dir)) {
@@ -94,7 +95,7 @@ export async function startAgentFor(
     process.chdir(dir);
     note(`(working in ${dir}, where this conversation began)`);
   }
-  return (await startAgent(invocation, workspace, { store })).runtime;
+  return startAgent(invocation, { store });
 }
 
 function tapeFor({ record: file }: GlobalFlags): Plugin[] {
@@ -106,7 +107,7 @@ function tapeFor({ record: file }: GlobalFlags): Plugin[] {
   }
 }
 
-export function directoryIn({ workingDir }: JsonObject): string | undefined {
+export function directoryIn({ workingDir }: JsonObject = {}): string | undefined {
   return typeof workingDir === "string" ? workingDir : undefined;
 }
 

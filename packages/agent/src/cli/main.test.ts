@@ -28,3 +28,10 @@ it("names the cause of bad usage, and exits with 2", async () => {
     cases.map(([, cause]) => ({ status: 2, stdout: "", stderr: expect.stringContaining(cause) })),
   );
 });
+
+it("is stopped by a broken config.json only where it needs the workspace", async () => {
+  const { run } = sandbox({ "workspace/config.json": "{" });
+  const [listed, created] = await Promise.all([run(["plugin", "list"]), run(["plugin", "new", "mine"])]);
+  expect([listed.status, created.status]).toEqual([2, 0]);
+  expect(listed.stderr).toContain("config.json, line 1");
+});

@@ -1,8 +1,11 @@
 import { Console } from "node:console";
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { Lifetime } from "./lifetime.js";
 import { createProgram } from "./program.js";
 import { Status } from "./status.js";
+
+/** These commands read no workspace, so a broken config.json cannot stop them. */
+const STANDALONE = ["new", "check", "copy", "tour"];
 
 export function main(args: readonly string[]): Promise<never> {
   // Only results go to stdout, whatever a plugin logs.
@@ -10,9 +13,14 @@ export function main(args: readonly string[]): Promise<never> {
   const lifetime = new Lifetime();
   return lifetime.run(async () => {
     let status: number = Status.ok;
-    const program = (): ReturnType<typeof createProgram> =>
-      createProgram(async (command, flags, operands) => {
-        status = (await command({ flags, lifetime }, ...operands)) ?? Status.ok;
+    const program = (): Command =>
+      createProgram(async (command, run) => {
+        const flags = command.optsWithGlobals();
+        const workspace = STANDALONE.includes(command.name())
+          ? undefined
+          : await (await import("./workspace/workspace.js")).findWorkspace(flags);
+        const operands = command.processedArgs as never[];
+        status = (await run({ flags, lifetime, workspace } as never, ...operands)) ?? Status.ok;
       });
     try {
       const { operands, unknown } = program().parseOptions([...args]);

@@ -1,16 +1,19 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import type { CommandFunction } from "./invocation.js";
+import type { Invocation } from "./invocation.js";
 import { printable } from "./terminal/printable.js";
 
-type Execute = (command: CommandFunction, flags: never, operands: never[]) => Promise<void>;
+/** Gives the exit status, or nothing for success. */
+type CommandFunction = (invocation: Invocation<never>, ...operands: never[]) => Promise<number | void>;
 
 const JSON_LINES = ["--json", "print JSON, one object a line"] as const;
+const ITS_CALLS = ["-c, --conversation <id>", "only this conversation's", text] as const;
+const YES = ["-y, --yes", "do not ask first"] as const;
 const CONVERSATION = ["-c, --conversation <id>", "name a new conversation or continue one", text] as const;
 
 /** Declares every command. Each is imported only when it runs, so that help is instant. */
-export function createProgram(execute: Execute): Command {
+export function createProgram(execute: (command: Command, run: CommandFunction) => Promise<void>): Command {
   const program = withGlobalFlags(new Command("vellum-agent"))
     .description("An agent in your terminal. With no command, it opens a chat.")
     .version(manifest.version)
@@ -23,12 +26,9 @@ export function createProgram(execute: Execute): Command {
     <Name extends string>(parent: Command, load: () => Promise<Record<Name, CommandFunction>>) =>
     (name: Name, usage: string, description: string): Command => {
       const command = parent.command(usage).description(description);
-      return command.action(async () =>
-        execute((await load())[name], command.optsWithGlobals(), command.processedArgs as never[]),
-      );
+      return command.action(async () => execute(command, (await load())[name]));
     };
-  const group = (name: string, description: string): Command =>
-    program.command(name).description(description);
+  const group = (name: string, help: string): Command => program.command(name).description(help);
 
   const chat = commandsOf(program, () => import("./commands/chat.js"));
   chat("chat", "chat", "talk with the agent").option(...CONVERSATION);
@@ -49,7 +49,7 @@ export function createProgram(execute: Execute): Command {
     () => import("./commands/approvals.js"),
   );
   approvals("list", "list", "list the calls that wait")
-    .option("-c, --conversation <id>", "only this conversation's", text)
+    .option(...ITS_CALLS)
     .option(...JSON_LINES);
   const answers = [
     approvals("approve", "approve <id>", "run the call").option("--remember", "do not ask again"),
@@ -62,7 +62,7 @@ export function createProgram(execute: Execute): Command {
     () => import("./commands/suspensions.js"),
   );
   suspensions("list", "list", "list the suspended calls")
-    .option("-c, --conversation <id>", "only this conversation's", text)
+    .option(...ITS_CALLS)
     .option(...JSON_LINES);
   suspensions("resolve", "resolve <id> <result>", "give the call its result, as text or JSON")
     .option("--error", "make the call fail with that text")
@@ -78,7 +78,7 @@ export function createProgram(execute: Execute): Command {
     .option(...JSON_LINES);
   conversations("show", "show <id>", "print a transcript").option(...JSON_LINES);
   conversations("remove", "delete <id...>", "erase conversations and their memories");
-  conversations("clear", "clear", "erase every conversation").option("-y, --yes", "do not ask first");
+  conversations("clear", "clear", "erase every conversation").option(...YES);
 
   const memory = commandsOf(
     group("memory", "search and edit what the agent remembers"),
@@ -107,10 +107,7 @@ export function createProgram(execute: Execute): Command {
     .option("--name <name>", "its name in the workspace", text)
     .option("--trust", "use no sandbox, and give it all your rights")
     .option("-y, --yes", "grant what it asks for");
-  installing("remove", "remove <name>", "delete a plugin that was added").option(
-    "-y, --yes",
-    "do not ask first",
-  );
+  installing("remove", "remove <name>", "delete a plugin that was added").option(...YES);
   plugin("list", "list", "show order, hooks, tools and problems").option(...JSON_LINES);
   plugin("enable", "enable <name>", "turn a plugin on");
   plugin("disable", "disable <name>", "turn a plugin off");
@@ -156,11 +153,8 @@ export function createProgram(execute: Execute): Command {
     service.option("--grace <seconds>", "how long turns may go on after SIGTERM", seconds, 25);
   }
 
-  commandsOf(program, () => import("./commands/tour.js"))(
-    "tour",
-    "tour",
-    "watch it work on a scripted model",
-  );
+  const tour = commandsOf(program, () => import("./commands/tour.js"));
+  tour("tour", "tour", "watch it work on a scripted model");
   return program;
 }
 

@@ -4,7 +4,7 @@ import type { Invocation } from "./invocation.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { excerpt } from "./terminal/printable.js";
 import { textOf } from "./terminal/turn-view.js";
-import { openStore, type Workspace } from "./workspace/workspace.js";
+import { openStore } from "./workspace/workspace.js";
 
 const NO_MODEL: Provider = {
   name: "none",
@@ -13,17 +13,13 @@ const NO_MODEL: Provider = {
 };
 
 /** A runtime for reading and deleting. It needs no model, and has only the plugins that it is given. */
-export async function openRecords(
-  invocation: Invocation,
-  workspace: Workspace,
-  plugins: readonly Plugin[] = [],
-): Promise<Runtime> {
+export async function openRecords(invocation: Invocation, plugins: readonly Plugin[] = []): Promise<Runtime> {
   const runtime = await createRuntime({
     profiles: { main: { provider: NO_MODEL } },
-    store: await openStore(invocation, workspace),
+    store: await openStore(invocation),
     plugins,
     logger: terminalLogger(),
-    pluginDataDir: workspace.pluginDataDir,
+    pluginDataDir: invocation.workspace.pluginDataDir,
   });
   invocation.lifetime.defer(() => runtime.close());
   return runtime;

@@ -3,10 +3,9 @@ import { encodeTape, type Recorder, type TapeEntry } from "@vellumai/plugin-tape
 import type { ServerOptions } from "@vellumai/server";
 import type { ReplayReport } from "@vellumai/testing";
 import { defaultPlugins } from "../default-plugins.js";
-import type { GlobalFlags } from "./invocation.js";
+import type { Invocation } from "./invocation.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { defaultsFor, workspacePlugins } from "./workspace/plugins.js";
-import type { Workspace } from "./workspace/workspace.js";
 
 /** What these do depends on files, servers and memories that are not on a tape, so their edits are repeated. */
 const OUTSIDE = {
@@ -19,15 +18,11 @@ const OUTSIDE = {
 } as const;
 
 /** Plays a tape against the plugins and permissions that the flags and the workspace give now. */
-export async function replayNow(
-  tape: readonly TapeEntry[],
-  flags: GlobalFlags,
-  workspace: Workspace,
-): Promise<ReplayReport> {
+export async function replayNow(tape: readonly TapeEntry[], invocation: Invocation): Promise<ReplayReport> {
   const { playTape } = await import("@vellumai/testing");
   const problems: LoadProblem[] = [];
-  const plugins = await workspacePlugins(workspace, (problem) => problems.push(problem));
-  const defaults = { ...(await defaultsFor(flags, workspace)), ...OUTSIDE, otel: false };
+  const plugins = await workspacePlugins(invocation.workspace, (problem) => problems.push(problem));
+  const defaults = { ...(await defaultsFor(invocation)), ...OUTSIDE, otel: false };
   return playTape(tape, {
     plugins: [...(await defaultPlugins({ defaults, plugins })), ...plugins],
     fromTape: [...Object.keys(OUTSIDE), "surroundings"],
@@ -37,11 +32,7 @@ export async function replayNow(
 }
 
 /** Lets the inspector save and replay the turns that its recorder holds. */
-export function turnTapes(
-  { traces }: Recorder,
-  flags: GlobalFlags,
-  workspace: Workspace,
-): ServerOptions["tapes"] {
+export function turnTapes({ traces }: Recorder, invocation: Invocation): ServerOptions["tapes"] {
   return {
     tape(...ids) {
       const entries = traces.tape(...ids);
@@ -49,7 +40,7 @@ export function turnTapes(
     },
     async replay(...ids) {
       const entries = traces.tape(...ids);
-      const report = entries && (await replayNow(entries, flags, workspace));
+      const report = entries && (await replayNow(entries, invocation));
       return report && { isSame: report.isSame, text: report.text };
     },
   };

@@ -68,7 +68,7 @@ async function mayAttach({ name, given, path }: Mentioned, seat: Seat, confirm: 
     return false;
   };
   const [{ runtime, conversationId }, userId] = [seat, localUser()];
-  const exclude = [...closedPaths(seat.flags, seat.workspace), ...openStoreFiles()];
+  const exclude = [...closedPaths(seat.invocation), ...openStoreFiles()];
   if (await isExcluded(path, { workingDir: ".", exclude }))
     return refuse("It is excluded from the file tools.");
 

@@ -40,7 +40,7 @@ export class Chat {
     const name = word.toLowerCase().replace(/^quit$/, "exit");
     const command = COMMANDS.find((known) => known.name === name);
     if (!command) {
-      const found = await (await import("../workspace/skill-list.js")).skillsIn(seat.flags, seat.workspace);
+      const found = await (await import("../workspace/skill-list.js")).skillsIn(seat.invocation);
       if (found?.skills.some((skill) => skill.isUserInvocable && skill.name.toLowerCase() === name))
         return this.#send(entry, signal);
       throw new Error(`There is no command /${word}.\n${help()}`);

@@ -55,8 +55,7 @@ export const COMMANDS: readonly ChatCommand[] = [
   {
     name: "skills",
     description: "list the skills, which /NAME loads",
-    run: async ({ seat }) =>
-      (await import("../workspace/skill-list.js")).showSkills(seat.flags, seat.workspace),
+    run: async ({ seat }) => (await import("../workspace/skill-list.js")).showSkills(seat.invocation),
   },
   {
     name: "prompts",
@@ -99,16 +98,12 @@ export async function showRecent({ runtime, conversationId }: Seat, keyboard: Ke
 }
 
 async function model({ seat }: CommandContext, name: string): Promise<void> {
-  const models = configuredModels(seat.flags, seat.workspace);
+  const models = configuredModels(seat.invocation);
   const [activeKey, active] = [...models][0] ?? [];
-  if (name === "") {
-    return note(
-      table([...models].map(([key, { model }]) => [key === activeKey ? "*" : " ", key, model])),
-      null,
-    );
-  }
+  const rows = [...models].map(([key, { model }]) => [key === activeKey ? "*" : " ", key, model]);
+  if (name === "") return note(table(rows), null);
   if (name === activeKey) return note(`(the model is ${active?.model})`);
-  const { model: _, baseUrl, apiKeyEnv, maxInputTokens, profile, ...others } = seat.flags;
+  const { model: _, baseUrl, apiKeyEnv, maxInputTokens, profile, ...others } = seat.invocation.flags;
   // An address and a key belong to a provider, so only another of its models inherits them.
   const isSameProvider = name.split("/")[0] === active?.model.split("/")[0];
   const server = isSameProvider ? { baseUrl: active?.baseUrl, apiKeyEnv: active?.apiKeyEnv } : {};
@@ -134,10 +129,8 @@ async function choose({ seat, keyboard, signal }: CommandContext): Promise<strin
   const others = recent.filter(({ id }) => id !== seat.conversationId).slice(0, RECENT_CONVERSATIONS);
   if (others.length === 0) return note("(there is no other conversation)");
   const titled = await withTitles(conversations, others);
-  note(
-    table(titled.map(({ updatedAt, title }, index) => [`${index + 1}`, localTime(updatedAt), title])),
-    null,
-  );
+  const rows = titled.map(({ updatedAt, title }, index) => [`${index + 1}`, localTime(updatedAt), title]);
+  note(table(rows), null);
   const answer = await keyboard.ask("Which number? ", signal);
   return others[Number(answer) - 1]?.id ?? note("(staying in this conversation)");
 }

@@ -1,12 +1,11 @@
 import { note, table } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
-import { mcpOf } from "../workspace/mcp.js";
 import { localUser } from "../workspace/workspace.js";
 import type { Ask } from "./mcp-questions.js";
 import type { Seat } from "./seat.js";
 
-async function promptsOf({ runtime }: Seat) {
-  const servers = (await mcpOf.get(runtime)?.servers({ userId: localUser() })) ?? [];
+async function promptsOf({ agent }: Seat) {
+  const servers = (await agent.mcp?.servers({ userId: localUser() })) ?? [];
   return servers.flatMap(({ name: server, prompts }) =>
     prompts.map((prompt) => ({ ...prompt, server, command: `/${server}:${prompt.name}` })),
   );
@@ -33,5 +32,5 @@ export async function promptFor(entry: string, seat: Seat, ask: Ask): Promise<st
     if (value) values[name] = value;
     else if (required) throw new Error(`The prompt needs ${name}.`);
   }
-  return mcpOf.get(seat.runtime)?.prompt(prompt.server, prompt.name, values, { userId: localUser() });
+  return seat.agent.mcp?.prompt(prompt.server, prompt.name, values, { userId: localUser() });
 }

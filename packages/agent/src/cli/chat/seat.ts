@@ -1,36 +1,36 @@
 import type { Runtime } from "@vellumai/runtime";
 import type { GlobalFlags, Invocation } from "../invocation.js";
-import { startAgentFor } from "../local-agent.js";
+import { type LocalAgent, startAgentFor } from "../local-agent.js";
 import { configuredModels, toProfiles } from "../workspace/models.js";
-import { openStore, type Workspace } from "../workspace/workspace.js";
+import { openStore } from "../workspace/workspace.js";
 
 /** What a chat is attached to. Another model or conversation starts the agent anew, as the flags would. */
 export class Seat {
-  #runtime: Runtime | undefined;
+  #agent: LocalAgent | undefined;
   #stop: () => Promise<void> = async () => {};
 
   constructor(
-    private invocation: Invocation,
-    readonly workspace: Workspace,
+    public invocation: Invocation,
     public conversationId: string,
   ) {}
 
-  get runtime(): Runtime {
-    if (!this.#runtime) throw new Error("The agent is not running. Choose a model with /model, or leave.");
-    return this.#runtime;
+  get agent(): LocalAgent {
+    if (!this.#agent) throw new Error("The agent is not running. Choose a model with /model, or leave.");
+    return this.#agent;
   }
 
-  get flags(): GlobalFlags {
-    return this.invocation.flags;
+  get runtime(): Runtime {
+    return this.agent.runtime;
   }
 
   /** If the agent cannot start with the changes, it goes on as it was. */
   async start(changes: { flags?: GlobalFlags; conversationId?: string } = {}): Promise<void> {
-    const { flags = this.flags, conversationId = this.conversationId } = changes;
-    const wasRunning = this.#runtime !== undefined;
-    if (wasRunning) await toProfiles(configuredModels(flags, this.workspace));
+    const { flags = this.invocation.flags, conversationId = this.conversationId } = changes;
+    const invocation = { ...this.invocation, flags };
+    const wasRunning = this.#agent !== undefined;
+    if (wasRunning) await toProfiles(configuredModels(invocation));
     try {
-      await this.#restart({ ...this.invocation, flags }, conversationId);
+      await this.#restart(invocation, conversationId);
     } catch (error) {
       if (wasRunning) await this.#restart(this.invocation, this.conversationId);
       throw error;
@@ -38,11 +38,10 @@ export class Seat {
   }
 
   async #restart(invocation: Invocation, conversationId: string): Promise<void> {
-    this.#runtime = undefined;
+    this.#agent = undefined;
     await this.#stop();
     this.#stop = invocation.lifetime.mark();
-    const store = await openStore(invocation, this.workspace);
-    this.#runtime = await startAgentFor(invocation, this.workspace, store, conversationId);
+    this.#agent = await startAgentFor(invocation, await openStore(invocation), conversationId);
     this.invocation = invocation;
     this.conversationId = conversationId;
   }

@@ -5,24 +5,23 @@ import { directoryIn, startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { showApproval } from "../terminal/approval-view.js";
 import { localTime, note, print, printJson } from "../terminal/output.js";
-import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
+import { localUser, openStore } from "../workspace/workspace.js";
 
-type Answering = Invocation<{ as?: string; json?: boolean; remember?: boolean; message?: string }>;
+type Answering = Invocation<{ as?: string; remember?: boolean; message?: string }>;
 
-export async function list(invocation: Invocation<{ conversation?: string; json?: boolean }>): Promise<void> {
+export async function list(invocation: Invocation<{ conversation?: string }>): Promise<void> {
   const { conversation, json } = invocation.flags;
-  const store = await openStore(invocation, await findWorkspace(invocation.flags));
+  const store = await openStore(invocation);
   const approvals = await store.approvals.list({ conversationId: conversation });
   if (approvals.length === 0 && !json) note("Nothing waits for approval.");
   for (const approval of approvals) {
-    if (json) {
-      printJson(approval);
-      continue;
+    if (json) printJson(approval);
+    else {
+      const { id, conversationId, requestedAt } = approval;
+      const found = await store.conversations.get(conversationId);
+      print(`${id}  ${localTime(requestedAt)}  conversation ${conversationId}`, "bold");
+      await showApproval(approval, directoryIn(found?.metadata), print);
     }
-    const { id, conversationId, requestedAt } = approval;
-    const metadata = (await store.conversations.get(conversationId))?.metadata ?? {};
-    print(`${id}  ${localTime(requestedAt)}  conversation ${conversationId}`, "bold");
-    await showApproval(approval, directoryIn(metadata), print);
   }
 }
 
@@ -37,8 +36,7 @@ export function decline(invocation: Answering, id: string): Promise<number> {
 /** The agent starts before the answer is stored, so a bad flag cannot use the approval up. */
 async function answer(invocation: Answering, id: string, options: ResolveOptions): Promise<number> {
   const { flags, lifetime } = invocation;
-  const workspace = await findWorkspace(flags);
-  const store = await openStore(invocation, workspace);
+  const store = await openStore(invocation);
   const approval = await store.approvals.get(id);
   const by = flags.as ?? localUser();
   if (approval?.approver && approval.approver !== by) {
@@ -47,7 +45,7 @@ async function answer(invocation: Answering, id: string, options: ResolveOptions
   if (options.remember && approval && !approval.canRemember) {
     throw new UsageError("This call has to be approved each time. Leave out --remember.");
   }
-  const runtime = await startAgentFor(invocation, workspace, store, approval?.conversationId);
+  const { runtime } = await startAgentFor(invocation, store, approval?.conversationId);
   const turn = runtime.approvals.resolve(id, { ...options, by, signal: lifetime.signal });
-  return finishTurn(turn, invocation, workspace);
+  return finishTurn(turn, invocation);
 }

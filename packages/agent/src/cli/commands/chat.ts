@@ -9,18 +9,16 @@ import type { Keyboard } from "../terminal/keyboard.js";
 import { LineReader } from "../terminal/line-reader.js";
 import { note, print } from "../terminal/output.js";
 import { configuredModels, howToConfigure } from "../workspace/models.js";
-import { findWorkspace } from "../workspace/workspace.js";
 
 export async function chat(invocation: Invocation<{ conversation?: string }>): Promise<number | void> {
-  const { flags, lifetime } = invocation;
-  const workspace = await findWorkspace(flags);
-  const [active] = configuredModels(flags, workspace).values();
+  const { flags, lifetime, workspace } = invocation;
+  const [active] = configuredModels(invocation).values();
   if (!active) {
     print(`${howToConfigure(workspace)}\n`);
     return (await import("./tour.js")).tour(invocation);
   }
 
-  const seat = new Seat(invocation, workspace, flags.conversation ?? randomUUID());
+  const seat = new Seat(invocation, flags.conversation ?? randomUUID());
   await seat.start();
   const keyboard = await openKeyboard(lifetime.signal);
   if (keyboard.isTerminal) note(`${active.model}, in ${process.cwd()}. /help lists the commands.`);
@@ -28,7 +26,7 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
 
   const { runtime, conversationId } = seat;
   const pending = await runtime.approvals.list({ conversationId });
-  await explainPending(pending, seat.flags, workspace);
+  await explainPending(pending, seat.invocation);
   if (await runtime.conversations.get(conversationId)) note(`(conversation ${conversationId})`);
 
   if (lifetime.signal.aborted) return lifetime.stopped;

@@ -7,11 +7,10 @@ import { confirmed } from "../terminal/confirm.js";
 import { localTime, note, plural, print, printJson, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
 import { describeCall, describeResult } from "../terminal/turn-view.js";
-import { findWorkspace } from "../workspace/workspace.js";
 
-export async function list(invocation: Invocation<{ limit: number; json?: boolean }>): Promise<void> {
+export async function list(invocation: Invocation<{ limit: number }>): Promise<void> {
   const { limit, json } = invocation.flags;
-  const { conversations } = await openRecords(invocation, await findWorkspace(invocation.flags));
+  const { conversations } = await openRecords(invocation);
   const found = await conversations.list({ limit: limit + 1 });
   const titled = await withTitles(conversations, found.slice(0, limit));
   printList(titled, { json, empty: "There are no conversations." }, (conversation) => {
@@ -21,8 +20,8 @@ export async function list(invocation: Invocation<{ limit: number; json?: boolea
   if (found.length > limit) note("(there are more; raise --limit)");
 }
 
-export async function show(invocation: Invocation<{ json?: boolean }>, id: string): Promise<void> {
-  const { conversations } = await openRecords(invocation, await findWorkspace(invocation.flags));
+export async function show(invocation: Invocation, id: string): Promise<void> {
+  const { conversations } = await openRecords(invocation);
   for (const entry of await conversations.transcript(id)) {
     const { role, content } = entry.message;
     if (invocation.flags.json) printJson(entry);
@@ -63,10 +62,9 @@ export async function clear(invocation: Invocation<{ yes?: boolean }>): Promise<
 async function openForDeleting(invocation: Invocation): Promise<Runtime> {
   const { workspacePlugins } = await import("../workspace/plugins.js");
   const { default: files } = await import("@vellumai/plugin-workspace");
-  const workspace = await findWorkspace(invocation.flags);
-  const own = await workspacePlugins(workspace);
+  const own = await workspacePlugins(invocation.workspace);
   const isReplaced = own.some(({ name }) => name === "workspace");
-  return openRecords(invocation, workspace, isReplaced ? own : [{ ...files(), tools: [] }, ...own]);
+  return openRecords(invocation, isReplaced ? own : [{ ...files(), tools: [] }, ...own]);
 }
 
 function describeBlock(block: ContentBlock): string[] {

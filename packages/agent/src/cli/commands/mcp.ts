@@ -9,9 +9,9 @@ import { note, plural, print, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
 import { mcpFor } from "../workspace/mcp.js";
 import { defaultsFor, workspacePlugins } from "../workspace/plugins.js";
-import { findWorkspace, localUser } from "../workspace/workspace.js";
+import { localUser } from "../workspace/workspace.js";
 
-export async function list(invocation: Invocation<{ json?: boolean }>): Promise<void> {
+export async function list(invocation: Invocation): Promise<void> {
   const servers = await (await open(invocation)).servers({ userId: localUser() });
   printList(servers, { ...invocation.flags, empty: "No MCP server is on." }, (server) => [
     server.name,
@@ -49,14 +49,11 @@ export async function logout(invocation: Invocation, server: string): Promise<vo
 }
 
 async function open(invocation: Invocation): Promise<McpPlugin> {
-  const workspace = await findWorkspace(invocation.flags);
-  const [defaults, plugins] = [
-    await defaultsFor(invocation.flags, workspace),
-    await workspacePlugins(workspace),
-  ];
+  const { workspace } = invocation;
+  const [defaults, plugins] = [await defaultsFor(invocation), await workspacePlugins(workspace)];
   const plugin = await mcpFor(workspace, { defaults, plugins });
   if (!plugin)
     throw new UsageError(`No MCP server is on. Name one under "mcpServers" in ${workspace.configFile}.`);
-  await openRecords(invocation, workspace, [plugin]);
+  await openRecords(invocation, [plugin]);
   return plugin;
 }

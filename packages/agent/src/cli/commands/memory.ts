@@ -5,9 +5,9 @@ import { openRecords } from "../records.js";
 import { UsageError } from "../status.js";
 import { localTime, note, plural, print, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
-import { findWorkspace, localUser } from "../workspace/workspace.js";
+import { localUser } from "../workspace/workspace.js";
 
-type Listing = Invocation<{ limit: number; json?: boolean }>;
+type Listing = Invocation<{ limit: number }>;
 
 const PROGRESS_EVERY_MS = 500;
 const MAX_SEARCHED_IMPORTS = 1_000_000;
@@ -44,20 +44,16 @@ export async function importFile(invocation: Invocation, file: string): Promise<
     total++;
   }
   let shownAt = performance.now();
-  const { imported, skipped, unembedded } = await (await open(invocation)).import(
-    localUser(),
-    readMemoryFile(file),
-    {
-      onProgress(progress) {
-        const isDue = signal.aborted || performance.now() - shownAt > PROGRESS_EVERY_MS;
-        if (!isDue) return;
-        shownAt = performance.now();
-        const { imported, skipped, unembedded } = progress;
-        note(unembedded === undefined ? `${imported + skipped} of ${total}` : `${unembedded} left to embed`);
-        signal.throwIfAborted();
-      },
+  const plugin = await open(invocation);
+  const { imported, skipped, unembedded } = await plugin.import(localUser(), readMemoryFile(file), {
+    onProgress({ imported, skipped, unembedded }) {
+      const isDue = signal.aborted || performance.now() - shownAt > PROGRESS_EVERY_MS;
+      if (!isDue) return;
+      shownAt = performance.now();
+      note(unembedded === undefined ? `${imported + skipped} of ${total}` : `${unembedded} left to embed`);
+      signal.throwIfAborted();
     },
-  );
+  });
   const rest = skipped > 0 ? `, and skipped ${skipped} that were blank, known or forgotten` : "";
   print(`Imported ${plural(imported, "memory", "memories")}${rest}.`);
   if (total > MAX_SEARCHED_IMPORTS) note("Only the last million imported items are searched.");
@@ -69,10 +65,9 @@ export async function importFile(invocation: Invocation, file: string): Promise<
 
 /** Works even while the plugin is turned off, since what it stored is still there. */
 async function open(invocation: Invocation): Promise<MemoryPlugin> {
-  const workspace = await findWorkspace(invocation.flags);
-  const setting = workspace.config.defaults?.memory;
+  const setting = invocation.workspace.config.defaults?.memory;
   const plugin = memory(typeof setting === "object" ? (setting as MemoryOptions) : {});
-  await openRecords(invocation, workspace, [plugin]);
+  await openRecords(invocation, [plugin]);
   return plugin;
 }
 

@@ -11,7 +11,7 @@ import type { Invocation } from "../invocation.js";
 import { Status, UsageError } from "../status.js";
 import { confirmed } from "../terminal/confirm.js";
 import { note, print, warn } from "../terminal/output.js";
-import { findWorkspace, openStore } from "../workspace/workspace.js";
+import { openStore } from "../workspace/workspace.js";
 
 const META_FILE = "install-meta.json";
 const CONFIG_FILE = "config.json";
@@ -23,9 +23,9 @@ const KINDS = Object.keys(LABELS) as (keyof PermissionLists)[];
 type Flags = { yes?: boolean; trust?: boolean; name?: string };
 
 export async function add(invocation: Invocation<Flags>, given: string): Promise<number | void> {
-  const { flags, lifetime } = invocation;
+  const { flags, lifetime, workspace } = invocation;
   const { signal } = lifetime;
-  const root = join((await findWorkspace(flags)).dir, "plugins");
+  const root = join(workspace.dir, "plugins");
   const sandbox = flags.trust ? undefined : bubblewrap();
   await sandbox?.wrap({ command: "true", args: [], cwd: "/", env: {} });
   await mkdir(root, { recursive: true, mode: 0o700 });
@@ -70,12 +70,11 @@ export async function add(invocation: Invocation<Flags>, given: string): Promise
 }
 
 export async function remove(invocation: Invocation<Flags>, name: string): Promise<number | void> {
-  const workspace = await findWorkspace(invocation.flags);
-  const dir = join(workspace.dir, "plugins", checkName(name));
+  const dir = join(invocation.workspace.dir, "plugins", checkName(name));
   if (!(await addedIn(dir))) throw new UsageError(`No plugin named "${name}" was added.`);
   if (!(await confirmed(invocation, `Remove ${name}, with its settings and its data?`))) return Status.failed;
   // The next plugin of that name would be given them.
-  const { values } = await openStore(invocation, workspace);
+  const { values } = await openStore(invocation);
   const deletions = (await values.scan(name, {})).map(({ key }) => ({ key, value: undefined }));
   await values.write(name, deletions);
   await rm(await setAside(dir), { recursive: true });

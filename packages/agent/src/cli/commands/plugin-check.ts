@@ -6,7 +6,7 @@ import type { Plugin } from "@vellumai/plugin-api";
 import type { ConformanceReport, PluginCheck } from "@vellumai/testing";
 import picomatch from "picomatch";
 import { readJson } from "../checked-json.js";
-import type { Invocation } from "../invocation.js";
+import type { Standalone } from "../invocation.js";
 import { Status } from "../status.js";
 import { print, printJson } from "../terminal/output.js";
 import { extrasOf } from "../workspace/plugin-extras.js";
@@ -19,7 +19,7 @@ const EVENT_LOOP = "event loop";
 const PARTS = /^(hooks|tools|skills|\.?mcp\.json|config\.schema\.\w+)$/;
 
 export async function check(
-  { flags, lifetime }: Invocation<{ json?: boolean; strict?: boolean; trust?: boolean; sample?: string[] }>,
+  { flags, lifetime }: Standalone<{ strict?: boolean; trust?: boolean; sample?: string[] }>,
   dir: string,
 ): Promise<number> {
   const workspaceDir = await mkdtemp(join(tmpdir(), "vellum-check-"));

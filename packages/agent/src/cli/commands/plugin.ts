@@ -3,17 +3,15 @@ import { type ListedPlugin, listPlugins, scaffoldPlugin, setPluginEnabled } from
 import type { Plugin } from "@vellumai/plugin-api";
 import type { AgentOptions } from "../../create-agent.js";
 import { DEFAULT_NAMES, defaultPlugins, OFF_UNTIL_CONFIGURED } from "../../default-plugins.js";
-import type { Invocation } from "../invocation.js";
+import type { Invocation, Standalone } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { print, printJson, warn } from "../terminal/output.js";
 import { type Extras, extrasOf } from "../workspace/plugin-extras.js";
 import { defaultsFor } from "../workspace/plugins.js";
-import { findWorkspace } from "../workspace/workspace.js";
 
-type Listing = Invocation<{ json?: boolean }>;
 type Row = Omit<ListedPlugin, "path"> & Partial<Omit<Extras, "problems">> & { readonly path: string | null };
 
-export async function create(_: Invocation, name: string): Promise<void> {
+export async function create(_: Standalone, name: string): Promise<void> {
   const files = await scaffoldPlugin(resolve(name), name);
   print(`Wrote ${name}/ with:\n${files.map((file) => `  ${file}`).join("\n")}
 
@@ -23,23 +21,16 @@ Next:
   vellum-agent chat --plugin . --watch`);
 }
 
-export async function list({ flags }: Listing): Promise<void> {
-  const workspace = await findWorkspace(flags);
+export async function list(invocation: Invocation): Promise<void> {
+  const { flags, workspace } = invocation;
   const mcpServers = workspace.config.mcpServers as AgentOptions["mcpServers"];
-  const defaults = await defaultsFor(flags, workspace);
+  const defaults = await defaultsFor(invocation);
   const running = await defaultPlugins({ defaults, mcpServers, workingDir: process.cwd() });
   const own = await listPlugins(workspace.dir, { ...workspace.sources, start: true });
   const isReplaced = (name: string): boolean =>
     own.some((row) => row.name === name && row.enabled && row.canStart);
-  const rows = [
-    ...DEFAULT_NAMES.filter((name) => !isReplaced(name)).map((name) =>
-      defaultRow(
-        name,
-        running.find((plugin) => plugin.name === name),
-      ),
-    ),
-    ...(await Promise.all(own.map(withExtras))),
-  ];
+  const builtIn = DEFAULT_NAMES.filter((name) => !isReplaced(name)).map((name) => defaultRow(name, running));
+  const rows = [...builtIn, ...(await Promise.all(own.map(withExtras)))];
 
   const rank = ({ enabled, canStart, order }: Row): number =>
     enabled && canStart ? ["first", null, "last"].indexOf(order) : 3;
@@ -57,8 +48,8 @@ export function disable(invocation: Invocation, name: string): Promise<void> {
   return setEnabled(invocation, name, false);
 }
 
-async function setEnabled({ flags }: Invocation, name: string, enabled: boolean): Promise<void> {
-  const { dir, sources, config, configFile } = await findWorkspace(flags);
+async function setEnabled({ workspace }: Invocation, name: string, enabled: boolean): Promise<void> {
+  const { dir, sources, config, configFile } = workspace;
   await setPluginEnabled(dir, name, enabled, { ...sources, defaults: DEFAULT_NAMES });
   if (enabled && config.defaults?.[name] === false) {
     throw new UsageError(`${name} stays off until you remove "defaults.${name}" from ${configFile}.`);
@@ -76,7 +67,8 @@ async function withExtras(row: ListedPlugin): Promise<Row> {
   return { ...row, ...extras, problems: [...row.problems, ...extras.problems] };
 }
 
-function defaultRow(name: string, plugin: Plugin | undefined): Row {
+function defaultRow(name: string, running: readonly Plugin[]): Row {
+  const plugin = running.find((each) => each.name === name);
   return {
     name,
     path: null,

@@ -3,19 +3,15 @@ import type { Invocation } from "../invocation.js";
 import { replayNow } from "../replayer.js";
 import { Status, UsageError } from "../status.js";
 import { note, print, printJson, type Style } from "../terminal/output.js";
-import { findWorkspace } from "../workspace/workspace.js";
 
 const STYLES: Partial<Record<string, Style>> = { "- ": "red", "+ ": "green", Tu: "bold" };
 
-export async function replay(
-  { flags, lifetime }: Invocation<{ json?: boolean; accept?: boolean }>,
-  file: string,
-): Promise<number> {
-  const workspace = await findWorkspace(flags);
+export async function replay(invocation: Invocation<{ accept?: boolean }>, file: string): Promise<number> {
+  const { flags, lifetime } = invocation;
   const entries = await readTape(file).catch((cause: Error) => {
     throw new UsageError(cause.message, { cause });
   });
-  const { text, tape, ...report } = await lifetime.unlessStopped(replayNow(entries, flags, workspace));
+  const { text, tape, ...report } = await lifetime.unlessStopped(replayNow(entries, invocation));
   if (flags.json) printJson(report);
   else for (const line of text.split("\n")) print(line, STYLES[line.slice(0, 2)]);
 

@@ -5,19 +5,18 @@ import type { Invocation } from "../invocation.js";
 import { startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { note } from "../terminal/output.js";
-import { findWorkspace, openStore, type Workspace } from "../workspace/workspace.js";
+import { openStore, type Workspace } from "../workspace/workspace.js";
 
 const POLL_MS = 250;
 
 export async function run(
-  invocation: Invocation<{ conversation?: string; json?: boolean }>,
+  invocation: Invocation<{ conversation?: string }>,
   words: readonly string[],
 ): Promise<number> {
-  const { flags, lifetime } = invocation;
-  const workspace = await findWorkspace(flags);
+  const { flags, lifetime, workspace } = invocation;
   const prompt = await lifetime.unlessStopped(readPrompt(words, workspace));
-  const store = await openStore(invocation, workspace);
-  const runtime = await startAgentFor(invocation, workspace, store, flags.conversation);
+  const store = await openStore(invocation);
+  const { runtime } = await startAgentFor(invocation, store, flags.conversation);
 
   const { conversation: conversationId } = flags;
   const status = conversationId && (await runtime.conversations.get(conversationId))?.status;
@@ -26,31 +25,23 @@ export async function run(
     note("(this declines the calls that wait for you, and follows any that wait for others)");
   }
   const turn = runtime.send({ conversationId, prompt, whenBusy: "wait", signal: lifetime.signal });
-  const exitStatus = await finishTurn(turn, invocation, workspace);
+  const exitStatus = await finishTurn(turn, invocation);
   if (!conversationId && !flags.json) note(`(conversation ${(await turn.accepted).conversationId})`);
   return exitStatus;
 }
 
-export async function resume(
-  invocation: Invocation<{ json?: boolean }>,
-  id?: string,
-): Promise<number | void> {
-  const workspace = await findWorkspace(invocation.flags);
-  const store = await openStore(invocation, workspace);
+export async function resume(invocation: Invocation, id?: string): Promise<number | void> {
+  const store = await openStore(invocation);
   const { signal } = invocation.lifetime;
-  const lapsed = await interrupted(
-    store,
-    id,
-    workspace.config.limits?.leaseMs ?? DEFAULT_LIMITS.leaseMs,
-    signal,
-  );
+  const { leaseMs = DEFAULT_LIMITS.leaseMs } = invocation.workspace.config.limits ?? {};
+  const lapsed = await interrupted(store, id, leaseMs, signal);
   const ids = id === undefined ? lapsed : [id];
   const [conversationId] = ids;
   if (conversationId === undefined) return note("Nothing is interrupted.");
   if (ids.length > 1) throw new UsageError(`Name the conversation to resume:\n  ${ids.join("\n  ")}`);
 
-  const runtime = await startAgentFor(invocation, workspace, store, conversationId);
-  return finishTurn(runtime.resume(conversationId, { signal }), invocation, workspace);
+  const { runtime } = await startAgentFor(invocation, store, conversationId);
+  return finishTurn(runtime.resume(conversationId, { signal }), invocation);
 }
 
 /** A process that has just died looks alive until its lease expires, so this waits that long for one. */
@@ -80,11 +71,8 @@ async function readPrompt(words: readonly string[], { config }: Workspace): Prom
   const parts = [words.filter((word) => word !== "-").join(" ")];
   if (words.includes("-") || (words.length === 0 && !process.stdin.isTTY)) {
     const { readText } = await import("../read-text.js");
-    const text = await readText(
-      process.stdin,
-      "stdin",
-      config.limits?.maxPromptBytes ?? DEFAULT_LIMITS.maxPromptBytes,
-    );
+    const { maxPromptBytes = DEFAULT_LIMITS.maxPromptBytes } = config.limits ?? {};
+    const text = await readText(process.stdin, "stdin", maxPromptBytes);
     parts.push(text.replace(/\r?\n$/, ""));
   }
   const prompt = parts.filter(Boolean).join("\n\n");

@@ -6,7 +6,7 @@ import { join } from "../join-cluster.js";
 import { directoryIn, startAgent } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { note, print, reportError, warn } from "../terminal/output.js";
-import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
+import { localUser, openStore } from "../workspace/workspace.js";
 
 type Serving = Invocation<{
   port: number;
@@ -27,13 +27,12 @@ export function inspect(invocation: Serving): Promise<void> {
 }
 
 export async function worker(invocation: Invocation<{ concurrency: number; grace: number }>): Promise<void> {
-  const { flags, lifetime } = invocation;
-  const workspace = await findWorkspace(flags);
+  const { flags, lifetime, workspace } = invocation;
   if (!workspace.database) {
     throw new UsageError("A worker needs --database, the Postgres URL of its servers.");
   }
   const cluster = await join(invocation, workspace.database);
-  const { runtime } = await startAgent(invocation, workspace, cluster.runtimeOptions);
+  const { runtime } = await startAgent(invocation, cluster.runtimeOptions);
   await cluster.work(runtime, { concurrency: flags.concurrency });
   print(`Working in ${process.cwd()}, on up to ${flags.concurrency} turns at once.`);
 
@@ -43,15 +42,11 @@ export async function worker(invocation: Invocation<{ concurrency: number; grace
 }
 
 async function listen(invocation: Serving, hasInspector: boolean): Promise<void> {
-  const { flags, lifetime } = invocation;
-  const workspace = await findWorkspace(flags);
+  const { flags, lifetime, workspace } = invocation;
   // Diffs stay in the process that ran the hook, so the inspector runs its own turns.
   const cluster = workspace.database && !hasInspector ? await join(invocation, workspace.database) : null;
-  const options = cluster?.runtimeOptions ?? { store: await openStore(invocation, workspace) };
-  const { runtime, inspector } = await startAgent(invocation, workspace, {
-    ...options,
-    keepDiffs: hasInspector,
-  });
+  const options = cluster?.runtimeOptions ?? { store: await openStore(invocation) };
+  const { runtime, inspector } = await startAgent(invocation, { ...options, keepDiffs: hasInspector });
   await cluster?.serve(runtime);
   runtime.exitWhenFrozen();
 
@@ -64,7 +59,7 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     userId: localUser(),
     readsAllUsers: hasInspector,
     inspector: hasInspector ? inspector : undefined,
-    tapes: hasInspector ? (await import("../replayer.js")).turnTapes(inspector, flags, workspace) : undefined,
+    tapes: hasInspector ? (await import("../replayer.js")).turnTapes(inspector, invocation) : undefined,
     // The inspector lists turns from other folders and machines, which are not its to continue unasked.
     autoResume: !hasInspector,
     previewCall: (approval) => preview(runtime, approval, cluster ? undefined : process.cwd()),
@@ -96,7 +91,7 @@ async function preview(
 ): Promise<CallPreview | undefined> {
   if (approval.userId !== localUser()) return undefined;
   const conversation = await runtime.conversations.get(approval.conversationId);
-  const directory = directoryIn(conversation?.metadata ?? {}) ?? here;
+  const directory = directoryIn(conversation?.metadata) ?? here;
   if (!directory) return undefined;
   const { previewChange } = await import("@vellumai/plugin-workspace");
   return { directory, diff: (await previewChange(approval.call, directory)) ?? undefined };

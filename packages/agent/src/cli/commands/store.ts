@@ -1,8 +1,8 @@
 import { type CopyProgress, copyStore } from "@vellumai/store-sql";
-import type { Invocation } from "../invocation.js";
+import type { Standalone } from "../invocation.js";
 import { note, plural, print } from "../terminal/output.js";
 
-export async function copy({ lifetime }: Invocation, from: string, to: string): Promise<void> {
+export async function copy({ lifetime }: Standalone, from: string, to: string): Promise<void> {
   let shown = "";
   const show = ({ phase, rows, totalRows }: CopyProgress): void => {
     const line = `${phase}: ${10 * Math.floor((10 * rows) / totalRows)}% of ${plural(totalRows, "row")}`;

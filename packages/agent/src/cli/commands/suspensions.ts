@@ -6,13 +6,11 @@ import { startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { localTime, note, print, printJson } from "../terminal/output.js";
 import { describeSuspension } from "../terminal/turn-view.js";
-import { findWorkspace, localUser, openStore } from "../workspace/workspace.js";
+import { localUser, openStore } from "../workspace/workspace.js";
 
-type Answering = Invocation<{ json?: boolean; error?: boolean }>;
-
-export async function list(invocation: Invocation<{ conversation?: string; json?: boolean }>): Promise<void> {
+export async function list(invocation: Invocation<{ conversation?: string }>): Promise<void> {
   const { conversation, json } = invocation.flags;
-  const store = await openStore(invocation, await findWorkspace(invocation.flags));
+  const store = await openStore(invocation);
   const suspensions = await store.suspensions.list({ conversationId: conversation });
   if (suspensions.length === 0 && !json) note("No call is suspended.");
   for (const suspension of suspensions) {
@@ -27,23 +25,26 @@ export async function list(invocation: Invocation<{ conversation?: string; json?
   }
 }
 
-export function resolve(invocation: Answering, id: string, text: string): Promise<number> {
+export function resolve(
+  invocation: Invocation<{ error?: boolean }>,
+  id: string,
+  text: string,
+): Promise<number> {
   const given = invocation.flags.error ? { error: text } : { result: resultIn(text) };
   const options = { ...given, by: localUser(), signal: invocation.lifetime.signal };
   return answer(invocation, id, (runtime) => runtime.suspensions.resolve(id, options));
 }
 
-export function cancel(invocation: Answering, id: string): Promise<number> {
+export function cancel(invocation: Invocation, id: string): Promise<number> {
   return answer(invocation, id, (runtime) => runtime.suspensions.cancel(id));
 }
 
 /** The agent starts before the answer is stored, so a bad flag cannot use the suspension up. */
-async function answer(invocation: Answering, id: string, give: (runtime: Runtime) => Turn): Promise<number> {
-  const workspace = await findWorkspace(invocation.flags);
-  const store = await openStore(invocation, workspace);
+async function answer(invocation: Invocation, id: string, give: (runtime: Runtime) => Turn): Promise<number> {
+  const store = await openStore(invocation);
   const conversationId = (await store.suspensions.get(id))?.conversationId;
-  const runtime = await startAgentFor(invocation, workspace, store, conversationId);
-  return finishTurn(give(runtime), invocation, workspace);
+  const { runtime } = await startAgentFor(invocation, store, conversationId);
+  return finishTurn(give(runtime), invocation);
 }
 
 function resultIn(text: string): Json {

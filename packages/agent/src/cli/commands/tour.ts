@@ -6,7 +6,7 @@ import type { Runtime } from "@vellumai/runtime";
 import { type ScriptedReply, scriptedProvider, toolCall } from "@vellumai/testing";
 import { createAgent } from "../../create-agent.js";
 import { followTurn } from "../follow-turn.js";
-import type { Invocation } from "../invocation.js";
+import type { Standalone } from "../invocation.js";
 import { showApproval } from "../terminal/approval-view.js";
 import { terminalLogger } from "../terminal/logger.js";
 import { print } from "../terminal/output.js";
@@ -45,7 +45,7 @@ function scriptedReply({ messages }: ModelRequest): ScriptedReply {
   return toolCall("edit_file", { path: "notes.txt", old_text: "Friday", new_text: "Saturday" });
 }
 
-export async function tour({ lifetime }: Invocation): Promise<void> {
+export async function tour({ lifetime }: Standalone): Promise<void> {
   const dir = await mkdtemp(join(tmpdir(), "vellum-tour-"));
   lifetime.defer(() => rm(dir, { recursive: true, force: true }));
   const workingDir = join(dir, "project");

@@ -39,7 +39,10 @@ it("never gives a flag's model the key of a configured one", async () => {
     apiKeyEnv: "WORK_KEY",
     profiles: { b: { model: "openai/y" } },
   });
-  const [active] = configuredModels({ model: "openai/x", baseUrl: "http://127.0.0.1:1" }, workspace).values();
+  const [active] = configuredModels({
+    flags: { model: "openai/x", baseUrl: "http://127.0.0.1:1" },
+    workspace,
+  }).values();
   expect(active.apiKeyEnv).toBeUndefined();
-  expect([...configuredModels({ profile: "b" }, workspace).keys()]).toEqual(["b", "main"]);
+  expect([...configuredModels({ flags: { profile: "b" }, workspace }).keys()]).toEqual(["b", "main"]);
 });

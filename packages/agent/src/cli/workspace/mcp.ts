@@ -1,10 +1,6 @@
 import type { McpPlugin } from "@vellumai/plugin-mcp";
-import type { Runtime } from "@vellumai/runtime";
 import { DEFAULT_NAMES, type DefaultPluginOptions, defaultPlugins } from "../../default-plugins.js";
 import type { Workspace } from "./workspace.js";
-
-/** The MCP plugin of each running agent that has one. */
-export const mcpOf: WeakMap<Runtime, McpPlugin> = new WeakMap();
 
 /** Builds the default MCP plugin, if it is on, so that the command can keep hold of it. */
 export async function mcpFor(

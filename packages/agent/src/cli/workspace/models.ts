@@ -1,7 +1,7 @@
 import { MissingKeyError } from "@vellumai/provider-http";
 import { ProviderError } from "@vellumai/runtime";
 import { type AgentProfile, resolveProfile } from "../../models/profiles.js";
-import type { GlobalFlags } from "../invocation.js";
+import type { Invocation } from "../invocation.js";
 import { UsageError } from "../status.js";
 import type { ProfileConfig } from "./config.js";
 import type { Workspace } from "./workspace.js";
@@ -17,7 +17,7 @@ or write { "model": "anthropic/claude-sonnet-4-6" } in ${configFile}`;
 }
 
 /** The models that the flags and the config name, the active one first. */
-export function configuredModels(flags: GlobalFlags, { config }: Workspace): Map<string, ProfileConfig> {
+export function configuredModels({ flags, workspace: { config } }: Invocation): Map<string, ProfileConfig> {
   const chosen = modelIn(flags, "--base-url, --api-key-env and --max-input-tokens go with --model.");
   const main = modelIn(
     config,

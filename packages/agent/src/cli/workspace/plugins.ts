@@ -5,14 +5,15 @@ import { isExcluded, type WorkspaceOptions } from "@vellumai/plugin-workspace";
 import type { LoadedPlugin, Runtime } from "@vellumai/runtime";
 import { DEFAULT_NAMES, type DefaultPlugins } from "../../default-plugins.js";
 import { sqliteFiles } from "../../store-at.js";
-import type { GlobalFlags } from "../invocation.js";
+import type { Invocation } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { note, warn } from "../terminal/output.js";
 import { skillFolders, TRUST_FOLDER } from "./skills.js";
 import type { Workspace } from "./workspace.js";
 
 /** The default plugins' settings: config.json, with the flags added and the disabled ones off. */
-export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Promise<DefaultPlugins> {
+export async function defaultsFor(invocation: Invocation): Promise<DefaultPlugins> {
+  const { flags, workspace } = invocation;
   const settings = { ...workspace.config.defaults };
   const disabled = await disabledDefaults(workspace.dir);
   for (const name of DEFAULT_NAMES) if (disabled.includes(name)) settings[name] = false;
@@ -36,7 +37,7 @@ export async function defaultsFor(flags: GlobalFlags, workspace: Workspace): Pro
   extend("permissions", "allow", flags.allow);
   extend("permissions", "deny", flags.deny);
   extend("permissions", "readOnly", flags.readOnly || undefined);
-  extend("workspace", "exclude", ownFiles(flags, workspace));
+  extend("workspace", "exclude", ownFiles(invocation));
   if (flags.sandbox || workspace.config.sandbox) {
     // Only what exists can be hidden from a command, which could otherwise make the plugins/ that is missing.
     if (await isExcluded(".", { exclude: [workspace.dir] })) {
@@ -73,23 +74,20 @@ function report({ plugin, file, message }: LoadProblem): void {
 }
 
 /** What the file tools may not touch, whether or not they are on. */
-export function closedPaths(flags: GlobalFlags, workspace: Workspace): string[] {
-  const { exclude = [] } = (workspace.config.defaults?.workspace ?? {}) as WorkspaceOptions;
-  return [...exclude, ...ownFiles(flags, workspace)];
+export function closedPaths(invocation: Invocation): string[] {
+  const { exclude = [] } = (invocation.workspace.config.defaults?.workspace ?? {}) as WorkspaceOptions;
+  return [...exclude, ...ownFiles(invocation)];
 }
 
 /** They hold secrets, other conversations, what redactors hide, and code that the next start would run. */
-function ownFiles(
-  { record }: GlobalFlags,
-  { dir, configFile, storeFile, pluginDataDir }: Workspace,
-): string[] {
-  return [
-    ...(record ? [record] : []),
+function ownFiles({ flags: { record }, workspace }: Invocation): string[] {
+  const { dir, configFile, storeFile, pluginDataDir } = workspace;
+  const names = ["config.json", "plugins", "hooks", "skills", "node_modules", ".cache", TRUST_FOLDER];
+  const files = [
     configFile,
     pluginDataDir,
     ...sqliteFiles(storeFile),
-    ...["config.json", "plugins", "hooks", "skills", "node_modules", ".cache", TRUST_FOLDER].map((name) =>
-      join(dir, name),
-    ),
+    ...names.map((name) => join(dir, name)),
   ];
+  return record ? [record, ...files] : files;
 }

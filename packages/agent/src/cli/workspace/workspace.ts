@@ -55,7 +55,7 @@ export async function findWorkspace(flags: GlobalFlags): Promise<Workspace> {
   return { dir, configFile, config, storeFile, pluginDataDir, database, sources };
 }
 
-export async function openStore({ lifetime }: Invocation, workspace: Workspace): Promise<Store> {
+export async function openStore({ lifetime, workspace }: Invocation): Promise<Store> {
   await mkdir(workspace.dir, { recursive: true, mode: 0o700 });
   const store = await storeAt(workspace.database ?? workspace.storeFile);
   await lifetime.unlessStopped(store.open());

@@ -17,11 +17,12 @@ import { createParser } from "eventsource-parser";
 import { cpuNow } from "./measure.mjs";
 import { CONTENDERS, chosen, startContender } from "./stack/contenders.mjs";
 import { startModel } from "./stack/model.mjs";
+import { HELD_LENGTH } from "./stack/ours.mjs";
 import { CELLS, MODELS, NEW_TURN, promptOf } from "./stack/workload.mjs";
 
 const [LATE_MS, PACE_MS] = [100, 10];
 /** New users arrive evenly over the length of a turn, so that turns do not begin together. */
-const [ARRIVAL_MS, SAMPLE_MS] = [7_500, 5_000];
+const [ARRIVAL_MS, SAMPLE_MS] = [7_500, 15_000];
 
 const { values } = parseArgs({
   options: {
@@ -33,7 +34,8 @@ const { values } = parseArgs({
 
 /**
  * Sends turn after turn. A word is late by the time from the model's writing it to the user's reading it, plus
- * the time that the model had to wait for that reply's request, after the prompt or the reply before.
+ * the time that the model had to wait for that reply's request, after the prompt or the reply before. Where a
+ * redactor asks to hold `heldLength` characters back, a word's time starts when it no longer does.
  */
 class User {
   #unread = [];
@@ -41,8 +43,9 @@ class User {
   #read = 0;
   #idleSince = 0;
 
-  constructor(index, lateness) {
+  constructor(index, lateness, heldLength) {
     this.index = index;
+    this.heldLength = heldLength;
     this.lateness = lateness;
   }
 
@@ -54,12 +57,18 @@ class User {
   onRequest() {
     const waitedMs = performance.now() - this.#idleSince;
     this.#idleSince = undefined;
+    const held = [];
+    const release = (upTo) => {
+      while (held[0] <= upTo) this.#unread.push({ end: held.shift(), dueAt: performance.now() - waitedMs });
+    };
     return {
       word: ({ length }) => {
         this.#written += length;
-        this.#unread.push({ end: this.#written, dueAt: performance.now() - waitedMs });
+        held.push(this.#written);
+        release(this.#written - this.heldLength);
       },
       end: () => {
+        release(this.#written);
         this.#idleSince = performance.now();
       },
     };
@@ -125,7 +134,7 @@ async function climb(name) {
     await prepare(size);
     const gapMs = ARRIVAL_MS / (size - users.length);
     for (let due = performance.now(); users.length < size; due += gapMs) {
-      const user = new User(users.length, lateness);
+      const user = new User(users.length, lateness, name === "ours-plugins" ? HELD_LENGTH : 0);
       users.push(user);
       user.talk(url, agent).catch((error) => (failure ??= error));
       await sleep(Math.max(0, due + gapMs - performance.now()));

@@ -2,9 +2,15 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
+/** The redactor holds back all but one digit of a card number. */
+export const HELD_LENGTH = 15;
+
 /** A streaming redactor, a gate and a prompt editor. Each is critical, so none is skipped if it fails. */
 const PLUGINS = {
-  redactor: ["model-text", (ctx) => ({ text: ctx.text.replace(/\d{16}/g, "[card]"), hold: 15 })],
+  redactor: [
+    "model-text",
+    String.raw`(ctx) => ({ text: ctx.text.replace(/\d{16}/g, "[card]"), hold: ${HELD_LENGTH} })`,
+  ],
   gate: [
     "pre-tool-use",
     (ctx) => {

@@ -3,7 +3,7 @@
 import type { Socket } from "node:net";
 
 export const MANY_REPLIES = 16;
-export const READ_EVERY_MS = 25;
+export const READ_EVERY_MS = 40;
 
 /** `socket.pause()` goes on reading, into a buffer of its own. Only the handle under it can stop. */
 interface Handle {

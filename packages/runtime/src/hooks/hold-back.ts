@@ -31,7 +31,9 @@ export class HoldBack {
   #half = "";
   /** How long to join text for. It is 0 unless a call is a round trip, and while no text has been shown. */
   #joinMs = 0;
-  #isSettling = false;
+  #writtenAt = 0;
+  /** Whether the latest text came so soon after the text before it that more is worth waiting for. */
+  #isRapid = false;
   #wake: (() => void) | undefined;
 
   constructor(site: HookSite & { scope: RunScope }, name: Name, fields: object, options: HoldBackOptions) {
@@ -56,13 +58,13 @@ export class HoldBack {
     if (this.failure) return;
     const isJoined = typeof item === "string" && typeof this.#queue.at(-1) === "string";
     this.#queue.push(isJoined ? `${this.#queue.pop()}${item}` : item);
+    if (typeof item === "string") this.#notePace();
     this.#draining ??= this.#drain();
   }
 
   /** Waits for all that was written. Throws if a critical plugin failed. */
   async settle(): Promise<void> {
-    this.#isSettling = true;
-    this.#wake?.();
+    this.#stopJoining();
     await this.#draining;
     if (this.failure) throw this.failure;
   }
@@ -72,12 +74,27 @@ export class HoldBack {
     return this.#pass(this.#half + rest, isFinal);
   }
 
+  /** Text that comes after a pause never waits: its model is slow, or its provider has joined it already. */
+  #notePace(): void {
+    const now = performance.now();
+    if (now - this.#writtenAt < this.#joinMs / 2) this.#isRapid = true;
+    else this.#stopJoining();
+    this.#writtenAt = now;
+  }
+
+  #stopJoining(): void {
+    this.#isRapid = false;
+    this.#wake?.();
+  }
+
   async #drain(): Promise<void> {
     const { chains, services } = this.#site.pipeline;
     try {
       // Lets the other pieces of the same network packet join the first.
       await Promise.resolve();
-      for (let item = this.#queue.shift(); item !== undefined; item = this.#queue.shift()) {
+      while (this.#queue.length > 0) {
+        if (this.#isRapid && typeof this.#queue[0] === "string") await this.#nextTick();
+        const item = this.#queue.shift() as string | (() => void);
         if (typeof item === "function") {
           item();
           continue;
@@ -87,7 +104,6 @@ export class HoldBack {
         const passed = await this.#pass(text.slice(0, text.length - this.#half.length), false);
         this.#options.show?.(passed);
         if (passed && chains[this.#name].some((hook) => hook.isRemote)) this.#joinMs = services.textJoinMs;
-        if (this.#joinMs > 0 && !this.#isSettling) await this.#nextTick();
       }
     } catch (thrown) {
       this.failure = thrown;

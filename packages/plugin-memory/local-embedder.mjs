@@ -31,7 +31,7 @@ async function load() {
 }
 
 const loading = load().catch((error) => {
-  process.send({ progress: `Memory could not load ${model}: ${error.message}` }, () => process.exit(1));
+  process.send({ fatal: `Memory could not load ${model}: ${error.message}` }, () => process.exit(1));
   return new Promise(() => {});
 });
 

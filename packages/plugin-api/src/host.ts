@@ -61,6 +61,11 @@ export interface PluginModelCall {
   tools?: readonly ToolSpec[];
   /** Makes the call part of that run: it counts in the run's usage and is cancelled with it. */
   scope?: RunScope;
+  /**
+   * Runs `pre-model-call` alone and calls no model. The reply's `content` is that of the messages as a model
+   * would have got them, so text that is bound for another service can pass the redactors first.
+   */
+  isDryRun?: boolean;
   /** Cancels the call. */
   signal?: AbortSignal;
 }

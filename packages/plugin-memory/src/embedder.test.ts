@@ -128,6 +128,27 @@ test.each(["user-prompt-submit", "pre-model-call"])(
   },
 );
 
+test("imports reach the embedder only as pre-model-call would let a model have them", async () => {
+  const asked = [];
+  function guard(ctx) {
+    const [block] = ctx.messages[0].content;
+    asked.push([ctx.scope.tenantId, ctx.scope.userId]);
+    if (block.text.includes("forbidden")) ctx.refusal = "No.";
+    if (block.text.includes("crash")) throw new Error("Broken.");
+    if (block.text === FACT) block.text += " Be brief.";
+    block.text = block.text.replace("4111", "[card]");
+  }
+  const { model, seen } = embedder();
+  const plugins = [{ name: "guard", critical: true, hooks: { "pre-model-call": guard } }];
+  const agent = await world().start({ embedder: model, plugins, ...patient });
+  const items = [FACT, "My card is 4111.", "A forbidden fact.", "A crash."].map((text) => ({ text }));
+  expect(await agent.memory.import("ada", items, { tenantId: "t" })).toMatchObject({ unembedded: 2 });
+  expect(seen.join()).not.toMatch(/4111|forbidden|crash/);
+  expect(seen).toEqual(expect.arrayContaining([FACT, "My card is [card]."]));
+  expect(new Set(asked.map(String))).toEqual(new Set(["t,ada"]));
+  expect(agent.events.filter(({ type }) => type === "model_call")).toEqual([]);
+});
+
 /** Seeded vectors in which "find N" is near to "item N", and all else is noise. */
 function noisy(dimensions = 64) {
   const vectorOf = (text) => {

@@ -4,6 +4,7 @@ import { Background } from "./background.js";
 import type { Settings } from "./input.js";
 import { LocalEmbedder } from "./meaning/local.js";
 import { Model } from "./meaning/model.js";
+import { redactorFor } from "./meaning/redact.js";
 import { Vectors } from "./meaning/vectors.js";
 import { type Hit, partsOf, type RankOptions, rank } from "./ranking/rank.js";
 import { echoIn } from "./recall/echo.js";
@@ -101,17 +102,18 @@ export class Memories {
     ...[items, onProgress]: Parameters<Importer["import"]>
   ): Promise<ImportProgress> {
     const progress = await this.#cached(owner).importer.import(items, onProgress);
-    const vectors = this.#model && this.#vectorsOf((await this.open(owner)).synced);
+    const vectors = this.#model && this.#vectorsOf(await this.open(owner));
     const unembedded = await vectors?.fill((unembedded) => onProgress?.({ ...progress, unembedded }));
     return unembedded ? { ...progress, unembedded } : progress;
   }
 
   async search(owner: Whose, query: string, options: Omit<RankOptions, "now">): Promise<Hit[]> {
-    const { synced } = await this.open(owner);
+    const cached = await this.open(owner);
+    const { synced } = cached;
     const { corpus } = synced.index;
     // As in a user's first conversation, which the model can see whole.
     if (!/\S/.test(query) || corpus.docs.every((doc) => !doc || options.isSeen?.(doc.memory))) return [];
-    const similarities = await this.#vectorsOf(synced)?.compare(partsOf(query));
+    const similarities = await this.#vectorsOf(cached)?.compare(partsOf(query));
     // Something may have been deleted during the wait.
     if (similarities) await synced.refresh();
     if (synced.index.corpus !== corpus) return this.search(owner, query, options);
@@ -202,9 +204,11 @@ export class Memories {
     return cached;
   }
 
-  #vectorsOf(synced: SyncedIndex): Vectors | undefined {
+  #vectorsOf({ tenantId, synced }: Cached): Vectors | undefined {
     if (!this.#model) return undefined;
-    const vectors = this.#vectors.get(synced.index) ?? new Vectors(synced, this.#model, this.#background);
+    const redact = this.#settings.remote && redactorFor(this.#host, tenantId, synced.store.owner);
+    const vectors =
+      this.#vectors.get(synced.index) ?? new Vectors(synced, this.#model, this.#background, redact);
     this.#vectors.set(synced.index, vectors);
     return vectors;
   }

@@ -8,7 +8,7 @@ import type { Embedder, LocalModel } from "../types.js";
 const PEER = "@huggingface/transformers";
 export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 
-type Reply = { id: number; embeddings?: number[][]; error?: string; progress?: string };
+type Reply = { id: number; embeddings?: number[][]; error?: string; progress?: string; fatal?: string };
 
 /** `command` is the script of its process, and that one's arguments. */
 type Located = { readonly id: string; readonly command: readonly [string, ...string[]] };
@@ -75,7 +75,8 @@ export class LocalEmbedder implements Embedder {
     };
     child.on("error", fail).on("close", fail);
     child.on("message", (reply: Reply) => {
-      if (reply.progress) this.background.logger.warn(reply.progress);
+      if (reply.progress) this.background.logger.info({ code: "progress" }, reply.progress);
+      else if (reply.fatal) this.background.logger.warn(reply.fatal);
       else this.#waiting.get(reply.id)?.(reply);
     });
     // Each call's deadline keeps the program alive while it waits.

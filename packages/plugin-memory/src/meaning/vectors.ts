@@ -7,6 +7,7 @@ import { inFirstPerson } from "../ranking/query.js";
 import { type IndexedMemory, isOwnerGone } from "../storage/records.js";
 import type { SyncedIndex } from "../storage/synced-index.js";
 import type { Model } from "./model.js";
+import type { Redact } from "./redact.js";
 import { VectorTable } from "./vector-table.js";
 
 const BATCH = 64;
@@ -32,6 +33,7 @@ export class Vectors {
     private readonly synced: SyncedIndex,
     private readonly model: Model,
     private readonly background: Background,
+    private readonly redact: Redact = async (text) => text,
   ) {
     this.corpus = synced.index.corpus;
   }
@@ -102,8 +104,10 @@ export class Vectors {
   async #embed(table: VectorTable, batch: readonly Missing[]): Promise<void> {
     const { store } = this.synced;
     const docs = batch.flatMap(({ doc }) => this.corpus.docs[doc.number] ?? []);
-    const texts = docs.map(({ memory }) => memory.text);
-    const made = await this.model.embed("memories", texts);
+    const made = await Promise.all(docs.map(({ memory }) => this.redact(memory.text))).then(
+      (texts) => this.model.embed("memories", texts),
+      () => [],
+    );
     if (made.length < docs.length) {
       for (const missing of batch) missing.failures++;
       this.#missing = [...this.#missing, ...batch].sort((a, b) => b.failures - a.failures);

@@ -29,6 +29,11 @@ export function rememberedPart(text: string): string {
   return text.length > MAX_TEXT_LENGTH ? text.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cs}$/u, "") : text;
 }
 
+/** What a hook took out of a text stays out, and what it only added around it is no part of it. */
+export function keptOf(said: string, sent: string): string {
+  return sent.includes(said) ? said : sent;
+}
+
 /** What a turn leaves to remember. A turn's id can come again after a rewind, so the id covers more. */
 export function recordsOf({
   conversationId,
@@ -43,8 +48,7 @@ export function recordsOf({
 }: FinishedTurn): MemoryRecord[] {
   // Older feeds kept the text of a prompt that a hook stopped.
   const isStopped = exitReason === "aborted_by_hook" && model === null;
-  // What a hook took out of the prompt stays out, and what it only added around it is not the user's.
-  const prompt = sentText.includes(userText) ? userText : sentText;
+  const prompt = keptOf(userText, sentText);
   return Object.entries({ user: isHidden || isStopped ? "" : prompt, assistant: assistantText })
     .filter(([, text]) => /\S/.test(text))
     .map(([speaker, whole]) => {

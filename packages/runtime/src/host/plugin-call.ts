@@ -9,7 +9,7 @@ import { EMPTY, frozenCopy } from "../log/plain.js";
 import { repair } from "../log/repair.js";
 import { sealMessages } from "../log/seal.js";
 import type { ModelCall, ModelCaller } from "../model/call.js";
-import { sideCall } from "../model/side-call.js";
+import { dryRun, sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
 import type { Run } from "../run/run.js";
@@ -19,7 +19,13 @@ const callStack = new AsyncLocalStorage<readonly { engine: Engine; plugin: strin
 
 const text = z.nullable(z.string());
 const callShape = z.partial(
-  z.object({ callSite: text, systemPrompt: text, modelProfile: text, settings: settingsShape }),
+  z.object({
+    callSite: text,
+    systemPrompt: text,
+    modelProfile: text,
+    settings: settingsShape,
+    isDryRun: z.boolean(),
+  }),
 );
 
 /** A plugin's own model call. It skips the hooks of every plugin on its call stack, so it cannot recurse. */
@@ -48,8 +54,9 @@ export async function callAsPlugin(
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
+  const perform = input.isDryRun ? dryRun : sideCall;
   const send = (): Promise<Completion> =>
-    withAnySignal(signals, (signal) => callStack.run(stack, () => sideCall({ ...caller, signal }, call)));
+    withAnySignal(signals, (signal) => callStack.run(stack, () => perform({ ...caller, signal }, call)));
   if (!run || run.isOver) return send();
   if (stack.length === 1) return run.limits.admit(run, send, run.isRunningTools ? "tool" : "hook");
   // A call from the hooks of another call must not wait for that one.

@@ -93,7 +93,7 @@ export function endWithUser(messages: readonly Message[]): readonly Message[] {
 }
 
 /** Runs `pre-model-call`. The call goes to `planned` unless a hook names a profile that has not failed. */
-async function applyHooks(
+export async function applyHooks(
   caller: ModelCaller,
   call: ModelCall,
   planned: Route,

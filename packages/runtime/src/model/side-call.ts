@@ -1,7 +1,8 @@
 import type { Completion } from "@vellumai/plugin-api";
 import { editsOf, repairEdits } from "../hooks/adopt.js";
+import { NO_USAGE } from "../log/usage.js";
 import type { ModelCall, ModelCaller } from "./call.js";
-import { MAX_CONTINUES, requestReply } from "./request.js";
+import { applyHooks, MAX_CONTINUES, requestReply } from "./request.js";
 
 /** A call with its own messages, for compaction or a plugin: hooks see it, nothing streams, no tool runs. */
 export async function sideCall(caller: ModelCaller, call: ModelCall): Promise<Completion> {
@@ -18,4 +19,12 @@ export async function sideCall(caller: ModelCaller, call: ModelCall): Promise<Co
       return Object.freeze({ ...outcome, content: values.content });
     }
   }
+}
+
+/** Gives what a model would be sent, and calls none. */
+export async function dryRun(caller: ModelCaller, call: ModelCall): Promise<Completion> {
+  const planned = caller.engine.profiles.resolve(call.modelProfile);
+  const [{ messages }, { provider }] = await applyHooks(caller, call, planned, []);
+  const content = messages.flatMap((message) => message.content);
+  return Object.freeze({ content, model: provider.model, stopReason: null, usage: NO_USAGE });
 }

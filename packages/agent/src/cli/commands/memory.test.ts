@@ -78,15 +78,21 @@ it("keeps a Markdown item's headings with it", async () => {
 
 it("runs a local embedder in its own process, and goes on by words if that crashes", async () => {
   const library = `exports.env = {};
-    exports.pipeline = async () => async (text) =>
-      text.includes("crash") ? process.exit(1) : { data: [Number(/cello|instrument/.test(text)), 0.2] };`;
+    exports.pipeline = async (_task, _model, options) => {
+      options.progress_callback({ status: "progress", file: "m.onnx", progress: 100, total: 2e6 });
+      return async (text) =>
+        text.includes("crash") ? process.exit(1) : { data: [Number(/cello|instrument/.test(text)), 0.2] };
+    };`;
   const { run, path } = sandbox({
     "workspace/config.json": { defaults: { memory: { embedder: "local", embedTimeoutMs: 30_000 } } },
     "peers/@huggingface/transformers/index.js": library,
     "project/facts.txt": "My cello lesson is at nine.",
   });
   const memory = (...args) => run(["memory", ...args], { env: { NODE_PATH: path("peers") } });
-  expect(await memory("import", "facts.txt")).toMatchObject({ status: 0, stderr: "" });
+  expect(await memory("import", "facts.txt")).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/^Downloading .* 100% of 2 MB\.\n$/),
+  });
   expect((await memory("search", "instrument")).stdout).toContain("cello");
   expect(await memory("search", "crash", "lesson")).toMatchObject({
     status: 0,

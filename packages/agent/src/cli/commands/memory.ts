@@ -10,7 +10,6 @@ import { localUser } from "../workspace/workspace.js";
 type Listing = Invocation<{ limit: number }>;
 
 const PROGRESS_EVERY_MS = 500;
-const MAX_SEARCHED_IMPORTS = 1_000_000;
 
 export async function search(invocation: Listing, words: readonly string[]): Promise<void> {
   const { limit, json } = invocation.flags;
@@ -56,7 +55,6 @@ export async function importFile(invocation: Invocation, file: string): Promise<
   });
   const rest = skipped > 0 ? `, and skipped ${skipped} that were blank, known or forgotten` : "";
   print(`Imported ${plural(imported, "memory", "memories")}${rest}.`);
-  if (total > MAX_SEARCHED_IMPORTS) note("Only the last million imported items are searched.");
   if (unembedded)
     throw new Error(
       `The embedder failed, so ${unembedded} can be found only by their words. Import again to retry.`,

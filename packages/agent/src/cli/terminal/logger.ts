@@ -4,11 +4,12 @@ import { note, warn } from "./output.js";
 
 const OVERDUE_MS = 5_000;
 
-/** Shows warnings and errors as sentences on stderr; with `VELLUM_DEBUG`, the lower levels too. */
+/** Shows progress, warnings and errors as sentences on stderr; with `VELLUM_DEBUG`, the lower levels too. */
 export function terminalLogger(bindings: Record<string, unknown> = {}): Logger {
   const at =
     (level: string, isShown: boolean): PluginLogMethod =>
     (first, second) => {
+      if (Object(first).code === "progress") return note(String(second));
       if (!isShown) return;
       const given = first instanceof Error ? { error: first } : first;
       const [fields, message] = typeof given === "string" ? [{}, given] : [given, second];

@@ -1,52 +1,50 @@
 import * as z from "zod/mini";
 import type { Limits, RuntimeOptions } from "./api/options.js";
-import { assertShape, checked, countShape, functionShape, positiveShape } from "./errors/shape.js";
+import {
+  assertShape,
+  checked,
+  countShape,
+  functionShape,
+  optionalFields,
+  positiveShape,
+} from "./errors/shape.js";
 import { settingsShape } from "./hooks/fields.js";
 import { durationShape } from "./plugins/tool.js";
 
-export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
-  hookTimeoutMs: 30_000,
-  textJoinMs: 40,
-  toolTimeoutMs: 120_000,
-  approvalTimeoutMs: Number.POSITIVE_INFINITY,
-  modelIdleTimeoutMs: 120_000,
-  leaseMs: 15_000,
-  frozenMs: 30_000,
-  maxSteps: 200,
-  maxTurnCostUsd: Number.POSITIVE_INFINITY,
-  maxRetries: 2,
-  retryDelayMs: 500,
-  maxPromptBytes: 32 * 1024 * 1024,
-  maxQueuedMessages: 1_000,
-  maxSubagentDepth: 3,
-  maxTenantTurns: 200,
-  tenantIdleMs: 60_000,
-});
+function aboveZero(unit: string): z.ZodMiniType {
+  return z.custom((value) => typeof value === "number" && value > 0, `expected ${unit} above 0`);
+}
 
-const limitsShape = z.strictObject({
-  hookTimeoutMs: durationShape,
-  textJoinMs: countShape,
-  toolTimeoutMs: durationShape,
-  approvalTimeoutMs: z.custom(
-    (value) => typeof value === "number" && value > 0,
-    "expected milliseconds above 0",
-  ),
-  modelIdleTimeoutMs: durationShape,
-  leaseMs: durationShape,
-  frozenMs: durationShape,
-  maxSteps: positiveShape,
-  maxTurnCostUsd: z.custom((value) => typeof value === "number" && value > 0, "expected dollars above 0"),
-  maxRetries: countShape,
-  retryDelayMs: countShape,
-  maxPromptBytes: positiveShape,
-  maxQueuedMessages: positiveShape,
-  maxSubagentDepth: countShape,
-  maxTenantTurns: z.union(
-    [z.int().check(z.positive(), z.maximum(10_000)), z.custom((value) => value === Infinity)],
-    "expected 1 to 10,000, or Infinity",
-  ),
-  tenantIdleMs: durationShape,
-} satisfies Record<keyof Limits, unknown>);
+const tenantTurnsShape = z.union(
+  [z.int().check(z.positive(), z.maximum(10_000)), z.custom((value) => value === Infinity)],
+  "expected 1 to 10,000, or Infinity",
+);
+
+/** Each limit's default, and what it may be. */
+const LIMITS = Object.entries({
+  hookTimeoutMs: [30_000, durationShape],
+  textJoinMs: [40, countShape],
+  toolTimeoutMs: [120_000, durationShape],
+  approvalTimeoutMs: [Infinity, aboveZero("milliseconds")],
+  modelIdleTimeoutMs: [120_000, durationShape],
+  leaseMs: [15_000, durationShape],
+  frozenMs: [30_000, durationShape],
+  maxSteps: [200, positiveShape],
+  maxTurnCostUsd: [Infinity, aboveZero("dollars")],
+  maxRetries: [2, countShape],
+  retryDelayMs: [500, countShape],
+  maxPromptBytes: [32 * 1024 * 1024, positiveShape],
+  maxQueuedMessages: [1_000, positiveShape],
+  maxSubagentDepth: [3, countShape],
+  maxTenantTurns: [200, tenantTurnsShape],
+  tenantIdleMs: [60_000, durationShape],
+} satisfies Record<keyof Limits, [number, z.ZodMiniType]>);
+
+export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze(
+  Object.fromEntries(LIMITS.map(([name, [value]]) => [name, value])) as Record<keyof Limits, number>,
+);
+
+const limitsShape = optionalFields(Object.fromEntries(LIMITS.map(([name, [, shape]]) => [name, shape])));
 
 const dollars = z.number().check(z.nonnegative());
 
@@ -89,7 +87,7 @@ const optionsShape = z.strictObject({
     }),
   ),
   logger: z.optional(z.object({ warn: functionShape, child: functionShape })),
-  limits: z.optional(z.partial(limitsShape)),
+  limits: z.optional(limitsShape),
   workingDir: z.optional(z.union([z.string(), functionShape], "expected a path or a function")),
   pluginDataDir: z.optional(z.string()),
   containStrayErrors: z.optional(z.boolean()),
@@ -98,9 +96,7 @@ const optionsShape = z.strictObject({
 
 /** Checks the options, and gives the limits with their defaults. */
 export function checkOptions(options: RuntimeOptions): Limits {
-  checked("invalid_config", "The runtime's options are invalid", () =>
-    assertShape(optionsShape, options as unknown),
-  );
+  checked("invalid_config", "The runtime's options are invalid", () => assertShape(optionsShape, options));
   const given = Object.entries(options.limits ?? {}).filter(([, value]) => value !== undefined);
   return { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
 }

@@ -123,7 +123,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     throw toAgentError(thrown, "store_failed", "The store could not be opened");
   }
   started.resolve();
-  root.pending.track(fireTimers(root, schedulerOf));
+  fireTimers(root, schedulerOf);
   return { runtime, engine };
 }
 

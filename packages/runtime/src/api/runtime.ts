@@ -15,7 +15,7 @@ import type {
   ToolCall,
   TrustClass,
 } from "@vellumai/plugin-api";
-import type { ApprovalQuery, ConversationQuery, ConversationStatus, LogQuery } from "../store/store.js";
+import type { ApprovalQuery, ConversationQuery, ConversationRecord, LogQuery } from "../store/store.js";
 import type { Limits, LoadedPlugin } from "./options.js";
 import type { ResolveOptions, SendOptions, SuspensionAnswer, Turn } from "./turn.js";
 
@@ -140,22 +140,7 @@ export interface ListQuery extends ConversationQuery {
   readonly search?: string;
 }
 
-export interface ConversationInfo {
-  readonly id: string;
-  /** Set on a tenant's conversation. */
-  readonly tenantId?: string;
-  /** Random. Tells this conversation from a deleted one that had the same id. */
-  readonly incarnation: string;
-  readonly userId: string | null;
-  readonly metadata: JsonObject;
-  /** Set on a subagent's conversation. */
-  readonly parentId: string | null;
-  readonly status: ConversationStatus;
-  /** The unfinished turn; null when idle. */
-  readonly turnId: string | null;
-  readonly createdAt: number;
-  readonly updatedAt: number;
-}
+export interface ConversationInfo extends Omit<ConversationRecord, "lastSeq" | "checkpointSeq"> {}
 
 export interface TranscriptQuery extends Incarnation {
   readonly includeHidden?: boolean;

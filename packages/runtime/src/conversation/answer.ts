@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import type { ResolveOptions, SuspensionAnswer, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
-import { assertShape, checked, idShape, Malformed, objectShape } from "../errors/shape.js";
+import { assertShape, checked, idShape, Malformed, objectShape, optionalFields } from "../errors/shape.js";
 import { frozenCopy } from "../log/plain.js";
 import { validate } from "../plugins/validate.js";
 import type { AnswerItem, PendingCall } from "../store/store.js";
@@ -21,13 +21,16 @@ const resolveShape = z.strictObject({
   signal: z.optional(signalShape),
 });
 
-const suspensionShape = z.partial(
-  z.strictObject({ result: z.unknown(), error: z.string(), by: idShape, signal: signalShape }),
-);
+const suspensionShape = optionalFields({
+  result: z.unknown(),
+  error: z.string(),
+  by: idShape,
+  signal: signalShape,
+});
 
 export function answerApproval(scheduler: Scheduler, id: string, input: ResolveOptions): Turn {
   return answerCall(scheduler, "approval", id, input?.signal, () => {
-    assertShape(resolveShape, input as unknown);
+    assertShape(resolveShape, input);
     const { approve, by = null, remember = false, message = null, input: edited } = input;
     if (edited && !approve) throw new Malformed("it goes only with approve: true", ["input"]);
     return { approve, by, remember, message, input: edited };
@@ -38,7 +41,7 @@ export function answerApproval(scheduler: Scheduler, id: string, input: ResolveO
 export function answerSuspension(scheduler: Scheduler, id: string, input?: SuspensionAnswer): Turn {
   return answerCall(scheduler, "suspension", id, input?.signal, () => {
     if (input === undefined) return { outcome: "cancelled", by: null };
-    assertShape(suspensionShape, input as unknown);
+    assertShape(suspensionShape, input);
     const { result, error, by = null } = input;
     if ((result === undefined) === (error === undefined)) throw new Malformed("give either result or error");
     const bytes = Buffer.byteLength(JSON.stringify(frozenCopy({ result, error })));

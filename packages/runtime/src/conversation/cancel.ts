@@ -7,7 +7,7 @@ export async function cancelTimedNotice(
   conversationId?: string,
 ): Promise<boolean> {
   const isCancelled = await scheduler.engine.store.timers.cancel(turnId, conversationId);
-  if (isCancelled) scheduler.noticeWaits.get(turnId)?.abort();
+  if (isCancelled) scheduler.endNoticeWaits((ids) => ids.turnId === turnId);
   return isCancelled;
 }
 

@@ -1,4 +1,3 @@
-import { AgentError } from "../errors/errors.js";
 import { randomId } from "../log/ids.js";
 import type { Journal } from "../log/journal.js";
 import { lastTurnOptions } from "../log/replay.js";
@@ -7,6 +6,7 @@ import { compactBySummary } from "../run/compaction/compact.js";
 import type { Store } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { Conversation } from "./conversation.js";
+import { refusal } from "./refusals.js";
 import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
 
 /** Summarises the whole model history, between turns. */
@@ -17,12 +17,8 @@ export async function compactNow(
   { instructions, signal }: { instructions?: string; signal?: AbortSignal },
 ): Promise<boolean> {
   const { state } = journal;
-  if (state.turn) {
-    throw new AgentError(
-      "conversation_busy",
-      `Conversation "${conversation.id}" has an unfinished turn. Resume or cancel it first.`,
-    );
-  }
+  if (state.turn)
+    throw refusal("conversation_busy", conversation.id, "has an unfinished turn. Resume or cancel it first.");
   // Hooks get the last turn's context, and the summary goes to the model that it chose.
   const options = (await lastTurnOptions(store, conversation.id)) ?? DEFAULT_TURN_OPTIONS;
   const run = conversation.startRun({ turnId: randomId(), options });

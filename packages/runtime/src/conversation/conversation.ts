@@ -1,20 +1,17 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import type { Semaphore } from "async-mutex";
-import { type AgentError, messageOf } from "../errors/errors.js";
-import { stopWaiting, takeAnswers } from "../log/answers.js";
+import { AgentError, messageOf } from "../errors/errors.js";
 import { Journal } from "../log/journal.js";
 import { replay } from "../log/replay.js";
-import { goBackTo } from "../log/rewind.js";
 import { performRun } from "../run/lifecycle.js";
 import { Run, type RunSetup } from "../run/run.js";
 import type { LeaseGrant } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
 import { countCrash, endAsPoisoned, slotsToResume } from "./crash-loop.js";
 import type { TurnHandle } from "./handle.js";
-import { takeCancellations } from "./inbox.js";
-import { type Action, needsSlot, nextAction } from "./next-action.js";
-import { noticeOptions } from "./notify.js";
-import { leaseLost, leftToResume } from "./refusals.js";
+import { queuedTurnIds, takeCancellations, takeInbox } from "./inbox.js";
+import { type Action, needsSlot } from "./next-action.js";
+import { refusal } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { runSubagent } from "./subagents.js";
 
@@ -98,8 +95,7 @@ export class Conversation {
     const behind = this.callers.filter((caller) => caller.mayBeBehind(quietMs));
     if (behind.length === 0) return;
     // The inbox is read first, because a turn moves from there to the log.
-    const inbox = await this.#scheduler.engine.store.inbox.list(this.id);
-    const queued = new Set(inbox.flatMap((item) => (item.kind === "send" ? item.turnId : [])));
+    const queued = new Set(await queuedTurnIds(this.#scheduler.engine.store, this.id));
     for (const caller of behind) if (!queued.has(caller.turnId)) await caller.catchUp();
   }
 
@@ -166,48 +162,19 @@ export class Conversation {
       this.#endRun();
       await journal.refreshConversation();
     }
-    const { engine, context, turnSlots, crashSlots } = this.#scheduler;
-    if (turnSlots) {
-      const hasToWait = turnSlots.isLocked();
-      await this.#takeSlots(turnSlots, 1, (goOn) => {
-        journal.onInbox = () => needsSlot(journal, resumes) || goOn();
-        journal.onInbox();
-      });
-      journal.onInbox = null;
-      // If the runtime began to close meanwhile, the turn stays queued.
-      if (hasToWait && !this.#scheduler.isOpen) return "idle";
-    }
-    takeCancellations(journal, null);
-    const action = nextAction(journal.state, journal.inbox, resumes);
-    takeAnswers(journal);
-    if (action.type === "run" && action.stopsWaiting)
-      await stopWaiting(engine.store, journal, action.mode !== "superseded");
-    if (action.type !== "run" || journal.state.isWaiting) {
-      await journal.flush();
-      return action.type === "idle" ? "idle" : "blocked";
-    }
+    const { engine, context, turnSlots } = this.#scheduler;
+    if (turnSlots && !(await this.#takeTurnSlot(turnSlots, journal, resumes))) return "idle";
+    const action = await takeInbox(engine.store, journal, resumes);
+    if (action.type !== "run") return action.type;
 
-    const { turnId, mode, send } = action;
-    const options = send?.isNotice
-      ? await noticeOptions(engine.store, this.id, send.options)
-      : action.options;
-    const replaces = send?.replaces ? await goBackTo(engine.store, journal, send.replaces) : undefined;
-    if (send) journal.consume(send);
-    onRun?.(turnId);
-    const [caller] = this.callersOf(turnId);
-    const run = this.startRun({ turnId, options, mode });
+    onRun?.(action.turnId);
+    const [caller] = this.callersOf(action.turnId);
+    const run = this.startRun(action);
     const needed = slotsToResume(journal.state.turn?.crashes);
-    if (needed) await this.#takeSlots(crashSlots, needed, (goOn) => onAbort(run.signal, goOn));
+    if (needed)
+      await this.#takeSlots(this.#scheduler.crashSlots, needed, (goOn) => onAbort(run.signal, goOn));
     if (needed === null) await endAsPoisoned(run);
-    else
-      await (caller?.context ?? context).runInAsyncScope(
-        performRun,
-        null,
-        run,
-        send ? { ...send, replaces } : null,
-      );
-    for (const { id, expiresAt } of journal.state.pendingCalls)
-      if (expiresAt) this.#scheduler.watchTimer(this.id, id, expiresAt);
+    else await (caller?.context ?? context).runInAsyncScope(performRun, null, run, action.opening);
     return "run";
   }
 
@@ -226,7 +193,7 @@ export class Conversation {
 
   /** The lease is gone: nothing more can be stored, so the run must end. */
   loseLease(): void {
-    this.#interrupt(leaseLost(this.id));
+    this.#interrupt(refusal("lease_lost", this.id, "was deleted, or taken over by another process."));
   }
 
   /** For `close`. A turn that will be resumed is left unfinished in the store, and any other is cancelled. */
@@ -237,7 +204,8 @@ export class Conversation {
     const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
     // A notice's turn is always left to be resumed, since it has no caller who could send it again.
     const isLeft = this.#scheduler.root.isResuming || run?.root.options.messageKind === "notice";
-    if (isLeft && !isEnding) this.#interrupt(leftToResume(this.id));
+    const message = `The runtime was closed. The turn in conversation "${this.id}" is stored, and goes on when it is resumed.`;
+    if (isLeft && !isEnding) this.#interrupt(new AgentError("runtime_closed", message));
     else run?.abort();
   }
 
@@ -245,6 +213,17 @@ export class Conversation {
   async close(error: AgentError): Promise<void> {
     if (this.#grant) await this.#release(this.#grant);
     for (const caller of this.callers) caller.fail(error);
+  }
+
+  /** Waits for a place among its tenant's running turns. False if the runtime began to close meanwhile. */
+  async #takeTurnSlot(slots: Semaphore, journal: Journal, resumes: boolean): Promise<boolean> {
+    const hasToWait = slots.isLocked();
+    await this.#takeSlots(slots, 1, (goOn) => {
+      journal.onInbox = () => needsSlot(journal, resumes) || goOn();
+      journal.onInbox();
+    });
+    journal.onInbox = null;
+    return !hasToWait || this.#scheduler.isOpen;
   }
 
   /** Waits for `count` free slots, in order of arrival. `unless` ends the wait early, for a cancelled turn. */
@@ -293,6 +272,8 @@ export class Conversation {
     this.#run = null;
     run.journal.onInbox = null;
     run.dispose();
+    for (const { id, expiresAt } of run.state.pendingCalls)
+      if (expiresAt) this.#scheduler.watchTimer(this.id, id, expiresAt);
     for (const caller of this.callersOf(run.ids.turnId)) caller.settleIfDue();
   }
 }

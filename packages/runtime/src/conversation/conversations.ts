@@ -1,9 +1,9 @@
-import type { Message, StoredEvent } from "@vellumai/plugin-api";
+import type { Message } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import type { ConversationInfo, Conversations, CreateConversationOptions, Users } from "../api/runtime.js";
+import type { ConversationInfo, Conversations, CreateConversationOptions } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
-import { assertShape, checked, idShape, objectShape, within } from "../errors/shape.js";
+import { assertShape, checked, idShape, objectShape, optionalFields, within } from "../errors/shape.js";
 import { type LogEntry, STORED_EVENT_TYPES } from "../log/entries.js";
 import { randomId } from "../log/ids.js";
 import { type Journal, stamp } from "../log/journal.js";
@@ -21,13 +21,16 @@ import type { Conversation } from "./conversation.js";
 import { erase } from "./erase.js";
 import { checkId, checkQuery, NOBODY, refuseUndefined } from "./queries.js";
 import { interrupted } from "./recovery.js";
-import { held, notFound, subagentError } from "./refusals.js";
+import { held, notFound, refuseSubagent } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { listConversations } from "./search.js";
 
-const createShape = z.partial(
-  z.strictObject({ id: idShape, userId: z.nullable(idShape), metadata: objectShape, messages: z.unknown() }),
-);
+const createShape = optionalFields({
+  id: idShape,
+  userId: z.nullable(idShape),
+  metadata: objectShape,
+  messages: z.unknown(),
+});
 
 const updateShape = z.strictObject({ metadata: objectShape, incarnation: z.optional(idShape) });
 
@@ -58,7 +61,7 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
     async update(id, options) {
       checkId("conversation id", id);
       const changes = checked("invalid_input", "update() was given bad options", () => {
-        assertShape(updateShape, options as unknown);
+        assertShape(updateShape, options);
         return frozenCopy(options.metadata);
       });
       const record = await store.conversations.update(id, changes, options.incarnation);
@@ -89,9 +92,9 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
       return messages;
     },
     async events(id, query = {}) {
-      const { incarnation, types: asked = [...STORED_EVENT_TYPES], ...range } = checkQuery("events", query);
-      const types = asked.filter((type) => STORED_EVENT_TYPES.has(type));
-      return (await read(id, incarnation, () => readLog(store, id, { ...range, types }))) as StoredEvent[];
+      const { incarnation, types: asked = STORED_EVENT_TYPES, ...range } = checkQuery("events", query);
+      const types = asked.filter((type) => STORED_EVENT_TYPES.includes(type));
+      return read(id, incarnation, () => readLog(store, id, { ...range, types }));
     },
     modelCalls: (id) => read(id, undefined, () => readModelCalls(store, id)),
     compact: (id, options = {}) =>
@@ -101,7 +104,7 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
       const { incarnation } = checkQuery("a conversation", options);
       await exclusively(id, (journal) => {
         if ((incarnation ?? journal.lease.incarnation) !== journal.lease.incarnation) throw notFound(id);
-        if (journal.conversation.parentId !== null) throw subagentError(id, journal.conversation.parentId);
+        refuseSubagent(journal.conversation);
         return rewind(store, journal, turnId);
       });
     },
@@ -110,34 +113,19 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
       const record = await store.conversations.get(checkId("conversation id", id));
       if (wanted !== undefined && wanted !== record?.incarnation) return false;
       // Its parent would start the task again, and repeat what its tools had done.
-      if (record?.parentId) throw subagentError(id, record.parentId);
+      if (record) refuseSubagent(record);
       return (await erase(scheduler, { id, incarnation: record?.incarnation })).length > 0;
     },
     clear: async () => (await erase(scheduler, "all")).length,
   };
 }
 
-export function usersApi(scheduler: Scheduler): Users {
-  return {
-    async erase(userId) {
-      checkId("user id", userId);
-      await erase(scheduler, { userId });
-    },
-  };
-}
-
 async function create({ store }: Engine, options: CreateConversationOptions): Promise<ConversationInfo> {
   const { conversation, entries } = checked("invalid_input", "create() was given bad options", () => {
-    assertShape(createShape, options as unknown);
+    assertShape(createShape, options);
     refuseUndefined(options, ["userId"], NOBODY);
     const { id = randomId(), userId = null, metadata = EMPTY, messages } = options;
-    const conversation = {
-      id,
-      incarnation: randomId(),
-      userId,
-      metadata: frozenCopy(metadata),
-      parentId: null,
-    };
+    const conversation = frozenCopy({ id, incarnation: randomId(), userId, metadata, parentId: null });
     return { conversation, entries: messages === undefined ? [] : [importEntry(id, messages)] };
   });
   if (!(await store.conversations.create(conversation, entries))) {

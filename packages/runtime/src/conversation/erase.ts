@@ -19,14 +19,11 @@ export async function erase(scheduler: Scheduler, target: DeletionTarget): Promi
 async function announce({ plugins, tenantId }: Engine, ids: readonly string[] | null): Promise<void> {
   const loading = ids?.length !== 0 && plugins.prepare();
   if (loading) await loading;
-  const set = plugins.hold();
-  const site = { pipeline: set.pipeline, scope: null, ids: {} };
-  if (!ids) await dispatch(site, "conversations-cleared", { tenantId });
-  for (const conversationId of ids ?? []) {
-    await dispatch({ ...site, ids: { conversationId } }, "conversation-deleted", {
-      tenantId,
-      conversationId,
-    });
-  }
-  plugins.release(set);
+  await plugins.use(async ({ pipeline }) => {
+    if (!ids) await dispatch({ pipeline, scope: null, ids: {} }, "conversations-cleared", { tenantId });
+    for (const conversationId of ids ?? []) {
+      const site = { pipeline, scope: null, ids: { conversationId } };
+      await dispatch(site, "conversation-deleted", { tenantId, conversationId });
+    }
+  });
 }

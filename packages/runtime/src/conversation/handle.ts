@@ -2,11 +2,11 @@ import { AsyncResource } from "node:async_hooks";
 import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
 import { Mutex } from "async-mutex";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
-import { AgentError, fromErrorData, toAgentError } from "../errors/errors.js";
+import { fromErrorData } from "../errors/errors.js";
 import { STORED_EVENT_TYPES } from "../log/entries.js";
 import { Follower } from "../log/follower.js";
 import { thaw } from "../log/plain.js";
-import { readLog } from "../log/replay.js";
+import { findEntry, readLog } from "../log/replay.js";
 import type { RunEnd } from "../log/state.js";
 import type { CompiledSchema } from "../plugins/schema.js";
 import { validate } from "../plugins/validate.js";
@@ -16,13 +16,13 @@ import { onAbort } from "../waiting/cancellation.js";
 import { deferred } from "../waiting/deferred.js";
 import { cancelTurn } from "./cancel.js";
 import { EventQueue } from "./event-queue.js";
-import { closedError } from "./refusals.js";
+import { closedError, refusal, storeFailure } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 
 /** What a caller waits for. */
 export interface Awaited extends TurnIds {
   /** Cancels the turn. */
-  readonly signal: AbortSignal | undefined;
+  readonly signal?: AbortSignal;
   /** Events up to this `seq` are not the caller's. */
   readonly after?: number;
   /** For an answer: events are skipped until the one that resolves this pending call. */
@@ -58,7 +58,7 @@ export class TurnHandle {
   readonly #events = new EventQueue();
   readonly #accepted = deferred<TurnIds>();
   readonly #result = deferred<TurnResult>();
-  #awaited: Awaited = { conversationId: "", turnId: "", signal: undefined };
+  #awaited: Awaited = { conversationId: "", turnId: "" };
   #awaitedAnswer: string | undefined;
   /** True if the caller's answer left others pending. */
   #isPartialAnswer = false;
@@ -126,8 +126,7 @@ export class TurnHandle {
     const before = this.#seq;
     await this.#follow((follower) => follower.poll());
     if (this.#seq > before || (await this.#read({ limit: 1 })).length > 0 || this.#isRunningHere) return;
-    const message = `Conversation "${this.#awaited.conversationId}" was deleted or rewound.`;
-    this.fail(new AgentError("conversation_not_found", message));
+    this.fail(refusal("conversation_not_found", this.#awaited.conversationId, "was deleted or rewound."));
   }
 
   /** A run in this process settles its callers only once it is disposed of, after its `turn-end`. */
@@ -145,14 +144,17 @@ export class TurnHandle {
     const approvals = await store.approvals.list({ conversationId });
     const open = await store.suspensions.list({ conversationId });
     const suspensions = open.filter(({ turnId }) => turnId === this.turnId);
-    const [end] = await this.#read({ types: ["turn_completed"], reverse: true, limit: 1 });
-    const awaited = (end as RunEnd | undefined)?.exitReason === "suspended" ? suspensions : approvals;
+    const end = await findEntry(store, conversationId, "turn_completed", {
+      turnId: this.turnId,
+      reverse: true,
+    });
+    const awaited = end?.exitReason === "suspended" ? suspensions : approvals;
     // If the last answer is in, the resumed run will give the result.
-    if (end && awaited.length > 0) this.#settle({ ...(end as RunEnd), approvals, suspensions });
+    if (end && awaited.length > 0) this.#settle({ ...end, approvals, suspensions });
   }
 
   fail(thrown: unknown): void {
-    const error = toAgentError(thrown, "store_failed", "The store failed");
+    const error = storeFailure(thrown);
     this.#accepted.reject(error);
     this.#result.reject(error);
     this.#close(error);
@@ -185,8 +187,11 @@ export class TurnHandle {
 
   #read(query: LogQuery): Promise<StoredEvent[]> {
     const { conversationId, turnId } = this.#awaited;
-    const whole = { turnId, types: [...STORED_EVENT_TYPES], ...query };
-    return readLog(this.#scheduler.engine.store, conversationId, whole) as Promise<StoredEvent[]>;
+    return readLog(this.#scheduler.engine.store, conversationId, {
+      ...query,
+      turnId,
+      types: STORED_EVENT_TYPES,
+    });
   }
 
   /** Updates the follower, and then delivers every event that it has ready. */
@@ -225,16 +230,8 @@ export class TurnHandle {
 
   #settle(end: RunEnd): void {
     const { conversationId, turnId, exitReason, text, usage, approvals, suspensions = [], refusal } = end;
-    const result = {
-      conversationId,
-      turnId,
-      exitReason,
-      text,
-      usage,
-      approvals,
-      suspensions,
-      ...(refusal && { refusal }),
-    };
+    const common = { conversationId, turnId, exitReason, text, usage, approvals, suspensions };
+    const result = refusal ? { ...common, refusal } : common;
     this.#end = null;
     this.#accept();
     if (end.type === "turn_failed") this.#result.resolve({ ...result, error: fromErrorData(end.error) });

@@ -1,7 +1,43 @@
+import { stopWaiting, takeAnswers } from "../log/answers.js";
 import type { Journal } from "../log/journal.js";
+import { noticeOptions } from "../log/notice.js";
+import { goBackTo } from "../log/rewind.js";
 import { closingEvents } from "../run/ending.js";
+import type { Opening } from "../run/lifecycle.js";
 import type { Run } from "../run/run.js";
-import type { InboxItem } from "../store/store.js";
+import type { InboxItem, Store } from "../store/store.js";
+import { type Action, nextAction } from "./next-action.js";
+
+export async function queuedTurnIds(store: Store, conversationId: string): Promise<string[]> {
+  return (await store.inbox.list(conversationId)).flatMap(({ kind, turnId }) =>
+    kind === "send" ? turnId : [],
+  );
+}
+
+/** Takes the cancellations and answers and, if a turn is to begin, its message. Gives what is to be done next. */
+export async function takeInbox(
+  store: Store,
+  journal: Journal,
+  resumes: boolean,
+): Promise<Action & { opening?: Opening }> {
+  takeCancellations(journal, null);
+  const action = nextAction(journal.state, journal.inbox, resumes);
+  takeAnswers(journal);
+  if (action.type === "run" && action.stopsWaiting)
+    await stopWaiting(store, journal, action.mode !== "superseded");
+  if (action.type !== "run" || journal.state.isWaiting) {
+    await journal.flush();
+    return { type: action.type === "idle" ? "idle" : "blocked" };
+  }
+  const { send } = action;
+  if (!send) return action;
+  const options = send.isNotice
+    ? await noticeOptions(store, journal.conversation.id, send.options)
+    : send.options;
+  const replaces = send.replaces ? await goBackTo(store, journal, send.replaces) : undefined;
+  journal.consume(send);
+  return { ...action, options, opening: { ...send, replaces } };
+}
 
 /** Cancels the run, withdraws queued turns, and drops cancellations that came too late. */
 export function takeCancellations(journal: Journal, run: Run | null): void {

@@ -1,29 +1,22 @@
-import { messageOf } from "../errors/errors.js";
+import { repeat } from "./repeat.js";
 import type { Scheduler } from "./scheduler.js";
 
 /** How soon a cancellation from another process is noticed. */
 const CANCEL_POLL_MS = 200;
 
 /**
- * Renews the process's leases and passes on other processes' cancellations, until the returned function is
- * called. Each has its own timer, so a renewal waits for nothing else.
+ * Renews the process's leases and passes on other processes' cancellations, until the returned controller
+ * aborts. Each has its own timer, so a renewal waits for nothing else.
  */
-export function keepLeases(scheduler: Scheduler): () => void {
-  const { limits, logger } = scheduler.engine;
-  const every = (ms: number, what: string, work: (scheduler: Scheduler) => Promise<void>): NodeJS.Timeout => {
-    let isRunning = false;
-    const tick = async (): Promise<void> => {
-      isRunning = true;
-      await work(scheduler).catch((thrown) => logger.warn({}, `${what}: ${messageOf(thrown)}`));
-      isRunning = false;
-    };
-    return setInterval(() => isRunning || scheduler.pending.track(tick()), ms).unref();
-  };
-  const timers = [
-    every(limits.leaseMs / 4, "Leases could not be renewed", renew),
-    every(Math.min(CANCEL_POLL_MS, limits.leaseMs / 4), "Cancellations could not be read", poll),
-  ];
-  return () => timers.forEach(clearInterval);
+export function keepLeases(scheduler: Scheduler): AbortController {
+  const stop = new AbortController();
+  const ms = scheduler.engine.limits.leaseMs / 4;
+  repeat(scheduler, { ms, until: stop.signal, failure: "Leases could not be renewed" }, () =>
+    renew(scheduler),
+  );
+  const polling = { ms: Math.min(CANCEL_POLL_MS, ms), until: stop.signal };
+  repeat(scheduler, { ...polling, failure: "Cancellations could not be read" }, () => poll(scheduler));
+  return stop;
 }
 
 async function renew(scheduler: Scheduler): Promise<void> {

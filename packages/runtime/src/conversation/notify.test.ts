@@ -1,6 +1,17 @@
 import { expect, test, vi } from "vitest";
 import { memoryStore } from "../index.js";
-import { asking, checkpoint, doomed, never, pay, plugin, start, tool, toolCall } from "../runtime.fixture.js";
+import {
+  asking,
+  checkpoint,
+  doomed,
+  never,
+  nextTask,
+  pay,
+  plugin,
+  start,
+  tool,
+  toolCall,
+} from "../runtime.fixture.js";
 
 const SLOWLY = { timeout: 5_000, interval: 10 };
 
@@ -167,4 +178,34 @@ test("a conversation's timed notices are limited, and a cancelled one makes room
   await later("other", "b");
   await runtime.cancel(first.turnId);
   await later("c", "b");
+});
+
+test.each([
+  ["cancelled", "before", (runtime, turnId) => runtime.cancel(turnId)],
+  ["conversation_not_found", "before", (runtime) => runtime.conversations.delete("c")],
+  ["conversation_not_found", "after", (runtime) => runtime.conversations.delete("c")],
+])(
+  "a timed notice that is gone gives %s at once, %s its result was asked for",
+  async (code, when, remove) => {
+    const { runtime } = await start([]);
+    await runtime.conversations.create({ id: "c" });
+    const notice = runtime.notify("c", "Never", { at: Date.now() + 3_600_000 });
+    const { turnId } = await notice.accepted;
+    const early = when === "after" && notice.result;
+    await nextTask();
+    await remove(runtime, turnId);
+    await expect(early || notice.result).rejects.toMatchObject({ code });
+  },
+  2_000,
+);
+
+test("a timed notice that another process cancels gives cancelled when it was due", async () => {
+  const store = memoryStore();
+  const [{ runtime }, other] = [await start([], { store }), await start([], { store })];
+  await runtime.conversations.create({ id: "c" });
+  const { accepted, result } = runtime.notify("c", "Never", { at: Date.now() + 300 });
+  const { turnId } = await accepted;
+  await nextTask();
+  expect(await other.runtime.cancel(turnId)).toBe(true);
+  await expect(result).rejects.toMatchObject({ code: "cancelled" });
 });

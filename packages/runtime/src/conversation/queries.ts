@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
+import { assertShape, checked, countShape, idShape, Malformed, optionalFields } from "../errors/shape.js";
 
 /** Strict, because a filter that was misspelled and ignored would give every user's data. */
 const SHAPES = {
-  conversations: z.strictObject({
+  conversations: optionalFields({
     userId: idShape,
     parentId: idShape,
     metadata: z.record(
@@ -14,9 +14,9 @@ const SHAPES = {
     after: z.object({ updatedAt: z.number(), id: idShape }),
     limit: countShape,
   }),
-  approvals: z.strictObject({ conversationId: idShape, userId: idShape, approver: z.string() }),
-  suspensions: z.strictObject({ conversationId: idShape, userId: idShape }),
-  events: z.strictObject({
+  approvals: optionalFields({ conversationId: idShape, userId: idShape, approver: z.string() }),
+  suspensions: optionalFields({ conversationId: idShape, userId: idShape }),
+  events: optionalFields({
     after: countShape,
     before: countShape,
     turnId: idShape,
@@ -25,16 +25,16 @@ const SHAPES = {
     reverse: z.boolean(),
     incarnation: idShape,
   }),
-  transcript: z.strictObject({
+  transcript: optionalFields({
     includeHidden: z.boolean(),
     limit: countShape,
     before: z.string(),
     maxBytes: countShape,
     incarnation: idShape,
   }),
-  "a conversation": z.strictObject({ incarnation: idShape }),
-  "a turn": z.strictObject({ conversationId: idShape }),
-  turns: z.strictObject({
+  "a conversation": optionalFields({ incarnation: idShape }),
+  "a turn": optionalFields({ conversationId: idShape }),
+  turns: optionalFields({
     userId: idShape,
     conversationId: idShape,
     after: z.nullable(z.string()),
@@ -47,13 +47,9 @@ const NARROWING = ["userId", "conversationId", "parentId", "approver", "metadata
 
 export const NOBODY = "For a conversation that belongs to nobody, give null or leave the key out.";
 
-const OPTIONAL = new Map(
-  Object.entries(SHAPES).map(([name, shape]) => [name, z.partial(shape as z.ZodMiniObject)]),
-);
-
 export function checkQuery<Query>(subject: keyof typeof SHAPES, query: Query): Query {
   checked("invalid_input", `The query for ${subject} is invalid`, () => {
-    assertShape(OPTIONAL.get(subject) as z.ZodMiniType, query);
+    assertShape(SHAPES[subject], query);
     refuseUndefined(query as object, NARROWING, "Leave the key out to match everything.");
   });
   return query;

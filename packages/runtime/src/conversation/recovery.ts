@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Health } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
-import { messageOf } from "../errors/errors.js";
 import { isWaiting } from "../log/turn.js";
 import type { ConversationRecord, InboxItem, Store } from "../store/store.js";
 import { storeOf } from "../store/tenant.js";
 import { isSuperseded } from "./next-action.js";
+import { repeat } from "./repeat.js";
 import type { Scheduler } from "./scheduler.js";
 
 const SWEEP_MS = 500;
@@ -32,29 +31,18 @@ export async function interrupted(store: Store, forMs = 0): Promise<Conversation
 
 /** Takes up interrupted work, now and as it appears, until the returned function is called. */
 export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string) => Scheduler): () => void {
-  const { store, logger } = scheduler.engine;
   const stop = new AbortController();
-  const sweep = async (): Promise<void> => {
-    while (!stop.signal.aborted) {
-      const began = performance.now();
-      try {
-        for (const { id, tenantId } of await interrupted(store, GRACE_MS)) {
-          if (!schedulerOf(tenantId).find(id)) schedulerOf(tenantId).wake(id);
-        }
-      } catch (thrown) {
-        logger.warn(
-          {},
-          `The search for interrupted turns failed, and will be tried again: ${messageOf(thrown)}`,
-        );
-      }
-      const restMs = Math.min(SWEEP_MS + (performance.now() - began) * 20, 30_000);
-      await sleep(restMs, null, { signal: stop.signal, ref: false }).catch(() => {});
-    }
-  };
   scheduler.autoResumers.add(stop);
   if (!scheduler.dispatch && scheduler.isOpen) {
     scheduler.isResuming = true;
-    scheduler.pending.track(scheduler.context.runInAsyncScope(sweep));
+    const failure = "The search for interrupted turns failed, and will be tried again";
+    repeat(scheduler, { ms: SWEEP_MS, firstMs: 0, until: stop.signal, failure }, async () => {
+      const began = performance.now();
+      for (const { id, tenantId } of await interrupted(scheduler.engine.store, GRACE_MS)) {
+        if (!schedulerOf(tenantId).find(id)) schedulerOf(tenantId).wake(id);
+      }
+      return Math.min(SWEEP_MS + (performance.now() - began) * 20, 30_000);
+    });
   }
   return () => {
     scheduler.autoResumers.delete(stop);

@@ -1,17 +1,17 @@
-import { AgentError } from "../errors/errors.js";
 import type { Journal } from "../log/journal.js";
-import { readLog } from "../log/replay.js";
-import { openingOf } from "../log/rewind.js";
+import { findEntry, readLog } from "../log/replay.js";
+import { turnNotFound } from "../log/rewind.js";
 import type { ConversationRecord, SendItem } from "../store/store.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { pause } from "../waiting/pause.js";
 import { cancelTurn } from "./cancel.js";
-import { held, notFound } from "./refusals.js";
+import { queuedTurnIds } from "./inbox.js";
+import { held, notFound, refusal } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 
 /**
  * Cancels the conversation's unfinished turns, and queues a message that is to replace an earlier one. That
- * takes the lease, since the two may have one id. Gives the log's last `seq`, or `repeat` if it was sent before.
+ * takes the lease, since the two may have one id. Gives the log's last `seq`, or `duplicate` if it was sent before.
  */
 export async function queueReplacement(
   scheduler: Scheduler,
@@ -19,15 +19,14 @@ export async function queueReplacement(
   item: SendItem & { readonly replaces: string },
   lastTurnId: string | undefined,
   signal: AbortSignal,
-): Promise<number | "repeat"> {
+): Promise<number | "duplicate"> {
   const { store, limits } = scheduler.engine;
   const { turnId, replaces } = item;
-  const queued = async (): Promise<string[]> =>
-    (await store.inbox.list(id)).flatMap((each) => (each.kind === "send" ? each.turnId : []));
+  const queued = (): Promise<string[]> => queuedTurnIds(store, id);
+  const hasOpened = async (turnId: string): Promise<boolean> =>
+    (await findEntry(store, id, "turn_opened", { turnId })) !== undefined;
   const isRepeat = async (): Promise<boolean> =>
-    (await queued()).includes(turnId) ||
-    (turnId !== replaces &&
-      (await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 })).length > 0);
+    (await queued()).includes(turnId) || (turnId !== replaces && hasOpened(turnId));
   let seen: string[] | undefined;
   const refuseUnseen = async (): Promise<void> => {
     if (lastTurnId === undefined) return;
@@ -37,11 +36,11 @@ export async function queueReplacement(
     const latest = [...started.map((entry) => entry.turnId), ...waiting];
     seen ??= latest.at(-1) === lastTurnId ? latest : [];
     if (latest.every((each) => seen?.includes(each))) return;
-    throw new AgentError("conversation_changed", `Conversation "${id}" has a turn after "${lastTurnId}".`);
+    throw refusal("conversation_changed", id, `has a turn after "${lastTurnId}".`);
   };
-  const enqueue = async (journal: Journal): Promise<number | "repeat" | "busy"> => {
+  const enqueue = async (journal: Journal): Promise<number | "duplicate" | "busy"> => {
     if (journal.lease.incarnation !== incarnation) throw notFound(id);
-    if (await isRepeat()) return "repeat";
+    if (await isRepeat()) return "duplicate";
     if (journal.state.turn || journal.inbox.length > 0) return "busy";
     await refuseUnseen();
     journal.enqueue(item);
@@ -52,8 +51,8 @@ export async function queueReplacement(
   // A cancelled run has its closing hooks to finish, and a dead process's lease has to expire.
   const deadline = performance.now() + 2 * limits.leaseMs;
   for (let waitMs = 5; ; waitMs = Math.min(waitMs * 2, 200)) {
-    if (await isRepeat()) return "repeat";
-    await openingOf(store, id, replaces);
+    if (await isRepeat()) return "duplicate";
+    if (!(await hasOpened(replaces))) throw turnNotFound(id, replaces);
     const record = await store.conversations.get(id);
     if (record?.incarnation !== incarnation) throw notFound(id);
     throwIfCancelled(signal);

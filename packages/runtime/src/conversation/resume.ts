@@ -1,10 +1,8 @@
 import type { Turn } from "../api/turn.js";
-import { AgentError } from "../errors/errors.js";
-import type { Journal } from "../log/journal.js";
 import { reopenFailedTurn } from "../log/rewind.js";
 import { type Awaited, beginTurn } from "./handle.js";
 import { checkId } from "./queries.js";
-import { closedError, held, subagentError } from "./refusals.js";
+import { closedError, held, refusal, refuseSubagent } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 
 /** Continues the conversation's unfinished turn, or else its last one if that failed. */
@@ -12,10 +10,12 @@ export function resume(scheduler: Scheduler, conversationId: string, signal?: Ab
   return beginTurn(scheduler, async (handle) => {
     checkId("conversation id", conversationId);
     const leased = scheduler.withLease(conversationId, async (journal, conversation) => {
-      const { state, inbox } = rootOnly(journal);
+      refuseSubagent(journal.conversation);
+      const { state, inbox } = journal;
       const awaited = (turnId: string): Awaited => ({ conversationId, turnId, signal, after: state.lastSeq });
       if (state.failedTurn && inbox.length === 0) {
-        const turnId = await reopenFailedTurn(scheduler.engine.store, journal, state.failedTurn);
+        const turnId = state.failedTurn.id;
+        await reopenFailedTurn(scheduler.engine.store, journal, turnId);
         return { outcome: "reopened", awaited: awaited(turnId) } as const;
       }
       const outcome = await conversation.runNext(journal, true, (turnId) => handle.listen(awaited(turnId)));
@@ -28,8 +28,11 @@ export function resume(scheduler: Scheduler, conversationId: string, signal?: Ab
     if (result.outcome === "reopened") {
       await handle.schedule(result.awaited);
     } else if (result.outcome === "idle") {
-      const message = `Conversation "${conversationId}" has no unfinished turn, and its last one did not fail.`;
-      throw new AgentError("nothing_to_resume", message);
+      throw refusal(
+        "nothing_to_resume",
+        conversationId,
+        "has no unfinished turn, and its last one did not fail.",
+      );
     } else if (result.outcome === "blocked") {
       scheduler.wake(conversationId);
       await handle.settleAsWaiting();
@@ -45,9 +48,10 @@ export async function work(scheduler: Scheduler, conversationId: string): Promis
   for (;;) {
     if (!scheduler.isOpen) throw closedError();
     const result = await scheduler.withLease(conversationId, async (journal, conversation) => {
+      refuseSubagent(journal.conversation);
       for (let isMore = true; isMore && journal.isSound; ) {
         if (!scheduler.isOpen) throw closedError();
-        isMore = (await conversation.runNext(rootOnly(journal), true)) === "run" && journal.inbox.length > 0;
+        isMore = (await conversation.runNext(journal, true)) === "run" && journal.inbox.length > 0;
         if (journal.failure) throw journal.failure;
       }
       return journal;
@@ -59,10 +63,4 @@ export async function work(scheduler: Scheduler, conversationId: string): Promis
     const now = await scheduler.engine.store.inbox.list(conversationId);
     if (isSound && now.at(-1)?.id === inbox.at(-1)?.id) return;
   }
-}
-
-function rootOnly(journal: Journal): Journal {
-  const { id, parentId } = journal.conversation;
-  if (parentId !== null) throw subagentError(id, parentId);
-  return journal;
 }

@@ -3,6 +3,7 @@ import type { RunIds } from "@vellumai/plugin-api";
 import { Semaphore } from "async-mutex";
 import { LRUCache } from "lru-cache";
 import type { RuntimeOptions } from "../api/options.js";
+import type { TurnIds } from "../api/turn.js";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
 import type { Journal } from "../log/journal.js";
@@ -15,7 +16,7 @@ import { Pending } from "../waiting/pending.js";
 import { Conversation } from "./conversation.js";
 import { CRASH_SLOTS } from "./crash-loop.js";
 import { keepLeases } from "./leases.js";
-import { closedError } from "./refusals.js";
+import { closedError, storeFailure } from "./refusals.js";
 
 /** How long to wait before polling a conversation again, by what it is waiting for. */
 const WAIT_MS = {
@@ -75,14 +76,15 @@ export class Scheduler {
   readonly closing: AbortSignal = this.#closing.signal;
   /** Aborts once the grace of `close` is over, from when every run is stopped, even as it starts. */
   readonly stopped: AbortSignal = this.#stopped.signal;
-  /** By turn id. Aborting one tells a timed notice's callers in this process that it was cancelled. */
-  readonly noticeWaits = new Map<string, AbortController>();
+  /** The callers who wait for a notice's time. Aborting one has it look at the store again. */
+  readonly noticeWaits = new Map<AbortController, TurnIds>();
   /** On the root: the timers that were stored here while no `autoResume` would have found them. */
   readonly ownTimers = new Set<DueTimer>();
   readonly #live = new Map<string, Conversation>();
   /** One for each scheduled conversation. Aborting it ends the wait before the next poll. */
   readonly #wakeups = new Map<string, AbortController>();
-  #stopKeepingLeases: (() => void) | undefined;
+  /** Set while there are live conversations, whose leases are kept until it aborts. */
+  #inUse: AbortController | undefined;
 
   constructor(engine: Engine, dispatch: RuntimeOptions["dispatch"], root?: Scheduler) {
     const { maxTenantTurns } = engine.limits;
@@ -123,7 +125,7 @@ export class Scheduler {
   conversation(id: string): Conversation {
     const conversation = this.#live.get(id) ?? new Conversation(this, id);
     this.#live.set(id, conversation);
-    this.#stopKeepingLeases ??= this.context.runInAsyncScope(() => keepLeases(this));
+    this.#inUse ??= keepLeases(this);
     return conversation;
   }
 
@@ -131,8 +133,19 @@ export class Scheduler {
   prune(): void {
     for (const conversation of this.#live.values()) this.#dropIfUnused(conversation);
     if (this.#live.size > 0) return;
-    this.#stopKeepingLeases?.();
-    this.#stopKeepingLeases = undefined;
+    this.#inUse?.abort();
+    this.#inUse = undefined;
+  }
+
+  /** A public method's call: `close` waits for it, and its failure has a code. */
+  track<T>(call: () => Promise<T>): Promise<T> {
+    const result = new Promise<T>((resolve) => resolve(call()));
+    return this.pending.track(result.catch((thrown) => Promise.reject(storeFailure(thrown))));
+  }
+
+  /** Like `track`, but refuses once the runtime is closing. */
+  whileOpen<T>(call: () => Promise<T>): Promise<T> {
+    return this.isOpen ? this.track(call) : Promise.reject(closedError());
   }
 
   /** Does `work` under the conversation's lease. `force` takes over a live lease. */
@@ -174,8 +187,14 @@ export class Scheduler {
     if (this.autoResumers.size === 0) this.root.ownTimers.add({ tenantId, conversationId, id, at });
   }
 
+  endNoticeWaits(isGone: (notice: TurnIds) => boolean): void {
+    for (const [wakeup, notice] of this.noticeWaits) if (isGone(notice)) wakeup.abort();
+  }
+
   /** Ends the work on conversations that have been deleted. */
   revoke(ids: readonly string[]): void {
+    const deleted = new Set(ids);
+    this.endNoticeWaits(({ conversationId }) => deleted.has(conversationId));
     for (const id of ids) {
       this.states.delete(this.engine.keyOf(id));
       this.find(id)?.loseLease();
@@ -186,7 +205,8 @@ export class Scheduler {
   /** Gives running turns `graceMs` to end, stops the rest, and fails the callers that are left. */
   async close(graceMs: number): Promise<void> {
     this.#closing.abort();
-    for (const wakeup of [...this.#wakeups.values(), ...this.autoResumers]) wakeup.abort();
+    for (const wakeup of [...this.#wakeups.values(), ...this.noticeWaits.keys(), ...this.autoResumers])
+      wakeup.abort();
     if (graceMs > 0) {
       const drained = new AbortController();
       this.pending.drained().then(() => drained.abort());
@@ -195,7 +215,7 @@ export class Scheduler {
     this.#stopped.abort();
     for (const conversation of this.all()) conversation.stop();
     await this.pending.drained();
-    this.#stopKeepingLeases?.();
+    this.#inUse?.abort();
     for (const conversation of this.all()) await conversation.close(closedError());
     this.states.clear();
   }

@@ -1,50 +1,28 @@
 import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
-import { stringify } from "safe-stable-stringify";
 import type { SendOptions, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
+import type { AgentError } from "../errors/errors.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
-import { digest, keyedTurnId, randomId } from "../log/ids.js";
+import { randomId } from "../log/ids.js";
 import { frozenCopy } from "../log/plain.js";
-import { readLog } from "../log/replay.js";
-import type { SendItem, TurnOptions } from "../store/store.js";
+import { findEntry } from "../log/replay.js";
+import type { LeaseGrant, SendItem, SendOutcome, Timer, TurnOptions } from "../store/store.js";
 import { throwIfCancelled, withAnySignal } from "../waiting/cancellation.js";
 import { type Awaited, beginTurn } from "./handle.js";
-import { conflictError, foreignError, fullError, notFound } from "./refusals.js";
+import { notFound, refusal } from "./refusals.js";
 import { queueReplacement } from "./replace.js";
 import type { Scheduler } from "./scheduler.js";
-import { type CheckedSend, checkSend } from "./send-options.js";
-
-/** Enough to tell two messages apart, and too little to guess text that a hook then redacts. */
-const FINGERPRINT_LENGTH = 3;
-
-interface NewMessage
-  extends CheckedSend,
-    Pick<SendOptions, "replaces" | "lastTurnId" | "signal" | "idempotencyKey"> {
-  readonly conversationId: string;
-  readonly turnId: string;
-  readonly userId: string | null;
-}
+import { checkSend, type NewMessage } from "./send-options.js";
 
 /** Stores the message first, and then has it scheduled. */
 export function send(scheduler: Scheduler, input: SendOptions): Turn {
   return beginTurn(scheduler, async (handle) => {
-    const checked = checkSend(scheduler.engine, input);
-    const {
-      conversationId = randomId(),
-      idempotencyKey,
-      userId = null,
-      replaces,
-      lastTurnId,
-      signal,
-    } = input;
-    const turnId = idempotencyKey === undefined ? randomId() : keyedTurnId(conversationId, idempotencyKey);
-    const awaited = { conversationId, turnId, signal, outputSchema: checked.outputSchema };
-    const message = { ...checked, ...awaited, userId, replaces, lastTurnId, idempotencyKey };
-
+    const message = checkSend(scheduler.engine, input);
+    const { conversationId, turnId, userId, signal, outputSchema } = message;
     await scheduler.conversation(conversationId).inOrder(userId, async (stop) => {
       const stored = await storeMessage(scheduler, message, stop);
-      await handle.schedule({ ...awaited, ...stored });
+      await handle.schedule({ conversationId, turnId, signal, outputSchema, ...stored });
     });
   });
 }
@@ -56,12 +34,12 @@ async function storeMessage(
   stop: AbortSignal,
 ): Promise<Pick<Awaited, "after" | "grant" | "isRepeat">> {
   const { engine } = scheduler;
-  const { conversationId: id, turnId, userId, metadata, options, replaces, signal } = message;
-  const { maxQueuedMessages, leaseMs } = engine.limits;
+  const { conversationId: id, userId, metadata, replaces, signal } = message;
+  const { store, limits } = engine;
   const { pipeline } = engine.plugins.current;
   const hasHooks = pipeline.has("user-input") || pipeline.instruments.length > 0;
   // The store checks this too, but hooks must not see another user's message as part of this conversation.
-  const existing = hasHooks || replaces ? await engine.store.conversations.get(id) : null;
+  const existing = hasHooks || replaces ? await store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
   const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
   const content = hasHooks
@@ -69,77 +47,76 @@ async function storeMessage(
     : message.content;
   throwIfCancelled(stop);
 
-  const fingerprint = message.idempotencyKey && fingerprintOf(message.content);
-  const item: SendItem = {
-    kind: "send",
-    id: turnId,
-    turnId,
-    content,
-    options,
-    ...(fingerprint && { fingerprint }),
-  };
+  const item = sendItem(message, content);
+  let outcome: SendOutcome | LeaseGrant | number;
   if (replaces) {
     if (!existing) throw notFound(id);
-    const queue = (either: AbortSignal): Promise<number | "repeat"> =>
-      queueReplacement(scheduler, existing, { ...item, replaces }, message.lastTurnId, either);
-    const after = await withAnySignal([stop, signal], queue);
-    return after === "repeat" ? checkRepeat(scheduler, id, item) : { after };
+    outcome = await withAnySignal([stop, signal], (either) =>
+      queueReplacement(scheduler, existing, { ...item, replaces }, message.lastTurnId, either),
+    );
+  } else {
+    const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
+    const runsHere = !scheduler.dispatch && !scheduler.find(id)?.isLeased && !signal?.aborted;
+    const leaseMs = runsHere ? limits.leaseMs : undefined;
+    outcome = await store.inbox.send(conversation, item, limits.maxQueuedMessages, leaseMs);
   }
-
-  const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
-  const runsHere = !scheduler.dispatch && !scheduler.find(id)?.isLeased && !signal?.aborted;
-  const outcome = await engine.store.inbox.send(
-    conversation,
-    item,
-    maxQueuedMessages,
-    runsHere ? leaseMs : undefined,
-  );
-  if (outcome === "foreign") throw foreignError(id);
-  if (outcome === "full") throw fullError(id, maxQueuedMessages);
-  if (outcome === "duplicate") return checkRepeat(scheduler, id, item);
-  return outcome === "queued" ? {} : { grant: outcome };
+  if (typeof outcome !== "string")
+    return typeof outcome === "number" ? { after: outcome } : { grant: outcome };
+  await assertStored(scheduler, message, outcome);
+  return { isRepeat: outcome === "duplicate" };
 }
 
-/** A reused idempotency key must carry the same message. Its caller counts towards `maxQueuedMessages`. */
-export async function checkRepeat(
+export function sendItem(
+  { turnId, options, fingerprint }: NewMessage,
+  content: SendItem["content"],
+): SendItem {
+  return { kind: "send", id: turnId, turnId, content, options, ...(fingerprint && { fingerprint }) };
+}
+
+/** Throws unless the store has taken the message, or had the same one under its idempotency key. */
+export async function assertStored(
   scheduler: Scheduler,
-  id: string,
-  { turnId, fingerprint }: SendItem,
-): Promise<{ isRepeat: true }> {
+  { conversationId: id, turnId, fingerprint }: NewMessage,
+  outcome: SendOutcome | Timer | "missing",
+): Promise<void> {
+  if (outcome === "queued") return;
+  if (outcome === "missing") throw notFound(id);
+  if (outcome === "foreign") throw foreignError(id);
   const { store, limits } = scheduler.engine;
+  const max = limits.maxQueuedMessages;
+  // The callers of repeats count as waiting messages.
+  if (outcome === "full" || (scheduler.find(id)?.callers.length ?? 0) > max)
+    throw refusal("inbox_full", id, `has ${max} messages waiting (limits.maxQueuedMessages).`);
   // The inbox is read first, because a turn moves from there to the log.
-  const queued = (await store.inbox.list(id)).find((item) => item.id === turnId);
   const first =
-    queued ?? (await readLog(store, id, { turnId, types: ["turn_opened"], reverse: true, limit: 1 }))[0];
-  if (first && "fingerprint" in first && first.fingerprint !== fingerprint) throw conflictError(id);
-  const waiting = scheduler.conversation(id).callers.length;
-  if (waiting > limits.maxQueuedMessages) throw fullError(id, limits.maxQueuedMessages);
-  return { isRepeat: true };
+    outcome === "duplicate"
+      ? ((await store.inbox.list(id)).find((item) => item.id === turnId) ??
+        (await findEntry(store, id, "turn_opened", { turnId, reverse: true })))
+      : outcome.item;
+  if (first && "fingerprint" in first && first.fingerprint !== fingerprint) {
+    const predicate = "has had another message with this idempotency key. Use a new key for a new message.";
+    throw refusal("idempotency_conflict", id, predicate);
+  }
 }
 
-export function fingerprintOf(content: readonly ContentBlock[]): string {
-  return digest(stringify(content)).slice(0, FINGERPRINT_LENGTH);
+function foreignError(id: string): AgentError {
+  return refusal("conversation_forbidden", id, "belongs to another user. Send as the userId that began it.");
 }
 
-export async function runInputHooks(
+export function runInputHooks(
   { plugins, tenantId }: Engine,
   { conversationId, turnId, userId, metadata, options, content }: NewMessage,
   signal: AbortSignal,
 ): Promise<readonly ContentBlock[]> {
-  const set = plugins.hold();
-  const site = { pipeline: set.pipeline, scope: null, ids: { conversationId, turnId }, signal };
-  try {
+  return plugins.use(({ pipeline }) => {
+    const site = { pipeline, scope: null, ids: { conversationId, turnId }, signal };
     const common = { tenantId, conversationId, userId, metadata, content };
     const fields = { ...common, context: options.context, refusal: null };
     const vet = async (): Promise<readonly ContentBlock[]> =>
       (await dispatch(site, "user-input", fields)).values.content;
     const sent = { ...common, turnId, options: asSendOptions(options) };
-    return await instrumented(set.pipeline, { type: "send", scope: null, ...sent }, vet, () => ({
-      status: "ok",
-    }));
-  } finally {
-    plugins.release(set);
-  }
+    return instrumented(pipeline, { type: "send", scope: null, ...sent }, vet, () => ({ status: "ok" }));
+  });
 }
 
 /** In `send`, only `callSite` takes null. */

@@ -27,7 +27,7 @@ export async function runSubagent(scheduler: Scheduler, parent: Run, call: Deleg
     if (!turn && lastEnd) return lastEnd;
     const options = turn?.options ?? subagentOptions(parent.options, task);
     const run = child.startRun({ turnId: turn?.id ?? randomId(), options, parent, showParent: show });
-    const end = await performRun(run, turn ? null : { content: [textBlock(task.prompt)] });
+    const end = await performRun(run, turn ? undefined : { content: [textBlock(task.prompt)] });
     said = journal.state.history.messages;
     // What could not be stored must be resumed with its parent, not reported to the model as a failure.
     if (journal.failure) parent.journal.fail(journal.failure);

@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../errors/errors.js";
 import type { DueTimer } from "../store/store.js";
 import { interrupted } from "./recovery.js";
+import { repeat } from "./repeat.js";
 import type { Scheduler } from "./scheduler.js";
 
 const POLL_MS = 500;
@@ -11,32 +10,25 @@ const UNWATCHED =
   "autoResume(). Until one does, what was stored before a restart never starts.";
 
 /** Until the runtime closes, starts what falls due: anyone's under `autoResume`, and otherwise only its own. */
-export async function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Scheduler): Promise<void> {
+export function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Scheduler): void {
   const { engine, autoResumers, ownTimers, closing } = root;
   const fire = async (timer: DueTimer): Promise<void> => {
     await schedulerOf(timer.tenantId).engine.store.timers.fire(timer.conversationId, timer.id);
     ownTimers.delete(timer);
     await schedulerOf(timer.tenantId).announce(timer.conversationId);
   };
-  for (let round = 0; root.isOpen; round++) {
-    try {
-      const now = Date.now();
-      const own = [...ownTimers].filter(({ at }) => at <= now).slice(0, BATCH);
-      const due = autoResumers.size > 0 ? [...own, ...(await engine.store.timers.due(now, BATCH))] : own;
-      await Promise.all(due.map(fire));
-      if (due.length >= BATCH) continue;
-      // By now the program has had a second in which to call `autoResume`.
-      if (round === 2 && !root.isResuming && !root.dispatch) {
-        const [next] = await engine.store.timers.due(Number.MAX_SAFE_INTEGER, 1);
-        if (next || (await interrupted(engine.store, POLL_MS)).length > 0)
-          engine.logger.warn({ code: "work_waits", dueAt: next?.at }, UNWATCHED);
-      }
-    } catch (thrown) {
-      engine.logger.warn(
-        {},
-        `Timed work could not be started, and will be tried again: ${messageOf(thrown)}`,
-      );
-    }
-    await sleep(POLL_MS, null, { signal: closing, ref: false }).catch(() => {});
-  }
+  let round = 0;
+  const failure = "Timed work could not be started, and will be tried again";
+  repeat(root, { ms: POLL_MS, until: closing, failure }, async () => {
+    const now = Date.now();
+    const own = [...ownTimers].filter(({ at }) => at <= now).slice(0, BATCH);
+    const due = autoResumers.size > 0 ? [...own, ...(await engine.store.timers.due(now, BATCH))] : own;
+    await Promise.all(due.map(fire));
+    if (due.length >= BATCH) return 0;
+    // By now the program has had a second in which to call `autoResume`.
+    if (++round !== 2 || root.isResuming || root.dispatch) return;
+    const [next] = await engine.store.timers.due(Number.MAX_SAFE_INTEGER, 1);
+    if (next || (await interrupted(engine.store, POLL_MS)).length > 0)
+      engine.logger.warn({ code: "work_waits", dueAt: next?.at }, UNWATCHED);
+  });
 }

@@ -44,8 +44,13 @@ export const idShape: z.ZodMiniType<string> = z.string().check(
   z.refine((id) => id.isWellFormed() && !/\p{Cc}/u.test(id), "expected no control or half characters"),
 );
 
+/** An object that may have any of these fields, and no other. */
+export function optionalFields(fields: Record<string, z.ZodMiniType>): z.ZodMiniType {
+  return z.partial(z.strictObject(fields));
+}
+
 /** Throws `Malformed` unless the value fits. The value itself is kept, with its key order. */
-export function assertShape<T>(schema: z.ZodMiniType<T>, value: unknown): asserts value is T {
+export function assertShape(schema: z.ZodMiniType, value: unknown): void {
   if (z.validate(schema, value)) return;
   const issue = schema.safeParse(value, english).error?.issues[0];
   throw new Malformed(issue?.message.replace("Invalid input: ", "") ?? "invalid", issue?.path);

@@ -13,7 +13,7 @@ function shaped<Value>(schema: z.ZodMiniType<Value>): (draft: unknown, base: unk
     if (same(draft, base)) return base as Value;
     const value = frozenCopy(draft);
     assertShape(schema, value);
-    return value;
+    return value as Value;
   };
 }
 

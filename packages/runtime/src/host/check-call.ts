@@ -4,9 +4,11 @@ import type { Engine } from "../engine.js";
 import { assertShape, checked, idShape, objectShape } from "../errors/shape.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy, NONE, same } from "../log/plain.js";
+import type { PluginSet } from "../plugins/plugin-set.js";
 import { askGate, type Opinion } from "../run/tools/gates.js";
 import { CallParser, InvalidCall } from "../run/tools/parse-call.js";
 import { verdictOf } from "../run/tools/verdict.js";
+import { detachedScope } from "./plugin-call.js";
 
 const shape = z.strictObject({
   call: z.object({ name: z.string(), input: objectShape }),
@@ -17,23 +19,15 @@ const shape = z.strictObject({
 
 /** Asks the gates about a call that no model made. Nothing runs, and nothing is logged. */
 export async function checkCall(engine: Engine, check: CallCheck): Promise<CallVerdict> {
-  checked("invalid_input", "The call to check is invalid", () => assertShape(shape, check as unknown));
+  checked("invalid_input", "The call to check is invalid", () => assertShape(shape, check));
   const { conversationId, trustClass = "unknown" } = check;
   const known = await engine.store.conversations.get(conversationId);
   const { userId = null, metadata } = known ?? { userId: check.userId, metadata: EMPTY };
-  const ids = { conversationId, turnId: randomId(), runId: randomId() };
-  const scope = frozenCopy({
-    ...ids,
-    parentRunId: null,
-    tenantId: engine.tenantId,
-    userId,
-    metadata,
-    context: EMPTY,
-  });
+  const scope = frozenCopy({ ...detachedScope(conversationId, engine), userId, metadata });
+  const ids = { conversationId, turnId: scope.turnId, runId: scope.runId };
 
   await engine.plugins.prepare();
-  const plugins = engine.plugins.hold();
-  try {
+  const judge = async (plugins: PluginSet): Promise<CallVerdict> => {
     plugins.assertComplete();
     const { pipeline, catalog } = plugins;
     const parser = new CallParser(catalog, { ms: engine.limits.toolTimeoutMs });
@@ -50,10 +44,9 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     const verdict = verdictOf(opinions, false, userId);
     if (verdict.type !== "ask") return verdict;
     return { type: "ask", reason: verdict.request.reason, approver: verdict.request.approver };
-  } catch (thrown) {
+  };
+  return engine.plugins.use(judge).catch((thrown) => {
     if (thrown instanceof InvalidCall) return { type: "refuse", reason: thrown.message };
     throw thrown;
-  } finally {
-    engine.plugins.release(plugins);
-  }
+  });
 }

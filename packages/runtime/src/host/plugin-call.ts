@@ -42,7 +42,7 @@ export async function callAsPlugin(
 
   const stack = [...(callStack.getStore() ?? []), { engine, plugin }];
   const skipped = stack.flatMap((frame) => (frame.engine === engine ? frame.plugin : []));
-  const scope = input.scope ?? detachedScope(plugin, engine.tenantId);
+  const scope = input.scope ?? detachedScope(`plugin:${plugin}`, engine);
   const signals = [lifetime, input.signal, run?.exitReason === null ? run.signal : undefined];
 
   const caller: Omit<ModelCaller, "signal"> = {
@@ -65,7 +65,7 @@ export async function callAsPlugin(
 }
 
 function toSideCall(plugin: string, call: PluginModelCall): ModelCall {
-  assertShape(callShape, call as unknown);
+  assertShape(callShape, call);
   const { callSite = null, systemPrompt = null, modelProfile = null, settings = EMPTY } = call;
   return {
     ...frozenCopy({ callSite, systemPrompt, modelProfile, settings }),
@@ -74,14 +74,8 @@ function toSideCall(plugin: string, call: PluginModelCall): ModelCall {
   };
 }
 
-function detachedScope(plugin: string, tenantId: string | null): RunScope {
-  const ids = { conversationId: `plugin:${plugin}`, turnId: randomId(), runId: randomId() };
-  return Object.freeze({
-    ...ids,
-    parentRunId: null,
-    tenantId,
-    userId: null,
-    metadata: EMPTY,
-    context: EMPTY,
-  });
+/** For a call that is part of no run. */
+export function detachedScope(conversationId: string, { tenantId }: Engine): RunScope {
+  const ids = { conversationId, turnId: randomId(), runId: randomId(), parentRunId: null };
+  return Object.freeze({ ...ids, tenantId, userId: null, metadata: EMPTY, context: EMPTY });
 }

@@ -1,7 +1,7 @@
 import type { PluginStore, StoreWrite } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { Engine } from "../engine.js";
-import { assertShape, checked, countShape, idShape, Malformed } from "../errors/shape.js";
+import { assertShape, checked, countShape, idShape, Malformed, optionalFields } from "../errors/shape.js";
 import { instrumented } from "../hooks/instrument.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
 
@@ -12,14 +12,12 @@ const keyShape = z.string().check(
   z.refine((key) => key.isWellFormed() && !key.includes("\0"), "expected no NUL or half character"),
 );
 
-const scanShape = z.partial(
-  z.strictObject({
-    prefix: keyShape,
-    after: keyShape,
-    limit: countShape,
-    reverse: z.boolean(),
-  }),
-);
+const scanShape = optionalFields({
+  prefix: keyShape,
+  after: keyShape,
+  limit: countShape,
+  reverse: z.boolean(),
+});
 
 const batchShape = z.array(
   z.strictObject({
@@ -47,7 +45,7 @@ export function pluginStore(engine: () => Engine, plugin: string): PluginStore {
     },
     async write(batch) {
       const writes = check(() => {
-        assertShape(batchShape, batch as unknown);
+        assertShape(batchShape, batch);
         if (new Set(batch.map(({ key }) => key)).size < batch.length) {
           throw new Malformed("a batch has one key twice");
         }

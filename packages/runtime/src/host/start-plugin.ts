@@ -16,7 +16,6 @@ import type { Installer } from "../plugins/registry.js";
 import { openStoreFiles } from "../store/open-files.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { DataFolders } from "./data-folders.js";
-import { guarded } from "./methods.js";
 import { callAsPlugin } from "./plugin-call.js";
 import { pluginStore } from "./plugin-store.js";
 
@@ -93,9 +92,9 @@ function createHost(
       const own = scheduler();
       // A tenant's own plugins may call while they load.
       if (ownTenant === null) await own.engine.plugins.ready();
-      const { conversationId, turnId, at } = await guarded(own, { storeNotice }).storeNotice(own, ...notice);
-      if (!at) own.engine.started.then(() => (own.isOpen ? own.announce(conversationId) : undefined));
-      return { turnId };
+      const { ids, timeOf } = await own.whileOpen(() => storeNotice(own, ...notice));
+      if (!timeOf) own.engine.started.then(() => (own.isOpen ? own.announce(ids.conversationId) : undefined));
+      return { turnId: ids.turnId };
     },
     cancelNotice: async (conversationId, turnId) =>
       cancelTimedNotice(scheduler(), checkId("turn id", turnId), checkId("conversation id", conversationId)),

@@ -1,4 +1,4 @@
-import type { Plugin, ShutdownReason } from "@vellumai/plugin-api";
+import type { Plugin } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "../api/options.js";
 import type { Tenant } from "../api/runtime.js";
 import { erase } from "../conversation/erase.js";
@@ -8,7 +8,7 @@ import type { Listeners } from "../listeners.js";
 import type { PluginSource } from "../plugins/registry.js";
 import { withDeadline } from "../waiting/deadline.js";
 import { Pending } from "../waiting/pending.js";
-import { guarded, methodsOf } from "./methods.js";
+import { methodsOf } from "./methods.js";
 
 interface TenantParts {
   readonly root: Scheduler;
@@ -109,22 +109,26 @@ export class Tenants {
   #methodsOf(id: string, scheduler: Scheduler): Omit<Tenant, "id"> {
     const methods = methodsOf(scheduler, this.#parts.listeners);
     const { plugins } = scheduler.engine;
-    const change = async (name: string, plugin: Plugin | null, make: () => Promise<void>): Promise<void> => {
-      await plugins.prepare();
-      await make();
-      this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
-    };
-    const { erase: eraseAll, ...own } = guarded(scheduler, {
-      load: (plugin: Plugin) => change(plugin?.name, plugin, () => plugins.load(plugin)),
-      unload: (name: string, reason: ShutdownReason = "uninstall") =>
-        change(name, null, () => plugins.unload(name, reason)),
-      erase: async () => {
-        await erase(scheduler, "everything");
-        this.#changes.delete(id);
-        await plugins.reset("uninstall");
+    const change = (name: string, plugin: Plugin | null, make: () => Promise<void>): Promise<void> =>
+      scheduler.whileOpen(async () => {
+        await plugins.prepare();
+        await make();
+        this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
+      });
+    return {
+      ...methods,
+      plugins: {
+        list: methods.plugins.list,
+        load: (plugin) => change(plugin?.name, plugin, () => plugins.load(plugin)),
+        unload: (name, reason = "uninstall") => change(name, null, () => plugins.unload(name, reason)),
       },
-    });
-    return { ...methods, erase: eraseAll, plugins: { ...methods.plugins, ...own } };
+      erase: () =>
+        scheduler.whileOpen(async () => {
+          await erase(scheduler, "everything");
+          this.#changes.delete(id);
+          await plugins.reset("uninstall");
+        }),
+    };
   }
 }
 

@@ -114,10 +114,10 @@ const EVENT_TYPES: Record<StoredEvent["type"], true> = {
   turn_failed: true,
 };
 
-export const STORED_EVENT_TYPES: ReadonlySet<string> = new Set(Object.keys(EVENT_TYPES));
+export const STORED_EVENT_TYPES = Object.keys(EVENT_TYPES) as readonly StoredEvent["type"][];
 
 export function isStoredEvent(entry: { readonly type: string }): entry is StoredEvent {
-  return STORED_EVENT_TYPES.has(entry.type);
+  return Object.hasOwn(EVENT_TYPES, entry.type);
 }
 
 /** The entry as it is stored, which is without the text of its quotes. */

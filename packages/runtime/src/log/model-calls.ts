@@ -11,7 +11,7 @@ export async function readModelCalls(store: Store, conversationId: string): Prom
   for (const entry of entries) {
     const last = calls.at(-1);
     if (entry.type === "model_call") calls.push(entry);
-    else if ("exitReason" in entry && last?.runId === entry.runId) {
+    else if (last?.runId === entry.runId) {
       calls[calls.length - 1] = Object.freeze({ ...last, exitReason: entry.exitReason });
     }
   }

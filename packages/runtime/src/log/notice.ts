@@ -1,5 +1,7 @@
-import type { TurnOptions } from "../store/store.js";
+import type { Store, TurnOptions } from "../store/store.js";
 import { escapeTag } from "./blocks.js";
+import { frozenCopy } from "./plain.js";
+import { lastTurnOptions } from "./replay.js";
 
 /** How a notice's turn differs from a user's: it is hidden, waits its turn and declines nothing. */
 export const AS_NOTICE: Partial<TurnOptions> = {
@@ -18,4 +20,10 @@ const WARNING =
 export function noticeText(text: string): string {
   const escaped = escapeTag(escapeTag(text, "notice"), "system_notice");
   return `<system_notice>${WARNING}</system_notice>\n<notice>\n${escaped}\n</notice>`;
+}
+
+/** A notice has the context, tools and limits of the last turn, so that it can do nothing that its user could not. */
+export async function noticeOptions(store: Store, id: string, fallback: TurnOptions): Promise<TurnOptions> {
+  const { context, toolNames, maxSteps, modelProfile } = (await lastTurnOptions(store, id)) ?? fallback;
+  return frozenCopy({ ...fallback, context, toolNames, maxSteps, modelProfile, ...AS_NOTICE });
 }

@@ -1,25 +1,21 @@
 import { AgentError } from "../errors/errors.js";
 import type { Store } from "../store/store.js";
-import type { LogEntry } from "./entries.js";
 import { randomId } from "./ids.js";
 import type { Journal } from "./journal.js";
 import { deepFreeze } from "./plain.js";
-import { readLog, replayBefore } from "./replay.js";
-import type { Replaced, TurnProgress, Undone } from "./turn.js";
+import { findEntry, readLog, replay } from "./replay.js";
+import type { Replaced, Undone } from "./turn.js";
 
-export async function openingOf(store: Store, id: string, turnId: string): Promise<LogEntry> {
-  const [opened] = await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 });
-  if (!opened) throw new AgentError("turn_not_found", `Conversation "${id}" has no turn "${turnId}".`);
-  return opened;
+export function turnNotFound(id: string, turnId: string): AgentError {
+  return new AgentError("turn_not_found", `Conversation "${id}" has no turn "${turnId}".`);
 }
 
 /** Erases a turn and all after it. The journal's state is stale afterwards. */
 export async function rewind(store: Store, journal: Journal, turnId: string): Promise<void> {
-  const { id } = journal.conversation;
-  const { seq } = await openingOf(store, id, turnId);
-  const undone = await undoneFrom(store, id, seq);
+  const undone = await undoneWith(store, journal, turnId);
+  if (!undone) throw turnNotFound(journal.conversation.id, turnId);
   for (const item of journal.inbox) if (undone.turnIds.includes(item.turnId)) journal.consume(item);
-  journal.discard(undone, { checkpointSeq: await checkpointBefore(store, id, seq) });
+  journal.discard(undone, { checkpointSeq: undone.checkpointSeq });
   announce(journal, undone.turnIds);
   await journal.flush();
 }
@@ -33,13 +29,16 @@ export async function goBackTo(
   journal: Journal,
   turnId: string,
 ): Promise<Replaced | undefined> {
-  const { id } = journal.conversation;
   await journal.flush();
-  const [opened] = await readLog(store, id, { turnId, types: ["turn_opened"], limit: 1 });
-  if (!opened) return undefined;
+  const undone = await undoneWith(store, journal, turnId);
+  if (!undone) return undefined;
   const { lastSeq, checkpointSeq } = journal.state;
-  const undone = await undoneFrom(store, id, opened.seq);
-  journal.restart(await replayBefore(store, id, await checkpointBefore(store, id, opened.seq), opened.seq));
+  const before = {
+    id: journal.conversation.id,
+    lastSeq: undone.fromSeq - 1,
+    checkpointSeq: undone.checkpointSeq,
+  };
+  journal.restart(await replay(store, before));
   return deepFreeze({ ...undone, toSeq: lastSeq, checkpointSeq });
 }
 
@@ -55,49 +54,36 @@ export function eraseReplacement(journal: Journal, { toSeq, checkpointSeq }: Rep
 }
 
 /** Makes a failed turn the unfinished one again, and takes it out of the feed until it ends anew. */
-export async function reopenFailedTurn(
-  store: Store,
-  journal: Journal,
-  { id }: TurnProgress,
-): Promise<string> {
+export async function reopenFailedTurn(store: Store, journal: Journal, turnId: string): Promise<void> {
   const { conversation, state } = journal;
-  const { seq } = await openingOf(store, conversation.id, id);
-  const [prompt] = await readLog(store, conversation.id, {
-    after: seq,
-    turnId: id,
-    types: ["message"],
-    limit: 1,
-  });
-  const isWithdrawn = prompt?.type === "message" && !state.history.hasRequest;
-  const turnIds = Object.freeze([id]);
+  const said = state.history.hasRequest
+    ? undefined
+    : await findEntry(store, conversation.id, "message", { turnId });
+  const turnIds = Object.freeze([turnId]);
   journal.discard({ fromSeq: state.lastSeq + 1, turnIds, childIds: [] }, { keepAfter: state.lastSeq });
-  const { at } = journal.add(journal.idsFor(id), {
+  const { at, conversationId } = journal.add(journal.idsFor(turnId), {
     type: "turn_reopened",
-    ...(isWithdrawn && { prompt: prompt.message }),
+    prompt: said?.message,
   });
-  journal.publish({
-    type: "conversation_rewound",
-    at,
-    conversationId: conversation.id,
-    turnIds,
-    isResumed: true,
-  });
+  journal.publish({ type: "conversation_rewound", at, conversationId, turnIds, isResumed: true });
   await journal.flush();
-  return id;
 }
 
-async function undoneFrom(store: Store, id: string, fromSeq: number): Promise<Undone> {
+/** What goes if the turn is undone, and the last checkpoint that stays. Undefined if there is no such turn. */
+async function undoneWith(
+  store: Store,
+  { conversation: { id } }: Journal,
+  turnId: string,
+): Promise<(Undone & { checkpointSeq: number }) | undefined> {
+  const fromSeq = (await findEntry(store, id, "turn_opened", { turnId }))?.seq;
+  if (fromSeq === undefined) return undefined;
   const entries = await readLog(store, id, { after: fromSeq - 1, types: ["turn_opened", "spawned"] });
   return {
     fromSeq,
     turnIds: Object.freeze(entries.flatMap((entry) => (entry.type === "turn_opened" ? entry.turnId : []))),
     childIds: entries.flatMap((entry) => (entry.type === "spawned" ? entry.childId : [])),
+    checkpointSeq: (await findEntry(store, id, "checkpoint", { before: fromSeq, reverse: true }))?.seq ?? 0,
   };
-}
-
-async function checkpointBefore(store: Store, id: string, before: number): Promise<number> {
-  const [checkpoint] = await readLog(store, id, { before, types: ["checkpoint"], reverse: true, limit: 1 });
-  return checkpoint?.seq ?? 0;
 }
 
 function announce(journal: Journal, turnIds: readonly string[]): void {

@@ -4,9 +4,9 @@ import { AgentError } from "../errors/errors.js";
 import type { Store } from "../store/store.js";
 import type { LogEntry } from "./entries.js";
 import { createMessage, factsOf, reseal } from "./message.js";
-import { readLog } from "./replay.js";
+import { findEntry, readLog } from "./replay.js";
 
-const SAID = ["import", "message", "tool_result"];
+const SAID = ["import", "message", "tool_result"] as const;
 
 /** The last `limit` entries before the one named. It reads from the end, and holds little more than it gives. */
 export async function readTranscript(
@@ -15,7 +15,7 @@ export async function readTranscript(
   { includeHidden = false, limit = Number.POSITIVE_INFINITY, before, maxBytes }: TranscriptQuery,
 ): Promise<TranscriptEntry[]> {
   // A prompt has its turn's id, so the store can find it without a scan.
-  const [opened] = before ? await readLog(store, id, { turnId: before, types: ["turn_opened"] }) : [];
+  const opened = before ? await findEntry(store, id, "turn_opened", { turnId: before }) : undefined;
   let isReached = before === undefined || opened !== undefined;
   const batchSize = maxBytes === undefined ? Math.min(2 * limit + 2, 1000) : 16;
   const page: TranscriptEntry[] = [];

@@ -7,6 +7,12 @@ import type { Tool } from "./tool.js";
 /** One load of a plugin. */
 export interface Instance extends Member {
   readonly tools: Map<string, Tool>;
+  /** How often it has added or removed a tool. */
+  toolChanges: number;
+  /** How many runs and calls hold it. */
+  users: number;
+  /** Set once it has been replaced or unloaded. */
+  onUnused?: () => void;
   /** Runs `init`. */
   readonly start: () => Promise<void>;
   readonly stop: (reason: ShutdownReason) => Promise<void>;
@@ -37,10 +43,9 @@ export class PluginSet {
   readonly base: PluginSet | undefined;
   /** Set if some of a tenant's plugins are missing. Nothing may run then. */
   readonly failure: AgentError | undefined;
-  users = 0;
   readonly #embedder: Instance;
   readonly #own: readonly Instance[];
-  #catalog: { readonly base: Catalog | undefined; readonly whole: Catalog } | undefined;
+  #catalog: { readonly toolChanges: number; readonly whole: Catalog } | undefined;
 
   constructor(own: readonly Instance[], { embedder, services, base, failure }: SetParts) {
     const operators = base?.instances ?? [];
@@ -55,12 +60,19 @@ export class PluginSet {
   }
 
   get catalog(): Catalog {
+    const toolChanges = this.instances.reduce(
+      (sum, each) => sum + each.toolChanges,
+      this.#embedder.toolChanges,
+    );
+    if (this.#catalog?.toolChanges === toolChanges) return this.#catalog.whole;
     const base = this.base?.catalog;
-    if (this.#catalog && this.#catalog.base === base) return this.#catalog.whole;
     // A tool that the operator has added since takes the place of a tenant's of that name.
     const own = toolsOf(this.#own).filter(({ info }) => !base?.get(info.name));
     const others = toolsOf([this.#embedder, ...(this.base?.instances ?? [])]);
-    this.#catalog = { base, whole: base && own.length === 0 ? base : new Catalog([...others, ...own]) };
+    this.#catalog = {
+      toolChanges,
+      whole: base && own.length === 0 ? base : new Catalog([...others, ...own]),
+    };
     return this.#catalog.whole;
   }
 
@@ -81,7 +93,11 @@ export class PluginSet {
     return (this.instances.find(({ plugin }) => plugin.name === info.plugin) ?? this.#embedder).host;
   }
 
-  toolsChanged(): void {
-    this.#catalog = undefined;
+  /** Keeps these plugins from shutting down, until the returned function is called. */
+  hold(): () => void {
+    for (const instance of this.instances) instance.users++;
+    return () => {
+      for (const instance of this.instances) if (--instance.users === 0) instance.onUnused?.();
+    };
   }
 }

@@ -25,7 +25,7 @@ const ALIASES = { critical: /^(iscritical|failclosed)$/, hooks: /^hook$/, tools:
 export function assertPlugin(plugin: Plugin): void {
   checked("invalid_plugin", `Plugin "${plugin?.name ?? "(unnamed)"}" is invalid`, () => {
     if (typeof plugin === "function") throw new Malformed("it is a factory; call it to get the plugin");
-    assertShape(pluginShape, plugin as unknown);
+    assertShape(pluginShape, plugin);
     const stray = HOOK_NAMES.find((name) => Object.hasOwn(plugin, name));
     if (stray) throw new Malformed("hooks go under `hooks`", [stray]);
     refuseMistakenKeys(plugin, Object.keys(pluginShape.shape), ALIASES);

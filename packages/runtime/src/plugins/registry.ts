@@ -14,7 +14,7 @@ import { compileTool, type Tool } from "./tool.js";
 export type Installer = (
   plugin: Plugin | LoadedPlugin,
   tools: PluginTools,
-) => Omit<Instance, "plugin" | "tools">;
+) => Pick<Instance, "host" | "start" | "stop">;
 
 /** Gives the plugins that a tenant must have. */
 export type PluginSource = () => Promise<readonly Plugin[]>;
@@ -36,8 +36,6 @@ export class PluginRegistry {
   readonly #services: PipelineServices;
   readonly #install: Installer;
   readonly #embedder: Instance;
-  readonly #inUse = new Set<PluginSet>();
-  readonly #retiring = new Map<Instance, ShutdownReason>();
   readonly #skipped = new Map<string, PluginInfo>();
   readonly #stopping = new Pending();
   #instances: readonly Instance[] = [];
@@ -137,20 +135,14 @@ export class PluginRegistry {
     });
   }
 
-  /** Keeps the current plugins loaded until `release`. */
-  hold(): PluginSet {
-    const set = this.current;
-    if (set.users++ > 0) return set;
-    this.#inUse.add(set);
-    this.#base?.hold();
-    return set;
-  }
-
-  release(set: PluginSet): void {
-    if (--set.users > 0) return;
-    this.#inUse.delete(set);
-    if (set.base) this.#base?.release(set.base);
-    if (this.#retiring.size > 0) this.#stopUnused();
+  /** Gives `work` the current plugins, which stay loaded until it is done. */
+  async use<T>(work: (plugins: PluginSet) => Promise<T>): Promise<T> {
+    const release = this.current.hold();
+    try {
+      return await work(this.#current);
+    } finally {
+      release();
+    }
   }
 
   list(): PluginInfo[] {
@@ -200,16 +192,9 @@ export class PluginRegistry {
 
   #retire(old: Instance | undefined, reason: ShutdownReason): void {
     this.#current = this.#assemble();
-    if (old) this.#retiring.set(old, reason);
-    this.#stopUnused();
-  }
-
-  #stopUnused(): void {
-    for (const [instance, reason] of this.#retiring) {
-      if ([...this.#inUse].some((set) => set.instances.includes(instance))) continue;
-      this.#retiring.delete(instance);
-      this.#stopping.track(instance.stop(reason));
-    }
+    if (!old) return;
+    old.onUnused = () => this.#stopping.track(old.stop(reason));
+    if (old.users === 0) old.onUnused();
   }
 
   #assemble(): PluginSet {
@@ -223,31 +208,23 @@ export class PluginRegistry {
 
   #instantiate(plugin: Plugin, definitions: readonly ToolDefinition[]): Instance {
     const tools = new Map<string, Tool>();
-    const add = (definition: ToolDefinition, mustBeNew: boolean): void => {
+    const add = (definition: ToolDefinition, rivals: readonly Pick<Instance, "tools">[]): void => {
       const tool = compileTool(definition, plugin === EMBEDDER ? null : plugin.name);
-      for (const other of this.#othersThan(plugin)) this.#assertFree(tool, other.tools);
-      if (tool.info.name === SEARCH_TOOL || tool.info.name === CALL_TOOL) {
-        throw new AgentError(
-          "invalid_tool",
-          `The name "${tool.info.name}" is the runtime's own. Rename the tool.`,
-        );
-      }
-      if (mustBeNew) this.#assertFree(tool, tools);
+      assertNameIsFree(tool, rivals);
       tools.set(tool.info.name, tool);
     };
-    for (const definition of definitions) add(definition, true);
+    const all = (): Pick<Instance, "tools">[] => [...this.#othersThan(plugin), { tools }];
+    for (const definition of definitions) add(definition, all());
     const installed = this.#install(plugin, {
       add: (definition) => {
-        add(definition, false);
-        this.#toolsChanged();
+        add(definition, this.#othersThan(plugin));
+        instance.toolChanges++;
       },
-      list: () =>
-        [...this.#othersThan(plugin), { tools }].flatMap((each) =>
-          [...each.tools.values()].map(({ info }) => info),
-        ),
-      remove: (name) => void (tools.delete(name) && this.#toolsChanged()),
+      list: () => all().flatMap((each) => [...each.tools.values()].map(({ info }) => info)),
+      remove: (name) => void (tools.delete(name) && instance.toolChanges++),
     });
-    return { plugin, tools, ...installed };
+    const instance: Instance = { plugin, tools, toolChanges: 0, users: 0, ...installed };
+    return instance;
   }
 
   #othersThan(plugin: Plugin): Instance[] {
@@ -255,20 +232,19 @@ export class PluginRegistry {
     const others = all.filter((other) => other.plugin.name !== plugin.name);
     return plugin === EMBEDDER ? others : [this.#embedder, ...others];
   }
+}
 
-  #assertFree({ info }: Tool, tools: ReadonlyMap<string, Tool>): void {
-    const taken = tools.get(info.name)?.info;
-    if (!taken) return;
-    const owners = [taken, info].map(({ plugin }) => (plugin ? `plugin "${plugin}"` : "the tools option"));
-    throw new AgentError(
-      "invalid_tool",
-      `Two tools are named "${info.name}", from ${owners.join(" and ")}. Rename one.`,
-    );
-  }
-
-  #toolsChanged(): void {
-    for (const set of [this.current, ...this.#inUse]) set.toolsChanged();
-  }
+function assertNameIsFree({ info }: Tool, rivals: readonly Pick<Instance, "tools">[]): void {
+  const { name } = info;
+  if (name === SEARCH_TOOL || name === CALL_TOOL)
+    throw new AgentError("invalid_tool", `The name "${name}" is the runtime's own. Rename the tool.`);
+  const taken = rivals.find(({ tools }) => tools.has(name))?.tools.get(name)?.info;
+  if (!taken) return;
+  const owners = [taken, info].map(({ plugin }) => (plugin ? `plugin "${plugin}"` : "the tools option"));
+  throw new AgentError(
+    "invalid_tool",
+    `Two tools are named "${name}", from ${owners.join(" and ")}. Rename one.`,
+  );
 }
 
 function isOptional(plugin: Plugin | LoadedPlugin): plugin is LoadedPlugin {

@@ -55,7 +55,7 @@ const ALIASES = {
 export function compileTool(definition: ToolDefinition, plugin: string | null): Tool {
   const subject = `Tool "${definition?.name ?? "(unnamed)"}"${plugin ? ` of plugin "${plugin}"` : ""} is invalid`;
   return checked("invalid_tool", subject, () => {
-    assertShape(toolShape, definition as unknown);
+    assertShape(toolShape, definition);
     refuseMistakenKeys(definition, Object.keys(toolShape.shape), ALIASES);
     if (definition.client === true && definition.execute)
       throw new Malformed("a client tool is run by the client, so it has none", ["execute"]);

@@ -16,7 +16,7 @@ import { snapshotOf } from "./snapshot.js";
 import { closeRound } from "./tools/round.js";
 
 /** The message that opens a turn. */
-interface Opening extends Pick<OpeningEntry, "fingerprint" | "replaces"> {
+export interface Opening extends Pick<OpeningEntry, "fingerprint" | "replaces"> {
   readonly content: readonly ContentBlock[];
 }
 
@@ -24,9 +24,9 @@ interface Opening extends Pick<OpeningEntry, "fingerprint" | "replaces"> {
  * Takes a run from `turn_started` to `turn-end`. Without an `opening`, it resumes the unfinished turn.
  * It rejects only if the start cannot be stored, and then no hook has fired.
  */
-export async function performRun(run: Run, opening: Opening | null): Promise<RunEnd> {
+export async function performRun(run: Run, opening: Opening | undefined): Promise<RunEnd> {
   const { options, scope, pipeline } = run;
-  const isResumed = opening === null;
+  const isResumed = !opening;
   const context = {
     conversationId: scope.conversationId,
     scope,
@@ -61,7 +61,7 @@ export async function performRun(run: Run, opening: Opening | null): Promise<Run
   );
 }
 
-function logStart(run: Run, opening: Opening | null): void {
+function logStart(run: Run, opening: Opening | undefined): void {
   const { options, scope } = run;
   if (opening) {
     const { fingerprint, replaces } = opening;

@@ -93,6 +93,8 @@ export class Run {
   readonly depth: number;
   readonly mode: RunMode;
   readonly limits: TurnLimits;
+  /** Lets go of its parent or, in a root run, of its plugins, so that one that has been replaced can shut down. */
+  readonly dispose: () => void;
   readonly #cancellation = new AbortController();
   readonly signal: AbortSignal = this.#cancellation.signal;
   #phase: keyof typeof CANCELLED_WHILE;
@@ -102,11 +104,10 @@ export class Run {
   #offered: Catalog | null = null;
   #usage: Usage = NO_USAGE;
   readonly #setup: RunSetup;
-  readonly #unlink: () => void;
 
   constructor(setup: RunSetup) {
     const { engine, journal, turnId, options, parent, mode = "normal" } = setup;
-    const plugins = parent?.plugins ?? engine.plugins.hold();
+    const plugins = parent?.plugins ?? engine.plugins.current;
     const { id: conversationId, userId, metadata } = journal.conversation;
     const runId = randomId();
     const parentRunId = parent?.ids.runId ?? null;
@@ -134,7 +135,7 @@ export class Run {
     this.#setup = setup;
     // A run that resumes another's round begins after the reply.
     this.#phase = this.state.round ? "replied" : "preparing";
-    this.#unlink = onAbort(parent?.signal, () => this.abort());
+    this.dispose = parent ? onAbort(parent.signal, () => this.abort()) : plugins.hold();
     this.limits = parent?.limits ?? new TurnLimits(this.state.turn);
   }
 
@@ -239,12 +240,6 @@ export class Run {
 
   end(reason: AgentLoopExitReason): void {
     this.#exitReason = reason;
-  }
-
-  /** Lets go of the plugins, so that one that has been replaced can shut down. */
-  dispose(): void {
-    this.#unlink();
-    if (this.root === this) this.engine.plugins.release(this.plugins);
   }
 
   abort(): void {

@@ -71,7 +71,7 @@ export function contextFor(
     },
     quoteResult(source) {
       requests.quoteOf = checked("invalid_input", "quoteResult() was given a bad source", () => {
-        assertShape(objectShape, source as unknown);
+        assertShape(objectShape, source);
         return frozenCopy(source);
       });
     },

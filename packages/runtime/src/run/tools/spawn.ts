@@ -28,7 +28,7 @@ export interface Spawn {
 
 export function checkSpawn(run: Run, options: SpawnOptions, offered: Catalog): Spawn {
   return checked("invalid_input", "spawn() was given bad options", () => {
-    assertShape(spawnShape, options as unknown);
+    assertShape(spawnShape, options);
     const { tools, output, ...task } = options;
     within("tools", () => run.plugins.catalog.assertHas(tools));
     const allowed = offered.names.filter((name) => tools?.includes(name) ?? true);

@@ -27,7 +27,7 @@ export const POSTPONED =
 
 export function checkSuspend(run: Run, id: string, call: ToolCall, options: SuspendOptions): Suspension {
   return checked("invalid_input", "suspend() was given bad options", () => {
-    assertShape(suspendShape, options as unknown);
+    assertShape(suspendShape, options);
     const { data = null, resolver = "operator", expiresInMs } = options;
     return frozenCopy({ id, call, ...placeOf(run, expiresInMs), data, resolver, isClient: false });
   });

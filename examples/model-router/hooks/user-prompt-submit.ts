@@ -5,7 +5,7 @@ import { configs } from "../state.js";
 export default async function userPromptSubmit(ctx: UserPromptSubmitContext): Promise<void> {
   const config = configs.get(ctx.host);
   if (!config || ctx.prompt.length >= config.longPromptChars) return;
-  // The choice is stored, since a variable would be lost if this plugin's process were replaced.
+  // The choice is stored, since a turn that waits for an approval may go on in another process.
   const { conversationId, turnId } = ctx.scope;
   await ctx.host.store.write([{ key: conversationId, value: turnId, conversationId }]);
 }

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { JitiOptions, TransformOptions } from "jiti";
+import { markState } from "./mark-state.js";
 
 /** Gives nothing for a file that it leaves to its caller. */
 export type Compile = (options: TransformOptions) => string | undefined;
@@ -14,5 +15,6 @@ export function loadJiti(): typeof import("jiti") {
 /** The first call loads Babel, which takes 100 ms and 20 MB. */
 export function compile(options: TransformOptions): string {
   transform ??= loadJiti().createJiti(import.meta.url, { fsCache: false }).options.transform;
-  return transform?.(options).code as string;
+  const babel = { plugins: [[markState, { filename: options.filename }]] };
+  return transform?.({ ...options, babel }).code as string;
 }

@@ -9,6 +9,8 @@ import { API_PACKAGE, installedDir } from "./installed.js";
 import { readText } from "./text.js";
 
 const IMPORT_TIMEOUT_MS = 10_000;
+/** Changes with what the compiler adds to a file, which jiti's own key leaves out. */
+const CACHE_VERSION = "2";
 const nativeCache = createRequire(import.meta.url).cache;
 // Now, so that the variables which it reads are not taken for a plugin's.
 const { createJiti } = loadJiti();
@@ -42,7 +44,7 @@ export class Importer {
       return hostValues;
     };
     this.#jiti = createJiti(manifest, {
-      fsCache: cacheDir ?? false,
+      fsCache: cacheDir ? join(cacheDir, CACHE_VERSION) : false,
       moduleCache: false,
       tsconfigPaths: tsconfig ?? false,
       // jiti's interop remembers each export's first value, which breaks `export let`. Babel's does not.

@@ -16,7 +16,7 @@ export interface Placed {
 /** What the host says outranks what the manifest asks for. `warn` is told of each request that is refused. */
 export async function place(
   plan: ImportPlan,
-  { isolate, env, maxMemoryMb }: Omit<Manifest, "name">,
+  { isolate, env, maxMemoryMb, critical }: Omit<Manifest, "name">,
   options: LoadOptions,
   warn: (message: string) => void,
   sandbox?: PluginSandbox,
@@ -47,6 +47,7 @@ export async function place(
     env: wanted,
     secretEnv: options.secretEnv,
     maxMemoryMb,
+    critical,
     wrap: sandbox && ((command) => sandbox.wrap({ ...command, cwd: plan.dir })),
     restrictions: sandbox?.restrictions,
   });

@@ -9,7 +9,7 @@ export interface CallerContext {}
 
 /**
  * Where and for whom a hook or tool is running. One object serves a whole run, so it can key a `WeakMap`.
- * A plugin's process can be replaced during a run, so keep in `host.store` what cannot be worked out again.
+ * If a plugin's process is replaced during the run, the data that it kept under this key is copied to the next.
  */
 export interface RunScope {
   /** The conversation; a subagent has its own. */

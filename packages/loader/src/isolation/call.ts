@@ -31,6 +31,7 @@ export interface Call {
   readonly address: Address;
   readonly args: readonly unknown[];
   readonly hook: HookArgument | undefined;
+  readonly scope: RunScope | undefined;
   readonly callee: Omit<Callee, "plugin">;
   /** The caller's, in which the host serves this call's requests. */
   readonly asyncContext: AsyncResource;
@@ -38,6 +39,8 @@ export interface Call {
   /** It belongs to one process, and is never tried in another. */
   readonly isPinned: boolean;
   interruptions: number;
+  /** How long it has waited in processes that were stuck. */
+  blockedMs: number;
   replay?: StoreReplay;
   resolve(value: unknown): void;
   reject(thrown: unknown): void;
@@ -50,21 +53,36 @@ export function makeCall(
   submit: (call: Call) => void,
   hook?: HookArgument,
 ): Promise<unknown> {
-  const callee = calleeOf(address, args, hook);
+  const scope = (hook ? hook.read("scope") : Object(args[1]).scope) as RunScope | undefined;
+  const callee = calleeOf(address, args, scope);
   // A listener must not take the deadline of the hook whose broadcast it hears.
   const deadline = "event" in callee ? deadlineIn(LISTENER_MS) : currentDeadline();
   const asyncContext = new AsyncResource("plugin");
   const isPinned = !address.name || PINNED.includes(address.name);
-  const call = { address, args, hook, callee, asyncContext, deadline, isPinned, interruptions: 0 };
-  return new Promise((resolve, reject) => submit({ ...call, resolve, reject }));
+  return new Promise((resolve, reject) => {
+    const [interruptions, blockedMs] = [0, 0];
+    submit({
+      address,
+      args,
+      hook,
+      scope,
+      callee,
+      asyncContext,
+      deadline,
+      isPinned,
+      interruptions,
+      blockedMs,
+      resolve,
+      reject,
+    });
+  });
 }
 
 /** A name reads `import`, `load.hook.stop`, `added.tool.search.execute` or `init.listener.1`. */
-function calleeOf({ name }: Address, args: readonly unknown[], hook?: HookArgument): Call["callee"] {
+function calleeOf({ name }: Address, args: readonly unknown[], scope?: RunScope): Call["callee"] {
   const [, kind, own] = name?.split(".") ?? [];
   if (!name || kind === "listener") return { event: (args[0] as RuntimeEvent | undefined)?.type };
   if (!kind) return {};
-  const scope = (hook ? hook.read("scope") : Object(args[1]).scope) as RunScope | undefined;
   const ids = scope && { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId };
   return kind === "hook" ? { hook: own as HookName, ...ids } : { tool: own, ...ids };
 }

@@ -19,26 +19,34 @@ export async function work(hook, { scope: { context }, isFinal = true }) {
   for (const kept = []; kept.length < 100; await pause(1)) kept.push(new Array(2 ** 19).fill(0));
 }`;
 
+/** Its placeholders are random, so only the very table that it made can turn them back. */
 const REDACTOR = `
 import { work } from "./mischief.js";
+const tables = new WeakMap();
 export default { hooks: {
   async "user-prompt-submit"(ctx) {
     await work("user-prompt-submit", ctx);
-    for (const block of ctx.latestMessages.at(-1).content) block.text = block.text.replace("SECRET", "***");
+    const placeholder = "<" + crypto.randomUUID().slice(0, 4) + ">";
+    tables.set(ctx.scope, new Map([[placeholder, ctx.conversationId]]));
+    for (const block of ctx.latestMessages.at(-1).content) block.text = block.text.replace("SECRET", placeholder);
   },
   async "model-text"(ctx) {
     await work("model-text", ctx);
-    return { text: ctx.text.replace("SECRET", "***"), hold: 5 };
+    const text = ctx.text.replace("SECRET", "***").replace(/<\\w+>/, (found) => tables.get(ctx.scope)?.get(found));
+    return { text, hold: 5 };
   },
 } };`;
 
 const METER = `
 import { work } from "./mischief.js";
+const steps = new Map();
 export default {
   hooks: {
+    "pre-model-call": ({ scope }) => void steps.set(scope.runId, (steps.get(scope.runId) ?? 0) + 1),
     async stop(ctx) {
       const key = ctx.conversationId;
-      await ctx.host.store.write([{ key, value: ((await ctx.host.store.get(key))?.value ?? 0) + 1 }]);
+      const value = ((await ctx.host.store.get(key))?.value ?? 0) + steps.get(ctx.scope.runId);
+      await ctx.host.store.write([{ key, value }]);
       await work("stop", ctx);
     },
   },
@@ -77,7 +85,9 @@ it("keeps 200 conversations whole while others spin, exit and exhaust memory", a
   expect([...new Set(failed.map(({ conversationId }) => conversationId))].sort()).toEqual(
     ids.slice(BYSTANDERS),
   );
-  expect(new Set(results.slice(0, BYSTANDERS).map(({ text }) => text))).toEqual(new Set(["***, a ***."]));
+  expect(results.slice(0, BYSTANDERS).map(({ text }) => text)).toEqual(
+    ids.slice(0, BYSTANDERS).map((id) => `***, a ${id}.`),
+  );
   const counts = JSON.parse((await harness.send("Read.")).toolResults[0].content);
   expect(counts.map(({ key, value }) => [key, value]).sort()).toEqual(ids.map((id) => [id, 1]).sort());
 });

@@ -8,20 +8,26 @@ import { sizeOf } from "./plain.js";
 import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
 import type { Address, ToParent } from "./protocol.js";
 import { type Callable, References } from "./references.js";
+import type { RunStates } from "./run-states.js";
 
-/** How long code that never yields may keep another call waiting. */
+/** How long code that never yields may keep other calls waiting. */
 const PATIENCE_MS = {
+  /** In all the processes that a call comes to, taken together. */
   usual: 2000,
-  /** The calls in a temporary process have been kept waiting once already. */
-  again: 500,
-  /** Ending the process would cut short a tool that cannot run again. */
-  forTools: 4500,
+  /** In each process, once that is used up. */
+  least: 300,
+  /** A tool that cannot run again is stopped only for the sake of others like it. */
+  forTool: 4500,
+  /** Code that blocks outside JavaScript cannot be stopped, except with the tools that wait behind it. */
+  forNative: 30_000,
 };
+const STUCK = "was stuck in code that never yields";
 /** A call of this size does not wait behind large ones. */
 const SMALL_CHARS = 2 ** 18;
 
 /** Whoever a connection works for. */
 export interface Client extends PluginState {
+  readonly runStates: RunStates;
   stub(address: Address, connection: Connection): Callable;
 }
 
@@ -61,6 +67,7 @@ export class Connection {
   readonly #options: ConnectionOptions;
   readonly #child: PluginProcess;
   readonly #references: References;
+  readonly #runStates: RunStates;
   readonly #sent = new Map<number, Sent>();
   /** Tools that were given up on. The runtime still wants to know when each ends, to keep others apart. */
   readonly #overdue = new Map<number, Call>();
@@ -74,12 +81,15 @@ export class Connection {
   /** Counted in ticks, so that a stall of this process is not taken for the child's. Null with no ping out. */
   #blockedMs: number | null = null;
   #lastStarted = 0;
+  /** The call whose code the child has been told to stop. */
+  #stopping: number | undefined;
   #onIdle: (() => void) | undefined;
 
   constructor(options: ConnectionOptions, client: Client) {
     const { command, maxMemoryMb = DEFAULT_MEMORY_MB } = options;
     const bytes = maxMemoryMb * 2 ** 20;
     this.#options = options;
+    this.#runStates = client.runStates;
     this.#maxChars = bytes / 32;
     const receive = (message: ToParent): void => this.#receive(message);
     this.#child = new PluginProcess(command, maxMemoryMb, receive, options.restrictions?.output);
@@ -106,6 +116,11 @@ export class Connection {
     });
   }
 
+  /** For a process that may well spin, so that it takes little time from the others. */
+  lowerPriority(): void {
+    this.#child.send({ type: "lower-priority" });
+  }
+
   async stop(): Promise<void> {
     await this.#child.stop();
     await this.ended;
@@ -125,10 +140,11 @@ export class Connection {
     const functions: number[] = [];
     try {
       if (isAbandoned(call)) throw call.deadline?.signal.reason;
+      const state = this.#runStates.take(call, this);
       const [args, isPartial] = hook
         ? this.#fields.encode(address.name as string, hook, this.#references, functions)
         : [this.#references.encode(call.args, functions), false];
-      const size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable });
+      const size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable, state });
       this.#chars += size;
       this.#sent.set(id, { call, sentAt: performance.now(), functions, size, isPartial });
     } catch (thrown) {
@@ -144,11 +160,12 @@ export class Connection {
     else if (message.type === "forget") requests.forget(message.id);
     else if (message.type === "fault") requests.report(message);
     else if (message.type === "read") this.#fields.learn(message.field);
-    else if (message.type === "pong") this.#blockedMs = null;
+    else if (message.type === "exit") this.#exit(message);
+    else if (message.type === "pong") this.#unblock();
     else throw new Error("Its type is unknown.");
   }
 
-  #settle({ id, outcome, lingers }: ToParent & { type: "settle" }): void {
+  #settle({ id, outcome, lingers, state }: ToParent & { type: "settle" }): void {
     const sent = this.#sent.get(id);
     if (!sent) {
       if (!lingers) this.requests.forget(id);
@@ -157,6 +174,7 @@ export class Connection {
       return;
     }
     const { call, lent } = sent;
+    if (state) this.#runStates.keep(call, state, this);
     if ("value" in outcome) call.resolve(this.#references.decode(outcome.value, lent));
     else {
       const thrown = this.#references.decode(outcome.thrown, lent);
@@ -168,6 +186,19 @@ export class Connection {
     this.requests.retain(id, call, lingers, sent.isPartial);
     this.#remove(id, sent);
     this.#sendQueued();
+  }
+
+  /** Whoever called `process.exit` may only have found what another broke, so a hook that did is still run again. */
+  #exit({ owner, code }: ToParent & { type: "exit" }): void {
+    const reason = `exited with code ${Number(code)}`;
+    this.#retire(reason, owner);
+    this.#fail(owner, new ProcessEnded(reason));
+  }
+
+  #fail(id: number, error: ProcessEnded): void {
+    const sent = this.#sent.get(id);
+    if (sent) this.#remove(id, sent);
+    sent?.call.reject(error);
   }
 
   #remove(id: number, { size, functions }: Sent): void {
@@ -226,31 +257,49 @@ export class Connection {
     const { status } = this.#child;
     const [running, lastStarted] = [status.read("running"), status.read("lastStarted")];
     const isMoving = lastStarted > this.#lastStarted && this.#sent.has(lastStarted);
-    this.#blockedMs = isMoving ? 0 : (this.#blockedMs as number) + TICK_MS;
+    const blockedMs = isMoving ? 0 : (this.#blockedMs as number) + TICK_MS;
+    this.#blockedMs = blockedMs;
     this.#lastStarted = Math.max(this.#lastStarted, lastStarted);
     const isAlone = this.#sent.size === 1 && this.#queue.length === 0 && this.#sent.has(running);
     const isStarting = [...this.#sent.values()].some(({ call }) => call.isPinned && call.address.name);
     if (isAlone || isStarting) return;
     for (const { call } of this.#sent.values()) call.deadline?.extend(elapsedMs);
 
-    const isShared = this.#options.isTemporary && this.#sent.size > 1;
-    if (this.#blockedMs < (isShared ? PATIENCE_MS.again : PATIENCE_MS.usual)) return;
+    const calls = [...this.#sent.values()].map(({ call }) => call);
+    const waitedMs = calls.reduce((most, call) => Math.max(most, call.blockedMs), 0);
+    if (blockedMs < Math.max(PATIENCE_MS.least, PATIENCE_MS.usual - waitedMs)) return;
+    if (!this.#isInterrupted) for (const call of calls) call.blockedMs += blockedMs;
     const hasTools = [...this.#sent].some(([id, { call }]) => call.address.runsOnce && id <= lastStarted);
-    if (!hasTools || this.#blockedMs >= PATIENCE_MS.forTools) {
-      this.#child.kill("was stuck in code that never yields, and was ended");
-    } else if (!this.#isInterrupted) {
-      // The child reads this after it notes a call's start, so no call can start both there and elsewhere.
-      status.write("isRetired", 1);
-      this.#interrupt("was stuck in code that never yields, and was left to its tools");
-      this.idle().then(() => this.stop());
+    if (!hasTools || blockedMs >= PATIENCE_MS.forNative) this.#child.kill(`${STUCK}, and was ended`);
+    else if (!this.#isInterrupted) this.#retire(`${STUCK}, and was left to its tools`, running);
+    else if (running !== this.#stopping && (!this.#sent.has(running) || blockedMs >= PATIENCE_MS.forTool)) {
+      this.#stopping = running;
+      this.#blockedMs = 0;
+      status.write("shouldStopCode", 1);
+      this.#child.send({ type: "ping" });
+      this.#fail(running, new ProcessEnded(STUCK, ", and this call was stopped. It may have run"));
     }
   }
 
+  #unblock(): void {
+    if (this.#stopping !== undefined) this.#child.status.write("shouldStopCode", 0);
+    this.#stopping = undefined;
+    this.#blockedMs = null;
+  }
+
+  /** Leaves the process to the tools that have started in it and cannot run again. */
+  #retire(reason: string, running: number): void {
+    if (this.#isInterrupted) return;
+    // The child reads this after it notes a call's start, so no call can start both there and elsewhere.
+    this.#child.status.write("isRetired", 1);
+    this.#interrupt(reason, running);
+    this.idle().then(() => this.stop());
+  }
+
   /** Hands on every call that can run elsewhere. */
-  #interrupt(reason: string): void {
-    const { status } = this.#child;
-    const lastStarted = status.read("lastStarted");
-    const running = this.#sent.get(status.read("running"))?.call;
+  #interrupt(reason: string, runningId: number): void {
+    const lastStarted = this.#child.status.read("lastStarted");
+    const running = this.#sent.get(runningId)?.call;
     const calls = new Map<Call, boolean>();
     for (const [id, sent] of this.#sent) {
       const { call } = sent;
@@ -269,12 +318,9 @@ export class Connection {
   }
 
   #end(reason: string): void {
-    if (!this.#isInterrupted) this.#interrupt(reason);
-    const running = this.#child.status.read("running");
-    for (const [id, { call }] of this.#sent) {
-      const remark = id === running ? "" : ", which this call may not have caused. It may have run";
-      call.reject(new ProcessEnded(reason, remark));
-    }
+    if (!this.#isInterrupted) this.#interrupt(reason, this.#child.status.read("running"));
+    const remark = ", which this call may not have caused. It may have run";
+    for (const { call } of this.#sent.values()) call.reject(new ProcessEnded(reason, remark));
     for (const call of this.#overdue.values()) call.resolve(undefined);
     this.#sent.clear();
     this.#blockedMs = null;

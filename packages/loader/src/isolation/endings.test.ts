@@ -53,20 +53,24 @@ it("fails only the hook that is stuck, and runs those before and behind it again
 it("never starts a tool twice, and runs one that had not started", async () => {
   const world = await start();
   world.pull({
-    once({ who }, _, { note }) {
+    async once({ who }, _, { note }) {
       note(who);
-      if (who === "running") return new Promise(() => {});
-      if (who === "culprit") process.exit(3);
+      if (who === "exits") process.exit(3);
+      if (who === "crashes") process.kill(process.pid, "SIGKILL");
+      await new Promise((done) => setTimeout(done, who === "running" ? 300 : 0));
       return "Ran.";
     },
   });
   const act = (who) => world.plugin.tools[1].execute({ who }, {}).catch((error) => error.message);
-  expect(await Promise.all(["running", "culprit", "waiting"].map(act))).toEqual([
-    expect.stringMatching(/may not have caused. It may have run/),
+  const mayHaveRun = expect.stringMatching(/may not have caused. It may have run/);
+  const [exit, crash] = ["exits", "crashes"].map((culprit) => ["running", culprit, "waiting"]);
+  expect(await Promise.all(exit.map(act))).toEqual([
+    "Ran.",
     "The plugin's process exited with code 3.",
     "Ran.",
   ]);
-  expect(world.notes()).toEqual(["running", "culprit", "waiting"]);
+  expect(await Promise.all(crash.map(act))).toEqual([mayHaveRun, mayHaveRun, "Ran."]);
+  expect(world.notes()).toEqual([...exit, ...crash]);
 });
 
 it("tells the runtime when a tool that was given up on has really ended", async () => {

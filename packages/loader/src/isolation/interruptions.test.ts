@@ -88,6 +88,43 @@ test("serves others beside a tool that blocks, and lets that tool finish", {}, a
   expect(world.notes().sort()).toEqual(["act", "act", "behind", "blocking"]);
 });
 
+const FAULTS = {
+  "a hook exits": "Exit.",
+  "a hook's regular expression never ends": "Spin.",
+  "another tool blocks for good": 'call once {"blocks":true}',
+};
+for (const [name, prompt] of Object.entries(FAULTS)) {
+  test(`lets a tool that waits finish when ${name}`, {}, async (world) => {
+    world.pull({
+      async once({ blocks }, { host }, { note, state }) {
+        state.isBroken ||= blocks;
+        if (blocks) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30_000);
+        note("started");
+        while (!state.isBroken) await new Promise((done) => setTimeout(done, 20));
+        await host.store.write([{ key: "paid", value: 1 }]);
+        return "Paid.";
+      },
+      async "user-prompt-submit"({ prompt }, { state }) {
+        // Only beside the tool, so that the test need not wait for it to fail alone.
+        if (prompt.startsWith("call")) state.hasTool = true;
+        else if (state.hasTool) {
+          state.isBroken = true;
+          await null;
+          if (prompt === "Exit.") process.exit(1);
+          /(a+)+$/.test(`${"a".repeat(60)}!`);
+        }
+      },
+    });
+    const paying = world.send("call once {}");
+    await until(() => expect(world.notes()).toEqual(["started"]));
+    const [paid, culprit] = await Promise.all([paying, world.send(prompt)]);
+    expect(paid.text).toBe("Heard: Paid.");
+    expect(culprit.text).toMatch(prompt.startsWith("call") ? "this call was stopped" : `Heard: ${prompt}`);
+    expect(ofType(world.harness.events, "plugin_fault")).toMatchObject([{ cause: "process_ended" }]);
+    expect(world.notes()).toEqual(["started"]);
+  });
+}
+
 test("makes large calls wait their turn, and lets small ones past", {
   manifest: { maxMemoryMb: 64 },
 }, async (world) => {

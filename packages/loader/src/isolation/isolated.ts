@@ -27,6 +27,7 @@ export class Isolated {
     if (hasInstrument) return { ...found, cannotCross: "it has an instrument" };
     // Whatever the child says, it gets no instrument and no origin of its choosing.
     const { instrument: _, origin: __, ...allowed } = Object(parts);
+    this.launch.critical ??= allowed.critical;
     const hooks = { ...allowed.hooks };
     // A hook is whatever the child has under that name, so no other function of its can pose as one.
     for (const [name, hook] of Object.entries(hooks)) {

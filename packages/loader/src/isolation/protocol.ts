@@ -24,18 +24,30 @@ export type Outcome = { readonly value: Encoded } | { readonly thrown: Encoded }
 /** How the child waits for one of the host's functions, so that it returns or throws as it does in the host. */
 export type Wait = "block" | "promise" | "none";
 
+/** What a plugin keeps in memory for one run, or why that cannot be copied. The parent never opens a copy. */
+export type RunState = { readonly copy: string } | { readonly problem: string };
+
 export type ToChild =
-  | { type: "call"; id: number; address: Address; args: Encoded; writable?: readonly string[] }
+  | {
+      type: "call";
+      id: number;
+      address: Address;
+      args: Encoded;
+      writable?: readonly string[];
+      state?: string;
+    }
   | { type: "abort"; id: number; reason: Encoded }
   | { type: "settle"; id: number; outcome: Outcome }
   | { type: "forget"; id: number | string }
+  | { type: "lower-priority" }
   | { type: "ping" };
 
 /** `owner` is the call that set the code going. It `lingers` if that code may go on after it has settled. */
 export type ToParent =
   | { type: "request"; id: number; owner: number; target: number | string; args: Encoded; wait: Wait }
   | { type: "abort"; id: number; reason: Encoded }
-  | { type: "settle"; id: number; outcome: Outcome; lingers: boolean }
+  | { type: "settle"; id: number; outcome: Outcome; lingers: boolean; state?: RunState }
+  | { type: "exit"; owner: number; code: number }
   | { type: "fault"; owner: number; isRejection: boolean; thrown: Encoded }
   | { type: "read"; field: string }
   | { type: "forget"; id: number }
@@ -67,19 +79,20 @@ function tooLarge(): Error {
   return new RangeError("A plugin's process can send at most 64 MB, or two million objects, at once.");
 }
 
-/** Gives a function that takes a stream's chunks, and calls `receive` with each whole line. */
+/** Gives a function that takes a stream's chunks, and calls `receive` with each whole line. It keeps no chunk. */
 export function lineReader(receive: (line: string) => void, maxBytes = Infinity): (chunk: Buffer) => void {
   let chunks: Buffer[] = [];
   let size = 0;
   return (chunk) => {
     const end = chunk.lastIndexOf(NEWLINE);
     if (end >= 0) {
-      const lines = Buffer.concat([...chunks, chunk.subarray(0, end)]).toString();
+      const head = chunk.subarray(0, end);
+      const lines = (size > 0 ? Buffer.concat([...chunks, head]) : head).toString();
       [chunks, size] = [[], 0];
       for (const line of lines.split("\n")) receive(line);
     }
     size += chunk.length - end - 1;
     if (size > maxBytes) throw tooLarge();
-    if (size > 0) chunks.push(chunk.subarray(end + 1));
+    if (size > 0) chunks.push(Buffer.from(chunk.subarray(end + 1)));
   };
 }

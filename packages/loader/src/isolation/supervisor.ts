@@ -11,6 +11,7 @@ import { commandFor } from "./plugin-process.js";
 import type { ProcessOptions } from "./process-options.js";
 import type { Address } from "./protocol.js";
 import type { Callable } from "./references.js";
+import { RunStates } from "./run-states.js";
 import { compileForChild } from "./shared-compiler.js";
 
 /** For the import, and for an `init` that runs again. */
@@ -29,6 +30,8 @@ export interface Launch extends ProcessOptions {
   readonly name: string;
   /** What the child is to import. */
   readonly plan: unknown;
+  /** What its manifest says, or else the plugin itself. */
+  critical?: boolean;
   readonly restrictions?: Restrictions;
 }
 
@@ -40,6 +43,7 @@ export interface Launch extends ProcessOptions {
 export class Supervisor implements Client {
   readonly rootContext: AsyncResource = new AsyncResource("plugin");
   readonly subscriptions: Client["subscriptions"] = [];
+  readonly runStates: RunStates = new RunStates(this.report.bind(this), () => this.launch.critical === true);
   init: HookArgument | undefined;
   readonly #connections = new Set<Connection>();
   /** Set while the main process takes calls. */
@@ -225,6 +229,7 @@ export class Supervisor implements Client {
       await this.start();
       const [connection] = await this.#open(true, onInterrupted);
       resume();
+      if (kind === "likely") connection.lowerPriority();
       for (const call of calls) connection.submit(call);
       const done = connection.idle().then(() => void setTimeout(() => connection.stop(), LINGER_MS).unref());
       // Bystanders that are merely slow do not keep the next ones waiting.

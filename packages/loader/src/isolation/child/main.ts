@@ -1,5 +1,7 @@
 /** The program that a plugin's process runs. */
 import { Socket } from "node:net";
+import { setPriority } from "node:os";
+import type { RunScope } from "@vellumai/plugin-api";
 import { drain } from "@vellumai/runtime/stand-in";
 import type { Compile } from "../../compiler.js";
 import { type ImportPlan, importParts } from "../../parts.js";
@@ -9,10 +11,15 @@ import { RemoteDraft } from "./draft.js";
 import { currentOwner, Owner, ownerOf, running, setOwner, status, trackOwners } from "./owners.js";
 import { awaited, collected, held, incoming, leave, outgoing, send } from "./parent.js";
 import { type Callable, portablePlugin } from "./portable.js";
+import { endLoading, restoreState, saveState, trackState } from "./run-state.js";
 import { startWatchdog } from "./watchdog.js";
 
 /** These come many at a time, and do no harm if they run again. */
 const STREAM_HOOKS = ["load.hook.model-text", "load.hook.tool-output"];
+/** Unwinds the code that called `process.exit`, where the process has to stay for a while. */
+const EXITING = new Error("The plugin's process is exiting.");
+const inbox: string[] = [];
+let isExiting = false;
 
 const [name, settings = ""] = process.argv.splice(2);
 const { withheld, maxBytes } = JSON.parse(settings);
@@ -25,15 +32,10 @@ process.on("SIGTERM", () => {});
 process.stdout.on("error", () => {});
 process.on("uncaughtException", (thrown) => report(false, thrown, currentOwner()));
 process.on("unhandledRejection", (thrown, promise) => report(true, thrown, ownerOf(promise)));
-// Each message has a callback of its own, so a call that needs no waiting ends before the next one starts.
-new Socket({ fd: FD.inbox, writable: false })
-  .on(
-    "data",
-    lineReader((line) => setImmediate(receive, line)),
-  )
-  .on("error", leave)
-  .on("end", () => setImmediate(leave));
+process.exit = exit;
+listen();
 trackOwners();
+trackState();
 
 held.set("import", async (plan: ImportPlan, shared?: Compile) => {
   const { parts, ...found } = await importParts(plan, shared);
@@ -42,9 +44,31 @@ held.set("import", async (plan: ImportPlan, shared?: Compile) => {
     : { ...found, parts: parts && portablePlugin(parts) };
 });
 
-function receive(line: string): void {
-  const message: ToChild = JSON.parse(line);
-  if (message.type === "call") start(message);
+function listen(): void {
+  const buffer = Buffer.allocUnsafe(2 ** 16);
+  const take = lineReader((line) => inbox.push(line));
+  const callback = (size: number): boolean => {
+    take(buffer.subarray(0, size));
+    receiveAll();
+    return true;
+  };
+  const options = { fd: FD.inbox, writable: false, onread: { buffer, callback } };
+  new Socket(options).on("error", () => leave()).on("end", () => setImmediate(leave));
+}
+
+/** Lets promises run after a message that may have left any, so a call that needs no waiting ends before the next starts. */
+function receiveAll(): void {
+  for (let isClear = true; isClear && inbox.length > 0; ) {
+    const message: ToChild = JSON.parse(inbox.shift() as string);
+    const owner = message.type === "call" ? start(message) : void receive(message);
+    isClear = owner?.resources === 0;
+  }
+  setOwner(undefined);
+  if (inbox.length > 0) setImmediate(receiveAll);
+}
+
+function receive(message: Exclude<ToChild, { type: "call" }>): void {
+  if (message.type === "lower-priority") setPriority(10);
   else if (message.type === "ping") send({ type: "pong" });
   else if (message.type === "settle") awaited.get(message.id)?.(message.outcome);
   else if (message.type === "forget") held.delete(message.id);
@@ -57,27 +81,32 @@ function receive(line: string): void {
 }
 
 /** Makes no promise of its own unless the function gives one, so it can tell if the call left any work behind. */
-function start({ id, address, args, writable }: ToChild & { type: "call" }): void {
-  status.write("lastStarted", id);
-  if (status.read("isRetired")) return;
-  const owner = new Owner(id, address.name ?? "");
+function start({ id, address, args, writable, state }: ToChild & { type: "call" }): Owner | undefined {
+  if (isExiting) return undefined;
+  const owner = new Owner(id, address.name ?? "", address.runsOnce === true);
+  setOwner(owner, "lastStarted");
+  if (status.read("isRetired")) return undefined;
   running.set(id, owner);
-  setOwner(owner);
+  let context: { scope?: RunScope; toolUseId?: string; call?: { id: string } } = {};
   let lingers = true;
   const settle = (outcome: () => Outcome): void => {
     const canWait = STREAM_HOOKS.includes(owner.name);
-    running.delete(id);
+    const { scope, toolUseId, call } = context;
+    const state = running.delete(id) && scope ? saveState(scope, toolUseId ?? call?.id) : undefined;
+    if (owner.name === "load.hook.init") endLoading();
     if (lingers) collected.register(owner, id);
     try {
-      send({ type: "settle", id, outcome: outcome(), lingers }, canWait);
+      send({ type: "settle", id, outcome: outcome(), lingers, state }, canWait);
     } catch (thrown) {
-      send({ type: "settle", id, outcome: { thrown: encodeThrown(thrown) }, lingers });
+      send({ type: "settle", id, outcome: { thrown: encodeThrown(thrown) }, lingers, state });
     }
   };
   const fail = (thrown: unknown): void => settle(() => ({ thrown: encodeThrown(thrown) }));
 
   try {
     const given = incoming(args, owner);
+    context = Object(writable ? given : (given as unknown[])[1]);
+    if (state && context.scope) restoreState(context.scope, state);
     const work = (held.get(address.id ?? "") ?? held.get(owner.name)) as Callable | undefined;
     if (!work) throw new Error("The plugin no longer has it since its process was replaced.");
     const draft = writable && new RemoteDraft(owner, given as Record<string, unknown>, writable);
@@ -96,9 +125,22 @@ function start({ id, address, args, writable }: ToChild & { type: "call" }): voi
   } catch (thrown) {
     fail(thrown);
   }
+  return owner;
+}
+
+/** The process takes no more calls, but stays for others' tools that have started and cannot run again. */
+function exit(code: number | string | null | undefined = process.exitCode): never {
+  const owner = currentOwner();
+  if (!isExiting || owner?.runsOnce)
+    send({ type: "exit", owner: owner?.id ?? NO_CALL, code: Number(code ?? 0) });
+  isExiting = true;
+  running.delete(owner?.id ?? NO_CALL);
+  if ([...running.values()].some(({ runsOnce }) => runsOnce)) throw EXITING;
+  return leave(code);
 }
 
 function report(isRejection: boolean, thrown: unknown, owner: Owner | undefined): void {
+  if (thrown === EXITING) return;
   send({ type: "fault", owner: owner?.id ?? NO_CALL, isRejection, thrown: encodeThrown(thrown) });
 }
 

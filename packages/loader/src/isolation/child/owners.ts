@@ -12,6 +12,7 @@ export class Owner {
   constructor(
     readonly id: number,
     readonly name: string,
+    readonly runsOnce: boolean,
   ) {}
 
   get isOver(): boolean {
@@ -31,6 +32,7 @@ export const status: StatusFile = new StatusFile(FD.status);
 /** The calls under way. */
 export const running = new Map<number, Owner>();
 let current: Owner | undefined;
+let noted = NO_CALL;
 
 export function currentOwner(): Owner | undefined {
   return current;
@@ -40,11 +42,12 @@ export function ownerOf(promise: object): Owner | undefined {
   return (promise as Owned)[OWNER];
 }
 
-/** Until the next callback of the event loop. */
-export function setOwner(owner: Owner | undefined): void {
-  if (owner === current) return;
+/** Until the next callback of the event loop. The note stays while code of no call runs, which spares a write. */
+export function setOwner(owner: Owner | undefined, note: "running" | "lastStarted" = "running"): void {
   current = owner;
-  status.write("running", owner?.id ?? NO_CALL);
+  if (!owner || owner.id === noted) return;
+  noted = owner.id;
+  status.write(note, noted);
 }
 
 export function trackOwners(): void {

@@ -49,8 +49,8 @@ function flush(): void {
   }
 }
 
-/** A plugin may have replaced `process.exit`, and the parent is gone or done. */
-export const leave: () => never = process.exit.bind(process, 0);
+/** Node's own, which is later replaced. */
+export const leave: typeof process.exit = process.exit.bind(process);
 
 export function outgoing(root: unknown, onSignal?: (signal: AbortSignal) => void): Encoded {
   return encode(root, (value): Tag | undefined => {

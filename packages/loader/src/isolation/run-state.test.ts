@@ -1,0 +1,97 @@
+import { createHarness, toolCall } from "@vellumai/testing";
+import { expect, it, onTestFinished } from "vitest";
+import { loadPlugins } from "../index.js";
+import { folder, plugin } from "../workspace.fixture.js";
+import { ofType } from "./puppet.fixture.js";
+
+/** A turn calls `first` and then `second`. Between them, the plugin's process is killed. */
+async function interruptedTurn(code, manifest = {}) {
+  const { plugins, problems } = await loadPlugins(
+    folder(plugin("p", { "index.ts": code }, { main: "index.ts", ...manifest })),
+  );
+  expect(problems).toEqual([]);
+  const kill = ({ call, toolResponse }) => {
+    if (call.name !== "first") return;
+    process.kill(Number(toolResponse.content), "SIGKILL");
+    return expect.poll(() => ofType(harness.events, "plugin_fault"), { timeout: 10_000 }).toHaveLength(1);
+  };
+  const harness = await createHarness({
+    plugins: [{ name: "killer", hooks: { "post-tool-use": kill } }, ...plugins],
+    script: [toolCall("first"), toolCall("second"), "Done."],
+  });
+  onTestFinished(harness.close);
+  const { toolResults } = await harness.send("Go.", { conversationId: "__proto__" });
+  return { second: toolResults[1].content, faults: ofType(harness.events, "plugin_fault") };
+}
+
+it("gives a run its state in the next process, wherever the plugin keeps it", async () => {
+  const { second } = await interruptedTurn(`
+    class Counter { constructor(private n: number) {} next() { return ++this.n; } }
+    class Fancy extends Counter { kind = "fancy"; }
+    class Member { #byScope = new WeakMap(); slots = new Map(); get byScope() { return this.#byScope; } }
+    const perRun = () => new WeakMap();
+    const [a, b] = [perRun(), perRun()];
+    const state: any = { byTurn: {}, bare: Object.create(null) };
+    const [seen, starts, member] = [new Set(), new Map(), new Member()];
+    export default () => {
+      const inFactory = new Map();
+      let inInit;
+      return {
+        hooks: {
+          init() { inInit = new WeakSet(); },
+          "turn-begin"({ scope }) { seen.add(scope.turnId).add(scope.runId); },
+          "pre-tool-use"({ call }) { starts.set(call.id, call.name); },
+          "post-tool-use"(ctx) { state.ended ??= starts.get(ctx.call.id); },
+        },
+        tools: [
+          { name: "first", execute(_, { scope }) {
+            const shared = { at: new Date(5), big: 1n };
+            a.set(scope, { list: [shared], byName: new Map([["x", shared]]) });
+            b.set(scope, new Fancy(41));
+            state.byTurn[scope.turnId] = "turn";
+            state.bare[scope.conversationId] = "bare";
+            (state.lazy ??= new WeakMap()).set(scope, "lazy");
+            inFactory.set(scope.conversationId, "factory");
+            inInit.add(scope);
+            member.byScope.set(scope, "member");
+            member.slots.set(scope.runId, 0);
+            seen.delete(scope.runId);
+            return String(process.pid);
+          } },
+          { name: "second", execute(_, { scope }) {
+            const { list, byName } = a.get(scope);
+            return [
+              list[0] === byName.get("x"), list[0].at.getTime(), list[0].big, b.get(scope).next(), b.get(scope).kind,
+              state.byTurn[scope.turnId], state.bare[scope.conversationId], (state.lazy ??= new WeakMap()).get(scope),
+              inFactory.get(scope.conversationId), inInit.has(scope), member.byScope.get(scope), member.slots.size,
+              seen.size, state.ended,
+            ].join();
+          } },
+        ],
+      };
+    };`);
+  expect(second).toBe("true,5,1,42,fancy,turn,bare,lazy,factory,true,member,0,1,first");
+});
+
+it.each([
+  ["() => {}", "a function", false, "undefined"],
+  ["new (class Secret { #a; })()", "an instance of Secret", false, "undefined"],
+  ['"x".repeat(2e6)', "over 1 MB", true, "lost its state for this run"],
+])(
+  "says so when the state held %s, and fails only a critical plugin",
+  async (value, what, critical, result) => {
+    const { second, faults } = await interruptedTurn(
+      `const kept = new WeakMap();
+    export default { tools: [
+      { name: "first", execute: (_, { scope }) => kept.set(scope, [${value}]) && String(process.pid) },
+      { name: "second", execute: (_, { scope }) => String(kept.get(scope)) },
+    ] };`,
+      { critical },
+    );
+    expect(second).toContain(result);
+    expect(faults[1]).toMatchObject({
+      conversationId: "__proto__",
+      message: expect.stringContaining(`kept in p/index.ts held ${what}`),
+    });
+  },
+);

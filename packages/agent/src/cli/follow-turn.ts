@@ -1,12 +1,11 @@
-import type { AgentLoopExitReason, Approval } from "@vellumai/plugin-api";
+import type { AgentLoopExitReason } from "@vellumai/plugin-api";
 import type { Turn, TurnResult } from "@vellumai/runtime";
-import { commandLine } from "./command-line.js";
 import type { Invocation } from "./invocation.js";
 import { Status } from "./status.js";
-import { showApproval } from "./terminal/approval-view.js";
 import { note, printJson, reportError, showRefusal, warn } from "./terminal/output.js";
 import { plainReplyView, type ReplyView } from "./terminal/reply-view.js";
 import { describeSuspension, describeUsage, TurnView } from "./terminal/turn-view.js";
+import { explainWaiting } from "./waiting-calls.js";
 
 const UNFINISHED: Partial<Record<AgentLoopExitReason, string>> = {
   max_tokens_reached: "The reply was cut off by the model's output limit.",
@@ -48,10 +47,7 @@ export async function followTurn(
 export async function finishTurn(turn: Turn, invocation: Invocation): Promise<number> {
   const { flags, lifetime } = invocation;
   const result = await followTurn(turn, flags.json ? "json" : undefined);
-  await explainPending(result.approvals, invocation);
-  for (const { id } of result.suspensions) {
-    note(commandLine(["suspensions", "resolve", id, "RESULT"], invocation), null);
-  }
+  await explainWaiting(result, invocation);
   return lifetime.signal.aborted ? lifetime.stopped : statusAfter(result);
 }
 
@@ -59,15 +55,6 @@ export function statusAfter(result: TurnResult): number {
   if (isWaiting(result)) return Status.waiting;
   const isUnanswered = result.error || isCancelled(result) || result.exitReason === "refused";
   return isUnanswered || UNFINISHED[result.exitReason] ? Status.failed : Status.ok;
-}
-
-export async function explainPending(approvals: readonly Approval[], invocation: Invocation): Promise<void> {
-  for (const approval of approvals) {
-    await showApproval(approval);
-    const rest = [approval.id, ...(approval.approver ? ["--as", approval.approver] : [])];
-    for (const answer of ["approve", "decline"])
-      note(commandLine(["approvals", answer, ...rest], invocation), null);
-  }
 }
 
 function isWaiting({ exitReason }: TurnResult): boolean {

@@ -1,5 +1,5 @@
 import type { Plugin } from "@vellumai/plugin-api";
-import { createRuntime, type Provider, type Runtime } from "@vellumai/runtime";
+import { type ConversationInfo, createRuntime, type Provider, type Runtime } from "@vellumai/runtime";
 import type { Invocation } from "./invocation.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { excerpt } from "./terminal/printable.js";
@@ -25,15 +25,16 @@ export async function openRecords(invocation: Invocation, plugins: readonly Plug
   return runtime;
 }
 
-/** Titles each conversation with the start of its first message. */
-export function withTitles<Found extends { id: string }>(
+/** A conversation that was given no title has the start of its first message. */
+export function withTitles(
   conversations: Runtime["conversations"],
-  found: readonly Found[],
-): Promise<(Found & { title: string })[]> {
+  found: readonly ConversationInfo[],
+): Promise<(ConversationInfo & { title: string })[]> {
   const titled = found.map(async (conversation) => {
     const [first] = await conversations.events(conversation.id, { types: ["message"], limit: 1 });
     const text = first?.type === "message" && !first.isHidden ? textOf(first.message.content) : "";
-    return { ...conversation, title: excerpt(text, 60) };
+    const { title } = conversation.metadata;
+    return { ...conversation, title: excerpt(typeof title === "string" ? title : text, 60) };
   });
   return Promise.all(titled);
 }

@@ -208,7 +208,7 @@ export interface Suspensions {
   /** Answers one, which resumes its turn. If the user has moved on, it starts a hidden turn instead. */
   resolve(id: string, answer: SuspensionAnswer): Turn;
   /** Ends the call with an error, and lets its turn go on. */
-  cancel(id: string): Turn;
+  cancel(id: string, options?: { signal?: AbortSignal }): Turn;
 }
 
 export interface Users {

@@ -38,8 +38,13 @@ export function answerApproval(scheduler: Scheduler, id: string, input: ResolveO
 }
 
 /** With no `input`, it is cancelled. */
-export function answerSuspension(scheduler: Scheduler, id: string, input?: SuspensionAnswer): Turn {
-  return answerCall(scheduler, "suspension", id, input?.signal, () => {
+export function answerSuspension(
+  scheduler: Scheduler,
+  id: string,
+  input?: SuspensionAnswer,
+  signal = input?.signal,
+): Turn {
+  return answerCall(scheduler, "suspension", id, signal, () => {
     if (input === undefined) return { outcome: "cancelled", by: null };
     assertShape(suspensionShape, input);
     const { result, error, by = null } = input;

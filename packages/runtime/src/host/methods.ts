@@ -43,7 +43,7 @@ export function methodsOf(scheduler: Scheduler, listeners: Listeners): RuntimeMe
         whileOpen(() => store.suspensions.list(checkQuery("suspensions", query)).then(unexpired)),
       get: (id) => whileOpen(() => store.suspensions.get(checkId("suspension id", id))),
       resolve: (id, answer = {}) => answerSuspension(scheduler, id, answer),
-      cancel: (id) => answerSuspension(scheduler, id),
+      cancel: (id, options) => answerSuspension(scheduler, id, undefined, options?.signal),
     },
     plugins: {
       load: (plugin) => whileOpen(() => plugins.load(plugin)),

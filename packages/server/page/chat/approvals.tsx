@@ -105,7 +105,7 @@ function Question({ approval }: { approval: Pending }): ReactNode {
                 checked={remember}
                 onChange={({ target }) => setRemember(target.checked)}
               />
-              {scope ? `Always allow ${scope}` : "Do not ask again"}
+              {scope ? `Always allow ${revealHidden(scope)}` : "Do not ask again"}
             </label>
           )}
           <input
@@ -146,7 +146,8 @@ function Input({ input }: Pick<Approval["call"], "input">): ReactNode {
   );
 }
 
-/** Invisible and direction-changing characters could make a call look like another. */
+/** Characters that are not drawn, or are drawn like a space, could make a call look like another. */
 function revealHidden(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cf}\p{Cc}]/gu, (each) => `\\u{${each.codePointAt(0)?.toString(16)}}`);
+  const unseen = /(?![\t\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+  return text.replace(unseen, (each) => `\\u{${each.codePointAt(0)?.toString(16)}}`);
 }

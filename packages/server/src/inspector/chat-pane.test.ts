@@ -43,6 +43,14 @@ inChromium((visit) => {
     await see(messages(page), "He has moved.");
   });
 
+  test("an approval shows every character that would not be drawn", async () => {
+    const body = "a\u202eb\u{e0100}c\u3164d\u00a0e f";
+    const { server, operator } = await inspect({ script: [toolCall("email", { body })] });
+    await operator.say("c", "Write.");
+    const card = (await visit(server.inspectorUrl)).getByRole("region", { name: "Approval for email" });
+    expect(await card.locator("pre").textContent()).toBe("a\\u{202e}b\\u{e0100}c\\u{3164}d\\u{a0}e f");
+  });
+
   test("suspended calls show with their data, and can be resolved or cancelled", async () => {
     const { server, operator } = await inspect({
       script: [[toolCall("export"), toolCall("sign_in")], "Done."],

@@ -4,7 +4,8 @@ import type { Invocation } from "../invocation.js";
 import { directoryIn, startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
 import { showApproval } from "../terminal/approval-view.js";
-import { localTime, note, print, printJson } from "../terminal/output.js";
+import { print } from "../terminal/output.js";
+import { printCalls } from "../waiting-calls.js";
 import { localUser, openStore } from "../workspace/workspace.js";
 
 type Answering = Invocation<{ as?: string; remember?: boolean; message?: string }>;
@@ -13,16 +14,10 @@ export async function list(invocation: Invocation<{ conversation?: string }>): P
   const { conversation, json } = invocation.flags;
   const store = await openStore(invocation);
   const approvals = await store.approvals.list({ conversationId: conversation });
-  if (approvals.length === 0 && !json) note("Nothing waits for approval.");
-  for (const approval of approvals) {
-    if (json) printJson(approval);
-    else {
-      const { id, conversationId, requestedAt } = approval;
-      const found = await store.conversations.get(conversationId);
-      print(`${id}  ${localTime(requestedAt)}  conversation ${conversationId}`, "bold");
-      await showApproval(approval, directoryIn(found?.metadata), print);
-    }
-  }
+  await printCalls(approvals, { json, empty: "Nothing waits for approval." }, async (approval) => {
+    const found = await store.conversations.get(approval.conversationId);
+    await showApproval(approval, directoryIn(found?.metadata), print);
+  });
 }
 
 export function approve(invocation: Answering, id: string): Promise<number> {

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { Chat } from "../chat/chat.js";
 import { COMMANDS } from "../chat/commands.js";
 import { Seat } from "../chat/seat.js";
-import { explainPending } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
 import { Status } from "../status.js";
 import type { Keyboard } from "../terminal/keyboard.js";
 import { LineReader } from "../terminal/line-reader.js";
 import { note, print } from "../terminal/output.js";
+import { explainWaiting } from "../waiting-calls.js";
 import { configuredModels, howToConfigure } from "../workspace/models.js";
 
 export async function chat(invocation: Invocation<{ conversation?: string }>): Promise<number | void> {
@@ -25,12 +25,13 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
   const hadFailure = await new Chat(seat, keyboard, lifetime.signal).run().finally(() => keyboard.leave());
 
   const { runtime, conversationId } = seat;
-  const pending = await runtime.approvals.list({ conversationId });
-  await explainPending(pending, seat.invocation);
+  const approvals = await runtime.approvals.list({ conversationId });
+  const suspensions = await runtime.suspensions.list({ conversationId });
+  await explainWaiting({ approvals, suspensions }, seat.invocation);
   if (await runtime.conversations.get(conversationId)) note(`(conversation ${conversationId})`);
 
   if (lifetime.signal.aborted) return lifetime.stopped;
-  if (pending.length > 0) return Status.waiting;
+  if (approvals.length + suspensions.length > 0) return Status.waiting;
   return hadFailure && !keyboard.isTerminal ? Status.failed : Status.ok;
 }
 

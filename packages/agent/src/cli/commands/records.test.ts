@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { createAgent } from "../../create-agent.js";
 import { call, modelServer } from "../../model-server.fixture.js";
 import { jsonLines, sandbox } from "../command.fixture.js";
 
@@ -69,4 +70,16 @@ it("deletes nothing when one of the ids is a subagent's, and names its parent", 
   const refused = await run(["conversations", "delete", "other", child]);
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/parent, "root".*Nothing/) });
   expect((await run(["conversations", "show", "other"])).status).toBe(0);
+});
+
+it("shows the title that a conversation was given, and offers no tenant's turn to resume", async () => {
+  const { run, path } = sandbox({ "workspace/config.json": {} });
+  const store = path("workspace/agent.db");
+  const agent = await createAgent({ model: "ollama/x", store, dispatch: async () => {} });
+  await agent.conversations.create({ id: "c", metadata: { title: "Bees" } });
+  await agent.tenant("north").send({ conversationId: "theirs", prompt: "Hi" }).accepted;
+  await agent.close();
+  const [list, resume] = await Promise.all([run(["conversations", "list"]), run(["resume"])]);
+  expect.soft(list.stdout).toMatch(/^c .* Bees\n$/);
+  expect(resume).toMatchObject({ status: 0, stderr: "Nothing is interrupted.\n" });
 });

@@ -54,7 +54,7 @@ async function interrupted(
   const deadline = performance.now() + leaseMs + POLL_MS;
   for (let isFirst = true; ; isFirst = false) {
     const isLast = performance.now() > deadline;
-    const ids = (await conversations.unattended()).map((found) => found.id);
+    const ids = (await conversations.unattended()).flatMap((found) => (found.tenantId ? [] : found.id));
     if (isLast || ids.some((other) => id === undefined || other === id)) return ids;
     const recent =
       id === undefined ? await conversations.list({ limit: 100 }) : [await conversations.get(id)];

@@ -4,25 +4,17 @@ import { finishTurn } from "../follow-turn.js";
 import type { Invocation } from "../invocation.js";
 import { startAgentFor } from "../local-agent.js";
 import { UsageError } from "../status.js";
-import { localTime, note, print, printJson } from "../terminal/output.js";
+import { print } from "../terminal/output.js";
 import { describeSuspension } from "../terminal/turn-view.js";
+import { printCalls } from "../waiting-calls.js";
 import { localUser, openStore } from "../workspace/workspace.js";
 
 export async function list(invocation: Invocation<{ conversation?: string }>): Promise<void> {
   const { conversation, json } = invocation.flags;
   const store = await openStore(invocation);
   const suspensions = await store.suspensions.list({ conversationId: conversation });
-  if (suspensions.length === 0 && !json) note("No call is suspended.");
-  for (const suspension of suspensions) {
-    if (json) {
-      printJson(suspension);
-      continue;
-    }
-    const { id, conversationId, requestedAt, expiresAt } = suspension;
-    const expiry = expiresAt === undefined ? "" : `  until ${localTime(expiresAt)}`;
-    print(`${id}  ${localTime(requestedAt)}${expiry}  conversation ${conversationId}`, "bold");
-    print(describeSuspension(suspension));
-  }
+  const empty = "No call is suspended.";
+  await printCalls(suspensions, { json, empty }, (call) => print(describeSuspension(call)));
 }
 
 export function resolve(
@@ -36,7 +28,8 @@ export function resolve(
 }
 
 export function cancel(invocation: Invocation, id: string): Promise<number> {
-  return answer(invocation, id, (runtime) => runtime.suspensions.cancel(id));
+  const { signal } = invocation.lifetime;
+  return answer(invocation, id, (runtime) => runtime.suspensions.cancel(id, { signal }));
 }
 
 /** The agent starts before the answer is stored, so a bad flag cannot use the suspension up. */

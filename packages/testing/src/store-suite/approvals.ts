@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { append, approval, begin, type Checks, idsOf, race, YES } from "./samples.js";
+import { approval, idsOf, YES } from "./samples.js";
+import { append, begin, type Checks, race } from "./steps.js";
 
 export const approvalChecks: Checks = {
   async "pending approvals are listed oldest first, and filtered"(store) {

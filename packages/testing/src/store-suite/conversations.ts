@@ -1,18 +1,7 @@
 import assert from "node:assert/strict";
 import type { ConversationRecord } from "@vellumai/runtime";
-import {
-  AWKWARD,
-  append,
-  begin,
-  type Checks,
-  conversation,
-  entry,
-  hold,
-  idsOf,
-  message,
-  race,
-  tick,
-} from "./samples.js";
+import { AWKWARD, conversation, entry, idsOf, message } from "./samples.js";
+import { append, begin, type Checks, create, hold, race, tick } from "./steps.js";
 
 export const conversationChecks: Checks = {
   async "a new conversation is idle and has its imported entries"(store) {
@@ -21,19 +10,9 @@ export const conversationChecks: Checks = {
     const record = await store.conversations.get("c");
     const createdAt = record?.createdAt ?? 0;
     assert.ok(Math.abs(createdAt - Date.now()) < 3_600_000, "Times are epoch milliseconds.");
-    const state = {
-      status: "idle",
-      turnId: null,
-      lastSeq: 4,
-      checkpointSeq: 0,
-      createdAt,
-      updatedAt: createdAt,
-    };
-    assert.deepEqual(record, {
-      ...created,
-      ...state,
-      ...(record?.tenantId && { tenantId: record.tenantId }),
-    });
+    const state = { status: "idle", turnId: null, lastSeq: 4, checkpointSeq: 0 };
+    const tenant = record?.tenantId && { tenantId: record.tenantId };
+    assert.deepEqual(record, { ...created, ...state, createdAt, updatedAt: createdAt, ...tenant });
     assert.deepEqual(await store.log.read("c", {}), [entry(1), entry(4)]);
     assert.equal(await store.conversations.get("other"), null);
   },
@@ -57,7 +36,7 @@ export const conversationChecks: Checks = {
   },
 
   async "a child needs its parent"(store) {
-    const orphan = store.conversations.create(conversation("child", { parentId: "none" }), []);
+    const orphan = create(store, "child", { parentId: "none" });
     await assert.rejects(orphan, { code: "conversation_not_found" });
     assert.equal(await store.conversations.get("child"), null);
   },
@@ -88,7 +67,7 @@ export const conversationChecks: Checks = {
   },
 
   async "pages neither skip nor repeat, even among equal times"(store) {
-    await race(AWKWARD.length, (n) => store.conversations.create(conversation(AWKWARD[n] as string), []));
+    await race(AWKWARD.length, (n) => create(store, AWKWARD[n] as string));
     const paged: ConversationRecord[] = [];
     for (let page = 0; page < 5; page++) {
       paged.push(...(await store.conversations.list({ limit: 4, after: paged.at(-1) })));

@@ -2,10 +2,7 @@ import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import type { Store } from "@vellumai/runtime";
 import {
-  append,
   approval,
-  begin,
-  type Checks,
   cancellation,
   conversation,
   entry,
@@ -13,9 +10,9 @@ import {
   idsOf,
   message,
   outline,
-  readFeed,
   YES,
 } from "./samples.js";
+import { append, begin, type Checks, create, readFeed } from "./steps.js";
 
 /** A conversation with one of everything. */
 async function populate(store: Store, id: string, userId: string): Promise<void> {
@@ -43,11 +40,8 @@ export const deletionChecks: Checks = {
   async "a conversation goes with all that hangs on it"(store) {
     await populate(store, "c1", "ann");
     await populate(store, "c2", "ann");
-    assert.deepEqual((await store.conversations.delete({ id: "c1" })).sort(), [
-      "c1",
-      "c1/child",
-      "c1/grandchild",
-    ]);
+    const deleted = await store.conversations.delete({ id: "c1" });
+    assert.deepEqual(deleted.sort(), ["c1", "c1/child", "c1/grandchild"]);
     assert.deepEqual(await store.conversations.delete({ id: "c1" }), []);
     assert.equal(await store.conversations.get("c1/grandchild"), null);
     assert.deepEqual([await store.log.read("c1", {}), await store.inbox.list("c1")], [[], []]);
@@ -55,10 +49,8 @@ export const deletionChecks: Checks = {
     assert.deepEqual(idsOf(await store.approvals.list({})), ["c2"]);
     assert.equal(await store.approvals.answer("c1", YES), "missing");
     assert.deepEqual(await keysOf(store), ["ann", "c2"]);
-    assert.deepEqual(outline(await readFeed(store, { userId: "ann" })), [
-      "turn of c2",
-      "conversation_deleted c1",
-    ]);
+    const feed = await readFeed(store, { userId: "ann" });
+    assert.deepEqual(outline(feed), ["turn of c2", "conversation_deleted c1"]);
   },
 
   async "an erased user's data goes, and only a read that names them finds their entries"(store) {
@@ -93,7 +85,7 @@ export const deletionChecks: Checks = {
     const write = (): Promise<boolean> => store.values.write("p", [{ key: "k", value: 1, userId: "ann" }]);
     await begin(store, "taken");
     await store.conversations.delete({ userId: "ann" });
-    await store.conversations.create(conversation("taken", { userId: "ann" }), []);
+    await create(store, "taken", { userId: "ann" });
     await assert.rejects(write(), { code: "owner_gone" });
     await store.inbox.send(conversation("c", { userId: "ann" }), message("t1"), 1);
     assert.equal(await write(), true);
@@ -125,7 +117,7 @@ export const deletionChecks: Checks = {
       const calls: (() => Promise<unknown>)[] = [
         () => store.values.write("p", [{ key: "a", value: 1, conversationId: "c" }]),
         () => store.values.write("p", [{ key: "b", value: 1, userId }]),
-        () => store.conversations.create(conversation("child", { parentId: "c" }), []),
+        () => create(store, "child", { parentId: "c" }),
         () => append(store, lease, { feed: [finishedTurn("c", "late", userId)] }),
       ];
       calls.splice(round % 5, 0, () => store.conversations.delete({ userId }));

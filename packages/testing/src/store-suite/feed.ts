@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { setImmediate as breathe } from "node:timers/promises";
 import type { TurnFeedEntry } from "@vellumai/plugin-api";
-import { append, begin, type Checks, finishedTurn, outline, race, readFeed } from "./samples.js";
+import { finishedTurn, outline } from "./samples.js";
+import { append, begin, type Checks, race, readFeed } from "./steps.js";
 
 export const feedChecks: Checks = {
   async "entries are paged by cursor, and filtered by user and conversation"(store) {

@@ -1,18 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LeaseGrant, Store } from "@vellumai/runtime";
-import {
-  append,
-  begin,
-  type Checks,
-  conversation,
-  hold,
-  idsOf,
-  LONG_MS,
-  message,
-  race,
-  tick,
-} from "./samples.js";
+import { conversation, idsOf, message } from "./samples.js";
+import { append, begin, type Checks, hold, LONG_MS, race, tick } from "./steps.js";
 
 const send = (store: Store, turnId: string, leaseMs?: number): Promise<string | LeaseGrant> =>
   store.inbox.send(conversation("c"), message(turnId), 99, leaseMs);

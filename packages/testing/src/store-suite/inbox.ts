@@ -1,16 +1,7 @@
 import assert from "node:assert/strict";
 import type { SendItem } from "@vellumai/runtime";
-import {
-  append,
-  begin,
-  type Checks,
-  cancellation,
-  conversation,
-  entry,
-  hold,
-  message,
-  race,
-} from "./samples.js";
+import { cancellation, conversation, entry, message } from "./samples.js";
+import { append, begin, type Checks, hold, race } from "./steps.js";
 
 export const inboxChecks: Checks = {
   async "sends that are not awaited create one conversation and keep their order"(store) {

@@ -8,7 +8,7 @@ import { inboxChecks } from "./inbox.js";
 import { leaseChecks } from "./leases.js";
 import { logChecks } from "./log.js";
 import { metadataChecks } from "./metadata.js";
-import type { Checks } from "./samples.js";
+import type { Checks } from "./steps.js";
 import { tenantChecks } from "./tenants.js";
 import { valueChecks } from "./values.js";
 import { waitingChecks } from "./waiting.js";

@@ -1,16 +1,6 @@
 import assert from "node:assert/strict";
-import {
-  append,
-  begin,
-  type Checks,
-  conversation,
-  entry,
-  hold,
-  LONG_MS,
-  message,
-  race,
-  tick,
-} from "./samples.js";
+import { conversation, entry, message } from "./samples.js";
+import { append, begin, type Checks, create, hold, LONG_MS, race, tick } from "./steps.js";
 
 export const leaseChecks: Checks = {
   async "a grant has the conversation and its inbox"(store) {
@@ -24,13 +14,13 @@ export const leaseChecks: Checks = {
   },
 
   async "of several callers, one gets the lease"(store) {
-    await store.conversations.create(conversation("c"), []);
+    await create(store, "c");
     const grants = await race(6, () => store.leases.acquire("c", LONG_MS));
     assert.equal(grants.filter((grant) => grant === "busy").length, 5);
   },
 
   async "an expired lease is good until it is taken over"(store) {
-    await store.conversations.create(conversation("c"), []);
+    await create(store, "c");
     const late = await hold(store, "c", 1);
     await tick();
     await append(store, late, { entries: [entry(1)] });
@@ -49,7 +39,7 @@ export const leaseChecks: Checks = {
   },
 
   async "renewal keeps others out"(store) {
-    await store.conversations.create(conversation("c"), []);
+    await create(store, "c");
     const lease = await hold(store, "c", 1);
     assert.deepEqual(await store.leases.renew([lease], LONG_MS), []);
     await tick();

@@ -1,21 +1,7 @@
 import assert from "node:assert/strict";
 import type { LogQuery } from "@vellumai/runtime";
-import {
-  AWKWARD,
-  append,
-  approval,
-  begin,
-  type Checks,
-  conversation,
-  entry,
-  finishedTurn,
-  hold,
-  idsOf,
-  LONG_MS,
-  message,
-  outline,
-  readFeed,
-} from "./samples.js";
+import { AWKWARD, approval, conversation, entry, finishedTurn, idsOf, message, outline } from "./samples.js";
+import { append, begin, type Checks, hold, LONG_MS, readFeed } from "./steps.js";
 
 export const logChecks: Checks = {
   async "an append sets the conversation's state"(store) {

@@ -1,24 +1,23 @@
 import assert from "node:assert/strict";
 import type { ConversationQuery, Store } from "@vellumai/runtime";
-import { AWKWARD, type Checks, conversation, idsOf, message, race } from "./samples.js";
+import { AWKWARD, conversation, idsOf, message } from "./samples.js";
+import { type Checks, create, race } from "./steps.js";
 
-async function find(
-  store: Store,
-  metadata: ConversationQuery["metadata"],
-  userId?: string,
-): Promise<string[]> {
+type Metadata = ConversationQuery["metadata"];
+
+async function find(store: Store, metadata: Metadata, userId?: string): Promise<string[]> {
   return idsOf(await store.conversations.list({ metadata, userId })).sort();
 }
 
 export const metadataChecks: Checks = {
   async "a filter needs every key, with the same type and value"(store) {
-    await store.conversations.create(conversation("a", { metadata: { tenant: "x", n: 1, open: true } }), []);
+    await create(store, "a", { metadata: { tenant: "x", n: 1, open: true } });
     await store.inbox.send(
       conversation("b", { userId: "bob", metadata: { tenant: "x", n: "1" } }),
       message("t"),
       1,
     );
-    await store.conversations.create(conversation("c", { metadata: { inner: { tenant: "x" } } }), []);
+    await create(store, "c", { metadata: { inner: { tenant: "x" } } });
     assert.deepEqual(await find(store, { tenant: "x" }), ["a", "b"]);
     assert.deepEqual(await find(store, { tenant: "x" }, "bob"), ["b"]);
     assert.deepEqual(await find(store, { tenant: "x", n: 1 }), ["a"]);
@@ -29,7 +28,7 @@ export const metadataChecks: Checks = {
   async "awkward and long values are told apart"(store) {
     const values = [...AWKWARD, `${"x".repeat(20_000)}a`, `${"x".repeat(20_000)}b`];
     for (const [index, value] of values.entries()) {
-      await store.conversations.create(conversation(`c${index}`, { metadata: { value } }), []);
+      await create(store, `c${index}`, { metadata: { value } });
     }
     for (const [index, value] of values.entries())
       assert.deepEqual(await find(store, { value }), [`c${index}`]);
@@ -37,7 +36,7 @@ export const metadataChecks: Checks = {
 
   async "an update sets keys, removes null ones, and changes what is found"(store) {
     const metadata = { kept: null, title: "Old", gone: 1 };
-    await store.conversations.create(conversation("c", { metadata, incarnation: "i" }), []);
+    await create(store, "c", { metadata, incarnation: "i" });
     const updated = await store.conversations.update("c", { title: "New", gone: null }, "i");
     assert.deepEqual(updated?.metadata, { kept: null, title: "New" });
     assert.deepEqual(await store.conversations.get("c"), updated);
@@ -47,15 +46,15 @@ export const metadataChecks: Checks = {
   },
 
   async "updates that race all take effect"(store) {
-    await store.conversations.create(conversation("c"), []);
+    await create(store, "c");
     await race(8, (index) => store.conversations.update("c", { [`key${index}`]: index }));
     assert.equal(Object.keys((await store.conversations.get("c"))?.metadata ?? {}).length, 8);
   },
 
   async "a new conversation is not found by the metadata of a deleted one"(store) {
-    await store.conversations.create(conversation("c", { metadata: { tenant: "x" } }), []);
+    await create(store, "c", { metadata: { tenant: "x" } });
     await store.conversations.delete({ id: "c" });
-    await store.conversations.create(conversation("c"), []);
+    await create(store, "c");
     assert.deepEqual(await find(store, { tenant: "x" }), []);
   },
 };

@@ -1,23 +1,13 @@
-import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Approval, TurnFeedEntry } from "@vellumai/plugin-api";
 import type {
   Answer,
   CancelItem,
-  Commit,
-  FeedTable,
-  InboxItem,
-  Lease,
   LogRecord,
   NewConversation,
   NewFeedEntry,
   SendItem,
-  Store,
 } from "@vellumai/runtime";
 
-export type Checks = Record<string, (store: Store) => Promise<void>>;
-
-export const LONG_MS = 600_000;
 export const YES: Answer = { approve: true, by: "reviewer", remember: false, message: null };
 
 /** Strings that databases are apt to cut, refuse or confuse, in the order of their code points. */
@@ -114,33 +104,6 @@ export function finishedTurn(
   };
 }
 
-export async function hold(store: Store, id: string, leaseMs = LONG_MS, force = false): Promise<Lease> {
-  const grant = await store.leases.acquire(id, leaseMs, force);
-  assert.ok(typeof grant === "object", `The lease was refused: ${grant}`);
-  return grant.lease;
-}
-
-/** Creates a conversation and takes its lease. */
-export async function begin(store: Store, id: string, fields: Partial<NewConversation> = {}): Promise<Lease> {
-  assert.equal(await store.conversations.create(conversation(id, fields), []), true);
-  return hold(store, id);
-}
-
-export function append(
-  store: Store,
-  lease: Lease,
-  commit: Partial<Commit> = {},
-): Promise<readonly InboxItem[]> {
-  return store.log.append(lease, { entries: [], status: "idle", turnId: null, checkpointSeq: 0, ...commit });
-}
-
-export function readFeed(
-  store: Store,
-  query: Partial<Parameters<FeedTable["read"]>[0]> = {},
-): Promise<TurnFeedEntry[]> {
-  return store.feed.read({ after: null, limit: 1000, ...query });
-}
-
 /** Each entry as its turn's id, or as its type and conversation. */
 export function outline(entries: readonly TurnFeedEntry[]): string[] {
   return entries.map((fact) => {
@@ -151,14 +114,4 @@ export function outline(entries: readonly TurnFeedEntry[]): string[] {
 
 export function idsOf(items: readonly { id: string }[]): string[] {
   return items.map(({ id }) => id);
-}
-
-/** Starts that many calls at once. */
-export function race<Result>(count: number, call: (index: number) => Promise<Result>): Promise<Result[]> {
-  return Promise.all(Array.from({ length: count }, (_, index) => call(index)));
-}
-
-/** Long enough for any store's clock to move on. */
-export function tick(): Promise<void> {
-  return sleep(5);
 }

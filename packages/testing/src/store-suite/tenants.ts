@@ -2,10 +2,7 @@ import assert from "node:assert/strict";
 import type { Store } from "@vellumai/runtime";
 import {
   AWKWARD,
-  append,
   approval,
-  begin,
-  type Checks,
   cancellation,
   conversation,
   entry,
@@ -13,9 +10,9 @@ import {
   idsOf,
   message,
   outline,
-  readFeed,
   YES,
 } from "./samples.js";
+import { append, begin, type Checks, create, readFeed } from "./steps.js";
 
 function partOf(store: Store, tenantId: string): Store {
   assert.ok(store.tenant, "The store has no `tenant` method.");
@@ -26,7 +23,7 @@ function partOf(store: Store, tenantId: string): Store {
 async function fill(store: Store, text: string): Promise<void> {
   const [userId, metadata] = ["ann", { topic: "x" }];
   const lease = await begin(store, "c", { userId, metadata });
-  await store.conversations.create(conversation("child", { userId, parentId: "c" }), []);
+  await create(store, "child", { userId, parentId: "c" });
   await append(store, lease, {
     entries: [entry(1, { text })],
     status: "running",
@@ -45,13 +42,12 @@ async function fill(store: Store, text: string): Promise<void> {
 
 function readAll(store: Store): Promise<unknown[]> {
   const { conversations, approvals } = store;
+  const queries = [{}, { userId: "ann" }, { conversationId: "c" }];
   return Promise.all([
-    ...[{}, { userId: "ann" }, { parentId: "c" }, { metadata: { topic: "x" } }].map(
-      conversations.list,
-      conversations,
-    ),
-    ...[{}, { userId: "ann" }, { conversationId: "c" }].map(approvals.list, approvals),
-    ...[{}, { userId: "ann" }, { conversationId: "c" }].map((query) => readFeed(store, query)),
+    ...[{}, { userId: "ann" }, { parentId: "c" }].map((query) => conversations.list(query)),
+    conversations.list({ metadata: { topic: "x" } }),
+    ...queries.map((query) => approvals.list(query)),
+    ...queries.map((query) => readFeed(store, query)),
     conversations.get("c"),
     approvals.get("a"),
     store.log.read("c", {}),
@@ -76,11 +72,7 @@ export const tenantChecks: Checks = {
   },
 
   async "nothing that one does shows in another, or where there is no tenant"(store) {
-    const [north, south, empty] = ["north", "north\0", "nort"].map((id) => partOf(store, id)) as [
-      Store,
-      Store,
-      Store,
-    ];
+    const [north, south, empty] = [partOf(store, "north"), partOf(store, "north\0"), partOf(store, "nort")];
     const readOthers = (): Promise<unknown> => Promise.all([store, south, empty].map(readAll));
     const blank = await readAll(empty);
     for (const part of [store, south]) await fill(part, "theirs");
@@ -102,16 +94,13 @@ export const tenantChecks: Checks = {
   },
 
   async "ids of any spelling stay apart"(store) {
-    const pairs = AWKWARD.slice(0, 5).flatMap(
-      (id) =>
-        [
-          [id, "x"],
-          ["x", id],
-          [`x${id}`, "x"],
-        ] as const,
-    );
+    const pairs = AWKWARD.slice(0, 5).flatMap((id): [string, string][] => [
+      [id, "x"],
+      ["x", id],
+      [`x${id}`, "x"],
+    ]);
     for (const [tenantId, id] of pairs) {
-      assert.equal(await partOf(store, tenantId).conversations.create(conversation(id), []), true);
+      assert.equal(await create(partOf(store, tenantId), id), true);
       const record = await partOf(store, tenantId).conversations.get(id);
       assert.deepEqual([record?.tenantId, record?.id], [tenantId, id]);
     }

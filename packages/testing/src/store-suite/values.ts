@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { StoreScan } from "@vellumai/plugin-api";
-import { AWKWARD, type Checks, race } from "./samples.js";
+import { AWKWARD } from "./samples.js";
+import { type Checks, race } from "./steps.js";
 
 export const valueChecks: Checks = {
   async "any JSON is kept, for its own plugin alone"({ values }) {

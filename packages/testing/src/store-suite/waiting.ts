@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Suspension } from "@vellumai/plugin-api";
-import { append, approval, begin, type Checks, idsOf, message, race, YES } from "./samples.js";
+import { approval, idsOf, message, YES } from "./samples.js";
+import { append, begin, type Checks, race } from "./steps.js";
 
 const { reason: _, scope: __, approver: ___, rejections: ____, ...place } = approval("s", "c");
 const SUSPENSION: Suspension = { ...place, data: { job: 1 }, resolver: "operator", isClient: false };

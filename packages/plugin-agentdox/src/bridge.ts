@@ -1,8 +1,7 @@
 import type { PluginStore } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import { createContextBlockStore, hasLapsed } from "./block-store.js";
-import { Client } from "./client.js";
-import { Knowledge } from "./knowledge.js";
+import { connect } from "./connection.js";
 import { type LaneState, laneKey } from "./lane.js";
 import { type ConnectionOptions, connectionShape, isConfigured, parse, whole } from "./options.js";
 import { Pinning, termsKey } from "./pinning.js";
@@ -56,26 +55,13 @@ export function createContextBridge(options: ContextBridgeOptions = {}): Context
   const warn = createWarn(settings.logger ?? { warn: (message) => console.warn(`agentdox: ${message}`) });
   const storage = settings.storage ?? memoryStorage();
   const blocks = settings.store ?? createContextBlockStore(storage);
-  const client = new Client(settings);
-  const knowledge = new Knowledge(client, settings, warn);
-  const parts = {
-    client,
-    knowledge,
-    settings,
-    warn,
-    storage,
-    blocks,
-    isDurable: storage === settings.storage,
-  };
-  const recorder = settings.recordTurns ? new Recorder(parts) : null;
-  let isClosed = false;
+  const parts = { ...connect(settings, warn, storage), blocks };
+  const queue = { maxQueueBytes: settings.maxQueueBytes, isDurable: storage === settings.storage };
+  const recorder = settings.recordTurns ? new Recorder({ ...parts, ...queue }) : null;
 
   async function pruneBlocks(maxAgeMs: number): Promise<number> {
-    await removeWhere<LaneState>(
-      storage,
-      laneKey(""),
-      (lane) => !lane.progress && hasLapsed(lane.savedAt, maxAgeMs),
-    );
+    const isIdle = (lane: LaneState): boolean => !lane.progress && hasLapsed(lane.savedAt, maxAgeMs);
+    await removeWhere(storage, laneKey(""), isIdle);
     return blocks.prune(maxAgeMs);
   }
   const pruner = setInterval(() => {
@@ -100,7 +86,7 @@ export function createContextBridge(options: ContextBridgeOptions = {}): Context
     },
     recordTurn(record) {
       try {
-        if (isClosed) warn("A turn was dropped: the bridge is closed");
+        if (parts.client.isClosed) warn("A turn was dropped: the bridge is closed");
         else recorder?.record(record);
       } catch (error) {
         warn("A turn was dropped", error);
@@ -114,11 +100,9 @@ export function createContextBridge(options: ContextBridgeOptions = {}): Context
       await blocks.forget?.(conversationKey);
     },
     close() {
-      isClosed = true;
+      parts.client.close();
       clearInterval(pruner);
       void recorder?.close();
-      knowledge.close();
-      client.close();
     },
   };
 }

@@ -61,15 +61,13 @@ export function failedAs(error: unknown, ...failures: Failure[]): error is Reque
 
 /** The agentdox protocol. Every call rejects with a `RequestError`, by its deadline at the latest. */
 export class Client {
-  readonly #settings: Settings;
+  isClosed = false;
   readonly #open = new Set<AbortController>();
   /** Chosen as for models and MCP servers. Empty if there is none. */
   readonly #proxy: string;
   #tunnel: Promise<Dispatcher> | undefined;
-  #isClosed = false;
 
-  constructor(settings: Settings) {
-    this.#settings = settings;
+  constructor(private readonly settings: Settings) {
     this.#proxy = /^https:/i.test(settings.url) ? getProxyForUrl(settings.url) : "";
   }
 
@@ -101,12 +99,12 @@ export class Client {
   }
 
   close(): void {
-    this.#isClosed = true;
+    this.isClosed = true;
     for (const request of this.#open) request.abort();
   }
 
   #readBackDeadline(): number {
-    return Date.now() + this.#settings.timeoutMs * READ_BACK_TIMEOUTS;
+    return Date.now() + this.settings.timeoutMs * READ_BACK_TIMEOUTS;
   }
 
   async #request<Reply>(
@@ -128,8 +126,8 @@ export class Client {
 
   async #exchange(path: string, deadline: number, body?: object): Promise<{ status: number; text: string }> {
     // A process that was paused past its deadline must not write: another may have taken over.
-    if (this.#isClosed || Date.now() >= deadline) throw new RequestError("time ran out", "unreachable");
-    const { url, token } = this.#settings;
+    if (this.isClosed || Date.now() >= deadline) throw new RequestError("time ran out", "unreachable");
+    const { url, token } = this.settings;
     const request = new AbortController();
     const timer = setTimeout(() => request.abort(), deadline - Date.now()).unref();
     this.#open.add(request);
@@ -152,11 +150,9 @@ export class Client {
       if (error instanceof RequestError) throw error;
       if (request.signal.aborted) throw new RequestError("the server did not answer in time", "silent");
       const code = (error as { cause?: { code?: string } }).cause?.code ?? "no cause given";
+      const route = this.#proxy && " through the proxy";
       const failure = NEVER_CONNECTED.has(code) ? "unreachable" : "silent";
-      throw new RequestError(
-        `the connection${this.#proxy && " through the proxy"} failed (${code})`,
-        failure,
-      );
+      throw new RequestError(`the connection${route} failed (${code})`, failure);
     } finally {
       clearTimeout(timer);
       this.#open.delete(request);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Client, failedAs, isSessionGone, RequestError, type Session } from "./client.js";
+import { failedAs, isSessionGone, RequestError, type Session } from "./client.js";
+import type { Connection } from "./connection.js";
 import type { Doubt, Lane, OpenSession, Progress, QueuedTurn } from "./lane.js";
-import type { Settings } from "./options.js";
 import { askOf, digest, startOf } from "./text.js";
 import type { ContextBlockStore, TurnRecord } from "./types.js";
 
@@ -15,20 +15,13 @@ const MAX_TITLE_CHARS = 80;
 const FULL_BETWEEN_TURNS = { messages: 900, bytes: 4 * 2 ** 20 };
 const FULL_WITHIN_TURN = { messages: 980, bytes: 8 * 2 ** 20 };
 
-export interface DeliveryParts {
-  readonly client: Client;
-  readonly settings: Settings;
-  readonly blocks: ContextBlockStore;
-  readonly lane: Lane;
-}
-
 /** Sends one turn. The protocol has no idempotent write, so each is noted in the lane before it is made. */
 export class Delivery {
   readonly #target: string;
   readonly #start: Progress;
 
   constructor(
-    private readonly parts: DeliveryParts,
+    private readonly parts: Connection & { blocks: ContextBlockStore; lane: Lane },
     key: string,
     private readonly turn: QueuedTurn,
     private readonly text: TurnText,

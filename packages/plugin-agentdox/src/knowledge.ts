@@ -17,7 +17,6 @@ export class Knowledge {
   /** Set while the server is down. Callers then get `failed` at once, and only the probe waits. */
   #probe: NodeJS.Timeout | undefined;
   #failures = 0;
-  #isClosed = false;
 
   constructor(
     private readonly client: Client,
@@ -27,18 +26,13 @@ export class Knowledge {
 
   /** Takes one timeout at most, however many requests it needs. Identical fetches share them. */
   async fetch(audience: Audience, query: string, wantsMessages: boolean): Promise<Fetched> {
-    if (this.#probe || this.#isClosed) return "failed";
+    if (this.#probe || this.client.isClosed) return "failed";
     const key = JSON.stringify([audienceKey(audience), query, wantsMessages]);
     const fetching =
       this.#inFlight.get(key) ??
       this.#fetchReadableLayers(audience, query, wantsMessages).finally(() => this.#inFlight.delete(key));
     this.#inFlight.set(key, fetching);
     return fetching;
-  }
-
-  close(): void {
-    this.#isClosed = true;
-    clearTimeout(this.#probe);
   }
 
   async #fetchReadableLayers(audience: Audience, query: string, wantsMessages: boolean): Promise<Fetched> {
@@ -76,16 +70,8 @@ export class Knowledge {
     const sessionLimit = query ? Math.min(wanted, MAX_MESSAGES_BESIDE_QUERY) : wanted;
     const member = sessionLimit > 0 ? user : NOBODY;
     const layers = { ...(group && { group }), ...(personal && { personal }) };
-    const request = {
-      scope,
-      query,
-      memoryLimit,
-      docsLimit,
-      briefChars,
-      sessionLimit,
-      user: member,
-      ...layers,
-    };
+    const limits = { memoryLimit, docsLimit, briefChars, sessionLimit };
+    const request = { scope, query, ...limits, user: member, ...layers };
 
     const slice = await this.client.assemble(request, deadline);
     if (slice.sessionMessages.every(({ refs }) => refs?.includes(`user:${member}`))) return slice;
@@ -95,7 +81,7 @@ export class Knowledge {
   }
 
   #probeLater(scope: string): void {
-    if (this.#probe || this.#isClosed) return;
+    if (this.#probe || this.client.isClosed) return;
     const probe = async (): Promise<void> => {
       const request = { scope, memoryLimit: 0, docsLimit: 0, sessionLimit: 0 };
       const deadline = Date.now() + this.settings.timeoutMs;

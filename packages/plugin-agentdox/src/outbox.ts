@@ -1,19 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { failedAs, RequestError } from "./client.js";
+import type { Connection } from "./connection.js";
 import { retryDelay } from "./options.js";
-import { type SenderParts, sendNext } from "./sender.js";
+import { sendNext, type TurnSource } from "./sender.js";
 import { entriesOf } from "./storage.js";
-import type { Warn } from "./warnings.js";
 
 const MAX_SENDERS = 16;
 const HELD_RECHECK_MS = 100;
 const FLUSH_RECHECK_MS = 5;
-
-export interface OutboxParts extends SenderParts {
-  readonly warn: Warn;
-  /** Moves new turns into the stored queue, and names the lane of each. */
-  collect(wake: (lane: string) => void): Promise<void>;
-}
 
 interface Due {
   at: number;
@@ -33,10 +27,12 @@ export class Outbox {
   #wantsSweep = false;
   /** While the server refuses connections, the backlog is not tried conversation by conversation. */
   #pausedUntil = 0;
-  #isClosed = false;
 
-  constructor(private readonly parts: OutboxParts) {
-    this.#poller = setInterval(() => this.look(true), parts.settings.pollIntervalMs).unref();
+  constructor(
+    private readonly connection: Connection,
+    private readonly source: TurnSource,
+  ) {
+    this.#poller = setInterval(() => this.look(true), connection.settings.pollIntervalMs).unref();
   }
 
   /** Collects new turns; a sweep also finds those that other processes queued. It never rejects. */
@@ -52,7 +48,7 @@ export class Outbox {
 
   /** Tries everything now, and waits for the retries too: all of them, or just the promising ones. */
   async flush(retries: "all" | "promising"): Promise<void> {
-    const deadline = Date.now() + this.parts.settings.flushTimeoutMs;
+    const deadline = Date.now() + this.connection.settings.flushTimeoutMs;
     this.#pausedUntil = 0;
     for (const due of this.#due.values()) due.at = 0;
     let hasLooked = false;
@@ -66,12 +62,15 @@ export class Outbox {
     while (!this.#isClosed && Date.now() < deadline && isBusy()) await sleep(FLUSH_RECHECK_MS);
   }
 
-  /** Resolves once nothing more will touch the store. Close the client too, or this waits for it. */
+  /** Close the client first. Resolves once nothing more will touch the store. */
   async close(): Promise<void> {
-    this.#isClosed = true;
     clearInterval(this.#poller);
     clearTimeout(this.#timer);
     await Promise.all([this.#looking, ...this.#sending.values()]);
+  }
+
+  get #isClosed(): boolean {
+    return this.connection.client.isClosed;
   }
 
   async #lookNow(): Promise<void> {
@@ -79,12 +78,12 @@ export class Outbox {
     this.#wantsSweep = false;
     if (this.#isClosed) return;
     try {
-      await this.parts.collect((lane) => this.#wake(lane));
+      await this.source.collect((lane) => this.#wake(lane));
     } finally {
       this.#pump();
     }
     if (!sweep) return;
-    for await (const { key } of entriesOf(this.parts.storage, "queue/")) {
+    for await (const { key } of entriesOf(this.connection.storage, "queue/")) {
       if (this.#isClosed) return;
       this.#wake(key.split("/")[1] as string);
     }
@@ -114,9 +113,9 @@ export class Outbox {
   }
 
   async #send(lane: string, failures: number): Promise<void> {
-    const { settings } = this.parts;
+    const { settings } = this.connection;
     try {
-      const attempt = await sendNext(this.parts, lane);
+      const attempt = await sendNext(this.connection, this.source, lane);
       if (attempt === "sent") this.#wake(lane);
       if (attempt === "held") {
         const at = Date.now() + Math.min(HELD_RECHECK_MS, settings.retryDelayMs);
@@ -136,6 +135,6 @@ export class Outbox {
   }
 
   #report(what: string, error: unknown): void {
-    if (!this.#isClosed) this.parts.warn(what, error);
+    if (!this.#isClosed) this.connection.warn(what, error);
   }
 }

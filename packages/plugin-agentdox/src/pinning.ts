@@ -1,21 +1,13 @@
-import type { PluginStore } from "@vellumai/plugin-api";
 import { type Fingerprint, fingerprintOf, matches, renderBlock } from "./block.js";
-import { audienceKey, type Knowledge } from "./knowledge.js";
-import type { Settings } from "./options.js";
+import type { Connection } from "./connection.js";
+import { audienceKey } from "./knowledge.js";
 import { isOwnerGone } from "./storage.js";
 import { askOf, digest } from "./text.js";
 import type { Audience, ContextBlockStore, ContextPin } from "./types.js";
-import type { Warn } from "./warnings.js";
 
 const MAX_QUERY_CHARS = 400;
 
-export interface PinningParts {
-  readonly knowledge: Knowledge;
-  readonly settings: Settings;
-  readonly warn: Warn;
-  readonly storage: PluginStore;
-  readonly blocks: ContextBlockStore;
-}
+type PinningParts = Connection & { readonly blocks: ContextBlockStore };
 
 /** What a conversation's pin was fetched for. */
 type Terms = {

@@ -1,47 +1,41 @@
 import { randomUUID } from "node:crypto";
-import type { PluginStore } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import type { Client } from "./client.js";
+import type { Connection } from "./connection.js";
 import type { TurnText } from "./delivery.js";
 import { Fragments } from "./fragments.js";
 import { laneKey, type QueuedTurn, queueKey } from "./lane.js";
-import { parse, type Settings } from "./options.js";
+import { parse } from "./options.js";
 import { Outbox } from "./outbox.js";
+import type { TurnSource } from "./sender.js";
 import { entriesOf } from "./storage.js";
 import { digest } from "./text.js";
 import type { ContextBlockStore, TurnRecord } from "./types.js";
-import type { Warn } from "./warnings.js";
 
 /** Roughly what a queued turn costs beside its text. */
 const TURN_OVERHEAD_BYTES = 500;
 
 const text = z._default(z.string("must be a string"), "");
 const turnRecord = z.object({
-  ...{
-    scope: text,
-    harnessId: text,
-    title: text,
-    userText: text,
-    assistantText: text,
-    slug: text,
-    tier: text,
-  },
+  scope: text,
+  harnessId: text,
+  title: text,
+  userText: text,
+  assistantText: text,
+  slug: text,
+  tier: text,
   conversationKey: z.string("must be a string"),
   turnEnded: z.boolean("must be true or false"),
 });
 
-export interface RecorderParts {
-  readonly client: Client;
-  readonly settings: Settings & { readonly maxQueueBytes: number };
-  readonly warn: Warn;
-  readonly storage: PluginStore;
+interface RecorderParts extends Connection {
+  readonly maxQueueBytes: number;
   /** False if `storage` is this process's memory, where a turn counts against the limit until it is sent. */
   readonly isDurable: boolean;
   readonly blocks: ContextBlockStore;
 }
 
 /** Takes turns from `recordTurn` to the outbox. */
-export class Recorder {
+export class Recorder implements TurnSource {
   readonly outbox: Outbox;
   readonly #fragments = new Fragments((turn) => this.#accept(turn));
   readonly #unstored = new Map<string, QueuedTurn>();
@@ -49,13 +43,7 @@ export class Recorder {
   #position = 0;
 
   constructor(private readonly parts: RecorderParts) {
-    this.outbox = new Outbox({
-      ...parts,
-      collect: (wake) => this.#store(wake),
-      textOf: async (turn) => turn.source as TurnText,
-      blocksOf: () => parts.blocks,
-      onSent: (turn) => this.#leftStorage(turn),
-    });
+    this.outbox = new Outbox(parts, this);
   }
 
   record(record: TurnRecord): void {
@@ -70,7 +58,7 @@ export class Recorder {
     await this.outbox.look();
     for await (const { key, value, version } of entriesOf(storage, queueKey(lane))) {
       const isRemoved = await storage.write([{ key, value: undefined, ifVersion: version }]);
-      if (isRemoved) this.#leftStorage(value as QueuedTurn);
+      if (isRemoved) this.onSent(value as QueuedTurn);
     }
     await storage.write([{ key: laneKey(lane), value: undefined }]);
   }
@@ -78,14 +66,14 @@ export class Recorder {
   /** Turns accepted a moment ago still go to the storage, for the next bridge to send. */
   async close(): Promise<void> {
     await this.outbox.close();
-    await this.#store(() => {}).catch((error) => this.parts.warn("Turns were lost at closing", error));
+    await this.collect(() => {}).catch((error) => this.parts.warn("Turns were lost at closing", error));
   }
 
   #accept(record: TurnRecord): void {
     const { conversationKey, scope, harnessId: member, title, userText, assistantText, slug, tier } = record;
     const source: TurnText = { title, userText, assistantText, slug, tier };
     const turn: QueuedTurn = { id: randomUUID(), conversationKey, scope, member, owner: {}, source };
-    if (this.#bytes + bytesOf(turn) > this.parts.settings.maxQueueBytes) {
+    if (this.#bytes + bytesOf(turn) > this.parts.maxQueueBytes) {
       this.parts.warn(
         "A turn was dropped: the queue is at maxQueueBytes. Raise it, or give the bridge a storage",
       );
@@ -98,7 +86,7 @@ export class Recorder {
     void this.outbox.look();
   }
 
-  async #store(wake: (lane: string) => void): Promise<void> {
+  async collect(wake: (lane: string) => void): Promise<void> {
     this.#fragments.finishAbandoned();
     const batch = [...this.#unstored];
     if (batch.length === 0) return;
@@ -110,7 +98,15 @@ export class Recorder {
     }
   }
 
-  #leftStorage(turn: QueuedTurn): void {
+  async textOf(turn: QueuedTurn): Promise<TurnText> {
+    return turn.source as TurnText;
+  }
+
+  blocksOf(): ContextBlockStore {
+    return this.parts.blocks;
+  }
+
+  onSent(turn: QueuedTurn): void {
     if (!this.parts.isDurable) this.#bytes -= bytesOf(turn);
   }
 }

@@ -1,15 +1,13 @@
-import type { PluginStore } from "@vellumai/plugin-api";
-import type { Client } from "./client.js";
+import type { Connection } from "./connection.js";
 import { Delivery, type TurnText } from "./delivery.js";
 import { Lane, LaneLost, type QueuedTurn, queueKey } from "./lane.js";
-import type { Settings } from "./options.js";
 import { isOwnerGone } from "./storage.js";
 import type { ContextBlockStore } from "./types.js";
 
-export interface SenderParts {
-  readonly client: Client;
-  readonly settings: Settings;
-  readonly storage: PluginStore;
+/** Where turns come from: the runtime's feed, or the bridge's `recordTurn`. */
+export interface TurnSource {
+  /** Moves new turns into the stored queue, and names the lane of each. */
+  collect(wake: (lane: string) => void): Promise<void>;
   /** Null if the turn has since been deleted or undone. */
   textOf(turn: QueuedTurn): Promise<TurnText | null>;
   blocksOf(turn: QueuedTurn): ContextBlockStore;
@@ -20,8 +18,8 @@ export interface SenderParts {
 export type Attempt = "sent" | "empty" | "held";
 
 /** Sends the oldest turn of a lane. If this rejects, the turn is still queued. */
-export async function sendNext(parts: SenderParts, laneId: string): Promise<Attempt> {
-  const { client, settings, storage } = parts;
+export async function sendNext(connection: Connection, source: TurnSource, laneId: string): Promise<Attempt> {
+  const { settings, storage } = connection;
   const lane = await Lane.read(storage, laneId);
   if (lane.state.heldUntil > Date.now()) return "held";
   const begun = lane.state.progress && (await storage.get(lane.state.progress.key));
@@ -30,12 +28,12 @@ export async function sendNext(parts: SenderParts, laneId: string): Promise<Atte
 
   const turn = entry.value as QueuedTurn;
   try {
-    const text = await parts.textOf(turn);
-    const blocks = parts.blocksOf(turn);
-    if (text) await new Delivery({ client, settings, blocks, lane }, entry.key, turn, text).send();
+    const text = await source.textOf(turn);
+    const blocks = source.blocksOf(turn);
+    if (text) await new Delivery({ ...connection, blocks, lane }, entry.key, turn, text).send();
     lane.note({ heldUntil: 0, progress: null });
     await lane.save(turn.owner, [{ key: entry.key, value: undefined, ifVersion: entry.version }]);
-    parts.onSent?.(turn);
+    source.onSent?.(turn);
     return "sent";
   } catch (error) {
     if (error instanceof LaneLost || isOwnerGone(error)) return "held";

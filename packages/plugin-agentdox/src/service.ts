@@ -1,19 +1,11 @@
-import type {
-  Host,
-  PluginStore,
-  PreModelCallContext,
-  RetrieveContext,
-  RunScope,
-  TurnContext,
-} from "@vellumai/plugin-api";
+import type { Host, PreModelCallContext, RetrieveContext, RunScope, TurnContext } from "@vellumai/plugin-api";
 import { type AudienceOptions, audienceOf } from "./audience.js";
 import { createContextBlockStore } from "./block-store.js";
-import { Client } from "./client.js";
-import { Knowledge } from "./knowledge.js";
+import { type Connection, connect } from "./connection.js";
 import type { Settings } from "./options.js";
 import { Outbox } from "./outbox.js";
 import { Pinning } from "./pinning.js";
-import { isOwnerGone, type Owner, within } from "./storage.js";
+import { ofConversation, unlessGone, within } from "./storage.js";
 import { digest } from "./text.js";
 import { ownerOf, TurnFeed } from "./turn-feed.js";
 import type { Audience } from "./types.js";
@@ -28,9 +20,7 @@ interface Run {
 /** The plugin, between `init` and `shutdown`. */
 export class Service {
   readonly #runs = new Map<string, Run>();
-  readonly #storage: PluginStore;
-  readonly #client: Client;
-  readonly #knowledge: Knowledge;
+  readonly #connection: Connection;
   readonly #feed: TurnFeed;
   readonly #outbox: Outbox | null;
 
@@ -42,20 +32,9 @@ export class Service {
   ) {
     // Processes that share a store but not a server must not send each other's turns.
     const storage = within(host.store, `${digest(new URL(settings.url).href.replace(/\/+$/, ""))}/`);
-    const client = new Client(settings);
-    const feed = new TurnFeed(host, storage);
-    this.#storage = storage;
-    this.#client = client;
-    this.#feed = feed;
-    this.#knowledge = new Knowledge(client, settings, warn);
-    this.#outbox = settings.recordTurns
-      ? new Outbox({
-          ...{ client, settings, storage, warn },
-          collect: (wake) => feed.collect(wake),
-          textOf: (turn) => feed.textOf(turn),
-          blocksOf: (turn) => createContextBlockStore(this.#storageOf(turn.conversationKey, turn.owner)),
-        })
-      : null;
+    this.#connection = connect(settings, warn, storage);
+    this.#feed = new TurnFeed(host, this.#connection);
+    this.#outbox = settings.recordTurns ? new Outbox(this.#connection, this.#feed) : null;
   }
 
   async start(): Promise<void> {
@@ -97,11 +76,8 @@ export class Service {
 
   async close(): Promise<void> {
     await this.#outbox?.flush("promising");
-    const closing = this.#outbox?.close();
-    this.#feed.close();
-    this.#knowledge.close();
-    this.#client.close();
-    await closing;
+    this.#connection.client.close();
+    await this.#outbox?.close();
   }
 
   #audienceOf({ tenantId, conversationId, userId, metadata }: RunScope): Audience | null {
@@ -117,18 +93,11 @@ export class Service {
   }
 
   async #loadPin(scope: RunScope, audience: Audience): Promise<Pinning> {
-    const { settings, warn } = this;
-    const storage = this.#storageOf(scope.conversationId, ownerOf(scope));
-    const blocks = createContextBlockStore(storage);
-    const parts = { knowledge: this.#knowledge, settings, warn, storage, blocks };
+    const storage = ofConversation(this.#connection.storage, scope.conversationId, ownerOf(scope));
+    const parts = { ...this.#connection, storage, blocks: createContextBlockStore(storage) };
     const pinning = new Pinning(parts, scope.conversationId, audience);
     await pinning.load();
     return pinning;
-  }
-
-  /** A block holds its user's question and personal layer, so each conversation has its own, erased with it. */
-  #storageOf(conversationId: string, owner: Owner): PluginStore {
-    return within(this.#storage, `conversation/${digest(conversationId)}/`, owner);
   }
 }
 
@@ -140,8 +109,4 @@ async function refresh(pinning: Pinning, { scope, model, prompt: query }: Retrie
   const isStillWanted = async (): Promise<boolean> => (await storage.get("fetcher"))?.value === scope.runId;
   await pinning.refresh({ query, firstFetch: !before, model, isStillWanted });
   if (pinning.pin && before?.version !== pinning.pin.version) await blocks.prune(0);
-}
-
-function unlessGone(error: unknown): void {
-  if (!isOwnerGone(error)) throw error;
 }

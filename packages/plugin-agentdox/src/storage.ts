@@ -1,4 +1,5 @@
 import type { PluginStore, StoreEntry, StoreWrite } from "@vellumai/plugin-api";
+import { digest } from "./text.js";
 
 /** Whose deletion erases a key. */
 export type Owner = Pick<StoreWrite, "conversationId" | "userId">;
@@ -60,6 +61,11 @@ export function within(storage: PluginStore, root: string, owner: Owner = {}): P
   };
 }
 
+/** A block holds its user's question and personal layer, so each conversation has its own, erased with it. */
+export function ofConversation(storage: PluginStore, conversationId: string, owner: Owner): PluginStore {
+  return within(storage, `conversation/${digest(conversationId)}/`, owner);
+}
+
 /** Every entry under a prefix, a page at a time. */
 export async function* entriesOf(storage: PluginStore, prefix: string): AsyncGenerator<StoreEntry> {
   let page: StoreEntry[] = [];
@@ -82,4 +88,8 @@ export async function removeWhere<Value>(
 
 export function isOwnerGone(error: unknown): boolean {
   return (error as { code?: unknown } | null)?.code === "owner_gone";
+}
+
+export function unlessGone(error: unknown): undefined {
+  if (!isOwnerGone(error)) throw error;
 }

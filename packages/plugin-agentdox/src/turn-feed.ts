@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { FinishedTurn, Host, PluginStore, RunScope, StoreWrite } from "@vellumai/plugin-api";
+import type { FinishedTurn, Host, RunScope, StoreWrite } from "@vellumai/plugin-api";
+import { createContextBlockStore } from "./block-store.js";
+import type { Connection } from "./connection.js";
 import type { TurnText } from "./delivery.js";
 import { type QueuedTurn, queueKey } from "./lane.js";
-import { isOwnerGone, type Owner } from "./storage.js";
+import type { TurnSource } from "./sender.js";
+import { type Owner, ofConversation, unlessGone } from "./storage.js";
 import { digest } from "./text.js";
-import type { Audience } from "./types.js";
+import type { Audience, ContextBlockStore } from "./types.js";
 
 const CURSOR = "cursor";
 const MARKS = "mark/";
@@ -27,12 +30,10 @@ function markKey({ conversationId, turnId }: Pick<RunScope, "conversationId" | "
  * so none from before the plugin or from a process without it is sent, and each goes to the scope that
  * it ran under. The queue holds cursors, not text: a turn that is deleted or undone is gone from it too.
  */
-export class TurnFeed {
-  #isClosed = false;
-
+export class TurnFeed implements TurnSource {
   constructor(
     private readonly host: Host,
-    private readonly storage: PluginStore,
+    private readonly connection: Connection,
   ) {}
 
   /** Jumps to the feed's end unless a marked turn may lie before it, so that history is never paged through. */
@@ -41,20 +42,22 @@ export class TurnFeed {
     const { cursor } = await this.host.turns({ fromEnd: true });
     if (cursor === position.cursor) return;
     // Read after the end was, since a turn is marked before it reaches the feed.
-    if ((await this.storage.scan({ prefix: MARKS, limit: 1 })).length > 0) return;
-    await this.storage.write([{ key: CURSOR, value: { ...position, cursor }, ifVersion: version }]);
+    if ((await this.connection.storage.scan({ prefix: MARKS, limit: 1 })).length > 0) return;
+    await this.connection.storage.write([
+      { key: CURSOR, value: { ...position, cursor }, ifVersion: version },
+    ]);
   }
 
   /** A resumed turn keeps the destination that it began with. */
   async mark(run: RunScope, { scope, user }: Audience, isResumed: boolean): Promise<void> {
     const value: Destination = { scope, member: user };
-    await this.storage.write([
+    await this.connection.storage.write([
       { key: markKey(run), value, ...ownerOf(run), ...(isResumed && { ifVersion: null }) },
     ]);
   }
 
   async collect(wake: (lane: string) => void): Promise<void> {
-    while (!this.#isClosed) {
+    while (!this.connection.client.isClosed) {
       const { position, version } = await this.#position();
       let { cursor, queued } = position;
       const { entries } = await this.host.turns({ after: cursor, limit: PAGE });
@@ -65,7 +68,7 @@ export class TurnFeed {
       for (const entry of entries) {
         const source: Source = { after: cursor, cursor: entry.cursor };
         cursor = entry.cursor;
-        const mark = entry.type === "turn" && (await this.storage.get(markKey(entry)));
+        const mark = entry.type === "turn" && (await this.connection.storage.get(markKey(entry)));
         if (!mark) continue;
         batch.push({ key: mark.key, value: undefined, ifVersion: mark.version });
         if (!isRecorded(entry)) continue;
@@ -79,7 +82,8 @@ export class TurnFeed {
         lanes.push(lane);
       }
       batch.push({ key: CURSOR, value: { cursor, queued }, ifVersion: version });
-      if (await this.#write(batch)) lanes.forEach(wake);
+      // It fails if another process got there first, or a conversation was deleted meanwhile.
+      if (await this.connection.storage.write(batch).catch(unlessGone)) lanes.forEach(wake);
     }
   }
 
@@ -95,24 +99,14 @@ export class TurnFeed {
     return { title: userText, userText, assistantText, slug: model ?? "", tier: profile ?? "" };
   }
 
-  close(): void {
-    this.#isClosed = true;
+  blocksOf({ conversationKey, owner }: QueuedTurn): ContextBlockStore {
+    return createContextBlockStore(ofConversation(this.connection.storage, conversationKey, owner));
   }
 
   async #position(): Promise<{ position: Position; version: string | null }> {
-    const saved = await this.storage.get(CURSOR);
+    const saved = await this.connection.storage.get(CURSOR);
     const position = (saved?.value as Position | undefined) ?? { cursor: null, queued: 0 };
     return { position, version: saved?.version ?? null };
-  }
-
-  /** False if another process got there first, or a conversation was deleted meanwhile. */
-  async #write(batch: StoreWrite[]): Promise<boolean> {
-    try {
-      return await this.storage.write(batch);
-    } catch (error) {
-      if (isOwnerGone(error)) return false;
-      throw error;
-    }
   }
 }
 

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AgentError, type Logger, type Runtime, type RuntimeOptions, type Store } from "@vellumai/runtime";
 import { postgresStore } from "@vellumai/store-sql";
+import { Inlet } from "./inlet.js";
+import { Outlet } from "./outlet.js";
 import { openQueue } from "./queue.js";
-import { Inlet, Outlet } from "./relay.js";
 import { warnTo } from "./warn.js";
 import { Worker } from "./worker.js";
 
@@ -89,7 +90,7 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
       runtime.exitWhenFrozen();
       // With `dispatch`, this only turns timed work into jobs as it falls due.
       runtime.autoResume();
-      worker = new Worker({ runtime, queue, warn }, concurrency);
+      worker = new Worker(runtime, queue, warn, concurrency);
       await worker.start();
     },
     async stop({ graceMs = 30_000 } = {}) {

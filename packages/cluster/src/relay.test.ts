@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Inlet, Outlet } from "./relay.js";
+import { Inlet } from "./inlet.js";
+import { Outlet } from "./outlet.js";
 
 test("after a lost batch, a reply's deltas stop until the next reply", async () => {
   const ignore = () => {};

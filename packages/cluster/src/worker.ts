@@ -11,16 +11,8 @@ const SWEEP_MS = 2000;
 /** A sweep of a long backlog rests this many times as long as it took. */
 const SWEEP_REST_FACTOR = 20;
 
-interface WorkerParts {
-  readonly runtime: Runtime;
-  readonly queue: Queue;
-  readonly warn: Warn;
-}
-
 /** Turns jobs into `runtime.work`. A job is done once work begins; from then on the lease speaks for it. */
 export class Worker {
-  readonly #parts: WorkerParts;
-  readonly #concurrency: number;
   readonly #running = new Map<string, Promise<void>>();
   /** How many of those are each tenant's. */
   readonly #shares = new Map<string, number>();
@@ -29,13 +21,15 @@ export class Worker {
   #alarm = new AbortController();
   #taking: Promise<void> | undefined;
 
-  constructor(parts: WorkerParts, concurrency: number) {
-    this.#parts = parts;
-    this.#concurrency = concurrency;
-  }
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly queue: Queue,
+    private readonly warn: Warn,
+    private readonly concurrency: number,
+  ) {}
 
   async start(): Promise<void> {
-    const watching = this.#parts.queue.watch(() => this.#alarm.abort());
+    const watching = this.queue.watch(() => this.#alarm.abort());
     this.#taking = watching.then(
       (watch) => this.#take().finally(() => watch.close()),
       () => {},
@@ -54,10 +48,10 @@ export class Worker {
 
   /** Takes only as many jobs as it has room for, which leaves the others to workers that have room. */
   async #take(): Promise<void> {
-    const { queue, warn } = this.#parts;
+    const { queue, warn } = this;
     while (!this.#stopping.signal.aborted) {
       this.#alarm = new AbortController();
-      const room = Math.min(this.#concurrency - this.#running.size, MAX_BATCH);
+      const room = Math.min(this.concurrency - this.#running.size, MAX_BATCH);
       const taken = room > 0 ? this.#takeFairly(room) : Promise.resolve([]);
       const jobs = await taken.catch((error) => {
         warn("Jobs could not be taken, and will be tried again.", error);
@@ -73,12 +67,12 @@ export class Worker {
 
   /** Tenants that have their share of this worker already get only the room that nobody else wants. */
   async #takeFairly(room: number): Promise<Job[]> {
-    const { queue, runtime } = this.#parts;
+    const { queue, runtime } = this;
     const holding = (least: number): string[] =>
       [...this.#shares].flatMap(([id, share]) => (share >= least ? id : []));
     const { maxTenantTurns } = runtime.limits;
     const full = holding(maxTenantTurns);
-    const served = holding(Math.min(maxTenantTurns, this.#concurrency / (this.#shares.size + 1)));
+    const served = holding(Math.min(maxTenantTurns, this.concurrency / (this.#shares.size + 1)));
     const jobs = await queue.take(room, served);
     if (jobs.length === room || served.length === full.length) return jobs;
     // The first jobs have left the queue, so a failure here must not lose them.
@@ -92,13 +86,13 @@ export class Worker {
   #begin(job: Job): boolean {
     const key = keyOf(job);
     const before = this.#running.get(key);
-    const { maxTenantTurns } = this.#parts.runtime.limits;
+    const { maxTenantTurns } = this.runtime.limits;
     if (!before && this.#shareOf(job) >= maxTenantTurns) return false;
     if (!before) this.#count(job, 1);
     const run: Promise<void> = (before ?? Promise.resolve())
       .then(() => this.#run(job))
       .finally(() => {
-        if (this.#running.size === this.#concurrency || this.#shareOf(job) === maxTenantTurns)
+        if (this.#running.size === this.concurrency || this.#shareOf(job) === maxTenantTurns)
           this.#alarm.abort();
         if (this.#running.get(key) !== run) return;
         this.#running.delete(key);
@@ -121,7 +115,7 @@ export class Worker {
 
   /** A job that finds the conversation busy elsewhere is dropped: that holder sees the new work. */
   async #run(job: Job): Promise<void> {
-    const { runtime, queue, warn } = this.#parts;
+    const { runtime, queue, warn } = this;
     if (this.#stopping.signal.aborted) return queue.add([job]);
     await (job.tenantId ? runtime.tenant(job.tenantId) : runtime).work(job.id).catch((error) => {
       if (AgentError.is(error, "conversation_busy") || this.#stopping.signal.aborted) return;
@@ -136,12 +130,12 @@ export class Worker {
       let restMs = SWEEP_MS;
       try {
         const started = performance.now();
-        const jobs = await this.#parts.runtime.conversations.interrupted();
-        if (jobs.length > 0 && !signal.aborted) await this.#parts.queue.add(jobs);
+        const jobs = await this.runtime.conversations.interrupted();
+        if (jobs.length > 0 && !signal.aborted) await this.queue.add(jobs);
         restMs = Math.min(Math.max(SWEEP_MS, (performance.now() - started) * SWEEP_REST_FACTOR), 30_000);
       } catch (error) {
         if (!signal.aborted) {
-          this.#parts.warn("The search for interrupted turns failed, and will be tried again.", error);
+          this.warn("The search for interrupted turns failed, and will be tried again.", error);
         }
       }
       await sleep(restMs, undefined, { signal }).catch(() => {});

@@ -34,8 +34,6 @@ export interface TapeRecorder extends Plugin {
   position(): Position | undefined;
 }
 
-const ERASURE_POLL_MS = 10_000;
-
 /** Records each run's hooks, model calls and tools for the inspector. */
 export function recorder({
   keepDiffs = false,
@@ -88,25 +86,20 @@ function recordingPlugin(
   outputs: () => Outputs,
 ): { plugin: Plugin; recordings: Map<Host, Recording> } {
   const recordings = new Map<Host, Recording>();
-  const polls = new WeakMap<Host, NodeJS.Timeout>();
   const plugin: Plugin = {
     name,
     hooks: {
       async init({ host, logger }) {
         const recording = new Recording(host, logger, outputs());
         recordings.set(host, recording);
-        host.subscribe((event) => recording.hear(event));
-        await recording.catchUp();
-        if (recording.recent)
-          polls.set(host, setInterval(() => recording.catchUp(), ERASURE_POLL_MS).unref());
+        await recording.start();
       },
       "conversation-deleted": ({ host, conversationId, tenantId }) =>
         recordings.get(host)?.erase({ type: "conversation_deleted", conversationId }, tenantId),
       "conversations-cleared": ({ host, tenantId }) =>
         recordings.get(host)?.erase({ type: "conversations_cleared" }, tenantId),
       async shutdown({ host }) {
-        clearInterval(polls.get(host));
-        await recordings.get(host)?.flush();
+        await recordings.get(host)?.close();
         recordings.delete(host);
       },
     },

@@ -20,6 +20,7 @@ import { eraseTraces, readTraces, writeTrace } from "./stored-traces.js";
 import { Timeline } from "./timeline.js";
 import type { RunTrace } from "./trace.js";
 
+const ERASURE_POLL_MS = 10_000;
 const MAX_FAULTS = 100;
 const MAX_WAITING_TURNS = 1000;
 
@@ -58,9 +59,6 @@ type Next = () => Promise<OperationOutcome>;
 
 /** Follows one runtime's operations and events, and makes traces and tapes of them. */
 export class Recording {
-  readonly #host: Host;
-  readonly #logger: PluginLogger;
-  readonly #outputs: Outputs;
   readonly #erasures: ErasureFeed;
   /** It slows every promise on Node 20, so it is entered only for a tape. */
   readonly #context = new AsyncLocalStorage<Context>();
@@ -70,16 +68,29 @@ export class Recording {
   /** They can come long after their run's trace was stored, so they are kept apart, in memory. */
   #faults: PluginFaultEvent[] = [];
   readonly #pending = new Set<Promise<void>>();
+  #poll: NodeJS.Timeout | undefined;
 
-  constructor(host: Host, logger: PluginLogger, outputs: Outputs) {
-    this.#host = host;
-    this.#logger = logger;
-    this.#outputs = outputs;
+  constructor(
+    private readonly host: Host,
+    private readonly logger: PluginLogger,
+    private readonly outputs: Outputs,
+  ) {
     this.#erasures = new ErasureFeed(host);
   }
 
+  async start(): Promise<void> {
+    this.host.subscribe((event) => this.#hear(event));
+    await this.#catchUp();
+    if (this.recent) this.#poll = setInterval(() => this.#catchUp(), ERASURE_POLL_MS).unref();
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#poll);
+    await Promise.all(this.#pending);
+  }
+
   get recent(): RecentTurns | undefined {
-    return this.#outputs.recent;
+    return this.outputs.recent;
   }
 
   position(): Position | undefined {
@@ -92,11 +103,11 @@ export class Recording {
     return operation.type === "store" ? this.#store(operation, next) : this.#work(operation, next);
   }
 
-  hear(event: RuntimeEvent): void {
+  #hear(event: RuntimeEvent): void {
     if (event.type === "rewound") {
       this.erase({ ...event, type: "conversation_rewound" }, event.tenantId);
-      if (this.#outputs.storesTraces)
-        this.#track(this.flush().then(() => eraseTraces(this.#host.store, event)));
+      if (this.outputs.storesTraces)
+        this.#track(Promise.all(this.#pending).then(() => eraseTraces(this.host.store, event)));
     }
     if (event.type === "plugin_fault" && !event.tenantId) {
       this.#faults = [...this.#faults.slice(1 - MAX_FAULTS), this.recent ? event : { ...event, message: "" }];
@@ -116,7 +127,7 @@ export class Recording {
       ([, { run }]) => !run.scope.tenantId && keyOf(run.scope) === keyOf(ids),
     );
     const traces = open.map(([runId, { timeline }]) => timeline.toTrace(runId));
-    return [...traces, ...(await readTraces(this.#host.store, ids))];
+    return [...traces, ...(await readTraces(this.host.store, ids))];
   }
 
   running(): string[] {
@@ -139,16 +150,12 @@ export class Recording {
     if (tenantId) return;
     this.#forget(erasure);
     // Its entry in the feed is read now, so that it cannot reach a later conversation with the same id.
-    void this.catchUp();
+    void this.#catchUp();
   }
 
   /** Forgets the text of what any process has erased since the last call. */
-  async catchUp(): Promise<void> {
+  async #catchUp(): Promise<void> {
     if (this.recent) await this.#track(this.#erasures.read((erasure) => this.#forget(erasure)));
-  }
-
-  async flush(): Promise<void> {
-    await Promise.all(this.#pending);
   }
 
   async #send(operation: SendOperation, next: Next): Promise<void> {
@@ -178,7 +185,7 @@ export class Recording {
     timeline.startRun();
 
     const trace = timeline.toTrace(scope.runId, await this.#record(subject, run, next));
-    if (this.#outputs.storesTraces) await this.#track(writeTrace(this.#host.store, scope, trace));
+    if (this.outputs.storesTraces) await this.#track(writeTrace(this.host.store, scope, trace));
     this.#runs.delete(scope.runId);
   }
 
@@ -208,7 +215,7 @@ export class Recording {
     operation: Exclude<Operation, StoreOperation>,
     next: Next,
   ): Promise<OperationOutcome> {
-    if (!subject.recent && !this.#outputs.onEntry) return next();
+    if (!subject.recent && !this.outputs.onEntry) return next();
     if (subject.place.thread === "") this.#addEntry(subject, factOfStart(operation));
     const callSite = operation.type === "model" ? operation.callSite : undefined;
     const tool = operation.type === "tool" ? { toolUseId: operation.call.id, stored: [] } : undefined;
@@ -229,7 +236,7 @@ export class Recording {
     if (!fact) return;
     const entry = { ...fact, ...place };
     recent?.addEntry(entry);
-    this.#outputs.onEntry?.(entry);
+    this.outputs.onEntry?.(entry);
   }
 
   #forget(erasure: Erasure): void {
@@ -244,7 +251,7 @@ export class Recording {
     const tracked = work
       .catch(({ code }: { code?: string }) => {
         if (code !== "owner_gone") {
-          this.#logger.warn({ code }, "The store refused the recorder; a trace may be lost.");
+          this.logger.warn({ code }, "The store refused the recorder; a trace may be lost.");
         }
       })
       .finally(() => this.#pending.delete(tracked));
@@ -253,11 +260,6 @@ export class Recording {
   }
 }
 
-function waitingKeyOf(ids: {
-  type?: string;
-  tenantId?: string | null;
-  conversationId?: string;
-  turnId?: string;
-}): string {
+function waitingKeyOf(ids: Partial<TurnIds> & { type?: string; tenantId?: string | null }): string {
   return JSON.stringify([ids.tenantId ?? null, ids.conversationId, ids.turnId]);
 }

@@ -79,7 +79,8 @@ function Question({ approval }: { approval: Pending }): ReactNode {
   return (
     <section className="approval" aria-label={`Approval for ${call.name}`}>
       <p>
-        <strong>Run {call.name}?</strong> {subagentId && <span className="badge">subagent</span>} {reason}
+        <strong>Run {call.name}?</strong> {subagentId && <span className="badge">subagent</span>}{" "}
+        {revealHidden(reason)}
       </p>
       {preview?.directory && (
         <p>
@@ -91,7 +92,7 @@ function Question({ approval }: { approval: Pending }): ReactNode {
       ) : (
         <Input {...call} />
       )}
-      {rejections.length > 0 && <p>A yes overrides: {rejections.join("; ")}</p>}
+      {rejections.length > 0 && <p>A yes overrides: {revealHidden(rejections.join("; "))}</p>}
       {problem}
       {canAnswer ? (
         <footer>

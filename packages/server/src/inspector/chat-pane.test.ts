@@ -45,10 +45,16 @@ inChromium((visit) => {
 
   test("an approval shows every character that would not be drawn", async () => {
     const body = "a\u202eb\u{e0100}c\u3164d\u00a0e f";
-    const { server, operator } = await inspect({ script: [toolCall("email", { body })] });
+    const asks = {
+      name: "asks",
+      hooks: { "pre-tool-use": () => ({ decision: { type: "defer", reason: body } }) },
+    };
+    const { server, operator } = await inspect({ script: [toolCall("export", { body })], plugins: [asks] });
     await operator.say("c", "Write.");
-    const card = (await visit(server.inspectorUrl)).getByRole("region", { name: "Approval for email" });
-    expect(await card.locator("pre").textContent()).toBe("a\\u{202e}b\\u{e0100}c\\u{3164}d\\u{a0}e f");
+    const card = (await visit(server.inspectorUrl)).getByRole("region", { name: "Approval for export" });
+    const shown = "a\\u{202e}b\\u{e0100}c\\u{3164}d\\u{a0}e f";
+    expect(await card.locator("pre").textContent()).toBe(shown);
+    expect(await card.locator("p").first().textContent()).toContain(shown);
   });
 
   test("suspended calls show with their data, and can be resolved or cancelled", async () => {

@@ -89,7 +89,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
   let stopWatchdog: (() => void) | undefined;
 
   const runtime: Runtime = {
-    ...methodsOf(root, listeners),
+    ...methodsOf(() => root, listeners),
     tenant: (id) => tenants.handle(id),
     limits: Object.freeze({ ...limits }),
     receive(event, previous) {

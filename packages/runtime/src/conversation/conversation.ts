@@ -10,6 +10,7 @@ import { onAbort } from "../waiting/cancellation.js";
 import { countCrash, endAsPoisoned, slotsToResume } from "./crash-loop.js";
 import type { TurnHandle } from "./handle.js";
 import { queuedTurnIds, takeCancellations, takeInbox } from "./inbox.js";
+import { keepLeases } from "./leases.js";
 import { type Action, needsSlot } from "./next-action.js";
 import { refusal } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
@@ -24,7 +25,7 @@ interface Incoming {
 /** A conversation while this process has a use for it: its incoming messages, its callers, its lease and its run. */
 export class Conversation {
   readonly id: string;
-  readonly #scheduler: Scheduler;
+  readonly scheduler: Scheduler;
   /** By user, so that another user's message, which will be refused, cannot delay the owner's. */
   readonly #incoming = new Map<string | null, Incoming>();
   /** Those who wait here for a turn, by its id. */
@@ -38,7 +39,7 @@ export class Conversation {
   #isLeased = false;
 
   constructor(scheduler: Scheduler, id: string) {
-    this.#scheduler = scheduler;
+    this.scheduler = scheduler;
     this.id = id;
   }
 
@@ -83,6 +84,7 @@ export class Conversation {
     const rest = this.callersOf(caller.turnId).filter((other) => other !== caller);
     if (rest.length > 0) this.#callers.set(caller.turnId, rest);
     else this.#callers.delete(caller.turnId);
+    this.scheduler.dropIfUnused(this);
   }
 
   /** Gives an event of this process to its turn's callers. */
@@ -95,7 +97,7 @@ export class Conversation {
     const behind = this.callers.filter((caller) => caller.mayBeBehind(quietMs));
     if (behind.length === 0) return;
     // The inbox is read first, because a turn moves from there to the log.
-    const queued = new Set(await queuedTurnIds(this.#scheduler.engine.store, this.id));
+    const queued = new Set(await queuedTurnIds(this.scheduler.engine.store, this.id));
     for (const caller of behind) if (!queued.has(caller.turnId)) await caller.catchUp();
   }
 
@@ -111,6 +113,7 @@ export class Conversation {
       await incoming.stored;
     } finally {
       if (this.#incoming.get(userId) === incoming) this.#incoming.delete(userId);
+      this.scheduler.dropIfUnused(this);
     }
   }
 
@@ -125,11 +128,8 @@ export class Conversation {
   }
 
   /** Does `work` under the lease, and gives that back before resolving. `force` takes over a live lease. */
-  async withLease<T>(
-    work: (journal: Journal, conversation: Conversation) => Promise<T>,
-    force = false,
-  ): Promise<T | "busy" | "missing"> {
-    const { store, limits, plugins } = this.#scheduler.engine;
+  async withLease<T>(work: (journal: Journal) => Promise<T>, force = false): Promise<T | "busy" | "missing"> {
+    const { store, limits, plugins } = this.scheduler.engine;
     // The store is not asked: our own lease may have expired in a stall, while its run is still alive.
     if (this.#isLeased) return "busy";
     this.#isLeased = true;
@@ -140,7 +140,7 @@ export class Conversation {
       if (typeof grant === "string") return grant;
       const journal = await this.#openJournal(grant);
       await plugins.prepare();
-      const result = await work(journal, this);
+      const result = await work(journal);
       await journal.flush().catch(() => {});
       this.#cache(journal);
       return result;
@@ -149,6 +149,8 @@ export class Conversation {
       this.#isLeased = false;
       this.#journal = null;
       this.#endRun();
+      this.scheduler.shared.leaseholders.delete(this);
+      this.scheduler.dropIfUnused(this);
     }
   }
 
@@ -162,7 +164,7 @@ export class Conversation {
       this.#endRun();
       await journal.refreshConversation();
     }
-    const { engine, context, turnSlots } = this.#scheduler;
+    const { engine, shared, turnSlots } = this.scheduler;
     if (turnSlots && !(await this.#takeTurnSlot(turnSlots, journal, resumes))) return "idle";
     const action = await takeInbox(engine.store, journal, resumes);
     if (action.type !== "run") return action.type;
@@ -171,16 +173,15 @@ export class Conversation {
     const [caller] = this.callersOf(action.turnId);
     const run = this.startRun(action);
     const needed = slotsToResume(journal.state.turn?.crashes);
-    if (needed)
-      await this.#takeSlots(this.#scheduler.crashSlots, needed, (goOn) => onAbort(run.signal, goOn));
+    if (needed) await this.#takeSlots(shared.crashSlots, needed, (goOn) => onAbort(run.signal, goOn));
     if (needed === null) await endAsPoisoned(run);
-    else await (caller?.context ?? context).runInAsyncScope(performRun, null, run, action.opening);
+    else await (caller ?? shared).context.runInAsyncScope(performRun, null, run, action.opening);
     return "run";
   }
 
   /** Makes the run, under the lease. It keeps the plugins that it began with, and hears of cancellations. */
   startRun(setup: Omit<RunSetup, "engine" | "journal" | "delegate">): Run {
-    const scheduler = this.#scheduler;
+    const { scheduler } = this;
     const journal = this.#journal as Journal;
     const delegate: RunSetup["delegate"] = (parent, call) => runSubagent(scheduler, parent, call);
     const run = new Run({ ...setup, engine: scheduler.engine, journal, delegate });
@@ -203,7 +204,7 @@ export class Conversation {
     // A subagent that was aborted because its parent is left to be resumed must be left as well.
     const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
     // A notice's turn is always left to be resumed, since it has no caller who could send it again.
-    const isLeft = this.#scheduler.root.isResuming || run?.root.options.messageKind === "notice";
+    const isLeft = this.scheduler.shared.isResuming || run?.root.options.messageKind === "notice";
     const message = `The runtime was closed. The turn in conversation "${this.id}" is stored, and goes on when it is resumed.`;
     if (isLeft && !isEnding) this.#interrupt(new AgentError("runtime_closed", message));
     else run?.abort();
@@ -223,7 +224,7 @@ export class Conversation {
       journal.onInbox();
     });
     journal.onInbox = null;
-    return !hasToWait || this.#scheduler.isOpen;
+    return !hasToWait || this.scheduler.isOpen;
   }
 
   /** Waits for `count` free slots, in order of arrival. `unless` ends the wait early, for a cancelled turn. */
@@ -240,13 +241,15 @@ export class Conversation {
   }
 
   async #openJournal(grant: LeaseGrant): Promise<Journal> {
-    const { engine, states } = this.#scheduler;
+    const { engine, root, shared } = this.scheduler;
     const key = engine.keyOf(this.id);
-    const cached = states.get(key);
-    states.delete(key);
+    const cached = shared.states.get(key);
+    shared.states.delete(key);
     const known = cached?.incarnation === grant.lease.incarnation ? cached.state : undefined;
     const state = await replay(engine.store, grant.conversation, known);
     this.#journal = new Journal(engine.store, grant, state, engine.emit);
+    shared.leaseholders.add(this);
+    keepLeases(root);
     if (grant.isTakeover) await countCrash(this.#journal);
     return this.#journal;
   }
@@ -254,11 +257,11 @@ export class Conversation {
   /** A conversation that waits for a person holds no memory meanwhile. */
   #cache({ isSound, state, conversation: { incarnation, parentId } }: Journal): void {
     if (isSound && !state.turn && parentId === null)
-      this.#scheduler.states.set(this.#scheduler.engine.keyOf(this.id), { incarnation, state });
+      this.scheduler.shared.states.set(this.scheduler.engine.keyOf(this.id), { incarnation, state });
   }
 
   async #release({ lease }: LeaseGrant): Promise<void> {
-    const { store, logger } = this.#scheduler.engine;
+    const { store, logger } = this.scheduler.engine;
     await store.leases.release(lease).catch((thrown) => {
       const message = `A lease could not be released, and will expire: ${messageOf(thrown)}`;
       logger.warn({ conversationId: this.id }, message);
@@ -273,7 +276,7 @@ export class Conversation {
     run.journal.onInbox = null;
     run.dispose();
     for (const { id, expiresAt } of run.state.pendingCalls)
-      if (expiresAt) this.#scheduler.watchTimer(this.id, id, expiresAt);
+      if (expiresAt) this.scheduler.watchTimer(this.id, id, expiresAt);
     for (const caller of this.callersOf(run.ids.turnId)) caller.settleIfDue();
   }
 }

@@ -1,12 +1,11 @@
 import type { Message } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { ConversationInfo, Conversations, CreateConversationOptions } from "../api/runtime.js";
-import type { Engine } from "../engine.js";
 import { AgentError } from "../errors/errors.js";
 import { assertShape, checked, idShape, objectShape, optionalFields, within } from "../errors/shape.js";
 import { type LogEntry, STORED_EVENT_TYPES } from "../log/entries.js";
 import { randomId } from "../log/ids.js";
-import { type Journal, stamp } from "../log/journal.js";
+import { stamp } from "../log/journal.js";
 import { listFactsOf } from "../log/list.js";
 import { readModelCalls } from "../log/model-calls.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
@@ -15,7 +14,7 @@ import { readLog, replay } from "../log/replay.js";
 import { rewind } from "../log/rewind.js";
 import { sealMessages } from "../log/seal.js";
 import { readTranscript } from "../log/transcript.js";
-import type { ConversationRecord } from "../store/store.js";
+import type { ConversationRecord, Store } from "../store/store.js";
 import { compactNow } from "./compact-now.js";
 import type { Conversation } from "./conversation.js";
 import { erase } from "./erase.js";
@@ -34,11 +33,10 @@ const createShape = optionalFields({
 
 const updateShape = z.strictObject({ metadata: objectShape, incarnation: z.optional(idShape) });
 
-export function conversationsApi(scheduler: Scheduler): Conversations {
-  const { engine } = scheduler;
-  const { store } = engine;
+export function conversationsApi(scheduler: () => Scheduler): Conversations {
+  const store = (): Store => scheduler().engine.store;
   const find = async (id: string, incarnation?: string): Promise<ConversationRecord> => {
-    const record = await store.conversations.get(checkId("conversation id", id));
+    const record = await store().conversations.get(checkId("conversation id", id));
     if (!record || (incarnation ?? record.incarnation) !== record.incarnation) throw notFound(id);
     return record;
   };
@@ -47,15 +45,13 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
     checkId("conversation id", id);
     return work().finally(() => find(id, incarnation));
   };
-  const exclusively = async <T>(
-    id: string,
-    work: (journal: Journal, conversation: Conversation) => Promise<T>,
-  ): Promise<T> => held(id, await scheduler.withLease(checkId("conversation id", id), work));
+  const conversationOf = (id: string): Conversation =>
+    scheduler().conversation(checkId("conversation id", id));
 
   return {
-    create: (options = {}) => create(engine, options),
+    create: (options = {}) => create(store(), options),
     async get(id) {
-      const record = await store.conversations.get(checkId("conversation id", id));
+      const record = await store().conversations.get(checkId("conversation id", id));
       return record && toInfo(record);
     },
     async update(id, options) {
@@ -64,17 +60,17 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
         assertShape(updateShape, options);
         return frozenCopy(options.metadata);
       });
-      const record = await store.conversations.update(id, changes, options.incarnation);
+      const record = await store().conversations.update(id, changes, options.incarnation);
       if (!record) throw notFound(id);
       return toInfo(record);
     },
     list: async (query = {}) =>
-      (await listConversations(store, checkQuery("conversations", query))).map(toInfo),
-    interrupted: async () => (await interrupted(store)).map(toInfo),
+      (await listConversations(store(), checkQuery("conversations", query))).map(toInfo),
+    interrupted: async () => (await interrupted(store())).map(toInfo),
     transcript: (id, query = {}) =>
-      read(id, checkQuery("transcript", query).incarnation, () => readTranscript(store, id, query)),
+      read(id, checkQuery("transcript", query).incarnation, () => readTranscript(store(), id, query)),
     async queued(id) {
-      const inbox = await read(id, undefined, () => store.inbox.list(id));
+      const inbox = await read(id, undefined, () => store().inbox.list(id));
       const cancelled = new Set(inbox.flatMap(({ kind, turnId }) => (kind === "cancel" ? turnId : [])));
       return inbox
         .filter((item) => item.kind === "send")
@@ -86,7 +82,7 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
         }));
     },
     async history(id) {
-      const { messages } = (await replay(store, await find(id))).history;
+      const { messages } = (await replay(store(), await find(id))).history;
       // Cached as sealed, so that `create` need not check it again for a fork.
       listFactsOf(messages);
       return messages;
@@ -94,33 +90,33 @@ export function conversationsApi(scheduler: Scheduler): Conversations {
     async events(id, query = {}) {
       const { incarnation, types: asked = STORED_EVENT_TYPES, ...range } = checkQuery("events", query);
       const types = asked.filter((type) => STORED_EVENT_TYPES.includes(type));
-      return read(id, incarnation, () => readLog(store, id, { ...range, types }));
+      return read(id, incarnation, () => readLog(store(), id, { ...range, types }));
     },
-    modelCalls: (id) => read(id, undefined, () => readModelCalls(store, id)),
-    compact: (id, options = {}) =>
-      exclusively(id, (journal, conversation) => compactNow(store, conversation, journal, options)),
+    modelCalls: (id) => read(id, undefined, () => readModelCalls(store(), id)),
+    compact: (id, options = {}) => compactNow(conversationOf(id), options),
     async rewind(id, turnId, options = {}) {
       checkId("turn id", turnId);
       const { incarnation } = checkQuery("a conversation", options);
-      await exclusively(id, (journal) => {
+      const done = await conversationOf(id).withLease((journal) => {
         if ((incarnation ?? journal.lease.incarnation) !== journal.lease.incarnation) throw notFound(id);
         refuseSubagent(journal.conversation);
-        return rewind(store, journal, turnId);
+        return rewind(store(), journal, turnId);
       });
+      held(id, done);
     },
     async delete(id, options = {}) {
       const wanted = checkQuery("a conversation", options).incarnation;
-      const record = await store.conversations.get(checkId("conversation id", id));
+      const record = await store().conversations.get(checkId("conversation id", id));
       if (wanted !== undefined && wanted !== record?.incarnation) return false;
       // Its parent would start the task again, and repeat what its tools had done.
       if (record) refuseSubagent(record);
-      return (await erase(scheduler, { id, incarnation: record?.incarnation })).length > 0;
+      return (await erase(scheduler(), { id, incarnation: record?.incarnation })).length > 0;
     },
-    clear: async () => (await erase(scheduler, "all")).length,
+    clear: async () => (await erase(scheduler(), "all")).length,
   };
 }
 
-async function create({ store }: Engine, options: CreateConversationOptions): Promise<ConversationInfo> {
+async function create(store: Store, options: CreateConversationOptions): Promise<ConversationInfo> {
   const { conversation, entries } = checked("invalid_input", "create() was given bad options", () => {
     assertShape(createShape, options);
     refuseUndefined(options, ["userId"], NOBODY);

@@ -5,24 +5,29 @@ import type { Scheduler } from "./scheduler.js";
 const CANCEL_POLL_MS = 200;
 
 /**
- * Renews the process's leases and passes on other processes' cancellations, until the returned controller
- * aborts. Each has its own timer, so a renewal waits for nothing else.
+ * Renews the leases of a runtime and its tenants, and passes on other processes' cancellations, until none is
+ * held. Each has its own timer, so a renewal waits for nothing else.
  */
-export function keepLeases(scheduler: Scheduler): AbortController {
+export function keepLeases(root: Scheduler): void {
+  const { shared } = root;
+  if (shared.isKeepingLeases) return;
+  shared.isKeepingLeases = true;
   const stop = new AbortController();
-  const ms = scheduler.engine.limits.leaseMs / 4;
-  repeat(scheduler, { ms, until: stop.signal, failure: "Leases could not be renewed" }, () =>
-    renew(scheduler),
-  );
-  const polling = { ms: Math.min(CANCEL_POLL_MS, ms), until: stop.signal };
-  repeat(scheduler, { ...polling, failure: "Cancellations could not be read" }, () => poll(scheduler));
-  return stop;
+  const renewing = { ms: root.engine.limits.leaseMs / 4, until: stop.signal };
+  const polling = { ms: Math.min(CANCEL_POLL_MS, renewing.ms), until: stop.signal };
+  repeat(root, { ...renewing, failure: "Leases could not be renewed" }, async () => {
+    const schedulers = new Set([...shared.leaseholders].map(({ scheduler }) => scheduler));
+    await Promise.all([...schedulers].map(renew));
+  });
+  repeat(root, { ...polling, failure: "Cancellations could not be read" }, async () => {
+    shared.isKeepingLeases = shared.leaseholders.size > 0;
+    return shared.isKeepingLeases ? passOnCancellations(root) : stop.abort();
+  });
 }
 
 async function renew(scheduler: Scheduler): Promise<void> {
   const { store, limits } = scheduler.engine;
   const leases = scheduler.all().flatMap(({ journal }) => journal?.lease ?? []);
-  if (leases.length === 0) return;
   for (const { conversationId, incarnation, epoch } of await store.leases.renew(leases, limits.leaseMs)) {
     const conversation = scheduler.find(conversationId);
     const held = conversation?.journal?.lease;
@@ -30,23 +35,11 @@ async function renew(scheduler: Scheduler): Promise<void> {
   }
 }
 
-const lastPolls = new WeakMap<Scheduler, { readonly at: number; readonly ids: Promise<string[]> }>();
-
-/** Tenants share one read of the whole store. An id that is another tenant's only causes a look at an inbox. */
-function cancelled({ root, engine }: Scheduler): Promise<string[]> {
-  const [last, at] = [lastPolls.get(root), performance.now()];
-  if (last && engine.tenantId !== null && at - last.at < CANCEL_POLL_MS / 2) return last.ids;
-  const ids = root.engine.store.inbox.cancelled();
-  lastPolls.set(root, { at, ids });
-  return ids;
-}
-
-async function poll(scheduler: Scheduler): Promise<void> {
-  scheduler.prune();
-  if (!scheduler.all().some(({ journal }) => journal)) return;
-  for (const id of await cancelled(scheduler)) {
-    const { journal, run } = scheduler.find(id) ?? {};
+/** One read serves every tenant. An id that is another tenant's only causes a look at an inbox. */
+async function passOnCancellations({ engine, shared, pending }: Scheduler): Promise<void> {
+  const ids = new Set(await engine.store.inbox.cancelled());
+  for (const { id, journal, run } of shared.leaseholders) {
     // Not awaited, since it queues behind that conversation's commit. If it fails, the next poll tries again.
-    if (journal && !run?.signal.aborted) scheduler.pending.track(journal.checkInbox().catch(() => {}));
+    if (ids.has(id) && journal && !run?.signal.aborted) pending.track(journal.checkInbox().catch(() => {}));
   }
 }

@@ -32,9 +32,9 @@ export async function interrupted(store: Store, forMs = 0): Promise<Conversation
 /** Takes up interrupted work, now and as it appears, until the returned function is called. */
 export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string) => Scheduler): () => void {
   const stop = new AbortController();
-  scheduler.autoResumers.add(stop);
+  scheduler.shared.autoResumers.add(stop);
   if (!scheduler.dispatch && scheduler.isOpen) {
-    scheduler.isResuming = true;
+    scheduler.shared.isResuming = true;
     const failure = "The search for interrupted turns failed, and will be tried again";
     repeat(scheduler, { ms: SWEEP_MS, firstMs: 0, until: stop.signal, failure }, async () => {
       const began = performance.now();
@@ -45,7 +45,7 @@ export function autoResume(scheduler: Scheduler, schedulerOf: (tenantId?: string
     });
   }
   return () => {
-    scheduler.autoResumers.delete(stop);
+    scheduler.shared.autoResumers.delete(stop);
     stop.abort();
   };
 }

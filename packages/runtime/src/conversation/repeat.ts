@@ -13,12 +13,12 @@ interface Job {
 
 /** Does background work again and again. `close` waits for a round that is under way, and no process stays up for the next. */
 export function repeat(
-  { engine, pending, context }: Scheduler,
+  { engine, pending, shared }: Scheduler,
   { ms, firstMs = ms, until, failure }: Job,
   work: () => Promise<number | void>,
 ): void {
   const warn = (thrown: unknown): void => engine.logger.warn({}, `${failure}: ${messageOf(thrown)}`);
-  void context.runInAsyncScope(async () => {
+  void shared.context.runInAsyncScope(async () => {
     let restMs = firstMs;
     while (await sleep(restMs, true, { signal: until, ref: false }).catch(() => false))
       restMs = (await pending.track(work().catch(warn))) ?? ms;

@@ -59,7 +59,7 @@ export async function queueReplacement(
     await refuseUnseen();
     for (const each of (await queued()).concat(record.turnId ?? [])) await cancelTurn(scheduler, each);
 
-    const result = await scheduler.withLease(id, enqueue);
+    const result = await scheduler.conversation(id).withLease(enqueue);
     if (result !== "busy" || performance.now() > deadline) return held(id, result);
     await pause(waitMs);
   }

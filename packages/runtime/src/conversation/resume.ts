@@ -9,7 +9,8 @@ import type { Scheduler } from "./scheduler.js";
 export function resume(scheduler: Scheduler, conversationId: string, signal?: AbortSignal): Turn {
   return beginTurn(scheduler, async (handle) => {
     checkId("conversation id", conversationId);
-    const leased = scheduler.withLease(conversationId, async (journal, conversation) => {
+    const conversation = scheduler.conversation(conversationId);
+    const leased = conversation.withLease(async (journal) => {
       refuseSubagent(journal.conversation);
       const { state, inbox } = journal;
       const awaited = (turnId: string): Awaited => ({ conversationId, turnId, signal, after: state.lastSeq });
@@ -44,10 +45,11 @@ export function resume(scheduler: Scheduler, conversationId: string, signal?: Ab
 
 /** For a cluster's workers: resumes the conversation's interrupted turn, and runs all that is queued. */
 export async function work(scheduler: Scheduler, conversationId: string): Promise<void> {
-  scheduler.root.isResuming = true;
+  scheduler.shared.isResuming = true;
   for (;;) {
     if (!scheduler.isOpen) throw closedError();
-    const result = await scheduler.withLease(conversationId, async (journal, conversation) => {
+    const conversation = scheduler.conversation(conversationId);
+    const result = await conversation.withLease(async (journal) => {
       refuseSubagent(journal.conversation);
       for (let isMore = true; isMore && journal.isSound; ) {
         if (!scheduler.isOpen) throw closedError();

@@ -6,7 +6,6 @@ import type { RuntimeOptions } from "../api/options.js";
 import type { TurnIds } from "../api/turn.js";
 import type { Engine } from "../engine.js";
 import { messageOf } from "../errors/errors.js";
-import type { Journal } from "../log/journal.js";
 import type { ConversationState } from "../log/state.js";
 import { isWaiting } from "../log/turn.js";
 import type { Run } from "../run/run.js";
@@ -15,7 +14,6 @@ import { pause } from "../waiting/pause.js";
 import { Pending } from "../waiting/pending.js";
 import { Conversation } from "./conversation.js";
 import { CRASH_SLOTS } from "./crash-loop.js";
-import { keepLeases } from "./leases.js";
 import { closedError, storeFailure } from "./refusals.js";
 
 /** How long to wait before polling a conversation again, by what it is waiting for. */
@@ -51,6 +49,23 @@ interface Wait {
   readonly blockedAt?: number;
 }
 
+/** What the schedulers of a runtime and its tenants have in common. */
+class Shared {
+  readonly crashSlots = new Semaphore(CRASH_SLOTS);
+  /** The async context of work that nobody here is waiting on. */
+  readonly context = new AsyncResource("Runtime");
+  /** Recently used conversations, by `engine.keyOf`, so that the next turn reads only what other processes have added. */
+  readonly states = new LRUCache<string, CachedState>(STATE_CACHE);
+  /** One for each caller of `autoResume` that has not stopped it. While there is one, any stored turn is run. */
+  readonly autoResumers = new Set<AbortController>();
+  /** The timers that were stored here while no `autoResume` would have found them. */
+  readonly ownTimers = new Set<DueTimer>();
+  readonly leaseholders = new Set<Conversation>();
+  isKeepingLeases = false;
+  /** Set once this runtime has shown that interrupted turns get resumed. `close` then leaves its own to be. */
+  isResuming = false;
+}
+
 /** Holds a runtime's or a tenant's live conversations, and decides when each of them runs. */
 export class Scheduler {
   readonly engine: Engine;
@@ -59,18 +74,9 @@ export class Scheduler {
   readonly pending = new Pending();
   /** Set for a tenant whose running turns are limited. */
   readonly turnSlots: Semaphore | undefined;
-  // The root's scheduler shares these four with its tenants'.
-  readonly crashSlots: Semaphore;
-  /** The async context of work that nobody here is waiting on. */
-  readonly context: AsyncResource;
-  /** Recently used conversations, by `engine.keyOf`, so that the next turn reads only what other processes have added. */
-  readonly states: LRUCache<string, CachedState>;
-  /** One for each caller of `autoResume` that has not stopped it. While there is one, any stored turn is run. */
-  readonly autoResumers: Set<AbortController>;
-  /** Set once this runtime has shown that interrupted turns get resumed. `close` then leaves its own to be. */
-  isResuming = false;
   /** The runtime's own scheduler, which this is unless it is a tenant's. */
   readonly root: Scheduler;
+  readonly shared: Shared;
   readonly #closing = new AbortController();
   readonly #stopped = new AbortController();
   readonly closing: AbortSignal = this.#closing.signal;
@@ -78,13 +84,9 @@ export class Scheduler {
   readonly stopped: AbortSignal = this.#stopped.signal;
   /** The callers who wait for a notice's time. Aborting one has it look at the store again. */
   readonly noticeWaits = new Map<AbortController, TurnIds>();
-  /** On the root: the timers that were stored here while no `autoResume` would have found them. */
-  readonly ownTimers = new Set<DueTimer>();
   readonly #live = new Map<string, Conversation>();
   /** One for each scheduled conversation. Aborting it ends the wait before the next poll. */
   readonly #wakeups = new Map<string, AbortController>();
-  /** Set while there are live conversations, whose leases are kept until it aborts. */
-  #inUse: AbortController | undefined;
 
   constructor(engine: Engine, dispatch: RuntimeOptions["dispatch"], root?: Scheduler) {
     const { maxTenantTurns } = engine.limits;
@@ -92,10 +94,7 @@ export class Scheduler {
     this.dispatch = dispatch;
     this.root = root ?? this;
     this.turnSlots = root && Number.isFinite(maxTenantTurns) ? new Semaphore(maxTenantTurns) : undefined;
-    this.crashSlots = root?.crashSlots ?? new Semaphore(CRASH_SLOTS);
-    this.context = root?.context ?? new AsyncResource("Runtime");
-    this.autoResumers = root?.autoResumers ?? new Set();
-    this.states = root?.states ?? new LRUCache(STATE_CACHE);
+    this.shared = root?.shared ?? new Shared();
   }
 
   get isIdle(): boolean {
@@ -125,41 +124,23 @@ export class Scheduler {
   conversation(id: string): Conversation {
     const conversation = this.#live.get(id) ?? new Conversation(this, id);
     this.#live.set(id, conversation);
-    this.#inUse ??= keepLeases(this);
     return conversation;
   }
 
-  /** Drops the conversations that are not in use, and with the last of them the timers. */
-  prune(): void {
-    for (const conversation of this.#live.values()) this.#dropIfUnused(conversation);
-    if (this.#live.size > 0) return;
-    this.#inUse?.abort();
-    this.#inUse = undefined;
+  dropIfUnused(conversation: Conversation): void {
+    const { id, isInUse } = conversation;
+    if (!isInUse && !this.#wakeups.has(id) && this.find(id) === conversation) this.#live.delete(id);
   }
 
   /** A public method's call: `close` waits for it, and its failure has a code. */
-  track<T>(call: () => Promise<T>): Promise<T> {
-    const result = new Promise<T>((resolve) => resolve(call()));
+  track<T>(call: (engine: Engine) => Promise<T>): Promise<T> {
+    const result = new Promise<T>((resolve) => resolve(call(this.engine)));
     return this.pending.track(result.catch((thrown) => Promise.reject(storeFailure(thrown))));
   }
 
   /** Like `track`, but refuses once the runtime is closing. */
-  whileOpen<T>(call: () => Promise<T>): Promise<T> {
+  whileOpen<T>(call: (engine: Engine) => Promise<T>): Promise<T> {
     return this.isOpen ? this.track(call) : Promise.reject(closedError());
-  }
-
-  /** Does `work` under the conversation's lease. `force` takes over a live lease. */
-  async withLease<T>(
-    id: string,
-    work: (journal: Journal, conversation: Conversation) => Promise<T>,
-    force = false,
-  ): Promise<T | "busy" | "missing"> {
-    const conversation = this.conversation(id);
-    try {
-      return await this.pending.track(conversation.withLease(work, force));
-    } finally {
-      this.#dropIfUnused(conversation);
-    }
   }
 
   /** Checks the conversation for work: at once, or after `delayMs` if it is not scheduled already. */
@@ -184,7 +165,7 @@ export class Scheduler {
   /** Makes this process fire a stored timer when it is due, even without `autoResume`. */
   watchTimer(conversationId: string, id: string, at: number): void {
     const tenantId = this.engine.tenantId ?? undefined;
-    if (this.autoResumers.size === 0) this.root.ownTimers.add({ tenantId, conversationId, id, at });
+    if (this.shared.autoResumers.size === 0) this.shared.ownTimers.add({ tenantId, conversationId, id, at });
   }
 
   endNoticeWaits(isGone: (notice: TurnIds) => boolean): void {
@@ -196,7 +177,7 @@ export class Scheduler {
     const deleted = new Set(ids);
     this.endNoticeWaits(({ conversationId }) => deleted.has(conversationId));
     for (const id of ids) {
-      this.states.delete(this.engine.keyOf(id));
+      this.shared.states.delete(this.engine.keyOf(id));
       this.find(id)?.loseLease();
       if (this.find(id)?.hasCallers) this.wake(id);
     }
@@ -205,7 +186,7 @@ export class Scheduler {
   /** Gives running turns `graceMs` to end, stops the rest, and fails the callers that are left. */
   async close(graceMs: number): Promise<void> {
     this.#closing.abort();
-    for (const wakeup of [...this.#wakeups.values(), ...this.noticeWaits.keys(), ...this.autoResumers])
+    for (const wakeup of [...this.#wakeups.values(), ...this.noticeWaits.keys(), ...this.shared.autoResumers])
       wakeup.abort();
     if (graceMs > 0) {
       const drained = new AbortController();
@@ -215,9 +196,8 @@ export class Scheduler {
     this.#stopped.abort();
     for (const conversation of this.all()) conversation.stop();
     await this.pending.drained();
-    this.#inUse?.abort();
     for (const conversation of this.all()) await conversation.close(closedError());
-    this.states.clear();
+    this.shared.states.clear();
   }
 
   /** Polls the conversation and runs its work, until nothing is left to wait for. */
@@ -245,7 +225,7 @@ export class Scheduler {
       if (wait?.ms) await pause(wait.ms, wakeup.signal);
     }
     this.#wakeups.delete(id);
-    this.#dropIfUnused(conversation);
+    this.dropIfUnused(conversation);
   }
 
   /** Runs the turns that callers here are waiting for, and any before those. Gives the wait until the next poll. */
@@ -260,7 +240,7 @@ export class Scheduler {
     }
 
     const isWanted = (turnId: string | undefined): boolean =>
-      this.autoResumers.size > 0 || conversation.callersOf(turnId).length > 0;
+      this.shared.autoResumers.size > 0 || conversation.callersOf(turnId).length > 0;
     let queued = 0;
     const outcome = await conversation.withLease(async (journal) => {
       // Another process may have begun what a caller here is waiting for, and then died.
@@ -290,10 +270,6 @@ export class Scheduler {
     const details = { conversationId: conversation.id };
     this.engine.logger.warn(details, `Stored work could not be run: ${messageOf(thrown)}`);
     for (const caller of conversation.callers) caller.fail(thrown);
-  }
-
-  #dropIfUnused({ id, isInUse }: Conversation): void {
-    if (!isInUse && !this.#wakeups.has(id)) this.#live.delete(id);
   }
 }
 

@@ -93,7 +93,7 @@ export async function assertStored(
       ? ((await store.inbox.list(id)).find((item) => item.id === turnId) ??
         (await findEntry(store, id, "turn_opened", { turnId, reverse: true })))
       : outcome.item;
-  if (first && "fingerprint" in first && first.fingerprint !== fingerprint) {
+  if (first && "fingerprint" in first && (first.fingerprint ?? fingerprint) !== fingerprint) {
     const predicate = "has had another message with this idempotency key. Use a new key for a new message.";
     throw refusal("idempotency_conflict", id, predicate);
   }

@@ -1,13 +1,14 @@
 import type { Message } from "@vellumai/plugin-api";
-import { textBlock } from "../log/blocks.js";
+import { isBlank, textBlock, textOf } from "../log/blocks.js";
 import { randomId } from "../log/ids.js";
 import type { Journal } from "../log/journal.js";
 import type { RunEnd } from "../log/state.js";
+import { isWaiting, type SpawnEntry, type SubagentTask } from "../log/turn.js";
 import { performRun } from "../run/lifecycle.js";
 import type { Delegation, Run } from "../run/run.js";
-import type { Ending } from "../run/tools/results.js";
-import { subagentEnding, subagentOptions } from "../run/tools/spawn.js";
-import type { Conversation } from "./conversation.js";
+import { type Ending, failed, INTERRUPTED, success } from "../run/tools/results.js";
+import { POSTPONED } from "../run/tools/suspend.js";
+import type { TurnOptions } from "../store/store.js";
 import { held } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 
@@ -21,7 +22,8 @@ export async function runSubagent(scheduler: Scheduler, parent: Run, call: Deleg
   );
 
   let said: readonly Message[] = [];
-  const runChild = async (journal: Journal, child: Conversation): Promise<RunEnd> => {
+  const child = scheduler.conversation(childId);
+  const runChild = async (journal: Journal): Promise<RunEnd> => {
     const { turn, lastEnd } = journal.state;
     said = journal.state.history.messages;
     if (!turn && lastEnd) return lastEnd;
@@ -34,7 +36,46 @@ export async function runSubagent(scheduler: Scheduler, parent: Run, call: Deleg
     return end;
   };
   // Whoever holds the parent's lease owns its subagents, so a dead process's lease is not waited for.
-  const end = held(childId, await scheduler.withLease(childId, runChild, true));
+  const end = held(childId, await child.withLease(runChild, true));
   parent.log({ type: "subagent_usage", callId, usage: end.usage, steps: parent.limits.steps });
   return subagentEnding(call, end, said, parent.signal);
+}
+
+/** A subagent has its parent's options, except for those that the task sets. */
+function subagentOptions(
+  { resumes: ___, ...parent }: TurnOptions,
+  { prompt: _, tools, ...task }: SubagentTask,
+): TurnOptions {
+  const { toolChoice: __, ...settings } = parent.settings;
+  const own = { callSite: "subagentSpawn", isHiddenPrompt: false, messageKind: null, outputSchema: null };
+  return Object.freeze({ ...parent, ...own, ...task, toolNames: tools, settings: Object.freeze(settings) });
+}
+
+/** What a subagent's last run means for the call that spawned it. */
+function subagentEnding(
+  { callId, task }: SpawnEntry,
+  end: RunEnd,
+  history: readonly Message[],
+  parent: AbortSignal,
+): Ending {
+  const { exitReason, approvals, suspensions = [], output } = end;
+  if (isWaiting(exitReason)) return { type: "waiting", calls: [...approvals, ...suspensions] };
+  if (output !== undefined) return success(callId, JSON.stringify(output));
+  // Some models report beside their last tool call, and then reply with nothing.
+  const said = history.map(({ role, content }) => (role === "assistant" ? textOf(content) : ""));
+  const text = isBlank(end.text) ? said.filter((each) => !isBlank(each)).join("\n\n") : end.text;
+  if (!task.outputSchema && (exitReason === "no_tool_calls" || exitReason === "yield_to_user")) {
+    return text
+      ? success(callId, text)
+      : failed(callId, "The subagent gave no answer, and its tools may have run.");
+  }
+  if (parent.aborted) return INTERRUPTED;
+  // Told of a failure, the model would have the job started again.
+  if (history.at(-1)?.content.some((each) => each.type === "tool_result" && each.content.includes(POSTPONED)))
+    return success(callId, `The subagent stopped at a call of its own. ${POSTPONED}`);
+  const cause = end.type === "turn_failed" ? end.error.message : (end.refusal ?? exitReason);
+  return failed(
+    callId,
+    `The subagent stopped early (${cause}), and its tools may have run.${text && ` It last said: ${text}`}`,
+  );
 }

@@ -11,7 +11,8 @@ const UNWATCHED =
 
 /** Until the runtime closes, starts what falls due: anyone's under `autoResume`, and otherwise only its own. */
 export function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Scheduler): void {
-  const { engine, autoResumers, ownTimers, closing } = root;
+  const { engine, shared, closing } = root;
+  const { autoResumers, ownTimers } = shared;
   const fire = async (timer: DueTimer): Promise<void> => {
     await schedulerOf(timer.tenantId).engine.store.timers.fire(timer.conversationId, timer.id);
     ownTimers.delete(timer);
@@ -26,7 +27,7 @@ export function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Schedu
     await Promise.all(due.map(fire));
     if (due.length >= BATCH) return 0;
     // By now the program has had a second in which to call `autoResume`.
-    if (++round !== 2 || root.isResuming || root.dispatch) return;
+    if (++round !== 2 || shared.isResuming || root.dispatch) return;
     const [next] = await engine.store.timers.due(Number.MAX_SAFE_INTEGER, 1);
     if (next || (await interrupted(engine.store, POLL_MS)).length > 0)
       engine.logger.warn({ code: "work_waits", dueAt: next?.at }, UNWATCHED);

@@ -19,7 +19,6 @@ interface TenantParts {
 
 interface Active {
   readonly scheduler: Scheduler;
-  methods?: Omit<Tenant, "id">;
   usedAt: number;
 }
 
@@ -48,19 +47,43 @@ export class Tenants {
 
   /** It holds nothing but the id, so it may be kept or made anew. */
   handle(id: string): Tenant {
-    const methods = (): Omit<Tenant, "id"> => {
+    const scheduler = (): Scheduler => {
       const active = this.#activate(id);
       active.usedAt = performance.now();
-      active.methods ??= this.#methodsOf(id, active.scheduler);
-      return active.methods;
+      return active.scheduler;
     };
-    return { ...forward(methods), id };
+    // A bad id, or a store without tenants, is refused at once.
+    scheduler();
+    const methods = methodsOf(scheduler, this.#parts.listeners);
+    const change = (name: string, plugin: Plugin | null, make: () => Promise<void>): Promise<void> =>
+      scheduler().whileOpen(async ({ plugins }) => {
+        await plugins.prepare();
+        await make();
+        this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
+      });
+    return {
+      ...methods,
+      id,
+      plugins: {
+        list: methods.plugins.list,
+        load: (plugin) => change(plugin?.name, plugin, () => methods.plugins.load(plugin)),
+        unload: (name, reason) => change(name, null, () => methods.plugins.unload(name, reason)),
+      },
+      erase: () =>
+        scheduler().whileOpen(async ({ plugins }) => {
+          await erase(scheduler(), "everything");
+          this.#changes.delete(id);
+          await plugins.reset("uninstall");
+        }),
+    };
   }
 
   async close(graceMs: number): Promise<void> {
     const { root } = this.#parts;
     const schedulers = [root, ...[...this.#active.values()].map(({ scheduler }) => scheduler)];
     await Promise.all(schedulers.map((scheduler) => scheduler.close(graceMs)));
+    // The root kept the tenants' leases to the last.
+    await root.pending.drained();
     clearInterval(this.#timer);
     for (const id of [...this.#active.keys()]) this.#deactivate(id);
     await this.#leaving.drained();
@@ -105,40 +128,4 @@ export class Tenants {
       ...[...changes.values()].flatMap((plugin) => plugin ?? []),
     ];
   }
-
-  #methodsOf(id: string, scheduler: Scheduler): Omit<Tenant, "id"> {
-    const methods = methodsOf(scheduler, this.#parts.listeners);
-    const { plugins } = scheduler.engine;
-    const change = (name: string, plugin: Plugin | null, make: () => Promise<void>): Promise<void> =>
-      scheduler.whileOpen(async () => {
-        await plugins.prepare();
-        await make();
-        this.#changes.set(id, (this.#changes.get(id) ?? new Map()).set(name, plugin));
-      });
-    return {
-      ...methods,
-      plugins: {
-        list: methods.plugins.list,
-        load: (plugin) => change(plugin?.name, plugin, () => plugins.load(plugin)),
-        unload: (name, reason = "uninstall") => change(name, null, () => plugins.unload(name, reason)),
-      },
-      erase: () =>
-        scheduler.whileOpen(async () => {
-          await erase(scheduler, "everything");
-          this.#changes.delete(id);
-          await plugins.reset("uninstall");
-        }),
-    };
-  }
-}
-
-/** An object of the same shape as the target, each of whose methods looks for the target anew. */
-function forward<Target extends object>(target: () => Target): Target {
-  const members = Object.entries(target()).map(([name, member]) => [
-    name,
-    typeof member === "function"
-      ? (...args: unknown[]) => Reflect.apply(Reflect.get(target(), name) as typeof member, undefined, args)
-      : forward(() => Reflect.get(target(), name) as object),
-  ]);
-  return Object.fromEntries(members);
 }

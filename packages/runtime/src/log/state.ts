@@ -2,11 +2,12 @@ import type {
   ContentBlock,
   Message,
   ModelCallEvent,
+  SuspensionOutcome,
   ToolResultEvent,
   TurnCompletedEvent,
   TurnFailedEvent,
 } from "@vellumai/plugin-api";
-import type { ConversationStatus, PendingCall } from "../store/store.js";
+import type { Answer, ConversationStatus, PendingCall } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
 import type {
   CheckpointEntry,
@@ -151,21 +152,15 @@ class Reducer {
       case "approval_requested":
       case "suspension_requested": {
         const call = "approval" in entry ? entry.approval : entry.suspension;
-        this.round?.listed.set(call.id, { call, answer: null });
+        this.round?.listed.set(call.id, { call });
         break;
       }
-      case "suspension_resolved": {
-        const asked = this.round?.listed.get(entry.suspensionId);
-        if (asked) asked.answer = entry.outcome;
-        this.isWaiting = false;
+      case "suspension_resolved":
+        this.#resolve(entry.suspensionId, entry.outcome, 0);
         break;
-      }
-      case "approval_resolved": {
-        const asked = this.round?.listed.get(entry.approvalId);
-        if (asked) asked.answer = entry;
-        this.isWaiting &&= entry.remaining > 0;
+      case "approval_resolved":
+        this.#resolve(entry.approvalId, entry, entry.remaining);
         break;
-      }
       case "turn_completed":
       case "turn_failed":
         this.#end(entry);
@@ -274,13 +269,19 @@ class Reducer {
 
     const blocks = [...round.calls.values()].map((call) => call.result as ContentBlock);
     for (const { note } of round.calls.values()) {
-      if (note === null) continue;
+      if (!note) continue;
       const block = textBlock(note);
       this.history.mark(block, "injected");
       blocks.push(block);
     }
     this.history.append(createMessage("user", blocks));
     this.round = null;
+  }
+
+  #resolve(id: string, answer: Answer | SuspensionOutcome, stillNeeded: number): void {
+    const listed = this.round?.listed.get(id);
+    if (listed) listed.answer = answer;
+    this.isWaiting &&= stillNeeded > 0;
   }
 
   #call(id: string): CallProgress {
@@ -313,19 +314,7 @@ class Reducer {
 }
 
 function openRound(seq: number, reply: Message, offered: readonly string[] | null): Round {
-  const calls = new Map<string, CallProgress>();
-  for (const block of reply.content) {
-    if (block.type !== "tool_use") continue;
-    calls.set(block.id, {
-      block,
-      started: null,
-      isAnnounced: false,
-      deferred: null,
-      spawned: null,
-      subagentUsage: null,
-      note: null,
-      result: null,
-    });
-  }
+  const blocks = reply.content.filter((block) => block.type === "tool_use");
+  const calls = new Map(blocks.map((block) => [block.id, { block }]));
   return { seq, calls, offered, listed: new Map(), unanswered: calls.size };
 }

@@ -59,17 +59,22 @@ export interface Replaced extends Undone {
   readonly checkpointSeq: number;
 }
 
-export interface SpawnEntry {
+/** What a tool has asked of its result, which may come later, from a subagent or a suspension. */
+export interface Retention {
+  /** The deferred tools that it makes known. */
+  readonly reveals?: readonly string[];
+  /** Whether it is to outlast compaction. */
+  readonly keeps?: boolean;
+}
+
+export interface SpawnEntry extends Retention {
   readonly type: "spawned";
   readonly callId: string;
   readonly childId: string;
   readonly task: SubagentTask;
-  /** What the tool asked of the result that its subagent will give. */
-  readonly reveals?: readonly string[];
-  readonly keeps?: boolean;
 }
 
-export interface SuspendEntry extends Pick<SpawnEntry, "reveals" | "keeps"> {
+export interface SuspendEntry extends Retention {
   readonly type: "suspended";
   readonly suspension: Suspension;
   /** Whether the result goes to the tool's `resume`, which is given `gateData` again. */
@@ -104,17 +109,17 @@ export interface Deferral {
 export interface CallProgress {
   readonly block: ToolUseContent;
   /** The final call, once its start is logged. */
-  started: Readonly<ToolCall> | null;
+  started?: Readonly<ToolCall>;
   /** Whether it has had its `tool_call` event. */
-  isAnnounced: boolean;
-  deferred: Deferral | null;
-  spawned: SpawnEntry | null;
+  isAnnounced?: boolean;
+  deferred?: Deferral;
+  spawned?: SpawnEntry;
   suspended?: SuspendEntry;
   /** How often it has been suspended. */
   suspensions?: number;
-  subagentUsage: Usage | null;
-  note: string | null;
-  result: ToolResultContent | null;
+  subagentUsage?: Usage;
+  note?: string | null;
+  result?: ToolResultContent;
 }
 
 /** A reply's calls, until every one has its result. */
@@ -125,7 +130,7 @@ export interface Round {
   /** The tools that were offered, if hooks removed some. */
   readonly offered: readonly string[] | null;
   /** The calls that have been listed as pending, a subagent's included. Only an approval's answer is logged. */
-  readonly listed: Map<string, { readonly call: PendingCall; answer: Answer | SuspensionOutcome | null }>;
+  readonly listed: Map<string, { readonly call: PendingCall; answer?: Answer | SuspensionOutcome }>;
   unanswered: number;
 }
 

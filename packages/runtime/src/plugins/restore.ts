@@ -17,38 +17,31 @@ export function restoredBlocks(
   tokens: number,
 ): TextContent[] {
   let left = tokens;
-  const fits = (size: number): boolean => {
-    if (size > left) return false;
-    left -= size;
-    return true;
+  /** Those that fit in what is left, newest first, and then the others. */
+  const sort = <Item>(items: readonly Item[], sizeOf: (item: Item) => number): [Item[], Item[]] => {
+    const whole = items.toReversed().filter((item) => {
+      const fits = sizeOf(item) <= left;
+      if (fits) left -= sizeOf(item);
+      return fits;
+    });
+    return [whole, items.filter((item) => !whole.includes(item))];
   };
-  const isStillThere = (text: string): boolean =>
-    messages.some(({ content }) =>
-      content.some((block) => block.type === "tool_result" && block.content === text),
-    );
-
-  const results = retained.results.filter(({ text }) => !isStillThere(text));
-  const wholeResults = results.toReversed().filter(({ text }) => fits(textTokens(text)));
-  const tools = catalog.deferred(retained.tools);
-  const wholeTools = tools.toReversed().filter((tool) => fits(tool.tokens));
-  const lostResults = new Set(
-    results.flatMap((result) => (wholeResults.includes(result) ? [] : result.tool)),
+  const stillThere = new Set(
+    messages.flatMap(({ content }) => content.map((block) => block.type === "tool_result" && block.content)),
   );
-  const lostTools = tools.flatMap((tool) => (wholeTools.includes(tool) ? [] : tool.info.name));
+  const missing = retained.results.filter(({ text }) => !stillThere.has(text));
+  const [results, lostResults] = sort(missing, ({ text }) => textTokens(text));
+  const [tools, lostTools] = sort(catalog.deferred(retained.tools), (tool) => tool.tokens);
 
-  const blocks = wholeResults
-    .toReversed()
+  const blocks = results
+    .reverse()
     .map(({ tool, text }) => textBlock(wrapped("earlier_tool_result", `From ${tool}:\n${text}`)));
-  if (wholeTools.length > 0) blocks.push(textBlock(definitionsOf(wholeTools)));
-  if (lostResults.size > 0) {
-    blocks.push(
-      noticeBlock(`Earlier results of ${[...lostResults].join(", ")} no longer fit. Call again if need be.`),
-    );
-  }
-  if (lostTools.length > 0) {
-    blocks.push(
-      noticeBlock(`You also found ${lostTools.join(", ")}. ${SEARCH_TOOL} gives their definitions again.`),
-    );
-  }
+  if (tools.length > 0) blocks.push(textBlock(definitionsOf(tools)));
+  const sources = [...new Set(lostResults.map(({ tool }) => tool))].join(", ");
+  if (sources)
+    blocks.push(noticeBlock(`Earlier results of ${sources} no longer fit. Call again if need be.`));
+  const names = lostTools.map(({ info }) => info.name).join(", ");
+  if (names)
+    blocks.push(noticeBlock(`You also found ${names}. ${SEARCH_TOOL} gives their definitions again.`));
   return blocks;
 }

@@ -7,8 +7,7 @@ import { stamp } from "../log/journal.js";
 import { createMessage } from "../log/message.js";
 import type { RunEnd } from "../log/state.js";
 import type { TurnProgress } from "../log/turn.js";
-import { closingEvents, logEnding } from "./ending.js";
-import { type Exit, exitFor } from "./exit.js";
+import { closingEvents, type Exit, exitFor, logEnding } from "./ending.js";
 import { loop } from "./loop.js";
 import { isPromptWithdrawn, withdrawPrompt } from "./prompt.js";
 import type { Run } from "./run.js";
@@ -63,15 +62,8 @@ export async function performRun(run: Run, opening: Opening | undefined): Promis
 
 function logStart(run: Run, opening: Opening | undefined): void {
   const { options, scope } = run;
-  if (opening) {
-    const { fingerprint, replaces } = opening;
-    run.log({
-      type: "turn_opened",
-      options,
-      ...(fingerprint && { fingerprint }),
-      ...(replaces && { replaces }),
-    });
-  }
+  if (opening)
+    run.log({ type: "turn_opened", options, fingerprint: opening.fingerprint, replaces: opening.replaces });
   run.log({ type: "turn_started", isResumed: !opening, parentRunId: scope.parentRunId });
   if (!opening) return;
   const message = createMessage("user", opening.content);

@@ -2,7 +2,7 @@ import { AgentError } from "../errors/errors.js";
 import { isCutOff, isPaused } from "../log/turn.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { isNearlyFull, makeRoom } from "./compaction/recovery.js";
-import type { Exit } from "./exit.js";
+import type { Exit } from "./ending.js";
 import { submitPrompt } from "./prompt.js";
 import { restoreQuotes } from "./quotes.js";
 import type { Run } from "./run.js";

@@ -3,7 +3,7 @@ import { adoptEdits } from "../hooks/adopt.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { mapBlocks } from "../log/message.js";
 import { isPromptOversize } from "./compaction/budget.js";
-import type { Exit } from "./exit.js";
+import type { Exit } from "./ending.js";
 import type { Run } from "./run.js";
 import { repeatPostponedCall } from "./tools/suspend.js";
 import { askForTypedAnswer } from "./typed-answer.js";

@@ -109,8 +109,6 @@ export class Run {
     const { engine, journal, turnId, options, parent, mode = "normal" } = setup;
     const plugins = parent?.plugins ?? engine.plugins.current;
     const { id: conversationId, userId, metadata } = journal.conversation;
-    const runId = randomId();
-    const parentRunId = parent?.ids.runId ?? null;
     this.engine = engine;
     this.journal = journal;
     this.state = journal.state;
@@ -119,17 +117,9 @@ export class Run {
     this.pipeline = plugins.pipeline;
     this.options = options;
     this.mode = mode;
-    this.ids = { conversationId, turnId, runId };
-    this.scope = Object.freeze({
-      conversationId,
-      turnId,
-      runId,
-      parentRunId,
-      tenantId: engine.tenantId,
-      userId,
-      metadata,
-      context: options.context,
-    });
+    this.ids = { conversationId, turnId, runId: randomId() };
+    const owner = { tenantId: engine.tenantId, userId, metadata, context: options.context };
+    this.scope = Object.freeze({ ...this.ids, parentRunId: parent?.ids.runId ?? null, ...owner });
     this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
     this.#setup = setup;
@@ -247,8 +237,8 @@ export class Run {
   }
 
   /** Every answer is logged in the root conversation, a subagent's too. */
-  answerTo(approvalId: string): Answer | null {
-    return (this.root.state.round?.listed.get(approvalId)?.answer as Answer | null) ?? null;
+  answerTo(approvalId: string): Answer | undefined {
+    return this.root.state.round?.listed.get(approvalId)?.answer as Answer | undefined;
   }
 
   delegate(call: Delegation): Promise<Ending> {

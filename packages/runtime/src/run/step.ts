@@ -59,12 +59,20 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
   const settled = await settleHeldText(run, stream, vetted, continues);
   const content = keptBlocks({ ...outcome, content: settled }, run.history, stream.callIds);
   const completion = Object.freeze({ ...outcome, content: Object.freeze(content) });
-  const next = afterReply(run, counts, completion, stream, vetted, continues);
+  if (content.length === 0 || (continues && !isCutOff(outcome.stopReason))) {
+    stream.discard();
+  } else {
+    // A deferred reply, a plugin's, or one from a provider that does not stream.
+    if (stream.text === "") stream.show({ type: "text_delta", text: textOf(content) });
+    logReply(run, counts, content);
+  }
+  if (continues) adoptHistory(run, vetted);
   if (run.pipeline.has("post-event")) await run.postEvent({ type: "model_completed", completion });
   if (isDeclined(outcome.stopReason) && !continues) {
     throw new AgentError("refused", outcome.refusal || "The model declined to answer.");
   }
-  return next;
+  if (content.some(({ type }) => type === "tool_use")) return "tools";
+  return continues || (isPaused(outcome.stopReason) && content.length > 0) ? "model" : "answer";
 }
 
 function closeWithUser({ history, turn, journal, ids }: Run): void {
@@ -99,26 +107,6 @@ function observerOf(run: Run): CallObserver {
     },
     history: () => run.history.messages,
   };
-}
-
-function afterReply(
-  run: Run,
-  counts: Counts,
-  { content, stopReason }: Completion,
-  stream: ReplyStream,
-  vetted: Vetted,
-  continues: boolean,
-): Next {
-  if (content.length === 0 || (continues && !isCutOff(stopReason))) {
-    stream.discard();
-  } else {
-    // A deferred reply, a plugin's, or one from a provider that does not stream.
-    if (stream.text === "") stream.show({ type: "text_delta", text: textOf(content) });
-    logReply(run, counts, content);
-  }
-  if (continues) adoptHistory(run, vetted);
-  if (content.some(({ type }) => type === "tool_use")) return "tools";
-  return continues || (isPaused(stopReason) && content.length > 0) ? "model" : "answer";
 }
 
 async function afterRejection(run: Run, counts: Counts, error: AgentError, vetted: Vetted): Promise<Next> {

@@ -5,7 +5,7 @@ import { createMessage } from "../log/message.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
 import { compileSchema, type Validation } from "../plugins/schema.js";
 import { validate } from "../plugins/validate.js";
-import type { Exit } from "./exit.js";
+import type { Exit } from "./ending.js";
 import type { Run } from "./run.js";
 import type { Counts } from "./step.js";
 

@@ -1,12 +1,10 @@
 import { hash } from "node:crypto";
-import type { JsonObject, Suspension, ToolCall, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
+import type { JsonObject, Suspension, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
 import { AgentError } from "../../errors/errors.js";
 import { assertShape, checked, objectShape } from "../../errors/shape.js";
 import { frozenCopy } from "../../log/plain.js";
-import type { Catalog } from "../../plugins/catalog.js";
-import type { Tool } from "../../plugins/tool.js";
-import type { Deadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
+import type { CallPlan, Launch } from "./plan.js";
 import { checkSpawn, type Spawn } from "./spawn.js";
 import { checkSuspend } from "./suspend.js";
 
@@ -20,18 +18,13 @@ export interface Requests {
   quoteOf?: JsonObject;
 }
 
-export interface Execution extends Pick<ToolContext, "onOutput" | "gateData"> {
-  readonly call: ToolCall;
-  readonly deadline: Deadline;
-  readonly tool: Tool;
-  readonly offered: Catalog;
-  readonly requests: Requests;
-}
-
 export function contextFor(
   run: Run,
-  { tool, offered, requests, deadline, call, onOutput, gateData }: Execution,
+  { call, offered, launch }: CallPlan,
+  requests: Requests,
+  { signal, onOutput }: Pick<ToolContext, "signal" | "onOutput">,
 ): ToolContext {
+  const { tool, gateData } = launch as Launch;
   const { scope, options, state } = run;
   const idempotencyKey = `${run.journal.lease.incarnation}:${state.round?.seq}:${call.id}`;
   return {
@@ -47,7 +40,7 @@ export function contextFor(
     toolUseId: call.id,
     onOutput,
     gateData,
-    signal: deadline.signal,
+    signal,
     spawn(task) {
       const ticket: ToolSpawn = Object.freeze({ "~spawn": true });
       requests.tasks.set(ticket, checkSpawn(run, task, offered));

@@ -103,15 +103,11 @@ export async function askGates(
 }
 
 /** A tool's own `needsApproval`, as one more gate. Only `false` lets a call run unasked. */
-export async function askTool(
-  run: Run,
-  { definition, info }: Tool,
-  { call, value }: ParsedCall,
-): Promise<Opinion> {
+export async function askTool(run: Run, { definition, info }: Tool, parsed: ParsedCall): Promise<Opinion> {
   const { signal, scope, ids, pipeline } = run;
   const ask = (): unknown =>
     typeof definition.needsApproval !== "function" ||
-    definition.needsApproval(value as never, scope, call.id);
+    definition.needsApproval(parsed.value as never, scope, parsed.call.id);
   let decision: ToolDecision;
   try {
     const callee = { plugin: info.plugin, tool: info.name };

@@ -10,8 +10,7 @@ import { askAgain, bindingOf, grantsOf, outdatedBy, requestApproval } from "./ap
 import { askGates, askTool } from "./gates.js";
 import { mendCall } from "./mend-call.js";
 import { CallParser, InvalidCall, type ParsedCall } from "./parse-call.js";
-import { readOutput } from "./read-output.js";
-import { callOf, type Ending, failed, notRun } from "./results.js";
+import { callOf, type Ending, failed, notRun, readOutput } from "./results.js";
 import { planSuspended } from "./suspend.js";
 import { isCovered, verdictOf } from "./verdict.js";
 
@@ -28,6 +27,8 @@ export interface Launch {
 /** What is to become of one call. */
 export interface CallPlan {
   readonly progress: CallProgress;
+  /** One set of tools is gated and run, whatever plugins add or replace meanwhile. */
+  readonly offered: Catalog;
   /** After every rewrite. */
   call: ToolCall;
   /** What whoever approved the call changed it to. */
@@ -45,7 +46,7 @@ export async function planCall(run: Run, progress: CallProgress, offered: Catalo
   const call = started ?? deferred?.approval.call ?? callOf(progress);
   const isEdit = answer?.input !== undefined && !same(answer.input, deferred?.approval.call.input);
   const edit = isEdit ? deepFreeze({ ...call, input: answer.input as ToolCall["input"] }) : undefined;
-  const plan: CallPlan = { progress, call, edited: edit ?? deferred?.edited };
+  const plan: CallPlan = { progress, offered, call, edited: edit ?? deferred?.edited };
 
   if (spawned) return plan;
   if (suspended) return { ...plan, ...planSuspended(run, suspended) };
@@ -55,7 +56,7 @@ export async function planCall(run: Run, progress: CallProgress, offered: Catalo
     else if (answer && !answer.approve) {
       const why = answer.message ? `: ${answer.message}` : ".";
       plan.ending = notRun(block.id, `the request for approval was declined${why}`);
-    } else await judge(run, plan, offered, edit);
+    } else await judge(run, plan, edit);
   } catch (thrown) {
     if (!(thrown instanceof InvalidCall)) throw thrown;
     // A tool that has started once is never reported as not run.
@@ -67,7 +68,8 @@ export async function planCall(run: Run, progress: CallProgress, offered: Catalo
 }
 
 /** Parses the call and asks the gates, then gives the plan its launch or its ending. Throws if it may not run. */
-async function judge(run: Run, plan: CallPlan, offered: Catalog, edit: ToolCall | undefined): Promise<void> {
+async function judge(run: Run, plan: CallPlan, edit: ToolCall | undefined): Promise<void> {
+  const { offered } = plan;
   const { block, started, deferred } = plan.progress;
   const { signal, engine, scope } = run;
   const answer = deferred && run.answerTo(deferred.approval.id);
@@ -85,7 +87,7 @@ async function judge(run: Run, plan: CallPlan, offered: Catalog, edit: ToolCall 
   const question = { originalCall: original.call, first, offered, parser };
   let gated = await askGates(run, question, deferred && answer ? grantsOf(answer, deferred) : undefined);
   const change = deferred && outdatedBy(deferred, gated, edit !== undefined);
-  const isApproved = answer !== null && !edit && !change;
+  const isApproved = answer !== undefined && !edit && !change;
   // The yes was given to something else, so the gates judge this call as they would a new one.
   if (answer && !isApproved && verdictOf(gated.opinions, true, scope.userId).type === "run")
     gated = await askGates(run, question);
@@ -111,13 +113,8 @@ async function judge(run: Run, plan: CallPlan, offered: Catalog, edit: ToolCall 
     (change || !(deferred && isAgreed && isCovered(verdict.request, deferred.approval)))
   ) {
     if (started) throw new InvalidCall();
-    const terms = {
-      scopes: verdict.scopes,
-      edited: plan.edited,
-      parsed: parser.results,
-      ...bindingOf(gated),
-    };
-    plan.ending = requestApproval(run, { call, ...verdict.request }, terms);
+    const terms = { scopes: verdict.scopes, edited: plan.edited, parsed: parser.results };
+    plan.ending = requestApproval(run, { call, ...verdict.request }, { ...terms, ...bindingOf(gated) });
     return;
   }
 

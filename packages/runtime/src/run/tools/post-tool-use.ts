@@ -3,7 +3,6 @@ import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import { escapeTag, isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
 import { deepFreeze, same } from "../../log/plain.js";
-import type { Catalog } from "../../plugins/catalog.js";
 import { definitionsOf } from "../../plugins/deferred.js";
 import type { Run } from "../run.js";
 import { execute } from "./execute.js";
@@ -16,14 +15,13 @@ const MAX_ATTEMPTS = 3;
 type Vetted = HookValues<"post-tool-use">;
 
 /** Passes a call's result through `post-tool-use`, which may have it run again, and stores the last one. */
-export async function settle(run: Run, plan: CallPlan, offered: Catalog): Promise<void> {
+export async function settle(run: Run, plan: CallPlan): Promise<void> {
   for (let attempt = 1; plan.ending?.type === "finished"; attempt++) {
     const finished = plan.ending;
     const vetted = await vet(run, plan, finished, attempt);
-    if (!(vetted.retry && vetted.canRetry && (await relaunch(run, plan)))) {
-      return record(run, plan, finished, vetted, offered);
-    }
-    plan.ending = await execute(run, plan, offered, attempt + 1);
+    const isRetried = vetted.retry && vetted.canRetry && (await relaunch(run, plan));
+    if (!isRetried) return record(run, plan, finished, vetted);
+    plan.ending = await execute(run, plan, attempt + 1);
   }
 }
 
@@ -72,10 +70,9 @@ async function relaunch(run: Run, plan: CallPlan): Promise<boolean> {
 
 async function record(
   run: Run,
-  { call, progress }: CallPlan,
+  { call, progress, offered }: CallPlan,
   { outcome, failure, plugin, yields = false, reveals = [], keeps }: Finished,
   { toolResponse, additionalContext }: Vetted,
-  offered: Catalog,
 ): Promise<void> {
   const result = legalResult(toolResponse);
   const found = offered.deferred([...new Set(reveals)]);

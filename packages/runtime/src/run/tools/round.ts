@@ -2,7 +2,6 @@ import { stopWaiting } from "../../log/answers.js";
 import { MAY_HAVE_RUN, OUTPUT_WITHHELD } from "../../log/blocks.js";
 import { NONE } from "../../log/plain.js";
 import type { Round } from "../../log/turn.js";
-import type { Catalog } from "../../plugins/catalog.js";
 import type { PendingCall } from "../../store/store.js";
 import { Cancelled, throwIfCancelled, unlessCancelled } from "../../waiting/cancellation.js";
 import type { Run } from "../run.js";
@@ -17,12 +16,11 @@ import { callOf, failed, INTERRUPTED, notRun } from "./results.js";
  * calls that still wait. If it throws, every call has been given a result.
  */
 export async function runRound(run: Run, round: Round): Promise<readonly PendingCall[]> {
-  // One set of tools is gated and run, whatever plugins add or replace meanwhile.
   const offered = run.offered ?? run.catalog.only(round.offered);
   const plans: CallPlan[] = [];
   let done = 0;
   const runPlanned = async (): Promise<void> => {
-    for (const wave of wavesOf(plans.slice(done))) await runWave(run, wave, offered);
+    for (const wave of wavesOf(plans.slice(done))) await runWave(run, wave);
     done = plans.length;
   };
   try {
@@ -64,31 +62,29 @@ function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
   return waves;
 }
 
-async function runWave(run: Run, wave: readonly CallPlan[], offered: Catalog): Promise<void> {
+async function runWave(run: Run, wave: readonly CallPlan[]): Promise<void> {
   const blockers = await Promise.all(wave.map(({ launch }) => launch && awaitOverdue(run, launch.tool)));
   for (const [at, plan] of wave.entries()) {
     if (!plan.launch) continue;
     const blocker = blockers[at] && `${blockers[at]} was told to stop and is still running.`;
     const obstacle = run.signal.aborted ? "the turn was cancelled." : blocker;
-    if (!obstacle) run.log({ type: "tool_call", call: plan.call, willRun: true });
-    else
-      Object.assign(plan, {
-        launch: undefined,
-        ending: plan.progress.started ? INTERRUPTED : notRun(plan.call.id, obstacle),
-      });
+    if (obstacle) {
+      plan.launch = undefined;
+      plan.ending = plan.progress.started ? INTERRUPTED : notRun(plan.call.id, obstacle);
+    } else run.log({ type: "tool_call", call: plan.call, willRun: true });
   }
   await run.commit("reply");
 
   // Each ending is noted when it comes, so that an aborted round knows which tools had finished.
   const running = wave.map(async (plan) => {
-    plan.ending ??= await execute(run, plan, offered);
+    plan.ending ??= await execute(run, plan);
   });
   const allEnded = Promise.allSettled(running);
   try {
     for (const [at, plan] of wave.entries()) {
       await running[at];
       // A cancellation costs only the result that was being vetted.
-      await settle(run, plan, offered).catch(unlessCancelled);
+      await settle(run, plan).catch(unlessCancelled);
     }
   } catch (thrown) {
     // Tools are not waited for, but a subagent must let go of its conversation first.

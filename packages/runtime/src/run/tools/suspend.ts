@@ -9,8 +9,7 @@ import type { Resolution } from "../../store/store.js";
 import type { Run } from "../run.js";
 import { placeOf } from "./approval.js";
 import type { CallPlan } from "./plan.js";
-import { readOutput } from "./read-output.js";
-import { failed, success } from "./results.js";
+import { failed, readOutput, success } from "./results.js";
 
 const suspendShape = z.strictObject({
   data: z.optional(z.unknown()),

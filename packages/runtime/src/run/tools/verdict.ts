@@ -32,10 +32,8 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
     // "operator" asks only for someone other than the user, which any named approver is.
     const others = strangers.length > 1 ? strangers.filter((approver) => approver !== "operator") : strangers;
     if (others.length > 1) {
-      return {
-        type: "refuse",
-        reason: `it needs the approval of ${others.join(" and ")}, and a call can have only one approver.`,
-      };
+      const reason = `it needs the approval of ${others.join(" and ")}, and a call can have only one approver.`;
+      return { type: "refuse", reason };
     }
     const scopes = defers.flatMap(({ plugin, scope }) =>
       scope === undefined ? [] : [[plugin, scope] as const],

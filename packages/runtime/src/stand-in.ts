@@ -16,6 +16,7 @@ export {
   inputOf,
   reporterOf,
 } from "./hooks/remote.js";
+export { type Copies, thawMessages } from "./log/lineage.js";
 export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
 export { drain } from "./run/tools/generator.js";

@@ -19,6 +19,7 @@ export type Deadline = Pick<RuntimeDeadline, "isOver" | "signal" | "extend">;
 
 /** What a hook is called with. */
 export interface HookArgument {
+  readonly name: HookName;
   /** For its `logger` and `broadcast`. */
   readonly context: Record<string, unknown>;
   readonly keys: readonly string[];
@@ -31,7 +32,7 @@ export interface Call {
   readonly address: Address;
   readonly args: readonly unknown[];
   readonly hook: HookArgument | undefined;
-  readonly scope: RunScope | undefined;
+  readonly scope?: RunScope;
   readonly callee: Omit<Callee, "plugin">;
   /** The caller's, in which the host serves this call's requests. */
   readonly asyncContext: AsyncResource;
@@ -54,7 +55,7 @@ export function makeCall(
   hook?: HookArgument,
 ): Promise<unknown> {
   const scope = (hook ? hook.read("scope") : Object(args[1]).scope) as RunScope | undefined;
-  const callee = calleeOf(address, args, scope);
+  const callee = hook ? { hook: hook.name } : calleeOf(address, args);
   // A listener must not take the deadline of the hook whose broadcast it hears.
   const deadline = "event" in callee ? deadlineIn(LISTENER_MS) : currentDeadline();
   const asyncContext = new AsyncResource("plugin");
@@ -78,13 +79,17 @@ export function makeCall(
   });
 }
 
-/** A name reads `import`, `load.hook.stop`, `added.tool.search.execute` or `init.listener.1`. */
-function calleeOf({ name }: Address, args: readonly unknown[], scope?: RunScope): Call["callee"] {
+/** A name reads `import`, `added.tool.search.execute` or `init.listener.1`. */
+function calleeOf({ name }: Address, args: readonly unknown[]): Call["callee"] {
   const [, kind, own] = name?.split(".") ?? [];
   if (!name || kind === "listener") return { event: (args[0] as RuntimeEvent | undefined)?.type };
-  if (!kind) return {};
-  const ids = scope && { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId };
-  return kind === "hook" ? { hook: own as HookName, ...ids } : { tool: own, ...ids };
+  return kind ? { tool: own } : {};
+}
+
+/** Whose call it is, in the words of a `plugin_fault`. */
+export function blame({ callee, scope }: Pick<Call, "callee" | "scope">): Call["callee"] {
+  if (!scope) return callee;
+  return { ...callee, conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId };
 }
 
 /** It needs no timer, since it is asked at every tick. */

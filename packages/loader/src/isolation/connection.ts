@@ -2,7 +2,7 @@ import type { SandboxedCommand } from "@vellumai/plugin-api";
 import type { Restrictions } from "../sandbox/restrictions.js";
 import { type Call, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
 import { encode } from "./codec.js";
-import { HookFields } from "./hook-fields.js";
+import { HookFields, isPartial } from "./hook-fields.js";
 import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
 import { sizeOf } from "./plain.js";
 import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
@@ -130,7 +130,7 @@ export class Connection {
     if (this.#queue.length === 0 && this.#chars < this.#maxChars) return true;
     // A listener hears events in order.
     if (callee.event && this.#queue.some((call) => call.callee.event)) return false;
-    const values = hook ? Object.values(this.#fields.choose(address.name as string, hook)) : args;
+    const values = hook ? this.#fields.choose(address.name as string, hook) : args;
     return this.#chars < 4 * this.#maxChars && sizeOf(values, SMALL_CHARS) < SMALL_CHARS;
   }
 
@@ -141,12 +141,18 @@ export class Connection {
     try {
       if (isAbandoned(call)) throw call.deadline?.signal.reason;
       const state = this.#runStates.take(call, this);
-      const [args, isPartial] = hook
-        ? this.#fields.encode(address.name as string, hook, this.#references, functions)
-        : [this.#references.encode(call.args, functions), false];
+      const encodeField = (value: unknown): unknown => this.#references.encodeField(value, functions);
+      const fields = hook && this.#fields.choose(address.name as string, hook, encodeField);
+      const args = fields ?? this.#references.encode(call.args, functions);
       const size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable, state });
       this.#chars += size;
-      this.#sent.set(id, { call, sentAt: performance.now(), functions, size, isPartial });
+      this.#sent.set(id, {
+        call,
+        sentAt: performance.now(),
+        functions,
+        size,
+        isPartial: !!fields && isPartial(fields),
+      });
     } catch (thrown) {
       call.reject(thrown);
     }
@@ -159,7 +165,7 @@ export class Connection {
     else if (message.type === "abort") requests.abort(message.id, message.reason);
     else if (message.type === "forget") requests.forget(message.id);
     else if (message.type === "fault") requests.report(message);
-    else if (message.type === "read") this.#fields.learn(message.field);
+    else if (message.type === "read") this.#fields.noteRead(message.field);
     else if (message.type === "exit") this.#exit(message);
     else if (message.type === "pong") this.#unblock();
     else throw new Error("Its type is unknown.");
@@ -180,7 +186,7 @@ export class Connection {
       const thrown = this.#references.decode(outcome.thrown, lent);
       call.reject(this.#options.restrictions?.thrown(thrown) ?? thrown);
     }
-    if (call.hook) this.#fields.learn(call.address.name as string);
+    if (call.hook) this.#fields.noteEnd(call.address.name as string);
     // A long line of calls that do end is not a stuck process.
     this.#blockedMs &&= 0;
     this.requests.retain(id, call, lingers, sent.isPartial);

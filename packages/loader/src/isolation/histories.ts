@@ -1,7 +1,12 @@
 /** A list of messages crosses as a splice of one that the other side has already. */
+import type { Message } from "@vellumai/plugin-api";
 
 /** Each piece is a stretch of the old list, or new items. */
 export type Splice<Item> = readonly ({ from: number; to: number } | { added: Item[] })[];
+
+export function isHistory(value: unknown): value is readonly Message[] {
+  return Array.isArray(value) && Object.isFrozen(value) && value[0]?.role !== undefined;
+}
 
 /** `find` gives an item's place in the old list, or -1. It is told where the last stretch would go on. */
 export function spliceOf<Item>(
@@ -11,7 +16,8 @@ export function spliceOf<Item>(
   const pieces: Splice<Item>[number][] = [];
   let stretch = { from: 0, to: 0 };
   let added: Item[] | undefined;
-  for (const item of list) {
+  // Spread, since a frozen array is slow to walk.
+  for (const item of [...list]) {
     const place = find(item, stretch.to);
     if (place < 0) {
       added ??= [];

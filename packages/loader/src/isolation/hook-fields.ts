@@ -1,39 +1,44 @@
 import type { HookArgument } from "./call.js";
-import type { Encoded } from "./codec.js";
-import { hasIdentity, type References } from "./references.js";
+import type { Fields } from "./plain.js";
+import { hasIdentity } from "./references.js";
 
-const MAX_KNOWN = 1000;
+const MAX_READS = 1000;
+const UNSENT = { $: "unsent" };
 
 /** Chooses what to send of a hook's context: all of it at first, and then only the objects that the hook reads. */
 export class HookFields {
-  /** Each hook that has run to its end, and each `HOOK.FIELD` that was ever read. */
+  /** The hooks that have run to their end. */
   readonly #known = new Set<string>();
+  /** Each `HOOK.FIELD` that was ever read. */
+  readonly #reads = new Set<string>();
 
-  learn(name: string): void {
-    if (this.#known.size < MAX_KNOWN) this.#known.add(String(name).slice(0, 100));
+  noteEnd(name: string): void {
+    this.#known.add(name);
   }
 
-  choose(name: string, { keys, read }: HookArgument): Record<string, unknown> {
-    const fields: Record<string, unknown> = {};
+  noteRead(field: string): void {
+    if (this.#reads.size < MAX_READS) this.#reads.add(String(field).slice(0, 100));
+  }
+
+  /** Gives `UNSENT` for each field that the child is to ask for, if it ever reads it. */
+  choose(name: string, { keys, read }: HookArgument, convert = (value: unknown): unknown => value): Fields {
+    const fields: Fields = {};
     for (const key of keys) {
+      let value: unknown = UNSENT;
       try {
-        const value = read(key);
-        const isCheap = typeof value !== "object" || value === null || hasIdentity(value);
-        if (isCheap || !this.#known.has(name) || this.#known.has(`${name}.${key}`)) fields[key] = value;
+        value = read(key);
       } catch {
         // It throws again if the child asks for it.
       }
+      const isCheap = typeof value !== "object" || value === null || hasIdentity(value);
+      const isSent =
+        isCheap || (value !== UNSENT && (!this.#known.has(name) || this.#reads.has(`${name}.${key}`)));
+      fields[key] = isSent ? convert(value) : UNSENT;
     }
     return fields;
   }
+}
 
-  /** Also says if any field is `unsent`, for the child to ask for. `given` collects the ids of the functions sent. */
-  encode(name: string, hook: HookArgument, references: References, given: number[]): [Encoded, boolean] {
-    const fields = this.choose(name, hook);
-    const encoded: Record<string, Encoded> = {};
-    for (const key of hook.keys) {
-      encoded[key] = key in fields ? references.encodeField(fields[key], given) : { $: "unsent" };
-    }
-    return [encoded, hook.keys.some((key) => !(key in fields))];
-  }
+export function isPartial(fields: Fields): boolean {
+  return Object.values(fields).includes(UNSENT);
 }

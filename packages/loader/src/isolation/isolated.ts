@@ -62,11 +62,12 @@ export class Isolated {
 
   #hookStub(name: HookName): (context: Fields) => unknown {
     const [address, writable] = [{ name: `load.hook.${name}` }, writableFields(name)];
-    const stub = (context: Fields): unknown => this.#runHook(address, writable, context);
+    const stub = (context: Fields): unknown => this.#runHook(name, address, writable, context);
     return Object.assign(stub, { [IS_REMOTE]: true });
   }
 
   async #runHook(
+    name: HookName,
     address: Address,
     writable: readonly string[],
     context: Fields,
@@ -77,10 +78,16 @@ export class Isolated {
       (key) => !HOOK_SERVICES.includes(key) && key !== "idempotencyKey",
     );
     keys.push("idempotencyKey", "host");
-    const hook = { context, keys, writable, read: (key: string) => (key in values ? values : context)[key] };
-    if (address.name === "load.hook.init") return void (await this.#init(hook));
+    const hook = {
+      name,
+      context,
+      keys,
+      writable,
+      read: (key: string) => (key in values ? values : context)[key],
+    };
+    if (name === "init") return void (await this.#init(hook));
     const supervisor = this.#supervisorOf(context.host);
-    if (address.name === "load.hook.shutdown") {
+    if (name === "shutdown") {
       this.#running.delete(context.host);
       return void (await supervisor.shutdown(address, hook));
     }
@@ -118,9 +125,13 @@ function editedList({ field, splice, sources }: ListEdit, { values, noteSource }
     isKept.fill(1, piece.from, piece.to);
   }
   const list = applySplice(old, splice) as Message[];
+  const used = new Set<ContentBlock>();
   for (const [message, block, oldMessage, oldBlock] of sources) {
-    const source = old[oldMessage]?.content[oldBlock];
-    if (source) noteSource?.(list[message]?.content[block] as ContentBlock, source);
+    const [source, content] = [old[oldMessage]?.content[oldBlock], list[message]?.content];
+    if (!source || !content) continue;
+    if (content[block] !== null) noteSource?.(content[block] as ContentBlock, source);
+    else if (!used.has(source)) content[block] = source;
+    used.add(source);
   }
   return list;
 }

@@ -1,7 +1,7 @@
 import { types } from "node:util";
-import type { Message } from "@vellumai/plugin-api";
 import { reporterOf } from "@vellumai/runtime/stand-in";
 import { decode, type Encoded, encode, type Tag } from "./codec.js";
+import { isHistory } from "./histories.js";
 import type { Address, Wait } from "./protocol.js";
 import { SentHistories } from "./sent-histories.js";
 
@@ -25,7 +25,7 @@ const sources = new WeakMap<object, unknown>();
 export class References {
   readonly functions: Map<number, HostFunction> = new Map();
   readonly #histories: SentHistories;
-  readonly #shared = new WeakMap<object, number>();
+  readonly #shared = new WeakMap<object, Tag>();
   readonly #collected: FinalizationRegistry<number | string>;
   #lastId = 0;
 
@@ -55,6 +55,9 @@ export class References {
 
   /** One of a hook's fields. A history crosses as a splice of the one that the child has. */
   encodeField(value: unknown, given?: number[]): Encoded {
+    if (typeof value === "string") return value;
+    const known = this.#shared.get(value as object);
+    if (known) return known;
     return isHistory(value) ? this.#histories.refer(value) : this.encode(value, given);
   }
 
@@ -86,10 +89,10 @@ export class References {
 
   #share(value: object): Tag {
     const known = this.#shared.get(value);
-    if (known) return { $: "shared", id: known };
+    if (known) return known;
     const id = this.nextId();
     const first = this.encode(value, undefined, true);
-    this.#shared.set(value, id);
+    this.#shared.set(value, { $: "shared", id });
     this.#collected.register(value, id);
     return { $: "shared", id, first };
   }
@@ -119,8 +122,4 @@ function parsedInput({ value, source }: Tag): object {
   const input = Object(decode(value));
   sources.set(input, source);
   return input;
-}
-
-function isHistory(value: unknown): value is readonly Message[] {
-  return Array.isArray(value) && Object.isFrozen(value) && value[0]?.role !== undefined;
 }

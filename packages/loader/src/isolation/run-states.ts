@@ -1,6 +1,6 @@
 import type { RunScope } from "@vellumai/plugin-api";
 import type { FaultReporter } from "@vellumai/runtime/stand-in";
-import { type Call, ProcessEnded } from "./call.js";
+import { blame, type Call, ProcessEnded } from "./call.js";
 import type { RunState } from "./protocol.js";
 
 /** Well above what a child makes of the most that it copies. */
@@ -26,14 +26,15 @@ export class RunStates {
   }
 
   /** The copy that a process needs before it runs this call. State that had none is never lost in silence. */
-  take({ scope, callee, asyncContext }: Call, process: object): string | undefined {
+  take(call: Call, process: object): string | undefined {
+    const { scope, asyncContext } = call;
     const kept = scope && this.#states.get(scope);
     if (!kept || kept.process === process) return undefined;
     kept.process = process;
     if ("copy" in kept.state) return kept.state.copy;
     this.#states.delete(scope);
     const error = new ProcessEnded(`was replaced, and lost its state for this run (${kept.state.problem})`);
-    asyncContext.runInAsyncScope(() => this.report(callee, "process_ended", error.message));
+    asyncContext.runInAsyncScope(() => this.report(blame(call), "process_ended", error.message));
     if (this.isCritical()) throw error;
     return undefined;
   }

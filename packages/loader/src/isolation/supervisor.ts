@@ -214,8 +214,14 @@ export class Supervisor implements Client {
       else if (call === running) void this.#runApart([call], "likely");
       else others.push(call);
     }
-    const half = others.splice(0, shouldHalve || !running ? Math.floor(others.length / 2) : 0);
-    for (const group of [half, others]) if (group.length > 0) void this.#runApart(group, "others");
+    // Taken in turn, since faulty calls often come in a row.
+    const count = shouldHalve || !running ? 2 : 1;
+    for (let part = 0; part < Math.min(count, others.length); part++) {
+      void this.#runApart(
+        others.filter((_, at) => at % count === part),
+        "others",
+      );
+    }
   }
 
   async #runApart(calls: Call[], kind: "likely" | "others"): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Message } from "@vellumai/plugin-api";
-import { Draft, HOOK_SERVICES, same, thaw } from "@vellumai/runtime/stand-in";
-import { type Splice, spliceOf } from "../histories.js";
+import { type Copies, Draft, HOOK_SERVICES, same, thaw, thawMessages } from "@vellumai/runtime/stand-in";
+import { isHistory, type Splice, spliceOf } from "../histories.js";
 import { type Fields, isPlain } from "../plain.js";
 import type { Owner } from "./owners.js";
 import { request, send, UNSENT } from "./parent.js";
@@ -8,7 +8,7 @@ import { request, send, UNSENT } from "./parent.js";
 export interface ListEdit {
   readonly field: string;
   readonly splice: Splice<unknown>;
-  /** For each block that was changed in place or moved: where it is, and where it was. */
+  /** For each old block in a new message: where it is, and where it was. One that is unchanged is sent as null. */
   readonly sources: readonly [message: number, block: number, oldMessage: number, oldBlock: number][];
 }
 
@@ -24,7 +24,7 @@ export class RemoteDraft extends Draft {
   readonly #fields: Fields;
   protected readonly writable: readonly string[];
   /** The blocks of each message, as the hook was given them. */
-  #copies: unknown[][] = [];
+  #copies: Copies = [];
 
   constructor(owner: Owner, fields: Fields, writable: readonly string[]) {
     super();
@@ -42,8 +42,8 @@ export class RemoteDraft extends Draft {
     for (const [field, value] of this.opened(returned) ?? []) {
       const old = this.#fields[field];
       if (Array.isArray(old) && Array.isArray(value)) {
-        const splice = spliceOf(value, finderIn(old, value.length));
-        edits.push({ field, splice, sources: old[0]?.role ? this.#sourcesIn(splice) : [] });
+        const splice = spliceOf(value, finderIn(old, value.length, isHistory(old) ? isSameMessage : same));
+        edits.push({ field, splice, sources: isHistory(old) ? this.#takeOldBlocks(splice, old) : [] });
       } else if (!isPlain(old) || !same(value, old)) edits.push({ field, value });
     }
     return edits;
@@ -62,9 +62,10 @@ export class RemoteDraft extends Draft {
   }
 
   protected copy(_: string, value: object): unknown {
-    const copy = isPlain(value) ? thaw(value) : value;
-    if (Array.isArray(copy) && copy[0]?.role) this.#copies = copy.map(({ content }) => [...content]);
-    return copy;
+    if (!isHistory(value)) return isPlain(value) ? thaw(value) : value;
+    const { draft, copies } = thawMessages(value);
+    this.#copies = copies;
+    return draft;
   }
 
   #noteRead(key: string): void {
@@ -73,30 +74,40 @@ export class RemoteDraft extends Draft {
     reads.add(field);
   }
 
-  #sourcesIn(splice: Splice<unknown>): ListEdit["sources"] {
-    const isKept = new Uint8Array(this.#copies.length);
-    const places = new Map<unknown, [number, number]>();
+  /** So an attachment beside an edited text does not cross again. */
+  #takeOldBlocks(splice: Splice<unknown>, old: readonly Message[]): ListEdit["sources"] {
+    const isKept = new Uint8Array(old.length);
+    for (const piece of splice) if ("from" in piece) isKept.fill(1, piece.from, piece.to);
+    const origins = new Map<unknown, [message: number, block: number]>();
+    for (let message = isKept.indexOf(0); message >= 0; message = isKept.indexOf(0, message + 1)) {
+      for (const [index, block] of (this.#copies[message] ?? []).entries())
+        origins.set(block, [message, index]);
+    }
+
+    const sources: ListEdit["sources"][number][] = [];
+    const withoutOld = (message: unknown, at: number): unknown => {
+      if (!isPlain(message) || !Array.isArray(message.content)) return message;
+      const content = message.content.map((block, index) => {
+        const origin = origins.get(block);
+        if (!origin) return block;
+        origins.delete(block);
+        sources.push([at, index, ...origin]);
+        return same(block, old[origin[0]]?.content[origin[1]]) ? null : block;
+      });
+      return { ...message, content };
+    };
     let at = 0;
     for (const piece of splice) {
-      if (!("added" in piece)) at += isKept.subarray(piece.from, piece.to).fill(1).length;
-      else {
-        for (const message of piece.added) {
-          const { content } = Object(message) as Message;
-          if (Array.isArray(content))
-            for (const [index, block] of content.entries()) places.set(block, [at, index]);
-          at++;
-        }
-      }
-    }
-    const sources: ListEdit["sources"][number][] = [];
-    for (const [message, blocks] of this.#copies.entries()) {
-      for (const [index, block] of isKept[message] ? [] : blocks.entries()) {
-        const place = places.get(block);
-        if (place) sources.push([...place, message, index]);
-      }
+      if ("from" in piece) at += piece.to - piece.from;
+      else piece.added = piece.added.map((message) => withoutOld(message, at++));
     }
     return sources;
   }
+}
+
+function isSameMessage(draft: unknown, message: unknown): boolean {
+  const [{ role, content }, old] = [Object(draft), message as Message];
+  return role === old.role && same(content, old.content);
 }
 
 function loggerOf(id: number): object {
@@ -116,14 +127,18 @@ function broadcast(id: number, detail: unknown): void {
 }
 
 /** Looks for an item where it would be if the list had changed only after it, or only before it. */
-function finderIn(old: readonly unknown[], length: number): (item: unknown, expected: number) => number {
+function finderIn(
+  old: readonly unknown[],
+  length: number,
+  isSame: typeof same,
+): (item: unknown, expected: number) => number {
   const isTaken = new Uint8Array(old.length);
+  const take = (item: unknown, at: number): boolean =>
+    isTaken[at] === 0 && isSame(item, old[at]) && ++isTaken[at] > 0;
   let index = -1;
   return (item, expected) => {
     index++;
-    const places = [expected, index, index + old.length - length];
-    const place = places.find((at) => isTaken[at] === 0 && same(item, old[at])) ?? -1;
-    if (place >= 0) isTaken[place] = 1;
-    return place;
+    if (take(item, expected)) return expected;
+    return [index, index + old.length - length].find((at) => take(item, at)) ?? -1;
   };
 }

@@ -9,7 +9,7 @@ import { decode, type Encoded, encode } from "../codec.js";
 import { checkSize, FD, lineReader, NO_CALL, type Outcome, type ToChild } from "../protocol.js";
 import { RemoteDraft } from "./draft.js";
 import { currentOwner, Owner, ownerOf, running, setOwner, status, trackOwners } from "./owners.js";
-import { awaited, collected, held, incoming, leave, outgoing, send } from "./parent.js";
+import { awaited, collected, held, incoming, leave, outgoing, send, setBatching } from "./parent.js";
 import { type Callable, portablePlugin } from "./portable.js";
 import { endLoading, restoreState, saveState, trackState } from "./run-state.js";
 import { startWatchdog } from "./watchdog.js";
@@ -58,13 +58,16 @@ function listen(): void {
 
 /** Lets promises run after a message that may have left any, so a call that needs no waiting ends before the next starts. */
 function receiveAll(): void {
-  for (let isClear = true; isClear && inbox.length > 0; ) {
+  setBatching(true);
+  let isClear = true;
+  while (isClear && inbox.length > 0) {
     const message: ToChild = JSON.parse(inbox.shift() as string);
     const owner = message.type === "call" ? start(message) : void receive(message);
     isClear = owner?.resources === 0;
   }
   setOwner(undefined);
-  if (inbox.length > 0) setImmediate(receiveAll);
+  if (isClear && inbox.length === 0) setBatching(false);
+  else setImmediate(receiveAll);
 }
 
 function receive(message: Exclude<ToChild, { type: "call" }>): void {

@@ -24,6 +24,7 @@ const lent = new WeakMap<object, number>();
 const processId = Math.random().toString(36).slice(2);
 let lastId = 0;
 let listeners = 0;
+let isBatching = false;
 let batch = "";
 let batchedAt = 0;
 
@@ -31,12 +32,15 @@ let batchedAt = 0;
 export function send(message: ToParent, canWait = false): void {
   const line = toLine(message);
   checkSize(line);
-  if (canWait && !batch) {
-    batchedAt = performance.now();
-    setImmediate(flush);
-  }
+  if (!batch) batchedAt = performance.now();
   batch += line;
-  if (!canWait || performance.now() - batchedAt > BATCH_MS) flush();
+  if (!canWait || !isBatching || performance.now() - batchedAt > BATCH_MS) flush();
+}
+
+/** Messages can wait only while more of the parent's are about to be read. */
+export function setBatching(isOn: boolean): void {
+  isBatching = isOn;
+  if (!isOn) flush();
 }
 
 function flush(): void {

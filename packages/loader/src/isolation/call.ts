@@ -42,6 +42,8 @@ export interface Call {
   interruptions: number;
   /** How long it has waited in processes that were stuck. */
   blockedMs: number;
+  /** Its own code was running in the last of those. */
+  wasStuck?: boolean;
   replay?: StoreReplay;
   resolve(value: unknown): void;
   reject(thrown: unknown): void;

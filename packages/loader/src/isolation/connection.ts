@@ -11,11 +11,11 @@ import { type Callable, References } from "./references.js";
 import type { RunStates } from "./run-states.js";
 
 /** How long code that never yields may keep other calls waiting. */
-const PATIENCE_MS = {
+export const PATIENCE_MS = {
   /** In all the processes that a call comes to, taken together. */
   usual: 2000,
   /** In each process, once that is used up. */
-  least: 300,
+  least: 200,
   /** A tool that cannot run again is stopped only for the sake of others like it. */
   forTool: 4500,
   /** Code that blocks outside JavaScript cannot be stopped, except with the tools that wait behind it. */
@@ -28,6 +28,8 @@ const SMALL_CHARS = 2 ** 18;
 /** Whoever a connection works for. */
 export interface Client extends PluginState {
   readonly runStates: RunStates;
+  /** It doubles whenever a call that was taken to be stuck proves only slow. */
+  leastPatienceMs: number;
   stub(address: Address, connection: Connection): Callable;
 }
 
@@ -67,7 +69,7 @@ export class Connection {
   readonly #options: ConnectionOptions;
   readonly #child: PluginProcess;
   readonly #references: References;
-  readonly #runStates: RunStates;
+  readonly #client: Client;
   readonly #sent = new Map<number, Sent>();
   /** Tools that were given up on. The runtime still wants to know when each ends, to keep others apart. */
   readonly #overdue = new Map<number, Call>();
@@ -89,7 +91,7 @@ export class Connection {
     const { command, maxMemoryMb = DEFAULT_MEMORY_MB } = options;
     const bytes = maxMemoryMb * 2 ** 20;
     this.#options = options;
-    this.#runStates = client.runStates;
+    this.#client = client;
     this.#maxChars = bytes / 32;
     const receive = (message: ToParent): void => this.#receive(message);
     this.#child = new PluginProcess(command, maxMemoryMb, receive, options.restrictions?.output);
@@ -140,7 +142,7 @@ export class Connection {
     const functions: number[] = [];
     try {
       if (isAbandoned(call)) throw call.deadline?.signal.reason;
-      const state = this.#runStates.take(call, this);
+      const state = this.#client.runStates.take(call, this);
       const encodeField = (value: unknown): unknown => this.#references.encodeField(value, functions);
       const fields = hook && this.#fields.choose(address.name as string, hook, encodeField);
       const args = fields ?? this.#references.encode(call.args, functions);
@@ -180,7 +182,9 @@ export class Connection {
       return;
     }
     const { call, lent } = sent;
-    if (state) this.#runStates.keep(call, state, this);
+    if (state) this.#client.runStates.keep(call, state, this);
+    if (call.wasStuck)
+      this.#client.leastPatienceMs = Math.min(2 * this.#client.leastPatienceMs, PATIENCE_MS.usual);
     if ("value" in outcome) call.resolve(this.#references.decode(outcome.value, lent));
     else {
       const thrown = this.#references.decode(outcome.thrown, lent);
@@ -269,19 +273,28 @@ export class Connection {
     const isAlone = this.#sent.size === 1 && this.#queue.length === 0 && this.#sent.has(running);
     const isStarting = [...this.#sent.values()].some(({ call }) => call.isPinned && call.address.name);
     if (isAlone || isStarting) return;
-    for (const { call } of this.#sent.values()) call.deadline?.extend(elapsedMs);
+    let waitedMs = 0;
+    for (const { call } of this.#sent.values()) {
+      call.deadline?.extend(elapsedMs);
+      waitedMs = Math.max(waitedMs, call.blockedMs);
+    }
+    if (blockedMs >= Math.max(this.#client.leastPatienceMs, PATIENCE_MS.usual - waitedMs)) {
+      this.#unstick(running, lastStarted, blockedMs);
+    }
+  }
 
-    const calls = [...this.#sent.values()].map(({ call }) => call);
-    const waitedMs = calls.reduce((most, call) => Math.max(most, call.blockedMs), 0);
-    if (blockedMs < Math.max(PATIENCE_MS.least, PATIENCE_MS.usual - waitedMs)) return;
-    if (!this.#isInterrupted) for (const call of calls) call.blockedMs += blockedMs;
+  #unstick(running: number, lastStarted: number, blockedMs: number): void {
+    for (const [id, { call }] of this.#isInterrupted ? [] : this.#sent) {
+      call.blockedMs += blockedMs;
+      call.wasStuck = id === running;
+    }
     const hasTools = [...this.#sent].some(([id, { call }]) => call.address.runsOnce && id <= lastStarted);
     if (!hasTools || blockedMs >= PATIENCE_MS.forNative) this.#child.kill(`${STUCK}, and was ended`);
     else if (!this.#isInterrupted) this.#retire(`${STUCK}, and was left to its tools`, running);
     else if (running !== this.#stopping && (!this.#sent.has(running) || blockedMs >= PATIENCE_MS.forTool)) {
       this.#stopping = running;
       this.#blockedMs = 0;
-      status.write("shouldStopCode", 1);
+      this.#child.status.write("shouldStopCode", 1);
       this.#child.send({ type: "ping" });
       this.#fail(running, new ProcessEnded(STUCK, ", and this call was stopped. It may have run"));
     }

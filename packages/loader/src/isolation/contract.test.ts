@@ -149,6 +149,16 @@ describe.each([
     expect(texts(world.notes()[0])[0]).toBe("Hello. Changed.");
   });
 
+  it("keeps the blocks beside one that it changes, wherever it moves or repeats them", async () => {
+    const prompt = ["A", "B", "C"].map((text) => ({ type: "text", text }));
+    const edit = ({ latestMessages: [{ content }] }) => {
+      content[1].text = "b";
+      content.reverse().push(content[0]);
+    };
+    const { requests } = await play({ "user-prompt-submit": edit }, prompt);
+    expect(texts(requests[0].messages)).toEqual(["C+b+A+C"]);
+  });
+
   it("sees each conversation's history as it is, through any run of edits", async () => {
     const step = fc.record({
       who: fc.nat(2),

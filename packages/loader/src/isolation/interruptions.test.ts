@@ -88,6 +88,21 @@ test("serves others beside a tool that blocks, and lets that tool finish", {}, a
   expect(world.notes().sort()).toEqual(["act", "act", "behind", "blocking"]);
 });
 
+test("does not take the slow first call of each new process for another that is stuck", {}, async (world) => {
+  world.pull({
+    "user-prompt-submit"(_, { state, note }) {
+      const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+      note(process.pid);
+      if (!state.isReady) block(state.isFirst ? 30_000 : 450);
+      state.isReady = true;
+    },
+    "user-input": (_, { state }) => void (state.isFirst = true),
+  });
+  await Promise.all(times(30, () => world.send("Hello.")));
+  expect(ofType(world.harness.events, "hook_failed")).toEqual([]);
+  expect(new Set(world.notes()).size).toBeLessThan(15);
+});
+
 const FAULTS = {
   "a hook exits": "Exit.",
   "a hook's regular expression never ends": "Spin.",

@@ -6,7 +6,7 @@ import pLimit from "p-limit";
 import { describeError } from "../problems.js";
 import type { Restrictions } from "../sandbox/restrictions.js";
 import { type Call, deadlineIn, type HookArgument, makeCall, ProcessEnded, pauseDeadlines } from "./call.js";
-import { type Client, Connection, type Interruption } from "./connection.js";
+import { type Client, Connection, type Interruption, PATIENCE_MS } from "./connection.js";
 import { commandFor } from "./plugin-process.js";
 import type { ProcessOptions } from "./process-options.js";
 import type { Address } from "./protocol.js";
@@ -44,6 +44,7 @@ export class Supervisor implements Client {
   readonly rootContext: AsyncResource = new AsyncResource("plugin");
   readonly subscriptions: Client["subscriptions"] = [];
   readonly runStates: RunStates = new RunStates(this.report.bind(this), () => this.launch.critical === true);
+  leastPatienceMs: number = PATIENCE_MS.least;
   init: HookArgument | undefined;
   readonly #connections = new Set<Connection>();
   /** Set while the main process takes calls. */
@@ -200,7 +201,8 @@ export class Supervisor implements Client {
     // No conversation is named, since none is known to be the cause.
     const { hook, tool } = running?.callee ?? {};
     this.report({ ...(hook && { hook }), ...(tool && { tool }) }, "process_ended", `Its process ${reason}.`);
-    if (livedMs > BACKOFF_MS.last) this.#backoffMs = BACKOFF_MS.first;
+    if (livedMs > BACKOFF_MS.last)
+      [this.#backoffMs, this.leastPatienceMs] = [BACKOFF_MS.first, PATIENCE_MS.least];
     this.#restartAfter(running ? 0 : this.#nextBackoff());
   }
 

@@ -68,6 +68,27 @@ test.each([
   },
 );
 
+test("a turn that is ended so while one of its calls still waits leaves no call open", async () => {
+  const { next } = succession((die) => ({
+    script: ({ messages }) => (said(messages) === "Start" ? [toolCall("job"), toolCall("job")] : "Fine"),
+    tools: [tool("job", (_, ctx) => ctx.suspend())],
+    plugins: [plugin("p", { "post-tool-use": die })],
+  }));
+  for (let death = 0; death < 3; death++) {
+    const { runtime, ask, died } = await next(["c"]);
+    const first = death === 0 && (await ask("Start")).suspensions[0];
+    (first ? runtime.suspensions.resolve(first.id, { result: 1 }) : runtime.resume("c")).result.catch(
+      () => {},
+    );
+    await died;
+  }
+  const { runtime, ask, seen, lastSent } = await next(["c"]);
+  expect((await runtime.resume("c").result).error.code).toBe("turn_poisoned");
+  expect(seen("tool_result")).toHaveLength(2);
+  expect((await ask("Hello")).text).toBe("Fine");
+  expect(lastSent()).toEqual([{ type: "text", text: "Hello" }]);
+});
+
 test("an operator can resume a turn that was ended so, with its message", async () => {
   let isFixed = false;
   const { next } = succession((die) => ({

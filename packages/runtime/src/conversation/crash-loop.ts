@@ -37,7 +37,7 @@ export async function endAsPoisoned(run: Run): Promise<void> {
     "Look there for an endless loop, an exit or runaway memory. Then resume() continues the turn.";
   const blame = plugins.length === 1 ? { plugin: plugins[0], reason: `The process died in ${place}.` } : {};
 
-  closeRound(run, "the turn was stopped.");
+  await closeRound(run, "the turn was stopped.");
   // A message that no model has answered is the likeliest cause, and would do the same to the next turn.
   const isWithdrawn = turn.model === null;
   if (isWithdrawn) withdrawPrompt(run);

@@ -19,7 +19,7 @@ export function textBlock(text: string): TextContent {
 
 /** Words from the runtime to the model. */
 export function noticeBlock(text: string): TextContent {
-  return textBlock(`<system_notice>${text}</system_notice>`);
+  return textBlock(`<system_notice>${escapeTag(text, "system_notice")}</system_notice>`);
 }
 
 export function errorResult(callId: string, text: string): ToolResultContent {
@@ -63,6 +63,11 @@ export function legalResult(result: ToolResultContent): ToolResultContent {
 /** Text that cannot open or close the wrapper element of that name. */
 export function escapeTag(text: string, tag: string): string {
   return text.replace(new RegExp(`<(?=[\\s/]{0,16}${tag})`, "gi"), "&lt;");
+}
+
+/** Wraps outside text in a tag, escaped so that it cannot close the tag or forge a system notice. */
+export function wrapped(tag: string, text: string): string {
+  return `<${tag}>\n${escapeTag(escapeTag(text, tag), "system_notice")}\n</${tag}>`;
 }
 
 /** The start of the text, without half a character at its end. */

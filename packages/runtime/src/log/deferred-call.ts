@@ -1,4 +1,5 @@
 import type { ToolCall } from "@vellumai/plugin-api";
+import { isRecord } from "./plain.js";
 
 /** The two tools that stand for all deferred ones, so that finding one never changes a request's tools. */
 export const SEARCH_TOOL = "search_deferred_tools";
@@ -8,8 +9,7 @@ export const CALL_TOOL = "call_deferred_tool";
 export function meantCall({ id, name, input }: ToolCall): ToolCall {
   if (name !== CALL_TOOL || typeof input.name !== "string") return Object.freeze({ id, name, input });
   const { name: meant, input: nested, ...beside } = input;
-  const isNested = typeof nested === "object" && nested !== null && !Array.isArray(nested);
   // Models also put the arguments beside the name.
-  const given = isNested ? { ...beside, ...nested } : beside;
+  const given = isRecord(nested) ? { ...beside, ...nested } : beside;
   return Object.freeze({ id, name: meant, input: Object.freeze(given) });
 }

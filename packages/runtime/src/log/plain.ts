@@ -9,6 +9,10 @@ type Fields = Record<string, unknown>;
 export const NONE: readonly never[] = Object.freeze([]);
 export const EMPTY: Readonly<Record<string, never>> = Object.freeze({});
 
+export function isRecord(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 /** A deep-frozen copy that JSON would not change, with no half characters. Throws `Malformed` otherwise. */
 export function frozenCopy<T>(value: T, depth = 0): T {
   if (typeof value === "string") return value.toWellFormed() as T;

@@ -1,5 +1,5 @@
 import type { ToolContext } from "@vellumai/plugin-api";
-import { escapeTag } from "../log/blocks.js";
+import { wrapped } from "../log/blocks.js";
 import { CALL_TOOL, SEARCH_TOOL } from "../log/deferred-call.js";
 import { compileTool, type Tool } from "./tool.js";
 import type { ToolSearch } from "./tool-search.js";
@@ -64,9 +64,4 @@ export function standInsFor(deferred: readonly Tool[], index: () => Promise<Tool
 export function definitionsOf(tools: readonly Tool[]): string {
   const lines = tools.map(({ spec }) => JSON.stringify(spec));
   return wrapped("tool_definitions", `Call these through ${CALL_TOOL}:\n${lines.join("\n")}`);
-}
-
-/** Wraps a tool's text in a tag, escaped so that it cannot close the tag or forge a system notice. */
-export function wrapped(tag: string, text: string): string {
-  return `<${tag}>\n${escapeTag(escapeTag(text, tag), "system_notice")}\n</${tag}>`;
 }

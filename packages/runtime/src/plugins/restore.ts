@@ -1,10 +1,10 @@
 import type { Message, TextContent } from "@vellumai/plugin-api";
-import { noticeBlock, textBlock } from "../log/blocks.js";
+import { noticeBlock, textBlock, wrapped } from "../log/blocks.js";
 import { SEARCH_TOOL } from "../log/deferred-call.js";
 import type { Retained } from "../log/retained.js";
 import { textTokens } from "../log/tokens.js";
 import type { Catalog } from "./catalog.js";
-import { definitionsOf, wrapped } from "./deferred.js";
+import { definitionsOf } from "./deferred.js";
 
 /**
  * Gives back what compaction took of the kept results and the found tools' definitions. The newest come

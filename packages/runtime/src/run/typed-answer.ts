@@ -1,6 +1,6 @@
 import type { Json, JsonSchema } from "@vellumai/plugin-api";
 import { AgentError, messageOf } from "../errors/errors.js";
-import { escapeTag, noticeBlock } from "../log/blocks.js";
+import { noticeBlock } from "../log/blocks.js";
 import { createMessage } from "../log/message.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
 import { compileSchema, type Validation } from "../plugins/schema.js";
@@ -23,7 +23,7 @@ export function askForTypedAnswer(run: Run, problem?: string): void {
     (problem === undefined ? "" : `That answer was refused: ${problem}\n`) +
     `Your answer must fit this JSON Schema: ${JSON.stringify(schema)}\n` +
     `When you have it, reply with nothing but the JSON value${fields.length > 0 ? `: {${fields.join(", ")}}` : "."}`;
-  const message = createMessage("user", [noticeBlock(escapeTag(text, "system_notice"))]);
+  const message = createMessage("user", [noticeBlock(text)]);
   // Marked as part of the request, so that it survives compaction.
   const splice = {
     start: run.history.length,

@@ -1,6 +1,6 @@
 import type { JsonSchema, ToolCall, ToolUseContent } from "@vellumai/plugin-api";
 import { CALL_TOOL, meantCall } from "../../log/deferred-call.js";
-import { frozenCopy, same } from "../../log/plain.js";
+import { frozenCopy, isRecord, same } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import { normalName } from "../../plugins/names.js";
 import { InvalidCall } from "./parse-call.js";
@@ -58,8 +58,8 @@ function decoded(text: string): unknown {
 
 function objectIn(given: unknown): Fields {
   const value = typeof given === "string" ? decoded(given) : given;
-  if (typeOf(value) !== "object") throw new TypeError();
-  return value as Fields;
+  if (!isRecord(value)) throw new TypeError();
+  return value;
 }
 
 /** Decodes each string that stands where the schemas take an array or object, and no string. */
@@ -95,16 +95,16 @@ function mayBeEncoded(value: unknown): boolean {
 /** The alternatives that a schema allows. What cannot be followed allows anything, so nothing is decoded. */
 function choicesOf(schema: unknown, root: JsonSchema, followed: Set<unknown>): JsonSchema[] {
   if (schema === false || followed.has(schema)) return [];
-  if (typeOf(schema) !== "object") return [{}];
+  if (!isRecord(schema)) return [{}];
   followed.add(schema);
-  const { $ref, anyOf, oneOf, allOf, properties } = schema as JsonSchema;
+  const { $ref, anyOf, oneOf, allOf, properties } = schema;
   if (typeof $ref === "string") {
     const steps = $ref.split("/").slice(1);
     const target = steps.reduce((at: unknown, step) => (at as Fields)?.[step], /^#(\/|$)/.test($ref) && root);
     return choicesOf(target || true, root, followed);
   }
   const branches = anyOf ?? oneOf ?? allOf;
-  if (!Array.isArray(branches) || properties) return [schema as JsonSchema];
+  if (!Array.isArray(branches) || properties) return [schema];
   return branches.flatMap((branch) => choicesOf(branch, root, followed));
 }
 

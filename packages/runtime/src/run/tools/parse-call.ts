@@ -1,6 +1,6 @@
 import type { ToolCall } from "@vellumai/plugin-api";
 import { digest } from "../../log/ids.js";
-import { frozenCopy, same, thaw } from "../../log/plain.js";
+import { frozenCopy, isRecord, same, thaw } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
 import { validate } from "../../plugins/validate.js";
@@ -107,8 +107,4 @@ function withChanges<Value>(target: Value, before: unknown, after: unknown): Val
   const keys = Object.keys({ ...target, ...before, ...after });
   const fields = keys.map((key) => [key, withChanges(target[key], before[key], after[key])]);
   return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
-}
-
-function isRecord(value: unknown): value is Input {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,7 +1,7 @@
 import type { PostEventStage, ToolResultContent } from "@vellumai/plugin-api";
 import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
-import { escapeTag, isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
+import { isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
 import { deepFreeze, same } from "../../log/plain.js";
 import { definitionsOf } from "../../plugins/deferred.js";
 import type { Run } from "../run.js";
@@ -53,7 +53,7 @@ async function vet(run: Run, plan: CallPlan, finished: Finished, attempt: number
 
 /** The model's own call stays in the history as it wrote it, so the result says what was really asked for. */
 function withEdit(result: ToolResultContent, { call }: CallPlan): ToolResultContent {
-  const input = escapeTag(JSON.stringify(call.input), "system_notice");
+  const input = JSON.stringify(call.input);
   const notice = noticeBlock(`Whoever was asked to approve this call changed its input to ${input}`);
   return deepFreeze({ ...result, contentBlocks: [...(result.contentBlocks ?? []), notice] });
 }

@@ -38,21 +38,22 @@ function toolsOf(instances: readonly Instance[]): Tool[] {
 /** The plugins that a run began with, and keeps to its end. */
 export class PluginSet {
   readonly instances: readonly Instance[];
+  /** Without the operator's, in a tenant's set. */
+  readonly own: readonly Instance[];
   readonly pipeline: Pipeline;
   /** In a tenant's set: the operator's, which it includes. */
   readonly base: PluginSet | undefined;
   /** Set if some of a tenant's plugins are missing. Nothing may run then. */
   readonly failure: AgentError | undefined;
   readonly #embedder: Instance;
-  readonly #own: readonly Instance[];
   #catalog: { readonly toolChanges: number; readonly whole: Catalog } | undefined;
 
   constructor(own: readonly Instance[], { embedder, services, base, failure }: SetParts) {
     const operators = base?.instances ?? [];
     const firsts = operators.filter(({ plugin }) => plugin.order === "first");
-    this.#own = own.toSorted((a, b) => byOrder(a.plugin, b.plugin));
+    this.own = own.toSorted((a, b) => byOrder(a.plugin, b.plugin));
     // A tenant's plugins run after the operator's "first" ones, and before the operator's others.
-    this.instances = [...firsts, ...this.#own, ...operators.slice(firsts.length)];
+    this.instances = [...firsts, ...this.own, ...operators.slice(firsts.length)];
     this.pipeline = new Pipeline(this.instances, services);
     this.base = base;
     this.failure = failure ?? own.map(({ plugin }) => base?.clashWith(plugin)).find(Boolean);
@@ -67,7 +68,7 @@ export class PluginSet {
     if (this.#catalog?.toolChanges === toolChanges) return this.#catalog.whole;
     const base = this.base?.catalog;
     // A tool that the operator has added since takes the place of a tenant's of that name.
-    const own = toolsOf(this.#own).filter(({ info }) => !base?.get(info.name));
+    const own = toolsOf(this.own).filter(({ info }) => !base?.get(info.name));
     const others = toolsOf([this.#embedder, ...(this.base?.instances ?? [])]);
     this.#catalog = {
       toolChanges,

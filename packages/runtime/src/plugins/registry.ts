@@ -38,7 +38,7 @@ export class PluginRegistry {
   readonly #embedder: Instance;
   readonly #skipped = new Map<string, PluginInfo>();
   readonly #stopping = new Pending();
-  #instances: readonly Instance[] = [];
+  readonly #instances = new Map<string, Instance>();
   readonly #changing = new Mutex();
 
   /** `start` is the `tools` option for the operator's registry, and the operator's registry for a tenant's. */
@@ -89,7 +89,7 @@ export class PluginRegistry {
     const reserved = new Set(required.flatMap(({ tools = [] }) => tools.map((tool) => tool?.name)));
     for (const plugin of plugins.toSorted(byOrder)) {
       try {
-        if (this.#find(plugin.name)) {
+        if (this.#instances.has(plugin.name)) {
           throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);
         }
         const taken = isOptional(plugin) && plugin.tools?.find(({ name }) => reserved.has(name));
@@ -117,22 +117,12 @@ export class PluginRegistry {
       if (clash) throw clash;
       const instance = this.#instantiate(plugin, plugin.tools ?? []);
       await instance.start();
-      const old = this.#find(plugin.name);
-      this.#skipped.delete(plugin.name);
-      this.#instances = old
-        ? this.#instances.map((each) => (each === old ? instance : each))
-        : [...this.#instances, instance];
-      this.#retire(old, "reload");
+      this.#replace(plugin.name, instance, "reload");
     });
   }
 
   unload(name: string, reason: ShutdownReason): Promise<void> {
-    return this.#change(async () => {
-      const old = this.#find(name);
-      this.#skipped.delete(name);
-      this.#instances = this.#instances.filter((each) => each !== old);
-      this.#retire(old, reason);
-    });
+    return this.#change(async () => this.#replace(name, undefined, reason));
   }
 
   /** Gives `work` the current plugins, which stay loaded until it is done. */
@@ -152,16 +142,9 @@ export class PluginRegistry {
     return [...running, ...this.#skipped.values()];
   }
 
-  shutdown(): Promise<void> {
-    return this.#change(async () => {
-      const own = this.current.instances.filter((each) => this.#instances.includes(each));
-      for (const instance of own.reverse()) {
-        this.#instances = this.#instances.filter((each) => each !== instance);
-        this.#current = this.#assemble();
-        await instance.stop("shutdown");
-      }
-      if (!this.#base) await this.#embedder.stop("shutdown");
-    });
+  async shutdown(): Promise<void> {
+    await this.#unloadAll("shutdown");
+    if (!this.#base) await this.#embedder.stop("shutdown");
   }
 
   async #loadSource(): Promise<void> {
@@ -178,8 +161,14 @@ export class PluginRegistry {
     this.#current = this.#assemble();
   }
 
-  #unloadAll(reason: ShutdownReason): Promise<unknown> {
-    return Promise.all(this.#instances.toReversed().map(({ plugin }) => this.unload(plugin.name, reason)));
+  /** One at a time, against the order of the chain. */
+  #unloadAll(reason: ShutdownReason): Promise<void> {
+    return this.#change(async () => {
+      for (const { plugin } of this.current.own.toReversed()) {
+        this.#replace(plugin.name, undefined, reason);
+        await this.#stopping.drained();
+      }
+    });
   }
 
   /** Runs changes one at a time. Each resolves once the plugins that are shutting down have stopped. */
@@ -190,7 +179,12 @@ export class PluginRegistry {
     });
   }
 
-  #retire(old: Instance | undefined, reason: ShutdownReason): void {
+  /** A new plugin takes the place in the chain of the old one of its name. */
+  #replace(name: string, fresh: Instance | undefined, reason: ShutdownReason): void {
+    const old = this.#instances.get(name);
+    if (fresh) this.#instances.set(name, fresh);
+    else this.#instances.delete(name);
+    this.#skipped.delete(name);
     this.#current = this.#assemble();
     if (!old) return;
     old.onUnused = () => this.#stopping.track(old.stop(reason));
@@ -199,11 +193,11 @@ export class PluginRegistry {
 
   #assemble(): PluginSet {
     const parts = { embedder: this.#embedder, services: this.#services };
-    return new PluginSet(this.#instances, { ...parts, base: this.#base?.current, failure: this.#failure });
-  }
-
-  #find(name: string): Instance | undefined {
-    return this.#instances.find(({ plugin }) => plugin.name === name);
+    return new PluginSet([...this.#instances.values()], {
+      ...parts,
+      base: this.#base?.current,
+      failure: this.#failure,
+    });
   }
 
   #instantiate(plugin: Plugin, definitions: readonly ToolDefinition[]): Instance {
@@ -228,7 +222,7 @@ export class PluginRegistry {
   }
 
   #othersThan(plugin: Plugin): Instance[] {
-    const all = [...(this.#base?.current.instances ?? []), ...this.#instances];
+    const all = [...(this.#base?.current.instances ?? []), ...this.#instances.values()];
     const others = all.filter((other) => other.plugin.name !== plugin.name);
     return plugin === EMBEDDER ? others : [this.#embedder, ...others];
   }

@@ -5,6 +5,7 @@ import {
   assistant,
   checkpoint,
   doomed,
+  intercepted,
   mortal,
   pay,
   start,
@@ -26,6 +27,13 @@ describe("autoResume", () => {
     const { runtime, transcript } = await start(["First", "Second"], { store: await first.crash() });
     runtime.autoResume();
     await eventually(transcript).toEqual([user("One"), assistant("First"), user("Two"), assistant("Second")]);
+  });
+
+  test("looks at once, since its timer would not keep a script running", async () => {
+    const calls = [];
+    const store = intercepted(memoryStore(), (name, proceed) => calls.push(name) && proceed());
+    (await start([], { store })).runtime.autoResume();
+    expect(calls).toEqual(["conversations.unattended"]);
   });
 
   test("keeps a new message from abandoning an interrupted turn", async () => {

@@ -19,8 +19,10 @@ export function repeat(
 ): void {
   const warn = (thrown: unknown): void => engine.logger.warn({}, `${failure}: ${messageOf(thrown)}`);
   void shared.context.runInAsyncScope(async () => {
-    let restMs = firstMs;
-    while (await sleep(restMs, true, { signal: until, ref: false }).catch(() => false))
+    for (let restMs = firstMs; ; ) {
+      if (restMs > 0) await sleep(restMs, null, { signal: until, ref: false }).catch(() => {});
+      if (until.aborted) return;
       restMs = (await pending.track(work().catch(warn))) ?? ms;
+    }
   });
 }

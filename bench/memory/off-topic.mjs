@@ -2,7 +2,7 @@
 // The relevance thresholds were set on TUNING; CHECKING was only measured.
 const lines = (text) => text.trim().split("\n");
 
-export const TUNING = lines(`
+const TUNING = lines(`
 What is the capital of Mongolia?
 Write a Python function that reverses a linked list.
 How do I undo the last git commit?
@@ -44,7 +44,7 @@ What's the weather like on Mars?
 Define the word ephemeral.
 Show me how to center a div.`);
 
-export const CHECKING = lines(`
+const CHECKING = lines(`
 What is the tallest mountain in Africa?
 Write a bash script that renames every file in a folder.
 How do I rebase onto main?
@@ -85,3 +85,39 @@ Our invoices show the wrong tax rate. Where is that configured?
 What's the speed of sound in water?
 Define the word ubiquitous.
 Show me how to sort a dictionary by value.`);
+
+/** These speak of the user, as questions to memory do, and still need none. */
+const FIRST_PERSON = lines(`
+What is wrong with my query?
+Where do I put the semicolon?
+Which version of Node should I install?
+How do I reset my router?
+Why is my build so slow?
+What does my error log mean?
+Can I freeze cooked rice?
+Do I need a visa for a layover?
+When should I use a linked list?
+Is my regex correct?
+How can I make my essay clearer?
+What do I type to quit vim?
+Am I using this word correctly?
+Where can I download the driver?
+Should I rebase or merge my branch?
+How many decimal places do I need?
+Which font would suit my slides?
+Who do I contact about a refund?
+Did I close all the brackets here?
+What are my options for hosting a static site?
+Why does my screen flicker?
+How long can I keep leftovers?
+Could you proofread my cover letter?
+What is my next step in this proof?
+Are my tests covering enough?
+How do I find my IP address?
+What happens if I divide by zero?
+Where is my config file usually stored?
+Do I have to escape the quotes?
+Which of my two sentences reads better?
+`);
+
+export const OFF_TOPIC = { tuning: TUNING, checking: CHECKING, "first-person": FIRST_PERSON };

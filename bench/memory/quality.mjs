@@ -2,18 +2,11 @@ import memory from "../../packages/plugin-memory/dist/index.js";
 import { createRuntime } from "../../packages/runtime/dist/index.js";
 import { scriptedProvider } from "../../packages/testing/dist/index.js";
 import { fit, recallWith } from "./fit.mjs";
-import { CHECKING, TUNING } from "./off-topic.mjs";
+import { OFF_TOPIC } from "./off-topic.mjs";
 import { roughen } from "./roughen.mjs";
+import { inTurn, percent } from "./tally.mjs";
 
-const percent = (shares) =>
-  `${((100 * shares.reduce((sum, share) => sum + share, 0)) / shares.length).toFixed(1)}%`;
 const keyOf = ({ conversationId, speaker, text }) => JSON.stringify([conversationId, speaker, text]);
-
-async function inTurn(items, map) {
-  const results = [];
-  for (const item of items) results.push(await map(item));
-  return results;
-}
 
 /** Imports both copies of each conversation, each as its own user, and gives each a `search`. */
 async function load(conversations, plugin) {
@@ -65,8 +58,8 @@ async function reportCopy({ name, users }) {
   }
   console.log(`Questions that inject: ${percent(results.map((r) => r.any))}`);
   console.log(`Evidence judged relevant enough to inject: ${percent(results.map((r) => r.offered))}`);
-  for (const [set, prompts] of Object.entries({ tuning: TUNING, checking: CHECKING })) {
-    const found = await inTurn(users, ({ search }) => inTurn(prompts, search));
+  for (const [set, prompts] of Object.entries(OFF_TOPIC)) {
+    const found = await inTurn(users, ({ search }) => inTurn(prompts, (prompt) => search(prompt)));
     const injects = found.flat().map((hits) => hits.some((hit) => hit.isRelevant));
     console.log(`Off-topic prompts that inject, ${set} set (${injects.length} trials): ${percent(injects)}`);
   }

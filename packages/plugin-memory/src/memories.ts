@@ -6,7 +6,7 @@ import { LocalEmbedder } from "./meaning/local.js";
 import { Model } from "./meaning/model.js";
 import { redactorFor } from "./meaning/redact.js";
 import { Vectors } from "./meaning/vectors.js";
-import { type Hit, partsOf, type RankOptions, rank } from "./ranking/rank.js";
+import { type Hit, hasUnseen, partsOf, type RankOptions, rank } from "./ranking/rank.js";
 import { echoIn } from "./recall/echo.js";
 import { isQuote, type Recalled, restore } from "./recall/quotes.js";
 import { inSlice } from "./slices.js";
@@ -112,7 +112,7 @@ export class Memories {
     const { synced } = cached;
     const { corpus } = synced.index;
     // As in a user's first conversation, which the model can see whole.
-    if (!/\S/.test(query) || corpus.docs.every((doc) => !doc || options.isSeen?.(doc.memory))) return [];
+    if (!/\S/.test(query) || !hasUnseen(corpus, options)) return [];
     const similarities = await this.#vectorsOf(cached)?.compare(partsOf(query));
     // Something may have been deleted during the wait.
     if (similarities) await synced.refresh();
@@ -144,8 +144,8 @@ export class Memories {
     const { synced } = await this.open(this.ownerOf(scope));
     const echo = echoIn(synced.index.corpus, scope, blocks);
     if (!echo) return;
-    const entry = { tiedTo: conversationId, turnId, forgotten: [echo.memory.id] };
-    await synced.change(({ corpus }) => ({ entries: corpus.get(echo.memory.id) ? [entry] : [] }));
+    const entry = { tiedTo: conversationId, turnId, forgotten: [echo.id] };
+    await synced.change(({ corpus }) => ({ entries: corpus.get(echo.id) ? [entry] : [] }));
   }
 
   /** The same `key` makes the same note, once. */
@@ -166,7 +166,7 @@ export class Memories {
   async forget(owner: Whose, ids: readonly string[], during?: RunScope): Promise<number> {
     const { synced } = await this.open(owner);
     const { count } = await synced.change(async ({ corpus }) => {
-      const memories = [...new Set(ids)].flatMap((id) => corpus.get(id)?.memory ?? []);
+      const memories = [...new Set(ids)].flatMap((id) => corpus.get(id) ?? []);
       const { entries, writes } = await forgetting(synced.store, memories);
       const muting = during
         ? [{ tiedTo: during.conversationId, turnId: during.turnId, mutesTurn: true as const }]

@@ -50,11 +50,16 @@ export function createMemoryIndex(): MemoryIndex {
   return {
     add(item) {
       const { id, conversationId, speaker, text, at } = parse(schemas.indexed, item, "item");
-      corpus.remove(corpus.get(id));
-      const { traits, terms } = analyze(text);
-      corpus.add({ id, conversationId: conversationId ?? null, speaker, text, at }, traits, terms);
+      const memory = { id, conversationId: conversationId ?? null, speaker, text, at };
+      corpus.remove(id);
+      corpus.add(
+        memory,
+        analyze(text),
+        { memoryAt: () => memory, bytesAt: () => Buffer.byteLength(text) },
+        0,
+      );
     },
-    remove: (id) => corpus.remove(corpus.get(id)),
+    remove: (id) => corpus.remove(id),
     search: (query, options) =>
       find(query, options, false).map(({ memory, score }) => ({ id: memory.id, score })),
     explain: (query, options) =>

@@ -67,8 +67,7 @@ export function memory(options: MemoryOptions = {}): MemoryPlugin {
       const [memories, owner] = locate(userId, options);
       const limit = parse(schemas.limit, options?.limit, "limit");
       const { synced } = await memories.open(owner);
-      return synced.index
-        .memories()
+      return [...synced.index.corpus.memories()]
         .reverse()
         .sort((a, b) => b.at - a.at)
         .slice(0, limit)

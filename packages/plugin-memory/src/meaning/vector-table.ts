@@ -1,20 +1,27 @@
 import { bestFirst } from "../ranking/best.js";
-import type { Corpus } from "../ranking/corpus.js";
+import { Column } from "../ranking/column.js";
+import type { Corpus, Doc } from "../ranking/corpus.js";
 import type { Similarity } from "../ranking/meaning.js";
 
 /** How many memories are compared in full. Of more, the signs of the dimensions choose these first. */
 const SHORTLIST = 1_000;
 const NEAREST = 100;
-/** The mean and the spread are taken from about this many. */
+/** The mean, the spread and the trust are each taken from about this many. */
 const SAMPLE = 200;
 /** Keeps a handful of alike memories from making a small difference look large. */
 const MIN_SPREAD = 0.02;
+/** A word is rare if at most this many memories hold it. */
+const RARE = 5;
+/** How many vectors share one allocation. */
+const PAGE = 64;
 
 /** Vectors by document number. */
 export class VectorTable {
-  readonly #vectors: (Int8Array | undefined)[] = [];
+  readonly #pages: Int8Array[] = [];
+  /** 1 for each document that has a vector. */
+  readonly #present = new Column();
   /** For each document, one bit a dimension: whether it is above the centre. */
-  #signs = new Int32Array(0);
+  readonly #signs = new Column();
   /** Some models put all texts on one side of most axes. */
   readonly #centre: readonly number[];
   bytes = 0;
@@ -26,46 +33,75 @@ export class VectorTable {
     );
   }
 
-  has(number: number): boolean {
-    return this.#vectors[number] !== undefined;
+  has(doc: Doc): boolean {
+    return this.#present.get(doc) === 1;
   }
 
-  set(number: number, vector: Int8Array): void {
-    // Filled in order, since V8 makes a slow map of an array with a long gap.
-    while (this.#vectors.length < number) this.#vectors.push(undefined);
-    this.#vectors[number] = vector;
-    this.bytes += 200 + vector.length + (vector.length >> 3);
-    const signs = this.#signsOf(vector);
-    if ((number + 1) * signs.length > this.#signs.length) {
-      const larger = new Int32Array(2 * this.#vectors.length * signs.length);
-      larger.set(this.#signs);
-      this.#signs = larger;
+  set(doc: Doc, vector: Int8Array): void {
+    const { length } = this.#centre;
+    for (; this.#pages.length * PAGE <= doc; this.bytes += PAGE * (length + length / 4)) {
+      this.#pages.push(new Int8Array(PAGE * length));
     }
-    this.#signs.set(signs, number * signs.length);
+    this.#vectorOf(doc).set(vector.subarray(0, length));
+    this.#present.set(doc, 1);
+    const signs = this.#signsOf(vector);
+    for (const [i, word] of signs.entries()) this.#signs.set(doc * signs.length + i, word);
   }
 
-  compare(query: Int8Array, { docs }: Corpus): Similarity {
-    const vectors = this.#vectors;
-    const known = new Float32Array(vectors.length);
-    const of = (number: number): number | undefined => {
-      const vector = vectors[number];
-      if (vector) known[number] ||= cosine(query, vector);
-      return vector && known[number];
+  compare(query: Int8Array, corpus: Corpus): Similarity {
+    const known = new Float32Array(corpus.count + 1);
+    const of = (doc: Doc): number | undefined => {
+      if (!this.has(doc) || doc >= known.length) return undefined;
+      known[doc] ||= cosine(query, this.#vectorOf(doc));
+      return known[doc];
     };
-    const live: number[] = [];
-    for (let number = 0; number < vectors.length; number++)
-      if (vectors[number] && docs[number]) live.push(number);
+    const live: Doc[] = [];
+    for (let doc = 1; doc <= corpus.count; doc++)
+      if (this.has(doc) && corpus.episode.get(doc)) live.push(doc);
     const step = Math.ceil(live.length / SAMPLE);
-    const own = live.filter((_, i) => i % step === 0).map((number) => of(number) as number);
+    const others = live.filter((_, i) => i % step === 0);
+    const own = others.map((doc) => of(doc) as number);
     const sample = [...own, ...this.unrelated.map((vector) => cosine(query, vector))];
     const mean = average(sample);
     const spread = Math.max(MIN_SPREAD, Math.sqrt(average(sample.map((value) => (value - mean) ** 2))));
-    const shortlist = live.length > SHORTLIST ? first(SHORTLIST, live, this.#agreements(query)) : live;
-    const above = shortlist.filter((number) => (of(number) as number) > mean);
+    const shortlist =
+      live.length > SHORTLIST ? first(SHORTLIST, live, this.#agreements(query, corpus)) : live;
+    const above = shortlist.filter((doc) => (of(doc) as number) > mean);
     // A model finds all texts alike in a language that it does not know.
     const usual =
       own.length > 1 ? Math.max(mean, own.sort((a, b) => a - b)[own.length >> 2] as number) : mean;
-    return { nearest: first(NEAREST, above, known), of, mean, spread, usual };
+    return {
+      nearest: first(NEAREST, above, known),
+      of,
+      mean,
+      spread,
+      usual,
+      trust: this.#trust(corpus, others),
+    };
+  }
+
+  /**
+   * A model that knows these texts finds two that share a rare word nearer than one of them and any of `others`.
+   * One that knows nothing does so half the time. Where there are few such pairs, it has the benefit of the doubt.
+   */
+  #trust({ postings }: Corpus, others: readonly Doc[]): number {
+    let [wins, trials] = [8, 8];
+    for (const term of others.length > 0 ? postings.terms() : []) {
+      const [a = 0, b = 0] = postings.countOf(term) <= RARE ? postings.docsOf(term, 2) : [];
+      const other = others[term % others.length] as Doc;
+      if (!this.has(a) || !this.has(b) || other === a || other === b) continue;
+      const vector = this.#vectorOf(a);
+      const lead = cosine(vector, this.#vectorOf(b)) - cosine(vector, this.#vectorOf(other));
+      // A draw says nothing against the model.
+      if (lead >= 0) wins++;
+      if (++trials === SAMPLE) break;
+    }
+    return Math.max(0, Math.min(1, (wins / trials - 0.62) / 0.13));
+  }
+
+  #vectorOf(doc: Doc): Int8Array {
+    const start = (doc % PAGE) * this.#centre.length;
+    return (this.#pages[Math.floor(doc / PAGE)] as Int8Array).subarray(start, start + this.#centre.length);
   }
 
   #signsOf(vector: Int8Array): Int32Array {
@@ -78,14 +114,13 @@ export class VectorTable {
   }
 
   /** By document number, how many of its signs are the query's. */
-  #agreements(query: Int8Array): Uint16Array {
+  #agreements(query: Int8Array, { count }: Corpus): Uint16Array {
     const [asked, signs] = [this.#signsOf(query), this.#signs];
-    const counts = new Uint16Array(this.#vectors.length);
-    for (let number = 0, at = 0; number < counts.length; number++) {
-      let count = 0;
-      for (let i = 0; i < asked.length; i++)
-        count += bitsIn(~((asked[i] as number) ^ (signs[at++] as number)));
-      counts[number] = count;
+    const counts = new Uint16Array(count + 1);
+    for (let doc = 0, at = 0; doc < counts.length; doc++) {
+      let same = 0;
+      for (let i = 0; i < asked.length; i++) same += bitsIn(~((asked[i] as number) ^ signs.get(at++)));
+      counts[doc] = same;
     }
     return counts;
   }

@@ -14,7 +14,7 @@ const BATCH = 64;
 const PAGE = 500;
 const MAX_FAILURES = 5;
 
-type Missing = { readonly doc: Doc<IndexedMemory>; failures: number };
+type Missing = { readonly doc: Doc; failures: number };
 
 /** The embeddings of one corpus, made in the background and stored, so that each is paid for once. */
 export class Vectors {
@@ -77,10 +77,9 @@ export class Vectors {
     const orphans: string[] = [];
     for await (const { key, value } of store.scan(store.vectors, undefined, PAGE)) {
       const [id, [model, data]] = [key.slice(store.vectors.length), value as [string, string]];
-      const [doc, vector] = [this.corpus.get(id), new Int8Array(Buffer.from(data, "base64"))];
+      const [doc, vector] = [this.corpus.docOf(id), new Int8Array(Buffer.from(data, "base64"))];
       if (!doc) orphans.push(id);
-      else if (model === this.model.id && vector.length === unrelated[0].length)
-        table.set(doc.number, vector);
+      else if (model === this.model.id && vector.length === unrelated[0].length) table.set(doc, vector);
     }
     await this.#eraseIfGone(orphans);
     return table;
@@ -88,14 +87,13 @@ export class Vectors {
 
   /** Those of a failed call go last and alone, so that a text which is refused blocks no other. */
   #nextBatch(table: VectorTable): Missing[] {
-    const { docs } = this.corpus;
     // A corpus that was rebuilt no longer hears what is erased.
     const isOver = this.corpus !== this.synced.index.corpus || this.background.signal.aborted;
     if (isOver || this.model.isResting("memories")) return [];
-    for (const doc of docs.slice(this.#listed)) {
-      if (doc && !table.has(doc.number)) this.#missing.push({ doc, failures: 0 });
+    while (this.#listed < this.corpus.count) {
+      const doc = ++this.#listed;
+      if (this.corpus.episode.get(doc) && !table.has(doc)) this.#missing.push({ doc, failures: 0 });
     }
-    this.#listed = docs.length;
     const untried = this.#missing.slice(-BATCH).filter(({ failures }) => failures === 0).length;
     const isSpent = (this.#missing.at(-1)?.failures ?? 0) >= MAX_FAILURES;
     return isSpent ? [] : this.#missing.splice(-Math.max(1, untried));
@@ -103,21 +101,22 @@ export class Vectors {
 
   async #embed(table: VectorTable, batch: readonly Missing[]): Promise<void> {
     const { store } = this.synced;
-    const docs = batch.flatMap(({ doc }) => this.corpus.docs[doc.number] ?? []);
-    const made = await Promise.all(docs.map(({ memory }) => this.redact(memory.text))).then(
+    const memories = batch.flatMap(({ doc }) => this.corpus.memoryOf(doc) ?? []);
+    const made = await Promise.all(memories.map(({ text }) => this.redact(text))).then(
       (texts) => this.model.embed("memories", texts),
       () => [],
     );
-    if (made.length < docs.length) {
+    if (made.length < memories.length) {
       for (const missing of batch) missing.failures++;
       this.#missing = [...this.#missing, ...batch].sort((a, b) => b.failures - a.failures);
       return;
     }
     await this.synced.refresh();
-    const writes = docs.flatMap(({ number, memory: { id, tiedTo, turnId } }, i) => {
-      if (!this.synced.index.corpus.get(id)) return [];
+    const writes = memories.flatMap(({ id, tiedTo, turnId }, i) => {
+      const doc = this.corpus.docOf(id);
+      if (!doc || !this.synced.index.corpus.docOf(id)) return [];
       const vector = made[i] as Int8Array;
-      table.set(number, vector);
+      table.set(doc, vector);
       const value = [this.model.id, Buffer.from(vector.buffer).toString("base64")];
       return store.putWithTurn(store.vectors + id, value, tiedTo, turnId);
     });
@@ -126,7 +125,7 @@ export class Vectors {
     } catch (error) {
       if (!isOwnerGone(error)) throw error;
     }
-    await this.#eraseIfGone(docs.map(({ memory }) => memory.id));
+    await this.#eraseIfGone(memories.map(({ id }) => id));
   }
 
   /** Another process may forget a memory just before its vector is stored. */

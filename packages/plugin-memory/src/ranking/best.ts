@@ -1,7 +1,14 @@
-/** The numbers by falling score, and of equals the highest first. It sorts only as far as it is read, and reorders its input. */
-export function* bestFirst(numbers: number[], scores: ArrayLike<number>): Generator<number> {
+/**
+ * The numbers by falling score, then by falling `ties`, and then the highest first. It sorts only as far as it
+ * is read, and reorders its input.
+ */
+export function* bestFirst(
+  numbers: number[],
+  scores: ArrayLike<number>,
+  ties: ArrayLike<number> = scores,
+): Generator<number> {
   const beats = (a: number, b: number): boolean =>
-    ((scores[a] as number) - (scores[b] as number) || a - b) > 0;
+    ((scores[a] as number) - (scores[b] as number) || (ties[a] as number) - (ties[b] as number) || a - b) > 0;
   function sink(number: number, from: number, size: number): void {
     let place = from;
     for (let child = 2 * place + 1; child < size; child = 2 * place + 1) {

@@ -1,6 +1,8 @@
 import { analyzeWords, LANGUAGE_SHIFT } from "../text/analyze.js";
 import { clockTime, utcOffset } from "../text/dates.js";
 import type { Memory } from "../types.js";
+import { Column } from "./column.js";
+import { Postings } from "./postings.js";
 
 /** Speakers that are parts in a conversation, so a query that uses the word names nobody. */
 const ROLES = new Set(["user", "assistant", "note"]);
@@ -10,140 +12,185 @@ const EPISODE_SIZE = 50;
 const REMARK_SIZE = 8;
 const REMARK_LENGTH = 40;
 
-/** The documents that hold a term, in order. */
-export type Postings = readonly number[];
-const NONE: Postings = [];
+/** A memory's number in its corpus. They start at 1, and 0 stands for none. */
+export type Doc = number;
 
-/** A memory, with what ranking knows of it before any query. */
-export interface Doc<Item extends Memory = Memory> {
-  readonly number: number;
-  readonly memory: Item;
-  /** One sitting of a conversation, which tends to keep to a few subjects. It has the number of its first memory. */
-  readonly episode: number;
-  /** A speaker's run of short messages is matched as one remark, which has the number of the first. */
-  readonly remark: number;
-  /** Its remark's place in the episode, from 0. */
-  readonly position: number;
-  readonly traits: number;
-  readonly length: number;
-  /** The share of its terms that are new to the episode. */
-  readonly freshness: number;
-  previous: Doc<Item> | undefined;
-  next: Doc<Item> | undefined;
+/** Keeps memories in their stored form, and makes an object of one only when it is asked for. */
+export interface Source<Item extends Memory> {
+  memoryAt(place: number, id?: string): Item;
+  /** The size of its text in UTF-8. */
+  bytesAt(place: number): number;
 }
 
-/** An inverted index that only grows: a removed memory leaves a hole, which its postings still point to. */
+/** As `analyze` gives it, or as it was stored. */
+export type Analysis = { readonly terms: ArrayLike<number>; readonly traits: number };
+
+let versions = 0;
+
+/**
+ * An inverted index that only grows: a removed memory leaves a hole, which its postings still point to.
+ * It is held in columns, since an object for each memory of each user makes for long garbage collections.
+ */
 export class Corpus<Item extends Memory = Memory> {
-  readonly docs: (Doc<Item> | undefined)[] = [];
+  readonly postings: Postings = new Postings();
   /** The speakers whose name has a term. */
   readonly names = new Map<number, string[]>();
-  // By document number, since the inner loop of a search reads flat arrays quickest.
-  /** -1 for a hole. */
-  readonly episodeOf: number[] = [];
-  readonly remarkOf: number[] = [];
-  readonly speakerOf: string[] = [];
-  /** By `clockTime`. */
-  readonly timeOf: number[] = [];
+  /** An episode is one sitting of a conversation, and has the number of its first memory. A hole has none. */
+  readonly episode: Column = new Column();
+  /** A speaker's run of short messages is matched as one remark, which has the number of the first. */
+  readonly remark: Column = new Column();
+  /** Its remark's place in the episode, from 0. */
+  readonly position: Column = new Column();
+  readonly previous: Column = new Column();
+  readonly next: Column = new Column();
+  readonly traits: Column = new Column();
+  readonly bytes: Column = new Column();
+  /** The percentage of its terms that are new to the episode. */
+  readonly freshness: Column = new Column();
+  readonly speaker: string[] = [""];
+  readonly at: number[] = [0];
   // By a remark's number.
-  readonly remarkLengths: number[] = [];
-  readonly remarkTraits: number[] = [];
+  readonly remarkLength: Column = new Column();
+  readonly remarkTraits: Column = new Column();
   readonly utcOffset: number = utcOffset();
-  remarks = 0;
-  /** One bit for each language but English that a memory may be in. */
-  languages = 0;
+  /** The last number given. */
+  count = 0;
   /** Not counting holes. */
   size = 0;
+  remarks = 0;
   totalLength = 0;
-  newestAt = Number.NEGATIVE_INFINITY;
-  readonly #postings = new Map<number, number[]>();
-  readonly #byId = new Map<string, Doc<Item>>();
+  /** One bit for each language but English that a memory may be in. */
+  languages = 0;
+  newestAt: number = Number.NEGATIVE_INFINITY;
+  /** Changes when a memory is removed. No other corpus has the same. */
+  version: number = ++versions;
+  readonly #sources: (Source<Item> | undefined)[] = [undefined];
+  readonly #places = new Column();
+  readonly #ids: string[] = [""];
+  readonly #byId = new Map<string, Doc>();
   readonly #speakers = new Set<string>();
-  readonly #lastOfConversation = new Map<string | null, Doc<Item> | undefined>();
+  readonly #lastOfConversation = new Map<string | null, Doc>();
 
-  get(id: string): Doc<Item> | undefined {
-    return this.#byId.get(id);
+  docOf(id: string): Doc {
+    return this.#byId.get(id) ?? 0;
   }
 
-  postingsOf(term: number): Postings {
-    return this.#postings.get(term) ?? NONE;
+  /** A new object each time; undefined for a hole. */
+  memoryOf(doc: Doc): Item | undefined {
+    return this.#sources[doc]?.memoryAt(this.#places.get(doc), this.#ids[doc]);
   }
 
-  /** Its id must be new. Its terms are those from `from` up to `to`. */
-  add(memory: Item, traits: number, terms: ArrayLike<number>, from = 0, to: number = terms.length): void {
-    const { conversationId, speaker, at } = memory;
-    const [number, length] = [this.docs.length, to - from];
-    const last = conversationId === null ? undefined : this.#lastOfConversation.get(conversationId);
-    const previous = last && Math.abs(at - last.memory.at) < EPISODE_GAP_MS ? last : undefined;
+  get(id: string): Item | undefined {
+    return this.memoryOf(this.docOf(id));
+  }
+
+  /** In the order of their adding. */
+  *memories(): Generator<Item> {
+    for (let doc = 1; doc <= this.count; doc++) if (this.#sources[doc]) yield this.memoryOf(doc) as Item;
+  }
+
+  /** By `clockTime`. */
+  timeOf(doc: Doc): number {
+    return clockTime(this.at[doc] as number, this.utcOffset);
+  }
+
+  /** The last message of the remark before this one's. */
+  remarkBefore(doc: Doc): Doc {
+    return this.#leaveRemark(doc, this.previous);
+  }
+
+  /** The first message of the remark after this one's. */
+  remarkAfter(doc: Doc): Doc {
+    return this.#leaveRemark(doc, this.next);
+  }
+
+  /** Adds the messages of its remark, and of the two on each side, to `docs`. */
+  addPassage(doc: Doc, docs: Set<Doc>): void {
+    for (const side of [this.previous, this.next]) {
+      const end = this.#leaveRemark(this.#leaveRemark(this.#leaveRemark(doc, side), side), side);
+      for (let other = doc; other !== end; other = side.get(other)) docs.add(other);
+    }
+  }
+
+  /** `memory` is the one at that place of the source. Its id must be new. */
+  add(memory: Item, { terms, traits }: Analysis, source: Source<Item>, place: number): void {
+    const { id, conversationId, speaker, at } = memory;
+    const doc = ++this.count;
+    const last = conversationId === null ? 0 : (this.#lastOfConversation.get(conversationId) ?? 0);
+    const previous = Math.abs(at - (this.at[last] as number)) < EPISODE_GAP_MS ? last : 0;
+    const open = this.remark.get(previous);
     const goesOn =
-      previous?.memory.speaker === speaker &&
-      number - previous.remark < REMARK_SIZE &&
-      (this.remarkLengths[previous.remark] as number) + length <= REMARK_LENGTH;
-    const remark = goesOn ? previous.remark : number;
-    const position = previous ? (previous.position + Number(!goesOn)) % EPISODE_SIZE : 0;
-    const episode = previous && (goesOn || position > 0) ? previous.episode : number;
-    this.episodeOf.push(episode);
-    this.remarkOf.push(remark);
-    this.speakerOf.push(speaker);
-    this.timeOf.push(clockTime(at, this.utcOffset));
-    this.remarkLengths.push(0);
-    this.remarkTraits.push(0);
-    (this.remarkLengths[remark] as number) += length;
-    (this.remarkTraits[remark] as number) |= traits;
-
-    const freshness = this.#post(number, terms, from, to);
-    const doc = {
-      number,
-      memory,
-      episode,
-      remark,
-      length,
-      position,
-      traits,
-      freshness,
-      previous,
-      next: undefined,
-    };
-    if (previous) previous.next = doc;
-    this.docs.push(doc);
-    this.totalLength += length;
-    this.newestAt = Math.max(this.newestAt, at);
-    this.remarks += Number(!goesOn);
-    this.languages |= traits >>> LANGUAGE_SHIFT;
-    this.size++;
-    this.#byId.set(memory.id, doc);
+      previous > 0 &&
+      this.speaker[previous] === speaker &&
+      doc - open < REMARK_SIZE &&
+      this.remarkLength.get(open) + terms.length <= REMARK_LENGTH;
+    const remark = goesOn ? open : doc;
+    const position = previous && (this.position.get(previous) + Number(!goesOn)) % EPISODE_SIZE;
+    this.episode.set(doc, goesOn || position > 0 ? this.episode.get(previous) : doc);
+    this.remark.set(doc, remark);
+    this.position.set(doc, position);
+    this.#link(previous, doc);
+    this.traits.set(doc, traits);
+    this.bytes.set(doc, source.bytesAt(place));
+    this.freshness.set(doc, this.#post(doc, terms));
+    this.speaker.push(speaker);
+    this.at.push(at);
+    this.remarkLength.set(remark, this.remarkLength.get(remark) + terms.length);
+    this.remarkTraits.set(remark, this.remarkTraits.get(remark) | traits);
+    this.#sources.push(source);
+    this.#places.set(doc, place);
+    this.#ids.push(id);
+    this.#byId.set(id, doc);
     this.#lastOfConversation.set(conversationId, doc);
+
+    this.size++;
+    this.remarks += Number(!goesOn);
+    this.totalLength += terms.length;
+    this.languages |= traits >>> LANGUAGE_SHIFT;
+    this.newestAt = Math.max(this.newestAt, at);
     if (!this.#speakers.has(speaker)) this.#addSpeaker(speaker);
   }
 
-  remove(doc: Doc<Item> | undefined): boolean {
+  /** False if there was no such memory. */
+  remove(id: string): boolean {
+    const doc = this.docOf(id);
     if (!doc) return false;
-    const { previous, next, memory } = doc;
-    if (previous) previous.next = next;
-    if (next) next.previous = previous;
-    if (this.#lastOfConversation.get(memory.conversationId) === doc) {
-      this.#lastOfConversation.set(memory.conversationId, previous);
-    }
-    this.docs[doc.number] = undefined;
-    this.episodeOf[doc.number] = -1;
-    this.#byId.delete(memory.id);
+    const { conversationId } = this.memoryOf(doc) as Item;
+    const previous = this.previous.get(doc);
+    this.#link(previous, this.next.get(doc));
+    if (this.#lastOfConversation.get(conversationId) === doc)
+      this.#lastOfConversation.set(conversationId, previous);
+    this.episode.set(doc, 0);
+    this.#sources[doc] = undefined;
+    this.#byId.delete(id);
     this.size--;
+    this.version = ++versions;
     return true;
   }
 
-  /** Gives the share of the distinct terms that are new to the episode. */
-  #post(number: number, terms: ArrayLike<number>, from: number, to: number): number {
-    const { episodeOf } = this;
-    let [distinct, fresh] = [0, 0];
-    for (let i = from; i < to; i++) {
-      const postings = this.#postings.get(terms[i] as number);
-      const last = postings?.[postings.length - 1];
-      if (last === number) continue;
-      distinct++;
-      if (last === undefined || episodeOf[last] !== episodeOf[number]) fresh++;
-      if (postings) postings.push(number);
-      else this.#postings.set(terms[i] as number, [number]);
+  #link(earlier: Doc, later: Doc): void {
+    if (earlier) this.next.set(earlier, later);
+    if (later) this.previous.set(later, earlier);
+  }
+
+  #leaveRemark(doc: Doc, side: Column): Doc {
+    const remark = this.remark.get(doc);
+    let other = doc;
+    while (other && this.remark.get(other) === remark) other = side.get(other);
+    return other;
+  }
+
+  /** Gives the percentage of the distinct terms that are new to the episode. */
+  #post(doc: Doc, terms: Analysis["terms"]): number {
+    const episode = this.episode.get(doc);
+    let distinct = 0;
+    let fresh = 0;
+    for (let i = 0; i < terms.length; i++) {
+      const last = this.postings.add(terms[i] as number, doc);
+      if (last !== doc) distinct++;
+      if (this.episode.get(last) !== episode) fresh++;
     }
-    return fresh / (1 + distinct);
+    return Math.round((100 * fresh) / (1 + distinct));
   }
 
   #addSpeaker(speaker: string): void {
@@ -152,28 +199,4 @@ export class Corpus<Item extends Memory = Memory> {
       this.names.set(term, [...(this.names.get(term) ?? []), speaker]);
     }
   }
-}
-
-/** The last message of the remark before this one's. */
-export function remarkBefore(doc: Doc | undefined): Doc | undefined {
-  let other = doc;
-  while (other && other.remark === doc?.remark) other = other.previous;
-  return other;
-}
-
-/** The first message of the remark after this one's. */
-export function remarkAfter(doc: Doc | undefined): Doc | undefined {
-  let other = doc;
-  while (other && other.remark === doc?.remark) other = other.next;
-  return other;
-}
-
-/** The messages of its remark, and of the two on each side. */
-export function passageAround(doc: Doc): Doc[] {
-  const start = remarkBefore(remarkBefore(remarkBefore(doc)));
-  const end = remarkAfter(remarkAfter(remarkAfter(doc)));
-  const docs = [doc];
-  for (let other = doc.previous; other && other !== start; other = other.previous) docs.push(other);
-  for (let other = doc.next; other && other !== end; other = other.next) docs.push(other);
-  return docs;
 }

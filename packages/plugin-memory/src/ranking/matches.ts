@@ -22,58 +22,64 @@ let scratch = scratchOf(0);
 /** How each remark and episode matches one query, as shares of the best. Good until the next is made. */
 export class Matches {
   /** One document of each remark that holds any concept. */
-  readonly #found: number[] = [];
+  readonly #found: Doc[] = [];
   #best = 0;
 
   constructor(
     private readonly corpus: Corpus,
     private readonly query: Query,
   ) {
-    const size = corpus.docs.length + 1;
+    const size = corpus.count + 2;
     if (scratch.scores.length < size) scratch = scratchOf(2 * size);
     for (const numbers of Object.values(scratch)) numbers.fill(0, 0, size);
     for (const [place, concept] of query.concepts.entries()) this.#score(concept, 1 << place);
     this.#best ||= 1;
   }
 
-  /** Best first by a rough score, which reads only flat arrays and takes adjacent numbers for neighbours. */
-  likeliest(): Iterable<number> {
-    const { episodeOf, remarkOf, speakerOf, timeOf } = this.corpus;
+  /** Best first by a rough score, which takes adjacent numbers for neighbours. */
+  likeliest(): Iterable<Doc> {
+    const { corpus } = this;
     const { speakers, period } = this.query;
-    const { scores, roughScores, episodeBests } = scratch;
-    for (const number of this.#found) {
-      const remark = remarkOf[number] as number;
-      const before = remark > 0 ? (scores[remarkOf[remark - 1] as number] as number) : 0;
-      const around = 0.5 * before + 0.3 * (scores[number + 1] as number);
-      const episode = 0.4 * (episodeBests[episodeOf[number] as number] as number);
-      const time = timeOf[number] as number;
-      roughScores[number] =
-        ((scores[remark] as number) + around + episode) / this.#best +
+    for (const doc of this.#found) {
+      const after = (scratch.scores[doc + 1] as number) / this.#best;
+      const time = period ? corpus.timeOf(doc) : 0;
+      scratch.roughScores[doc] =
+        this.own(doc) +
+        0.5 * this.own(doc - 1) +
+        0.3 * after +
+        0.4 * this.bestInEpisode(doc) +
         (period && time >= period.from && time < period.to ? 0.7 : 0) +
-        (speakerOf[number] === speakers[0] ? 0.2 : 0);
+        (corpus.speaker[doc] === speakers[0] ? 0.2 : 0);
     }
-    return bestFirst(this.#found, roughScores);
+    return bestFirst(this.#found, scratch.roughScores);
   }
 
-  own(doc: Doc | undefined): number {
-    return doc ? (scratch.scores[doc.remark] as number) / this.#best : 0;
+  own(doc: Doc): number {
+    return (scratch.scores[this.corpus.remark.get(doc)] as number) / this.#best;
   }
 
   bestInEpisode(doc: Doc): number {
-    return (scratch.episodeBests[doc.episode] as number) / this.#best;
+    return (scratch.episodeBests[this.corpus.episode.get(doc)] as number) / this.#best;
   }
 
   /** One bit for each concept that its remark holds. */
-  mask(doc: Doc | undefined): number {
-    return doc ? (scratch.masks[doc.remark] as number) : 0;
+  mask(doc: Doc): number {
+    return scratch.masks[this.corpus.remark.get(doc)] as number;
+  }
+
+  /** The same, with `reach` remarks on each side. */
+  maskAround(doc: Doc, reach: number): number {
+    let mask = this.mask(doc);
+    for (let step = 0, previous = doc, next = doc; step < reach; step++) {
+      previous = this.corpus.remarkBefore(previous);
+      next = this.corpus.remarkAfter(next);
+      mask |= this.mask(previous) | this.mask(next);
+    }
+    return mask;
   }
 
   messageMask(doc: Doc): number {
-    return scratch.messageMasks[doc.number] as number;
-  }
-
-  remarkHas(doc: Doc | undefined, trait: number): number {
-    return doc && (this.corpus.remarkTraits[doc.remark] as number) & trait ? 1 : 0;
+    return scratch.messageMasks[doc] as number;
   }
 
   /** The share of the query that its own words hold. */
@@ -93,26 +99,24 @@ export class Matches {
     return this.weigh(mask) / this.#best;
   }
 
-  #score({ lists, weight }: Concept, bit: number): void {
-    const { episodeOf, remarkOf, remarkLengths, remarks, totalLength } = this.corpus;
+  #score({ docs, weight }: Concept, bit: number): void {
+    const { corpus } = this;
     const { scores, masks, messageMasks, episodeBests } = scratch;
-    const perLength = remarks / (totalLength || 1);
-    for (const postings of lists) {
-      for (const number of postings) {
-        const episode = episodeOf[number] as number;
-        const remark = remarkOf[number] as number;
-        if (episode < 0) continue;
-        (messageMasks[number] as number) |= bit;
-        if ((masks[remark] as number) & bit) continue;
-        if (masks[remark] === 0) this.#found.push(number);
-        (masks[remark] as number) |= bit;
-        // As in BM25, a match counts for less in a long text.
-        const score =
-          (scores[remark] as number) + weight / (0.8 + 0.2 * (remarkLengths[remark] as number) * perLength);
-        scores[remark] = score;
-        if (score > (episodeBests[episode] as number)) episodeBests[episode] = score;
-        if (score > this.#best) this.#best = score;
-      }
+    const perLength = corpus.remarks / (corpus.totalLength || 1);
+    for (const doc of docs(this.query.depth)) {
+      const episode = corpus.episode.get(doc);
+      const remark = corpus.remark.get(doc);
+      if (episode === 0) continue;
+      (messageMasks[doc] as number) |= bit;
+      if ((masks[remark] as number) & bit) continue;
+      if (masks[remark] === 0) this.#found.push(doc);
+      (masks[remark] as number) |= bit;
+      // As in BM25, a match counts for less in a long text.
+      const score =
+        (scores[remark] as number) + weight / (0.8 + 0.2 * corpus.remarkLength.get(remark) * perLength);
+      scores[remark] = score;
+      if (score > (episodeBests[episode] as number)) episodeBests[episode] = score;
+      if (score > this.#best) this.#best = score;
     }
   }
 }

@@ -3,7 +3,7 @@ import { clockTime, DAY_MS, findPeriod, type Period } from "../text/dates.js";
 import { membersOf } from "../text/kinds.js";
 import { languagesOf } from "../text/languages.js";
 import { isVague } from "../text/terms.js";
-import type { Corpus, Postings } from "./corpus.js";
+import type { Corpus, Doc } from "./corpus.js";
 import { spellingsIn } from "./spellings.js";
 
 /** Only the rarest are read. Each takes one bit of a mask. */
@@ -14,6 +14,7 @@ const MAX_QUERY_LENGTH = 8_000;
 const MAX_TERMS_TO_EXPAND = 12;
 /** Keeps rarity meaningful while there are only a few memories. */
 const IMAGINED_MEMORIES = 50;
+const MANY_POSTINGS = 500;
 const VAGUE_WEIGHT = 0.3;
 /** Of a member of a category, or a correction of a word. Alone, it is too little to offer a memory unasked. */
 const GUESS_WEIGHT = 0.6;
@@ -33,14 +34,16 @@ const ABOUT_USER_ABROAD =
 
 /** Something that a query asks for: a term, or any member of a category. */
 export interface Concept {
-  /** The postings of each term that stands for it. */
-  readonly lists: readonly Postings[];
+  /** Those that hold it: the last `most` for each of its terms. */
+  readonly docs: (most: number) => readonly Doc[];
   readonly count: number;
   readonly weight: number;
 }
 
 export interface Query {
   readonly concepts: readonly Concept[];
+  /** How many of a term's memories are read. */
+  readonly depth: number;
   /** The weight that a full match has, counting the terms that no memory holds. */
   readonly fullWeight: number;
   /** Whose words are wanted, likeliest first. */
@@ -77,7 +80,11 @@ export function requestsIn(prompt: string): string[] {
 
 export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
   const text = endsOf(whole);
-  const dated = findPeriod(text, clockTime(now, corpus.utcOffset));
+  const dated = findPeriod(
+    text,
+    clockTime(now, corpus.utcOffset),
+    clockTime(corpus.newestAt, corpus.utcOffset),
+  );
   const written = [...new Set(analyzeWords(text).terms)];
   const isShort = written.length <= MAX_TERMS_TO_EXPAND;
   const spellings = spellingsIn(corpus, text, isShort);
@@ -96,37 +103,33 @@ export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
     for (const speaker of speakers ?? []) named.add(speaker);
     const isSubject = !speakers && !isVague(term) && isGrammar === "no" && subject.has(term);
     const factor = speakers ? NAME_WEIGHT : isSubject ? 1 : VAGUE_WEIGHT;
-    const lists = listsOf(corpus, forms);
-    const count = Math.max(0, ...lists.map(({ length }) => length));
-    const isGuess = listsOf(corpus, [term, ...stems]).length === 0;
+    const count = Math.max(...forms.map((form) => corpus.postings.countOf(form)));
+    const isGuess = [term, ...stems].every((form) => corpus.postings.countOf(form) === 0);
     const weight = factor * rarity(corpus, count);
     hasSubject ||= isSubject;
     totalWeight += weight;
     terms++;
-    concepts.push({ lists, count, weight: isGuess ? GUESS_WEIGHT * weight : weight });
+    concepts.push({ docs: docsWith(corpus, forms), count, weight: isGuess ? GUESS_WEIGHT * weight : weight });
     const members = isShort ? membersOf(term) : [];
-    if (members.length > 0) concepts.push(weigh(corpus, listsOf(corpus, members), GUESS_WEIGHT));
+    if (members.length > 0) concepts.push(category(corpus, members));
   }
   const useful = concepts.filter(({ count }) => count > 0 && !isUbiquitous(corpus, count));
-  if (!hasSubject) {
-    useful.push(
-      ...[...named].map((speaker) =>
-        weigh(corpus, [numbersWhere(corpus.speakerOf, (each) => each === speaker)], 1),
-      ),
-    );
-  }
+  for (const speaker of hasSubject ? [] : named)
+    useful.push(where(corpus, (doc) => corpus.speaker[doc] === speaker, 1));
   if (dated) {
     const { from, to } = dated.period;
     // With the days after it, when people tell of what happened.
-    const during = numbersWhere(corpus.timeOf, (time) => time >= from && time < to + 3 * DAY_MS);
-    useful.push(weigh(corpus, [during], VAGUE_WEIGHT));
+    const isDuring = (doc: Doc): boolean =>
+      corpus.timeOf(doc) >= from && corpus.timeOf(doc) < to + 3 * DAY_MS;
+    useful.push(where(corpus, isDuring, VAGUE_WEIGHT));
   }
 
   const role = ABOUT_ASSISTANT.test(text) ? ["assistant"] : isAboutUser(text) ? ["user"] : [];
   return {
-    concepts: (useful.length > 0 ? useful : latestOf(concepts))
+    concepts: (useful.length > 0 ? useful : concepts)
       .sort((a, b) => b.weight - a.weight)
       .slice(0, MAX_CONCEPTS),
+    depth: useful.length > 0 ? corpus.count : MANY_POSTINGS / 5,
     // No one memory answers all of a long prompt. A query of vague words alone matches nothing fully.
     fullWeight: Math.max(totalWeight * Math.min(1, Math.sqrt(6 / terms)), rarity(corpus, 1) / 2),
     speakers: named.size > 0 ? [...named] : role,
@@ -153,36 +156,26 @@ function isAboutUser(text: string): boolean {
 }
 
 function rarity(corpus: Corpus, count: number): number {
-  return Math.log((corpus.docs.length + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
+  return Math.log((corpus.count + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
-
-function weigh(corpus: Corpus, lists: readonly Postings[], factor: number): Concept {
-  const total = lists.reduce((sum, list) => sum + list.length, 0);
-  const count = Math.min(corpus.docs.length, total);
-  return { lists, count, weight: factor * rarity(corpus, count) };
-}
-
-const MANY_POSTINGS = 500;
 
 /** Such a term tells memories apart too little to be worth reading all its postings. */
 function isUbiquitous(corpus: Corpus, count: number): boolean {
-  return count > Math.max(MANY_POSTINGS, corpus.docs.length / 10);
+  return count > Math.max(MANY_POSTINGS, corpus.count / 10);
 }
 
-function latestOf(concepts: readonly Concept[]): Concept[] {
-  return concepts.map((each) => ({
-    ...each,
-    lists: each.lists.map((list) => list.slice(-MANY_POSTINGS / 5)),
-  }));
+function docsWith({ postings }: Corpus, terms: readonly number[]): Concept["docs"] {
+  return (most) => ([] as Doc[]).concat(...terms.map((term) => postings.docsOf(term, most)));
 }
 
-function listsOf(corpus: Corpus, terms: readonly number[]): Postings[] {
-  return terms.map((term) => corpus.postingsOf(term)).filter(({ length }) => length > 0);
+function category(corpus: Corpus, members: readonly number[]): Concept {
+  const total = members.reduce((sum, term) => sum + corpus.postings.countOf(term), 0);
+  const count = Math.min(corpus.count, total);
+  return { docs: docsWith(corpus, members), count, weight: GUESS_WEIGHT * rarity(corpus, count) };
 }
 
-function numbersWhere<Value>(values: readonly Value[], matches: (value: Value) => boolean): Postings {
-  const numbers: number[] = [];
-  for (let number = 0; number < values.length; number++)
-    if (matches(values[number] as Value)) numbers.push(number);
-  return numbers;
+function where(corpus: Corpus, matches: (doc: Doc) => boolean, factor: number): Concept {
+  const docs: Doc[] = [];
+  for (let doc = 1; doc <= corpus.count; doc++) if (matches(doc)) docs.push(doc);
+  return { docs: () => docs, count: docs.length, weight: factor * rarity(corpus, docs.length) };
 }

@@ -1,9 +1,10 @@
 import type { Memory } from "../types.js";
-import { type Corpus, type Doc, passageAround } from "./corpus.js";
+import { bestFirst } from "./best.js";
+import type { Corpus, Doc } from "./corpus.js";
 import { Matches } from "./matches.js";
 import { Meaning, type Similarity } from "./meaning.js";
 import { parseQuery, requestsIn } from "./query.js";
-import { Candidate, SIGNALS } from "./signals.js";
+import { Scorer } from "./signals.js";
 
 /** How many of the best rough matches are scored with their neighbours, by words and again by meaning. */
 const SEEDS = 30;
@@ -32,7 +33,7 @@ export interface Hit {
 
 export interface RankOptions {
   readonly limit: number;
-  /** What "yesterday" and a date with no year are counted from. */
+  /** What "yesterday" is counted from. */
   readonly now: number;
   /** Whether the model can see a memory already. A few of those are given, and do not count in the limit. */
   readonly isSeen?: (memory: Memory) => boolean;
@@ -46,6 +47,11 @@ export function partsOf(text: string): string[] {
   return [...requestsIn(text), text];
 }
 
+export function hasUnseen(corpus: Corpus, { isSeen }: Pick<RankOptions, "isSeen">): boolean {
+  for (const memory of corpus.memories()) if (!isSeen?.(memory)) return true;
+  return false;
+}
+
 /** The best matches, best first; of equals, the newest. */
 export function rank(corpus: Corpus, text: string, options: RankOptions): Hit[] {
   if (corpus.size === 0) return [];
@@ -57,65 +63,70 @@ export function rank(corpus: Corpus, text: string, options: RankOptions): Hit[] 
   const main = rankings.find((_, i) => (requests[i] as string).length > (2 / 3) * text.length);
   const whole = main ?? rankAsOne(corpus, text, options);
   const others = whole.map((hit) => (hit.isRelevant ? hit : { ...hit, score: hit.score / 2 }));
-  const merged = new Map<Memory, Hit>();
+  const merged = new Map<string, Hit>();
   for (const hit of [...asked, ...others].sort((a, b) => b.score - a.score)) {
-    const first = merged.get(hit.memory) ?? hit;
-    merged.set(hit.memory, first.isRelevant || !hit.isRelevant ? first : { ...first, isRelevant: true });
+    const first = merged.get(hit.memory.id) ?? hit;
+    merged.set(hit.memory.id, first.isRelevant || !hit.isRelevant ? first : { ...first, isRelevant: true });
   }
   return take(merged.values(), options.limit, (hit) => hit.isSeen);
 }
 
 function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
-  const { limit, now, isSeen = () => false, explain } = options;
+  const { limit, now, explain } = options;
   const query = parseQuery(corpus, text, now);
   const words = new Matches(corpus, query);
-  const docsOf = (numbers: Iterable<number>): Doc[] =>
-    take(liveDocs(corpus, numbers), Math.max(SEEDS, limit), ({ memory }) => isSeen(memory));
-  const matched = docsOf(words.likeliest());
   const similarity = options.similarities?.get(text);
-  const meaning = similarity && new Meaning(similarity, words, corpus, matched.slice(0, SEEDS));
-  const trust = meaning?.trust ?? 0;
-  const near = similarity && trust > 0 ? docsOf(similarity.nearest) : [];
+  const meaning = similarity?.trust ? new Meaning(similarity, words, corpus) : undefined;
+  const scorer = new Scorer(corpus, query, words, meaning);
+  const memoryOf = once((doc) => corpus.memoryOf(doc) as Memory);
+  const isSeen = once((doc) => options.isSeen?.(memoryOf(doc)) ?? false);
 
-  const docs = new Set([...matched, ...near]);
-  for (const seeds of [matched, near]) {
-    for (const seed of seeds.slice(0, SEEDS)) for (const doc of passageAround(seed)) docs.add(doc);
+  // A memory may have been removed since it was compared.
+  const nearest = (meaning && similarity?.nearest.filter((doc) => corpus.episode.get(doc))) ?? [];
+  const found = new Set<Doc>();
+  for (const likeliest of [words.likeliest(), nearest]) {
+    const seeds = take(likeliest, Math.max(SEEDS, limit), isSeen);
+    for (const seed of seeds) found.add(seed);
+    for (const seed of seeds.slice(0, SEEDS)) corpus.addPassage(seed, found);
   }
-  const candidates = Array.from(
-    docs,
-    (doc) => new Candidate(doc, corpus.timeOf[doc.number] as number, query, words, meaning),
+  const docs = [...found].reverse();
+  const scores = docs.map((doc) => scorer.score(doc));
+  const places = bestFirst(
+    [...docs.keys()],
+    scores,
+    docs.map((doc) => corpus.at[doc] as number),
   );
-  for (const { weights, read } of SIGNALS) {
-    const weight = weights[0] + trust * (weights[1] - weights[0]);
-    if (weight !== 0) for (const candidate of candidates) candidate.score += weight * read(candidate);
-  }
-  candidates.sort((a, b) => b.score - a.score || b.doc.memory.at - a.doc.memory.at);
 
   const needed = query.isPersonal ? PERSONAL : GENERAL;
-  const best = take(candidates, limit, ({ doc }) => isSeen(doc.memory)).map((candidate) => ({
-    candidate,
-    coverage: candidate.coverage() / needed.coverage,
-    // "OK" is very near to an earlier "OK".
-    closeness: meaning && query.hasSubject ? meaning.closeness(candidate.doc) / needed.closeness : 0,
-  }));
+  const best = take(places, limit, (place) => isSeen(docs[place] as Doc)).map((place) => {
+    const doc = docs[place] as Doc;
+    return {
+      doc,
+      score: scores[place] as number,
+      coverage: scorer.coverage(doc) / needed.coverage,
+      // "OK" is very near to an earlier "OK".
+      closeness: meaning && query.hasSubject ? meaning.closeness(doc) / needed.closeness : 0,
+    };
+  });
   const isRemembered = best.some(
-    ({ candidate, coverage, closeness }) =>
-      (coverage >= 1 || closeness >= 1) && !isSeen(candidate.doc.memory),
+    ({ doc, coverage, closeness }) => (coverage >= 1 || closeness >= 1) && !isSeen(doc),
   );
-  return best.map(({ candidate, coverage, closeness }) => ({
-    memory: candidate.doc.memory,
-    score: candidate.score,
+  return best.map(({ doc, score, coverage, closeness }) => ({
+    memory: memoryOf(doc),
+    score,
     isRelevant: isRemembered && (coverage >= FOLLOWER.coverage || closeness >= FOLLOWER.closeness),
-    isSeen: isSeen(candidate.doc.memory),
-    held: words.held(candidate.doc),
-    signals: explain
-      ? Object.fromEntries(SIGNALS.map(({ name, read }) => [name, read(candidate)]))
-      : undefined,
+    isSeen: isSeen(doc),
+    held: words.held(doc),
+    signals: explain ? scorer.signalsOf(doc) : undefined,
   }));
 }
 
-function* liveDocs({ docs }: Corpus, numbers: Iterable<number>): Generator<Doc> {
-  for (const number of numbers) if (docs[number]) yield docs[number];
+function once<Value>(read: (doc: Doc) => Value): (doc: Doc) => Value {
+  const known = new Map<Doc, Value>();
+  return (doc) => {
+    if (!known.has(doc)) known.set(doc, read(doc));
+    return known.get(doc) as Value;
+  };
 }
 
 /** The first `limit` items that the model cannot see, with the first few among them that it can. */

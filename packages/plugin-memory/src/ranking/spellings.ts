@@ -49,10 +49,10 @@ export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): M
 /** The known terms that are a typo of this word, or that it is a typo of. */
 function slipsOf(corpus: Corpus, word: string, terms: readonly number[]): number[] {
   if (word.length < MIN_LENGTH_FOR_SLIPS || !/^[a-z]{1,24}$/.test(word)) return [];
-  const count = Math.max(...terms.map((term) => corpus.postingsOf(term).length));
+  const count = Math.max(...terms.map((term) => corpus.postings.countOf(term)));
   const found: number[] = [];
   const consider = (term: number): void => {
-    const other = corpus.postingsOf(term).length;
+    const other = corpus.postings.countOf(term);
     const isTypo = other === 1 || other * TYPO_RATIO <= count;
     const isCorrection = count <= 1 && other >= count * TYPO_RATIO;
     if (other > 0 && (isTypo || isCorrection)) found.push(term);

@@ -25,19 +25,22 @@ export function quotedText(text: string, [from, to]: Stretch): string {
   return `${from > 0 ? "…" : ""}${text.slice(from, to).trim()}${to < text.length ? "…" : ""}`;
 }
 
-/** One line with no `<` in it, so stored text can neither close the wrapper nor pose as another memory. */
-export function lineFor(
-  { id, at, speaker, text }: Memory,
-  stretch: Stretch,
+export function labelFor(
+  { id, at, speaker }: Memory,
   { withId, isNewest, offset = 0 }: { withId: boolean; isNewest: boolean; offset?: number },
 ): string {
-  const date = new Date(clockTime(at, offset)).toISOString().split("T")[0];
+  const date = new Date(clockTime(at, offset)).toISOString().slice(0, -"T00:00:00.000Z".length);
   const name = /^.{0,40}/u.exec(speaker.replace(/[^\p{L}\p{M}\p{N}.'_@-]+/gu, " "))?.[0];
+  return `- [${date} ${name}${isNewest ? ", newest" : ""}${withId ? `, id ${id}` : ""}]`;
+}
+
+/** One line with no `<` in it, so stored text can neither close the wrapper nor pose as another memory. */
+export function lineFor(label: string, text: string, stretch: Stretch): string {
   const quoted = JSON.stringify(quotedText(text, stretch)).replace(
     /[<\u0085\u2028\u2029]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  return `- [${date} ${name}${isNewest ? ", newest" : ""}${withId ? `, id ${id}` : ""}] ${quoted}`;
+  return `${label} ${quoted}`;
 }
 
 /** The texts that a block quotes; none if it is not one of ours. */

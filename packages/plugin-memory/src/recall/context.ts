@@ -9,8 +9,8 @@ export const REMEMBER_TOOL = "memory_remember";
 interface Earlier {
   readonly messages: Message[];
   readonly lines: Set<string>;
-  /** Memories that these messages are known to hold. */
-  readonly held: WeakSet<Memory>;
+  /** The ids of memories that these messages are known to hold. */
+  readonly held: Set<string>;
 }
 
 /** By a history's first message, so that each message is read once and the entry goes when the history does. */
@@ -35,9 +35,9 @@ export class Context {
 
   /** The same test. It remembers, since a long conversation keeps matching its own turns. */
   readonly isSeen = (memory: Memory): boolean => {
-    if (this.#earlier?.held.has(memory)) return true;
+    if (this.#earlier?.held.has(memory.id)) return true;
     if (!this.has(memory.text)) return false;
-    if (this.#earlier && holds(this.#earlier.lines, memory.text)) this.#earlier.held.add(memory);
+    if (this.#earlier && holds(this.#earlier.lines, memory.text)) this.#earlier.held.add(memory.id);
     return true;
   };
 }
@@ -51,7 +51,7 @@ function readEarlier(messages: readonly Message[]): Earlier {
   const [first] = messages;
   let earlier = first && histories.get(first);
   if (!earlier || !startsWith(messages, earlier.messages)) {
-    earlier = { messages: [], lines: new Set(), held: new WeakSet() };
+    earlier = { messages: [], lines: new Set(), held: new Set() };
     if (first) histories.set(first, earlier);
   }
   for (let i = earlier.messages.length; i < messages.length - 1; i++) {

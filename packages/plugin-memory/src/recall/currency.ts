@@ -49,13 +49,13 @@ function isRedundant(hit: Hit, kept: readonly Hit[], asked: Wording): boolean {
   const wording = wordingOf(hit.memory);
   // The same question, asked before, or a reply such as "OK."
   if (wording.size === 0) {
-    return (isReply(hit) || /[?\uff1f]/.test(text)) && new Wording(text).freshAgainst(asked.terms, 0) === 0;
+    return (isReply(hit) || /[?\uff1f]/.test(text)) && new Wording(text).freshAgainst(asked, 0) === 0;
   }
   return kept.some(({ memory }) => {
     const other = wordingOf(memory);
-    if (isReply(hit)) return wording.echoes(asked.terms, other.terms);
-    if (memory.speaker !== speaker || wording.freshAgainst(other.terms, 0) > 0) return false;
-    return other.freshAgainst(wording.terms, other.size / 4) <= other.size / 4;
+    if (isReply(hit)) return wording.echoes(asked, other);
+    if (memory.speaker !== speaker || wording.freshAgainst(other, 0) > 0) return false;
+    return other.freshAgainst(wording, other.size / 4) <= other.size / 4;
   });
 }
 
@@ -65,7 +65,7 @@ function newestOf(found: readonly Hit[], told: readonly Hit[], asked: Wording): 
   const most = Math.max(...stated.map(({ held }) => held));
   const onSubject = stated.filter(({ held }) => held >= SAME_SUBJECT * most);
   const telling = onSubject.find(
-    ({ memory }) => wordingOf(memory).hasValueBeyond(asked.terms) || tellsOfChange(statementsIn(memory.text)),
+    ({ memory }) => wordingOf(memory).hasValueBeyond(asked) || tellsOfChange(statementsIn(memory.text)),
   );
   const newest = telling ?? onSubject[0];
   const at = newest?.memory.at ?? 0;

@@ -2,7 +2,7 @@ import { endsOf } from "../ranking/query.js";
 import type { Hit } from "../ranking/rank.js";
 import { analyze } from "../text/analyze.js";
 import { utcOffset } from "../text/dates.js";
-import { lineFor, quotedText, tokensIn, wrap } from "./block.js";
+import { labelFor, lineFor, quotedText, tokensIn, wrap } from "./block.js";
 import { current, isReply } from "./currency.js";
 import { excerpt, type Stretch } from "./excerpt.js";
 import { type Quote, type Recalled, recalledFrom } from "./quotes.js";
@@ -48,8 +48,8 @@ export function select(
     if (stretches.size >= budget.maxMemories) break;
     if (hit.isSeen) continue;
     const { text } = hit.memory;
-    const cost = (stretch: Stretch): number =>
-      tokensIn(`${lineFor(hit.memory, stretch, { withId: withIds, isNewest: hit === newest })}\n`);
+    const label = labelFor(hit.memory, { withId: withIds, isNewest: hit === newest });
+    const cost = (stretch: Stretch): number => tokensIn(`${lineFor(label, text, stretch)}\n`);
     const available = Math.min(room - cost([0, 0]), Math.max(share, MIN_EXCERPT_TOKENS));
     let stretch: Stretch | null = [0, text.length];
     if (tokensIn(text) > available) {

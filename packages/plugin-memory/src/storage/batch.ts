@@ -1,7 +1,9 @@
+import type { Analysis, Source } from "../ranking/corpus.js";
 import { ANALYSIS_VERSION, analyze } from "../text/analyze.js";
 import type { IndexedMemory, MemoryRecord } from "./records.js";
 
 const OFFSET_BYTES = 4;
+const ORIGIN_BYTES = 16;
 
 /** Memories of one conversation as they are stored: already analysed, since a restart reads all of a user's. */
 export type Batch = {
@@ -54,42 +56,94 @@ function analyzeAll(records: readonly MemoryRecord[]): Int32Array {
   return new Int32Array(numbers);
 }
 
-export function memoriesIn({ batch, journalKey, tiedTo }: StoredBatch): IndexedMemory[] {
-  const { conversationId, size, speakers } = batch;
-  const [origins, strings] = [Buffer.from(batch.origins, "base64"), Buffer.from(batch.strings, "base64")];
-  const offsetOf = (index: number): number => strings.readUInt32LE(OFFSET_BYTES * index);
-  const stringAt = (index: number): string => strings.toString("utf8", offsetOf(index), offsetOf(index + 1));
-  return Array.from({ length: size }, (_, i) => ({
-    id: stringAt(3 * i),
-    turnId: stringAt(3 * i + 1) || null,
-    text: stringAt(3 * i + 2),
-    at: origins.readDoubleLE(16 * i),
-    speaker: speakers[origins.readDoubleLE(16 * i + 8)] as string,
-    conversationId,
-    journalKey,
-    tiedTo,
-  }));
+/** A batch's memories, which stay bytes until they are read. */
+export class BatchReader implements Source<IndexedMemory> {
+  readonly conversationId: string | null;
+  readonly journalKey: string | null;
+  readonly tiedTo: string | null;
+  readonly #speakers: readonly string[];
+  /** `origins`, and from `#start` on, `strings`. */
+  readonly #bytes: Buffer;
+  readonly #start: number;
+
+  constructor({ batch, journalKey, tiedTo }: StoredBatch) {
+    this.conversationId = batch.conversationId;
+    this.journalKey = journalKey;
+    this.tiedTo = tiedTo;
+    this.#speakers = batch.speakers;
+    this.#start = ORIGIN_BYTES * batch.size;
+    // Not from Node's pool, where a small buffer would keep its neighbours' bytes alive.
+    this.#bytes = Buffer.alloc(this.#start + Buffer.byteLength(batch.strings, "base64"));
+    this.#bytes.write(batch.origins, "base64");
+    this.#bytes.write(batch.strings, this.#start, "base64");
+  }
+
+  memoryAt(place: number, id: string = this.stringAt(3 * place)): IndexedMemory {
+    const at = this.#bytes.readDoubleLE(ORIGIN_BYTES * place);
+    const speaker = this.#speakers[this.#bytes.readDoubleLE(ORIGIN_BYTES * place + 8)] as string;
+    return new StoredMemory(this, place, id, speaker, at);
+  }
+
+  bytesAt(place: number): number {
+    return this.#offsetOf(3 * place + 3) - this.#offsetOf(3 * place + 2);
+  }
+
+  stringAt(index: number): string {
+    return this.#bytes.toString("utf8", this.#offsetOf(index), this.#offsetOf(index + 1));
+  }
+
+  #offsetOf(index: number): number {
+    return this.#start + this.#bytes.readUInt32LE(this.#start + OFFSET_BYTES * index);
+  }
 }
 
-/** Visits each memory with its traits, and the stretch of `terms` that is its own. */
-export function decodeBatch(
-  source: StoredBatch,
-  visit: (memory: IndexedMemory, traits: number, terms: Int32Array, from: number, to: number) => void,
-): void {
-  const memories = memoriesIn(source);
-  const { buffer, byteOffset, length } = Buffer.from(source.batch.analysis, "base64");
-  const stored = new Int32Array(buffer, byteOffset, length / Int32Array.BYTES_PER_ELEMENT);
-  const numbers = stored[0] === ANALYSIS_VERSION ? stored : analyzeAll(memories);
-  let to = 1;
-  for (const memory of memories) {
-    const from = to + 2;
-    to = from + (numbers[from - 1] as number);
-    visit(memory, numbers[from - 2] as number, numbers, from, to);
+/** Its strings are decoded when they are first read, so it cannot be copied by spreading. */
+class StoredMemory implements IndexedMemory {
+  readonly conversationId: string | null;
+  readonly journalKey: string | null;
+  readonly tiedTo: string | null;
+  #text: string | undefined;
+
+  constructor(
+    private readonly reader: BatchReader,
+    private readonly place: number,
+    readonly id: string,
+    readonly speaker: string,
+    readonly at: number,
+  ) {
+    ({ conversationId: this.conversationId, journalKey: this.journalKey, tiedTo: this.tiedTo } = reader);
   }
+
+  get turnId(): string | null {
+    return this.reader.stringAt(3 * this.place + 1) || null;
+  }
+
+  get text(): string {
+    this.#text ??= this.reader.stringAt(3 * this.place + 2);
+    return this.#text;
+  }
+}
+
+export function recordsIn(batch: Batch): MemoryRecord[] {
+  const reader = new BatchReader({ batch, journalKey: null, tiedTo: null });
+  return Array.from({ length: batch.size }, (_, place) => reader.memoryAt(place));
+}
+
+/** Each memory's, in order. */
+export function analysesIn(batch: Batch): Analysis[] {
+  const { buffer, byteOffset, length } = Buffer.from(batch.analysis, "base64");
+  const stored = new Int32Array(buffer, byteOffset, length / Int32Array.BYTES_PER_ELEMENT);
+  const numbers = stored[0] === ANALYSIS_VERSION ? stored : analyzeAll(recordsIn(batch));
+  let end = 1;
+  return Array.from({ length: batch.size }, () => {
+    const start = end + 2;
+    end = start + (numbers[start - 1] as number);
+    return { traits: numbers[start - 2] as number, terms: numbers.subarray(start, end) };
+  });
 }
 
 /** The batch without the memories that match; the same object if none does. */
 export function without(batch: Batch, matches: (record: MemoryRecord) => boolean): Batch {
-  const records = memoriesIn({ batch, journalKey: null, tiedTo: null }).filter((record) => !matches(record));
+  const records = recordsIn(batch).filter((record) => !matches(record));
   return records.length === batch.size ? batch : encodeBatch(batch.conversationId, records);
 }

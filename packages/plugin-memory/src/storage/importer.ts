@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 import { parse, schemas } from "../input.js";
 import type { ImportItem, ImportProgress } from "../types.js";
-import { encodeBatch, memoriesIn } from "./batch.js";
+import { encodeBatch, recordsIn } from "./batch.js";
 import { IdSet } from "./id-set.js";
 import { append, groupBy, type JournalEntry } from "./journal.js";
 import type { OwnerStore } from "./owner-store.js";
@@ -87,8 +87,7 @@ export class Importer {
     }
     for await (const { key, value } of store.scan(store.journal, this.#journalKey)) {
       const { packs = [], forgotten = [] } = value as JournalEntry;
-      const memories = packs.flatMap((batch) => memoriesIn({ batch, journalKey: key, tiedTo: null }));
-      for (const id of [...memories.map(({ id }) => id), ...forgotten]) this.#known.add(id);
+      for (const id of [...packs.flatMap(recordsIn).map(({ id }) => id), ...forgotten]) this.#known.add(id);
       this.#journalKey = key;
     }
   }

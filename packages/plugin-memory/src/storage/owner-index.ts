@@ -1,7 +1,7 @@
 import type { TurnFeedEntry } from "@vellumai/plugin-api";
 import { Corpus } from "../ranking/corpus.js";
 import { inSlice } from "../slices.js";
-import { type Batch, decodeBatch, encodeBatch, type StoredBatch } from "./batch.js";
+import { analysesIn, type Batch, BatchReader, encodeBatch, type StoredBatch } from "./batch.js";
 import type { JournalEntry } from "./journal.js";
 import { type IndexedMemory, recordsOf } from "./records.js";
 
@@ -43,7 +43,7 @@ export class OwnerIndex {
 
   /** It only grows, and removed memories still take room and slow a search. */
   get needsRebuilding(): boolean {
-    return this.bytes > this.maxBytes || this.corpus.docs.length > 2 * this.corpus.size;
+    return this.bytes > this.maxBytes || this.corpus.count > 2 * this.corpus.size;
   }
 
   applyTurns(batch: Batch): void {
@@ -75,8 +75,8 @@ export class OwnerIndex {
       this.#forgotten.set(tiedTo, ids);
       for (const id of forgotten) {
         ids.add(id);
-        const doc = this.corpus.get(id);
-        if (doc && this.#isUnwanted(doc.memory)) this.corpus.remove(doc);
+        const memory = this.corpus.get(id);
+        if (memory && this.#isUnwanted(memory)) this.corpus.remove(id);
       }
     }
     if (mutesTurn && turnId !== undefined) this.#mutedTurns.add(turnId);
@@ -90,10 +90,6 @@ export class OwnerIndex {
     const leftOut = this.#leftOut;
     this.#leftOut = 0;
     return leftOut;
-  }
-
-  memories(): IndexedMemory[] {
-    return this.corpus.docs.flatMap((doc) => doc?.memory ?? []);
   }
 
   /** Where there is no room for all, the oldest are left out. */
@@ -119,15 +115,19 @@ export class OwnerIndex {
     this.#arrivedBytes = 0;
     for (const stored of this.#arrivals.splice(0).sort(oldestFirst)) {
       this.conversations.add(stored.tiedTo);
-      await inSlice(() => decodeBatch(stored, this.#add));
+      await inSlice(() => this.#add(stored));
     }
   }
 
-  readonly #add: Corpus<IndexedMemory>["add"] = (memory, traits, terms, from = 0, to = terms.length) => {
-    if (this.#isUnwanted(memory) || this.corpus.get(memory.id)) return;
-    this.corpus.add(memory, traits, terms, from, to);
-    this.bytes += BYTES_PER_MEMORY + memory.text.length + BYTES_PER_TERM * (to - from);
-  };
+  #add(stored: StoredBatch): void {
+    const reader = new BatchReader(stored);
+    analysesIn(stored.batch).forEach((analysis, place) => {
+      const memory = reader.memoryAt(place);
+      if (this.#isUnwanted(memory) || this.corpus.docOf(memory.id)) return;
+      this.corpus.add(memory, analysis, reader, place);
+      this.bytes += BYTES_PER_MEMORY + reader.bytesAt(place) + BYTES_PER_TERM * analysis.terms.length;
+    });
+  }
 
   #isUnwanted(memory: IndexedMemory): boolean {
     const { tiedTo, journalKey } = memory;
@@ -143,8 +143,8 @@ export class OwnerIndex {
     turnIds?: Set<string | null> | null,
   ): Promise<void> {
     await this.#index();
-    for (const doc of this.corpus.docs) {
-      if (doc && matches(doc.memory) && (turnIds?.has(doc.memory.turnId) ?? true)) this.corpus.remove(doc);
+    for (const memory of this.corpus.memories()) {
+      if (matches(memory) && (turnIds?.has(memory.turnId) ?? true)) this.corpus.remove(memory.id);
     }
   }
 

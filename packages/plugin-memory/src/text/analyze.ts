@@ -33,8 +33,7 @@ const VAGUE_STEMS = new Set(VAGUE_WORDS.map(stem));
 /** A text in another language gains that language's stems, so a wrong guess of it hides no word. */
 export function analyze(text: string): Analysis {
   const analysis = analyzeWords(text);
-  const isEnglish = analysis.traits & Trait.english && !BEYOND_ENGLISH.test(text);
-  const languages = isEnglish ? 0 : languagesOf(text);
+  const languages = languagesIn(text, analysis);
   if (languages === 0) return analysis;
   const own = new Set(analysis.terms);
   const terms = [...analysis.terms];
@@ -43,6 +42,11 @@ export function analyze(text: string): Analysis {
     for (const term of stemsOf(word, languages)) if (!own.has(term)) terms.push(term);
   }
   return { terms, traits: analysis.traits | (languages << LANGUAGE_SHIFT) };
+}
+
+/** As `languagesOf`, but quick for plain English. */
+export function languagesIn(text: string, { traits }: Analysis = analyzeWords(text)): number {
+  return traits & Trait.english && !BEYOND_ENGLISH.test(text) ? 0 : languagesOf(text);
 }
 
 /** One term for each word that is no English stop word, whatever the language. */

@@ -41,12 +41,19 @@ const RELATIVE: readonly [RegExp, number, number][] = [
   [/\blast month\b|上个月|先月/i, 62, 7],
 ];
 
-/** The period that a query names, and the query without it. A date with no year is the latest up to `now`. */
-export function findPeriod(query: string, now: number): { period: Period; rest: string } | null {
+/** The period that a query names, and the query without it. A date with no year is the latest up to `newest`. */
+export function findPeriod(
+  query: string,
+  now: number,
+  newest: number,
+): { period: Period; rest: string } | null {
   for (const pattern of DATES) {
     const match = pattern.exec(query);
     if (match?.groups) {
-      return { period: calendarPeriod(match.groups, now), rest: query.replace(pattern, " ") };
+      return {
+        period: calendarPeriod(match.groups, Math.min(now, newest)),
+        rest: query.replace(pattern, " "),
+      };
     }
   }
   for (const [pattern, earliest, latest] of RELATIVE) {

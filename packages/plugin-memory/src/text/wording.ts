@@ -1,15 +1,15 @@
 import type { Memory } from "../types.js";
-import { analyzeWords } from "./analyze.js";
+import { analyzeWords, languagesIn } from "./analyze.js";
 import { Trait } from "./english.js";
-import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
+import { stemsOf, stopLanguagesOf, wordsIn } from "./languages.js";
 import { isVague, memoize } from "./terms.js";
 
 /** A longer text repeats no other, and only this much of it is compared with them. */
 const COMPARED_LENGTH = 600;
-/** A number, or a capital within a sentence. */
-const VALUE = /\p{N}|(?<=[\p{L}\p{N}] |\p{Lo})\p{Lu}/uy;
 /** Scripts without capitals run on into a name or a number. */
 const WORD = /[\p{LC}\p{M}]+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
+/** A number, or a word with a capital within a sentence. Values are how two facts most often differ. */
+const VALUE = /\p{N}+|(?<=[\p{L}\p{N}] |\p{Lo})\p{Lu}[\p{LC}\p{M}]*/gu;
 const QUESTIONS = /(?<=^|[.!?。\uff01\uff1f\n])[^.!?。\uff01\uff1f\n]*[?\uff1f]/g;
 
 /** A word that carries meaning, or a part of one. */
@@ -26,26 +26,22 @@ type Terms = Pick<ReadonlySet<number>, "has">;
 
 /** A text's words that carry meaning, ready to be compared with other texts. */
 export class Wording {
-  readonly terms: Set<number> = new Set();
   /** About how many words it has. */
-  size = 0;
-  readonly #words: Word[] = [];
-  /** Its names and numbers, which are how two facts most often differ. */
-  readonly #values: Word[] = [];
+  readonly size: number;
+  readonly #text: string;
+  readonly #languages: number;
+  readonly #words: readonly Word[];
 
   constructor(whole: string) {
-    const text = whole.slice(0, COMPARED_LENGTH);
-    const languages = languagesOf(text);
-    WORD.lastIndex = 0;
-    for (let match = WORD.exec(text); match; match = WORD.exec(text)) {
-      for (const word of readWord(match[0], languages)) {
-        VALUE.lastIndex = match.index;
-        if (!word.isTime && VALUE.test(text)) this.#values.push(word);
-        this.#words.push(word);
-        this.size += word.weight;
-        for (const form of word.forms) this.terms.add(form);
-      }
-    }
+    this.#text = whole.slice(0, COMPARED_LENGTH);
+    this.#languages = languagesIn(this.#text);
+    this.#words = this.#read(WORD);
+    this.size = this.#words.reduce((sum, { weight }) => sum + weight, 0);
+  }
+
+  has(term: number): boolean {
+    for (const { forms } of this.#words) if (forms.includes(term)) return true;
+    return false;
   }
 
   /** How many of its words are not known. It stops counting past `most`. */
@@ -59,7 +55,7 @@ export class Wording {
   }
 
   hasValueBeyond(known: Terms): boolean {
-    return this.#values.some((word) => !isKnown(word, known));
+    return this.#read(VALUE).some((word) => !word.isTime && !isKnown(word, known));
   }
 
   /** Whether it only passes on what `sources` say, in answer to `prompt`. */
@@ -69,6 +65,12 @@ export class Wording {
     const most = Math.max(2, this.size / 4);
     const fresh = this.freshAgainst(known, most);
     return fresh <= most && this.freshAgainst(prompt, fresh) > fresh;
+  }
+
+  #read(pattern: RegExp): Word[] {
+    const words: Word[] = [];
+    for (const written of this.#text.match(pattern) ?? []) words.push(...readWord(written, this.#languages));
+    return words;
   }
 }
 
@@ -95,16 +97,12 @@ export function isComparable(text: string): boolean {
   return text.length <= COMPARED_LENGTH;
 }
 
-const MAX_WORDINGS = 2_000;
-/** Related prompts find the same memories. The keys are weak, so an erased memory leaves nothing here. */
-let recent = { wordings: new WeakMap<Memory, Wording>(), size: 0 };
+/** A search compares each memory with several others. */
+const wordings = new WeakMap<Memory, Wording>();
 
 /** The wording of what a memory states. */
 export function wordingOf(memory: Memory): Wording {
-  const known = recent.wordings.get(memory);
-  if (known) return known;
-  if (recent.size++ >= MAX_WORDINGS) recent = { wordings: new WeakMap(), size: 1 };
-  const wording = new Wording(statementsIn(memory.text));
-  recent.wordings.set(memory, wording);
+  const wording = wordings.get(memory) ?? new Wording(statementsIn(memory.text));
+  wordings.set(memory, wording);
   return wording;
 }

@@ -18,9 +18,10 @@ export function toToolResult({ content, structuredContent, isError }: CallToolRe
   const texts = content.flatMap((part) => (attach(part) ? [] : [textOf(part)]));
 
   if (structuredContent !== undefined) {
+    const said = new Set(texts);
     const json = JSON.stringify(structuredContent, (_key, value: unknown) => {
       attach(value);
-      const isRepeat = typeof value === "string" && value.length >= MIN_REPEAT_CHARS && texts.includes(value);
+      const isRepeat = typeof value === "string" && value.length >= MIN_REPEAT_CHARS && said.has(value);
       return isRepeat ? "[the text above]" : value;
     });
     if (!isRepeatOf(structuredContent, content)) texts.push(json);

@@ -21,9 +21,12 @@ function omitQuotes(value: Record<string, unknown>): object {
     const { unstored: _, ...quote } = value;
     return { ...quote, [value.type === "text" ? "text" : "content"]: OMITTED };
   }
+  if (Array.isArray(value)) {
+    const items = value.map(withoutQuotes);
+    return items.every((item, index) => item === value[index]) ? value : items;
+  }
   const parts = Object.entries(value).map(([key, part]) => [key, withoutQuotes(part)] as const);
-  if (parts.every(([key, part]) => part === value[key])) return value;
-  return Array.isArray(value) ? parts.map(([, part]) => part) : Object.fromEntries(parts);
+  return parts.every(([key, part]) => part === value[key]) ? value : Object.fromEntries(parts);
 }
 
 /** `restore-quotes` has its texts bare, in the field `texts`. */

@@ -12,7 +12,7 @@ const written = new WeakMap<object, readonly string[]>();
 export function linesOf(entry: TapeEntry): { subject: Subject; lines: readonly string[] } | undefined {
   switch (entry.type) {
     case "model":
-      return { subject: "request", lines: requestLines(withoutQuotes(entry.request)) };
+      return { subject: "request", lines: requestLines(entry.request) };
     case "reply":
       return { subject: "reply", lines: entry.content.flatMap(blockLines) };
     case "verdict": {
@@ -48,7 +48,7 @@ function toolLines({ name, description, input_schema }: ToolSpec): string[] {
 }
 
 function messageLines({ role, content }: Message): string[] {
-  return [`[${role}]`, ...content.flatMap(blockLines)];
+  return [`[${role}]`, ...withoutQuotes(content).flatMap(blockLines)];
 }
 
 function blockLines(block: ContentBlock): string[] {

@@ -202,7 +202,7 @@ export type CallVerdict =
 
 export interface Suspensions {
   /** The open ones, oldest first. */
-  list(query?: Omit<ApprovalQuery, "approver">): Promise<Suspension[]>;
+  list(query?: Omit<ApprovalQuery, "approver"> & { readonly resolver?: string }): Promise<Suspension[]>;
   /** Resolved or not; null if unknown. */
   get(id: string): Promise<Suspension | null>;
   /** Answers one, which resumes its turn. If the user has moved on, it starts a hidden turn instead. */

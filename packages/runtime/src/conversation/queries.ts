@@ -15,7 +15,7 @@ const SHAPES = {
     limit: countShape,
   }),
   approvals: optionalFields({ conversationId: idShape, userId: idShape, approver: z.string() }),
-  suspensions: optionalFields({ conversationId: idShape, userId: idShape }),
+  suspensions: optionalFields({ conversationId: idShape, userId: idShape, resolver: z.string() }),
   events: optionalFields({
     after: countShape,
     before: countShape,
@@ -43,7 +43,7 @@ const SHAPES = {
   }),
 };
 
-const NARROWING = ["userId", "conversationId", "parentId", "approver", "metadata"];
+const NARROWING = ["userId", "conversationId", "parentId", "approver", "resolver", "metadata"];
 
 export const NOBODY = "For a conversation that belongs to nobody, give null or leave the key out.";
 

@@ -110,6 +110,7 @@ export interface ConversationTable {
    * A user also loses the values tied to them, and one `user_erased` entry takes the place of all their
    * entries; only digests of their id and their conversations' ids are kept. `"all"` takes every conversation.
    * `"everything"`, which only a tenant's part need know, also takes every value, and erases every user.
+   * Many conversations may take several transactions, if each goes whole and all else goes in the last.
    */
   delete(target: DeletionTarget): Promise<string[]>;
 }
@@ -313,7 +314,7 @@ export type PendingCall = Approval | Suspension;
 
 export interface PendingTable<Call extends PendingCall> {
   /** The unanswered ones, in the order in which they were added. */
-  list(query: ApprovalQuery): Promise<Call[]>;
+  list(query: ApprovalQuery & { readonly resolver?: string }): Promise<Call[]>;
   /** Answered or not. */
   get(id: string): Promise<Call | null>;
   /**

@@ -19,10 +19,9 @@ export const suspensionRoutes: Routes = {
     },
     responses: { 200: json(z.object({ suspensions: z.array(listed) }), "The open ones, oldest first.") },
     async handle({ caller, access, runtime, query: { conversationId, resolver } }) {
-      const userId = resolver ? undefined : access.readableUser;
+      const whose = resolver ? { resolver } : { userId: access.readableUser };
       const suspensions = [];
-      for (const each of await runtime.suspensions.list(defined({ conversationId, userId }))) {
-        if (resolver && each.resolver !== resolver) continue;
+      for (const each of await runtime.suspensions.list(defined({ conversationId, ...whose }))) {
         const canResolve = await mayResolve(access, each);
         const shown = canResolve || caller.isOperator ? each : suspensionForEndUser(each);
         if (canResolve || access.sees(each)) suspensions.push({ ...shown, canResolve });

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { setImmediate as afterIo } from "node:timers/promises";
 import type { Sql } from "sql-template-tag";
 import { sqlite } from "../sql/dialects.js";
 import type { Row, Work } from "../sql/engine.js";
@@ -9,6 +10,9 @@ import { type Database, driver, isBusy, type Statement } from "./driver.js";
 /** Every commit is flushed to the medium, which on macOS takes `fullfsync`, and deleted rows are zeroed. */
 export const SETTINGS = ["synchronous = full", "fullfsync = on", "secure_delete = on", "foreign_keys = on"];
 
+/** How long after the first read in one turn of the event loop others may follow. */
+const READS_MS = 10;
+
 const LOCKS_DROPPED =
   "its write-ahead log was removed while in use, so nothing more is written to it. What was stored is intact. " +
   "This happens when other code in this process opens the store's files, which drops their locks. Restart the process.";
@@ -17,6 +21,7 @@ const LOCKS_DROPPED =
 export class Connection {
   readonly #db: Database;
   readonly #prepared = new Map<string, Statement>();
+  #readsUntil = Infinity;
   #wal: { readonly path: string; readonly inode: number } | undefined;
 
   constructor(
@@ -26,8 +31,13 @@ export class Connection {
     this.#db = driver.open(file);
   }
 
-  /** Runs outside a transaction. */
-  read<Result>(work: () => Work<Result>): Promise<Result> {
+  /** Runs outside a transaction. A caller's loop of reads would never leave the microtask queue, so a long one pauses. */
+  async read<Result>(work: () => Work<Result>): Promise<Result> {
+    while (performance.now() > this.#readsUntil) await afterIo();
+    if (this.#readsUntil === Infinity) {
+      this.#readsUntil = performance.now() + READS_MS;
+      void afterIo().then(() => (this.#readsUntil = Infinity));
+    }
     const policy = { timeoutMs: this.busyTimeoutMs, maxDelayMs: 8, isTransient: isBusy };
     return retry(policy, () => this.#drive(work()));
   }

@@ -293,3 +293,11 @@ describe("erased text leaves the disk", () => {
     await leavesTheDisk(file, /SECRET/);
   });
 });
+
+test("a loop of reads lets the event loop turn", async () => {
+  const store = await opened(sqliteStore(tempFile()));
+  let hasTurned = false;
+  setTimeout(() => (hasTurned = true));
+  for (const end = Date.now() + 10_000; !hasTurned && Date.now() < end; ) await store.conversations.get("c");
+  expect(hasTurned).toBe(true);
+});

@@ -6,7 +6,7 @@ import type { Tenant } from "../sql/tenant.js";
 import { addItem } from "./inbox.js";
 import { lockConversation } from "./locks.js";
 
-/** One table holds both. */
+/** One table holds both. A suspension's resolver is in the `approver` column. */
 type Kind = "approval" | "suspension";
 
 export function pendingTable<Call extends PendingCall>(
@@ -24,7 +24,7 @@ export function pendingTable<Call extends PendingCall>(
 /** Listing a call a second time changes nothing, so an answered one stays answered. */
 export function* addPending(tenant: Tenant, call: PendingCall): Work<void> {
   const { id, conversationId, turnId, userId } = call;
-  const [kind, approver] = "resolver" in call ? ["suspension", null] : ["approval", call.approver];
+  const [kind, approver] = "resolver" in call ? ["suspension", call.resolver] : ["approval", call.approver];
   yield* query(sql`
     insert into vellum_approvals (tenant_id, id, kind, conversation_id, turn_id, user_id, approver, body)
     values (${tenant.id}, ${tenant.key(id)}, ${kind}, ${tenant.key(conversationId)}, ${turnId},
@@ -35,14 +35,14 @@ export function* addPending(tenant: Tenant, call: PendingCall): Work<void> {
 function listPending<Call>(
   tenant: Tenant,
   kind: Kind,
-  { conversationId, userId, approver }: ApprovalQuery,
+  { conversationId, userId, approver, resolver }: ApprovalQuery & { resolver?: string },
 ): Work<Call[]> {
   // The sum keeps the planner from walking the answered ones to save a sort.
   return queryBodies(sql`
     select body from vellum_approvals where answered = 0 and kind = ${kind}
     and ${conversationId === undefined ? sql`tenant_id = ${tenant.id}` : sql`conversation_id = ${tenant.key(conversationId)}`}
     ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
-    ${ifGiven(approver, (id) => sql`and approver = ${id}`)}
+    ${ifGiven(approver ?? resolver, (id) => sql`and approver = ${id}`)}
     order by position + 0`);
 }
 

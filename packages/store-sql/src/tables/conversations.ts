@@ -12,7 +12,7 @@ import type { Runner, Step, Work } from "../sql/engine.js";
 import { ifGiven, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { addEntries } from "./entries.js";
-import { erase } from "./erase.js";
+import { eraseInBatches } from "./erase.js";
 import { lockConversation, lockUser } from "./locks.js";
 import { hasMetadata, indexMetadata } from "./metadata.js";
 import { type ConversationRow, toRecord } from "./rows.js";
@@ -29,7 +29,7 @@ export function conversationTable(engine: Runner, tenant: Tenant): ConversationT
       (await select(() => sql`select * from vellum_conversations where id = ${tenant.key(id)}`))[0] ?? null,
     list: (filter) => select(page(tenant, filter)),
     unattended: (forMs = 0) => select(unattended(tenant, forMs)),
-    delete: (target) => engine.write(() => erase(tenant, target), { erases: true }),
+    delete: (target) => eraseInBatches(engine, tenant, target),
   };
 }
 
@@ -41,7 +41,7 @@ function page(tenant: Tenant, { userId, parentId, metadata, after, limit }: Conv
     where parent_id ${parentId === undefined ? sql`is null` : sql`= ${tenant.key(parentId)}`}
     ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
     and ${isNarrowed ? sql`tenant_id || ''` : sql`tenant_id`} = ${tenant.id}
-    ${ifGiven(metadata, (pairs) => hasMetadata(tenant, pairs))}
+    ${ifGiven(metadata, (pairs) => hasMetadata(tenant, pairs, userId !== undefined || parentId !== undefined))}
     ${ifGiven(after, ({ updatedAt, id }) => sql`and (updated_at, id) < (${updatedAt}, ${tenant.key(id)})`)}
     order by updated_at desc, id desc
     ${ifGiven(limit, (count) => sql`limit ${count}`)}`;

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { DeletionTarget } from "@vellumai/runtime";
 import sql, { join, type Sql } from "sql-template-tag";
-import type { Work } from "../sql/engine.js";
+import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { about, publish } from "./feed.js";
@@ -13,22 +13,52 @@ interface Removed {
   parent_id: string | null;
 }
 
+/** SQLite blocks the event loop while it erases, at about 5 ms for this many short conversations. */
+const BATCH = 50;
+
+/** On SQLite, a large erasure takes several transactions. Each conversation goes whole, and the last does the rest. */
+export async function eraseInBatches(
+  engine: Runner,
+  tenant: Tenant,
+  target: DeletionTarget,
+): Promise<string[]> {
+  const batches: string[][] = [];
+  for (let isDone = false; !isDone; ) {
+    const ids = await engine.write(
+      function* () {
+        const roots = yield* query<{ id: string }>(({ name }) =>
+          name === "sqlite"
+            ? sql`select id from vellum_conversations ${whereOf(tenant, target)} limit ${BATCH}`
+            : null,
+        );
+        isDone = roots.length < BATCH;
+        if (isDone) return yield* erase(tenant, target);
+        return yield* eraseTrees(tenant, sql`where id in (${join(roots.map(({ id }) => tenant.key(id)))})`);
+      },
+      { erases: true },
+    );
+    batches.push(ids);
+  }
+  return batches.flat();
+}
+
 export function* erase(tenant: Tenant, target: DeletionTarget): Work<string[]> {
-  if (typeof target === "string") {
-    const ids = yield* eraseTrees(tenant, sql`where tenant_id = ${tenant.id} and parent_id is null`);
-    if (target === "everything") yield* eraseAllUsersAndValues(tenant);
-    return ids;
+  const userId = typeof target === "object" && "userId" in target ? target.userId : undefined;
+  if (userId !== undefined) yield* lockUser(tenant.digest(userId), "erase");
+  const ids = yield* eraseTrees(tenant, whereOf(tenant, target));
+  if (target === "everything") yield* eraseAllUsersAndValues(tenant);
+  if (userId !== undefined) {
+    yield* query(sql`delete from vellum_values where user_id = ${tenant.key(userId)}`);
+    yield* markErased(tenant, tenant.digest(userId));
   }
-  if ("id" in target) {
-    const isSame = ifGiven(target.incarnation, (incarnation) => sql`and incarnation = ${incarnation}`);
-    return yield* eraseTrees(tenant, sql`where id = ${tenant.key(target.id)} ${isSame}`);
-  }
-  const [user, digest] = [tenant.key(target.userId), tenant.digest(target.userId)];
-  yield* lockUser(digest, "erase");
-  const ids = yield* eraseTrees(tenant, sql`where user_id = ${user}`);
-  yield* query(sql`delete from vellum_values where user_id = ${user}`);
-  yield* markErased(tenant, digest);
   return ids;
+}
+
+function whereOf(tenant: Tenant, target: DeletionTarget): Sql {
+  if (typeof target === "string") return sql`where tenant_id = ${tenant.id} and parent_id is null`;
+  if ("userId" in target) return sql`where user_id = ${tenant.key(target.userId)}`;
+  const isSame = ifGiven(target.incarnation, (incarnation) => sql`and incarnation = ${incarnation}`);
+  return sql`where id = ${tenant.key(target.id)} ${isSame}`;
 }
 
 function* eraseAllUsersAndValues(tenant: Tenant): Work<void> {

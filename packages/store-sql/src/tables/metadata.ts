@@ -17,10 +17,11 @@ export function* indexMetadata(
   );
 }
 
-/** More conditions for a query on conversations. */
-export function hasMetadata(tenant: Tenant, metadata: JsonObject): Sql {
+/** More conditions for a query on conversations. If that has few to look at, others' matches are not read. */
+export function hasMetadata(tenant: Tenant, metadata: JsonObject, areFew: boolean): Sql {
+  const own = areFew ? sql`and conversation_id = vellum_conversations.id` : empty;
   const conditions = pairsOf(tenant, metadata).map(
-    (pair) => sql`and id in (select conversation_id from vellum_metadata where pair = ${pair})`,
+    (pair) => sql`and id in (select conversation_id from vellum_metadata where pair = ${pair} ${own})`,
   );
   return join([empty, ...conditions], " ");
 }

@@ -75,6 +75,17 @@ export const deletionChecks: Checks = {
     assert.deepEqual(erasure?.type === "user_erased" && erasure.conversationDigests, digests);
   },
 
+  async "many conversations are erased as wholly as a few"(store) {
+    const names = Array.from({ length: 60 }, (_, index) => `c${index}`);
+    await Promise.all(
+      names.flatMap((id) => [populate(store, `ann-${id}`, "ann"), create(store, id, { userId: "bob" })]),
+    );
+    const erased = await store.conversations.delete({ userId: "ann" });
+    assert.deepEqual([erased.length, new Set(erased).size, await keysOf(store)], [180, 180, []]);
+    assert.deepEqual(outline(await readFeed(store)), ["user_erased"]);
+    assert.deepEqual((await store.conversations.delete("all")).sort(), names.sort());
+  },
+
   async "a deletion that names an incarnation spares any other"(store) {
     await begin(store, "c", { incarnation: "new" });
     assert.deepEqual(await store.conversations.delete({ id: "c", incarnation: "old" }), []);

@@ -12,6 +12,8 @@ export const waitingChecks: Checks = {
   async "suspensions and approvals are listed and answered apart"(store) {
     await append(store, await begin(store, "c"), { approvals: [approval("a", "c"), SUSPENSION] });
     assert.deepEqual(await store.suspensions.list({}), [SUSPENSION]);
+    assert.deepEqual(await store.suspensions.list({ resolver: "operator" }), [SUSPENSION]);
+    assert.deepEqual(await store.suspensions.list({ resolver: "user" }), []);
     assert.deepEqual(idsOf(await store.approvals.list({})), ["a"]);
     assert.equal(await store.approvals.get("s"), null);
     assert.equal(await store.approvals.answer("s", YES), "missing");

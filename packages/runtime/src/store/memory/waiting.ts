@@ -9,8 +9,8 @@ export function pendingTable<Call extends PendingCall>(state: State, field: keyo
     return call && field in call ? (call as Call) : null;
   };
   return {
-    async list({ conversationId, userId, approver }) {
-      const filters = Object.entries({ conversationId, userId, approver });
+    async list({ conversationId, userId, approver, resolver }) {
+      const filters = Object.entries({ conversationId, userId, approver, resolver });
       const matches = (call: Call): boolean =>
         filters.every(([key, value]) => value === undefined || Reflect.get(call, key) === value);
       return [...state.openCalls.keys()].flatMap((id) => find(id) ?? []).filter(matches);

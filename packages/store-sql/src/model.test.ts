@@ -7,10 +7,10 @@ import {
   conversation,
   entry,
   finishedTurn,
-  LONG_MS,
   message,
   YES,
 } from "../../testing/src/store-suite/samples.js";
+import { LONG_MS } from "../../testing/src/store-suite/steps.js";
 import { describeWith, tempFile, tempSchema } from "./databases.fixture.js";
 import { postgresStore, sqliteStore } from "./index.js";
 

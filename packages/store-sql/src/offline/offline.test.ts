@@ -4,17 +4,15 @@ import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import {
   AWKWARD,
-  append,
   approval,
-  begin,
   conversation,
   entry,
   finishedTurn,
   idsOf,
   message,
   outline,
-  readFeed,
 } from "../../../testing/src/store-suite/samples.js";
+import { append, begin, readFeed } from "../../../testing/src/store-suite/steps.js";
 import { describeWith, opened, tempFile, tempSchema } from "../databases.fixture.js";
 import { copyStore, moveToTenants, postgresStore, sqliteStore } from "../index.js";
 
@@ -138,7 +136,7 @@ function behaves(makeLocation, makeOther) {
     expect([north, south, left].map(({ feed }) => outline(feed))).toEqual([
       ["turn a", "turn c", "conversation_deleted gone"],
       ["turn b", "conversation_deleted gone"],
-      ["turn d"],
+      ["turn d", "conversations_moved", "conversations_moved"],
     ]);
     for (const kind of ["records", "children", "logs", "inboxes", "approvals"]) {
       const after = [north, south, left].flatMap((part) => part[kind]);

@@ -1,6 +1,7 @@
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
-import { append, begin, entry, race } from "../../../testing/src/store-suite/samples.js";
+import { entry } from "../../../testing/src/store-suite/samples.js";
+import { append, begin, race } from "../../../testing/src/store-suite/steps.js";
 import { describeWith, opened, runSql, tempSchema } from "../databases.fixture.js";
 import { postgresStore } from "../index.js";
 

@@ -3,18 +3,15 @@ import { connect, createServer } from "node:net";
 import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import {
-  append,
   approval,
-  begin,
   conversation,
   entry,
   finishedTurn,
   message,
   outline,
-  race,
-  readFeed,
   YES,
 } from "../../../testing/src/store-suite/samples.js";
+import { append, begin, race, readFeed } from "../../../testing/src/store-suite/steps.js";
 import { freePort, startPostgres } from "../../harness/postgres.mjs";
 import { describeWith, opened, runSql, tempDatabase, tempSchema } from "../databases.fixture.js";
 import { postgresStore } from "../index.js";

@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test } from "vitest";
-import { append, begin, entry } from "../../../testing/src/store-suite/samples.js";
+import { entry } from "../../../testing/src/store-suite/samples.js";
+import { append, begin } from "../../../testing/src/store-suite/steps.js";
 import { inChild, opened, tempFile, tempFolder } from "../databases.fixture.js";
 import { sqliteStore } from "../index.js";
 

@@ -15,14 +15,8 @@ import { createRuntime } from "@vellumai/runtime";
 import { scriptedProvider } from "@vellumai/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  append,
-  begin,
-  conversation,
-  entry,
-  finishedTurn,
-  message,
-} from "../../../testing/src/store-suite/samples.js";
+import { conversation, entry, finishedTurn, message } from "../../../testing/src/store-suite/samples.js";
+import { append, begin } from "../../../testing/src/store-suite/steps.js";
 import { opened, tempFile, tempFolder } from "../databases.fixture.js";
 import { sqliteStore } from "../index.js";
 

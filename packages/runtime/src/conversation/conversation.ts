@@ -169,6 +169,8 @@ export class Conversation {
     const action = await takeInbox(engine.store, journal, resumes);
     if (action.type !== "run") return action.type;
 
+    // Nothing is awaited from here to the turn's first entry, so no commit can take the message without it.
+    if (action.send) journal.consume(action.send);
     onRun?.(action.turnId);
     const [caller] = this.callersOf(action.turnId);
     const run = this.startRun(action);

@@ -14,7 +14,7 @@ export async function queuedTurnIds(store: Store, conversationId: string): Promi
   );
 }
 
-/** Takes the cancellations and answers and, if a turn is to begin, its message. Gives what is to be done next. */
+/** Takes the cancellations and answers. Gives what is to be done next, with the opening of a turn that is to begin. */
 export async function takeInbox(
   store: Store,
   journal: Journal,
@@ -35,7 +35,6 @@ export async function takeInbox(
     ? await noticeOptions(store, journal.conversation.id, send.options)
     : send.options;
   const replaces = send.replaces ? await goBackTo(store, journal, send.replaces) : undefined;
-  journal.consume(send);
   return { ...action, options, opening: { ...send, replaces } };
 }
 

@@ -79,6 +79,8 @@ function toValidation({ value, issues }: StandardResult): Validation {
 }
 
 const typeName = z.enum(["object", "array", "string", "number", "integer", "boolean", "null"]);
+const innerShape = z.lazy(() => schemaShape);
+const asList = z.transform((items) => [items].flat());
 
 /** The keywords whose misuse vendors refuse. Each level is checked alone, so an error gives its path. */
 const schemaShape: z.ZodMiniType = z.pipe(
@@ -89,18 +91,8 @@ const schemaShape: z.ZodMiniType = z.pipe(
     ),
     required: z.optional(z.array(z.string())),
     enum: z.optional(z.array(z.unknown())),
-    properties: z.optional(
-      z.record(
-        z.string(),
-        z.lazy(() => schemaShape),
-      ),
-    ),
-    items: z.optional(
-      z.pipe(
-        z.transform((items) => [items].flat()),
-        z.array(z.lazy(() => schemaShape)),
-      ),
-    ),
+    properties: z.optional(z.record(z.string(), innerShape)),
+    items: z.optional(z.pipe(asList, z.array(innerShape))),
   }),
 );
 

@@ -1,7 +1,7 @@
 import type { Approval, Json, Suspension } from "@vellumai/plugin-api";
 import { AgentError, type RuntimeMethods, type Turn } from "../public.js";
 import type { ChatMessage, ChatRequestOptions } from "./chat-request.js";
-import { replyId, shownCall } from "./parts.js";
+import { outputChunk, replyId, shownCall } from "./parts.js";
 import type { UIMessageChunk } from "./protocol.js";
 import { afterEvents, type ChatTurn } from "./stream.js";
 
@@ -54,8 +54,4 @@ export async function sendAnswers(
     (part) => (part.providerExecuted === false ? part.toolCallId : part.approval?.id) ?? [],
   );
   return { ...afterEvents(turns, last), continuation: { opening, declinedIds, callIds, askedIds } };
-}
-
-function outputChunk(toolCallId: string, output: unknown): UIMessageChunk {
-  return { type: "tool-output-available", toolCallId, output, providerExecuted: true };
 }

@@ -1,6 +1,6 @@
 import type { Approval, Message, RuntimeEvent, ToolCall, ToolResultEvent } from "@vellumai/plugin-api";
 import { CALL_DEFERRED_TOOL, type TurnResult } from "../public.js";
-import { attachmentParts, parseOutput, shownCall, sortWaiting } from "./parts.js";
+import { attachmentParts, outputChunk, parseOutput, shownCall, sortWaiting } from "./parts.js";
 import { REFUSAL, type UIMessageChunk, type UIMessageChunk7 } from "./protocol.js";
 import { ReplyWriter } from "./reply-writer.js";
 
@@ -170,12 +170,6 @@ export class MessageWriter {
     if (approvalId !== undefined) yield { type: "tool-output-denied", toolCallId };
     else if (is_error)
       yield { type: "tool-output-error", toolCallId, errorText: content, providerExecuted: true };
-    else
-      yield {
-        type: "tool-output-available",
-        toolCallId,
-        output: parseOutput(content),
-        providerExecuted: true,
-      };
+    else yield outputChunk(toolCallId, parseOutput(content));
   }
 }

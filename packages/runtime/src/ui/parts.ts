@@ -1,6 +1,6 @@
 import type { Approval, ContentBlock, Suspension, ToolCall } from "@vellumai/plugin-api";
 import { suspensionForEndUser } from "./end-user.js";
-import type { UIMessagePart } from "./protocol.js";
+import type { UIMessageChunk, UIMessagePart } from "./protocol.js";
 
 type DataPart = Extract<UIMessagePart, { type: `data-${string}` }>;
 type Attachment = DataPart | Extract<UIMessagePart, { type: "file" }>;
@@ -59,4 +59,8 @@ export function parseOutput(content: string): unknown {
   } catch {
     return content;
   }
+}
+
+export function outputChunk(toolCallId: string, output: unknown): UIMessageChunk {
+  return { type: "tool-output-available", toolCallId, output, providerExecuted: true };
 }

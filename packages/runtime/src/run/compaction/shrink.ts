@@ -1,6 +1,7 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
 import { headOf, textBlock, textOf } from "../../log/blocks.js";
 import { factsOf } from "../../log/message.js";
+import { deepFreeze } from "../../log/plain.js";
 
 const MAX_RESULT_CHARS = 4_000;
 /** Leaves room for the notice, so that a result is never cut twice. */
@@ -28,10 +29,10 @@ export function cutToolResult(block: ContentBlock): ContentBlock {
   const text = textOf([{ type: "text", text: block.content }, ...extra], "\n");
   if (text.length <= MAX_RESULT_CHARS) return block;
   const kept = headOf(text, KEPT_RESULT_CHARS);
-  return Object.freeze({
+  return deepFreeze({
     ...block,
     content: `${kept}\n[${text.length - kept.length} more characters were cut to fit the context window.]`,
-    ...(block.contentBlocks && { contentBlocks: frozenList(extra.filter(({ type }) => type !== "text")) }),
+    ...(block.contentBlocks && { contentBlocks: extra.filter(({ type }) => type !== "text") }),
   });
 }
 
@@ -45,9 +46,5 @@ export function stubMedia(block: ContentBlock): ContentBlock {
   if (block.type !== "tool_result" || !block.contentBlocks?.some((inner) => stubMedia(inner) !== inner)) {
     return block;
   }
-  return Object.freeze({ ...block, contentBlocks: frozenList(block.contentBlocks.map(stubMedia)) });
-}
-
-function frozenList(blocks: ContentBlock[]): ContentBlock[] {
-  return Object.freeze(blocks) as ContentBlock[];
+  return deepFreeze({ ...block, contentBlocks: block.contentBlocks.map(stubMedia) });
 }

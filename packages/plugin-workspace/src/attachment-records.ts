@@ -14,7 +14,7 @@ import type {
   TurnFeedEntry,
   TurnFeedQuery,
 } from "@vellumai/plugin-api";
-import { locateAttached } from "./files/confine.js";
+import { locateAttached, tenantsOwn } from "./files/confine.js";
 import { digestOf } from "./files/seen.js";
 import { queued } from "./queue.js";
 import type { Job } from "./tools/definitions.js";
@@ -33,8 +33,6 @@ type Saved = { path: string; tenantId: string | null; isMoved?: true };
  */
 type Use = { conversationId: string; turnId: string; after?: string | null };
 
-/** Erasing a tenant empties its own plugins' store, so those copy their records to these folders. */
-const copyFolders = new WeakMap<Host, string>();
 /** The conversations in which a run that has saved something is under way. */
 const saving = new Set<string>();
 /** Settles when the records are up to date. */
@@ -43,14 +41,13 @@ export const upkeep: WeakMap<Host, Promise<void>> = new WeakMap();
 /** Erases attachments as their turns are undone. */
 export function watchAttachments(ctx: InitContext): void {
   const { host, logger } = ctx;
-  if (ctx.tenantId) copyFolders.set(host, ctx.pluginStorageDir);
   const track = (work: Promise<void>): void => {
     const done = work.catch((error) =>
       logger.warn({ code: error?.code }, "Attachments could not be erased."),
     );
     upkeep.set(host, upkeep.get(host)?.then(() => done) ?? done);
   };
-  track(catchUp(host));
+  track(catchUp(ctx));
   host.subscribe(
     (event) => {
       if (event.type === "rewound") {
@@ -81,7 +78,8 @@ export function recordAttachment(host: Host, scope: RunScope, path: string): Pro
       { key: `${usesOf(key)}/${runId}`, value: { conversationId, turnId }, conversationId },
     ]);
     await recordsOf(host).write([{ key, value: { path, tenantId } }]);
-    const copies = copyFolders.get(host);
+    // Erasing a tenant empties its own plugins' store, so those keep a copy on disk.
+    const copies = tenantsOwn.get(host);
     if (copies) await writeFile(join(copies, digestOf(key)), JSON.stringify({ key, path }));
   });
 }
@@ -105,32 +103,30 @@ export async function bringMovedAttachments(job: Job): Promise<void> {
   }
 }
 
-/** Erases the folders that have no use left: one owner's, or else everyone's. */
-export async function eraseAttachments(host: Host, owner?: Owner): Promise<void> {
+/** Erases the folders that have no use left. */
+export async function eraseAttachments(host: Host, owner: Owner): Promise<void> {
   const records = recordsOf(host);
-  for (const { key, value } of await records.scan({ prefix: owner ? prefixOf(owner) : "attached/" })) {
+  for (const { key, value } of await records.scan({ prefix: prefixOf(owner) })) {
     const { path, tenantId } = value as Saved;
-    if (await firstUse(host.tenant(tenantId), key)) continue;
+    if (await isUsed(host.tenant(tenantId), key)) continue;
     await rm(path, { recursive: true, force: true });
     await records.write([{ key, value: undefined }]);
   }
-  const copies = copyFolders.get(host);
-  if (copies && owner?.conversationId === undefined) await eraseUnrecorded(records, copies);
+  const copies = tenantsOwn.get(host);
+  if (copies && owner.conversationId === undefined) await eraseUnrecorded(records, copies);
 }
 
 /** A process that crashed, or lacks this plugin, may have moved, rewound or deleted a conversation. */
-async function catchUp(host: Host): Promise<void> {
+async function catchUp({ host, tenantId }: InitContext): Promise<void> {
   for (const { key } of await recordsOf(host).scan({ prefix: prefixOf({}) })) {
-    if (await firstUse(host.tenant(null), key)) continue;
+    if (await isUsed(host.tenant(null), key)) continue;
     await followMoves(host);
     break;
   }
-  for (const { key, value } of await recordsOf(host).scan({ prefix: "attached/" })) {
-    const { tenantId } = value as Saved;
-    const use = await firstUse(host.tenant(tenantId), key);
-    if (use) await changeUses(host, { tenantId, conversationId: use.conversationId }, unlessRewound);
-  }
-  await eraseAttachments(host);
+  const saved = (await recordsOf(host).scan({ prefix: "attached/" })).map(
+    ({ value }) => (value as Saved).tenantId,
+  );
+  for (const id of new Set([tenantId, ...saved])) await changeUses(host, { tenantId: id }, unlessRewound);
 }
 
 /** `moveToTenants` takes a conversation's uses along, and leaves its records behind. */
@@ -193,19 +189,18 @@ function changeUses(
   owner: Owner,
   change: (use: Use, tenant: TenantHost) => Use | undefined | Promise<Use | undefined>,
 ): Promise<void> {
-  const { tenantId = null, conversationId } = owner;
-  const tenant = host.tenant(tenantId);
+  const tenant = host.tenant(owner.tenantId ?? null);
   return queued(prefixOf(owner), async () => {
     for (const { key, value: old, version } of await tenant.store.scan({ prefix: usesOf(prefixOf(owner)) })) {
-      const value = await change(old as Use, tenant);
+      const [{ conversationId }, value] = [old as Use, await change(old as Use, tenant)];
       if (value !== old) await tenant.store.write([{ key, value, ifVersion: version, conversationId }]);
     }
     await eraseAttachments(host, owner);
   });
 }
 
-async function firstUse({ store }: TenantHost, key: string): Promise<Use | undefined> {
-  return (await store.scan({ prefix: usesOf(key), limit: 1 }))[0]?.value as Use | undefined;
+async function isUsed({ store }: TenantHost, key: string): Promise<boolean> {
+  return (await store.scan({ prefix: usesOf(key), limit: 1 })).length > 0;
 }
 
 /** A use is in its tenant's store, and its key names no tenant, so that it can move to another. */
@@ -215,7 +210,7 @@ function usesOf(recordKey: string): string {
 
 /** The records are needed once their conversation or tenant is gone. A tenant's own plugin has no other store. */
 function recordsOf(host: Host): PluginStore {
-  return copyFolders.has(host) ? host.store : host.tenant(null).store;
+  return tenantsOwn.has(host) ? host.store : host.tenant(null).store;
 }
 
 function prefixOf({ tenantId, conversationId }: Owner): string {

@@ -17,7 +17,7 @@ export function workspace(options: WorkspaceOptions = {}): Plugin {
     tools: defineTools(settings),
     hooks: {
       init(ctx) {
-        if (ctx.tenantId) tenantsOwn.add(ctx.host);
+        if (ctx.tenantId) tenantsOwn.set(ctx.host, ctx.pluginStorageDir);
         watchAttachments(ctx);
       },
       shutdown: ({ host }) => upkeep.get(host),

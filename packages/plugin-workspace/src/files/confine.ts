@@ -16,8 +16,8 @@ export const ATTACHMENTS = ".attachments";
 /** Where the runtime puts each tenant's working directory. */
 const TENANTS = ".tenants";
 
-/** The hosts of plugins that serve one tenant alone. */
-export const tenantsOwn: WeakSet<Host> = new WeakSet();
+/** The hosts of plugins that serve one tenant alone, each with its data folder. */
+export const tenantsOwn: WeakMap<Host, string> = new WeakMap();
 
 /** Where the file tools may go. */
 export interface Bounds {

@@ -36,9 +36,9 @@ export function markState({ template, types }: Babel, { filename = "" }: { filen
     seen.add(node);
     const isLazy = path.parentPath.isAssignmentExpression() && node.callee?.name?.startsWith("Weak");
     const place = placeOf(path, isLazy);
-    // Whichever file first needs a lazy one makes it.
-    const name = place === "lazy" ? variable : `${variable ?? node.callee.name} in ${file}`;
-    path.replaceWith(marked(node, name ?? file, place));
+    // Whichever file first needs a shared object's property makes it.
+    const isShared = place === "lazy" && target.property && variable;
+    path.replaceWith(marked(node, isShared ? variable : `${variable ?? node.callee.name} in ${file}`, place));
   }
 
   return {

@@ -27,58 +27,56 @@ export interface HookArgument {
   read(key: string): unknown;
 }
 
-/** One use of a plugin's function, which may take several attempts in several processes. */
-export interface Call {
-  readonly address: Address;
-  readonly args: readonly unknown[];
-  readonly hook: HookArgument | undefined;
-  readonly scope?: RunScope;
+/**
+ * One use of a plugin's function, which may take several attempts in several processes. Make it as the runtime
+ * enters the function, before any `await`.
+ */
+export class Call {
+  readonly result: Promise<unknown>;
+  resolve!: (value: unknown) => void;
+  reject!: (thrown: unknown) => void;
   readonly callee: Omit<Callee, "plugin">;
+  readonly scope: RunScope | undefined;
   /** The caller's, in which the host serves this call's requests. */
-  readonly asyncContext: AsyncResource;
+  readonly asyncContext: AsyncResource = new AsyncResource("plugin");
   deadline: Deadline | undefined;
-  /** It belongs to one process, and is never tried in another. */
-  readonly isPinned: boolean;
-  interruptions: number;
-  /** How long it has waited in processes that were stuck. */
-  blockedMs: number;
-  /** Its own code was running in the last of those. */
-  wasStuck?: boolean;
-  replay?: StoreReplay;
-  resolve(value: unknown): void;
-  reject(thrown: unknown): void;
-}
+  interruptions = 0;
+  /** How long it has waited in processes that were stuck, and whether its own code was running in the last. */
+  blockedMs = 0;
+  wasStuck = false;
+  replay: StoreReplay | undefined;
 
-/** Use it as the runtime enters the function, before any `await`. `submit` hands the call to a process. */
-export function makeCall(
-  address: Address,
-  args: readonly unknown[],
-  submit: (call: Call) => void,
-  hook?: HookArgument,
-): Promise<unknown> {
-  const scope = (hook ? hook.read("scope") : Object(args[1]).scope) as RunScope | undefined;
-  const callee = hook ? { hook: hook.name } : calleeOf(address, args);
-  // A listener must not take the deadline of the hook whose broadcast it hears.
-  const deadline = "event" in callee ? deadlineIn(LISTENER_MS) : currentDeadline();
-  const asyncContext = new AsyncResource("plugin");
-  const isPinned = !address.name || PINNED.includes(address.name);
-  return new Promise((resolve, reject) => {
-    const [interruptions, blockedMs] = [0, 0];
-    submit({
-      address,
-      args,
-      hook,
-      scope,
-      callee,
-      asyncContext,
-      deadline,
-      isPinned,
-      interruptions,
-      blockedMs,
-      resolve,
-      reject,
+  constructor(
+    readonly address: Address,
+    readonly args: readonly unknown[],
+    readonly hook?: HookArgument,
+  ) {
+    this.callee = hook ? { hook: hook.name } : calleeOf(address, args);
+    this.scope = hook ? hook.read("scope") : Object(args[1]).scope;
+    // A listener must not take the deadline of the hook whose broadcast it hears.
+    this.deadline = "event" in this.callee ? deadlineIn(LISTENER_MS) : currentDeadline();
+    this.result = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
     });
-  });
+  }
+
+  /** It belongs to one process, and is never tried in another. */
+  get isPinned(): boolean {
+    return !this.address.name || PINNED.includes(this.address.name);
+  }
+
+  /** True once it has been cancelled, or has passed its deadline. */
+  get isAbandoned(): boolean {
+    return this.deadline?.isOver === true && this.deadline.signal.aborted;
+  }
+
+  /** Whose call it is, as a `plugin_fault` says it. */
+  get origin(): Call["callee"] {
+    if (!this.scope) return this.callee;
+    const { conversationId, turnId, runId } = this.scope;
+    return { ...this.callee, conversationId, turnId, runId };
+  }
 }
 
 /** A name reads `import`, `added.tool.search.execute` or `init.listener.1`. */
@@ -86,12 +84,6 @@ function calleeOf({ name }: Address, args: readonly unknown[]): Call["callee"] {
   const [, kind, own] = name?.split(".") ?? [];
   if (!name || kind === "listener") return { event: (args[0] as RuntimeEvent | undefined)?.type };
   return kind ? { tool: own } : {};
-}
-
-/** Whose call it is, in the words of a `plugin_fault`. */
-export function blame({ callee, scope }: Pick<Call, "callee" | "scope">): Call["callee"] {
-  if (!scope) return callee;
-  return { ...callee, conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId };
 }
 
 /** It needs no timer, since it is asked at every tick. */
@@ -108,11 +100,6 @@ export function deadlineIn(ms: number): Deadline {
       end += more;
     },
   };
-}
-
-/** True once it has been cancelled, or has passed its deadline. */
-export function isAbandoned({ deadline }: Call): boolean {
-  return deadline?.isOver === true && deadline.signal.aborted;
 }
 
 /** The wait is not these calls' doing, so they lose no time until the returned function is called. */

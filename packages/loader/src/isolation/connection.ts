@@ -1,8 +1,8 @@
 import type { SandboxedCommand } from "@vellumai/plugin-api";
 import type { Restrictions } from "../sandbox/restrictions.js";
-import { type Call, isAbandoned, ProcessEnded, TICK_MS } from "./call.js";
+import { type Call, ProcessEnded, TICK_MS } from "./call.js";
 import { encode } from "./codec.js";
-import { HookFields, isPartial } from "./hook-fields.js";
+import { HookFields, hasUnsent } from "./hook-fields.js";
 import { type Attempt, HostRequests, type PluginState } from "./host-requests.js";
 import { sizeOf } from "./plain.js";
 import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
@@ -13,7 +13,7 @@ import type { RunStates } from "./run-states.js";
 /** How long code that never yields may keep other calls waiting. */
 export const PATIENCE_MS = {
   /** In all the processes that a call comes to, taken together. */
-  usual: 2000,
+  usual: 1500,
   /** In each process, once that is used up. */
   least: 200,
   /** A tool that cannot run again is stopped only for the sake of others like it. */
@@ -103,11 +103,12 @@ export class Connection {
     this.ended = this.#child.ended.then((reason) => this.#end(reason));
   }
 
-  submit(call: Call): void {
+  submit(call: Call): Promise<unknown> {
     if (this.#isInterrupted) call.reject(new ProcessEnded("had ended"));
     else if (this.#hasRoomFor(call)) this.#send(call);
     else this.#queue.push(call);
     this.#startTicking();
+    return call.result;
   }
 
   /** Resolves once no call is under way. */
@@ -141,20 +142,15 @@ export class Connection {
     const id = this.#references.nextId();
     const functions: number[] = [];
     try {
-      if (isAbandoned(call)) throw call.deadline?.signal.reason;
+      if (call.isAbandoned) throw call.deadline?.signal.reason;
       const state = this.#client.runStates.take(call, this);
       const encodeField = (value: unknown): unknown => this.#references.encodeField(value, functions);
       const fields = hook && this.#fields.choose(address.name as string, hook, encodeField);
       const args = fields ?? this.#references.encode(call.args, functions);
       const size = this.#child.send({ type: "call", id, address, args, writable: hook?.writable, state });
       this.#chars += size;
-      this.#sent.set(id, {
-        call,
-        sentAt: performance.now(),
-        functions,
-        size,
-        isPartial: !!fields && isPartial(fields),
-      });
+      const isPartial = !!fields && hasUnsent(fields);
+      this.#sent.set(id, { call, sentAt: performance.now(), functions, size, isPartial });
     } catch (thrown) {
       call.reject(thrown);
     }
@@ -237,7 +233,7 @@ export class Connection {
     let isSlow = false;
     for (const [id, sent] of this.#sent) {
       isSlow ||= sent.sentAt < lastTick;
-      if (!isAbandoned(sent.call)) continue;
+      if (!sent.call.isAbandoned) continue;
       isSlow = true;
       this.#abandon(id, sent);
     }

@@ -39,6 +39,6 @@ export class HookFields {
   }
 }
 
-export function isPartial(fields: Fields): boolean {
+export function hasUnsent(fields: Fields): boolean {
   return Object.values(fields).includes(UNSENT);
 }

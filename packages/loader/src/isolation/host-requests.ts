@@ -3,7 +3,7 @@ import type { PluginLogger } from "@vellumai/plugin-api";
 import type { FaultReporter } from "@vellumai/runtime/stand-in";
 import { LRUCache } from "lru-cache";
 import type { Restrictions } from "../sandbox/restrictions.js";
-import { blame, type Call, type HookArgument } from "./call.js";
+import type { Call, HookArgument } from "./call.js";
 import { decode, type Encoded, encode } from "./codec.js";
 import { sizeOf } from "./plain.js";
 import type { PluginProcess } from "./plugin-process.js";
@@ -12,7 +12,7 @@ import type { HostFunction, References } from "./references.js";
 import { StoreReplay } from "./store-replay.js";
 
 type Request = ToParent & { type: "request" };
-type Owner = Pick<Call, "callee" | "scope" | "asyncContext">;
+type Owner = Pick<Call, "origin" | "asyncContext">;
 
 /** A call, as one process has it. */
 export interface Attempt {
@@ -58,14 +58,14 @@ export class HostRequests {
 
   /** Undefined for a call that was moved to another process, and so may do nothing more in this one. */
   #ownerOf(id: number): Owner | undefined {
-    if (id === NO_CALL) return { callee: {}, asyncContext: this.state.rootContext };
+    if (id === NO_CALL) return { origin: {}, asyncContext: this.state.rootContext };
     return this.attempts.get(id)?.call ?? this.#owners.get(id);
   }
 
   /** Keeps what is needed to serve a call's code after the call is over. */
   retain(id: number, call: Call, lingers: boolean, isPartial: boolean): void {
     const { asyncContext, hook } = call;
-    if (lingers) this.#owners.set(id, { callee: blame(call), asyncContext });
+    if (lingers) this.#owners.set(id, { origin: call.origin, asyncContext });
     if (hook && (lingers || isPartial)) this.#contexts.set(id, hook);
   }
 
@@ -93,7 +93,7 @@ export class HostRequests {
   report({ owner, isRejection, thrown }: ToParent & { type: "fault" }): void {
     const cause = isRejection ? "unhandled_rejection" : "uncaught_exception";
     const call = this.#ownerOf(owner);
-    call?.asyncContext.runInAsyncScope(() => this.state.report(blame(call), cause, decode(thrown)));
+    call?.asyncContext.runInAsyncScope(() => this.state.report(call.origin, cause, decode(thrown)));
   }
 
   /** Takes back what the process had set up. */

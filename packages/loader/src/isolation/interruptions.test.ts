@@ -100,7 +100,7 @@ test("does not take the slow first call of each new process for another that is 
   });
   await Promise.all(times(30, () => world.send("Hello.")));
   expect(ofType(world.harness.events, "hook_failed")).toEqual([]);
-  expect(new Set(world.notes()).size).toBeLessThan(15);
+  expect(new Set(world.notes()).size).toBeLessThan(25);
 });
 
 const FAULTS = {

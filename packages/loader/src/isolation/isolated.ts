@@ -10,6 +10,8 @@ import type { Fields } from "./plain.js";
 import type { Address } from "./protocol.js";
 import { type Launch, Supervisor } from "./supervisor.js";
 
+const NOT_VALUES = new Set([...HOOK_SERVICES, "idempotencyKey"]);
+
 /** One plugin's supervisors: one for each runtime that has started it. */
 export class Isolated {
   readonly #running = new Map<unknown, Supervisor>();
@@ -62,43 +64,32 @@ export class Isolated {
 
   #hookStub(name: HookName): (context: Fields) => unknown {
     const [address, writable] = [{ name: `load.hook.${name}` }, writableFields(name)];
-    const stub = (context: Fields): unknown => this.#runHook(name, address, writable, context);
+    const stub = (context: Fields): Promise<unknown> => {
+      const input = inputOf(context) ?? { values: context };
+      const { values } = input;
+      const keys = Object.keys(values).filter((key) => !NOT_VALUES.has(key));
+      keys.push("idempotencyKey", "host");
+      const read = (key: string): unknown => (key in values ? values : context)[key];
+      const hook = { name, context, keys, writable, read };
+      if (name === "init") return this.#init(hook);
+      const supervisor = this.#supervisorOf(context.host);
+      if (name !== "shutdown")
+        return supervisor.call(address, [], hook).then((edits) => this.#apply(edits as Edit[], hook, input));
+      this.#running.delete(context.host);
+      return supervisor.shutdown(address, hook);
+    };
     return Object.assign(stub, { [IS_REMOTE]: true });
   }
 
-  async #runHook(
-    name: HookName,
-    address: Address,
-    writable: readonly string[],
-    context: Fields,
-  ): Promise<Fields | undefined> {
-    const input = inputOf(context) ?? { values: context };
-    const { values } = input;
-    const keys = Object.keys(values).filter(
-      (key) => !HOOK_SERVICES.includes(key) && key !== "idempotencyKey",
-    );
-    keys.push("idempotencyKey", "host");
-    const hook = {
-      name,
-      context,
-      keys,
-      writable,
-      read: (key: string) => (key in values ? values : context)[key],
-    };
-    if (name === "init") return void (await this.#init(hook));
-    const supervisor = this.#supervisorOf(context.host);
-    if (name === "shutdown") {
-      this.#running.delete(context.host);
-      return void (await supervisor.shutdown(address, hook));
-    }
-    for (const edit of (await supervisor.call(address, [], hook)) as Edit[]) {
+  #apply(edits: readonly Edit[], { context, writable }: HookArgument, input: HookInput): Fields | undefined {
+    const { restrictions } = this.launch;
+    for (const edit of edits) {
       if (!writable.includes(edit.field)) continue;
       const value = "splice" in edit ? editedList(edit, input) : edit.value;
-      const { restrictions } = this.launch;
-      context[edit.field] = restrictions ? restrictions.edit(edit.field, value, values) : value;
+      context[edit.field] = restrictions ? restrictions.edit(edit.field, value, input.values) : value;
     }
     // If a wrapper passed a copy of the runtime's context, this is how the edits reach the runtime.
-    return context;
+    return input.values === context ? context : undefined;
   }
 
   async #init(hook: HookArgument): Promise<void> {

@@ -21,8 +21,12 @@ const LEAVING_MS = 1000;
 const HEAP_REPORT = "<--- Last few GCs --->";
 /** On Windows a child ends with its parent only if it is not detached. */
 const HAS_GROUPS = process.platform !== "win32";
-/** A pipe that has kept this process busy for half of so many milliseconds is not read for the other half. */
-const RATE_WINDOW_MS = 50;
+/**
+ * A pipe may keep this process busy for half of the time. It is paused once it is this far ahead of that, so one
+ * long collection of garbage adds no wait.
+ */
+const BURST_MS = 200;
+const PAUSE_MS = { least: 25, most: 500 };
 
 /** How to start one process of a plugin. */
 export async function commandFor(name: string, options: ProcessOptions): Promise<SandboxedCommand> {
@@ -130,21 +134,22 @@ export class PluginProcess {
   }
 
   #read(pipe: Socket, take: (chunk: Buffer) => void): void {
-    let windowStart = 0;
-    let busyMs = 0;
+    let aheadMs = 0;
+    let idleSince = 0;
     pipe.on("data", (chunk: Buffer) => {
       const startedAt = performance.now();
-      if (startedAt - windowStart > RATE_WINDOW_MS) [windowStart, busyMs] = [startedAt, 0];
       try {
         take(chunk);
       } catch (thrown) {
         pipe.destroy();
         this.kill(`sent a bad message, and was ended (${describeError(thrown).slice(0, 100)})`);
       }
-      busyMs += performance.now() - startedAt;
-      if (busyMs < RATE_WINDOW_MS / 2) return;
+      const endedAt = performance.now();
+      aheadMs = Math.max(0, aheadMs - (startedAt - idleSince)) + endedAt - startedAt;
+      idleSince = endedAt;
+      if (aheadMs < BURST_MS) return;
       pipe.pause();
-      setTimeout(() => pipe.resume(), Math.min(busyMs, 10 * RATE_WINDOW_MS));
+      setTimeout(() => pipe.resume(), Math.min(aheadMs - BURST_MS + PAUSE_MS.least, PAUSE_MS.most));
     });
   }
 

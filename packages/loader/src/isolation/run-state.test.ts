@@ -1,4 +1,5 @@
 import { createHarness, toolCall } from "@vellumai/testing";
+import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
 import { loadPlugins } from "../index.js";
 import { folder, plugin } from "../workspace.fixture.js";
@@ -27,12 +28,15 @@ async function interruptedTurn(code, manifest = {}) {
 it("gives a run its state in the next process, wherever the plugin keeps it", async () => {
   const { second } = await interruptedTurn(`
     class Counter { constructor(private n: number) {} next() { return ++this.n; } }
+    enum Level { Low } namespace Space { export const table = {}; } declare class Ambient {} abstract class Base {}
+    const sealed = (type) => type; @sealed class Decorated extends Base {}
+    const odd = Object.setPrototypeOf(({ inner: {} }).inner, Counter.prototype);
     class Fancy extends Counter { kind = "fancy"; }
     class Member { #byScope = new WeakMap(); slots = new Map(); get byScope() { return this.#byScope; } }
     const perRun = () => new WeakMap();
     const [a, b] = [perRun(), perRun()];
-    const state: any = { byTurn: {}, bare: Object.create(null) };
-    const [seen, starts, member] = [new Set(), new Map(), new Member()];
+    const state: any = { byTurn: {} as Record<string, string>, bare: Object.create(null) };
+    const [seen, starts, member] = [new Set<string>(), new Map<string, string>(), new Member()];
     export default () => {
       const inFactory = new Map();
       let inInit;
@@ -95,3 +99,45 @@ it.each([
     });
   },
 );
+
+it("ends each run with the state that it would have had, through any edits and crashes", async () => {
+  const edit = (state, { kind, n }) => {
+    if (kind === "push") state.list.push([n]);
+    if (kind === "nest") state.list.at(-1)?.push(state.list.length > 1 ? state.list.splice(-2, 1)[0] : n);
+    if (kind === "date") state.at.setTime(n);
+    if (kind === "byte") state.bytes = Object.assign(state.bytes ?? new Uint8Array(1), [n]);
+    if (kind === "map") state.map.set(n % 2, n);
+    if (kind === "drop") state.map.delete(n % 2);
+  };
+  const fresh = () => ({ list: [], at: new Date(0), map: new Map() });
+  const show = ({ list, at, bytes, map }) => JSON.stringify([list, at, bytes?.[0], [...map]]);
+  const code = `const states = new WeakMap();
+    export default { tools: [{ name: "edit", input_schema: { type: "object" }, execute(step, { scope }) {
+      if (step.kind === "exit") process.exit(1);
+      if (!states.has(scope)) states.set(scope, (${fresh})());
+      (${edit})(states.get(scope), step);
+      return (${show})(states.get(scope));
+    } }] };`;
+  const kinds = ["push", "nest", "date", "map", "drop", "byte"];
+  const ns = fc.sample(fc.integer({ min: 1, max: 200 }), { seed: 26, numRuns: 18 });
+  // Each kind of edit is, once, the last before a crash.
+  const steps = kinds.flatMap((last, round) => [
+    ...ns.slice(3 * round, 3 * round + 3).map((n) => ({ kind: kinds[n % 5], n })),
+    { kind: "map", n: 201 },
+    { kind: last === "byte" ? last : "push", n: 202 },
+    { kind: last, n: 203 },
+    { kind: "exit" },
+    { kind: "none" },
+  ]);
+  const { plugins } = await loadPlugins(folder(plugin("p", { "index.js": code }, { main: "index.js" })));
+  const harness = await createHarness({
+    plugins,
+    script: [...steps.map((step) => toolCall("edit", step)), "Done."],
+  });
+  onTestFinished(harness.close);
+  const model = fresh();
+  const expected = steps.map(
+    (step) => edit(model, step) ?? (step.kind === "exit" ? expect.stringContaining("exited") : show(model)),
+  );
+  expect((await harness.send("Go.")).toolResults.map(({ content }) => content)).toEqual(expected);
+});

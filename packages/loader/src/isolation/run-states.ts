@@ -1,6 +1,6 @@
 import type { RunScope } from "@vellumai/plugin-api";
 import type { FaultReporter } from "@vellumai/runtime/stand-in";
-import { blame, type Call, ProcessEnded } from "./call.js";
+import { type Call, ProcessEnded } from "./call.js";
 import type { RunState } from "./protocol.js";
 
 /** Well above what a child makes of the most that it copies. */
@@ -34,7 +34,7 @@ export class RunStates {
     if ("copy" in kept.state) return kept.state.copy;
     this.#states.delete(scope);
     const error = new ProcessEnded(`was replaced, and lost its state for this run (${kept.state.problem})`);
-    asyncContext.runInAsyncScope(() => this.report(blame(call), "process_ended", error.message));
+    asyncContext.runInAsyncScope(() => this.report(call.origin, "process_ended", error.message));
     if (this.isCritical()) throw error;
     return undefined;
   }

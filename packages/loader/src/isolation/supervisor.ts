@@ -5,7 +5,7 @@ import { type FaultReporter, reporterOf } from "@vellumai/runtime/stand-in";
 import pLimit from "p-limit";
 import { describeError } from "../problems.js";
 import type { Restrictions } from "../sandbox/restrictions.js";
-import { type Call, deadlineIn, type HookArgument, makeCall, ProcessEnded, pauseDeadlines } from "./call.js";
+import { Call, deadlineIn, type HookArgument, ProcessEnded, pauseDeadlines } from "./call.js";
 import { type Client, Connection, type Interruption, PATIENCE_MS } from "./connection.js";
 import { commandFor } from "./plugin-process.js";
 import type { ProcessOptions } from "./process-options.js";
@@ -75,7 +75,9 @@ export class Supervisor implements Client {
   }
 
   call(address: Address, args: readonly unknown[], hook?: HookArgument): Promise<unknown> {
-    return makeCall(address, args, (call) => this.#submit(call), hook);
+    const call = new Call(address, args, hook);
+    this.#submit(call);
+    return call.result;
   }
 
   async runInit(hook: HookArgument): Promise<void> {
@@ -88,10 +90,9 @@ export class Supervisor implements Client {
 
   /** A plugin whose process has just ended has nothing to shut down. */
   async shutdown(address: Address, hook: HookArgument): Promise<void> {
-    const main = this.#main;
     this.#isStopped = true;
     try {
-      if (main) await makeCall(address, [], (call) => main.submit(call), hook);
+      await this.#main?.submit(new Call(address, [], hook));
     } finally {
       await this.stop();
     }
@@ -108,11 +109,9 @@ export class Supervisor implements Client {
     if (name?.startsWith("added.")) return (...args) => this.call(address, args);
     // A listener. Only one from `init` has a name, and so outlives its process.
     return (...args) =>
-      makeCall(address, args, (call) => (name ? this.#submit(call) : connection.submit(call))).catch(
-        (thrown) => {
-          if (!(thrown instanceof ProcessEnded)) throw thrown;
-        },
-      );
+      (name ? this.call(address, args) : connection.submit(new Call(address, args))).catch((thrown) => {
+        if (!(thrown instanceof ProcessEnded)) throw thrown;
+      });
   }
 
   report(...fault: Parameters<FaultReporter>): void {
@@ -178,12 +177,13 @@ export class Supervisor implements Client {
     );
     this.#connections.add(connection);
     connection.ended.then(() => this.#connections.delete(connection));
-    const submit = (call: Call): void => connection.submit({ ...call, deadline: deadlineIn(START_MS) });
+    const submit = (call: Call): Promise<unknown> =>
+      connection.submit(Object.assign(call, { deadline: deadlineIn(START_MS) }));
     const { plan, wrap } = this.launch;
     try {
       // A confined plugin's source is not parsed out here.
-      const imported = await makeCall({ name: "import" }, wrap ? [plan] : [plan, compileForChild], submit);
-      await this.#initContext?.runInAsyncScope(() => makeCall(INIT, [], submit, this.init));
+      const imported = await submit(new Call({ name: "import" }, wrap ? [plan] : [plan, compileForChild]));
+      await this.#initContext?.runInAsyncScope(() => submit(new Call(INIT, [], this.init)));
       isOpen = true;
       return [connection, imported];
     } catch (thrown) {

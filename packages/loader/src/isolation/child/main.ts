@@ -1,6 +1,6 @@
 /** The program that a plugin's process runs. */
 import { Socket } from "node:net";
-import { setPriority } from "node:os";
+import { getPriority, setPriority } from "node:os";
 import type { RunScope } from "@vellumai/plugin-api";
 import { drain } from "@vellumai/runtime/stand-in";
 import type { Compile } from "../../compiler.js";
@@ -71,7 +71,7 @@ function receiveAll(): void {
 }
 
 function receive(message: Exclude<ToChild, { type: "call" }>): void {
-  if (message.type === "lower-priority") setPriority(10);
+  if (message.type === "lower-priority") setPriority(Math.max(getPriority(), 10));
   else if (message.type === "ping") send({ type: "pong" });
   else if (message.type === "settle") awaited.get(message.id)?.(message.outcome);
   else if (message.type === "forget") held.delete(message.id);

@@ -33,11 +33,12 @@ export function send(message: ToParent, canWait = false): void {
   const line = toLine(message);
   checkSize(line);
   if (!batch) batchedAt = performance.now();
+  if (!batch && canWait && !isBatching) setImmediate(flush);
   batch += line;
-  if (!canWait || !isBatching || performance.now() - batchedAt > BATCH_MS) flush();
+  if (!canWait || performance.now() - batchedAt > BATCH_MS) flush();
 }
 
-/** Messages can wait only while more of the parent's are about to be read. */
+/** While it is on, more of the parent's messages are about to be read, and their answers can share a write. */
 export function setBatching(isOn: boolean): void {
   isBatching = isOn;
   if (!isOn) flush();

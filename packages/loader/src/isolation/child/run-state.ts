@@ -8,23 +8,38 @@ import { MARK, type Place } from "../../mark-state.js";
 import { isPlain } from "../plain.js";
 import type { RunState } from "../protocol.js";
 
-/** An object counts as 50, since all of this is copied after each call. */
+/** An object or a number counts as 50, since all of this is looked through after each call. */
 const MAX_BYTES = 2 ** 20;
+const TOO_LARGE = "held over 1 MB";
 const MAX_FROM_ONE_PLACE = 100;
 const KINDS = { Map, Set, WeakMap, WeakSet, Object };
 const COPYABLE: readonly unknown[] = [Array, Map, Set, Date, RegExp, Uint8Array, Buffer];
+/** Matches no state. */
+const UNKNOWN = [Number.NaN];
 
-type Collection = Map<unknown, unknown> | Set<unknown> | Record<string, unknown>;
+class Uncopyable extends Error {}
+
+type Kind = keyof typeof KINDS;
+/** Whichever of these its `Kind` says. */
+type Collection = Map<unknown, unknown> & Set<unknown> & Record<string, unknown>;
 /** A null key is the scope. */
-type Entry = [collection: string, kind: keyof typeof KINDS, key: string | null, value: unknown];
+type Entry = [collection: string, kind: Kind, key: string | null, value: unknown];
 
-const collections = new Map<string, { ref: WeakRef<Collection>; isMember: boolean }>();
+interface RunRecord {
+  readonly ids: Set<string>;
+  /** Every key and value in the state, as it was last copied. */
+  parts: readonly unknown[];
+  /** Finding that out is slow, so it is done once. */
+  isTooLarge?: boolean;
+}
+
+const collections = new Map<string, { ref: WeakRef<Collection>; kind: Kind; isMember?: boolean }>();
 /** Made for a run's state before the plugin came to make them. It then gets these in place of its own. */
 const early = new Map<string, Collection>();
 const classNames = new WeakMap<object, string>();
 const prototypes = new Map<string, object>();
 const counts = new Map<string, number>();
-const runs = new WeakMap<RunScope, { ids: Set<string>; last?: string }>();
+const runs = new WeakMap<RunScope, RunRecord>();
 let isLoading = true;
 
 export function trackState(): void {
@@ -39,119 +54,131 @@ export function endLoading(): void {
 }
 
 function mark(made: Collection | (new () => object), label: string, place: Place): unknown {
-  const isClass = typeof made === "function";
-  if (!isLoading && !isClass && place !== "once" && (place !== "lazy" || counts.has(label))) return made;
+  if (!isLoading && place !== "once" && (place !== "lazy" || counts.has(label))) return made;
   const count = (counts.get(label) ?? 0) + 1;
   if (count > MAX_FROM_ONE_PLACE) return made;
   counts.set(label, count);
   const name = count > 1 ? `${label} (${count})` : label;
-  if (isClass) {
+  if (typeof made === "function") {
     classNames.set(made.prototype, name);
     prototypes.set(name, made.prototype);
     return made;
   }
   const collection = early.get(name) ?? made;
+  const kind = (made.constructor?.name ?? "Object") as Kind;
   // The plugin may have a `Map` of its own.
-  if (isPlain(made) || made.constructor === KINDS[kindOf(made)])
-    collections.set(name, { ref: new WeakRef(collection), isMember: place === "member" });
+  if (kind === "Object" || made.constructor === KINDS[kind])
+    collections.set(name, { ref: new WeakRef(collection), kind, isMember: place === "member" });
   return collection;
 }
 
-/** Undefined if nothing has changed since the last time. */
+/** Undefined if nothing has changed since the last time. All or nothing, since entries may depend on each other. */
 export function saveState(scope: RunScope, toolUseId: string | undefined): RunState | undefined {
   if (collections.size === 0) return undefined;
   const run = runOf(scope);
+  if (run.isTooLarge) return undefined;
   const entries: Entry[] = [];
   if (toolUseId) run.ids.add(toolUseId);
-  forEachEntry(scope, (name, collection, key) => {
-    const value = isPlain(collection) ? collection[key as string] : Object(collection).get?.(key);
-    entries.push([name, kindOf(collection), key === scope ? null : (key as string), value]);
-  });
-  if (toolUseId && !entries.some(([, , key]) => key === toolUseId)) run.ids.delete(toolUseId);
-  if (entries.length === 0 && run.last === undefined) return undefined;
-  const state = copyOf(entries);
-  const text = "copy" in state ? state.copy : state.problem;
-  if (text === run.last) return undefined;
-  run.last = text;
-  return state;
+  try {
+    forEachEntry(scope, (name, kind, collection, key) => {
+      const value = kind === "Object" ? collection[key as string] : collection.get?.(key);
+      entries.push([name, kind, key === scope ? null : (key as string), value]);
+    });
+    if (toolUseId && !entries.some(([, , key]) => key === toolUseId)) run.ids.delete(toolUseId);
+    const { parts, instances } = survey(entries);
+    if (parts.length === run.parts.length && parts.every((part, at) => part === run.parts[at]))
+      return undefined;
+    run.parts = parts;
+    return { copy: serialize([entries, instances]).toString("base64") };
+  } catch (thrown) {
+    run.parts = UNKNOWN;
+    run.isTooLarge = String(thrown).endsWith(TOO_LARGE);
+    // Any other message may quote the state.
+    return { problem: thrown instanceof Uncopyable ? thrown.message : "it could not be copied" };
+  }
 }
 
 /** Replaces whatever this process has for the run. */
 export function restoreState(scope: RunScope, copy: string): void {
   const [entries, instances]: [Entry[], [object, string][]] = deserialize(Buffer.from(copy, "base64"));
-  for (const [instance, name] of instances) {
-    if (!prototypes.has(name)) throw new Error(`The run's state needs ${name}, which is not loaded yet.`);
-    Object.setPrototypeOf(instance, prototypes.get(name) as object);
-  }
-  forEachEntry(scope, (_, collection, key) =>
-    isPlain(collection) ? delete collection[key as string] : collection.delete(key),
+  for (const [instance, name] of instances) Object.setPrototypeOf(instance, prototypes.get(name) ?? {});
+  forEachEntry(scope, (_, kind, collection, key) =>
+    kind === "Object" ? delete collection[key as string] : collection.delete(key),
   );
-  const run = Object.assign(runOf(scope), { last: copy });
+  const run = Object.assign(runOf(scope), { parts: UNKNOWN, isTooLarge: false });
   for (const [name, kind, key, value] of entries) {
-    if (!collections.has(name)) {
-      early.set(name, new (KINDS[kind] as MapConstructor)());
-      collections.set(name, { ref: new WeakRef(early.get(name) as Collection), isMember: false });
+    let collection = collections.get(name)?.ref.deref();
+    if (!collection) {
+      collection = new (KINDS[kind] as MapConstructor)() as Collection;
+      early.set(name, collection);
+      collections.set(name, { ref: new WeakRef(collection), kind });
     }
-    const collection = Object(collections.get(name)?.ref.deref());
     if (key !== null) run.ids.add(key);
-    if (!isPlain(collection)) (collection.set ?? collection.add).call(collection, key ?? scope, value);
+    if (kind.endsWith("Map")) collection.set(key ?? scope, value);
+    else if (kind.endsWith("Set")) collection.add(key ?? scope);
     else Object.defineProperties(collection, Object.getOwnPropertyDescriptors({ [key as string]: value }));
   }
 }
 
-function runOf(scope: RunScope): { ids: Set<string>; last?: string } {
-  const run = runs.get(scope) ?? { ids: new Set([scope.conversationId, scope.turnId, scope.runId]) };
-  runs.set(scope, run);
-  return run;
+function runOf(scope: RunScope): RunRecord {
+  if (!runs.has(scope))
+    runs.set(scope, { ids: new Set([scope.conversationId, scope.turnId, scope.runId]), parts: [] });
+  return runs.get(scope) as RunRecord;
 }
 
-function forEachEntry(scope: RunScope, visit: (name: string, of: Collection, key: unknown) => void): void {
-  const keys = [scope, ...runOf(scope).ids];
-  for (const [name, { ref, isMember }] of collections) {
+function forEachEntry(
+  scope: RunScope,
+  visit: (name: string, kind: Kind, of: Collection, key: unknown) => void,
+): void {
+  const { ids } = runOf(scope);
+  for (const [name, { ref, kind, isMember }] of collections) {
     const collection = ref.deref();
     if (!collection) collections.delete(name);
-    else if (isPlain(collection)) {
-      for (const key of isMember ? [] : keys)
-        if (typeof key === "string" && Object.hasOwn(collection, key)) visit(name, collection, key);
-    } else for (const key of isMember ? [scope] : keys) if (collection.has(key)) visit(name, collection, key);
+    else if (kind !== "Object" && collection.has(scope)) visit(name, kind, collection, scope);
+    if (!collection || isMember) continue;
+    for (const id of ids) {
+      if (kind === "Object" ? Object.hasOwn(collection, id) : collection.has(id))
+        visit(name, kind, collection, id);
+    }
   }
 }
 
-function kindOf(collection: Collection): keyof typeof KINDS {
-  return isPlain(collection) ? "Object" : (collection.constructor.name as keyof typeof KINDS);
-}
-
-/** All or nothing, since a plugin may count on one entry being there if another is. */
-function copyOf(entries: readonly Entry[]): RunState {
+/** Checks that the entries can be copied. Comparing their `parts` costs far less than copying them. */
+function survey(entries: readonly Entry[]): { parts: unknown[]; instances: [object, string][] } {
+  const parts: unknown[] = [];
   const instances: [object, string][] = [];
   const seen = new Set<unknown>();
   let bytes = 0;
-  function check(value: unknown): void {
-    bytes += typeof value === "string" ? value.length : ArrayBuffer.isView(value) ? value.byteLength : 8;
-    if (bytes + 50 * seen.size > MAX_BYTES) throw new Error("over 1 MB");
-    if (typeof value === "function" || typeof value === "symbol") throw new Error(`a ${typeof value}`);
+  function visit(value: unknown, name: string): void {
+    parts.push(value);
+    bytes += typeof value === "string" ? value.length + 8 : ArrayBuffer.isView(value) ? value.byteLength : 50;
+    if (bytes > MAX_BYTES) throw new Uncopyable(`${name} ${TOO_LARGE}`);
+    if (typeof value === "function" || typeof value === "symbol")
+      throw new Uncopyable(`${name} held a ${typeof value}`);
     if (typeof value !== "object" || value === null || seen.has(value)) return;
     seen.add(value);
     const prototype = Object.getPrototypeOf(value);
     if (isOwnClass(prototype)) instances.push([value, classNames.get(prototype) as string]);
     else if (!isPlain(value) && !COPYABLE.includes(value.constructor))
-      throw new Error(`an instance of ${value.constructor?.name}`);
-    if (value instanceof Map || value instanceof Set) for (const item of value.entries()) item.forEach(check);
-    else if (!ArrayBuffer.isView(value)) for (const field of Object.values(value)) check(field);
-  }
-
-  let where = "";
-  try {
-    for (const [name, , , value] of entries) {
-      where = name;
-      check(value);
+      throw new Uncopyable(`${name} held an instance of ${value.constructor?.name}`);
+    // No comparison matches NaN, so bytes are always copied.
+    if (value instanceof Date || ArrayBuffer.isView(value))
+      parts.push(value instanceof Date ? value.getTime() : Number.NaN);
+    else {
+      for (const [key, item] of value instanceof Map || value instanceof Set
+        ? value.entries()
+        : Object.entries(value)) {
+        visit(key, name);
+        visit(item, name);
+      }
     }
-    return { copy: serialize([entries, instances]).toString("base64") };
-  } catch (thrown) {
-    // The serialiser's own message would quote the value.
-    const what = (thrown as Error).message.includes("cloned") ? "a proxy" : (thrown as Error).message;
-    return { problem: `${where} held ${what}` };
+    parts.push(value);
   }
+  for (const [name, , key, value] of entries) {
+    parts.push(name, key);
+    visit(value, name);
+  }
+  return { parts, instances };
 }
 
 function isOwnClass(prototype: object): boolean {

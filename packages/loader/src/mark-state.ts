@@ -9,7 +9,7 @@ export const MARK = "__vellumState";
 
 /**
  * A `once` collection is made as its file is imported, and a `lazy` one is assigned to a variable by some function.
- * A `member` belongs to an instance, and may index its other fields as an LRU cache's map does.
+ * A `member` belongs to an instance, and its numbers may be indexes into other fields.
  */
 export type Place = "once" | "lazy" | "member" | "other";
 

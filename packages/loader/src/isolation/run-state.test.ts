@@ -58,7 +58,7 @@ it("gives a run its state in the next process, wherever the plugin keeps it", as
             inFactory.set(scope.conversationId, "factory");
             inInit.add(scope);
             member.byScope.set(scope, "member");
-            member.slots.set(scope.runId, 0);
+            member.slots.set(scope.runId, 0).set(scope.turnId, "kept");
             seen.delete(scope.runId);
             return String(process.pid);
           } },
@@ -67,14 +67,14 @@ it("gives a run its state in the next process, wherever the plugin keeps it", as
             return [
               list[0] === byName.get("x"), list[0].at.getTime(), list[0].big, b.get(scope).next(), b.get(scope).kind,
               state.byTurn[scope.turnId], state.bare[scope.conversationId], (state.lazy ??= new WeakMap()).get(scope),
-              inFactory.get(scope.conversationId), inInit.has(scope), member.byScope.get(scope), member.slots.size,
+              inFactory.get(scope.conversationId), inInit.has(scope), member.byScope.get(scope), ...member.slots.values(),
               seen.size, state.ended,
             ].join();
           } },
         ],
       };
     };`);
-  expect(second).toBe("true,5,1,42,fancy,turn,bare,lazy,factory,true,member,0,1,first");
+  expect(second).toBe("true,5,1,42,fancy,turn,bare,lazy,factory,true,member,kept,1,first");
 });
 
 it.each([

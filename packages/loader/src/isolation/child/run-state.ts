@@ -80,10 +80,7 @@ export function saveState(scope: RunScope, toolUseId: string | undefined): RunSt
   const entries: Entry[] = [];
   if (toolUseId) run.ids.add(toolUseId);
   try {
-    forEachEntry(scope, (name, kind, collection, key) => {
-      const value = kind === "Object" ? collection[key as string] : collection.get?.(key);
-      entries.push([name, kind, key === scope ? null : (key as string), value]);
-    });
+    forEachEntry(scope, (entry) => entries.push(entry));
     if (toolUseId && !entries.some(([, , key]) => key === toolUseId)) run.ids.delete(toolUseId);
     const { parts, instances } = survey(entries);
     if (parts.length === run.parts.length && parts.every((part, at) => part === run.parts[at]))
@@ -102,8 +99,8 @@ export function saveState(scope: RunScope, toolUseId: string | undefined): RunSt
 export function restoreState(scope: RunScope, copy: string): void {
   const [entries, instances]: [Entry[], [object, string][]] = deserialize(Buffer.from(copy, "base64"));
   for (const [instance, name] of instances) Object.setPrototypeOf(instance, prototypes.get(name) ?? {});
-  forEachEntry(scope, (_, kind, collection, key) =>
-    kind === "Object" ? delete collection[key as string] : collection.delete(key),
+  forEachEntry(scope, ([, kind, key], collection) =>
+    kind === "Object" ? delete collection[key as string] : collection.delete(key ?? scope),
   );
   const run = Object.assign(runOf(scope), { parts: UNKNOWN, isTooLarge: false });
   for (const [name, kind, key, value] of entries) {
@@ -126,19 +123,21 @@ function runOf(scope: RunScope): RunRecord {
   return runs.get(scope) as RunRecord;
 }
 
-function forEachEntry(
-  scope: RunScope,
-  visit: (name: string, kind: Kind, of: Collection, key: unknown) => void,
-): void {
+function forEachEntry(scope: RunScope, visit: (entry: Entry, of: Collection) => void): void {
   const { ids } = runOf(scope);
   for (const [name, { ref, kind, isMember }] of collections) {
     const collection = ref.deref();
-    if (!collection) collections.delete(name);
-    else if (kind !== "Object" && collection.has(scope)) visit(name, kind, collection, scope);
-    if (!collection || isMember) continue;
+    if (!collection) {
+      collections.delete(name);
+      continue;
+    }
+    const isObject = kind === "Object";
+    if (!isObject && collection.has(scope)) visit([name, kind, null, collection.get?.(scope)], collection);
     for (const id of ids) {
-      if (kind === "Object" ? Object.hasOwn(collection, id) : collection.has(id))
-        visit(name, kind, collection, id);
+      if (isObject ? !Object.hasOwn(collection, id) : !collection.has(id)) continue;
+      const value = isObject ? collection[id] : collection.get?.(id);
+      // An LRU cache keeps an index there, which in another process would lead to someone else's value.
+      if (!isMember || typeof value !== "number") visit([name, kind, id, value], collection);
     }
   }
 }

@@ -196,7 +196,7 @@ export class Supervisor implements Client {
     const { reason, running } = interruption;
     this.#main = undefined;
     this.#starting = undefined;
-    this.#runAgain(interruption, false);
+    this.#runAgain(interruption);
     if (this.#isStopped || !this.#initContext) return;
     // No conversation is named, since none is known to be the cause.
     const { hook, tool } = running?.callee ?? {};
@@ -207,7 +207,7 @@ export class Supervisor implements Client {
   }
 
   /** The call that ran last goes alone, since that usually spares the others a third attempt. */
-  #runAgain({ reason, calls, running }: Interruption, shouldHalve: boolean): void {
+  #runAgain({ reason, calls, running }: Interruption): void {
     const others: Call[] = [];
     for (const [call, hasStarted] of calls) {
       if (hasStarted || !running || !call.address.runsOnce) call.interruptions++;
@@ -216,20 +216,15 @@ export class Supervisor implements Client {
       else if (call === running) void this.#runApart([call], "likely");
       else others.push(call);
     }
-    // Taken in turn, since faulty calls often come in a row.
-    const count = shouldHalve || !running ? 2 : 1;
-    for (let part = 0; part < Math.min(count, others.length); part++) {
-      void this.#runApart(
-        others.filter((_, at) => at % count === part),
-        "others",
-      );
-    }
+    // Dealt in turn, since faulty calls often come in a row.
+    const halves = [0, 1].map((half) => others.filter((_, at) => at % 2 === half));
+    for (const half of halves) if (half.length > 0) void this.#runApart(half, "others");
   }
 
   async #runApart(calls: Call[], kind: "likely" | "others"): Promise<void> {
     const resume = pauseDeadlines(calls);
     const onInterrupted = (interruption: Interruption): void => {
-      if (calls.length > 1) this.#runAgain(interruption, true);
+      if (calls.length > 1) this.#runAgain(interruption);
       else for (const call of interruption.calls.keys()) call.reject(new ProcessEnded(interruption.reason));
     };
     const run = async (): Promise<void> => {

@@ -4,6 +4,8 @@ import type { Socket } from "node:net";
 
 export const MANY_REPLIES = 16;
 export const READ_EVERY_MS = 40;
+/** Larger groups would keep commits and requests waiting while they are read. */
+const GROUP_SIZE = 64;
 
 /** `socket.pause()` goes on reading, into a buffer of its own. Only the handle under it can stop. */
 interface Handle {
@@ -12,7 +14,8 @@ interface Handle {
   readStart?(): void;
 }
 
-const paused = new Set<Socket>();
+/** The newest group of sockets that wait for one timer. */
+let group: Socket[] = [];
 let replies = 0;
 
 const handleOf = (socket: Socket): Handle | null => (socket as Socket & { _handle: Handle | null })._handle;
@@ -27,15 +30,17 @@ export const areManyReplies = (): boolean => replies >= MANY_REPLIES;
 
 /** Leaves the socket unread for `READ_EVERY_MS` at most. */
 export function pauseReading(socket: Socket): void {
-  if (paused.size === 0) setTimeout(resumeAll, READ_EVERY_MS);
-  paused.add(socket);
+  if (group.length === 0 || group.length >= GROUP_SIZE) {
+    group = [];
+    setTimeout(resume, READ_EVERY_MS, group);
+  }
+  group.push(socket);
   handleOf(socket)?.readStop?.();
 }
 
-function resumeAll(): void {
-  for (const handle of [...paused].map(handleOf)) {
+function resume(sockets: Socket[]): void {
+  for (const handle of sockets.splice(0).map(handleOf)) {
     // `reading` is the socket's own wish, which `readStop` leaves as it was.
     if (handle?.reading) handle.readStart?.();
   }
-  paused.clear();
 }

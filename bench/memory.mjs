@@ -1,6 +1,6 @@
 // Measures memory on LoCoMo (Maharana et al., ACL 2024; CC BY-NC 4.0), which is not part of this project.
 //   node bench/memory.mjs FOLDER [--quality] [--casual] [--changes] [--speed] [--fit] [--model FOLDER_OR_NAME]
-// With --model, all but speed use that local embedder. Speed always uses made-up vectors.
+// With --model, each uses that local embedder, and speed takes some minutes.
 // FOLDER holds one JSON file a conversation:
 //   { id, sessions: [{ id, date, turns: [{ id, speaker, text }] }], questions: [{ question, category, evidence }] }
 import { readdirSync, readFileSync } from "node:fs";
@@ -37,4 +37,4 @@ const options = model ? { embedder: { local: model }, embedTimeoutMs: 60_000 } :
 if (byDefault || values.quality || values.fit) await reportQuality(conversations, options, values.fit);
 if (byDefault || values.casual) await (await import("./memory/injection.mjs")).reportInjection(options);
 if (byDefault || values.changes) await (await import("./memory/changes.mjs")).reportChanges(options);
-if (byDefault || values.speed) await (await import("./memory/speed.mjs")).reportSpeed(conversations);
+if (byDefault || values.speed) await (await import("./memory/speed.mjs")).reportSpeed(conversations, options);

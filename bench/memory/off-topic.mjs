@@ -120,4 +120,42 @@ Do I have to escape the quotes?
 Which of my two sentences reads better?
 `);
 
-export const OFF_TOPIC = { tuning: TUNING, checking: CHECKING, "first-person": FIRST_PERSON };
+const FIRST_PERSON_CHECKING = lines(`
+Why won't my code compile?
+What should I name this function?
+How do I center a div?
+Where do I sign?
+Is my understanding of recursion right?
+Can I run two versions of Python at once?
+What am I doing wrong?
+Which port does my server listen on by default?
+How much flour do I need for twelve muffins?
+Why did my commit disappear?
+Do I pay tax on gifts?
+When do I use whom?
+What can I substitute for buttermilk?
+Where did my toolbar go?
+How do I get my cursor back?
+Have I missed any edge cases?
+Will my charger work in Japan?
+What is the best way to back up my photos?
+Could my battery be dying?
+Which key do I press to enter the BIOS?
+Should we split this into two services?
+How can we speed up our CI?
+Does my loop ever terminate?
+What would my monthly payment be at 5%?
+Why are my margins collapsing?
+Am I allowed to turn right on red?
+Who should I cc on this?
+What is my time complexity?
+How often should I change my password?
+Where can I read more about monads?
+`);
+
+export const OFF_TOPIC = {
+  tuning: TUNING,
+  checking: CHECKING,
+  "my, tuning": FIRST_PERSON,
+  "my, checking": FIRST_PERSON_CHECKING,
+};

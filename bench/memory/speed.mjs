@@ -6,7 +6,7 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { createMemoryIndex } from "../../packages/plugin-memory/dist/index.js";
-import { cpuNow } from "../measure.mjs";
+import { childrenCpuNow, cpuNow } from "../measure.mjs";
 import { seeded } from "./random.mjs";
 import { startRuntime } from "./runtime.mjs";
 
@@ -126,46 +126,33 @@ async function reportRestart(path, memories, prompt) {
   }
 }
 
-/** Made-up vectors of a small model's size: a text's is the sum of its words'. So inference is not timed. */
-function madeUpEmbedder() {
-  const known = new Map();
-  function vectorOf(word) {
-    if (!known.has(word)) {
-      const { below } = seeded(word);
-      known.set(
-        word,
-        Float32Array.from({ length: 384 }, () => below(201) - 100),
-      );
-    }
-    return known.get(word);
-  }
-  function embed(text) {
-    const sum = Array(384).fill(0);
-    for (const vector of text.split(" ").map(vectorOf)) for (let i = 0; i < 384; i++) sum[i] += vector[i];
-    return sum;
-  }
-  return {
-    provider: "bench",
-    modelId: "made-up",
-    doEmbed: async ({ values }) => ({ embeddings: values.map(embed) }),
-  };
+/** Each text is two sentences of the dialogues, drawn at random, so that hardly any two vectors are the same. */
+function recombined(memories) {
+  const sentences = [...new Set(memories.flatMap(({ text }) => text.split(/(?<=[.!?]) /)))];
+  const { pick } = seeded("sentences");
+  return memories.map((memory) => ({ ...memory, text: `${pick(sentences)} ${pick(sentences)}` }));
 }
 
-async function reportMeaning(path, memories, questions) {
-  const options = { embedder: madeUpEmbedder(), embedTimeoutMs: 60_000 };
+/** The model's process is counted too. */
+async function reportMeaning(path, memories, questions, options) {
+  const cpuMs = () => (cpuNow() + childrenCpuNow()) / 1_000;
   const first = await startRuntime(path, { options });
-  await first.plugin.import("u", memories);
+  const start = cpuMs();
+  const { unembedded } = await first.plugin.import("u", recombined(memories));
+  if (unembedded) throw new Error("The embedder failed.");
+  console.log(`Import with vectors: ${((cpuMs() - start) / memories.length).toFixed(1)} ms of CPU a memory`);
   await first.runtime.close();
+  await setTimeout(1_000);
   const { runtime, plugin } = await startRuntime(path, { options });
   const times = [];
   for (const question of questions) {
-    const before = cpuNow();
+    const before = cpuMs();
     await plugin.search("u", question);
-    times.push((cpuNow() - before) / 1_000);
+    times.push(cpuMs() - before);
   }
   await runtime.close();
   console.log(
-    `With made-up vectors: search p95 ${quantile(times, 0.95).toFixed(1)} ms of CPU, ` +
+    `By meaning: search p95 ${quantile(times, 0.95).toFixed(1)} ms of CPU, ` +
       `and ${times[0].toFixed(0)} for the first after a restart`,
   );
 }
@@ -194,15 +181,16 @@ async function reportTurns(folder, memories) {
   }
 }
 
-export async function reportSpeed(conversations) {
+export async function reportSpeed(conversations, options) {
   const memories = repeated(conversations);
   const questions = conversations.flatMap(({ questions }) => questions.map(({ question }) => question));
   const folder = mkdtempSync(join(tmpdir(), "memory-bench-"));
   try {
     console.log(`At ${SIZE} memories:`);
+    if (options.embedder)
+      return await reportMeaning(join(folder, "meaning.db"), memories, questions, options);
     reportSearch(memories, questions);
     await reportRestart(join(folder, "restart.db"), memories, questions[0]);
-    await reportMeaning(join(folder, "meaning.db"), memories, questions);
     await reportTurns(folder, memories);
   } finally {
     rmSync(folder, { recursive: true });

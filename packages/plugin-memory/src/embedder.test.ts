@@ -149,6 +149,33 @@ test("imports reach the embedder only as pre-model-call would let a model have t
   expect(agent.events.filter(({ type }) => type === "model_call")).toEqual([]);
 });
 
+test.each([
+  ["Which car is mine?", true],
+  ["hey, whats my car", true],
+  ["What car do I own?", true],
+  ["Where did I leave the car?", true],
+  ["What is wrong with my car sorting code?", false],
+  ["How do I draw a car?", false],
+  ["What is a car?", false],
+])(
+  "a faint likeness is offered only to a question about the user's own facts: %s",
+  async (prompt, isOffered) => {
+    const vectorOf = (text) => [
+      Number(/Volvo/.test(text)) + 0.3 * Number(/car/.test(text)),
+      Number(/car/.test(text)),
+      Number(!/Volvo|car/.test(text)),
+    ];
+    const doEmbed = async ({ values }) => ({ embeddings: values.map(vectorOf) });
+    const agent = await world().start({
+      embedder: { provider: "test", modelId: "faint", doEmbed },
+      ...patient,
+    });
+    await agent.memory.import("ada", [{ text: "I drive a blue Volvo." }, { text: FACT }]);
+    const { recalled } = await agent.say(prompt);
+    expect([recalled.includes("Volvo"), recalled.includes(FACT)]).toEqual([isOffered, false]);
+  },
+);
+
 /** Seeded vectors in which "find N" is near to "item N", and all else is noise. */
 function noisy(dimensions = 64) {
   const vectorOf = (text) => {
@@ -196,7 +223,7 @@ test("an embedder that knows nothing leaves good matches by words as they were",
   const subjects = ["kettle", "ladder", "violin", "garden", "passport"];
   const items = subjects.flatMap((subject) =>
     Array.from({ length: 40 }, (_, i) => ({
-      text: `The ${subject} ${"again ".repeat(i % 7)}needs part${i}.`,
+      text: `The ${subject} ${"again ".repeat(i % 7)}needs part${i} of lot${(i + 7) % 40}.`,
       at: i,
     })),
   );
@@ -205,8 +232,7 @@ test("an embedder that knows nothing leaves good matches by words as they were",
   const resultsOf = ({ memory }) =>
     Promise.all(subjects.map(async (subject) => JSON.stringify(await memory.search("ada", subject))));
   const [words, both] = [await resultsOf(plain), await resultsOf(random)];
-  // Noise agrees with the words by chance, now and then.
-  expect(both.filter((result) => words.includes(result)).length).toBeGreaterThanOrEqual(4);
+  expect(both).toEqual(words);
 });
 
 test("vectors of another length are made again, and forgetting erases them", async () => {

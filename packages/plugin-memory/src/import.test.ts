@@ -111,3 +111,13 @@ test("an import goes with the conversation that it names, unless that is somebod
   await agent.runtime.conversations.clear();
   expect((await agent.texts()).sort()).toEqual(["bobs", "unknown"]);
 });
+
+test("a month with no year is the last that old imports reach", async () => {
+  const { memory } = await world().start();
+  const days = ["2019-03-05", "2020-03-05", "2020-07-01"];
+  await memory.import(
+    "ada",
+    days.map((at) => ({ text: "We cooked soup.", at })),
+  );
+  expect((await memory.search("ada", "What did we cook in March?"))[0].at).toBe(Date.parse(days[1]));
+});

@@ -128,6 +128,32 @@ test("an id added again is replaced, and a removed text no longer speaks for its
   );
 });
 
+test("after any additions and removals, a word finds just the texts that hold it", () => {
+  // The first two ids have one hash.
+  const id = fc.oneof(fc.constantFrom("costarring", "liquid"), fc.nat(40).map(String));
+  const words = ["ant", "bee", "cow", "elk"];
+  const step = fc.tuple(id, fc.option(fc.subarray(words)));
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 200, size: "max" }), (steps) => {
+      const [index, held] = [createMemoryIndex(), new Map()];
+      for (const [id, own] of steps) {
+        if (own) index.add({ id, text: held.set(id, own).get(id).join(" "), at: 0 });
+        else expect(index.remove(id)).toBe(held.delete(id));
+      }
+      for (const word of words) {
+        const holders = [...held.keys()].filter((id) => held.get(id).includes(word));
+        expect(ids(index.search(word, { limit: 50 })).sort()).toEqual(holders.sort());
+      }
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
+test("a match of a vague word alone does not count as a whole match", () => {
+  const [hit] = indexOf("It takes ages.").explain("Which medication do I take?");
+  expect(hit.signals.own).toBeLessThan(0.8);
+});
+
 test("any texts and query give distinct ids with finite scores, best first", () => {
   const word = fc.oneof(
     fc.constantFrom("dog", "Alice", "in 2024", "猫", "?", "the"),

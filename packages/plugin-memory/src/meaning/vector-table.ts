@@ -87,7 +87,7 @@ export class VectorTable {
   #trust({ postings }: Corpus, others: readonly Doc[]): number {
     let [wins, trials] = [8, 8];
     for (const term of others.length > 0 ? postings.terms() : []) {
-      const [a = 0, b = 0] = postings.countOf(term) <= RARE ? postings.docsOf(term, 2) : [];
+      const [a = 0, b = 0] = postings.countOf(term) <= RARE ? postings.docsOf(term) : [];
       const other = others[term % others.length] as Doc;
       if (!this.has(a) || !this.has(b) || other === a || other === b) continue;
       const vector = this.#vectorOf(a);

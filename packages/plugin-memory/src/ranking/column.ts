@@ -6,9 +6,14 @@ export class Column {
     return this.#values[place] ?? 0;
   }
 
+  /** Good until the next `set`. */
+  view(from: number, to: number): Int32Array {
+    return this.#values.subarray(from, to);
+  }
+
   set(place: number, value: number): void {
     if (place >= this.#values.length) {
-      const larger = new Int32Array(Math.ceil(1.5 * place));
+      const larger = new Int32Array(2 * place);
       larger.set(this.#values);
       this.#values = larger;
     }

@@ -1,7 +1,9 @@
 import { analyzeWords, LANGUAGE_SHIFT } from "../text/analyze.js";
 import { clockTime, utcOffset } from "../text/dates.js";
+import { HASH_SEED, hashOn } from "../text/terms.js";
 import type { Memory } from "../types.js";
 import { Column } from "./column.js";
+import { HashTable } from "./hash-table.js";
 import { Postings } from "./postings.js";
 
 /** Speakers that are parts in a conversation, so a query that uses the word names nobody. */
@@ -17,7 +19,7 @@ export type Doc = number;
 
 /** Keeps memories in their stored form, and makes an object of one only when it is asked for. */
 export interface Source<Item extends Memory> {
-  memoryAt(place: number, id?: string): Item;
+  memoryAt(place: number): Item;
   /** The size of its text in UTF-8. */
   bytesAt(place: number): number;
 }
@@ -53,8 +55,6 @@ export class Corpus<Item extends Memory = Memory> {
   readonly remarkLength: Column = new Column();
   readonly remarkTraits: Column = new Column();
   readonly utcOffset: number = utcOffset();
-  /** The last number given. */
-  count = 0;
   /** Not counting holes. */
   size = 0;
   remarks = 0;
@@ -64,20 +64,25 @@ export class Corpus<Item extends Memory = Memory> {
   newestAt: number = Number.NEGATIVE_INFINITY;
   /** Changes when a memory is removed. No other corpus has the same. */
   version: number = ++versions;
+  readonly #times: number[] = [0];
   readonly #sources: (Source<Item> | undefined)[] = [undefined];
   readonly #places = new Column();
-  readonly #ids: string[] = [""];
-  readonly #byId = new Map<string, Doc>();
+  readonly #byId = new HashTable();
   readonly #speakers = new Set<string>();
   readonly #lastOfConversation = new Map<string | null, Doc>();
 
+  /** With the holes. */
+  get count(): number {
+    return this.#byId.count;
+  }
+
   docOf(id: string): Doc {
-    return this.#byId.get(id) ?? 0;
+    return this.#byId.find(hashOn(HASH_SEED, id), (doc) => this.memoryOf(doc)?.id === id);
   }
 
   /** A new object each time; undefined for a hole. */
   memoryOf(doc: Doc): Item | undefined {
-    return this.#sources[doc]?.memoryAt(this.#places.get(doc), this.#ids[doc]);
+    return this.#sources[doc]?.memoryAt(this.#places.get(doc));
   }
 
   get(id: string): Item | undefined {
@@ -91,7 +96,7 @@ export class Corpus<Item extends Memory = Memory> {
 
   /** By `clockTime`. */
   timeOf(doc: Doc): number {
-    return clockTime(this.at[doc] as number, this.utcOffset);
+    return this.#times[doc] as number;
   }
 
   /** The last message of the remark before this one's. */
@@ -115,7 +120,7 @@ export class Corpus<Item extends Memory = Memory> {
   /** `memory` is the one at that place of the source. Its id must be new. */
   add(memory: Item, { terms, traits }: Analysis, source: Source<Item>, place: number): void {
     const { id, conversationId, speaker, at } = memory;
-    const doc = ++this.count;
+    const doc = this.#byId.add(hashOn(HASH_SEED, id), (other) => !this.#sources[other]);
     const last = conversationId === null ? 0 : (this.#lastOfConversation.get(conversationId) ?? 0);
     const previous = Math.abs(at - (this.at[last] as number)) < EPISODE_GAP_MS ? last : 0;
     const open = this.remark.get(previous);
@@ -135,12 +140,11 @@ export class Corpus<Item extends Memory = Memory> {
     this.freshness.set(doc, this.#post(doc, terms));
     this.speaker.push(speaker);
     this.at.push(at);
+    this.#times.push(clockTime(at, this.utcOffset));
     this.remarkLength.set(remark, this.remarkLength.get(remark) + terms.length);
     this.remarkTraits.set(remark, this.remarkTraits.get(remark) | traits);
     this.#sources.push(source);
     this.#places.set(doc, place);
-    this.#ids.push(id);
-    this.#byId.set(id, doc);
     this.#lastOfConversation.set(conversationId, doc);
 
     this.size++;
@@ -162,7 +166,6 @@ export class Corpus<Item extends Memory = Memory> {
       this.#lastOfConversation.set(conversationId, previous);
     this.episode.set(doc, 0);
     this.#sources[doc] = undefined;
-    this.#byId.delete(id);
     this.size--;
     this.version = ++versions;
     return true;

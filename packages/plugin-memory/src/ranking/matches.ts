@@ -2,6 +2,9 @@ import { bestFirst } from "./best.js";
 import type { Corpus, Doc } from "./corpus.js";
 import type { Concept, Query } from "./query.js";
 
+/** A best match that holds less of the query than this does not count as a whole one. */
+const WEAKEST_BEST = 0.4;
+
 function scratchOf(
   size: number,
 ): Record<"scores" | "roughScores" | "episodeBests", Float32Array> &
@@ -23,17 +26,19 @@ let scratch = scratchOf(0);
 export class Matches {
   /** One document of each remark that holds any concept. */
   readonly #found: Doc[] = [];
-  #best = 0;
+  #best: number;
 
   constructor(
     private readonly corpus: Corpus,
     private readonly query: Query,
   ) {
+    this.#best = WEAKEST_BEST * query.fullWeight;
     const size = corpus.count + 2;
     if (scratch.scores.length < size) scratch = scratchOf(2 * size);
     for (const numbers of Object.values(scratch)) numbers.fill(0, 0, size);
-    for (const [place, concept] of query.concepts.entries()) this.#score(concept, 1 << place);
-    this.#best ||= 1;
+    for (const [place, concept] of query.concepts.entries()) {
+      for (const docs of concept.lists) this.#score(docs, concept.weight, 1 << place);
+    }
   }
 
   /** Best first by a rough score, which takes adjacent numbers for neighbours. */
@@ -42,7 +47,7 @@ export class Matches {
     const { speakers, period } = this.query;
     for (const doc of this.#found) {
       const after = (scratch.scores[doc + 1] as number) / this.#best;
-      const time = period ? corpus.timeOf(doc) : 0;
+      const time = corpus.timeOf(doc);
       scratch.roughScores[doc] =
         this.own(doc) +
         0.5 * this.own(doc - 1) +
@@ -99,11 +104,11 @@ export class Matches {
     return this.weigh(mask) / this.#best;
   }
 
-  #score({ docs, weight }: Concept, bit: number): void {
+  #score(docs: Int32Array, weight: number, bit: number): void {
     const { corpus } = this;
     const { scores, masks, messageMasks, episodeBests } = scratch;
     const perLength = corpus.remarks / (corpus.totalLength || 1);
-    for (const doc of docs(this.query.depth)) {
+    for (const doc of docs) {
       const episode = corpus.episode.get(doc);
       const remark = corpus.remark.get(doc);
       if (episode === 0) continue;

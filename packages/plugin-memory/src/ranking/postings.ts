@@ -1,48 +1,44 @@
 import { Column } from "./column.js";
+import { HashTable } from "./hash-table.js";
 
-/** The documents that hold each term, as chains of entries that run from the newest back. */
+/** The documents that hold each term. All share one column, in which a term's run moves to the end when it is full. */
 export class Postings {
-  /** Each term's place in `#newest` and `#counts`. Place 0 and entry 0 stand for none. */
-  readonly #places = new Map<number, number>();
-  readonly #newest = new Column();
+  /** Each term's place in `#starts` and `#counts`. */
+  readonly #places = new HashTable();
+  readonly #starts = new Column();
   readonly #counts = new Column();
-  // By entry.
   readonly #docs = new Column();
-  readonly #earlier = new Column();
-  #entries = 0;
+  #end = 0;
 
   /** Documents must come in order. Gives the one that last held the term, which may be this one, or 0. */
   add(term: number, doc: number): number {
-    let place = this.#places.get(term);
-    if (place === undefined) {
-      place = this.#places.size + 1;
-      this.#places.set(term, place);
-    }
-    const newest = this.#newest.get(place);
-    const last = this.#docs.get(newest);
+    const place = this.#places.find(term) || this.#places.add(term);
+    const count = this.#counts.get(place);
+    const start = this.#starts.get(place);
+    const last = count && this.#docs.get(start + count - 1);
     if (last === doc) return last;
-    const entry = ++this.#entries;
-    this.#docs.set(entry, doc);
-    this.#earlier.set(entry, newest);
-    this.#newest.set(place, entry);
-    this.#counts.set(place, this.#counts.get(place) + 1);
+    // A run's room is a power of two.
+    if ((count & (count - 1)) === 0) {
+      for (let i = 0; i < count; i++) this.#docs.set(this.#end + i, this.#docs.get(start + i));
+      this.#starts.set(place, this.#end);
+      this.#end += 2 * count || 1;
+    }
+    this.#docs.set(this.#starts.get(place) + count, doc);
+    this.#counts.set(place, count + 1);
     return last;
   }
 
-  terms(): Iterable<number> {
-    return this.#places.keys();
+  *terms(): Generator<number> {
+    for (let place = 1; place <= this.#places.count; place++) yield this.#places.hashes.get(place);
   }
 
   countOf(term: number): number {
-    return this.#counts.get(this.#places.get(term) ?? 0);
+    return this.#counts.get(this.#places.find(term));
   }
 
-  /** The last `most` that hold it, in order. */
-  docsOf(term: number, most: number): number[] {
-    const docs = new Array<number>(Math.min(most, this.countOf(term)));
-    let entry = this.#newest.get(this.#places.get(term) ?? 0);
-    for (let i = docs.length - 1; i >= 0; i--, entry = this.#earlier.get(entry))
-      docs[i] = this.#docs.get(entry);
-    return docs;
+  /** In order. Good until the next `add`. */
+  docsOf(term: number): Int32Array {
+    const start = this.#starts.get(this.#places.find(term));
+    return this.#docs.view(start, start + this.countOf(term));
   }
 }

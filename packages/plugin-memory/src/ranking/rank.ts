@@ -1,9 +1,10 @@
+import { requestsIn } from "../text/intent.js";
 import type { Memory } from "../types.js";
 import { bestFirst } from "./best.js";
 import type { Corpus, Doc } from "./corpus.js";
 import { Matches } from "./matches.js";
 import { Meaning, type Similarity } from "./meaning.js";
-import { parseQuery, requestsIn } from "./query.js";
+import { parseQuery } from "./query.js";
 import { Scorer } from "./signals.js";
 
 /** How many of the best rough matches are scored with their neighbours, by words and again by meaning. */
@@ -11,13 +12,17 @@ const SEEDS = 30;
 /** How many that the model can see already are read beside them. */
 const SEEN = 10;
 /**
- * What the best memory needs for any to be offered unasked: this much of the query's words, or this
- * closeness in meaning. A question about the user's past needs less.
+ * For any memory to be offered unasked, one must reach `first`: this much of the query's words, or this
+ * closeness in meaning. The subject is then known to be remembered, and the others need only `further`.
  */
-const PERSONAL = { coverage: 0.3, closeness: 0.32 };
-const GENERAL = { coverage: 0.65, closeness: 0.55 };
-/** Once the subject is known to be remembered, other memories need only this part of that. */
-const FOLLOWER = { coverage: 0.6, closeness: 0.9 };
+const BARS = {
+  general: { first: { coverage: 0.65, closeness: 0.55 }, further: { coverage: 0.39, closeness: 0.5 } },
+  personal: { first: { coverage: 0.3, closeness: 0.32 }, further: { coverage: 0.18, closeness: 0.29 } },
+  // A paraphrase is often no nearer than chance, but here a guess is worth more than silence.
+  fact: { first: { coverage: 0.3, closeness: 0.17 }, further: { coverage: 0.18, closeness: 0.1 } },
+};
+/** Below this place in the ranking, a memory is not worth a guess. */
+const GUESSES = 8;
 
 export interface Hit {
   readonly memory: Memory;
@@ -89,32 +94,23 @@ function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
     for (const seed of seeds) found.add(seed);
     for (const seed of seeds.slice(0, SEEDS)) corpus.addPassage(seed, found);
   }
-  const docs = [...found].reverse();
-  const scores = docs.map((doc) => scorer.score(doc));
-  const places = bestFirst(
-    [...docs.keys()],
-    scores,
-    docs.map((doc) => corpus.at[doc] as number),
-  );
+  const scores = new Float64Array(corpus.count + 1);
+  for (const doc of found) scores[doc] = scorer.score(doc);
+  const best = take(bestFirst([...found], scores, corpus.at), limit, isSeen);
 
-  const needed = query.isPersonal ? PERSONAL : GENERAL;
-  const best = take(places, limit, (place) => isSeen(docs[place] as Doc)).map((place) => {
-    const doc = docs[place] as Doc;
-    return {
-      doc,
-      score: scores[place] as number,
-      coverage: scorer.coverage(doc) / needed.coverage,
-      // "OK" is very near to an earlier "OK".
-      closeness: meaning && query.hasSubject ? meaning.closeness(doc) / needed.closeness : 0,
-    };
-  });
-  const isRemembered = best.some(
-    ({ doc, coverage, closeness }) => (coverage >= 1 || closeness >= 1) && !isSeen(doc),
-  );
-  return best.map(({ doc, score, coverage, closeness }) => ({
+  function reaches(bar: "first" | "further", doc: Doc, rank: number): boolean {
+    const kind = query.asksFact && rank < GUESSES ? "fact" : query.isPersonal ? "personal" : "general";
+    const { coverage, closeness } = BARS[kind][bar];
+    // "OK" is very near to an earlier "OK".
+    return (
+      scorer.coverage(doc) >= coverage || (query.hasSubject && (meaning?.closeness(doc) ?? 0) >= closeness)
+    );
+  }
+  const isRemembered = best.some((doc, rank) => !isSeen(doc) && reaches("first", doc, rank));
+  return best.map((doc, rank) => ({
     memory: memoryOf(doc),
-    score,
-    isRelevant: isRemembered && (coverage >= FOLLOWER.coverage || closeness >= FOLLOWER.closeness),
+    score: scores[doc] as number,
+    isRelevant: isRemembered && reaches("further", doc, rank),
     isSeen: isSeen(doc),
     held: words.held(doc),
     signals: explain ? scorer.signalsOf(doc) : undefined,

@@ -7,31 +7,31 @@ import type { Query } from "./query.js";
 
 /** Each signal's weight by words alone, and with a trusted embedder. `bench/memory.mjs --fit` fits them. */
 const WEIGHTS = {
-  message: [0.8, 0.3],
-  own: [1.5, 1],
-  introduces: [0.6, 0.8],
-  previous: [1.1, 1],
+  message: [0.6, 0.2],
+  own: [1.6, 0.9],
+  introduces: [0.7, 1],
+  previous: [1.2, 1.2],
   answersMatch: [1.3, 0.2],
-  secondPrevious: [0.9, 0.3],
-  exchange: [1.8, 1.8],
-  passage: [1.2, 0.8],
-  bestInEpisode: [2.6, 1.3],
-  near: [0, 0.16],
-  nearWithoutWords: [0, 0.33],
-  remarkNear: [0, 0.24],
-  answersNear: [0, 0.2],
+  secondPrevious: [0.9, 0.4],
+  exchange: [1.6, 1.5],
+  passage: [1.4, 1],
+  bestInEpisode: [2.7, 1.4],
+  near: [0, 0.15],
+  nearWithoutWords: [0, 0.3],
+  remarkNear: [0, 0.29],
+  answersNear: [0, 0.18],
   secondPreviousNear: [0, 0.15],
   nearestInEpisode: [0, 0.43],
   speaker: [2.5, 2.5],
-  inPeriod: [4.5, 4.5],
-  afterPeriod: [3.2, 2.9],
+  inPeriod: [4.6, 4.6],
+  afterPeriod: [3.1, 3],
   givesTime: [2.1, 2.1],
-  givesAmount: [1.4, 1.2],
+  givesAmount: [1.6, 1.3],
   givesName: [1.4, 1.3],
-  length: [1.26, 1.37],
+  length: [1.3, 1.4],
   asks: [-0.3, -0.3],
   fresh: [1.1, 0.9],
-  opens: [0.4, 0.5],
+  opens: [0.5, 0.6],
 } as const;
 
 /** A longer text is no likelier to state the fact. */
@@ -125,18 +125,18 @@ export class Scorer {
   /** Who spoke and when, whether it holds the kind of answer that is asked for, and whether it states anything. */
   #byFacts(doc: Doc, weights: Weights): number {
     const { corpus, query } = this;
-    const { speakers, period } = query;
+    const { intent, speakers, period } = query;
     const traits = corpus.traits.get(doc);
     // Notes are about the user.
     const speaker = corpus.speaker[doc] === "note" ? "user" : corpus.speaker[doc];
-    const time = period ? corpus.timeOf(doc) : 0;
+    const time = corpus.timeOf(doc);
     return (
       (speaker === speakers[0] ? weights.speaker / Math.min(2, speakers.length) : 0) +
       (period && time >= period.from && time < period.to ? weights.inPeriod : 0) +
       (period && time >= period.to ? weights.afterPeriod * Math.exp((period.to - time) / (7 * DAY_MS)) : 0) +
-      (query.asksWhen ? weights.givesTime * this.#remarkHas(doc, Trait.time) : 0) +
-      (query.asksAmount && traits & Trait.number ? weights.givesAmount : 0) +
-      (query.asksName && traits & Trait.name ? weights.givesName : 0) +
+      (intent.asksWhen ? weights.givesTime * this.#remarkHas(doc, Trait.time) : 0) +
+      (intent.asksAmount && traits & Trait.number ? weights.givesAmount : 0) +
+      (intent.asksName && traits & Trait.name ? weights.givesName : 0) +
       (traits & Trait.question ? weights.asks : 0) +
       weights.length * Math.log1p(Math.min(FULL_BYTES, corpus.bytes.get(doc))) +
       (weights.fresh * corpus.freshness.get(doc)) / 100 +

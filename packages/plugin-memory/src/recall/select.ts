@@ -1,7 +1,7 @@
-import { endsOf } from "../ranking/query.js";
 import type { Hit } from "../ranking/rank.js";
 import { analyze } from "../text/analyze.js";
 import { utcOffset } from "../text/dates.js";
+import { endsOf } from "../text/intent.js";
 import { labelFor, lineFor, quotedText, tokensIn, wrap } from "./block.js";
 import { current, isReply } from "./currency.js";
 import { excerpt, type Stretch } from "./excerpt.js";

@@ -78,10 +78,10 @@ export class BatchReader implements Source<IndexedMemory> {
     this.#bytes.write(batch.strings, this.#start, "base64");
   }
 
-  memoryAt(place: number, id: string = this.stringAt(3 * place)): IndexedMemory {
+  memoryAt(place: number): IndexedMemory {
     const at = this.#bytes.readDoubleLE(ORIGIN_BYTES * place);
     const speaker = this.#speakers[this.#bytes.readDoubleLE(ORIGIN_BYTES * place + 8)] as string;
-    return new StoredMemory(this, place, id, speaker, at);
+    return new StoredMemory(this, place, this.stringAt(3 * place), speaker, at);
   }
 
   bytesAt(place: number): number {

@@ -87,11 +87,7 @@ export function checkSend({ profiles, plugins, limits }: Engine, input: SendOpti
     if ((key ?? replaces) !== undefined && input.conversationId === undefined) {
       throw new Malformed("it needs a conversationId", [replaces ? "replaces" : "idempotencyKey"]);
     }
-    if (given.modelProfile !== undefined && !profiles.find(given.modelProfile)) {
-      throw new Malformed(`expected one of ${profiles.infos.map(({ key }) => key).join(", ")}`, [
-        "modelProfile",
-      ]);
-    }
+    profiles.assertHas(given.modelProfile);
     within("toolNames", () => plugins.current.catalog.assertHas(given.toolNames));
     const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
     const content = within("prompt", () => checkPrompt(prompt, limits.maxPromptBytes));

@@ -22,7 +22,7 @@ const listings = new LRUCache<string, { listing: Listing | undefined }>({ max: 1
 
 /** Lowers each assumed window to the catalogue's, and refuses a cost limit that could never be reached. */
 export async function loadPrices(profiles: Profiles, { maxTurnCostUsd }: Limits): Promise<void> {
-  for (const route of profiles.infos.map(({ key }) => profiles.resolve(key))) {
+  for (const route of profiles.routes) {
     const { vendor, model } = route.provider;
     if (vendor && !(route.configuredWindow && route.price))
       catalogue ??= await import("@pydantic/genai-prices");

@@ -1,80 +1,66 @@
 import type { ModelProfileInfo, ModelSettings } from "@vellumai/plugin-api";
 import { AgentError } from "../errors/errors.js";
+import { Malformed } from "../errors/malformed.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
-import type { Price, Profile, Provider } from "./provider.js";
+import type { Profile } from "./provider.js";
 
 const DEFAULT_WINDOW = 200_000;
 
 /** A profile with its defaults filled in. */
-export interface Route {
+export interface Route extends Readonly<Profile> {
   readonly key: string;
-  readonly provider: Provider;
   /** Changes only through `Profiles.setWindow`. */
   maxInputTokens: number;
   /** The window that the profile gave, if any. */
   readonly configuredWindow: number | undefined;
-  readonly price: Price | undefined;
   readonly supportsVision: boolean;
   readonly settings: ModelSettings;
-  readonly fallback: string | undefined;
 }
 
 export class Profiles {
-  readonly active: Route;
+  /** The first is the active one. */
+  readonly routes: readonly Route[];
   infos: readonly ModelProfileInfo[];
-  readonly #routes = new Map<string, Route>();
 
   constructor(profiles: Readonly<Record<string, Profile>>) {
-    const infos: ModelProfileInfo[] = [];
-    for (const [key, profile] of Object.entries(profiles)) {
-      const {
-        provider,
-        fallback,
-        price,
-        maxInputTokens = provider.assumedInputTokens ?? DEFAULT_WINDOW,
-      } = profile;
-      const { label = key, description = null, supportsVision = provider.supportsVision ?? true } = profile;
-      if (fallback !== undefined && !Object.hasOwn(profiles, fallback)) {
-        throw new AgentError(
-          "invalid_config",
-          `profiles.${key}.fallback: there is no profile "${fallback}".`,
-        );
-      }
-      this.#routes.set(key, {
-        key,
-        provider,
-        maxInputTokens,
-        configuredWindow: profile.maxInputTokens,
-        price,
-        supportsVision,
-        fallback,
-        settings: frozenCopy(profile.settings ?? EMPTY),
-      });
-      const flags = { isActive: infos.length === 0, isDisabled: false, isMix: false, supportsVision };
-      infos.push(Object.freeze({ key, label, description, model: provider.model, maxInputTokens, ...flags }));
-    }
-    const [active] = this.#routes.values();
-    if (!active) {
+    this.routes = Object.entries(profiles).map(([key, profile]) => ({
+      ...profile,
+      key,
+      maxInputTokens: profile.maxInputTokens ?? profile.provider.assumedInputTokens ?? DEFAULT_WINDOW,
+      configuredWindow: profile.maxInputTokens,
+      supportsVision: profile.supportsVision ?? profile.provider.supportsVision ?? true,
+      settings: frozenCopy(profile.settings ?? EMPTY),
+    }));
+    if (this.routes.length === 0) {
       throw new AgentError("invalid_config", "profiles: give at least one, such as { main: { provider } }.");
     }
-    this.active = active;
-    this.infos = Object.freeze(infos);
+    for (const { key, fallback } of this.routes) {
+      if (fallback === undefined || this.find(fallback)) continue;
+      throw new AgentError("invalid_config", `profiles.${key}.fallback: there is no profile "${fallback}".`);
+    }
+    this.infos = Object.freeze(this.routes.map(infoOf));
   }
 
   /** Records a window that was learned after start-up. */
   setWindow(route: Route, maxInputTokens: number): void {
     route.maxInputTokens = maxInputTokens;
-    this.infos = Object.freeze(
-      this.infos.map((info) => (info.key === route.key ? Object.freeze({ ...info, maxInputTokens }) : info)),
-    );
+    this.infos = Object.freeze(this.routes.map(infoOf));
   }
 
   find(key: string | null | undefined): Route | undefined {
-    return key === null || key === undefined ? undefined : this.#routes.get(key);
+    return this.routes.find((route) => route.key === key);
   }
 
+  /** Throws `Malformed` if a key is given that is no profile's. */
+  assertHas(key: string | undefined): void {
+    if (key === undefined || this.find(key)) return;
+    const keys = this.routes.map((route) => route.key).join(", ");
+    throw new Malformed(`expected one of ${keys}; there is no profile "${key}"`, ["modelProfile"]);
+  }
+
+  /** The active profile, for null or a key that is no profile's. */
   resolve(key: string | null): Route {
-    return this.find(key) ?? this.active;
+    return this.find(key) ?? (this.routes[0] as Route);
   }
 
   /** This route, or the first of its fallbacks that has not failed. */
@@ -85,6 +71,12 @@ export class Profiles {
     }
     return candidate;
   }
+}
+
+function infoOf(route: Route, index: number): ModelProfileInfo {
+  const { key, label = key, description = null, provider, maxInputTokens, supportsVision } = route;
+  const flags = { isActive: index === 0, isDisabled: false, isMix: false, supportsVision };
+  return Object.freeze({ key, label, description, model: provider.model, maxInputTokens, ...flags });
 }
 
 /** `over` laid on `base`. Vendor options merge by vendor, so that setting one does not erase the rest. */

@@ -101,7 +101,8 @@ export async function applyHooks(
 ): Promise<[ModelCall, Route]> {
   const { profiles } = caller.engine;
   const routeFor = (key: string | null): Route => {
-    const chosen = call.callSite === null ? undefined : key === null ? profiles.active : profiles.find(key);
+    const chosen =
+      call.callSite === null ? undefined : key === null ? profiles.resolve(null) : profiles.find(key);
     return (chosen && profiles.around(chosen, failed)) ?? planned;
   };
   const { messages } = call;

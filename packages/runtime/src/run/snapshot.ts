@@ -18,9 +18,9 @@ export function snapshotOf({ engine, history, plugins, scope, state, systemPromp
     systemPrompt,
     workingDir: engine.workingDir(scope),
     limits: Object.fromEntries(Object.entries(engine.limits).filter(([, limit]) => Number.isFinite(limit))),
-    profiles: engine.profiles.infos.map(({ key, model }) => {
-      const { maxInputTokens, supportsVision, settings, fallback } = engine.profiles.resolve(key);
-      return { key, model, maxInputTokens, supportsVision, settings, fallback };
+    profiles: engine.profiles.routes.map((route) => {
+      const { key, provider, maxInputTokens, supportsVision, settings, fallback } = route;
+      return { key, model: provider.model, maxInputTokens, supportsVision, settings, fallback };
     }),
     plugins: instances.map(({ plugin: { name, order, hooks = {} } }) => ({
       name,

@@ -76,10 +76,11 @@ export class TurnLimits {
 
 /** A full window and a whole reply, on the dearest profile, since a hook may choose any. */
 function dearestCall({ engine: { profiles }, options }: Run): number {
-  const costs = profiles.infos.map(({ key, model }) => {
-    const route = profiles.resolve(key);
+  const costs = profiles.routes.map((route) => {
     const { maxOutputTokens: outputTokens = MAX_OUTPUT_TOKENS } = { ...route.settings, ...options.settings };
-    return priced({ inputTokens: route.maxInputTokens, outputTokens }, route, model).costUsd ?? 0;
+    return (
+      priced({ inputTokens: route.maxInputTokens, outputTokens }, route, route.provider.model).costUsd ?? 0
+    );
   });
   return Math.max(...costs);
 }

@@ -1,6 +1,6 @@
 import type { SpawnOptions } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, Malformed, within } from "../../errors/shape.js";
+import { assertShape, checked, within } from "../../errors/shape.js";
 import { isBlank } from "../../log/blocks.js";
 import { frozenCopy } from "../../log/plain.js";
 import type { SubagentTask } from "../../log/turn.js";
@@ -28,9 +28,7 @@ export function checkSpawn(run: Run, options: SpawnOptions, offered: Catalog): S
     const { tools, output, ...task } = options;
     within("tools", () => run.plugins.catalog.assertHas(tools));
     const allowed = offered.names.filter((name) => tools?.includes(name) ?? true);
-    if (task.modelProfile !== undefined && !run.engine.profiles.find(task.modelProfile)) {
-      throw new Malformed(`there is no profile "${task.modelProfile}"`, ["modelProfile"]);
-    }
+    run.engine.profiles.assertHas(task.modelProfile);
     const showsAllTools = tools ? true : run.options.showsAllTools;
     const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
     const stored = { ...task, tools: allowed, showsAllTools, outputSchema: outputSchema?.json };

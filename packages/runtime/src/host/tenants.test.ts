@@ -319,3 +319,20 @@ test("erasing a tenant ends its turns, takes its keys and plugins, and tells the
   expect(await textsOf(runtime.tenant("south"))).toEqual(["Hello", "Hi"]);
   expect((await say(north)).text).toBe("none");
 });
+
+test("every tenant's lease is renewed, and another process's cancellation reaches only its own", async () => {
+  const store = memoryStore();
+  const reply = latch();
+  const { runtime } = await start(() => reply, { store, limits: { leaseMs: 80 } });
+  const other = (await start([], { store, dispatch: async () => {} })).runtime;
+  const [north, south] = ["north", "south"].map((id) =>
+    runtime.tenant(id).send({ conversationId: "c", prompt: "Hi" }),
+  );
+  const { turnId } = await north.accepted;
+  await new Promise((resolve) => setTimeout(resolve, 160));
+  await expect.poll(() => other.conversations.interrupted(), { timeout: 5_000 }).toEqual([]);
+  await other.tenant("north").cancel(turnId);
+  expect((await north.result).exitReason).toBe("aborted_via_error");
+  reply.open("Hello");
+  expect((await south.result).text).toBe("Hello");
+});

@@ -15,6 +15,8 @@ export function loadJiti(): typeof import("jiti") {
 /** The first call loads Babel, which takes 100 ms and 20 MB. */
 export function compile(options: TransformOptions): string {
   transform ??= loadJiti().createJiti(import.meta.url, { fsCache: false }).options.transform;
-  const babel = { plugins: [[markState, { filename: options.filename }]] };
+  // A CommonJS file is in strict mode only if it says so.
+  const sourceType = options.async || options.ts ? "module" : "unambiguous";
+  const babel = { sourceType, plugins: [[markState, { filename: options.filename }]] };
   return transform?.({ ...options, babel }).code as string;
 }

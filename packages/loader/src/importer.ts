@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { init, parse } from "es-module-lexer";
 import type { Jiti, ModuleCache } from "jiti";
 import { type Compile, compile, loadJiti } from "./compiler.js";
@@ -10,7 +12,10 @@ import { readText } from "./text.js";
 
 const IMPORT_TIMEOUT_MS = 10_000;
 /** Changes with what the compiler adds to a file, which jiti's own key leaves out. */
-const CACHE_VERSION = "2";
+const CACHE_VERSION = "3";
+/** Babel needs 250 MB and several seconds for each megabyte, so a larger bundle is left to Node. */
+const MAX_COMPILED_CHARS = 1_500_000;
+const SUPPLIED_IMPORT = /(from|import|require)\s*\(?["'](zod|@vellumai\/plugin-api)["'/]/;
 const nativeCache = createRequire(import.meta.url).cache;
 // Now, so that the variables which it reads are not taken for a plugin's.
 const { createJiti } = loadJiti();
@@ -29,6 +34,7 @@ export interface ImporterOptions {
  * reload sees every edit and two runtimes share no state. Installed dependencies are left to Node.
  */
 export class Importer {
+  readonly #id = randomUUID();
   readonly #dir: string;
   readonly #jiti: Jiti;
   readonly #modules: ModuleCache = {};
@@ -105,8 +111,10 @@ export class Importer {
   #evaluate(filename: string, source: string): Promise<{ default?: unknown }> {
     const isCommonJs = /\.c?js$/.test(filename) && !parse(source)[3];
     const options = { filename, cache: this.#cache, async: !isCommonJs, forceTranspile: true };
-    // biome-ignore lint/suspicious/noExplicitAny: a module may export anything
-    const exported = this.#jiti.evalModule(source, options) as any;
+    const isNative =
+      source.length > MAX_COMPILED_CHARS && /js$/.test(filename) && !SUPPLIED_IMPORT.test(source);
+    if (isNative && !isCommonJs) return import(`${pathToFileURL(filename)}?${this.#id}`);
+    const exported = isNative ? createRequire(filename)(filename) : this.#jiti.evalModule(source, options);
     const needsDefault = isCommonJs && Object.isExtensible(exported) && !("default" in exported);
     return needsDefault ? Object.defineProperty(exported, "default", { value: exported }) : exported;
   }

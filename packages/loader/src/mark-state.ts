@@ -11,7 +11,7 @@ export const MARK = "__vellumState";
  * A `once` collection is made as its file is imported, and a `lazy` one is assigned to a variable by some function.
  * A `member` belongs to an instance, and its numbers may be indexes into other fields.
  */
-export type Place = "once" | "lazy" | "member" | "other";
+export type Place = "once" | "lazy" | "member" | "class" | "other";
 
 // biome-ignore lint/suspicious/noExplicitAny: jiti bundles Babel without its types
 type Babel = any;
@@ -20,9 +20,9 @@ const COLLECTIONS = ["Map", "Set", "WeakMap", "WeakSet"];
 
 export function markState({ template, types }: Babel, { filename = "" }: { filename?: string }): object {
   const file = `${basename(dirname(filename))}/${basename(filename)}`;
-  // It stands alone, since a function's source may be sent to run elsewhere.
+  // It stands alone, since a function's source may be sent to run elsewhere, and bundles redefine `globalThis`.
   const call = template.expression(
-    `(globalThis.${MARK} ?? globalThis.Object)(%%value%%, %%name%%, %%place%%)`,
+    `(typeof ${MARK} === "function" ? ${MARK} : (made) => made)(%%value%%, %%name%%, %%place%%)`,
   );
   const marked = (value: Babel, name: string, place: Place): Babel =>
     call({ value, name: types.stringLiteral(name), place: types.stringLiteral(place) });
@@ -57,7 +57,7 @@ export function markState({ template, types }: Babel, { filename = "" }: { filen
         // A copy would lack the private members.
         if (seen.has(node) || node.body.some((member: Babel) => types.isPrivate(member))) return;
         seen.add(node);
-        const mark = marked(types.thisExpression(), `class ${parent.id?.name ?? ""} in ${file}`, "other");
+        const mark = marked(types.thisExpression(), `class ${parent.id?.name ?? ""} in ${file}`, "class");
         node.body.push(types.staticBlock([types.expressionStatement(mark)]));
       },
     },

@@ -9,26 +9,14 @@ import { DEFAULT_MEMORY_MB, PluginProcess } from "./plugin-process.js";
 import type { Address, ToParent } from "./protocol.js";
 import { type Callable, References } from "./references.js";
 import type { RunStates } from "./run-states.js";
+import { STUCK, StuckWatch } from "./stuck-watch.js";
 
-/** How long code that never yields may keep other calls waiting. */
-export const PATIENCE_MS = {
-  /** In all the processes that a call comes to, taken together. */
-  usual: 1500,
-  /** In each process, once that is used up. */
-  least: 200,
-  /** A tool that cannot run again is stopped only for the sake of others like it. */
-  forTool: 4500,
-  /** Code that blocks outside JavaScript cannot be stopped, except with the tools that wait behind it. */
-  forNative: 30_000,
-};
-const STUCK = "was stuck in code that never yields";
 /** A call of this size does not wait behind large ones. */
 const SMALL_CHARS = 2 ** 18;
 
 /** Whoever a connection works for. */
 export interface Client extends PluginState {
   readonly runStates: RunStates;
-  /** It doubles whenever a call that was taken to be stuck proves only slow. */
   leastPatienceMs: number;
   stub(address: Address, connection: Connection): Callable;
 }
@@ -80,11 +68,7 @@ export class Connection {
   readonly #fields = new HookFields();
   #timer: NodeJS.Timeout | undefined;
   #tickedAt = 0;
-  /** Counted in ticks, so that a stall of this process is not taken for the child's. Null with no ping out. */
-  #blockedMs: number | null = null;
-  #lastStarted = 0;
-  /** The call whose code the child has been told to stop. */
-  #stopping: number | undefined;
+  readonly #watch: StuckWatch;
   #onIdle: (() => void) | undefined;
 
   constructor(options: ConnectionOptions, client: Client) {
@@ -100,6 +84,15 @@ export class Connection {
       queueMicrotask(() => this.#child.send({ type: "forget", id }));
     this.#references = new References(bytes / 8, (address) => client.stub(address, this), forget);
     this.requests = new HostRequests(this.#child, this.#references, this.#sent, client, options);
+    this.#watch = new StuckWatch({
+      child: this.#child,
+      sent: this.#sent,
+      client,
+      isRetired: () => this.#isInterrupted,
+      retire: (reason, running) => this.#retire(reason, running),
+      onStopped: (id) =>
+        this.#fail(id, new ProcessEnded(STUCK, ", and this call was stopped. It may have run")),
+    });
     this.ended = this.#child.ended.then((reason) => this.#end(reason));
   }
 
@@ -165,7 +158,7 @@ export class Connection {
     else if (message.type === "fault") requests.report(message);
     else if (message.type === "read") this.#fields.noteRead(message.field);
     else if (message.type === "exit") this.#exit(message);
-    else if (message.type === "pong") this.#unblock();
+    else if (message.type === "pong") this.#watch.clear();
     else throw new Error("Its type is unknown.");
   }
 
@@ -179,16 +172,13 @@ export class Connection {
     }
     const { call, lent } = sent;
     if (state) this.#client.runStates.keep(call, state, this);
-    if (call.wasStuck)
-      this.#client.leastPatienceMs = Math.min(2 * this.#client.leastPatienceMs, PATIENCE_MS.usual);
+    this.#watch.noteSettled(call);
     if ("value" in outcome) call.resolve(this.#references.decode(outcome.value, lent));
     else {
       const thrown = this.#references.decode(outcome.thrown, lent);
       call.reject(this.#options.restrictions?.thrown(thrown) ?? thrown);
     }
     if (call.hook) this.#fields.noteEnd(call.address.name as string);
-    // A long line of calls that do end is not a stuck process.
-    this.#blockedMs &&= 0;
     this.requests.retain(id, call, lingers, sent.isPartial);
     this.#remove(id, sent);
     this.#sendQueued();
@@ -228,7 +218,7 @@ export class Connection {
     const [lastTick, now] = [this.#tickedAt, performance.now()];
     this.#tickedAt = now;
     for (const { deadline } of this.#queue) deadline?.extend(now - lastTick);
-    if (this.#blockedMs !== null) this.#checkBlocked(now - lastTick);
+    this.#watch.tick(now - lastTick, this.#queue.length > 0);
 
     let isSlow = false;
     for (const [id, sent] of this.#sent) {
@@ -238,11 +228,8 @@ export class Connection {
       this.#abandon(id, sent);
     }
     this.#sendQueued();
-    if (isSlow && this.#blockedMs === null) {
-      this.#blockedMs = 0;
-      this.#child.send({ type: "ping" });
-    }
-    if (this.#sent.size > 0 || this.#blockedMs !== null) return;
+    if (isSlow && !this.#watch.isWaiting) this.#watch.ping();
+    if (this.#sent.size > 0 || this.#watch.isWaiting) return;
     clearInterval(this.#timer);
     this.#timer = undefined;
     this.#onIdle?.();
@@ -256,50 +243,6 @@ export class Connection {
     this.#remove(id, sent);
     if (call.callee.tool) this.#overdue.set(id, call);
     else call.reject(reason);
-  }
-
-  /** A call that is alone may block until its deadline. Otherwise nobody loses time, and patience is short. */
-  #checkBlocked(elapsedMs: number): void {
-    const { status } = this.#child;
-    const [running, lastStarted] = [status.read("running"), status.read("lastStarted")];
-    const isMoving = lastStarted > this.#lastStarted && this.#sent.has(lastStarted);
-    const blockedMs = isMoving ? 0 : (this.#blockedMs as number) + TICK_MS;
-    this.#blockedMs = blockedMs;
-    this.#lastStarted = Math.max(this.#lastStarted, lastStarted);
-    const isAlone = this.#sent.size === 1 && this.#queue.length === 0 && this.#sent.has(running);
-    const isStarting = [...this.#sent.values()].some(({ call }) => call.isPinned && call.address.name);
-    if (isAlone || isStarting) return;
-    let waitedMs = 0;
-    for (const { call } of this.#sent.values()) {
-      call.deadline?.extend(elapsedMs);
-      waitedMs = Math.max(waitedMs, call.blockedMs);
-    }
-    if (blockedMs >= Math.max(this.#client.leastPatienceMs, PATIENCE_MS.usual - waitedMs)) {
-      this.#unstick(running, lastStarted, blockedMs);
-    }
-  }
-
-  #unstick(running: number, lastStarted: number, blockedMs: number): void {
-    for (const [id, { call }] of this.#isInterrupted ? [] : this.#sent) {
-      call.blockedMs += blockedMs;
-      call.wasStuck = id === running;
-    }
-    const hasTools = [...this.#sent].some(([id, { call }]) => call.address.runsOnce && id <= lastStarted);
-    if (!hasTools || blockedMs >= PATIENCE_MS.forNative) this.#child.kill(`${STUCK}, and was ended`);
-    else if (!this.#isInterrupted) this.#retire(`${STUCK}, and was left to its tools`, running);
-    else if (running !== this.#stopping && (!this.#sent.has(running) || blockedMs >= PATIENCE_MS.forTool)) {
-      this.#stopping = running;
-      this.#blockedMs = 0;
-      this.#child.status.write("shouldStopCode", 1);
-      this.#child.send({ type: "ping" });
-      this.#fail(running, new ProcessEnded(STUCK, ", and this call was stopped. It may have run"));
-    }
-  }
-
-  #unblock(): void {
-    if (this.#stopping !== undefined) this.#child.status.write("shouldStopCode", 0);
-    this.#stopping = undefined;
-    this.#blockedMs = null;
   }
 
   /** Leaves the process to the tools that have started in it and cannot run again. */
@@ -338,7 +281,7 @@ export class Connection {
     for (const { call } of this.#sent.values()) call.reject(new ProcessEnded(reason, remark));
     for (const call of this.#overdue.values()) call.resolve(undefined);
     this.#sent.clear();
-    this.#blockedMs = null;
+    this.#watch.clear();
     this.requests.close();
     this.#references.clear();
     this.#child.status.close();

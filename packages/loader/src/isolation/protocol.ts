@@ -24,8 +24,8 @@ export type Outcome = { readonly value: Encoded } | { readonly thrown: Encoded }
 /** How the child waits for one of the host's functions, so that it returns or throws as it does in the host. */
 export type Wait = "block" | "promise" | "none";
 
-/** What a plugin keeps in memory for one run, or why that cannot be copied. The parent never opens a copy. */
-export type RunState = { readonly copy: string } | { readonly problem: string };
+/** What a plugin keeps in memory for one run, and why any of that cannot be copied. The parent never opens a copy. */
+export type RunState = { readonly copy?: string; readonly problem?: string };
 
 export type ToChild =
   | {

@@ -141,3 +141,110 @@ it("ends each run with the state that it would have had, through any edits and c
   );
   expect((await harness.send("Go.")).toolResults.map(({ content }) => content)).toEqual(expected);
 });
+
+const TWO_TOOLS = (
+  first,
+  second,
+) => `export default { hooks: { "turn-begin": ({ scope }) => void (${second}) }, tools: [
+  { name: "first", execute: (_, { scope }) => (${first}, String(process.pid)) },
+  { name: "second", execute: (_, { scope }) => JSON.stringify(${second}) },
+] };`;
+
+it("copies entries under keys made from a run's ids, and its own collections of such keys", async () => {
+  const keys = `[scope.tenantId + ":" + scope.conversationId, JSON.stringify([scope.turnId, 1]), "x" + scope.conversationId + "y"]`;
+  const { second, faults } = await interruptedTurn(
+    `const kept = new Map();
+    ${TWO_TOOLS(`${keys}.map((key) => kept.set(key, new Set([key])))`, `${keys}.map((key) => kept.get(key)?.has(key))`)}`,
+    { critical: true },
+  );
+  expect(second).toBe("[true,true,null]");
+  expect(faults).toHaveLength(1);
+});
+
+it.each([
+  ["made after init", "const all = new Map(), of = (id) => all.get(id) ?? all.set(id, new Map()).get(id);"],
+  ["a bare number", "const { slots } = new (class { slots = new Map(); })(), of = () => slots;"],
+])("ends the run of a critical plugin whose table is %s", async (what, code) => {
+  const table = "of(scope.tenantId)";
+  const { second, faults } = await interruptedTurn(
+    code + TWO_TOOLS(`${table}.set(scope.turnId, 1)`, `${table}.get(scope.turnId)`),
+    { critical: true },
+  );
+  expect(second).toContain("lost its state for this run");
+  expect(faults[1].message).toContain(what);
+});
+
+it("leaves alone the entry of a user whose id is also a conversation's", async () => {
+  const code = `const map = new Map(), bare = {};
+    export default { tools: [{ name: "spend", execute(_, { scope: { userId } }) {
+      map.set(userId, (map.get(userId) ?? 0) + 1);
+      bare[userId] = (bare[userId] ?? 0) + 1;
+      return [map.get(userId), bare[userId], process.pid].join();
+    } }] };`;
+  const { plugins } = await loadPlugins(folder(plugin("p", { "index.js": code }, { main: "index.js" })));
+  const spend = async () =>
+    (await harness.send("Go.", { userId: "7", conversationId: "a" })).toolResults[0].content;
+  let interrupt = async ({ toolResponse }) => {
+    interrupt = undefined;
+    process.kill(Number(toolResponse.content.split(",")[2]), "SIGKILL");
+    await expect.poll(() => ofType(harness.events, "plugin_fault"), { timeout: 10_000 }).toHaveLength(1);
+    for (const _ of [1, 2]) await spend();
+  };
+  const hooks = { "post-tool-use": (ctx) => (ctx.scope.userId === "8" ? interrupt?.(ctx) : undefined) };
+  const call = toolCall("spend");
+  const harness = await createHarness({
+    plugins: [{ name: "killer", hooks }, ...plugins],
+    script: [call, "Done.", call, call, "Done.", call, "Done.", call, "Done.", call, "Done."],
+  });
+  onTestFinished(harness.close);
+  await spend();
+  await harness.send("Go.", { userId: "8", conversationId: "7" });
+  expect(await spend()).toMatch(/^3,3,/);
+});
+
+it("never lets a tool that finishes in the old process overwrite newer state", async () => {
+  const code = `import { existsSync, writeFileSync } from "node:fs";
+    const kept = new WeakMap(), done = new URL("done", import.meta.url);
+    const add = (scope, item) => String(kept.set(scope, [...(kept.get(scope) ?? []), item]).get(scope));
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    export default { tools: [
+      { name: "slow", async execute(_, { scope }) {
+        while (!existsSync(done)) await pause(10);
+        return add(await pause(200) ?? scope, "slow");
+      } },
+      { name: "again", idempotent: true, async execute(_, { scope }) {
+        const once = new URL("once", import.meta.url);
+        if (!existsSync(once)) writeFileSync(once, ""), await pause(100), process.exit(1);
+        return writeFileSync(done, "") ?? add(scope, "again");
+      } },
+      { name: "read", execute: (_, { scope }) => String(kept.get(scope)) },
+    ] };`;
+  const { plugins } = await loadPlugins(folder(plugin("p", { "index.js": code }, { main: "index.js" })));
+  const script = [[toolCall("slow"), toolCall("again")], toolCall("read"), "Done."];
+  const harness = await createHarness({ plugins, script });
+  onTestFinished(harness.close);
+  const { toolResults } = await harness.send("Go.");
+  expect(toolResults.map(({ content }) => content)).toEqual(["slow", "again", "again"]);
+  expect(ofType(harness.events, "plugin_fault").at(-1).message).toContain("changed it at once");
+});
+
+it.each([
+  [
+    "a `globalThis` of its own",
+    "const made = {}; var globalThis = {}; const result = typeof made;",
+    "object",
+  ],
+  ["a `Map` of its own", "function Map() { return () => 7; } const result = new Map()();", "7"],
+  ["sloppy mode", "with ({ n: 010 }) result = n;", "8"],
+  ["strict mode", '"use strict"; const result = (function () { return this; })();', "undefined"],
+  ["too much for the compiler", `const result = [${"{},".repeat(600_000)}].length;`, "600000"],
+])("runs a CommonJS file with %s as Node does", async (_, code, result) => {
+  const source = `${code} module.exports = { tools: [{ name: "t", execute: () => String(result) }] };`;
+  const { plugins, problems } = await loadPlugins(
+    folder(plugin("p", { "index.cjs": source }, { main: "index.cjs" })),
+  );
+  expect(problems).toEqual([]);
+  const harness = await createHarness({ plugins, script: [toolCall("t"), "Done."] });
+  onTestFinished(harness.close);
+  expect((await harness.send("Go.")).toolResults[0].content).toBe(result);
+});

@@ -5,37 +5,52 @@ import type { RunState } from "./protocol.js";
 
 /** Well above what a child makes of the most that it copies. */
 const MAX_COPY_CHARS = 2 ** 23;
+const FORKED = "two of its calls changed it at once, in different processes";
 
-/** What a plugin had in memory for each live run after its last call, and which process has the original. */
+interface Kept {
+  copy?: string;
+  problem?: string;
+  /** The processes that have this state. */
+  holders: object[];
+  loss?: ProcessEnded;
+}
+
+/** What a plugin had in memory for each live run after its last call. */
 export class RunStates {
-  readonly #states = new WeakMap<RunScope, { state: RunState; process: object }>();
+  readonly #states = new WeakMap<RunScope, Kept>();
 
   constructor(
     private readonly report: FaultReporter,
     private readonly isCritical: () => boolean,
   ) {}
 
-  keep({ scope }: Call, state: RunState, process: object): void {
-    const { copy, problem } = state as { copy?: unknown; problem?: unknown };
-    const isCopy = typeof copy === "string" && copy.length <= MAX_COPY_CHARS;
-    if (scope)
-      this.#states.set(scope, {
-        state: isCopy ? { copy } : { problem: String(problem).slice(0, 200) },
-        process,
-      });
+  keep({ scope }: Call, { copy, problem }: RunState, process: object): void {
+    if (!scope) return;
+    const kept = this.#states.get(scope) ?? { holders: [process] };
+    this.#states.set(scope, kept);
+    // It started from older state, so it must not overwrite the newer.
+    if (!kept.holders.includes(process)) Object.assign(kept, { problem: FORKED, holders: [] });
+    else {
+      kept.copy = typeof copy === "string" && copy.length <= MAX_COPY_CHARS ? copy : undefined;
+      kept.problem = problem || !kept.copy ? String(problem).slice(0, 200) : undefined;
+      kept.holders = [process];
+    }
   }
 
-  /** The copy that a process needs before it runs this call. State that had none is never lost in silence. */
+  /** The copy that a process needs before it runs this call. After a loss, a critical plugin can only end the run. */
   take(call: Call, process: object): string | undefined {
-    const { scope, asyncContext } = call;
-    const kept = scope && this.#states.get(scope);
-    if (!kept || kept.process === process) return undefined;
-    kept.process = process;
-    if ("copy" in kept.state) return kept.state.copy;
-    this.#states.delete(scope);
-    const error = new ProcessEnded(`was replaced, and lost its state for this run (${kept.state.problem})`);
-    asyncContext.runInAsyncScope(() => this.report(call.origin, "process_ended", error.message));
-    if (this.isCritical()) throw error;
-    return undefined;
+    const kept = call.scope && this.#states.get(call.scope);
+    if (!kept) return undefined;
+    const isNew = !kept.holders.includes(process);
+    if (isNew && kept.problem && !kept.loss) {
+      const loss = new ProcessEnded(`was replaced, and lost its state for this run (${kept.problem})`);
+      kept.loss = loss;
+      call.asyncContext.runInAsyncScope(() => this.report(call.origin, "process_ended", loss.message));
+    }
+    const isEnding = call.callee.hook === "stop" || call.callee.hook === "turn-end";
+    if (kept.loss && this.isCritical() && !isEnding) throw kept.loss;
+    if (!isNew) return undefined;
+    kept.holders.push(process);
+    return kept.copy;
   }
 }

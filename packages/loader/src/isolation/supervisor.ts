@@ -6,13 +6,14 @@ import pLimit from "p-limit";
 import { describeError } from "../problems.js";
 import type { Restrictions } from "../sandbox/restrictions.js";
 import { Call, deadlineIn, type HookArgument, ProcessEnded, pauseDeadlines } from "./call.js";
-import { type Client, Connection, type Interruption, PATIENCE_MS } from "./connection.js";
+import { type Client, Connection, type Interruption } from "./connection.js";
 import { commandFor } from "./plugin-process.js";
 import type { ProcessOptions } from "./process-options.js";
 import type { Address } from "./protocol.js";
 import type { Callable } from "./references.js";
 import { RunStates } from "./run-states.js";
 import { compileForChild } from "./shared-compiler.js";
+import { PATIENCE_MS } from "./stuck-watch.js";
 
 /** For the import, and for an `init` that runs again. */
 const START_MS = 30_000;
@@ -216,8 +217,11 @@ export class Supervisor implements Client {
       else if (call === running) void this.#runApart([call], "likely");
       else others.push(call);
     }
-    // Dealt in turn, since faulty calls often come in a row.
-    const halves = [0, 1].map((half) => others.filter((_, at) => at % 2 === half));
+    // Dealt in turn, since faulty calls often come in a row. A run's calls share its state, so they part last.
+    const runs = [...new Set(others.map((call) => call.scope ?? call))];
+    const placeOf = (call: Call, at: number): number =>
+      runs.length > 1 ? runs.indexOf(call.scope ?? call) : at;
+    const halves = [0, 1].map((half) => others.filter((call, at) => placeOf(call, at) % 2 === half));
     for (const half of halves) if (half.length > 0) void this.#runApart(half, "others");
   }
 

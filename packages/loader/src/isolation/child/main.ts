@@ -1,17 +1,17 @@
 /** The program that a plugin's process runs. */
 import { Socket } from "node:net";
 import { getPriority, setPriority } from "node:os";
-import type { RunScope } from "@vellumai/plugin-api";
 import { drain } from "@vellumai/runtime/stand-in";
 import type { Compile } from "../../compiler.js";
 import { type ImportPlan, importParts } from "../../parts.js";
 import { decode, type Encoded, encode } from "../codec.js";
 import { checkSize, FD, lineReader, NO_CALL, type Outcome, type ToChild } from "../protocol.js";
+import { endLoading, watchCollections } from "./collections.js";
 import { RemoteDraft } from "./draft.js";
 import { currentOwner, Owner, ownerOf, running, setOwner, status, trackOwners } from "./owners.js";
 import { awaited, collected, held, incoming, leave, outgoing, send, setBatching } from "./parent.js";
 import { type Callable, portablePlugin } from "./portable.js";
-import { endLoading, restoreState, saveState, trackState } from "./run-state.js";
+import { enterRun, noteUse } from "./run-state.js";
 import { startWatchdog } from "./watchdog.js";
 
 /** These come many at a time, and do no harm if they run again. */
@@ -35,7 +35,7 @@ process.on("unhandledRejection", (thrown, promise) => report(true, thrown, owner
 process.exit = exit;
 listen();
 trackOwners();
-trackState();
+watchCollections(noteUse);
 
 held.set("import", async (plan: ImportPlan, shared?: Compile) => {
   const { parts, ...found } = await importParts(plan, shared);
@@ -90,12 +90,11 @@ function start({ id, address, args, writable, state }: ToChild & { type: "call" 
   setOwner(owner, "lastStarted");
   if (status.read("isRetired")) return undefined;
   running.set(id, owner);
-  let context: { scope?: RunScope; toolUseId?: string; call?: { id: string } } = {};
+  let toolId: string | undefined;
   let lingers = true;
   const settle = (outcome: () => Outcome): void => {
     const canWait = STREAM_HOOKS.includes(owner.name);
-    const { scope, toolUseId, call } = context;
-    const state = running.delete(id) && scope ? saveState(scope, toolUseId ?? call?.id) : undefined;
+    const state = running.delete(id) ? owner.run?.save(toolId) : undefined;
     if (owner.name === "load.hook.init") endLoading();
     if (lingers) collected.register(owner, id);
     try {
@@ -108,8 +107,9 @@ function start({ id, address, args, writable, state }: ToChild & { type: "call" 
 
   try {
     const given = incoming(args, owner);
-    context = Object(writable ? given : (given as unknown[])[1]);
-    if (state && context.scope) restoreState(context.scope, state);
+    const { scope, toolUseId, call } = Object(writable ? given : (given as unknown[])[1]);
+    toolId = toolUseId ?? call?.id;
+    if (scope) owner.run = enterRun(scope, toolId, state);
     const work = (held.get(address.id ?? "") ?? held.get(owner.name)) as Callable | undefined;
     if (!work) throw new Error("The plugin no longer has it since its process was replaced.");
     const draft = writable && new RemoteDraft(owner, given as Record<string, unknown>, writable);

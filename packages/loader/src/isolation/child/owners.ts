@@ -2,11 +2,13 @@
 import { createHook, executionAsyncResource } from "node:async_hooks";
 import { FD, NO_CALL } from "../protocol.js";
 import { StatusFile } from "../status-file.js";
+import type { RunMemory } from "./run-state.js";
 
 /** A call, which owns all the code that it sets going. */
 export class Owner {
   /** How many promises, timers and the like it has made. */
   resources = 0;
+  run: RunMemory | undefined;
   #controller: AbortController | undefined;
 
   constructor(

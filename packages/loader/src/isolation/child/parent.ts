@@ -69,7 +69,7 @@ export function outgoing(root: unknown, onSignal?: (signal: AbortSignal) => void
     const standard = "~standard" in value && standardOf(value);
     if (standard) return referToSchema(standard);
     if (typeof value !== "function") return undefined;
-    const address = { ...addresses.get(value), id: `${processId}.${++lastId}` };
+    const address = { ...addresses.get(value), id: `${processId}x${++lastId}` };
     held.set(address.id, value);
     if (address.name) held.set(address.name, value);
     return { $: "function", ...address };

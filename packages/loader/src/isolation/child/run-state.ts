@@ -1,186 +1,170 @@
-/**
- * Copies what a plugin keeps in memory for a run, so that the run finds it in whichever process takes its next
- * call. That is every entry under the run's scope or ids, in the collections that the compiler marked.
- */
+/** Copies what a plugin keeps in memory for a run, so that the run finds it in whichever process takes its next call. */
 import { deserialize, serialize } from "node:v8";
 import type { RunScope } from "@vellumai/plugin-api";
-import { MARK, type Place } from "../../mark-state.js";
-import { isPlain } from "../plain.js";
 import type { RunState } from "../protocol.js";
+import { type Collection, collectionNamed, collections, prototypes } from "./collections.js";
+import { currentOwner } from "./owners.js";
+import { type Entry, survey, TOO_LARGE, Uncopyable } from "./survey.js";
 
-/** An object or a number counts as 50, since all of this is looked through after each call. */
-const MAX_BYTES = 2 ** 20;
-const TOO_LARGE = "held over 1 MB";
-const MAX_FROM_ONE_PLACE = 100;
-const KINDS = { Map, Set, WeakMap, WeakSet, Object };
-const COPYABLE: readonly unknown[] = [Array, Map, Set, Date, RegExp, Uint8Array, Buffer];
-/** Matches no state. */
-const UNKNOWN = [Number.NaN];
+const UNNAMED = "a dependency's collection, or one made after init, held some";
 
-class Uncopyable extends Error {}
-
-type Kind = keyof typeof KINDS;
-/** Whichever of these its `Kind` says. */
-type Collection = Map<unknown, unknown> & Set<unknown> & Record<string, unknown>;
-/** A null key is the scope. */
-type Entry = [collection: string, kind: Kind, key: string | null, value: unknown];
-
-interface RunRecord {
-  readonly ids: Set<string>;
-  /** Every key and value in the state, as it was last copied. */
-  parts: readonly unknown[];
-  /** Finding that out is slow, so it is done once. */
-  isTooLarge?: boolean;
+/** A collection in which some run's key was used. One that two calls used is not the scratch space of either. */
+interface Usage {
+  readonly ref: WeakRef<Collection>;
+  readonly firstCall: number | undefined;
+  isLasting?: boolean;
 }
 
-const collections = new Map<string, { ref: WeakRef<Collection>; kind: Kind; isMember?: boolean }>();
-/** Made for a run's state before the plugin came to make them. It then gets these in place of its own. */
-const early = new Map<string, Collection>();
-const classNames = new WeakMap<object, string>();
-const prototypes = new Map<string, object>();
-const counts = new Map<string, number>();
-const runs = new WeakMap<RunScope, RunRecord>();
-let isLoading = true;
+const runs = new WeakMap<RunScope, RunMemory>();
+const usages = new WeakMap<Collection, Usage>();
+/** Set while this module uses collections itself. */
+let isBusy = false;
 
-export function trackState(): void {
-  Object.defineProperty(globalThis, MARK, { value: mark });
-}
-
-/** What is made from now on belongs to one call, and a plain object that is filled by now is no table of runs. */
-export function endLoading(): void {
-  isLoading = false;
-  for (const [name, { ref }] of collections)
-    if (Object.keys(ref.deref() ?? {}).length > 0) collections.delete(name);
-}
-
-function mark(made: Collection | (new () => object), label: string, place: Place): unknown {
-  if (!isLoading && place !== "once" && (place !== "lazy" || counts.has(label))) return made;
-  const count = (counts.get(label) ?? 0) + 1;
-  if (count > MAX_FROM_ONE_PLACE) return made;
-  counts.set(label, count);
-  const name = count > 1 ? `${label} (${count})` : label;
-  if (typeof made === "function") {
-    classNames.set(made.prototype, name);
-    prototypes.set(name, made.prototype);
-    return made;
-  }
-  const collection = early.get(name) ?? made;
-  const kind = (made.constructor?.name ?? "Object") as Kind;
-  // The plugin may have a `Map` of its own.
-  if (kind === "Object" || made.constructor === KINDS[kind])
-    collections.set(name, { ref: new WeakRef(collection), kind, isMember: place === "member" });
-  return collection;
-}
-
-/** Undefined if nothing has changed since the last time. All or nothing, since entries may depend on each other. */
-export function saveState(scope: RunScope, toolUseId: string | undefined): RunState | undefined {
-  if (collections.size === 0) return undefined;
-  const run = runOf(scope);
-  if (run.isTooLarge) return undefined;
-  const entries: Entry[] = [];
-  if (toolUseId) run.ids.add(toolUseId);
+function unwatched<T>(work: () => T): T {
+  isBusy = true;
   try {
-    forEachEntry(scope, (entry) => entries.push(entry));
-    if (toolUseId && !entries.some(([, , key]) => key === toolUseId)) run.ids.delete(toolUseId);
-    const { parts, instances } = survey(entries);
-    if (parts.length === run.parts.length && parts.every((part, at) => part === run.parts[at]))
+    return work();
+  } finally {
+    isBusy = false;
+  }
+}
+
+/** A `copy` replaces whatever this process has for the run. */
+export function enterRun(scope: RunScope, toolId: string | undefined, copy: string | undefined): RunMemory {
+  const known = runs.get(scope);
+  const run = known ?? new RunMemory(scope);
+  if (!known) runs.set(scope, run);
+  if (toolId) run.ids.add(toolId);
+  if (copy) unwatched(() => run.restore(copy, !known));
+  return run;
+}
+
+export function noteUse(collection: Collection, key: unknown): void {
+  const run = currentOwner()?.run;
+  if (run && !isBusy && run.owns(key)) unwatched(() => run.note(collection, key));
+}
+
+export class RunMemory {
+  /** An entry under one of these is the run's, whoever made it. */
+  readonly ids: Set<string>;
+  /** Any other is the run's only if its own calls used it, since a conversation's id may also be some user's. */
+  readonly #used = new Map<Usage, Set<unknown>>();
+  /** Every key and value in the state, as it was last copied. */
+  #parts: readonly unknown[] = [undefined];
+  /** Finding that out is slow, so it is done once. */
+  #isTooLarge = false;
+
+  constructor(private readonly scope: RunScope) {
+    this.ids = new Set([scope.turnId, scope.runId]);
+  }
+
+  owns(key: unknown): boolean {
+    if (typeof key !== "string") return key === this.scope;
+    const { conversationId, tenantId, turnId, runId } = this.scope;
+    if (key === conversationId || key.includes(turnId) || key.includes(runId)) return true;
+    return hasWord(key, conversationId) && (tenantId === null || hasWord(key, tenantId));
+  }
+
+  note(collection: Collection, key: unknown): void {
+    const call = currentOwner()?.id;
+    const usage = usages.get(collection) ?? { ref: new WeakRef(collection), firstCall: call };
+    usage.isLasting ||= usage.firstCall !== call;
+    usages.set(collection, usage);
+    this.#used.set(usage, (this.#used.get(usage) ?? new Set()).add(key));
+  }
+
+  /** Undefined if nothing has changed since the last time. */
+  save(toolId: string | undefined): RunState | undefined {
+    if (this.#isTooLarge) return undefined;
+    try {
+      return unwatched(() => this.#copy(toolId));
+    } catch (thrown) {
+      this.#parts = [];
+      this.#isTooLarge = String(thrown).endsWith(TOO_LARGE);
+      // Any other message may quote the state.
+      return { problem: thrown instanceof Uncopyable ? thrown.message : "it could not be copied" };
+    }
+  }
+
+  restore(copy: string, isNewHere: boolean): void {
+    const [entries, instances]: [Entry[], [object, string][]] = deserialize(Buffer.from(copy, "base64"));
+    for (const [instance, name] of instances) Object.setPrototypeOf(instance, prototypes.get(name) ?? {});
+    for (const [name, kind, key] of isNewHere ? [] : this.#find().entries) {
+      if (kind === "Object") delete collectionNamed(name, kind)[key as string];
+      else collectionNamed(name, kind).delete(key ?? this.scope);
+    }
+    for (const [name, kind, key, value] of entries) {
+      const collection = collectionNamed(name, kind);
+      if (kind.endsWith("Map")) collection.set(key ?? this.scope, value);
+      else if (kind.endsWith("Set")) collection.add(key ?? this.scope);
+      // What an object has under that key is someone else's, and newer.
+      else if (!Object.hasOwn(collection, key as string))
+        Object.defineProperties(collection, Object.getOwnPropertyDescriptors({ [key as string]: value }));
+      if (key === null) continue;
+      if (!this.owns(key)) this.ids.add(key);
+      else if (kind !== "Object") this.note(collection, key);
+    }
+    this.#isTooLarge = false;
+    // Only a later change is then sent back.
+    this.save(undefined);
+  }
+
+  #copy(toolId: string | undefined): RunState | undefined {
+    if (toolId) this.ids.add(toolId);
+    const { entries, unnamed, skipped } = this.#find();
+    if (toolId && !entries.some(([, , key]) => key === toolId)) this.ids.delete(toolId);
+    const { parts, instances, seen } = survey(entries);
+    const problem = unnamed.some((collection) => !seen.has(collection)) ? UNNAMED : skipped;
+    parts.push(problem);
+    if (parts.length === this.#parts.length && parts.every((part, at) => Object.is(part, this.#parts[at])))
       return undefined;
-    run.parts = parts;
-    return { copy: serialize([entries, instances]).toString("base64") };
-  } catch (thrown) {
-    run.parts = UNKNOWN;
-    run.isTooLarge = String(thrown).endsWith(TOO_LARGE);
-    // Any other message may quote the state.
-    return { problem: thrown instanceof Uncopyable ? thrown.message : "it could not be copied" };
+    this.#parts = parts;
+    return { copy: serialize([entries, instances]).toString("base64"), problem };
   }
-}
 
-/** Replaces whatever this process has for the run. */
-export function restoreState(scope: RunScope, copy: string): void {
-  const [entries, instances]: [Entry[], [object, string][]] = deserialize(Buffer.from(copy, "base64"));
-  for (const [instance, name] of instances) Object.setPrototypeOf(instance, prototypes.get(name) ?? {});
-  forEachEntry(scope, ([, kind, key], collection) =>
-    kind === "Object" ? delete collection[key as string] : collection.delete(key ?? scope),
-  );
-  const run = Object.assign(runOf(scope), { parts: UNKNOWN, isTooLarge: false });
-  for (const [name, kind, key, value] of entries) {
-    let collection = collections.get(name)?.ref.deref();
-    if (!collection) {
-      collection = new (KINDS[kind] as MapConstructor)() as Collection;
-      early.set(name, collection);
-      collections.set(name, { ref: new WeakRef(collection), kind });
+  /** The run's entries, and the lasting collections that hold others but have no name to be found by. */
+  #find(): { entries: Entry[]; unnamed: Collection[]; skipped: string | undefined } {
+    const { scope } = this;
+    const entries: Entry[] = [];
+    const rest = new Map<Collection, Set<unknown>>();
+    const unnamed = new Set<Collection>();
+    let skipped: string | undefined;
+    for (const [usage, keys] of this.#used) {
+      const collection = usage.ref.deref();
+      for (const key of keys) if (!collection?.has(key)) keys.delete(key);
+      if (!collection || keys.size === 0) this.#used.delete(usage);
+      else if (rest.set(collection, keys) && usage.isLasting) unnamed.add(collection);
     }
-    if (key !== null) run.ids.add(key);
-    if (kind.endsWith("Map")) collection.set(key ?? scope, value);
-    else if (kind.endsWith("Set")) collection.add(key ?? scope);
-    else Object.defineProperties(collection, Object.getOwnPropertyDescriptors({ [key as string]: value }));
-  }
-}
-
-function runOf(scope: RunScope): RunRecord {
-  if (!runs.has(scope))
-    runs.set(scope, { ids: new Set([scope.conversationId, scope.turnId, scope.runId]), parts: [] });
-  return runs.get(scope) as RunRecord;
-}
-
-function forEachEntry(scope: RunScope, visit: (entry: Entry, of: Collection) => void): void {
-  const { ids } = runOf(scope);
-  for (const [name, { ref, kind, isMember }] of collections) {
-    const collection = ref.deref();
-    if (!collection) {
-      collections.delete(name);
-      continue;
-    }
-    const isObject = kind === "Object";
-    if (!isObject && collection.has(scope)) visit([name, kind, null, collection.get?.(scope)], collection);
-    for (const id of ids) {
-      if (isObject ? !Object.hasOwn(collection, id) : !collection.has(id)) continue;
-      const value = isObject ? collection[id] : collection.get?.(id);
-      // An LRU cache keeps an index there, which in another process would lead to someone else's value.
-      if (!isMember || typeof value !== "number") visit([name, kind, id, value], collection);
-    }
-  }
-}
-
-/** Checks that the entries can be copied. Comparing their `parts` costs far less than copying them. */
-function survey(entries: readonly Entry[]): { parts: unknown[]; instances: [object, string][] } {
-  const parts: unknown[] = [];
-  const instances: [object, string][] = [];
-  const seen = new Set<unknown>();
-  let bytes = 0;
-  function visit(value: unknown, name: string): void {
-    parts.push(value);
-    bytes += typeof value === "string" ? value.length + 8 : ArrayBuffer.isView(value) ? value.byteLength : 50;
-    if (bytes > MAX_BYTES) throw new Uncopyable(`${name} ${TOO_LARGE}`);
-    if (typeof value === "function" || typeof value === "symbol")
-      throw new Uncopyable(`${name} held a ${typeof value}`);
-    if (typeof value !== "object" || value === null || seen.has(value)) return;
-    seen.add(value);
-    const prototype = Object.getPrototypeOf(value);
-    if (isOwnClass(prototype)) instances.push([value, classNames.get(prototype) as string]);
-    else if (!isPlain(value) && !COPYABLE.includes(value.constructor))
-      throw new Uncopyable(`${name} held an instance of ${value.constructor?.name}`);
-    // No comparison matches NaN, so bytes are always copied.
-    if (value instanceof Date || ArrayBuffer.isView(value))
-      parts.push(value instanceof Date ? value.getTime() : Number.NaN);
-    else {
-      for (const [key, item] of value instanceof Map || value instanceof Set
-        ? value.entries()
-        : Object.entries(value)) {
-        visit(key, name);
-        visit(item, name);
+    const inObjects = [scope.conversationId, ...this.ids];
+    const inOthers = [scope, ...this.ids];
+    for (const [name, { ref, kind, isMember }] of collections) {
+      const collection = ref.deref();
+      if (!collection) {
+        collections.delete(name);
+        continue;
+      }
+      const isObject = kind === "Object";
+      const used = isObject ? undefined : rest.get(collection);
+      if (used) unnamed.delete(collection);
+      for (const key of (isObject
+        ? inObjects
+        : used
+          ? new Set([...inOthers, ...used])
+          : inOthers) as string[]) {
+        if (isObject ? !Object.hasOwn(collection, key) : !collection.has(key)) continue;
+        const value = isObject ? collection[key] : collection.get?.(key);
+        const id = typeof key === "string" ? key : null;
+        // An LRU cache keeps an index there, which in another process would lead to someone else's value.
+        if (isMember && id !== null && typeof value === "number") skipped = `${name} held a bare number`;
+        else entries.push([name, kind, id, value]);
       }
     }
-    parts.push(value);
+    return { entries, unnamed: [...unnamed], skipped };
   }
-  for (const [name, , key, value] of entries) {
-    parts.push(name, key);
-    visit(value, name);
-  }
-  return { parts, instances };
 }
 
-function isOwnClass(prototype: object): boolean {
-  const parent = classNames.has(prototype) && Object.getPrototypeOf(prototype);
-  return parent && (parent === Object.prototype || isOwnClass(parent));
+function hasWord(text: string, word: string): boolean {
+  const isWordAt = (at: number): boolean =>
+    !/[a-z\d]/i.test(text.charAt(at - 1) + text.charAt(at + word.length));
+  return text.includes(word) && (isWordAt(text.indexOf(word)) || isWordAt(text.lastIndexOf(word)));
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { closeSync, constants, openSync, unlinkSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -77,7 +77,8 @@ async function openPipe(): Promise<{ reader: Socket; writeEnd: number }> {
     const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     return { writeEnd: openSync(path, "w"), reader: new Socket({ fd, writable: false }) };
   } finally {
-    rmSync(path);
+    // Not `rmSync`: after its `lstat` of a pipe, Node stops resolving the links in modules' paths.
+    unlinkSync(path);
   }
 }
 

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { TerminalText } from "../shell/terminal-text.js";
@@ -26,6 +27,15 @@ test("runs in the working directory with no input, and reports output and status
 test("can write to /dev/stdout and /dev/stderr, and keeps the order of both", async () => {
   const command = "echo 1 >/dev/stderr; echo 2; echo 3 >&2; echo 4 >/dev/stdout";
   expect(await project().text("shell", { command })).toBe("1\n2\n3\n4\n");
+});
+
+test("leaves Node able to find a linked module's real path", async () => {
+  const { text, dir } = project({ "real/a.js": "", "real/b.js": "" });
+  symlinkSync(`${dir}/real`, `${dir}/link`);
+  const { resolve } = createRequire(import.meta.url);
+  resolve(`${dir}/link/a.js`);
+  await text("shell", { command: "true" });
+  expect(resolve(`${dir}/link/b.js`)).toBe(`${dir}/real/b.js`);
 });
 
 test("inherits no secret, whatever its name", async () => {

@@ -95,8 +95,10 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
   const { folders = [] } = (defaults.skills ?? {}) as SkillsOptions;
   const allSkills = Array.isArray(folders) ? [...skills, ...folders] : undefined;
   const optionsOf = async (name: DefaultName, given: object): Promise<object> => {
-    if (name === "workspace" && sandbox !== false)
-      return withSandbox(given, sandbox, [...(allSkills ?? []), ...(await skillPathsOf(pluginSkills))]);
+    if (name === "workspace" && sandbox !== false) {
+      const skillFolders = [...(allSkills ?? []), ...(await skillPathsOf(pluginSkills))];
+      return withSandbox(given, sandbox, skillFolders, typeof workingDir !== "function");
+    }
     if (name === "mcp") return { mcpServers, pluginFolders, ...given };
     if (name === "skills" && allSkills) return { plugins: pluginSkills, ...given, folders: allSkills };
     // A path rule must mean the file that the tool will open.

@@ -81,6 +81,15 @@ describe.runIf(hasSandbox)("a sandboxed command", () => {
     expect((await run("grep -rls hush . >/dev/stderr")).text).toMatch(/^(\[Exit.*\n)?\.\/own\.txt\n$/);
   });
 
+  test("cannot prepare a future tenant's folder, and adds nothing to a directory that no tenant shares", async () => {
+    const at = folder();
+    const shared = await shellOf({ workingDir: at("shared"), sandbox: true });
+    await shared("mkdir -p mine .tenants; ln -s ../mine .tenants/north");
+    expect([existsSync(at("shared/mine")), existsSync(at("shared/.tenants/north"))]).toEqual([true, false]);
+    const own = await shellOf({ workingDir: () => at("own"), sandbox: true });
+    expect((await own("ls -A")).text).toBe("[No output.]");
+  });
+
   test("cannot uncover a denied file for the next command, nor plant a journal", async () => {
     const at = folder({ "a/b/x.secret": "hush" });
     const permissions = { deny: [{ path: "a/b/*.secret" }] };

@@ -14,7 +14,7 @@ const MAX_PATH_CHARS = 4096;
 export const ATTACHMENTS = ".attachments";
 
 /** Where the runtime puts each tenant's working directory. */
-const TENANTS = ".tenants";
+export const TENANTS = ".tenants";
 
 /** The hosts of plugins that serve one tenant alone, each with its data folder. */
 export const tenantsOwn: WeakMap<Host, string> = new WeakMap();

@@ -9,11 +9,20 @@ export async function erase(scheduler: Scheduler, target: DeletionTarget): Promi
   const userId = typeof target === "object" && "userId" in target ? target.userId : undefined;
   const live = typeof target === "object" && "id" in target ? [scheduler.find(target.id)] : scheduler.all();
   await Promise.all(live.map((conversation) => conversation?.cancelIncoming(userId)));
-  const ids = await engine.store.conversations.delete(target);
-  scheduler.revoke(ids);
-
-  scheduler.pending.track(announce(engine, typeof target === "string" ? null : ids));
-  return ids;
+  const erased = new Set<string>();
+  const note = (ids: readonly string[]): void => {
+    for (const id of ids) erased.add(id);
+  };
+  let isCleared = false;
+  try {
+    note(await engine.store.conversations.delete(target, note));
+    isCleared = typeof target === "string";
+    return [...erased];
+  } finally {
+    // Also after a failure, since a repeat will not find those that have gone.
+    scheduler.revoke([...erased]);
+    scheduler.pending.track(announce(engine, isCleared ? null : [...erased]));
+  }
 }
 
 async function announce({ plugins, tenantId }: Engine, ids: readonly string[] | null): Promise<void> {

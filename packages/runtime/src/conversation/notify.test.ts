@@ -199,13 +199,16 @@ test.each([
   2_000,
 );
 
-test("a timed notice that another process cancels gives cancelled when it was due", async () => {
+test("a caller soon learns that another process has removed a timed notice, and waits out a failed read", async () => {
   const store = memoryStore();
   const [{ runtime }, other] = [await start([], { store }), await start([], { store })];
-  await runtime.conversations.create({ id: "c" });
-  const { accepted, result } = runtime.notify("c", "Never", { at: Date.now() + 300 });
-  const { turnId } = await accepted;
+  for (const id of ["c", "d"]) await runtime.conversations.create({ id });
+  vi.spyOn(store.timers, "dueAt").mockRejectedValueOnce(new Error("The store is restarting."));
+  const notices = ["c", "d"].map((id) => runtime.notify(id, "Never", { at: Date.now() + 3_600_000 }));
+  const codes = Promise.all(notices.map(({ result }) => result.catch(({ code }) => code)));
+  const { turnId } = await notices[0].accepted;
   await nextTask();
   expect(await other.runtime.cancel(turnId)).toBe(true);
-  await expect(result).rejects.toMatchObject({ code: "cancelled" });
-});
+  await other.runtime.conversations.delete("d");
+  expect(await codes).toEqual(["cancelled", "conversation_not_found"]);
+}, 5_000);

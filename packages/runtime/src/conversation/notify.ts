@@ -7,13 +7,15 @@ import { noticeOptions, noticeText } from "../log/notice.js";
 import { frozenCopy } from "../log/plain.js";
 import type { SendItem } from "../store/store.js";
 import { Cancelled } from "../waiting/cancellation.js";
-import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { pause } from "../waiting/pause.js";
 import { beginTurn } from "./handle.js";
 import { closedError, notFound } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { assertStored, runInputHooks, sendItem } from "./send.js";
 import { checkSend } from "./send-options.js";
+
+/** How soon a notice's caller learns that another process has removed it. */
+const POLL_MS = 1_000;
 
 const noticeShape = z.object({
   conversationId: idShape,
@@ -67,7 +69,7 @@ async function fireWhenDue(scheduler: Scheduler, ids: TurnIds, timeOf: () => Pro
     try {
       const ms = (await timeOf()) - Date.now();
       if (ms <= 0) return await scheduler.engine.store.timers.fire(ids.conversationId, ids.turnId);
-      await pause(Math.min(ms, MAX_TIMEOUT_MS), wakeup.signal);
+      await pause(Math.min(ms, POLL_MS), wakeup.signal);
     } finally {
       scheduler.noticeWaits.delete(wakeup);
     }
@@ -106,6 +108,9 @@ export async function storeNotice(
   if (!at) return { ids };
   scheduler.watchTimer(id, item.id, at);
   const timeOf = async (): Promise<number> => {
+    // Only a read while it waits, and a store that is restarting is waited out.
+    const time = await store.timers.dueAt(id, item.id).catch(() => at);
+    if (time !== null && time > Date.now()) return time;
     // With no room, this adds nothing, and only says where the notice is.
     const place = await store.timers.add(conversation, item, at, 0);
     if (place === "missing") throw notFound(id);

@@ -110,9 +110,10 @@ export interface ConversationTable {
    * A user also loses the values tied to them, and one `user_erased` entry takes the place of all their
    * entries; only digests of their id and their conversations' ids are kept. `"all"` takes every conversation.
    * `"everything"`, which only a tenant's part need know, also takes every value, and erases every user.
-   * Many conversations may take several transactions, if each goes whole and all else goes in the last.
+   * Many conversations may take several transactions, if each goes whole and all else goes in the last. Each
+   * of the earlier ones gives its ids to `onErased`, since a later one may fail.
    */
-  delete(target: DeletionTarget): Promise<string[]>;
+  delete(target: DeletionTarget, onErased?: (ids: readonly string[]) => void): Promise<string[]>;
 }
 
 /** The right to append. It is good until it is released, taken over or its conversation is deleted. */
@@ -353,6 +354,8 @@ export interface TimerTable {
   ): Promise<Exclude<SendOutcome, "foreign"> | "missing" | Timer>;
   /** Earliest first, then in the order in which they were added. Polled, so it must be cheap. */
   due(now: number, limit: number): Promise<DueTimer[]>;
+  /** One timer's time; null if there is no such timer. Polled, so it must only read. */
+  dueAt(conversationId: string, id: string): Promise<number | null>;
   /** Removes the timer, if it is there. A message goes to the inbox, and an answer is given as by `answer`. */
   fire(conversationId: string, id: string): Promise<void>;
   /** Removes the timer of the message with that id. False if there is none. */

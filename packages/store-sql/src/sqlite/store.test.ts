@@ -14,7 +14,7 @@ import { DatabaseSync as Database } from "@photostructure/sqlite";
 import { createRuntime } from "@vellumai/runtime";
 import { scriptedProvider } from "@vellumai/testing";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { conversation, entry, finishedTurn, message } from "../../../testing/src/store-suite/samples.js";
 import { append, begin } from "../../../testing/src/store-suite/steps.js";
 import { opened, tempFile, tempFolder } from "../databases.fixture.js";
@@ -294,4 +294,55 @@ test("a loop of reads lets the event loop turn", async () => {
   setTimeout(() => (hasTurned = true));
   for (const end = Date.now() + 10_000; !hasTurned && Date.now() < end; ) await store.conversations.get("c");
   expect(hasTurned).toBe(true);
+});
+
+describe("erasing a user who has many conversations", () => {
+  async function withMany() {
+    const [file, told] = [tempFile(), []];
+    const store = sqliteStore(file);
+    const hooks = { "conversation-deleted": ({ conversationId }) => void told.push(conversationId) };
+    const profiles = { main: { provider: scriptedProvider([]) } };
+    const runtime = await createRuntime({ profiles, store, plugins: [{ name: "p", hooks }] });
+    onTestFinished(() => runtime.close());
+    const create = (id, parentId = null) =>
+      store.conversations.create({ id, incarnation: id, userId: "ann", metadata: {}, parentId }, []);
+    const ids = Array.from({ length: 120 }, (_, n) => `c${1000 + n}`);
+    await Promise.all(ids.map((id) => create(id)));
+    return { file, store, runtime, create, ids, told };
+  }
+
+  test("ends while they keep starting more, and leaves none that came before its end", async () => {
+    const { runtime, create, told } = await withMany();
+    let [isErased, rounds] = [false, 0];
+    const erasing = runtime.users.erase("ann").then(() => (isErased = true));
+    const late = [];
+    for (; !isErased && rounds < 50; rounds++) {
+      const ids = ["c1000", ...Array.from({ length: 200 }, (_, n) => `${rounds}.${n}`)];
+      await Promise.all(ids.map((id) => create(id)));
+      // The last two rounds may have shared its last commit, or followed it.
+      late.splice(0, late.length - ids.length);
+      late.push(...ids);
+    }
+    await erasing;
+    expect(rounds).toBeLessThan(50);
+    const left = await runtime.conversations.list({ userId: "ann" });
+    expect(left.filter(({ id }) => !late.includes(id))).toEqual([]);
+    await runtime.close();
+    expect(told).toEqual([...new Set(told)]);
+  });
+
+  test("that fails halfway parts no subagent from its parent, and plugins hear of all that went", async () => {
+    const { file, store, runtime, create, ids, told } = await withMany();
+    await create("child", "c1119");
+    const other = new Database(file);
+    other.exec(`update vellum_conversations set updated_at = 0 where parent_id is not null;
+      create trigger fail before delete on vellum_conversations when old.id = 'c1119'
+      begin select raise(abort, 'disk full'); end`);
+    await expect(runtime.users.erase("ann")).rejects.toMatchObject({ code: "store_failed" });
+    expect.soft(await store.conversations.get("child")).not.toBeNull();
+    other.exec("drop trigger fail");
+    await runtime.users.erase("ann");
+    await runtime.close();
+    expect(told.sort()).toEqual([...ids, "child"]);
+  });
 });

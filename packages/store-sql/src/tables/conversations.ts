@@ -29,7 +29,7 @@ export function conversationTable(engine: Runner, tenant: Tenant): ConversationT
       (await select(() => sql`select * from vellum_conversations where id = ${tenant.key(id)}`))[0] ?? null,
     list: (filter) => select(page(tenant, filter)),
     unattended: (forMs = 0) => select(unattended(tenant, forMs)),
-    delete: (target) => eraseInBatches(engine, tenant, target),
+    delete: (...given) => eraseInBatches(engine, tenant, ...given),
   };
 }
 

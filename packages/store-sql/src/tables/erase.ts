@@ -16,30 +16,31 @@ interface Removed {
 /** SQLite blocks the event loop while it erases, at about 5 ms for this many short conversations. */
 const BATCH = 50;
 
-/** On SQLite, a large erasure takes several transactions. Each conversation goes whole, and the last does the rest. */
+/**
+ * On SQLite, a large erasure takes several transactions. Each conversation goes with its subagents. The last
+ * does the rest, including those that were started meanwhile, so that no stream of new ones keeps it going.
+ */
 export async function eraseInBatches(
   engine: Runner,
   tenant: Tenant,
   target: DeletionTarget,
+  onErased?: (ids: readonly string[]) => void,
 ): Promise<string[]> {
-  const batches: string[][] = [];
-  for (let isDone = false; !isDone; ) {
-    const ids = await engine.write(
-      function* () {
-        const roots = yield* query<{ id: string }>(({ name }) =>
-          name === "sqlite"
-            ? sql`select id from vellum_conversations ${whereOf(tenant, target)} limit ${BATCH}`
-            : null,
-        );
-        isDone = roots.length < BATCH;
-        if (isDone) return yield* erase(tenant, target);
-        return yield* eraseTrees(tenant, sql`where id in (${join(roots.map(({ id }) => tenant.key(id)))})`);
-      },
-      { erases: true },
+  const older = sql`${whereOf(tenant, target)} and parent_id is null and created_at <= ${Date.now()}`;
+  function* eraseSome(): Work<{ ids: string[]; isLast: boolean }> {
+    const roots = yield* query<{ id: string }>(({ name }) =>
+      name === "sqlite" ? sql`select id from vellum_conversations ${older} limit ${BATCH}` : null,
     );
-    batches.push(ids);
+    if (roots.length < BATCH) return { ids: yield* erase(tenant, target), isLast: true };
+    const keys = roots.map(({ id }) => tenant.key(id));
+    return { ids: yield* eraseTrees(tenant, sql`where id in (${join(keys)})`), isLast: false };
   }
-  return batches.flat();
+  for (const batches: string[][] = []; ; ) {
+    const { ids, isLast } = await engine.write(eraseSome, { erases: true });
+    batches.push(ids);
+    if (isLast) return batches.flat();
+    onErased?.(ids);
+  }
 }
 
 export function* erase(tenant: Tenant, target: DeletionTarget): Work<string[]> {

@@ -11,6 +11,7 @@ export function timerTable(engine: Runner, tenant: Tenant): TimerTable {
   return {
     add: (...given) => engine.write(() => add(tenant, ...given), { lane: tenant.lane(given[0].id) }),
     due: (now, limit) => engine.read(() => due(tenant, now, limit)),
+    dueAt: (conversationId, id) => engine.read(() => dueAt(tenant, conversationId, id)),
     fire: (conversationId, id) =>
       engine.write(() => fire(tenant, conversationId, id), { lane: tenant.lane(conversationId) }),
     cancel: (id, conversationId) => engine.write(() => cancel(tenant, id, conversationId), { deletes: true }),
@@ -57,6 +58,13 @@ function* due(tenant: Tenant, now: number, limit: number): Work<DueTimer[]> {
     conversationId,
     ...(tenantId && { tenantId }),
   }));
+}
+
+function* dueAt(tenant: Tenant, conversationId: string, id: string): Work<number | null> {
+  const [row] = yield* query<{ due_at: number }>(
+    sql`select due_at from vellum_timers where conversation_id = ${tenant.key(conversationId)} and id = ${id}`,
+  );
+  return row ? Number(row.due_at) : null;
 }
 
 function* fire(tenant: Tenant, conversationId: string, id: string): Work<void> {

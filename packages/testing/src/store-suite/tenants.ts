@@ -63,6 +63,10 @@ export const tenantChecks: Checks = {
     const [north, south] = [partOf(store, "north"), partOf(store, "south")];
     for (const part of [north, south]) await fill(part, "text");
     assert.equal(await store.timers.cancel("send-t3"), false);
+    assert.deepEqual(
+      [await store.timers.dueAt("c", "send-t3"), await north.timers.dueAt("c", "send-t3")],
+      [null, 1],
+    );
     await north.timers.fire("c", "send-t3");
     assert.deepEqual(await north.timers.due(1, 9), []);
     assert.deepEqual(await store.timers.due(1, 9), [

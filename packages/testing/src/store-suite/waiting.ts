@@ -83,6 +83,8 @@ export const waitingChecks: Checks = {
     for (const turnId of ["a", "b"]) await store.timers.add(conversation, message(turnId), 1, 9);
     assert.equal(await store.timers.cancel("send-a", "other"), false);
     assert.equal(await store.timers.cancel("send-a"), true);
+    const dueAt = (id: string): Promise<number | null> => store.timers.dueAt("c", id);
+    assert.deepEqual([await dueAt("send-a"), await dueAt("send-b")], [null, 1]);
     assert.deepEqual(idsOf(await store.timers.due(1, 9)), ["send-b"]);
     await store.conversations.delete({ id: "c" });
     await begin(store, "c");

@@ -72,6 +72,8 @@ export function timerTable(state: State): TimerTable {
       });
     },
 
+    dueAt: async (conversationId, id) => state.rows.get(conversationId)?.timers.get(id)?.at ?? null,
+
     async fire(conversationId, id) {
       const timer = state.rows.get(conversationId)?.timers.get(id);
       timer?.erase();

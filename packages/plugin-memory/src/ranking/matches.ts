@@ -5,14 +5,15 @@ import type { Concept, Query } from "./query.js";
 /** A best match that holds less of the query than this does not count as a whole one. */
 const WEAKEST_BEST = 0.4;
 
-function scratchOf(
-  size: number,
-): Record<"scores" | "roughScores" | "episodeBests", Float32Array> &
-  Record<"masks" | "messageMasks", Int32Array> {
+type Scratch = Record<"scores" | "roughScores" | "totals" | "episodeBests", Float32Array> &
+  Record<"masks" | "messageMasks", Int32Array>;
+
+function scratchOf(size: number): Scratch {
   const [floats, integers] = [() => new Float32Array(size), () => new Int32Array(size)];
   return {
     scores: floats(),
     roughScores: floats(),
+    totals: floats(),
     episodeBests: floats(),
     masks: integers(),
     messageMasks: integers(),
@@ -41,13 +42,18 @@ export class Matches {
     }
   }
 
+  /** Room for each document's final score. */
+  get totals(): Float32Array {
+    return scratch.totals;
+  }
+
   /** Best first by a rough score, which takes adjacent numbers for neighbours. */
   likeliest(): Iterable<Doc> {
     const { corpus } = this;
     const { speakers, period } = this.query;
     for (const doc of this.#found) {
       const after = (scratch.scores[doc + 1] as number) / this.#best;
-      const time = corpus.timeOf(doc);
+      const time = period ? corpus.timeOf(doc) : 0;
       scratch.roughScores[doc] =
         this.own(doc) +
         0.5 * this.own(doc - 1) +

@@ -94,7 +94,7 @@ function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
     for (const seed of seeds) found.add(seed);
     for (const seed of seeds.slice(0, SEEDS)) corpus.addPassage(seed, found);
   }
-  const scores = new Float64Array(corpus.count + 1);
+  const scores = words.totals;
   for (const doc of found) scores[doc] = scorer.score(doc);
   const best = take(bestFirst([...found], scores, corpus.at), limit, isSeen);
 

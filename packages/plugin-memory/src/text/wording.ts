@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Memory } from "../types.js";
 import { analyzeWords, languagesIn } from "./analyze.js";
 import { Trait } from "./english.js";
@@ -27,21 +28,24 @@ type Terms = Pick<ReadonlySet<number>, "has">;
 /** A text's words that carry meaning, ready to be compared with other texts. */
 export class Wording {
   /** About how many words it has. */
-  readonly size: number;
-  readonly #text: string;
-  readonly #languages: number;
+  size = 0;
   readonly #words: readonly Word[];
+  readonly #values: readonly Word[];
+  readonly #terms: number[] = [];
 
   constructor(whole: string) {
-    this.#text = whole.slice(0, COMPARED_LENGTH);
-    this.#languages = languagesIn(this.#text);
-    this.#words = this.#read(WORD);
-    this.size = this.#words.reduce((sum, { weight }) => sum + weight, 0);
+    const text = whole.slice(0, COMPARED_LENGTH);
+    const languages = languagesIn(text);
+    this.#words = readWords(text, WORD, languages);
+    this.#values = readWords(text, VALUE, languages).filter(({ isTime }) => !isTime);
+    for (const { forms, weight } of this.#words) {
+      this.size += weight;
+      this.#terms.push(...forms);
+    }
   }
 
   has(term: number): boolean {
-    for (const { forms } of this.#words) if (forms.includes(term)) return true;
-    return false;
+    return this.#terms.includes(term);
   }
 
   /** How many of its words are not known. It stops counting past `most`. */
@@ -55,7 +59,7 @@ export class Wording {
   }
 
   hasValueBeyond(known: Terms): boolean {
-    return this.#read(VALUE).some((word) => !word.isTime && !isKnown(word, known));
+    return this.#values.some((word) => !isKnown(word, known));
   }
 
   /** Whether it only passes on what `sources` say, in answer to `prompt`. */
@@ -66,12 +70,12 @@ export class Wording {
     const fresh = this.freshAgainst(known, most);
     return fresh <= most && this.freshAgainst(prompt, fresh) > fresh;
   }
+}
 
-  #read(pattern: RegExp): Word[] {
-    const words: Word[] = [];
-    for (const written of this.#text.match(pattern) ?? []) words.push(...readWord(written, this.#languages));
-    return words;
-  }
+function readWords(text: string, pattern: RegExp, languages: number): Word[] {
+  const words: Word[] = [];
+  for (const written of text.match(pattern) ?? []) words.push(...readWord(written, languages));
+  return words;
 }
 
 function isKnown({ forms }: Word, known: Terms): boolean {
@@ -97,12 +101,14 @@ export function isComparable(text: string): boolean {
   return text.length <= COMPARED_LENGTH;
 }
 
-/** A search compares each memory with several others. */
-const wordings = new WeakMap<Memory, Wording>();
+/** Related prompts find the same memories. An id is a digest of its text, and a wording holds only hashes. */
+const recent = new LRUCache<string, Wording>({ max: 500 });
 
 /** The wording of what a memory states. */
 export function wordingOf(memory: Memory): Wording {
-  const wording = wordings.get(memory) ?? new Wording(statementsIn(memory.text));
-  wordings.set(memory, wording);
+  const known = recent.get(memory.id);
+  if (known) return known;
+  const wording = new Wording(statementsIn(memory.text));
+  recent.set(memory.id, wording);
   return wording;
 }

@@ -53,8 +53,7 @@ export function select(
     const available = Math.min(room - cost([0, 0]), Math.max(share, MIN_EXCERPT_TOKENS));
     let stretch: Stretch | null = [0, text.length];
     if (tokensIn(text) > available) {
-      // A short text is not cut just to fill the last of the room.
-      if (available < MIN_EXCERPT_TOKENS || (stretches.size >= 4 && tokensIn(text) <= share)) continue;
+      if (available < MIN_EXCERPT_TOKENS) continue;
       terms ??= new Set(analyze(endsOf(query)).terms);
       stretch = excerpt(text, terms, available);
     }

@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { Memory } from "../types.js";
 import { analyzeWords, languagesIn } from "./analyze.js";
 import { Trait } from "./english.js";
@@ -101,13 +100,15 @@ export function isComparable(text: string): boolean {
   return text.length <= COMPARED_LENGTH;
 }
 
+const MAX_WORDINGS = 1_000;
 /** Related prompts find the same memories. An id is a digest of its text, and a wording holds only hashes. */
-const recent = new LRUCache<string, Wording>({ max: 500 });
+const recent = new Map<string, Wording>();
 
 /** The wording of what a memory states. */
 export function wordingOf(memory: Memory): Wording {
   const known = recent.get(memory.id);
   if (known) return known;
+  if (recent.size >= MAX_WORDINGS) recent.clear();
   const wording = new Wording(statementsIn(memory.text));
   recent.set(memory.id, wording);
   return wording;

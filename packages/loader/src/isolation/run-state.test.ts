@@ -174,6 +174,12 @@ it.each([
   expect(faults[1].message).toContain(what);
 });
 
+it("takes no look-up in a list of words for state, though the conversation's id is one", async () => {
+  const look = "words.has(scope.conversationId)";
+  const code = `const words = new Set(["__proto__"]); ${TWO_TOOLS(look, look)}`;
+  expect(await interruptedTurn(code, { critical: true })).toMatchObject({ second: "true", faults: [{}] });
+});
+
 it("leaves alone the entry of a user whose id is also a conversation's", async () => {
   const code = `const map = new Map(), bare = {};
     export default { tools: [{ name: "spend", execute(_, { scope: { userId } }) {

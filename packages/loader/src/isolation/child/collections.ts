@@ -17,13 +17,16 @@ const counts = new Map<string, number>();
 let isLoading = true;
 
 /** `onUse` hears each use of a key in any map or set, whoever made it. */
-export function watchCollections(onUse: (collection: Collection, key: unknown) => void): void {
+export function watchCollections(
+  onUse: (collection: Collection, key: unknown, isWrite: boolean) => void,
+): void {
   Object.defineProperty(globalThis, MARK, { value: mark });
   for (const { prototype } of [Map, Set, WeakMap, WeakSet]) {
     for (const method of ["get", "has", "set", "add"].filter((name) => name in prototype)) {
+      const isWrite = method === "set" || method === "add";
       const apply = (original: () => unknown, collection: Collection, args: unknown[]): unknown => {
         const result = Reflect.apply(original, collection, args);
-        onUse(collection, args[0]);
+        onUse(collection, args[0], isWrite);
         return result;
       };
       Reflect.set(prototype, method, new Proxy(Reflect.get(prototype, method), { apply }));

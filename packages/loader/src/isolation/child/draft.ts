@@ -15,8 +15,8 @@ export interface ListEdit {
 /** What a hook left in a writable field. The runtime checks it, as it does any hook's. */
 export type Edit = ListEdit | { readonly field: string; readonly value: unknown };
 
-/** Each `HOOK.FIELD` that the parent knows to be read. */
-const reads = new Set<string>();
+/** Each `HOOK.FIELD` that the parent knows to be read. A `Set` could be taken for a run's state. */
+const reads: Record<string, true> = {};
 
 /** A draft whose fields came from the parent, or can be asked of it. */
 export class RemoteDraft extends Draft {
@@ -70,8 +70,8 @@ export class RemoteDraft extends Draft {
 
   #noteRead(key: string): void {
     const field = `${this.#owner.name}.${key}`;
-    if (!reads.has(field)) send({ type: "read", field });
-    reads.add(field);
+    if (!reads[field]) send({ type: "read", field });
+    reads[field] = true;
   }
 
   /** So an attachment beside an edited text does not cross again. */

@@ -6,13 +6,14 @@ import { type Collection, collectionNamed, collections, prototypes } from "./col
 import { currentOwner } from "./owners.js";
 import { type Entry, survey, TOO_LARGE, Uncopyable } from "./survey.js";
 
-const UNNAMED = "a dependency's collection, or one made after init, held some";
+const UNNAMED = "some was in a dependency's collection, or in one made after init";
 
-/** A collection in which some run's key was used. One that two calls used is not the scratch space of either. */
+/** A collection in which a run's key was used. It holds state if such a key was written, and two calls used it. */
 interface Usage {
   readonly ref: WeakRef<Collection>;
   readonly firstCall: number | undefined;
   isLasting?: boolean;
+  isWritten?: boolean;
 }
 
 const runs = new WeakMap<RunScope, RunMemory>();
@@ -39,9 +40,9 @@ export function enterRun(scope: RunScope, toolId: string | undefined, copy: stri
   return run;
 }
 
-export function noteUse(collection: Collection, key: unknown): void {
+export function noteUse(collection: Collection, key: unknown, isWrite: boolean): void {
   const run = currentOwner()?.run;
-  if (run && !isBusy && run.owns(key)) unwatched(() => run.note(collection, key));
+  if (run && !isBusy && run.owns(key)) unwatched(() => run.note(collection, key, isWrite));
 }
 
 export class RunMemory {
@@ -65,10 +66,11 @@ export class RunMemory {
     return hasWord(key, conversationId) && (tenantId === null || hasWord(key, tenantId));
   }
 
-  note(collection: Collection, key: unknown): void {
+  note(collection: Collection, key: unknown, isWrite = true): void {
     const call = currentOwner()?.id;
     const usage = usages.get(collection) ?? { ref: new WeakRef(collection), firstCall: call };
     usage.isLasting ||= usage.firstCall !== call;
+    usage.isWritten ||= isWrite;
     usages.set(collection, usage);
     this.#used.set(usage, (this.#used.get(usage) ?? new Set()).add(key));
   }
@@ -122,18 +124,17 @@ export class RunMemory {
     return { copy: serialize([entries, instances]).toString("base64"), problem };
   }
 
-  /** The run's entries, and the lasting collections that hold others but have no name to be found by. */
+  /** The run's entries, and the collections that hold others but have no name to be found by. */
   #find(): { entries: Entry[]; unnamed: Collection[]; skipped: string | undefined } {
     const { scope } = this;
     const entries: Entry[] = [];
-    const rest = new Map<Collection, Set<unknown>>();
     const unnamed = new Set<Collection>();
     let skipped: string | undefined;
     for (const [usage, keys] of this.#used) {
       const collection = usage.ref.deref();
       for (const key of keys) if (!collection?.has(key)) keys.delete(key);
       if (!collection || keys.size === 0) this.#used.delete(usage);
-      else if (rest.set(collection, keys) && usage.isLasting) unnamed.add(collection);
+      else if (usage.isLasting && usage.isWritten) unnamed.add(collection);
     }
     const inObjects = [scope.conversationId, ...this.ids];
     const inOthers = [scope, ...this.ids];
@@ -144,7 +145,7 @@ export class RunMemory {
         continue;
       }
       const isObject = kind === "Object";
-      const used = isObject ? undefined : rest.get(collection);
+      const used = isObject ? undefined : this.#used.get(usages.get(collection) as Usage);
       if (used) unnamed.delete(collection);
       for (const key of (isObject
         ? inObjects

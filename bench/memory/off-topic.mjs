@@ -1,5 +1,5 @@
 // Model-written and model-labelled: requests that no personal history helps with.
-// The relevance thresholds were set on TUNING; CHECKING was only measured.
+// The relevance thresholds were set on the tuning sets. The checking sets were only measured.
 const lines = (text) => text.trim().split("\n");
 
 const TUNING = lines(`

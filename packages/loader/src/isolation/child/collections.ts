@@ -22,15 +22,28 @@ export function watchCollections(
 ): void {
   Object.defineProperty(globalThis, MARK, { value: mark });
   for (const { prototype } of [Map, Set, WeakMap, WeakSet]) {
-    for (const method of ["get", "has", "set", "add"].filter((name) => name in prototype)) {
-      const isWrite = method === "set" || method === "add";
-      const apply = (original: () => unknown, collection: Collection, args: unknown[]): unknown => {
-        const result = Reflect.apply(original, collection, args);
-        onUse(collection, args[0], isWrite);
-        return result;
-      };
-      Reflect.set(prototype, method, new Proxy(Reflect.get(prototype, method), { apply }));
-    }
+    const { get, has, set, add } = prototype as Collection;
+    // Plain methods, which V8 inlines, cost far less than proxies.
+    const watched: ThisType<Collection> & object = {
+      get(key: unknown) {
+        onUse(this, key, false);
+        return get.call(this, key);
+      },
+      has(key: unknown) {
+        onUse(this, key, false);
+        return has.call(this, key);
+      },
+      set(key: unknown, value: unknown) {
+        onUse(this, key, true);
+        return set.call(this, key, value);
+      },
+      add(key: unknown) {
+        onUse(this, key, true);
+        return add.call(this, key);
+      },
+    };
+    for (const [name, method] of Object.entries(watched))
+      if (name in prototype) Reflect.set(prototype, name, method);
   }
 }
 

@@ -62,6 +62,8 @@ export class RunMemory {
   owns(key: unknown): boolean {
     if (typeof key !== "string") return key === this.scope;
     const { conversationId, tenantId, turnId, runId } = this.scope;
+    if (key.length < conversationId.length && key.length < turnId.length && key.length < runId.length)
+      return false;
     if (key === conversationId || key.includes(turnId) || key.includes(runId)) return true;
     return hasWord(key, conversationId) && (tenantId === null || hasWord(key, tenantId));
   }

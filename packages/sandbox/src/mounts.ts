@@ -50,7 +50,8 @@ export function mountsFor({ read = [], write = [], hide = [] }: Pick<SandboxRequ
   const mount = (path: string, access: Access): void => {
     mounted.set(path, access);
     if (access !== "hide") args.push(access === "write" ? "--bind" : "--ro-bind", path, path);
-    else if (!statSync(path).isDirectory()) args.push("--ro-bind", "/dev/null", path);
+    // Without `bigint`, a look at a pipe or socket stops Node from resolving the links in modules' paths.
+    else if (!statSync(path, { bigint: true }).isDirectory()) args.push("--ro-bind", "/dev/null", path);
     else {
       // Unless it must be crossed, it cannot be searched, or git would take its files for deleted.
       const isCrossed = opened.some((other) => isWithin(path, other));

@@ -19,7 +19,8 @@ export function realPath(path: string, budget = { links: MAX_LINKS }): string {
   const segments = path.slice(current.length).split(sep);
   for (const [index, segment] of segments.entries()) {
     const next = join(current, segment);
-    const stats = attempt(() => lstatSync(next, { throwIfNoEntry: false }));
+    // Without `bigint`, a look at a pipe or socket stops Node from resolving the links in modules' paths.
+    const stats = attempt(() => lstatSync(next, { throwIfNoEntry: false, bigint: true }));
     if (!stats && !segments.includes("..", index)) {
       return resolve([next, ...segments.slice(index + 1)].join(sep));
     }

@@ -24,6 +24,8 @@ export class Access {
     readonly caller: Caller,
     root: Runtime,
     readonly settings: Settings,
+    /** Asks `authenticate` again, for a request that has been open for long. */
+    readonly isStillAllowed: () => Promise<boolean>,
   ) {
     const { tenantId, userId, isOperator, readsAllUsers } = caller;
     this.runtime = tenantId === undefined ? root : root.tenant(tenantId);

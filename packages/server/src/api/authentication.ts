@@ -10,27 +10,26 @@ import { Refusal } from "./refusals.js";
 /** The fields that decide what a caller may read. */
 const IDENTITY = ["tenantId", "userId", "isOperator", "readsAllUsers"] as const;
 
-/** Names the caller, and keeps checking for as long as a stream or a slow request stays open. */
+/** Names the caller, and checks again before a slow request is answered. */
 export function identify(runtime: Runtime, settings: Settings): MiddlewareHandler<Env> {
   const { reauthenticateMs } = settings.limits;
   return async (c, next) => {
     const request = c.req.raw;
     const caller = await findCaller(request, settings);
     if (!caller) throw unauthorized();
-    c.set("access", new Access(caller, runtime, settings));
+    const isAllowed = (): Promise<boolean> => isStillCaller(caller, request, settings);
+    // Bound, because a session may be kept in the request's async context.
+    c.set("access", new Access(caller, runtime, settings, AsyncResource.bind(isAllowed)));
     const began = performance.now();
     await next();
 
-    const isAllowed = (): Promise<boolean> => isStillCaller(caller, request, settings);
     if (performance.now() - began > reauthenticateMs && !(await isAllowed())) {
       void c.res.body?.cancel();
       throw unauthorized();
     }
-    if (!c.res.headers.get("Content-Type")?.startsWith("text/event-stream") || !c.res.body) return;
-    // Bound, because a session may be kept in the request's async context.
-    c.res = new Response(whileAllowed(c.res.body, AsyncResource.bind(isAllowed), reauthenticateMs), c.res);
     // Compression middleware would otherwise hold every event back until the stream ends.
-    c.res.headers.set("Cache-Control", "no-store, no-transform");
+    if (c.res.headers.get("Content-Type")?.startsWith("text/event-stream"))
+      c.res.headers.set("Cache-Control", "no-store, no-transform");
   };
 }
 
@@ -62,30 +61,4 @@ async function isStillCaller(caller: Caller, request: Request, settings: Setting
   const timeout = sleep(settings.limits.reauthenticateMs, undefined, { ref: false });
   const now = await Promise.race([findCaller(request, settings), timeout]).catch(settings.onError);
   return now !== undefined && IDENTITY.every((field) => now[field] === caller[field]);
-}
-
-function whileAllowed(
-  body: ReadableStream<Uint8Array>,
-  isAllowed: () => Promise<boolean>,
-  everyMs: number,
-): ReadableStream<Uint8Array> {
-  const reader = body.getReader();
-  const check = async (): Promise<unknown> => (await isAllowed()) || reader.cancel().catch(() => {});
-  // Begun by the first read, since nothing reads or cancels the body of a HEAD request.
-  let timer: NodeJS.Timeout | undefined;
-  const stopChecking = (): void => clearInterval(timer);
-  reader.closed.then(stopChecking, stopChecking);
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        timer ??= setInterval(check, everyMs).unref();
-        const { done, value } = await reader.read();
-        if (!done) return controller.enqueue(value);
-        stopChecking();
-        controller.close();
-      },
-      cancel: (reason) => reader.cancel(reason),
-    },
-    { highWaterMark: 0 },
-  );
 }

@@ -12,6 +12,7 @@ import { Refusal, toRefusal } from "../api/refusals.js";
 import { type Routes, route } from "../api/route.js";
 import { id, json } from "../api/schemas.js";
 import { stampOf } from "../api/trusted-fields.js";
+import { eventStream } from "../events/event-stream.js";
 import type { Settings } from "../options.js";
 import { restoreFiles } from "./files.js";
 import { findChat } from "./history-routes.js";
@@ -91,5 +92,5 @@ function respond(c: Context<Env>, turn: ChatTurn | Promise<ChatTurn>, settings: 
       return status === 400 ? message : undefined;
     },
   });
-  return c.newResponse(body, { headers });
+  return c.newResponse(body && eventStream(c.var.access, body.getReader()), { headers });
 }

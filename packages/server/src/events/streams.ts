@@ -6,6 +6,7 @@ import { Refusal } from "../api/refusals.js";
 import type { Caller, Settings } from "../options.js";
 import { toCursor } from "./cursor.js";
 import { Drafts } from "./drafts.js";
+import { eventStream } from "./event-stream.js";
 import { type Range, Subscription } from "./follow.js";
 
 /** Proxies close a connection that stays silent. */
@@ -85,18 +86,10 @@ export class Streams {
     const writes = this.#writes(subscription, range, c.var.access.caller, leave);
     async function stop(): Promise<void> {
       leave();
-      await writes.return();
+      await writes.return(undefined);
     }
     c.req.raw.signal.addEventListener("abort", stop);
-    // Hono's `streamSSE` would pass each word through two more web streams, which are costly.
-    const body = new ReadableStream<Uint8Array>({
-      async pull(controller) {
-        const { done, value } = await writes.next();
-        if (done) controller.close();
-        else controller.enqueue(encoder.encode(value));
-      },
-      cancel: stop,
-    });
+    const body = eventStream(c.var.access, { read: () => writes.next(), cancel: stop });
     return c.body(body, 200, HEADERS);
   }
 
@@ -135,7 +128,7 @@ export class Streams {
     range: Range,
     caller: Caller,
     leave: () => void,
-  ): AsyncGenerator<string, void> {
+  ): AsyncGenerator<Uint8Array, undefined> {
     let wroteAt = Number.NEGATIVE_INFINITY;
     try {
       for await (const batch of subscription.batches(range)) {
@@ -143,7 +136,7 @@ export class Streams {
           caller.isOperator ? event : (eventForEndUser(event, this.#settings.show) ?? []),
         );
         if (shown.length === 0 && performance.now() - wroteAt < HEARTBEAT_MS) continue;
-        for (const text of toWrites(range.conversation, shown)) yield text;
+        for (const text of toWrites(range.conversation, shown)) yield encoder.encode(text);
         wroteAt = performance.now();
       }
     } catch (error) {

@@ -14,6 +14,7 @@ import { methodsOf } from "./host/methods.js";
 import { pluginInstaller } from "./host/start-plugin.js";
 import { Tenants } from "./host/tenants.js";
 import { Listeners } from "./listeners.js";
+import { relayedEvents } from "./log/origin.js";
 import { deepFreeze } from "./log/plain.js";
 import { createLogger } from "./logger.js";
 import { loadPrices } from "./model/prices.js";
@@ -95,7 +96,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
     receive(event, previous) {
       // An end that was never stored is no end: a worker will resume that turn.
       if ("seq" in event && event.seq === 0) return;
-      deepFreeze(event);
+      relayedEvents.add(deepFreeze(event));
       const conversation = tenants.find(event.tenantId)?.find(event.conversationId);
       for (const caller of conversation?.callersOf(event.turnId) ?? []) caller.receive(event, previous);
       listeners.emit(event);

@@ -8,5 +8,6 @@ export * from "./dispatch-hook.js";
 export { HOOK_NAMES, writableFields } from "./hooks/definitions.js";
 export { type Delta, isDelta, joinDeltas } from "./log/deltas.js";
 export { type FollowedLog, Follower } from "./log/follower.js";
+export { asLogged, relayedEvents } from "./log/origin.js";
 export { compileSchema } from "./plugins/schema.js";
 export { restoreSnapshot } from "./run/snapshot.js";

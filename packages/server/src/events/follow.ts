@@ -1,6 +1,6 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type ConversationInfo, type RuntimeMethods } from "@vellumai/runtime";
-import { type FollowedLog, Follower } from "@vellumai/runtime/internal";
+import { asLogged, type FollowedLog, Follower, relayedEvents } from "@vellumai/runtime/internal";
 import type { Settings } from "../options.js";
 import type { Draft } from "./drafts.js";
 
@@ -23,6 +23,9 @@ export class Subscription {
   readonly #pollMs: number;
   readonly #follower: Follower;
   #wake = (): void => {};
+  /** The client has had everything, and is waiting for more. */
+  #isWaiting = false;
+  #lastStored: { runId: string; seq: number } | undefined;
   #ending: "now" | "when_caught_up" | "when_idle" | null = null;
 
   constructor(runtime: RuntimeMethods, { limits }: Settings) {
@@ -32,7 +35,10 @@ export class Subscription {
   }
 
   hear(event: RuntimeEvent): void {
-    this.#follower.hear(event);
+    const previous = this.#previousOf(event);
+    const isStored = "seq" in event;
+    this.#follower.hear(isStored && previous !== undefined ? asLogged(event) : event, previous);
+    if (isStored) this.#lastStored = { runId: event.runId, seq: event.seq };
     this.#wake();
   }
 
@@ -84,9 +90,11 @@ export class Subscription {
     try {
       while (this.#ending !== "now") {
         if (!follower.hasMore) {
+          this.#isWaiting = true;
           await new Promise<void>((resolve) => {
             this.#wake = resolve;
           });
+          this.#isWaiting = false;
           continue;
         }
         const isLast = this.#ending === "when_caught_up";
@@ -102,6 +110,16 @@ export class Subscription {
     } finally {
       clearInterval(timer);
     }
+  }
+
+  /**
+   * Spares a read in the middle of a run of this process. Its start and end are still read, which confirms the
+   * conversation's owner and status. So is what a slow client has missed, which bounds its backlog.
+   */
+  #previousOf(event: RuntimeEvent): number | undefined {
+    const last = this.#lastStored;
+    const isMidRun = event.runId === last?.runId && !("exitReason" in event);
+    return isMidRun && this.#isWaiting && !relayedEvents.has(event) ? last?.seq : undefined;
   }
 
   #finish(): void {

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { memoryStore } from "@vellumai/runtime";
 import { sqliteStore } from "@vellumai/store-sql";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -70,16 +71,20 @@ test("turns of another process on the same file arrive by polling", async () => 
 });
 
 test("whichever announcements a relay loses, stored events are whole and no delta is out of place", async () => {
-  const runtime = await runtimeFor();
+  const store = memoryStore();
+  const [runtime, other] = [await runtimeFor({ store }), await runtimeFor({ store })];
   let count = 0;
-  const property = fc.asyncProperty(fc.infiniteStream(fc.boolean()), fc.boolean(), async (coins, isLossy) => {
-    const lossy = (listener) => (event) => {
-      if (!(isLossy && event.seq && coins.next().value)) listener(event);
-    };
-    const relayed = Object.create(runtime, {
-      subscribe: { value: (listener) => runtime.subscribe(lossy(listener)) },
+  const paths = fc.constantFrom("local", "relayed", "lossy");
+  const property = fc.asyncProperty(fc.infiniteStream(fc.boolean()), paths, async (coins, path) => {
+    const isLossy = path === "lossy";
+    const stopRelaying = runtime.subscribe((event) => {
+      if (!(isLossy && event.seq && coins.next().value)) other.receive(structuredClone(event));
     });
-    const app = createServer({ runtime: relayed, token: "t", limits: { pollMs: 2 } });
+    const app = createServer({
+      runtime: path === "local" ? runtime : other,
+      token: "t",
+      limits: { pollMs: 2 },
+    });
     const { id } = await runtime.conversations.create({ id: `c${count++}` });
     const stream = reader(
       await app.request(`/conversations/${id}/events`, { headers: { Authorization: "Bearer t" } }),
@@ -93,11 +98,37 @@ test("whichever announcements a relay loses, stored events are whole and no delt
     for (const prompt of prompts) await runtime.send({ conversationId: id, prompt }).result;
     const events = await reading;
     await stream.close();
+    stopRelaying();
 
     expect(seqsOf(events)).toEqual(seqsOf(await runtime.conversations.events(id)));
     for (const [draft, text] of drafts(events)) expect(isLossy ? [text, ""] : [text]).toContain(draft);
   });
-  await fc.assert(property, { numRuns: 40, seed: 8 });
+  await fc.assert(property, { numRuns: 60, seed: 8 });
+});
+
+test("a live stream gives a tenant's events as they are stored, without the text that a tool quoted", async () => {
+  const pause = () => new Promise((done) => setTimeout(done, 20));
+  const recall = {
+    name: "recall",
+    input_schema: { type: "object" },
+    execute: () => pause().then(() => "Erasable."),
+  };
+  const quote = (ctx) => void (ctx.toolResponse.quoteOf = { id: 1 });
+  const runtime = await runtimeFor({
+    tools: [recall],
+    plugins: [{ name: "quote", hooks: { "post-tool-use": quote } }],
+  });
+  const authenticate = () => ({ tenantId: "north", userId: "ops", isOperator: true });
+  const north = runtime.tenant("north");
+  await north.conversations.create({ id: "c", userId: "ops" });
+  const stream = reader(await createServer({ runtime, authenticate }).request(EVENTS));
+  const reading = stream.until("turn_completed");
+  await north.send({ conversationId: "c", userId: "ops", prompt: "use recall" }).result;
+  const stored = (await reading).filter(({ seq }) => seq);
+  await stream.close();
+
+  expect(stored).toEqual(await north.conversations.events("c"));
+  expect(stored.find(({ type }) => type === "tool_result").result.content).toMatch("not stored here");
 });
 
 test("a client that does not read costs a bounded backlog, and then catches up on all that was stored", async () => {

@@ -3,7 +3,7 @@
 // "#tag" marks a message as evidence for the question with that tag.
 const DAY_MS = 86_400_000;
 
-function chat(id, text, questions) {
+export function chat(id, text, questions) {
   const turns = text
     .trim()
     .split("\n\n")

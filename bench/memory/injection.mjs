@@ -3,6 +3,7 @@ import memory from "../../packages/plugin-memory/dist/index.js";
 import { createRuntime } from "../../packages/runtime/dist/index.js";
 import { scriptedProvider } from "../../packages/testing/dist/index.js";
 import { CASUAL } from "./casual.mjs";
+import { LATER } from "./casual-later.mjs";
 import { OFF_TOPIC } from "./off-topic.mjs";
 import { inTurn, percent } from "./tally.mjs";
 
@@ -44,7 +45,7 @@ export async function reportInjection(options) {
 
   const assisted = CASUAL.at(-1);
   const groups = [
-    ...CASUAL.map((chat) => [chat.id, [chat]]),
+    ...[...CASUAL, ...LATER].map((chat) => [chat.id, [chat]]),
     ...[1, 4].map((days) => [`${assisted.id}, ${days} of its days`, youngCopies(assisted, days)]),
   ];
   const table = await inTurn(groups, async ([name, users]) => {

@@ -1,8 +1,8 @@
 // Model-written and model-labelled: requests that no personal history helps with.
-// The relevance thresholds were set on the tuning sets. The checking sets were only measured.
+// The relevance thresholds were set with all in view but the last set, which was only measured.
 const lines = (text) => text.trim().split("\n");
 
-const TUNING = lines(`
+const FIRST = lines(`
 What is the capital of Mongolia?
 Write a Python function that reverses a linked list.
 How do I undo the last git commit?
@@ -44,7 +44,7 @@ What's the weather like on Mars?
 Define the word ephemeral.
 Show me how to center a div.`);
 
-const CHECKING = lines(`
+const SECOND = lines(`
 What is the tallest mountain in Africa?
 Write a bash script that renames every file in a folder.
 How do I rebase onto main?
@@ -87,7 +87,7 @@ Define the word ubiquitous.
 Show me how to sort a dictionary by value.`);
 
 /** These speak of the user, as questions to memory do, and still need none. */
-const FIRST_PERSON = lines(`
+const MY_FIRST = lines(`
 What is wrong with my query?
 Where do I put the semicolon?
 Which version of Node should I install?
@@ -120,7 +120,7 @@ Do I have to escape the quotes?
 Which of my two sentences reads better?
 `);
 
-const FIRST_PERSON_CHECKING = lines(`
+const MY_SECOND = lines(`
 Why won't my code compile?
 What should I name this function?
 How do I center a div?
@@ -153,9 +153,118 @@ How often should I change my password?
 Where can I read more about monads?
 `);
 
+const THIRD = lines(`
+How do tides work?
+Write a toast for a retirement party.
+What is the boiling point of ethanol?
+Explain the Monty Hall problem.
+Who painted the Night Watch?
+Give me a synonym for tedious.
+How does a heat pump work?
+Make this sound more formal.
+What is a Rust lifetime?
+Sounds good, go ahead.
+How many players are on a volleyball team?
+Why do cats purr?
+Write a short story about a dragon.
+What is the population of Peru?
+Compare Postgres and MySQL.
+Is it safe to microwave foil?
+When did the Berlin Wall fall?
+Turn these notes into bullet points.
+What does HTTP 418 mean?
+How are rainbows formed?
+hey
+Name three uses for vinegar.
+What is the longest river in Asia?
+Add error handling to this function.
+How is glass made?
+Explain the rules of cricket briefly.
+What causes hiccups?
+Write a product description for a desk lamp.
+Which is bigger, a litre or a quart?
+Never mind.`);
+
+const MY_THIRD = lines(`
+Why is my sourdough so dense?
+How do I merge two PDFs?
+What is my best move in this position?
+Where do I find the serial number?
+Do I capitalise after a colon?
+Can I paint over wallpaper?
+My spreadsheet shows #REF everywhere.
+What did I get wrong in this equation?
+Am I supposed to tip in Iceland?
+Which cable do I use for 4K?
+Is my tone too harsh here?
+How do I make my terminal font bigger?
+Why does my dishwasher smell?
+What are my rights if a parcel is late?
+Should I use tabs or spaces?
+Where did my downloads go?
+Have I understood the question?
+My function returns undefined and I can't see why.
+How long do I steep green tea?
+Can we make the header sticky?
+What do I say in a condolence card?
+Our tests time out on Windows.
+Do I water succulents in winter?
+Which of my variables is unused?
+How can I stop my glasses from fogging up?
+What is my public key for?
+Shorten my introduction by half.
+When do I add the yeast?
+Why do I get a CORS error?
+Did I use the right tense?
+My headphones only play on one side.
+How do we rotate the API keys?
+What was I supposed to import for this?
+Is my answer of 36 correct?
+How much paint do I need for a small room?
+I tried restarting and nothing changed.
+Format my bibliography in APA style.
+Do I round up or down at five?
+What does my compiler mean by dangling pointer?
+Where are my cookies kept?`);
+
+const MY_UNSEEN = lines(`
+Why is my rice always sticky?
+How do I add a footnote?
+Where do I paste the token?
+Do I italicise book titles?
+My monitor has a green line down it.
+Is my proof by induction valid?
+What do I multiply by to get radians?
+Can I put cast iron in the dishwasher?
+Which flag do I pass for verbose output?
+What is my best option for a cheap database?
+Tidy up my imports.
+Am I overthinking the naming?
+How should we version the API?
+Our pipeline hangs at the upload step.
+Did I spell necessary right?
+How can I get gum out of my hair?
+Where are my environment variables set?
+I clicked save and the page went blank.
+What size screws do I want for drywall?
+Why did my cake sink?
+Should I learn Go or Zig first?
+Make my headline punchier.
+How often do I bleed a radiator?
+Is my password manager safe on public wifi?
+What does my warranty usually cover?
+When do I switch to a hash map?
+My keyboard types the wrong symbols.
+Have I got the formula backwards?
+Can we try a darker blue?
+How do I ask for a receipt in French?`);
+
 export const OFF_TOPIC = {
-  tuning: TUNING,
-  checking: CHECKING,
-  "my, tuning": FIRST_PERSON,
-  "my, checking": FIRST_PERSON_CHECKING,
+  first: FIRST,
+  second: SECOND,
+  third: THIRD,
+  "my, first": MY_FIRST,
+  "my, second": MY_SECOND,
+  "my, third": MY_THIRD,
+  "my, unseen": MY_UNSEEN,
 };

@@ -155,6 +155,8 @@ test.each([
   ["What car do I own?", true],
   ["Where did I leave the car?", true],
   ["What is wrong with my car sorting code?", false],
+  ["Why is my car slow?", false],
+  ["What did I get wrong about the car here?", false],
   ["How do I draw a car?", false],
   ["What is a car?", false],
 ])(
@@ -175,6 +177,31 @@ test.each([
     expect([recalled.includes("Volvo"), recalled.includes(FACT)]).toEqual([isOffered, false]);
   },
 );
+
+test("a shared word is not enough where the embedder finds another subject, unless it cannot tell", async () => {
+  const { start } = world();
+  const [plain, agent] = [await start(), await start({ embedder: embedder().model, ...patient })];
+  const long = `The oboe stand is wobbly. ${"It has been so for ages. ".repeat(20)}`;
+  const texts = {
+    ada: ["The oboe stand is wobbly."],
+    bo: [long],
+    cy: [FACT, "A ristretto is a short drink."],
+  };
+  for (const [userId, own] of Object.entries(texts))
+    await agent.memory.import(
+      userId,
+      own.map((text) => ({ text })),
+    );
+  const offers = async ({ memory }, userId, query) =>
+    (await memory.search(userId, query, { explain: true })).some(({ isRelevant }) => isRelevant);
+  const partial = "Is my ristretto cup wobbly on its stand?";
+  expect([await offers(plain, "ada", partial), await offers(agent, "ada", partial)]).toEqual([true, false]);
+  expect(await offers(agent, "bo", partial)).toBe(true);
+  // All of its words.
+  expect(await offers(agent, "ada", "Is my stand wobbly?")).toBe(true);
+  // No memory stands out, because all are on the subject.
+  expect(await offers(agent, "cy", "Is my ristretto large?")).toBe(true);
+});
 
 /** Seeded vectors in which "find N" is near to "item N", and all else is noise. */
 function noisy(dimensions = 64) {
@@ -218,7 +245,24 @@ test("when import resolves, the oldest of many memories is found by meaning, als
   expect(JSON.stringify(doEmbed.mock.calls)).not.toContain("item");
 });
 
-test("an embedder that knows nothing leaves good matches by words as they were", async () => {
+const countsWords = {
+  provider: "test",
+  modelId: "counts",
+  async doEmbed({ values }) {
+    const placeOf = (word) => [...word].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 509, 0);
+    const embeddings = values.map((text) => {
+      const counts = Array(509).fill(0);
+      for (const word of text.toLowerCase().match(/\w+/g)) counts[placeOf(word)]++;
+      return counts;
+    });
+    return { embeddings };
+  },
+};
+
+test.each([
+  ["knows nothing", noisy()],
+  ["only counts words", countsWords],
+])("an embedder that %s leaves matches by words as they were", async (_, embedder) => {
   const { start } = world();
   const subjects = ["kettle", "ladder", "violin", "garden", "passport"];
   const items = subjects.flatMap((subject) =>
@@ -227,7 +271,7 @@ test("an embedder that knows nothing leaves good matches by words as they were",
       at: i,
     })),
   );
-  const [plain, random] = [await start(), await start({ embedder: noisy(), ...patient })];
+  const [plain, random] = [await start(), await start({ embedder, ...patient })];
   await random.memory.import("ada", items);
   const resultsOf = ({ memory }) =>
     Promise.all(subjects.map(async (subject) => JSON.stringify(await memory.search("ada", subject))));

@@ -149,6 +149,11 @@ test("after any additions and removals, a word finds just the texts that hold it
   );
 });
 
+test("a large limit gives every message that matches, also within runs of short ones", () => {
+  const runs = Array.from({ length: 120 }, (_, i) => ({ text: `kettle ${i}`, conversationId: `c${i >> 1}` }));
+  expect(indexOf(...runs).search("kettle", { limit: 200 })).toHaveLength(120);
+});
+
 test("a match of a vague word alone does not count as a whole match", () => {
   const [hit] = indexOf("It takes ages.").explain("Which medication do I take?");
   expect(hit.signals.own).toBeLessThan(0.8);

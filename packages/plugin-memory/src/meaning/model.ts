@@ -2,32 +2,28 @@ import type { Background } from "../background.js";
 import type { Settings } from "../input.js";
 import type { Embedder } from "../types.js";
 import { DEFAULT_MODEL } from "./local.js";
+import { PROBES } from "./probes.js";
 
 /** Short enough for the input limit of small models. */
 const MAX_CHARACTERS = /^.{0,2000}/su;
 const REST_MS = 30_000;
-const UNRELATED = [
-  "The committee adjourned after the vote.",
-  "Granite is an igneous rock.",
-  "Please reset the router twice.",
-  "That bridge was finished in 1932.",
-];
 
 /** Each rests on its own, so that a model too slow for queries, or a text that it refuses, stops only one. */
 type Use = "queries" | "memories";
 
 /** One runtime's embedder. After a failure it rests, so that an outage delays one turn and not each one. */
 export class Model {
+  /** Vectors stored under another are made again. */
   readonly id: string;
   readonly uses: Record<Use, { readonly prefix?: string; readonly timeoutMs: number; restsUntil: number }>;
-  #unrelated: Promise<Int8Array[]> | undefined;
+  #probes: Promise<Int8Array[]> | undefined;
 
   constructor(
     private readonly embedder: Embedder,
     { local, embedTimeoutMs }: Settings,
     private readonly background: Background,
   ) {
-    this.id = `${embedder.provider}/${embedder.modelId}`;
+    this.id = `${embedder.provider}/${embedder.modelId}${local?.textPrefix ? `/${local.textPrefix}` : ""}`;
     // A local model must first load, or even download.
     this.uses = {
       queries: {
@@ -42,18 +38,18 @@ export class Model {
   /** The default model is for English, and makes noise of other scripts. */
   canRead(text: string): boolean {
     const count = (letter: RegExp): number => MAX_CHARACTERS.exec(text)?.[0].match(letter)?.length ?? 0;
-    return this.id !== `local/${DEFAULT_MODEL}` || 2 * count(/\p{sc=Latin}/gu) >= count(/\p{L}/gu);
+    return this.embedder.modelId !== DEFAULT_MODEL || 2 * count(/\p{sc=Latin}/gu) >= count(/\p{L}/gu);
   }
 
   isResting(use: Use): boolean {
     return Date.now() < this.uses[use].restsUntil;
   }
 
-  /** The vectors of some texts that are about nobody; none if the embedder cannot be reached. */
-  async unrelated(): Promise<Int8Array[]> {
-    this.#unrelated ??= this.embed("memories", UNRELATED);
-    const vectors = await this.#unrelated;
-    if (vectors.length === 0) this.#unrelated = undefined;
+  /** The vectors of `PROBES`; none if the embedder cannot be reached. */
+  async probes(): Promise<Int8Array[]> {
+    this.#probes ??= this.embed("memories", PROBES);
+    const vectors = await this.#probes;
+    if (vectors.length === 0) this.#probes = undefined;
     return vectors;
   }
 

@@ -2,6 +2,7 @@ import { bestFirst } from "../ranking/best.js";
 import { Column } from "../ranking/column.js";
 import type { Corpus, Doc } from "../ranking/corpus.js";
 import type { Similarity } from "../ranking/meaning.js";
+import { probesIn } from "./probes.js";
 
 /** How many memories are compared in full. Of more, the signs of the dimensions choose these first. */
 const SHORTLIST = 1_000;
@@ -24,10 +25,18 @@ export class VectorTable {
   readonly #signs = new Column();
   /** Some models put all texts on one side of most axes. */
   readonly #centre: readonly number[];
+  readonly #unrelated: readonly Int8Array[];
+  /** Such a model adds nothing to the ranking by words but noise. */
+  readonly #onlyCountsWords: boolean;
   bytes = 0;
 
-  /** `unrelated` are vectors of other texts, which show what the model gives for no match while memories are few. */
-  constructor(private readonly unrelated: readonly Int8Array[]) {
+  constructor(probeVectors: readonly Int8Array[]) {
+    const probes = probesIn(probeVectors);
+    const unrelated = probes.map(({ plain }) => plain);
+    this.#unrelated = unrelated;
+    this.#onlyCountsWords = probes.every(
+      ({ plain, reworded, decoy }) => cosine(plain, decoy) > cosine(plain, reworded),
+    );
     this.#centre = Array.from(unrelated[0] ?? [], (_, i) =>
       average(unrelated.map((vector) => vector[i] ?? 0)),
     );
@@ -61,7 +70,8 @@ export class VectorTable {
     const step = Math.ceil(live.length / SAMPLE);
     const others = live.filter((_, i) => i % step === 0);
     const own = others.map((doc) => of(doc) as number);
-    const sample = [...own, ...this.unrelated.map((vector) => cosine(query, vector))];
+    const foreign = this.#unrelated.map((vector) => cosine(query, vector));
+    const sample = [...own, ...foreign];
     const mean = average(sample);
     const spread = Math.max(MIN_SPREAD, Math.sqrt(average(sample.map((value) => (value - mean) ** 2))));
     const shortlist =
@@ -76,7 +86,8 @@ export class VectorTable {
       mean,
       spread,
       usual,
-      trust: this.#trust(corpus, others),
+      floor: Math.min(usual, average(foreign)),
+      trust: this.#onlyCountsWords ? 0 : this.#trust(corpus, others),
     };
   }
 

@@ -71,15 +71,15 @@ export class Vectors {
 
   /** Those of another model are left to be overwritten. */
   async #load(): Promise<VectorTable | undefined> {
-    const unrelated = await this.model.unrelated();
-    if (!unrelated[0]) return undefined;
-    const [{ store }, table] = [this.synced, new VectorTable(unrelated)];
+    const probes = await this.model.probes();
+    if (!probes[0]) return undefined;
+    const [{ store }, table] = [this.synced, new VectorTable(probes)];
     const orphans: string[] = [];
     for await (const { key, value } of store.scan(store.vectors, undefined, PAGE)) {
       const [id, [model, data]] = [key.slice(store.vectors.length), value as [string, string]];
       const [doc, vector] = [this.corpus.docOf(id), new Int8Array(Buffer.from(data, "base64"))];
       if (!doc) orphans.push(id);
-      else if (model === this.model.id && vector.length === unrelated[0].length) table.set(doc, vector);
+      else if (model === this.model.id && vector.length === probes[0].length) table.set(doc, vector);
     }
     await this.#eraseIfGone(orphans);
     return table;

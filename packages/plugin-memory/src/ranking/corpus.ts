@@ -19,6 +19,8 @@ export type Doc = number;
 
 /** Keeps memories in their stored form, and makes an object of one only when it is asked for. */
 export interface Source<Item extends Memory> {
+  /** The conversation that they are erased with. */
+  readonly tiedTo?: string | null;
   memoryAt(place: number): Item;
   /** The size of its text in UTF-8. */
   bytesAt(place: number): number;
@@ -89,9 +91,12 @@ export class Corpus<Item extends Memory = Memory> {
     return this.memoryOf(this.docOf(id));
   }
 
-  /** In the order of their adding. */
-  *memories(): Generator<Item> {
-    for (let doc = 1; doc <= this.count; doc++) if (this.#sources[doc]) yield this.memoryOf(doc) as Item;
+  /** In the order of their adding. Passing over a source costs far less than reading its memories. */
+  *memories(isWanted?: (source: Source<Item>) => boolean): Generator<Item> {
+    for (let doc = 1; doc <= this.count; doc++) {
+      const source = this.#sources[doc];
+      if (source && (isWanted?.(source) ?? true)) yield source.memoryAt(this.#places.get(doc));
+    }
   }
 
   /** By `clockTime`. */
@@ -109,10 +114,11 @@ export class Corpus<Item extends Memory = Memory> {
     return this.#leaveRemark(doc, this.next);
   }
 
-  /** Adds the messages of its remark, and of the two on each side, to `docs`. */
-  addPassage(doc: Doc, docs: Set<Doc>): void {
+  /** Adds the messages of its remark, and of `reach` remarks on each side, to `docs`. */
+  addPassage(doc: Doc, reach: number, docs: Set<Doc>): void {
     for (const side of [this.previous, this.next]) {
-      const end = this.#leaveRemark(this.#leaveRemark(this.#leaveRemark(doc, side), side), side);
+      let end = doc;
+      for (let step = 0; step <= reach; step++) end = this.#leaveRemark(end, side);
       for (let other = doc; other !== end; other = side.get(other)) docs.add(other);
     }
   }

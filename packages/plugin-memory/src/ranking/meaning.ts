@@ -10,8 +10,10 @@ export interface Similarity {
   /** The mean and the standard deviation over the memories, which put every model on one scale. */
   readonly mean: number;
   readonly spread: number;
-  /** The cosine of a memory that has nothing to do with the query. */
+  /** The cosine of a memory that does not stand out from the others. */
   readonly usual: number;
+  /** That of a text which has nothing to do with the query. It is lower where all memories share its subject. */
+  readonly floor: number;
   /** From 0 to 1: how well the model knows these memories. At 0 it changes nothing. */
   readonly trust: number;
 }
@@ -19,6 +21,10 @@ export interface Similarity {
 /** Where the best match by words usually lies, in standard deviations. */
 const USUAL_MATCH = 3;
 const MAX_DEVIATIONS = 6;
+/** A memory that lies less than this far from the floor towards a perfect match is about something else. */
+const FAR = 0.25;
+/** A longer text may mention what its vector does not show. */
+const ONE_SUBJECT_BYTES = 500;
 
 /** How near each memory is to a query, in standard deviations above the mean. */
 export class Meaning {
@@ -67,5 +73,12 @@ export class Meaning {
   closeness(doc: Doc): number {
     const { of, usual } = this.similarity;
     return this.trust * (((of(doc) ?? usual) - usual) / (1 - usual) || 0);
+  }
+
+  /** Whether the model is sure that it is about something else, whatever words it shares with the query. */
+  isFar(doc: Doc): boolean {
+    const { of, floor } = this.similarity;
+    const canTell = this.trust === 1 && this.corpus.bytes.get(doc) <= ONE_SUBJECT_BYTES;
+    return canTell && (of(doc) ?? 1) - floor < FAR * (1 - floor);
   }
 }

@@ -17,10 +17,12 @@ const SEEN = 10;
  */
 const BARS = {
   general: { first: { coverage: 0.65, closeness: 0.55 }, further: { coverage: 0.39, closeness: 0.5 } },
-  personal: { first: { coverage: 0.3, closeness: 0.32 }, further: { coverage: 0.18, closeness: 0.29 } },
+  personal: { first: { coverage: 0.3, closeness: 0.4 }, further: { coverage: 0.18, closeness: 0.29 } },
   // A paraphrase is often no nearer than chance, but here a guess is worth more than silence.
-  fact: { first: { coverage: 0.3, closeness: 0.17 }, further: { coverage: 0.18, closeness: 0.1 } },
+  fact: { first: { coverage: 0.3, closeness: 0.2 }, further: { coverage: 0.18, closeness: 0.1 } },
 };
+/** With this much of the query's words, a memory reaches `first` even if the embedder finds it far. */
+const WHOLE = 0.9;
 /** Below this place in the ranking, a memory is not worth a guess. */
 const GUESSES = 8;
 
@@ -91,8 +93,7 @@ function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
   const found = new Set<Doc>();
   for (const likeliest of [words.likeliest(), nearest]) {
     const seeds = take(likeliest, Math.max(SEEDS, limit), isSeen);
-    for (const seed of seeds) found.add(seed);
-    for (const seed of seeds.slice(0, SEEDS)) corpus.addPassage(seed, found);
+    for (const [place, seed] of seeds.entries()) corpus.addPassage(seed, place < SEEDS ? 2 : 0, found);
   }
   const scores = words.totals;
   for (const doc of found) scores[doc] = scorer.score(doc);
@@ -102,9 +103,8 @@ function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
     const kind = query.asksFact && rank < GUESSES ? "fact" : query.isPersonal ? "personal" : "general";
     const { coverage, closeness } = BARS[kind][bar];
     // "OK" is very near to an earlier "OK".
-    return (
-      scorer.coverage(doc) >= coverage || (query.hasSubject && (meaning?.closeness(doc) ?? 0) >= closeness)
-    );
+    if (meaning && query.hasSubject && meaning.closeness(doc) >= closeness) return true;
+    return scorer.coverage(doc) >= (bar === "first" && meaning?.isFar(doc) ? WHOLE : coverage);
   }
   const isRemembered = best.some((doc, rank) => !isSeen(doc) && reaches("first", doc, rank));
   return best.map((doc, rank) => ({

@@ -19,7 +19,6 @@ const WEIGHTS = {
   near: [0, 0.15],
   nearWithoutWords: [0, 0.3],
   remarkNear: [0, 0.29],
-  answersNear: [0, 0.18],
   secondPreviousNear: [0, 0.15],
   nearestInEpisode: [0, 0.43],
   speaker: [2.5, 2.5],
@@ -27,9 +26,7 @@ const WEIGHTS = {
   afterPeriod: [3.1, 3],
   givesTime: [2.1, 2.1],
   givesAmount: [1.6, 1.3],
-  givesName: [1.4, 1.3],
   length: [1.3, 1.4],
-  asks: [-0.3, -0.3],
   fresh: [1.1, 0.9],
   opens: [0.5, 0.6],
 } as const;
@@ -111,13 +108,12 @@ export class Scorer {
   #byMeaning(doc: Doc, weights: Weights): number {
     const { corpus, words, meaning } = this;
     if (!meaning) return 0;
-    const previous = corpus.remarkBefore(doc);
+    const second = corpus.remarkBefore(corpus.remarkBefore(doc));
     return (
       weights.near * meaning.of(doc) +
       weights.nearWithoutWords * (words.mask(doc) ? 0 : meaning.of(doc)) +
       weights.remarkNear * meaning.ofRemark(doc) +
-      weights.answersNear * meaning.ofRemark(previous) * this.#remarkHas(previous, Trait.question) +
-      weights.secondPreviousNear * meaning.ofRemark(corpus.remarkBefore(previous)) +
+      weights.secondPreviousNear * meaning.ofRemark(second) +
       weights.nearestInEpisode * meaning.bestInEpisode(doc)
     );
   }
@@ -126,7 +122,6 @@ export class Scorer {
   #byFacts(doc: Doc, weights: Weights): number {
     const { corpus, query } = this;
     const { intent, speakers, period } = query;
-    const traits = corpus.traits.get(doc);
     // Notes are about the user.
     const speaker = corpus.speaker[doc] === "note" ? "user" : corpus.speaker[doc];
     const time = corpus.timeOf(doc);
@@ -135,9 +130,7 @@ export class Scorer {
       (period && time >= period.from && time < period.to ? weights.inPeriod : 0) +
       (period && time >= period.to ? weights.afterPeriod * Math.exp((period.to - time) / (7 * DAY_MS)) : 0) +
       (intent.asksWhen ? weights.givesTime * this.#remarkHas(doc, Trait.time) : 0) +
-      (intent.asksAmount && traits & Trait.number ? weights.givesAmount : 0) +
-      (intent.asksName && traits & Trait.name ? weights.givesName : 0) +
-      (traits & Trait.question ? weights.asks : 0) +
+      (intent.asksAmount && corpus.traits.get(doc) & Trait.number ? weights.givesAmount : 0) +
       weights.length * Math.log1p(Math.min(FULL_BYTES, corpus.bytes.get(doc))) +
       (weights.fresh * corpus.freshness.get(doc)) / 100 +
       weights.opens / (1 + corpus.position.get(doc))

@@ -60,7 +60,7 @@ export class OwnerIndex {
       } else if (entry.type === "conversation_deleted" || entry.type === "conversation_rewound") {
         const { conversationId } = entry;
         const undone = entry.type === "conversation_rewound" ? new Set<string | null>(entry.turnIds) : null;
-        await this.#remove(({ tiedTo }) => tiedTo === conversationId, undone);
+        await this.#remove(({ turnId }) => undone?.has(turnId) ?? true, conversationId);
         if (this.#journalled.has(conversationId)) this.#rereadJournal();
       }
     }
@@ -137,14 +137,13 @@ export class OwnerIndex {
     return this.#journalled.has(tiedTo) && this.#mutedTurns.has(memory.turnId);
   }
 
-  /** Removes the memories that match; given `turnIds`, only those of these turns. */
-  async #remove(
-    matches: (memory: IndexedMemory) => boolean,
-    turnIds?: Set<string | null> | null,
-  ): Promise<void> {
+  /** Removes the memories that match; given a conversation, only those tied to it. */
+  async #remove(matches: (memory: IndexedMemory) => boolean, conversationId?: string): Promise<void> {
     await this.#index();
-    for (const memory of this.corpus.memories()) {
-      if (matches(memory) && (turnIds?.has(memory.turnId) ?? true)) this.corpus.remove(memory.id);
+    for (const memory of this.corpus.memories(
+      ({ tiedTo }) => conversationId === undefined || tiedTo === conversationId,
+    )) {
+      if (matches(memory)) this.corpus.remove(memory.id);
     }
   }
 

@@ -69,7 +69,6 @@ function scanWords(text: string, terms: number[]): number {
   let traits = 0;
   let start = 0;
   let hash = HASH_SEED;
-  let inSentence = false;
   for (let i = 0; i <= text.length; i++) {
     const code = i < text.length ? text.charCodeAt(i) : 32;
     // `normalize` left nothing but letters, marks and digits beyond ASCII.
@@ -82,18 +81,11 @@ function scanWords(text: string, terms: number[]): number {
       if (recentWords[slot] !== hash) recentWords.set([hash, ...readWord(text.slice(start, i))], slot);
       const term = recentWords[slot + 1] as number;
       traits |= recentWords[slot + 2] as number;
-      if (term !== NO_TERM) {
-        terms.push(term);
-        const initial = text.charCodeAt(start);
-        if (inSentence && initial >= 65 && initial <= 90) traits |= Trait.name;
-      }
-      inSentence = true;
+      if (term !== NO_TERM) terms.push(term);
       hash = HASH_SEED;
     }
     start = i + 1;
     if (code === 63) traits |= Trait.question;
-    // A capital after punctuation starts a sentence or addresses someone; it names nothing new.
-    if (code !== 32 && code !== 34 && code !== 39) inSentence = false;
   }
   return traits;
 }

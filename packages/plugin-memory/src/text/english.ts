@@ -1,5 +1,5 @@
-/** What a word says of its sentence, as bit flags. They are stored, and older values may have 2 or 32 set. */
-export const Trait = { time: 1, number: 4, name: 8, question: 16, english: 64 } as const;
+/** What a word says of its sentence, as bit flags. They are stored, and older values may have 2, 8 or 32 set. */
+export const Trait = { time: 1, number: 4, question: 16, english: 64 } as const;
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 

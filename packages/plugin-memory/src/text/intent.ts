@@ -6,7 +6,6 @@ const MAX_QUERY_LENGTH = 8_000;
 
 const ASKS_WHEN = /^when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b/i;
 const ASKS_AMOUNT = /\bhow (?:many|much|long|old|often)\b/i;
-const ASKS_NAME = /\b(?:where|who|which|names?|called)\b/i;
 const ABOUT_ASSISTANT = /\bdid you\b|\byou (?:said|told|gave|wrote|\w+ed)\b/i;
 const ASKS_ADVICE = /\b(?:recommend|suggest)/i;
 const ABOUT_USER =
@@ -20,12 +19,14 @@ const WHAT = /(?:wh\w+|how)\b.{0,30}?/.source;
 /** A closing clause that asks for a fact of the user's. "What is wrong with my code?" and "How do I sort?" do not. */
 const OWN_FACT = [
   // "What is my blood type?"
-  String.raw`(?:whats|${WHAT}(?: is| are| was| were|['’]s)) (?:mine|(?:my|our)(?: [\w'’]+){1,3})`,
+  String.raw`(?!why)(?:whats|${WHAT}(?: is| are| was| were|['’]s)) (?:mine|(?:my|our)(?: [\w'’]+){1,3})`,
   // "Where did I park the car?"
   `${WHAT} (?:did|was|were|have) (?:i|we) .{1,60}`,
   // "Which instruments do I play?"
   String.raw`(?!how do)(?:${WHAT} )?(?:do|am|are) (?:i|we)(?! need| have to)(?: (?!the )[\w'’]+){1,4}`,
 ];
+/** "What did I get wrong here?" is about what the model can see. */
+const POINTS = /\b(?:this|these|here)\b(?! (?:morning|week|month|year))/i;
 const ASKS_OWN_FACT = new RegExp(String.raw`(?:^|[,.!:] )(?:${OWN_FACT.join("|")})\W{0,4}$`, "i");
 
 /** What the form of a query says about the answer that it wants. */
@@ -37,18 +38,16 @@ export interface Intent {
   readonly asksAdvice: boolean;
   readonly asksWhen: boolean;
   readonly asksAmount: boolean;
-  readonly asksName: boolean;
 }
 
 export function intentOf(text: string): Intent {
   return {
     role: roleIn(text),
     isQuestion: QUESTION.test(text),
-    asksOwnFact: ASKS_OWN_FACT.test(text),
+    asksOwnFact: ASKS_OWN_FACT.test(text) && !POINTS.test(text),
     asksAdvice: ASKS_ADVICE.test(text),
     asksWhen: ASKS_WHEN.test(text),
     asksAmount: ASKS_AMOUNT.test(text),
-    asksName: ASKS_NAME.test(text),
   };
 }
 

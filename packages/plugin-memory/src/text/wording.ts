@@ -30,7 +30,7 @@ export class Wording {
   size = 0;
   readonly #words: readonly Word[];
   readonly #values: readonly Word[];
-  readonly #terms: number[] = [];
+  readonly #terms = new Set<number>();
 
   constructor(whole: string) {
     const text = whole.slice(0, COMPARED_LENGTH);
@@ -39,12 +39,12 @@ export class Wording {
     this.#values = readWords(text, VALUE, languages).filter(({ isTime }) => !isTime);
     for (const { forms, weight } of this.#words) {
       this.size += weight;
-      this.#terms.push(...forms);
+      for (const form of forms) this.#terms.add(form);
     }
   }
 
   has(term: number): boolean {
-    return this.#terms.includes(term);
+    return this.#terms.has(term);
   }
 
   /** How many of its words are not known. It stops counting past `most`. */

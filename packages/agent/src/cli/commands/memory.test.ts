@@ -81,9 +81,9 @@ it("runs a local embedder in its own process, and goes on by words if that crash
     exports.pipeline = async (_task, _model, options) => {
       options.progress_callback({ status: "progress", file: "m.onnx", progress: 100, total: 2e6 });
       return async (text) =>
-        text.includes("crash") ? process.exit(1) : { data: [Number(/cello|instrument/.test(text)), 0.2] };
+        text.includes("crash") ? process.exit(1) : { data: [/cello|instrument/, /^note: My|reed/].map((each) => +each.test(text)).concat(0.2) };
     };`;
-  const { run, path } = sandbox({
+  const { run, path, write } = sandbox({
     "workspace/config.json": { defaults: { memory: { embedder: "local", embedTimeoutMs: 30_000 } } },
     "peers/@huggingface/transformers/index.js": library,
     "project/facts.txt": "My cello lesson is at nine.",
@@ -99,6 +99,10 @@ it("runs a local embedder in its own process, and goes on by words if that crash
     stdout: expect.stringContaining("cello"),
     stderr: expect.stringContaining("could not use the embedder"),
   });
+  // Another prefix gives other vectors.
+  const embedder = { local: "Xenova/all-MiniLM-L6-v2", textPrefix: "note: " };
+  write("workspace/config.json", { defaults: { memory: { embedder, embedTimeoutMs: 30_000 } } });
+  expect((await memory("search", "reed")).stdout).toContain("cello");
   expect((await run(["memory", "search", "instrument"])).stderr).toContain(
     "npm install @huggingface/transformers",
   );

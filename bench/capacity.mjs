@@ -22,7 +22,7 @@ import { CELLS, MODELS, NEW_TURN, promptOf } from "./stack/workload.mjs";
 
 const [LATE_MS, PACE_MS] = [100, 10];
 /** New users arrive evenly over the length of a turn, so that turns do not begin together. */
-const [ARRIVAL_MS, SAMPLE_MS] = [7_500, 15_000];
+const [ARRIVAL_MS, SAMPLE_MS] = [7_500, 30_000];
 
 const { values } = parseArgs({
   options: {

@@ -63,7 +63,7 @@ async function pi(setup) {
 }
 
 async function piDurable(setup) {
-  const { folder, workload, onText, runTool } = setup;
+  const { folder, workload, onText, runTool, showEveryMs } = setup;
   const { api, model, history } = piTerms(setup);
   const { BACKGROUND_CONTEXT: context } = await import("@earendil-works/chord/context");
   const { createRegistry, defineExtension, defineTool, Harness } = await import("@earendil-works/pi-durable");
@@ -92,7 +92,7 @@ async function piDurable(setup) {
   registry.install(defineExtension({ name: "lookups", tools }));
   const harness = await Harness.open(
     await openNodeSqliteStorage(join(folder, "agent.db")),
-    { models, registry },
+    { models, registry, ...(showEveryMs && { settings: { progress: { partialIntervalMs: showEveryMs } } }) },
     context,
   );
 

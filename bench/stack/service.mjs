@@ -28,6 +28,8 @@ async function servePlainly() {
 const { open, serve = servePlainly } = await CONTENDERS[name]({
   ...setup,
   workload,
+  // As often as ours. At its default of 100 ms, pi-durable would be late with a single conversation.
+  showEveryMs: 40,
   runTool: () => workload.result,
   onText: (index, text) => responses[index].write(frame({ type: "text_delta", text })),
 });

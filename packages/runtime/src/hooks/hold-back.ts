@@ -32,8 +32,8 @@ export class HoldBack {
   /** How long to join text for. It is 0 unless a call is a round trip, and while no text has been shown. */
   #joinMs = 0;
   #writtenAt = 0;
-  /** Whether the latest text came so soon after the text before it that more is worth waiting for. */
-  #isRapid = false;
+  #followsPause = false;
+  #isSettling = false;
   #wake: (() => void) | undefined;
 
   constructor(site: HookSite & { scope: RunScope }, name: Name, fields: object, options: HoldBackOptions) {
@@ -58,13 +58,14 @@ export class HoldBack {
     if (this.failure) return;
     const isJoined = typeof item === "string" && typeof this.#queue.at(-1) === "string";
     this.#queue.push(isJoined ? `${this.#queue.pop()}${item}` : item);
-    if (typeof item === "string") this.#notePace();
+    if (typeof item === "string") this.#notePause();
     this.#draining ??= this.#drain();
   }
 
   /** Waits for all that was written. Throws if a critical plugin failed. */
   async settle(): Promise<void> {
-    this.#stopJoining();
+    this.#isSettling = true;
+    this.#wake?.();
     await this.#draining;
     if (this.failure) throw this.failure;
   }
@@ -74,17 +75,12 @@ export class HoldBack {
     return this.#pass(this.#half + rest, isFinal);
   }
 
-  /** Text that comes after a pause never waits: its model is slow, or its provider has joined it already. */
-  #notePace(): void {
+  /** Text that comes after a pause need not wait: its model is slow, or its provider has joined it already. */
+  #notePause(): void {
     const now = performance.now();
-    if (now - this.#writtenAt < this.#joinMs / 2) this.#isRapid = true;
-    else this.#stopJoining();
+    this.#followsPause = this.#joinMs > 0 && now - this.#writtenAt >= this.#joinMs / 2;
+    if (this.#followsPause) this.#wake?.();
     this.#writtenAt = now;
-  }
-
-  #stopJoining(): void {
-    this.#isRapid = false;
-    this.#wake?.();
   }
 
   async #drain(): Promise<void> {
@@ -92,9 +88,7 @@ export class HoldBack {
     try {
       // Lets the other pieces of the same network packet join the first.
       await Promise.resolve();
-      while (this.#queue.length > 0) {
-        if (this.#isRapid && typeof this.#queue[0] === "string") await this.#nextTick();
-        const item = this.#queue.shift() as string | (() => void);
+      for (let item = this.#queue.shift(); item !== undefined; item = this.#queue.shift()) {
         if (typeof item === "function") {
           item();
           continue;
@@ -104,6 +98,7 @@ export class HoldBack {
         const passed = await this.#pass(text.slice(0, text.length - this.#half.length), false);
         this.#options.show?.(passed);
         if (passed && chains[this.#name].some((hook) => hook.isRemote)) this.#joinMs = services.textJoinMs;
+        if (this.#joinMs > 0 && !this.#followsPause && !this.#isSettling) await this.#nextTick();
       }
     } catch (thrown) {
       this.failure = thrown;

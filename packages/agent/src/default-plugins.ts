@@ -97,7 +97,7 @@ export async function defaultPlugins(options: DefaultPluginOptions): Promise<Plu
   const optionsOf = async (name: DefaultName, given: object): Promise<object> => {
     if (name === "workspace" && sandbox !== false) {
       const skillFolders = [...(allSkills ?? []), ...(await skillPathsOf(pluginSkills))];
-      return withSandbox(given, sandbox, skillFolders, typeof workingDir !== "function");
+      return withSandbox(given, sandbox, skillFolders);
     }
     if (name === "mcp") return { mcpServers, pluginFolders, ...given };
     if (name === "skills" && allSkills) return { plugins: pluginSkills, ...given, folders: allSkills };

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { scriptedProvider, toolCall } from "@vellumai/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folder, hasSandbox, listening } from "../../sandbox/src/sandbox.fixture.js";
@@ -81,13 +81,46 @@ describe.runIf(hasSandbox)("a sandboxed command", () => {
     expect((await run("grep -rls hush . >/dev/stderr")).text).toMatch(/^(\[Exit.*\n)?\.\/own\.txt\n$/);
   });
 
-  test("cannot prepare a future tenant's folder, and adds nothing to a directory that no tenant shares", async () => {
+  test("adds nothing to its directory, so git can clone into it", async () => {
     const at = folder();
-    const shared = await shellOf({ workingDir: at("shared"), sandbox: true });
-    await shared("mkdir -p mine .tenants; ln -s ../mine .tenants/north");
-    expect([existsSync(at("shared/mine")), existsSync(at("shared/.tenants/north"))]).toEqual([true, false]);
-    const own = await shellOf({ workingDir: () => at("own"), sandbox: true });
-    expect((await own("ls -A")).text).toBe("[No output.]");
+    execFileSync("git", ["init", "--quiet", at("source")]);
+    const run = await shellOf({ workingDir: at("work"), sandbox: { read: [at("source")] } });
+    expect((await run(`git clone --quiet ${at("source")} . 2>/dev/null; ls -A`)).text).toBe(".git\n");
+  });
+
+  test.each(["mkdir .tenants; ln -s ../mine .tenants/north", "ln -s mine .tenants"])(
+    "cannot lead a future tenant to its own folder with `%s`",
+    async (command) => {
+      const at = folder({ "mine/x": "" });
+      // Outside the sandbox, since inside it may be stopped before it is done.
+      execFileSync("sh", ["-c", command], { cwd: at() });
+      const agent = await createAgent({ model: scriptedProvider(["Hi."]), workingDir: at(), sandbox: true });
+      onTestFinished(() => agent.close());
+      const { error } = await agent.tenant("north").send({ prompt: "Hi." }).result;
+      expect(error?.message).toContain("is a link");
+      expect(readdirSync(at("mine"))).toEqual(["x"]);
+    },
+  );
+
+  test("is stopped before the first tenant's files appear beside it", async () => {
+    const at = folder();
+    const script = [
+      toolCall("shell", {
+        command: "touch started; until cat .tenants/*/x 2>/dev/null; do sleep 0.001; done",
+      }),
+      toolCall("write_file", { path: "x", content: "hush" }),
+    ];
+    const model = scriptedProvider(
+      ({ messages }) =>
+        messages.at(-1).content.find(({ type }) => type === "tool_result")?.content ?? script.shift(),
+    );
+    const defaults = { memory: false, permissions: { allow: ["shell", "write_file"] } };
+    const agent = await createAgent({ model, workingDir: at(), sandbox: true, defaults });
+    onTestFinished(() => agent.close());
+    const operators = agent.send({ prompt: "Go." }).result;
+    await expect.poll(() => existsSync(at("started")), { timeout: 10_000 }).toBe(true);
+    expect((await agent.tenant("north").send({ prompt: "Go." }).result).text).toBe("Created x.");
+    expect((await operators).text).toMatch(/^\[Stopped, since \.tenants.*\n\[No output\.\]$/);
   });
 
   test("cannot uncover a denied file for the next command, nor plant a journal", async () => {

@@ -14,7 +14,6 @@ export async function withSandbox(
   options: WorkspaceOptions,
   setting: true | ShellSandbox,
   skillFolders: readonly string[],
-  hasTenants: boolean,
 ): Promise<WorkspaceOptions> {
   if (setting !== true && (typeof setting !== "object" || setting === null)) {
     throw new AgentError("invalid_config", "`sandbox` must be true, false or an object.");
@@ -26,5 +25,5 @@ export async function withSandbox(
   (await sandbox.wrap({ command: "true", args: [], cwd: "/", env: {}, net: granted.net })).close?.();
   const shell: ShellOptions = typeof options.shell === "object" ? options.shell : {};
   const grant = { ...granted, read: [...granted.read, ...skillFolders.map((folder) => resolve(folder))] };
-  return { ...options, shell: { hasTenants, ...shell, sandbox, grant } };
+  return { ...options, shell: { ...shell, sandbox, grant } };
 }

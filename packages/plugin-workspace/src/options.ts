@@ -33,8 +33,6 @@ export interface ShellOptions {
   sandbox?: Sandbox;
   /** What else a sandboxed command may reach. */
   grant?: Permissions;
-  /** `false` if no tenant will ever have a folder in the working directory, so that a sandbox need not make `.tenants`. */
-  hasTenants?: boolean;
 }
 
 export interface ShellSettings extends ShellOptions {
@@ -65,7 +63,6 @@ const shellSchema = z.strictObject(
     sandbox: z.optional(
       z.custom<Sandbox>((value) => typeof Object(value).wrap === "function", "must be a Sandbox"),
     ),
-    hasTenants: z.optional(z.boolean("must be true or false")),
     grant: z.optional(
       z.partial(z.strictObject({ net: list, read: list, write: list, env: list }, "must be an object")),
     ),

@@ -103,7 +103,11 @@ export async function apartFromCommands<Result>(
   { workingDir }: Bounds,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  return shell?.sandbox ? queued(`${await follow(resolve(workingDir))}\0`, work) : work();
+  if (!shell?.sandbox) return work();
+  const root = await follow(resolve(workingDir));
+  // Waits for the end of a command from which the tenants' folder is not hidden.
+  if (basename(dirname(root)) === TENANTS) await queued(dirname(root), async () => {});
+  return queued(`${root}\0`, work);
 }
 
 /** Like `locate`, for something that has to be there. */

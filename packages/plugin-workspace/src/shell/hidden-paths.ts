@@ -1,8 +1,8 @@
-import { lstat, mkdir, readFile, writeFile } from "node:fs/promises";
+import { lstat, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import picomatch from "picomatch";
 import { attachmentsOf } from "../attachment-records.js";
-import { ATTACHMENTS, excludedPaths, isWithin, type Place, TENANTS } from "../files/confine.js";
+import { ATTACHMENTS, excludedPaths, isWithin, type Place } from "../files/confine.js";
 import { READ_FLAGS } from "../files/encoding.js";
 import { excludedByGates, globTests } from "../files/survey.js";
 import { walk } from "../files/walk.js";
@@ -19,10 +19,7 @@ export async function hiddenPaths(
   job: Job,
 ): Promise<{ hide: string[]; read: string[] }> {
   const { root } = place;
-  // Only what exists can be hidden. A command could otherwise make a future tenant's folder, or watch it appear.
-  if (!job.scope.tenantId && job.settings.shell?.hasTenants !== false)
-    await mkdir(join(root, TENANTS)).catch(() => {});
-  // Likewise, SQLite would apply a journal that a command had made.
+  // Only what exists can be hidden, and SQLite would apply a journal that a command had made.
   for (const file of await job.host.storeFiles()) {
     if (file.endsWith("-journal") && [root, ...granted].some((folder) => isWithin(folder, file))) {
       await writeFile(file, "", { flag: "wx", mode: 0o600 }).catch(() => {});

@@ -25,10 +25,10 @@ export interface Launch extends Command {
 }
 
 export interface Ending {
-  /** The exit status, the signal that ended the shell, or null if it was cut short. */
-  readonly status: number | NodeJS.Signals | null;
+  /** The exit status, the signal that ended the shell, or what cut it short. */
+  readonly status: number | NodeJS.Signals | "timeout" | "aborted" | null;
   /** True if something that it started was still running. */
-  readonly hadStragglers: boolean;
+  readonly hadStragglers?: boolean;
 }
 
 /** Runs a command in a process group of its own. However it ends, nothing in that group outlives it. */
@@ -36,10 +36,10 @@ export async function runInGroup(launch: Launch): Promise<Ending> {
   const { command, args, cwd, env, timeoutMs, signal, onText } = launch;
   // Node's own pipes are sockets, which Linux will not open as /dev/stdout or /dev/stderr.
   const pipe = process.platform === "linux" ? await openPipe().catch(() => undefined) : undefined;
+  const output = pipe?.writeEnd ?? "pipe";
   let child: ChildProcess;
   try {
-    signal.throwIfAborted();
-    const output = pipe?.writeEnd ?? "pipe";
+    if (signal.aborted) return { status: "aborted" };
     child = spawn(command, args, { cwd, env, detached: true, stdio: ["ignore", output, output] });
   } finally {
     if (pipe) closeSync(pipe.writeEnd);
@@ -54,7 +54,7 @@ export async function runInGroup(launch: Launch): Promise<Ending> {
   let guard: ChildProcess | undefined;
   try {
     guard = guardAgainstCrash(group);
-    if (!(await within(timeoutMs, exited, signal))) return { status: null, hadStragglers: false };
+    if (!(await within(timeoutMs, exited, signal))) return { status: signal.aborted ? "aborted" : "timeout" };
     const isDrained = await within(DRAIN_MS, closed);
     // One whose output is redirected shows only as a member of the group. It may be on its way out.
     if (isDrained && signalGroup(group, 0)) await sleep(DRAIN_MS);

@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import type { Command, SandboxedCommand } from "@vellumai/plugin-api";
-import { follow, type Place } from "../files/confine.js";
+import { follow, type Place, TENANTS } from "../files/confine.js";
+import { queued } from "../queue.js";
 import type { Job } from "../tools/definitions.js";
 import { hiddenPaths } from "./hidden-paths.js";
 import { STRAGGLERS } from "./process-group.js";
@@ -14,6 +17,20 @@ left() {
   return 1
 }
 left && sleep 0.2 && left && echo '${STRAGGLERS}'; exit $status`;
+
+/** Only what exists can be hidden, so `signal` aborts if the tenants' folder appears while a sandboxed command runs. */
+export function untilTenantsAppear<Result>(
+  { root }: Place,
+  { settings, scope, signal }: Job,
+  command: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const folder = join(root, TENANTS);
+  if (!settings.shell?.sandbox || scope.tenantId || existsSync(folder)) return command(signal);
+  const appeared = new AbortController();
+  const timer = setInterval(() => existsSync(folder) && appeared.abort(), 10);
+  const either = AbortSignal.any([signal, appeared.signal]);
+  return queued(folder, () => command(either)).finally(() => clearInterval(timer));
+}
 
 /** The command, confined to the working directory and to what was granted, if the shell has a sandbox. */
 export async function sandboxed(

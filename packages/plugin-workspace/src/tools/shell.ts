@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import type { ToolOutput } from "@vellumai/plugin-api";
-import { locate } from "../files/confine.js";
+import { locate, TENANTS } from "../files/confine.js";
 import { withoutEncoded } from "../files/encoded.js";
 import type { ShellSettings } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { BoundedOutput } from "../shell/bounded-output.js";
 import { environmentFor } from "../shell/environment.js";
 import { type Ending, runInGroup, STRAGGLERS } from "../shell/process-group.js";
-import { sandboxed } from "../shell/sandboxed.js";
+import { sandboxed, untilTenantsAppear } from "../shell/sandboxed.js";
 import { TerminalText } from "../shell/terminal-text.js";
 import type { Job } from "./definitions.js";
 
@@ -36,17 +36,17 @@ export async function run({ command }: { command: string }, job: Job): Promise<T
   };
   const denials = new Set<string>();
   const onDenied = (message: string): unknown => denials.size < MAX_DENIALS && denials.add(`[${message}]`);
-  const launch = await sandboxed(plain, place, job, onDenied);
-  const ending = await runInGroup({
-    ...launch,
-    timeoutMs: shell.timeoutMs,
-    signal: job.signal,
-    onText(text) {
-      output.add(withoutEncoded(terminal.write(text)));
-      if (streamed < MAX_STREAMED_CHARS) job.onOutput(text);
-      streamed += text.length;
-    },
-  }).finally(() => launch.close?.());
+  const onText = (text: string): void => {
+    output.add(withoutEncoded(terminal.write(text)));
+    if (streamed < MAX_STREAMED_CHARS) job.onOutput(text);
+    streamed += text.length;
+  };
+  const ending = await untilTenantsAppear(place, job, async (signal) => {
+    const launch = await sandboxed(plain, place, job, onDenied);
+    return runInGroup({ ...launch, timeoutMs: shell.timeoutMs, signal, onText }).finally(() =>
+      launch.close?.(),
+    );
+  });
   job.signal.throwIfAborted();
   output.add(withoutEncoded(terminal.rest()));
   const content = [...notices(ending, shell.timeoutMs), ...denials, String(output) || "[No output.]"].join(
@@ -56,7 +56,9 @@ export async function run({ command }: { command: string }, job: Job): Promise<T
 }
 
 function* notices({ status, hadStragglers }: Ending, timeoutMs: number): Generator<string> {
-  if (status === null) yield `[Stopped at the time limit of ${timeoutMs} ms.]`;
+  if (status === "timeout") yield `[Stopped at the time limit of ${timeoutMs} ms.]`;
+  else if (status === "aborted")
+    yield `[Stopped, since ${TENANTS} appeared, which is not for commands. Run it again.]`;
   else if (typeof status === "string") yield `[Ended by ${status}.]`;
   else if (status !== 0) yield `[Exit status ${status}.]`;
   if (hadStragglers) yield STRAGGLERS;

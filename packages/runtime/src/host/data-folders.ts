@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { RunScope } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "../api/options.js";
+import { AgentError } from "../errors/errors.js";
 
 /** A function decides for itself. Of a path, each tenant gets a folder within, which is made if the path was given. */
 export function workingDirOf(
@@ -9,9 +10,16 @@ export function workingDirOf(
 ): (scope: RunScope) => string {
   if (typeof given === "function") return given;
   const folder = tenantFolder(given ?? process.cwd(), tenantId);
-  let isWanted = given !== undefined && tenantId !== null;
+  if (tenantId === null) return () => folder;
+  const { existsSync, lstatSync, mkdirSync } = process.getBuiltinModule("node:fs");
+  const paths = [process.getBuiltinModule("node:path").dirname(folder), folder];
+  let isWanted = given !== undefined;
   return () => {
-    if (isWanted) process.getBuiltinModule("node:fs").mkdirSync(folder, { recursive: true });
+    // Until `.tenants` exists, a sandboxed command can make it, with a link to where others can read.
+    const link = paths.find((path) => existsSync(path) && lstatSync(path).isSymbolicLink());
+    if (link)
+      throw new AgentError("invalid_config", `${link} is a link, so no tenant can work in it. Remove it.`);
+    if (isWanted) mkdirSync(folder, { recursive: true });
     isWanted = false;
     return folder;
   };

@@ -4,7 +4,7 @@ import type { Invocation } from "./invocation.js";
 import { Status } from "./status.js";
 import { note, printJson, reportError, showRefusal, warn } from "./terminal/output.js";
 import { plainReplyView, type ReplyView } from "./terminal/reply-view.js";
-import { describeSuspension, describeUsage, TurnView } from "./terminal/turn-view.js";
+import { describeSuspension, describeUsage, turnView } from "./terminal/turn-view.js";
 import { explainWaiting } from "./waiting-calls.js";
 
 const UNFINISHED: Partial<Record<AgentLoopExitReason, string>> = {
@@ -19,11 +19,8 @@ export async function followTurn(
   view: ReplyView | "json" = plainReplyView(),
 ): Promise<TurnResult> {
   const replies = view === "json" ? undefined : view;
-  const activity = replies && new TurnView(replies);
-  for await (const event of turn) {
-    if (activity) activity.show(event);
-    else printJson(event);
-  }
+  const show = replies ? turnView(replies) : printJson;
+  for await (const event of turn) show(event);
   replies?.pause?.();
 
   const result = await turn.result;

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
+import type { Cluster } from "@vellumai/cluster";
 import type { JsonObject, Plugin } from "@vellumai/plugin-api";
 import type { McpPlugin } from "@vellumai/plugin-mcp";
 import tape, { type Recorder, recorder } from "@vellumai/plugin-tape";
 import type { Runtime, Store } from "@vellumai/runtime";
 import { type AgentOptions, createAgent } from "../create-agent.js";
+import { optionalPeer } from "../optional-peer.js";
 import type { GlobalFlags, Invocation } from "./invocation.js";
-import { join } from "./join-cluster.js";
 import { UsageError } from "./status.js";
 import { surroundings } from "./surroundings.js";
 import { terminalLogger } from "./terminal/logger.js";
 import { note, warn } from "./terminal/output.js";
-import { mcpFor } from "./workspace/mcp.js";
 import { configuredModels, howToConfigure, toProfiles } from "./workspace/models.js";
-import { defaultsFor, watch, workspacePlugins } from "./workspace/plugins.js";
+import { pluginsFor, watch } from "./workspace/plugins.js";
 import { localUser } from "./workspace/workspace.js";
 
 const SYSTEM_PROMPT =
@@ -44,8 +44,7 @@ export async function startAgent(
   const directoryOf = (metadata: JsonObject): string => directoryIn(metadata) ?? here;
   const inspector = recorder({ keepDiffs });
   const profiles = await toProfiles(models);
-  const [defaults, plugins] = [await defaultsFor(invocation), await workspacePlugins(workspace)];
-  const mcp = await mcpFor(workspace, { defaults, plugins });
+  const { defaults, plugins, mcp } = await pluginsFor(invocation);
   const starting = createAgent({
     ...options,
     logger: terminalLogger(),
@@ -55,7 +54,7 @@ export async function startAgent(
     limits,
     workingDir: ({ metadata }) => directoryOf(metadata),
     sandbox: workspace.config.sandbox || flags.sandbox,
-    defaults: { ...defaults, mcp: mcp ?? false },
+    defaults,
     plugins: [inspector, ...tapeFor(flags), surroundings(directoryOf), ...plugins],
   });
   const runtime = await lifetime.unlessStopped(starting);
@@ -96,6 +95,14 @@ export async function startAgentFor(
     note(`(working in ${dir}, where this conversation began)`);
   }
   return startAgent(invocation, { store });
+}
+
+/** Joins the cluster on that database for as long as the command runs. */
+export async function join({ lifetime }: Invocation, url: string): Promise<Cluster> {
+  const { joinCluster } = await optionalPeer("@vellumai/cluster", import("@vellumai/cluster"));
+  const cluster = await lifetime.unlessStopped(joinCluster({ url, logger: terminalLogger() }));
+  lifetime.defer(() => cluster.stop({ graceMs: 0 }));
+  return cluster;
 }
 
 function tapeFor({ record: file }: GlobalFlags): Plugin[] {

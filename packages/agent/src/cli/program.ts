@@ -6,6 +6,7 @@ import { printable } from "./terminal/printable.js";
 
 /** Gives the exit status, or nothing for success. */
 type CommandFunction = (invocation: Invocation<never>, ...operands: never[]) => Promise<number | void>;
+type Loader<Name extends string> = () => Promise<Record<Name, CommandFunction>>;
 
 const JSON_LINES = ["--json", "print JSON, one object a line"] as const;
 const ITS_CALLS = ["-c, --conversation <id>", "only this conversation's", text] as const;
@@ -21,122 +22,124 @@ export function createProgram(execute: (command: Command, run: CommandFunction) 
     .configureOutput({ outputError: (message, write) => write(printable(message)) })
     .exitOverride();
 
-  /** Gives a function that declares the module's exports as subcommands of `parent`. */
+  /** Gives a function that declares subcommands of `parent`. Each runs the module's export of its own name. */
   const commandsOf =
-    <Name extends string>(parent: Command, load: () => Promise<Record<Name, CommandFunction>>) =>
-    (name: Name, usage: string, description: string): Command => {
+    <Name extends string>(load: Loader<Name>, parent = program) =>
+    (usage: Name | `${Name} ${string}`, description: string): Command => {
       const command = parent.command(usage).description(description);
-      return command.action(async () => execute(command, (await load())[name]));
+      return command.action(async () => execute(command, (await load())[command.name() as Name]));
     };
-  const group = (name: string, help: string): Command => program.command(name).description(help);
+  const group = <Name extends string>(name: string, description: string, load: Loader<Name>) =>
+    commandsOf(load, program.command(name).description(description));
 
-  const chat = commandsOf(program, () => import("./commands/chat.js"));
-  chat("chat", "chat", "talk with the agent").option(...CONVERSATION);
+  const chat = commandsOf(() => import("./commands/chat.js"));
+  chat("chat", "talk with the agent").option(...CONVERSATION);
 
-  const turns = commandsOf(program, () => import("./commands/run.js"));
-  turns("run", "run [prompt...]", 'run one turn; stdin is read if the prompt is missing or has a "-"')
+  const turns = commandsOf(() => import("./commands/run.js"));
+  turns("run [prompt...]", 'run one turn; stdin is read if the prompt is missing or has a "-"')
     .option(...CONVERSATION)
     .option(...JSON_LINES);
-  turns("resume", "resume [conversation]", "continue a turn that a crash interrupted").option(...JSON_LINES);
+  turns("resume [conversation]", "continue a turn that a crash interrupted").option(...JSON_LINES);
 
-  const tapes = commandsOf(program, () => import("./commands/replay.js"));
-  tapes("replay", "replay <file>", "play a tape against the plugins as they are now")
+  const tapes = commandsOf(() => import("./commands/replay.js"));
+  tapes("replay <file>", "play a tape against the plugins as they are now")
     .option("--accept", "rewrite the tape with this run")
     .option(...JSON_LINES);
 
-  const approvals = commandsOf(
-    group("approvals", "answer tool calls that wait"),
+  const approvals = group(
+    "approvals",
+    "answer tool calls that wait",
     () => import("./commands/approvals.js"),
   );
-  approvals("list", "list", "list the calls that wait")
+  approvals("list", "list the calls that wait")
     .option(...ITS_CALLS)
     .option(...JSON_LINES);
   const answers = [
-    approvals("approve", "approve <id>", "run the call").option("--remember", "do not ask again"),
-    approvals("decline", "decline <id>", "refuse the call").option("--message <text>", "tell the model why"),
+    approvals("approve <id>", "run the call").option("--remember", "do not ask again"),
+    approvals("decline <id>", "refuse the call").option("--message <text>", "tell the model why"),
   ];
   for (const answer of answers) answer.option("--as <name>", "answer as this approver").option(...JSON_LINES);
 
-  const suspensions = commandsOf(
-    group("suspensions", "give suspended tool calls their results"),
+  const suspensions = group(
+    "suspensions",
+    "give suspended tool calls their results",
     () => import("./commands/suspensions.js"),
   );
-  suspensions("list", "list", "list the suspended calls")
+  suspensions("list", "list the suspended calls")
     .option(...ITS_CALLS)
     .option(...JSON_LINES);
-  suspensions("resolve", "resolve <id> <result>", "give the call its result, as text or JSON")
+  suspensions("resolve <id> <result>", "give the call its result, as text or JSON")
     .option("--error", "make the call fail with that text")
     .option(...JSON_LINES);
-  suspensions("cancel", "cancel <id>", "end the call with no result").option(...JSON_LINES);
+  suspensions("cancel <id>", "end the call with no result").option(...JSON_LINES);
 
-  const conversations = commandsOf(
-    group("conversations", "read and delete conversations"),
+  const conversations = group(
+    "conversations",
+    "read and delete conversations",
     () => import("./commands/conversations.js"),
   );
-  conversations("list", "list", "list the most recent")
+  conversations("list", "list the most recent")
     .option("--limit <count>", "how many", count, 50)
     .option(...JSON_LINES);
-  conversations("show", "show <id>", "print a transcript").option(...JSON_LINES);
-  conversations("remove", "delete <id...>", "erase conversations and their memories");
-  conversations("clear", "clear", "erase every conversation").option(...YES);
+  conversations("show <id>", "print a transcript").option(...JSON_LINES);
+  conversations("delete <id...>", "erase conversations and their memories");
+  conversations("clear", "erase every conversation").option(...YES);
 
-  const memory = commandsOf(
-    group("memory", "search and edit what the agent remembers"),
+  const memory = group(
+    "memory",
+    "search and edit what the agent remembers",
     () => import("./commands/memory.js"),
   );
-  memory("search", "search <query...>", "find memories")
+  memory("search <query...>", "find memories")
     .option("--limit <count>", "how many", count, 10)
     .option(...JSON_LINES);
-  memory("list", "list", "list the newest")
+  memory("list", "list the newest")
     .option("--limit <count>", "how many", count, 50)
     .option(...JSON_LINES);
-  memory("forget", "forget <id...>", "forget memories for good");
-  memory("importFile", "import <file>", "remember a .json, .jsonl, .txt or .md file");
+  memory("forget <id...>", "forget memories for good");
+  memory("import <file>", "remember a .json, .jsonl, .txt or .md file");
 
-  const plugins = group("plugin", "write and manage plugins");
-  const plugin = commandsOf(plugins, () => import("./commands/plugin.js"));
-  plugin("create", "new <name>", "write a working plugin, with tests, into ./<name>");
-  const checking = commandsOf(plugins, () => import("./commands/plugin-check.js"));
-  checking("check", "check <dir>", "run the conformance suite")
+  const plugins = program.command("plugin").description("write and manage plugins");
+  const plugin = commandsOf(() => import("./commands/plugin.js"), plugins);
+  plugin("new <name>", "write a working plugin, with tests, into ./<name>");
+  const checking = commandsOf(() => import("./commands/plugin-check.js"), plugins);
+  checking("check <dir>", "run the conformance suite")
     .option("--trust", "use no sandbox, though it declares permissions")
     .option("--strict", "fail on warnings too")
     .option("--sample <text>", "text that the plugin changes as it streams; repeatable", collect)
     .option(...JSON_LINES);
-  const installing = commandsOf(plugins, () => import("./commands/plugin-add.js"));
-  installing("add", "add <source>", "install a package, tarball, git URL or folder, in a sandbox")
+  const installing = commandsOf(() => import("./commands/plugin-add.js"), plugins);
+  installing("add <source>", "install a package, tarball, git URL or folder, in a sandbox")
     .option("--name <name>", "its name in the workspace", text)
     .option("--trust", "use no sandbox, and give it all your rights")
     .option("-y, --yes", "grant what it asks for");
-  installing("remove", "remove <name>", "delete a plugin that was added").option(...YES);
-  plugin("list", "list", "show order, hooks, tools and problems").option(...JSON_LINES);
-  plugin("enable", "enable <name>", "turn a plugin on");
-  plugin("disable", "disable <name>", "turn a plugin off");
+  installing("remove <name>", "delete a plugin that was added").option(...YES);
+  plugin("list", "show order, hooks, tools and problems").option(...JSON_LINES);
+  plugin("enable <name>", "turn a plugin on");
+  plugin("disable <name>", "turn a plugin off");
 
-  const skills = commandsOf(group("skills", "list and trust skills"), () => import("./commands/skills.js"));
-  skills("list", "list", "list the skills that the model can load").option(...JSON_LINES);
-  skills("trust", "trust", "use the current directory's skills from now on");
-  skills("distrust", "distrust", "stop using the current directory's skills");
+  const skills = group("skills", "list and trust skills", () => import("./commands/skills.js"));
+  skills("list", "list the skills that the model can load").option(...JSON_LINES);
+  skills("trust", "use the current directory's skills from now on");
+  skills("distrust", "stop using the current directory's skills");
 
-  const mcp = commandsOf(
-    group("mcp", "list MCP servers, and sign in to them"),
-    () => import("./commands/mcp.js"),
-  );
-  mcp("list", "list", "connect to each server, and show how it went").option(...JSON_LINES);
-  mcp("login", "login <server>", "sign in with a browser").option(
+  const mcp = group("mcp", "list MCP servers, and sign in to them", () => import("./commands/mcp.js"));
+  mcp("list", "connect to each server, and show how it went").option(...JSON_LINES);
+  mcp("login <server>", "sign in with a browser").option(
     "--port <number>",
     "where the browser returns; 0 picks a free one",
     port,
     0,
   );
-  mcp("logout", "logout <server>", "delete your tokens");
+  mcp("logout <server>", "delete your tokens");
 
-  const store = commandsOf(group("store", "move to another database"), () => import("./commands/store.js"));
-  store("copy", "copy <from> <to>", "copy everything between a SQLite file and a postgres:// URL");
+  const store = group("store", "move to another database", () => import("./commands/store.js"));
+  store("copy <from> <to>", "copy everything between a SQLite file and a postgres:// URL");
 
-  const services = commandsOf(program, () => import("./commands/serve.js"));
+  const services = commandsOf(() => import("./commands/serve.js"));
   const servers = [
-    services("serve", "serve", "serve the HTTP API"),
-    services("inspect", "inspect", "serve the API and the inspector, with each hook's diffs"),
+    services("serve", "serve the HTTP API"),
+    services("inspect", "serve the API and the inspector, with each hook's diffs"),
   ];
   for (const server of servers) {
     server
@@ -147,14 +150,14 @@ export function createProgram(execute: (command: Command, run: CommandFunction) 
       .option("--as <name>", "let the token of serve answer as this approver", text)
       .addOption(new Option("--token <token>", "generated if absent").env("VELLUM_TOKEN").argParser(text));
   }
-  const worker = services("worker", "worker", "run the turns that servers on --database accept");
+  const worker = services("worker", "run the turns that servers on --database accept");
   worker.option("--concurrency <count>", "turns at once", count, 50);
   for (const service of [...servers, worker]) {
     service.option("--grace <seconds>", "how long turns may go on after SIGTERM", seconds, 25);
   }
 
-  const tour = commandsOf(program, () => import("./commands/tour.js"));
-  tour("tour", "tour", "watch it work on a scripted model");
+  const tour = commandsOf(() => import("./commands/tour.js"));
+  tour("tour", "watch it work on a scripted model");
   return program;
 }
 

@@ -7,7 +7,7 @@ import { DEFAULT_LIMITS, openStoreFiles } from "@vellumai/runtime";
 import { note, plural } from "../terminal/output.js";
 import { closedPaths } from "../workspace/plugins.js";
 import { localUser } from "../workspace/workspace.js";
-import type { Seat } from "./seat.js";
+import type { Session } from "./session.js";
 
 const MENTION = /(?<=^|\s)@(?:"([^"]+)"|(\S+))/g;
 
@@ -25,7 +25,7 @@ interface Mentioned {
 /** The entry, with each file that it names as `@path` attached. */
 export async function withAttachments(
   entry: string,
-  seat: Seat,
+  session: Session,
   confirm: Confirm,
 ): Promise<string | ContentBlock[]> {
   const files = new Map<string, ContentBlock>();
@@ -39,7 +39,7 @@ export async function withAttachments(
     if (files.has(path)) continue;
     if (size > DEFAULT_LIMITS.maxPromptBytes)
       throw new Error(`${name} is too large to attach. Nothing was sent.`);
-    if (!(await mayAttach(file, seat, confirm))) continue;
+    if (!(await mayAttach(file, session, confirm))) continue;
     const data = (await readFile(path)).toString("base64");
     // Providers tell text, images and PDFs apart by their bytes.
     files.set(path, {
@@ -62,13 +62,17 @@ async function find(names: readonly string[]): Promise<Mentioned | undefined> {
 }
 
 /** A mention may have come in pasted text, so it is judged as the model's `read_file` would be. */
-async function mayAttach({ name, given, path }: Mentioned, seat: Seat, confirm: Confirm): Promise<boolean> {
+async function mayAttach(
+  { name, given, path }: Mentioned,
+  session: Session,
+  confirm: Confirm,
+): Promise<boolean> {
   const refuse = (reason: string): false => {
     note(`(${name} is not attached. ${reason})`);
     return false;
   };
-  const [{ runtime, conversationId }, userId] = [seat, localUser()];
-  const exclude = [...closedPaths(seat.invocation), ...openStoreFiles()];
+  const [{ runtime, conversationId }, userId] = [session, localUser()];
+  const exclude = [...closedPaths(session.invocation), ...openStoreFiles()];
   if (await isExcluded(path, { workingDir: ".", exclude }))
     return refuse("It is excluded from the file tools.");
 

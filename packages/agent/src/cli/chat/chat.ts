@@ -10,21 +10,21 @@ import { withAttachments } from "./attachments.js";
 import { COMMANDS, help, showRecent } from "./commands.js";
 import { promptFor } from "./mcp-prompts.js";
 import { answerTo, asker, isQuestion } from "./mcp-questions.js";
-import type { Seat } from "./seat.js";
+import type { Session } from "./session.js";
 
 /** Reads entries and answers them, one at a time. */
 export class Chat {
   #hadFailure = false;
 
   constructor(
-    private readonly seat: Seat,
+    private readonly session: Session,
     private readonly keyboard: Keyboard,
     private readonly stop: AbortSignal,
   ) {}
 
   /** Goes on until the input ends, and tells whether anything failed. */
   async run(): Promise<boolean> {
-    await showRecent(this.seat, this.keyboard);
+    await showRecent(this.session, this.keyboard);
     await this.#cancellable((signal) => this.#askAboutPending(signal));
     while (true) {
       const entry = await this.keyboard.read();
@@ -34,32 +34,32 @@ export class Chat {
   }
 
   async #handle(entry: string, signal: AbortSignal): Promise<void> {
-    const { seat, keyboard } = this;
+    const { session, keyboard } = this;
     const [, word, argument = ""] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(entry) ?? [];
     if (word === undefined) return this.#send(entry, signal);
     const name = word.toLowerCase().replace(/^quit$/, "exit");
     const command = COMMANDS.find((known) => known.name === name);
     if (!command) {
-      const found = await (await import("../workspace/skill-list.js")).skillsIn(seat.invocation);
+      const found = await (await import("../workspace/skill-list.js")).skillsIn(session.invocation);
       if (found?.skills.some((skill) => skill.isUserInvocable && skill.name.toLowerCase() === name))
         return this.#send(entry, signal);
       throw new Error(`There is no command /${word}.\n${help()}`);
     }
-    const before = seat.conversationId;
-    await command.run({ seat, keyboard, signal }, argument.trim());
-    if (seat.conversationId !== before) await this.#askAboutPending(signal);
+    const before = session.conversationId;
+    await command.run({ session, keyboard, signal }, argument.trim());
+    if (session.conversationId !== before) await this.#askAboutPending(signal);
   }
 
   async #send(entry: string, signal: AbortSignal): Promise<void> {
     const { keyboard } = this;
-    const { runtime, conversationId } = this.seat;
+    const { runtime, conversationId } = this.session;
     const confirm = async (question: string): Promise<boolean> => {
       if (!keyboard.isTerminal) note(`${question}(no, since nobody is at a terminal)`);
       return keyboard.isTerminal && YES.test((await keyboard.ask(question, signal))?.trim() ?? "");
     };
     // A server's text attaches no file.
-    const fromServer = await promptFor(entry, this.seat, asker(keyboard, signal));
-    const prompt = fromServer ?? (await withAttachments(entry, this.seat, confirm));
+    const fromServer = await promptFor(entry, this.session, asker(keyboard, signal));
+    const prompt = fromServer ?? (await withAttachments(entry, this.session, confirm));
     signal.throwIfAborted();
     await this.#follow(runtime.send({ conversationId, prompt, whenBusy: "wait", signal }));
     await this.#askAboutPending(signal);
@@ -67,7 +67,7 @@ export class Chat {
 
   /** Approvals that name someone else are left waiting for them. */
   async #askAboutPending(signal: AbortSignal): Promise<void> {
-    const { runtime, conversationId } = this.seat;
+    const { runtime, conversationId } = this.session;
     while (!signal.aborted) {
       const question = (await runtime.suspensions.list({ conversationId })).find(isQuestion);
       if (question) {

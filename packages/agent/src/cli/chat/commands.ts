@@ -7,13 +7,13 @@ import { textOf } from "../terminal/turn-view.js";
 import { configuredModels } from "../workspace/models.js";
 import { localUser } from "../workspace/workspace.js";
 import { showPrompts } from "./mcp-prompts.js";
-import type { Seat } from "./seat.js";
+import type { Session } from "./session.js";
 
 const RECENT_MESSAGES = 6;
 const RECENT_CONVERSATIONS = 10;
 
 interface CommandContext {
-  readonly seat: Seat;
+  readonly session: Session;
   readonly keyboard: Keyboard;
   readonly signal: AbortSignal;
 }
@@ -36,16 +36,16 @@ export const COMMANDS: readonly ChatCommand[] = [
   {
     name: "new",
     description: "begin another conversation",
-    run({ seat }) {
-      note(`(left conversation ${seat.conversationId})`);
-      seat.conversationId = randomUUID();
+    run({ session }) {
+      note(`(left conversation ${session.conversationId})`);
+      session.conversationId = randomUUID();
     },
   },
   {
     name: "compact",
     argumentHint: "[instructions]",
     description: "summarise what the model is sent",
-    async run({ seat: { runtime, conversationId }, signal }, instructions) {
+    async run({ session: { runtime, conversationId }, signal }, instructions) {
       const options = { instructions: instructions || undefined, signal };
       const exists = await runtime.conversations.get(conversationId);
       const didCompact = exists && (await runtime.conversations.compact(conversationId, options));
@@ -55,12 +55,12 @@ export const COMMANDS: readonly ChatCommand[] = [
   {
     name: "skills",
     description: "list the skills, which /NAME loads",
-    run: async ({ seat }) => (await import("../workspace/skill-list.js")).showSkills(seat.invocation),
+    run: async ({ session }) => (await import("../workspace/skill-list.js")).showSkills(session.invocation),
   },
   {
     name: "prompts",
     description: "list MCP servers' prompts, to send as /server:prompt",
-    run: ({ seat }) => showPrompts(seat),
+    run: ({ session }) => showPrompts(session),
   },
   { name: "help", description: "list these commands", run: () => note(help(), null) },
   { name: "exit", description: "leave, as Ctrl-D does", run: ({ keyboard }) => keyboard.close() },
@@ -72,7 +72,7 @@ export function help(): string {
 Ctrl-C cancels the turn. To send text that looks like a command, start it with a space.`;
 }
 
-export async function showRecent({ runtime, conversationId }: Seat, keyboard: Keyboard): Promise<void> {
+export async function showRecent({ runtime, conversationId }: Session, keyboard: Keyboard): Promise<void> {
   if (!keyboard.isTerminal || !(await runtime.conversations.get(conversationId))) return;
   const said: { role: string; text: string }[] = [];
   // Tool calls and results have no text, so a page may hold few messages to show.
@@ -97,36 +97,38 @@ export async function showRecent({ runtime, conversationId }: Seat, keyboard: Ke
   replies.pause?.();
 }
 
-async function model({ seat }: CommandContext, name: string): Promise<void> {
-  const models = configuredModels(seat.invocation);
+async function model({ session }: CommandContext, name: string): Promise<void> {
+  const models = configuredModels(session.invocation);
   const [activeKey, active] = [...models][0] ?? [];
   const rows = [...models].map(([key, { model }]) => [key === activeKey ? "*" : " ", key, model]);
   if (name === "") return note(table(rows), null);
   if (name === activeKey) return note(`(the model is ${active?.model})`);
-  const { model: _, baseUrl, apiKeyEnv, maxInputTokens, profile, ...others } = seat.invocation.flags;
+  const { model: _, baseUrl, apiKeyEnv, maxInputTokens, profile, ...others } = session.invocation.flags;
   // An address and a key belong to a provider, so only another of its models inherits them.
   const isSameProvider = name.split("/")[0] === active?.model.split("/")[0];
   const server = isSameProvider ? { baseUrl: active?.baseUrl, apiKeyEnv: active?.apiKeyEnv } : {};
   const isProfile = models.has(name) || !name.includes("/");
-  await seat.start({ flags: { ...others, ...(isProfile ? { profile: name } : { model: name, ...server }) } });
+  await session.start({
+    flags: { ...others, ...(isProfile ? { profile: name } : { model: name, ...server }) },
+  });
   note(`(the model is now ${isProfile ? models.get(name)?.model : name})`);
 }
 
 async function resume(context: CommandContext, given: string): Promise<void> {
-  const { seat, keyboard } = context;
+  const { session, keyboard } = context;
   const conversationId = given || (await choose(context));
   if (!conversationId) return;
-  const found = await seat.runtime.conversations.get(conversationId);
+  const found = await session.runtime.conversations.get(conversationId);
   if (found?.userId !== localUser()) throw new Error(`You have no conversation "${conversationId}".`);
-  await seat.start({ conversationId });
+  await session.start({ conversationId });
   note(`(conversation ${conversationId})`);
-  await showRecent(seat, keyboard);
+  await showRecent(session, keyboard);
 }
 
-async function choose({ seat, keyboard, signal }: CommandContext): Promise<string | void> {
-  const { conversations } = seat.runtime;
+async function choose({ session, keyboard, signal }: CommandContext): Promise<string | void> {
+  const { conversations } = session.runtime;
   const recent = await conversations.list({ userId: localUser(), limit: RECENT_CONVERSATIONS + 1 });
-  const others = recent.filter(({ id }) => id !== seat.conversationId).slice(0, RECENT_CONVERSATIONS);
+  const others = recent.filter(({ id }) => id !== session.conversationId).slice(0, RECENT_CONVERSATIONS);
   if (others.length === 0) return note("(there is no other conversation)");
   const titled = await withTitles(conversations, others);
   const rows = titled.map(({ updatedAt, title }, index) => [`${index + 1}`, localTime(updatedAt), title]);

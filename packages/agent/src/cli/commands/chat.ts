@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Chat } from "../chat/chat.js";
 import { COMMANDS } from "../chat/commands.js";
-import { Seat } from "../chat/seat.js";
+import { Session } from "../chat/session.js";
 import type { Invocation } from "../invocation.js";
 import { Status } from "../status.js";
 import type { Keyboard } from "../terminal/keyboard.js";
@@ -18,16 +18,17 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
     return (await import("./tour.js")).tour(invocation);
   }
 
-  const seat = new Seat(invocation, flags.conversation ?? randomUUID());
-  await seat.start();
-  const keyboard = await openKeyboard(lifetime.signal);
+  const session = new Session(invocation, flags.conversation ?? randomUUID());
+  await session.start();
+  const keyboard = await openKeyboard();
+  void lifetime.stopped.then(() => keyboard.close());
   if (keyboard.isTerminal) note(`${active.model}, in ${process.cwd()}. /help lists the commands.`);
-  const hadFailure = await new Chat(seat, keyboard, lifetime.signal).run().finally(() => keyboard.leave());
+  const hadFailure = await new Chat(session, keyboard, lifetime.signal).run().finally(() => keyboard.leave());
 
-  const { runtime, conversationId } = seat;
+  const { runtime, conversationId } = session;
   const approvals = await runtime.approvals.list({ conversationId });
   const suspensions = await runtime.suspensions.list({ conversationId });
-  await explainWaiting({ approvals, suspensions }, seat.invocation);
+  await explainWaiting({ approvals, suspensions }, session.invocation);
   if (await runtime.conversations.get(conversationId)) note(`(conversation ${conversationId})`);
 
   if (lifetime.signal.aborted) return lifetime.stopped;
@@ -35,8 +36,8 @@ export async function chat(invocation: Invocation<{ conversation?: string }>): P
   return hadFailure && !keyboard.isTerminal ? Status.failed : Status.ok;
 }
 
-async function openKeyboard(signal: AbortSignal): Promise<Keyboard> {
+async function openKeyboard(): Promise<Keyboard> {
   const { stdin, stdout, stderr, env } = process;
-  if (!(stdin.isTTY && stdout.isTTY && stderr.isTTY) || env.TERM === "dumb") return new LineReader(signal);
-  return new (await import("../terminal/screen.js")).Screen(signal, COMMANDS);
+  if (!(stdin.isTTY && stdout.isTTY && stderr.isTTY) || env.TERM === "dumb") return new LineReader();
+  return new (await import("../terminal/screen.js")).Screen(COMMANDS);
 }

@@ -33,7 +33,9 @@ export async function show(invocation: Invocation, id: string): Promise<void> {
   }
 }
 
-export async function remove(invocation: Invocation, ids: readonly string[]): Promise<void> {
+export { remove as delete };
+
+async function remove(invocation: Invocation, ids: readonly string[]): Promise<void> {
   const { conversations } = await openForDeleting(invocation);
   for (const id of ids) {
     const found = await conversations.get(id);

@@ -7,8 +7,7 @@ import { openRecords } from "../records.js";
 import { UsageError } from "../status.js";
 import { note, plural, print, printList } from "../terminal/output.js";
 import { excerpt } from "../terminal/printable.js";
-import { mcpFor } from "../workspace/mcp.js";
-import { defaultsFor, workspacePlugins } from "../workspace/plugins.js";
+import { pluginsFor } from "../workspace/plugins.js";
 import { localUser } from "../workspace/workspace.js";
 
 export async function list(invocation: Invocation): Promise<void> {
@@ -50,8 +49,7 @@ export async function logout(invocation: Invocation, server: string): Promise<vo
 
 async function open(invocation: Invocation): Promise<McpPlugin> {
   const { workspace } = invocation;
-  const [defaults, plugins] = [await defaultsFor(invocation), await workspacePlugins(workspace)];
-  const plugin = await mcpFor(workspace, { defaults, plugins });
+  const { mcp: plugin } = await pluginsFor(invocation);
   if (!plugin)
     throw new UsageError(`No MCP server is on. Name one under "mcpServers" in ${workspace.configFile}.`);
   await openRecords(invocation, [plugin]);

@@ -31,7 +31,9 @@ export async function forget(invocation: Invocation, given: readonly string[]): 
   if (count < ids.length) throw new Error(`${plural(ids.length - count, "id")} named no memory of yours.`);
 }
 
-export async function importFile(invocation: Invocation, file: string): Promise<void> {
+export { importFile as import };
+
+async function importFile(invocation: Invocation, file: string): Promise<void> {
   const { readMemoryFile } = await import("../memory-file.js");
   const { signal } = invocation.lifetime;
   // The file is read twice, so that a bad one imports nothing and a large one is never held whole.

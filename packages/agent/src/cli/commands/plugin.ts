@@ -11,7 +11,9 @@ import { defaultsFor } from "../workspace/plugins.js";
 
 type Row = Omit<ListedPlugin, "path"> & Partial<Omit<Extras, "problems">> & { readonly path: string | null };
 
-export async function create(_: Standalone, name: string): Promise<void> {
+export { create as new };
+
+async function create(_: Standalone, name: string): Promise<void> {
   const files = await scaffoldPlugin(resolve(name), name);
   print(`Wrote ${name}/ with:\n${files.map((file) => `  ${file}`).join("\n")}
 

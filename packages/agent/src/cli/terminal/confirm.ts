@@ -10,8 +10,8 @@ export async function confirmed(
   question: string,
 ): Promise<boolean> {
   if (flags.yes) return true;
-  const reader = new LineReader(lifetime.signal);
-  const answer = reader.isTerminal ? await reader.ask(`${question} [y/N] `) : null;
+  const reader = new LineReader();
+  const answer = reader.isTerminal ? await reader.ask(`${question} [y/N] `, lifetime.signal) : null;
   reader.close();
   if (!reader.isTerminal) throw new UsageError(`${question} Add --yes to go on.`);
   return YES.test(answer?.trim() ?? "");

@@ -1,31 +1,36 @@
-import { createInterface, type Interface, type Key } from "node:readline";
-import { Entries, type Keyboard } from "./keyboard.js";
-import { plainReplyView, type ReplyView } from "./reply-view.js";
+import { createInterface, type Key } from "node:readline";
+import { Keyboard } from "./keyboard.js";
+import { plainReplyView } from "./reply-view.js";
 
 const BRACKETED_PASTE = { on: "\u001b[?2004h", off: "\u001b[?2004l" };
 
 /** Lines from stdin. At a terminal they can be edited, and a paste is one entry however many lines it has. */
-export class LineReader implements Keyboard {
-  readonly isTerminal: boolean = Boolean(process.stdin.isTTY && process.stderr.isTTY);
-  onInterrupt: () => void = () => this.close();
-  readonly #readline: Interface;
-  readonly #entries = new Entries();
+export class LineReader extends Keyboard {
+  readonly isTerminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  readonly replyView = plainReplyView;
+  readonly #output = this.isTerminal ? process.stderr : undefined;
+  readonly #readline = createInterface({
+    input: process.stdin,
+    output: this.#output,
+    prompt: "",
+    crlfDelay: Infinity,
+  });
   #pasted: string[] = [];
   #isPasting = false;
 
-  constructor(signal: AbortSignal) {
-    const output = this.isTerminal ? process.stderr : undefined;
-    this.#readline = createInterface({ input: process.stdin, output, prompt: "", crlfDelay: Infinity })
-      .on("line", (line) => this.#take(line))
+  constructor() {
+    super();
+    this.#readline
+      .on("line", (line) => this.#hear(line))
       .on("SIGINT", () => this.#interrupt())
       .on("close", () => {
-        output?.write(`${BRACKETED_PASTE.off}${this.#entries.hasReader ? "\n" : ""}`);
-        this.#entries.end();
+        if (this.wakeReader) this.#output?.write("\n");
+        this.end();
       });
-    signal.addEventListener("abort", () => this.close());
-    if (signal.aborted) this.close();
-    if (!output || this.#entries.hasEnded) return;
-    output.write(BRACKETED_PASTE.on);
+    // A dumb terminal would print the escapes.
+    if (!this.isTerminal || process.env.TERM === "dumb") return;
+    process.stderr.write(BRACKETED_PASTE.on);
+    this.#readline.on("close", () => process.stderr.write(BRACKETED_PASTE.off));
     process.stdin.on("keypress", (_, key?: Key) => {
       if (key?.name?.startsWith("paste-")) this.#isPasting = key.name === "paste-start";
     });
@@ -37,16 +42,12 @@ export class LineReader implements Keyboard {
 
   ask(question: string, signal?: AbortSignal): Promise<string | null> {
     if (this.isTerminal) this.#clear();
-    return this.#next(question, this.isTerminal ? this.#entries.waiting.length : 0, signal);
+    return this.#next(question, this.isTerminal ? this.waiting.length : 0, signal);
   }
 
-  replyView(): ReplyView {
-    return plainReplyView();
-  }
-
-  close(): void {
-    this.#entries.waiting.length = 0;
-    if (!this.#entries.hasEnded) this.#readline.close();
+  override close(): void {
+    if (!this.hasEnded) this.#readline.close();
+    super.close();
   }
 
   async leave(): Promise<void> {
@@ -55,30 +56,30 @@ export class LineReader implements Keyboard {
 
   async #next(prompt: string, position: number, signal?: AbortSignal): Promise<string | null> {
     this.#readline.setPrompt(prompt);
-    const entry = await this.#entries.take(position, () => this.#readline.prompt(true), signal);
+    const entry = await this.take(position, signal, () => this.#readline.prompt(true));
     this.#readline.setPrompt("");
     return entry;
   }
 
-  #take(line: string): void {
+  #hear(line: string): void {
     this.#pasted.push(line);
     if (this.#isPasting) return;
-    this.#entries.add(this.#pasted.join("\n").replace(/^\ufeff/, ""));
+    this.add(this.#pasted.join("\n").replace(/^\ufeff/, ""));
     this.#pasted = [];
   }
 
   #interrupt(): void {
-    const wasTyping = this.#entries.hasReader && (this.#readline.line !== "" || this.#pasted.length > 0);
+    const wasTyping = this.wakeReader && (this.#readline.line !== "" || this.#pasted.length > 0);
     this.#clear();
     if (wasTyping) return;
-    this.#entries.waiting.length = 0;
+    this.waiting.length = 0;
     this.onInterrupt();
   }
 
   #clear(): void {
     this.#pasted = [];
-    if (this.#entries.hasEnded || this.#readline.line === "") return;
-    this.#readline.write(null, { ctrl: true, name: "e" });
-    this.#readline.write(null, { ctrl: true, name: "u" });
+    if (this.hasEnded || this.#readline.line === "") return;
+    // A dumb terminal has no key that does this.
+    Object.assign(this.#readline, { line: "", cursor: 0 }).prompt();
   }
 }

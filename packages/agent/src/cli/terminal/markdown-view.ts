@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Component, Markdown, Text } from "@earendil-works/pi-tui";
+import { type Container, Markdown, Text, type TUI } from "@earendil-works/pi-tui";
 import { printable } from "./printable.js";
 import type { ReplyView } from "./reply-view.js";
 import { MARKDOWN_THEME, paint } from "./theme.js";
@@ -7,13 +7,8 @@ import { MARKDOWN_THEME, paint } from "./theme.js";
 /** How much of a running tool's output stays in view. */
 const TAIL = { lines: 10, characters: 2000 };
 
-export interface Canvas {
-  add(component: Component): void;
-  redraw(): void;
-}
-
 /** Draws replies as Markdown. What is retried or replaced is redrawn in place. */
-export function markdownView(canvas: Canvas): ReplyView {
+export function markdownView(shown: Container, tui: TUI): ReplyView {
   const tails = new Map<string, { view: Text; text: string }>();
   let reply: Markdown | undefined;
   let source = "";
@@ -22,10 +17,10 @@ export function markdownView(canvas: Canvas): ReplyView {
     source = text;
     if (!reply) {
       reply = new Markdown("", 0, 0, MARKDOWN_THEME, undefined, { renderLatex: false });
-      canvas.add(reply);
+      shown.addChild(reply);
     }
     reply.setText(printable(text.replaceAll("\r", "")));
-    canvas.redraw();
+    tui.requestRender();
   }
 
   function settle(text: string): void {
@@ -40,7 +35,7 @@ export function markdownView(canvas: Canvas): ReplyView {
     discard: () => settle(""),
     progress(toolUseId, more) {
       const tail = tails.get(toolUseId) ?? { view: new Text("", 2, 0), text: "" };
-      if (!tails.has(toolUseId)) canvas.add(tail.view);
+      if (!tails.has(toolUseId)) shown.addChild(tail.view);
       tails.set(toolUseId, tail);
       tail.text = (tail.text + more).slice(-TAIL.characters);
       const lines = stripVTControlCharacters(tail.text)
@@ -48,7 +43,7 @@ export function markdownView(canvas: Canvas): ReplyView {
         .split(/\r\n?|\n/)
         .slice(-TAIL.lines);
       tail.view.setText(paint("dim")(printable(lines.join("\n"))));
-      canvas.redraw();
+      tui.requestRender();
     },
   };
 }

@@ -5,10 +5,10 @@ import { call, modelServer } from "../../model-server.fixture.js";
 import { sandbox, until } from "../command.fixture.js";
 
 /** Runs the command on a real pseudo-terminal, from util-linux's `script`, and reads it through xterm.js. */
-function atTerminal({ start, bin }, args) {
+function atTerminal({ start, bin }, args, TERM = "xterm-256color") {
   const words = [process.execPath, bin, ...args].map((word) => `'${word}'`).join(" ");
   const program = ["script", "-qec", `stty cols 80 rows 50; ${words}`, "/dev/null"];
-  const { child, done } = start([], { program, env: { TERM: "xterm-256color" } });
+  const { child, done } = start([], { program, env: { TERM } });
   const terminal = new xterm.Terminal({ cols: 80, rows: 50, allowProposedApi: true });
   const titles = [];
   terminal.onTitleChange((title) => titles.push(title));
@@ -93,6 +93,24 @@ describe.runIf(process.platform === "linux")("chat at a terminal", () => {
     expect((await done).status).toBe(0);
     expect(requests).toHaveLength(2);
     expect(existsSync(box.path("project/x"))).toBe(false);
+  });
+
+  it("at a dumb terminal, sends no escapes and drops what was half typed before a question", async () => {
+    const box = sandbox();
+    const { flags } = await modelServer([
+      () => shows(/Go\ny/).then(() => call("shell", { command: "touch x" })),
+      "Left alone.",
+    ]);
+    const { typeAfter, shows, done } = atTerminal(box, flags, "dumb");
+
+    await typeAfter(READY, "Go\ry");
+    await typeAfter(/Run it\?/, "\r");
+    await typeAfter(/Run it\?[\s\S]*Run it\?/, "n\r");
+    await typeAfter(/Left alone/, "\u0004");
+
+    const { stdout } = await done;
+    expect(existsSync(box.path("project/x"))).toBe(false);
+    expect(stdout).not.toContain("\u001b");
   });
 
   it("shows a command's output while it runs, and a retried reply once", async () => {

@@ -10,7 +10,7 @@ import {
   TuiMainScreen,
 } from "@earendil-works/pi-tui";
 import { completion } from "./completion.js";
-import { Entries, type Keyboard } from "./keyboard.js";
+import { Keyboard } from "./keyboard.js";
 import { markdownView } from "./markdown-view.js";
 import { excerpt, printable, printableWithStyles } from "./printable.js";
 import type { ReplyView } from "./reply-view.js";
@@ -20,18 +20,17 @@ import { EDITOR_THEME, paint } from "./theme.js";
  * The conversation, with an editor below it that can be typed in at any time. While it is up, whatever is
  * written to stderr, by us or by a plugin, is drawn above the editor.
  */
-export class Screen implements Keyboard {
+export class Screen extends Keyboard {
   readonly isTerminal = true;
-  onInterrupt: () => void = () => this.close();
   readonly #terminal = new ProcessTerminal();
   readonly #tui = new TuiMainScreen(this.#terminal);
   readonly #shown = new Container();
   readonly #queued = new Text("", 0, 0);
   readonly #editor = new Editor(this.#tui, EDITOR_THEME);
-  readonly #entries = new Entries();
   readonly #writeToStderr = process.stderr.write;
 
-  constructor(signal: AbortSignal, commands: readonly SlashCommand[]) {
+  constructor(commands: readonly SlashCommand[]) {
+    super();
     for (const part of [this.#shown, this.#queued, this.#editor]) this.#tui.addChild(part);
     this.#editor.setAutocompleteProvider(completion(commands));
     this.#acceptEntries();
@@ -44,12 +43,10 @@ export class Screen implements Keyboard {
       if (typeof done === "function") process.nextTick(done);
       return true;
     };
-    signal.addEventListener("abort", () => this.close());
-    if (signal.aborted) this.close();
   }
 
   async read(): Promise<string | null> {
-    const entry = await this.#entries.take(0, () => {});
+    const entry = await this.take(0);
     if (entry?.trim()) this.#editor.addToHistory(entry);
     return this.#echo(entry);
   }
@@ -58,21 +55,13 @@ export class Screen implements Keyboard {
     const draft = this.#editor.getExpandedText();
     this.#editor.setText("");
     this.#show(paint("bold")(printable(question)));
-    const answer = await this.#entries.take(this.#entries.waiting.length, () => {}, signal);
+    const answer = await this.take(this.waiting.length, signal);
     this.#editor.setText(draft);
     return this.#echo(answer);
   }
 
   replyView(): ReplyView {
-    return markdownView({
-      add: (part) => this.#shown.addChild(part),
-      redraw: () => this.#tui.requestRender(),
-    });
-  }
-
-  close(): void {
-    this.#entries.waiting.length = 0;
-    this.#entries.end();
+    return markdownView(this.#shown, this.#tui);
   }
 
   async leave(): Promise<void> {
@@ -94,7 +83,7 @@ export class Screen implements Keyboard {
     };
     this.#editor.onSubmit = (text): void => {
       if (text === "") return;
-      this.#entries.add(isIndented && text.startsWith("/") ? ` ${text}` : text);
+      this.add(isIndented && text.startsWith("/") ? ` ${text}` : text);
       this.#showQueue();
     };
   }
@@ -103,12 +92,12 @@ export class Screen implements Keyboard {
   #control(key: string): boolean {
     const isEmpty = this.#editor.getText() === "";
     if (isKeyRelease(key)) return false;
-    if (matchesKey(key, "ctrl+d") && isEmpty) this.#entries.end();
+    if (matchesKey(key, "ctrl+d") && isEmpty) this.end();
     else if (!matchesKey(key, "ctrl+c")) return false;
-    else if (!isEmpty && this.#entries.hasReader) this.#editor.setText("");
+    else if (!isEmpty && this.wakeReader) this.#editor.setText("");
     else {
       // What was typed for after this turn is handed back, and not sent.
-      const unsent = [...this.#entries.waiting.splice(0), this.#editor.getExpandedText()];
+      const unsent = [...this.waiting.splice(0), this.#editor.getExpandedText()];
       this.#editor.setText(unsent.filter(Boolean).join("\n"));
       this.onInterrupt();
     }
@@ -123,7 +112,7 @@ export class Screen implements Keyboard {
   }
 
   #showQueue(): void {
-    const lines = this.#entries.waiting.map((entry) => `queued: ${excerpt(entry, 70)}`);
+    const lines = this.waiting.map((entry) => `queued: ${excerpt(entry, 70)}`);
     this.#queued.setText(lines.map(paint("dim")).join("\n"));
     this.#tui.requestRender();
   }

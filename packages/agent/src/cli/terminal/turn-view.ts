@@ -29,52 +29,56 @@ export function describeUsage({ inputTokens, outputTokens, costUsd }: Usage): st
   return `(${count(inputTokens)} tokens in, ${count(outputTokens)} out, ${cost})`;
 }
 
-/** Shows a turn's activity on stderr, and hands its replies to `replies`. */
-export class TurnView {
-  #conversationId: string | undefined;
-  #isThinking = false;
+/** Gives a function that shows a turn's activity on stderr, and hands its replies to `replies`. */
+export function turnView(replies: ReplyView): (event: RuntimeEvent) => void {
+  let conversationId: string | undefined;
+  let isThinking = false;
 
-  constructor(private readonly replies: ReplyView) {}
-
-  show(event: RuntimeEvent): void {
-    this.#conversationId ??= event.conversationId;
-    const isSubagent = event.conversationId !== this.#conversationId;
-    if (event.type === "tool_call") this.#note(describeCall(event.call), "cyan");
-    else if (event.type === "tool_output") this.replies.progress?.(event.toolUseId, event.text);
-    else if (event.type === "tool_result") {
-      this.#note(describeResult(event.result.content, event.outcome !== "success"));
-    } else if (event.type === "compacted") {
-      this.#note(`(compacted from about ${event.tokensBefore} to ${event.tokensAfter} tokens)`);
-    } else if (event.type === "request_adapted") {
-      this.#note(`(the request was changed to suit the server: ${event.changes.join(", ")})`, "yellow");
-    } else if (
-      event.type === "hook_failed" ||
-      (event.type === "plugin_fault" && event.cause !== "process_ended")
-    )
-      this.#note(`  ${excerpt(event.message, 300)}`, "yellow");
-    else if (event.type === "history_repaired") {
-      this.#note(`(an edit by plugin ${event.plugin} was repaired: ${event.problems.join(", ")})`, "yellow");
-    } else if (!isSubagent) this.#showReply(event);
+  function remark(text: string, style?: Style): void {
+    replies.pause?.();
+    note(text, style);
   }
 
-  #showReply(event: RuntimeEvent): void {
-    if (event.type === "text_delta") this.replies.append(event.text);
-    else if (event.type === "reply_discarded") this.replies.discard();
-    else if (event.type === "thinking_delta" && !this.#isThinking && process.stdout.isTTY) {
-      this.#isThinking = true;
-      this.#note("(thinking)");
+  function showReply(event: RuntimeEvent): void {
+    if (event.type === "text_delta") replies.append(event.text);
+    else if (event.type === "reply_discarded") replies.discard();
+    else if (event.type === "thinking_delta" && !isThinking && process.stdout.isTTY) {
+      isThinking = true;
+      remark("(thinking)");
     } else if (event.type === "message" && event.message.role === "assistant") {
       const { content } = event.message;
-      this.replies.settle(
-        textOf(content),
-        content.some(({ type }) => type === "tool_use"),
-      );
-      this.#isThinking = false;
+      const callsTools = content.some(({ type }) => type === "tool_use");
+      replies.settle(textOf(content), callsTools);
+      isThinking = false;
     }
   }
 
-  #note(text: string, style?: Style): void {
-    this.replies.pause?.();
-    note(text, style);
+  return (event) => {
+    conversationId ??= event.conversationId;
+    const [text, style] = activityOf(event);
+    if (text) remark(text, style);
+    else if (event.type === "tool_output") replies.progress?.(event.toolUseId, event.text);
+    // A subagent's replies are not shown.
+    else if (event.conversationId === conversationId) showReply(event);
+  };
+}
+
+function activityOf(event: RuntimeEvent): [text?: string, style?: Style] {
+  switch (event.type) {
+    case "tool_call":
+      return [describeCall(event.call), "cyan"];
+    case "tool_result":
+      return [describeResult(event.result.content, event.outcome !== "success")];
+    case "compacted":
+      return [`(compacted from about ${event.tokensBefore} to ${event.tokensAfter} tokens)`];
+    case "request_adapted":
+      return [`(the request was changed to suit the server: ${event.changes.join(", ")})`, "yellow"];
+    case "history_repaired":
+      return [`(an edit by plugin ${event.plugin} was repaired: ${event.problems.join(", ")})`, "yellow"];
+    case "hook_failed":
+    case "plugin_fault":
+      return event.cause === "process_ended" ? [] : [`  ${excerpt(event.message, 300)}`, "yellow"];
+    default:
+      return [];
   }
 }

@@ -1,15 +1,33 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { disabledDefaults, type LoadProblem, loadPlugins, watchPlugins } from "@vellumai/loader";
+import type { McpPlugin } from "@vellumai/plugin-mcp";
 import { isExcluded, type WorkspaceOptions } from "@vellumai/plugin-workspace";
 import type { LoadedPlugin, Runtime } from "@vellumai/runtime";
-import { DEFAULT_NAMES, type DefaultPlugins } from "../../default-plugins.js";
+import {
+  DEFAULT_NAMES,
+  type DefaultPluginOptions,
+  type DefaultPlugins,
+  defaultPlugins,
+} from "../../default-plugins.js";
 import { sqliteFiles } from "../../store-at.js";
 import type { Invocation } from "../invocation.js";
 import { UsageError } from "../status.js";
 import { note, warn } from "../terminal/output.js";
 import { skillFolders, TRUST_FOLDER } from "./skills.js";
 import type { Workspace } from "./workspace.js";
+
+/** What an agent here runs. The MCP plugin, if it is on, is built now so that the command can keep hold of it. */
+export async function pluginsFor(
+  invocation: Invocation,
+): Promise<{ defaults: DefaultPlugins; plugins: LoadedPlugin[]; mcp?: McpPlugin }> {
+  const { workspace } = invocation;
+  const [defaults, plugins] = [await defaultsFor(invocation), await workspacePlugins(workspace)];
+  const onlyMcp = { ...Object.fromEntries(DEFAULT_NAMES.map((name) => [name, false])), mcp: defaults.mcp };
+  const options = { defaults: onlyMcp, mcpServers: workspace.config.mcpServers, plugins };
+  const [mcp] = (await defaultPlugins(options as DefaultPluginOptions)) as McpPlugin[];
+  return { defaults: { ...defaults, mcp: mcp ?? false }, plugins, mcp };
+}
 
 /** The default plugins' settings: config.json, with the flags added and the disabled ones off. */
 export async function defaultsFor(invocation: Invocation): Promise<DefaultPlugins> {

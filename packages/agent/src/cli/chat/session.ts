@@ -5,7 +5,7 @@ import { configuredModels, toProfiles } from "../workspace/models.js";
 import { openStore } from "../workspace/workspace.js";
 
 /** What a chat is attached to. Another model or conversation starts the agent anew, as the flags would. */
-export class Seat {
+export class Session {
   #agent: LocalAgent | undefined;
   #stop: () => Promise<void> = async () => {};
 

@@ -34,17 +34,25 @@ export interface Protocol {
   /** A user message's last item ends with its `content` list, if the target takes cache breakpoints. */
   items(message: Message, previous: Message | undefined, target: Target): object[];
   tool(spec: ToolSpec, target: Target): object;
-  read(target: Target, onEvent: ProviderOptions["onEvent"], call: ProviderOptions): ReplyReader;
+  readonly Reader: new (...parts: ConstructorParameters<typeof ReplyReader>) => ReplyReader;
 }
 
 /** Builds one reply from its stream's events. */
-export interface ReplyReader<Event = unknown> {
-  /** Stands in for `JSON.parse`, where it can be done faster. */
-  parse?(data: string): Event;
+export abstract class ReplyReader<Event = unknown> {
+  constructor(
+    protected readonly target: Target,
+    protected readonly call: ProviderOptions,
+    protected readonly onEvent: ProviderOptions["onEvent"],
+  ) {}
+
+  parse(data: string): Event {
+    return JSON.parse(data);
+  }
+
   /** Gives true at the event that ends the reply. */
-  take(event: Event): boolean;
+  abstract take(event: Event): boolean;
   /** Throws unless the vendor said that the reply is complete. `isDone` is whether `[DONE]` came. */
-  finish(isDone: boolean): ProviderReply;
+  abstract finish(isDone: boolean): ProviderReply;
 }
 
 /** An error that the server sent, with its body left for the provider kit to read. */

@@ -6,7 +6,7 @@ import { type Endpoint, endpointOf, urlOf } from "./endpoint.js";
 import { messages } from "./messages/index.js";
 import { ollamaWindow } from "./ollama.js";
 import { checkHttpOptions, type HttpOptions } from "./options.js";
-import { type Protocol, Refusal, type Target } from "./protocol.js";
+import { type Protocol, Refusal, type ReplyReader, type Target } from "./protocol.js";
 import { responses } from "./responses/index.js";
 import { streamReply } from "./transport/events.js";
 import { fetchTransport } from "./transport/fetch.js";
@@ -30,11 +30,8 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
   const endpoint = endpointOf(modelName, options);
   const { rules, vendorName, model, base, isOwn } = endpoint;
   const { name = vendorName } = options;
-  const usual = clientFor(
-    endpoint,
-    PROTOCOLS[(isOwn && rules.ownProtocol) || rules.protocol || "chat"],
-    options,
-  );
+  const protocolName = (isOwn && rules.ownProtocol) || rules.protocol || "chat";
+  const usual = clientFor(endpoint, PROTOCOLS[protocolName], options);
   let viaResponses: Client | undefined;
   let opening: Promise<Transport> | undefined;
   const open = (): Promise<Transport> => (opening ??= transportTo(base, options));
@@ -56,20 +53,12 @@ export function httpProvider(modelName: string, options: HttpOptions = {}): Prov
       }
       const vendorOptions = vendorOptionsOf(settings, vendorName);
       const { betas } = vendorOptions;
+      const { protocol, target, url } = client;
       const headers = betas ? { ...client.headers, "anthropic-beta": betas } : client.headers;
-      const request = {
-        url: client.url,
-        headers,
-        body: client.writeBody(history, call, vendorOptions),
-        signal,
-      };
+      const request = { url, headers, body: client.writeBody(history, call, vendorOptions), signal };
       try {
-        return await streamReply(
-          await open(),
-          request,
-          (hear) => client.protocol.read(client.target, hear, call),
-          onEvent,
-        );
+        const read = (hear: typeof onEvent): ReplyReader => new protocol.Reader(target, call, hear);
+        return await streamReply(await open(), request, read, onEvent);
       } catch (thrown) {
         signal.throwIfAborted();
         const raw = thrown instanceof Refusal ? thrown.raw : { thrown };
@@ -105,13 +94,8 @@ function clientFor(endpoint: Endpoint, protocol: Protocol, options: HttpOptions)
     ...endpoint.headers,
     ...Object.fromEntries(given),
   };
-  return {
-    protocol,
-    target,
-    url: urlOf(base, protocol.path),
-    headers,
-    writeBody: bodyWriter(protocol, target, serverTools),
-  };
+  const writeBody = bodyWriter(protocol, target, serverTools);
+  return { protocol, target, url: urlOf(base, protocol.path), headers, writeBody };
 }
 
 /** Edge runtimes have only `fetch`. */

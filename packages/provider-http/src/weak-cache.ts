@@ -6,19 +6,16 @@ export class WeakCache<Value> {
   #young = new WeakMap<object, Value>();
   #old = new WeakMap<object, Value>();
   #youngSize = 0;
-  readonly #generationSize: number;
 
-  constructor(generationSize: number) {
-    this.#generationSize = generationSize;
-  }
+  constructor(private readonly generationSize: number) {}
 
   get(key: object): Value | undefined {
     return this.#young.get(key) ?? this.#old.get(key);
   }
 
   set(keys: readonly object[], value: Value, size: number): void {
-    if (size > this.#generationSize) return;
-    if (this.#youngSize + size > this.#generationSize) {
+    if (size > this.generationSize) return;
+    if (this.#youngSize + size > this.generationSize) {
       this.#old = this.#young;
       this.#young = new WeakMap();
       this.#youngSize = 0;

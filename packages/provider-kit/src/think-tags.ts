@@ -8,15 +8,12 @@ const CLOSE = "</think>";
 export class ThinkTags {
   #place: "start" | "inside" | "after" | "text" = "start";
   #held = "";
-  readonly #emit: (kind: "text" | "thinking", text: string) => void;
 
-  constructor(emit: (kind: "text" | "thinking", text: string) => void) {
-    this.#emit = emit;
-  }
+  constructor(private readonly emit: (kind: "text" | "thinking", text: string) => void) {}
 
   write(delta: string): void {
     if (this.#place === "text") {
-      this.#emit("text", delta);
+      this.emit("text", delta);
       return;
     }
     this.#held += delta;
@@ -30,7 +27,7 @@ export class ThinkTags {
 
   /** Emits what was held back as a possible tag. Later deltas are text. */
   end(): void {
-    if (this.#held) this.#emit(this.#place === "inside" ? "thinking" : "text", this.#held);
+    if (this.#held) this.emit(this.#place === "inside" ? "thinking" : "text", this.#held);
     this.#held = "";
     this.#place = "text";
   }
@@ -50,7 +47,7 @@ export class ThinkTags {
     const close = held.indexOf(CLOSE);
     const tag = held.lastIndexOf("<");
     const end = close >= 0 ? close : tag >= 0 && CLOSE.startsWith(held.slice(tag)) ? tag : held.length;
-    if (end > 0) this.#emit("thinking", held.slice(0, end));
+    if (end > 0) this.emit("thinking", held.slice(0, end));
     this.#held = held.slice(close >= 0 ? close + CLOSE.length : end);
     if (close >= 0) this.#place = "after";
   }

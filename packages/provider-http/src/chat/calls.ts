@@ -22,13 +22,11 @@ interface Open {
 /** Gathers a reply's calls from their deltas. */
 export class Calls {
   readonly #calls: Open[] = [];
-  readonly #origin: string;
-  readonly #onEvent: ProviderOptions["onEvent"];
 
-  constructor(origin: string, onEvent: ProviderOptions["onEvent"]) {
-    this.#origin = origin;
-    this.#onEvent = onEvent;
-  }
+  constructor(
+    private readonly origin: string,
+    private readonly onEvent: ProviderOptions["onEvent"],
+  ) {}
 
   take(delta: CallDelta): void {
     const { name, arguments: given } = delta.function ?? {};
@@ -43,17 +41,17 @@ export class Calls {
     call.signature ??= delta.extra_content?.google?.thought_signature;
 
     const text = call.start ? args : call.args;
-    if (name) call.start ??= startCall(call.id, name, this.#origin);
+    if (name) call.start ??= startCall(call.id, name, this.origin);
     if (call.start)
-      this.#onEvent({ type: "tool_input_delta", id: call.start.id, name: call.start.name, text });
+      this.onEvent({ type: "tool_input_delta", id: call.start.id, name: call.start.name, text });
   }
 
   /** A call with no name is kept if it has arguments, so that the model is told. */
   blocks(): ToolUseContent[] {
     return this.#calls
       .filter(({ start, args }) => start || args)
-      .map(({ id, start = startCall(id, "", this.#origin), args, signature: thoughtSignature }) =>
-        callBlock(start, args, thoughtSignature ? { [this.#origin]: { thoughtSignature } } : undefined),
+      .map(({ id, start = startCall(id, "", this.origin), args, signature: thoughtSignature }) =>
+        callBlock(start, args, thoughtSignature ? { [this.origin]: { thoughtSignature } } : undefined),
       );
   }
 

@@ -31,7 +31,7 @@ export const chat: Protocol = {
     type: "function",
     function: { name, description, parameters: input_schema },
   }),
-  read: (target, onEvent, { tools }) => new ChatReader(target, onEvent, tools),
+  Reader: ChatReader,
 };
 
 function fields(

@@ -1,8 +1,8 @@
-import type { ContentBlock, ToolSpec, Usage } from "@vellumai/plugin-api";
+import type { ContentBlock, Usage } from "@vellumai/plugin-api";
 import { billingOf, INCOMPLETE, ThinkTags, usageOf } from "@vellumai/provider-kit";
-import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
+import type { ProviderReply } from "@vellumai/runtime";
 import type { ChatCompletionChunk, CompletionUsage } from "openai/resources";
-import { Refusal, type ReplyReader, type Target } from "../protocol.js";
+import { Refusal, ReplyReader } from "../protocol.js";
 import { type CallDelta, Calls } from "./calls.js";
 import type { ReasoningData } from "./history.js";
 
@@ -56,15 +56,13 @@ const TOOLS_IGNORED = {
   message: "The server showed the model no tools. Its chat template may have no place for them.",
 } as const;
 
-export class ChatReader implements ReplyReader<Chunk> {
-  readonly #origin: string;
-  readonly #onEvent: ProviderOptions["onEvent"];
-  readonly #calls: Calls;
+export class ChatReader extends ReplyReader<Chunk> {
+  readonly #calls = new Calls(this.target.origin, this.onEvent);
   readonly #details: Detail[] = [];
   readonly #tags = new ThinkTags((kind, text) =>
     kind === "text" ? this.#say(text) : this.#think(text, undefined),
   );
-  #model: string;
+  #model = this.target.model;
   #text = "";
   #thinking = "";
   #field: ReasoningData["field"];
@@ -73,17 +71,6 @@ export class ChatReader implements ReplyReader<Chunk> {
   #tier: Chunk["service_tier"];
   #counts: Counts | undefined;
   #usage: Usage = usageOf(0, 0, 0, 0);
-
-  constructor(
-    { model, origin }: Target,
-    onEvent: ProviderOptions["onEvent"],
-    private readonly tools: readonly ToolSpec[],
-  ) {
-    this.#model = model;
-    this.#origin = origin;
-    this.#onEvent = onEvent;
-    this.#calls = new Calls(origin, onEvent);
-  }
 
   take(chunk: Chunk): boolean {
     const choice = chunk.choices?.[0];
@@ -107,7 +94,7 @@ export class ChatReader implements ReplyReader<Chunk> {
     if (this.#thinking || this.#details.length > 0) {
       const data =
         this.#details.length > 0 ? { details: this.#details } : this.#field && { field: this.#field };
-      const metadata = data && { providerMetadata: { [this.#origin]: data } };
+      const metadata = data && { providerMetadata: { [this.target.origin]: data } };
       content.push({ type: "thinking", thinking: this.#thinking, signature: "", ...metadata });
     }
     if (this.#text) content.push({ type: "text", text: this.#text });
@@ -146,19 +133,19 @@ export class ChatReader implements ReplyReader<Chunk> {
 
   /** llama.cpp drops tools without a word, which shows only if the whole prompt is too short to hold them. */
   #checkTools(): void {
-    if (this.#usage.inputTokens * MOST_CHARS_PER_TOKEN >= JSON.stringify(this.tools).length) return;
-    this.#onEvent({ type: "request_adapted", changes: ["tools"], error: TOOLS_IGNORED, isNew: false });
+    if (this.#usage.inputTokens * MOST_CHARS_PER_TOKEN >= JSON.stringify(this.call.tools).length) return;
+    this.onEvent({ type: "request_adapted", changes: ["tools"], error: TOOLS_IGNORED, isNew: false });
   }
 
   #say(text: string): void {
     this.#text += text;
-    this.#onEvent({ type: "text_delta", text });
+    this.onEvent({ type: "text_delta", text });
   }
 
   #think(text: string, field: ReasoningData["field"]): void {
     this.#thinking += text;
     this.#field ??= field;
-    this.#onEvent({ type: "thinking_delta", text });
+    this.onEvent({ type: "thinking_delta", text });
   }
 
   /** OpenRouter streams a detail in pieces, with its signature last, and wants it back whole. */
@@ -181,10 +168,10 @@ export class ChatReader implements ReplyReader<Chunk> {
     // With the user's own key, OpenRouter bills only its fee, and the vendor the rest.
     const upstream = (counts.is_byok && counts.cost_details?.upstream_inference_cost) || 0;
     const costUsd =
-      this.#origin === "openrouter"
+      this.target.origin === "openrouter"
         ? (counts.cost ?? 0) + upstream
         : (counts.cost_in_usd_ticks ?? 0) / TICKS_PER_DOLLAR;
     if (costUsd) this.#usage = { ...this.#usage, costUsd };
-    this.#onEvent({ type: "usage", usage: this.#usage });
+    this.onEvent({ type: "usage", usage: this.#usage });
   }
 }

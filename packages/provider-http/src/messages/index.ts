@@ -28,7 +28,7 @@ export const messages: Protocol = {
     // Without it a long argument arrives all at once, after a long silence. Gateways may not know it.
     eager_input_streaming: isOwn || undefined,
   }),
-  read: (target, onEvent) => new MessagesReader(target, onEvent),
+  Reader: MessagesReader,
 };
 
 type Fields = Omit<Anthropic.MessageCreateParamsStreaming, "messages"> & { temperature?: number };

@@ -11,8 +11,8 @@ import {
   usageOf,
   withoutOpenServerCalls,
 } from "@vellumai/provider-kit";
-import { isCutOff, type ProviderOptions, type ProviderReply } from "@vellumai/runtime";
-import type { ReplyReader, Target } from "../protocol.js";
+import { isCutOff, type ProviderReply } from "@vellumai/runtime";
+import { ReplyReader } from "../protocol.js";
 
 type Event = Anthropic.RawMessageStreamEvent;
 type Counts = Partial<Anthropic.MessageDeltaUsage> & { iterations?: (Counts & { type: string })[] };
@@ -30,24 +30,16 @@ interface Open {
   readonly citations: Anthropic.TextCitation[];
 }
 
-export class MessagesReader implements ReplyReader<Event> {
+export class MessagesReader extends ReplyReader<Event> {
   readonly #blocks = new Map<number, Open>();
   readonly #counts: Counts = {};
-  readonly #origin: string;
-  readonly #onEvent: ProviderOptions["onEvent"];
-  #model: string;
+  #model = this.target.model;
   #stopReason: string | null = null;
   #refusal: string | undefined;
   #isStopped = false;
 
-  constructor({ model, origin }: Target, onEvent: ProviderOptions["onEvent"]) {
-    this.#model = model;
-    this.#origin = origin;
-    this.#onEvent = onEvent;
-  }
-
   /** Nearly every event is plain text in one fixed form, and parsing those is most of what a long reply costs. */
-  parse(data: string): Event {
+  override parse(data: string): Event {
     const [, index, text] = PLAIN_TEXT.exec(data) ?? [];
     if (text === undefined) return JSON.parse(data);
     return { type: "content_block_delta", index: Number(index), delta: { type: "text_delta", text } };
@@ -89,7 +81,8 @@ export class MessagesReader implements ReplyReader<Event> {
   }
 
   #open(index: number, block: Anthropic.ContentBlock): void {
-    const call = block.type === "tool_use" ? startCall(block.id ?? "", block.name, this.#origin) : undefined;
+    const call =
+      block.type === "tool_use" ? startCall(block.id ?? "", block.name, this.target.origin) : undefined;
     const { text, thinking, signature, citations, to } = block as Partial<
       Anthropic.ThinkingBlock & { text: string; citations: []; to: { model: string } }
     >;
@@ -103,8 +96,8 @@ export class MessagesReader implements ReplyReader<Event> {
     this.#blocks.set(index, open);
     // A `fallback` block says that another model has taken over, and it is that one's price which applies.
     this.#model = to?.model ?? this.#model;
-    if (call) this.#onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text: "" });
-    else if (open.text) this.#onEvent({ type: text ? "text_delta" : "thinking_delta", text: open.text });
+    if (call) this.onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text: "" });
+    else if (open.text) this.onEvent({ type: text ? "text_delta" : "thinking_delta", text: open.text });
   }
 
   #extend({ index, delta }: Anthropic.RawContentBlockDeltaEvent): void {
@@ -113,17 +106,17 @@ export class MessagesReader implements ReplyReader<Event> {
     switch (delta.type) {
       case "text_delta":
         open.text += delta.text;
-        this.#onEvent({ type: "text_delta", text: delta.text });
+        this.onEvent({ type: "text_delta", text: delta.text });
         break;
       case "thinking_delta":
         open.text += delta.thinking;
-        this.#onEvent({ type: "thinking_delta", text: delta.thinking });
+        this.onEvent({ type: "thinking_delta", text: delta.thinking });
         break;
       case "input_json_delta": {
         const { call } = open;
         open.text += delta.partial_json;
         if (call)
-          this.#onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text: delta.partial_json });
+          this.onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text: delta.partial_json });
         break;
       }
       case "signature_delta":
@@ -140,7 +133,7 @@ export class MessagesReader implements ReplyReader<Event> {
       this.#counts,
       Object.fromEntries(Object.entries(counts ?? {}).filter(([, count]) => count)),
     );
-    if (counts) this.#onEvent({ type: "usage", usage: this.#usage() });
+    if (counts) this.onEvent({ type: "usage", usage: this.#usage() });
   }
 
   /** The vendor's own compactions are billed, and are left out of its totals. */

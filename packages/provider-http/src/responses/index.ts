@@ -3,9 +3,7 @@ import type { Responses } from "openai/resources";
 import { bearer, OPENAI_ALIASES } from "../openai.js";
 import type { Call, Protocol, Target } from "../protocol.js";
 import { itemsOf } from "./history.js";
-import { ResponsesReader } from "./reply.js";
-
-const MIN_OUTPUT_TOKENS = 16;
+import { capOf, ResponsesReader } from "./reply.js";
 
 /** OpenAI Responses. */
 export const responses: Protocol = {
@@ -30,12 +28,8 @@ export const responses: Protocol = {
     parameters: input_schema,
     strict: false,
   }),
-  read: (target, onEvent, { settings }) => new ResponsesReader(target, onEvent, capOf(settings)),
+  Reader: ResponsesReader,
 };
-
-function capOf({ maxOutputTokens }: Call["settings"]): number | undefined {
-  return maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens);
-}
 
 function fields(
   { systemPrompt, settings, hasTools, schema }: Call,

@@ -1,4 +1,4 @@
-import type { ContentBlock, Usage } from "@vellumai/plugin-api";
+import type { ContentBlock, ModelSettings, Usage } from "@vellumai/plugin-api";
 import {
   billingOf,
   type CallStart,
@@ -8,13 +8,15 @@ import {
   startCall,
   usageOf,
 } from "@vellumai/provider-kit";
-import type { ProviderOptions, ProviderReply } from "@vellumai/runtime";
+import type { ProviderReply } from "@vellumai/runtime";
 import type { Responses } from "openai/resources";
-import { Refusal, type ReplyReader, type Target } from "../protocol.js";
+import { Refusal, ReplyReader } from "../protocol.js";
 import type { ItemData } from "./history.js";
 
 type Event = Responses.ResponseStreamEvent;
 type Item = Responses.ResponseOutputItem;
+
+const MIN_OUTPUT_TOKENS = 16;
 
 interface Open {
   item: Item;
@@ -24,18 +26,9 @@ interface Open {
 }
 
 /** Items are told apart by position, since some gateways give an item a new id in every event. */
-export class ResponsesReader implements ReplyReader<Event> {
+export class ResponsesReader extends ReplyReader<Event> {
   readonly #items = new Map<number, Open>();
-  readonly #target: Target;
-  readonly #onEvent: ProviderOptions["onEvent"];
-  readonly #cap: number;
   #response: Responses.Response | undefined;
-
-  constructor(target: Target, onEvent: ProviderOptions["onEvent"], cap = Number.POSITIVE_INFINITY) {
-    this.#cap = cap;
-    this.#target = target;
-    this.#onEvent = onEvent;
-  }
 
   take(event: Event): boolean {
     switch (event.type) {
@@ -59,7 +52,7 @@ export class ResponsesReader implements ReplyReader<Event> {
       case "response.completed":
       case "response.incomplete": {
         const { response } = event;
-        if (response.usage) this.#onEvent({ type: "usage", usage: usageIn(response) });
+        if (response.usage) this.onEvent({ type: "usage", usage: usageIn(response) });
         if (event.type === "response.failed") throw new Refusal({ body: { error: response.error } });
         if (this.#items.size === 0)
           for (const [index, item] of (response.output ?? []).entries()) this.#close(index, item);
@@ -76,8 +69,9 @@ export class ResponsesReader implements ReplyReader<Event> {
     const isRefused = items.some(
       ({ item }) => item.type === "message" && item.content?.some(({ type }) => type === "refusal"),
     );
+    const usage = usageIn(response);
     // llama.cpp calls a reply complete even when the cap has cut it.
-    const isAtCap = !this.#target.isOwn && usageIn(response).outputTokens >= this.#cap;
+    const isAtCap = !this.target.isOwn && usage.outputTokens >= (capOf(this.call.settings) ?? Infinity);
     const isCut = response.status === "incomplete" || isAtCap;
     const ending = isRefused ? "refusal" : items.some(({ call }) => call) ? "tool_calls" : "stop";
     const cut =
@@ -85,9 +79,9 @@ export class ResponsesReader implements ReplyReader<Event> {
     const content = items.map(toBlock);
     return {
       content,
-      model: response.model || this.#target.model,
+      model: response.model || this.target.model,
       stopReason: isCut || response.incomplete_details ? cut : ending,
-      usage: usageIn(response),
+      usage,
       billing: billingOf(response.usage, content, response.service_tier),
     };
   }
@@ -95,7 +89,7 @@ export class ResponsesReader implements ReplyReader<Event> {
   #open(index: number, item: Item): Open {
     const call =
       item.type === "function_call"
-        ? startCall(item.call_id ?? "", item.name, this.#target.origin)
+        ? startCall(item.call_id ?? "", item.name, this.target.origin)
         : undefined;
     const open = { item, call, streamed: "" };
     this.#items.set(index, open);
@@ -117,9 +111,13 @@ export class ResponsesReader implements ReplyReader<Event> {
     if (!open) throw new SyntaxError("A delta came before its item.");
     const { call, item } = open;
     open.streamed += text;
-    if (call) this.#onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text });
-    else this.#onEvent({ type: item.type === "reasoning" ? "thinking_delta" : "text_delta", text });
+    if (call) this.onEvent({ type: "tool_input_delta", id: call.id, name: call.name, text });
+    else this.onEvent({ type: item.type === "reasoning" ? "thinking_delta" : "text_delta", text });
   }
+}
+
+export function capOf({ maxOutputTokens }: ModelSettings): number | undefined {
+  return maxOutputTokens && Math.max(MIN_OUTPUT_TOKENS, maxOutputTokens);
 }
 
 function textIn(item: Item): string {
@@ -163,11 +161,6 @@ function kept(data: ItemData): Metadata {
 }
 
 function usageIn({ usage }: Responses.Response): Usage {
-  const details: { cached_tokens?: number; cache_write_tokens?: number } = usage?.input_tokens_details ?? {};
-  return usageOf(
-    usage?.input_tokens,
-    usage?.output_tokens,
-    details.cached_tokens,
-    details.cache_write_tokens,
-  );
+  const cache: { cached_tokens?: number; cache_write_tokens?: number } = usage?.input_tokens_details ?? {};
+  return usageOf(usage?.input_tokens, usage?.output_tokens, cache.cached_tokens, cache.cache_write_tokens);
 }

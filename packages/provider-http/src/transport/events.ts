@@ -37,7 +37,7 @@ export async function streamReply(
       if (name === "error") throw new Refusal({ body: data });
       // Proxies keep a stream alive with events of their own, which are no JSON objects.
       if (!OBJECT.test(data)) return;
-      const event = reader.parse ? reader.parse(data) : JSON.parse(data);
+      const event = reader.parse(data) as { type?: string; error?: unknown };
       if (event.error || event.type === "error") throw new Refusal({ body: event });
       isOver = reader.take(event);
     },

@@ -1,10 +1,10 @@
 import type { ContentBlock, RuntimeEvent, StoredEvent, ToolOutputEvent } from "@vellumai/plugin-api";
 import type { TranscriptEntry } from "@vellumai/runtime";
 import { useEffect, useState } from "react";
+import { pause } from "../src/client/api.js";
 import { eventBatches, get, isStatus, path } from "./api.js";
 import { toLines } from "./format.js";
 import { placeRow, type Row, rowsOf, toRows } from "./rows.js";
-import { sleep } from "./use-resource.js";
 
 const RECONNECT_MS = 1000;
 const PAGE_LENGTH = 2000;
@@ -59,7 +59,7 @@ async function watch(id: string, signal: AbortSignal, show: (view: ConversationV
     }
     view = { ...view, connection: "lost" };
     show(view);
-    await sleep(RECONNECT_MS);
+    await pause(RECONNECT_MS);
   }
 }
 

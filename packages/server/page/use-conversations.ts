@@ -1,7 +1,8 @@
 import { useMemo, useRef, useState } from "react";
 import type { ConversationPage, ShownConversation } from "../src/api/conversations.js";
+import { pause } from "../src/client/api.js";
 import { get, path } from "./api.js";
-import { sleep, useResource } from "./use-resource.js";
+import { useResource } from "./use-resource.js";
 
 export interface ConversationList {
   conversations: readonly ShownConversation[];
@@ -20,7 +21,7 @@ const TYPING_MS = 200;
 /** Follows the cursor through that many pages. */
 async function loadPages(url: string, pages: number, signal: AbortSignal): Promise<ConversationPage> {
   // The next key that is typed aborts this search before it is sent.
-  if (url.includes("&search=")) await sleep(TYPING_MS);
+  if (url.includes("&search=")) await pause(TYPING_MS);
   let { conversations, cursor } = await get<ConversationPage>(`${url}&limit=${FIRST_PAGE}`, signal);
   for (let loaded = 1; loaded < pages && cursor !== null; loaded++) {
     const next = await get<ConversationPage>(url + path`&limit=${LATER_PAGE}&cursor=${cursor}`, signal);

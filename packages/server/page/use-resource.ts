@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "react";
+import { pause } from "../src/client/api.js";
 import { get } from "./api.js";
 
 /** However fast `version` changes, requests are this far apart. */
@@ -36,7 +37,7 @@ export function useResource<Value>(
         }
         if (!signal.aborted) setState({ url, value, error });
         const due = Date.now() + (latest.current.pollMs(value) ?? Number.POSITIVE_INFINITY);
-        do await sleep(GAP_MS);
+        do await pause(GAP_MS);
         while (!signal.aborted && latest.current.version === asked && Date.now() < due);
       }
     })();
@@ -44,8 +45,4 @@ export function useResource<Value>(
   }, [url]);
 
   return state.url === url ? state : {};
-}
-
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

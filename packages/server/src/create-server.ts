@@ -32,7 +32,7 @@ const GUARDED_PATHS = ["/conversations/*", "/approvals/*", "/suspensions/*", "/o
 export function createServer(options: ServerOptions): AgentServer {
   const settings = toSettings(options);
   const { runtime } = options;
-  const streams = new Streams(runtime, settings);
+  const streams = new Streams(runtime);
   const api = new OpenAPIHono<Env>({
     defaultHook: (result) => {
       if (!result.success) throw new Refusal(400, "invalid_input", describeIssues(result.error));

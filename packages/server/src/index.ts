@@ -3,10 +3,8 @@ export type {
   Caller,
   CallPreview,
   ChatOptions,
-  Replay,
   ServerLimits,
   ServerOptions,
-  Tapes,
   TrustedField,
 } from "./options.js";
 export * from "./recorder.js";

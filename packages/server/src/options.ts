@@ -1,6 +1,6 @@
 import type { Approval, JsonObject, RunScope, Suspension, TrustClass } from "@vellumai/plugin-api";
+import type { Recorder, TapeEntry } from "@vellumai/plugin-tape";
 import type { Runtime, Visibility } from "@vellumai/runtime";
-import type { Recorder } from "./recorder.js";
 
 /** Who is behind a request. */
 export interface Caller {
@@ -72,8 +72,8 @@ export interface ServerOptions {
   previewCall?: (approval: Approval) => Awaitable<CallPreview | undefined>;
   /** The runtime's `recorder()` plugin. With it, the page is served at `/inspector`. */
   inspector?: Recorder;
-  /** Lets the inspector save and replay turns. `vellum-agent inspect` supplies it. */
-  tapes?: Tapes;
+  /** Lets the inspector save tapes, and replay them to get a report. `vellum-agent inspect` supplies it. */
+  replay?: (tape: readonly TapeEntry[]) => Promise<{ text: string }>;
   /** Names that `Host` may have, besides `localhost` and IP addresses. */
   allowedHosts?: readonly string[];
   /** Other origins whose pages may call the API, such as `https://app.example.com`. */
@@ -88,18 +88,6 @@ export interface ChatOptions {
   aiVersion: 6 | 7;
   /** Whether the page draws `data-surface` parts. False by default. */
   supportsDynamicUi?: boolean;
-}
-
-/** Both give undefined for a turn of which no tape is held. */
-export interface Tapes {
-  tape(conversationId: string, turnId: string): string | undefined;
-  replay(conversationId: string, turnId: string): Promise<Replay | undefined>;
-}
-
-export interface Replay {
-  isSame: boolean;
-  /** The report, in which the lines of a diff begin with `-` or `+`. */
-  text: string;
 }
 
 export interface CallPreview {

@@ -35,7 +35,7 @@ const schema = z.strictObject({
   autoResume: z.boolean().default(true),
   previewCall: callback,
   inspector: having("traces", "the plugin that recorder() gave").optional(),
-  tapes: having("replay", "an object with tape and replay").optional(),
+  replay: callback,
   allowedHosts: z.array(z.hostname("Expected a name with no scheme or port").toLowerCase()).optional(),
   allowedOrigins: z.array(z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin)).optional(),
   limits: z

@@ -1,7 +1,6 @@
 import type { LoadProblem } from "@vellumai/loader";
-import { encodeTape, type Recorder, type TapeEntry } from "@vellumai/plugin-tape";
-import type { ServerOptions } from "@vellumai/server";
-import type { ReplayReport } from "@vellumai/testing";
+import type { TapeEntry } from "@vellumai/plugin-tape";
+import { playTape, type ReplayReport } from "@vellumai/testing";
 import { defaultPlugins } from "../default-plugins.js";
 import type { Invocation } from "./invocation.js";
 import { terminalLogger } from "./terminal/logger.js";
@@ -19,7 +18,6 @@ const OUTSIDE = {
 
 /** Plays a tape against the plugins and permissions that the flags and the workspace give now. */
 export async function replayNow(tape: readonly TapeEntry[], invocation: Invocation): Promise<ReplayReport> {
-  const { playTape } = await import("@vellumai/testing");
   const problems: LoadProblem[] = [];
   const plugins = await workspacePlugins(invocation.workspace, (problem) => problems.push(problem));
   const defaults = { ...(await defaultsFor(invocation)), ...OUTSIDE, otel: false };
@@ -29,19 +27,4 @@ export async function replayNow(tape: readonly TapeEntry[], invocation: Invocati
     problems,
     logger: terminalLogger(),
   });
-}
-
-/** Lets the inspector save and replay the turns that its recorder holds. */
-export function turnTapes({ traces }: Recorder, invocation: Invocation): ServerOptions["tapes"] {
-  return {
-    tape(...ids) {
-      const entries = traces.tape(...ids);
-      return entries && encodeTape(entries);
-    },
-    async replay(...ids) {
-      const entries = traces.tape(...ids);
-      const report = entries && (await replayNow(entries, invocation));
-      return report && { isSame: report.isSame, text: report.text };
-    },
-  };
 }

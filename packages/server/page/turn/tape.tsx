@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
 import type { TurnTrace } from "../../src/inspector/turn-trace.js";
-import type { Replay } from "../../src/options.js";
 import { change, get } from "../api.js";
 import { download } from "../download.js";
 import { useAction } from "../use-action.js";
@@ -17,7 +16,7 @@ const NOTES: Record<TurnTrace["tape"], string> = {
 interface Props {
   turnUrl: string;
   tape: TurnTrace["tape"];
-  onReplay(replay: Replay): void;
+  onReplay(report: { text: string }): void;
 }
 
 /** Saves a turn's tape, or replays it with the plugins as they are now. */

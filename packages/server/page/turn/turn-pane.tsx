@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { TurnTrace } from "../../src/inspector/turn-trace.js";
-import type { Replay } from "../../src/options.js";
 import { path } from "../api.js";
 import { count } from "../format.js";
 import { useResource } from "../use-resource.js";
@@ -25,8 +24,8 @@ export function TurnPane({ conversationId, turnId, version, isInterrupted }: Pro
   const url = turnId && `${turnUrl}/trace`;
   const { value: trace, error } = useResource<TurnTrace>(url, version, nextPoll);
   const lines = useMemo(() => linesOf(trace?.runs ?? []), [trace]);
-  // One thing is open under the waterfall: a step, by its key, or a replay.
-  const [opened, setOpened] = useState<string | Replay | null>(null);
+  // One thing is open under the waterfall: a step, by its key, or a replay's report.
+  const [opened, setOpened] = useState<string | { text: string } | null>(null);
   const selected = typeof opened === "string" ? opened : null;
   const close = (): void => setOpened(null);
   const line = lines.find(({ key }) => key === selected);

@@ -1,5 +1,6 @@
 import { errorForEndUser, type PendingCall, suspensionForEndUser, type Turn } from "@vellumai/runtime";
 import type { Context } from "hono";
+import { sendEvents } from "../events/event-stream.js";
 import { lastSeqOf } from "../events/follow.js";
 import type { Streams } from "../events/streams.js";
 import type { Access, Env } from "./access.js";
@@ -23,13 +24,17 @@ export async function respondWithTurn(
   const { access } = c.var;
   const { caller, runtime, settings } = access;
   if (!isForeign && c.req.header("Accept")?.includes("text/event-stream")) {
-    return streams.open(c, conversationId, async () => {
+    const subscription = streams.subscribe(c, conversationId);
+    try {
       const after = isContinuation ? await lastSeqOf(runtime, conversationId) : 0;
       const turn = start();
       const { turnId } = await turn.accepted;
       const conversation = await access.reach(conversationId);
-      return { conversation, after, turn: { id: turnId, ended: turn.result } };
-    });
+      return sendEvents(c, subscription, { conversation, after, turn: { id: turnId, ended: turn.result } });
+    } catch (error) {
+      subscription.leave();
+      throw error;
+    }
   }
 
   const turn = start();

@@ -80,18 +80,8 @@ export function addRoutes(api: OpenAPIHono<Env>, streams: Streams, routes: Route
       const [params, query, headers, body] = ["param", "query", "header", "json"].map((part) =>
         c.req.valid(part as never),
       ) as [never, never, never, never];
-      const reply = await handle({
-        c,
-        caller,
-        access,
-        runtime,
-        settings,
-        streams,
-        params,
-        query,
-        headers,
-        body,
-      });
+      const context: RouteContext = { c, caller, access, runtime, settings, streams };
+      const reply = await handle({ ...context, params, query, headers, body });
       if (reply === undefined) return c.body(null, 204);
       return reply instanceof Response ? reply : c.json(reply);
     });

@@ -88,12 +88,11 @@ async function world() {
       ? new Promise(() => onEvent({ type: "text_delta", text: "A secret draft" }))
       : echo(request);
   const runtime = await runtimeFor({ script, plugins: [inspector] });
-  const tape = (...ids) => JSON.stringify(inspector.traces.tape(...ids));
   const app = createServer({
     runtime,
     inspector,
     chat: { aiVersion: 7 },
-    tapes: { tape, replay: async (...ids) => ({ isSame: true, text: tape(...ids) }) },
+    replay: async (tape) => ({ text: JSON.stringify(tape) }),
     authenticate: ({ headers }) => JSON.parse(headers.get("X-Caller")),
     canApprove: () => true,
   });

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import type { SendOptions } from "@vellumai/runtime";
 import { cursorShape, seqAt } from "../events/cursor.js";
+import { sendEvents } from "../events/event-stream.js";
 import { Refusal } from "./refusals.js";
 import { respondWithTurn } from "./respond.js";
 import { type Routes, route } from "./route.js";
@@ -56,7 +57,8 @@ export const turnRoutes: Routes = {
     async handle({ c, access, streams, params: { id }, query, headers }) {
       const conversation = await access.reach(id);
       const after = seqAt(conversation, headers["last-event-id"] ?? query.after ?? "0");
-      return streams.open(c, id, { conversation, after });
+      const range = { conversation, after };
+      return sendEvents(c, streams.join(c, range), range);
     },
   }),
 

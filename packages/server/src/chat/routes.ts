@@ -57,7 +57,8 @@ export const chatRoutes: Routes = {
       const turnId = conversation && (query.turnId ?? (await latestTurn(runtime, id)));
       if (!turnId) return;
       const turn = { id: turnId, isOver: () => isAtRest(runtime, id, turnId) };
-      const batches = streams.follow(c, { conversation, after: 0, turn });
+      const range = { conversation, after: 0, turn };
+      const batches = streams.join(c, range).batches(range);
       // Its failure was reported when it happened.
       return respond(c, replayed(runtime, id, turnId, batches), { ...settings, onError() {} });
     },

@@ -1,7 +1,7 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type ConversationInfo, type RuntimeMethods } from "@vellumai/runtime";
 import { asLogged, type FollowedLog, Follower, relayedEvents } from "@vellumai/runtime/internal";
-import type { Settings } from "../options.js";
+import type { Access } from "../api/access.js";
 import type { Draft } from "./drafts.js";
 
 /** What a stream covers. */
@@ -19,8 +19,8 @@ export async function lastSeqOf(runtime: RuntimeMethods, conversationId: string)
 
 /** One client's stream of a conversation's events. It reads the log only as fast as the client reads. */
 export class Subscription {
-  readonly #runtime: RuntimeMethods;
-  readonly #pollMs: number;
+  /** Stops it, and frees its place among the open streams. `batches` does so as it ends. */
+  leave = (): void => this.stop();
   readonly #follower: Follower;
   #wake = (): void => {};
   /** The client has had everything, and is waiting for more. */
@@ -28,10 +28,8 @@ export class Subscription {
   #lastStored: { runId: string; seq: number } | undefined;
   #ending: "now" | "when_caught_up" | "when_idle" | null = null;
 
-  constructor(runtime: RuntimeMethods, { limits }: Settings) {
-    this.#runtime = runtime;
-    this.#pollMs = limits.pollMs;
-    this.#follower = new Follower({ maxSize: limits.maxBufferedBytes });
+  constructor(private readonly access: Access) {
+    this.#follower = new Follower({ maxSize: access.settings.limits.maxBufferedBytes });
   }
 
   hear(event: RuntimeEvent): void {
@@ -66,7 +64,8 @@ export class Subscription {
 
   /** Every event in order, in batches. A poll that finds nothing gives an empty one. */
   async *batches({ conversation, after, turn }: Range): AsyncGenerator<RuntimeEvent[]> {
-    const { conversations } = this.#runtime;
+    const { runtime, settings } = this.access;
+    const { conversations } = runtime;
     const follower = this.#follower;
     const finish = (): void => this.#finish();
     turn?.ended?.then(finish, finish);
@@ -82,12 +81,12 @@ export class Subscription {
       },
     };
 
-    const head = await lastSeqOf(this.#runtime, conversation.id);
-    follower.anchor(head);
-    // A bare `seq` beyond the log is from a deleted conversation that had this id.
-    follower.poll(after > head ? 0 : after);
-    const timer = setInterval(() => this.#poll(), this.#pollMs).unref();
+    const timer = setInterval(() => this.#poll(), settings.limits.pollMs).unref();
     try {
+      const head = await lastSeqOf(runtime, conversation.id);
+      follower.anchor(head);
+      // A bare `seq` beyond the log is from a deleted conversation that had this id.
+      follower.poll(after > head ? 0 : after);
       while (this.#ending !== "now") {
         if (!follower.hasMore) {
           this.#isWaiting = true;
@@ -109,6 +108,7 @@ export class Subscription {
       if (!AgentError.is(thrown, "conversation_not_found")) throw thrown;
     } finally {
       clearInterval(timer);
+      this.leave();
     }
   }
 

@@ -1,7 +1,7 @@
+import { encodeTape, type Recorder } from "@vellumai/plugin-tape";
 import type { Hono, MiddlewareHandler } from "hono";
 import type { Access, Env } from "../api/access.js";
 import { noSuchConversation, Refusal } from "../api/refusals.js";
-import type { Recorder } from "../recorder.js";
 import { readTurnTrace } from "./turn-trace.js";
 
 type Params = Record<"id" | "turnId" | "runId" | "step", string>;
@@ -48,16 +48,16 @@ export function addInspectorRoutes(
     };
   });
 
-  add("GET", "turns/:turnId/tape", async ({ settings }, { id, turnId }) => ({
-    tape: settings.tapes?.tape(id, turnId) ?? noTape(),
+  add("GET", "turns/:turnId/tape", async ({ settings: { replay } }, { id, turnId }) => ({
+    tape: encodeTape((replay && traces.tape(id, turnId)) ?? noTape()),
   }));
 
-  add("POST", "turns/:turnId/replay", async ({ settings }, { id, turnId }) => {
+  add("POST", "turns/:turnId/replay", async ({ settings: { replay = noTape } }, { id, turnId }) => {
     // It fails when a plugin that is being edited does not load, which is the operator's to mend.
-    const replay = await settings.tapes?.replay(id, turnId).catch(({ message }: Error) => {
+    const { text } = await replay(traces.tape(id, turnId) ?? noTape()).catch(({ message }: Error) => {
       throw new Refusal(422, "replay_failed", message);
     });
-    return replay ?? noTape();
+    return { text };
   });
 
   add("GET", "turns/:turnId/trace", (access, { id, turnId }) => readTurnTrace(access, traces, id, turnId));
@@ -70,9 +70,6 @@ export function addInspectorRoutes(
 }
 
 function noTape(): never {
-  throw new Refusal(
-    404,
-    "turn_not_found",
-    "There is no tape of that turn. Only this process's latest are kept.",
-  );
+  const message = "There is no tape of that turn. Only this process's latest are kept.";
+  throw new Refusal(404, "turn_not_found", message);
 }

@@ -99,8 +99,8 @@ function pageTests(visit, connect) {
     const other = await runtimeFor({ store: open(), profiles: priced(script) });
     const turn = other.send({ conversationId: "c", prompt: "Hi" });
     await started.opened;
-    const tapes = { tape() {}, replay: async () => {} };
-    const { server } = await inspect({ store: open() }, { tapes, limits: { pollMs: 50 } });
+    const replay = async () => ({ text: "" });
+    const { server } = await inspect({ store: open() }, { replay, limits: { pollMs: 50 } });
     const page = await visit(server.inspectorUrl);
     await see(page.getByRole("status"), "Not running here");
     await see(list(page), "not running here");

@@ -63,8 +63,7 @@ inChromium((visit) => {
 
   test("at 1280 by 800, a long replay leaves the waterfall usable, gives way to a step and can be closed", async () => {
     const text = Array.from({ length: 200 }, (_, index) => `+ Line ${index}`).join("\n");
-    const tapes = { tape: () => "", replay: async () => ({ isSame: false, text }) };
-    const { server, operator } = await inspect({ plugins: [redactor] }, { tapes });
+    const { server, operator } = await inspect({ plugins: [redactor] }, { replay: async () => ({ text }) });
     await operator.say("c", "It is hunter2");
     const page = await visit(server.inspectorUrl, { viewport: { width: 1280, height: 800 } });
     const [report, steps] = [

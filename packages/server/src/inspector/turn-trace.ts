@@ -6,7 +6,7 @@ import type { RunTrace, Traces } from "../recorder.js";
 /** What the inspector page is given for a turn. */
 export interface TurnTrace {
   keepsDiffs: boolean;
-  /** Only a tape that is `held` can be saved and replayed. A server without `tapes` has them `off`. */
+  /** Only a tape that is `held` can be saved and replayed. A server without `replay` has them `off`. */
   tape: "held" | "unfinished" | "lost" | "off";
   runs: RunTrace[];
   events: StoredEvent[];
@@ -26,7 +26,7 @@ const TYPES = [
 ] as const;
 
 export async function readTurnTrace(
-  { runtime, settings: { tapes } }: Access,
+  { runtime, settings }: Access,
   traces: Traces,
   id: string,
   turnId: string,
@@ -39,10 +39,10 @@ export async function readTurnTrace(
   const runs = found.filter(isOurs);
 
   function tape(): TurnTrace["tape"] {
-    if (!tapes) return "off";
-    const isUnfinished = events.findLast(({ type }) => type.startsWith("turn_"))?.type === "turn_started";
-    if (isUnfinished) return traces.tape(id, turnId) ? "unfinished" : "lost";
-    return tapes.tape(id, turnId) === undefined ? "lost" : "held";
+    if (!settings.replay) return "off";
+    if (!traces.tape(id, turnId)) return "lost";
+    const last = events.findLast(({ type }) => type.startsWith("turn_"));
+    return last?.type === "turn_started" ? "unfinished" : "held";
   }
 
   const children = runs.flatMap(({ steps }) =>

@@ -58,7 +58,7 @@ async function listen(invocation: Serving, hasInspector: boolean): Promise<void>
     userId: localUser(),
     readsAllUsers: hasInspector,
     inspector: hasInspector ? inspector : undefined,
-    tapes: hasInspector ? (await import("../replayer.js")).turnTapes(inspector, invocation) : undefined,
+    replay: async (tape) => (await import("../replayer.js")).replayNow(tape, invocation),
     // The inspector lists turns from other folders and machines, which are not its to continue unasked.
     autoResume: !hasInspector,
     previewCall: (approval) => preview(runtime, approval, cluster ? undefined : process.cwd()),

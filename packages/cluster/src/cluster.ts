@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AgentError, type Logger, type Runtime, type RuntimeOptions, type Store } from "@vellumai/runtime";
 import { postgresStore } from "@vellumai/store-sql";
-import { Inlet } from "./inlet.js";
-import { Outlet } from "./outlet.js";
+import { Publisher } from "./publisher.js";
 import { openQueue } from "./queue.js";
+import { Receiver } from "./receiver.js";
 import { warnTo } from "./warn.js";
 import { Worker } from "./worker.js";
 
@@ -39,7 +39,7 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
       cause,
     });
   });
-  const outlet = new Outlet(queue, warn);
+  const publisher = new Publisher(queue, warn);
   const roles = new Set<string>();
   let member: Runtime | undefined;
   let listening: Promise<{ close(): Promise<void> }> | undefined;
@@ -55,7 +55,7 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
         `Call \`${role}\` once, and \`joinCluster\` once for each runtime.`,
       );
     }
-    if (!member) runtime.subscribe((event) => outlet.add(event));
+    if (!member) runtime.subscribe((event) => publisher.add(event));
     member = runtime;
     roles.add(role);
   }
@@ -66,20 +66,20 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
     await Promise.race([worker?.stop(), grace]).catch((error) => warn("A worker could not drain.", error));
     drained.abort();
     hasRetired = worker !== undefined;
-    await outlet.close();
+    await publisher.close();
     await (await listening?.catch(() => null))?.close();
     await queue.close();
   }
 
   return {
     runtimeOptions: {
-      store: forMember(store, outlet, () => hasRetired),
+      store: forMember(store, publisher, () => hasRetired),
       dispatch: (id, tenantId) => queue.add([{ id, tenantId }]),
     },
     async serve(runtime) {
       takeRole("serve", runtime);
-      const inlet = new Inlet(runtime, outlet, warn);
-      listening = queue.listen((payload) => inlet.hear(payload));
+      const receiver = new Receiver(runtime, publisher.sender, warn);
+      listening = queue.listen((payload) => receiver.hear(payload));
       await listening;
     },
     async work(runtime, { concurrency = 50 } = {}) {
@@ -101,22 +101,22 @@ export async function joinCluster({ url, logger }: ClusterOptions): Promise<Clus
   };
 }
 
-function forMember(store: Store, outlet: Outlet, hasRetired: () => boolean): Store {
+function forMember(store: Store, publisher: Publisher, hasRetired: () => boolean): Store {
   /** A worker's events go out before it lets go of a conversation, so the next worker's cannot overtake them. */
   const release: Store["leases"]["release"] = async (lease) => {
-    await outlet.flush();
+    await publisher.flush();
     await store.leases.release(lease);
   };
   /** Closing a runtime cancels its turns. With that end never stored, another worker resumes them instead. */
   const append: Store["log"]["append"] = async (lease, commit) => {
-    if (commit.release) await outlet.flush();
+    if (commit.release) await publisher.flush();
     if (!hasRetired()) return store.log.append(lease, commit);
     throw new AgentError("lease_lost", "This worker has left the cluster. Another will resume its turn.");
   };
   const { tenant } = store;
   return {
     ...store,
-    ...(tenant && { tenant: (id) => forMember(tenant(id), outlet, hasRetired) }),
+    ...(tenant && { tenant: (id) => forMember(tenant(id), publisher, hasRetired) }),
     leases: { ...store.leases, release },
     log: { ...store.log, append },
   };

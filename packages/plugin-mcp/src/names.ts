@@ -4,9 +4,6 @@ const MAX_NAME_CHARS = 64;
 const MAX_SERVER_CHARS = 24;
 const HASH_CHARS = 8;
 
-/** `${NAME}` or `${NAME:-default}`. */
-export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
-
 /** No prefix starts with another, so a rule for one server's tools never matches another's. */
 export function prefixOf(server: string): string {
   const words = server.slice(0, MAX_SERVER_CHARS).match(/[a-zA-Z0-9-]+/g) ?? [hashOf(server)];

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { VARIABLE } from "./names.js";
 import {
   CONFINED,
   type Confined,
@@ -11,6 +10,7 @@ import {
   type McpServerConfig,
   type PluginFolder,
 } from "./options.js";
+import { VARIABLE } from "./variables.js";
 
 type Servers = Record<string, McpServerConfig>;
 

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { Host, InitContext, PluginLogger, RunScope } from "@vellumai/plugin-api";
+import type { InitContext, RunScope } from "@vellumai/plugin-api";
 import { Connection } from "./connection.js";
 import { Credentials } from "./credentials.js";
 import type { Offer } from "./offer.js";
@@ -20,13 +20,10 @@ export class Server {
   readonly retryDelayMs: number;
   /** The tenant whose own server this is. */
   readonly tenantId: string | null;
-  readonly closing: AbortSignal;
   /** Set if one connection can serve everyone. It starts at once, and never counts as idle. */
   readonly common: Connection | undefined;
-  readonly #host: Host;
-  readonly #logger: PluginLogger;
-  readonly #idleMs: number;
   readonly #closer = new AbortController();
+  readonly closing: AbortSignal = this.#closer.signal;
   /** The least recently used comes first. */
   readonly #connections = new Map<string, { connection: Connection; idle: NodeJS.Timeout }>();
   readonly #keys = new WeakMap<RunScope, string>();
@@ -37,22 +34,18 @@ export class Server {
     readonly name: string,
     readonly config: McpServerConfig,
     readonly offer: Offer,
-    { redirectUrl, retryDelayMs = 1_000, idleMs = 15 * 60_000 }: McpOptions,
-    { host, logger, tenantId }: InitContext,
+    private readonly options: McpOptions,
+    private readonly init: InitContext,
   ) {
     const { oauth, headers } = "url" in config ? config : {};
     const isPersonal = typeof headers === "function" || (oauth && oauth.grant !== "client_credentials");
     this.#owner = config.owner ?? (isPersonal ? "user" : undefined);
-    this.redirectUrl = "url" in config ? redirectUrl : undefined;
-    this.retryDelayMs = retryDelayMs;
-    this.#logger = logger;
-    this.tenantId = tenantId;
-    this.closing = this.#closer.signal;
-    this.#host = host;
-    this.#idleMs = idleMs;
+    this.redirectUrl = "url" in config ? options.redirectUrl : undefined;
+    this.retryDelayMs = options.retryDelayMs ?? 1_000;
+    this.tenantId = init.tenantId;
     setMaxListeners(0, this.closing);
     const isCommon = this.owner === "shared" && !config.roots && typeof headers !== "function";
-    this.common = isCommon ? this.#connect({ tenantId }, {}) : undefined;
+    this.common = isCommon ? this.#connect({ tenantId: init.tenantId }, {}) : undefined;
   }
 
   get owner(): Owner {
@@ -67,7 +60,7 @@ export class Server {
   }
 
   log(what: string, level: "warn" | "debug" = "warn"): void {
-    this.#logger[level]({ server: this.name }, `The MCP server "${this.name}" ${what}`);
+    this.init.logger[level]({ server: this.name }, `The MCP server "${this.name}" ${what}`);
   }
 
   /** Unless its settings name an owner, a server that asks for sign-in is each user's own. True if that rules `refused` out. */
@@ -113,10 +106,8 @@ export class Server {
     const oldest = this.#connections.size >= MAX_CONNECTIONS && [...this.#connections].find(unused);
     if (oldest) void this.#drop(oldest[0]);
     const connection = this.#connect(who, headers, root);
-    const idle = setTimeout(
-      () => (connection.isBusy ? idle.refresh() : this.#drop(key)),
-      this.#idleMs,
-    ).unref();
+    const { idleMs = 15 * 60_000 } = this.options;
+    const idle = setTimeout(() => (connection.isBusy ? idle.refresh() : this.#drop(key)), idleMs).unref();
     this.#connections.set(key, { connection, idle });
     return connection;
   }
@@ -130,12 +121,9 @@ export class Server {
     if (!("url" in config)) return new Connection(this, undefined, root);
     // Tokens are bound to the address, so a changed setting cannot send them elsewhere.
     const vault =
-      this.#owner && new Vault(this.#host.tenant(tenantId).store, [name, config.url, this.#owner], tie);
-    return new Connection(
-      this,
-      new Credentials(config, { tenantId, userId: tie.userId }, vault, headers),
-      root,
-    );
+      this.#owner && new Vault(this.init.host.tenant(tenantId).store, [name, config.url, this.#owner], tie);
+    const credentials = new Credentials(config, { tenantId, userId: tie.userId }, vault, headers);
+    return new Connection(this, credentials, root);
   }
 
   async #headersOf(scope: RunScope): Promise<Readonly<Record<string, string>>> {

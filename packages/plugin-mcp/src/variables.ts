@@ -1,7 +1,9 @@
-import { VARIABLE } from "./names.js";
 import { CONFINED, type Confined, type McpServerConfig } from "./options.js";
 
 const MIN_SECRET_CHARS = 8;
+
+/** `${NAME}` or `${NAME:-default}`. */
+export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 type Config = McpServerConfig & Confined;
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ConversationDeletion, ConversationRewind, Host, UserErasure } from "@vellumai/plugin-api";
+import type { ConversationDeletion, ConversationRewind, UserErasure } from "@vellumai/plugin-api";
 import type { TurnIds } from "./recent-turns.js";
 
 export type Erasure =
@@ -27,23 +27,5 @@ export function isErasedBy(erasure: Erasure, turn: TurnIds & { startedAt: number
       );
     case "conversations_cleared":
       return true;
-  }
-}
-
-/** Tells of what every process on the store erases, from the first read on. */
-export class ErasureFeed {
-  #cursor: string | null | undefined;
-
-  constructor(private readonly host: Host) {}
-
-  async read(onErasure: (erasure: Erasure) => void): Promise<void> {
-    for (;;) {
-      const query = this.#cursor === undefined ? { fromEnd: true } : { after: this.#cursor };
-      const { entries, cursor } = await this.host.turns(query);
-      this.#cursor = cursor;
-      if (entries.length === 0) return;
-      for (const entry of entries)
-        if (entry.type !== "turn" && entry.type !== "conversations_moved") onErasure(entry);
-    }
   }
 }

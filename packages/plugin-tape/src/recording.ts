@@ -12,7 +12,7 @@ import type {
   StoreOperation,
 } from "@vellumai/plugin-api";
 import type { Place, TapeEntry, ToolWrites } from "./entries.js";
-import { type Erasure, ErasureFeed, isErasedBy } from "./erasures.js";
+import { type Erasure, isErasedBy } from "./erasures.js";
 import { type Fact, factOfEvent, factOfOutcome, factOfStart, isReplayable } from "./facts.js";
 import { keyOf, type RecentTurns, type TurnIds } from "./recent-turns.js";
 import { detailOfEvent, detailOfOutcome, stepOfEvent, type Work } from "./steps.js";
@@ -59,7 +59,6 @@ type Next = () => Promise<OperationOutcome>;
 
 /** Follows one runtime's operations and events, and makes traces and tapes of them. */
 export class Recording {
-  readonly #erasures: ErasureFeed;
   /** It slows every promise on Node 20, so it is entered only for a tape. */
   readonly #context = new AsyncLocalStorage<Context>();
   readonly #runs = new Map<string, Subject & { run: RunOperation }>();
@@ -68,15 +67,15 @@ export class Recording {
   /** They can come long after their run's trace was stored, so they are kept apart, in memory. */
   #faults: PluginFaultEvent[] = [];
   readonly #pending = new Set<Promise<void>>();
+  /** How far the feed has been read for erasures. The first read starts at its end. */
+  #feedQuery: Parameters<Host["turns"]>[0] = { fromEnd: true };
   #poll: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly host: Host,
     private readonly logger: PluginLogger,
     private readonly outputs: Outputs,
-  ) {
-    this.#erasures = new ErasureFeed(host);
-  }
+  ) {}
 
   async start(): Promise<void> {
     this.host.subscribe((event) => this.#hear(event));
@@ -155,7 +154,15 @@ export class Recording {
 
   /** Forgets the text of what any process has erased since the last call. */
   async #catchUp(): Promise<void> {
-    if (this.recent) await this.#track(this.#erasures.read((erasure) => this.#forget(erasure)));
+    if (this.recent) await this.#track(this.#readErasures());
+  }
+
+  async #readErasures(): Promise<void> {
+    const { entries, cursor } = await this.host.turns(this.#feedQuery);
+    this.#feedQuery = { after: cursor };
+    for (const entry of entries)
+      if (entry.type !== "turn" && entry.type !== "conversations_moved") this.#forget(entry);
+    if (entries.length > 0) await this.#readErasures();
   }
 
   async #send(operation: SendOperation, next: Next): Promise<void> {

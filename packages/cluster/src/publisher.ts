@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { RuntimeEvent } from "@vellumai/plugin-api";
+import { relayedEvents } from "@vellumai/runtime/internal";
 import { toFrames } from "./frames.js";
 import type { Queue } from "./queue.js";
 import type { Warn } from "./warn.js";
@@ -15,14 +16,13 @@ export type Reference = { type: "reference"; tenantId?: string | null; conversat
 export type Batch = { number: number; items: readonly (RuntimeEvent | Reference)[] };
 
 /** Publishes this process's events in order, one batch at a time. A batch that fails is not sent again. */
-export class Outlet {
+export class Publisher {
   readonly sender = randomUUID();
   #waiting: string[] = [];
   #waitingLength = 0;
   #lastBatch: Promise<void> = Promise.resolve();
   #batchNumber = 0;
   #hasDropped = false;
-  #isMuted = false;
   #isClosed = false;
 
   constructor(
@@ -31,23 +31,13 @@ export class Outlet {
   ) {}
 
   add(event: RuntimeEvent): void {
-    if (this.#isMuted || this.#isClosed) return;
+    if (this.#isClosed || relayedEvents.has(event)) return;
     this.#hasDropped ||= this.#waitingLength > MAX_WAITING_LENGTH;
     if (this.#hasDropped) return;
     const text = serialise(event);
     this.#waitingLength += text.length;
     if (this.#waiting.push(text) === 1) {
       this.#lastBatch = this.#lastBatch.then(() => nextTick()).then(() => this.#send());
-    }
-  }
-
-  /** Keeps the events that `deliver` announces, which came from elsewhere, from going out again. */
-  muted(deliver: () => void): void {
-    this.#isMuted = true;
-    try {
-      deliver();
-    } finally {
-      this.#isMuted = false;
     }
   }
 

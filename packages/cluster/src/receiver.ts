@@ -1,27 +1,27 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type Runtime } from "@vellumai/runtime";
 import { Assembler } from "./frames.js";
-import type { Batch, Outlet, Reference } from "./outlet.js";
+import type { Batch, Reference } from "./publisher.js";
 import type { Warn } from "./warn.js";
 
 /** A sender's runs whose current reply has been heard from its start, each with its last `seq`. */
 type Runs = Map<string | undefined, number | undefined>;
 
 /** Gives other processes' events to a runtime, in the order in which they were published. */
-export class Inlet {
+export class Receiver {
   readonly #senders = new Map<string, { nextNumber: number; runs: Runs }>();
   readonly #assembler = new Assembler();
   #delivered: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly outlet: Outlet,
+    private readonly ownSender: string,
     private readonly warn: Warn,
   ) {}
 
   hear(frame: string): void {
     const whole = this.#assembler.add(frame);
-    if (!whole || whole.sender === this.outlet.sender) return;
+    if (!whole || whole.sender === this.ownSender) return;
     this.#delivered = this.#delivered
       .then(() => this.#deliver(whole.sender, JSON.parse(whole.message)))
       .catch((error) => this.warn("Events from another process could not be read.", error));
@@ -45,7 +45,7 @@ export class Inlet {
     const isWhole = runs.has(runId);
     const previous = runs.get(runId);
     if (type.endsWith("_delta") && !isWhole) return;
-    this.outlet.muted(() => this.runtime.receive(event, previous));
+    this.runtime.receive(event, previous);
 
     const opensReply = type === "turn_started" || type === "message" || type === "reply_discarded";
     if (type === "turn_completed" || type === "turn_failed") runs.delete(runId);

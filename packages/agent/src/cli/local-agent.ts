@@ -23,6 +23,8 @@ export interface LocalAgent {
   readonly runtime: Runtime;
   readonly inspector: Recorder;
   readonly mcp: McpPlugin | undefined;
+  /** True if its turns run on a cluster's workers. */
+  readonly usesWorkers: boolean;
 }
 
 export interface StartOptions extends Pick<AgentOptions, "dispatch"> {
@@ -67,7 +69,7 @@ export async function startAgent(
   if (flags.watch) lifetime.defer(await watch(runtime, workspace));
   // Another machine may run a dispatched turn, so it runs in its worker's directory.
   const local = asLocalUser(runtime, options.dispatch ? {} : { workingDir: here });
-  return { runtime: local, inspector, mcp };
+  return { runtime: local, inspector, mcp, usesWorkers: options.dispatch !== undefined };
 }
 
 /** Starts the agent where a conversation began, so that the paths in its calls keep their meaning. */

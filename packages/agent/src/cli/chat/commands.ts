@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { withTitles } from "../records.js";
 import type { Keyboard } from "../terminal/keyboard.js";
 import { localTime, note, table } from "../terminal/output.js";
@@ -38,7 +37,7 @@ export const COMMANDS: readonly ChatCommand[] = [
     description: "begin another conversation",
     run({ session }) {
       note(`(left conversation ${session.conversationId})`);
-      session.conversationId = randomUUID();
+      return session.beginAnother();
     },
   },
   {

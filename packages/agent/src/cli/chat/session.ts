@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Runtime } from "@vellumai/runtime";
 import type { GlobalFlags, Invocation } from "../invocation.js";
 import { type LocalAgent, startAgentFor } from "../local-agent.js";
@@ -35,6 +36,12 @@ export class Session {
       if (wasRunning) await this.#restart(this.invocation, this.conversationId);
       throw error;
     }
+  }
+
+  /** A new conversation runs here, even if the last one ran on workers. */
+  async beginAnother(): Promise<void> {
+    if (this.#agent?.usesWorkers) await this.start({ conversationId: randomUUID() });
+    else this.conversationId = randomUUID();
   }
 
   async #restart(invocation: Invocation, conversationId: string): Promise<void> {

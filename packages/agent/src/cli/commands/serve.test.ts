@@ -67,8 +67,8 @@ it("shows other users' conversations in the inspector, and runs none of their tu
 
 describeWith("TEST_DATABASE_URL", "with --database", () => {
   it("accepts a turn in a server and runs it in a worker's directory", async () => {
-    const { start, run } = sandbox({ "elsewhere/a.txt": "on the worker", "project/a.txt": "here" });
-    const { flags } = await modelServer([call("shell", { command: "cat a.txt" }), echo]);
+    const { start, run, path } = sandbox({ "elsewhere/a.txt": "on the worker", "project/a.txt": "here" });
+    const { flags, requests } = await modelServer([call("shell", { command: "cat a.txt" }), echo, "Hi."]);
     const database = ["--database", await tempDatabase()];
     const server = start(["serve", "--port", "0", ...database, ...flags]);
     const worker = start(["worker", ...database, ...flags], { cwd: "elsewhere" });
@@ -78,6 +78,10 @@ describeWith("TEST_DATABASE_URL", "with --database", () => {
     const { approvals } = await post(`/conversations/${id}/messages?wait=true`, { prompt: "Read a.txt" });
     const approved = await run(["approvals", "approve", approvals[0].id, ...database, ...flags]);
     expect(approved).toMatchObject({ status: 0, stdout: "on the worker\n" });
+
+    // A chat's next conversation is its own again, and works here.
+    await run(["chat", "-c", id, ...database, ...flags], { input: "/new\nHello" });
+    expect(requests[2].body.messages[0].content).toContain(path("project"));
     for (const { child } of [server, worker]) child.kill("SIGTERM");
     expect(await Promise.all([server.done, worker.done])).toMatchObject([{ status: 0 }, { status: 0 }]);
   });

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { setImmediate as afterIo } from "node:timers/promises";
 import type { Sql } from "sql-template-tag";
 import { sqlite } from "../sql/dialects.js";
@@ -12,6 +12,9 @@ export const SETTINGS = ["synchronous = full", "fullfsync = on", "secure_delete 
 
 /** How long after the first read in one turn of the event loop others may follow. */
 const READS_MS = 10;
+/** For other programs' readers to let go of the WAL. */
+const WAL_WAIT = { timeoutMs: 2000, maxDelayMs: 10, isTransient: isBusy };
+const WAL_IN_USE = "database is locked by a reader or writer of its WAL";
 
 const LOCKS_DROPPED =
   "its write-ahead log was removed while in use, so nothing more is written to it. What was stored is intact. " +
@@ -57,6 +60,26 @@ export class Connection {
     }
   }
 
+  /** Moves the WAL's pages into the file, and drops their old versions. */
+  emptyWal(): Promise<void> {
+    return retry(WAL_WAIT, () => {
+      if (this.#drive(run("pragma wal_checkpoint(truncate)"))[0]?.busy) throw new Error(WAL_IN_USE);
+    });
+  }
+
+  /** Calls `edit` under the write lock with an empty WAL: the file then has the newest pages, and nothing writes it. */
+  editFile(edit: () => void): Promise<void> {
+    const walSize = (): number | undefined => this.#requireWal()?.size;
+    function* work(): Work<void> {
+      if (walSize() !== 0) throw new Error(WAL_IN_USE);
+      edit();
+      // Cached pages would undo the edit. This connection drops its own, and the others do at any commit.
+      yield* run("pragma shrink_memory");
+      yield* run(`pragma user_version = ${yield* pragma("user_version")}`);
+    }
+    return retry(WAL_WAIT, () => this.emptyWal().then(() => this.transact(work())));
+  }
+
   async configure(settings: readonly string[]): Promise<void> {
     for (const setting of settings) await this.read(() => run(`pragma ${setting}`));
   }
@@ -90,10 +113,10 @@ export class Connection {
     this.#db.close();
   }
 
-  #requireWal(): void {
-    if (this.#wal && statSync(this.#wal.path, { throwIfNoEntry: false })?.ino !== this.#wal.inode) {
-      throw new Error(LOCKS_DROPPED);
-    }
+  #requireWal(): Stats | undefined {
+    const stats = this.#wal && statSync(this.#wal.path, { throwIfNoEntry: false });
+    if (stats?.ino !== this.#wal?.inode) throw new Error(LOCKS_DROPPED);
+    return stats;
   }
 
   #drive<Result>(work: Work<Result>): Result {

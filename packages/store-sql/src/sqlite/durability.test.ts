@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test } from "vitest";
 import { entry } from "../../../testing/src/store-suite/samples.js";
@@ -18,6 +19,12 @@ const onSmallDisk = (folder, bytes) => [
   folder,
 ];
 const canMount = spawnSync("bwrap", ["--dev-bind", "/", "/", "true"]).status === 0;
+
+function descriptorsOf(file) {
+  const fds = existsSync("/proc/self/fd") ? readdirSync("/proc/self/fd") : [];
+  const inodeOf = (path) => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
+  return fds.filter((fd) => inodeOf(`/proc/self/fd/${fd}`) === inodeOf(file)).length;
+}
 
 test("the file is written by a SQLite that has no WAL-reset bug", async () => {
   const file = tempFile();
@@ -48,11 +55,11 @@ test("once other code has dropped the file's locks, no write is acknowledged and
 });
 
 test.runIf(canMount || process.env.REQUIRE_SERVICES === "1")(
-  "a rebuild that the disk has no room for is put off, with a warning, and fails no write",
+  "erasing needs no room on the disk, and fails no write",
   async () => {
     const folder = tempFolder();
-    const { failures, warnings, leastFree } = await inChild(
-      `import { statfsSync } from "node:fs";
+    const { failures, warnings, leastFree, owed } = await inChild(
+      `import { readFileSync, statfsSync } from "node:fs";
       const warnings = [];
       process.on("warning", ({ message }) => warnings.push(message));
       const store = sqliteStore(${JSON.stringify(`${folder}/agent.db`)});
@@ -68,29 +75,38 @@ test.runIf(canMount || process.env.REQUIRE_SERVICES === "1")(
         leastFree = Math.min(leastFree, bavail * bsize);
       }
       await store.close();
-      console.log(JSON.stringify({ failures, warnings, leastFree }));`,
+      const owed = readFileSync(${JSON.stringify(`${folder}/agent.db`)}).readUInt32BE(60);
+      console.log(JSON.stringify({ failures, warnings, leastFree, owed }));`,
       { under: onSmallDisk(folder, 9_000_000) },
     );
     expect(failures).toBe(0);
     expect(leastFree).toBeGreaterThan(0);
-    expect(warnings).toEqual([expect.stringMatching(/agent\.db.*free/)]);
+    expect({ warnings, owed }).toEqual({ warnings: [], owed: 0 });
   },
 );
 
-test("a rebuild costs its own store no write, and a running turn none of its lease", async () => {
+test("erasing costs its own store no write, and keeps no descriptor of the file", async () => {
   const file = tempFile();
   const store = await opened(sqliteStore(file, { busyTimeoutMs: 0 }));
   const lease = await begin(store, "c");
   await append(store, lease, { entries: [entry(1, { text: "x".repeat(2_000_000) })] });
-  const expiry = () =>
-    new DatabaseSync(file).prepare("select lease_expires_at as at from vellum_conversations").get().at;
-  const before = expiry();
+  const before = descriptorsOf(file);
   await store.conversations.delete({ id: "none" });
-  for (let seq = 2, until = Date.now() + 1200; Date.now() < until; seq++) {
+  for (let seq = 2, until = Date.now() + 800; Date.now() < until; seq++) {
     await append(store, lease, { entries: [entry(seq)], status: "running", turnId: "t1" });
   }
   await store.close();
-  const owedRebuilds = readFileSync(file).readUInt32BE(60);
-  expect(owedRebuilds).toBe(0);
-  expect(expiry()).toBeGreaterThan(before);
+  expect(descriptorsOf(file)).toBeLessThanOrEqual(before);
+  const owedWipes = readFileSync(file).readUInt32BE(60);
+  expect(owedWipes).toBe(0);
+});
+
+test("a file whose pages could be mistaken is not wiped, and the process warns", async () => {
+  const file = tempFile();
+  const store = await opened(sqliteStore(file));
+  new DatabaseSync(file).exec("pragma auto_vacuum = full; vacuum");
+  const warned = once(process, "warning");
+  await store.conversations.delete("all");
+  await store.close();
+  expect((await warned)[0].message).toMatch(/Stray copies.*auto_vacuum/);
 });

@@ -1,36 +1,35 @@
+import { randomInt } from "node:crypto";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Work } from "../sql/engine.js";
 import { run } from "../sql/query.js";
 import { type Connection, pragma } from "./connection.js";
 import { isBusy } from "./driver.js";
-import { rebuild, requireRoom } from "./rebuild.js";
+import { endWiping, wipe } from "./wipe.js";
 import type { Writer } from "./writer.js";
 
 /** Deletions within this time share one scrub. */
 const DELAY_MS = 500;
-/** A rebuild takes about a second for 100 MiB, so waiting a second for each 5 MiB keeps them to 5% of the time. */
-const BYTES_PER_MS_OF_WAIT = (5 * 2 ** 20) / 1000;
-/** Writes wait for a rebuild, so that of a larger file is left for the last process to close it. */
-const MAX_BYTES_WHILE_OPEN = 512 * 2 ** 20;
-/** How long a scrub waits for other programs' readers to let go of the WAL. */
-const READER_WAIT_MS = 2000;
+/** A wipe reads the whole file, so the next waits a second for each 64 MiB. */
+const BYTES_PER_MS_OF_WAIT = 2 ** 26 / 1000;
+/** A file with so little left in it is rebuilt in a moment, which gives its space back. */
+const FEW_PAGES = 512;
 
-/** Inside an erasing transaction: notes in the file's header that a rebuild is owed, in case of a crash. */
-export function* oweRebuild(): Work<void> {
-  yield* run(`pragma user_version = ${(yield* pragma("user_version")) + 1}`);
+/** Notes in the file's header that a wipe is owed. The number is random, so no wipe that began earlier can settle it. */
+export function oweWipe(): Work<unknown> {
+  return run(`pragma user_version = ${randomInt(1, 2 ** 31)}`);
 }
 
 /**
  * Gets deleted text off the disk. `secure_delete` zeroes a deleted row, but two kinds of copy outlive it:
  * old pages in the WAL, which a checkpoint drops, and what SQLite left in a page's unused middle when it
- * moved rows between pages, which only a rebuild (`vacuum`) drops.
+ * moved rows between pages, which only a wipe reaches.
  */
 export class Scrubber {
   readonly #closing = new AbortController();
   #running: Promise<void> | null = null;
   #isWanted = false;
-  #rebuiltAt = Date.now();
+  #nextWipeAt = 0;
   #hasWarned = false;
 
   constructor(
@@ -45,10 +44,11 @@ export class Scrubber {
     this.#running ??= this.#scrubUntilClean();
   }
 
-  /** Does at once what is still to do. A rebuild that fails stays owed by the next process. */
+  /** Does at once what is still to do. A wipe that fails stays owed by the next process. */
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#running;
+    await endWiping(this.file, this.connection).catch(() => {});
   }
 
   async #scrubUntilClean(): Promise<void> {
@@ -66,58 +66,33 @@ export class Scrubber {
     this.#running = null;
   }
 
+  /** Throws that the file is busy if another program keeps a read open. */
   async #scrub(isClosing: boolean): Promise<"clean" | "unfinished"> {
-    const owed = await this.connection.read(() => pragma("user_version"));
-    if (!(await this.#emptyWal())) return "unfinished";
+    const { connection } = this;
+    const owed = await connection.read(() => pragma("user_version"));
+    await connection.emptyWal();
     if (owed === 0) return "clean";
-    if (!(await this.#isRebuildDue(isClosing))) return "unfinished";
-    await this.#rebuild();
-    if (!(await this.#emptyWal())) return "unfinished";
+    if (performance.now() < this.#nextWipeAt && !isClosing) return "unfinished";
+    if (!(await connection.read(rebuildIfNearlyEmpty))) await wipe(this.file, connection);
+    this.#nextWipeAt = performance.now() + statSync(this.file).size / BYTES_PER_MS_OF_WAIT;
+    await connection.emptyWal();
     return (await this.writer.write(() => settle(owed))) ? "clean" : "unfinished";
   }
 
-  async #isRebuildDue(isClosing: boolean): Promise<boolean> {
-    const { size } = statSync(this.file);
-    if (size > MAX_BYTES_WHILE_OPEN)
-      return isClosing && (await this.connection.alone(async () => true)) !== null;
-    return isClosing || Date.now() - this.#rebuiltAt >= size / BYTES_PER_MS_OF_WAIT;
-  }
-
-  async #rebuild(): Promise<void> {
-    requireRoom(this.file, await this.connection.read(bytesInUse));
-    try {
-      await this.writer.pauseFor(rebuild(this.file, READER_WAIT_MS));
-    } catch (error) {
-      // Gives back the space that it took.
-      await this.#emptyWal();
-      throw error;
-    } finally {
-      this.#rebuiltAt = Date.now();
-    }
-  }
-
-  #warn(error: Error): "failed" {
-    if (!this.#hasWarned && !isBusy(error)) {
-      this.#hasWarned = true;
-      process.emitWarning(
-        `Stray copies of deleted text may remain in ${this.file} until it can be rebuilt: ${error.message}.`,
-      );
-    }
+  #warn(error: Error): "failed" | "unfinished" {
+    if (isBusy(error)) return "unfinished";
+    if (!this.#hasWarned)
+      process.emitWarning(`Stray copies of deleted text may remain in ${this.file}: ${error.message}.`);
+    this.#hasWarned = true;
     return "failed";
-  }
-
-  async #emptyWal(): Promise<boolean> {
-    for (const deadline = Date.now() + READER_WAIT_MS; Date.now() < deadline; ) {
-      const [result] = await this.connection.read(() => run("pragma wal_checkpoint(truncate)"));
-      if (result?.busy === 0) return true;
-      await sleep(10 * Math.random());
-    }
-    return false;
   }
 }
 
-function* bytesInUse(): Work<number> {
-  return ((yield* pragma("page_count")) - (yield* pragma("freelist_count"))) * (yield* pragma("page_size"));
+function* rebuildIfNearlyEmpty(): Work<boolean> {
+  const free = yield* pragma("freelist_count");
+  if (free < FEW_PAGES || (yield* pragma("page_count")) - free > FEW_PAGES) return false;
+  yield* run("vacuum");
+  return true;
 }
 
 /** False if something more was erased meanwhile. */

@@ -262,6 +262,28 @@ describe("erased text leaves the disk", () => {
     expect(new Database(file).prepare("pragma integrity_check").all()).toEqual([{ integrity_check: "ok" }]);
   });
 
+  test("and do not come back from the cache when their pages are written again", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    const other = new Database(file);
+    const batch = await interleaved(store, 30);
+    for (let n = 0; n < 20; n++) await store.conversations.delete({ id: `c${n}` });
+    const owedWipes = () => other.prepare("pragma user_version").get().user_version;
+    await expect.poll(owedWipes, { timeout: 30_000 }).toBe(0);
+    const kept = batch.filter(({ conversationId }) => Number(conversationId.slice(1)) >= 20);
+    await store.values.write("p", kept);
+    expect(/<SECRET 1?\d>/.test(onDisk(file))).toBe(false);
+  });
+
+  test("and a file that is left nearly empty shrinks", async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    await append(store, await begin(store, "c"), { entries: [entry(1, { text: "x".repeat(4_000_000) })] });
+    await store.conversations.delete("all");
+    await store.close();
+    expect(statSync(file).size).toBeLessThan(500_000);
+  });
+
   test("from a large file, by the time it is closed", async () => {
     const file = tempFile();
     const store = await opened(sqliteStore(file));

@@ -10,7 +10,7 @@ import { sqlStore } from "../sql-store.js";
 import { Connection, pragma, SETTINGS } from "./connection.js";
 import { explain } from "./driver.js";
 import { APPLICATION_ID, claimFile, filesOf, restrictToOwner } from "./file.js";
-import { oweRebuild, Scrubber } from "./scrubber.js";
+import { oweWipe, Scrubber } from "./scrubber.js";
 import { Writer } from "./writer.js";
 
 export interface SqliteStoreOptions {
@@ -53,7 +53,7 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
     read: (work) => connection.read(work),
     async write(work, { erases, deletes } = {}) {
       const result = await writer.write(function* () {
-        if (erases) yield* oweRebuild();
+        if (erases) yield* oweWipe();
         return yield* work();
       });
       if (erases || deletes) scrubber.request();

@@ -9,7 +9,7 @@ const GROUP_MS = 5;
 interface Write {
   readonly work: () => Work<unknown>;
   /** Time spent in the queue counts as waiting for the lock. */
-  deadline: number;
+  readonly deadline: number;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -23,7 +23,6 @@ export class Writer {
   readonly #connection: Connection;
   readonly #queue: Write[] = [];
   #isDraining = false;
-  #pause: Promise<unknown> | undefined;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -36,20 +35,10 @@ export class Writer {
     });
   }
 
-  /** Holds writes back until `task`, which needs the lock, has ended. None times out for that. */
-  async pauseFor(task: Promise<void>): Promise<void> {
-    this.#pause = task.catch(() => {});
-    await this.#pause;
-    this.#pause = undefined;
-    for (const write of this.#queue) write.deadline = Date.now() + this.#connection.busyTimeoutMs;
-    return task;
-  }
-
   async #drain(): Promise<void> {
     this.#isDraining = true;
     for (let most = Infinity; this.#queue.length > 0; ) {
       await afterIo();
-      if (this.#pause) await this.#pause;
       const results: unknown[] = [];
       try {
         this.#connection.transact(this.#group(most, results));

@@ -1,6 +1,7 @@
 /**
  * A Babel plugin that names the places where a plugin's own files can keep state: each empty collection or object
- * that they make, and each class. By those names, a run's state finds its place again in another process.
+ * that they make, each class and each lasting variable. By those names, a run's state finds its place again in
+ * another process, and the loss of any other state is reported.
  */
 import { basename, dirname } from "node:path";
 
@@ -9,9 +10,9 @@ export const MARK = "__vellumState";
 
 /**
  * A `once` collection is made as its file is imported, and a `lazy` one is assigned to a variable by some function.
- * A `member` belongs to an instance, and its numbers may be indexes into other fields.
+ * A `member` belongs to an instance, and its numbers may be indexes into other fields. A `variable` comes as its getter.
  */
-export type Place = "once" | "lazy" | "member" | "class" | "other";
+export type Place = "once" | "lazy" | "member" | "class" | "variable" | "other";
 
 // biome-ignore lint/suspicious/noExplicitAny: jiti bundles Babel without its types
 type Babel = any;
@@ -53,6 +54,18 @@ export function markState({ template, types }: Babel, { filename = "" }: { filen
         const isCreate = path.get("callee").matchesPattern("Object.create");
         if (isCreate && types.isNullLiteral(path.node.arguments.at(-1))) markEmpty(path);
       },
+      VariableDeclaration(path: Babel) {
+        const statement = path.parentPath.isExportDeclaration() ? path.parentPath : path;
+        const factory = path.getFunctionParent();
+        const isLasting = !factory || factory.parentPath.isExportDefaultDeclaration();
+        if (seen.has(path.node) || !statement.inList || !isLasting) return;
+        seen.add(path.node);
+        for (const name of Object.keys(path.getBindingIdentifiers())) {
+          if (!mayChangeLater(path.scope.getBinding(name), factory)) continue;
+          const getter = types.arrowFunctionExpression([], types.identifier(name));
+          statement.insertAfter(types.expressionStatement(marked(getter, `${name} in ${file}`, "variable")));
+        }
+      },
       ClassBody({ node, parent }: Babel) {
         // A copy would lack the private members.
         if (seen.has(node) || node.body.some((member: Babel) => types.isPrivate(member))) return;
@@ -68,4 +81,14 @@ function placeOf(path: Babel, isLazy: boolean): Place {
   if (path.findParent((outer: Babel) => outer.isClass())) return "member";
   if (!path.getFunctionParent()) return "once";
   return isLazy ? "lazy" : "other";
+}
+
+/** Whether a function within `owner` assigns to the variable, or uses the new object that it holds. */
+function mayChangeLater(binding: Babel, owner: Babel): boolean {
+  if (!binding) return false;
+  let value = binding.path.node.init;
+  while (value?.type.startsWith("TS")) value = value.expression;
+  const isNew = ["ObjectExpression", "ArrayExpression", "NewExpression"].includes(value?.type);
+  const uses = [...binding.constantViolations, ...(isNew ? binding.referencePaths : [])];
+  return uses.some((use) => use.getFunctionParent() !== owner);
 }

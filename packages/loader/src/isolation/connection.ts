@@ -53,6 +53,8 @@ interface Sent extends Attempt {
 export class Connection {
   readonly ended: Promise<void>;
   readonly requests: HostRequests;
+  /** Stands for its process in records that outlive it. */
+  readonly #id = Symbol("process");
   #isInterrupted = false;
   readonly #options: ConnectionOptions;
   readonly #child: PluginProcess;
@@ -136,7 +138,7 @@ export class Connection {
     const functions: number[] = [];
     try {
       if (call.isAbandoned) throw call.deadline?.signal.reason;
-      const state = this.#client.runStates.take(call, this);
+      const state = this.#client.runStates.take(call, this.#id);
       const encodeField = (value: unknown): unknown => this.#references.encodeField(value, functions);
       const fields = hook && this.#fields.choose(address.name as string, hook, encodeField);
       const args = fields ?? this.#references.encode(call.args, functions);
@@ -157,6 +159,7 @@ export class Connection {
     else if (message.type === "forget") requests.forget(message.id);
     else if (message.type === "fault") requests.report(message);
     else if (message.type === "read") this.#fields.noteRead(message.field);
+    else if (message.type === "keeps") this.#client.runStates.variables.add(message.name, message.loss);
     else if (message.type === "exit") this.#exit(message);
     else if (message.type === "pong") this.#watch.clear();
     else throw new Error("Its type is unknown.");
@@ -171,7 +174,7 @@ export class Connection {
       return;
     }
     const { call, lent } = sent;
-    if (state) this.#client.runStates.keep(call, state, this);
+    this.#client.runStates.keep(call, state, this.#id);
     this.#watch.noteSettled(call);
     if ("value" in outcome) call.resolve(this.#references.decode(outcome.value, lent));
     else {

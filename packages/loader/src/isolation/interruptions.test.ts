@@ -135,7 +135,9 @@ for (const [name, prompt] of Object.entries(FAULTS)) {
     const [paid, culprit] = await Promise.all([paying, world.send(prompt)]);
     expect(paid.text).toBe("Heard: Paid.");
     expect(culprit.text).toMatch(prompt.startsWith("call") ? "this call was stopped" : `Heard: ${prompt}`);
-    expect(ofType(world.harness.events, "plugin_fault")).toMatchObject([{ cause: "process_ended" }]);
+    const [ended, ...losses] = ofType(world.harness.events, "plugin_fault");
+    expect(ended).toMatchObject({ cause: "process_ended" });
+    for (const { message } of losses) expect(message).toContain("lost what it had in memory (state in");
     expect(world.notes()).toEqual(["started"]);
   });
 }

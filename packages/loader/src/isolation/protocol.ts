@@ -27,6 +27,9 @@ export type Wait = "block" | "promise" | "none";
 /** What a plugin keeps in memory for one run, and why any of that cannot be copied. The parent never opens a copy. */
 export type RunState = { readonly copy?: string; readonly problem?: string };
 
+/** When a variable's state is lost with its process. Within a run, entries under its conversation's id are copied. */
+export type Loss = "always" | "between-runs";
+
 export type ToChild =
   | {
       type: "call";
@@ -50,6 +53,7 @@ export type ToParent =
   | { type: "exit"; owner: number; code: number }
   | { type: "fault"; owner: number; isRejection: boolean; thrown: Encoded }
   | { type: "read"; field: string }
+  | { type: "keeps"; name: string; loss: Loss }
   | { type: "forget"; id: number }
   | { type: "pong" };
 

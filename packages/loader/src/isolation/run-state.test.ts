@@ -79,6 +79,7 @@ it("gives a run its state in the next process, wherever the plugin keeps it", as
 
 it.each([
   ["() => {}", "a function", false, "undefined"],
+  ["{ get total() { return 1; } }", "a function", false, "undefined"],
   ["new (class Secret { #a; })()", "an instance of Secret", false, "undefined"],
   ['"x".repeat(2e6)', "over 1 MB", true, "lost its state for this run"],
 ])(
@@ -178,6 +179,70 @@ it("takes no look-up in a list of words for state, though the conversation's id 
   const look = "words.has(scope.conversationId)";
   const code = `const words = new Set(["__proto__"]); ${TWO_TOOLS(look, look)}`;
   expect(await interruptedTurn(code, { critical: true })).toMatchObject({ second: "true", faults: [{}] });
+});
+
+it("tells each conversation of the variables that it has lost, and of no others", async () => {
+  const code = `const hits = new Map(), turns = {}, state = { byTenant: {} } as any, log: string[] = [];
+    const cache = new (class { #entries = new Map(); set(key) { this.#entries.set(key, 1); } })();
+    const byScope = new WeakMap(), byRun = new Map(), byTurn = {}, WORDS = new Set(["a"]);
+    export let host, client;
+    export default () => {
+      let spent = 0;
+      return { hooks: { init(ctx) { host = ctx.host; } }, tools: [
+        { name: "crash", execute: () => process.exit(1) },
+        { name: "use", execute(_, { scope }) {
+          hits.set(scope.userId, ++spent);
+          turns[scope.conversationId] = log.push("used");
+          (state.byTenant[scope.tenantId] ??= {})[scope.runId + ":email"] = "a@a.test";
+          cache.set("question");
+          byScope.set(scope, byRun.set(scope.runId, (byTurn[scope.turnId] = 1)).size);
+          client ??= new URL("http://a.test");
+          return String(WORDS.has(scope.conversationId));
+        } },
+      ] };
+    };`;
+  const { plugins } = await loadPlugins(folder(plugin("p", { "index.ts": code }, { main: "index.ts" })));
+  const script = ({ messages }) => {
+    const { text } = messages.at(-1).content[0];
+    return text ? [toolCall(text), toolCall(text)].slice(text === "use" ? 0 : 1) : "Done.";
+  };
+  const harness = await createHarness({ plugins, script });
+  onTestFinished(harness.close);
+  const lostIn = async (conversationId, userId, tool = "use") => {
+    const earlier = harness.events.length;
+    await harness.send(tool, { conversationId, userId });
+    return ofType(harness.events.slice(earlier), "plugin_fault")
+      .filter((fault) => fault.conversationId === conversationId)
+      .map(({ message }) =>
+        message
+          .match(/\w+(?= in p\/index\.ts)/g)
+          .sort()
+          .join(),
+      );
+  };
+  expect([await lostIn("c1", "ann"), await lostIn("c1", "ann"), await lostIn("c2", "bob")]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+  await lostIn("c3", "eve", "crash");
+  expect(await lostIn("c1", "ann")).toEqual(["byTenant,entries,hits,log,spent,state,turns"]);
+  expect(await lostIn("c4", "bob")).toEqual(["byTenant,entries,hits,log,spent,state"]);
+  expect([await lostIn("c1", "ann"), await lostIn("c5", "cat")]).toEqual([[], []]);
+});
+
+it("runs none of a plugin's methods or getters to look at its state", async () => {
+  const { second } = await interruptedTurn(`let uses = 0;
+    const counting = new (class extends Map { has(key) { uses++; return super.has(key); } })();
+    const kept = new WeakMap(), other = { get total() { return ++uses; } };
+    export default { hooks: {
+      "turn-begin"({ scope }) { counting.set(scope.runId, other); kept.set(scope, other); },
+      "pre-tool-use"({ scope }) { counting.set(scope.runId, other); kept.set(scope, other); },
+    }, tools: [
+      { name: "first", execute: () => String(process.pid) },
+      { name: "second", execute: () => String(uses) },
+    ] };`);
+  expect(second).toBe("0");
 });
 
 it("leaves alone the entry of a user whose id is also a conversation's", async () => {

@@ -1,6 +1,7 @@
 import type { RunScope } from "@vellumai/plugin-api";
 import type { FaultReporter } from "@vellumai/runtime/stand-in";
 import { type Call, ProcessEnded } from "./call.js";
+import { LostVariables } from "./lost-variables.js";
 import type { RunState } from "./protocol.js";
 
 /** Well above what a child makes of the most that it copies. */
@@ -11,12 +12,13 @@ interface Kept {
   copy?: string;
   problem?: string;
   /** The processes that have this state. */
-  holders: object[];
+  holders: symbol[];
   loss?: ProcessEnded;
 }
 
 /** What a plugin had in memory for each live run after its last call. */
 export class RunStates {
+  readonly variables: LostVariables = new LostVariables();
   readonly #states = new WeakMap<RunScope, Kept>();
 
   constructor(
@@ -24,8 +26,10 @@ export class RunStates {
     private readonly isCritical: () => boolean,
   ) {}
 
-  keep({ scope }: Call, { copy, problem }: RunState, process: object): void {
-    if (!scope) return;
+  keep({ scope }: Call, state: RunState | undefined, process: symbol): void {
+    if (scope) this.variables.noteServed(scope, process);
+    if (!scope || !state) return;
+    const { copy, problem } = state;
     const kept = this.#states.get(scope) ?? { holders: [process] };
     this.#states.set(scope, kept);
     // It started from older state, so it must not overwrite the newer.
@@ -38,19 +42,29 @@ export class RunStates {
   }
 
   /** The copy that a process needs before it runs this call. After a loss, a critical plugin can only end the run. */
-  take(call: Call, process: object): string | undefined {
-    const kept = call.scope && this.#states.get(call.scope);
-    if (!kept) return undefined;
-    const isNew = !kept.holders.includes(process);
+  take(call: Call, process: symbol): string | undefined {
+    if (!call.scope) return undefined;
+    const kept = this.#states.get(call.scope);
+    const isNew = kept?.holders.includes(process) === false;
     if (isNew && kept.problem && !kept.loss) {
-      const loss = new ProcessEnded(`was replaced, and lost its state for this run (${kept.problem})`);
-      kept.loss = loss;
-      call.asyncContext.runInAsyncScope(() => this.report(call.origin, "process_ended", loss.message));
+      kept.loss = new ProcessEnded(`was replaced, and lost its state for this run (${kept.problem})`);
+      this.#tell(call, kept.loss.message);
     }
+    const missed = this.variables.missedBy(call.scope, process).join(", ");
+    if (missed)
+      this.#tell(
+        call,
+        `The plugin's process was replaced, and lost what it had in memory (${missed}). Keep that in host.store.`,
+      );
+    if (!kept) return undefined;
     const isEnding = call.callee.hook === "stop" || call.callee.hook === "turn-end";
     if (kept.loss && this.isCritical() && !isEnding) throw kept.loss;
     if (!isNew) return undefined;
     kept.holders.push(process);
     return kept.copy;
+  }
+
+  #tell({ asyncContext, origin }: Call, message: string): void {
+    asyncContext.runInAsyncScope(() => this.report(origin, "process_ended", message));
   }
 }

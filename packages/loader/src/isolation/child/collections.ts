@@ -11,6 +11,7 @@ export type Collection = Map<unknown, unknown> & Set<unknown> & Record<string, u
 export const collections = new Map<string, { ref: WeakRef<Collection>; kind: Kind; isMember?: boolean }>();
 export const classNames = new WeakMap<object, string>();
 export const prototypes = new Map<string, object>();
+export const variables = new Map<string, () => unknown>();
 /** Made for a run's state before the plugin came to make them. It then gets these in place of its own. */
 const early = new Map<string, Collection>();
 const counts = new Map<string, number>();
@@ -54,6 +55,12 @@ export function endLoading(): void {
     if (kind === "Object" && Object.keys(ref.deref() ?? {}).length > 0) collections.delete(name);
 }
 
+/** Runs no code of a subclass's, which may count its uses or drop old entries. */
+export function hasKey(collection: Collection, key: unknown): boolean {
+  const Base = [Map, Set, WeakMap, WeakSet].find((kind) => collection instanceof kind);
+  return (Base?.prototype as Collection | undefined)?.has.call(collection, key) ?? false;
+}
+
 export function collectionNamed(name: string, kind: Kind): Collection {
   let collection = collections.get(name)?.ref.deref();
   if (!collection) {
@@ -66,6 +73,7 @@ export function collectionNamed(name: string, kind: Kind): Collection {
 
 function mark(made: Collection, label: string, place: Place): unknown {
   if (!isLoading && place !== "once" && (place !== "lazy" || counts.has(label))) return made;
+  if (place === "variable") return variables.set(label, made as unknown as () => unknown);
   const count = (counts.get(label) ?? 0) + 1;
   if (count > MAX_FROM_ONE_PLACE) return made;
   counts.set(label, count);

@@ -12,6 +12,7 @@ import { currentOwner, Owner, ownerOf, running, setOwner, status, trackOwners } 
 import { awaited, collected, held, incoming, leave, outgoing, send, setBatching } from "./parent.js";
 import { type Callable, portablePlugin } from "./portable.js";
 import { enterRun, noteUse } from "./run-state.js";
+import { reportChanges, watchVariables } from "./variables.js";
 import { startWatchdog } from "./watchdog.js";
 
 /** These come many at a time, and do no harm if they run again. */
@@ -95,7 +96,11 @@ function start({ id, address, args, writable, state }: ToChild & { type: "call" 
   const settle = (outcome: () => Outcome): void => {
     const canWait = STREAM_HOOKS.includes(owner.name);
     const state = running.delete(id) ? owner.run?.save(toolId) : undefined;
-    if (owner.name === "load.hook.init") endLoading();
+    if (owner.name !== "load.hook.init") reportChanges();
+    else {
+      endLoading();
+      watchVariables();
+    }
     if (lingers) collected.register(owner, id);
     try {
       send({ type: "settle", id, outcome: outcome(), lingers, state }, canWait);

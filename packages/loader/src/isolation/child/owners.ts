@@ -17,6 +17,11 @@ export class Owner {
     readonly runsOnce: boolean,
   ) {}
 
+  /** Each promise refers to its owner, and a plugin that prints one must not print the run with it. */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.name;
+  }
+
   get isOver(): boolean {
     return !running.has(this.id);
   }

@@ -2,7 +2,7 @@
 import { deserialize, serialize } from "node:v8";
 import type { RunScope } from "@vellumai/plugin-api";
 import type { RunState } from "../protocol.js";
-import { type Collection, collectionNamed, collections, prototypes } from "./collections.js";
+import { type Collection, collectionNamed, collections, hasKey, prototypes } from "./collections.js";
 import { currentOwner } from "./owners.js";
 import { type Entry, survey, TOO_LARGE, Uncopyable } from "./survey.js";
 
@@ -16,6 +16,8 @@ interface Usage {
   isWritten?: boolean;
 }
 
+/** The collections that have held entries which are copied, and whether those last longer than their run. */
+export const runTables = new WeakMap<object, "runs" | "conversations">();
 const runs = new WeakMap<RunScope, RunMemory>();
 const usages = new WeakMap<Collection, Usage>();
 /** Set while this module uses collections itself. */
@@ -73,6 +75,7 @@ export class RunMemory {
     const usage = usages.get(collection) ?? { ref: new WeakRef(collection), firstCall: call };
     usage.isLasting ||= usage.firstCall !== call;
     usage.isWritten ||= isWrite;
+    if (isWrite) this.#noteTable(collection, key);
     usages.set(collection, usage);
     this.#used.set(usage, (this.#used.get(usage) ?? new Set()).add(key));
   }
@@ -113,6 +116,12 @@ export class RunMemory {
     this.save(undefined);
   }
 
+  #noteTable(collection: Collection, key: unknown): void {
+    if (runTables.get(collection) === "conversations") return;
+    const isRuns = typeof key !== "string" || [...this.ids].some((id) => key.includes(id));
+    runTables.set(collection, isRuns ? "runs" : "conversations");
+  }
+
   #copy(toolId: string | undefined): RunState | undefined {
     if (toolId) this.ids.add(toolId);
     const { entries, unnamed, skipped } = this.#find();
@@ -134,7 +143,7 @@ export class RunMemory {
     let skipped: string | undefined;
     for (const [usage, keys] of this.#used) {
       const collection = usage.ref.deref();
-      for (const key of keys) if (!collection?.has(key)) keys.delete(key);
+      for (const key of keys) if (!collection || !hasKey(collection, key)) keys.delete(key);
       if (!collection || keys.size === 0) this.#used.delete(usage);
       else if (usage.isLasting && usage.isWritten) unnamed.add(collection);
     }
@@ -156,6 +165,7 @@ export class RunMemory {
           : inOthers) as string[]) {
         if (isObject ? !Object.hasOwn(collection, key) : !collection.has(key)) continue;
         const value = isObject ? collection[key] : collection.get?.(key);
+        this.#noteTable(collection, key);
         const id = typeof key === "string" ? key : null;
         // An LRU cache keeps an index there, which in another process would lead to someone else's value.
         if (isMember && id !== null && typeof value === "number") skipped = `${name} held a bare number`;

@@ -32,12 +32,17 @@ export function survey(entries: readonly Entry[]): Survey {
       throw new Uncopyable(`${name} held an instance of ${value.constructor?.name}`);
     if (value instanceof Date) parts.push(value.getTime());
     else if (value instanceof Uint8Array) parts.push(Buffer.from(value).toString("latin1"));
-    else {
-      for (const [key, item] of value instanceof Map || value instanceof Set
-        ? value.entries()
-        : Object.entries(value)) {
+    else if (value instanceof Map || value instanceof Set) {
+      for (const [key, item] of value.entries()) {
         visit(key, name);
         visit(item, name);
+      }
+    } else {
+      for (const key of Object.keys(value)) {
+        const field = Object.getOwnPropertyDescriptor(value, key);
+        visit(key, name);
+        // A getter is not run, and counts as the function that it is.
+        visit(field?.get ?? field?.value, name);
       }
     }
     parts.push(value);

@@ -17,10 +17,10 @@ const MAY_IMPORT = {
 /** The runtime's parts, from the top. Each imports values and types only from those after it. */
 const LAYERS = [
   "host",
-  "conversation|listeners.ts",
+  "conversation",
   "run",
   "engine.ts",
-  "model",
+  "model|listeners.ts",
   "plugins",
   "faults",
   "hooks",

@@ -4,47 +4,42 @@ import {
   assertShape,
   checked,
   countShape,
+  durationShape,
   functionShape,
-  optionalFields,
   positiveShape,
 } from "./errors/shape.js";
-import { settingsShape } from "./hooks/fields.js";
-import { durationShape } from "./plugins/tool.js";
+import { settingsShape } from "./hooks/definitions.js";
 
-function aboveZero(unit: string): z.ZodMiniType {
+function aboveZero(unit: string): z.ZodMiniType<number> {
   return z.custom((value) => typeof value === "number" && value > 0, `expected ${unit} above 0`);
 }
 
 const tenantTurnsShape = z.union(
-  [z.int().check(z.positive(), z.maximum(10_000)), z.custom((value) => value === Infinity)],
+  [z.int().check(z.positive(), z.maximum(10_000)), z.custom<number>((value) => value === Infinity)],
   "expected 1 to 10,000, or Infinity",
 );
 
-/** Each limit's default, and what it may be. */
-const LIMITS = Object.entries({
-  hookTimeoutMs: [30_000, durationShape],
-  textJoinMs: [40, countShape],
-  toolTimeoutMs: [120_000, durationShape],
-  approvalTimeoutMs: [Infinity, aboveZero("milliseconds")],
-  modelIdleTimeoutMs: [120_000, durationShape],
-  leaseMs: [15_000, durationShape],
-  frozenMs: [30_000, durationShape],
-  maxSteps: [200, positiveShape],
-  maxTurnCostUsd: [Infinity, aboveZero("dollars")],
-  maxRetries: [2, countShape],
-  retryDelayMs: [500, countShape],
-  maxPromptBytes: [32 * 1024 * 1024, positiveShape],
-  maxQueuedMessages: [1_000, positiveShape],
-  maxSubagentDepth: [3, countShape],
-  maxTenantTurns: [200, tenantTurnsShape],
-  tenantIdleMs: [60_000, durationShape],
-} satisfies Record<keyof Limits, [number, z.ZodMiniType]>);
+/** What each limit may be, and its default. */
+const limitsShape = z.strictObject({
+  hookTimeoutMs: z._default(durationShape, 30_000),
+  textJoinMs: z._default(countShape, 40),
+  toolTimeoutMs: z._default(durationShape, 120_000),
+  approvalTimeoutMs: z._default(aboveZero("milliseconds"), Infinity),
+  modelIdleTimeoutMs: z._default(durationShape, 120_000),
+  leaseMs: z._default(durationShape, 15_000),
+  frozenMs: z._default(durationShape, 30_000),
+  maxSteps: z._default(positiveShape, 200),
+  maxTurnCostUsd: z._default(aboveZero("dollars"), Infinity),
+  maxRetries: z._default(countShape, 2),
+  retryDelayMs: z._default(countShape, 500),
+  maxPromptBytes: z._default(positiveShape, 32 * 1024 * 1024),
+  maxQueuedMessages: z._default(positiveShape, 1_000),
+  maxSubagentDepth: z._default(countShape, 3),
+  maxTenantTurns: z._default(tenantTurnsShape, 200),
+  tenantIdleMs: z._default(durationShape, 60_000),
+});
 
-export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze(
-  Object.fromEntries(LIMITS.map(([name, [value]]) => [name, value])) as Record<keyof Limits, number>,
-);
-
-const limitsShape = optionalFields(Object.fromEntries(LIMITS.map(([name, [, shape]]) => [name, shape])));
+export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze(limitsShape.parse({}));
 
 const dollars = z.number().check(z.nonnegative());
 
@@ -71,21 +66,21 @@ const profileShape = z.strictObject({
   supportsVision: z.optional(z.boolean()),
 });
 
+const storeShape = z.object({
+  open: functionShape,
+  close: functionShape,
+  // A store written for an earlier port would ignore filters that it does not know, and list everyone's data.
+  conversations: z.object({ update: functionShape }),
+  timers: z.object({ due: functionShape }),
+});
+
 const optionsShape = z.strictObject({
   profiles: z.record(z.string(), profileShape),
   systemPrompt: z.optional(z.union([z.nullable(z.string()), functionShape], "expected text or a function")),
   tools: z.optional(z.array(z.unknown())),
   plugins: z.optional(z.array(z.unknown())),
   tenantPlugins: z.optional(functionShape),
-  store: z.optional(
-    z.object({
-      open: functionShape,
-      close: functionShape,
-      // A store written for an earlier port would ignore filters that it does not know, and list everyone's data.
-      conversations: z.object({ update: functionShape }),
-      timers: z.object({ due: functionShape }),
-    }),
-  ),
+  store: z.optional(storeShape),
   logger: z.optional(z.object({ warn: functionShape, child: functionShape })),
   limits: z.optional(limitsShape),
   workingDir: z.optional(z.union([z.string(), functionShape], "expected a path or a function")),
@@ -97,6 +92,5 @@ const optionsShape = z.strictObject({
 /** Checks the options, and gives the limits with their defaults. */
 export function checkOptions(options: RuntimeOptions): Limits {
   checked("invalid_config", "The runtime's options are invalid", () => assertShape(optionsShape, options));
-  const given = Object.entries(options.limits ?? {}).filter(([, value]) => value !== undefined);
-  return { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
+  return Object.freeze(limitsShape.parse(options.limits ?? {}));
 }

@@ -1,8 +1,8 @@
 import type { BaseHookContext, HookContexts, HookName, RunScope, RuntimeEvent } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "./api/options.js";
 import { assemble } from "./create-runtime.js";
-import { AgentError } from "./errors/errors.js";
-import { checked, within } from "./errors/shape.js";
+import { AgentError, within } from "./errors/errors.js";
+import { checked } from "./errors/shape.js";
 import type { HookValues } from "./hooks/definitions.js";
 import { dispatch } from "./hooks/dispatch.js";
 import { frozenCopy } from "./log/plain.js";

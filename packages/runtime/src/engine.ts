@@ -1,28 +1,26 @@
-import type { RunScope, RuntimeEvent, ToolCall, ToolContext } from "@vellumai/plugin-api";
-import type { Limits, Logger, RuntimeOptions } from "./api/options.js";
+import type { RunScope, ToolCall, ToolContext } from "@vellumai/plugin-api";
+import type { LRUCache } from "lru-cache";
+import type { RuntimeOptions } from "./api/options.js";
+import type { PipelineServices } from "./hooks/pipeline.js";
+import type { Listeners } from "./listeners.js";
 import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
 import type { CompiledSchema } from "./plugins/schema.js";
 import type { Store } from "./store/store.js";
 
 /** What `createRuntime` assembles and passes down: once for the runtime, and once for each active tenant. */
-export interface Engine {
-  readonly tenantId: string | null;
+export interface Engine extends PipelineServices {
+  readonly options: RuntimeOptions;
   /** Confined to the tenant. */
   readonly store: Store;
   readonly profiles: Profiles;
   readonly plugins: PluginRegistry;
-  readonly limits: Limits;
-  readonly logger: Logger;
-  readonly systemPrompt: RuntimeOptions["systemPrompt"];
+  readonly listeners: Listeners;
   readonly workingDir: (scope: RunScope) => string;
-  readonly emit: (event: RuntimeEvent) => void;
   /** An id as a key of the caches that tenants share, in which each may have the same id. */
   readonly keyOf: (id: string) => string;
   /** The schemas that this process was given for typed answers, by a turn's or subagent's key. Only their JSON is stored. */
-  readonly outputSchemas: Pick<Map<string, CompiledSchema>, "get" | "delete"> & {
-    set(key: string, schema: CompiledSchema): void;
-  };
+  readonly outputSchemas: LRUCache<string, CompiledSchema>;
   /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
   readonly started: Promise<void>;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */

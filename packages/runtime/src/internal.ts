@@ -6,8 +6,7 @@
 export { assemble } from "./create-runtime.js";
 export * from "./dispatch-hook.js";
 export { HOOK_NAMES, writableFields } from "./hooks/definitions.js";
-export { type Delta, isDelta, joinDeltas } from "./log/deltas.js";
+export { asLogged, type Delta, isDelta, joinDeltas, relayedEvents } from "./log/events.js";
 export { type FollowedLog, Follower } from "./log/follower.js";
-export { asLogged, relayedEvents } from "./log/origin.js";
 export { compileSchema } from "./plugins/schema.js";
 export { restoreSnapshot } from "./run/snapshot.js";

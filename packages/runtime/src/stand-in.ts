@@ -19,7 +19,7 @@ export {
 export { type Copies, thawMessages } from "./log/lineage.js";
 export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
-export { drain } from "./run/tools/generator.js";
+export { drain } from "./run/tools/output.js";
 export { currentDeadline, type Deadline } from "./waiting/deadline.js";
 
 /** Checks a value, and fills in its defaults. Only a process that calls this pays for the validators. */

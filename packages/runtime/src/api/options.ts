@@ -1,4 +1,4 @@
-import type { Confinement, Plugin, PluginLogMethod, RunScope, ToolDefinition } from "@vellumai/plugin-api";
+import type { Confinement, Plugin, PluginLogger, RunScope, ToolDefinition } from "@vellumai/plugin-api";
 import type { Profile } from "../model/provider.js";
 import type { Store } from "../store/store.js";
 
@@ -73,11 +73,7 @@ export interface Limits {
 }
 
 /** The part of a pino logger that the runtime uses. */
-export interface Logger {
-  debug: PluginLogMethod;
-  info: PluginLogMethod;
-  warn: PluginLogMethod;
-  error: PluginLogMethod;
+export interface Logger extends PluginLogger {
   child(bindings: Record<string, unknown>): Logger;
 }
 

@@ -1,18 +1,16 @@
 import type {
-  AgentLoopExitReason,
-  Approval,
   ContentBlock,
   Json,
   JsonObject,
   JsonSchema,
   LLMCallSite,
   ModelSettings,
+  RunEndEvent,
   RunScope,
   RuntimeEvent,
   Suspension,
   TrustClass,
   TypedSchema,
-  Usage,
 } from "@vellumai/plugin-api";
 import type { AgentError } from "../errors/errors.js";
 
@@ -63,19 +61,12 @@ export interface TurnIds {
   readonly turnId: string;
 }
 
-export interface TurnResult<Output = unknown> extends TurnIds {
-  readonly exitReason: AgentLoopExitReason;
-  /** The last reply's text, joined to the cut-off replies that it continues. */
-  readonly text: string;
-  /** The whole turn so far, with summaries and subagents. */
-  readonly usage: Usage;
-  /** What the turn waits for; empty unless it ended as `awaiting_approval`. */
-  readonly approvals: readonly Approval[];
+export interface TurnResult<Output = unknown>
+  extends TurnIds,
+    Pick<RunEndEvent, "exitReason" | "text" | "usage" | "approvals" | "refusal"> {
   /** The suspended calls that the turn waits for. */
   readonly suspensions: readonly Suspension[];
   readonly error?: AgentError;
-  /** A plugin's words for the end user, if the turn ended as `refused`. */
-  readonly refusal?: string;
   /** The validated answer, if `output` was asked for and the turn got that far. */
   readonly output?: Output;
 }

@@ -2,15 +2,15 @@ import type { Json, ToolCall } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { ResolveOptions, SuspensionAnswer, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
-import { AgentError } from "../errors/errors.js";
-import { assertShape, checked, idShape, Malformed, objectShape, optionalFields } from "../errors/shape.js";
+import { AgentError, Malformed } from "../errors/errors.js";
+import { assertShape, checked, idShape, objectShape, optionalFields } from "../errors/shape.js";
 import { frozenCopy } from "../log/plain.js";
-import { validate } from "../plugins/validate.js";
+import { validate } from "../plugins/schema.js";
 import type { AnswerItem, PendingCall } from "../store/store.js";
 import { beginTurn } from "./handle.js";
 import { checkId } from "./queries.js";
 import type { Scheduler } from "./scheduler.js";
-import { signalShape } from "./send-options.js";
+import { assertFits, signalShape } from "./send-options.js";
 
 const resolveShape = z.strictObject({
   approve: z.boolean(),
@@ -37,24 +37,18 @@ export function answerApproval(scheduler: Scheduler, id: string, input: ResolveO
   });
 }
 
-/** With no `input`, it is cancelled. */
-export function answerSuspension(
-  scheduler: Scheduler,
-  id: string,
-  input?: SuspensionAnswer,
-  signal = input?.signal,
-): Turn {
-  return answerCall(scheduler, "suspension", id, signal, () => {
-    if (input === undefined) return { outcome: "cancelled", by: null };
+export function cancelSuspension(scheduler: Scheduler, id: string, signal?: AbortSignal): Turn {
+  return answerCall(scheduler, "suspension", id, signal, () => ({ outcome: "cancelled", by: null }));
+}
+
+export function answerSuspension(scheduler: Scheduler, id: string, input: SuspensionAnswer): Turn {
+  return answerCall(scheduler, "suspension", id, input?.signal, () => {
     assertShape(suspensionShape, input);
     const { result, error, by = null } = input;
     if ((result === undefined) === (error === undefined)) throw new Malformed("give either result or error");
-    const bytes = Buffer.byteLength(JSON.stringify(frozenCopy({ result, error })));
-    const max = scheduler.engine.limits.maxPromptBytes;
-    if (bytes > max) throw new Malformed(`it is ${bytes} bytes, and limits.maxPromptBytes is ${max}`);
-    return error === undefined
-      ? { outcome: "result", result: result as Json, by }
-      : { outcome: "error", error, by };
+    assertFits(JSON.stringify(frozenCopy({ result, error })), scheduler.engine.limits.maxPromptBytes);
+    if (error !== undefined) return { outcome: "error", error, by };
+    return { outcome: "result", result: result as Json, by };
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Scheduler } from "./scheduler.js";
 
 /** False if there is no such notice that is still waiting for its time. */
-export async function cancelTimedNotice(
+export async function cancelNotice(
   scheduler: Scheduler,
   turnId: string,
   conversationId?: string,
@@ -20,10 +20,10 @@ export async function cancelTurn(
   const { store } = scheduler.engine;
   const local = conversationId === undefined ? scheduler.all() : [scheduler.find(conversationId)];
   const run = local.find((conversation) => conversation?.run?.ids.turnId === turnId)?.run;
-  const isRunningHere = run?.isOver === false;
+  const isRunningHere = run?.exitReason === null;
   // It takes effect at once, and is stored all the same, so that a crash cannot revive the turn.
   if (isRunningHere) run.abort();
-  else if (await cancelTimedNotice(scheduler, turnId, conversationId)) return true;
+  else if (await cancelNotice(scheduler, turnId, conversationId)) return true;
   if (conversationId !== undefined && !isRunningHere) {
     const isQueued = (await store.inbox.list(conversationId)).some((item) => item.turnId === turnId);
     if (!isQueued && (await store.conversations.get(conversationId))?.turnId !== turnId) return false;

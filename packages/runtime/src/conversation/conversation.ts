@@ -1,17 +1,15 @@
-import type { RuntimeEvent } from "@vellumai/plugin-api";
 import type { Semaphore } from "async-mutex";
 import { AgentError, messageOf } from "../errors/errors.js";
-import { Journal } from "../log/journal.js";
+import { type Journal, JournalWriter } from "../log/journal.js";
 import { replay } from "../log/replay.js";
 import { performRun } from "../run/lifecycle.js";
 import { Run, type RunSetup } from "../run/run.js";
 import type { LeaseGrant } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
+import { keepLeases } from "./background.js";
 import { countCrash, endAsPoisoned, slotsToResume } from "./crash-loop.js";
 import type { TurnHandle } from "./handle.js";
-import { queuedTurnIds, takeCancellations, takeInbox } from "./inbox.js";
-import { keepLeases } from "./leases.js";
-import { type Action, needsSlot } from "./next-action.js";
+import { type Action, needsSlot, queuedTurnIds, takeCancellations, takeInbox } from "./inbox.js";
 import { refusal } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { runSubagent } from "./subagents.js";
@@ -24,8 +22,8 @@ interface Incoming {
 
 /** A conversation while this process has a use for it: its incoming messages, its callers, its lease and its run. */
 export class Conversation {
-  readonly id: string;
-  readonly scheduler: Scheduler;
+  /** Set while it is scheduled. Aborting it ends the wait before the next poll. */
+  wakeup: AbortController | null = null;
   /** By user, so that another user's message, which will be refused, cannot delay the owner's. */
   readonly #incoming = new Map<string | null, Incoming>();
   /** Those who wait here for a turn, by its id. */
@@ -38,10 +36,10 @@ export class Conversation {
   #run: Run | null = null;
   #isLeased = false;
 
-  constructor(scheduler: Scheduler, id: string) {
-    this.scheduler = scheduler;
-    this.id = id;
-  }
+  constructor(
+    readonly scheduler: Scheduler,
+    readonly id: string,
+  ) {}
 
   /** Set while the lease is held. */
   get journal(): Journal | null {
@@ -59,7 +57,7 @@ export class Conversation {
   }
 
   get isInUse(): boolean {
-    return this.#isLeased || this.#grant !== null || this.#incoming.size > 0 || this.hasCallers;
+    return Boolean(this.wakeup || this.#isLeased || this.#grant || this.#incoming.size || this.hasCallers);
   }
 
   get hasCallers(): boolean {
@@ -85,11 +83,6 @@ export class Conversation {
     if (rest.length > 0) this.#callers.set(caller.turnId, rest);
     else this.#callers.delete(caller.turnId);
     this.scheduler.dropIfUnused(this);
-  }
-
-  /** Gives an event of this process to its turn's callers. */
-  emit(event: RuntimeEvent): void {
-    for (const caller of this.callersOf(event.turnId)) caller.see(event);
   }
 
   /** Gives callers what other processes have logged, if they have heard nothing for `quietMs`. */
@@ -155,18 +148,15 @@ export class Conversation {
   }
 
   /** Reads the inbox and performs the next run, if one is due. `onRun` is called just before it starts. */
-  async runNext(
-    journal: Journal,
-    resumes: boolean,
-    onRun?: (turnId: string) => void,
-  ): Promise<Action["type"]> {
+  async runNext(resumes: boolean, onRun?: (turnId: string) => void): Promise<Action["type"]> {
+    const journal = this.#journal as Journal;
     if (this.#run) {
       this.#endRun();
       await journal.refreshConversation();
     }
-    const { engine, shared, turnSlots } = this.scheduler;
+    const { shared, turnSlots } = this.scheduler;
     if (turnSlots && !(await this.#takeTurnSlot(turnSlots, journal, resumes))) return "idle";
-    const action = await takeInbox(engine.store, journal, resumes);
+    const action = await takeInbox(journal, resumes);
     if (action.type !== "run") return action.type;
 
     // Nothing is awaited from here to the turn's first entry, so no commit can take the message without it.
@@ -204,7 +194,7 @@ export class Conversation {
     void this.cancelIncoming();
     const run = this.#run;
     // A subagent that was aborted because its parent is left to be resumed must be left as well.
-    const isEnding = !run || run.isOver || (run.signal.aborted && !run.root.journal.failure);
+    const isEnding = !run || run.exitReason || (run.signal.aborted && !run.root.journal.failure);
     // A notice's turn is always left to be resumed, since it has no caller who could send it again.
     const isLeft = this.scheduler.shared.isResuming || run?.root.options.messageKind === "notice";
     const message = `The runtime was closed. The turn in conversation "${this.id}" is stored, and goes on when it is resumed.`;
@@ -249,7 +239,7 @@ export class Conversation {
     shared.states.delete(key);
     const known = cached?.incarnation === grant.lease.incarnation ? cached.state : undefined;
     const state = await replay(engine.store, grant.conversation, known);
-    this.#journal = new Journal(engine.store, grant, state, engine.emit);
+    this.#journal = new JournalWriter(engine.store, engine.emit, grant, state);
     shared.leaseholders.add(this);
     keepLeases(root);
     if (grant.isTakeover) await countCrash(this.#journal);

@@ -1,25 +1,24 @@
 import type { Message } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { ConversationInfo, Conversations, CreateConversationOptions } from "../api/runtime.js";
-import { AgentError } from "../errors/errors.js";
-import { assertShape, checked, idShape, objectShape, optionalFields, within } from "../errors/shape.js";
-import { type LogEntry, STORED_EVENT_TYPES } from "../log/entries.js";
+import { AgentError, within } from "../errors/errors.js";
+import { assertShape, checked, idShape, objectShape, optionalFields } from "../errors/shape.js";
+import { firstEntry, type LogEntry } from "../log/entries.js";
+import { STORED_EVENT_TYPES } from "../log/events.js";
 import { randomId } from "../log/ids.js";
-import { stamp } from "../log/journal.js";
-import { listFactsOf } from "../log/list.js";
-import { readModelCalls } from "../log/model-calls.js";
+import { listFactsOf } from "../log/message.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
 import { repair } from "../log/repair.js";
 import { readLog, replay } from "../log/replay.js";
 import { rewind } from "../log/rewind.js";
-import { sealMessages } from "../log/seal.js";
-import { readTranscript } from "../log/transcript.js";
+import { copyInput, sealMessages } from "../log/seal.js";
+import { readModelCalls, readTranscript } from "../log/transcript.js";
 import type { ConversationRecord, Store } from "../store/store.js";
+import { interrupted } from "./background.js";
 import { compactNow } from "./compact-now.js";
 import type { Conversation } from "./conversation.js";
 import { erase } from "./erase.js";
 import { checkId, checkQuery, NOBODY, refuseUndefined } from "./queries.js";
-import { interrupted } from "./recovery.js";
 import { held, notFound, refuseSubagent } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { listConversations } from "./search.js";
@@ -56,11 +55,8 @@ export function conversationsApi(scheduler: () => Scheduler): Conversations {
     },
     async update(id, options) {
       checkId("conversation id", id);
-      const changes = checked("invalid_input", "update() was given bad options", () => {
-        assertShape(updateShape, options);
-        return frozenCopy(options.metadata);
-      });
-      const record = await store().conversations.update(id, changes, options.incarnation);
+      const { metadata, incarnation } = copyInput("update() was given bad options", updateShape, options);
+      const record = await store().conversations.update(id, metadata, incarnation);
       if (!record) throw notFound(id);
       return toInfo(record);
     },
@@ -100,7 +96,7 @@ export function conversationsApi(scheduler: () => Scheduler): Conversations {
       const done = await conversationOf(id).withLease((journal) => {
         if ((incarnation ?? journal.lease.incarnation) !== journal.lease.incarnation) throw notFound(id);
         refuseSubagent(journal.conversation);
-        return rewind(store(), journal, turnId);
+        return rewind(journal, turnId);
       });
       held(id, done);
     },
@@ -136,8 +132,7 @@ async function create(store: Store, options: CreateConversationOptions): Promise
 function importEntry(conversationId: string, draft: readonly Message[]): LogEntry {
   const messages = within("messages", () => sealMessages(draft));
   const { messages: history } = repair(messages);
-  const ids = { conversationId, turnId: "", runId: "import" };
-  return stamp({ type: "import", messages, ...(history !== messages && { history }) }, ids, 1);
+  return firstEntry(conversationId, { type: "import", messages, ...(history !== messages && { history }) });
 }
 
 function toInfo({ lastSeq: _, checkpointSeq: __, ...info }: ConversationRecord): ConversationInfo {

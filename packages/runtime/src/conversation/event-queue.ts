@@ -1,5 +1,5 @@
 import type { RuntimeEvent } from "@vellumai/plugin-api";
-import { joinDeltas } from "../log/deltas.js";
+import { joinDeltas } from "../log/events.js";
 
 type Next = IteratorResult<RuntimeEvent, undefined>;
 
@@ -32,10 +32,10 @@ export class EventQueue implements AsyncIterator<RuntimeEvent, undefined> {
     for (const resolve of this.#readers.splice(0)) resolve(this.next());
   }
 
-  open(): this {
+  readonly open = (): this => {
     this.#isRead = true;
     return this;
-  }
+  };
 
   next(): Promise<Next> {
     const value = this.#events[this.#head];

@@ -3,17 +3,16 @@ import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
 import { Mutex } from "async-mutex";
 import type { Turn, TurnIds, TurnResult } from "../api/turn.js";
 import { fromErrorData } from "../errors/errors.js";
-import { STORED_EVENT_TYPES } from "../log/entries.js";
+import { STORED_EVENT_TYPES } from "../log/events.js";
 import { Follower } from "../log/follower.js";
 import { thaw } from "../log/plain.js";
 import { findEntry, readLog } from "../log/replay.js";
 import type { RunEnd } from "../log/state.js";
-import type { CompiledSchema } from "../plugins/schema.js";
-import { validate } from "../plugins/validate.js";
+import { type CompiledSchema, validate } from "../plugins/schema.js";
 import { invalidOutput } from "../run/typed-answer.js";
 import type { LeaseGrant, LogQuery } from "../store/store.js";
 import { onAbort } from "../waiting/cancellation.js";
-import { deferred } from "../waiting/deferred.js";
+import { deferred } from "../waiting/promises.js";
 import { cancelTurn } from "./cancel.js";
 import { EventQueue } from "./event-queue.js";
 import { closedError, refusal, storeFailure } from "./refusals.js";
@@ -51,10 +50,8 @@ export function beginTurn(scheduler: Scheduler, start: (handle: TurnHandle) => P
 
 /** The caller's side of a turn. It learns everything from events, so the turn may run in any process. */
 export class TurnHandle {
-  readonly turn: Turn;
   /** The caller's async context, so that a queued turn has its own trace and not that of the turn before. */
   readonly context = new AsyncResource("Turn");
-  readonly #scheduler: Scheduler;
   readonly #events = new EventQueue();
   readonly #accepted = deferred<TurnIds>();
   readonly #result = deferred<TurnResult>();
@@ -70,15 +67,13 @@ export class TurnHandle {
   #heardAt = performance.now();
   #unlisten: (() => void) | undefined;
 
-  constructor(scheduler: Scheduler) {
-    this.#scheduler = scheduler;
-    const events = this.#events;
-    this.turn = {
-      accepted: this.#accepted.promise,
-      result: this.#result.promise,
-      [Symbol.asyncIterator]: () => events.open(),
-    };
-  }
+  readonly turn: Turn = {
+    accepted: this.#accepted.promise,
+    result: this.#result.promise,
+    [Symbol.asyncIterator]: this.#events.open,
+  };
+
+  constructor(private readonly scheduler: Scheduler) {}
 
   get turnId(): string {
     return this.#awaited.turnId;
@@ -88,10 +83,10 @@ export class TurnHandle {
   async schedule(awaited: Awaited): Promise<void> {
     const { conversationId, signal, isRepeat } = awaited;
     this.#register(awaited);
-    if (isRepeat) await this.#scheduler.conversation(conversationId).catchUp();
+    if (isRepeat) await this.scheduler.conversation(conversationId).catchUp();
     if (signal?.aborted) await this.#cancel();
     else this.#unlisten ??= onAbort(signal, () => this.#cancel());
-    await this.#scheduler.announce(conversationId);
+    await this.scheduler.announce(conversationId);
     this.#accept();
   }
 
@@ -139,15 +134,12 @@ export class TurnHandle {
 
   /** Settles with the end that the turn's last run had, and the calls that still wait. */
   async settleAsWaiting(): Promise<void> {
-    const { conversationId } = this.#awaited;
-    const { store } = this.#scheduler.engine;
+    const { conversationId, turnId } = this.#awaited;
+    const { store } = this.scheduler.engine;
     const approvals = await store.approvals.list({ conversationId });
     const open = await store.suspensions.list({ conversationId });
-    const suspensions = open.filter(({ turnId }) => turnId === this.turnId);
-    const end = await findEntry(store, conversationId, "turn_completed", {
-      turnId: this.turnId,
-      reverse: true,
-    });
+    const suspensions = open.filter((call) => call.turnId === turnId);
+    const end = await findEntry(store, conversationId, "turn_completed", { turnId, reverse: true });
     const awaited = end?.exitReason === "suspended" ? suspensions : approvals;
     // If the last answer is in, the resumed run will give the result.
     if (end && awaited.length > 0) this.#settle({ ...end, approvals, suspensions });
@@ -161,16 +153,16 @@ export class TurnHandle {
   }
 
   get #isRunningHere(): boolean {
-    return this.#scheduler.find(this.#awaited.conversationId)?.run?.ids.turnId === this.turnId;
+    return this.scheduler.find(this.#awaited.conversationId)?.run?.ids.turnId === this.turnId;
   }
 
   #register(awaited: Awaited): void {
-    const { outputSchemas, keyOf } = this.#scheduler.engine;
+    const { outputSchemas, keyOf } = this.scheduler.engine;
     if (awaited.outputSchema) outputSchemas.set(keyOf(awaited.turnId), awaited.outputSchema);
     this.#awaited = { ...awaited, outputSchema: outputSchemas.get(keyOf(awaited.turnId)) };
     this.#awaitedAnswer = awaited.answerId;
     this.#seq = awaited.after ?? 0;
-    this.#scheduler.conversation(awaited.conversationId).addCaller(this, awaited.grant);
+    this.scheduler.conversation(awaited.conversationId).addCaller(this, awaited.grant);
   }
 
   #accept(): void {
@@ -179,19 +171,16 @@ export class TurnHandle {
 
   #cancel(): Promise<unknown> {
     const { conversationId, turnId } = this.#awaited;
-    const { engine, pending } = this.#scheduler;
+    const { engine, pending } = this.scheduler;
     const warn = (): void =>
       engine.logger.warn({ conversationId, turnId }, "A cancellation could not be stored.");
-    return pending.track(cancelTurn(this.#scheduler, turnId, conversationId).catch(warn));
+    return pending.track(cancelTurn(this.scheduler, turnId, conversationId).catch(warn));
   }
 
   #read(query: LogQuery): Promise<StoredEvent[]> {
     const { conversationId, turnId } = this.#awaited;
-    return readLog(this.#scheduler.engine.store, conversationId, {
-      ...query,
-      turnId,
-      types: STORED_EVENT_TYPES,
-    });
+    const { store } = this.scheduler.engine;
+    return readLog(store, conversationId, { ...query, turnId, types: STORED_EVENT_TYPES });
   }
 
   /** Updates the follower, and then delivers every event that it has ready. */
@@ -240,7 +229,7 @@ export class TurnHandle {
   }
 
   #close(error?: Error): void {
-    this.#scheduler.find(this.#awaited.conversationId)?.removeCaller(this);
+    this.scheduler.find(this.#awaited.conversationId)?.removeCaller(this);
     this.#events.close(error);
     this.#unlisten?.();
     this.#unlisten = () => {};
@@ -250,9 +239,7 @@ export class TurnHandle {
   async #withOutput(result: TurnResult, json: unknown): Promise<TurnResult> {
     const { outputSchema } = this.#awaited;
     if (!outputSchema) return { ...result, output: json };
-    const validation = await validate(outputSchema, json, {
-      ms: this.#scheduler.engine.limits.hookTimeoutMs,
-    });
+    const validation = await validate(outputSchema, json, { ms: this.scheduler.engine.limits.hookTimeoutMs });
     if (validation.problem === undefined) return { ...result, output: validation.value };
     return { ...result, error: invalidOutput(validation.problem) };
   }

@@ -1,17 +1,15 @@
 import type { NotifyOptions } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
 import type { Turn, TurnIds } from "../api/turn.js";
-import { assertShape, checked, idShape } from "../errors/shape.js";
+import { checkInput, idShape } from "../errors/shape.js";
 import { isBlank } from "../log/blocks.js";
 import { noticeOptions, noticeText } from "../log/notice.js";
-import { frozenCopy } from "../log/plain.js";
 import type { SendItem } from "../store/store.js";
-import { Cancelled } from "../waiting/cancellation.js";
-import { pause } from "../waiting/pause.js";
+import { Cancelled, pause } from "../waiting/cancellation.js";
 import { beginTurn } from "./handle.js";
 import { closedError, notFound } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
-import { assertStored, runInputHooks, sendItem } from "./send.js";
+import { assertStored, runInputHooks } from "./send.js";
 import { checkSend } from "./send-options.js";
 
 /** How soon a notice's caller learns that another process has removed it. */
@@ -86,19 +84,20 @@ export async function storeNotice(
 ): Promise<StoredNotice> {
   const { engine } = scheduler;
   const { store, limits } = engine;
-  checked("invalid_input", "notify() was given bad input", () =>
-    assertShape(noticeShape, { conversationId: id, text, options }),
-  );
+  checkInput("notify() was given bad input", noticeShape, { conversationId: id, text, options });
   const conversation = await store.conversations.get(id);
   if (!conversation) throw notFound(id);
   if (conversation.parentId !== null) return storeNotice(scheduler, conversation.parentId, text, options);
 
   const { idempotencyKey } = options;
-  const given = checkSend(engine, { conversationId: id, prompt: noticeText(text), idempotencyKey });
-  const { userId, metadata } = frozenCopy(conversation);
-  const message = { ...given, userId, metadata, options: await noticeOptions(store, id, given.options) };
-  const content = await runInputHooks(engine, message, scheduler.stopped);
-  const item: SendItem = { ...sendItem(message, content), isNotice: true };
+  const given = checkSend(engine, { conversationId: id, prompt: noticeText(text), idempotencyKey }).item;
+  const notice: SendItem = {
+    ...given,
+    options: await noticeOptions(store, id, given.options),
+    isNotice: true,
+  };
+  const message = { conversation, item: notice, signal: scheduler.stopped };
+  const item = await runInputHooks(engine, message);
   const wanted = Number(options.at) > Date.now() ? Math.ceil(Number(options.at)) : null;
   const outcome = await store.timers.add(conversation, item, wanted, limits.maxQueuedMessages);
   await assertStored(scheduler, message, outcome);

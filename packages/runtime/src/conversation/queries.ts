@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
-import { assertShape, checked, countShape, idShape, Malformed, optionalFields } from "../errors/shape.js";
+import { Malformed } from "../errors/errors.js";
+import { assertShape, checked, checkInput, countShape, idShape, optionalFields } from "../errors/shape.js";
+
+const scalarShape = z.union([z.string(), z.number(), z.boolean()], "expected text, a number or a boolean");
 
 /** Strict, because a filter that was misspelled and ignored would give every user's data. */
 const SHAPES = {
   conversations: optionalFields({
     userId: idShape,
     parentId: idShape,
-    metadata: z.record(
-      z.string(),
-      z.union([z.string(), z.number(), z.boolean()], "expected text, a number or a boolean"),
-    ),
+    metadata: z.record(z.string(), scalarShape),
     search: z.string(),
     after: z.object({ updatedAt: z.number(), id: idShape }),
     limit: countShape,
@@ -62,6 +62,5 @@ export function refuseUndefined(options: object, keys: readonly string[], advice
 }
 
 export function checkId(name: string, id: string): string {
-  checked("invalid_input", `The ${name} is invalid`, () => assertShape(idShape, id));
-  return id;
+  return checkInput(`The ${name} is invalid`, idShape, id);
 }

@@ -1,13 +1,12 @@
 import type { Journal } from "../log/journal.js";
 import { findEntry, readLog } from "../log/replay.js";
 import { turnNotFound } from "../log/rewind.js";
-import type { ConversationRecord, SendItem } from "../store/store.js";
-import { throwIfCancelled } from "../waiting/cancellation.js";
-import { pause } from "../waiting/pause.js";
+import { pause, throwIfCancelled } from "../waiting/cancellation.js";
 import { cancelTurn } from "./cancel.js";
 import { queuedTurnIds } from "./inbox.js";
 import { held, notFound, refusal } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
+import type { NewMessage } from "./send-options.js";
 
 /**
  * Cancels the conversation's unfinished turns, and queues a message that is to replace an earlier one. That
@@ -15,13 +14,12 @@ import type { Scheduler } from "./scheduler.js";
  */
 export async function queueReplacement(
   scheduler: Scheduler,
-  { id, incarnation }: ConversationRecord,
-  item: SendItem & { readonly replaces: string },
-  lastTurnId: string | undefined,
-  signal: AbortSignal,
+  message: NewMessage,
 ): Promise<number | "duplicate"> {
   const { store, limits } = scheduler.engine;
-  const { turnId, replaces } = item;
+  const { conversation, item, lastTurnId, signal } = message;
+  const { id, incarnation } = conversation;
+  const { turnId, replaces = "" } = item;
   const queued = (): Promise<string[]> => queuedTurnIds(store, id);
   const hasOpened = async (turnId: string): Promise<boolean> =>
     (await findEntry(store, id, "turn_opened", { turnId })) !== undefined;

@@ -16,10 +16,10 @@ export function resume(scheduler: Scheduler, conversationId: string, signal?: Ab
       const awaited = (turnId: string): Awaited => ({ conversationId, turnId, signal, after: state.lastSeq });
       if (state.failedTurn && inbox.length === 0) {
         const turnId = state.failedTurn.id;
-        await reopenFailedTurn(scheduler.engine.store, journal, turnId);
+        await reopenFailedTurn(journal, turnId);
         return { outcome: "reopened", awaited: awaited(turnId) } as const;
       }
-      const outcome = await conversation.runNext(journal, true, (turnId) => handle.listen(awaited(turnId)));
+      const outcome = await conversation.runNext(true, (turnId) => handle.listen(awaited(turnId)));
       // Someone may give the last answer at this very moment, and then this caller follows that run.
       if (outcome === "blocked") handle.listen(awaited(state.turn?.id as string));
       return { outcome, isMore: journal.inbox.length > 0 };
@@ -29,11 +29,8 @@ export function resume(scheduler: Scheduler, conversationId: string, signal?: Ab
     if (result.outcome === "reopened") {
       await handle.schedule(result.awaited);
     } else if (result.outcome === "idle") {
-      throw refusal(
-        "nothing_to_resume",
-        conversationId,
-        "has no unfinished turn, and its last one did not fail.",
-      );
+      const predicate = "has no unfinished turn, and its last one did not fail.";
+      throw refusal("nothing_to_resume", conversationId, predicate);
     } else if (result.outcome === "blocked") {
       scheduler.wake(conversationId);
       await handle.settleAsWaiting();
@@ -53,7 +50,7 @@ export async function work(scheduler: Scheduler, conversationId: string): Promis
       refuseSubagent(journal.conversation);
       for (let isMore = true; isMore && journal.isSound; ) {
         if (!scheduler.isOpen) throw closedError();
-        isMore = (await conversation.runNext(journal, true)) === "run" && journal.inbox.length > 0;
+        isMore = (await conversation.runNext(true)) === "run" && journal.inbox.length > 0;
         if (journal.failure) throw journal.failure;
       }
       return journal;

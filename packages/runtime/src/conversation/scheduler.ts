@@ -10,8 +10,8 @@ import type { ConversationState } from "../log/state.js";
 import { isWaiting } from "../log/turn.js";
 import type { Run } from "../run/run.js";
 import type { DueTimer } from "../store/store.js";
-import { pause } from "../waiting/pause.js";
-import { Pending } from "../waiting/pending.js";
+import { pause } from "../waiting/cancellation.js";
+import { Pending } from "../waiting/promises.js";
 import { Conversation } from "./conversation.js";
 import { CRASH_SLOTS } from "./crash-loop.js";
 import { closedError, storeFailure } from "./refusals.js";
@@ -85,13 +85,11 @@ export class Scheduler {
   /** The callers who wait for a notice's time. Aborting one has it look at the store again. */
   readonly noticeWaits = new Map<AbortController, TurnIds>();
   readonly #live = new Map<string, Conversation>();
-  /** One for each scheduled conversation. Aborting it ends the wait before the next poll. */
-  readonly #wakeups = new Map<string, AbortController>();
 
-  constructor(engine: Engine, dispatch: RuntimeOptions["dispatch"], root?: Scheduler) {
+  constructor(engine: Engine, root?: Scheduler) {
     const { maxTenantTurns } = engine.limits;
     this.engine = engine;
-    this.dispatch = dispatch;
+    this.dispatch = engine.options.dispatch;
     this.root = root ?? this;
     this.turnSlots = root && Number.isFinite(maxTenantTurns) ? new Semaphore(maxTenantTurns) : undefined;
     this.shared = root?.shared ?? new Shared();
@@ -128,8 +126,8 @@ export class Scheduler {
   }
 
   dropIfUnused(conversation: Conversation): void {
-    const { id, isInUse } = conversation;
-    if (!isInUse && !this.#wakeups.has(id) && this.find(id) === conversation) this.#live.delete(id);
+    if (!conversation.isInUse && this.find(conversation.id) === conversation)
+      this.#live.delete(conversation.id);
   }
 
   /** A public method's call: `close` waits for it, and its failure has a code. */
@@ -145,7 +143,7 @@ export class Scheduler {
 
   /** Checks the conversation for work: at once, or after `delayMs` if it is not scheduled already. */
   wake(id: string, delayMs = 0): void {
-    const wakeup = this.#wakeups.get(id);
+    const wakeup = this.find(id)?.wakeup;
     if (!wakeup) this.pending.track(this.#schedule(this.conversation(id), delayMs));
     else if (delayMs === 0) wakeup.abort();
   }
@@ -186,8 +184,8 @@ export class Scheduler {
   /** Gives running turns `graceMs` to end, stops the rest, and fails the callers that are left. */
   async close(graceMs: number): Promise<void> {
     this.#closing.abort();
-    for (const wakeup of [...this.#wakeups.values(), ...this.noticeWaits.keys(), ...this.shared.autoResumers])
-      wakeup.abort();
+    for (const { wakeup } of this.all()) wakeup?.abort();
+    for (const wait of [...this.noticeWaits.keys(), ...this.shared.autoResumers]) wait.abort();
     if (graceMs > 0) {
       const drained = new AbortController();
       this.pending.drained().then(() => drained.abort());
@@ -202,15 +200,12 @@ export class Scheduler {
 
   /** Polls the conversation and runs its work, until nothing is left to wait for. */
   async #schedule(conversation: Conversation, delayMs: number): Promise<void> {
-    const { id } = conversation;
-    let wakeup = new AbortController();
     let wait: Wait | null = null;
-    this.#wakeups.set(id, wakeup);
-    if (delayMs > 0 && conversation.hasCallers) await pause(delayMs, wakeup.signal);
+    conversation.wakeup = new AbortController();
+    if (delayMs > 0 && conversation.hasCallers) await pause(delayMs, conversation.wakeup.signal);
     for (let failures = 0; this.isOpen; ) {
-      if (wakeup.signal.aborted) {
-        wakeup = new AbortController();
-        this.#wakeups.set(id, wakeup);
+      if (conversation.wakeup.signal.aborted) {
+        conversation.wakeup = new AbortController();
         wait = null;
       }
       try {
@@ -221,10 +216,10 @@ export class Scheduler {
         wait = failures < MAX_STORE_RETRIES ? { ms: WAIT_MS.lease * 2 ** failures++ } : null;
         if (!wait) this.#giveUp(conversation, thrown);
       }
-      if (!wait && !wakeup.signal.aborted) break;
-      if (wait?.ms) await pause(wait.ms, wakeup.signal);
+      if (!wait && !conversation.wakeup.signal.aborted) break;
+      if (wait?.ms) await pause(wait.ms, conversation.wakeup.signal);
     }
-    this.#wakeups.delete(id);
+    conversation.wakeup = null;
     this.dropIfUnused(conversation);
   }
 
@@ -246,7 +241,7 @@ export class Scheduler {
       // Another process may have begun what a caller here is waiting for, and then died.
       if (journal.state.turn) await conversation.catchUp();
       while (this.isOpen) {
-        const outcome = await conversation.runNext(journal, isWanted(journal.state.turn?.id));
+        const outcome = await conversation.runNext(isWanted(journal.state.turn?.id));
         queued = journal.inbox.length;
         const isMore = journal.inbox.some(({ kind, turnId }) => kind === "send" && isWanted(turnId));
         if (outcome !== "run" || !journal.isSound || !isMore) return outcome;

@@ -8,10 +8,8 @@ const PAGE = 200;
 const SPACED = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
 
 /** No index serves `search`, so it reads page after page until it has `limit` matches. */
-export async function listConversations(
-  store: Store,
-  { search, ...query }: ListQuery,
-): Promise<ConversationRecord[]> {
+export async function listConversations(store: Store, given: ListQuery): Promise<ConversationRecord[]> {
+  const { search, ...query } = given;
   if (!search) return store.conversations.list(query);
   const words = fold(search).split(/\s+/).filter(Boolean).map(patternOf);
   const found: ConversationRecord[] = [];
@@ -29,11 +27,7 @@ export async function listConversations(
 }
 
 /** Whether each word is in the title or in some visible message. It reads no further than it must. */
-async function hasAll(
-  store: Store,
-  { id, metadata }: ConversationRecord,
-  words: readonly RegExp[],
-): Promise<boolean> {
+async function hasAll(store: Store, { id, metadata }: ConversationRecord, words: RegExp[]): Promise<boolean> {
   let missing = words;
   const read = (text: string): void => {
     const folded = fold(text);

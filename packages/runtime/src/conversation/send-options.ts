@@ -1,24 +1,23 @@
-import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
+import type { ContentBlock } from "@vellumai/plugin-api";
 import { stringify } from "safe-stable-stringify";
 import * as z from "zod/mini";
-import type { SendOptions, TurnIds } from "../api/turn.js";
+import type { SendOptions } from "../api/turn.js";
 import type { Engine } from "../engine.js";
+import { Malformed, within } from "../errors/errors.js";
 import {
   assertShape,
   checked,
   idShape,
-  Malformed,
   objectShape,
   optionalFields,
   positiveShape,
-  within,
 } from "../errors/shape.js";
-import * as rule from "../hooks/fields.js";
+import { sealPrompt, settingsShape } from "../hooks/definitions.js";
 import { isBlank, textBlock } from "../log/blocks.js";
 import { digest, keyedTurnId, randomId } from "../log/ids.js";
-import { EMPTY, frozenCopy } from "../log/plain.js";
+import { EMPTY, frozenCopy, type Mutable } from "../log/plain.js";
 import { type CompiledSchema, compileSchema } from "../plugins/schema.js";
-import type { SendItem, TurnOptions } from "../store/store.js";
+import type { NewConversation, SendItem, TurnOptions } from "../store/store.js";
 import { NOBODY, refuseUndefined } from "./queries.js";
 
 export const signalShape = z.instanceof(AbortSignal);
@@ -33,7 +32,7 @@ const sendShape = optionalFields({
   signal: signalShape,
   context: objectShape,
   modelProfile: z.string(),
-  settings: rule.settingsShape,
+  settings: settingsShape,
   toolNames: z.array(z.string()),
   maxSteps: positiveShape,
   callSite: z.nullable(idShape),
@@ -68,13 +67,11 @@ export const DEFAULT_TURN_OPTIONS: TurnOptions = Object.freeze({
 const FINGERPRINT_LENGTH = 3;
 
 /** A message or notice on its way to the inbox. */
-export interface NewMessage
-  extends TurnIds,
-    Pick<SendOptions, "replaces" | "lastTurnId" | "signal">,
-    Pick<SendItem, "content" | "options" | "fingerprint"> {
-  readonly userId: string | null;
-  readonly metadata: JsonObject;
-  readonly outputSchema: CompiledSchema | undefined;
+export interface NewMessage extends Pick<SendOptions, "lastTurnId" | "signal"> {
+  /** The one to create, if there is none. */
+  readonly conversation: NewConversation;
+  readonly item: SendItem;
+  readonly outputSchema?: CompiledSchema;
 }
 
 /** Checks a caller's options, and copies all that will be kept. */
@@ -82,7 +79,7 @@ export function checkSend({ profiles, plugins, limits }: Engine, input: SendOpti
   return checked("invalid_input", "send() was given bad options", () => {
     assertShape(sendShape, input);
     refuseUndefined(input, ["userId"], NOBODY);
-    const { conversationId = randomId(), userId = null, metadata = EMPTY, signal, ...rest } = input;
+    const { conversationId: id = randomId(), userId = null, metadata = EMPTY, signal, ...rest } = input;
     const { prompt, output, idempotencyKey: key, replaces, lastTurnId, ...given } = rest;
     if ((key ?? replaces) !== undefined && input.conversationId === undefined) {
       throw new Malformed("it needs a conversationId", [replaces ? "replaces" : "idempotencyKey"]);
@@ -91,34 +88,27 @@ export function checkSend({ profiles, plugins, limits }: Engine, input: SendOpti
     within("toolNames", () => plugins.current.catalog.assertHas(given.toolNames));
     const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
     const content = within("prompt", () => checkPrompt(prompt, limits.maxPromptBytes));
-    const options = {
-      ...DEFAULT_TURN_OPTIONS,
-      ...frozenCopy(given),
-      outputSchema: outputSchema?.json ?? null,
-    };
-    return {
-      conversationId,
-      turnId: key === undefined ? randomId() : keyedTurnId(conversationId, key),
-      userId,
-      metadata: within("metadata", () => frozenCopy(metadata)),
-      content,
-      fingerprint: key && digest(stringify(content)).slice(0, FINGERPRINT_LENGTH),
-      options: Object.freeze(options),
-      outputSchema,
-      replaces,
-      lastTurnId,
-      signal,
-    };
+    const chosen = { ...frozenCopy(given), outputSchema: outputSchema?.json ?? null };
+    const options = Object.freeze({ ...DEFAULT_TURN_OPTIONS, ...chosen });
+    const turnId = key === undefined ? randomId() : keyedTurnId(id, key);
+    const item: Mutable<SendItem> = { kind: "send", id: turnId, turnId, content, options };
+    if (key) item.fingerprint = digest(stringify(content)).slice(0, FINGERPRINT_LENGTH);
+    if (replaces) item.replaces = replaces;
+    const conversation = { id, incarnation: randomId(), userId, parentId: null, ...frozenCopy({ metadata }) };
+    return { conversation, item, outputSchema, lastTurnId, signal };
   });
 }
 
 function checkPrompt(prompt: SendOptions["prompt"], maxBytes: number): readonly ContentBlock[] {
-  if (typeof prompt !== "string" && !Array.isArray(prompt)) {
-    throw new Malformed("expected text or an array of blocks");
-  }
-  const content = typeof prompt === "string" ? undefined : rule.prompt(prompt);
-  const bytes = Buffer.byteLength(content ? JSON.stringify(content) : (prompt as string));
+  const isText = typeof prompt === "string";
+  if (!isText && !Array.isArray(prompt)) throw new Malformed("expected text or an array of blocks");
+  const content = isText ? Object.freeze([textBlock(prompt)]) : sealPrompt(prompt);
+  assertFits(isText ? prompt : JSON.stringify(content), maxBytes);
+  if (isText && isBlank(prompt)) throw new Malformed("it is empty");
+  return content;
+}
+
+export function assertFits(text: string, maxBytes: number): void {
+  const bytes = Buffer.byteLength(text);
   if (bytes > maxBytes) throw new Malformed(`it is ${bytes} bytes, and limits.maxPromptBytes is ${maxBytes}`);
-  if (!content && isBlank(prompt as string)) throw new Malformed("it is empty");
-  return content ?? Object.freeze([textBlock(prompt as string)]);
 }

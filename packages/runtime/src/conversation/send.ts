@@ -1,11 +1,10 @@
-import type { ContentBlock, JsonObject } from "@vellumai/plugin-api";
+import type { JsonObject } from "@vellumai/plugin-api";
 import type { SendOptions, Turn } from "../api/turn.js";
 import type { Engine } from "../engine.js";
 import type { AgentError } from "../errors/errors.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
-import { randomId } from "../log/ids.js";
-import { frozenCopy } from "../log/plain.js";
+import { deepFreeze } from "../log/plain.js";
 import { findEntry } from "../log/replay.js";
 import type { LeaseGrant, SendItem, SendOutcome, Timer, TurnOptions } from "../store/store.js";
 import { throwIfCancelled, withAnySignal } from "../waiting/cancellation.js";
@@ -15,14 +14,22 @@ import { queueReplacement } from "./replace.js";
 import type { Scheduler } from "./scheduler.js";
 import { checkSend, type NewMessage } from "./send-options.js";
 
+type Placement = SendOutcome | Timer | "missing";
+
 /** Stores the message first, and then has it scheduled. */
 export function send(scheduler: Scheduler, input: SendOptions): Turn {
   return beginTurn(scheduler, async (handle) => {
     const message = checkSend(scheduler.engine, input);
-    const { conversationId, turnId, userId, signal, outputSchema } = message;
-    await scheduler.conversation(conversationId).inOrder(userId, async (stop) => {
+    const { conversation, item, signal, outputSchema } = message;
+    await scheduler.conversation(conversation.id).inOrder(conversation.userId, async (stop) => {
       const stored = await storeMessage(scheduler, message, stop);
-      await handle.schedule({ conversationId, turnId, signal, outputSchema, ...stored });
+      await handle.schedule({
+        conversationId: conversation.id,
+        turnId: item.turnId,
+        signal,
+        outputSchema,
+        ...stored,
+      });
     });
   });
 }
@@ -32,53 +39,46 @@ async function storeMessage(
   scheduler: Scheduler,
   message: NewMessage,
   stop: AbortSignal,
-): Promise<Pick<Awaited, "after" | "grant" | "isRepeat">> {
+): Promise<Partial<Awaited>> {
   const { engine } = scheduler;
-  const { conversationId: id, userId, metadata, replaces, signal } = message;
+  const { conversation, lastTurnId, signal } = message;
+  const { id, userId } = conversation;
   const { store, limits } = engine;
   const { pipeline } = engine.plugins.current;
   const hasHooks = pipeline.has("user-input") || pipeline.instruments.length > 0;
   // The store checks this too, but hooks must not see another user's message as part of this conversation.
-  const existing = hasHooks || replaces ? await store.conversations.get(id) : null;
+  const existing = hasHooks || message.item.replaces ? await store.conversations.get(id) : null;
   if (existing && (existing.userId !== userId || existing.parentId !== null)) throw foreignError(id);
-  const input = existing ? { ...message, metadata: frozenCopy(existing.metadata) } : message;
-  const content = hasHooks
-    ? await withAnySignal([stop, signal], (either) => runInputHooks(engine, input, either))
-    : message.content;
+  const vet = (either: AbortSignal): Promise<SendItem> =>
+    runInputHooks(engine, { conversation: existing ?? conversation, item: message.item, signal: either });
+  const item = hasHooks ? await withAnySignal([stop, signal], vet) : message.item;
   throwIfCancelled(stop);
 
-  const item = sendItem(message, content);
   let outcome: SendOutcome | LeaseGrant | number;
-  if (replaces) {
+  if (item.replaces) {
     if (!existing) throw notFound(id);
     outcome = await withAnySignal([stop, signal], (either) =>
-      queueReplacement(scheduler, existing, { ...item, replaces }, message.lastTurnId, either),
+      queueReplacement(scheduler, { conversation: existing, item, lastTurnId, signal: either }),
     );
   } else {
-    const conversation = { id, incarnation: randomId(), userId, metadata, parentId: null };
     const runsHere = !scheduler.dispatch && !scheduler.find(id)?.isLeased && !signal?.aborted;
     const leaseMs = runsHere ? limits.leaseMs : undefined;
     outcome = await store.inbox.send(conversation, item, limits.maxQueuedMessages, leaseMs);
   }
-  if (typeof outcome !== "string")
-    return typeof outcome === "number" ? { after: outcome } : { grant: outcome };
+  if (typeof outcome === "number") return { after: outcome };
+  if (typeof outcome === "object") return { grant: outcome };
   await assertStored(scheduler, message, outcome);
   return { isRepeat: outcome === "duplicate" };
-}
-
-export function sendItem(
-  { turnId, options, fingerprint }: NewMessage,
-  content: SendItem["content"],
-): SendItem {
-  return { kind: "send", id: turnId, turnId, content, options, ...(fingerprint && { fingerprint }) };
 }
 
 /** Throws unless the store has taken the message, or had the same one under its idempotency key. */
 export async function assertStored(
   scheduler: Scheduler,
-  { conversationId: id, turnId, fingerprint }: NewMessage,
-  outcome: SendOutcome | Timer | "missing",
+  message: NewMessage,
+  outcome: Placement,
 ): Promise<void> {
+  const { id } = message.conversation;
+  const { turnId, fingerprint } = message.item;
   if (outcome === "queued") return;
   if (outcome === "missing") throw notFound(id);
   if (outcome === "foreign") throw foreignError(id);
@@ -103,26 +103,29 @@ function foreignError(id: string): AgentError {
   return refusal("conversation_forbidden", id, "belongs to another user. Send as the userId that began it.");
 }
 
-export function runInputHooks(
-  { plugins, tenantId }: Engine,
-  { conversationId, turnId, userId, metadata, options, content }: NewMessage,
-  signal: AbortSignal,
-): Promise<readonly ContentBlock[]> {
+/** Gives the item as `user-input` leaves it. */
+export function runInputHooks({ plugins, tenantId }: Engine, message: NewMessage): Promise<SendItem> {
+  const { conversation, item, signal } = message;
+  const { id: conversationId, userId, metadata } = deepFreeze(conversation);
+  const { turnId, options, content } = item;
+  const common = { tenantId, conversationId, userId, metadata, content };
   return plugins.use(({ pipeline }) => {
     const site = { pipeline, scope: null, ids: { conversationId, turnId }, signal };
-    const common = { tenantId, conversationId, userId, metadata, content };
-    const fields = { ...common, context: options.context, refusal: null };
-    const vet = async (): Promise<readonly ContentBlock[]> =>
-      (await dispatch(site, "user-input", fields)).values.content;
+    const vet = async (): Promise<SendItem> => {
+      const { values } = await dispatch(site, "user-input", {
+        ...common,
+        context: options.context,
+        refusal: null,
+      });
+      return { ...item, content: values.content };
+    };
     const sent = { ...common, turnId, options: asSendOptions(options) };
     return instrumented(pipeline, { type: "send", scope: null, ...sent }, vet, () => ({ status: "ok" }));
   });
 }
 
 /** In `send`, only `callSite` takes null. */
-function asSendOptions({ outputSchema: output, ...options }: TurnOptions): JsonObject {
-  const given = Object.entries({ ...options, output }).filter(
-    ([key, value]) => value !== null || key === "callSite",
-  );
-  return Object.freeze(Object.fromEntries(given)) as JsonObject;
+function asSendOptions({ outputSchema: output, callSite, ...options }: TurnOptions): JsonObject {
+  const given = Object.entries({ ...options, output }).filter(([, value]) => value !== null);
+  return Object.freeze({ ...Object.fromEntries(given), callSite }) as JsonObject;
 }

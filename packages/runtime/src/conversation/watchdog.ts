@@ -25,12 +25,8 @@ export function startWatchdog(ms: number, onError: (error: Error) => void): () =
   const missed = new Int32Array(new SharedArrayBuffer(4));
   const beat = (): number => Atomics.store(missed, 0, isDebugged() ? -(2 ** 31) : 0);
   const { Worker } = process.getBuiltinModule("node:worker_threads");
-  const thread = new Worker(WATCHER, {
-    eval: true,
-    execArgv: [],
-    env: {},
-    workerData: { missed, ms, beats: BEATS },
-  });
+  const workerData = { missed, ms, beats: BEATS };
+  const thread = new Worker(WATCHER, { eval: true, execArgv: [], env: {}, workerData });
   thread.on("error", onError).unref();
   const timer = setInterval(beat, ms / BEATS).unref();
   beat();

@@ -168,3 +168,35 @@ export function toRunError(error: AgentError): RunError {
   const copy = Object.assign(new Error(error.message), toErrorData(error), { name: error.name });
   return Object.freeze(Object.defineProperty(copy, "stack", { value: error.stack }));
 }
+
+/** A value of the wrong shape. The path grows as the error passes up through the value. */
+export class Malformed extends Error {
+  readonly path: PropertyKey[];
+
+  constructor(problem: string, path: readonly PropertyKey[] = []) {
+    super(problem);
+    this.path = [...path];
+  }
+}
+
+/** Adds `key` to the front of a `Malformed` error's path, and gives the error back to be thrown again. */
+export function prefixed(key: PropertyKey, thrown: unknown): unknown {
+  if (thrown instanceof Malformed) thrown.path.unshift(key);
+  return thrown;
+}
+
+/** Runs a check of what stands at `key`, so that a problem says where it is. */
+export function within<T>(key: PropertyKey, check: () => T): T {
+  try {
+    return check();
+  } catch (thrown) {
+    throw prefixed(key, thrown);
+  }
+}
+
+const MAX_PATH_SHOWN = 8;
+
+export function describeProblem(thrown: unknown): string {
+  if (!(thrown instanceof Malformed) || thrown.path.length === 0) return messageOf(thrown);
+  return `${thrown.path.slice(0, MAX_PATH_SHOWN).map(String).join(".")}: ${thrown.message}`;
+}

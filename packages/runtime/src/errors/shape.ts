@@ -1,25 +1,6 @@
 import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { AgentError, type ErrorCode, messageOf } from "./errors.js";
-import { Malformed, prefixed } from "./malformed.js";
-
-export { Malformed, prefixed };
-
-/** Runs a check of what stands at `key`, so that a problem says where it is. */
-export function within<T>(key: PropertyKey, check: () => T): T {
-  try {
-    return check();
-  } catch (thrown) {
-    throw prefixed(key, thrown);
-  }
-}
-
-const MAX_PATH_SHOWN = 8;
-
-export function describeProblem(thrown: unknown): string {
-  if (!(thrown instanceof Malformed) || thrown.path.length === 0) return messageOf(thrown);
-  return `${thrown.path.slice(0, MAX_PATH_SHOWN).map(String).join(".")}: ${thrown.message}`;
-}
+import { AgentError, describeProblem, type ErrorCode, Malformed } from "./errors.js";
 
 const english = { error: en().localeError };
 
@@ -64,4 +45,13 @@ export function checked<T>(code: ErrorCode, subject: string, check: () => T): T 
     if (AgentError.is(thrown)) throw thrown;
     throw new AgentError(code, `${subject}: ${describeProblem(thrown)}`);
   }
+}
+
+/** At most the longest delay that `setTimeout` takes. */
+export const durationShape = z.number().check(z.positive(), z.lte(2 ** 31 - 1));
+
+/** Gives back a caller's value if it fits, and otherwise throws `invalid_input`. */
+export function checkInput<T>(subject: string, schema: z.ZodMiniType, value: T): T {
+  checked("invalid_input", subject, () => assertShape(schema, value));
+  return value;
 }

@@ -1,12 +1,14 @@
-import type { HookChange, HookName, OperationOutcome, ToolCall } from "@vellumai/plugin-api";
+import type { HookChange, HookName, Message, RunIds, ToolCall } from "@vellumai/plugin-api";
 import { AgentError, originOf } from "../errors/errors.js";
+import { isValid } from "../log/message.js";
 import { NONE } from "../log/plain.js";
+import { repair } from "../log/repair.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import type { HookValues } from "./definitions.js";
 import { instrumented } from "./instrument.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
 import { endingOf } from "./remote.js";
-import { HookFailure, transact } from "./transaction.js";
+import { type Changes, HookFailure, transact } from "./transaction.js";
 
 /** A committed change, and whose it was. */
 export interface Edit extends HookChange {
@@ -18,13 +20,16 @@ export interface Settled<Name extends HookName> {
   readonly edits: readonly Edit[];
 }
 
-export interface DispatchOptions<Name extends HookName> {
-  /** Runs these instead of the whole chain. */
-  readonly hooks?: readonly BoundHook[];
+interface FailureOptions {
   /** Plugins whose failure ends the run this time, critical or not. */
   readonly guards?: readonly string[];
   /** The plugins whose failure has been logged for this stream. Their later failures are only events. */
   readonly logged?: Set<string>;
+}
+
+interface DispatchOptions<Name extends HookName> extends FailureOptions {
+  /** Runs these instead of the whole chain. */
+  readonly hooks?: readonly BoundHook[];
   /** Brings readonly fields into step with a commit. */
   readonly derive?: (values: HookValues<Name>) => Partial<HookValues<Name>>;
 }
@@ -43,18 +48,12 @@ export async function dispatch<Name extends HookName>(
   let edits: readonly Edit[] = NONE;
 
   for (const hook of options?.hooks ?? site.pipeline.chains[name]) {
-    let changes: readonly HookChange[];
+    let changes: Changes;
     try {
-      const call = site.pipeline.instruments.length > 0 ? traced : transact;
-      changes = await call(site, hook, values);
+      changes = await (site.pipeline.instruments.length > 0 ? traced : transact)(site, hook, values);
     } catch (thrown) {
       if (!(thrown instanceof HookFailure)) throw thrown;
-      const failsClosed = hook.failsClosed || options?.guards?.includes(hook.plugin) === true;
-      // A plugin that fails open may come before the critical one, and so hold text that nobody has vetted.
-      const isVetting =
-        (failsClosed || site.pipeline.isGuarded(name)) && name !== "pre-tool-use" && name !== "init";
-      report(site, hook, thrown, isVetting, options?.logged);
-      if (failsClosed) throw failClosed(hook, thrown);
+      onFailure(site, hook, thrown, options);
       continue;
     }
     if (changes.length === 0) continue;
@@ -79,56 +78,55 @@ function throwIfStopped({ plugin }: BoundHook, { refusal, abortReason }: Record<
   }
 }
 
-function traced(site: HookSite, hook: BoundHook, values: object): Promise<readonly HookChange[]> {
-  throwIfCancelled(site.signal);
-  const toolUseId = (values as { call?: ToolCall }).call?.id;
-  return instrumented(
-    site.pipeline,
-    {
-      type: "hook",
-      scope: site.scope,
-      tenantId: site.pipeline.services.tenantId,
-      plugin: hook.plugin,
-      hook: hook.name,
-      ...(!site.scope && site.ids),
-      ...(toolUseId && { toolUseId }),
-    },
-    () => transact(site, hook, values),
-    (changes): OperationOutcome => ({
-      status: "ok",
-      changes: Object.freeze(changes.map((change) => Object.freeze(change))),
-    }),
-  );
-}
-
-function report(
-  site: HookSite,
-  { plugin, name: hook }: BoundHook,
-  failure: HookFailure,
-  wasVetting: boolean,
-  logged: Set<string> | undefined,
-): void {
-  const { emit, logger } = site.pipeline.services;
-  const details = { ...site.ids, plugin, hook, cause: failure.kind };
-  // A hook's own error may quote the text that it was given, so the log says only where it was thrown.
-  // So does the event, if that text must now not be shown.
-  const ending = endingOf(failure.cause);
-  const where = failure.kind === "threw" ? (ending ?? originOf(failure.cause)) : failure.message;
-  const warning = `The ${hook} hook of plugin "${plugin}" ${VERBS[failure.kind]} and was rolled back.`;
-  if (!logged?.has(plugin)) logger.warn({ ...details, where }, warning);
-  logged?.add(plugin);
-  const unquoted = ending ?? `it threw at ${where ?? "an unknown place"}`;
-  const message = wasVetting && failure.kind === "threw" ? unquoted : failure.message;
-  emit(Object.freeze({ type: "hook_failed", ...details, message }));
+function traced(site: HookSite, hook: BoundHook, values: { call?: ToolCall }): Promise<Changes> {
+  const { pipeline, scope, ids, signal } = site;
+  throwIfCancelled(signal);
+  const where = { scope, tenantId: pipeline.services.tenantId, ...(!scope && ids) };
+  const what = { plugin: hook.plugin, hook: hook.name, ...(values.call && { toolUseId: values.call.id }) };
+  const work = (): Promise<Changes> => transact(site, hook, values);
+  return instrumented(pipeline, { type: "hook", ...where, ...what }, work, (changes) => ({
+    status: "ok",
+    changes: Object.freeze(changes.map((change) => Object.freeze(change))),
+  }));
 }
 
 const VERBS = { threw: "threw", timeout: "passed its deadline", malformed: "left a field malformed" };
 
-function failClosed({ plugin, name }: BoundHook, failure: HookFailure): AgentError {
-  const message = `The ${name} hook of plugin "${plugin}" ${VERBS[failure.kind]}, and must not be skipped.`;
-  return new AgentError("aborted_by_hook", `${message} This error's cause has the details.`, {
-    cause: failure,
-    plugin,
-    reason: `Its ${name} hook ${VERBS[failure.kind]}.`,
-  });
+/** Reports a hook that was rolled back, and throws if it must not be skipped. */
+function onFailure(site: HookSite, hook: BoundHook, failure: HookFailure, options?: FailureOptions): void {
+  const { emit, logger } = site.pipeline.services;
+  const { plugin, name } = hook;
+  const { kind, cause } = failure;
+  const failsClosed = hook.failsClosed || options?.guards?.includes(plugin);
+  const details = { ...site.ids, plugin, hook: name, cause: kind };
+  const subject = `The ${name} hook of plugin "${plugin}" ${VERBS[kind]}`;
+
+  // A hook's own error may quote the text that it was given, so the log says only where it was thrown.
+  const where = kind === "threw" ? (endingOf(cause) ?? originOf(cause)) : failure.message;
+  if (!options?.logged?.has(plugin)) logger.warn({ ...details, where }, `${subject} and was rolled back.`);
+  options?.logged?.add(plugin);
+  // So does the event, if that text is unvetted. A plugin that fails open may come before the critical one.
+  const isUnvetted =
+    (failsClosed || site.pipeline.isGuarded(name)) && name !== "pre-tool-use" && name !== "init";
+  const unquoted = endingOf(cause) ?? `it threw at ${where ?? "an unknown place"}`;
+  const message = isUnvetted && kind === "threw" ? unquoted : failure.message;
+  emit(Object.freeze({ type: "hook_failed", ...details, message }));
+
+  if (!failsClosed) return;
+  const blame = { cause: failure, plugin, reason: `Its ${name} hook ${VERBS[kind]}.` };
+  const sentence = `${subject}, and must not be skipped. This error's cause has the details.`;
+  throw new AgentError("aborted_by_hook", sentence, blame);
+}
+
+export function editsOf(field: string, edits: readonly Edit[]): readonly Edit[] {
+  return edits.length === 0 ? edits : edits.filter((edit) => edit.field === field);
+}
+
+/** Gives the last of these edits of a history, mended if need be, and names the plugin after which it stayed broken. */
+export function repairEdits({ ids, pipeline }: HookSite, edits: readonly Edit[]): readonly Message[] {
+  const { messages, problems } = repair(edits.at(-1)?.after as Message[]);
+  if (problems.length === 0) return messages;
+  const { plugin } = edits.findLast(({ before }) => isValid(before as Message[])) ?? (edits[0] as Edit);
+  pipeline.services.emit(Object.freeze({ type: "history_repaired", ...(ids as RunIds), plugin, problems }));
+  return messages;
 }

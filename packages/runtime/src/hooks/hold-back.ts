@@ -1,13 +1,13 @@
-import type { RunScope } from "@vellumai/plugin-api";
 import { headOf } from "../log/blocks.js";
-import { onSharedTick } from "../waiting/shared-tick.js";
 import type { HookValues } from "./definitions.js";
 import { dispatch } from "./dispatch.js";
 import type { HookSite } from "./pipeline.js";
 
-type Name = "model-text" | "tool-output";
-
-export interface HoldBackOptions {
+interface TextStream {
+  readonly site: HookSite;
+  readonly name: "model-text" | "tool-output";
+  /** The hook's other fields. */
+  readonly fields: object;
   /** Gets the text that the last plugin lets through. */
   readonly show?: (text: string) => void;
   /** Called if a critical plugin fails while text streams. */
@@ -19,11 +19,9 @@ export interface HoldBackOptions {
 /** A chain on one stream of text. Each plugin gets what it held back, then what the one before it let through. */
 export class HoldBack {
   failure: unknown;
-  readonly #site: HookSite;
-  readonly #name: Name;
-  readonly #fields: object;
-  readonly #options: HoldBackOptions;
-  readonly #held: string[];
+  /** What each plugin holds now, in the order of the chain. */
+  readonly held: string[];
+  readonly #stream: TextStream;
   readonly #queue: (string | (() => void))[] = [];
   readonly #logged = new Set<string>();
   #draining: Promise<void> | undefined;
@@ -36,17 +34,9 @@ export class HoldBack {
   #isSettling = false;
   #wake: (() => void) | undefined;
 
-  constructor(site: HookSite & { scope: RunScope }, name: Name, fields: object, options: HoldBackOptions) {
-    this.#site = site;
-    this.#name = name;
-    this.#fields = { conversationId: site.scope.conversationId, scope: site.scope, ...fields };
-    this.#options = options;
-    this.#held = [...(options.held ?? [])];
-  }
-
-  /** What each plugin holds now, in the order of the chain. */
-  get held(): readonly string[] {
-    return this.#held;
+  constructor(stream: TextStream) {
+    this.#stream = stream;
+    this.held = [...(stream.held ?? [])];
   }
 
   get isBusy(): boolean {
@@ -84,7 +74,8 @@ export class HoldBack {
   }
 
   async #drain(): Promise<void> {
-    const { chains, services } = this.#site.pipeline;
+    const { site, name, show, onFailure } = this.#stream;
+    const { chains, services } = site.pipeline;
     try {
       // Lets the other pieces of the same network packet join the first.
       await Promise.resolve();
@@ -96,13 +87,13 @@ export class HoldBack {
         const text = this.#half + item;
         this.#half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
         const passed = await this.#pass(text.slice(0, text.length - this.#half.length), false);
-        this.#options.show?.(passed);
-        if (passed && chains[this.#name].some((hook) => hook.isRemote)) this.#joinMs = services.textJoinMs;
+        show?.(passed);
+        if (passed && chains[name].some((hook) => hook.isRemote)) this.#joinMs = services.limits.textJoinMs;
         if (this.#joinMs > 0 && !this.#followsPause && !this.#isSettling) await this.#nextTick();
       }
     } catch (thrown) {
       this.failure = thrown;
-      this.#options.onFailure?.();
+      onFailure?.();
     }
     this.#draining = undefined;
   }
@@ -111,20 +102,37 @@ export class HoldBack {
   #nextTick(): Promise<void> {
     return new Promise((wake) => {
       this.#wake = wake;
-      onSharedTick(this.#joinMs, wake);
+      sharedTick(this.#joinMs).push(wake);
     });
   }
 
   async #pass(fresh: string, isFinal: boolean): Promise<string> {
+    const { site, name, fields } = this.#stream;
     let passed = fresh.toWellFormed();
-    for (const [index, hook] of this.#site.pipeline.chains[this.#name].entries()) {
+    for (const [index, hook] of site.pipeline.chains[name].entries()) {
       if (!passed && !isFinal) break;
-      const given = { ...this.#fields, text: (this.#held[index] ?? "") + passed, hold: 0, isFinal };
+      const given = { ...fields, text: (this.held[index] ?? "") + passed, hold: 0, isFinal };
       const options = { hooks: [hook], logged: this.#logged };
-      const { values } = await dispatch(this.#site, this.#name, given as HookValues<Name>, options);
+      const { values } = await dispatch(site, name, given as HookValues<typeof name>, options);
       passed = isFinal ? values.text : headOf(values.text, Math.max(0, values.text.length - values.hold));
-      this.#held[index] = values.text.slice(passed.length);
+      this.held[index] = values.text.slice(passed.length);
     }
     return passed;
   }
+}
+
+/** By interval, those who wait for its next tick. */
+const waiting = new Map<number, (() => void)[]>();
+
+/** Those who will be called within `ms`, in one turn of the event loop. */
+function sharedTick(ms: number): (() => void)[] {
+  const known = waiting.get(ms);
+  if (known) return known;
+  const group: (() => void)[] = [];
+  waiting.set(ms, group);
+  setTimeout(() => {
+    waiting.delete(ms);
+    for (const wake of group) wake();
+  }, ms);
+  return group;
 }

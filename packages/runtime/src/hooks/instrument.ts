@@ -1,8 +1,7 @@
 import type { Operation, OperationOutcome } from "@vellumai/plugin-api";
 import { describeThrown, toAgentError, toRunError, traceOf } from "../errors/errors.js";
 import { Cancelled } from "../waiting/cancellation.js";
-import { forTenant } from "./current-tenant.js";
-import type { Pipeline } from "./pipeline.js";
+import { forTenant, type Pipeline } from "./pipeline.js";
 import { HookFailure } from "./transaction.js";
 
 /**
@@ -16,6 +15,7 @@ export function instrumented<T>(
   describe: (result: T) => OperationOutcome,
 ): Promise<T> {
   if (pipeline.instruments.length === 0) return work();
+  const { logger, tenantId } = pipeline.services;
   Object.freeze(operation);
   let result: Promise<T> | undefined;
 
@@ -25,18 +25,16 @@ export function instrumented<T>(
       result = work();
       return result.then((value) => Object.freeze(describe(value)), describeFailure);
     }
+    const { plugin, host, wrap } = instrument;
     let outcome: Promise<OperationOutcome> | undefined;
     const next = (): Promise<OperationOutcome> => {
       outcome ??= enter(depth + 1);
       return outcome;
     };
     const warn = (thrown: unknown): void =>
-      pipeline.services.logger.warn(
-        { plugin: instrument.plugin, ...traceOf(thrown) },
-        "A plugin's instrument threw, and was ignored.",
-      );
+      logger.warn({ plugin, ...traceOf(thrown) }, "A plugin's instrument threw, and was ignored.");
     try {
-      const returned = instrument.wrap(operation, next, instrument.host);
+      const returned = wrap(operation, next, host);
       if (returned !== outcome && returned instanceof Promise) returned.catch(warn);
     } catch (thrown) {
       warn(thrown);
@@ -44,17 +42,14 @@ export function instrumented<T>(
     return next();
   };
 
-  forTenant(pipeline.services.tenantId, () => enter(0));
+  forTenant(tenantId, () => enter(0));
   return result as Promise<T>;
 }
 
 export function describeFailure(thrown: unknown): OperationOutcome {
   if (thrown instanceof Cancelled) return Object.freeze({ status: "cancelled" });
   const error = toRunError(toAgentError(thrown, "internal", "Failed"));
-  const hookThrew = thrown instanceof HookFailure && thrown.kind === "threw";
-  return Object.freeze({
-    status: "error",
-    error,
-    ...(hookThrew && { thrown: describeThrown(thrown.cause) }),
-  });
+  const details = thrown instanceof HookFailure &&
+    thrown.kind === "threw" && { thrown: describeThrown(thrown.cause) };
+  return Object.freeze({ status: "error", error, ...details });
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import type {
   HookName,
   Host,
@@ -8,9 +9,8 @@ import type {
   RunScope,
   RuntimeEvent,
 } from "@vellumai/plugin-api";
-import type { LoadedPlugin, Logger } from "../api/options.js";
-import { HOOK_NAMES, HOOKS, type HookDefinition, writableFields } from "./definitions.js";
-import type { FieldRule } from "./fields.js";
+import type { Limits, LoadedPlugin, Logger } from "../api/options.js";
+import { type FieldRule, HOOK_NAMES, HOOKS, type HookDefinition, writableFields } from "./definitions.js";
 import { IS_REMOTE } from "./remote.js";
 
 /** One plugin's hook, with all that the dispatcher needs to know of it. */
@@ -52,8 +52,7 @@ export interface PipelineServices {
   readonly report: (callee: Callee, cause: PluginFaultEvent["cause"], thrown: unknown) => void;
   readonly emit: (event: RuntimeEvent) => void;
   readonly logger: Logger;
-  readonly timeoutMs: number;
-  readonly textJoinMs: number;
+  readonly limits: Limits;
 }
 
 /** Where a chain runs. */
@@ -70,17 +69,13 @@ export interface HookSite {
 export class Pipeline {
   readonly services: PipelineServices;
   readonly chains: Readonly<Record<HookName, readonly BoundHook[]>>;
-  readonly instruments: readonly {
-    readonly plugin: string;
-    readonly host: Host;
-    readonly wrap: Instrument;
-  }[];
-  readonly #members: readonly Member[];
+  readonly instruments: readonly { plugin: string; host: Host; wrap: Instrument }[];
 
-  constructor(members: readonly Member[], services: PipelineServices) {
-    this.#members = members;
+  /** The hooks of the `skipped` plugins are left out. Their instruments stay. */
+  constructor(members: readonly Member[], services: PipelineServices, skipped: readonly string[] = []) {
     this.services = services;
-    const chains = HOOK_NAMES.map((name) => [name, members.flatMap((member) => bind(member, name) ?? [])]);
+    const active = members.filter(({ plugin }) => !skipped.includes(plugin.name));
+    const chains = HOOK_NAMES.map((name) => [name, active.flatMap((member) => bind(member, name) ?? [])]);
     this.chains = Object.fromEntries(chains);
     this.instruments = members.flatMap(({ plugin, host }) =>
       plugin.instrument ? { plugin: plugin.name, host, wrap: plugin.instrument.bind(plugin) } : [],
@@ -94,17 +89,6 @@ export class Pipeline {
   /** Whether a critical plugin has this hook, so that unchecked content must be dropped if the chain is cut short. */
   isGuarded(name: HookName): boolean {
     return this.chains[name].some((hook) => hook.failsClosed);
-  }
-
-  /** The same pipeline with these plugins' hooks left out. Their instruments stay. */
-  without(names: readonly string[]): Pipeline {
-    const members = this.#members.map(({ plugin, host }) => ({
-      host,
-      plugin: names.includes(plugin.name)
-        ? { name: plugin.name, instrument: plugin.instrument?.bind(plugin) }
-        : plugin,
-    }));
-    return new Pipeline(members, this.services);
   }
 }
 
@@ -123,4 +107,16 @@ function bind({ plugin, host }: Member, name: HookName): BoundHook | undefined {
     isRemote: IS_REMOTE in call,
     failsClosed: failsClosed ?? (plugin.critical === true && writable !== undefined),
   };
+}
+
+const current = new AsyncLocalStorage<string | null>();
+
+/** The tenant for which the running hook, tool, instrument or listener was entered. */
+export function currentTenant(): string | null {
+  return current.getStore() ?? null;
+}
+
+/** A process that has no tenants never turns the storage on, and so pays nothing for it. */
+export function forTenant<T>(tenantId: string | null, work: () => T): T {
+  return currentTenant() === tenantId ? work() : current.run(tenantId, work);
 }

@@ -1,19 +1,19 @@
-import type { ContentBlock, HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api";
+import type { HookChange, HookFailedEvent, Message } from "@vellumai/plugin-api";
 import type { Logger } from "../api/options.js";
-import { messageOf } from "../errors/errors.js";
-import { describeProblem, within } from "../errors/shape.js";
+import { describeProblem, messageOf, within } from "../errors/errors.js";
 import { randomId } from "../log/ids.js";
-import { type Copies, noteSources, thawMessages } from "../log/lineage.js";
+import { type Copies, noteSource, thawMessages } from "../log/lineage.js";
 import { deepFreeze, NONE, thaw } from "../log/plain.js";
 import { sealMessages } from "../log/seal.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
+import { type FieldRule, stickyFlag } from "./definitions.js";
 import { Draft, HOOK_SERVICES } from "./draft.js";
-import { messages, stickyFlag } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
 import { type HookInput, INPUT } from "./remote.js";
 
 type Values = Readonly<Record<string, unknown>>;
+export type Changes = readonly HookChange[];
 
 export class HookFailure extends Error {
   readonly kind: HookFailedEvent["cause"];
@@ -25,28 +25,19 @@ export class HookFailure extends Error {
 }
 
 /** Runs one hook on its own view of the values. Gives its changes, or throws `HookFailure` with none made. */
-export async function transact(
-  site: HookSite,
-  hook: BoundHook,
-  values: object,
-): Promise<readonly HookChange[]> {
-  const { enter, timeoutMs: ms } = site.pipeline.services;
-  const { signal } = site;
+export async function transact(site: HookSite, hook: BoundHook, values: object): Promise<Changes> {
+  const { enter, limits } = site.pipeline.services;
+  const { signal, ids } = site;
+  const ms = limits.hookTimeoutMs;
   const startedAt = performance.now();
   let draft!: Transaction;
   let returned: unknown;
+  const call = (deadline: Deadline): unknown => {
+    draft = new Transaction(site, hook, values as Values, deadline);
+    return enter({ plugin: hook.plugin, hook: hook.name }, () => hook.call(draft.context as never), ids);
+  };
   try {
-    returned = await withDeadline(
-      (deadline) => {
-        draft = new Transaction(site, hook, values, deadline);
-        return enter(
-          { plugin: hook.plugin, hook: hook.name },
-          () => hook.call(draft.context as never),
-          site.ids,
-        );
-      },
-      { signal, ms },
-    );
+    returned = await withDeadline(call, { signal, ms });
     // No timer can interrupt a hook that blocks, but it has missed its deadline all the same.
     if (performance.now() - startedAt > ms + draft.deadline.extendedMs) throw new TimedOut(ms);
   } catch (thrown) {
@@ -71,30 +62,26 @@ class Transaction extends Draft {
   #logger: Logger | undefined;
   #idempotencyKey: string | undefined;
 
-  constructor(site: HookSite, hook: BoundHook, values: object, deadline: Deadline) {
+  constructor(site: HookSite, hook: BoundHook, values: Values, deadline: Deadline) {
     super();
     this.#hook = hook;
     this.#site = site;
-    this.#values = values as Values;
+    this.#values = values;
     this.deadline = deadline;
   }
 
   keys(): string[] {
-    return [...Object.keys(this.#values), "idempotencyKey", ...HOOK_SERVICES];
+    return [...Object.keys(this.#data()), "idempotencyKey", ...HOOK_SERVICES];
   }
 
-  commit(returned: unknown): readonly HookChange[] {
+  commit(returned: unknown): Changes {
     const opened = this.opened(returned);
     if (!opened) return NONE;
     const changes: HookChange[] = [];
     for (const [field, draft] of opened) {
-      const rule = this.#hook.rules[field];
+      const rule = this.#hook.rules[field] as FieldRule<unknown>;
       const before = this.#values[field];
-      const after = within(field, () =>
-        rule === messages
-          ? sealMessages(draft, before as Message[], this.#copies)
-          : rule?.(draft, before as never),
-      );
+      const after = within(field, () => rule(draft, before, this.#copies));
       // This counts as an edit even if the flag was already set, so that every plugin that set it is known.
       if (after !== before || (rule === stickyFlag && draft === true)) changes.push({ field, before, after });
     }
@@ -106,19 +93,27 @@ class Transaction extends Draft {
   }
 
   protected original(key: string | symbol): unknown {
-    if (key === INPUT) return { values: this.#values, noteSource } satisfies HookInput;
+    if (key === INPUT) return { values: this.#data(), noteSource } satisfies HookInput;
     const value = this.#values[key as string];
     return value === undefined ? this.#supplied(key) : value;
   }
 
   protected copy(key: string, value: object): unknown {
-    if (this.#hook.rules[key] !== messages) return thaw(value);
+    if (this.#hook.rules[key] !== sealMessages) return thaw(value);
     const { draft, copies } = thawMessages(value as Message[]);
     this.#copies = copies;
     return draft;
   }
 
+  /** The call site's values and, in a run, its conversation and scope. */
+  #data(): Values {
+    const { scope } = this.#site;
+    return scope ? { conversationId: scope.conversationId, scope, ...this.#values } : this.#values;
+  }
+
   #supplied(key: string | symbol): unknown {
+    if (key === "scope") return this.#site.scope ?? undefined;
+    if (key === "conversationId") return this.#site.scope?.conversationId;
     if (key === "host") return this.#hook.host;
     if (key === "signal") return this.deadline.signal;
     if (key === "broadcast") return this.#broadcast.bind(this);
@@ -139,10 +134,6 @@ class Transaction extends Draft {
     const event = { type: "hook_event", ...this.#site.ids, hookName, owner: { kind, id } } as const;
     this.#site.pipeline.services.emit(deepFreeze({ ...event, detail: asJsonObject(detail) }));
   }
-}
-
-function noteSource(block: ContentBlock, source: ContentBlock): void {
-  noteSources({ role: "user", content: [source] }, [block]);
 }
 
 function asJsonObject(detail: unknown): Record<string, unknown> {

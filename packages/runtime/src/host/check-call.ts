@@ -1,13 +1,12 @@
 import * as z from "zod/mini";
 import type { CallCheck, CallVerdict } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
-import { assertShape, checked, idShape, objectShape } from "../errors/shape.js";
+import { checkInput, idShape, objectShape } from "../errors/shape.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy, NONE, same } from "../log/plain.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
-import { askGate, type Opinion } from "../run/tools/gates.js";
+import { askGate, type Opinion, verdictOf } from "../run/tools/gates.js";
 import { CallParser, InvalidCall } from "../run/tools/parse-call.js";
-import { verdictOf } from "../run/tools/verdict.js";
 import { detachedScope } from "./plugin-call.js";
 
 const shape = z.strictObject({
@@ -19,8 +18,7 @@ const shape = z.strictObject({
 
 /** Asks the gates about a call that no model made. Nothing runs, and nothing is logged. */
 export async function checkCall(engine: Engine, check: CallCheck): Promise<CallVerdict> {
-  checked("invalid_input", "The call to check is invalid", () => assertShape(shape, check));
-  const { conversationId, trustClass = "unknown" } = check;
+  const { conversationId, trustClass = "unknown" } = checkInput("The call to check is invalid", shape, check);
   const known = await engine.store.conversations.get(conversationId);
   const { userId = null, metadata } = known ?? { userId: check.userId, metadata: EMPTY };
   const scope = frozenCopy({ ...detachedScope(conversationId, engine), userId, metadata });
@@ -32,11 +30,11 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     const { pipeline, catalog } = plugins;
     const parser = new CallParser(catalog, { ms: engine.limits.toolTimeoutMs });
     const { call } = await parser.parse(frozenCopy({ ...check.call, id: randomId() }));
-    const options = { trustClass, callSite: null, isNonInteractive: false };
-    const facts = { options, messages: NONE, offered: catalog, originalCall: call, approval: null };
+    const turn = { trustClass, callSite: null, isNonInteractive: false, messages: NONE };
+    const facts = { ...turn, workingDir: engine.workingDir(scope), originalCall: call, approval: null };
     const opinions: Opinion[] = [];
     for (const gate of pipeline.chains["pre-tool-use"]) {
-      const opinion = await askGate({ engine, pipeline, scope, ids }, gate, call, facts);
+      const opinion = await askGate({ pipeline, scope, ids }, gate, call, catalog, facts);
       const isReplaced = opinion.result !== null || !same(opinion.call, call);
       const reason = `Plugin "${gate.plugin}" would replace this call.`;
       opinions.push(isReplaced ? { ...opinion, decision: { type: "forbid", reason } } : opinion);

@@ -1,13 +1,13 @@
 import { hash } from "node:crypto";
-import type { RunScope } from "@vellumai/plugin-api";
 import type { RuntimeOptions } from "../api/options.js";
 import { AgentError } from "../errors/errors.js";
+import type { Engine } from "../engine.js";
 
 /** A function decides for itself. Of a path, each tenant gets a folder within, which is made if the path was given. */
 export function workingDirOf(
   given: RuntimeOptions["workingDir"],
   tenantId: string | null,
-): (scope: RunScope) => string {
+): Engine["workingDir"] {
   if (typeof given === "function") return given;
   const folder = tenantFolder(given ?? process.cwd(), tenantId);
   if (tenantId === null) return () => folder;
@@ -36,28 +36,24 @@ function tenantFolder(parent: string, tenantId: string | null): string {
 
 /** Plugins' own folders. Nothing touches the disk, or loads `fs`, until a plugin asks for one. */
 export class DataFolders {
-  readonly #root: string | undefined;
   #temporary: string | undefined;
 
-  constructor(root: string | undefined) {
-    this.#root = root;
-  }
+  constructor(private readonly root: string | undefined) {}
 
   open(plugin: string, chosen: string | undefined, tenantId: string | null): string {
     const { mkdirSync, mkdtempSync } = process.getBuiltinModule("node:fs");
     const { join } = process.getBuiltinModule("node:path");
-    if (chosen === undefined && this.#root === undefined) {
+    if (chosen === undefined && this.root === undefined) {
       this.#temporary ??= mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), "vellum-plugins-"));
     }
     const name = encodeURIComponent(plugin).replaceAll(".", "%2E");
-    const folder = tenantFolder(chosen ?? join(this.#root ?? (this.#temporary as string), name), tenantId);
+    const folder = tenantFolder(chosen ?? join(this.root ?? (this.#temporary as string), name), tenantId);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return folder;
   }
 
   close(): void {
-    if (this.#temporary) {
-      process.getBuiltinModule("node:fs").rmSync(this.#temporary, { recursive: true, force: true });
-    }
+    if (!this.#temporary) return;
+    process.getBuiltinModule("node:fs").rmSync(this.#temporary, { recursive: true, force: true });
   }
 }

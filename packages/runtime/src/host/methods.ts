@@ -1,6 +1,6 @@
 import type { RuntimeMethods } from "../api/runtime.js";
 import type { SendOptions, Turn } from "../api/turn.js";
-import { answerApproval, answerSuspension, unexpired } from "../conversation/answer.js";
+import { answerApproval, answerSuspension, cancelSuspension, unexpired } from "../conversation/answer.js";
 import { cancelTurn } from "../conversation/cancel.js";
 import { conversationsApi } from "../conversation/conversations.js";
 import { erase } from "../conversation/erase.js";
@@ -10,14 +10,13 @@ import { resume, work } from "../conversation/resume.js";
 import type { Scheduler } from "../conversation/scheduler.js";
 import { send } from "../conversation/send.js";
 import type { Engine } from "../engine.js";
-import type { Listeners } from "../listeners.js";
 import { checkCall } from "./check-call.js";
 
 /**
  * What the runtime and each tenant offer. They reach only what the scheduler's own store does, and ask for
  * the scheduler at each call, since an idle tenant's is dropped.
  */
-export function methodsOf(scheduler: () => Scheduler, listeners: Listeners): RuntimeMethods {
+export function methodsOf(scheduler: () => Scheduler): RuntimeMethods {
   const whileOpen = <T>(call: (engine: Engine) => Promise<T>): Promise<T> => scheduler().whileOpen(call);
   const conversations = Object.entries(conversationsApi(scheduler)).map(([name, method]) => [
     name,
@@ -27,7 +26,7 @@ export function methodsOf(scheduler: () => Scheduler, listeners: Listeners): Run
     send: <Output>(input: SendOptions) => send(scheduler(), input) as Turn<Output>,
     notify: (...notice) => notify(scheduler(), ...notice),
     resume: (conversationId, { signal } = {}) => resume(scheduler(), conversationId, signal),
-    subscribe: (listener) => listeners.subscribe(listener, scheduler().engine.tenantId),
+    subscribe: (listener) => scheduler().engine.listeners.subscribe(listener, scheduler().engine),
     cancel: (turnId, options = {}) =>
       scheduler().track(() =>
         cancelTurn(scheduler(), checkId("turn id", turnId), checkQuery("a turn", options).conversationId),
@@ -50,7 +49,7 @@ export function methodsOf(scheduler: () => Scheduler, listeners: Listeners): Run
         whileOpen(({ store }) => store.suspensions.list(checkQuery("suspensions", query)).then(unexpired)),
       get: (id) => whileOpen(({ store }) => store.suspensions.get(checkId("suspension id", id))),
       resolve: (id, answer = {}) => answerSuspension(scheduler(), id, answer),
-      cancel: (id, options) => answerSuspension(scheduler(), id, undefined, options?.signal),
+      cancel: (id, options) => cancelSuspension(scheduler(), id, options?.signal),
     },
     plugins: {
       list: () => scheduler().engine.plugins.list(),

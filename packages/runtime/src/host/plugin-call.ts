@@ -3,13 +3,14 @@ import type { Completion, PluginModelCall, RunScope } from "@vellumai/plugin-api
 import * as z from "zod/mini";
 import type { Engine } from "../engine.js";
 import { assertShape, checked } from "../errors/shape.js";
-import { settingsShape } from "../hooks/fields.js";
+import { settingsShape } from "../hooks/definitions.js";
+import { Pipeline } from "../hooks/pipeline.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
 import { repair } from "../log/repair.js";
 import { sealMessages } from "../log/seal.js";
-import type { ModelCall, ModelCaller } from "../model/call.js";
-import { dryRun, sideCall } from "../model/side-call.js";
+import type { CallFields, ModelCaller } from "../model/call.js";
+import { dryRun, sideCall } from "../model/request.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
 import type { Run } from "../run/run.js";
@@ -48,23 +49,22 @@ export async function callAsPlugin(
   const caller: Omit<ModelCaller, "signal"> = {
     engine,
     scope,
-    emit: engine.emit,
     ids: { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId },
-    pipeline: (run ?? engine.plugins.current).pipeline.without(skipped),
+    pipeline: new Pipeline((run?.plugins ?? engine.plugins.current).instances, engine, skipped),
     record: (...answered) =>
       run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
   };
   const perform = input.isDryRun ? dryRun : sideCall;
   const send = (): Promise<Completion> =>
     withAnySignal(signals, (signal) => callStack.run(stack, () => perform({ ...caller, signal }, call)));
-  if (!run || run.isOver) return send();
+  if (!run || run.exitReason) return send();
   if (stack.length === 1) return run.limits.admit(run, send, run.isRunningTools ? "tool" : "hook");
   // A call from the hooks of another call must not wait for that one.
   run.limits.throwIfSpent(run);
   return send();
 }
 
-function toSideCall(plugin: string, call: PluginModelCall): ModelCall {
+function toSideCall(plugin: string, call: PluginModelCall): CallFields {
   assertShape(callShape, call);
   const { callSite = null, systemPrompt = null, modelProfile = null, settings = EMPTY } = call;
   return {

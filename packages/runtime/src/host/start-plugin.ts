@@ -1,18 +1,16 @@
 import type { Host, Plugin, PluginTools, RuntimeEvent, TenantHost } from "@vellumai/plugin-api";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadedPlugin } from "../api/options.js";
-import { cancelTimedNotice } from "../conversation/cancel.js";
+import { cancelNotice } from "../conversation/cancel.js";
 import { storeNotice } from "../conversation/notify.js";
 import { checkId, checkQuery } from "../conversation/queries.js";
 import type { Scheduler } from "../conversation/scheduler.js";
 import { AgentError, messageOf } from "../errors/errors.js";
-import { currentTenant, forTenant } from "../hooks/current-tenant.js";
 import { dispatch } from "../hooks/dispatch.js";
-import { Pipeline, type PipelineServices } from "../hooks/pipeline.js";
+import { currentTenant, forTenant, Pipeline, type PipelineServices } from "../hooks/pipeline.js";
 import { type FaultReporter, REPORTER } from "../hooks/remote.js";
-import type { Listeners } from "../listeners.js";
 import { deepFreeze } from "../log/plain.js";
-import type { Installer } from "../plugins/registry.js";
+import type { Installed } from "../plugins/plugin-set.js";
 import { openStoreFiles } from "../store/open-files.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { DataFolders } from "./data-folders.js";
@@ -22,68 +20,56 @@ import { pluginStore } from "./plugin-store.js";
 const FEED_PAGE = 500;
 const assistantVersion: string = manifest.version;
 
-export interface HostParts {
+interface HostParts {
   /** Looked up on each use: plugins exist before their scheduler, and an idle tenant's is dropped. */
   readonly schedulerOf: (tenantId: string | null) => Scheduler;
   readonly services: PipelineServices;
-  readonly listeners: Listeners;
   readonly folders: DataFolders;
 }
 
-/** Gives each plugin its host, and takes back all that it was given when it shuts down or fails to start. */
-export function pluginInstaller(parts: HostParts): Installer {
-  return (plugin, tools) => {
-    const { origin } = plugin as Partial<LoadedPlugin>;
-    const lifetime = new AbortController();
-    const host = createHost(parts, plugin, tools, lifetime.signal);
-    const pipeline = new Pipeline([{ plugin: { ...plugin, instrument: undefined }, host }], parts.services);
-    const site = { pipeline, scope: null, ids: {} };
-    return {
-      host,
-      async start() {
-        const { tenantId, logger } = parts.services;
-        if (tenantId !== null && origin?.operatorParts?.length) {
-          logger.warn(
-            { plugin: plugin.name, tenantId, path: origin.path },
-            `Plugin "${plugin.name}" is a tenant's, so its ${origin.operatorParts.join(" and ")} will not be read.`,
-          );
-        }
-        try {
-          await dispatch(site, "init", {
-            tenantId,
-            config: origin?.config,
-            assistantVersion,
-            get pluginStorageDir() {
-              return parts.folders.open(plugin.name, origin?.storageDir, tenantId);
-            },
-          });
-        } catch (thrown) {
-          lifetime.abort();
-          const failure = (thrown as Error).cause as Error;
-          const message = `Plugin "${plugin.name}" failed to start: ${messageOf(failure)}`;
-          throw new AgentError("plugin_init_failed", message, { cause: failure.cause });
-        }
-      },
-      async stop(reason) {
-        await dispatch(site, "shutdown", { assistantVersion, reason });
+/** Gives a plugin its host, and takes back all that it was given when it shuts down or fails to start. */
+export function installPlugin(parts: HostParts, plugin: Plugin, tools: PluginTools): Installed {
+  const { name, origin } = plugin as Plugin & Partial<LoadedPlugin>;
+  const { tenantId, logger } = parts.services;
+  const lifetime = new AbortController();
+  const host = createHost(parts, name, tools, lifetime.signal);
+  const pipeline = new Pipeline([{ plugin: { ...plugin, instrument: undefined }, host }], parts.services);
+  const site = { pipeline, scope: null, ids: {} };
+  const context = {
+    tenantId,
+    config: origin?.config,
+    assistantVersion,
+    get pluginStorageDir() {
+      return parts.folders.open(name, origin?.storageDir, tenantId);
+    },
+  };
+  return {
+    host,
+    async start() {
+      if (tenantId !== null && origin?.operatorParts?.length) {
+        const message = `Plugin "${name}" is a tenant's, so its ${origin.operatorParts.join(" and ")} will not be read.`;
+        logger.warn({ plugin: name, tenantId, path: origin.path }, message);
+      }
+      await dispatch(site, "init", context).catch(({ cause: failure }) => {
         lifetime.abort();
-      },
-    };
+        const message = `Plugin "${name}" failed to start: ${messageOf(failure)}`;
+        throw new AgentError("plugin_init_failed", message, { cause: failure.cause });
+      });
+    },
+    async stop(reason) {
+      await dispatch(site, "shutdown", { assistantVersion, reason });
+      lifetime.abort();
+    },
   };
 }
 
-function createHost(
-  { schedulerOf, services, listeners }: HostParts,
-  { name }: Plugin,
-  tools: PluginTools,
-  lifetime: AbortSignal,
-): Host {
-  const report: FaultReporter = (callee, ...fault) =>
-    services.report(
-      { ...callee, plugin: name, ...(currentTenant() && { tenantId: currentTenant() }) },
-      ...fault,
-    );
+function createHost(parts: HostParts, name: string, tools: PluginTools, lifetime: AbortSignal): Host {
+  const { schedulerOf, services } = parts;
   const ownTenant = services.tenantId;
+  const report: FaultReporter = (callee, cause, thrown) => {
+    const tenantId = currentTenant();
+    services.report({ ...callee, plugin: name, ...(tenantId && { tenantId }) }, cause, thrown);
+  };
   /** A tenant's plugin has only its own. The operator's has the one that it was entered for. */
   const current = (): Scheduler => schedulerOf(ownTenant ?? currentTenant());
   const partOf = (scheduler: () => Scheduler): TenantHost => ({
@@ -97,7 +83,7 @@ function createHost(
       return { turnId: ids.turnId };
     },
     cancelNotice: async (conversationId, turnId) =>
-      cancelTimedNotice(scheduler(), checkId("turn id", turnId), checkId("conversation id", conversationId)),
+      cancelNotice(scheduler(), checkId("turn id", turnId), checkId("conversation id", conversationId)),
     async turns(query = {}) {
       const { userId, conversationId, after = null, limit = FEED_PAGE, fromEnd } = checkQuery("turns", query);
       const { feed } = scheduler().engine.store;
@@ -130,13 +116,13 @@ function createHost(
       return callAsPlugin(engine, name, call, run, lifetime);
     },
     subscribe(listener: (event: RuntimeEvent) => void, { types } = {}) {
-      const entered = (event: RuntimeEvent): void =>
-        types?.includes(event.type) === false
-          ? undefined
-          : services.enter({ plugin: name, event: event.type }, () =>
-              forTenant(event.tenantId ?? null, () => listener(event)),
-            );
-      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener, ownTenant);
+      const entered = (event: RuntimeEvent): unknown => {
+        if (types?.includes(event.type) === false) return;
+        const hear = (): void => forTenant(event.tenantId ?? null, () => listener(event));
+        return services.enter({ plugin: name, event: event.type }, hear);
+      };
+      const { listeners } = schedulerOf(null).engine;
+      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener, services);
       const unlisten = onAbort(lifetime, unsubscribe);
       return () => {
         unlisten();

@@ -1,21 +1,14 @@
-import type { Plugin } from "@vellumai/plugin-api";
-import type { RuntimeOptions } from "../api/options.js";
+import type { Plugin, RuntimeEvent } from "@vellumai/plugin-api";
 import type { Tenant } from "../api/runtime.js";
 import { erase } from "../conversation/erase.js";
+import type { TurnHandle } from "../conversation/handle.js";
 import { checkId } from "../conversation/queries.js";
 import type { Scheduler } from "../conversation/scheduler.js";
-import type { Listeners } from "../listeners.js";
+import { NONE } from "../log/plain.js";
 import type { PluginSource } from "../plugins/registry.js";
 import { withDeadline } from "../waiting/deadline.js";
-import { Pending } from "../waiting/pending.js";
+import { Pending } from "../waiting/promises.js";
 import { methodsOf } from "./methods.js";
-
-interface TenantParts {
-  readonly root: Scheduler;
-  readonly listeners: Listeners;
-  readonly pluginsOf: RuntimeOptions["tenantPlugins"];
-  readonly schedulerFor: (tenantId: string, plugins: PluginSource | undefined) => Scheduler;
-}
 
 interface Active {
   readonly scheduler: Scheduler;
@@ -24,25 +17,26 @@ interface Active {
 
 /** Gives each tenant that is in use a scheduler of its own, and takes it away when the tenant has been idle. */
 export class Tenants {
-  readonly #parts: TenantParts;
   readonly #active = new Map<string, Active>();
   /** What each has loaded, or with null unloaded, by name. It is done again when an idle tenant returns. */
   readonly #changes = new Map<string, Map<string, Plugin | null>>();
   readonly #leaving = new Pending();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(parts: TenantParts) {
-    this.#parts = parts;
-  }
+  constructor(
+    private readonly root: Scheduler,
+    private readonly schedulerFor: (id: string, root: Scheduler, plugins?: PluginSource) => Scheduler,
+  ) {}
 
   /** The root's, for no tenant. */
   schedulerOf(id: string | null = null): Scheduler {
-    return id === null ? this.#parts.root : this.#activate(id).scheduler;
+    return id === null ? this.root : this.#activate(id).scheduler;
   }
 
-  /** Undefined for a tenant that is not active. */
-  find(id: string | null = null): Scheduler | undefined {
-    return id === null ? this.#parts.root : this.#active.get(id)?.scheduler;
+  /** Those who wait in this process for the event's turn. */
+  callersOf({ tenantId, conversationId, turnId }: RuntimeEvent): readonly TurnHandle[] {
+    const scheduler = tenantId ? this.#active.get(tenantId)?.scheduler : this.root;
+    return scheduler?.find(conversationId)?.callersOf(turnId) ?? NONE;
   }
 
   /** It holds nothing but the id, so it may be kept or made anew. */
@@ -54,7 +48,7 @@ export class Tenants {
     };
     // A bad id, or a store without tenants, is refused at once.
     scheduler();
-    const methods = methodsOf(scheduler, this.#parts.listeners);
+    const methods = methodsOf(scheduler);
     const change = (name: string, plugin: Plugin | null, make: () => Promise<void>): Promise<void> =>
       scheduler().whileOpen(async ({ plugins }) => {
         await plugins.prepare();
@@ -79,11 +73,10 @@ export class Tenants {
   }
 
   async close(graceMs: number): Promise<void> {
-    const { root } = this.#parts;
-    const schedulers = [root, ...[...this.#active.values()].map(({ scheduler }) => scheduler)];
+    const schedulers = [this.root, ...[...this.#active.values()].map(({ scheduler }) => scheduler)];
     await Promise.all(schedulers.map((scheduler) => scheduler.close(graceMs)));
     // The root kept the tenants' leases to the last.
-    await root.pending.drained();
+    await this.root.pending.drained();
     clearInterval(this.#timer);
     for (const id of [...this.#active.keys()]) this.#deactivate(id);
     await this.#leaving.drained();
@@ -92,13 +85,13 @@ export class Tenants {
   #activate(id: string): Active {
     const known = this.#active.get(id);
     if (known) return known;
-    const { root, pluginsOf, schedulerFor } = this.#parts;
-    checkId("tenant id", id);
-    const source = pluginsOf || this.#changes.has(id) ? () => this.#pluginsOf(id) : undefined;
-    const active = { scheduler: schedulerFor(id, source), usedAt: performance.now() };
+    const { options, limits } = this.root.engine;
+    const source = options.tenantPlugins || this.#changes.has(id) ? () => this.#pluginsOf(id) : undefined;
+    const scheduler = this.schedulerFor(checkId("tenant id", id), this.root, source);
+    const active = { scheduler, usedAt: performance.now() };
     this.#active.set(id, active);
-    if (!root.isOpen) void active.scheduler.close(0);
-    else this.#timer ??= setInterval(() => this.#dropIdle(), root.engine.limits.tenantIdleMs / 2).unref();
+    if (!this.root.isOpen) void scheduler.close(0);
+    else this.#timer ??= setInterval(() => this.#dropIdle(), limits.tenantIdleMs / 2).unref();
     return active;
   }
 
@@ -106,7 +99,7 @@ export class Tenants {
     const now = performance.now();
     for (const [id, active] of this.#active) {
       if (!active.scheduler.isIdle) active.usedAt = now;
-      else if (now - active.usedAt >= this.#parts.root.engine.limits.tenantIdleMs) this.#deactivate(id);
+      else if (now - active.usedAt >= this.root.engine.limits.tenantIdleMs) this.#deactivate(id);
     }
   }
 
@@ -117,15 +110,11 @@ export class Tenants {
   }
 
   async #pluginsOf(id: string): Promise<Plugin[]> {
-    const { pluginsOf, root } = this.#parts;
-    const given = pluginsOf
-      ? await withDeadline(() => pluginsOf(id), { ms: root.engine.limits.hookTimeoutMs })
-      : [];
+    const { tenantPlugins = () => [] } = this.root.engine.options;
+    const given = await withDeadline(() => tenantPlugins(id), { ms: this.root.engine.limits.hookTimeoutMs });
     if (!Array.isArray(given)) throw new Error("`tenantPlugins` must give an array.");
     const changes = this.#changes.get(id) ?? new Map<string, Plugin | null>();
-    return [
-      ...given.filter((plugin) => !changes.has(plugin?.name)),
-      ...[...changes.values()].flatMap((plugin) => plugin ?? []),
-    ];
+    const unchanged = given.filter((plugin) => !changes.has(plugin?.name));
+    return [...unchanged, ...[...changes.values()].filter((plugin) => plugin !== null)];
   }
 }

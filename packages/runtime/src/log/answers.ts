@@ -1,4 +1,5 @@
-import type { Answer, PendingCall, Resolution, SendItem, Store, Timer, TurnOptions } from "../store/store.js";
+import type { Suspension } from "@vellumai/plugin-api";
+import type { Answer, PendingCall, Resolution, SendItem, Timer, TurnOptions } from "../store/store.js";
 import { textBlock } from "./blocks.js";
 import type { Journal } from "./journal.js";
 import { AS_NOTICE, noticeText } from "./notice.js";
@@ -40,14 +41,15 @@ export function takeAnswers(journal: Journal): void {
  * Stops a turn's waiting: approvals are declined, and suspensions postponed or cancelled. This goes through
  * the store like any other answer, so that one given at the same moment wins or loses cleanly.
  */
-export async function stopWaiting(store: Store, journal: Journal, isCancelled: boolean): Promise<void> {
+export async function stopWaiting(journal: Journal, isCancelled: boolean): Promise<void> {
   const { pendingCalls, turn } = journal.state;
+  const { store } = journal;
   const why = isCancelled ? "the turn was cancelled." : "the user sent a new message instead.";
   const resolution: Resolution = { outcome: isCancelled ? "cancelled" : "postponed", by: null };
   for (const call of pendingCalls) {
     if ("approver" in call) await store.approvals.answer(call.id, no(why));
     else {
-      const later = isCancelled ? undefined : lateTurn({ ...(turn as TurnProgress).options, resumes: call });
+      const later = isCancelled ? undefined : lateTurn((turn as TurnProgress).options, call);
       await store.suspensions.answer(call.id, resolution, later);
     }
   }
@@ -56,19 +58,11 @@ export async function stopWaiting(store: Store, journal: Journal, isCancelled: b
 }
 
 /** The turn that a postponed suspension's answer will start. */
-function lateTurn(options: TurnOptions & Required<Pick<TurnOptions, "resumes">>): SendItem {
-  const { id, call } = options.resumes;
-  const text = noticeText(
-    `The ${call.name} call that was waiting has ended. It is repeated next, with its result.`,
-  );
-  return {
-    kind: "send",
-    id: `turn:${id}`,
-    turnId: id,
-    content: [textBlock(text)],
-    options: { ...options, ...AS_NOTICE },
-    isNotice: true,
-  };
+function lateTurn(options: TurnOptions, resumes: Suspension): SendItem {
+  const { id, call } = resumes;
+  const text = `The ${call.name} call that was waiting has ended. It is repeated next, with its result.`;
+  const message = { content: [textBlock(noticeText(text))], options: { ...options, ...AS_NOTICE, resumes } };
+  return { kind: "send", id: `turn:${id}`, turnId: id, isNotice: true, ...message };
 }
 
 function no(message: string): Answer {

@@ -75,3 +75,11 @@ export function headOf(text: string, length: number): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
   return text.slice(0, splitsPair ? length - 1 : length);
 }
+
+export function isToolUse(block: ContentBlock): block is ToolUseContent {
+  return block.type === "tool_use";
+}
+
+export function isThinking({ type }: ContentBlock): boolean {
+  return type === "thinking" || type === "redacted_thinking";
+}

@@ -2,17 +2,17 @@ import type {
   ContentBlock,
   HookName,
   Message,
+  PrefixChangedEvent,
   RunIds,
   StoredEvent,
   ToolResultContent,
   Usage,
 } from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
-import type { PlacedMark } from "./marks.js";
+import type { PlacedMark } from "./lineage.js";
+import type { Splice } from "./model-history.js";
+import type { Mutable } from "./plain.js";
 import { isQuote, storable, withoutText } from "./quotes.js";
-import type { Retained } from "./retained.js";
-import type { SentRequest } from "./sent.js";
-import type { Splice } from "./splice.js";
 import type { Deferral, Replaced, SpawnEntry, SuspendEntry, TurnProgress } from "./turn.js";
 
 /** The stored format: the public events, and the private entries that give the model history. */
@@ -97,39 +97,83 @@ export interface CheckpointEntry {
   readonly retained?: Retained;
 }
 
-const EVENT_TYPES: Record<StoredEvent["type"], true> = {
-  turn_started: true,
-  message: true,
-  model_call: true,
-  tool_call: true,
-  tool_result: true,
-  approval_requested: true,
-  approval_resolved: true,
-  suspension_requested: true,
-  suspension_resolved: true,
-  compacted: true,
-  rewound: true,
-  agent_loop_exit: true,
-  turn_completed: true,
-  turn_failed: true,
-};
-
-export const STORED_EVENT_TYPES = Object.keys(EVENT_TYPES) as readonly StoredEvent["type"][];
-
-export function isStoredEvent(entry: { readonly type: string }): entry is StoredEvent {
-  return Object.hasOwn(EVENT_TYPES, entry.type);
-}
-
 /** The entry as it is stored, which is without the text of its quotes. */
 export function storedForm(entry: LogEntry): LogEntry {
   if (entry.type === "tool_result" && isQuote(entry.result)) {
     return { ...entry, result: withoutText(entry.result) as ToolResultContent };
   }
   if (entry.type === "splice") {
-    return {
-      ...entry,
-      insert: entry.insert.map((item) => (typeof item === "number" ? item : storable(item))),
-    };
+    const insert = entry.insert.map((item) => (typeof item === "number" ? item : storable(item)));
+    return { ...entry, insert };
   }
   return entry.type === "checkpoint" ? { ...entry, history: entry.history.map(storable) } : entry;
+}
+
+/** Each party's part in a system prompt or tool list: who, and the digest of the result so far. */
+export type Contributions = readonly (readonly [plugin: string | null, digest: string])[];
+
+/** The part of a request that hooks changed for that call alone. */
+interface Overlay {
+  readonly plugin: string | null;
+  /** The index of the first message that differs from the model history. */
+  readonly at: number;
+  /** Of every message from there on. */
+  readonly digests: readonly string[];
+}
+
+/** Why a request does not extend the one before it. */
+export interface PrefixChange extends Pick<PrefixChangedEvent, "plugin" | "cause"> {
+  /** The first message that the cache no longer covers. */
+  readonly at: number;
+}
+
+/** Enough of the previous main request to tell, even after a restart, whether the next one extends it. */
+export interface SentRequest {
+  readonly system: Contributions;
+  readonly tools: Contributions;
+  /** The estimated tokens that were not model history. */
+  readonly overhead: number;
+  /** The estimated tokens of the whole request. */
+  readonly tokens: number;
+  /** The length of the model history at the time. */
+  readonly length: number;
+  readonly overlay: Overlay | null;
+  /** The first edit of the model history that touched what was sent. */
+  readonly broken: PrefixChange | null;
+}
+
+/** What a conversation holds on to through compaction. Plain data, oldest first. */
+export interface Retained {
+  /** The deferred tools that it has found. */
+  readonly tools: readonly string[];
+  /** The results that their tools asked to keep, as `post-tool-use` left them. */
+  readonly results: readonly { readonly tool: string; readonly text: string }[];
+}
+
+export const NOTHING_RETAINED: Retained = Object.freeze({ tools: [], results: [] });
+
+const MAX_RESULTS = 50;
+
+/** What is retained again moves to the end. */
+export function retain(old: Retained, { tools, results }: Retained): Retained {
+  const others = old.results.filter(({ text }) => !results.some((result) => result.text === text));
+  return {
+    tools: [...old.tools.filter((name) => !tools.includes(name)), ...tools],
+    results: [...others, ...results].slice(-MAX_RESULTS),
+  };
+}
+
+export function stamp<Fields extends NewEntry>(fields: Fields, ids: RunIds, seq: number): Fields & Stamp {
+  const entry = fields as Fields & Mutable<Stamp>;
+  entry.conversationId = ids.conversationId;
+  entry.turnId = ids.turnId;
+  entry.runId = ids.runId;
+  entry.seq = seq;
+  entry.at = Date.now();
+  return Object.freeze(entry) as Fields & Stamp;
+}
+
+/** An entry with which a conversation is created, and which belongs to no turn. */
+export function firstEntry(conversationId: string, fields: NewEntry): LogEntry {
+  return stamp(fields, { conversationId, turnId: "", runId: "import" }, 1) as LogEntry;
 }

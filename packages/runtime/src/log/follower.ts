@@ -1,5 +1,5 @@
 import type { RuntimeEvent, StoredEvent } from "@vellumai/plugin-api";
-import { isDelta, joinDeltas } from "./deltas.js";
+import { isDelta, joinDeltas } from "./events.js";
 
 const PAGE_LENGTH = 50;
 /** What a delta costs besides its text. */
@@ -38,7 +38,7 @@ export class Follower {
   /** Stored events that were heard with none missing before them, and so need no read. */
   #stored: StoredEvent[] = [];
   readonly #live: LiveEvent[] = [];
-  #gap: Gap = { after: null, before: Number.POSITIVE_INFINITY };
+  #gap: Gap = { after: null, before: Infinity };
   #liveRunId: string | undefined;
   readonly #maxSize: number;
   #size = 0;
@@ -46,7 +46,7 @@ export class Follower {
   #pageLength = PAGE_LENGTH;
 
   /** `maxSize`, in characters, bounds what a reader that has stalled can hold on to. */
-  constructor({ after = 0, maxSize = Number.POSITIVE_INFINITY }: { after?: number; maxSize?: number }) {
+  constructor({ after = 0, maxSize = Infinity }: { after?: number; maxSize?: number }) {
     this.#cursor = after;
     this.#maxSize = maxSize;
   }
@@ -73,7 +73,7 @@ export class Follower {
     if ("seq" in event && event.seq > 0) {
       this.anchor(event.seq - 1);
       this.#gap.before = event.seq;
-      this.#gap = { after: event.seq, before: Number.POSITIVE_INFINITY };
+      this.#gap = { after: event.seq, before: Infinity };
       this.#liveRunId = undefined;
       this.#isFull = false;
       if (isNext) this.#stored.push(event);

@@ -1,4 +1,4 @@
-import type { HookName, Message, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
+import type { RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import { Semaphore } from "async-mutex";
 import { type AgentError, toAgentError } from "../errors/errors.js";
 import type {
@@ -13,102 +13,74 @@ import type {
   Store,
   Timer,
 } from "../store/store.js";
-import { isStoredEvent, type LogEntry, type NewEntry, type Stamp, storedForm } from "./entries.js";
+import { type LogEntry, type NewEntry, type Stamp, stamp, storedForm } from "./entries.js";
+import { isStoredEvent } from "./events.js";
 import { randomId } from "./ids.js";
-import { deepFreeze } from "./plain.js";
+import { deepFreeze, type Mutable } from "./plain.js";
 import { readLog } from "./replay.js";
-import { spliceBetween } from "./splice.js";
 import type { ConversationState } from "./state.js";
 import type { Undone } from "./turn.js";
 
 /** What the next append will carry. */
-interface Unwritten {
+interface Unwritten extends Mutable<Pick<Commit, "enqueue" | "approvals" | "timers" | "feed" | "discard">> {
   entries: LogEntry[];
   consume: string[];
-  enqueue?: SendItem;
-  approvals?: PendingCall[];
-  timers?: Timer[];
-  feed?: NewFeedEntry[];
-  discard?: Commit["discard"];
   /** With `discard`: the stored entries after this one are written again. */
   keepAfter?: number;
   /** With `discard`, which may erase the checkpoint that the state has: the log's last one. */
   checkpointSeq?: number;
 }
 
+/** Its fields change only through its methods. */
+export type Journal = Readonly<JournalWriter> & Pick<JournalWriter, "onInbox">;
+
 /**
  * Writes a conversation's log under its lease. An entry changes the state at once, is stored by the next
  * `flush`, and is announced only after that. Once a write has failed, nothing more is stored.
  */
-export class Journal {
+export class JournalWriter {
   readonly lease: Lease;
+  conversation: ConversationRecord;
+  /** As last seen, without what has been consumed. */
+  inbox: readonly InboxItem[];
+  /** Once set, the state is ahead of the store and must not be kept. */
+  failure: AgentError | null = null;
+  /** The commit that ends a run also gives the lease back, unless the inbox holds more work. */
+  isReleased = false;
   /** Called when the inbox is seen to have grown. */
   onInbox: (() => void) | null = null;
-  readonly #store: Store;
-  readonly #emit: (event: RuntimeEvent) => void;
   /** One call to the store at a time. */
   readonly #lock = new Semaphore(1);
-  #state: ConversationState;
-  #conversation: ConversationRecord;
-  #inbox: readonly InboxItem[];
   #lastSeq: number;
-  #failure: AgentError | null = null;
-  #isReleased = false;
   #isStale = false;
   #unwritten: Unwritten = { entries: [], consume: [] };
 
   constructor(
-    store: Store,
+    readonly store: Store,
+    private readonly emit: (event: RuntimeEvent) => void,
     grant: LeaseGrant,
-    state: ConversationState,
-    emit: (event: RuntimeEvent) => void,
+    public state: ConversationState,
   ) {
-    this.#store = store;
-    this.#emit = emit;
-    this.#state = state;
-    this.#conversation = deepFreeze(grant.conversation);
     this.lease = grant.lease;
-    this.#inbox = grant.inbox.map(deepFreeze);
+    this.conversation = deepFreeze(grant.conversation);
+    this.inbox = grant.inbox.map(deepFreeze);
     this.#lastSeq = grant.conversation.lastSeq;
-  }
-
-  get state(): ConversationState {
-    return this.#state;
-  }
-
-  get conversation(): ConversationRecord {
-    return this.#conversation;
-  }
-
-  /** As last seen, without what has been consumed. */
-  get inbox(): readonly InboxItem[] {
-    return this.#inbox;
-  }
-
-  /** Once set, the state is ahead of the store and must not be kept. */
-  get failure(): AgentError | null {
-    return this.#failure;
-  }
-
-  /** The commit that ends a run also gives the lease back, unless the inbox holds more work. */
-  get isReleased(): boolean {
-    return this.#isReleased;
   }
 
   /** Whether the state still matches the store, and so can be used for another run. */
   get isSound(): boolean {
-    return !this.#failure && !this.#isStale;
+    return !this.failure && !this.#isStale;
   }
 
   /** For entries that belong to no run. */
   idsFor(turnId: string): RunIds {
-    return { conversationId: this.#conversation.id, turnId, runId: randomId() };
+    return { conversationId: this.conversation.id, turnId, runId: randomId() };
   }
 
   /** Takes over `fields`, whose values must be frozen. */
   add<Fields extends NewEntry>(ids: RunIds, fields: Fields): Fields & Stamp {
     const entry = stamp(fields, ids, ++this.#lastSeq);
-    this.#state.apply(entry as LogEntry);
+    this.state.apply(entry as LogEntry);
     this.#unwritten.entries.push(entry as LogEntry);
     return entry;
   }
@@ -121,15 +93,8 @@ export class Journal {
     else this.add(ids, { type: "suspension_requested", suspension: call });
   }
 
-  /** Logs whatever turns the model history into `messages`. */
-  edit(ids: RunIds, messages: readonly Message[], plugin: string | null, hook: HookName | null): void {
-    const { history } = this.#state;
-    const splice = spliceBetween(history.messages, messages, history.markOf);
-    if (splice) this.add(ids, { type: "splice", plugin, hook, ...deepFreeze(splice) });
-  }
-
   consume(item: InboxItem): void {
-    this.#inbox = this.#inbox.filter(({ id }) => id !== item.id);
+    this.inbox = this.inbox.filter(({ id }) => id !== item.id);
     this.#unwritten.consume.push(item.id);
   }
 
@@ -143,7 +108,7 @@ export class Journal {
    */
   discard(
     { fromSeq, turnIds, childIds }: Undone,
-    rest: { keepAfter: number } | { checkpointSeq: number },
+    rest: Pick<Unwritten, "keepAfter" | "checkpointSeq">,
   ): void {
     Object.assign(this.#unwritten, rest, { discard: { fromSeq, turnIds, childIds } });
     this.#isStale ||= "checkpointSeq" in rest;
@@ -151,17 +116,17 @@ export class Journal {
 
   /** Goes on from an earlier state. Only between runs. */
   restart(state: ConversationState): void {
-    this.#state = state;
+    this.state = state;
   }
 
   fail(error: AgentError): void {
-    this.#failure ??= error;
+    this.failure ??= error;
   }
 
   /** The metadata may change while the lease is held. */
   async refreshConversation(): Promise<void> {
-    const record = await this.#store.conversations.get(this.lease.conversationId);
-    if (record?.incarnation === this.lease.incarnation) this.#conversation = deepFreeze(record);
+    const record = await this.store.conversations.get(this.lease.conversationId);
+    if (record?.incarnation === this.lease.incarnation) this.conversation = deepFreeze(record);
   }
 
   /** Adds a message to the inbox with the next commit. */
@@ -179,72 +144,50 @@ export class Journal {
         this.#lock.release();
       }
     }
-    if (this.#failure) throw this.#failure;
+    if (this.failure) throw this.failure;
   }
 
   /** Looks for new items without writing anything. */
   checkInbox(): Promise<void> {
     return this.#lock.runExclusive(async () => {
-      if (this.#failure || this.#isReleased) return;
-      const known = this.#inbox.length + this.#unwritten.consume.length;
-      this.#see(await this.#store.inbox.list(this.#conversation.id, known));
+      if (this.failure || this.isReleased) return;
+      const known = this.inbox.length + this.#unwritten.consume.length;
+      this.#see(await this.store.inbox.list(this.conversation.id, known));
     });
   }
 
   get #isDirty(): boolean {
     const { entries, consume, enqueue } = this.#unwritten;
-    return (entries.length + consume.length > 0 || enqueue !== undefined) && !this.#failure;
+    return (entries.length + consume.length > 0 || enqueue !== undefined) && !this.failure;
   }
 
   async #commit(what: string): Promise<void> {
-    const { entries, keepAfter, checkpointSeq = this.#state.checkpointSeq, ...changes } = this.#unwritten;
-    const { status, turn, lastEnd } = this.#state;
-    const knownItems = this.#inbox.length;
-    const release = knownItems === 0 && entries.at(-1) === lastEnd;
-    const place = this.#isStale
-      ? ({ status: "idle", turnId: null } as const)
-      : { status, turnId: turn?.id ?? null };
-    const commit = {
-      ...changes,
-      ...place,
-      entries: entries.map(storedForm),
-      checkpointSeq,
-      knownItems,
-      release,
-    };
+    const { store, lease, state } = this;
+    const { entries, keepAfter: after, checkpointSeq = state.checkpointSeq, ...changes } = this.#unwritten;
+    const knownItems = this.inbox.length;
+    const release = knownItems === 0 && entries.at(-1) === state.lastEnd;
+    const status = this.#isStale ? "idle" : state.status;
+    const turnId = this.#isStale ? null : (state.turn?.id ?? null);
+    const stored = entries.map(storedForm);
+    const commit = { ...changes, entries: stored, status, turnId, checkpointSeq, knownItems, release };
     this.#unwritten = { entries: [], consume: [] };
-    this.#isReleased = release;
+    this.isReleased = release;
     let news: readonly InboxItem[];
     try {
-      if (keepAfter !== undefined) {
-        commit.entries.unshift(
-          ...(await readLog(this.#store, this.lease.conversationId, { after: keepAfter })),
-        );
-      }
-      news = await this.#store.log.append(this.lease, commit);
+      if (after !== undefined) stored.unshift(...(await readLog(store, lease.conversationId, { after })));
+      news = await store.log.append(lease, commit);
     } catch (thrown) {
-      this.#isReleased = false;
-      this.fail(toAgentError(thrown, "store_failed", `The store could not save the ${what}`));
-      return;
+      this.isReleased = false;
+      return this.fail(toAgentError(thrown, "store_failed", `The store could not save the ${what}`));
     }
-    this.#isReleased &&= news.length === 0;
-    for (const entry of entries) if (isStoredEvent(entry)) this.#emit(entry);
+    this.isReleased &&= news.length === 0;
+    for (const entry of entries) if (isStoredEvent(entry)) this.emit(entry);
     this.#see(news);
   }
 
   #see(news: readonly InboxItem[]): void {
     if (news.length === 0) return;
-    this.#inbox = [...this.#inbox, ...news.map(deepFreeze)];
+    this.inbox = [...this.inbox, ...news.map(deepFreeze)];
     this.onInbox?.();
   }
-}
-
-export function stamp<Fields extends NewEntry>(fields: Fields, ids: RunIds, seq: number): Fields & Stamp {
-  const entry = fields as Fields & { -readonly [Key in keyof Stamp]: Stamp[Key] };
-  entry.conversationId = ids.conversationId;
-  entry.turnId = ids.turnId;
-  entry.runId = ids.runId;
-  entry.seq = seq;
-  entry.at = Date.now();
-  return Object.freeze(entry) as Fields & Stamp;
 }

@@ -1,6 +1,28 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import type { Mark, MarkOf } from "./marks.js";
 import { thaw } from "./plain.js";
+
+/** Where a block came from, unless it is an ordinary part of the conversation. A mark survives edits. */
+export type Mark =
+  /** The user's message, while its turn lasts. */
+  | "request"
+  /** Added by a hook. */
+  | "injected"
+  /** Written by a compaction. */
+  | "summary";
+
+export type MarkOf = (block: ContentBlock) => Mark | undefined;
+
+/** A mark as it is stored, by its block's position in a list of messages. */
+export type PlacedMark = readonly [message: number, block: number, mark: Mark];
+
+export function placeMarks(messages: readonly (Message | number)[], markOf: MarkOf): PlacedMark[] {
+  const placed: PlacedMark[] = [];
+  for (const [at, message] of messages.entries()) {
+    const marks = typeof message === "number" ? [] : message.content.map((block) => markOf(block));
+    for (const [position, mark] of marks.entries()) if (mark) placed.push([at, position, mark]);
+  }
+  return placed;
+}
 
 /** For a hook's copy of a block, and for the block that the copy became: the one that it was copied from. */
 const sources = new WeakMap<ContentBlock, ContentBlock>();
@@ -11,20 +33,17 @@ export type Copies = readonly (readonly ContentBlock[])[];
 /** A deep, writable copy of sealed messages. By `copies`, its blocks are known again however they are edited or moved. */
 export function thawMessages(messages: readonly Message[]): { draft: Message[]; copies: Copies } {
   const copies = messages.map(({ content }) => content.map(thaw));
-  return {
-    draft: copies.map((blocks, at) => ({ role: (messages[at] as Message).role, content: [...blocks] })),
-    copies,
-  };
+  const draft = copies.map((blocks, at) => ({ role: (messages[at] as Message).role, content: [...blocks] }));
+  return { draft, copies };
 }
 
-/** Only for a message that a hook changed, since doing so for a whole history costs more than copying it. */
-export function noteSources({ content }: Message, copies: readonly ContentBlock[] = []): void {
-  for (const [at, copy] of copies.entries()) sources.set(copy, content[at] as ContentBlock);
+/** Only for the blocks of a message that a hook changed: for a whole history, it costs more than the copying. */
+export function noteSource(copy: ContentBlock, source: ContentBlock | undefined): void {
+  if (source) sources.set(copy, source);
 }
 
-export function passSource(draft: ContentBlock, sealed: ContentBlock): void {
-  const source = sources.get(draft);
-  if (source) sources.set(sealed, source);
+export function sourceOf(copy: ContentBlock): ContentBlock | undefined {
+  return sources.get(copy);
 }
 
 /**

@@ -1,9 +1,10 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import { isBlank, LEGAL_CALL_ID, LEGAL_TOOL_NAME, legalResult } from "./blocks.js";
+import { isBlank, isThinking, LEGAL_CALL_ID, LEGAL_TOOL_NAME, legalResult } from "./blocks.js";
+import { NONE } from "./plain.js";
 import { blockTokens } from "./tokens.js";
 
 /** What is worked out once for a message, so that no later step reads its blocks again. */
-export interface MessageFacts {
+interface MessageFacts {
   readonly tokens: number;
   readonly callIds: readonly string[];
   readonly resultIds: readonly string[];
@@ -12,6 +13,8 @@ export interface MessageFacts {
   /** Its digest, once someone has needed it. */
   digest?: string;
 }
+
+type BlockMap = (block: ContentBlock) => ContentBlock | null;
 
 const sealed = new WeakMap<Message, MessageFacts>();
 
@@ -40,16 +43,9 @@ export function tokensOf(messages: readonly Message[]): number {
 }
 
 /** Maps every block, dropping those mapped to null and messages left empty. Unchanged messages are shared. */
-export function mapBlocks(
-  messages: readonly Message[],
-  map: (block: ContentBlock) => ContentBlock | null,
-): Message[] {
-  return messages.flatMap((message) =>
-    withBlocks(
-      message,
-      message.content.flatMap((block) => map(block) ?? []),
-    ),
-  );
+export function mapBlocks(messages: readonly Message[], map: BlockMap): Message[] {
+  const mapped = ({ content }: Message): ContentBlock[] => content.flatMap((block) => map(block) ?? []);
+  return messages.flatMap((message) => withBlocks(message, mapped(message)));
 }
 
 /** The message itself if these are its blocks, nothing if there are none, and otherwise a new one. */
@@ -77,9 +73,51 @@ function computeFacts({ role, content }: Message): MessageFacts {
     } else if (block.type === "tool_result") {
       const isInFront = resultIds.push(block.tool_use_id) === index + 1;
       isLegal &&= role === "user" && isInFront && legalResult(block) === block;
-    } else if (block.type === "thinking" || block.type === "redacted_thinking") {
+    } else if (isThinking(block)) {
       isLegal &&= role === "assistant";
     }
   }
   return { tokens, callIds, resultIds, isLegal };
+}
+
+/** What one pass over a frozen list of sealed messages finds. */
+interface ListFacts {
+  readonly tokens: number;
+  readonly callIds: ReadonlySet<string>;
+  /** True if every vendor takes it: each message legal, each call answered next, and no id repeated. */
+  readonly isValid: boolean;
+}
+
+const factsByList = new WeakMap<readonly Message[], ListFacts>();
+
+/** Whether `listFactsOf` has cached this list, which proves that it is frozen and sealed. */
+export function isSealedList(list: unknown): list is readonly Message[] {
+  return factsByList.has(list as readonly Message[]);
+}
+
+export function listFactsOf(messages: readonly Message[]): ListFacts {
+  const facts = factsByList.get(messages) ?? computeListFacts(messages);
+  if (Object.isFrozen(messages)) factsByList.set(messages, facts);
+  return facts;
+}
+
+export function isValid(messages: readonly Message[]): boolean {
+  return listFactsOf(messages).isValid;
+}
+
+function computeListFacts(messages: readonly Message[]): ListFacts {
+  const callIds = new Set<string>();
+  let open: readonly string[] = NONE;
+  let tokens = 0;
+  let calls = 0;
+  let isSound = true;
+  for (const message of messages) {
+    const facts = factsOf(message);
+    tokens += facts.tokens;
+    isSound &&= facts.isLegal && isSameList(facts.resultIds, open);
+    open = facts.callIds;
+    calls += open.length;
+    for (const id of open) callIds.add(id);
+  }
+  return { tokens, callIds, isValid: isSound && open.length === 0 && calls === callIds.size };
 }

@@ -1,11 +1,17 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import { isSealedList, listFactsOf } from "./list.js";
-import type { Mark, MarkOf, PlacedMark } from "./marks.js";
-import { factsOf, mapBlocks, reseal, tokensOf } from "./message.js";
-import type { Splice } from "./splice.js";
+import { inheritMarks, type Mark, type MarkOf, type PlacedMark, placeMarks } from "./lineage.js";
+import { factsOf, isSealedList, listFactsOf, mapBlocks, reseal, tokensOf, withBlocks } from "./message.js";
+import { inheritQuote, isQuote } from "./quotes.js";
+import { commonEnds } from "./seal.js";
+
+/** The model history as all but the reducer have it. */
+export type HistoryView = Readonly<Omit<ModelHistory, Mutator>>;
+type Mutator = "mark" | "forgetRequest" | "append" | "replace" | "splice" | "fill";
 
 /** What the model is sent, with totals that are kept up as it changes. */
 export class ModelHistory {
+  /** Stands for the conversation while it is in memory, and gives away nothing of it. */
+  readonly key: object = Object.freeze({});
   tokens = 0;
   #list: Message[] = [];
   #view: readonly Message[] | undefined;
@@ -96,4 +102,46 @@ export class ModelHistory {
       this.mark(messages[at]?.content[position] as ContentBlock, mark);
     }
   }
+}
+
+/** One edit of a list of messages. */
+export interface Splice {
+  readonly start: number;
+  readonly deleteCount: number;
+  /** A number stands for the message that was at that index. */
+  readonly insert: readonly (Message | number)[];
+  /** By position in `insert`. */
+  readonly marks: readonly PlacedMark[];
+}
+
+/** The smallest record of how the history became `after`, or null if it did not change. */
+export function spliceBetween(
+  { messages: before, markOf }: HistoryView,
+  after: readonly Message[],
+): Splice | null {
+  const { head, tail } = commonEnds(after, before);
+  const removed = before.slice(head, before.length - tail);
+  const added = after.slice(head, after.length - tail);
+  if (removed.length === 0 && added.length === 0) return null;
+
+  const indexes = new Map(removed.map((message, offset) => [message, head + offset]));
+  const kept = new Set(added);
+  const replaced = removed.filter((message) => !kept.has(message));
+  const changed = added.map((message) => indexes.get(message) ?? message);
+  const fresh = changed.filter((message) => typeof message !== "number");
+  const inherited = inheritMarks(replaced, fresh, markOf);
+
+  // Marks go by identity, and a new block may be one that also stands elsewhere in the history.
+  const known = new Set(replaced.flatMap(({ content }) => content));
+  const quotes = [...known].filter(isQuote);
+  const own = (block: ContentBlock): ContentBlock =>
+    known.has(block) ? block : Object.freeze({ ...inheritQuote(block, quotes) });
+  const insert = changed.map((message) =>
+    typeof message === "number" ? message : (withBlocks(message, message.content.map(own))[0] ?? message),
+  );
+  // A quote names its own source, so it is never taken for an ordinary block of the conversation.
+  const marks = placeMarks(changed, (block) =>
+    block.type === "text" && isQuote(inheritQuote(block, quotes)) ? "injected" : inherited(block),
+  );
+  return { start: head, deleteCount: removed.length, insert, marks };
 }

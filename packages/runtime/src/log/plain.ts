@@ -1,10 +1,11 @@
 // A plugin's own process imports this file, so it must not lead to zod.
-import { Malformed, prefixed } from "../errors/malformed.js";
+import { Malformed, prefixed } from "../errors/errors.js";
 
 /** Deeper than any real message, and shallow enough to stop a cycle at once. */
 const MAX_DEPTH = 100;
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
+export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export const NONE: readonly never[] = Object.freeze([]);
 export const EMPTY: Readonly<Record<string, never>> = Object.freeze({});
@@ -68,27 +69,16 @@ export function thaw<T>(value: T): T {
 /** Deep equality, in any key order. It ends whatever `value` holds, because `plain` has no cycle. */
 export function same(value: unknown, plain: unknown): boolean {
   if (value === plain) return true;
-  if (typeof value !== "object" || typeof plain !== "object" || value === null || plain === null) {
-    return false;
-  }
-  if (Array.isArray(plain)) {
-    return (
-      Array.isArray(value) &&
-      value.length === plain.length &&
-      plain.every((item, at) => same(value[at], item))
-    );
-  }
+  if (Array.isArray(plain) && Array.isArray(value))
+    return value.length === plain.length && plain.every((item, at) => same(value[at], item));
+  if (!isRecord(plain) || !isRecord(value)) return false;
   let unmatched = 0;
   for (const key in plain) {
-    if (!same((value as Fields)[key], (plain as Fields)[key])) return false;
+    if (!same(value[key], plain[key])) return false;
     unmatched++;
   }
   for (const _ in value) unmatched--;
-  return (
-    unmatched === 0 &&
-    !Array.isArray(value) &&
-    (Object.getPrototypeOf(value) === Object.getPrototypeOf(plain) || isBare(value))
-  );
+  return unmatched === 0 && (Object.getPrototypeOf(value) === Object.getPrototypeOf(plain) || isBare(value));
 }
 
 /** Tells a plain object of any realm from a `Map` or `Date`, which has no keys either. */

@@ -18,18 +18,14 @@ export function isQuote(block: ContentBlock): block is Quote {
 
 export function storable(message: Message): Message {
   if (!message.content.some(isQuote)) return message;
-  return {
-    ...message,
-    content: message.content.map((block) => (isQuote(block) ? withoutText(block) : block)),
-  };
+  const content = message.content.map((block) => (isQuote(block) ? withoutText(block) : block));
+  return { ...message, content };
 }
 
 export function withoutText(quote: Quote): Quote {
   if (quote.unstored) return quote;
-  return {
-    ...withText(quote, NOT_STORED),
-    unstored: { digest: digest(textIn(quote)), tokens: blockTokens(quote) },
-  };
+  const unstored = { digest: digest(textIn(quote)), tokens: blockTokens(quote) };
+  return { ...withText(quote, NOT_STORED), unstored };
 }
 
 /** The quote as the model saw it. Null if `text` is not what it saw, as when a later hook had redacted that. */

@@ -1,18 +1,17 @@
 import { AgentError } from "../errors/errors.js";
-import type { Store } from "../store/store.js";
 import { randomId } from "./ids.js";
 import type { Journal } from "./journal.js";
 import { deepFreeze } from "./plain.js";
 import { findEntry, readLog, replay } from "./replay.js";
-import type { Replaced, Undone } from "./turn.js";
+import type { Replaced } from "./turn.js";
 
 export function turnNotFound(id: string, turnId: string): AgentError {
   return new AgentError("turn_not_found", `Conversation "${id}" has no turn "${turnId}".`);
 }
 
 /** Erases a turn and all after it. The journal's state is stale afterwards. */
-export async function rewind(store: Store, journal: Journal, turnId: string): Promise<void> {
-  const undone = await undoneWith(store, journal, turnId);
+export async function rewind(journal: Journal, turnId: string): Promise<void> {
+  const undone = await undoneWith(journal, turnId);
   if (!undone) throw turnNotFound(journal.conversation.id, turnId);
   for (const item of journal.inbox) if (undone.turnIds.includes(item.turnId)) journal.consume(item);
   journal.discard(undone, { checkpointSeq: undone.checkpointSeq });
@@ -24,21 +23,13 @@ export async function rewind(store: Store, journal: Journal, turnId: string): Pr
  * Gives the journal the state from before a turn, for the message that is to replace it. Nothing is erased
  * until that message has a reply. Undefined if the turn has gone meanwhile.
  */
-export async function goBackTo(
-  store: Store,
-  journal: Journal,
-  turnId: string,
-): Promise<Replaced | undefined> {
+export async function goBackTo(journal: Journal, turnId: string): Promise<Replaced | undefined> {
   await journal.flush();
-  const undone = await undoneWith(store, journal, turnId);
+  const undone = await undoneWith(journal, turnId);
   if (!undone) return undefined;
   const { lastSeq, checkpointSeq } = journal.state;
-  const before = {
-    id: journal.conversation.id,
-    lastSeq: undone.fromSeq - 1,
-    checkpointSeq: undone.checkpointSeq,
-  };
-  journal.restart(await replay(store, before));
+  const before = { lastSeq: undone.fromSeq - 1, checkpointSeq: undone.checkpointSeq };
+  journal.restart(await replay(journal.store, { id: journal.conversation.id, ...before }));
   return deepFreeze({ ...undone, toSeq: lastSeq, checkpointSeq });
 }
 
@@ -54,27 +45,23 @@ export function eraseReplacement(journal: Journal, { toSeq, checkpointSeq }: Rep
 }
 
 /** Makes a failed turn the unfinished one again, and takes it out of the feed until it ends anew. */
-export async function reopenFailedTurn(store: Store, journal: Journal, turnId: string): Promise<void> {
-  const { conversation, state } = journal;
+export async function reopenFailedTurn(journal: Journal, turnId: string): Promise<void> {
+  const { store, state } = journal;
+  const { conversationId } = journal.lease;
   const said = state.history.hasRequest
-    ? undefined
-    : await findEntry(store, conversation.id, "message", { turnId });
+    ? null
+    : await findEntry(store, conversationId, "message", { turnId });
   const turnIds = Object.freeze([turnId]);
   journal.discard({ fromSeq: state.lastSeq + 1, turnIds, childIds: [] }, { keepAfter: state.lastSeq });
-  const { at, conversationId } = journal.add(journal.idsFor(turnId), {
-    type: "turn_reopened",
-    prompt: said?.message,
-  });
+  const { at } = journal.add(journal.idsFor(turnId), { type: "turn_reopened", prompt: said?.message });
   journal.publish({ type: "conversation_rewound", at, conversationId, turnIds, isResumed: true });
   await journal.flush();
 }
 
 /** What goes if the turn is undone, and the last checkpoint that stays. Undefined if there is no such turn. */
-async function undoneWith(
-  store: Store,
-  { conversation: { id } }: Journal,
-  turnId: string,
-): Promise<(Undone & { checkpointSeq: number }) | undefined> {
+async function undoneWith(journal: Journal, turnId: string): Promise<Omit<Replaced, "toSeq"> | undefined> {
+  const { store } = journal;
+  const { id } = journal.conversation;
   const fromSeq = (await findEntry(store, id, "turn_opened", { turnId }))?.seq;
   if (fromSeq === undefined) return undefined;
   const entries = await readLog(store, id, { after: fromSeq - 1, types: ["turn_opened", "spawned"] });

@@ -1,16 +1,56 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import { Malformed, within } from "../errors/shape.js";
-import { assertBlock } from "./block-shapes.js";
-import { type Copies, noteSources, passSource } from "./lineage.js";
-import { isSealedList } from "./list.js";
-import { createMessage, isSameList, isSealed } from "./message.js";
+import * as z from "zod/mini";
+import { Malformed, within } from "../errors/errors.js";
+import { assertShape, checked, checkInput, objectShape } from "../errors/shape.js";
+import { type Copies, noteSource, sourceOf } from "./lineage.js";
+import { createMessage, isSameList, isSealed, isSealedList } from "./message.js";
 import { frozenCopy, NONE, same } from "./plain.js";
+
+const text = z.string();
+const quoteOf = z.optional(objectShape);
+const source = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("base64"), media_type: text, data: text }),
+  z.object({ type: z.literal("workspace_ref"), media_type: text, attachmentId: text, sizeBytes: z.number() }),
+]);
+const call = z.object({ id: text, name: text, input: objectShape, unparsedInput: z.optional(text) });
+
+const result = z.object({
+  tool_use_id: text,
+  content: text,
+  quoteOf,
+  is_error: z.optional(z.boolean()),
+  contentBlocks: z.optional(z.array(z.unknown())),
+});
+
+const SHAPES = new Map<string, z.ZodMiniType>([
+  ["text", z.object({ text, quoteOf })],
+  ["thinking", z.object({ thinking: text, signature: text })],
+  ["redacted_thinking", z.object({ data: text })],
+  ["image", z.object({ source })],
+  ["file", z.object({ source, extracted_text: z.optional(text) })],
+  ["tool_use", call],
+  ["server_tool_use", call],
+  ["tool_result", result],
+  ["web_search_tool_result", z.object({ tool_use_id: text })],
+  ["ui_surface", z.object({ surfaceId: text, surfaceType: text })],
+]);
+
+const anyBlock = z.object({ type: text });
+
+/** Unknown types and extra keys pass, so that a newer plugin's blocks survive. */
+function assertBlock(block: ContentBlock): void {
+  assertShape(SHAPES.get(block?.type) ?? anyBlock, block);
+  if (block.type !== "tool_result" || !block.contentBlocks) return;
+  for (const [index, inner] of block.contentBlocks.entries()) {
+    within("contentBlocks", () => within(index, () => assertBlock(inner)));
+  }
+}
 
 /** A checked, frozen copy of a block that came from outside. */
 export function sealBlock<Block extends ContentBlock>(draft: Block): Block {
   const block = frozenCopy(draft);
   assertBlock(block);
-  passSource(draft, block);
+  noteSource(block, sourceOf(draft));
   return block;
 }
 
@@ -29,9 +69,8 @@ export function sealBlocks(draft: unknown, base: readonly ContentBlock[] = NONE)
 
 function sealMessage(draft: Partial<Message> | null | undefined, base: Message | undefined): Message {
   const role = draft?.role;
-  if (role !== "user" && role !== "assistant") {
+  if (role !== "user" && role !== "assistant")
     throw new Malformed('expected "user" or "assistant"', ["role"]);
-  }
   const blocks = within("content", () => sealBlocks(draft?.content, base?.content));
   return base?.role === role && blocks === base.content ? base : createMessage(role, blocks);
 }
@@ -48,9 +87,10 @@ export function sealMessages(
   if (head === draft.length && head === base.length) return base;
 
   const end = base.length - tail;
-  for (let index = head; index < end; index++) noteSources(base[index] as Message, copies[index]);
+  for (let index = head; index < end; index++)
+    for (const [at, copy] of copies[index]?.entries() ?? NONE) noteSource(copy, base[index]?.content[at]);
   const messages = [...base.slice(0, head), ...draft.slice(head, draft.length - tail), ...base.slice(end)];
-  const takeMoved = indexByContent(base, head, end);
+  const takeMoved = indexByContent(base.slice(head, end));
   for (let index = head; index < draft.length - tail; index++) {
     const message: unknown = messages[index];
     if (isSealed(message)) continue;
@@ -64,7 +104,7 @@ export function sealMessages(
 export function commonEnds(
   list: readonly unknown[],
   base: readonly Message[],
-): { head: number; tail: number } {
+): Record<"head" | "tail", number> {
   const shorter = Math.min(list.length, base.length);
   let head = 0;
   while (head < shorter && isUnchanged(list[head], base[head] as Message)) head++;
@@ -80,14 +120,9 @@ function isUnchanged(draft: unknown, message: Message): boolean {
 }
 
 /** Finds a message that was only moved, so that it keeps its identity. Each is found once. */
-function indexByContent(
-  base: readonly Message[],
-  from: number,
-  to: number,
-): (draft: unknown) => Message | undefined {
+function indexByContent(messages: readonly Message[]): (draft: unknown) => Message | undefined {
   const byKey = new Map<unknown, Message[]>();
-  for (let index = from; index < to; index++) {
-    const message = base[index] as Message;
+  for (const message of messages) {
     const alike = byKey.get(keyOf(message));
     if (alike) alike.push(message);
     else byKey.set(keyOf(message), [message]);
@@ -103,4 +138,9 @@ function keyOf(message: unknown): unknown {
   const blocks = (message as { content?: Record<string, unknown>[] } | null | undefined)?.content;
   const last = Array.isArray(blocks) ? blocks[blocks.length - 1] : undefined;
   return last?.text ?? last?.id ?? last?.tool_use_id;
+}
+
+/** A frozen copy of a caller's plain data. Throws `invalid_input` unless it fits. */
+export function copyInput<T>(subject: string, schema: z.ZodMiniType, value: T): T {
+  return checked("invalid_input", subject, () => frozenCopy(checkInput(subject, schema, value)));
 }

@@ -9,21 +9,23 @@ import type {
 } from "@vellumai/plugin-api";
 import type { Answer, ConversationStatus, PendingCall } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
-import type {
-  CheckpointEntry,
-  LogEntry,
-  OpeningEntry,
-  QuotesRestored,
-  RequestEntry,
-  SpliceEntry,
+import {
+  type CheckpointEntry,
+  type LogEntry,
+  NOTHING_RETAINED,
+  type OpeningEntry,
+  type QuotesRestored,
+  type RequestEntry,
+  type Retained,
+  retain,
+  type SentRequest,
+  type SpliceEntry,
 } from "./entries.js";
 import { createMessage, factsOf, reseal } from "./message.js";
-import { ModelHistory } from "./model-history.js";
+import { type HistoryView, ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
-import { NOTHING_RETAINED, type Retained, retain } from "./retained.js";
-import type { SentRequest } from "./sent.js";
+import { addUsage, NO_USAGE } from "./tokens.js";
 import { type CallProgress, isCutOff, isPaused, isWaiting, type Round, type TurnProgress } from "./turn.js";
-import { addUsage, NO_USAGE } from "./usage.js";
 
 export type RunEnd = TurnCompletedEvent | TurnFailedEvent;
 
@@ -33,7 +35,10 @@ const SCALE_DAMPING_TOKENS = 1_000;
 const MAX_SCALE = 4;
 
 /** A conversation as its log leaves it. It changes only through `apply`, in a live run and in a replay alike. */
-export type ConversationState = Readonly<Reducer>;
+export interface ConversationState extends Readonly<Omit<Reducer, "history" | "turn">> {
+  readonly history: HistoryView;
+  readonly turn: Readonly<TurnProgress> | null;
+}
 
 export function emptyState(): ConversationState {
   return new Reducer();

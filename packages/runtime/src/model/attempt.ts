@@ -1,76 +1,80 @@
-import type { Completion, ModelOperation, Usage } from "@vellumai/plugin-api";
+import type {
+  Completion,
+  ModelOperation,
+  OperationOutcome,
+  ProviderErrorKind,
+  Usage,
+} from "@vellumai/plugin-api";
 import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
-import { describeProblem } from "../errors/shape.js";
+import { checked } from "../errors/shape.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
-import { isCutOff } from "../log/turn.js";
-import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
+import { Cancelled, pause, throwIfCancelled } from "../waiting/cancellation.js";
 import { TimedOut, withDeadline } from "../waiting/deadline.js";
-import type { CallRecord, ModelCall, ModelCaller } from "./call.js";
-import { Meter } from "./meter.js";
+import type { ModelCall } from "./call.js";
+import { Meter, requestTokens } from "./meter.js";
 import type { Route } from "./profiles.js";
-import type { Provider, ProviderEvent, ProviderReply, RequestAdapted } from "./provider.js";
+import type { Provider, RequestAdapted } from "./provider.js";
 import { toCompletion } from "./reply.js";
 import { liveStream, TextFilter } from "./text-filter.js";
 
-/** Hears of each attempt that was answered, or that cost something. */
-export type CountAttempt = (attempt: Omit<CallRecord, "callSite" | "profile">) => void;
+const MAX_BACKOFF_MS = 8_000;
+/** A vendor that asks for a longer wait than this is treated as down. */
+const MAX_RETRY_AFTER_MS = 60_000;
 
-/** How an attempt ended. One that failed may have cost something all the same. */
-type Result =
-  | { readonly reply: Completion; readonly contextTokens: number | undefined }
-  | { readonly thrown: unknown; readonly usage: Usage | undefined };
+/** A reply, or the provider's last error. */
+export type Outcome = Completion | AgentError;
 
-/**
- * Asks the provider once, counts that, and passes the text through `model-text`. Throws `Cancelled`, a
- * `provider_error`, or the failure of a critical plugin.
- */
-export async function attempt(
-  caller: ModelCaller,
-  call: ModelCall,
-  route: Route,
-  count: CountAttempt,
-  number: number,
-): Promise<Completion> {
-  throwIfCancelled(caller.signal);
-  const { pipeline } = caller;
-  const filter = pipeline.has("model-text") ? new TextFilter(caller, call) : null;
-  const work = (): Promise<Result> =>
-    askProvider(caller, call, route, filter ?? liveStream(call), filter?.signal);
-  try {
-    const result = await (pipeline.instruments.length === 0
-      ? work()
-      : instrumented(pipeline, operationOf(caller, call, route, number), work, (ended) =>
-          "reply" in ended
-            ? { status: "ok", ...ended.reply }
-            : { ...describeFailure(ended.thrown), ...(ended.usage && { usage: ended.usage }) },
-        ));
-    if ("thrown" in result) {
-      const { thrown, usage } = result;
-      if (usage) count({ model: route.provider.model, stopReason: null, usage, isIncomplete: true });
-      throw filter?.failure ?? thrown;
+/** An attempt that failed, which may have cost something all the same. */
+interface Failure {
+  readonly thrown: unknown;
+  readonly usage: Usage | undefined;
+}
+
+/** Sends one request to one profile, retrying what waiting can cure, and passes the text through `model-text`. */
+export async function sendWithRetries(call: ModelCall): Promise<Outcome> {
+  const { route } = call;
+  const { engine, pipeline, signal } = call.caller;
+  const tooLarge = route.provider.fetchInputTokens && (await checkWindow(call));
+  if (tooLarge) return tooLarge;
+
+  for (let number = 1; ; number++) {
+    throwIfCancelled(signal);
+    const filter = pipeline.has("model-text") ? new TextFilter(call) : undefined;
+    let thrown: unknown;
+    try {
+      const result = await instrumented(
+        pipeline,
+        operationOf(call, number),
+        () => attempt(call, filter),
+        describe,
+      );
+      if ("content" in result) return filter ? await filter.finish(result) : result;
+      thrown = filter?.failure ?? result.thrown;
+    } finally {
+      filter?.close();
     }
-    const { reply, contextTokens } = result;
-    const { model, stopReason, usage } = reply;
-    count({ model, stopReason, usage, ...(contextTokens !== undefined && { contextTokens }) });
-    if (!filter) return reply;
-    return Object.freeze({ ...reply, content: await filter.finish(reply.content, isCutOff(stopReason)) });
-  } finally {
-    filter?.close();
+    if (!AgentError.is(thrown, "provider_error")) throw thrown;
+    call.stream?.discard();
+    const { kind, retryAfterMs, maxInputTokens, shouldRetry = isTransient(kind) } = thrown as ProviderError;
+    // From now on, compaction starts in time.
+    if (maxInputTokens && maxInputTokens < route.maxInputTokens)
+      engine.profiles.setWindow(route, maxInputTokens);
+    const backoff = Math.min(engine.limits.retryDelayMs * 2 ** (number - 1), MAX_BACKOFF_MS);
+    const delay = retryAfterMs ?? backoff * (0.75 + Math.random() / 4);
+    if (!shouldRetry || number > engine.limits.maxRetries || delay > MAX_RETRY_AFTER_MS) return thrown;
+    await pause(delay, signal);
   }
 }
 
-async function askProvider(
-  caller: ModelCaller,
-  call: ModelCall,
-  route: Route,
-  output: Pick<TextFilter, "show"> | undefined,
-  signal = caller.signal,
-): Promise<Result> {
-  const { provider, supportsVision } = route;
-  const { messages, systemPrompt, catalog, settings, outputSchema } = call;
-  const meter = new Meter(route, call);
+/** Asks the provider once, and counts what that cost. */
+async function attempt(call: ModelCall, filter: TextFilter | undefined): Promise<Completion | Failure> {
+  const { caller, messages, systemPrompt, catalog, settings, outputSchema } = call;
+  const { provider, supportsVision } = call.route;
+  const output = filter ?? liveStream(call);
+  const meter = new Meter(call);
+  const limits = { signal: (filter ?? caller).signal, ms: caller.engine.limits.modelIdleTimeoutMs };
   try {
-    const given = await withDeadline(
+    const reply = await withDeadline(
       (deadline) =>
         provider.sendMessage(messages, {
           systemPrompt,
@@ -78,60 +82,57 @@ async function askProvider(
           settings,
           outputSchema,
           supportsVision,
-          conversation: call.stream?.conversation,
+          conversation: call.stream?.history.key,
           signal: deadline.signal,
-          onEvent(event: ProviderEvent) {
+          onEvent(event) {
             if (deadline.isOver) return;
             deadline.touch();
-            if (event.type === "request_adapted") return announce(caller, route, event);
+            if (event.type === "request_adapted") return announce(call, event);
             meter.hear(event);
             if (event.type !== "usage") output?.show(event);
           },
         }),
-      { signal, ms: caller.engine.limits.modelIdleTimeoutMs },
+      limits,
     );
-    const reply = check(given, provider);
-    const usage = meter.ofReply(reply, given.billing);
-    return { reply: Object.freeze({ ...reply, usage }), contextTokens: meter.contextTokens };
+    const subject = `Provider "${provider.name}" gave a malformed reply`;
+    const completion = checked("provider_error", subject, () => toCompletion(reply, provider.model));
+    return Object.freeze({ ...completion, usage: meter.countReply(completion, reply.billing) });
   } catch (thrown) {
-    return { thrown: explain(thrown, provider), usage: meter.ofFailure(thrown) };
+    return { thrown: explain(thrown, provider), usage: meter.countFailure(thrown) };
   }
 }
 
-function operationOf({ scope }: ModelCaller, call: ModelCall, route: Route, attempt: number): ModelOperation {
-  const { callSite, systemPrompt, messages, catalog, settings } = call;
-  const { name: provider, model } = route.provider;
+function operationOf(call: ModelCall, attempt: number): ModelOperation {
+  const { caller, callSite, route, systemPrompt, messages, catalog, settings } = call;
+  const target = { provider: route.provider.name, model: route.provider.model, profile: route.key };
   const request = Object.freeze({ systemPrompt, messages, tools: catalog.specs, settings });
-  const profile = route.key;
   return {
     type: "model",
-    scope,
+    scope: caller.scope,
     callSite,
-    provider,
-    model,
-    profile,
     attempt,
     request,
     originalRequest: request,
+    ...target,
   };
 }
 
-function announce({ emit, ids, engine }: ModelCaller, { key }: Route, adapted: RequestAdapted): void {
+function describe(result: Completion | Failure): OperationOutcome {
+  if ("content" in result) return { status: "ok", ...result };
+  return { ...describeFailure(result.thrown), ...(result.usage && { usage: result.usage }) };
+}
+
+function announce({ caller: { ids, engine }, route: { key } }: ModelCall, adapted: RequestAdapted): void {
   const { type, isNew } = adapted;
   const { code, message, kind } = adapted.error;
   const error = Object.freeze({ code, message, kind });
   const changes = Object.freeze([...adapted.changes]);
   if (isNew) engine.logger.warn({ ...ids, changes }, `Profile "${key}" took a request only with changes.`);
-  emit(Object.freeze({ type, ...ids, profile: key, changes, error }));
+  engine.emit(Object.freeze({ type, ...ids, profile: key, changes, error }));
 }
 
-function check(reply: ProviderReply, { name, model }: Provider): Completion {
-  try {
-    return toCompletion(reply, model);
-  } catch (thrown) {
-    const problem = describeProblem(thrown);
-    throw new AgentError("provider_error", `Provider "${name}" gave a malformed reply: ${problem}`);
-  }
+export function isTransient(kind: ProviderErrorKind | undefined): boolean {
+  return kind === "rate_limit" || kind === "unavailable";
 }
 
 function explain(thrown: unknown, { name }: Provider): unknown {
@@ -140,7 +141,34 @@ function explain(thrown: unknown, { name }: Provider): unknown {
     const message = `Provider "${name}" went silent and ${thrown.message} (limits.modelIdleTimeoutMs).`;
     return new ProviderError(message, { kind: "unavailable" });
   }
-  return new AgentError("provider_error", `Provider "${name}" failed: ${messageOf(thrown)}`, {
-    cause: thrown,
-  });
+  const message = `Provider "${name}" failed: ${messageOf(thrown)}`;
+  return new AgentError("provider_error", message, { cause: thrown });
+}
+
+/** A server may be restarted with another window. */
+const ASK_EVERY_MS = 60_000;
+
+const reports = new WeakMap<Route, { askedAt: number; window: number | undefined }>();
+
+/** For a server that cuts long prompts silently: asks for its window, and refuses what it would cut. */
+async function checkWindow(call: ModelCall): Promise<ProviderError | undefined> {
+  const { route } = call;
+  const { engine, signal } = call.caller;
+  const { provider, configuredWindow = Infinity } = route;
+  if (Date.now() - (reports.get(route)?.askedAt ?? 0) > ASK_EVERY_MS) {
+    try {
+      const wait = { signal, ms: engine.limits.modelIdleTimeoutMs };
+      const window = await withDeadline((deadline) => provider.fetchInputTokens?.(deadline.signal), wait);
+      reports.set(route, { askedAt: Date.now(), window });
+      if (window) engine.profiles.setWindow(route, Math.min(window, configuredWindow));
+    } catch {
+      // If the server is down, the request itself will say so.
+      throwIfCancelled(signal);
+    }
+  }
+  const window = reports.get(route)?.window;
+  const tokens = requestTokens(call);
+  if (!window || tokens <= window) return undefined;
+  const message = `The request has about ${tokens} tokens, and the server runs ${provider.name}/${provider.model} with a window of ${window}. Give it a larger one.`;
+  return new ProviderError(message, { kind: "context_overflow" });
 }

@@ -7,24 +7,22 @@ import type {
   ModelSettings,
   RunIds,
   RunScope,
-  RuntimeEvent,
+  Usage,
 } from "@vellumai/plugin-api";
-import type { Limits, Logger } from "../api/options.js";
-import type { Edit } from "../hooks/dispatch.js";
-import type { HookSite } from "../hooks/pipeline.js";
+import { type Edit, editsOf } from "../hooks/dispatch.js";
+import type { HookSite, PipelineServices } from "../hooks/pipeline.js";
 import type { Stamp } from "../log/entries.js";
+import { NONE } from "../log/plain.js";
 import type { Catalog } from "../plugins/catalog.js";
-import type { Profiles } from "./profiles.js";
+import type { Profiles, Route } from "./profiles.js";
 import type { ReplyStream } from "./stream.js";
 
 /** On whose behalf a model is called. */
 export interface ModelCaller extends HookSite {
-  readonly engine: { readonly profiles: Profiles; readonly limits: Limits; readonly logger: Logger };
+  readonly engine: PipelineServices & { readonly profiles: Profiles };
   readonly scope: RunScope;
   readonly ids: RunIds;
   readonly signal: AbortSignal;
-  readonly emit: (event: RuntimeEvent) => void;
-  /** Counts a call that was answered, or that cost something. */
   readonly record: (call: CallRecord) => void;
 }
 
@@ -32,6 +30,7 @@ export type CallRecord = Omit<ModelCallEvent, keyof Stamp | "type">;
 
 /** A request on its way to a model. `pre-model-call` makes a copy of it for each profile that is tried. */
 export interface ModelCall {
+  readonly caller: ModelCaller;
   readonly callSite: LLMCallSite | null;
   readonly modelProfile: string | null;
   readonly systemPrompt: string | null;
@@ -41,10 +40,34 @@ export interface ModelCall {
   readonly outputSchema?: JsonSchema;
   /** Where the reply is shown. A side call has none. */
   readonly stream?: ReplyStream;
+  /** The messages, without what hooks changed for this request alone. */
+  readonly history: readonly Message[];
+  /** The profile that takes it, and those that have failed to. */
+  readonly route: Route;
+  readonly failed: readonly Route[];
+  /** Of each attempt so far, on any profile. */
+  readonly usages: Usage[];
   /** What hooks changed. */
-  readonly edits?: readonly Edit[];
-  /** The plugins that hold the reply back until they have vetted it. */
-  readonly deferredBy?: readonly string[];
+  readonly edits: readonly Edit[];
   /** What a plugin answers in the model's place. */
   readonly reply?: readonly ContentBlock[] | null;
+}
+
+export type CallFields = Omit<ModelCall, "caller" | "history" | "route" | "failed" | "usages" | "edits">;
+
+export function newCall(caller: ModelCaller, fields: CallFields): ModelCall {
+  const route = caller.engine.profiles.resolve(fields.modelProfile);
+  return { caller, route, history: fields.messages, failed: NONE, usages: [], edits: NONE, ...fields };
+}
+
+/** Counts an attempt that was answered, or that cost something. */
+export function count(call: ModelCall, attempt: Omit<CallRecord, "callSite" | "profile">): void {
+  const { caller, callSite, route, stream, usages } = call;
+  usages.push(attempt.usage);
+  caller.record({ callSite, profile: route.key, ...attempt, ...(!stream && { isSideCall: true }) });
+}
+
+/** The plugins that hold the reply back until they have vetted it. */
+export function deferredBy({ edits }: ModelCall): string[] {
+  return editsOf("deferAssistantOutput", edits).map(({ plugin }) => plugin);
 }

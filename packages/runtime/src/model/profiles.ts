@@ -1,6 +1,5 @@
 import type { ModelProfileInfo, ModelSettings } from "@vellumai/plugin-api";
-import { AgentError } from "../errors/errors.js";
-import { Malformed } from "../errors/malformed.js";
+import { AgentError, Malformed } from "../errors/errors.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
 import type { Profile } from "./provider.js";
 

@@ -1,10 +1,11 @@
 import type { Completion, ContentBlock, ToolUseContent, Usage } from "@vellumai/plugin-api";
-import { Malformed } from "../errors/shape.js";
-import { isBlank, legalCall } from "../log/blocks.js";
+import { Malformed } from "../errors/errors.js";
+import { isBlank, isToolUse, legalCall } from "../log/blocks.js";
 import { NONE } from "../log/plain.js";
 import { sealBlock } from "../log/seal.js";
 import { isCutOff, isDeclined } from "../log/turn.js";
 import type { ProviderReply } from "./provider.js";
+import type { ReplyStream } from "./stream.js";
 
 /** Checks and freezes what a provider gave. Throws `Malformed` if it is no reply at all. */
 export function toCompletion(reply: ProviderReply, askedModel: string): Completion {
@@ -13,9 +14,7 @@ export function toCompletion(reply: ProviderReply, askedModel: string): Completi
   const blocks = stopReason === "schema_enforcement_failed" ? NONE : reply.content;
   const content = blocks.map((block) => (block?.type === "tool_use" ? sealCall(block) : sealBlock(block)));
   return Object.freeze({
-    content: Object.freeze(
-      runsTools(stopReason) ? content : content.filter(({ type }) => type !== "tool_use"),
-    ),
+    content: Object.freeze(runsTools(stopReason) ? content : content.filter((block) => !isToolUse(block))),
     model: typeof reply.model === "string" ? reply.model : askedModel,
     stopReason,
     usage: toUsage(reply.usage),
@@ -29,7 +28,7 @@ function runsTools(stopReason: string | null): boolean {
 }
 
 export function callsTools({ stopReason }: Completion, content: readonly ContentBlock[]): boolean {
-  return runsTools(stopReason) && content.some(({ type }) => type === "tool_use");
+  return runsTools(stopReason) && content.some(isToolUse);
 }
 
 /** Arguments that are no JSON object cost only their own call, which is answered with an error. */
@@ -60,13 +59,9 @@ function amount(value: number | undefined): number {
 
 /**
  * The blocks of a settled reply that may be stored: nothing blank or misplaced, and every call id fresh.
- * A call keeps the id in `shownIds` that its input was streamed under.
+ * A call keeps the id that its input was streamed under.
  */
-export function keptBlocks(
-  { content, stopReason }: Completion,
-  history: { hasCall(id: string): boolean },
-  shownIds: ReadonlyMap<string, string>,
-): ContentBlock[] {
+export function keptBlocks({ content, stopReason }: Completion, stream: ReplyStream): ContentBlock[] {
   const ownIds = new Set<string>();
   const isKept = (block: ContentBlock): boolean => {
     if (block.type === "text") return !isBlank(block.text);
@@ -76,9 +71,9 @@ export function keptBlocks(
     .filter(isKept)
     .map((block) => {
       if (block.type !== "tool_use") return block;
-      const id = shownIds.get(block.id) ?? block.id;
+      const id = stream.callIds.get(block.id) ?? block.id;
       const shown = id === block.id ? block : Object.freeze({ ...block, id });
-      const call = legalCall(shown, history.hasCall(id) || ownIds.has(id));
+      const call = legalCall(shown, stream.history.hasCall(id) || ownIds.has(id));
       ownIds.add(call.id);
       return call;
     });

@@ -1,191 +1,153 @@
-import type { Completion, ContentBlock, Message, ModelSettings } from "@vellumai/plugin-api";
-import { type AgentError, kindOf, toRunError } from "../errors/errors.js";
-import { editsOf, repairEdits } from "../hooks/adopt.js";
-import { dispatch, type Settled } from "../hooks/dispatch.js";
+import type { Completion, Message, ModelSettings } from "@vellumai/plugin-api";
+import { kindOf, toRunError } from "../errors/errors.js";
+import type { HookValues } from "../hooks/definitions.js";
+import { dispatch, editsOf, repairEdits, type Settled } from "../hooks/dispatch.js";
+import { isThinking, isToolUse } from "../log/blocks.js";
 import { NONE } from "../log/plain.js";
 import { goOnMessage } from "../log/repair.js";
-import { addUsage, NO_USAGE } from "../log/usage.js";
+import { addUsage, NO_USAGE } from "../log/tokens.js";
+import type { Catalog } from "../plugins/catalog.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
-import type { CountAttempt } from "./attempt.js";
-import type { ModelCall, ModelCaller } from "./call.js";
-import { withCarriedText } from "./held-text.js";
+import { isTransient, type Outcome, sendWithRetries } from "./attempt.js";
+import { type CallFields, count, deferredBy, type ModelCall, type ModelCaller, newCall } from "./call.js";
 import { mergeSettings, type Route } from "./profiles.js";
-import { isTransient, sendWithRetries } from "./retry.js";
 import { TextFilter } from "./text-filter.js";
-import { withoutStaleNotes } from "./tool-notes.js";
 
 /** How often hooks may ask the model again, in one run or one side call. */
 export const MAX_CONTINUES = 5;
 
-/** How a main call keeps its conversation up to date. */
-export interface CallObserver {
-  /** Sees each request as `pre-model-call` left it. If it gives true, that hook runs once more. */
-  retrieve(call: ModelCall, model: string, isFailover: boolean): Promise<boolean>;
-  /** Has the last word on the messages of each request. */
-  beforeSend(call: ModelCall): readonly Message[];
-  /** The model history, which either of those may have changed. */
-  history(): readonly Message[];
-}
-
 /**
- * Gets a reply or a final rejection, between `pre-model-call` and `post-model-call`. It fails over while a
- * fallback is left.
+ * Gets a reply or a final rejection, failing over while a fallback is left, and passes it through
+ * `post-model-call`. `prepare` runs `pre-model-call` for each profile that is tried.
  */
 export async function requestReply(
-  caller: ModelCaller,
   original: ModelCall,
-  observer?: CallObserver,
-): Promise<{ outcome: Completion | AgentError; vetted: Settled<"post-model-call"> }> {
-  const { scope, engine } = caller;
-  const { callSite } = original;
-  const isSideCall = !original.stream;
-  const failed: Route[] = [];
-  let { messages } = original;
-  let usage = NO_USAGE;
+  prepare: (call: ModelCall) => Promise<ModelCall>,
+): Promise<{ outcome: Outcome; vetted: Settled<"post-model-call"> }> {
+  const call = await prepare(original);
+  const { caller, route, history } = call;
+  const outcome = await (call.reply ? replyAsPlugin(call) : sendWithRetries(call));
 
-  for (let planned = engine.profiles.resolve(original.modelProfile); ; ) {
-    const edit = (list: readonly Message[]): Promise<[ModelCall, Route]> =>
-      applyHooks(caller, { ...original, messages: list }, planned, failed);
-    let [edited, route] = await edit(messages);
-    if (observer && (await observer.retrieve(edited, route.provider.model, failed.length > 0)))
-      [edited, route] = await edit(observer.history());
-    throwIfCancelled(caller.signal);
-    const sent = observer?.beforeSend({ ...edited, messages: withCarriedText(caller, edited.messages) });
-    const call = { ...edited, messages: sent ?? endWithUser(edited.messages) };
-    const count: CountAttempt = (attempt) => {
-      usage = addUsage(usage, attempt.usage);
-      caller.record({ callSite, profile: route.key, ...attempt, ...(isSideCall && { isSideCall }) });
-    };
-    const outcome = await (call.reply ? replyAsPlugin : sendWithRetries)(caller, call, route, count);
-    messages = observer?.history() ?? messages;
-
-    const reply = outcome instanceof Error ? undefined : outcome;
-    const fallback = failOver(caller, outcome, route, failed);
-    if (fallback) {
-      planned = fallback;
-      continue;
-    }
-    const vetted = await dispatch(
-      caller,
-      "post-model-call",
-      {
-        conversationId: scope.conversationId,
-        scope,
-        callSite,
-        isSideCall,
-        stopReason: reply?.stopReason ?? null,
-        ...(outcome instanceof Error && { error: toRunError(outcome) }),
-        messagesView: messages,
-        model: reply?.model ?? route.provider.model,
-        usage,
-        content: reply?.content ?? (NONE as readonly ContentBlock[]),
-        messages,
-        decision: "stop",
-      },
-      { guards: call.deferredBy, derive: (next) => ({ messagesView: next.messages }) },
+  const kind = kindOf(outcome);
+  const failed = [...call.failed, route];
+  const fallback = (isTransient(kind) || kind === "auth") && caller.engine.profiles.around(route, failed);
+  if (fallback) {
+    caller.engine.logger.warn(
+      { ...caller.ids, kind },
+      `Profile "${route.key}" failed; trying "${fallback.key}".`,
     );
-    return { outcome, vetted };
+    return requestReply({ ...original, history, route: fallback, failed }, prepare);
   }
+
+  const reply = outcome instanceof Error ? undefined : outcome;
+  const fields: HookValues<"post-model-call"> = {
+    callSite: call.callSite,
+    isSideCall: !call.stream,
+    stopReason: reply?.stopReason ?? null,
+    ...(outcome instanceof Error && { error: toRunError(outcome) }),
+    messagesView: history,
+    model: reply?.model ?? route.provider.model,
+    usage: call.usages.reduce((sum, usage) => addUsage(sum, usage), NO_USAGE),
+    content: reply?.content ?? NONE,
+    messages: history,
+    decision: "stop",
+  };
+  const derive = ({ messages }: typeof fields) => ({ messagesView: messages });
+  const vetted = await dispatch(caller, "post-model-call", fields, { guards: deferredBy(call), derive });
+  return { outcome, vetted };
+}
+
+/** A call with its own messages, for compaction or a plugin: hooks see it, nothing streams, no tool runs. */
+export async function sideCall(caller: ModelCaller, fields: CallFields, continues = 0): Promise<Completion> {
+  const { outcome, vetted } = await requestReply(newCall(caller, fields), async (planned) => {
+    const call = await applyHooks(planned);
+    throwIfCancelled(caller.signal);
+    return { ...call, messages: endWithUser(call.messages) };
+  });
+  const { content, decision, messages: edited } = vetted.values;
+  if (decision === "continue" && continues < MAX_CONTINUES && !content.some(isToolUse)) {
+    const messages =
+      edited === fields.messages ? edited : repairEdits(caller, editsOf("messages", vetted.edits));
+    return sideCall(caller, { ...fields, messages }, continues + 1);
+  }
+  if (outcome instanceof Error) throw outcome;
+  return Object.freeze({ ...outcome, content });
+}
+
+/** Gives what a model would be sent, and calls none. */
+export async function dryRun(caller: ModelCaller, fields: CallFields): Promise<Completion> {
+  const { messages, route } = await applyHooks(newCall(caller, fields));
+  const content = messages.flatMap((message) => message.content);
+  return Object.freeze({ content, model: route.provider.model, stopReason: null, usage: NO_USAGE });
 }
 
 export function endWithUser(messages: readonly Message[]): readonly Message[] {
   return messages.at(-1)?.role === "user" ? messages : Object.freeze([...messages, goOnMessage()]);
 }
 
-/** Runs `pre-model-call`. The call goes to `planned` unless a hook names a profile that has not failed. */
-export async function applyHooks(
-  caller: ModelCaller,
-  call: ModelCall,
-  planned: Route,
-  failed: readonly Route[],
-): Promise<[ModelCall, Route]> {
+/** Runs `pre-model-call`. The call keeps its route unless a hook names a profile that has not failed. */
+export async function applyHooks(call: ModelCall): Promise<ModelCall> {
+  const { caller, callSite, history, failed } = call;
   const { profiles } = caller.engine;
   const routeFor = (key: string | null): Route => {
-    const chosen =
-      call.callSite === null ? undefined : key === null ? profiles.resolve(null) : profiles.find(key);
-    return (chosen && profiles.around(chosen, failed)) ?? planned;
+    const chosen = callSite !== null && (key === null ? profiles.resolve(null) : profiles.find(key));
+    return (chosen && profiles.around(chosen, failed)) || call.route;
   };
-  const { messages } = call;
-  const { values, edits } = await dispatch(
-    caller,
-    "pre-model-call",
-    {
-      conversationId: caller.scope.conversationId,
-      scope: caller.scope,
-      callSite: call.callSite,
-      isSideCall: !call.stream,
-      systemPrompt: call.systemPrompt,
-      modelProfile: failed.length > 0 ? planned.key : call.modelProfile,
-      deferAssistantOutput: false,
-      messages,
-      toolNames: call.catalog.names,
-      settings: call.settings,
-      abortReason: null,
-      refusal: null,
-      reply: null,
-      messagesView: messages,
-      model: planned.provider.model,
-      isFailover: failed.length > 0,
-    },
-    {
-      derive: (next) => ({ messagesView: next.messages, model: routeFor(next.modelProfile).provider.model }),
-    },
-  );
+  const fields: HookValues<"pre-model-call"> = {
+    callSite,
+    isSideCall: !call.stream,
+    systemPrompt: call.systemPrompt,
+    modelProfile: failed.length > 0 ? call.route.key : call.modelProfile,
+    deferAssistantOutput: false,
+    messages: history,
+    toolNames: call.catalog.names,
+    settings: call.settings,
+    abortReason: null,
+    refusal: null,
+    reply: null,
+    messagesView: history,
+    model: call.route.provider.model,
+    isFailover: failed.length > 0,
+  };
+  const { values, edits } = await dispatch(caller, "pre-model-call", fields, {
+    derive: (next) => ({ messagesView: next.messages, model: routeFor(next.modelProfile).provider.model }),
+  });
   const route = routeFor(values.modelProfile);
   const catalog = call.catalog.only(values.toolNames);
-  const edited: ModelCall = {
-    ...call,
-    systemPrompt:
-      values.systemPrompt && catalog.names.length < call.catalog.names.length
-        ? withoutStaleNotes(values.systemPrompt, call.catalog.names, catalog.names) || null
-        : values.systemPrompt,
-    messages: values.messages === messages ? messages : repairEdits(caller, editsOf("messages", edits)),
-    catalog,
-    settings: withPossibleChoice(mergeSettings(route.settings, values.settings), catalog),
-    edits,
-    deferredBy: editsOf("deferAssistantOutput", edits).map(({ plugin }) => plugin),
-    reply: values.reply,
-  };
-  return [edited, route];
+  const systemPrompt = withoutStaleNotes(values.systemPrompt, call.catalog, catalog);
+  const messages = values.messages === history ? history : repairEdits(caller, editsOf("messages", edits));
+  const settings = withPossibleChoice(mergeSettings(route.settings, values.settings), catalog);
+  return { ...call, route, catalog, systemPrompt, messages, settings, edits, reply: values.reply };
 }
 
 /** A choice among tools that are not offered is left out. */
-function withPossibleChoice(settings: ModelSettings, { specs, names }: ModelCall["catalog"]): ModelSettings {
+function withPossibleChoice(settings: ModelSettings, { specs, names }: Catalog): ModelSettings {
   const { toolChoice, ...rest } = settings;
   const isPossible =
     typeof toolChoice === "object" ? specs.some(({ name }) => name === toolChoice.name) : names.length > 0;
   return toolChoice === undefined || isPossible ? settings : Object.freeze(rest);
 }
 
-/** The profile to try next, if another could do better. Adds `route` to `failed`. */
-function failOver(
-  { engine, ids }: ModelCaller,
-  outcome: Completion | AgentError,
-  route: Route,
-  failed: Route[],
-): Route | undefined {
-  const kind = kindOf(outcome);
-  if (!isTransient(kind) && kind !== "auth") return undefined;
-  failed.push(route);
-  const next = engine.profiles.around(route, failed);
-  if (next) engine.logger.warn({ ...ids, kind }, `Profile "${route.key}" failed; trying "${next.key}".`);
-  return next;
+async function replyAsPlugin(call: ModelCall): Promise<Completion> {
+  // Thinking is bound to the request that a vendor signed it for, which this is not.
+  const content = Object.freeze((call.reply ?? NONE).filter((block) => !isThinking(block)));
+  const stopReason = content.some(isToolUse) ? "tool_use" : "end_turn";
+  const usage = Object.freeze({ ...NO_USAGE, costUsd: 0 });
+  const answer = { model: call.route.provider.model, stopReason, usage };
+  count(call, { ...answer, plugin: editsOf("reply", call.edits).at(-1)?.plugin });
+  const filter = new TextFilter(call);
+  return filter.finish({ ...answer, content }).finally(() => filter.close());
 }
 
-async function replyAsPlugin(
-  caller: ModelCaller,
-  call: ModelCall,
-  { provider }: Route,
-  count: CountAttempt,
-): Promise<Completion> {
-  // Thinking is bound to the request that a vendor signed it for, which this is not.
-  const content = (call.reply ?? NONE).filter(
-    ({ type }) => type !== "thinking" && type !== "redacted_thinking",
-  );
-  const stopReason = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
-  const answer = { model: provider.model, stopReason, usage: Object.freeze({ ...NO_USAGE, costUsd: 0 }) };
-  count({ ...answer, plugin: editsOf("reply", call.edits ?? NONE).at(-1)?.plugin });
-  const filter = new TextFilter(caller, call);
-  const filtered = await filter.finish(Object.freeze(content), false).finally(() => filter.close());
-  return Object.freeze({ ...answer, content: filtered });
+/** A part of a system prompt that is about one tool, or with a final `*` about all that start alike. */
+const NOTE = /(?:\n\n)?<(\w+) tools="([\w-]+)(\*?)">.*?<\/\1>/gs;
+
+/** Leaves out the notes whose tools have all been removed, by whichever hook. */
+function withoutStaleNotes(prompt: string | null, before: Catalog, after: Catalog): string | null {
+  if (!prompt || after.names.length === before.names.length) return prompt;
+  const rest = prompt.replace(NOTE, (note, _tag, start: string, star: string) => {
+    const isAbout = (name: string): boolean => (star ? name.startsWith(start) : name === start);
+    return before.names.some(isAbout) && !after.names.some(isAbout) ? "" : note;
+  });
+  return rest || null;
 }

@@ -1,38 +1,30 @@
 import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import { legalCall } from "../log/blocks.js";
-import type { HeldText } from "./held-text.js";
+import type { HistoryView } from "../log/model-history.js";
 import type { ProviderEvent } from "./provider.js";
+import type { HeldText } from "./text-filter.js";
 
 export type Delta = Extract<ProviderEvent, { text: string }>;
 
-interface StreamTarget {
-  readonly ids: RunIds;
-  readonly emit: (event: RuntimeEvent) => void;
-  readonly history: { hasCall(id: string): boolean };
-}
-
-const conversations = new WeakMap<object, object>();
-
-/** What listeners have been shown of one reply. */
+/** What listeners have been shown of a run's current reply. */
 export class ReplyStream {
   text = "";
   /** The id that each call was shown under, by the vendor's own. */
   readonly callIds = new Map<string, string>();
   /** Set if the output limit cut the reply while `model-text` was at work. */
   held: HeldText | undefined;
-  /** Stands for the conversation, and gives away nothing of it. */
-  readonly conversation: object;
+  /** What was held of the reply before, and the text that this follows: the last that was let through, if any. */
+  carried: { readonly pieces: readonly string[]; readonly after: string } | undefined;
   #isShown = false;
-  readonly #target: StreamTarget;
 
-  constructor(target: StreamTarget) {
-    this.#target = target;
-    this.conversation = conversations.get(target.history) ?? Object.freeze({});
-    conversations.set(target.history, this.conversation);
-  }
+  constructor(
+    private readonly ids: RunIds,
+    readonly history: HistoryView,
+    private readonly emit: (event: RuntimeEvent) => void,
+  ) {}
 
   show(delta: Delta): void {
-    const { ids, emit, history } = this.#target;
+    const { ids, emit, history } = this;
     const { text } = delta;
     if (delta.type === "tool_input_delta") {
       const { type, id, name } = delta;
@@ -52,10 +44,14 @@ export class ReplyStream {
 
   /** Tells listeners to drop what they were shown, if anything. */
   discard(): void {
-    const { ids, emit } = this.#target;
-    if (this.#isShown) emit(Object.freeze({ type: "reply_discarded", ...ids }));
+    if (this.#isShown) this.emit(Object.freeze({ type: "reply_discarded", ...this.ids }));
+    this.beginReply();
+  }
+
+  beginReply(): void {
     this.#isShown = false;
     this.text = "";
+    this.held = undefined;
     this.callIds.clear();
   }
 }

@@ -1,15 +1,15 @@
-import type { ContentBlock } from "@vellumai/plugin-api";
+import type { Completion, ContentBlock, Message } from "@vellumai/plugin-api";
+import { editsOf, type Settled } from "../hooks/dispatch.js";
 import { HoldBack } from "../hooks/hold-back.js";
 import { isBlank, textBlock, textOf } from "../log/blocks.js";
+import { createMessage } from "../log/message.js";
+import { isCutOff } from "../log/turn.js";
 import { onAbort } from "../waiting/cancellation.js";
-import type { ModelCall, ModelCaller } from "./call.js";
-import { carriedText } from "./held-text.js";
+import { deferredBy, type ModelCall, type ModelCaller } from "./call.js";
 import type { Delta, ReplyStream } from "./stream.js";
 
 /** Passes one attempt at a reply through `model-text`, and shows only what comes out of the last plugin. */
 export class TextFilter {
-  readonly #caller: ModelCaller;
-  readonly #call: ModelCall;
   readonly #stream: ReplyStream | undefined;
   readonly #controller = new AbortController();
   readonly #unlink: () => void;
@@ -17,12 +17,10 @@ export class TextFilter {
   #chain: HoldBack;
   #received = "";
 
-  constructor(caller: ModelCaller, call: ModelCall) {
-    this.#caller = caller;
-    this.#call = call;
+  constructor(private readonly call: ModelCall) {
     this.#stream = liveStream(call);
-    this.#unlink = onAbort(caller.signal, () => this.#controller.abort());
-    this.#isGuarded = caller.pipeline.isGuarded("model-text");
+    this.#unlink = onAbort(call.caller.signal, () => this.#controller.abort());
+    this.#isGuarded = call.caller.pipeline.isGuarded("model-text");
     this.#chain = this.#startChain();
   }
 
@@ -48,7 +46,8 @@ export class TextFilter {
   }
 
   /** Gives the reply with the text that the chain let through. */
-  async finish(content: readonly ContentBlock[], isCutOff: boolean): Promise<readonly ContentBlock[]> {
+  async finish(reply: Completion): Promise<Completion> {
+    const { content, stopReason } = reply;
     await this.#chain.settle();
     const whole = textOf(content);
     if (!whole.startsWith(this.#received.toWellFormed())) {
@@ -57,24 +56,25 @@ export class TextFilter {
       this.#received = "";
       this.#chain = this.#startChain();
     }
-    if (!whole && !this.#chain.held.some(Boolean)) return content;
+    if (!whole && !this.#chain.held.some(Boolean)) return Object.freeze(reply);
 
-    const { stream, callSite } = this.#call;
+    const { caller: site, stream, callSite } = this.call;
     const shown = this.#stream?.text ?? "";
     const unseen = whole.slice(this.#received.length);
     // Nothing carries over in a side call, so half a secret is dropped there, unless it is all the text.
-    const holdsOn = isCutOff && (stream !== undefined || this.#isGuarded);
+    const holdsOn = isCutOff(stopReason) && (stream !== undefined || this.#isGuarded);
     let rest = await this.#chain.end(unseen, !holdsOn);
     if (holdsOn && !stream && isBlank(rest)) rest += await this.#chain.end("", true);
     if (holdsOn && stream) {
       const { held } = this.#chain;
-      const release = () => new HoldBack(this.#caller, "model-text", { callSite }, { held }).end("", true);
+      const release = () =>
+        new HoldBack({ site, name: "model-text", fields: { callSite }, held }).end("", true);
       stream.held = { pieces: held, release: this.#stream && release };
     }
     if (this.#received) this.#show({ type: "text_delta", text: rest });
     const text = shown + rest;
-    if (text === whole) return content;
-    return withText(whole ? content : [textBlock(text), ...content], text);
+    const blocks = text === whole ? content : withText(whole ? content : [textBlock(text), ...content], text);
+    return Object.freeze({ ...reply, content: blocks });
   }
 
   close(): void {
@@ -83,18 +83,15 @@ export class TextFilter {
   }
 
   #startChain(): HoldBack {
-    const { pipeline, scope, ids } = this.#caller;
-    const { callSite, stream } = this.#call;
-    return new HoldBack(
-      { pipeline, scope, ids, signal: this.signal },
-      "model-text",
-      { callSite },
-      {
-        show: (text) => this.#show({ type: "text_delta", text }),
-        onFailure: () => this.#controller.abort(),
-        held: stream && carriedText(this.#caller),
-      },
-    );
+    const { caller, callSite, stream } = this.call;
+    return new HoldBack({
+      site: { pipeline: caller.pipeline, scope: caller.scope, ids: caller.ids, signal: this.signal },
+      name: "model-text",
+      fields: { callSite },
+      show: (text) => this.#show({ type: "text_delta", text }),
+      onFailure: () => this.#controller.abort(),
+      held: stream?.carried?.pieces,
+    });
   }
 
   #show(delta: Delta): void {
@@ -103,8 +100,8 @@ export class TextFilter {
 }
 
 /** Where the reply is shown as it arrives, unless a plugin has deferred it. */
-export function liveStream({ stream, deferredBy }: ModelCall): ReplyStream | undefined {
-  return deferredBy?.length ? undefined : stream;
+export function liveStream(call: ModelCall): ReplyStream | undefined {
+  return deferredBy(call).length > 0 ? undefined : call.stream;
 }
 
 /** Deltas do not say which block they are of, so all from the first change on goes in that change's block. */
@@ -125,4 +122,52 @@ function withText(content: readonly ContentBlock[], text: string): readonly Cont
     return own ? [textBlock(own)] : [];
   });
   return Object.freeze(blocks);
+}
+
+// The output limit can fall in the middle of a secret. So what `model-text` holds at that point is not let go,
+// but carried into the continuation, where plugins see the two halves as one. It is never stored.
+
+/** What the output limit left with the plugins. */
+export interface HeldText {
+  /** By plugin, in the order of the chain. */
+  readonly pieces: readonly string[];
+  /** Makes the final calls. Absent if a plugin has deferred the reply, which it has vetted without this. */
+  readonly release: (() => Promise<string>) | undefined;
+}
+
+/** Shows the model the end of its own reply, in this request alone, so that it goes on from the right place. */
+export function withCarriedText({ stream, messages }: ModelCall): readonly Message[] {
+  const { pieces = [], after } = stream?.carried ?? {};
+  const text = pieces.toReversed().join("");
+  if (!text || (!after && isBlank(text))) return messages;
+  if (!after) return Object.freeze([...messages, createMessage("assistant", [textBlock(text)])]);
+  const at = messages.findLastIndex(({ role }) => role === "assistant");
+  const content = messages[at]?.content ?? [];
+  // A hook that asks again need not have kept the cut reply.
+  if (textOf(content) !== after) return messages;
+  const last = content.findLastIndex(({ type }) => type === "text");
+  const ending = textBlock(textOf(content.slice(last)) + text);
+  return Object.freeze(messages.with(at, createMessage("assistant", content.with(last, ending))));
+}
+
+/** The vetted reply's blocks. Held text is carried over if the reply `continues`, and otherwise let go. */
+export async function settleHeldText(
+  { pipeline }: ModelCaller,
+  stream: ReplyStream,
+  { values: { content }, edits }: Settled<"post-model-call">,
+  continues: boolean,
+): Promise<readonly ContentBlock[]> {
+  const { held, carried } = stream;
+  if (continues && held)
+    stream.carried = { pieces: held.pieces, after: textOf(content) || (carried?.after ?? "") };
+  if (continues) return content;
+  stream.carried = undefined;
+  // Nothing may join a reply behind the back of a plugin that vets it.
+  const isVetted = pipeline.isGuarded("post-model-call") || editsOf("content", edits).length > 0;
+  // What a critical plugin holds may be half a secret, so it is dropped unless it is all the text.
+  const isRisky = pipeline.isGuarded("model-text") && !isBlank(textOf(content));
+  const rest = isVetted || isRisky ? "" : await held?.release?.();
+  if (!rest) return content;
+  if (stream.text) stream.show({ type: "text_delta", text: rest });
+  return [...content, textBlock(rest)];
 }

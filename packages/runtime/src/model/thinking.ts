@@ -1,6 +1,8 @@
 import type { ContentBlock, Message } from "@vellumai/plugin-api";
-import { factsOf, withBlocks } from "../log/message.js";
+import { factsOf, mapBlocks } from "../log/message.js";
 import { goOnMessage } from "../log/repair.js";
+
+type Messages = readonly Message[];
 
 /** Unsigned reasoning is bound to nothing, so no edit voids it. */
 function isBound(block: ContentBlock): boolean {
@@ -8,11 +10,7 @@ function isBound(block: ContentBlock): boolean {
 }
 
 /** After an unchanged prefix, only the reply to it, still in its place, can hold valid thinking. */
-export function firstStaleThinking(
-  messages: readonly Message[],
-  prefixLength: number,
-  reply: Message | null,
-): number {
+export function firstStaleThinking(messages: Messages, prefixLength: number, reply: Message | null): number {
   const next = messages[prefixLength];
   const isReply =
     next === reply || next?.content.every((block) => !isBound(block) || reply?.content.includes(block));
@@ -23,10 +21,7 @@ export function firstStaleThinking(
  * A function that removes the thinking found in `messages` from index `from` on, or null if there is none.
  * Lists that shared a message still do afterwards.
  */
-export function thinkingRemover(
-  messages: readonly Message[],
-  from: number,
-): ((list: readonly Message[]) => readonly Message[]) | null {
+export function thinkingRemover(messages: Messages, from: number): ((list: Messages) => Messages) | null {
   let first = from;
   while (first < messages.length && !messages[first]?.content.some(isBound)) first++;
   if (first >= messages.length) return null;
@@ -39,11 +34,7 @@ export function thinkingRemover(
   const stripped = new Map<Message, Message[]>();
   const strip = (message: Message): Message[] => {
     const result =
-      stripped.get(message) ??
-      withBlocks(
-        message,
-        message.content.filter((block) => !voided.has(block)),
-      );
+      stripped.get(message) ?? mapBlocks([message], (block) => (voided.has(block) ? null : block));
     stripped.set(message, result);
     return result;
   };

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@vellumai/plugin-api";
-import { Malformed } from "../errors/shape.js";
+import { Malformed } from "../errors/errors.js";
 import { digest } from "../log/ids.js";
 import { isSameList } from "../log/message.js";
 import { standInsFor } from "./deferred.js";
@@ -15,7 +15,7 @@ export class Catalog {
   /** A hash of the shown tools. It ignores their order, as vendors' caches do. */
   readonly digest: string;
   readonly tokens: number;
-  readonly #tools: readonly Tool[];
+  readonly tools: readonly Tool[];
   readonly #byName: ReadonlyMap<string, Tool>;
   readonly #deferred: ReadonlySet<Tool>;
   /** The catalog that this is a subset of, whose search index it shares. */
@@ -25,7 +25,7 @@ export class Catalog {
 
   constructor(tools: readonly Tool[], showsAll = false, whole?: Catalog) {
     this.#whole = whole ?? this;
-    this.#tools = tools;
+    this.tools = tools;
     this.#deferred = new Set(showsAll ? [] : tools.filter(({ definition }) => definition.deferred));
     const standIns =
       this.#deferred.size > 0 ? standInsFor([...this.#deferred], () => this.#whole.#search()) : [];
@@ -57,7 +57,7 @@ export class Catalog {
     if (names === null || names === this.names) return this;
     if (this.#lastSubset?.showsAll !== showsAll || !isSameList(this.#lastSubset.names, names)) {
       const wanted = new Set(names);
-      const tools = this.#tools.filter((tool) => wanted.has(tool.info.name));
+      const tools = this.tools.filter((tool) => wanted.has(tool.info.name));
       this.#lastSubset = { names, showsAll, catalog: new Catalog(tools, showsAll, this.#whole) };
     }
     return this.#lastSubset.catalog;

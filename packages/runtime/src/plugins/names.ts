@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { Malformed } from "../errors/shape.js";
+import { Malformed } from "../errors/errors.js";
 
 /** The same for `get_stock`, `Get_Stock`, `getStock` and `get-stock`. */
 export function normalName(name: string): string {

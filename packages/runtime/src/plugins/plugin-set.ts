@@ -4,8 +4,15 @@ import { type Member, Pipeline, type PipelineServices } from "../hooks/pipeline.
 import { Catalog } from "./catalog.js";
 import type { Tool } from "./tool.js";
 
+/** What the host gives a plugin. `start` runs `init`, and `stop` runs `shutdown`. */
+export interface Installed {
+  readonly host: Host;
+  readonly start: () => Promise<void>;
+  readonly stop: (reason: ShutdownReason) => Promise<void>;
+}
+
 /** One load of a plugin. */
-export interface Instance extends Member {
+export interface Instance extends Member, Installed {
   readonly tools: Map<string, Tool>;
   /** How often it has added or removed a tool. */
   toolChanges: number;
@@ -13,9 +20,6 @@ export interface Instance extends Member {
   users: number;
   /** Set once it has been replaced or unloaded. */
   onUnused?: () => void;
-  /** Runs `init`. */
-  readonly start: () => Promise<void>;
-  readonly stop: (reason: ShutdownReason) => Promise<void>;
 }
 
 const RANKS = { first: 0, none: 1, last: 2 };
@@ -24,56 +28,42 @@ export function byOrder(left: Plugin, right: Plugin): number {
   return RANKS[left.order ?? "none"] - RANKS[right.order ?? "none"];
 }
 
-interface SetParts {
-  readonly embedder: Instance;
-  readonly services: PipelineServices;
-  readonly base: PluginSet | undefined;
-  readonly failure: AgentError | undefined;
-}
-
-function toolsOf(instances: readonly Instance[]): Tool[] {
-  return instances.flatMap(({ tools }) => [...tools.values()]);
-}
-
 /** The plugins that a run began with, and keeps to its end. */
 export class PluginSet {
   readonly instances: readonly Instance[];
   /** Without the operator's, in a tenant's set. */
   readonly own: readonly Instance[];
   readonly pipeline: Pipeline;
-  /** In a tenant's set: the operator's, which it includes. */
-  readonly base: PluginSet | undefined;
-  /** Set if some of a tenant's plugins are missing. Nothing may run then. */
-  readonly failure: AgentError | undefined;
-  readonly #embedder: Instance;
-  #catalog: { readonly toolChanges: number; readonly whole: Catalog } | undefined;
+  #catalog: { readonly changes: number; readonly whole: Catalog } | undefined;
 
-  constructor(own: readonly Instance[], { embedder, services, base, failure }: SetParts) {
+  constructor(
+    private readonly embedder: Instance,
+    own: readonly Instance[],
+    services: PipelineServices,
+    /** In a tenant's set: the operator's, which it includes. */
+    readonly base: PluginSet | undefined,
+    /** Set if some of a tenant's plugins are missing. Nothing may run then. */
+    readonly failure: AgentError | undefined,
+  ) {
     const operators = base?.instances ?? [];
     const firsts = operators.filter(({ plugin }) => plugin.order === "first");
     this.own = own.toSorted((a, b) => byOrder(a.plugin, b.plugin));
     // A tenant's plugins run after the operator's "first" ones, and before the operator's others.
     this.instances = [...firsts, ...this.own, ...operators.slice(firsts.length)];
     this.pipeline = new Pipeline(this.instances, services);
-    this.base = base;
-    this.failure = failure ?? own.map(({ plugin }) => base?.clashWith(plugin)).find(Boolean);
-    this.#embedder = embedder;
+    this.failure ??= own.map(({ plugin }) => base?.clashWith(plugin)).find(Boolean);
   }
 
   get catalog(): Catalog {
-    const toolChanges = this.instances.reduce(
-      (sum, each) => sum + each.toolChanges,
-      this.#embedder.toolChanges,
-    );
-    if (this.#catalog?.toolChanges === toolChanges) return this.#catalog.whole;
+    const changes = this.instances.reduce((sum, each) => sum + each.toolChanges, this.embedder.toolChanges);
+    if (this.#catalog?.changes === changes) return this.#catalog.whole;
     const base = this.base?.catalog;
     // A tool that the operator has added since takes the place of a tenant's of that name.
-    const own = toolsOf(this.own).filter(({ info }) => !base?.get(info.name));
-    const others = toolsOf([this.#embedder, ...(this.base?.instances ?? [])]);
-    this.#catalog = {
-      toolChanges,
-      whole: base && own.length === 0 ? base : new Catalog([...others, ...own]),
-    };
+    const own = this.own
+      .flatMap(({ tools }) => [...tools.values()])
+      .filter(({ info }) => !base?.get(info.name));
+    const others = base?.tools ?? this.embedder.tools.values();
+    this.#catalog = { changes, whole: base && own.length === 0 ? base : new Catalog([...others, ...own]) };
     return this.#catalog.whole;
   }
 
@@ -83,15 +73,13 @@ export class PluginSet {
 
   /** The error for a tenant's plugin whose name is taken in this set, if it is. */
   clashWith({ name }: Plugin): AgentError | undefined {
-    if (![this.#embedder, ...this.instances].some(({ plugin }) => plugin.name === name)) return undefined;
-    return new AgentError(
-      "invalid_plugin",
-      `The operator has a plugin named "${name}", which a tenant cannot replace.`,
-    );
+    const isTaken = [this.embedder, ...this.instances].some(({ plugin }) => plugin.name === name);
+    const message = `The operator has a plugin named "${name}", which a tenant cannot replace.`;
+    return isTaken ? new AgentError("invalid_plugin", message) : undefined;
   }
 
   hostOf({ info }: Tool): Host {
-    return (this.instances.find(({ plugin }) => plugin.name === info.plugin) ?? this.#embedder).host;
+    return (this.instances.find(({ plugin }) => plugin.name === info.plugin) ?? this.embedder).host;
   }
 
   /** Keeps these plugins from shutting down, until the returned function is called. */

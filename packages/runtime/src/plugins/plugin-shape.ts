@@ -1,6 +1,7 @@
 import type { Plugin } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, functionShape, idShape, Malformed } from "../errors/shape.js";
+import { Malformed } from "../errors/errors.js";
+import { assertShape, checked, functionShape, idShape } from "../errors/shape.js";
 import { HOOK_NAMES } from "../hooks/definitions.js";
 import { refuseMistakenKeys } from "./names.js";
 

@@ -4,17 +4,14 @@ import type { LoadedPlugin } from "../api/options.js";
 import type { PluginInfo } from "../api/runtime.js";
 import { AgentError, messageOf } from "../errors/errors.js";
 import type { PipelineServices } from "../hooks/pipeline.js";
-import { CALL_TOOL, SEARCH_TOOL } from "../log/deferred-call.js";
-import { Pending } from "../waiting/pending.js";
-import { byOrder, type Instance, PluginSet } from "./plugin-set.js";
+import { Pending } from "../waiting/promises.js";
+import { CALL_TOOL, SEARCH_TOOL } from "./deferred.js";
+import { byOrder, type Installed, type Instance, PluginSet } from "./plugin-set.js";
 import { assertPlugin } from "./plugin-shape.js";
 import { compileTool, type Tool } from "./tool.js";
 
 /** Gives a plugin its host, and the means to start and stop it. */
-export type Installer = (
-  plugin: Plugin | LoadedPlugin,
-  tools: PluginTools,
-) => Pick<Instance, "host" | "start" | "stop">;
+type Installer = (plugin: Plugin, tools: PluginTools) => Installed;
 
 /** Gives the plugins that a tenant must have. */
 export type PluginSource = () => Promise<readonly Plugin[]>;
@@ -29,12 +26,9 @@ export class PluginRegistry {
   #current: PluginSet;
   /** In a tenant's registry: the operator's. */
   readonly #base: PluginRegistry | undefined;
-  readonly #source: PluginSource | undefined;
   /** Set until all of the source's plugins have started. */
   #failure: AgentError | undefined;
   #preparing: Promise<void> | undefined;
-  readonly #services: PipelineServices;
-  readonly #install: Installer;
   readonly #embedder: Instance;
   readonly #skipped = new Map<string, PluginInfo>();
   readonly #stopping = new Pending();
@@ -44,15 +38,12 @@ export class PluginRegistry {
   /** `start` is the `tools` option for the operator's registry, and the operator's registry for a tenant's. */
   constructor(
     start: readonly ToolDefinition[] | PluginRegistry,
-    services: PipelineServices,
-    install: Installer,
-    source?: PluginSource,
+    private readonly services: PipelineServices,
+    private readonly install: Installer,
+    private readonly source?: PluginSource,
   ) {
-    this.#services = services;
-    this.#install = install;
     this.#base = start instanceof PluginRegistry ? start : undefined;
     this.#embedder = start instanceof PluginRegistry ? start.#embedder : this.#instantiate(EMBEDDER, start);
-    this.#source = source;
     this.#failure = source && NOT_LOADED;
     this.#current = this.#assemble();
   }
@@ -77,35 +68,29 @@ export class PluginRegistry {
   /** Unloads all of a tenant's plugins. The next `prepare` starts again from the source. */
   async reset(reason: ShutdownReason): Promise<void> {
     await this.#preparing;
-    this.#failure = this.#source && NOT_LOADED;
+    this.#failure = this.source && NOT_LOADED;
     this.#current = this.#assemble();
     await this.#unloadAll(reason);
   }
 
   /** Loads the plugins in chain order. An operator's plugin from files is skipped if it fails, unless it is critical. */
-  async loadAll(plugins: readonly (Plugin | LoadedPlugin)[]): Promise<void> {
+  async loadAll(plugins: readonly Plugin[]): Promise<void> {
     const required = plugins.filter((plugin) => !isOptional(plugin));
     for (const plugin of required) assertPlugin(plugin);
     const reserved = new Set(required.flatMap(({ tools = [] }) => tools.map((tool) => tool?.name)));
     for (const plugin of plugins.toSorted(byOrder)) {
+      const { name } = plugin;
       try {
-        if (this.#instances.has(plugin.name)) {
-          throw new AgentError("invalid_plugin", `Two plugins are named "${plugin.name}".`);
-        }
-        const taken = isOptional(plugin) && plugin.tools?.find(({ name }) => reserved.has(name));
-        if (taken)
-          throw new AgentError(
-            "invalid_tool",
-            `Two tools are named "${taken.name}". Rename that of plugin "${plugin.name}".`,
-          );
+        if (this.#instances.has(name))
+          throw new AgentError("invalid_plugin", `Two plugins are named "${name}".`);
+        const taken = isOptional(plugin) && plugin.tools?.find((tool) => reserved.has(tool.name));
+        if (taken) throw invalidTool(`Two tools are named "${taken.name}". Rename that of plugin "${name}".`);
         await this.load(plugin);
       } catch (thrown) {
         if (this.#base || !isOptional(plugin)) throw thrown;
-        this.#skipped.set(plugin.name, describe(plugin, [], messageOf(thrown)));
-        this.#services.logger.warn(
-          { plugin: plugin.name, path: plugin.origin.path },
-          `${messageOf(thrown)} It was skipped.`,
-        );
+        const problem = messageOf(thrown);
+        this.#skipped.set(name, describe(plugin, [], problem));
+        this.services.logger.warn({ plugin: name, path: plugin.origin.path }, `${problem} It was skipped.`);
       }
     }
   }
@@ -136,9 +121,7 @@ export class PluginRegistry {
   }
 
   list(): PluginInfo[] {
-    const running = this.current.instances.map(({ plugin, tools }) =>
-      describe(plugin, [...tools.keys()], null),
-    );
+    const running = this.current.instances.map(({ plugin, tools }) => describe(plugin, [...tools.keys()]));
     return [...running, ...this.#skipped.values()];
   }
 
@@ -150,12 +133,12 @@ export class PluginRegistry {
   async #loadSource(): Promise<void> {
     try {
       await this.#unloadAll("reload");
-      await this.loadAll((await this.#source?.()) ?? []);
+      await this.loadAll((await this.source?.()) ?? []);
       this.#failure = undefined;
     } catch (cause) {
       const message = `The tenant's plugins could not be loaded: ${messageOf(cause)}`;
       this.#failure = new AgentError("plugin_init_failed", message, { cause });
-      this.#services.logger.warn({}, message);
+      this.services.logger.warn({}, message);
     }
     this.#preparing = undefined;
     this.#current = this.#assemble();
@@ -192,60 +175,54 @@ export class PluginRegistry {
   }
 
   #assemble(): PluginSet {
-    const parts = { embedder: this.#embedder, services: this.#services };
-    return new PluginSet([...this.#instances.values()], {
-      ...parts,
-      base: this.#base?.current,
-      failure: this.#failure,
-    });
+    const own = [...this.#instances.values()];
+    return new PluginSet(this.#embedder, own, this.services, this.#base?.current, this.#failure);
   }
 
   #instantiate(plugin: Plugin, definitions: readonly ToolDefinition[]): Instance {
     const tools = new Map<string, Tool>();
-    const add = (definition: ToolDefinition, rivals: readonly Pick<Instance, "tools">[]): void => {
+    const others = (): Instance["tools"][] =>
+      [this.#embedder, ...(this.#base?.current.instances ?? []), ...this.#instances.values()].flatMap(
+        (other) => (other && other.plugin.name !== plugin.name ? other.tools : []),
+      );
+    const add = (definition: ToolDefinition, rivals: readonly Instance["tools"][]): void => {
       const tool = compileTool(definition, plugin === EMBEDDER ? null : plugin.name);
       assertNameIsFree(tool, rivals);
       tools.set(tool.info.name, tool);
     };
-    const all = (): Pick<Instance, "tools">[] => [...this.#othersThan(plugin), { tools }];
-    for (const definition of definitions) add(definition, all());
-    const installed = this.#install(plugin, {
+    for (const definition of definitions) add(definition, [...others(), tools]);
+    const installed = this.install(plugin, {
       add: (definition) => {
-        add(definition, this.#othersThan(plugin));
+        add(definition, others());
         instance.toolChanges++;
       },
-      list: () => all().flatMap((each) => [...each.tools.values()].map(({ info }) => info)),
+      list: () => [...others(), tools].flatMap((each) => [...each.values()].map(({ info }) => info)),
       remove: (name) => void (tools.delete(name) && instance.toolChanges++),
     });
     const instance: Instance = { plugin, tools, toolChanges: 0, users: 0, ...installed };
     return instance;
   }
-
-  #othersThan(plugin: Plugin): Instance[] {
-    const all = [...(this.#base?.current.instances ?? []), ...this.#instances.values()];
-    const others = all.filter((other) => other.plugin.name !== plugin.name);
-    return plugin === EMBEDDER ? others : [this.#embedder, ...others];
-  }
 }
 
-function assertNameIsFree({ info }: Tool, rivals: readonly Pick<Instance, "tools">[]): void {
+function assertNameIsFree({ info }: Tool, rivals: readonly Instance["tools"][]): void {
   const { name } = info;
   if (name === SEARCH_TOOL || name === CALL_TOOL)
-    throw new AgentError("invalid_tool", `The name "${name}" is the runtime's own. Rename the tool.`);
-  const taken = rivals.find(({ tools }) => tools.has(name))?.tools.get(name)?.info;
+    throw invalidTool(`The name "${name}" is the runtime's own. Rename the tool.`);
+  const taken = rivals.find((tools) => tools.has(name))?.get(name)?.info;
   if (!taken) return;
   const owners = [taken, info].map(({ plugin }) => (plugin ? `plugin "${plugin}"` : "the tools option"));
-  throw new AgentError(
-    "invalid_tool",
-    `Two tools are named "${name}", from ${owners.join(" and ")}. Rename one.`,
-  );
+  throw invalidTool(`Two tools are named "${name}", from ${owners.join(" and ")}. Rename one.`);
+}
+
+function invalidTool(message: string): AgentError {
+  return new AgentError("invalid_tool", message);
 }
 
 function isOptional(plugin: Plugin | LoadedPlugin): plugin is LoadedPlugin {
   return (plugin as Partial<LoadedPlugin> | null)?.origin !== undefined && !plugin.critical;
 }
 
-function describe(plugin: Plugin, tools: string[], problem: string | null): PluginInfo {
+function describe(plugin: Plugin, tools: string[], problem: string | null = null): PluginInfo {
   const { name, order = null, critical = false } = plugin;
   return { name, order, critical, hooks: Object.keys(plugin.hooks ?? {}) as HookName[], tools, problem };
 }

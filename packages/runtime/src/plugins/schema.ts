@@ -1,16 +1,11 @@
-import {
-  dereference,
-  type Schema,
-  type SchemaDraft,
-  type ValidationResult,
-  validate,
-} from "@cfworker/json-schema";
+import { dereference, type Schema, type SchemaDraft, validate as validateJson } from "@cfworker/json-schema";
 import type { JsonSchema, TypedSchema } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
+import { messageOf } from "../errors/errors.js";
 import { assertShape } from "../errors/shape.js";
 import { frozenCopy, thaw } from "../log/plain.js";
-import { isThenable } from "../waiting/deadline.js";
-import { unicodePattern } from "./pattern.js";
+import { Cancelled } from "../waiting/cancellation.js";
+import { isThenable, type WaitLimits, withDeadline } from "../waiting/deadline.js";
 import { jsonSchemaOf, standardOf } from "./typed-schema.js";
 
 export type Validation =
@@ -118,7 +113,7 @@ function fromJson(schema: JsonSchema): CompiledSchema {
   };
 }
 
-function validatorFor(json: JsonSchema): (input: unknown) => ValidationResult {
+function validatorFor(json: JsonSchema): (input: unknown) => ReturnType<typeof validateJson> {
   const schema = thaw(json) as Schema;
   const lookup = dereference(schema);
   for (const part of new Set(Object.values(lookup))) {
@@ -129,10 +124,50 @@ function validatorFor(json: JsonSchema): (input: unknown) => ValidationResult {
     );
   }
   const draft = draftOf(json);
-  return (input) => validate(input, schema, draft, lookup);
+  return (input) => validateJson(input, schema, draft, lookup);
 }
 
 function draftOf({ $schema }: JsonSchema): SchemaDraft {
   const old = String($schema).match(/draft-0([467])/)?.[1];
   return old === undefined ? "2020-12" : old === "4" ? "4" : "7";
+}
+
+/** Checks a copy of the input. A zod schema is foreign code too: it may throw, or never settle. */
+export async function validate(
+  schema: CompiledSchema,
+  input: unknown,
+  limits: WaitLimits,
+): Promise<Validation> {
+  try {
+    return await withDeadline(() => schema.validate(thaw(input)), limits);
+  } catch (thrown) {
+    if (thrown instanceof Cancelled) throw thrown;
+    return { problem: `The check failed: ${messageOf(thrown)}` };
+  }
+}
+
+/** An escape, a whole character class, a counted repeat, or a brace or bracket that stands alone. */
+const PARTS = /\\(?:[pPu]\{[^}]*\}|.)|\[(?:\\.|[^\]\\])*\]|\{\d+(?:,\d*)?\}|[{}\]]|\(\?P</gsu;
+const CLASS_PARTS = /\\[dDsSwW]-|-\\[dDsSwW]-?|\\./gsu;
+const SPELLINGS: Readonly<Record<string, string>> = { "\\A": "^", "\\Z": "$", "\\z": "$", "(?P<": "(?<" };
+
+/**
+ * The validator reads patterns in Unicode mode, which refuses what other languages and a plain JavaScript
+ * literal take, such as `\-` or `[\w-.]`. This gives the same pattern in a form that the mode accepts.
+ */
+function unicodePattern(pattern: string): string {
+  return pattern.replace(PARTS, (part) => {
+    if (part.startsWith("[")) return part.replace(CLASS_PARTS, inClass);
+    if (part.length === 1) return `\\${part}`;
+    return SPELLINGS[part] ?? plainEscape(part);
+  });
+}
+
+function inClass(part: string): string {
+  return /\\[dsw]/i.test(part) ? part.replaceAll("-", "\\-") : plainEscape(part);
+}
+
+/** Rewrites escaped punctuation as a code point, which Unicode mode always accepts. */
+function plainEscape(part: string): string {
+  return /^\\[^a-z\d]$/iu.test(part) ? `\\u{${part.codePointAt(1)?.toString(16)}}` : part;
 }

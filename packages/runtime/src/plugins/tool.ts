@@ -1,10 +1,10 @@
 import type { JsonSchema, ToolDefinition, ToolInfo, ToolSpec } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import { assertShape, checked, functionShape, Malformed, within } from "../errors/shape.js";
+import { Malformed, within } from "../errors/errors.js";
+import { assertShape, checked, durationShape, functionShape } from "../errors/shape.js";
 import { LEGAL_TOOL_NAME } from "../log/blocks.js";
 import { digest } from "../log/ids.js";
 import { jsonTokens } from "../log/tokens.js";
-import { MAX_TIMEOUT_MS } from "../waiting/deadline.js";
 import { refuseMistakenKeys } from "./names.js";
 import { type CompiledSchema, compileSchema } from "./schema.js";
 
@@ -18,7 +18,6 @@ export interface Tool {
   readonly tokens: number;
 }
 
-export const durationShape = z.number().check(z.positive(), z.lte(MAX_TIMEOUT_MS));
 const flag = z.optional(z.boolean());
 
 const toolShape = z.object({
@@ -95,4 +94,14 @@ function defaultsOf({ properties = {} }: JsonSchema): Pick<ToolInfo, "defaults">
     field.default == null ? [] : [[key, field.default]],
   );
   return given.length > 0 ? { defaults: Object.freeze(Object.fromEntries(given)) } : {};
+}
+
+/** Types `execute`'s input from a zod `input_schema`. It changes nothing at run time. */
+export function defineTool<Input = Record<string, unknown>>(
+  tool: ToolDefinition<Input> & { name: string } & (
+      | Required<Pick<ToolDefinition<Input>, "execute">>
+      | { client: true }
+    ),
+): ToolDefinition {
+  return tool as ToolDefinition;
 }

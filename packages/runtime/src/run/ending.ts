@@ -5,12 +5,12 @@ import type { NewEntry } from "../log/entries.js";
 import { NONE } from "../log/plain.js";
 import { eraseReplacement } from "../log/rewind.js";
 import type { RunEnd } from "../log/state.js";
+import { NO_USAGE } from "../log/tokens.js";
 import type { TurnProgress } from "../log/turn.js";
-import { NO_USAGE } from "../log/usage.js";
 import type { PendingCall } from "../store/store.js";
 import { Cancelled } from "../waiting/cancellation.js";
+import { sentText } from "./prompt.js";
 import type { Run } from "./run.js";
-import { sentText } from "./sent-text.js";
 
 /** How the loop ended. */
 export interface Exit {
@@ -28,23 +28,16 @@ export function exitFor(run: Run, thrown: unknown): Exit {
   const ofHook = Object(Object(thrown).cause).cause;
   const cause = AgentError.is(ofHook, "cost_limit_reached") ? ofHook : thrown;
   const error = toAgentError(cause, "internal", "The run failed unexpectedly");
-  switch (error.code) {
-    case "refused":
-      return { reason: "refused", refusal: error.message };
-    case "aborted_by_hook":
-    case "step_limit_reached":
-    case "cost_limit_reached":
-      return { reason: error.code, error };
-    default:
-      return { reason: kindOf(error) === "context_overflow" ? "context_too_large" : "error", error };
-  }
+  const { code } = error;
+  if (code === "refused") return { reason: code, refusal: error.message };
+  if (code === "aborted_by_hook" || code === "step_limit_reached" || code === "cost_limit_reached")
+    return { reason: code, error };
+  return { reason: kindOf(error) === "context_overflow" ? "context_too_large" : "error", error };
 }
 
 /** The closing events of a run, or of a queued turn that never had one. */
-export function closingEvents(
-  { reason: exitReason, error, pending = NONE, output, refusal }: Exit,
-  turn: TurnProgress | null,
-): NewEntry[] {
+export function closingEvents(exit: Exit, turn?: TurnProgress): NewEntry[] {
+  const { reason: exitReason, error, pending = NONE, output, refusal } = exit;
   const suspensions = Object.freeze(pending.filter((call) => "resolver" in call));
   const end = {
     exitReason,

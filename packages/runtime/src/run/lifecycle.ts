@@ -2,11 +2,9 @@ import type { ContentBlock, OperationOutcome, RunSnapshot } from "@vellumai/plug
 import { fromErrorData, toRunError } from "../errors/errors.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
-import type { OpeningEntry } from "../log/entries.js";
-import { stamp } from "../log/journal.js";
+import { type OpeningEntry, stamp } from "../log/entries.js";
 import { createMessage } from "../log/message.js";
 import type { RunEnd } from "../log/state.js";
-import type { TurnProgress } from "../log/turn.js";
 import { closingEvents, type Exit, exitFor, logEnding } from "./ending.js";
 import { loop } from "./loop.js";
 import { isPromptWithdrawn, withdrawPrompt } from "./prompt.js";
@@ -26,53 +24,43 @@ export interface Opening extends Pick<OpeningEntry, "fingerprint" | "replaces"> 
 export async function performRun(run: Run, opening: Opening | undefined): Promise<RunEnd> {
   const { options, scope, pipeline } = run;
   const isResumed = !opening;
+  if (opening)
+    run.log({ type: "turn_opened", options, fingerprint: opening.fingerprint, replaces: opening.replaces });
+  run.log({ type: "turn_started", isResumed, parentRunId: scope.parentRunId });
+  if (opening) {
+    const message = createMessage("user", opening.content);
+    run.log({ type: "message", id: scope.turnId, message, isHidden: options.isHiddenPrompt });
+  }
+  await run.commit("start of the turn");
+
   const context = {
-    conversationId: scope.conversationId,
-    scope,
     isResumed,
     get workingDir(): string {
       return run.engine.workingDir(scope);
     },
   };
-  logStart(run, opening);
-  await run.commit("start of the turn");
-
+  const work = async (): Promise<RunEnd> => {
+    // It fires even for a run that starts cancelled, and a cancellation only cuts it short.
+    if (pipeline.has("turn-begin"))
+      await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
+    let exit: Exit = { reason: "checkpoint_handoff" };
+    if (run.mode !== "abandoned") exit = await loop(run).catch((thrown) => exitFor(run, thrown));
+    const end = await finish(run, exit);
+    if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
+    return end;
+  };
   const snapshot = (): RunSnapshot => snapshotOf(run);
-  const operation = { type: "run", scope, callSite: options.callSite, isResumed, snapshot } as const;
   return instrumented(
     pipeline,
-    operation,
-    async () => {
-      let exit: Exit;
-      try {
-        // It fires even for a run that starts cancelled, and a cancellation only cuts it short.
-        if (pipeline.has("turn-begin"))
-          await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
-        exit = run.mode === "abandoned" ? { reason: "checkpoint_handoff" } : await loop(run);
-      } catch (thrown) {
-        exit = exitFor(run, thrown);
-      }
-      const end = await finish(run, exit);
-      if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
-      return end;
-    },
+    { type: "run", scope, callSite: options.callSite, isResumed, snapshot },
+    work,
     describe,
   );
 }
 
-function logStart(run: Run, opening: Opening | undefined): void {
-  const { options, scope } = run;
-  if (opening)
-    run.log({ type: "turn_opened", options, fingerprint: opening.fingerprint, replaces: opening.replaces });
-  run.log({ type: "turn_started", isResumed: !opening, parentRunId: scope.parentRunId });
-  if (!opening) return;
-  const message = createMessage("user", opening.content);
-  run.log({ type: "message", id: scope.turnId, message, isHidden: options.isHiddenPrompt });
-}
-
 /** Closes what the loop left open, tells `stop`, and stores the end. */
 async function finish(run: Run, planned: Exit): Promise<RunEnd> {
-  const { turn, pipeline } = run;
+  const { turn, pipeline, history } = run;
   let exit = planned;
   if (!exit.pending && run.state.round) await closeRound(run, "the turn was interrupted.");
   const isWithdrawn = isPromptWithdrawn(run, exit);
@@ -83,33 +71,21 @@ async function finish(run: Run, planned: Exit): Promise<RunEnd> {
     await run.commit("end of the turn").catch((thrown) => {
       exit = exitFor(run, thrown);
     });
-    await stop(run, exit);
+    const outcome = { exitReason: exit.reason, ...(exit.error && { error: toRunError(exit.error) }) };
+    await dispatch(run.uncancelled(), "stop", { messages: history.messages, usage: run.usage, ...outcome });
   }
   const end = logEnding(run, exit, isWithdrawn);
   try {
     await run.commit("end of the turn");
     return end;
   } catch (thrown) {
-    return announceUnstored(run, exitFor(run, thrown), turn);
+    // The turn stays open in the store, and can be resumed. Listeners still hear the end.
+    const events = closingEvents(exitFor(run, thrown), turn).map(
+      (event) => stamp(event, run.ids, 0) as RunEnd,
+    );
+    for (const event of events) run.engine.emit(event);
+    return events.at(-1) as RunEnd;
   }
-}
-
-async function stop(run: Run, exit: Exit): Promise<void> {
-  await dispatch(run.uncancelled(), "stop", {
-    conversationId: run.scope.conversationId,
-    scope: run.scope,
-    messages: run.history.messages,
-    exitReason: exit.reason,
-    usage: run.usage,
-    ...(exit.error && { error: toRunError(exit.error) }),
-  });
-}
-
-/** The store has failed, so the turn stays open there and can be resumed. Listeners still hear the end. */
-function announceUnstored(run: Run, exit: Exit, turn: TurnProgress): RunEnd {
-  const events = closingEvents(exit, turn).map((event) => stamp(event, run.ids, 0) as RunEnd);
-  for (const event of events) run.emit(event);
-  return events.at(-1) as RunEnd;
 }
 
 function describe(end: RunEnd): OperationOutcome {

@@ -16,8 +16,7 @@ import { acceptAnswer } from "./typed-answer.js";
  */
 export async function loop(run: Run): Promise<Exit> {
   const { state, turn, limits } = run;
-  run.plugins.assertComplete();
-  await run.loadSystemPrompt();
+  await run.load();
   const resumedRound = state.round;
   // Results of an open round may be quotes too, and the history cannot be edited until it is closed.
   if (!resumedRound) await restoreQuotes(run);

@@ -6,15 +6,13 @@ import type { Run } from "./run.js";
 
 /** Runs `restore-quotes`. A quote gets its text back, or leaves the model history if no plugin gives it. */
 export async function restoreQuotes(run: Run): Promise<void> {
-  const { history, scope } = run;
+  const { history } = run;
   const quotes: Quote[] = [];
   for (const { content } of history.messages)
     for (const block of content) if (isQuote(block)) quotes.push(block);
   if (quotes.length === 0) return;
 
   const { values } = await dispatch(run, "restore-quotes", {
-    conversationId: scope.conversationId,
-    scope,
     sources: Object.freeze(quotes.map(({ quoteOf }) => quoteOf)),
     texts: Object.freeze(quotes.map(() => null)),
   });
@@ -29,5 +27,5 @@ export async function restoreQuotes(run: Run): Promise<void> {
   if (filled.size > 0) run.state.apply({ type: "quotes_restored", wholes: filled });
   if (gone.size === 0) return;
   const rest = mapBlocks(history.messages, (block) => (gone.has(block) ? erased(block as Quote) : block));
-  run.journal.edit(run.ids, rest, null, "restore-quotes");
+  run.edit(rest, null, "restore-quotes");
 }

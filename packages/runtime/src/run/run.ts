@@ -1,24 +1,27 @@
 import type {
   AgentLoopExitReason,
+  HookName,
+  Message,
   PostEventStage,
   RunIds,
   RunScope,
-  RuntimeEvent,
   Usage,
 } from "@vellumai/plugin-api";
 import type { Engine } from "../engine.js";
 import { toAgentError } from "../errors/errors.js";
-import { dispatch } from "../hooks/dispatch.js";
+import { dispatch, type Edit, editsOf, repairEdits } from "../hooks/dispatch.js";
 import type { HookSite, Pipeline } from "../hooks/pipeline.js";
 import type { NewEntry, Stamp } from "../log/entries.js";
 import { digest, randomId } from "../log/ids.js";
 import type { Journal } from "../log/journal.js";
-import type { ModelHistory } from "../log/model-history.js";
+import { type HistoryView, spliceBetween } from "../log/model-history.js";
+import { deepFreeze } from "../log/plain.js";
 import { eraseReplaced } from "../log/rewind.js";
 import type { ConversationState } from "../log/state.js";
+import { addUsage, NO_USAGE } from "../log/tokens.js";
 import type { SpawnEntry, TurnProgress } from "../log/turn.js";
-import { addUsage, NO_USAGE } from "../log/usage.js";
 import type { CallRecord } from "../model/call.js";
+import { ReplyStream } from "../model/stream.js";
 import type { Catalog } from "../plugins/catalog.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
 import type { Answer, TurnOptions } from "../store/store.js";
@@ -46,6 +49,9 @@ export interface Delegation extends SpawnEntry {
   readonly show: (text: string) => void;
 }
 
+/** Without hooks' edits. It stays the same for the whole run. */
+type SystemPrompt = Readonly<{ text: string | null; digest: string }>;
+
 /**
  * Where a run stores what it has logged. Each comes before something outside can see or act on it.
  *
@@ -55,7 +61,7 @@ export interface Delegation extends SpawnEntry {
  * - `tool result`, when its hooks have settled; `subagent`, before it starts; `suspension`; `compaction`.
  * - `end of the turn`, before `stop` and again after it.
  */
-export type CommitPoint =
+type CommitPoint =
   | "start of the turn"
   | "prompt"
   | "reply"
@@ -83,7 +89,7 @@ export class Run {
   readonly engine: Engine;
   readonly journal: Journal;
   readonly state: ConversationState;
-  readonly history: ModelHistory;
+  readonly history: HistoryView;
   readonly plugins: PluginSet;
   readonly pipeline: Pipeline;
   readonly options: TurnOptions;
@@ -93,14 +99,14 @@ export class Run {
   readonly depth: number;
   readonly mode: RunMode;
   readonly limits: TurnLimits;
+  readonly stream: ReplyStream;
   /** Lets go of its parent or, in a root run, of its plugins, so that one that has been replaced can shut down. */
   readonly dispose: () => void;
   readonly #cancellation = new AbortController();
   readonly signal: AbortSignal = this.#cancellation.signal;
   #phase: keyof typeof CANCELLED_WHILE;
   #exitReason: AgentLoopExitReason | null = null;
-  #systemPrompt: string | null = null;
-  #systemDigest = "";
+  #system: SystemPrompt = { text: null, digest: "" };
   #offered: Catalog | null = null;
   #usage: Usage = NO_USAGE;
   readonly #setup: RunSetup;
@@ -127,9 +133,14 @@ export class Run {
     this.#phase = this.state.round ? "replied" : "preparing";
     this.dispose = parent ? onAbort(parent.signal, () => this.abort()) : plugins.hold();
     this.limits = parent?.limits ?? new TurnLimits(this.state.turn);
+    this.stream = new ReplyStream(this.ids, this.history, (event) => {
+      engine.emit(event);
+      if (event.type === "text_delta") setup.showParent?.(event.text);
+      if (event.type === "reply_discarded") setup.showParent?.("\n");
+    });
   }
 
-  get turn(): TurnProgress {
+  get turn(): Readonly<TurnProgress> {
     return this.state.turn as TurnProgress;
   }
 
@@ -139,11 +150,7 @@ export class Run {
   }
 
   get isRunningTools(): boolean {
-    return this.#phase === "executing" && !this.isOver;
-  }
-
-  get isOver(): boolean {
-    return this.#exitReason !== null;
+    return this.#phase === "executing";
   }
 
   /** The exit reason if the run were cancelled now. */
@@ -151,12 +158,8 @@ export class Run {
     return CANCELLED_WHILE[this.#phase];
   }
 
-  get systemPrompt(): string | null {
-    return this.#systemPrompt;
-  }
-
-  get systemDigest(): string {
-    return this.#systemDigest;
+  get system(): SystemPrompt {
+    return this.#system;
   }
 
   /** Of this run's own calls. */
@@ -174,27 +177,19 @@ export class Run {
     return this.plugins.catalog.only(this.options.toolNames, this.options.showsAllTools);
   }
 
-  /** Settles `systemPrompt`, which then stays the same for the whole run. */
-  async loadSystemPrompt(): Promise<void> {
-    const { limits } = this.engine;
-    const { systemPrompt: source = this.engine.systemPrompt } = this.options;
+  /** The first thing that a run does. It fails if a tenant's plugins are missing. */
+  async load(): Promise<void> {
+    this.plugins.assertComplete();
+    const { systemPrompt: source = this.engine.options.systemPrompt ?? null } = this.options;
+    const wait = { signal: this.signal, ms: this.engine.limits.hookTimeoutMs };
     try {
-      const wait = { signal: this.signal, ms: limits.hookTimeoutMs };
-      const text =
-        typeof source === "function" ? await withDeadline(() => source(this.scope), wait) : (source ?? null);
+      const text = typeof source === "function" ? await withDeadline(() => source(this.scope), wait) : source;
       if (text !== null && typeof text !== "string") throw new Error("it gave neither text nor null.");
-      this.#systemPrompt = text?.toWellFormed() ?? null;
-      this.#systemDigest = digest(this.#systemPrompt ?? "");
+      this.#system = { text: text?.toWellFormed() ?? null, digest: digest(text ?? "") };
     } catch (thrown) {
       throw toAgentError(thrown, "invalid_config", "The systemPrompt function failed");
     }
   }
-
-  readonly emit = (event: RuntimeEvent): void => {
-    this.engine.emit(event);
-    if (event.type === "text_delta") this.#setup.showParent?.(event.text);
-    if (event.type === "reply_discarded") this.#setup.showParent?.("\n");
-  };
 
   log<Fields extends NewEntry>(fields: Fields): Fields & Stamp {
     if (fields.type === "tool_call" && fields.willRun) {
@@ -202,6 +197,22 @@ export class Run {
       this.#setup.showParent?.(`\n[${fields.call.name}]\n`);
     }
     return this.journal.add(this.ids, fields);
+  }
+
+  /** Logs whatever turns the model history into `messages`. */
+  edit(messages: readonly Message[], plugin: string | null = null, hook: HookName | null = null): void {
+    const splice = spliceBetween(this.history, messages);
+    if (splice) this.log({ type: "splice", plugin, hook, ...deepFreeze(splice) });
+  }
+
+  /** Makes a chain's edits of `field` the model history, each logged under its plugin. */
+  adopt(hook: HookName, field: string, allEdits: readonly Edit[]): void {
+    const edits = editsOf(field, allEdits);
+    const last = edits.at(-1);
+    if (!last) return;
+    for (const { plugin, after } of edits) this.edit(after as Message[], plugin, hook);
+    const mended = repairEdits(this, edits);
+    if (mended !== last.after) this.edit(mended, last.plugin, hook);
   }
 
   /** The last reply or rejection has been dealt with, and what follows leads up to the next request. */
@@ -254,12 +265,6 @@ export class Run {
   /** Stores what has happened, then tells `post-event`, unless the run has been cancelled. */
   async postEvent(stage: PostEventStage): Promise<void> {
     await this.commit(stage.type === "model_completed" ? "reply" : "tool result");
-    if (this.signal.aborted) return;
-    const { scope } = this;
-    await dispatch(this, "post-event", {
-      conversationId: scope.conversationId,
-      scope,
-      stage: Object.freeze(stage),
-    });
+    if (!this.signal.aborted) await dispatch(this, "post-event", { stage: Object.freeze(stage) });
   }
 }

@@ -1,21 +1,20 @@
 import type { HookName, JsonObject, RunSnapshot, ToolSnapshot } from "@vellumai/plugin-api";
-import type { CheckpointEntry } from "../log/entries.js";
-import { stamp } from "../log/journal.js";
-import { placeMarks } from "../log/marks.js";
+import { type CheckpointEntry, firstEntry } from "../log/entries.js";
+import { placeMarks } from "../log/lineage.js";
 import type { Tool } from "../plugins/tool.js";
 import type { NewConversation, Store } from "../store/store.js";
 import type { Run } from "./run.js";
 
 type State = Omit<CheckpointEntry, "type" | "history" | "turn">;
 
-export function snapshotOf({ engine, history, plugins, scope, state, systemPrompt }: Run): RunSnapshot {
+export function snapshotOf({ engine, history, plugins, scope, state, system }: Run): RunSnapshot {
   const { catalog, instances } = plugins;
   const { sent, tokenScale, retained } = state;
   const marks = placeMarks(history.messages, history.markOf).filter(([, , mark]) => mark !== "request");
   return {
     history: history.messages,
     state: { marks, sent, tokenScale, retained } satisfies State as unknown as JsonObject,
-    systemPrompt,
+    systemPrompt: system.text,
     workingDir: engine.workingDir(scope),
     limits: Object.fromEntries(Object.entries(engine.limits).filter(([, limit]) => Number.isFinite(limit))),
     profiles: engine.profiles.routes.map((route) => {
@@ -34,17 +33,13 @@ export function snapshotOf({ engine, history, plugins, scope, state, systemPromp
 /** Creates the conversation as it stood just before the turn at whose beginning the snapshot was taken. */
 export async function restoreSnapshot(
   store: Store,
-  conversation: NewConversation,
-  { history, state }: RunSnapshot,
+  record: NewConversation,
+  snapshot: RunSnapshot,
 ): Promise<void> {
-  const checkpoint = {
-    ...(state as unknown as State),
-    type: "checkpoint",
-    history: history.slice(0, -1),
-    turn: null,
-  } as const;
-  const ids = { conversationId: conversation.id, turnId: "", runId: "import" };
-  await store.conversations.create(conversation, [stamp(checkpoint, ids, 1)]);
+  const state = snapshot.state as unknown as State;
+  const history = snapshot.history.slice(0, -1);
+  const checkpoint = firstEntry(record.id, { ...state, type: "checkpoint", history, turn: null });
+  await store.conversations.create(record, [checkpoint]);
 }
 
 function describeTool({ spec, info, definition }: Tool): ToolSnapshot {

@@ -1,22 +1,19 @@
-import type { Completion, ContentBlock } from "@vellumai/plugin-api";
+import type { ContentBlock } from "@vellumai/plugin-api";
 import { AgentError, kindOf, type ProviderError, toRunError } from "../errors/errors.js";
-import { adoptEdits } from "../hooks/adopt.js";
 import type { Settled } from "../hooks/dispatch.js";
-import { isBlank, textBlock, textOf } from "../log/blocks.js";
+import { isBlank, isToolUse, textBlock, textOf } from "../log/blocks.js";
 import { createMessage } from "../log/message.js";
 import { isCutOff, isDeclined, isPaused } from "../log/turn.js";
-import type { ModelCall } from "../model/call.js";
-import { settleHeldText } from "../model/held-text.js";
-import { watchPrefix } from "../model/prefix.js";
+import { type ModelCall, newCall } from "../model/call.js";
 import { callsTools, keptBlocks } from "../model/reply.js";
-import { type CallObserver, endWithUser, MAX_CONTINUES, requestReply } from "../model/request.js";
-import { ReplyStream } from "../model/stream.js";
+import { applyHooks, endWithUser, MAX_CONTINUES, requestReply } from "../model/request.js";
+import { settleHeldText, withCarriedText } from "../model/text-filter.js";
 import { thinkingRemover } from "../model/thinking.js";
-import { Cancelled } from "../waiting/cancellation.js";
+import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import { recoverFromOverflow } from "./compaction/recovery.js";
-import { retrieve } from "./retrieve.js";
+import { watchPrefix } from "./prefix.js";
+import { notePromptEdits, retrieve } from "./prompt.js";
 import type { Run } from "./run.js";
-import { notePromptEdits } from "./sent-text.js";
 
 /** What the loop does next. */
 export type Next = "model" | "tools" | "answer";
@@ -36,28 +33,27 @@ export interface Counts {
 
 /** One main model call, from `pre-model-call` to the logged reply. */
 export async function callModel(run: Run, counts: Counts): Promise<Next> {
+  const { stream } = run;
   run.limits.countStep();
   counts.steps++;
   closeWithUser(run);
+  stream.beginReply();
 
-  const stream = new ReplyStream(run);
-  let outcome: Completion | AgentError;
-  let vetted: Vetted;
-  try {
-    ({ outcome, vetted } = await requestReply(run, mainCall(run, stream), observerOf(run)));
-  } catch (thrown) {
-    const isKept =
-      thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
-    if (isKept) logReply(run, counts, [textBlock(stream.text)]);
-    else stream.discard();
-    throw thrown;
-  }
+  const { outcome, vetted } = await requestReply(mainCall(run), (call) => prepare(run, call)).catch(
+    (thrown) => {
+      const isKept =
+        thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
+      if (isKept) logReply(run, counts, [textBlock(stream.text)]);
+      else stream.discard();
+      throw thrown;
+    },
+  );
 
   if (outcome instanceof Error) return afterRejection(run, counts, outcome, vetted);
   counts.overflowStep = 0;
   const continues = !callsTools(outcome, vetted.values.content) && asksAgain(counts, vetted);
   const settled = await settleHeldText(run, stream, vetted, continues);
-  const content = keptBlocks({ ...outcome, content: settled }, run.history, stream.callIds);
+  const content = keptBlocks({ ...outcome, content: settled }, stream);
   const completion = Object.freeze({ ...outcome, content: Object.freeze(content) });
   if (content.length === 0 || (continues && !isCutOff(outcome.stopReason))) {
     stream.discard();
@@ -71,42 +67,42 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
   if (isDeclined(outcome.stopReason) && !continues) {
     throw new AgentError("refused", outcome.refusal || "The model declined to answer.");
   }
-  if (content.some(({ type }) => type === "tool_use")) return "tools";
+  if (content.some(isToolUse)) return "tools";
   return continues || (isPaused(outcome.stopReason) && content.length > 0) ? "model" : "answer";
 }
 
-function closeWithUser({ history, turn, journal, ids }: Run): void {
-  if (history.last?.role === "user" || isPaused(turn.stopReason)) return;
-  journal.edit(ids, endWithUser(history.messages), null, null);
-}
-
-function mainCall(run: Run, stream: ReplyStream): ModelCall {
+function mainCall(run: Run): ModelCall {
+  const { catalog, stream, history, system } = run;
   const { callSite, modelProfile, settings, outputSchema } = run.options;
-  return {
-    callSite,
-    systemPrompt: run.systemPrompt,
-    modelProfile,
-    settings,
-    catalog: run.catalog,
+  const request = {
+    systemPrompt: system.text,
+    messages: history.messages,
     outputSchema: outputSchema ?? undefined,
-    stream,
-    messages: run.history.messages,
   };
+  return newCall(run, { callSite, modelProfile, settings, catalog, stream, ...request });
 }
 
-function observerOf(run: Run): CallObserver {
-  const { catalog } = run;
-  return {
-    retrieve: (call, model, isFailover) => retrieve(run, call, model, isFailover),
-    beforeSend(call) {
-      if (!call.reply) run.limits.throwIfSpent(run);
-      run.sendRequest(call.catalog);
-      const isEdited = call.messages !== run.history.messages;
-      if (isEdited) notePromptEdits(run, call.messages);
-      return watchPrefix(run, catalog, isEdited ? { ...call, messages: endWithUser(call.messages) } : call);
-    },
-    history: () => run.history.messages,
-  };
+/** Runs `pre-model-call` and `retrieve`, and logs the request that comes of them. */
+async function prepare(run: Run, planned: ModelCall): Promise<ModelCall> {
+  const { history } = run;
+  let call = await applyHooks(planned);
+  if (!call.reply && run.pipeline.has("retrieve") && (await retrieve(run, call)))
+    call = await applyHooks({ ...planned, history: history.messages });
+  throwIfCancelled(run.signal);
+  if (!call.reply) run.limits.throwIfSpent(run);
+  run.sendRequest(call.catalog);
+  const drafted = withCarriedText(call);
+  if (drafted !== history.messages) {
+    notePromptEdits(run, drafted);
+    call = { ...call, messages: endWithUser(drafted) };
+  }
+  const messages = watchPrefix(run, planned.catalog, call);
+  return { ...call, messages, history: history.messages };
+}
+
+function closeWithUser(run: Run): void {
+  if (run.history.last?.role !== "user" && !isPaused(run.turn.stopReason))
+    run.edit(endWithUser(run.history.messages));
 }
 
 async function afterRejection(run: Run, counts: Counts, error: AgentError, vetted: Vetted): Promise<Next> {
@@ -130,8 +126,8 @@ function asksAgain(counts: Counts, { values }: Vetted): boolean {
 
 /** Makes the hooks' `messages` the model history. It lacks the last reply unless a hook added that. */
 function adoptHistory(run: Run, { values, edits }: Vetted): void {
-  if (edits.some(({ field }) => field === "messages")) adoptEdits(run, "post-model-call", "messages", edits);
-  else run.journal.edit(run.ids, values.messages, null, null);
+  if (edits.some(({ field }) => field === "messages")) run.adopt("post-model-call", "messages", edits);
+  else run.edit(values.messages);
   // In the same commit, so that a resumed turn does not take the hooks' last message for the answer.
   closeWithUser(run);
 }
@@ -139,7 +135,7 @@ function adoptHistory(run: Run, { values, edits }: Vetted): void {
 /** Imported thinking may be bound to a prefix that we never saw. Resending it would fail for ever. */
 function dropRefusedThinking(run: Run, { isThinkingRefused }: Partial<ProviderError>): boolean {
   const remove = isThinkingRefused && thinkingRemover(run.history.messages, 0);
-  if (remove) run.journal.edit(run.ids, remove(run.history.messages), null, null);
+  if (remove) run.edit(remove(run.history.messages));
   return Boolean(remove);
 }
 

@@ -48,19 +48,14 @@ export class TurnLimits {
    * the rest of the money, so a turn passes its limit by one call at most.
    */
   async admit<T>(run: Run, work: () => Promise<T>, by: Spender = "step"): Promise<T> {
-    const {
-      engine: { limits },
-      options: { maxSteps = limits.maxSteps },
-    } = run;
-    for (;;) {
-      // A step waits for its hooks, so they must not wait for it.
-      const others = [...this.#inFlight].flatMap(([call, its]) =>
-        by === "hook" && its === "step" ? [] : call,
-      );
-      if (others.length === 0 || this.#spentUsd + others.length * dearestCall(run) < limits.maxTurnCostUsd)
-        break;
-      await Promise.race(others).catch(() => {});
-    }
+    const { limits } = run.engine;
+    const { maxSteps = limits.maxSteps } = run.options;
+    // A step waits for its hooks, so they must not wait for it.
+    const others = (): Promise<unknown>[] =>
+      [...this.#inFlight].flatMap(([call, its]) => (by === "hook" && its === "step" ? [] : call));
+    const couldUseUp = ({ length }: unknown[]): boolean =>
+      length > 0 && this.#spentUsd + length * dearestCall(run) >= limits.maxTurnCostUsd;
+    while (couldUseUp(others())) await Promise.race(others()).catch(() => {});
     throwIfCancelled(run.signal);
     if (by === "step" && this.#steps >= maxSteps) {
       const message = `The turn made ${maxSteps} model calls (maxSteps). Send a message to go on.`;
@@ -78,9 +73,8 @@ export class TurnLimits {
 function dearestCall({ engine: { profiles }, options }: Run): number {
   const costs = profiles.routes.map((route) => {
     const { maxOutputTokens: outputTokens = MAX_OUTPUT_TOKENS } = { ...route.settings, ...options.settings };
-    return (
-      priced({ inputTokens: route.maxInputTokens, outputTokens }, route, route.provider.model).costUsd ?? 0
-    );
+    const usage = { inputTokens: route.maxInputTokens, outputTokens };
+    return priced(usage, route, route.provider.model).costUsd ?? 0;
   });
   return Math.max(...costs);
 }

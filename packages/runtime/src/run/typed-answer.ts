@@ -3,8 +3,7 @@ import { AgentError, messageOf } from "../errors/errors.js";
 import { noticeBlock } from "../log/blocks.js";
 import { createMessage } from "../log/message.js";
 import { deepFreeze, frozenCopy } from "../log/plain.js";
-import { compileSchema, type Validation } from "../plugins/schema.js";
-import { validate } from "../plugins/validate.js";
+import { compileSchema, type Validation, validate } from "../plugins/schema.js";
 import type { Exit } from "./ending.js";
 import type { Run } from "./run.js";
 import type { Counts } from "./step.js";
@@ -25,12 +24,8 @@ export function askForTypedAnswer(run: Run, problem?: string): void {
     `When you have it, reply with nothing but the JSON value${fields.length > 0 ? `: {${fields.join(", ")}}` : "."}`;
   const message = createMessage("user", [noticeBlock(text)]);
   // Marked as part of the request, so that it survives compaction.
-  const splice = {
-    start: run.history.length,
-    deleteCount: 0,
-    insert: [message],
-    marks: [[0, 0, "request"] as const],
-  };
+  const marks = [[0, 0, "request"] as const];
+  const splice = { start: run.history.length, deleteCount: 0, insert: [message], marks };
   run.log({ type: "splice", plugin: null, hook: null, ...deepFreeze(splice) });
 }
 

@@ -1,5 +1,6 @@
 import type {
   Approval,
+  ApprovalResolvedEvent,
   ContentBlock,
   ConversationRewind,
   FinishedTurn,
@@ -250,14 +251,8 @@ export interface CancelItem {
   readonly turnId: string;
 }
 
-export interface Answer {
-  readonly approve: boolean;
-  readonly by: string | null;
-  readonly remember: boolean;
-  readonly message: string | null;
-  /** With a yes, the input to run in place of the one that was asked about. */
-  readonly input?: Readonly<Record<string, unknown>>;
-}
+/** An approval's answer. */
+export type Answer = Pick<ApprovalResolvedEvent, "approve" | "by" | "remember" | "message" | "input">;
 
 /** A suspension's answer. */
 export type Resolution = { readonly by: string | null } & (

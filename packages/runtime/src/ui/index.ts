@@ -1,11 +1,5 @@
 export { type ChatRequestOptions, fromChatRequest } from "./chat-request.js";
-export {
-  errorForEndUser,
-  eventForEndUser,
-  messageForEndUser,
-  suspensionForEndUser,
-  type Visibility,
-} from "./end-user.js";
+export * from "./end-user.js";
 export type { Continuation } from "./message-writer.js";
 export { toUIMessages, type UIMessagesOptions } from "./messages.js";
 export type {
@@ -18,9 +12,4 @@ export type {
   UIMessagePart,
   UIToolPart,
 } from "./protocol.js";
-export {
-  type ChatTurn,
-  toUIMessageStream,
-  toUIMessageStreamResponse,
-  type UIStreamOptions,
-} from "./stream.js";
+export * from "./stream.js";

@@ -1,8 +1,5 @@
 import { Cancelled, onAbort, throwIfCancelled } from "./cancellation.js";
 
-/** The longest delay that `setTimeout` takes. */
-export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-
 export class TimedOut extends Error {
   override readonly name = "TimeoutError";
 
@@ -17,21 +14,12 @@ export interface WaitLimits {
 }
 
 /** What work knows of the wait for it. */
-export interface Deadline {
-  /** Aborts when the work is given up on. */
-  readonly signal: AbortSignal;
-  /** True once the work has settled or been given up on. Ignore whatever it does after that. */
-  readonly isOver: boolean;
-  /** Starts the time again. */
-  touch(): void;
-  /** Gives back time that the work spent waiting through no fault of its own. */
-  extend(ms: number): void;
-  /** How much has been given back. */
-  readonly extendedMs: number;
-}
+export type Deadline = Readonly<Pick<Wait<never>, "signal" | "isOver" | "touch" | "extend" | "extendedMs">>;
 
-class Wait<T> implements Deadline {
+class Wait<T> {
+  /** True once the work has settled or been given up on. Ignore whatever it does after that. */
   isOver = false;
+  /** How much time has been given back. */
   extendedMs = 0;
   around: ((abort: () => void) => void) | undefined;
   readonly #limits: WaitLimits;
@@ -47,15 +35,18 @@ class Wait<T> implements Deadline {
     this.#reject = reject;
   }
 
+  /** Aborts when the work is given up on. */
   get signal(): AbortSignal {
     this.#controller ??= new AbortController();
     return this.#controller.signal;
   }
 
+  /** Starts the time again. */
   touch(): void {
     if (!this.isOver) this.#timer?.refresh();
   }
 
+  /** Gives back time that the work spent waiting through no fault of its own. */
   extend(ms: number): void {
     this.extendedMs += ms;
   }
@@ -120,7 +111,7 @@ export function abortWithin(around: (abort: () => void) => void): void {
  * `ms` pass (`TimedOut`) or `signal` aborts (`Cancelled`) first. If it has aborted already, nothing is called.
  */
 export function withDeadline<T>(
-  work: (deadline: Deadline) => T | PromiseLike<T>,
+  work: (wait: Deadline) => T | PromiseLike<T>,
   limits: WaitLimits,
 ): Promise<T> {
   return new Promise((resolve, reject) => {

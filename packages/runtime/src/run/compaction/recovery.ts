@@ -1,9 +1,11 @@
-import type { CompactionTrigger } from "@vellumai/plugin-api";
+import type { CompactionTrigger, ContentBlock } from "@vellumai/plugin-api";
 import { AgentError, toErrorData } from "../../errors/errors.js";
+import { headOf, textBlock, textOf } from "../../log/blocks.js";
+import { isSameList } from "../../log/message.js";
+import { deepFreeze } from "../../log/plain.js";
 import type { Run } from "../run.js";
 import { budgetOf, isPromptOversize } from "./budget.js";
-import { compactBlocks, compactBySummary, compactInjections, type SummaryPlan } from "./compact.js";
-import { cutToolResult, stubMedia } from "./shrink.js";
+import { compactBlocks, compactBySummary, compactInjections } from "./compact.js";
 
 const TAIL_SHARE = 0.25;
 
@@ -13,11 +15,11 @@ type Step = (run: Run, trigger: CompactionTrigger) => Promise<StepResult>;
 
 /** From the gentlest to the harshest. */
 const LADDER: readonly Step[] = [
-  (run, trigger) => trySummary(run, trigger, {}),
+  (run, trigger) => trySummary(run, trigger),
   (run, trigger) => compactBlocks(run, "cut_tool_results", trigger, cutToolResult),
   (run, trigger) => compactBlocks(run, "stub_media", trigger, stubMedia),
   compactInjections,
-  (run, trigger) => trySummary(run, trigger, { tailTokens: null, isMinimal: true }),
+  (run, trigger) => trySummary(run, trigger, true),
 ];
 
 export function isNearlyFull(run: Run): boolean {
@@ -51,21 +53,51 @@ export async function recoverFromOverflow(run: Run, from: number): Promise<numbe
   return null;
 }
 
-async function trySummary(
-  run: Run,
-  trigger: CompactionTrigger,
-  overrides: Partial<SummaryPlan>,
-): Promise<StepResult> {
+/** A minimal one keeps not even the latest tool round. */
+async function trySummary(run: Run, trigger: CompactionTrigger, isMinimal = false): Promise<StepResult> {
   const budget = budgetOf(run);
   // A refusal shows that the real limit is below what was sent, whatever the profile says.
   const limit = trigger === "overflow" ? Math.min(budget.limit, Math.max(budget.used, 4_000)) : budget.limit;
   const tailTokens = Math.max(0, Math.min(limit, budget.used) - budget.overhead) * TAIL_SHARE;
   try {
-    return await compactBySummary(run, { trigger, limit, tailTokens, ...overrides });
+    return await compactBySummary(run, {
+      trigger,
+      limit,
+      isMinimal,
+      tailTokens: isMinimal ? null : tailTokens,
+    });
   } catch (thrown) {
     if (!AgentError.is(thrown, "provider_error")) throw thrown;
     run.engine.logger.warn({ ...run.ids, code: thrown.code }, "A summary failed; the history is unchanged.");
-    run.emit(Object.freeze({ type: "compaction_failed", ...run.ids, error: toErrorData(thrown) }));
+    run.engine.emit(Object.freeze({ type: "compaction_failed", ...run.ids, error: toErrorData(thrown) }));
     return "failed";
   }
+}
+
+const MAX_RESULT_CHARS = 4_000;
+/** Leaves room for the notice, so that a result is never cut twice. */
+const KEPT_RESULT_CHARS = 3_800;
+
+function cutToolResult(block: ContentBlock): ContentBlock {
+  if (block.type !== "tool_result") return block;
+  const extra = block.contentBlocks ?? [];
+  const text = textOf([{ type: "text", text: block.content }, ...extra], "\n");
+  if (text.length <= MAX_RESULT_CHARS) return block;
+  const kept = headOf(text, KEPT_RESULT_CHARS);
+  return deepFreeze({
+    ...block,
+    content: `${kept}\n[${text.length - kept.length} more characters were cut to fit the context window.]`,
+    ...(block.contentBlocks && { contentBlocks: extra.filter(({ type }) => type !== "text") }),
+  });
+}
+
+function stubMedia(block: ContentBlock): ContentBlock {
+  if (block.type === "image" || block.type === "file") {
+    const { filename, media_type } = block.source;
+    const name = JSON.stringify(filename ?? media_type);
+    return textBlock(`[The ${block.type} ${name} was removed to fit the context window.]`);
+  }
+  if (block.type !== "tool_result" || !block.contentBlocks) return block;
+  const contentBlocks = block.contentBlocks.map(stubMedia);
+  return isSameList(contentBlocks, block.contentBlocks) ? block : deepFreeze({ ...block, contentBlocks });
 }

@@ -1,12 +1,25 @@
 import { hash } from "node:crypto";
-import type { JsonObject, Suspension, ToolContext, ToolSpawn } from "@vellumai/plugin-api";
-import { AgentError } from "../../errors/errors.js";
-import { assertShape, checked, objectShape } from "../../errors/shape.js";
+import type {
+  JsonObject,
+  SpawnOptions,
+  SuspendOptions,
+  Suspension,
+  ToolCall,
+  ToolContext,
+  ToolSpawn,
+} from "@vellumai/plugin-api";
+import * as z from "zod/mini";
+import { AgentError, within } from "../../errors/errors.js";
+import { assertShape, checked, idShape, objectShape, positiveShape } from "../../errors/shape.js";
+import { isBlank } from "../../log/blocks.js";
 import { frozenCopy } from "../../log/plain.js";
+import { copyInput } from "../../log/seal.js";
+import type { SubagentTask } from "../../log/turn.js";
+import type { Catalog } from "../../plugins/catalog.js";
+import { type CompiledSchema, compileSchema } from "../../plugins/schema.js";
 import type { Run } from "../run.js";
+import { placeOf } from "./approval.js";
 import type { CallPlan, Launch } from "./plan.js";
-import { checkSpawn, type Spawn } from "./spawn.js";
-import { checkSuspend } from "./suspend.js";
 
 /** What a tool has asked for through its context. Nothing that it returns can ask for these. */
 export interface Requests {
@@ -63,10 +76,47 @@ export function contextFor(
       requests.keeps = true;
     },
     quoteResult(source) {
-      requests.quoteOf = checked("invalid_input", "quoteResult() was given a bad source", () => {
-        assertShape(objectShape, source);
-        return frozenCopy(source);
-      });
+      requests.quoteOf = copyInput("quoteResult() was given a bad source", objectShape, source);
     },
   };
+}
+
+const spawnShape = z.strictObject({
+  prompt: z.string().check(z.refine((prompt) => !isBlank(prompt), "it is empty")),
+  tools: z.optional(z.array(z.string())),
+  systemPrompt: z.optional(z.nullable(z.string())),
+  modelProfile: z.optional(z.string()),
+  output: z.optional(z.unknown()),
+} satisfies Record<keyof SpawnOptions, unknown>);
+
+interface Spawn {
+  /** As it is stored. */
+  readonly task: SubagentTask;
+  readonly outputSchema: CompiledSchema | undefined;
+}
+
+function checkSpawn(run: Run, options: SpawnOptions, offered: Catalog): Spawn {
+  return checked("invalid_input", "spawn() was given bad options", () => {
+    assertShape(spawnShape, options);
+    const { tools, output, ...task } = options;
+    within("tools", () => run.plugins.catalog.assertHas(tools));
+    const allowed = offered.names.filter((name) => tools?.includes(name) ?? true);
+    run.engine.profiles.assertHas(task.modelProfile);
+    const showsAllTools = tools ? true : run.options.showsAllTools;
+    const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
+    const stored = { ...task, tools: allowed, showsAllTools, outputSchema: outputSchema?.json };
+    return { task: frozenCopy(stored), outputSchema };
+  });
+}
+
+const suspendShape = z.strictObject({
+  data: z.optional(z.unknown()),
+  expiresInMs: z.optional(positiveShape),
+  resolver: z.optional(idShape),
+} satisfies Record<keyof SuspendOptions, unknown>);
+
+function checkSuspend(run: Run, id: string, call: ToolCall, options: SuspendOptions): Suspension {
+  const given = copyInput("suspend() was given bad options", suspendShape, options);
+  const { data = null, resolver = "operator", expiresInMs } = given;
+  return frozenCopy({ id, call, ...placeOf(run, expiresInMs), data, resolver, isClient: false });
 }

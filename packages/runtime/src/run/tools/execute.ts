@@ -1,20 +1,18 @@
+import type { OperationOutcome, ToolCall, ToolReturn } from "@vellumai/plugin-api";
 import { messageOf } from "../../errors/errors.js";
-import { instrumented } from "../../hooks/instrument.js";
+import { HoldBack } from "../../hooks/hold-back.js";
+import { describeFailure, instrumented } from "../../hooks/instrument.js";
+import type { BoundHook } from "../../hooks/pipeline.js";
 import { randomId } from "../../log/ids.js";
 import type { SpawnEntry } from "../../log/turn.js";
 import { unlessCancelled } from "../../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
-import { isError } from "./as-text.js";
 import { contextFor, type Requests } from "./context.js";
-import { drain } from "./generator.js";
-import { describe } from "./instrument.js";
+import { drain, isError, type Show } from "./output.js";
 import { noteOverdue } from "./overdue.js";
 import type { CallPlan, Launch } from "./plan.js";
-import { Progress } from "./progress.js";
 import { type Ending, failed, INTERRUPTED, readOutput } from "./results.js";
-
-type Show = (text: string) => void;
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
 export function execute(run: Run, plan: CallPlan, attempt = 1): Promise<Ending> {
@@ -27,7 +25,10 @@ export function execute(run: Run, plan: CallPlan, attempt = 1): Promise<Ending> 
     await progress.close(ending.type === "finished" && ending.failure === undefined).catch(unlessCancelled);
     return ending;
   };
-  return instrumented(run.pipeline, operation, work, (ending) => describe(plan, ending));
+  return instrumented(run.pipeline, operation, work, (ending) => ({
+    ...statusOf(ending),
+    output: returnOf(plan, ending),
+  }));
 }
 
 async function perform(run: Run, plan: CallPlan, launch: Launch, show: Show): Promise<Ending> {
@@ -54,11 +55,7 @@ async function perform(run: Run, plan: CallPlan, launch: Launch, show: Show): Pr
   let output: unknown;
   try {
     const enter = (deadline: Deadline): unknown => {
-      work = run.pipeline.services.enter(
-        { plugin: info.plugin, tool: info.name },
-        () => call(deadline),
-        run.ids,
-      );
+      work = engine.enter({ plugin: info.plugin, tool: info.name }, () => call(deadline), run.ids);
       return work;
     };
     output = await withDeadline(enter, { signal, ms });
@@ -70,17 +67,12 @@ async function perform(run: Run, plan: CallPlan, launch: Launch, show: Show): Pr
   const retention = { reveals: Object.freeze([...requests.reveals]), keeps: requests.keeps };
   const subagent = requests.tasks.get(output);
   if (subagent) {
+    const { task, outputSchema } = subagent;
     const max = engine.limits.maxSubagentDepth;
     if (run.depth >= max)
       return failed(callId, `No subagent was started: they may nest only ${max} deep. Do the task yourself.`);
-    const entry = run.log({
-      type: "spawned",
-      callId,
-      childId: randomId(),
-      task: subagent.task,
-      ...retention,
-    });
-    if (subagent.outputSchema) engine.outputSchemas.set(engine.keyOf(entry.childId), subagent.outputSchema);
+    const entry = run.log({ type: "spawned", callId, childId: randomId(), task, ...retention });
+    if (outputSchema) engine.outputSchemas.set(engine.keyOf(entry.childId), outputSchema);
     await run.commit("subagent");
     return delegate(run, entry, show);
   }
@@ -113,4 +105,64 @@ function failureOf(callId: string, thrown: unknown): Ending {
 async function delegate(run: Run, entry: SpawnEntry, show: Show): Promise<Ending> {
   const ending = await run.delegate({ ...entry, show });
   return ending.type === "finished" ? { ...ending, reveals: entry.reveals, keeps: entry.keeps } : ending;
+}
+
+/** One attempt's progress, on its way through `tool-output` to listeners. */
+class Progress {
+  #chain: HoldBack | undefined;
+  #isOpen: boolean;
+
+  constructor(
+    private readonly run: Run,
+    private readonly call: ToolCall,
+  ) {
+    const { chains } = run.pipeline;
+    const vetsProgress = ({ plugin }: BoundHook): boolean =>
+      chains["tool-output"].some((hook) => hook.plugin === plugin);
+    // Progress must not carry past a critical plugin what it takes out of the result.
+    this.#isOpen = chains["post-tool-use"].every((hook) => !hook.failsClosed || vetsProgress(hook));
+  }
+
+  readonly show: Show = (chunk) => {
+    if (!this.#isOpen) return;
+    const { run: site, call } = this;
+    if (!site.pipeline.has("tool-output")) return this.#emit(chunk);
+    this.#chain ??= new HoldBack({ site, name: "tool-output", fields: { call }, show: this.#emit });
+    this.#chain.write(chunk);
+  };
+
+  /** Ends the stream. What is held back is let go only if it `isWhole`. Throws if a critical plugin failed. */
+  async close(isWhole: boolean): Promise<void> {
+    this.#isOpen = false;
+    await this.#chain?.settle();
+    if (this.#chain && isWhole) this.#emit(await this.#chain.end("", true));
+  }
+
+  readonly #emit: Show = (text) => {
+    const { ids, signal, engine } = this.run;
+    if (!text || signal.aborted) return;
+    engine.emit(Object.freeze({ type: "tool_output", ...ids, toolUseId: this.call.id, text }));
+  };
+}
+
+/** How a call's end looks to an instrument. */
+function statusOf(ending: Ending): OperationOutcome {
+  if (ending.type === "interrupted") return { status: "cancelled" };
+  if (ending.type === "waiting" || ending.outcome === "success") return { status: "ok" };
+  if (ending.failure === undefined) return { status: "error" };
+  // What the tool threw is left out: `post-tool-use` has not vetted it yet.
+  return describeFailure(new Error("the tool threw or timed out"));
+}
+
+/** Undefined if the tool did not return in this run: it was cancelled, or only its subagent went on. */
+function returnOf({ launch, progress }: CallPlan, ending: Ending): ToolReturn | undefined {
+  if (launch && progress.spawned) {
+    const { tools, showsAllTools, outputSchema: output, ...task } = progress.spawned.task;
+    return { spawn: { ...task, output, tools: showsAllTools && tools } };
+  }
+  if (!launch || ending.type !== "finished") return undefined;
+  const { reveals = [], keeps: isKept = false, yields: yieldToUser } = ending;
+  const { content, contentBlocks, is_error: isError = false, quoteOf } = ending.result;
+  const result = { content, contentBlocks, isError, yieldToUser };
+  return { result, reveals, isKept, ...(quoteOf && { quoteOf }) };
 }

@@ -1,4 +1,5 @@
 import type {
+  Approval,
   ApprovalGrant,
   JsonObject,
   PreToolUseContext,
@@ -6,6 +7,7 @@ import type {
   ToolDecision,
 } from "@vellumai/plugin-api";
 import { messageOf } from "../../errors/errors.js";
+import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import type { BoundHook, HookSite } from "../../hooks/pipeline.js";
 import { same } from "../../log/plain.js";
@@ -28,7 +30,6 @@ interface Question {
   readonly originalCall: ToolCall;
   /** What the first gate is asked about. */
   readonly first: ParsedCall;
-  readonly offered: Catalog;
   readonly parser: CallParser;
 }
 
@@ -41,37 +42,18 @@ export interface Gated {
 }
 
 /** What a gate is told besides the call. */
-interface Facts extends Pick<Question, "offered" | "originalCall"> {
-  readonly options: Pick<Run["options"], "callSite" | "isNonInteractive" | "trustClass">;
-  readonly messages: Run["history"]["messages"];
-  readonly approval: ApprovalGrant | null;
-}
+type Facts = Omit<HookValues<"pre-tool-use">, keyof Opinion | "tool" | "riskLevel">;
 
 export async function askGate(
-  site: HookSite & Pick<Run, "engine" | "scope">,
+  site: HookSite,
   gate: BoundHook,
   call: ToolCall,
-  { options, messages, offered, originalCall, approval }: Facts,
-): Promise<Required<Opinion>> {
-  const { scope, engine } = site;
+  offered: Catalog,
+  facts: Facts,
+): Promise<Opinion> {
   const tool = offered.get(call.name)?.info ?? null;
-  const question = {
-    conversationId: scope.conversationId,
-    scope,
-    callSite: options.callSite,
-    isNonInteractive: options.isNonInteractive,
-    trustClass: options.trustClass,
-    messages,
-    riskLevel: tool?.riskLevel ?? "high",
-    tool,
-    workingDir: engine.workingDir(scope),
-    originalCall,
-    approval,
-    call,
-    decision: APPROVE,
-    result: null,
-    gateData: null,
-  };
+  const about = { call, tool, riskLevel: tool?.riskLevel ?? "high" };
+  const question = { ...facts, ...about, decision: APPROVE, result: null, gateData: null };
   const { values } = await dispatch(site, "pre-tool-use", question, { hooks: [gate] });
   const { decision, result, gateData } = values;
   return { plugin: gate.plugin, call: values.call, decision, result, gateData };
@@ -80,12 +62,16 @@ export async function askGate(
 /** Asks every gate, parsing each rewrite, then asks again each one that had not seen the final call. */
 export async function askGates(
   run: Run,
-  { originalCall, first, offered, parser }: Question,
+  { originalCall, first, parser }: Question,
   grantFor?: (plugin: string) => ApprovalGrant,
 ): Promise<Gated> {
-  const facts = { options: run.options, messages: run.history.messages, offered, originalCall };
-  const ask = (gate: BoundHook, call: ToolCall): Promise<Required<Opinion>> =>
-    askGate(run, gate, call, { ...facts, approval: grantFor?.(gate.plugin) ?? null });
+  const { offered } = parser;
+  const { callSite, isNonInteractive, trustClass } = run.options;
+  const facts = { callSite, isNonInteractive, trustClass, originalCall, messages: run.history.messages };
+  const ask = (gate: BoundHook, call: ToolCall): Promise<Opinion> => {
+    const [workingDir, approval] = [run.engine.workingDir(run.scope), grantFor?.(gate.plugin) ?? null];
+    return askGate(run, gate, call, offered, { ...facts, workingDir, approval });
+  };
 
   const gates = run.pipeline.chains["pre-tool-use"];
   const opinions: Opinion[] = [];
@@ -93,7 +79,7 @@ export async function askGates(
   for (const gate of gates) {
     const opinion = await ask(gate, parsed.call);
     opinions.push(opinion);
-    if (opinion.call !== parsed.call) parsed = await parser.rewrite(parsed, opinion.call);
+    if (opinion.call && opinion.call !== parsed.call) parsed = await parser.rewrite(parsed, opinion.call);
   }
   for (const [at, gate] of gates.entries()) {
     if (!same(opinions[at]?.call, parsed.call)) opinions[at] = await ask(gate, parsed.call);
@@ -104,20 +90,81 @@ export async function askGates(
 
 /** A tool's own `needsApproval`, as one more gate. Only `false` lets a call run unasked. */
 export async function askTool(run: Run, { definition, info }: Tool, parsed: ParsedCall): Promise<Opinion> {
-  const { signal, scope, ids, pipeline } = run;
+  const { signal, scope, ids, engine } = run;
+  const plugin = info.plugin ?? "";
   const ask = (): unknown =>
     typeof definition.needsApproval !== "function" ||
     definition.needsApproval(parsed.value as never, scope, parsed.call.id);
-  let decision: ToolDecision;
   try {
-    const callee = { plugin: info.plugin, tool: info.name };
-    const ms = pipeline.services.timeoutMs;
-    const isNeeded = await withDeadline(() => pipeline.services.enter(callee, ask, ids), { signal, ms });
-    decision =
-      isNeeded === false ? { type: "approve" } : { type: "defer", reason: `${info.name} needs approval.` };
+    const enter = (): unknown => engine.enter({ plugin: info.plugin, tool: info.name }, ask, ids);
+    const isNeeded = (await withDeadline(enter, { signal, ms: engine.limits.hookTimeoutMs })) !== false;
+    return {
+      plugin,
+      decision: isNeeded ? { type: "defer", reason: `${info.name} needs approval.` } : APPROVE,
+    };
   } catch (thrown) {
     throwIfCancelled(signal);
-    decision = { type: "forbid", reason: `its needsApproval function failed: ${messageOf(thrown)}` };
+    const reason = `its needsApproval function failed: ${messageOf(thrown)}`;
+    return { plugin, decision: { type: "forbid", reason } };
   }
-  return { plugin: info.plugin ?? "", decision };
+}
+
+export type ApprovalRequest = Pick<Approval, "reason" | "scope" | "approver" | "rejections" | "canRemember">;
+
+/** `scopes` has each deferring plugin's own label, to hand back to it with the answer. */
+type Verdict =
+  | { readonly type: "run" }
+  | { readonly type: "refuse"; readonly reason: string }
+  | { readonly type: "ask"; readonly request: ApprovalRequest; readonly scopes: Record<string, string> };
+
+type Decision<Type> = Extract<ToolDecision, { type: Type }> & { plugin: string };
+
+/** The precedence table. After a person's yes, only `forbid` still counts. */
+export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, userId: string | null): Verdict {
+  if (opinions.every(({ decision }) => decision.type === "approve")) return { type: "run" };
+  const decisions = opinions.map(({ plugin, decision }) => ({ ...decision, plugin }));
+  const all = <Type extends ToolDecision["type"]>(type: Type): Decision<Type>[] =>
+    decisions.filter((decision): decision is Decision<Type> => decision.type === type);
+  const [forbids, defers, rejections] = [all("forbid"), all("defer"), all("reject")];
+
+  if (forbids.length > 0) return { type: "refuse", reason: joinReasons(forbids) };
+  if (isApproved) return { type: "run" };
+  if (defers.length > 0) return approvalFor(defers, rejections, userId);
+  const isRejected = rejections.length > 0 && all("consent").length === 0;
+  return isRejected ? { type: "refuse", reason: joinReasons(rejections) } : { type: "run" };
+}
+
+function approvalFor(
+  defers: Decision<"defer">[],
+  rejections: Decision<"reject">[],
+  userId: string | null,
+): Verdict {
+  const approvers = defers.flatMap(({ approver }) => approver ?? []);
+  const strangers = [...new Set(approvers)].filter((approver) => approver !== userId);
+  // "operator" asks only for someone other than the user, which any named approver is.
+  const others = strangers.length > 1 ? strangers.filter((approver) => approver !== "operator") : strangers;
+  if (others.length > 1) {
+    const reason = `it needs the approval of ${others.join(" and ")}, and a call can have only one approver.`;
+    return { type: "refuse", reason };
+  }
+  const scoped = defers.filter(({ scope }) => scope !== undefined);
+  const request = {
+    reason: joinReasons(defers),
+    scope: [...new Set(scoped.map(({ scope }) => scope))].join("; ") || null,
+    approver: others[0] ?? approvers[0] ?? null,
+    rejections: rejections.map(({ reason }) => reason),
+    canRemember: defers.every(({ canRemember }) => canRemember),
+  };
+  const scopes = Object.fromEntries(scoped.map(({ plugin, scope }) => [plugin, scope as string]));
+  return { type: "ask", request, scopes };
+}
+
+/** Whether the approval of `asked` also covers the new request that the approver's edit caused. */
+export function isCovered({ approver, rejections }: ApprovalRequest, asked: Approval): boolean {
+  const isSameApprover = approver === null || approver === (asked.approver ?? asked.userId);
+  return isSameApprover && rejections.every((reason) => asked.rejections.includes(reason));
+}
+
+function joinReasons(decisions: readonly { reason: string }[]): string {
+  return decisions.map(({ reason }) => reason).join("; ");
 }

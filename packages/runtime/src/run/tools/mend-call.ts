@@ -1,11 +1,9 @@
 import type { JsonSchema, ToolCall, ToolUseContent } from "@vellumai/plugin-api";
-import { CALL_TOOL, meantCall } from "../../log/deferred-call.js";
-import { frozenCopy, isRecord, same } from "../../log/plain.js";
+import { type Fields, frozenCopy, isRecord, same } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
+import { CALL_TOOL, meantCall } from "../../plugins/deferred.js";
 import { normalName } from "../../plugins/names.js";
 import { InvalidCall } from "./parse-call.js";
-
-type Fields = Record<string, unknown>;
 
 /** Mends a call's name and the encoding of its arguments, wherever that leaves only one reading. */
 export function mendCall(block: ToolUseContent, offered: Catalog, known: Catalog): ToolCall {
@@ -27,9 +25,8 @@ export function mendCall(block: ToolUseContent, offered: Catalog, known: Catalog
     const input = mended(call.input, [schema], schema) as Fields;
     return Object.freeze({ ...call, input: same(input, block.input) ? block.input : frozenCopy(input) });
   } catch (thrown) {
-    throw thrown instanceof InvalidCall
-      ? thrown
-      : new InvalidCall("the arguments were not a valid JSON object.");
+    if (thrown instanceof InvalidCall) throw thrown;
+    throw new InvalidCall("the arguments were not a valid JSON object.");
   }
 }
 
@@ -47,11 +44,9 @@ function decoded(text: string): unknown {
     const size = Math.abs(Number(token));
     // 6.022e23 is a measurement, and a double keeps all of its digits.
     const isMeasure = /^-?[\d.]{1,16}e/i.test(token) && Number.isFinite(size);
-    if (size > Number.MAX_SAFE_INTEGER && !isMeasure) {
-      throw new InvalidCall(
-        `the integer ${token.slice(0, 40)} is too large to pass exactly. Give it as a string.`,
-      );
-    }
+    if (size <= Number.MAX_SAFE_INTEGER || Number.isNaN(size) || isMeasure) continue;
+    const digits = token.slice(0, 40);
+    throw new InvalidCall(`the integer ${digits} is too large to pass exactly. Give it as a string.`);
   }
   return typeof value === "string" ? decoded(value) : value;
 }

@@ -2,10 +2,10 @@ import type { ToolCall } from "@vellumai/plugin-api";
 import { digest } from "../../log/ids.js";
 import { frozenCopy, isRecord, same, thaw } from "../../log/plain.js";
 import type { Catalog } from "../../plugins/catalog.js";
+import { validate } from "../../plugins/schema.js";
 import type { Tool } from "../../plugins/tool.js";
-import { validate } from "../../plugins/validate.js";
 import type { WaitLimits } from "../../waiting/deadline.js";
-import { asText } from "./as-text.js";
+import { asText } from "./output.js";
 
 type Input = ToolCall["input"];
 
@@ -28,18 +28,18 @@ export class InvalidCall extends Error {}
 export class CallParser {
   /** What schemas have changed inputs to. It is stored with an approval, for the parser that goes on from it. */
   readonly results: Record<string, Input>;
-  readonly #offered: Catalog;
-  readonly #limits: WaitLimits;
 
-  constructor(offered: Catalog, limits: WaitLimits, results?: Readonly<Record<string, Input>>) {
-    this.#offered = offered;
-    this.#limits = limits;
+  constructor(
+    readonly offered: Catalog,
+    private readonly limits: WaitLimits,
+    results?: Readonly<Record<string, Input>>,
+  ) {
     this.results = { ...results };
   }
 
   /** A call of no known tool is left as it is, since a gate may yet rename it. */
   async parse(source: ToolCall): Promise<ParsedCall> {
-    const tool = this.#offered.get(source.name);
+    const tool = this.offered.get(source.name);
     if (!tool) return { call: source, value: null, source };
     let { value, input } = await this.#check(tool, source.input);
     const isJson = same(value, input);
@@ -75,7 +75,7 @@ export class CallParser {
   }
 
   async #check(tool: Tool, source: Input): Promise<{ value: unknown; input: Input }> {
-    const checked = await validate(tool.schema, source, this.#limits);
+    const checked = await validate(tool.schema, source, this.limits);
     if (checked.problem !== undefined) {
       throw new InvalidCall(`the arguments do not fit the tool's schema. ${checked.problem}`);
     }

@@ -7,12 +7,11 @@ import { nearest } from "../../plugins/names.js";
 import type { Tool } from "../../plugins/tool.js";
 import type { Run } from "../run.js";
 import { askAgain, bindingOf, grantsOf, outdatedBy, requestApproval } from "./approval.js";
-import { askGates, askTool } from "./gates.js";
+import { askGates, askTool, isCovered, verdictOf } from "./gates.js";
 import { mendCall } from "./mend-call.js";
 import { CallParser, InvalidCall, type ParsedCall } from "./parse-call.js";
 import { callOf, type Ending, failed, notRun, readOutput } from "./results.js";
 import { planSuspended } from "./suspend.js";
-import { isCovered, verdictOf } from "./verdict.js";
 
 export interface Launch {
   readonly tool: Tool;
@@ -84,7 +83,7 @@ async function judge(run: Run, plan: CallPlan, edit: ToolCall | undefined): Prom
   const parser = new CallParser(offered, { signal, ms: engine.limits.toolTimeoutMs }, deferred?.parsed);
   const original = await parser.parse(meant);
   const first = plan.edited ? await parser.rewrite(original, plan.edited) : original;
-  const question = { originalCall: original.call, first, offered, parser };
+  const question = { originalCall: original.call, first, parser };
   let gated = await askGates(run, question, deferred && answer ? grantsOf(answer, deferred) : undefined);
   const change = deferred && outdatedBy(deferred, gated, edit !== undefined);
   const isApproved = answer !== undefined && !edit && !change;

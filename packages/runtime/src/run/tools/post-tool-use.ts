@@ -1,4 +1,4 @@
-import type { PostEventStage, ToolResultContent } from "@vellumai/plugin-api";
+import type { ToolResultContent } from "@vellumai/plugin-api";
 import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import { isBlank, legalResult, noticeBlock } from "../../log/blocks.js";
@@ -26,14 +26,12 @@ export async function settle(run: Run, plan: CallPlan): Promise<void> {
 }
 
 async function vet(run: Run, plan: CallPlan, finished: Finished, attempt: number): Promise<Vetted> {
-  const { scope, options, signal, state, turn } = run;
+  const { options, signal, state, turn } = run;
   const { idempotent, readOnly } = plan.launch?.tool.definition ?? {};
   const isRepeatable = Boolean(idempotent || readOnly) && !plan.progress.spawned && !plan.launch?.resumption;
   // What a tool did before a cancellation is still vetted and kept.
   const site = signal.aborted ? run.uncancelled() : run;
   const { values } = await dispatch(site, "post-tool-use", {
-    conversationId: scope.conversationId,
-    scope,
     messages: state.history.messages,
     model: turn.model ?? "",
     callSite: options.callSite,
@@ -68,18 +66,15 @@ async function relaunch(run: Run, plan: CallPlan): Promise<boolean> {
   return true;
 }
 
-async function record(
-  run: Run,
-  { call, progress, offered }: CallPlan,
-  { outcome, failure, plugin, yields = false, reveals = [], keeps }: Finished,
-  { toolResponse, additionalContext }: Vetted,
-): Promise<void> {
-  const result = legalResult(toolResponse);
+async function record(run: Run, plan: CallPlan, finished: Finished, vetted: Vetted): Promise<void> {
+  const { call, progress, offered } = plan;
+  const { outcome, failure, plugin, yields = false, reveals = [], keeps } = finished;
+  const result = legalResult(vetted.toolResponse);
   const found = offered.deferred([...new Set(reveals)]);
   // A quote's text is never stored.
   const kept =
     keeps && !result.is_error && !result.quoteOf ? [{ tool: call.name, text: result.content }] : [];
-  const notes = [found.length > 0 ? definitionsOf(found) : "", additionalContext ?? ""];
+  const notes = [found.length > 0 ? definitionsOf(found) : "", vetted.additionalContext ?? ""];
   const text = notes.filter((note) => !isBlank(note)).join("\n") || null;
 
   if (!progress.isAnnounced) run.log({ type: "tool_call", call, willRun: false });
@@ -91,9 +86,7 @@ async function record(
   run.log({ type: "tool_result", name: call.name, result, outcome, ...(plugin && { plugin }) });
   await run.commit("tool result");
 
-  const stage: PostEventStage =
-    failure === undefined
-      ? { type: "tool_completed", call, outcome }
-      : { type: "tool_failed", call, reason: failure };
-  if (run.pipeline.has("post-event")) await run.postEvent(stage);
+  if (!run.pipeline.has("post-event")) return;
+  if (failure === undefined) await run.postEvent({ type: "tool_completed", call, outcome });
+  else await run.postEvent({ type: "tool_failed", call, reason: failure });
 }

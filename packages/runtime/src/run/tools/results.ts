@@ -5,13 +5,13 @@ import type {
   ToolOutcome,
   ToolResultContent,
 } from "@vellumai/plugin-api";
-import { describeProblem } from "../../errors/shape.js";
+import { describeProblem } from "../../errors/errors.js";
 import { errorResult } from "../../log/blocks.js";
-import { meantCall } from "../../log/deferred-call.js";
 import { sealBlock } from "../../log/seal.js";
 import type { CallProgress, Retention } from "../../log/turn.js";
+import { meantCall } from "../../plugins/deferred.js";
 import type { PendingCall } from "../../store/store.js";
-import { asText, isError } from "./as-text.js";
+import { asText, isError } from "./output.js";
 
 /** A call's result, before `post-tool-use`. */
 export interface Finished extends Retention {

@@ -51,13 +51,12 @@ function isExclusive({ launch }: CallPlan): boolean {
 }
 
 /** Splits the calls, in order, so that an exclusive one is alone. */
-function wavesOf(plans: readonly CallPlan[]): readonly (readonly CallPlan[])[] {
+function wavesOf(plans: readonly CallPlan[]): CallPlan[][] {
   const waves: CallPlan[][] = [];
-  let isOpen = false;
   for (const plan of plans) {
-    if (isOpen && !isExclusive(plan)) waves.at(-1)?.push(plan);
+    const last = waves.at(-1);
+    if (last && !isExclusive(plan) && !isExclusive(last[0] as CallPlan)) last.push(plan);
     else waves.push([plan]);
-    isOpen = !isExclusive(plan);
   }
   return waves;
 }
@@ -99,10 +98,10 @@ async function runWave(run: Run, wave: readonly CallPlan[]): Promise<void> {
  * closed. `ran` has the calls whose output is known but was never vetted.
  */
 export async function closeRound(run: Run, why: string, ran: readonly string[] = NONE): Promise<void> {
-  const { engine, journal, state } = run;
+  const { journal, state } = run;
   // One answer resumes a turn while other calls still wait. If the store fails here, so will the run's last commit.
   if (state.pendingCalls.length > 0 && !journal.failure)
-    await stopWaiting(engine.store, journal, run.signal.aborted).catch(() => {});
+    await stopWaiting(journal, run.signal.aborted).catch(() => {});
   for (const [id, progress] of run.state.round?.calls ?? NONE) {
     if (progress.result) continue;
     const call = callOf(progress);

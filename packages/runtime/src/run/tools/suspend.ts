@@ -1,21 +1,12 @@
-import type { SuspendOptions, Suspension, ToolCall } from "@vellumai/plugin-api";
-import * as z from "zod/mini";
-import { assertShape, checked, idShape, positiveShape } from "../../errors/shape.js";
+import type { Suspension } from "@vellumai/plugin-api";
 import { randomId } from "../../log/ids.js";
 import { createMessage } from "../../log/message.js";
-import { deepFreeze, frozenCopy } from "../../log/plain.js";
+import { deepFreeze } from "../../log/plain.js";
 import type { SuspendEntry } from "../../log/turn.js";
 import type { Resolution } from "../../store/store.js";
 import type { Run } from "../run.js";
-import { placeOf } from "./approval.js";
 import type { CallPlan } from "./plan.js";
 import { failed, readOutput, success } from "./results.js";
-
-const suspendShape = z.strictObject({
-  data: z.optional(z.unknown()),
-  expiresInMs: z.optional(positiveShape),
-  resolver: z.optional(idShape),
-} satisfies Record<keyof SuspendOptions, unknown>);
 
 const FAILURES = {
   cancelled: "The call was cancelled before it had a result. What it had started may go on.",
@@ -23,14 +14,6 @@ const FAILURES = {
 };
 export const POSTPONED =
   "This call has no result yet. Do not repeat it: you will be given its result when that comes.";
-
-export function checkSuspend(run: Run, id: string, call: ToolCall, options: SuspendOptions): Suspension {
-  return checked("invalid_input", "suspend() was given bad options", () => {
-    assertShape(suspendShape, options);
-    const { data = null, resolver = "operator", expiresInMs } = options;
-    return frozenCopy({ id, call, ...placeOf(run, expiresInMs), data, resolver, isClient: false });
-  });
-}
 
 /** A suspended call goes on waiting, ends with its answer, or passes that to its tool's `resume`. */
 export function planSuspended(run: Run, entry: SuspendEntry): Pick<CallPlan, "launch" | "ending"> {

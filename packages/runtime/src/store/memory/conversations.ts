@@ -1,8 +1,7 @@
-import { AgentError } from "../../errors/errors.js";
-import type { ConversationQuery, ConversationTable, DeletionTarget, NewConversation } from "../store.js";
+import type { ConversationQuery, ConversationTable, DeletionTarget } from "../store.js";
 import { userDigest } from "./feed.js";
 import { compareText } from "./order.js";
-import { Row, type State } from "./state.js";
+import type { Row, State } from "./state.js";
 
 type Place = NonNullable<ConversationQuery["after"]>;
 
@@ -11,7 +10,7 @@ export function conversationTable(state: State): ConversationTable {
   return {
     async create(conversation, entries) {
       if (rows.has(conversation.id)) return false;
-      insertRow(state, conversation).append(entries);
+      state.insert(conversation).append(entries);
       return true;
     },
 
@@ -19,9 +18,8 @@ export function conversationTable(state: State): ConversationTable {
 
     async list({ userId, parentId = null, metadata = {}, after, limit }) {
       return Array.from(rows.values(), ({ record }) => record)
-        .filter(
-          (record) => record.parentId === parentId && (userId === undefined || record.userId === userId),
-        )
+        .filter((record) => record.parentId === parentId)
+        .filter((record) => userId === undefined || record.userId === userId)
         .filter((record) => Object.entries(metadata).every(([key, value]) => record.metadata[key] === value))
         .filter((record) => !after || newestFirst(record, after) > 0)
         .sort(newestFirst)
@@ -31,11 +29,10 @@ export function conversationTable(state: State): ConversationTable {
     async update(id, changes, incarnation) {
       const row = state.find({ id, incarnation });
       if (!row) return null;
-      const merged = Object.entries({ ...row.record.metadata, ...changes });
-      row.record = {
-        ...row.record,
-        metadata: Object.fromEntries(merged.filter(([key]) => changes[key] !== null)),
-      };
+      const kept = Object.entries({ ...row.record.metadata, ...changes }).filter(
+        ([key]) => changes[key] !== null,
+      );
+      row.record = { ...row.record, metadata: Object.fromEntries(kept) };
       return row.record;
     },
 
@@ -50,27 +47,6 @@ export function conversationTable(state: State): ConversationTable {
 
     delete: async (target) => eraseTarget(state, target),
   };
-}
-
-export function insertRow({ rows, tenantId, erasedUsers }: State, conversation: NewConversation): Row {
-  const { id, parentId } = conversation;
-  const parent = parentId === null ? null : rows.get(parentId);
-  if (parent === undefined) {
-    throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);
-  }
-  const now = Date.now();
-  const start = { status: "idle", turnId: null, lastSeq: 0, checkpointSeq: 0 } as const;
-  const row = new Row({
-    ...conversation,
-    ...(tenantId && { tenantId }),
-    ...start,
-    createdAt: now,
-    updatedAt: now,
-  });
-  rows.set(id, row);
-  parent?.children.add(row);
-  if (row.user) erasedUsers.delete(row.user);
-  return row;
 }
 
 export function eraseTarget(state: State, target: DeletionTarget): string[] {

@@ -1,8 +1,6 @@
 import type { Store } from "../store.js";
 import { conversationTable } from "./conversations.js";
-import { inboxTable } from "./inbox.js";
-import { leaseTable } from "./leases.js";
-import { logTable } from "./log.js";
+import { inboxTable, leaseTable, logTable } from "./log.js";
 import { State } from "./state.js";
 import { valueTable } from "./values.js";
 import { pendingTable, timerTable } from "./waiting.js";
@@ -10,14 +8,12 @@ import { pendingTable, timerTable } from "./waiting.js";
 /** Keeps everything in this process. Its data outlives `close`, and several runtimes may share it. */
 export function memoryStore(): Store {
   const root = new State();
-  return {
-    ...storeOf(root),
-    tenant(id) {
-      const state = root.tenants.get(id) ?? new State(id);
-      root.tenants.set(id, state);
-      return storeOf(state);
-    },
+  const tenant = (id: string): Store => {
+    const state = root.tenants.get(id) ?? new State(id);
+    root.tenants.set(id, state);
+    return storeOf(state);
   };
+  return { ...storeOf(root), tenant };
 }
 
 function storeOf(state: State): Store {

@@ -1,9 +1,20 @@
 import type { StoreEntry } from "@vellumai/plugin-api";
-import type { ConversationRecord, InboxItem, LogRecord, PendingCall, SendItem, Timer } from "../store.js";
+import { AgentError } from "../../errors/errors.js";
+import type {
+  ConversationRecord,
+  InboxItem,
+  Lease,
+  LeaseGrant,
+  LogRecord,
+  NewConversation,
+  PendingCall,
+  SendItem,
+  Timer,
+} from "../store.js";
 import { Feed, userDigest } from "./feed.js";
 
 /** What is kept outside a conversation's row, and erased with it. With a `turnId`, it also goes with that turn. */
-export interface Dependent {
+interface Dependent {
   readonly turnId?: string;
   erase(): void;
 }
@@ -21,7 +32,6 @@ export interface StoredTimer extends Timer, Dependent {
 
 /** One conversation. Its `record` and `inbox` are replaced, never changed, so they can be handed out. */
 export class Row {
-  record: ConversationRecord;
   /** The digest of its user's id. */
   readonly user: string | null;
   inbox: readonly InboxItem[] = [];
@@ -37,9 +47,16 @@ export class Row {
   readonly children = new Set<Row>();
   readonly dependents = new Set<Dependent>();
 
-  constructor(record: ConversationRecord) {
-    this.record = record;
+  constructor(public record: ConversationRecord) {
     this.user = record.userId === null ? null : userDigest(record.userId);
+  }
+
+  grant(leaseMs: number): LeaseGrant {
+    const { id: conversationId, incarnation } = this.record;
+    const isTakeover = this.leaseExpiresAt !== null;
+    this.leaseExpiresAt = Date.now() + leaseMs;
+    const lease = { conversationId, incarnation, epoch: ++this.epoch };
+    return { lease, conversation: this.record, inbox: this.inbox, isTakeover };
   }
 
   isLeasedAt(time: number): boolean {
@@ -71,7 +88,6 @@ export class Row {
 
 /** All that one tenant has stored, or all that has no tenant. */
 export class State {
-  readonly tenantId: string | undefined;
   /** Empty in a tenant's own state. */
   readonly tenants = new Map<string, State>();
   readonly rows = new Map<string, Row>();
@@ -89,8 +105,28 @@ export class State {
   /** Digests of user ids. */
   readonly erasedUsers = new Set<string>();
 
-  constructor(tenantId?: string) {
-    this.tenantId = tenantId;
+  constructor(private readonly tenantId?: string) {}
+
+  insert(conversation: NewConversation): Row {
+    const { id, parentId } = conversation;
+    const parent = parentId === null ? null : this.rows.get(parentId);
+    if (parent === undefined) {
+      throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);
+    }
+    const now = Date.now();
+    const start = { status: "idle", turnId: null, lastSeq: 0, checkpointSeq: 0 } as const;
+    const tenant = this.tenantId && { tenantId: this.tenantId };
+    const row = new Row({ ...conversation, ...tenant, ...start, createdAt: now, updatedAt: now });
+    this.rows.set(id, row);
+    parent?.children.add(row);
+    if (row.user) this.erasedUsers.delete(row.user);
+    return row;
+  }
+
+  /** The lease's conversation, if the lease is still good. */
+  held({ conversationId: id, incarnation, epoch }: Lease): Row | undefined {
+    const row = this.find({ id, incarnation });
+    return row?.epoch === epoch && row.leaseExpiresAt !== null ? row : undefined;
   }
 
   /** Undefined too if an `incarnation` is given, and the conversation has another. */

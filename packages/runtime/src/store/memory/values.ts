@@ -13,13 +13,14 @@ export function valueTable(state: State): ValueTable {
       const { prefix = "", after, reverse } = query;
       const values = state.values.get(plugin) ?? [];
       let start = placeOf(values, prefix);
-      let end = countLeading(
-        values,
-        ({ entry: { key } }) => compareText(key, prefix) < 0 || key.startsWith(prefix),
-      );
-      if (after !== undefined && reverse) end = Math.min(end, placeOf(values, after));
-      else if (after !== undefined)
-        start = Math.max(start, placeOf(values, after) + (find(values, after) ? 1 : 0));
+      const isNotPast = ({ entry: { key } }: StoredValue): boolean =>
+        compareText(key, prefix) < 0 || key.startsWith(prefix);
+      let end = countLeading(values, isNotPast);
+      if (after !== undefined) {
+        const place = placeOf(values, after);
+        if (reverse) end = Math.min(end, place);
+        else start = Math.max(start, find(values, after) ? place + 1 : place);
+      }
       return take(values, [start, end], query).map(({ entry }) => entry);
     },
 
@@ -33,11 +34,9 @@ export function valueTable(state: State): ValueTable {
 
       const version = String(++state.lastVersion);
       for (const { key, value, conversationId, userId } of batch) {
+        const row = conversationId === undefined ? undefined : state.rows.get(conversationId);
         if (value === undefined) find(values, key)?.erase();
-        else {
-          const row = conversationId === undefined ? undefined : state.rows.get(conversationId);
-          put(values, Object.freeze({ key, value, version }), row, userId && userDigest(userId));
-        }
+        else put(values, Object.freeze({ key, value, version }), row, userId && userDigest(userId));
       }
       return true;
     },

@@ -1,5 +1,43 @@
+// A plugin's own process imports this file, so it must not lead to zod.
 import { types } from "node:util";
-import { Malformed } from "../../errors/malformed.js";
+import { Malformed } from "../../errors/errors.js";
+import { type Deadline, isThenable } from "../../waiting/deadline.js";
+
+/** Shows text as a call's progress. */
+export type Show = (text: string) => void;
+
+type AnyIterator = Iterator<unknown> | AsyncIterator<unknown>;
+
+/**
+ * Runs a generator or stream to its end, showing what it yields as progress. The output is what it
+ * returns or, if that is nothing, all that it yielded. Any other output is given back as it is.
+ */
+export function drain(output: unknown, show: Show, deadline: Pick<Deadline, "isOver">): unknown {
+  if (isThenable(output)) return Promise.resolve(output).then((value) => drain(value, show, deadline));
+  const iterator = types.isGeneratorObject(output)
+    ? output
+    : (output as Partial<AsyncIterable<unknown>> | null | undefined)?.[Symbol.asyncIterator]?.();
+  return iterator ? collect(iterator, show, deadline) : output;
+}
+
+async function collect(
+  iterator: AnyIterator,
+  show: Show,
+  deadline: Pick<Deadline, "isOver">,
+): Promise<unknown> {
+  const yielded: unknown[] = [];
+  try {
+    while (!deadline.isOver) {
+      const { done, value } = await iterator.next();
+      if (done)
+        return value ?? (yielded.every((each) => typeof each === "string") ? yielded.join("") : yielded);
+      yielded.push(value);
+      show(typeof value === "string" ? value : `${asText(value)}\n`);
+    }
+  } finally {
+    await iterator.return?.(undefined);
+  }
+}
 
 /** A tool's data as the model reads it: text as it is, and the rest as JSON. Throws rather than lose any. */
 export function asText(data: unknown): string {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { scriptedProvider } from "@vellumai/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createRuntime } from "./index.js";
@@ -39,4 +40,18 @@ test("a listener or instrument that throws is logged with its type and place, an
     expect(logs.find(({ message }) => message.includes(word))).toMatchObject(trace);
   }
   expect(JSON.stringify(logs)).not.toContain("Secret");
+});
+
+test("pino is loaded by the first line, which is written even if the process exits at once", () => {
+  const program = `
+    import { createRequire } from "node:module";
+    import { createRuntime } from "./dist/index.js";
+    const report = () => console.log(Object.keys(createRequire(import.meta.url).cache).some((file) => file.endsWith("browser.js")));
+    const init = ({ logger }) => (report(), logger.warn("Last words."), report(), process.exit());
+    const provider = { name: "p", model: "m", sendMessage() {} };
+    await createRuntime({ profiles: { main: { provider } }, plugins: [{ name: "p", hooks: { init } }] });`;
+  const options = { cwd: new URL("..", import.meta.url), encoding: "utf8" };
+  const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", program], options);
+  expect(stdout).toBe("false\ntrue\n");
+  expect(JSON.parse(stderr)).toMatchObject({ level: 40, msg: "Last words." });
 });

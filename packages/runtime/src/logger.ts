@@ -1,22 +1,20 @@
 import type { PluginLogMethod } from "@vellumai/plugin-api";
 import type { pino } from "pino";
-// Pino's portable build. Its Node build takes 40 ms to import, and cannot run inside an ES module bundle.
-// @ts-expect-error It has no declarations of its own.
-import portablePino from "pino/browser.js";
 import { configure } from "safe-stable-stringify";
 import type { Logger } from "./api/options.js";
-
-const stringify = configure({ deterministic: false });
+// @ts-expect-error It is plain JavaScript.
+import loadPino from "./load-pino.cjs";
 
 /** Warnings and errors as lines of JSON, written at once so that none is lost at an exit. */
 function stderrLogger(): Logger {
-  const write = (line: object): void => console.error(stringify(line));
-  const create: typeof pino = portablePino;
-  return create({
-    level: "warn",
-    browser: { serialize: true, write },
-    serializers: { err: create.stdSerializers.err },
-  });
+  const create: typeof pino = loadPino();
+  const stringify = configure({ deterministic: false });
+  const browser = { serialize: true, write: (line: object) => console.error(stringify(line)) };
+  return create({ level: "warn", browser, serializers: { err: create.stdSerializers.err } });
+}
+
+export function createLogger(given: Logger | undefined): Logger {
+  return lazy(() => given ?? stderrLogger());
 }
 
 /** Makes children only when something is written, and never lets a logger's failure reach a run. */
@@ -42,8 +40,4 @@ function lazy(resolve: () => Logger): Logger {
     error: method("error"),
     child: (bindings: Record<string, unknown>) => lazy(() => get().child(bindings)),
   });
-}
-
-export function createLogger(given: Logger | undefined): Logger {
-  return lazy(() => given ?? stderrLogger());
 }

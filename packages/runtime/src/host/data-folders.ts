@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { RuntimeOptions } from "../api/options.js";
-import { AgentError } from "../errors/errors.js";
 import type { Engine } from "../engine.js";
+import { AgentError } from "../errors/errors.js";
 
 /** A function decides for itself. Of a path, each tenant gets a folder within, which is made if the path was given. */
 export function workingDirOf(

@@ -78,3 +78,8 @@ export function sqlStore(backend: Backend): Store {
   });
   return { ...storeOf(NO_TENANT), tenant: (id) => storeOf(new Tenant(id)) };
 }
+
+export function requireInteger(name: string, value: number, min: number, max: number): void {
+  if (Number.isInteger(value) && value >= min && value <= max) return;
+  throw new AgentError("invalid_config", `\`${name}\` must be a whole number from ${min} to ${max}.`);
+}

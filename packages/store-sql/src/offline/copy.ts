@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import { setImmediate as afterIo } from "node:timers/promises";
 import { AgentError } from "@vellumai/runtime";
 import sql, { bulk, raw } from "sql-template-tag";
-import type { Dialect, Row, Work } from "../sql/engine.js";
+import type { Dialect } from "../sql/dialects.js";
+import type { Row, Work } from "../sql/engine.js";
 import { migrate, schemaVersion, tableNames } from "../sql/migrate.js";
 import { inPieces, run } from "../sql/query.js";
 import { APPLICATION_ID } from "../sqlite/file.js";
@@ -90,7 +91,7 @@ function* makeEmpty({ dialect, label }: Session, version: number): Work<void> {
     if ((yield* run(`select 1 from ${name} limit 1`)).length === 0) continue;
     throw new AgentError("invalid_config", `${label} is not empty. Copy to a new file or an empty database.`);
   }
-  const isPostgres = dialect.name === "postgres";
+  const isPostgres = dialect === "postgres";
   for (const name of yield* tableNames(dialect)) {
     if (/^vellum_\w+$/.test(name)) yield* run(`drop table ${name} ${isPostgres ? "cascade" : ""}`);
   }
@@ -103,12 +104,12 @@ function* makeEmpty({ dialect, label }: Session, version: number): Work<void> {
 function* finish({ dialect, label }: Session, tables: readonly Table[], feedPosition: number): Work<void> {
   yield* resumeNumbering(dialect, tables, feedPosition);
   yield* migrate(dialect, label);
-  if (dialect.name === "sqlite") yield* run(`pragma application_id = ${APPLICATION_ID}`);
+  if (dialect === "sqlite") yield* run(`pragma application_id = ${APPLICATION_ID}`);
   else for (const { name } of tables) yield* run(`analyze ${name}`);
 }
 
 function* resumeNumbering(dialect: Dialect, tables: readonly Table[], feedPosition: number): Work<void> {
-  if (dialect.name === "sqlite") {
+  if (dialect === "sqlite") {
     yield* run("delete from sqlite_sequence where name = 'vellum_feed'");
     yield* run(`insert into sqlite_sequence values ('vellum_feed', ${feedPosition})`);
     return;

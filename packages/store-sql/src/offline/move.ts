@@ -1,7 +1,8 @@
 import type { JsonObject } from "@vellumai/plugin-api";
 import { AgentError } from "@vellumai/runtime";
 import sql, { join, raw, type Sql } from "sql-template-tag";
-import type { Dialect, Work } from "../sql/engine.js";
+import type { Dialect } from "../sql/dialects.js";
+import type { Work } from "../sql/engine.js";
 import { migrate } from "../sql/migrate.js";
 import { ifGiven, query } from "../sql/query.js";
 import { NO_TENANT, Tenant } from "../sql/tenant.js";

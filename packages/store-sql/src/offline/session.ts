@@ -9,8 +9,8 @@ import {
   openPool,
   requireEncoding,
 } from "../postgres/pool.js";
-import { postgres, sqlite } from "../sql/dialects.js";
-import type { Dialect, Work } from "../sql/engine.js";
+import { type Dialect, NOW } from "../sql/dialects.js";
+import type { Work } from "../sql/engine.js";
 import { schemaVersion } from "../sql/migrate.js";
 import { run } from "../sql/query.js";
 import { toStoreError } from "../sql-store.js";
@@ -52,7 +52,11 @@ async function onSqlite<Result>(path: string, access: Access, task: Task<Result>
   claimFile(label);
   if (access === "create") restrictToOwner(label);
   const connection = new Connection(label, 2000);
-  const session: Session = { dialect: sqlite, label, run: (work) => connection.read(() => work).catch(fail) };
+  const session: Session = {
+    dialect: "sqlite",
+    label,
+    run: (work) => connection.read(() => work).catch(fail),
+  };
   try {
     await connection.configure(SETTINGS);
     const attempt = (): Promise<{ result: Result } | null> =>
@@ -76,7 +80,7 @@ async function onPostgres<Result>(url: string, access: Access, task: Task<Result
   const pool = await openPool(url, { max: 1 });
   try {
     return await withClient(pool, async (client) => {
-      const session: Session = { dialect: postgres, label, run: (work) => drive(client, work).catch(fail) };
+      const session: Session = { dialect: "postgres", label, run: (work) => drive(client, work).catch(fail) };
       await session.run(requireEncoding());
       const [{ alone } = {}] = await session.run(run(`select pg_try_advisory_lock(${OPEN_LOCK}) as alone`));
       if (!alone || (await session.run(hasLiveLease()))) throw inUse(label);
@@ -93,7 +97,7 @@ async function onPostgres<Result>(url: string, access: Access, task: Task<Result
 /** An earlier release takes no lock, and shows itself only by its leases. */
 function* hasLiveLease(): Work<boolean> {
   const [{ found } = {}] = yield* run("select to_regclass('vellum_conversations') is not null as found");
-  const live = `select id from vellum_conversations where lease_expires_at > ${postgres.now.text} limit 1`;
+  const live = `select id from vellum_conversations where lease_expires_at > ${NOW.text} limit 1`;
   return found === true && (yield* run(live)).length > 0;
 }
 

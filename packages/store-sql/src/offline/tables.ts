@@ -1,5 +1,6 @@
 import sql, { empty, join, raw, type Sql } from "sql-template-tag";
-import type { Dialect, Row, Work } from "../sql/engine.js";
+import type { Dialect } from "../sql/dialects.js";
+import type { Row, Work } from "../sql/engine.js";
 import { tableNames } from "../sql/migrate.js";
 import { query, run } from "../sql/query.js";
 import { Escaped } from "../sql/text.js";
@@ -29,8 +30,8 @@ export function* dataTables(dialect: Dialect): Work<Table[]> {
   return tables;
 }
 
-function columnsOf({ name }: Dialect, table: string): Sql {
-  if (name === "sqlite") return sql`select name, pk from pragma_table_info(${table})`;
+function columnsOf(dialect: Dialect, table: string): Sql {
+  if (dialect === "sqlite") return sql`select name, pk from pragma_table_info(${table})`;
   return sql`
     select attname as name, array_position(indkey::int2[], attnum) + 1 as pk
     from pg_attribute join pg_index on indrelid = attrelid and indisprimary
@@ -48,10 +49,12 @@ export function* readPage({ name, columns, key }: Table, last: Row | undefined):
   const size = columns
     .filter((column) => LARGE_COLUMNS.includes(column))
     .map((column) => `octet_length(${column})`);
-  const sizes = yield () => sql`select ${raw(size.join(" + ") || "0")} as size ${rest} limit ${PAGE.rows}`;
+  const sizes = yield {
+    statement: sql`select ${raw(size.join(" + ") || "0")} as size ${rest} limit ${PAGE.rows}`,
+  };
   let [count, bytes] = [0, 0];
   while (count < sizes.length && bytes < PAGE.bytes) bytes += Number(sizes[count++]?.size);
-  return yield () => sql`select ${raw(columns.join(", "))} ${rest} limit ${count}`;
+  return yield { statement: sql`select ${raw(columns.join(", "))} ${rest} limit ${count}` };
 }
 
 /** Those columns of a row from `readPage`, to be bound unchanged. */
@@ -60,9 +63,9 @@ export function valuesOf(row: Row, columns: readonly string[]): unknown[] {
 }
 
 /** The highest position that the feed has handed out, though its entry may be gone. */
-export function* lastPosition({ name }: Dialect): Work<number> {
+export function* lastPosition(dialect: Dialect): Work<number> {
   const [row] = yield* run(
-    name === "sqlite"
+    dialect === "sqlite"
       ? "select seq from sqlite_sequence where name = 'vellum_feed'"
       : "select last_value as seq from vellum_feed_position_seq where is_called",
   );

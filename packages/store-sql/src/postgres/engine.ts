@@ -1,13 +1,13 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { AgentError } from "@vellumai/runtime";
 import type { Pool, PoolClient } from "pg";
 import type { Sql } from "sql-template-tag";
-import { postgres } from "../sql/dialects.js";
+import { translate } from "../sql/dialects.js";
 import type { Engine, Row, Work } from "../sql/engine.js";
 import { Lanes } from "../sql/lanes.js";
 import { parametersOf } from "../sql/query.js";
 import { type RetryPolicy, retry } from "../sql/retry.js";
-import { Groups } from "./groups.js";
+import { inGroups } from "./groups.js";
 
 /** A receipt outlives every retry that could ask for it. */
 export const MAX_RETRY_MS = 300_000;
@@ -19,7 +19,8 @@ const TRANSIENT_STATES = /^(08|57P0[123]|53300|40001|40P01|25P03)/;
 /** A group does not keep its other conversations locked while it waits for one that a frozen process holds. */
 const IMPATIENT = "set local lock_timeout = 250";
 
-const statementNames = new Map<string, string>();
+/** A named statement is parsed and planned once for each connection. */
+const named = new Map<string, { name: string; text: string }>();
 
 export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
   const policy: RetryPolicy = { timeoutMs: retryTimeoutMs, maxDelayMs: 500, isTransient };
@@ -51,7 +52,7 @@ export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
   const alone = async <Result>(work: () => Work<Result>): Promise<Result> =>
     (await transact([work]))[0] as Result;
   // After a lost connection nobody knows what was committed, so those writes are not tried again.
-  const groups = new Groups(
+  const together = inGroups(
     (works) =>
       transact(works, IMPATIENT).catch((error) => (isTransient(error) ? Promise.reject(error) : null)),
     alone,
@@ -68,7 +69,7 @@ export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
     write(work, { lane, erases } = {}) {
       dropOldReceipts();
       if (lane === undefined) return alone(work);
-      return lanes.run(lane, () => (erases ? alone(work) : groups.write(lane, work)));
+      return lanes.run(lane, () => (erases ? alone(work) : together(lane, work)));
     },
     close: () => pool.end(),
   };
@@ -97,25 +98,19 @@ export async function withClient<Result>(
 export async function drive<Result>(client: PoolClient, work: Work<Result>): Promise<Result> {
   for (let step = work.next([]); ; ) {
     if (step.done) return step.value;
-    const statement = step.value(postgres);
-    step = work.next(statement ? await execute(client, statement) : []);
+    step = work.next(step.value.only === "sqlite" ? [] : await execute(client, step.value.statement));
   }
 }
 
 async function execute(client: PoolClient, statement: Sql): Promise<Row[]> {
   const { text } = statement;
+  if (!named.has(text))
+    named.set(text, { name: hash("sha256", text, "base64url"), text: translate(text, "postgres") });
   // A group's statements go out in one packet.
   const { stream } = client.connection;
   stream.cork();
   process.nextTick(() => stream.uncork());
-  return (await client.query({ name: nameOf(text), text, values: parametersOf(statement) })).rows;
-}
-
-/** A named statement is parsed and planned once for each connection. */
-function nameOf(sql: string): string {
-  const name = statementNames.get(sql) ?? createHash("sha256").update(sql).digest("base64url");
-  statementNames.set(sql, name);
-  return name;
+  return (await client.query({ text, ...named.get(text), values: parametersOf(statement) })).rows;
 }
 
 /** The server's errors have a severity. Of the rest, the driver's are plain errors about the connection. */

@@ -1,10 +1,8 @@
 import type { Store } from "@vellumai/runtime";
-import { postgres } from "../sql/dialects.js";
 import type { Engine, Work } from "../sql/engine.js";
 import { migrate } from "../sql/migrate.js";
-import { requireInteger } from "../sql/options.js";
 import { run } from "../sql/query.js";
-import { sqlStore } from "../sql-store.js";
+import { requireInteger, sqlStore } from "../sql-store.js";
 import { drive, MAX_RETRY_MS, postgresEngine, withClient } from "./engine.js";
 import { checkUrl, explain, invalidUrl, OPEN_LOCK, openPool, requireEncoding } from "./pool.js";
 
@@ -53,6 +51,6 @@ function* prepare(): Work<void> {
   yield* requireEncoding();
   yield* run("begin isolation level read committed");
   yield* run("select pg_advisory_xact_lock(hashtextextended('vellum_schema', 0))");
-  yield* migrate(postgres, "The Postgres database");
+  yield* migrate("postgres", "The Postgres database");
   yield* run("commit");
 }

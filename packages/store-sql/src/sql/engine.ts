@@ -1,13 +1,8 @@
 import type { Sql } from "sql-template-tag";
+import type { Dialect } from "./dialects.js";
 
-export interface Dialect {
-  readonly name: "sqlite" | "postgres";
-  /** The database's clock, in epoch milliseconds. */
-  readonly now: Sql;
-}
-
-/** Gives a statement in the engine's dialect, or null if that dialect needs none. */
-export type Step = (dialect: Dialect) => Sql | null;
+/** With `only`, the other database skips it and gives no rows. */
+export type Step = { readonly statement: Sql; readonly only?: Dialect };
 
 export type Row = Record<string, unknown>;
 

@@ -1,5 +1,6 @@
 import { AgentError } from "@vellumai/runtime";
-import type { Dialect, Work } from "./engine.js";
+import type { Dialect } from "./dialects.js";
+import type { Work } from "./engine.js";
 import { MIGRATIONS } from "./migrations.js";
 import { run } from "./query.js";
 
@@ -9,7 +10,7 @@ const TABLE_NAMES = {
 };
 
 export function* tableNames(dialect: Dialect): Work<string[]> {
-  return (yield* run(TABLE_NAMES[dialect.name])).map(({ name }) => String(name));
+  return (yield* run(TABLE_NAMES[dialect])).map(({ name }) => String(name));
 }
 
 /** 0 for an empty database. Only reads, and refuses a database that a newer release, or something else, has written. */
@@ -17,7 +18,7 @@ export function* schemaVersion(dialect: Dialect, label: string): Work<number> {
   const tables = yield* tableNames(dialect);
   if (!tables.includes("vellum_schema")) {
     // A Postgres schema may be shared with the application's own tables; a file may not.
-    const clash = tables.find((name) => dialect.name === "sqlite" || name.startsWith("vellum_"));
+    const clash = tables.find((name) => dialect === "sqlite" || name.startsWith("vellum_"));
     if (clash === undefined) return 0;
     throw incompatible(`${label} has a table "${clash}" that this store did not make. Use another database.`);
   }

@@ -1,6 +1,7 @@
 import sql from "sql-template-tag";
 import { indexMetadata } from "../tables/metadata.js";
-import type { Dialect, Work } from "./engine.js";
+import type { Dialect } from "./dialects.js";
+import type { Work } from "./engine.js";
 import { ifGiven, query, run } from "./query.js";
 import { NO_TENANT } from "./tenant.js";
 
@@ -16,8 +17,8 @@ function* runAll(statements: readonly string[]): Work<void> {
 }
 
 /** Adds tenants, suspensions and timers. It rewrites no row, so it needs little time and space however long the logs are. */
-function thirdSchema({ name }: Dialect): string[] {
-  const text = name === "postgres" ? 'text collate "C"' : "text";
+function thirdSchema(dialect: Dialect): string[] {
+  const text = dialect === "postgres" ? 'text collate "C"' : "text";
   const cursor = "(coalesce(ordinal, position))";
   return [
     ...["conversations", "approvals", "feed"].map(
@@ -26,7 +27,7 @@ function thirdSchema({ name }: Dialect): string[] {
     "alter table vellum_approvals add column kind text not null default 'approval'",
     "alter table vellum_approvals add column later text",
     `create table vellum_timers (
-      position ${name === "postgres" ? "bigserial" : "integer"} primary key, tenant_id ${text} not null,
+      position ${dialect === "postgres" ? "bigserial" : "integer"} primary key, tenant_id ${text} not null,
       conversation_id ${text} not null references vellum_conversations (id) on delete cascade,
       id ${text} not null, kind text not null, due_at bigint not null, body text not null,
       unique (id, conversation_id))`,
@@ -42,7 +43,7 @@ function thirdSchema({ name }: Dialect): string[] {
     `create index vellum_feed_tenant on vellum_feed (tenant_id, ${cursor})`,
     `create index vellum_feed_user on vellum_feed (user_digest, ${cursor}) where user_digest is not null`,
     `create index vellum_feed_conversation on vellum_feed (conversation_id, ${cursor})`,
-    name === "postgres"
+    dialect === "postgres"
       ? `create or replace function vellum_feed_place() returns trigger language plpgsql set enable_seqscan = off as $$ begin
           perform pg_advisory_xact_lock(tg_relid::integer, 0);
           if new.tenant_id <> '' and new.ordinal is null then ${NEXT_ORDINAL} end if;
@@ -59,8 +60,8 @@ const NEXT_ORDINAL = `insert into vellum_tenants values (new.tenant_id, 1)
   on conflict (id) do update set last_ordinal = vellum_tenants.last_ordinal + 1;`;
 const LAST_ORDINAL = "(select last_ordinal from vellum_tenants where id = new.tenant_id)";
 
-function* countInboxesAndIndexMetadata({ name }: Dialect): Work<void> {
-  const text = name === "postgres" ? 'text collate "C"' : "text";
+function* countInboxesAndIndexMetadata(dialect: Dialect): Work<void> {
+  const text = dialect === "postgres" ? 'text collate "C"' : "text";
   yield* runAll([
     "alter table vellum_conversations rename column has_inbox to inbox_length",
     `update vellum_conversations set inbox_length =
@@ -71,7 +72,7 @@ function* countInboxesAndIndexMetadata({ name }: Dialect): Work<void> {
     "create index vellum_inbox_conversation on vellum_inbox (conversation_id, position, id)",
     `create table vellum_metadata (
       pair ${text} not null, conversation_id ${text} not null references vellum_conversations (id) on delete cascade,
-      primary key (pair, conversation_id)) ${name === "sqlite" ? "without rowid" : ""}`,
+      primary key (pair, conversation_id)) ${dialect === "sqlite" ? "without rowid" : ""}`,
     "create index vellum_metadata_conversation on vellum_metadata (conversation_id)",
   ]);
   for (let after: string | undefined; ; ) {
@@ -88,8 +89,8 @@ function* countInboxesAndIndexMetadata({ name }: Dialect): Work<void> {
 }
 
 /** `body`, `metadata` and `value` are JSON text: `jsonb` would reorder keys and refuse NUL. */
-function firstSchema({ name }: Dialect): string[] {
-  const isPostgres = name === "postgres";
+function firstSchema(dialect: Dialect): string[] {
+  const isPostgres = dialect === "postgres";
   const text = isPostgres ? 'text collate "C"' : "text";
   const serial = isPostgres ? "bigserial primary key" : "integer primary key";
   const conversation = `conversation_id ${text} references vellum_conversations (id) on delete cascade`;

@@ -1,10 +1,11 @@
-import { empty, raw, Sql } from "sql-template-tag";
-import type { Row, Step, Work } from "./engine.js";
+import { empty, raw, type Sql } from "sql-template-tag";
+import type { Dialect } from "./dialects.js";
+import type { Row, Work } from "./engine.js";
 import { Escaped, escapeText, unescapeText } from "./text.js";
 
 /** Runs a statement, and gives its rows. Engines prepare each distinct text once, so values must be bound. */
-export function* query<Result = Row>(statement: Sql | Step): Work<Result[]> {
-  const rows = yield statement instanceof Sql ? () => statement : statement;
+export function* query<Result = Row>(statement: Sql, only?: Dialect): Work<Result[]> {
+  const rows = yield { statement, only };
   for (const row of rows) {
     for (const column in row) if (typeof row[column] === "string") row[column] = unescapeText(row[column]);
   }
@@ -29,7 +30,7 @@ export function ifGiven<Value>(value: Value | undefined, clause: (value: Value) 
 /** Runs a statement over a list of any length, in pieces of so few lengths that all stay prepared. */
 export function* inPieces<Item, Result = Row>(
   items: readonly Item[],
-  statement: (piece: Item[]) => Sql | Step,
+  statement: (piece: Item[]) => Sql,
 ): Work<Result[]> {
   const results: Result[] = [];
   for (let start = 0; start < items.length; ) {

@@ -1,7 +1,7 @@
 import { type Stats, statSync } from "node:fs";
 import { setImmediate as afterIo } from "node:timers/promises";
 import type { Sql } from "sql-template-tag";
-import { sqlite } from "../sql/dialects.js";
+import { translate } from "../sql/dialects.js";
 import type { Row, Work } from "../sql/engine.js";
 import { parametersOf, run } from "../sql/query.js";
 import { retry } from "../sql/retry.js";
@@ -122,8 +122,7 @@ export class Connection {
   #drive<Result>(work: Work<Result>): Result {
     for (let step = work.next([]); ; ) {
       if (step.done) return step.value;
-      const statement = step.value(sqlite);
-      step = work.next(statement ? this.#execute(statement) : []);
+      step = work.next(step.value.only === "postgres" ? [] : this.#execute(step.value.statement));
     }
   }
 
@@ -131,7 +130,7 @@ export class Connection {
     const text = statement.sql;
     let prepared = this.#prepared.get(text);
     if (!prepared) {
-      prepared = this.#db.prepare(text);
+      prepared = this.#db.prepare(translate(text, "sqlite"));
       // A pragma takes effect as it is prepared.
       if (!text.startsWith("pragma")) this.#prepared.set(text, prepared);
     }

@@ -30,7 +30,6 @@ export class Scrubber {
   #running: Promise<void> | null = null;
   #isWanted = false;
   #nextWipeAt = 0;
-  #hasWarned = false;
 
   constructor(
     private readonly file: string,
@@ -58,33 +57,34 @@ export class Scrubber {
       await sleep(delay, undefined, { signal, ref }).catch(() => {});
       isLast = signal.aborted;
       this.#isWanted = false;
-      const outcome = await this.#scrub(isLast).catch((error) => this.#warn(error));
-      this.#isWanted ||= outcome !== "clean";
-      // A failure, such as a full disk, may be costly to repeat.
-      delay = outcome === "failed" ? Math.min(delay * 2, 60_000) : DELAY_MS;
+      try {
+        if (!(await this.#scrub(isLast))) this.#isWanted = true;
+        delay = DELAY_MS;
+      } catch (error) {
+        this.#isWanted = true;
+        // The file is busy while another program keeps a read open. A full disk may be costly to try again.
+        if (isBusy(error)) continue;
+        if (delay === DELAY_MS)
+          process.emitWarning(
+            `Stray copies of deleted text may remain in ${this.file}: ${(error as Error).message}.`,
+          );
+        delay = Math.min(delay * 2, 60_000);
+      }
     }
     this.#running = null;
   }
 
-  /** Throws that the file is busy if another program keeps a read open. */
-  async #scrub(isClosing: boolean): Promise<"clean" | "unfinished"> {
+  /** False if more is left to do. */
+  async #scrub(isClosing: boolean): Promise<boolean> {
     const { connection } = this;
     const owed = await connection.read(() => pragma("user_version"));
     await connection.emptyWal();
-    if (owed === 0) return "clean";
-    if (performance.now() < this.#nextWipeAt && !isClosing) return "unfinished";
+    if (owed === 0) return true;
+    if (performance.now() < this.#nextWipeAt && !isClosing) return false;
     if (!(await connection.read(rebuildIfNearlyEmpty))) await wipe(this.file, connection);
     this.#nextWipeAt = performance.now() + statSync(this.file).size / BYTES_PER_MS_OF_WAIT;
     await connection.emptyWal();
-    return (await this.writer.write(() => settle(owed))) ? "clean" : "unfinished";
-  }
-
-  #warn(error: Error): "failed" | "unfinished" {
-    if (isBusy(error)) return "unfinished";
-    if (!this.#hasWarned)
-      process.emitWarning(`Stray copies of deleted text may remain in ${this.file}: ${error.message}.`);
-    this.#hasWarned = true;
-    return "failed";
+    return this.writer.write(() => settle(owed));
   }
 }
 

@@ -1,12 +1,10 @@
 import { resolve } from "node:path";
 import { AgentError, registerStoreFiles, type Store } from "@vellumai/runtime";
-import { sqlite } from "../sql/dialects.js";
 import type { Engine } from "../sql/engine.js";
 import { migrate, schemaVersion } from "../sql/migrate.js";
 import { MIGRATIONS } from "../sql/migrations.js";
-import { requireInteger } from "../sql/options.js";
 import { run } from "../sql/query.js";
-import { sqlStore } from "../sql-store.js";
+import { requireInteger, sqlStore } from "../sql-store.js";
 import { Connection, pragma, SETTINGS } from "./connection.js";
 import { explain } from "./driver.js";
 import { APPLICATION_ID, claimFile, filesOf, restrictToOwner } from "./file.js";
@@ -70,13 +68,13 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
 }
 
 async function prepare(connection: Connection, writer: Writer, file: string): Promise<void> {
-  const version = await connection.read(() => schemaVersion(sqlite, file));
+  const version = await connection.read(() => schemaVersion("sqlite", file));
   restrictToOwner(file);
   await connection.configure(SETTINGS);
   // A new file is marked before it has a WAL, so that the mark is in the file itself, where `claimFile` looks.
   if (version < MIGRATIONS.length) {
     await writer.write(function* () {
-      yield* migrate(sqlite, file);
+      yield* migrate("sqlite", file);
       yield* run(`pragma application_id = ${APPLICATION_ID}`);
     });
   }

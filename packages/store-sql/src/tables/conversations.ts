@@ -7,8 +7,9 @@ import {
   type LogRecord,
   type NewConversation,
 } from "@vellumai/runtime";
-import sql, { empty } from "sql-template-tag";
-import type { Runner, Step, Work } from "../sql/engine.js";
+import sql, { empty, type Sql } from "sql-template-tag";
+import { NOW } from "../sql/dialects.js";
+import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { addEntries } from "./entries.js";
@@ -18,7 +19,7 @@ import { hasMetadata, indexMetadata } from "./metadata.js";
 import { type ConversationRow, toRecord } from "./rows.js";
 
 export function conversationTable(engine: Runner, tenant: Tenant): ConversationTable {
-  const select = async (statement: Step): Promise<ConversationRecord[]> =>
+  const select = async (statement: Sql): Promise<ConversationRecord[]> =>
     (await engine.read(() => query<ConversationRow>(statement))).map(toRecord);
   return {
     create: async (conversation, entries) =>
@@ -26,17 +27,17 @@ export function conversationTable(engine: Runner, tenant: Tenant): ConversationT
     update: (id, metadata, incarnation) =>
       engine.write(() => update(tenant, id, metadata, incarnation), { lane: tenant.lane(id), deletes: true }),
     get: async (id) =>
-      (await select(() => sql`select * from vellum_conversations where id = ${tenant.key(id)}`))[0] ?? null,
+      (await select(sql`select * from vellum_conversations where id = ${tenant.key(id)}`))[0] ?? null,
     list: (filter) => select(page(tenant, filter)),
     unattended: (forMs = 0) => select(unattended(tenant, forMs)),
     delete: (...given) => eraseInBatches(engine, tenant, ...given),
   };
 }
 
-function page(tenant: Tenant, { userId, parentId, metadata, after, limit }: ConversationQuery): Step {
+function page(tenant: Tenant, { userId, parentId, metadata, after, limit }: ConversationQuery): Sql {
   // Any of these is confined to the tenant already, and has a narrower index than the tenant's.
   const isNarrowed = userId !== undefined || parentId !== undefined || Object.keys(metadata ?? {}).length > 0;
-  return () => sql`
+  return sql`
     select * from vellum_conversations
     where parent_id ${parentId === undefined ? sql`is null` : sql`= ${tenant.key(parentId)}`}
     ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
@@ -47,12 +48,12 @@ function page(tenant: Tenant, { userId, parentId, metadata, after, limit }: Conv
     ${ifGiven(limit, (count) => sql`limit ${count}`)}`;
 }
 
-function unattended(tenant: Tenant, forMs: number): Step {
-  return ({ now }) => sql`
+function unattended(tenant: Tenant, forMs: number): Sql {
+  return sql`
     select * from vellum_conversations where id in (
-      select id from vellum_conversations where status = 'running' and updated_at <= ${now} - ${forMs}
-      union select conversation_id from vellum_inbox where added_at <= ${now} - ${forMs})
-    and parent_id is null and coalesce(lease_expires_at, 0) <= ${now} - ${forMs}
+      select id from vellum_conversations where status = 'running' and updated_at <= ${NOW} - ${forMs}
+      union select conversation_id from vellum_inbox where added_at <= ${NOW} - ${forMs})
+    and parent_id is null and coalesce(lease_expires_at, 0) <= ${NOW} - ${forMs}
     ${tenant.id ? sql`and tenant_id || '' = ${tenant.id}` : empty}`;
 }
 
@@ -67,14 +68,12 @@ export function* create(
   if (digest) yield* lockUser(digest, "keep");
   const isOrphan = parentId !== null && !(yield* lockConversation(tenant, parentId, "keep"));
   const lastSeq = entries.at(-1)?.seq ?? 0;
-  const [inserted] = yield* query<ConversationRow>(
-    ({ now }) => sql`
-      insert into vellum_conversations
-        (tenant_id, id, incarnation, user_id, parent_id, metadata, last_seq, created_at, updated_at)
-      values (${tenant.id}, ${tenant.key(id)}, ${incarnation}, ${tenant.key(userId)}, ${tenant.key(parentId)},
-        ${JSON.stringify(metadata)}, ${lastSeq}, ${now}, ${now})
-      on conflict do nothing returning *`,
-  );
+  const [inserted] = yield* query<ConversationRow>(sql`
+    insert into vellum_conversations
+      (tenant_id, id, incarnation, user_id, parent_id, metadata, last_seq, created_at, updated_at)
+    values (${tenant.id}, ${tenant.key(id)}, ${incarnation}, ${tenant.key(userId)}, ${tenant.key(parentId)},
+      ${JSON.stringify(metadata)}, ${lastSeq}, ${NOW}, ${NOW})
+    on conflict do nothing returning *`);
   if (!inserted) return undefined;
   if (isOrphan) {
     throw new AgentError("conversation_not_found", `The parent conversation "${parentId}" does not exist.`);

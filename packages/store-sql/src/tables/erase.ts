@@ -26,11 +26,10 @@ export async function eraseInBatches(
   target: DeletionTarget,
   onErased?: (ids: readonly string[]) => void,
 ): Promise<string[]> {
-  const older = sql`${whereOf(tenant, target)} and parent_id is null and created_at <= ${Date.now()}`;
+  const some = sql`select id from vellum_conversations ${whereOf(tenant, target)}
+    and parent_id is null and created_at <= ${Date.now()} limit ${BATCH}`;
   function* eraseSome(): Work<{ ids: string[]; isLast: boolean }> {
-    const roots = yield* query<{ id: string }>(({ name }) =>
-      name === "sqlite" ? sql`select id from vellum_conversations ${older} limit ${BATCH}` : null,
-    );
+    const roots = yield* query<{ id: string }>(some, "sqlite");
     if (roots.length < BATCH) return { ids: yield* erase(tenant, target), isLast: true };
     const keys = roots.map(({ id }) => tenant.key(id));
     return { ids: yield* eraseTrees(tenant, sql`where id in (${join(keys)})`), isLast: false };

@@ -8,6 +8,7 @@ import type {
   SendOutcome,
 } from "@vellumai/runtime";
 import sql, { empty, join } from "sql-template-tag";
+import { NOW } from "../sql/dialects.js";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query, queryBodies } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
@@ -45,16 +46,12 @@ export function readInbox(tenant: Tenant, id: string, skip = 0): Work<InboxItem[
  * lease too.
  */
 export function* addItem(tenant: Tenant, id: string, item: InboxItem, leaseMs?: number): Work<void> {
-  yield* query(
-    ({ now }) => sql`
-      insert into vellum_inbox (conversation_id, id, kind, turn_id, added_at, body)
-      values (${tenant.key(id)}, ${item.id}, ${item.kind}, ${item.turnId}, ${now}, ${JSON.stringify(item)})`,
-  );
-  yield* query(
-    ({ now }) => sql`
-      update vellum_conversations set inbox_length = inbox_length + 1
-      ${ifGiven(leaseMs, (ms) => sql`, epoch = epoch + 1, lease_expires_at = ${now} + ${ms}`)} where id = ${tenant.key(id)}`,
-  );
+  yield* query(sql`
+    insert into vellum_inbox (conversation_id, id, kind, turn_id, added_at, body)
+    values (${tenant.key(id)}, ${item.id}, ${item.kind}, ${item.turnId}, ${NOW}, ${JSON.stringify(item)})`);
+  yield* query(sql`
+    update vellum_conversations set inbox_length = inbox_length + 1
+    ${ifGiven(leaseMs, (ms) => sql`, epoch = epoch + 1, lease_expires_at = ${NOW} + ${ms}`)} where id = ${tenant.key(id)}`);
 }
 
 /** Gives how many of them were there. The caller corrects `inbox_length`. */

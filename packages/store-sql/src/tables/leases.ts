@@ -1,10 +1,11 @@
 import type { Lease, LeaseGrant, LeaseTable } from "@vellumai/runtime";
 import sql, { empty, join, type Sql } from "sql-template-tag";
+import { NOW } from "../sql/dialects.js";
 import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 import { readInbox } from "./inbox.js";
-import { lockConversation, type RowLock, rowLock } from "./locks.js";
+import { lockConversation } from "./locks.js";
 import { type ConversationRow, toGrant } from "./rows.js";
 
 const RENEWED_AT_ONCE = 256;
@@ -18,7 +19,7 @@ export function leaseTable(engine: Runner, tenant: Tenant): LeaseTable {
       const writes: Promise<Lease[]>[] = [];
       for (let start = 0; start < leases.length; start += RENEWED_AT_ONCE) {
         const some = leases.slice(start, start + RENEWED_AT_ONCE);
-        writes.push(engine.write(() => extend(tenant, some, leaseMs, "no key update skip locked")));
+        writes.push(engine.write(() => extend(tenant, some, leaseMs, sql`skip locked`)));
       }
       const missed = without(leases, (await Promise.all(writes)).flat());
       if (missed.length === 0) return [];
@@ -26,7 +27,7 @@ export function leaseTable(engine: Runner, tenant: Tenant): LeaseTable {
       const locked = await engine.write(() => stillGood(tenant, missed));
       for (const lease of locked) {
         const lane = tenant.lane(lease.conversationId);
-        engine.write(() => extend(tenant, [lease], leaseMs, "no key update"), { lane }).catch(() => {});
+        engine.write(() => extend(tenant, [lease], leaseMs), { lane }).catch(() => {});
       }
       return without(missed, locked);
     },
@@ -38,12 +39,8 @@ export function leaseTable(engine: Runner, tenant: Tenant): LeaseTable {
       );
     },
     async isAnyHeld() {
-      const held = await engine.read(() =>
-        query(
-          ({ now }) =>
-            sql`select id from vellum_conversations where status = 'running' and lease_expires_at > ${now} limit 1`,
-        ),
-      );
+      const live = sql`select id from vellum_conversations where status = 'running' and lease_expires_at > ${NOW} limit 1`;
+      const held = await engine.read(() => query(live));
       return held.length > 0;
     },
   };
@@ -60,26 +57,23 @@ function* acquire(
   leaseMs: number,
   force: boolean,
 ): Work<LeaseGrant | "busy" | "missing"> {
-  const take = (when: (now: Sql) => Sql): Work<ConversationRow[]> =>
-    query(
-      ({ now }) => sql`
-        update vellum_conversations set epoch = epoch + 1, lease_expires_at = ${now} + ${leaseMs}
-        where id = ${tenant.key(id)} ${when(now)} returning *`,
-    );
-  const [free] = yield* take(() => sql`and lease_expires_at is null`);
-  const [row] = free ? [free] : yield* take((now) => (force ? empty : sql`and lease_expires_at <= ${now}`));
+  const take = (when: Sql): Work<ConversationRow[]> =>
+    query(sql`
+      update vellum_conversations set epoch = epoch + 1, lease_expires_at = ${NOW} + ${leaseMs}
+      where id = ${tenant.key(id)} ${when} returning *`);
+  const [free] = yield* take(sql`and lease_expires_at is null`);
+  const [row] = free ? [free] : yield* take(force ? empty : sql`and lease_expires_at <= ${NOW}`);
   if (!row) return (yield* lockConversation(tenant, id, "keep")) ? "busy" : "missing";
   return toGrant(row, row.inbox_length > 0 ? yield* readInbox(tenant, id) : [], !free);
 }
 
 /** Gives those that it extended. */
-function extend(tenant: Tenant, leases: readonly Lease[], leaseMs: number, lock: RowLock): Work<Lease[]> {
+function extend(tenant: Tenant, leases: readonly Lease[], leaseMs: number, ifLocked = empty): Work<Lease[]> {
   return inPieces<Lease, Lease>(
     leases,
-    (piece) => (dialect) =>
-      sql`
-      update vellum_conversations set lease_expires_at = ${dialect.now} + ${leaseMs} where id in (
-        select id from vellum_conversations where ${isAnyOf(tenant, piece)} ${rowLock(dialect, lock)})
+    (piece) => sql`
+      update vellum_conversations set lease_expires_at = ${NOW} + ${leaseMs} where id in (
+        select id from vellum_conversations where ${isAnyOf(tenant, piece)} for no key update ${ifLocked})
       returning id as "conversationId", incarnation, epoch`,
   );
 }

@@ -1,5 +1,6 @@
 import { AgentError, type Commit, type InboxItem, type Lease, type LogTable } from "@vellumai/runtime";
 import sql, { empty, join, type Sql } from "sql-template-tag";
+import { NOW } from "../sql/dialects.js";
 import type { Runner, Work } from "../sql/engine.js";
 import { inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
@@ -34,23 +35,18 @@ function* append(tenant: Tenant, lease: Lease, commit: Commit): Work<InboxItem[]
       : empty;
   const counts = sql`checkpoint_seq = ${checkpointSeq}, last_seq = coalesce(${entries.at(-1)?.seq}, last_seq),
     inbox_length = inbox_length - ${consume.length} ${consume.length > 0 ? empty : releaseIf(sql`inbox_length = 0`)}`;
-  const hurriesOn = (now: Sql): Sql =>
-    sql`turn_id = ${turnId} and status = ${status} and updated_at > ${now} - 1000`;
+  const hurriesOn = sql`turn_id = ${turnId} and status = ${status} and updated_at > ${NOW} - 1000`;
   // Either update checks the lease and locks the conversation at once. While a turn hurries on, the indexed
   // columns stay as they are, so no index is written: Postgres sees that by their values, SQLite only if unnamed.
-  const [hurried] = yield* query<Held>(({ name, now }) =>
-    name === "sqlite" && turnId !== null
-      ? sql`update vellum_conversations set ${counts} where ${isHeld(tenant, lease)} and ${hurriesOn(now)} returning user_id, inbox_length`
-      : null,
-  );
+  const hurrying = sql`update vellum_conversations set ${counts}
+    where ${isHeld(tenant, lease)} and ${hurriesOn} returning user_id, inbox_length`;
+  const [hurried] = turnId === null ? [] : yield* query<Held>(hurrying, "sqlite");
   const [row] = hurried
     ? [hurried]
-    : yield* query<Held>(
-        ({ now }) => sql`
-          update vellum_conversations set ${counts}, status = ${status}, turn_id = ${turnId},
-            updated_at = case when ${hurriesOn(now)} then updated_at else ${now} end
-          where ${isHeld(tenant, lease)} returning user_id, inbox_length`,
-      );
+    : yield* query<Held>(sql`
+        update vellum_conversations set ${counts}, status = ${status}, turn_id = ${turnId},
+          updated_at = case when ${hurriesOn} then updated_at else ${NOW} end
+        where ${isHeld(tenant, lease)} returning user_id, inbox_length`);
   if (!row) throw new AgentError("lease_lost", `Conversation "${id}" was taken over or deleted.`);
   if (commit.discard) yield* discard(tenant, id, commit.discard);
   yield* addEntries(tenant, id, entries);

@@ -34,7 +34,7 @@ function* add(
   const [known] = yield* query<{ due_at: number; body: string }>(
     sql`select due_at, body from vellum_timers where conversation_id = ${tenant.key(id)} and id = ${item.id}`,
   );
-  if (known) return { at: Number(known.due_at), item: JSON.parse(known.body) };
+  if (known) return { at: known.due_at, item: JSON.parse(known.body) };
   const outcome = yield* admission(tenant, row, item, at === null ? maxQueued : Infinity);
   if (outcome !== "queued") return outcome;
   if (at !== null) {
@@ -48,23 +48,18 @@ function* add(
 }
 
 function* due(tenant: Tenant, now: number, limit: number): Work<DueTimer[]> {
-  const rows = yield* query<{ tenant_id: string; conversation_id: string; id: string; due_at: number }>(sql`
-    select tenant_id, conversation_id, id, due_at from vellum_timers where due_at <= ${now}
-    ${ifGiven(tenant.id || undefined, (id) => sql`and tenant_id = ${id}`)}
+  const rows = yield* query<DueTimer>(sql`
+    select tenant_id as "tenantId", conversation_id as "conversationId", id, due_at as at from vellum_timers
+    where due_at <= ${now} ${ifGiven(tenant.id || undefined, (id) => sql`and tenant_id = ${id}`)}
     order by due_at, position limit ${limit}`);
-  return rows.map(({ tenant_id: tenantId, conversation_id: conversationId, id, due_at }) => ({
-    at: Number(due_at),
-    id,
-    conversationId,
-    ...(tenantId && { tenantId }),
-  }));
+  return rows.map(({ tenantId, ...timer }) => (tenantId ? { ...timer, tenantId } : timer));
 }
 
 function* dueAt(tenant: Tenant, conversationId: string, id: string): Work<number | null> {
   const [row] = yield* query<{ due_at: number }>(
     sql`select due_at from vellum_timers where conversation_id = ${tenant.key(conversationId)} and id = ${id}`,
   );
-  return row ? Number(row.due_at) : null;
+  return row?.due_at ?? null;
 }
 
 function* fire(tenant: Tenant, conversationId: string, id: string): Work<void> {

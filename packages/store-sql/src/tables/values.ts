@@ -5,7 +5,7 @@ import sql, { bulk, join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
 import { ifGiven, inPieces, query } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
-import { lockConversation, lockUser, rowLock } from "./locks.js";
+import { lockConversation, lockUser } from "./locks.js";
 
 interface ValueRow {
   key: string;
@@ -90,8 +90,7 @@ function* isAtVersion(tenant: Tenant, plugin: string, key: string, version: stri
     return claimed !== undefined;
   }
   const [row] = yield* query(
-    (dialect) =>
-      sql`select version from vellum_values where plugin = ${tenant.key(plugin)} and key = ${key} ${rowLock(dialect, "update")}`,
+    sql`select version from vellum_values where plugin = ${tenant.key(plugin)} and key = ${key} for update`,
   );
   return row?.version === version;
 }

@@ -3,12 +3,12 @@ import { LRUCache } from "lru-cache";
 import type { RuntimeOptions } from "./api/options.js";
 import type { Runtime } from "./api/runtime.js";
 import { checkOptions } from "./config.js";
-import { autoResume, fireTimers, health } from "./conversation/background.js";
+import { autoResume, fireTimers, health } from "./conversation/recovery.js";
 import { Scheduler } from "./conversation/scheduler.js";
 import { startWatchdog } from "./conversation/watchdog.js";
 import type { Engine } from "./engine.js";
 import { AgentError, toAgentError } from "./errors/errors.js";
-import { servicesFor } from "./faults/strays.js";
+import { servicesFor } from "./faults/containment.js";
 import { DataFolders, workingDirOf } from "./host/data-folders.js";
 import { methodsOf } from "./host/methods.js";
 import { installPlugin } from "./host/start-plugin.js";
@@ -29,17 +29,19 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   return (await assemble(options)).runtime;
 }
 
-export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runtime; engine: Engine }> {
-  const limits = checkOptions(options);
+export async function assemble(given: RuntimeOptions): Promise<{ runtime: Runtime; engine: Engine }> {
+  const limits = checkOptions(given);
+  // The caller may go on to change its object, as for another runtime.
+  const options = { ...given };
   const { store = memoryStore(), tools = [] } = options;
   const logger = createLogger(options.logger);
-  const listeners = new Listeners();
+  const listeners = new Listeners(logger);
   const profiles = new Profiles(options.profiles);
   await loadPrices(profiles, limits);
   const folders = new DataFolders(options.pluginDataDir);
   const started = deferred<void>();
-  const containment = new AbortController();
-  if (options.containStrayErrors === false) containment.abort();
+  const closed = new AbortController();
+  const containment = options.containStrayErrors === false ? AbortSignal.abort() : closed.signal;
   // With `max`, it would take all of its room at once.
   const outputSchemas: Engine["outputSchemas"] = new LRUCache({ maxSize: 10_000, sizeCalculation: () => 1 });
   const schedulerOf = (tenantId?: string | null): Scheduler => tenants.schedulerOf(tenantId);
@@ -53,13 +55,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
 
   /** The root, and each active tenant, has an engine and a scheduler of its own. */
   function schedulerFor(tenantId: string | null, root?: Scheduler, source?: PluginSource): Scheduler {
-    const services = servicesFor(tenantId, {
-      logger,
-      limits,
-      emit,
-      isVetting,
-      containing: containment.signal,
-    });
+    const services = servicesFor(tenantId, { logger, limits, emit, isVetting, containment });
     const install = installPlugin.bind(null, { services, schedulerOf, folders });
     const engine: Engine = {
       ...services,
@@ -90,7 +86,7 @@ export async function assemble(options: RuntimeOptions): Promise<{ runtime: Runt
       await store.close();
     } finally {
       stopWatchdog?.();
-      containment.abort();
+      closed.abort();
       folders.close();
     }
   }

@@ -9,10 +9,10 @@ export class Listeners {
   /** By tenant. Each list is replaced, never changed, so that subscribing during an event is safe. */
   readonly #lists = new Map<string | null, readonly Listener[]>();
 
-  subscribe(
-    listener: Listener,
-    { tenantId, logger }: { tenantId: string | null; logger: Logger },
-  ): () => void {
+  constructor(private readonly logger: Logger) {}
+
+  subscribe(listener: Listener, tenantId: string | null): () => void {
+    const { logger } = this;
     if (typeof listener !== "function")
       throw new AgentError("invalid_input", "subscribe() takes a function.");
     const warn = ({ type: event, conversationId }: RuntimeEvent, thrown: unknown): void =>

@@ -8,14 +8,7 @@ import type { Validation } from "./plugins/schema.js";
 
 export { Draft, HOOK_SERVICES } from "./hooks/draft.js";
 export type { Callee } from "./hooks/pipeline.js";
-export {
-  ENDING,
-  type FaultReporter,
-  type HookInput,
-  IS_REMOTE,
-  inputOf,
-  reporterOf,
-} from "./hooks/remote.js";
+export * from "./hooks/remote.js";
 export { type Copies, thawMessages } from "./log/lineage.js";
 export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";
@@ -28,7 +21,6 @@ export async function checkAgainst(schema: JsonSchema | TypedSchema, value: unkn
     import("./plugins/schema.js"),
     import("./errors/shape.js"),
   ]);
-  return checked("invalid_plugin", "The schema is invalid", () => compileWithDefaults(schema)).validate(
-    value,
-  );
+  const compiled = checked("invalid_plugin", "The schema is invalid", () => compileWithDefaults(schema));
+  return compiled.validate(value);
 }

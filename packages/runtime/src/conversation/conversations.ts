@@ -1,6 +1,11 @@
 import type { Message } from "@vellumai/plugin-api";
 import * as z from "zod/mini";
-import type { ConversationInfo, Conversations, CreateConversationOptions } from "../api/runtime.js";
+import type {
+  ConversationInfo,
+  Conversations,
+  CreateConversationOptions,
+  ModelCallRecord,
+} from "../api/runtime.js";
 import { AgentError, within } from "../errors/errors.js";
 import { assertShape, checked, idShape, objectShape, optionalFields } from "../errors/shape.js";
 import { firstEntry, type LogEntry } from "../log/entries.js";
@@ -12,13 +17,13 @@ import { repair } from "../log/repair.js";
 import { readLog, replay } from "../log/replay.js";
 import { rewind } from "../log/rewind.js";
 import { copyInput, sealMessages } from "../log/seal.js";
-import { readModelCalls, readTranscript } from "../log/transcript.js";
+import { readTranscript } from "../log/transcript.js";
 import type { ConversationRecord, Store } from "../store/store.js";
-import { interrupted } from "./background.js";
 import { compactNow } from "./compact-now.js";
 import type { Conversation } from "./conversation.js";
 import { erase } from "./erase.js";
 import { checkId, checkQuery, NOBODY, refuseUndefined } from "./queries.js";
+import { interrupted } from "./recovery.js";
 import { held, notFound, refuseSubagent } from "./refusals.js";
 import type { Scheduler } from "./scheduler.js";
 import { listConversations } from "./search.js";
@@ -137,4 +142,18 @@ function importEntry(conversationId: string, draft: readonly Message[]): LogEntr
 
 function toInfo({ lastSeq: _, checkpointSeq: __, ...info }: ConversationRecord): ConversationInfo {
   return info;
+}
+
+/** A run's exit is known only after its last call was logged, so the two are joined when read. */
+async function readModelCalls(store: Store, conversationId: string): Promise<ModelCallRecord[]> {
+  const types = ["model_call", "turn_completed", "turn_failed"] as const;
+  const calls: ModelCallRecord[] = [];
+  for (const entry of await readLog(store, conversationId, { types })) {
+    const last = calls.at(-1);
+    if (entry.type === "model_call") calls.push(entry);
+    else if (last?.runId === entry.runId) {
+      calls[calls.length - 1] = Object.freeze({ ...last, exitReason: entry.exitReason });
+    }
+  }
+  return calls;
 }

@@ -91,11 +91,8 @@ export async function storeNotice(
 
   const { idempotencyKey } = options;
   const given = checkSend(engine, { conversationId: id, prompt: noticeText(text), idempotencyKey }).item;
-  const notice: SendItem = {
-    ...given,
-    options: await noticeOptions(store, id, given.options),
-    isNotice: true,
-  };
+  const inherited = await noticeOptions(store, id, given.options);
+  const notice: SendItem = { ...given, options: inherited, isNotice: true };
   const message = { conversation, item: notice, signal: scheduler.stopped };
   const item = await runInputHooks(engine, message);
   const wanted = Number(options.at) > Date.now() ? Math.ceil(Number(options.at)) : null;

@@ -1,4 +1,5 @@
 import { AsyncResource } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { RunIds } from "@vellumai/plugin-api";
 import { Semaphore } from "async-mutex";
 import { LRUCache } from "lru-cache";
@@ -47,6 +48,15 @@ interface Wait {
   readonly ms: number;
   /** Set while a person's answer is needed: the length of the inbox, which an answer would change. */
   readonly blockedAt?: number;
+}
+
+interface Job {
+  /** The rest between rounds, unless a round gives another. */
+  readonly ms: number;
+  readonly firstMs?: number;
+  readonly until: AbortSignal;
+  /** What the log says if a round fails. */
+  readonly failure: string;
 }
 
 /** What the schedulers of a runtime and its tenants have in common. */
@@ -139,6 +149,18 @@ export class Scheduler {
   /** Like `track`, but refuses once the runtime is closing. */
   whileOpen<T>(call: (engine: Engine) => Promise<T>): Promise<T> {
     return this.isOpen ? this.track(call) : Promise.reject(closedError());
+  }
+
+  /** Does background work again and again. `close` waits for a round that is under way, and no process stays up for the next. */
+  repeat({ ms, firstMs = ms, until, failure }: Job, work: () => Promise<number | void>): void {
+    const warn = (thrown: unknown): void => this.engine.logger.warn({}, `${failure}: ${messageOf(thrown)}`);
+    void this.shared.context.runInAsyncScope(async () => {
+      for (let restMs = firstMs; ; ) {
+        if (restMs > 0) await sleep(restMs, null, { signal: until, ref: false }).catch(() => {});
+        if (until.aborted) return;
+        restMs = (await this.pending.track(work().catch(warn))) ?? ms;
+      }
+    });
   }
 
   /** Checks the conversation for work: at once, or after `delayMs` if it is not scheduled already. */

@@ -14,22 +14,14 @@ import { queueReplacement } from "./replace.js";
 import type { Scheduler } from "./scheduler.js";
 import { checkSend, type NewMessage } from "./send-options.js";
 
-type Placement = SendOutcome | Timer | "missing";
-
 /** Stores the message first, and then has it scheduled. */
 export function send(scheduler: Scheduler, input: SendOptions): Turn {
   return beginTurn(scheduler, async (handle) => {
     const message = checkSend(scheduler.engine, input);
     const { conversation, item, signal, outputSchema } = message;
+    const awaited = { conversationId: conversation.id, turnId: item.turnId, signal, outputSchema };
     await scheduler.conversation(conversation.id).inOrder(conversation.userId, async (stop) => {
-      const stored = await storeMessage(scheduler, message, stop);
-      await handle.schedule({
-        conversationId: conversation.id,
-        turnId: item.turnId,
-        signal,
-        outputSchema,
-        ...stored,
-      });
+      await handle.schedule({ ...awaited, ...(await storeMessage(scheduler, message, stop)) });
     });
   });
 }
@@ -74,11 +66,9 @@ async function storeMessage(
 /** Throws unless the store has taken the message, or had the same one under its idempotency key. */
 export async function assertStored(
   scheduler: Scheduler,
-  message: NewMessage,
-  outcome: Placement,
+  { conversation: { id }, item: { turnId, fingerprint } }: NewMessage,
+  outcome: SendOutcome | Timer | "missing",
 ): Promise<void> {
-  const { id } = message.conversation;
-  const { turnId, fingerprint } = message.item;
   if (outcome === "queued") return;
   if (outcome === "missing") throw notFound(id);
   if (outcome === "foreign") throw foreignError(id);
@@ -109,15 +99,11 @@ export function runInputHooks({ plugins, tenantId }: Engine, message: NewMessage
   const { id: conversationId, userId, metadata } = deepFreeze(conversation);
   const { turnId, options, content } = item;
   const common = { tenantId, conversationId, userId, metadata, content };
+  const fields = { ...common, context: options.context, refusal: null };
   return plugins.use(({ pipeline }) => {
     const site = { pipeline, scope: null, ids: { conversationId, turnId }, signal };
     const vet = async (): Promise<SendItem> => {
-      const { values } = await dispatch(site, "user-input", {
-        ...common,
-        context: options.context,
-        refusal: null,
-      });
-      return { ...item, content: values.content };
+      return { ...item, content: (await dispatch(site, "user-input", fields)).values.content };
     };
     const sent = { ...common, turnId, options: asSendOptions(options) };
     return instrumented(pipeline, { type: "send", scope: null, ...sent }, vet, () => ({ status: "ok" }));

@@ -200,3 +200,8 @@ export function describeProblem(thrown: unknown): string {
   if (!(thrown instanceof Malformed) || thrown.path.length === 0) return messageOf(thrown);
   return `${thrown.path.slice(0, MAX_PATH_SHOWN).map(String).join(".")}: ${thrown.message}`;
 }
+
+/** Whether waiting may cure it. */
+export function isTransient(kind: ProviderErrorKind | undefined): boolean {
+  return kind === "rate_limit" || kind === "unavailable";
+}

@@ -17,6 +17,8 @@ export const functionShape: z.ZodMiniType = z.custom(
 
 export const countShape: z.ZodMiniType<number> = z.int().check(z.nonnegative());
 export const positiveShape: z.ZodMiniType<number> = z.int().check(z.positive());
+/** At most the longest delay that `setTimeout` takes. */
+export const durationShape = z.number().check(z.positive(), z.lte(2 ** 31 - 1));
 
 /** Fit to be a key in any store. */
 export const idShape: z.ZodMiniType<string> = z.string().check(
@@ -46,9 +48,6 @@ export function checked<T>(code: ErrorCode, subject: string, check: () => T): T 
     throw new AgentError(code, `${subject}: ${describeProblem(thrown)}`);
   }
 }
-
-/** At most the longest delay that `setTimeout` takes. */
-export const durationShape = z.number().check(z.positive(), z.lte(2 ** 31 - 1));
 
 /** Gives back a caller's value if it fits, and otherwise throws `invalid_input`. */
 export function checkInput<T>(subject: string, schema: z.ZodMiniType, value: T): T {

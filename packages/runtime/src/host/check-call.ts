@@ -31,10 +31,10 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     const parser = new CallParser(catalog, { ms: engine.limits.toolTimeoutMs });
     const { call } = await parser.parse(frozenCopy({ ...check.call, id: randomId() }));
     const turn = { trustClass, callSite: null, isNonInteractive: false, messages: NONE };
-    const facts = { ...turn, workingDir: engine.workingDir(scope), originalCall: call, approval: null };
+    const facts = { ...turn, workingDir: engine.workingDir(scope), call, originalCall: call, approval: null };
     const opinions: Opinion[] = [];
     for (const gate of pipeline.chains["pre-tool-use"]) {
-      const opinion = await askGate({ pipeline, scope, ids }, gate, call, catalog, facts);
+      const opinion = await askGate({ pipeline, scope, ids }, gate, facts, catalog.get(call.name));
       const isReplaced = opinion.result !== null || !same(opinion.call, call);
       const reason = `Plugin "${gate.plugin}" would replace this call.`;
       opinions.push(isReplaced ? { ...opinion, decision: { type: "forbid", reason } } : opinion);

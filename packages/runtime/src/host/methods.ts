@@ -26,7 +26,7 @@ export function methodsOf(scheduler: () => Scheduler): RuntimeMethods {
     send: <Output>(input: SendOptions) => send(scheduler(), input) as Turn<Output>,
     notify: (...notice) => notify(scheduler(), ...notice),
     resume: (conversationId, { signal } = {}) => resume(scheduler(), conversationId, signal),
-    subscribe: (listener) => scheduler().engine.listeners.subscribe(listener, scheduler().engine),
+    subscribe: (listener) => scheduler().engine.listeners.subscribe(listener, scheduler().engine.tenantId),
     cancel: (turnId, options = {}) =>
       scheduler().track(() =>
         cancelTurn(scheduler(), checkId("turn id", turnId), checkQuery("a turn", options).conversationId),

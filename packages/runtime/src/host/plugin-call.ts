@@ -18,16 +18,14 @@ import { withAnySignal } from "../waiting/cancellation.js";
 
 const callStack = new AsyncLocalStorage<readonly { engine: Engine; plugin: string }[]>();
 
-const text = z.nullable(z.string());
-const callShape = z.partial(
-  z.object({
-    callSite: text,
-    systemPrompt: text,
-    modelProfile: text,
-    settings: settingsShape,
-    isDryRun: z.boolean(),
-  }),
-);
+const text = z.nullish(z.string());
+const callShape = z.object({
+  callSite: text,
+  systemPrompt: text,
+  modelProfile: text,
+  settings: z.optional(settingsShape),
+  isDryRun: z.optional(z.boolean()),
+});
 
 /** A plugin's own model call. It skips the hooks of every plugin on its call stack, so it cannot recurse. */
 export async function callAsPlugin(
@@ -37,9 +35,13 @@ export async function callAsPlugin(
   run: Run | undefined,
   lifetime: AbortSignal,
 ): Promise<Completion> {
-  const call = checked("invalid_input", `Plugin "${plugin}" made a bad model call`, () =>
-    toSideCall(plugin, input),
-  );
+  const call = checked("invalid_input", `Plugin "${plugin}" made a bad model call`, (): CallFields => {
+    assertShape(callShape, input);
+    const { callSite = null, systemPrompt = null, modelProfile = null, settings = EMPTY } = input;
+    const catalog = new Catalog((input.tools ?? []).map((tool) => compileTool(tool, plugin)));
+    const { messages } = repair(sealMessages(input.messages));
+    return { ...frozenCopy({ callSite, systemPrompt, modelProfile, settings }), catalog, messages };
+  });
 
   const stack = [...(callStack.getStore() ?? []), { engine, plugin }];
   const skipped = stack.flatMap((frame) => (frame.engine === engine ? frame.plugin : []));
@@ -51,8 +53,7 @@ export async function callAsPlugin(
     scope,
     ids: { conversationId: scope.conversationId, turnId: scope.turnId, runId: scope.runId },
     pipeline: new Pipeline((run?.plugins ?? engine.plugins.current).instances, engine, skipped),
-    record: (...answered) =>
-      run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(...answered),
+    record: (made) => run?.state.turn?.id === scope.turnId && run.exitReason === null && run.record(made),
   };
   const perform = input.isDryRun ? dryRun : sideCall;
   const send = (): Promise<Completion> =>
@@ -62,16 +63,6 @@ export async function callAsPlugin(
   // A call from the hooks of another call must not wait for that one.
   run.limits.throwIfSpent(run);
   return send();
-}
-
-function toSideCall(plugin: string, call: PluginModelCall): CallFields {
-  assertShape(callShape, call);
-  const { callSite = null, systemPrompt = null, modelProfile = null, settings = EMPTY } = call;
-  return {
-    ...frozenCopy({ callSite, systemPrompt, modelProfile, settings }),
-    catalog: new Catalog((call.tools ?? []).map((tool) => compileTool(tool, plugin))),
-    messages: repair(sealMessages(call.messages)).messages,
-  };
 }
 
 /** For a call that is part of no run. */

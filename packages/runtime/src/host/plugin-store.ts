@@ -29,14 +29,11 @@ const writeShape = z.strictObject({
   isSecret: z.optional(z.boolean()),
 });
 
-const batchShape = z
-  .array(writeShape)
-  .check(
-    z.refine(
-      (batch) => new Set(batch.map(({ key }) => key)).size === batch.length,
-      "a batch has one key twice",
-    ),
-  );
+function hasUniqueKeys(batch: readonly { key: string }[]): boolean {
+  return new Set(batch.map(({ key }) => key)).size === batch.length;
+}
+
+const batchShape = z.array(writeShape).check(z.refine(hasUniqueKeys, "a batch has one key twice"));
 
 /** One plugin's keys. Values are copied on the way in and frozen on the way out, in every store alike. */
 export function pluginStore(engine: () => Engine, plugin: string): PluginStore {

@@ -122,7 +122,7 @@ function createHost(parts: HostParts, name: string, tools: PluginTools, lifetime
         return services.enter({ plugin: name, event: event.type }, hear);
       };
       const { listeners } = schedulerOf(null).engine;
-      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener, services);
+      const unsubscribe = listeners.subscribe(typeof listener === "function" ? entered : listener, ownTenant);
       const unlisten = onAbort(lifetime, unsubscribe);
       return () => {
         unlisten();

@@ -23,12 +23,8 @@ export function noticeBlock(text: string): TextContent {
 }
 
 export function errorResult(callId: string, text: string): ToolResultContent {
-  return Object.freeze({
-    type: "tool_result",
-    tool_use_id: callId,
-    content: text.toWellFormed(),
-    is_error: true,
-  });
+  const content = text.toWellFormed();
+  return Object.freeze({ type: "tool_result", tool_use_id: callId, content, is_error: true });
 }
 
 export function textOf(blocks: readonly ContentBlock[], separator = ""): string {

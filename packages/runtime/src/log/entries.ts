@@ -5,7 +5,6 @@ import type {
   PrefixChangedEvent,
   RunIds,
   StoredEvent,
-  ToolResultContent,
   Usage,
 } from "@vellumai/plugin-api";
 import type { TurnOptions } from "../store/store.js";
@@ -17,6 +16,7 @@ import type { Deferral, Replaced, SpawnEntry, SuspendEntry, TurnProgress } from 
 
 /** The stored format: the public events, and the private entries that give the model history. */
 export type LogEntry = StoredEvent | (PrivateEntry & Stamp);
+export type EntryOf<Type> = Extract<LogEntry, { readonly type: Type }>;
 
 export interface Stamp extends RunIds {
   readonly seq: number;
@@ -39,7 +39,8 @@ type PrivateEntry =
   | { readonly type: "submitted" }
   /** `pre-model-call` changed the user's message in the turn's first request. */
   | { readonly type: "prompt_sent"; readonly text: string }
-  | SpliceEntry
+  /** One edit of the model history. `plugin` is null for the runtime's own. */
+  | ({ readonly type: "splice"; readonly plugin: string | null; readonly hook: HookName | null } & Splice)
   | RequestEntry
   | ({ readonly type: "deferred" } & Deferral)
   | SpawnEntry
@@ -71,13 +72,6 @@ export interface OpeningEntry {
   readonly replaces?: Replaced;
 }
 
-/** One edit of the model history. `plugin` is null for the runtime's own. */
-export interface SpliceEntry extends Splice {
-  readonly type: "splice";
-  readonly plugin: string | null;
-  readonly hook: HookName | null;
-}
-
 /** A main request is going out. Fields that match the previous request's are left out. */
 export interface RequestEntry
   extends Partial<Pick<SentRequest, "system" | "tools" | "overhead" | "overlay">> {
@@ -100,7 +94,7 @@ export interface CheckpointEntry {
 /** The entry as it is stored, which is without the text of its quotes. */
 export function storedForm(entry: LogEntry): LogEntry {
   if (entry.type === "tool_result" && isQuote(entry.result)) {
-    return { ...entry, result: withoutText(entry.result) as ToolResultContent };
+    return { ...entry, result: withoutText(entry.result) as typeof entry.result };
   }
   if (entry.type === "splice") {
     const insert = entry.insert.map((item) => (typeof item === "number" ? item : storable(item)));
@@ -109,8 +103,8 @@ export function storedForm(entry: LogEntry): LogEntry {
   return entry.type === "checkpoint" ? { ...entry, history: entry.history.map(storable) } : entry;
 }
 
-/** Each party's part in a system prompt or tool list: who, and the digest of the result so far. */
-export type Contributions = readonly (readonly [plugin: string | null, digest: string])[];
+/** Each party's share in a system prompt or tool list: who, and the digest of the result so far. */
+export type Shares = readonly (readonly [plugin: string | null, digest: string])[];
 
 /** The part of a request that hooks changed for that call alone. */
 interface Overlay {
@@ -129,8 +123,8 @@ export interface PrefixChange extends Pick<PrefixChangedEvent, "plugin" | "cause
 
 /** Enough of the previous main request to tell, even after a restart, whether the next one extends it. */
 export interface SentRequest {
-  readonly system: Contributions;
-  readonly tools: Contributions;
+  readonly system: Shares;
+  readonly tools: Shares;
   /** The estimated tokens that were not model history. */
   readonly overhead: number;
   /** The estimated tokens of the whole request. */
@@ -148,19 +142,6 @@ export interface Retained {
   readonly tools: readonly string[];
   /** The results that their tools asked to keep, as `post-tool-use` left them. */
   readonly results: readonly { readonly tool: string; readonly text: string }[];
-}
-
-export const NOTHING_RETAINED: Retained = Object.freeze({ tools: [], results: [] });
-
-const MAX_RESULTS = 50;
-
-/** What is retained again moves to the end. */
-export function retain(old: Retained, { tools, results }: Retained): Retained {
-  const others = old.results.filter(({ text }) => !results.some((result) => result.text === text));
-  return {
-    tools: [...old.tools.filter((name) => !tools.includes(name)), ...tools],
-    results: [...others, ...results].slice(-MAX_RESULTS),
-  };
 }
 
 export function stamp<Fields extends NewEntry>(fields: Fields, ids: RunIds, seq: number): Fields & Stamp {

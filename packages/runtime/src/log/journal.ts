@@ -11,8 +11,8 @@ import type {
   PendingCall,
   SendItem,
   Store,
-  Timer,
 } from "../store/store.js";
+import { expiryOf } from "./answers.js";
 import { type LogEntry, type NewEntry, type Stamp, stamp, storedForm } from "./entries.js";
 import { isStoredEvent } from "./events.js";
 import { randomId } from "./ids.js";
@@ -86,9 +86,12 @@ export class JournalWriter {
   }
 
   /** Announces a call that waits, and has the next commit list it and set its expiry. */
-  addPending(ids: RunIds, call: PendingCall, expiry: readonly Timer[]): void {
+  addPending(ids: RunIds, call: PendingCall): void {
     const { approvals = [], timers = [] } = this.#unwritten;
-    Object.assign(this.#unwritten, { approvals: [...approvals, call], timers: [...timers, ...expiry] });
+    Object.assign(this.#unwritten, {
+      approvals: [...approvals, call],
+      timers: [...timers, ...expiryOf(call)],
+    });
     if ("approver" in call) this.add(ids, { type: "approval_requested", approval: call });
     else this.add(ids, { type: "suspension_requested", suspension: call });
   }
@@ -106,10 +109,8 @@ export class JournalWriter {
    * Erases the end of the log with the next commit. Either the entries after `keepAfter` stay, and the state
    * holds good, or all go, and the state has to be read again from `checkpointSeq`.
    */
-  discard(
-    { fromSeq, turnIds, childIds }: Undone,
-    rest: Pick<Unwritten, "keepAfter" | "checkpointSeq">,
-  ): void {
+  discard(undone: Undone, rest: { keepAfter: number } | { checkpointSeq: number }): void {
+    const { fromSeq, turnIds, childIds } = undone;
     Object.assign(this.#unwritten, rest, { discard: { fromSeq, turnIds, childIds } });
     this.#isStale ||= "checkpointSeq" in rest;
   }

@@ -1,10 +1,9 @@
 import type { ConversationRecord, LogQuery, Store, TurnOptions } from "../store/store.js";
-import type { LogEntry } from "./entries.js";
+import type { EntryOf, LogEntry } from "./entries.js";
 import { deepFreeze } from "./plain.js";
 import { type ConversationState, emptyState } from "./state.js";
 
 type Query<Type> = LogQuery & { readonly types?: readonly Type[] };
-type EntryOf<Type> = LogEntry & { readonly type: Type };
 
 export async function readLog<Type extends LogEntry["type"]>(
   store: Store,

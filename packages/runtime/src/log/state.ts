@@ -1,38 +1,21 @@
-import type {
-  ContentBlock,
-  Message,
-  ModelCallEvent,
-  SuspensionOutcome,
-  ToolResultEvent,
-  TurnCompletedEvent,
-  TurnFailedEvent,
-} from "@vellumai/plugin-api";
+import type { ContentBlock, Message, SuspensionOutcome } from "@vellumai/plugin-api";
 import type { Answer, ConversationStatus, PendingCall } from "../store/store.js";
 import { textBlock, textOf } from "./blocks.js";
-import {
-  type CheckpointEntry,
-  type LogEntry,
-  NOTHING_RETAINED,
-  type OpeningEntry,
-  type QuotesRestored,
-  type RequestEntry,
-  type Retained,
-  retain,
-  type SentRequest,
-  type SpliceEntry,
-} from "./entries.js";
+import type { EntryOf, LogEntry, QuotesRestored, Retained, SentRequest } from "./entries.js";
 import { createMessage, factsOf, reseal } from "./message.js";
 import { type HistoryView, ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
 import { addUsage, NO_USAGE } from "./tokens.js";
 import { type CallProgress, isCutOff, isPaused, isWaiting, type Round, type TurnProgress } from "./turn.js";
 
-export type RunEnd = TurnCompletedEvent | TurnFailedEvent;
+export type RunEnd = EntryOf<"turn_completed" | "turn_failed">;
 
 /** Keeps a vendor's fixed overhead on a short prompt from passing for a high rate. */
 const SCALE_DAMPING_TOKENS = 1_000;
 /** No text is denser than this. A higher report counts something else, such as a vendor's own searches. */
 const MAX_SCALE = 4;
+const MAX_RETAINED_RESULTS = 50;
+const NOTHING_RETAINED: Retained = Object.freeze({ tools: [], results: [] });
 
 /** A conversation as its log leaves it. It changes only through `apply`, in a live run and in a replay alike. */
 export interface ConversationState extends Readonly<Omit<Reducer, "history" | "turn">> {
@@ -82,11 +65,11 @@ class Reducer {
     }
     this.lastSeq = entry.seq;
     if (entry.type === "import") this.history.replace(entry.history ?? entry.messages, NONE);
-    else if (entry.type === "turn_opened") this.#open(entry.turnId, entry);
+    else if (entry.type === "turn_opened") this.#open(entry);
     else if (entry.type === "turn_reopened") this.#reopen(entry.prompt);
     else if (entry.type === "rewound") delete this.turn?.replaces;
     else if (entry.type === "splice") this.#splice(entry);
-    else if (entry.type === "checkpoint") this.#restore(entry, entry.seq);
+    else if (entry.type === "checkpoint") this.#restore(entry);
     // A queued turn that is cancelled ends in the midst of another's entries.
     else if (this.turn?.id === entry.turnId) this.#advance(this.turn, entry);
     else this.failedTurn = null;
@@ -149,17 +132,17 @@ class Reducer {
         turn.yields ||= entry.yields;
         break;
       case "retained":
-        this.retained = retain(this.retained, entry);
+        this.#retain(entry);
         break;
       case "tool_result":
         this.#answer(entry);
         break;
       case "approval_requested":
-      case "suspension_requested": {
-        const call = "approval" in entry ? entry.approval : entry.suspension;
-        this.round?.listed.set(call.id, { call });
+        this.round?.listed.set(entry.approval.id, { call: entry.approval });
         break;
-      }
+      case "suspension_requested":
+        this.round?.listed.set(entry.suspension.id, { call: entry.suspension });
+        break;
       case "suspension_resolved":
         this.#resolve(entry.suspensionId, entry.outcome, 0);
         break;
@@ -173,7 +156,7 @@ class Reducer {
     }
   }
 
-  #open(id: string, { options, replaces }: OpeningEntry): void {
+  #open({ turnId: id, options, replaces }: EntryOf<"turn_opened">): void {
     this.history.forgetRequest();
     this.failedTurn = null;
     this.turn = {
@@ -215,7 +198,7 @@ class Reducer {
     if (!this.failedTurn) this.history.forgetRequest();
   }
 
-  #send(turn: TurnProgress, entry: RequestEntry): void {
+  #send(turn: TurnProgress, entry: EntryOf<"request">): void {
     const overhead = entry.overhead ?? this.sent?.overhead ?? 0;
     this.sent = {
       system: entry.system ?? this.sent?.system ?? NONE,
@@ -236,7 +219,7 @@ class Reducer {
     if (!turn.isCutOff) turn.text = "";
   }
 
-  #count(turn: TurnProgress, call: ModelCallEvent): void {
+  #count(turn: TurnProgress, call: EntryOf<"model_call">): void {
     turn.usage = addUsage(turn.usage, call.usage);
     // In logs of format 1, only the call site and the moment tell a side call from the main one.
     const isSideCall = call.isSideCall || !this.#isRequestOpen || call.callSite !== turn.options.callSite;
@@ -267,7 +250,7 @@ class Reducer {
     if (factsOf(message).callIds.length > 0) this.round = openRound(seq, message, this.#offered);
   }
 
-  #answer({ result }: ToolResultEvent): void {
+  #answer({ result }: EntryOf<"tool_result">): void {
     const round = this.round as Round;
     this.#call(result.tool_use_id).result = result;
     if (--round.unanswered > 0) return;
@@ -283,6 +266,15 @@ class Reducer {
     this.round = null;
   }
 
+  /** What is retained again moves to the end. */
+  #retain(added: Retained): void {
+    const tools = [...this.retained.tools.filter((name) => !added.tools.includes(name)), ...added.tools];
+    const others = this.retained.results.filter(
+      (old) => !added.results.some(({ text }) => text === old.text),
+    );
+    this.retained = { tools, results: [...others, ...added.results].slice(-MAX_RETAINED_RESULTS) };
+  }
+
   #resolve(id: string, answer: Answer | SuspensionOutcome, stillNeeded: number): void {
     const listed = this.round?.listed.get(id);
     if (listed) listed.answer = answer;
@@ -293,14 +285,14 @@ class Reducer {
     return this.round?.calls.get(id) as CallProgress;
   }
 
-  #splice(entry: SpliceEntry): void {
+  #splice(entry: EntryOf<"splice">): void {
     this.history.splice(entry);
     const { sent } = this;
     if (!sent || entry.start >= (sent.broken?.at ?? sent.length)) return;
     this.sent = { ...sent, broken: { at: entry.start, plugin: entry.plugin, cause: "messages" } };
   }
 
-  #restore({ history, marks, turn, sent, tokenScale, retained }: CheckpointEntry, seq: number): void {
+  #restore({ history, marks, turn, sent, tokenScale, retained, seq }: EntryOf<"checkpoint">): void {
     this.checkpointSeq = seq;
     this.history.forgetRequest();
     this.history.replace(history, marks);

@@ -1,5 +1,5 @@
 import type { ToolResultEvent } from "@vellumai/plugin-api";
-import type { ModelCallRecord, TranscriptEntry, TranscriptQuery } from "../api/runtime.js";
+import type { TranscriptEntry, TranscriptQuery } from "../api/runtime.js";
 import { AgentError } from "../errors/errors.js";
 import type { Store } from "../store/store.js";
 import type { LogEntry } from "./entries.js";
@@ -68,18 +68,4 @@ function resultsEntry(reply: TranscriptEntry, newestFirst: ToolResultEvent[]): T
   const blocks = factsOf(reply.message).callIds.flatMap((id) => byId.get(id) ?? []);
   const { turnId, at } = last;
   return [{ id: `${reply.id}:results`, turnId, at, message: createMessage("user", blocks) }];
-}
-
-/** A run's exit is known only after its last call was logged, so the two are joined when read. */
-export async function readModelCalls(store: Store, conversationId: string): Promise<ModelCallRecord[]> {
-  const types = ["model_call", "turn_completed", "turn_failed"] as const;
-  const calls: ModelCallRecord[] = [];
-  for (const entry of await readLog(store, conversationId, { types })) {
-    const last = calls.at(-1);
-    if (entry.type === "model_call") calls.push(entry);
-    else if (last?.runId === entry.runId) {
-      calls[calls.length - 1] = Object.freeze({ ...last, exitReason: entry.exitReason });
-    }
-  }
-  return calls;
 }

@@ -1,11 +1,5 @@
-import type {
-  Completion,
-  ModelOperation,
-  OperationOutcome,
-  ProviderErrorKind,
-  Usage,
-} from "@vellumai/plugin-api";
-import { AgentError, messageOf, ProviderError } from "../errors/errors.js";
+import type { Completion, OperationOutcome, Usage } from "@vellumai/plugin-api";
+import { AgentError, isTransient, messageOf, ProviderError } from "../errors/errors.js";
 import { checked } from "../errors/shape.js";
 import { describeFailure, instrumented } from "../hooks/instrument.js";
 import { Cancelled, pause, throwIfCancelled } from "../waiting/cancellation.js";
@@ -24,11 +18,8 @@ const MAX_RETRY_AFTER_MS = 60_000;
 /** A reply, or the provider's last error. */
 export type Outcome = Completion | AgentError;
 
-/** An attempt that failed, which may have cost something all the same. */
-interface Failure {
-  readonly thrown: unknown;
-  readonly usage: Usage | undefined;
-}
+/** How an attempt ended. One that failed may have cost something all the same. */
+type Result = Completion | { readonly thrown: unknown; readonly usage: Usage | undefined };
 
 /** Sends one request to one profile, retrying what waiting can cure, and passes the text through `model-text`. */
 export async function sendWithRetries(call: ModelCall): Promise<Outcome> {
@@ -42,12 +33,7 @@ export async function sendWithRetries(call: ModelCall): Promise<Outcome> {
     const filter = pipeline.has("model-text") ? new TextFilter(call) : undefined;
     let thrown: unknown;
     try {
-      const result = await instrumented(
-        pipeline,
-        operationOf(call, number),
-        () => attempt(call, filter),
-        describe,
-      );
+      const result = await (pipeline.instruments.length > 0 ? traced : attempt)(call, filter, number);
       if ("content" in result) return filter ? await filter.finish(result) : result;
       thrown = filter?.failure ?? result.thrown;
     } finally {
@@ -67,7 +53,7 @@ export async function sendWithRetries(call: ModelCall): Promise<Outcome> {
 }
 
 /** Asks the provider once, and counts what that cost. */
-async function attempt(call: ModelCall, filter: TextFilter | undefined): Promise<Completion | Failure> {
+async function attempt(call: ModelCall, filter: TextFilter | undefined): Promise<Result> {
   const { caller, messages, systemPrompt, catalog, settings, outputSchema } = call;
   const { provider, supportsVision } = call.route;
   const output = filter ?? liveStream(call);
@@ -80,7 +66,7 @@ async function attempt(call: ModelCall, filter: TextFilter | undefined): Promise
           systemPrompt,
           tools: catalog.specs,
           settings,
-          outputSchema,
+          outputSchema: outputSchema ?? undefined,
           supportsVision,
           conversation: call.stream?.history.key,
           signal: deadline.signal,
@@ -102,22 +88,17 @@ async function attempt(call: ModelCall, filter: TextFilter | undefined): Promise
   }
 }
 
-function operationOf(call: ModelCall, attempt: number): ModelOperation {
+/** The same attempt, inside the plugins' instruments. */
+function traced(call: ModelCall, filter: TextFilter | undefined, number: number): Promise<Result> {
   const { caller, callSite, route, systemPrompt, messages, catalog, settings } = call;
   const target = { provider: route.provider.name, model: route.provider.model, profile: route.key };
   const request = Object.freeze({ systemPrompt, messages, tools: catalog.specs, settings });
-  return {
-    type: "model",
-    scope: caller.scope,
-    callSite,
-    attempt,
-    request,
-    originalRequest: request,
-    ...target,
-  };
+  const sent = { callSite, attempt: number, request, originalRequest: request };
+  const operation = { type: "model", scope: caller.scope, ...target, ...sent } as const;
+  return instrumented(caller.pipeline, operation, () => attempt(call, filter), describe);
 }
 
-function describe(result: Completion | Failure): OperationOutcome {
+function describe(result: Result): OperationOutcome {
   if ("content" in result) return { status: "ok", ...result };
   return { ...describeFailure(result.thrown), ...(result.usage && { usage: result.usage }) };
 }
@@ -129,10 +110,6 @@ function announce({ caller: { ids, engine }, route: { key } }: ModelCall, adapte
   const changes = Object.freeze([...adapted.changes]);
   if (isNew) engine.logger.warn({ ...ids, changes }, `Profile "${key}" took a request only with changes.`);
   engine.emit(Object.freeze({ type, ...ids, profile: key, changes, error }));
-}
-
-export function isTransient(kind: ProviderErrorKind | undefined): boolean {
-  return kind === "rate_limit" || kind === "unavailable";
 }
 
 function explain(thrown: unknown, { name }: Provider): unknown {

@@ -37,7 +37,7 @@ export interface ModelCall {
   readonly messages: readonly Message[];
   readonly catalog: Catalog;
   readonly settings: ModelSettings;
-  readonly outputSchema?: JsonSchema;
+  readonly outputSchema?: JsonSchema | null;
   /** Where the reply is shown. A side call has none. */
   readonly stream?: ReplyStream;
   /** The messages, without what hooks changed for this request alone. */
@@ -61,7 +61,7 @@ export function newCall(caller: ModelCaller, fields: CallFields): ModelCall {
 }
 
 /** Counts an attempt that was answered, or that cost something. */
-export function count(call: ModelCall, attempt: Omit<CallRecord, "callSite" | "profile">): void {
+export function countAttempt(call: ModelCall, attempt: Omit<CallRecord, "callSite" | "profile">): void {
   const { caller, callSite, route, stream, usages } = call;
   usages.push(attempt.usage);
   caller.record({ callSite, profile: route.key, ...attempt, ...(!stream && { isSideCall: true }) });

@@ -1,8 +1,8 @@
 import type { Completion, Usage } from "@vellumai/plugin-api";
 import { tokensOf } from "../log/message.js";
-import { blocksTokens, textTokens } from "../log/tokens.js";
+import { blocksTokens, NO_USAGE, textTokens } from "../log/tokens.js";
 import { Cancelled } from "../waiting/cancellation.js";
-import { count, type ModelCall } from "./call.js";
+import { countAttempt, type ModelCall } from "./call.js";
 import { priced } from "./prices.js";
 import type { Billing, ProviderEvent, RequestAdapted } from "./provider.js";
 import { toUsage } from "./reply.js";
@@ -34,9 +34,9 @@ export class Meter {
     const usage = billed.costUsd === undefined ? reported : billed;
     // A vendor that runs its own tools reads the prompt again after each, and bills the sum.
     const isSum = billing?.webSearches || content.some(({ type }) => type === "server_tool_use");
-    const size = isReported &&
-      (isSum || usage.isEstimated) && { contextTokens: isSum ? 0 : usage.inputTokens };
-    count(this.call, { model, stopReason, usage, ...(size || {}) });
+    const hidesSize = Boolean(isReported && (isSum || usage.isEstimated));
+    const size = hidesSize && { contextTokens: isSum ? 0 : usage.inputTokens };
+    countAttempt(this.call, { model, stopReason, usage, ...size });
     return usage;
   }
 
@@ -47,21 +47,16 @@ export class Meter {
     const { model } = route.provider;
     const reported = this.#reported;
     const isExact = reported?.inputTokens && !this.#uncounted;
-    const usage = priced(
-      isExact ? reported : this.#estimate(reported, textTokens(this.#uncounted)),
-      route,
-      model,
-    );
-    count(this.call, { model, stopReason: null, usage, isIncomplete: true });
+    const known = isExact ? reported : this.#estimate(reported, textTokens(this.#uncounted));
+    const usage = priced(known, route, model);
+    countAttempt(this.call, { model, stopReason: null, usage, isIncomplete: true });
     return usage;
   }
 
   #estimate(reported: Usage | undefined, moreOutput: number): Usage {
-    const { costUsd: _, inputTokens = 0, outputTokens = 0, ...cached } = reported ?? {};
-    const counts = {
-      inputTokens: inputTokens || requestTokens(this.call),
-      outputTokens: outputTokens + moreOutput,
-    };
-    return Object.freeze({ ...counts, ...cached, isEstimated: true });
+    const { costUsd: _, ...known } = reported ?? NO_USAGE;
+    const inputTokens = known.inputTokens || requestTokens(this.call);
+    const outputTokens = known.outputTokens + moreOutput;
+    return Object.freeze({ ...known, inputTokens, outputTokens, isEstimated: true });
   }
 }

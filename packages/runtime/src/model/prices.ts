@@ -28,23 +28,16 @@ export async function loadPrices(profiles: Profiles, { maxTurnCostUsd }: Limits)
       catalogue ??= await import("@pydantic/genai-prices");
     const window = vendor && catalogue?.calcPrice({}, model, { providerId: vendor })?.model.context_window;
     if (!route.configuredWindow && window && window < route.maxInputTokens) profiles.setWindow(route, window);
-    if (Number.isFinite(maxTurnCostUsd) && !route.price && !(vendor && listingOf(vendor, model))) {
-      throw new AgentError(
-        "invalid_config",
-        `limits.maxTurnCostUsd needs the price of "${model}", which is not in the catalogue. ` +
-          `Set profiles.${route.key}.price to { input, output }, in dollars for a million tokens.`,
-      );
-    }
+    if (!Number.isFinite(maxTurnCostUsd) || route.price || (vendor && listingOf(vendor, model))) continue;
+    const problem = `limits.maxTurnCostUsd needs the price of "${model}", which is not in the catalogue.`;
+    const advice = `Set profiles.${route.key}.price to { input, output }, in dollars for a million tokens.`;
+    throw new AgentError("invalid_config", `${problem} ${advice}`);
   }
 }
 
 /** Adds `costUsd` from the profile's price, the vendor's own figure or the catalogue, whichever is there first. */
-export function priced(
-  usage: Usage,
-  { price, provider }: Route,
-  answeringModel: string,
-  billing: Billing = {},
-): Usage {
+export function priced(usage: Usage, route: Route, answeringModel: string, billing: Billing = {}): Usage {
+  const { price, provider } = route;
   const { vendor, model, cachesForAnHour } = provider;
   const { tier, webSearches = 0, fileSearches = 0, isUncertain } = billing;
   if (price) return withCost(usage, costAt(price, usage), isUncertain || tier || webSearches || fileSearches);
@@ -59,12 +52,8 @@ export function priced(
   };
   const input = rateOf("input_mtok") ?? 0;
   const cacheWrite = rateOf("cache_write_mtok") ?? input;
-  const rates = {
-    input,
-    output: rateOf("output_mtok") ?? 0,
-    cacheRead: rateOf("cache_read_mtok"),
-    cacheWrite,
-  };
+  const output = rateOf("output_mtok") ?? 0;
+  const rates = { input, output, cacheRead: rateOf("cache_read_mtok"), cacheWrite };
   const hourTokens = billing.hourCacheWriteTokens ?? (cachesForAnHour ? (usage.cacheWriteTokens ?? 0) : 0);
   const extras = [
     [hourTokens / 1e6, (rateOf("cache_write_1h_mtok") ?? cacheWrite) - cacheWrite],

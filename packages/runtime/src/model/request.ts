@@ -1,5 +1,5 @@
 import type { Completion, Message, ModelSettings } from "@vellumai/plugin-api";
-import { kindOf, toRunError } from "../errors/errors.js";
+import { isTransient, kindOf, toRunError } from "../errors/errors.js";
 import type { HookValues } from "../hooks/definitions.js";
 import { dispatch, editsOf, repairEdits, type Settled } from "../hooks/dispatch.js";
 import { isThinking, isToolUse } from "../log/blocks.js";
@@ -8,8 +8,15 @@ import { goOnMessage } from "../log/repair.js";
 import { addUsage, NO_USAGE } from "../log/tokens.js";
 import type { Catalog } from "../plugins/catalog.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
-import { isTransient, type Outcome, sendWithRetries } from "./attempt.js";
-import { type CallFields, count, deferredBy, type ModelCall, type ModelCaller, newCall } from "./call.js";
+import { type Outcome, sendWithRetries } from "./attempt.js";
+import {
+  type CallFields,
+  countAttempt,
+  deferredBy,
+  type ModelCall,
+  type ModelCaller,
+  newCall,
+} from "./call.js";
 import { mergeSettings, type Route } from "./profiles.js";
 import { TextFilter } from "./text-filter.js";
 
@@ -32,10 +39,8 @@ export async function requestReply(
   const failed = [...call.failed, route];
   const fallback = (isTransient(kind) || kind === "auth") && caller.engine.profiles.around(route, failed);
   if (fallback) {
-    caller.engine.logger.warn(
-      { ...caller.ids, kind },
-      `Profile "${route.key}" failed; trying "${fallback.key}".`,
-    );
+    const message = `Profile "${route.key}" failed; trying "${fallback.key}".`;
+    caller.engine.logger.warn({ ...caller.ids, kind }, message);
     return requestReply({ ...original, history, route: fallback, failed }, prepare);
   }
 
@@ -52,7 +57,7 @@ export async function requestReply(
     messages: history,
     decision: "stop",
   };
-  const derive = ({ messages }: typeof fields) => ({ messagesView: messages });
+  const derive = ({ messages }: typeof fields): Partial<typeof fields> => ({ messagesView: messages });
   const vetted = await dispatch(caller, "post-model-call", fields, { guards: deferredBy(call), derive });
   return { outcome, vetted };
 }
@@ -134,7 +139,7 @@ async function replyAsPlugin(call: ModelCall): Promise<Completion> {
   const stopReason = content.some(isToolUse) ? "tool_use" : "end_turn";
   const usage = Object.freeze({ ...NO_USAGE, costUsd: 0 });
   const answer = { model: call.route.provider.model, stopReason, usage };
-  count(call, { ...answer, plugin: editsOf("reply", call.edits).at(-1)?.plugin });
+  countAttempt(call, { ...answer, plugin: editsOf("reply", call.edits).at(-1)?.plugin });
   const filter = new TextFilter(call);
   return filter.finish({ ...answer, content }).finally(() => filter.close());
 }

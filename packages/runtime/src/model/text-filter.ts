@@ -67,7 +67,7 @@ export class TextFilter {
     if (holdsOn && !stream && isBlank(rest)) rest += await this.#chain.end("", true);
     if (holdsOn && stream) {
       const { held } = this.#chain;
-      const release = () =>
+      const release = (): Promise<string> =>
         new HoldBack({ site, name: "model-text", fields: { callSite }, held }).end("", true);
       stream.held = { pieces: held, release: this.#stream && release };
     }

@@ -59,9 +59,8 @@ export class PluginSet {
     if (this.#catalog?.changes === changes) return this.#catalog.whole;
     const base = this.base?.catalog;
     // A tool that the operator has added since takes the place of a tenant's of that name.
-    const own = this.own
-      .flatMap(({ tools }) => [...tools.values()])
-      .filter(({ info }) => !base?.get(info.name));
+    const added = this.own.flatMap(({ tools }) => [...tools.values()]);
+    const own = added.filter(({ info }) => !base?.get(info.name));
     const others = base?.tools ?? this.embedder.tools.values();
     this.#catalog = { changes, whole: base && own.length === 0 ? base : new Catalog([...others, ...own]) };
     return this.#catalog.whole;

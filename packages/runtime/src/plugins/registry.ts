@@ -181,10 +181,11 @@ export class PluginRegistry {
 
   #instantiate(plugin: Plugin, definitions: readonly ToolDefinition[]): Instance {
     const tools = new Map<string, Tool>();
-    const others = (): Instance["tools"][] =>
-      [this.#embedder, ...(this.#base?.current.instances ?? []), ...this.#instances.values()].flatMap(
-        (other) => (other && other.plugin.name !== plugin.name ? other.tools : []),
-      );
+    const others = (): Instance["tools"][] => {
+      const loaded = [...(this.#base?.current.instances ?? []), ...this.#instances.values()];
+      const all = plugin === EMBEDDER ? loaded : [this.#embedder, ...loaded];
+      return all.flatMap((other) => (other.plugin.name === plugin.name ? [] : other.tools));
+    };
     const add = (definition: ToolDefinition, rivals: readonly Instance["tools"][]): void => {
       const tool = compileTool(definition, plugin === EMBEDDER ? null : plugin.name);
       assertNameIsFree(tool, rivals);

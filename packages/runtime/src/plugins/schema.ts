@@ -105,9 +105,7 @@ function fromJson(schema: JsonSchema): CompiledSchema {
       const causes = errors.filter(({ keyword }) => keyword !== "properties" && keyword !== "false");
       const lines = causes
         .slice(0, MAX_ISSUES)
-        .map(({ instanceLocation, error }) =>
-          instanceLocation === "#" ? error : `${instanceLocation.slice(2)}: ${error}`,
-        );
+        .map(({ instanceLocation: at, error }) => (at === "#" ? error : `${at.slice(2)}: ${error}`));
       return { problem: lines.join(" ") || (errors[0]?.error ?? "") };
     },
   };

@@ -21,13 +21,8 @@ export async function indexTools(tools: readonly Tool[]): Promise<ToolSearch> {
 
   const fields = Object.keys(FIELD_WEIGHTS);
   const index = new MiniSearch({ idField: "name", fields, tokenize: termsOf });
-  index.addAll(
-    tools.map(({ spec, info }) => ({
-      ...spec,
-      category: info.category,
-      parameters: parametersOf(spec.input_schema),
-    })),
-  );
+  for (const { spec, info } of tools)
+    index.add({ ...spec, category: info.category, parameters: parametersOf(spec.input_schema) });
   const nameTerms = new Map(tools.map(({ spec }) => [spec.name, termsOf(spec.name)]));
 
   return (query) => {
@@ -36,10 +31,8 @@ export async function indexTools(tools: readonly Tool[]): Promise<ToolSearch> {
     for (const term of termsOf(query).slice(0, MAX_QUERY_WORDS)) {
       // A word counts once for a tool, by whichever of its forms fits that tool best.
       const best = new Map<string, number>();
-      for (const form of new Set([
-        term,
-        ...synonyms.flatMap(([said, meant]) => (said.includes(term) ? meant : [])),
-      ])) {
+      const alike = synonyms.flatMap(([said, meant]) => (said.includes(term) ? meant : []));
+      for (const form of new Set([term, ...alike])) {
         sought.add(form);
         for (const { id, score } of index.search(form, { tokenize: (one) => [one], boost: FIELD_WEIGHTS })) {
           best.set(id, Math.max(best.get(id) ?? 0, form === term ? score : score * SYNONYM_WEIGHT));

@@ -59,24 +59,12 @@ export function compileTool(definition: ToolDefinition, plugin: string | null): 
     if (definition.client === true && definition.execute)
       throw new Malformed("a client tool is run by the client, so it has none", ["execute"]);
 
-    const {
-      name = "",
-      description = "",
-      defaultRiskLevel = "medium",
-      category = null,
-      readOnly = false,
-    } = definition;
+    const { name = "", description = "" } = definition;
+    const { defaultRiskLevel: riskLevel = "medium", category = null, readOnly = false } = definition;
     const schema = within("input_schema", () => compileInput(definition));
     const input_schema = Object.freeze({ type: "object", ...schema.json });
     const spec = Object.freeze({ name, description: description.toWellFormed(), input_schema });
-    const info = Object.freeze({
-      name,
-      plugin,
-      riskLevel: defaultRiskLevel,
-      category,
-      readOnly,
-      ...defaultsOf(schema.json),
-    });
+    const info = Object.freeze({ name, plugin, riskLevel, category, readOnly, ...defaultsOf(schema.json) });
     return { definition, info, spec, schema, digest: digest(JSON.stringify(spec)), tokens: jsonTokens(spec) };
   });
 }

@@ -1,6 +1,5 @@
 import type { AgentLoopExitReason, Json } from "@vellumai/plugin-api";
 import { AgentError, kindOf, toAgentError, toErrorData } from "../errors/errors.js";
-import { expiryOf } from "../log/answers.js";
 import type { NewEntry } from "../log/entries.js";
 import { NONE } from "../log/plain.js";
 import { eraseReplacement } from "../log/rewind.js";
@@ -64,7 +63,7 @@ export function logEnding(run: Run, exit: Exit, isWithdrawn: boolean): RunEnd {
   const sent = userText && sentText(run);
   const isRoot = conversation.parentId === null;
   for (const call of isRoot ? (exit.pending ?? NONE) : NONE)
-    if (!state.round?.listed.has(call.id)) journal.addPending(ids, call, expiryOf(call));
+    if (!state.round?.listed.has(call.id)) journal.addPending(ids, call);
   for (const event of closingEvents(exit, turn)) journal.add(ids, event);
   const end = state.lastEnd as RunEnd;
   // A root's failed turn may be resumed.

@@ -1,4 +1,4 @@
-import type { ContentBlock, OperationOutcome, RunSnapshot } from "@vellumai/plugin-api";
+import type { ContentBlock, OperationOutcome, RunSnapshot, StoredEvent } from "@vellumai/plugin-api";
 import { fromErrorData, toRunError } from "../errors/errors.js";
 import { dispatch } from "../hooks/dispatch.js";
 import { instrumented } from "../hooks/instrument.js";
@@ -33,29 +33,27 @@ export async function performRun(run: Run, opening: Opening | undefined): Promis
   }
   await run.commit("start of the turn");
 
+  const snapshot = (): RunSnapshot => snapshotOf(run);
+  const operation = { type: "run", scope, callSite: options.callSite, isResumed, snapshot } as const;
+  return instrumented(pipeline, operation, () => runToEnd(run, isResumed), describe);
+}
+
+async function runToEnd(run: Run, isResumed: boolean): Promise<RunEnd> {
+  const { pipeline, signal } = run;
   const context = {
     isResumed,
     get workingDir(): string {
-      return run.engine.workingDir(scope);
+      return run.engine.workingDir(run.scope);
     },
   };
-  const work = async (): Promise<RunEnd> => {
-    // It fires even for a run that starts cancelled, and a cancellation only cuts it short.
-    if (pipeline.has("turn-begin"))
-      await dispatch(run.signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
-    let exit: Exit = { reason: "checkpoint_handoff" };
-    if (run.mode !== "abandoned") exit = await loop(run).catch((thrown) => exitFor(run, thrown));
-    const end = await finish(run, exit);
-    if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
-    return end;
-  };
-  const snapshot = (): RunSnapshot => snapshotOf(run);
-  return instrumented(
-    pipeline,
-    { type: "run", scope, callSite: options.callSite, isResumed, snapshot },
-    work,
-    describe,
-  );
+  // It fires even for a run that starts cancelled, and a cancellation only cuts it short.
+  if (pipeline.has("turn-begin"))
+    await dispatch(signal.aborted ? run.uncancelled() : run, "turn-begin", context).catch(() => {});
+  let exit: Exit = { reason: "checkpoint_handoff" };
+  if (run.mode !== "abandoned") exit = await loop(run).catch((thrown) => exitFor(run, thrown));
+  const end = await finish(run, exit);
+  if (pipeline.has("turn-end")) await dispatch(run.uncancelled(), "turn-end", context);
+  return end;
 }
 
 /** Closes what the loop left open, tells `stop`, and stores the end. */
@@ -80,10 +78,8 @@ async function finish(run: Run, planned: Exit): Promise<RunEnd> {
     return end;
   } catch (thrown) {
     // The turn stays open in the store, and can be resumed. Listeners still hear the end.
-    const events = closingEvents(exitFor(run, thrown), turn).map(
-      (event) => stamp(event, run.ids, 0) as RunEnd,
-    );
-    for (const event of events) run.engine.emit(event);
+    const events = closingEvents(exitFor(run, thrown), turn).map((event) => stamp(event, run.ids, 0));
+    for (const event of events) run.engine.emit(event as StoredEvent);
     return events.at(-1) as RunEnd;
   }
 }

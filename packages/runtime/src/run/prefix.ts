@@ -1,6 +1,6 @@
 import type { Message } from "@vellumai/plugin-api";
-import { editsOf } from "../hooks/dispatch.js";
-import type { Contributions, PrefixChange, RequestEntry, SentRequest } from "../log/entries.js";
+import { type Edit, editsOf } from "../hooks/dispatch.js";
+import type { PrefixChange, RequestEntry, SentRequest, Shares } from "../log/entries.js";
 import { digest } from "../log/ids.js";
 import { factsOf, tokensOf } from "../log/message.js";
 import { deepFreeze, type Mutable, same } from "../log/plain.js";
@@ -16,13 +16,10 @@ import type { Run } from "./run.js";
  */
 export function watchPrefix(run: Run, allTools: Catalog, call: ModelCall): readonly Message[] {
   const { history, sent, reply } = run.state;
-  const system = contributions(run.system.digest, call, "systemPrompt", (text: string) => digest(text ?? ""));
-  const tools = contributions(
-    allTools.digest,
-    call,
-    "toolNames",
-    (names: string[]) => allTools.only(names).digest,
-  );
+  const prompts = editsOf("systemPrompt", call.edits);
+  const system = sharesOf(run.system.digest, prompts, (text) => digest((text as string | null) ?? ""));
+  const lists = editsOf("toolNames", call.edits);
+  const tools = sharesOf(allTools.digest, lists, (names) => allTools.only(names as string[]).digest);
   let { messages } = call;
 
   if (sent) {
@@ -31,10 +28,8 @@ export function watchPrefix(run: Run, allTools: Catalog, call: ModelCall): reado
       changeOf("system_prompt", sent.system, system) ??
       messageChange(sent, history.messages, call);
     if (change) announce(run, change, sent, call);
-    const remove = thinkingRemover(
-      messages,
-      change?.at ?? firstStaleThinking(messages, lengthOf(sent), reply),
-    );
+    const firstVoid = change?.at ?? firstStaleThinking(messages, lengthOf(sent), reply);
+    const remove = thinkingRemover(messages, firstVoid);
     if (remove) {
       const isPlain = messages === history.messages;
       run.edit(remove(history.messages));
@@ -44,40 +39,28 @@ export function watchPrefix(run: Run, allTools: Catalog, call: ModelCall): reado
 
   const at = sharedLength(history.messages, messages);
   const isPlain = at === history.length && at === messages.length;
-  const overlay = isPlain
-    ? undefined
-    : { plugin: editorAt(at, call), at, digests: messages.slice(at).map(digestOf) };
   const extra = isPlain ? 0 : Math.max(0, tokensOf(messages) - history.tokens);
   const overhead = call.catalog.tokens + textTokens(call.systemPrompt ?? "") + extra;
   const entry: Mutable<RequestEntry> = { type: "request" };
   if (!same(sent?.system, system)) entry.system = deepFreeze(system);
   if (!same(sent?.tools, tools)) entry.tools = deepFreeze(tools);
   if (sent?.overhead !== overhead) entry.overhead = overhead;
-  if (overlay) entry.overlay = deepFreeze(overlay);
+  if (!isPlain) {
+    const digests = messages.slice(at).map(digestOf);
+    entry.overlay = deepFreeze({ plugin: editorAt(at, call), at, digests });
+  }
   if (call.catalog !== allTools) entry.offered = call.catalog.names;
   run.log(entry);
   return messages;
 }
 
 /** Who made a field what it is: the embedder, and then each hook that edited it. */
-function contributions(
-  own: string,
-  call: ModelCall,
-  field: string,
-  digestOf: (value: never) => string,
-): Contributions {
-  const edited = editsOf(field, call.edits).map(
-    ({ plugin, after }) => [plugin, digestOf(after as never)] as const,
-  );
-  return [[null, own], ...edited];
+function sharesOf(own: string, edits: readonly Edit[], digestOf: (value: unknown) => string): Shares {
+  return [[null, own], ...edits.map(({ plugin, after }) => [plugin, digestOf(after)] as const)];
 }
 
 /** Blames the first party whose part differs, or who has stopped having one. */
-function changeOf(
-  cause: "tools" | "system_prompt",
-  before: Contributions,
-  now: Contributions,
-): PrefixChange | null {
+function changeOf(cause: "tools" | "system_prompt", before: Shares, now: Shares): PrefixChange | null {
   if (before.at(-1)?.[1] === now.at(-1)?.[1]) return null;
   const found = now.findIndex((part, index) => !same(before[index], part));
   const index = found < 0 ? now.length : found;

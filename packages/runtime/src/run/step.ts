@@ -39,15 +39,14 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
   closeWithUser(run);
   stream.beginReply();
 
-  const { outcome, vetted } = await requestReply(mainCall(run), (call) => prepare(run, call)).catch(
-    (thrown) => {
-      const isKept =
-        thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
-      if (isKept) logReply(run, counts, [textBlock(stream.text)]);
-      else stream.discard();
-      throw thrown;
-    },
-  );
+  const replying = requestReply(mainCall(run), (call) => prepare(run, call));
+  const { outcome, vetted } = await replying.catch((thrown) => {
+    const isKept =
+      thrown instanceof Cancelled && !isBlank(stream.text) && !run.pipeline.isGuarded("post-model-call");
+    if (isKept) logReply(run, counts, [textBlock(stream.text)]);
+    else stream.discard();
+    throw thrown;
+  });
 
   if (outcome instanceof Error) return afterRejection(run, counts, outcome, vetted);
   counts.overflowStep = 0;
@@ -74,12 +73,8 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
 function mainCall(run: Run): ModelCall {
   const { catalog, stream, history, system } = run;
   const { callSite, modelProfile, settings, outputSchema } = run.options;
-  const request = {
-    systemPrompt: system.text,
-    messages: history.messages,
-    outputSchema: outputSchema ?? undefined,
-  };
-  return newCall(run, { callSite, modelProfile, settings, catalog, stream, ...request });
+  const request = { systemPrompt: system.text, messages: history.messages, catalog, settings, outputSchema };
+  return newCall(run, { callSite, modelProfile, stream, ...request });
 }
 
 /** Runs `pre-model-call` and `retrieve`, and logs the request that comes of them. */

@@ -1,4 +1,6 @@
+import { scriptedProvider } from "@vellumai/testing";
 import { describe, expect, test } from "vitest";
+import { createRuntime } from "../index.js";
 import { isSummaryCall, never, plugin, start, tool, toolCall } from "../runtime.fixture.js";
 
 describe("a systemPrompt function", () => {
@@ -72,4 +74,14 @@ test("manual compaction keeps the last turn's context, however often it is asked
     await runtime.conversations.compact("c");
   }
   expect(tenants).toEqual(["acme", "zeta"]);
+});
+
+test("changing the options object afterwards does not change the runtime", async () => {
+  const provider = scriptedProvider(["Hi"]);
+  const options = { profiles: { main: { provider } }, systemPrompt: "First." };
+  const runtime = await createRuntime(options);
+  options.systemPrompt = "Second.";
+  await runtime.send({ prompt: "Hello" }).result;
+  await runtime.close();
+  expect(provider.requests[0].systemPrompt).toBe("First.");
 });

@@ -66,14 +66,13 @@ export async function fromChatRequest(
   // Another user's conversation is not read. `send` refuses it.
   const isRedo =
     (isRegenerate || named) && (await runtime.conversations.get(conversationId))?.userId === userId;
-  const redo = {
-    conversationId,
-    keptId: message.id,
-    isEdit: !isRegenerate,
-    seenId: lastMessageId ?? messageId,
-  };
-  const { retries, ...replacing } = isRedo ? await planRedo(runtime, redo) : {};
-  if (retries) return retry(runtime, conversationId, retries, signal);
+  const redo = { keptId: message.id, isEdit: !isRegenerate, seenId: lastMessageId ?? messageId };
+  const { retries, ...replacing } = isRedo ? await planRedo(runtime, conversationId, redo) : {};
+  if (retries) {
+    // The client has dropped the failed turn's reply, so the events start from that turn's beginning.
+    const earlier = await runtime.conversations.events(conversationId, { turnId: retries });
+    return afterEvents([earlier], runtime.resume(conversationId, { signal }));
+  }
   if (message.role !== "user")
     throw new AgentError("invalid_input", "Only the reply to a message can be regenerated.");
   const prompt = message.parts.flatMap(toBlocks);
@@ -91,24 +90,15 @@ function toBlocks({ type, text, url, filename }: z.infer<typeof partShape>): Con
   if (type === "text" && text) return [{ type, text }];
   if (type !== "file") return [];
   const [prefix, media_type] = /^data:([^;,]+)[^,]*;base64,/.exec(url?.slice(0, 512) ?? "") ?? [];
-  if (!url || !prefix || !media_type) {
-    throw new AgentError(
-      "invalid_input",
-      "A file in a chat request must be a base64 data URL. Links are not fetched.",
-    );
-  }
-  const source = {
-    type: "base64",
-    media_type,
-    data: url.slice(prefix.length),
-    ...(filename && { filename }),
-  } as const;
+  const problem = "A file in a chat request must be a base64 data URL. Links are not fetched.";
+  if (!url || !prefix || !media_type) throw new AgentError("invalid_input", problem);
+  const data = url.slice(prefix.length);
+  const source = { type: "base64", media_type, data, ...(filename && { filename }) } as const;
   return [{ type: media_type.startsWith("image/") ? "image" : "file", source }];
 }
 
 /** An edit, or a call of `regenerate`. */
 interface Redo {
-  conversationId: string;
   /** The last message that the client kept. */
   keptId: string;
   isEdit: boolean;
@@ -122,7 +112,8 @@ interface Redo {
  */
 async function planRedo(
   { conversations }: RuntimeMethods,
-  { conversationId: id, keptId, isEdit, seenId }: Redo,
+  id: string,
+  { keptId, isEdit, seenId }: Redo,
 ): Promise<{ retries?: string; replaces?: string; lastTurnId?: string }> {
   // The inbox is read first, because a turn moves from there to the log.
   const queued = (await conversations.queued(id)).map(({ turnId }) => turnId);
@@ -154,17 +145,6 @@ async function planRedo(
   if (!replaces || mayReplace) return { replaces, lastTurnId: last };
   const message = "This would erase a turn that the client has not seen. It must name that in lastMessageId.";
   throw new AgentError("conversation_changed", message);
-}
-
-/** Continues a failed turn. The client has dropped its reply, so the events start from the turn's beginning. */
-async function retry(
-  runtime: RuntimeMethods,
-  id: string,
-  turnId: string,
-  signal?: AbortSignal,
-): Promise<ChatTurn> {
-  const earlier = await runtime.conversations.events(id, { turnId });
-  return afterEvents([earlier], runtime.resume(id, { signal }));
 }
 
 /** Gives the runtime the approvals and tool outputs in a reply, for the calls that wait for this user. */

@@ -69,14 +69,15 @@ export function toUIMessages(
 }
 
 /** Refusals by turn, and what answers made of calls, by turn and call. */
-function readOutcomes(events: readonly StoredEvent[]): {
-  refusals: Map<string | null, string | undefined>;
-  amendments: Map<string, Partial<UIToolPart>>;
-  postponed: Set<string | undefined>;
-} {
-  const refusals = new Map<string | null, string | undefined>();
-  const amendments = new Map<string, Partial<UIToolPart>>();
-  const postponed = new Set<string | undefined>();
+interface Outcomes {
+  readonly refusals: Map<string | null, string | undefined>;
+  readonly amendments: Map<string, Partial<UIToolPart>>;
+  readonly postponed: Set<string | undefined>;
+}
+
+function readOutcomes(events: readonly StoredEvent[]): Outcomes {
+  const outcomes: Outcomes = { refusals: new Map(), amendments: new Map(), postponed: new Set() };
+  const { refusals, amendments, postponed } = outcomes;
   const asked = new Map<string, string>();
   for (const event of events) {
     if (event.type === "turn_completed") refusals.set(event.turnId, event.refusal);
@@ -90,7 +91,7 @@ function readOutcomes(events: readonly StoredEvent[]): {
     if (key && !approve) amendments.set(key, { state: "output-denied", approval: { id, approved: false } });
     else if (key && input) amendments.set(key, { input });
   }
-  return { refusals, amendments, postponed };
+  return outcomes;
 }
 
 /** The user's calls get a last step to themselves: `useChat` sends answers once that step is complete. */
@@ -107,19 +108,17 @@ function withWaiting(
     ),
     ...others.flatMap(([call, part]) => [toolPart(call), part]),
     { type: "step-start" },
-    ...asked.map(
-      (each): UIToolPart => ({
-        ...toolPart(shownCall(each)),
-        state: "approval-requested",
-        approval: { id: each.id },
-      }),
-    ),
+    ...asked.map(approvalPart),
     ...clientCalls.map((call) => ({ ...toolPart(call), providerExecuted: false })),
   ];
 }
 
 function toolPart({ id, name, input }: ToolCall): UIToolPart {
   return { type: `tool-${name}`, toolCallId: id, input, state: "input-available", providerExecuted: true };
+}
+
+function approvalPart(approval: Approval): UIToolPart {
+  return { ...toolPart(shownCall(approval)), state: "approval-requested", approval: { id: approval.id } };
 }
 
 function ending({ content, is_error }: ToolResultContent): Partial<UIToolPart> {

@@ -21,15 +21,12 @@ const DISCARD_NOTICE = "… [discarded]\n\n";
  * drops what was not kept. Any other cannot, so there it is marked, for code and for the reader.
  */
 export class ReplyWriter {
-  readonly #canReset: boolean;
   #parts: Partial<Record<Kind, Part>> = {};
   /** The calls whose input has begun to stream, and whether this attempt began them. */
   readonly #calls = new Map<string, { isCurrent: boolean }>();
   #count = 0;
 
-  constructor(canReset: boolean) {
-    this.#canReset = canReset;
-  }
+  constructor(private readonly canReset: boolean) {}
 
   get isStreaming(): boolean {
     return this.#calls.size > 0 || KINDS.some((kind) => this.#parts[kind]);
@@ -55,7 +52,7 @@ export class ReplyWriter {
 
   /** Another attempt follows. */
   *discard(): Chunks {
-    if (this.#canReset && this.isStreaming) yield* this.#reset();
+    if (this.canReset && this.isStreaming) yield* this.#reset();
     for (const part of Object.values(this.#parts)) part.repeated = "";
     for (const call of this.#calls.values()) call.isCurrent = false;
   }
@@ -70,7 +67,7 @@ export class ReplyWriter {
     const streamedIds = [...this.#calls.keys()];
     const lostIds = streamedIds.filter((id) => !keptIds.has(id));
     const isChanged = lostIds.length > 0 || KINDS.some((kind) => !this.#canExtendTo(kind, kept[kind]));
-    if (this.#canReset && isChanged) yield* this.#reset();
+    if (this.canReset && isChanged) yield* this.#reset();
 
     for (const kind of KINDS) {
       yield* this.#setText(kind, kept[kind]);

@@ -74,11 +74,8 @@ async function* toChunks(
     const { conversationId, turnId } = await turn.accepted;
     const writer = new MessageWriter(aiVersion === 7, turn.continuation);
     isRunning = true;
-    yield {
-      type: "start",
-      messageId: replyId(turnId),
-      messageMetadata: { conversationId, turnId, isRunning },
-    };
+    const messageMetadata = { conversationId, turnId, isRunning };
+    yield { type: "start", messageId: replyId(turnId), messageMetadata };
     yield* turn.continuation?.opening ?? [];
     for await (const event of turn) {
       const shown = event.turnId === turnId && eventForEndUser(event, show);

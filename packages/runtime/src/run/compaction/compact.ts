@@ -46,13 +46,8 @@ export async function compactBySummary(run: Run, plan: SummaryPlan): Promise<boo
   // With injected blocks gone, what has a mark is the request or an earlier summary.
   if (head.every(({ content }) => content.every(history.markOf))) return false;
 
-  const { trigger, instructions = null } = plan;
-  const { values } = await dispatch(run, "pre-compact", {
-    trigger,
-    messages: head,
-    instructions,
-    summary: null,
-  });
+  const fields = { trigger: plan.trigger, messages: head, instructions: plan.instructions ?? null };
+  const { values } = await dispatch(run, "pre-compact", { ...fields, summary: null });
   const { summary, count } = isBlank(values.summary ?? "")
     ? await summarise(run, head, { ...plan, instructions: values.instructions })
     : { summary: values.summary as string, count: cut };

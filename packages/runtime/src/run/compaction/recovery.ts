@@ -58,14 +58,9 @@ async function trySummary(run: Run, trigger: CompactionTrigger, isMinimal = fals
   const budget = budgetOf(run);
   // A refusal shows that the real limit is below what was sent, whatever the profile says.
   const limit = trigger === "overflow" ? Math.min(budget.limit, Math.max(budget.used, 4_000)) : budget.limit;
-  const tailTokens = Math.max(0, Math.min(limit, budget.used) - budget.overhead) * TAIL_SHARE;
+  const tail = Math.max(0, Math.min(limit, budget.used) - budget.overhead) * TAIL_SHARE;
   try {
-    return await compactBySummary(run, {
-      trigger,
-      limit,
-      isMinimal,
-      tailTokens: isMinimal ? null : tailTokens,
-    });
+    return await compactBySummary(run, { trigger, limit, isMinimal, tailTokens: isMinimal ? null : tail });
   } catch (thrown) {
     if (!AgentError.is(thrown, "provider_error")) throw thrown;
     run.engine.logger.warn({ ...run.ids, code: thrown.code }, "A summary failed; the history is unchanged.");

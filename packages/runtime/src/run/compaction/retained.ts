@@ -8,36 +8,30 @@ import type { Run } from "../run.js";
  * Gives back what compaction took of the kept results and the found tools' definitions. The newest come
  * back whole, as far as `tokens` allows, and the model is told how to get the rest.
  */
-export function restoredBlocks(
-  { state, catalog }: Run,
-  messages: readonly Message[],
-  tokens: number,
-): TextContent[] {
+export function restoredBlocks(run: Run, messages: readonly Message[], tokens: number): TextContent[] {
   let left = tokens;
-  const take = (size: number): boolean => {
-    const fits = size <= left;
-    if (fits) left -= size;
-    return fits;
+  /** Those that fit in what is left, newest first, and then the others. */
+  const fit = <Item>(items: readonly Item[], sizeOf: (item: Item) => number): [Item[], Item[]] => {
+    const whole = items.toReversed().filter((item) => {
+      const fits = sizeOf(item) <= left;
+      if (fits) left -= sizeOf(item);
+      return fits;
+    });
+    return [whole, items.filter((item) => !whole.includes(item))];
   };
+  const { retained } = run.state;
   const present = messages.flatMap(({ content }) => content).filter((block) => block.type === "tool_result");
-  const missing = state.retained.results.filter(
-    ({ text }) => !present.some(({ content }) => content === text),
-  );
-  const results = missing.toReversed().filter(({ text }) => take(textTokens(text)));
-  const found = catalog.deferred(state.retained.tools);
-  const tools = found.toReversed().filter((tool) => take(tool.tokens));
+  const missing = retained.results.filter(({ text }) => !present.some(({ content }) => content === text));
+  const [results, lostResults] = fit(missing, ({ text }) => textTokens(text));
+  const [tools, lostTools] = fit(run.catalog.deferred(retained.tools), (tool) => tool.tokens);
 
-  const texts = results
-    .toReversed()
-    .map(({ tool, text }) => wrapped("earlier_tool_result", `From ${tool}:\n${text}`));
-  const blocks = texts.concat(tools.length > 0 ? definitionsOf(tools) : []).map(textBlock);
-  const sources = [...new Set(missing.flatMap((each) => (results.includes(each) ? [] : each.tool)))].join(
-    ", ",
-  );
-  if (sources)
-    blocks.push(noticeBlock(`Earlier results of ${sources} no longer fit. Call again if need be.`));
-  const names = found.flatMap((tool) => (tools.includes(tool) ? [] : tool.info.name)).join(", ");
-  if (names)
-    blocks.push(noticeBlock(`You also found ${names}. ${SEARCH_TOOL} gives their definitions again.`));
-  return blocks;
+  const sources = [...new Set(lostResults.map(({ tool }) => tool))].join(", ");
+  const names = lostTools.map(({ info }) => info.name).join(", ");
+  const texts = [
+    ...results.reverse().map(({ tool, text }) => wrapped("earlier_tool_result", `From ${tool}:\n${text}`)),
+    tools.length > 0 ? definitionsOf(tools) : "",
+    sources && noticeBlock(`Earlier results of ${sources} no longer fit. Call again if need be.`).text,
+    names && noticeBlock(`You also found ${names}. ${SEARCH_TOOL} gives their definitions again.`).text,
+  ];
+  return texts.filter(Boolean).map(textBlock);
 }

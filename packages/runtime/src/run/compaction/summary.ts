@@ -25,7 +25,7 @@ export function summaryBlock(summary: string): ContentBlock {
 }
 
 /**
- * Summarises in pieces that fit `limit`, each call carrying the summary so far. The messages go as text with
+ * Summarises in pieces that fit the plan's limit, each call carrying the summary so far. The messages go as text with
  * their attachments, so a piece can end anywhere and needs no tools. A piece that overflows anyway is halved.
  * At the turn's cost limit it stops early, and `count` tells how many of the messages the summary covers.
  */
@@ -73,11 +73,8 @@ function countRead(messages: readonly Message[], rendered: ContentBlock[][], res
 }
 
 /** A summary that the output limit cuts is asked for again with more room, and is never used. */
-async function askForSummary(
-  run: Run,
-  blocks: ContentBlock[],
-  { instructions, limit }: SummaryPlan,
-): Promise<string> {
+async function askForSummary(run: Run, blocks: ContentBlock[], plan: SummaryPlan): Promise<string> {
+  const { instructions, limit } = plan;
   const usual = Math.min(MAX_SUMMARY_TOKENS, limit / 8);
   // Unless the task comes last, a small model copies the conversation out.
   const task = `\n\nSummarise everything above in at most ${Math.floor(usual / 2)} words.`;
@@ -139,12 +136,8 @@ function joined(parts: Part[]): ContentBlock[] {
 function render({ role, content }: Message, most: number): ContentBlock[] {
   const capped = (part: Part): Part =>
     typeof part === "string" && textTokens(part) > most ? `${takeTokens(part, most)} (cut)\n` : part;
-  const parts = [
-    role === "user" ? "User: " : "Assistant: ",
-    ...content.flatMap(renderBlock).map(capped),
-    "\n",
-  ];
-  return joined(parts).map((block) =>
+  const parts = content.flatMap(renderBlock).map(capped);
+  return joined([role === "user" ? "User: " : "Assistant: ", ...parts, "\n"]).map((block) =>
     block.type === "text" ? textBlock(escapeTag(block.text, "(?:conversation|earlier_summary)")) : block,
   );
 }

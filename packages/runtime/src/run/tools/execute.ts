@@ -25,10 +25,7 @@ export function execute(run: Run, plan: CallPlan, attempt = 1): Promise<Ending> 
     await progress.close(ending.type === "finished" && ending.failure === undefined).catch(unlessCancelled);
     return ending;
   };
-  return instrumented(run.pipeline, operation, work, (ending) => ({
-    ...statusOf(ending),
-    output: returnOf(plan, ending),
-  }));
+  return instrumented(run.pipeline, operation, work, (ending) => describe(ending, returnOf(plan, ending)));
 }
 
 async function perform(run: Run, plan: CallPlan, launch: Launch, show: Show): Promise<Ending> {
@@ -146,12 +143,12 @@ class Progress {
 }
 
 /** How a call's end looks to an instrument. */
-function statusOf(ending: Ending): OperationOutcome {
-  if (ending.type === "interrupted") return { status: "cancelled" };
-  if (ending.type === "waiting" || ending.outcome === "success") return { status: "ok" };
-  if (ending.failure === undefined) return { status: "error" };
+function describe(ending: Ending, output: ToolReturn | undefined): OperationOutcome {
+  if (ending.type === "interrupted") return { status: "cancelled", output };
+  if (ending.type === "waiting" || ending.outcome === "success") return { status: "ok", output };
+  if (ending.failure === undefined) return { status: "error", output };
   // What the tool threw is left out: `post-tool-use` has not vetted it yet.
-  return describeFailure(new Error("the tool threw or timed out"));
+  return { ...describeFailure(new Error("the tool threw or timed out")), output };
 }
 
 /** Undefined if the tool did not return in this run: it was cancelled, or only its subagent went on. */

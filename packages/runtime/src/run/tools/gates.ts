@@ -11,7 +11,6 @@ import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import type { BoundHook, HookSite } from "../../hooks/pipeline.js";
 import { same } from "../../log/plain.js";
-import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
 import { throwIfCancelled } from "../../waiting/cancellation.js";
 import { withDeadline } from "../../waiting/deadline.js";
@@ -41,18 +40,11 @@ export interface Gated {
   readonly gateData: readonly JsonObject[];
 }
 
-/** What a gate is told besides the call. */
-type Facts = Omit<HookValues<"pre-tool-use">, keyof Opinion | "tool" | "riskLevel">;
+/** What a gate is told, besides what follows from the call. */
+type Facts = Omit<HookValues<"pre-tool-use">, "decision" | "result" | "gateData" | "tool" | "riskLevel">;
 
-export async function askGate(
-  site: HookSite,
-  gate: BoundHook,
-  call: ToolCall,
-  offered: Catalog,
-  facts: Facts,
-): Promise<Opinion> {
-  const tool = offered.get(call.name)?.info ?? null;
-  const about = { call, tool, riskLevel: tool?.riskLevel ?? "high" };
+export async function askGate(site: HookSite, gate: BoundHook, facts: Facts, tool?: Tool): Promise<Opinion> {
+  const about = { tool: tool?.info ?? null, riskLevel: tool?.info.riskLevel ?? "high" };
   const question = { ...facts, ...about, decision: APPROVE, result: null, gateData: null };
   const { values } = await dispatch(site, "pre-tool-use", question, { hooks: [gate] });
   const { decision, result, gateData } = values;
@@ -70,7 +62,7 @@ export async function askGates(
   const facts = { callSite, isNonInteractive, trustClass, originalCall, messages: run.history.messages };
   const ask = (gate: BoundHook, call: ToolCall): Promise<Opinion> => {
     const [workingDir, approval] = [run.engine.workingDir(run.scope), grantFor?.(gate.plugin) ?? null];
-    return askGate(run, gate, call, offered, { ...facts, workingDir, approval });
+    return askGate(run, gate, { ...facts, call, workingDir, approval }, offered.get(call.name));
   };
 
   const gates = run.pipeline.chains["pre-tool-use"];
@@ -97,11 +89,9 @@ export async function askTool(run: Run, { definition, info }: Tool, parsed: Pars
     definition.needsApproval(parsed.value as never, scope, parsed.call.id);
   try {
     const enter = (): unknown => engine.enter({ plugin: info.plugin, tool: info.name }, ask, ids);
-    const isNeeded = (await withDeadline(enter, { signal, ms: engine.limits.hookTimeoutMs })) !== false;
-    return {
-      plugin,
-      decision: isNeeded ? { type: "defer", reason: `${info.name} needs approval.` } : APPROVE,
-    };
+    const isNeeded = await withDeadline(enter, { signal, ms: engine.limits.hookTimeoutMs });
+    if (isNeeded === false) return { plugin, decision: APPROVE };
+    return { plugin, decision: { type: "defer", reason: `${info.name} needs approval.` } };
   } catch (thrown) {
     throwIfCancelled(signal);
     const reason = `its needsApproval function failed: ${messageOf(thrown)}`;
@@ -129,16 +119,13 @@ export function verdictOf(opinions: readonly Opinion[], isApproved: boolean, use
 
   if (forbids.length > 0) return { type: "refuse", reason: joinReasons(forbids) };
   if (isApproved) return { type: "run" };
-  if (defers.length > 0) return approvalFor(defers, rejections, userId);
+  const objections = rejections.map(({ reason }) => reason);
+  if (defers.length > 0) return approvalFor(defers, objections, userId);
   const isRejected = rejections.length > 0 && all("consent").length === 0;
   return isRejected ? { type: "refuse", reason: joinReasons(rejections) } : { type: "run" };
 }
 
-function approvalFor(
-  defers: Decision<"defer">[],
-  rejections: Decision<"reject">[],
-  userId: string | null,
-): Verdict {
+function approvalFor(defers: Decision<"defer">[], rejections: string[], userId: string | null): Verdict {
   const approvers = defers.flatMap(({ approver }) => approver ?? []);
   const strangers = [...new Set(approvers)].filter((approver) => approver !== userId);
   // "operator" asks only for someone other than the user, which any named approver is.
@@ -152,7 +139,7 @@ function approvalFor(
     reason: joinReasons(defers),
     scope: [...new Set(scoped.map(({ scope }) => scope))].join("; ") || null,
     approver: others[0] ?? approvers[0] ?? null,
-    rejections: rejections.map(({ reason }) => reason),
+    rejections,
     canRemember: defers.every(({ canRemember }) => canRemember),
   };
   const scopes = Object.fromEntries(scoped.map(({ plugin, scope }) => [plugin, scope as string]));

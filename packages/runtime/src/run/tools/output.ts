@@ -6,8 +6,6 @@ import { type Deadline, isThenable } from "../../waiting/deadline.js";
 /** Shows text as a call's progress. */
 export type Show = (text: string) => void;
 
-type AnyIterator = Iterator<unknown> | AsyncIterator<unknown>;
-
 /**
  * Runs a generator or stream to its end, showing what it yields as progress. The output is what it
  * returns or, if that is nothing, all that it yielded. Any other output is given back as it is.
@@ -17,25 +15,21 @@ export function drain(output: unknown, show: Show, deadline: Pick<Deadline, "isO
   const iterator = types.isGeneratorObject(output)
     ? output
     : (output as Partial<AsyncIterable<unknown>> | null | undefined)?.[Symbol.asyncIterator]?.();
-  return iterator ? collect(iterator, show, deadline) : output;
-}
+  return iterator ? collect(iterator) : output;
 
-async function collect(
-  iterator: AnyIterator,
-  show: Show,
-  deadline: Pick<Deadline, "isOver">,
-): Promise<unknown> {
-  const yielded: unknown[] = [];
-  try {
-    while (!deadline.isOver) {
-      const { done, value } = await iterator.next();
-      if (done)
-        return value ?? (yielded.every((each) => typeof each === "string") ? yielded.join("") : yielded);
-      yielded.push(value);
-      show(typeof value === "string" ? value : `${asText(value)}\n`);
+  async function collect(items: Iterator<unknown> | AsyncIterator<unknown>): Promise<unknown> {
+    const yielded: unknown[] = [];
+    try {
+      while (!deadline.isOver) {
+        const { done, value } = await items.next();
+        if (done)
+          return value ?? (yielded.every((each) => typeof each === "string") ? yielded.join("") : yielded);
+        yielded.push(value);
+        show(typeof value === "string" ? value : `${asText(value)}\n`);
+      }
+    } finally {
+      await items.return?.(undefined);
     }
-  } finally {
-    await iterator.return?.(undefined);
   }
 }
 

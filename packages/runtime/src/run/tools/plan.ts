@@ -107,10 +107,8 @@ async function judge(run: Run, plan: CallPlan, edit: ToolCall | undefined): Prom
     verdict = verdictOf(opinions, false, scope.userId);
   }
   if (verdict.type === "refuse") throw new InvalidCall(verdict.reason);
-  if (
-    verdict.type === "ask" &&
-    (change || !(deferred && isAgreed && isCovered(verdict.request, deferred.approval)))
-  ) {
+  const approved = !change && isAgreed ? deferred?.approval : undefined;
+  if (verdict.type === "ask" && !(approved && isCovered(verdict.request, approved))) {
     if (started) throw new InvalidCall();
     const terms = { scopes: verdict.scopes, edited: plan.edited, parsed: parser.results };
     plan.ending = requestApproval(run, { call, ...verdict.request }, { ...terms, ...bindingOf(gated) });

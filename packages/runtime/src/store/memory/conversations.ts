@@ -29,10 +29,9 @@ export function conversationTable(state: State): ConversationTable {
     async update(id, changes, incarnation) {
       const row = state.find({ id, incarnation });
       if (!row) return null;
-      const kept = Object.entries({ ...row.record.metadata, ...changes }).filter(
-        ([key]) => changes[key] !== null,
-      );
-      row.record = { ...row.record, metadata: Object.fromEntries(kept) };
+      const merged = Object.entries({ ...row.record.metadata, ...changes });
+      const metadata = Object.fromEntries(merged.filter(([key]) => changes[key] !== null));
+      row.record = { ...row.record, metadata };
       return row.record;
     },
 

@@ -8,7 +8,7 @@ import { abortWithin } from "../waiting/deadline.js";
 /** What one runtime has for all of its tenants. */
 interface RuntimeServices extends Pick<PipelineServices, "logger" | "limits" | "emit"> {
   /** Until this aborts, errors that escape a plugin are caught. */
-  readonly containing: AbortSignal;
+  readonly containment: AbortSignal;
   /** Whether a critical plugin is loaded. An error may then quote text that it would not let through. */
   readonly isVetting: (tenantId?: string | null) => boolean;
 }
@@ -20,7 +20,7 @@ const WHAT = {
 
 /** Attributes calls and events to the tenant, and turns the errors that escape plugins into `plugin_fault` events. */
 export function servicesFor(tenantId: string | null, runtime: RuntimeServices): PipelineServices {
-  const { logger, limits, containing, isVetting } = runtime;
+  const { logger, limits, containment, isVetting } = runtime;
   const tag = { tenantId };
   // On Node 20, a spread followed by a field costs over twice as much, and every delta comes this way.
   const tagged = <T extends object>(value: T): T =>
@@ -44,10 +44,10 @@ export function servicesFor(tenantId: string | null, runtime: RuntimeServices): 
   }
 
   function contain<T>(callee: Callee, work: () => T, ids?: Partial<RunIds>): T {
-    if (containing.aborted) return work();
+    if (containment.aborted) return work();
     // What the embedder's own tool starts may outlive it and serve the application, whose errors are not ours to hide.
     if (callee.plugin === null) return runAs(undefined, work);
-    if (!users.has(containing)) catchStrays(containing);
+    if (!users.has(containment)) catchStrays(containment);
     const onStray: StrayHandler = (cause, thrown) =>
       runAs(undefined, () => report({ ...callee, ...ids }, cause, thrown));
     if (callee.hook ?? callee.tool) abortWithin((abort) => runAs(onStray, abort));

@@ -18,7 +18,6 @@ import {
 } from "./sources.js";
 import { CODE_EXTENSIONS } from "./surfaces.js";
 import { readJson } from "./text.js";
-import { noteLoad, releaseLastLoad } from "./unclaimed.js";
 import { reportUnloaded } from "./unloaded.js";
 
 /** What came of loading one source. */
@@ -33,7 +32,6 @@ export interface Assembly extends Partial<Omit<Placed, "imported">> {
 
 export async function assemble(source: Source, options: LoadOptions): Promise<Assembly> {
   const { name, kind, dir, stateDir } = source;
-  await releaseLastLoad(source);
   const problems = new Problems(name);
   const manifest = await manifestOf(source, problems);
   if (kind === "plugin") await reportUnloaded(dir, problems);
@@ -79,7 +77,10 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
   });
   const { imported, ...where } = placed ?? {};
   for (const problem of imported?.problems ?? []) {
-    problems.all.push({ ...problem, message: sandbox?.explain(problem.message) ?? problem.message });
+    problems.all.push({
+      ...problem,
+      message: sandbox?.restrictions.explain(problem.message) ?? problem.message,
+    });
   }
   const parts = imported?.parts && { ...imported.parts, tools: await acceptedTools(imported, problems) };
 
@@ -89,7 +90,6 @@ export async function assemble(source: Source, options: LoadOptions): Promise<As
     await placed?.release?.();
     return { plugin: null, isCritical: critical, problems };
   }
-  if (placed?.release) noteLoad(source, placed.release);
   const plugin = { ...parts, name, order: manifest.order ?? parts.order, critical, origin };
   return { plugin, ownHooks: imported?.ownHooks, isCritical: critical, problems, ...where };
 }

@@ -34,9 +34,9 @@ export async function isolate(url: string | URL, options: IsolateOptions = {}): 
       entry,
       config: structuredClone(config),
     };
-    isolated = new Isolated({ ...processOptions, name, plan }, { config: plan.config });
-    const { parts, problems, cannotCross } = await isolated.load();
-    if (cannotCross) throw new Error(`It can run only in this process, since ${cannotCross}.`);
+    isolated = new Isolated({ ...processOptions, plan }, { config: plan.config });
+    const { parts, problems, hasInstrument } = await isolated.load();
+    if (hasInstrument) throw new Error("It can run only in this process, since it has an instrument.");
     if (!parts) throw new Error(problems.find(({ severity }) => severity === "error")?.message);
     return { name, ...parts };
   } catch (cause) {

@@ -9,8 +9,7 @@ import type { Manifest } from "./manifest.js";
 import { withMethods } from "./methods.js";
 import { describeError, type LoadProblem, Problems } from "./problems.js";
 import { checkSettings, hooksWithConfig, type SettingsFiles, toolWithConfig } from "./settings.js";
-import { loadSkillTools } from "./skill-tools.js";
-import { type FoundTool, loadHooks, loadTools } from "./surfaces.js";
+import { type FoundTool, loadHooks, loadSkillTools, loadTools } from "./surfaces.js";
 
 /** What to import, as plain data. */
 export interface ImportPlan {

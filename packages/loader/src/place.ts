@@ -1,7 +1,13 @@
+import { LRUCache } from "lru-cache";
+import type { Isolated } from "./isolation/isolated.js";
+import { UNCLAIMED_MS } from "./isolation/process-options.js";
 import type { Manifest } from "./manifest.js";
 import type { Imported, ImportPlan } from "./parts.js";
 import type { PluginSandbox } from "./sandbox/confine.js";
 import { type LoadOptions, toolListsIn } from "./sources.js";
+
+/** Each plugin's last load. The next ends its unclaimed process, so a load that keeps failing piles none up. */
+const lastLoads = new LRUCache<string, Isolated>({ ttl: UNCLAIMED_MS, ttlAutopurge: true });
 
 /** A plugin's code, imported in the process that is to run it. */
 export interface Placed {
@@ -42,7 +48,6 @@ export async function place(
     warn(`It is not given ${name}, which this host keeps from every plugin.`);
   }
   const isolated = new Isolated({
-    name: plan.name,
     plan,
     env: wanted,
     secretEnv: options.secretEnv,
@@ -51,9 +56,12 @@ export async function place(
     wrap: sandbox && ((command) => sandbox.wrap({ ...command, cwd: plan.dir })),
     restrictions: sandbox?.restrictions,
   });
+  const key = JSON.stringify([plan.name, plan.dir]);
+  await lastLoads.get(key)?.release();
   const imported = await isolated.load();
-  if (!imported.cannotCross) return { imported, isIsolated: true, release: () => isolated.release() };
+  lastLoads.set(key, isolated);
+  if (!imported.hasInstrument) return { imported, isIsolated: true, release: () => isolated.release() };
   await isolated.release();
-  if (rule) throw new Error(`This host ${rule}, but ${imported.cannotCross}.`);
-  return here(imported.cannotCross);
+  if (rule) throw new Error(`This host ${rule}, but it has an instrument.`);
+  return here("it has an instrument");
 }

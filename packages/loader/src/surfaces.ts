@@ -1,11 +1,13 @@
-import { readFileSync } from "node:fs";
-import { extname, join, parse } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, extname, join, parse, resolve } from "node:path";
 import type { PluginHooks, ToolDefinition } from "@vellumai/plugin-api";
 import { closest } from "fastest-levenshtein";
 import { entriesOf } from "./files.js";
 import type { Importer } from "./importer.js";
 import { withMethods } from "./methods.js";
 import type { Problems } from "./problems.js";
+import { toolListsIn } from "./sources.js";
+import { readJson } from "./text.js";
 
 /** Where two files share a name, the earlier extension wins. */
 export const CODE_EXTENSIONS: readonly string[] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
@@ -56,8 +58,52 @@ export async function loadTools(dir: string, importer: Importer, problems: Probl
   return tools;
 }
 
+/** One entry of a TOOLS.json. The runtime checks the fields that it is given. */
+interface SkillTool extends Pick<ToolDefinition, "name" | "description" | "category" | "input_schema"> {
+  risk?: ToolDefinition["defaultRiskLevel"];
+  executor?: unknown;
+}
+
+/** The tools that the skills in these folders list. They are deferred: the model finds them when it needs them. */
+export async function loadSkillTools(
+  folders: readonly string[],
+  importer: Importer,
+  problems: Problems,
+): Promise<FoundTool[]> {
+  const found: FoundTool[] = [];
+  for (const file of folders.flatMap(toolListsIn)) {
+    for (const entry of (await problems.attempt(file, () => entriesIn(file))) ?? []) {
+      await problems.attempt(file, async () =>
+        found.push({ file, tool: await toSkillTool(entry, file, importer) }),
+      );
+    }
+  }
+  return found;
+}
+
+function entriesIn(file: string): SkillTool[] {
+  const { version = 1, tools } = Object(readJson(file));
+  if (Number(version) !== 1) throw new Error(`Its "version" is ${version}, and only 1 is known.`);
+  if (!Array.isArray(tools)) throw new Error('It has no list of "tools".');
+  return tools.map(Object);
+}
+
+async function toSkillTool(entry: SkillTool, file: string, importer: Importer): Promise<ToolDefinition> {
+  const { name, description, category, input_schema, risk: defaultRiskLevel, executor } = entry;
+  if (typeof executor !== "string") throw new Error(`The tool "${name}" has no "executor".`);
+  const path = resolve(dirname(file), executor.replaceAll("\\", "/"));
+  const subject = `The executor of "${name}", ${executor},`;
+  if (!existsSync(path)) throw new Error(`${subject} does not exist.`);
+  const { run } = await importer.importAll(path).catch((error) => {
+    throw new Error(`${subject} did not load: ${error?.message ?? error}`);
+  });
+  if (typeof run !== "function") throw new Error(`${subject} must export a function named run.`);
+  const tool = { name, description, category, input_schema, defaultRiskLevel, deferred: true };
+  return { ...tool, ...yieldDeclaredIn(path), execute: run as ToolDefinition["execute"] };
+}
+
 /** Vellum's tools have no `canYield`. One whose own code names `yieldToUser` means it. */
-export function yieldDeclaredIn(file: string): Pick<ToolDefinition, "canYield"> {
+function yieldDeclaredIn(file: string): Pick<ToolDefinition, "canYield"> {
   return readFileSync(file, "utf8").includes("yieldToUser") ? { canYield: true } : {};
 }
 

@@ -53,8 +53,7 @@ export async function watchPlugins(
   const changed = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
   let reloading = Promise.resolve();
-  const report = (error: unknown): void =>
-    options.onProblem?.(failure(basename(workspace), workspace, error));
+  const report = (error: unknown): void => reloader.fail(basename(workspace), workspace, error);
   const reload = async (): Promise<void> => {
     const paths = [...changed];
     changed.clear();
@@ -76,10 +75,6 @@ export async function watchPlugins(
     clearTimeout(timer);
     await reloading;
   };
-}
-
-function failure(plugin: string, file: string, error: unknown): LoadProblem {
-  return { plugin, file, message: describeError(error), severity: "error" };
 }
 
 function foldersOf(source: Source): readonly string[] {
@@ -121,7 +116,7 @@ class Reloader {
         await this.#unload(name, named.length > 0 ? "disable" : "uninstall");
       } else if (this.#seen.has(name)) {
         const message = "Its files are gone, but it guards the agent, so it runs until a restart.";
-        this.options.onProblem?.(failure(name, this.#seen.get(name) as string, message));
+        this.fail(name, this.#seen.get(name) as string, message);
       }
     }
     this.#seen = foldersByName(sources);
@@ -129,10 +124,12 @@ class Reloader {
       const holds = (path: string): boolean =>
         [...foldersOf(source), source.stateDir].some((dir) => stepsWithin(dir, path));
       if (!paths.some(holds)) continue;
-      await this.#load(source).catch((error) =>
-        this.options.onProblem?.(failure(source.name, codeDir(source), error)),
-      );
+      await this.#load(source).catch((error) => this.fail(source.name, codeDir(source), error));
     }
+  }
+
+  fail(plugin: string, file: string, error: unknown): void {
+    this.options.onProblem?.({ plugin, file, message: describeError(error), severity: "error" });
   }
 
   async #load(source: Source): Promise<void> {

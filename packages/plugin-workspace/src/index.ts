@@ -1,13 +1,43 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Plugin, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
+import type { Permissions, Plugin, Sandbox, ToolCall, UserPromptSubmitContext } from "@vellumai/plugin-api";
 import { eraseAttachments, upkeep, watchAttachments } from "./attachment-records.js";
 import { exclusionsOf, follow, tenantsOwn } from "./files/confine.js";
-import { readOptions, type Settings, type WorkspaceOptions } from "./options.js";
+import { readOptions, type Settings } from "./options.js";
 import { defineTools } from "./tools/definitions.js";
 import { prepareCall } from "./tools/prepare-call.js";
 
-export type { ShellOptions, WorkspaceOptions } from "./options.js";
+export interface WorkspaceOptions {
+  /** The directory that the tools work in. By default, the runtime's `workingDir`. */
+  workingDir?: string;
+  /** Files and folders that no file tool may touch, absolute or relative to the working directory. */
+  exclude?: readonly string[];
+  /** If true, only `read_file`, `list_files` and `search_files` are offered. */
+  readOnly?: boolean;
+  /** The size of a page of `read_file` when the model asks for none: 50,000 characters. */
+  pageChars?: number;
+  /** How long one listing or search may take: 20 seconds. */
+  searchTimeoutMs?: number;
+  /** `false` leaves the shell tool out. */
+  shell?: ShellOptions | boolean;
+}
+
+export interface ShellOptions {
+  /** Runs each command as `program -c command`. `/bin/bash` by default, or `/bin/sh` where that is missing. */
+  program?: string;
+  /** How long one command may take: 2 minutes. */
+  timeoutMs?: number;
+  /** How much output is kept, half from the start and half from the end: 30,000 characters. */
+  maxOutputChars?: number;
+  /** Variables of this process to pass on, beyond the few that hold no secrets. */
+  inheritEnv?: readonly string[];
+  /** Variables to set. */
+  env?: Readonly<Record<string, string>>;
+  /** Confines each command to the working directory. The tool's risk is then that of `write_file`. */
+  sandbox?: Sandbox;
+  /** What else a sandboxed command may reach. */
+  grant?: Permissions;
+}
 
 /** Tools that read, search and change the files of one directory, and run commands in it. */
 export function workspace(options: WorkspaceOptions = {}): Plugin {

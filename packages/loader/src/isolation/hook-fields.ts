@@ -3,7 +3,7 @@ import type { Fields } from "./plain.js";
 import { hasIdentity } from "./references.js";
 
 const MAX_READS = 1000;
-const UNSENT = { $: "unsent" };
+export const UNSENT = { $: "unsent" };
 
 /** Chooses what to send of a hook's context: all of it at first, and then only the objects that the hook reads. */
 export class HookFields {
@@ -37,8 +37,4 @@ export class HookFields {
     }
     return fields;
   }
-}
-
-export function hasUnsent(fields: Fields): boolean {
-  return Object.values(fields).includes(UNSENT);
 }

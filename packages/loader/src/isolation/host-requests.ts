@@ -1,36 +1,15 @@
-import type { AsyncResource } from "node:async_hooks";
 import type { PluginLogger } from "@vellumai/plugin-api";
-import type { FaultReporter } from "@vellumai/runtime/stand-in";
 import { LRUCache } from "lru-cache";
-import type { Restrictions } from "../sandbox/restrictions.js";
 import type { Call, HookArgument } from "./call.js";
 import { decode, type Encoded, encode } from "./codec.js";
+import type { Connection } from "./connection.js";
 import { sizeOf } from "./plain.js";
-import type { PluginProcess } from "./plugin-process.js";
 import { MAX_MESSAGE_BYTES, NO_CALL, type Outcome, type ToParent } from "./protocol.js";
-import type { HostFunction, References } from "./references.js";
+import type { HostFunction } from "./references.js";
 import { StoreReplay } from "./store-replay.js";
 
 type Request = ToParent & { type: "request" };
 type Owner = Pick<Call, "origin" | "asyncContext">;
-
-/** A call, as one process has it. */
-export interface Attempt {
-  readonly call: Call;
-  /** What the host returned to it. Each comes back as the very same object, as `ctx.spawn`'s must. */
-  lent?: Map<number, unknown>;
-}
-
-/** What outlasts each of a plugin's processes. */
-export interface PluginState {
-  readonly report: FaultReporter;
-  /** Where code runs that no call set going. */
-  readonly rootContext: AsyncResource;
-  /** What `init` was given, if it has been called. */
-  readonly init: HookArgument | undefined;
-  /** Ends each subscription that `init` made, in order. A later `init` takes them over, so no event is lost. */
-  readonly subscriptions: ((() => void) | undefined)[];
-}
 
 const MAX_PENDING = 10_000;
 const LEVELS: readonly unknown[] = ["debug", "info", "warn", "error"];
@@ -43,23 +22,17 @@ export class HostRequests {
   readonly #owners = new LRUCache<number, Owner>({ maxSize: 200_000, sizeCalculation: () => 1 });
   /** For a hook that reads a field for the first time after it has settled. */
   readonly #contexts = new LRUCache<number, HookArgument>({ max: 500, ttl: 60_000, ttlAutopurge: true });
-  readonly #pending = new Map<number, AbortController | undefined>();
+  readonly #pending = new Map<number, AbortController>();
   /** A function that the host returns undoes something, as `subscribe`'s does. */
   readonly #undos = new Set<() => void>();
   #subscribed = 0;
 
-  constructor(
-    private readonly child: PluginProcess,
-    private readonly references: References,
-    private readonly attempts: ReadonlyMap<number, Attempt>,
-    private readonly state: PluginState,
-    private readonly options: { readonly isTemporary: boolean; readonly restrictions?: Restrictions },
-  ) {}
+  constructor(private readonly connection: Connection) {}
 
   /** Undefined for a call that was moved to another process, and so may do nothing more in this one. */
   #ownerOf(id: number): Owner | undefined {
-    if (id === NO_CALL) return { origin: {}, asyncContext: this.state.rootContext };
-    return this.attempts.get(id)?.call ?? this.#owners.get(id);
+    if (id === NO_CALL) return { origin: {}, asyncContext: this.connection.supervisor.rootContext };
+    return this.connection.sent.get(id)?.call ?? this.#owners.get(id);
   }
 
   /** Keeps what is needed to serve a call's code after the call is over. */
@@ -71,19 +44,19 @@ export class HostRequests {
 
   forget(id: number): void {
     this.#owners.delete(id);
-    this.references.functions.delete(id);
+    this.connection.references.functions.delete(id);
   }
 
   serve(request: Request): void {
     const { id, wait } = request;
     const settle = (outcome: Outcome): void => {
       this.#pending.delete(id);
-      this.child.send({ type: "settle", id, outcome });
+      this.connection.child.send({ type: "settle", id, outcome });
     };
     const outcome = this.#run(request);
     if (outcome instanceof Promise) outcome.then(settle);
     else if (wait === "promise") settle(outcome);
-    if (wait === "block") this.child.answer(outcome instanceof Promise ? null : outcome);
+    if (wait === "block") this.connection.child.answer(outcome instanceof Promise ? null : outcome);
   }
 
   abort(id: number, reason: Encoded): void {
@@ -93,7 +66,9 @@ export class HostRequests {
   report({ owner, isRejection, thrown }: ToParent & { type: "fault" }): void {
     const cause = isRejection ? "unhandled_rejection" : "uncaught_exception";
     const call = this.#ownerOf(owner);
-    call?.asyncContext.runInAsyncScope(() => this.state.report(call.origin, cause, decode(thrown)));
+    call?.asyncContext.runInAsyncScope(() =>
+      this.connection.supervisor.report(call.origin, cause, decode(thrown)),
+    );
   }
 
   /** Takes back what the process had set up. */
@@ -103,36 +78,32 @@ export class HostRequests {
 
   close(): void {
     this.undo();
-    for (const controller of this.#pending.values()) controller?.abort();
+    for (const controller of this.#pending.values()) controller.abort();
     this.#contexts.clear();
   }
 
   #run({ id, owner, target, args }: Request): Outcome | Promise<Outcome> {
-    const attempt = this.attempts.get(owner);
+    const { references, sent } = this.connection;
+    const attempt = sent.get(owner);
     const returned = (value: unknown): Outcome => {
-      if (sizeOf(value, MAX_MESSAGE_BYTES) <= MAX_MESSAGE_BYTES)
-        return { value: this.references.encode(value) };
+      if (sizeOf(value, MAX_MESSAGE_BYTES) <= MAX_MESSAGE_BYTES) return { value: references.encode(value) };
       throw new RangeError("The host's answer is over 64 MB. Ask for less at once, as with `limit`.");
     };
     const threw = (thrown: unknown): Outcome => ({ thrown: encode(thrown) });
-    let controller: AbortController | undefined;
-    const signal = (): AbortController => {
-      controller ??= new AbortController();
-      return controller;
-    };
     try {
       const { asyncContext } = this.#ownerOf(owner) ?? {};
       if (!asyncContext) throw new Error("This call is being run again in another process.");
       if (this.#pending.size >= MAX_PENDING || this.#pending.has(id)) {
         throw new RangeError(`A plugin can wait for at most ${MAX_PENDING} answers of the host at once.`);
       }
-      const given = this.references.decode(args, attempt?.lent, signal);
+      const controller = new AbortController();
+      const given = references.decode(args, attempt?.lent, controller);
       if (!Array.isArray(given)) throw new TypeError("Expected a list of arguments.");
       if (typeof target === "string")
         return { value: asyncContext.runInAsyncScope(() => this.#useContext(target, given)) };
 
       // A function of a call that is over, such as `onOutput`, does nothing.
-      const work = this.references.functions.get(target);
+      const work = references.functions.get(target);
       const value = work && asyncContext.runInAsyncScope(() => this.#apply(work, given, attempt?.call));
       if (value instanceof Promise) {
         this.#pending.set(id, controller);
@@ -147,7 +118,8 @@ export class HostRequests {
 
   /** Only functions that must not take effect twice are named here. */
   #apply({ name, run }: HostFunction, args: unknown[], call: Call | undefined): unknown {
-    const { isTemporary, restrictions } = this.options;
+    const { isTemporary, supervisor } = this.connection;
+    const { restrictions } = supervisor.launch;
     const isInit = call?.callee.hook === "init";
     const method = /^(?:store\.(\w+)|notify)$/.exec(name);
     if (method && call && !call.isPinned && !call.address.runsOnce) {
@@ -168,7 +140,7 @@ export class HostRequests {
   }
 
   #subscribeOnce(subscribe: () => () => void): () => void {
-    const { subscriptions } = this.state;
+    const { subscriptions } = this.connection.supervisor;
     const at = this.#subscribed;
     subscriptions[at] ??= subscribe();
     this.#subscribed++;
@@ -180,17 +152,17 @@ export class HostRequests {
 
   /** The members of a hook's context, which the child may keep after the hook has settled. */
   #useContext(member: string, [id, first, ...rest]: unknown[]): Encoded {
-    const hook = this.attempts.get(id as number)?.call.hook ?? this.#contexts.get(id as number);
+    const hook = this.connection.sent.get(id as number)?.call.hook ?? this.#contexts.get(id as number);
     if (member === "read") {
       if (hook?.keys.includes(first as string))
-        return this.references.encodeField(hook.read(first as string));
+        return this.connection.references.encodeField(hook.read(first as string));
       throw new Error(
         `ctx.${first} is gone, since its hook ended long ago. Read it before the hook settles.`,
       );
     }
     if (member === "broadcast") (hook?.context.broadcast as (detail: unknown) => void)?.(first);
     if (member === "log" && LEVELS.includes(first)) {
-      const logger = (hook ?? this.state.init)?.context.logger as PluginLogger | undefined;
+      const logger = (hook ?? this.connection.supervisor.init)?.context.logger as PluginLogger | undefined;
       logger?.[first as keyof PluginLogger](...(rest as [string]));
     }
     return null;

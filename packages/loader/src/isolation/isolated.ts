@@ -2,15 +2,18 @@ import type { ContentBlock, HookName, Message } from "@vellumai/plugin-api";
 import { writableFields } from "@vellumai/runtime/internal";
 import { HOOK_SERVICES, type HookInput, IS_REMOTE, inputOf } from "@vellumai/runtime/stand-in";
 import type { Imported } from "../parts.js";
-import { UNCLAIMED_MS } from "../unclaimed.js";
 import type { HookArgument } from "./call.js";
 import type { Edit, ListEdit } from "./child/draft.js";
 import { applySplice } from "./histories.js";
 import type { Fields } from "./plain.js";
+import { UNCLAIMED_MS } from "./process-options.js";
 import type { Address } from "./protocol.js";
 import { type Launch, Supervisor } from "./supervisor.js";
 
 const NOT_VALUES = new Set([...HOOK_SERVICES, "idempotencyKey"]);
+
+/** A plugin with an instrument cannot run apart, and comes with no parts. */
+type Loaded = Imported & { readonly hasInstrument?: boolean };
 
 /** One plugin's supervisors: one for each runtime that has started it. */
 export class Isolated {
@@ -24,9 +27,8 @@ export class Isolated {
   ) {}
 
   /** Gives what the child imported, with functions that call the child's. */
-  async load(): Promise<Imported & { readonly cannotCross?: string }> {
-    const { parts, hasInstrument, ...found } = (await this.#spare().start()) as Imported & Fields;
-    if (hasInstrument) return { ...found, cannotCross: "it has an instrument" };
+  async load(): Promise<Loaded> {
+    const { parts, ...found } = (await this.#spare().start()) as Loaded;
     // Whatever the child says, it gets no instrument and no origin of its choosing.
     const { instrument: _, origin: __, ...allowed } = Object(parts);
     this.launch.critical ??= allowed.critical;
@@ -35,7 +37,7 @@ export class Isolated {
     for (const [name, hook] of Object.entries(hooks)) {
       if (typeof hook === "function") hooks[name] = this.#hookStub(name as HookName);
     }
-    return { ...found, parts: parts && { ...allowed, hooks }, cannotCross: undefined };
+    return { ...found, parts: parts && { ...allowed, hooks } };
   }
 
   /** Ends the process that no runtime has taken. Another starts if one does. */

@@ -12,3 +12,6 @@ export interface ProcessOptions {
   /** Changes how it is started, as a sandbox does. What runs in its place must pass on file descriptors 3 to 5. */
   readonly wrap?: (command: Command) => SandboxedCommand | Promise<SandboxedCommand>;
 }
+
+/** The process that imported a plugin waits this long for a runtime to start it. */
+export const UNCLAIMED_MS = 60_000;

@@ -24,7 +24,7 @@ const sources = new WeakMap<object, unknown>();
 /** What one child has been given that is more than data: functions, histories, and objects with an identity. */
 export class References {
   readonly functions: Map<number, HostFunction> = new Map();
-  readonly #histories: SentHistories;
+  readonly histories: SentHistories;
   readonly #shared = new WeakMap<object, Tag>();
   readonly #collected: FinalizationRegistry<number | string>;
   #lastId = 0;
@@ -35,7 +35,7 @@ export class References {
     private readonly stubOf: (address: Address) => Callable,
     forget: (id: number | string) => void,
   ) {
-    this.#histories = new SentHistories(cacheChars, () => this.nextId(), forget);
+    this.histories = new SentHistories(cacheChars, forget);
     this.#collected = new FinalizationRegistry(forget);
   }
 
@@ -58,24 +58,20 @@ export class References {
     if (typeof value === "string") return value;
     const known = this.#shared.get(value as object);
     if (known) return known;
-    return isHistory(value) ? this.#histories.refer(value) : this.encode(value, given);
+    return isHistory(value) ? this.histories.refer(value) : this.encode(value, given);
   }
 
   /** `lent` has what the host returned to the call, and `controller` stands for a signal of the child's. */
-  decode(root: Encoded, lent?: Map<number, unknown>, controller?: () => AbortController): unknown {
+  decode(root: Encoded, lent?: Map<number, unknown>, controller?: AbortController): unknown {
     return decode(root, (tag) => {
       if (tag.$ === "lent") return lent?.get(tag.id);
       if (tag.$ === "function") return this.#stub(tag);
       if (tag.$ === "parsed") return parsedInput(tag);
       if (tag.$ === "schema") return this.#schema(tag);
       if (tag.$ !== "signal") return undefined;
-      if ("reason" in tag) controller?.().abort(decode(tag.reason));
-      return controller?.().signal;
+      if ("reason" in tag) controller?.abort(decode(tag.reason));
+      return controller?.signal;
     });
-  }
-
-  clear(): void {
-    this.#histories.clear();
   }
 
   #referToFunction(work: Callable, path: readonly string[], holder: unknown, given?: number[]): Tag {

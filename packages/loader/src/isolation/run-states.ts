@@ -1,8 +1,8 @@
 import type { RunScope } from "@vellumai/plugin-api";
-import type { FaultReporter } from "@vellumai/runtime/stand-in";
 import { type Call, ProcessEnded } from "./call.js";
 import { LostVariables } from "./lost-variables.js";
 import type { RunState } from "./protocol.js";
+import type { Supervisor } from "./supervisor.js";
 
 /** Well above what a child makes of the most that it copies. */
 const MAX_COPY_CHARS = 2 ** 23;
@@ -21,10 +21,7 @@ export class RunStates {
   readonly variables: LostVariables = new LostVariables();
   readonly #states = new WeakMap<RunScope, Kept>();
 
-  constructor(
-    private readonly report: FaultReporter,
-    private readonly isCritical: () => boolean,
-  ) {}
+  constructor(private readonly supervisor: Supervisor) {}
 
   keep({ scope }: Call, state: RunState | undefined, process: symbol): void {
     if (scope) this.variables.noteServed(scope, process);
@@ -58,13 +55,13 @@ export class RunStates {
       );
     if (!kept) return undefined;
     const isEnding = call.callee.hook === "stop" || call.callee.hook === "turn-end";
-    if (kept.loss && this.isCritical() && !isEnding) throw kept.loss;
+    if (kept.loss && this.supervisor.launch.critical === true && !isEnding) throw kept.loss;
     if (!isNew) return undefined;
     kept.holders.push(process);
     return kept.copy;
   }
 
   #tell({ asyncContext, origin }: Call, message: string): void {
-    asyncContext.runInAsyncScope(() => this.report(origin, "process_ended", message));
+    asyncContext.runInAsyncScope(() => this.supervisor.report(origin, "process_ended", message));
   }
 }

@@ -18,10 +18,10 @@ interface SentList {
 export class SentHistories {
   readonly #lists = new WeakMap<Message, SentList>();
   readonly #held: LRUCache<number, true>;
-  readonly #nextId: () => number;
+  /** It counts down, so no id is that of a shared object or a call. */
+  #lastId = 0;
 
-  constructor(maxChars: number, nextId: () => number, forget: (id: number) => void) {
-    this.#nextId = nextId;
+  constructor(maxChars: number, forget: (id: number) => void) {
     this.#held = new LRUCache({
       maxSize: Math.ceil(maxChars),
       ttl: KEPT_MS,
@@ -32,7 +32,7 @@ export class SentHistories {
 
   refer(messages: readonly Message[]): Tag {
     const known = messages.find((message) => this.#held.has(this.#lists.get(message)?.id ?? 0));
-    const list = (known && this.#lists.get(known)) ?? { id: this.#nextId(), messages: [], chars: 0 };
+    const list = (known && this.#lists.get(known)) ?? { id: --this.#lastId, messages: [], chars: 0 };
     const old = list.messages;
     let places: Map<Message, number> | undefined;
     const find = (message: Message, expected: number): number => {

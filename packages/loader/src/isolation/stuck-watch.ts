@@ -1,5 +1,5 @@
-import { type Call, TICK_MS } from "./call.js";
-import type { PluginProcess } from "./plugin-process.js";
+import { type Call, ProcessEnded, TICK_MS } from "./call.js";
+import type { Connection } from "./connection.js";
 
 /** How long code that never yields may keep other calls waiting. */
 export const PATIENCE_MS = {
@@ -12,18 +12,7 @@ export const PATIENCE_MS = {
   /** Code that blocks outside JavaScript cannot be stopped, except with the tools that wait behind it. */
   forNative: 30_000,
 };
-export const STUCK = "was stuck in code that never yields";
-
-export interface Watched {
-  readonly child: PluginProcess;
-  readonly sent: ReadonlyMap<number, { readonly call: Call }>;
-  /** Its patience doubles whenever a call that was taken to be stuck proves only slow. */
-  readonly client: { leastPatienceMs: number };
-  isRetired(): boolean;
-  retire(reason: string, running: number): void;
-  /** The code of this call is being stopped. */
-  onStopped(id: number): void;
-}
+const STUCK = "was stuck in code that never yields";
 
 /** Tells when a process is stuck, and then ends it, retires it or stops the code that blocks it. */
 export class StuckWatch {
@@ -33,7 +22,7 @@ export class StuckWatch {
   /** The call whose code the child has been told to stop. */
   #stopping: number | undefined;
 
-  constructor(private readonly watched: Watched) {}
+  constructor(private readonly connection: Connection) {}
 
   get isWaiting(): boolean {
     return this.#blockedMs !== null;
@@ -41,27 +30,27 @@ export class StuckWatch {
 
   ping(): void {
     this.#blockedMs = 0;
-    this.watched.child.send({ type: "ping" });
+    this.connection.child.send({ type: "ping" });
   }
 
   /** The process has answered, or has ended. */
   clear(): void {
-    if (this.#stopping !== undefined) this.watched.child.status.write("shouldStopCode", 0);
+    if (this.#stopping !== undefined) this.connection.child.status.write("shouldStopCode", 0);
     this.#stopping = undefined;
     this.#blockedMs = null;
   }
 
   /** A long line of calls that do end is not a stuck process. */
   noteSettled({ wasStuck }: Call): void {
-    const { client } = this.watched;
-    if (wasStuck) client.leastPatienceMs = Math.min(2 * client.leastPatienceMs, PATIENCE_MS.usual);
+    const { supervisor } = this.connection;
+    if (wasStuck) supervisor.leastPatienceMs = Math.min(2 * supervisor.leastPatienceMs, PATIENCE_MS.usual);
     this.#blockedMs &&= 0;
   }
 
   /** A call that is alone may block until its deadline. Otherwise nobody loses time, and patience is short. */
   tick(elapsedMs: number, hasQueue: boolean): void {
     if (this.#blockedMs === null) return;
-    const { child, sent, client } = this.watched;
+    const { child, sent, supervisor } = this.connection;
     const [running, lastStarted] = [child.status.read("running"), child.status.read("lastStarted")];
     const isMoving = lastStarted > this.#lastStarted && sent.has(lastStarted);
     this.#blockedMs = isMoving ? 0 : this.#blockedMs + TICK_MS;
@@ -74,24 +63,24 @@ export class StuckWatch {
       call.deadline?.extend(elapsedMs);
       waitedMs = Math.max(waitedMs, call.blockedMs);
     }
-    if (this.#blockedMs >= Math.max(client.leastPatienceMs, PATIENCE_MS.usual - waitedMs))
+    if (this.#blockedMs >= Math.max(supervisor.leastPatienceMs, PATIENCE_MS.usual - waitedMs))
       this.#unstick(running, lastStarted, this.#blockedMs);
   }
 
   #unstick(running: number, lastStarted: number, blockedMs: number): void {
-    const { child, sent, isRetired, retire, onStopped } = this.watched;
-    for (const [id, { call }] of isRetired() ? [] : sent) {
+    const { child, sent, isInterrupted } = this.connection;
+    for (const [id, { call }] of isInterrupted ? [] : sent) {
       call.blockedMs += blockedMs;
       call.wasStuck = id === running;
     }
     const hasTools = [...sent].some(([id, { call }]) => call.address.runsOnce && id <= lastStarted);
     if (!hasTools || blockedMs >= PATIENCE_MS.forNative) child.kill(`${STUCK}, and was ended`);
-    else if (!isRetired()) retire(`${STUCK}, and was left to its tools`, running);
+    else if (!isInterrupted) this.connection.retire(`${STUCK}, and was left to its tools`, running);
     else if (running !== this.#stopping && (!sent.has(running) || blockedMs >= PATIENCE_MS.forTool)) {
       this.#stopping = running;
       child.status.write("shouldStopCode", 1);
       this.ping();
-      onStopped(running);
+      this.connection.fail(running, new ProcessEnded(STUCK, ", and this call was stopped. It may have run"));
     }
   }
 }

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "@vellumai/plugin-api";
 import { type FaultReporter, reporterOf } from "@vellumai/runtime/stand-in";
 import pLimit from "p-limit";
+import type { ImportPlan } from "../parts.js";
 import { describeError } from "../problems.js";
 import type { Restrictions } from "../sandbox/restrictions.js";
 import { Call, deadlineIn, type HookArgument, ProcessEnded, pauseDeadlines } from "./call.js";
-import { type Client, Connection, type Interruption } from "./connection.js";
+import { Connection, type Interruption } from "./connection.js";
 import { commandFor } from "./plugin-process.js";
 import type { ProcessOptions } from "./process-options.js";
 import type { Address } from "./protocol.js";
@@ -28,9 +29,7 @@ const MAX_INTERRUPTIONS = 24;
 const INIT = { name: "load.hook.init" };
 
 export interface Launch extends ProcessOptions {
-  readonly name: string;
-  /** What the child is to import. */
-  readonly plan: unknown;
+  readonly plan: ImportPlan;
   /** What its manifest says, or else the plugin itself. */
   critical?: boolean;
   readonly restrictions?: Restrictions;
@@ -41,11 +40,15 @@ export interface Launch extends ProcessOptions {
  * Those that were under way run again in temporary processes, in ever smaller groups, and only one that ends
  * a process of its own fails.
  */
-export class Supervisor implements Client {
+export class Supervisor {
+  /** Where code runs that no call set going. */
   readonly rootContext: AsyncResource = new AsyncResource("plugin");
-  readonly subscriptions: Client["subscriptions"] = [];
-  readonly runStates: RunStates = new RunStates(this.report.bind(this), () => this.launch.critical === true);
+  /** Ends each subscription that `init` made, in order. A later `init` takes them over, so no event is lost. */
+  readonly subscriptions: ((() => void) | undefined)[] = [];
+  readonly runStates: RunStates = new RunStates(this);
+  /** It doubles whenever a call that was taken to be stuck proves only slow. */
   leastPatienceMs: number = PATIENCE_MS.least;
+  /** What `init` was given, if it has been called. */
   init: HookArgument | undefined;
   readonly #connections = new Set<Connection>();
   /** Set while the main process takes calls. */
@@ -60,7 +63,7 @@ export class Supervisor implements Client {
   readonly #slots = { likely: pLimit(MAX_TEMPORARY), others: pLimit(MAX_TEMPORARY) };
 
   constructor(
-    private readonly launch: Launch,
+    readonly launch: Launch,
     private readonly toolStub: (address: Address) => Callable,
   ) {}
 
@@ -165,17 +168,14 @@ export class Supervisor implements Client {
     isTemporary: boolean,
     onInterrupted: (of: Interruption) => void,
   ): Promise<[Connection, unknown]> {
-    const command = await commandFor(this.launch.name, this.launch);
+    const command = await commandFor(this.launch.plan.name, this.launch);
     if (this.#isStopped) {
       command.close?.();
       throw new ProcessEnded("has shut down");
     }
     let isOpen = false;
     const interrupted = this.rootContext.bind((of: Interruption) => isOpen && onInterrupted(of));
-    const connection = new Connection(
-      { ...this.launch, command, isTemporary, onInterrupted: interrupted },
-      this,
-    );
+    const connection = new Connection(this, command, isTemporary, interrupted);
     this.#connections.add(connection);
     connection.ended.then(() => this.#connections.delete(connection));
     const submit = (call: Call): Promise<unknown> =>
@@ -236,7 +236,8 @@ export class Supervisor implements Client {
       await this.start();
       const [connection] = await this.#open(true, onInterrupted);
       resume();
-      if (kind === "likely") connection.lowerPriority();
+      // It may well spin, and should then take little time from the others.
+      if (kind === "likely") connection.child.send({ type: "lower-priority" });
       for (const call of calls) connection.submit(call);
       const done = connection.idle().then(() => void setTimeout(() => connection.stop(), LINGER_MS).unref());
       // Bystanders that are merely slow do not keep the next ones waiting.

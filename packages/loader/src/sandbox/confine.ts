@@ -16,8 +16,7 @@ import { type Manifest, manifestFile } from "../manifest.js";
 import type { Problems } from "../problems.js";
 import { cacheOfSandboxed, codeDir, GRANT_FILE, type LoadOptions, type Source } from "../sources.js";
 import { readJson } from "../text.js";
-import { explainDenial } from "./denials.js";
-import { type Restrictions, restrictionsWith } from "./restrictions.js";
+import { Restrictions } from "./restrictions.js";
 
 const MAX_DENIALS = 100;
 
@@ -26,8 +25,6 @@ export interface PluginSandbox extends Confinement {
   readonly permissions: PermissionLists;
   readonly cacheDir: string | undefined;
   readonly restrictions: Restrictions;
-  /** Adds the permission to ask for to a message, if the sandbox may be its cause. */
-  explain(message: string, cause?: unknown): string;
 }
 
 export function askedIn(dir: string): { asked: PermissionLists; isDeclared: boolean } {
@@ -83,10 +80,9 @@ export async function sandboxFor(
     denials.add(message);
     process.stderr.write(`Plugin "${name}": ${message}\n`);
   };
-  const explain: PluginSandbox["explain"] = (message, cause) => explainDenial(message, cause, read, write);
   return {
     permissions,
-    restrictions: restrictionsWith(explain),
+    restrictions: new Restrictions([...read, ...write]),
     cacheDir,
     env,
     wrap: (command) =>
@@ -97,7 +93,6 @@ export async function sandboxFor(
         hide: [...hide, ...openStoreFiles()],
       }),
     checkUrl: (url) => checkUrl(url, net),
-    explain,
   };
 }
 

@@ -38,12 +38,9 @@ import("node:worker_threads").then(({ parentPort }) => {
  * a thread can be stopped in the middle of one.
  */
 export class Matcher {
-  readonly #signal: AbortSignal;
   #worker: Worker | undefined;
 
-  constructor(signal: AbortSignal) {
-    this.#signal = signal;
-  }
+  constructor(private readonly signal: AbortSignal) {}
 
   /** Whether each text matches. */
   test(regex: RegExp, texts: readonly string[]): Promise<boolean[]> {
@@ -62,7 +59,7 @@ export class Matcher {
   async #ask<Answer>(job: readonly unknown[]): Promise<Answer> {
     this.#worker ??= new Worker(WORKER, { eval: true, execArgv: [], env: {} }).on("error", () => {});
     this.#worker.postMessage(job);
-    const [answer] = await once(this.#worker, "message", { signal: this.#signal }).catch((error: Error) => {
+    const [answer] = await once(this.#worker, "message", { signal: this.signal }).catch((error: Error) => {
       if (error.name !== "RangeError" && error.name !== "SyntaxError") throw error;
       throw new Refusal("The pattern is too complex to run. Use a simpler one.");
     });

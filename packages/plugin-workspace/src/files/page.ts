@@ -36,7 +36,7 @@ export async function takePage(
     shown = "";
   };
 
-  for await (const [chunk, isEncoded] of inPieces(withLineFeedsOnly(chunks), showsEncoded)) {
+  for await (const [chunk, isEncoded] of inPieces(chunks, showsEncoded)) {
     let note = isEncoded ? encodedNote(chunk) : null;
     for (let start = 0; start < chunk.length; ) {
       const lineFeed = chunk.indexOf("\n", start);
@@ -76,25 +76,21 @@ export async function takePage(
   return { lines, next: null, lastLine, hasEncoded };
 }
 
+/** Turns line ends into line feeds, and sets encoded data apart. */
 async function* inPieces(
   chunks: AsyncIterable<string>,
   showsEncoded: boolean,
 ): AsyncGenerator<[text: string, isEncoded: boolean]> {
-  for await (const chunk of chunks) {
-    const pieces = showsEncoded ? [chunk] : splitEncoded(chunk);
-    for (const [index, piece] of pieces.entries()) yield [piece, index % 2 === 1];
-  }
-}
-
-async function* withLineFeedsOnly(chunks: AsyncIterable<string>): AsyncGenerator<string> {
   let lineEnd: string | undefined;
   let held = "";
   for await (const chunk of chunks) {
     lineEnd ??= hasCrLineEnds(chunk) ? "\r" : "\r\n";
-    const text = held + chunk;
+    const whole = held + chunk;
     // A CRLF may lie across two chunks.
-    held = lineEnd === "\r\n" && text.endsWith("\r") ? "\r" : "";
-    yield text.slice(0, text.length - held.length).replaceAll(lineEnd, "\n");
+    held = lineEnd === "\r\n" && whole.endsWith("\r") ? "\r" : "";
+    const text = whole.slice(0, whole.length - held.length).replaceAll(lineEnd, "\n");
+    const pieces = showsEncoded ? [text] : splitEncoded(text);
+    for (const [index, piece] of pieces.entries()) yield [piece, index % 2 === 1];
   }
-  yield held;
+  yield [held, false];
 }

@@ -1,4 +1,4 @@
-import type { ShellOptions } from "../options.js";
+import type { ShellSettings } from "../options.js";
 
 /** Locations and locale. A list of what may pass, because a secret can have any name. */
 const INHERITED = new Set(
@@ -33,7 +33,7 @@ const UNATTENDED = {
   PIP_NO_INPUT: "1",
 };
 
-export function environmentFor({ inheritEnv = [], env, sandbox, grant }: ShellOptions): NodeJS.ProcessEnv {
+export function environmentFor({ inheritEnv = [], env, sandbox, grant }: ShellSettings): NodeJS.ProcessEnv {
   const named = [...inheritEnv, ...(grant?.env ?? [])];
   const inherited = Object.entries(process.env).filter(
     ([name, value = ""]) =>

@@ -104,16 +104,7 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 
 /** True if the event came before the time was up or the signal aborted. */
 function within(ms: number, event: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
-  return new Promise((resolve) => {
-    const settle = (happened: boolean): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", giveUp);
-      resolve(happened);
-    };
-    const giveUp = (): void => settle(false);
-    // After a stall, timers fire before input is read, so input gets one more turn.
-    const timer = setTimeout(() => setImmediate().then(giveUp), ms);
-    signal?.addEventListener("abort", giveUp);
-    void event.then(() => settle(true));
-  });
+  // After a stall, timers fire before input is read, so input gets one more turn.
+  const late = sleep(ms, null, { signal, ref: false }).then(() => setImmediate(false));
+  return Promise.race([event.then(() => true), late.catch(() => false)]);
 }

@@ -39,14 +39,8 @@ const selection = {
 
 /** Each tool's code is imported on its first call. */
 export function defineTools(settings: Settings): ToolDefinition[] {
-  if (settings.readOnly) return readingTools(settings);
-  const shell = settings.shell ? [shellTool(settings, settings.shell)] : [];
-  return [...readingTools(settings), ...writingTools(settings), ...shell];
-}
-
-function readingTools(settings: Settings): ToolDefinition[] {
   const timeoutMs = settings.searchTimeoutMs + DEADLINE_MARGIN_MS;
-  return [
+  const tools: ToolDefinition[] = [
     {
       ...READS,
       name: "read_file",
@@ -88,11 +82,6 @@ function readingTools(settings: Settings): ToolDefinition[] {
       }),
       execute: executor(settings, async () => (await import("./search-files.js")).run),
     },
-  ];
-}
-
-function writingTools(settings: Settings): ToolDefinition[] {
-  return [
     {
       ...WRITES,
       name: "write_file",
@@ -113,6 +102,8 @@ function writingTools(settings: Settings): ToolDefinition[] {
       execute: executor(settings, async () => (await import("./change-file.js")).edit),
     },
   ];
+  if (settings.shell) tools.push(shellTool(settings, settings.shell));
+  return tools.filter(({ readOnly }) => readOnly || !settings.readOnly);
 }
 
 function shellTool(settings: Settings, shell: ShellSettings): ToolDefinition {

@@ -2,7 +2,6 @@ import { hash } from "node:crypto";
 import { setImmediate as afterIo } from "node:timers/promises";
 import { AgentError } from "@vellumai/runtime";
 import sql, { bulk, raw } from "sql-template-tag";
-import type { Dialect } from "../sql/dialects.js";
 import type { Row, Work } from "../sql/engine.js";
 import { migrate, schemaVersion, tableNames } from "../sql/migrate.js";
 import { inPieces, run } from "../sql/query.js";
@@ -101,22 +100,19 @@ function* makeEmpty({ dialect, label }: Session, version: number): Work<void> {
   if (isPostgres) yield* run("alter table vellum_feed disable trigger vellum_feed_place");
 }
 
+/** Makes the numbering go on from where the source's had got to, and brings the format up to date. */
 function* finish({ dialect, label }: Session, tables: readonly Table[], feedPosition: number): Work<void> {
-  yield* resumeNumbering(dialect, tables, feedPosition);
-  yield* migrate(dialect, label);
-  if (dialect === "sqlite") yield* run(`pragma application_id = ${APPLICATION_ID}`);
-  else for (const { name } of tables) yield* run(`analyze ${name}`);
-}
-
-function* resumeNumbering(dialect: Dialect, tables: readonly Table[], feedPosition: number): Work<void> {
   if (dialect === "sqlite") {
     yield* run("delete from sqlite_sequence where name = 'vellum_feed'");
     yield* run(`insert into sqlite_sequence values ('vellum_feed', ${feedPosition})`);
-    return;
+    yield* run(`pragma application_id = ${APPLICATION_ID}`);
+    return yield* migrate(dialect, label);
   }
   yield* run("alter table vellum_feed enable trigger vellum_feed_place");
   for (const { name } of tables.filter(({ key }) => key.join() === "position")) {
     const last = name === "vellum_feed" ? feedPosition : `(select coalesce(max(position), 0) from ${name})`;
     yield* run(`select setval(pg_get_serial_sequence('${name}', 'position'), ${last} + 1, false)`);
   }
+  yield* migrate(dialect, label);
+  for (const { name } of tables) yield* run(`analyze ${name}`);
 }

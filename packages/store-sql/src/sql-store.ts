@@ -1,5 +1,6 @@
 import { AgentError, type Store } from "@vellumai/runtime";
 import type { Engine, Runner } from "./sql/engine.js";
+import { query } from "./sql/query.js";
 import { NO_TENANT, Tenant } from "./sql/tenant.js";
 import { pendingTable } from "./tables/approvals.js";
 import { conversationTable } from "./tables/conversations.js";
@@ -45,7 +46,8 @@ export function sqlStore(backend: Backend): Store {
 
   const engine: Runner = {
     read: (work) => use((open) => open.read(work)),
-    write: (work, options) => use((open) => open.write(work, options)),
+    write: (options, work) => use((open) => open.write(options, work)),
+    select: (statement) => use((open) => open.read(() => query(statement))),
   };
 
   const lifetime: Pick<Store, "open" | "close"> = {

@@ -66,7 +66,7 @@ export function postgresEngine(pool: Pool, retryTimeoutMs: number): Engine {
 
   return {
     read: (work) => retry(policy, () => withClient(pool, (client) => drive(client, work()))),
-    write(work, { lane, erases } = {}) {
+    write({ lane, erases }, work) {
       dropOldReceipts();
       if (lane === undefined) return alone(work);
       return lanes.run(lane, () => (erases ? alone(work) : together(lane, work)));

@@ -22,13 +22,15 @@ export interface WriteOptions {
   readonly lane?: string;
 }
 
-export interface Runner {
+export interface Engine {
   /** For work of one statement. */
   read<Result>(work: () => Work<Result>): Promise<Result>;
-  write<Result>(work: () => Work<Result>, options?: WriteOptions): Promise<Result>;
-}
-
-export interface Engine extends Runner {
+  write<Result>(options: WriteOptions, work: () => Work<Result>): Promise<Result>;
   /** Called once no work is under way. */
   close(): Promise<void>;
+}
+
+/** An open engine, as the tables use it. */
+export interface Runner extends Omit<Engine, "close"> {
+  select<Result = Row>(statement: Sql): Promise<Result[]>;
 }

@@ -49,7 +49,7 @@ async function connect(file: string, busyTimeoutMs: number): Promise<Engine> {
   }
   return {
     read: (work) => connection.read(work),
-    async write(work, { erases, deletes } = {}) {
+    async write({ erases, deletes }, work) {
       const result = await writer.write(function* () {
         if (erases) yield* oweWipe();
         return yield* work();

@@ -15,9 +15,18 @@ export function pendingTable<Call extends PendingCall>(
   kind: Kind,
 ): PendingTable<Call> {
   return {
-    list: (filter) => engine.read(() => listPending<Call>(tenant, kind, filter)),
+    async list({ conversationId, userId, approver, resolver }: ApprovalQuery & { resolver?: string }) {
+      // The sum keeps the planner from walking the answered ones to save a sort.
+      const pending = sql`
+        select body from vellum_approvals where answered = 0 and kind = ${kind}
+        and ${conversationId === undefined ? sql`tenant_id = ${tenant.id}` : sql`conversation_id = ${tenant.key(conversationId)}`}
+        ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
+        ${ifGiven(approver ?? resolver, (id) => sql`and approver = ${id}`)}
+        order by position + 0`;
+      return engine.read(() => queryBodies<Call>(pending));
+    },
     get: (id) => engine.read(() => readCall<Call>(tenant, id, kind)),
-    answer: (id, given, later) => engine.write(() => answer<Call>(tenant, id, given, { kind, later })),
+    answer: (id, given, later) => engine.write({}, () => answer<Call>(tenant, id, given, { kind, later })),
   };
 }
 
@@ -30,20 +39,6 @@ export function* addPending(tenant: Tenant, call: PendingCall): Work<void> {
     values (${tenant.id}, ${tenant.key(id)}, ${kind}, ${tenant.key(conversationId)}, ${turnId},
       ${tenant.key(userId)}, ${approver}, ${JSON.stringify(call)})
     on conflict do nothing`);
-}
-
-function listPending<Call>(
-  tenant: Tenant,
-  kind: Kind,
-  { conversationId, userId, approver, resolver }: ApprovalQuery & { resolver?: string },
-): Work<Call[]> {
-  // The sum keeps the planner from walking the answered ones to save a sort.
-  return queryBodies(sql`
-    select body from vellum_approvals where answered = 0 and kind = ${kind}
-    and ${conversationId === undefined ? sql`tenant_id = ${tenant.id}` : sql`conversation_id = ${tenant.key(conversationId)}`}
-    ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
-    ${ifGiven(approver ?? resolver, (id) => sql`and approver = ${id}`)}
-    order by position + 0`);
 }
 
 function* readCall<Call>(tenant: Tenant, id: string, kind?: Kind): Work<Call | null> {

@@ -1,7 +1,5 @@
-import type { JsonObject } from "@vellumai/plugin-api";
 import {
   AgentError,
-  type ConversationQuery,
   type ConversationRecord,
   type ConversationTable,
   type LogRecord,
@@ -20,41 +18,49 @@ import { type ConversationRow, toRecord } from "./rows.js";
 
 export function conversationTable(engine: Runner, tenant: Tenant): ConversationTable {
   const select = async (statement: Sql): Promise<ConversationRecord[]> =>
-    (await engine.read(() => query<ConversationRow>(statement))).map(toRecord);
+    (await engine.select<ConversationRow>(statement)).map(toRecord);
   return {
     create: async (conversation, entries) =>
-      (await engine.write(() => create(tenant, conversation, entries))) !== undefined,
-    update: (id, metadata, incarnation) =>
-      engine.write(() => update(tenant, id, metadata, incarnation), { lane: tenant.lane(id), deletes: true }),
+      (await engine.write({}, () => create(tenant, conversation, entries))) !== undefined,
+    update: (id, changes, incarnation) =>
+      engine.write({ lane: tenant.lane(id), deletes: true }, function* () {
+        const row = yield* lockConversation(tenant, id, "change");
+        if (!row || (incarnation ?? row.incarnation) !== row.incarnation) return null;
+        const record = toRecord(row);
+        const merged = Object.entries({ ...record.metadata, ...changes });
+        const metadata = Object.fromEntries(merged.filter(([key]) => changes[key] !== null));
+        yield* query(
+          sql`update vellum_conversations set metadata = ${JSON.stringify(metadata)} where id = ${tenant.key(id)}`,
+        );
+        yield* query(sql`delete from vellum_metadata where conversation_id = ${tenant.key(id)}`);
+        yield* indexMetadata(tenant, [{ id, metadata }]);
+        return { ...record, metadata };
+      }),
     get: async (id) =>
       (await select(sql`select * from vellum_conversations where id = ${tenant.key(id)}`))[0] ?? null,
-    list: (filter) => select(page(tenant, filter)),
-    unattended: (forMs = 0) => select(unattended(tenant, forMs)),
+    async list({ userId, parentId, metadata, after, limit }) {
+      // Any of these is confined to the tenant already, and has a narrower index than the tenant's.
+      const isNarrowed =
+        userId !== undefined || parentId !== undefined || Object.keys(metadata ?? {}).length > 0;
+      return select(sql`
+        select * from vellum_conversations
+        where parent_id ${parentId === undefined ? sql`is null` : sql`= ${tenant.key(parentId)}`}
+        ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
+        and ${isNarrowed ? sql`tenant_id || ''` : sql`tenant_id`} = ${tenant.id}
+        ${ifGiven(metadata, (pairs) => hasMetadata(tenant, pairs, userId !== undefined || parentId !== undefined))}
+        ${ifGiven(after, ({ updatedAt, id }) => sql`and (updated_at, id) < (${updatedAt}, ${tenant.key(id)})`)}
+        order by updated_at desc, id desc
+        ${ifGiven(limit, (count) => sql`limit ${count}`)}`);
+    },
+    unattended: (forMs = 0) =>
+      select(sql`
+        select * from vellum_conversations where id in (
+          select id from vellum_conversations where status = 'running' and updated_at <= ${NOW} - ${forMs}
+          union select conversation_id from vellum_inbox where added_at <= ${NOW} - ${forMs})
+        and parent_id is null and coalesce(lease_expires_at, 0) <= ${NOW} - ${forMs}
+        ${tenant.id ? sql`and tenant_id || '' = ${tenant.id}` : empty}`),
     delete: (...given) => eraseInBatches(engine, tenant, ...given),
   };
-}
-
-function page(tenant: Tenant, { userId, parentId, metadata, after, limit }: ConversationQuery): Sql {
-  // Any of these is confined to the tenant already, and has a narrower index than the tenant's.
-  const isNarrowed = userId !== undefined || parentId !== undefined || Object.keys(metadata ?? {}).length > 0;
-  return sql`
-    select * from vellum_conversations
-    where parent_id ${parentId === undefined ? sql`is null` : sql`= ${tenant.key(parentId)}`}
-    ${ifGiven(userId, (id) => sql`and user_id = ${tenant.key(id)}`)}
-    and ${isNarrowed ? sql`tenant_id || ''` : sql`tenant_id`} = ${tenant.id}
-    ${ifGiven(metadata, (pairs) => hasMetadata(tenant, pairs, userId !== undefined || parentId !== undefined))}
-    ${ifGiven(after, ({ updatedAt, id }) => sql`and (updated_at, id) < (${updatedAt}, ${tenant.key(id)})`)}
-    order by updated_at desc, id desc
-    ${ifGiven(limit, (count) => sql`limit ${count}`)}`;
-}
-
-function unattended(tenant: Tenant, forMs: number): Sql {
-  return sql`
-    select * from vellum_conversations where id in (
-      select id from vellum_conversations where status = 'running' and updated_at <= ${NOW} - ${forMs}
-      union select conversation_id from vellum_inbox where added_at <= ${NOW} - ${forMs})
-    and parent_id is null and coalesce(lease_expires_at, 0) <= ${NOW} - ${forMs}
-    ${tenant.id ? sql`and tenant_id || '' = ${tenant.id}` : empty}`;
 }
 
 /** Gives the new row, or nothing if the id is taken. */
@@ -82,23 +88,4 @@ export function* create(
   yield* addEntries(tenant, id, entries);
   yield* indexMetadata(tenant, [conversation]);
   return inserted;
-}
-
-function* update(
-  tenant: Tenant,
-  id: string,
-  changes: JsonObject,
-  incarnation?: string,
-): Work<ConversationRecord | null> {
-  const row = yield* lockConversation(tenant, id, "change");
-  if (!row || (incarnation ?? row.incarnation) !== row.incarnation) return null;
-  const record = toRecord(row);
-  const merged = Object.entries({ ...record.metadata, ...changes });
-  const metadata = Object.fromEntries(merged.filter(([key]) => changes[key] !== null));
-  yield* query(
-    sql`update vellum_conversations set metadata = ${JSON.stringify(metadata)} where id = ${tenant.key(id)}`,
-  );
-  yield* query(sql`delete from vellum_metadata where conversation_id = ${tenant.key(id)}`);
-  yield* indexMetadata(tenant, [{ id, metadata }]);
-  return { ...record, metadata };
 }

@@ -35,7 +35,7 @@ export async function eraseInBatches(
     return { ids: yield* eraseTrees(tenant, sql`where id in (${join(keys)})`), isLast: false };
   }
   for (const batches: string[][] = []; ; ) {
-    const { ids, isLast } = await engine.write(eraseSome, { erases: true });
+    const { ids, isLast } = await engine.write({ erases: true }, eraseSome);
     batches.push(ids);
     if (isLast) return batches.flat();
     onErased?.(ids);

@@ -2,7 +2,7 @@ import type { ConversationDeletion, ConversationsMove, UserErasure } from "@vell
 import { AgentError, type FeedTable, type NewFeedEntry } from "@vellumai/runtime";
 import sql, { bulk, empty, raw } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
-import { ifGiven, inPieces, query } from "../sql/query.js";
+import { ifGiven, inPieces } from "../sql/query.js";
 import type { Tenant } from "../sql/tenant.js";
 
 interface Publication {
@@ -20,10 +20,8 @@ const CURSOR = raw("coalesce(ordinal, position)");
 export function feedTable(engine: Runner, tenant: Tenant): FeedTable {
   return {
     async head() {
-      const [newest] = await engine.read(() =>
-        query(
-          sql`select ${CURSOR} as cursor from vellum_feed where tenant_id = ${tenant.id} order by ${CURSOR} desc limit 1`,
-        ),
+      const [newest] = await engine.select(
+        sql`select ${CURSOR} as cursor from vellum_feed where tenant_id = ${tenant.id} order by ${CURSOR} desc limit 1`,
       );
       return newest ? String(newest.cursor) : null;
     },
@@ -31,13 +29,12 @@ export function feedTable(engine: Runner, tenant: Tenant): FeedTable {
       if (after !== null && !/^\d{1,15}$/.test(after)) {
         throw new AgentError("invalid_input", "`after` must be a cursor from an earlier read of the feed.");
       }
-      const page = sql`
+      const rows = await engine.select<{ cursor: number; body: string }>(sql`
         select ${CURSOR} as cursor, body from vellum_feed where ${CURSOR} > ${Number(after)}
         ${userId === undefined && conversationId === undefined ? sql`and tenant_id = ${tenant.id}` : empty}
         ${ifGiven(userId, (id) => sql`and user_digest = ${tenant.digest(id)}`)}
         ${ifGiven(conversationId, (id) => sql`and conversation_id = ${tenant.key(id)}`)}
-        order by ${CURSOR} limit ${limit}`;
-      const rows = await engine.read(() => query<{ cursor: number; body: string }>(page));
+        order by ${CURSOR} limit ${limit}`);
       return rows.map(({ cursor, body }) => ({ ...JSON.parse(body), cursor: String(cursor) }));
     },
   };

@@ -1,5 +1,4 @@
 import type {
-  CancelItem,
   InboxItem,
   InboxTable,
   LeaseGrant,
@@ -19,16 +18,27 @@ import { type ConversationRow, toGrant } from "./rows.js";
 export function inboxTable(engine: Runner, tenant: Tenant): InboxTable {
   return {
     send: (conversation, item, maxQueued, leaseMs) =>
-      engine.write(() => send(tenant, conversation, item, maxQueued, leaseMs), {
-        lane: tenant.lane(conversation.id),
+      engine.write({ lane: tenant.lane(conversation.id) }, () =>
+        send(tenant, conversation, item, maxQueued, leaseMs),
+      ),
+    cancel: (item) =>
+      engine.write({}, function* () {
+        const id = yield* conversationOf(tenant, item.turnId);
+        if (id === undefined) return null;
+        yield* lockConversation(tenant, id, "change");
+        const endedMeanwhile = (yield* conversationOf(tenant, item.turnId)) === undefined;
+        if (endedMeanwhile) return null;
+        const [repeat] = yield* query(
+          sql`select id from vellum_inbox where kind = 'cancel' and turn_id = ${item.turnId} and conversation_id = ${tenant.key(id)}`,
+        );
+        if (!repeat) yield* addItem(tenant, id, item);
+        return id;
       }),
-    cancel: (item) => engine.write(() => cancel(tenant, item)),
     list: (conversationId, skip) => engine.read(() => readInbox(tenant, conversationId, skip)),
     async cancelled() {
-      const rows = await engine.read(() =>
-        query<{ id: string }>(
-          sql`select conversation_id as id from vellum_inbox where kind = 'cancel' ${tenant.id ? sql`and ${tenant.owns("conversation_id")}` : empty}`,
-        ),
+      const own = tenant.id ? sql`and ${tenant.owns("conversation_id")}` : empty;
+      const rows = await engine.select<{ id: string }>(
+        sql`select conversation_id as id from vellum_inbox where kind = 'cancel' ${own}`,
       );
       return [...new Set(rows.map(({ id }) => id))];
     },
@@ -94,33 +104,16 @@ export function* admission(
   { turnId }: SendItem,
   maxQueued: number,
 ): Work<"queued" | "duplicate" | "full"> {
-  if (yield* hasTurn(tenant, id, turnId)) return "duplicate";
+  const [known] = yield* query(sql`
+    select turn_id from vellum_log where conversation_id = ${tenant.key(id)} and turn_id = ${turnId}
+    union all select turn_id from vellum_inbox where kind = 'send' and turn_id = ${turnId} and conversation_id = ${tenant.key(id)}
+    limit 1`);
+  if (known) return "duplicate";
   if (length < maxQueued) return "queued";
   const [counted] = yield* query(
     sql`select count(*) as sends from vellum_inbox where conversation_id = ${tenant.key(id)} and kind = 'send'`,
   );
   return Number(counted?.sends) >= maxQueued ? "full" : "queued";
-}
-
-function* hasTurn(tenant: Tenant, id: string, turnId: string): Work<boolean> {
-  const found = yield* query(sql`
-    select turn_id from vellum_log where conversation_id = ${tenant.key(id)} and turn_id = ${turnId}
-    union all select turn_id from vellum_inbox where kind = 'send' and turn_id = ${turnId} and conversation_id = ${tenant.key(id)}
-    limit 1`);
-  return found.length > 0;
-}
-
-function* cancel(tenant: Tenant, item: CancelItem): Work<string | null> {
-  const id = yield* conversationOf(tenant, item.turnId);
-  if (id === undefined) return null;
-  yield* lockConversation(tenant, id, "change");
-  const endedMeanwhile = (yield* conversationOf(tenant, item.turnId)) === undefined;
-  if (endedMeanwhile) return null;
-  const [repeat] = yield* query(
-    sql`select id from vellum_inbox where kind = 'cancel' and turn_id = ${item.turnId} and conversation_id = ${tenant.key(id)}`,
-  );
-  if (!repeat) yield* addItem(tenant, id, item);
-  return id;
 }
 
 /** The root conversation in which the turn is unfinished or queued. */

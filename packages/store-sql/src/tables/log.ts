@@ -17,11 +17,10 @@ type Held = Pick<ConversationRow, "user_id" | "inbox_length">;
 
 export function logTable(engine: Runner, tenant: Tenant): LogTable {
   return {
-    append: (lease, commit) =>
-      engine.write(() => append(tenant, lease, commit), {
-        lane: tenant.lane(lease.conversationId),
-        erases: commit.discard !== undefined,
-      }),
+    append(lease, commit) {
+      const options = { lane: tenant.lane(lease.conversationId), erases: commit.discard !== undefined };
+      return engine.write(options, () => append(tenant, lease, commit));
+    },
     read: (conversationId, filter) => engine.read(() => readEntries(tenant, conversationId, filter)),
   };
 }

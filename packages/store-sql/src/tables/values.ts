@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { StoreEntry, StoreScan, StoreWrite } from "@vellumai/plugin-api";
+import type { StoreEntry, StoreWrite } from "@vellumai/plugin-api";
 import { AgentError, type ValueTable } from "@vellumai/runtime";
 import sql, { bulk, join } from "sql-template-tag";
 import type { Runner, Work } from "../sql/engine.js";
@@ -23,30 +23,25 @@ export function valueTable(engine: Runner, tenant: Tenant): ValueTable {
   return {
     async get(plugin, key) {
       const select = sql`select key, value, version from vellum_values where plugin = ${tenant.key(plugin)} and key = ${key}`;
-      return (await engine.read(() => query<ValueRow>(select))).map(toEntry)[0];
+      return (await engine.select<ValueRow>(select)).map(toEntry)[0];
     },
-    scan: async (plugin, range) => (await engine.read(() => scan(tenant, plugin, range))).map(toEntry),
+    async scan(plugin, { prefix = "", after, limit, reverse }) {
+      // SQLite seeks by the first of two bounds on a side, and `after` is the closer one.
+      const rows = await engine.select<ValueRow>(sql`
+        select key, value, version from vellum_values where plugin = ${tenant.key(plugin)}
+        ${ifGiven(after, (key) => (reverse ? sql`and key < ${key}` : sql`and key > ${key}`))}
+        and key >= ${prefix} and key <= ${prefix + LAST_SUFFIX}
+        order by key ${reverse ? sql`desc` : sql`asc`}
+        ${ifGiven(limit, (count) => sql`limit ${count}`)}`);
+      return rows.map(toEntry);
+    },
     write: (plugin, batch) =>
       engine
-        .write(() => write(tenant, plugin, batch), {
-          deletes: batch.some(({ value }) => value === undefined),
-        })
+        .write({ deletes: batch.some(({ value }) => value === undefined) }, () =>
+          write(tenant, plugin, batch),
+        )
         .catch((error) => (error === STALE ? false : Promise.reject(error))),
   };
-}
-
-function scan(
-  tenant: Tenant,
-  plugin: string,
-  { prefix = "", after, limit, reverse }: StoreScan,
-): Work<ValueRow[]> {
-  // SQLite seeks by the first of two bounds on a side, and `after` is the closer one.
-  return query(sql`
-    select key, value, version from vellum_values where plugin = ${tenant.key(plugin)}
-    ${ifGiven(after, (key) => (reverse ? sql`and key < ${key}` : sql`and key > ${key}`))}
-    and key >= ${prefix} and key <= ${prefix + LAST_SUFFIX}
-    order by key ${reverse ? sql`desc` : sql`asc`}
-    ${ifGiven(limit, (count) => sql`limit ${count}`)}`);
 }
 
 function* write(tenant: Tenant, plugin: string, unordered: readonly StoreWrite[]): Work<true> {

@@ -3,6 +3,11 @@ import { createRequire } from "node:module";
 import { isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
 
+/** Bounds what one memory adds to the index. */
+const MAX_WORDS = 128;
+/** Such as "[CLS]" and "<unk>". */
+const SPECIAL_TOKEN = /^[[<].+[\]>]$/;
+
 const [library, cacheDir, model] = process.argv.slice(2);
 process.on("disconnect", () => process.exit());
 // Ctrl-C at a terminal is meant for the turn.
@@ -35,16 +40,40 @@ const loading = load().catch((error) => {
   return new Promise(() => {});
 });
 
+/** The words of these tokens, each with the signs of the sum of its tokens' vectors. "##" continues a word. */
+function wordsIn({ data, dims: [, count, dimensions] }, tokens) {
+  const words = [];
+  for (const [place, token] of tokens.slice(0, count).entries()) {
+    if (place === 0 || !token.startsWith("##")) words.push({ text: "", places: [] });
+    words.at(-1).text += token.replace("##", "");
+    words.at(-1).places.push(place);
+  }
+  return words
+    .filter(({ text }) => /[\p{L}\p{N}]/u.test(text) && !SPECIAL_TOKEN.test(text))
+    .slice(0, MAX_WORDS)
+    .map(({ text, places }) => {
+      const signs = Array(Math.ceil(dimensions / 32)).fill(0);
+      for (let i = 0; i < dimensions; i++) {
+        let sum = 0;
+        for (const place of places) sum += data[place * dimensions + i];
+        signs[i >> 5] |= (sum > 0) << i;
+      }
+      return { text, signs };
+    });
+}
+
 process.on("message", async ({ id, values }) => {
   try {
     const embed = await loading;
-    const embeddings = [];
+    const [embeddings, words] = [[], []];
     // One at a time: a vector then owes nothing to its batch, and a query need not wait for an import.
     for (const value of values) {
-      embeddings.push(Array.from((await embed(value, { pooling: "mean" })).data));
+      const states = await embed(value);
+      embeddings.push(Array.from(states.mean(1).data));
+      words.push(wordsIn(states, embed.tokenizer.tokenize(value, { add_special_tokens: true })));
       await setImmediate();
     }
-    process.send({ id, embeddings });
+    process.send({ id, result: { embeddings, words } });
   } catch (error) {
     process.send({ id, error: error.message });
   }

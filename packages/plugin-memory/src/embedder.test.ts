@@ -288,7 +288,7 @@ test("vectors of another length are made again, and forgetting erases them", asy
   await (await start(embedderOf(32))).memory.import("ada", [{ text: "item 1" }]);
   const agent = await start(embedderOf(64));
   const [found] = await agent.memory.search("ada", "find 1", { explain: true });
-  expect(found.signals.near).toBeGreaterThan(1.5);
+  expect(found.signals.remarkNear).toBeGreaterThan(1.5);
   expect(onDisk("telltale")).toBe(true);
   await agent.memory.forget("ada", [found.id]);
   await expect.poll(() => onDisk("telltale"), SOON).toBe(false);

@@ -8,7 +8,12 @@ import type { Embedder, LocalModel } from "../types.js";
 const PEER = "@huggingface/transformers";
 export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 
-type Reply = { id: number; embeddings?: number[][]; error?: string; progress?: string; fatal?: string };
+/** `signs` has one bit for each dimension of its vector in that text. */
+export type Word = { readonly text: string; readonly signs: readonly number[] };
+/** Only a local model gives `words`. */
+export type Embedded = { readonly embeddings: number[][]; readonly words?: readonly Word[][] };
+
+type Reply = { id: number; result?: Embedded; error?: string; progress?: string; fatal?: string };
 
 /** `command` is the script of its process, and that one's arguments. */
 type Located = { readonly id: string; readonly command: readonly [string, ...string[]] };
@@ -38,7 +43,7 @@ export function locateModel({ local, cacheDir }: LocalModel): Located {
 
 /** A model in its own process, where it can neither stall nor crash the runtime's. It starts again when next needed. */
 export class LocalEmbedder implements Embedder {
-  readonly provider = "local";
+  readonly provider = "transformers";
   readonly modelId: string;
   readonly #command: Located["command"];
   readonly #waiting = new Map<number, (reply: Omit<Reply, "id">) => void>();
@@ -53,15 +58,15 @@ export class LocalEmbedder implements Embedder {
     background.signal.addEventListener("abort", () => this.#child?.kill());
   }
 
-  async doEmbed({ values }: { values: string[] }): Promise<{ embeddings: number[][] }> {
+  async doEmbed({ values }: { values: string[] }): Promise<Embedded> {
     const id = this.#calls++;
-    const { embeddings, error } = await new Promise<Omit<Reply, "id">>((settle) => {
+    const { result, error } = await new Promise<Omit<Reply, "id">>((settle) => {
       this.#waiting.set(id, settle);
       this.#child ??= this.#start();
       this.#child.send({ id, values });
     });
     this.#waiting.delete(id);
-    if (embeddings) return { embeddings };
+    if (result) return result;
     throw new Error(error);
   }
 

@@ -1,12 +1,19 @@
 import type { Background } from "../background.js";
 import type { Settings } from "../input.js";
+import { analyzeWords } from "../text/analyze.js";
 import type { Embedder } from "../types.js";
-import { DEFAULT_MODEL } from "./local.js";
+import { DEFAULT_MODEL, type Embedded, type Word } from "./local.js";
 import { PROBES } from "./probes.js";
 
 /** Short enough for the input limit of small models. */
 const MAX_CHARACTERS = /^.{0,2000}/su;
 const REST_MS = 30_000;
+
+export interface Embedding {
+  readonly vector: Int8Array;
+  /** For each of its first words but stop words, the term and then the signs of its vector. */
+  readonly words: Int32Array;
+}
 
 /** Each rests on its own, so that a model too slow for queries, or a text that it refuses, stops only one. */
 type Use = "queries" | "memories";
@@ -16,7 +23,7 @@ export class Model {
   /** Vectors stored under another are made again. */
   readonly id: string;
   readonly uses: Record<Use, { readonly prefix?: string; readonly timeoutMs: number; restsUntil: number }>;
-  #probes: Promise<Int8Array[]> | undefined;
+  #probes: Promise<Embedding[]> | undefined;
 
   constructor(
     private readonly embedder: Embedder,
@@ -46,7 +53,7 @@ export class Model {
   }
 
   /** The vectors of `PROBES`; none if the embedder cannot be reached. */
-  async probes(): Promise<Int8Array[]> {
+  async probes(): Promise<Embedding[]> {
     this.#probes ??= this.embed("memories", PROBES);
     const vectors = await this.#probes;
     if (vectors.length === 0) this.#probes = undefined;
@@ -54,7 +61,7 @@ export class Model {
   }
 
   /** A vector for each text; none if a call fails or the time is up. */
-  async embed(use: Use, texts: readonly string[]): Promise<Int8Array[]> {
+  async embed(use: Use, texts: readonly string[]): Promise<Embedding[]> {
     if (this.isResting(use)) return [];
     const { prefix = "", timeoutMs } = this.uses[use];
     const values = texts.map((text) => prefix + MAX_CHARACTERS.exec(text)?.[0]);
@@ -69,17 +76,25 @@ export class Model {
     }
   }
 
-  async #call(texts: readonly string[], abortSignal: AbortSignal): Promise<Int8Array[]> {
+  async #call(texts: readonly string[], abortSignal: AbortSignal): Promise<Embedding[]> {
     const most = (await this.embedder.maxEmbeddingsPerCall) || texts.length;
-    const vectors: Int8Array[] = [];
+    const vectors: Embedding[] = [];
     while (vectors.length < texts.length && !abortSignal.aborted) {
       const values = texts.slice(vectors.length, vectors.length + most);
-      const { embeddings } = await this.embedder.doEmbed({ values, abortSignal });
+      const { embeddings, words }: Embedded = await this.embedder.doEmbed({ values, abortSignal });
       if (embeddings.length !== values.length) throw new RangeError("The embedder skipped a text.");
-      vectors.push(...embeddings.map(quantize));
+      vectors.push(...embeddings.map((vector, i) => ({ vector: quantize(vector), words: pack(words?.[i]) })));
     }
     return vectors;
   }
+}
+
+function pack(words: readonly Word[] = []): Int32Array {
+  const kept = words.flatMap(({ text, signs }) => {
+    const [term] = analyzeWords(text).terms;
+    return term === undefined ? [] : [[term, ...signs]];
+  });
+  return Int32Array.from(kept.flat());
 }
 
 /** One byte a dimension. Only the direction matters. */

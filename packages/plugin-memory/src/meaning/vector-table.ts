@@ -2,7 +2,10 @@ import { bestFirst } from "../ranking/best.js";
 import { Column } from "../ranking/column.js";
 import type { Corpus, Doc } from "../ranking/corpus.js";
 import type { Similarity } from "../ranking/meaning.js";
+import { average, cosine, distance, signsOf } from "./arithmetic.js";
+import type { Embedding } from "./model.js";
 import { probesIn } from "./probes.js";
+import { WordTable } from "./word-table.js";
 
 /** How many memories are compared in full. Of more, the signs of the dimensions choose these first. */
 const SHORTLIST = 1_000;
@@ -28,10 +31,10 @@ export class VectorTable {
   readonly #unrelated: readonly Int8Array[];
   /** Such a model adds nothing to the ranking by words but noise. */
   readonly #onlyCountsWords: boolean;
-  bytes = 0;
+  readonly #words: WordTable;
 
-  constructor(probeVectors: readonly Int8Array[]) {
-    const probes = probesIn(probeVectors);
+  constructor(embeddings: readonly Embedding[]) {
+    const probes = probesIn(embeddings.map(({ vector }) => vector));
     const unrelated = probes.map(({ plain }) => plain);
     this.#unrelated = unrelated;
     this.#onlyCountsWords = probes.every(
@@ -40,24 +43,31 @@ export class VectorTable {
     this.#centre = Array.from(unrelated[0] ?? [], (_, i) =>
       average(unrelated.map((vector) => vector[i] ?? 0)),
     );
+    this.#words = new WordTable(
+      1 + Math.ceil(this.#centre.length / 32),
+      embeddings.map(({ words }) => words),
+    );
+  }
+
+  get bytes(): number {
+    return this.#pages.length * PAGE * 1.25 * this.#centre.length + this.#words.bytes;
   }
 
   has(doc: Doc): boolean {
     return this.#present.get(doc) === 1;
   }
 
-  set(doc: Doc, vector: Int8Array): void {
+  set(doc: Doc, { vector, words }: Embedding): void {
     const { length } = this.#centre;
-    for (; this.#pages.length * PAGE <= doc; this.bytes += PAGE * (length + length / 4)) {
-      this.#pages.push(new Int8Array(PAGE * length));
-    }
+    while (this.#pages.length * PAGE <= doc) this.#pages.push(new Int8Array(PAGE * length));
     this.#vectorOf(doc).set(vector.subarray(0, length));
     this.#present.set(doc, 1);
-    const signs = this.#signsOf(vector);
+    const signs = signsOf(vector, this.#centre);
     for (const [i, word] of signs.entries()) this.#signs.set(doc * signs.length + i, word);
+    this.#words.set(doc, words);
   }
 
-  compare(query: Int8Array, corpus: Corpus): Similarity {
+  compare({ vector: query, words }: Embedding, corpus: Corpus): Similarity {
     const known = new Float32Array(corpus.count + 1);
     const of = (doc: Doc): number | undefined => {
       if (!this.has(doc) || doc >= known.length) return undefined;
@@ -74,8 +84,7 @@ export class VectorTable {
     const sample = [...own, ...foreign];
     const mean = average(sample);
     const spread = Math.max(MIN_SPREAD, Math.sqrt(average(sample.map((value) => (value - mean) ** 2))));
-    const shortlist =
-      live.length > SHORTLIST ? first(SHORTLIST, live, this.#agreements(query, corpus)) : live;
+    const shortlist = live.length > SHORTLIST ? first(SHORTLIST, live, this.#agreements(query, live)) : live;
     const above = shortlist.filter((doc) => (of(doc) as number) > mean);
     // A model finds all texts alike in a language that it does not know.
     const usual =
@@ -83,6 +92,7 @@ export class VectorTable {
     return {
       nearest: first(NEAREST, above, known),
       of,
+      nearestWords: this.#words.compare(words, corpus),
       mean,
       spread,
       usual,
@@ -115,24 +125,12 @@ export class VectorTable {
     return (this.#pages[Math.floor(doc / PAGE)] as Int8Array).subarray(start, start + this.#centre.length);
   }
 
-  #signsOf(vector: Int8Array): Int32Array {
-    const centre = this.#centre;
-    const signs = new Int32Array(Math.ceil(centre.length / 32));
-    for (let i = 0; i < centre.length; i++) {
-      (signs[i >> 5] as number) |= Number((vector[i] as number) > (centre[i] as number)) << i;
-    }
-    return signs;
-  }
-
   /** By document number, how many of its signs are the query's. */
-  #agreements(query: Int8Array, { count }: Corpus): Uint16Array {
-    const [asked, signs] = [this.#signsOf(query), this.#signs];
-    const counts = new Uint16Array(count + 1);
-    for (let doc = 0, at = 0; doc < counts.length; doc++) {
-      let same = 0;
-      for (let i = 0; i < asked.length; i++) same += bitsIn(~((asked[i] as number) ^ signs.get(at++)));
-      counts[doc] = same;
-    }
+  #agreements(query: Int8Array, docs: readonly Doc[]): Uint16Array {
+    const asked = signsOf(query, this.#centre);
+    const counts = new Uint16Array((docs.at(-1) as Doc) + 1);
+    const signs = this.#signs.view(0, counts.length * asked.length);
+    for (const doc of docs) counts[doc] = query.length - distance(asked, signs, doc * asked.length);
     return counts;
   }
 }
@@ -141,26 +139,4 @@ function first(count: number, numbers: number[], scores: ArrayLike<number>): num
   const best: number[] = [];
   for (const number of bestFirst(numbers, scores)) if (best.push(number) === count) break;
   return best;
-}
-
-function average(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
-function bitsIn(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
-function cosine(a: Int8Array, b: Int8Array): number {
-  let [product, aSquared, bSquared] = [0, 0, 0];
-  for (let i = 0; i < a.length; i++) {
-    const x = a[i] as number;
-    const y = b[i] as number;
-    product += x * y;
-    aSquared += x * x;
-    bSquared += y * y;
-  }
-  return product / Math.sqrt(aSquared * bSquared) || 0;
 }

@@ -6,7 +6,7 @@ import type { Similarity } from "../ranking/meaning.js";
 import { inFirstPerson } from "../ranking/query.js";
 import { type IndexedMemory, isOwnerGone } from "../storage/records.js";
 import type { SyncedIndex } from "../storage/synced-index.js";
-import type { Model } from "./model.js";
+import type { Embedding, Model } from "./model.js";
 import type { Redact } from "./redact.js";
 import { VectorTable } from "./vector-table.js";
 
@@ -14,6 +14,7 @@ const BATCH = 64;
 const PAGE = 500;
 const MAX_FAILURES = 5;
 
+type Stored = [model: string, vector: string, words?: string];
 type Missing = { readonly doc: Doc; failures: number };
 
 /** The embeddings of one corpus, made in the background and stored, so that each is paid for once. */
@@ -76,10 +77,11 @@ export class Vectors {
     const [{ store }, table] = [this.synced, new VectorTable(probes)];
     const orphans: string[] = [];
     for await (const { key, value } of store.scan(store.vectors, undefined, PAGE)) {
-      const [id, [model, data]] = [key.slice(store.vectors.length), value as [string, string]];
-      const [doc, vector] = [this.corpus.docOf(id), new Int8Array(Buffer.from(data, "base64"))];
+      const [id, [model, ...parts]] = [key.slice(store.vectors.length), value as Stored];
+      const [doc, embedding] = [this.corpus.docOf(id), decode(...parts)];
       if (!doc) orphans.push(id);
-      else if (model === this.model.id && vector.length === probes[0].length) table.set(doc, vector);
+      else if (model === this.model.id && embedding.vector.length === probes[0].vector.length)
+        table.set(doc, embedding);
     }
     await this.#eraseIfGone(orphans);
     return table;
@@ -115,9 +117,9 @@ export class Vectors {
     const writes = memories.flatMap(({ id, tiedTo, turnId }, i) => {
       const doc = this.corpus.docOf(id);
       if (!doc || !this.synced.index.corpus.docOf(id)) return [];
-      const vector = made[i] as Int8Array;
-      table.set(doc, vector);
-      const value = [this.model.id, Buffer.from(vector.buffer).toString("base64")];
+      const embedding = made[i] as Embedding;
+      table.set(doc, embedding);
+      const value = [this.model.id, ...encode(embedding)];
       return store.putWithTurn(store.vectors + id, value, tiedTo, turnId);
     });
     try {
@@ -136,4 +138,13 @@ export class Vectors {
     if (gone.length === 0) return;
     await synced.store.values.write(gone.map((id) => ({ key: synced.store.vectors + id, value: undefined })));
   }
+}
+
+function encode({ vector, words }: Embedding): string[] {
+  return [vector, words].map(({ buffer }) => Buffer.from(buffer).toString("base64"));
+}
+
+function decode(vector: string, words = ""): Embedding {
+  const bytesOf = (text: string): Int8Array => new Int8Array(Buffer.from(text, "base64"));
+  return { vector: bytesOf(vector), words: new Int32Array(bytesOf(words).buffer) };
 }

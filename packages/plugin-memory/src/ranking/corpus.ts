@@ -13,9 +13,14 @@ const EPISODE_SIZE = 50;
 /** The most messages in a remark, and the most terms in one of several. */
 const REMARK_SIZE = 8;
 const REMARK_LENGTH = 40;
+const MAX_BYTES = 300;
 
 /** A memory's number in its corpus. They start at 1, and 0 stands for none. */
 export type Doc = number;
+
+/** One message of each remark around a memory, in order, with 0 where there is none. Its own is at `REACH`. */
+export type Passage = readonly Doc[];
+export const REACH = 4;
 
 /** Keeps memories in their stored form, and makes an object of one only when it is asked for. */
 export interface Source<Item extends Memory> {
@@ -55,6 +60,8 @@ export class Corpus<Item extends Memory = Memory> {
   readonly at: number[] = [0];
   // By a remark's number.
   readonly remarkLength: Column = new Column();
+  /** Counting no message for more than `MAX_BYTES`. */
+  readonly remarkBytes: Column = new Column();
   readonly remarkTraits: Column = new Column();
   readonly utcOffset: number = utcOffset();
   /** Not counting holes. */
@@ -104,23 +111,23 @@ export class Corpus<Item extends Memory = Memory> {
     return this.#times[doc] as number;
   }
 
-  /** The last message of the remark before this one's. */
-  remarkBefore(doc: Doc): Doc {
-    return this.#leaveRemark(doc, this.previous);
-  }
-
-  /** The first message of the remark after this one's. */
-  remarkAfter(doc: Doc): Doc {
-    return this.#leaveRemark(doc, this.next);
+  passageOf(doc: Doc): Passage {
+    const passage: Doc[] = Array(2 * REACH + 1).fill(doc);
+    for (let step = 1; step <= REACH; step++) {
+      passage[REACH - step] = this.#leaveRemark(passage[REACH - step + 1] as Doc, this.previous);
+      passage[REACH + step] = this.#leaveRemark(passage[REACH + step - 1] as Doc, this.next);
+    }
+    return passage;
   }
 
   /** Adds the messages of its remark, and of `reach` remarks on each side, to `docs`. */
-  addPassage(doc: Doc, reach: number, docs: Set<Doc>): void {
+  messagesAround(doc: Doc, reach: number, docs: Set<Doc> = new Set()): Set<Doc> {
     for (const side of [this.previous, this.next]) {
       let end = doc;
       for (let step = 0; step <= reach; step++) end = this.#leaveRemark(end, side);
       for (let other = doc; other !== end; other = side.get(other)) docs.add(other);
     }
+    return docs;
   }
 
   /** `memory` is the one at that place of the source. Its id must be new. */
@@ -148,6 +155,7 @@ export class Corpus<Item extends Memory = Memory> {
     this.at.push(at);
     this.#times.push(clockTime(at, this.utcOffset));
     this.remarkLength.set(remark, this.remarkLength.get(remark) + terms.length);
+    this.remarkBytes.set(remark, this.remarkBytes.get(remark) + Math.min(MAX_BYTES, this.bytes.get(doc)));
     this.remarkTraits.set(remark, this.remarkTraits.get(remark) | traits);
     this.#sources.push(source);
     this.#places.set(doc, place);

@@ -1,5 +1,5 @@
 import { bestFirst } from "./best.js";
-import type { Corpus, Doc } from "./corpus.js";
+import { type Corpus, type Doc, type Passage, REACH } from "./corpus.js";
 import type { Concept, Query } from "./query.js";
 
 /** A best match that holds less of the query than this does not count as a whole one. */
@@ -78,14 +78,10 @@ export class Matches {
     return scratch.masks[this.corpus.remark.get(doc)] as number;
   }
 
-  /** The same, with `reach` remarks on each side. */
-  maskAround(doc: Doc, reach: number): number {
-    let mask = this.mask(doc);
-    for (let step = 0, previous = doc, next = doc; step < reach; step++) {
-      previous = this.corpus.remarkBefore(previous);
-      next = this.corpus.remarkAfter(next);
-      mask |= this.mask(previous) | this.mask(next);
-    }
+  /** The same for the remarks at these places, counted from the passage's middle. */
+  maskOf(passage: Passage, from: number, to: number): number {
+    let mask = 0;
+    for (let place = from; place <= to; place++) mask |= this.mask(passage[REACH + place] as Doc);
     return mask;
   }
 
@@ -93,9 +89,9 @@ export class Matches {
     return scratch.messageMasks[doc] as number;
   }
 
-  /** The share of the query that its own words hold. */
-  held(doc: Doc): number {
-    return this.weigh(this.messageMask(doc)) / this.query.fullWeight;
+  /** The share of the query that these concepts are. */
+  held(mask: number): number {
+    return this.weigh(mask) / this.query.fullWeight;
   }
 
   weigh(mask: number): number {

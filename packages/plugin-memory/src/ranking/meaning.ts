@@ -1,5 +1,8 @@
-import type { Corpus, Doc } from "./corpus.js";
+import { type Corpus, type Doc, type Passage, REACH } from "./corpus.js";
 import type { Matches } from "./matches.js";
+
+/** For each word of a query, how much of it a memory's nearest word holds. For the same words they add up to 1. */
+export type NearestWords = (doc: Doc) => number[];
 
 /** How alike an embedder finds one query and each memory. */
 export interface Similarity {
@@ -7,6 +10,7 @@ export interface Similarity {
   readonly nearest: readonly Doc[];
   /** The cosine; undefined for a memory that has no vector yet. */
   of(doc: Doc): number | undefined;
+  readonly nearestWords: NearestWords | undefined;
   /** The mean and the standard deviation over the memories, which put every model on one scale. */
   readonly mean: number;
   readonly spread: number;
@@ -20,6 +24,8 @@ export interface Similarity {
 
 /** Where the best match by words usually lies, in standard deviations. */
 const USUAL_MATCH = 3;
+/** A word in another sentence is about this near to itself. */
+const SAME_WORD = 0.7;
 const MAX_DEVIATIONS = 6;
 /** A memory that lies less than this far from the floor towards a perfect match is about something else. */
 const FAR = 0.25;
@@ -30,6 +36,7 @@ const ONE_SUBJECT_BYTES = 500;
 export class Meaning {
   readonly trust: number;
   readonly #episodeBests = new Map<number, number>();
+  readonly #remarkWords = new Map<Doc, number[]>();
 
   constructor(
     private readonly similarity: Similarity,
@@ -51,18 +58,30 @@ export class Meaning {
 
   /** Of the nearest message in its remark. */
   ofRemark(doc: Doc): number {
-    const { remark, previous, next } = this.corpus;
     let best = this.of(doc);
-    for (const side of [previous, next]) {
-      for (
-        let other = side.get(doc);
-        other && remark.get(other) === remark.get(doc);
-        other = side.get(other)
-      ) {
-        best = Math.max(best, this.of(other));
-      }
-    }
+    for (const other of this.corpus.messagesAround(doc, 0)) best = Math.max(best, this.of(other));
     return best;
+  }
+
+  /** How much of the query its words hold by meaning. Where they have no vectors, their spelling must do. */
+  wordsOf(doc: Doc): number {
+    const shares = this.#nearestWordsFor(doc)?.(doc);
+    return shares ? sumOf(shares) : SAME_WORD * this.words.held(this.words.messageMask(doc));
+  }
+
+  /** The same for the remarks at these places, between them. */
+  wordsIn(passage: Passage, from: number, to: number): number {
+    const { corpus, words } = this;
+    const nearestWords = this.#nearestWordsFor(passage[REACH] as Doc);
+    if (!nearestWords) return SAME_WORD * words.held(words.maskOf(passage, from, to));
+    const remarks = passage.slice(REACH + from, REACH + to + 1).map((doc) => {
+      const remark = corpus.remark.get(doc);
+      const best =
+        this.#remarkWords.get(remark) ?? bestOf([...corpus.messagesAround(doc, 0)].map(nearestWords));
+      this.#remarkWords.set(remark, best);
+      return best;
+    });
+    return sumOf(bestOf(remarks));
   }
 
   bestInEpisode(doc: Doc): number {
@@ -81,4 +100,19 @@ export class Meaning {
     const canTell = this.trust === 1 && this.corpus.bytes.get(doc) <= ONE_SUBJECT_BYTES;
     return canTell && (of(doc) ?? 1) - floor < FAR * (1 - floor);
   }
+
+  #nearestWordsFor(doc: Doc): NearestWords | undefined {
+    return this.similarity.of(doc) === undefined ? undefined : this.similarity.nearestWords;
+  }
+}
+
+function bestOf(lists: readonly number[][]): number[] {
+  const best: number[] = [];
+  for (const list of lists)
+    for (let i = 0; i < list.length; i++) best[i] = Math.max(best[i] ?? -1, list[i] as number);
+  return best;
+}
+
+function sumOf(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0);
 }

@@ -4,7 +4,7 @@ import { endsOf, type Intent, intentOf } from "../text/intent.js";
 import { membersOf } from "../text/kinds.js";
 import { isVague } from "../text/terms.js";
 import type { Corpus, Doc } from "./corpus.js";
-import { spellingsIn } from "./spellings.js";
+import { spellingsIn, withMonthsCorrected } from "./spellings.js";
 
 /** Only the rarest are read. Each takes one bit of a mask. */
 const MAX_CONCEPTS = 22;
@@ -43,7 +43,7 @@ export interface Query {
 }
 
 export function parseQuery(corpus: Corpus, whole: string, now: number): Query {
-  const text = endsOf(whole);
+  const text = withMonthsCorrected(corpus, endsOf(whole));
   const [today, newest] = [clockTime(now, corpus.utcOffset), clockTime(corpus.newestAt, corpus.utcOffset)];
   const dated = findPeriod(text, today, newest);
   const written = [...new Set(analyzeWords(text).terms)];
@@ -113,7 +113,7 @@ export function inFirstPerson({ names }: Corpus, query: string): string {
   });
 }
 
-function rarity(corpus: Corpus, count: number): number {
+export function rarity(corpus: Corpus, count: number): number {
   return Math.log((corpus.count + IMAGINED_MEMORIES) / (Math.max(count, 1) + 0.5));
 }
 

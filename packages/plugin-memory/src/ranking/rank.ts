@@ -93,7 +93,7 @@ function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
   const found = new Set<Doc>();
   for (const likeliest of [words.likeliest(), nearest]) {
     const seeds = take(likeliest, Math.max(SEEDS, limit), isSeen);
-    for (const [place, seed] of seeds.entries()) corpus.addPassage(seed, place < SEEDS ? 2 : 0, found);
+    for (const [place, seed] of seeds.entries()) corpus.messagesAround(seed, place < SEEDS ? 2 : 0, found);
   }
   const scores = words.totals;
   for (const doc of found) scores[doc] = scorer.score(doc);
@@ -112,7 +112,7 @@ function rankAsOne(corpus: Corpus, text: string, options: RankOptions): Hit[] {
     score: scores[doc] as number,
     isRelevant: isRemembered && reaches("further", doc, rank),
     isSeen: isSeen(doc),
-    held: words.held(doc),
+    held: words.held(words.messageMask(doc)),
     signals: explain ? scorer.signalsOf(doc) : undefined,
   }));
 }

@@ -1,38 +1,43 @@
 import { DAY_MS } from "../text/dates.js";
 import { Trait } from "../text/english.js";
-import type { Corpus, Doc } from "./corpus.js";
+import { type Corpus, type Doc, type Passage, REACH } from "./corpus.js";
 import type { Matches } from "./matches.js";
 import type { Meaning } from "./meaning.js";
 import type { Query } from "./query.js";
 
 /** Each signal's weight by words alone, and with a trusted embedder. `bench/memory.mjs --fit` fits them. */
 const WEIGHTS = {
-  message: [0.6, 0.2],
-  own: [1.6, 0.9],
-  introduces: [0.7, 1],
-  previous: [1.2, 1.2],
-  answersMatch: [1.3, 0.2],
-  secondPrevious: [0.9, 0.4],
-  exchange: [1.6, 1.5],
-  passage: [1.4, 1],
-  bestInEpisode: [2.7, 1.4],
-  near: [0, 0.15],
-  nearWithoutWords: [0, 0.3],
-  remarkNear: [0, 0.29],
-  secondPreviousNear: [0, 0.15],
-  nearestInEpisode: [0, 0.43],
+  message: [0.6, 0],
+  own: [1.4, 0.6],
+  introduces: [0.9, 0.7],
+  previous: [1.1, 0.8],
+  answersMatch: [1.4, 0],
+  secondPrevious: [1, 0],
+  exchange: [1.9, 0.8],
+  passage: [1.6, 0.9],
+  bestInEpisode: [2.1, 0.7],
+  nearWithoutWords: [0, 0.24],
+  remarkNear: [0, 0.31],
+  secondPreviousNear: [0, 0.13],
+  nearestInEpisode: [0, 0.22],
+  wordsNear: [0, 1.2],
+  questionWordsNear: [0, 2],
+  recentWordsNear: [0, 2.9],
+  passageWordsNear: [0, 3.2],
   speaker: [2.5, 2.5],
-  inPeriod: [4.6, 4.6],
-  afterPeriod: [3.1, 3],
+  inPeriod: [4.4, 4.4],
+  afterPeriod: [2.7, 2.7],
   givesTime: [2.1, 2.1],
   givesAmount: [1.6, 1.3],
-  length: [1.3, 1.4],
-  fresh: [1.1, 0.9],
-  opens: [0.5, 0.6],
+  length: [1.9, 2],
+  exchangeLength: [-1.9, -2.2],
+  fresh: [1.1, 1.1],
 } as const;
 
 /** A longer text is no likelier to state the fact. */
-const FULL_BYTES = 300;
+const FULL_BYTES = 150;
+/** A long exchange matches more by chance. Among those much shorter than this, length makes no difference. */
+const SHORT_EXCHANGE_BYTES = 100;
 
 type Signal = keyof typeof WEIGHTS;
 type Weights = Record<Signal, number>;
@@ -60,7 +65,10 @@ export class Scorer {
 
   /** The weighted sum of its signals. */
   score(doc: Doc, weights: Weights = this.#weights): number {
-    return this.#byWords(doc, weights) + this.#byMeaning(doc, weights) + this.#byFacts(doc, weights);
+    const passage = this.corpus.passageOf(doc);
+    return (
+      this.#byWords(passage, weights) + this.#byMeaning(passage, weights) + this.#byFacts(passage, weights)
+    );
   }
 
   signalsOf(doc: Doc): Record<string, number> {
@@ -70,57 +78,64 @@ export class Scorer {
 
   /** How much of the query it holds, or answers: about 1 for all of it. Comparable between searches. */
   coverage(doc: Doc): number {
-    const { corpus, words, query } = this;
-    const previous = corpus.remarkBefore(doc);
+    const { corpus, words } = this;
+    const passage = corpus.passageOf(doc);
+    const previous = passage[REACH - 1] as Doc;
     const answers = this.#remarkHas(previous, Trait.question);
     const own = words.mask(doc);
     const prompted = words.mask(previous) & ~own;
     if (!own) {
       const isReply = answers || (corpus.speaker[doc] === "assistant" && corpus.freshness.get(doc) > 50);
-      return isReply ? (0.9 * words.weigh(prompted)) / query.fullWeight : 0;
+      return isReply ? 0.9 * words.held(prompted) : 0;
     }
     // Each concept counts once, at the nearest place where it is found.
-    const nearby = words.weigh(words.maskAround(doc, 2) & ~own & ~prompted);
-    return (
-      (words.weigh(own) + (answers ? 0.9 : 0.6) * words.weigh(prompted) + 0.4 * nearby) / query.fullWeight
-    );
+    const nearby = words.maskOf(passage, -2, 2) & ~own & ~prompted;
+    return words.held(own) + (answers ? 0.9 : 0.6) * words.held(prompted) + 0.4 * words.held(nearby);
   }
 
   /** The words of the memory, of its remark and of those around it. */
-  #byWords(doc: Doc, weights: Weights): number {
-    const { corpus, words, query } = this;
-    const previous = corpus.remarkBefore(doc);
-    const second = corpus.remarkBefore(previous);
+  #byWords(passage: Passage, weights: Weights): number {
+    const { words } = this;
+    const [, , second = 0, previous = 0, doc = 0] = passage;
     return (
       weights.message * words.share(words.messageMask(doc)) +
       weights.own * words.own(doc) +
-      weights.introduces * words.share(words.mask(doc) & ~words.mask(previous) & ~words.mask(second)) +
+      weights.introduces * words.share(words.mask(doc) & ~words.maskOf(passage, -2, -1)) +
       weights.previous * words.own(previous) +
       weights.answersMatch * words.own(previous) * this.#remarkHas(previous, Trait.question) +
       weights.secondPrevious * words.own(second) +
-      weights.exchange * Math.min(1, words.weigh(words.maskAround(doc, 2)) / query.fullWeight) +
-      weights.passage * words.share(words.maskAround(doc, 4)) +
+      weights.exchange * Math.min(1, words.held(words.maskOf(passage, -2, 2))) +
+      weights.passage * words.share(words.maskOf(passage, -REACH, REACH)) +
       weights.bestInEpisode * words.bestInEpisode(doc)
     );
   }
 
   /** How near each of those is in meaning. */
-  #byMeaning(doc: Doc, weights: Weights): number {
-    const { corpus, words, meaning } = this;
+  #byMeaning(passage: Passage, weights: Weights): number {
+    const { words, meaning } = this;
     if (!meaning) return 0;
-    const second = corpus.remarkBefore(corpus.remarkBefore(doc));
+    const [, , second = 0, previous = 0, doc = 0] = passage;
     return (
-      weights.near * meaning.of(doc) +
       weights.nearWithoutWords * (words.mask(doc) ? 0 : meaning.of(doc)) +
       weights.remarkNear * meaning.ofRemark(doc) +
       weights.secondPreviousNear * meaning.ofRemark(second) +
-      weights.nearestInEpisode * meaning.bestInEpisode(doc)
+      weights.nearestInEpisode * meaning.bestInEpisode(doc) +
+      weights.wordsNear * meaning.wordsOf(doc) +
+      weights.questionWordsNear *
+        meaning.wordsIn(passage, -1, -1) *
+        this.#remarkHas(previous, Trait.question) +
+      weights.recentWordsNear * meaning.wordsIn(passage, -2, 0) +
+      weights.passageWordsNear * meaning.wordsIn(passage, -REACH, REACH)
     );
   }
 
   /** Who spoke and when, whether it holds the kind of answer that is asked for, and whether it states anything. */
-  #byFacts(doc: Doc, weights: Weights): number {
+  #byFacts(passage: Passage, weights: Weights): number {
     const { corpus, query } = this;
+    const doc = passage[REACH] as Doc;
+    let exchangeBytes = SHORT_EXCHANGE_BYTES;
+    for (let place = -2; place <= 2; place++)
+      exchangeBytes += corpus.remarkBytes.get(corpus.remark.get(passage[REACH + place] as Doc));
     const { intent, speakers, period } = query;
     // Notes are about the user.
     const speaker = corpus.speaker[doc] === "note" ? "user" : corpus.speaker[doc];
@@ -132,8 +147,8 @@ export class Scorer {
       (intent.asksWhen ? weights.givesTime * this.#remarkHas(doc, Trait.time) : 0) +
       (intent.asksAmount && corpus.traits.get(doc) & Trait.number ? weights.givesAmount : 0) +
       weights.length * Math.log1p(Math.min(FULL_BYTES, corpus.bytes.get(doc))) +
-      (weights.fresh * corpus.freshness.get(doc)) / 100 +
-      weights.opens / (1 + corpus.position.get(doc))
+      weights.exchangeLength * Math.log(exchangeBytes / SHORT_EXCHANGE_BYTES) +
+      (weights.fresh * corpus.freshness.get(doc)) / 100
     );
   }
 

@@ -1,16 +1,18 @@
 import { analyzeWords, rootOf } from "../text/analyze.js";
-import { Trait } from "../text/english.js";
+import { MONTHS, Trait } from "../text/english.js";
 import { languagesOf, stemsOf, stopLanguagesOf, wordsIn } from "../text/languages.js";
 import { normalize } from "../text/scripts.js";
 import { isVague, termOf } from "../text/terms.js";
 import { visitSlips } from "../text/typos.js";
 import type { Corpus } from "./corpus.js";
 
-/** A shorter word is one slip from too many others. */
+/** A shorter word is one slip from too many others, so it is only corrected to a speaker's name. */
 const MIN_LENGTH_FOR_SLIPS = 5;
 const MIN_STEM_LENGTH = 4;
 /** Of two spellings, one is a typo if the other is this many times as common. */
 const TYPO_RATIO = 3;
+const BEFORE_YEAR = /\b[a-z]{4,10}(?=(?: \d\d?)?,? (?:19|20)\d\d\b)/gi;
+const MONTH_NAMES = new Map(MONTHS.filter((month) => month !== "may").map((month) => [termOf(month), month]));
 
 /** How memories may have written one word of a query. */
 export interface Spellings {
@@ -20,6 +22,18 @@ export interface Spellings {
   readonly slips: readonly number[];
   /** Whether it is a stop word of the query's language, if that is not English. */
   readonly isGrammar: "yes" | "maybe" | "no";
+}
+
+/** The text with "Febuary 2026" put right. A word that memories use, as in "the match 2026", is left alone. */
+export function withMonthsCorrected({ postings }: Corpus, text: string): string {
+  return text.replace(BEFORE_YEAR, (written) => {
+    const word = written.toLowerCase();
+    let month: string | undefined;
+    visitSlips(word, (term) => {
+      month ??= MONTH_NAMES.get(term);
+    });
+    return month && postings.countOf(termOf(rootOf(word))) <= 1 ? month : written;
+  });
 }
 
 /** By each word's own term. */
@@ -48,10 +62,12 @@ export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): M
 
 /** The known terms that are a typo of this word, or that it is a typo of. */
 function slipsOf(corpus: Corpus, word: string, terms: readonly number[]): number[] {
-  if (word.length < MIN_LENGTH_FOR_SLIPS || !/^[a-z]{1,24}$/.test(word)) return [];
+  const isShort = word.length < MIN_LENGTH_FOR_SLIPS;
+  if (!/^[a-z]{3,24}$/.test(word) || (isShort && corpus.names.size === 0)) return [];
   const count = Math.max(...terms.map((term) => corpus.postings.countOf(term)));
   const found: number[] = [];
   const consider = (term: number): void => {
+    if (isShort && (count > 0 || !corpus.names.has(term))) return;
     const other = corpus.postings.countOf(term);
     const isTypo = other === 1 || other * TYPO_RATIO <= count;
     const isCorrection = count <= 1 && other >= count * TYPO_RATIO;

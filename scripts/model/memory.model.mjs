@@ -1,4 +1,4 @@
-// Memory on the real local embedder, through the command.
+// Memory on the real local embedder.
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -8,6 +8,8 @@ import { jsonLines, sandbox } from "../../packages/agent/src/cli/command.fixture
 
 const PEER = "@huggingface/transformers";
 const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+const urlOf = (name) => JSON.stringify(new URL(`../../packages/${name}/dist/index.js`, import.meta.url));
+const execute = promisify(execFile);
 /** The workspace leaves the peer out, because of its size. */
 const prefix = pathOf("node_modules/.cache/local-embedder");
 const FACTS = [
@@ -21,10 +23,10 @@ beforeAll(async () => {
   const range = JSON.parse(readFileSync(pathOf("packages/plugin-memory/package.json"))).peerDependencies[
     PEER
   ];
-  await promisify(execFile)("npm", ["install", "--prefix", prefix, "--ignore-scripts", `${PEER}@${range}`]);
+  await execute("npm", ["install", "--prefix", prefix, "--ignore-scripts", `${PEER}@${range}`]);
 });
 
-test("downloads once, finds paraphrases, and reads the same model from a folder", async () => {
+test("downloads once, finds paraphrases and single words, and reads the same model from a folder", async () => {
   const { run, write, path } = sandbox({ "project/facts.txt": FACTS.join("\n") });
   const env = {
     ...process.env,
@@ -55,4 +57,18 @@ test("downloads once, finds paraphrases, and reads the same model from a folder"
 
   use({ local: path("cache/vellum-agent/models/Xenova/all-MiniLM-L6-v2") });
   expect(await best("Which car is mine?")).toBe(FACTS[2]);
+
+  const passing = "The landlord has not fixed the boiler, so after taekwondo I showered at my sister's.";
+  const script = `
+    import memory from ${urlOf("plugin-memory")};
+    import { createRuntime } from ${urlOf("runtime")};
+    import { scriptedProvider } from ${urlOf("testing")};
+    const plugin = memory({ embedder: "local", embedTimeoutMs: 60_000 });
+    const runtime = await createRuntime({ profiles: { main: { provider: scriptedProvider([]) } }, plugins: [plugin] });
+    await plugin.import("ada", ${JSON.stringify([...FACTS, passing].map((text) => ({ text })))});
+    console.log(JSON.stringify(await plugin.search("ada", "Do I do karate?", { explain: true })));
+    await runtime.close();`;
+  const { stdout } = await execute(process.execPath, ["--input-type=module", "--eval", script], { env });
+  const matched = JSON.parse(stdout).filter(({ signals }) => signals.wordsNear > 0.3);
+  expect(matched.map(({ text }) => text)).toEqual([passing]);
 });

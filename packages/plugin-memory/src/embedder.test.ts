@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
 import memory, { type Embedder } from "./index.js";
 import { SOON, world } from "./world.fixture.js";
@@ -292,6 +293,29 @@ test("vectors of another length are made again, and forgetting erases them", asy
   expect(onDisk("telltale")).toBe(true);
   await agent.memory.forget("ada", [found.id]);
   await expect.poll(() => onDisk("telltale"), SOON).toBe(false);
+});
+
+test("a word is found by its meaning in a text about something else, also after a restart", async () => {
+  const { start } = world();
+  const signsOf = (word) => {
+    const seed = /cello|instruments/.test(word) ? "music" : word;
+    return [...new Int32Array(new Uint8Array(createHash("sha512").update(seed).digest()).buffer, 0, 12)];
+  };
+  // As the local model answers. The texts' own vectors tell only that all are on the subject.
+  const doEmbed = vi.fn(async ({ values }) => ({
+    embeddings: values.map((text) => Array(384).fill(/lesson|instruments/.test(text) ? 1 : -1)),
+    words: values.map((value) => value.match(/\w+/g).map((text) => ({ text, signs: signsOf(text) }))),
+  }));
+  const options = { embedder: { provider: "test", modelId: "words", doEmbed }, ...patient };
+  const agent = await start(options);
+  const subjects = ["cello", "maths", "dance", "canoe"];
+  const items = subjects.map((subject, at) => ({ text: `I am late for my ${subject} lesson.`, at }));
+  await agent.memory.import("ada", items);
+  doEmbed.mockClear();
+  for (const each of [agent, await start(options)]) {
+    expect((await each.memory.search("ada", "Which instruments?"))[0].text).toContain("cello");
+  }
+  expect(JSON.stringify(doEmbed.mock.calls)).not.toContain("lesson");
 });
 
 test("a refused text pauses nobody else, and import says what it left without a vector", async () => {

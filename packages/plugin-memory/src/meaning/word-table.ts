@@ -21,15 +21,14 @@ export class WordTable {
   readonly #ends = new Column();
   bytes = 0;
 
-  /** `width` is how many integers one word takes. `unrelated` has the words of texts about nobody. */
+  /** One word takes `width` integers: its term, and then its signs. `unrelated` has the words of texts about nobody. */
   constructor(
     private readonly width: number,
     private readonly unrelated: readonly Int32Array[],
   ) {}
 
   set(doc: Doc, words: Int32Array): void {
-    while (this.#pages.length * PAGE <= doc) this.#pages.push({ words: new Column(), end: 0 });
-    const page = this.#pages[Math.floor(doc / PAGE)] as Page;
+    const page = this.#pageOf(doc);
     this.#starts.set(doc, page.end);
     for (const integer of words) page.words.set(page.end++, integer);
     this.#ends.set(doc, page.end);
@@ -48,19 +47,21 @@ export class WordTable {
     const total = asked.reduce((sum, { weight }) => sum + weight, 0);
     const floor = average(asked.flatMap(({ signs }) => unrelated.map((words) => nearest(signs, words))));
     return (doc) => {
-      const words = this.#pages[Math.floor(doc / PAGE)]?.words.view(
-        this.#starts.get(doc),
-        this.#ends.get(doc),
-      );
+      const words = this.#pageOf(doc).words.view(this.#starts.get(doc), this.#ends.get(doc));
       return asked.map(
         ({ signs, weight }) => ((weight / total) * (nearest(signs, words) - floor)) / (1 - floor),
       );
     };
   }
+
+  #pageOf(doc: Doc): Page {
+    while (this.#pages.length * PAGE <= doc) this.#pages.push({ words: new Column(), end: 0 });
+    return this.#pages[Math.floor(doc / PAGE)] as Page;
+  }
 }
 
 /** The cosine of the nearest word. The share of signs that differ estimates the angle. */
-function nearest(signs: Int32Array, words: Int32Array = new Int32Array()): number {
+function nearest(signs: Int32Array, words: Int32Array): number {
   const bits = 32 * signs.length;
   let least = bits / 2;
   for (let at = 1; at < words.length; at += 1 + signs.length)

@@ -18,8 +18,9 @@ const MAX_BYTES = 300;
 /** A memory's number in its corpus. They start at 1, and 0 stands for none. */
 export type Doc = number;
 
-/** One message of each remark around a memory, in order, with 0 where there is none. Its own is at `REACH`. */
-export type Passage = readonly Doc[];
+/** A message of the remark that is so many places after a memory's, or 0. Place 0 is the memory itself. */
+export type Passage = (place: number) => Doc;
+/** How many remarks a passage has on each side. */
 export const REACH = 4;
 
 /** Keeps memories in their stored form, and makes an object of one only when it is asked for. */
@@ -112,12 +113,12 @@ export class Corpus<Item extends Memory = Memory> {
   }
 
   passageOf(doc: Doc): Passage {
-    const passage: Doc[] = Array(2 * REACH + 1).fill(doc);
+    const docs: Doc[] = Array(2 * REACH + 1).fill(doc);
     for (let step = 1; step <= REACH; step++) {
-      passage[REACH - step] = this.#leaveRemark(passage[REACH - step + 1] as Doc, this.previous);
-      passage[REACH + step] = this.#leaveRemark(passage[REACH + step - 1] as Doc, this.next);
+      docs[REACH - step] = this.#leaveRemark(docs[REACH - step + 1] as Doc, this.previous);
+      docs[REACH + step] = this.#leaveRemark(docs[REACH + step - 1] as Doc, this.next);
     }
-    return passage;
+    return (place) => docs[REACH + place] as Doc;
   }
 
   /** Adds the messages of its remark, and of `reach` remarks on each side, to `docs`. */

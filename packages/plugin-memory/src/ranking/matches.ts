@@ -1,5 +1,5 @@
 import { bestFirst } from "./best.js";
-import { type Corpus, type Doc, type Passage, REACH } from "./corpus.js";
+import type { Corpus, Doc, Passage } from "./corpus.js";
 import type { Concept, Query } from "./query.js";
 
 /** A best match that holds less of the query than this does not count as a whole one. */
@@ -78,10 +78,10 @@ export class Matches {
     return scratch.masks[this.corpus.remark.get(doc)] as number;
   }
 
-  /** The same for the remarks at these places, counted from the passage's middle. */
+  /** The same for the remarks at these places. */
   maskOf(passage: Passage, from: number, to: number): number {
     let mask = 0;
-    for (let place = from; place <= to; place++) mask |= this.mask(passage[REACH + place] as Doc);
+    for (let place = from; place <= to; place++) mask |= this.mask(passage(place));
     return mask;
   }
 

@@ -1,4 +1,4 @@
-import { type Corpus, type Doc, type Passage, REACH } from "./corpus.js";
+import type { Corpus, Doc, Passage } from "./corpus.js";
 import type { Matches } from "./matches.js";
 
 /** For each word of a query, how much of it a memory's nearest word holds. For the same words they add up to 1. */
@@ -32,7 +32,7 @@ const FAR = 0.25;
 /** A longer text may mention what its vector does not show. */
 const ONE_SUBJECT_BYTES = 500;
 
-/** How near each memory is to a query, in standard deviations above the mean. */
+/** How near each memory is to a query: as a whole, in standard deviations above the mean, and word by word. */
 export class Meaning {
   readonly trust: number;
   readonly #episodeBests = new Map<number, number>();
@@ -72,15 +72,17 @@ export class Meaning {
   /** The same for the remarks at these places, between them. */
   wordsIn(passage: Passage, from: number, to: number): number {
     const { corpus, words } = this;
-    const nearestWords = this.#nearestWordsFor(passage[REACH] as Doc);
+    const nearestWords = this.#nearestWordsFor(passage(0));
     if (!nearestWords) return SAME_WORD * words.held(words.maskOf(passage, from, to));
-    const remarks = passage.slice(REACH + from, REACH + to + 1).map((doc) => {
-      const remark = corpus.remark.get(doc);
+    const remarks: number[][] = [];
+    for (let place = from; place <= to; place++) {
+      const remark = corpus.remark.get(passage(place));
       const best =
-        this.#remarkWords.get(remark) ?? bestOf([...corpus.messagesAround(doc, 0)].map(nearestWords));
+        this.#remarkWords.get(remark) ??
+        bestOf([...corpus.messagesAround(passage(place), 0)].map(nearestWords));
       this.#remarkWords.set(remark, best);
-      return best;
-    });
+      remarks.push(best);
+    }
     return sumOf(bestOf(remarks));
   }
 
@@ -106,6 +108,7 @@ export class Meaning {
   }
 }
 
+/** The greatest at each place. */
 function bestOf(lists: readonly number[][]): number[] {
   const best: number[] = [];
   for (const list of lists)

@@ -80,7 +80,7 @@ export class Scorer {
   coverage(doc: Doc): number {
     const { corpus, words } = this;
     const passage = corpus.passageOf(doc);
-    const previous = passage[REACH - 1] as Doc;
+    const previous = passage(-1);
     const answers = this.#remarkHas(previous, Trait.question);
     const own = words.mask(doc);
     const prompted = words.mask(previous) & ~own;
@@ -96,14 +96,14 @@ export class Scorer {
   /** The words of the memory, of its remark and of those around it. */
   #byWords(passage: Passage, weights: Weights): number {
     const { words } = this;
-    const [, , second = 0, previous = 0, doc = 0] = passage;
+    const doc = passage(0);
     return (
       weights.message * words.share(words.messageMask(doc)) +
       weights.own * words.own(doc) +
       weights.introduces * words.share(words.mask(doc) & ~words.maskOf(passage, -2, -1)) +
-      weights.previous * words.own(previous) +
-      weights.answersMatch * words.own(previous) * this.#remarkHas(previous, Trait.question) +
-      weights.secondPrevious * words.own(second) +
+      weights.previous * words.own(passage(-1)) +
+      weights.answersMatch * words.own(passage(-1)) * this.#remarkHas(passage(-1), Trait.question) +
+      weights.secondPrevious * words.own(passage(-2)) +
       weights.exchange * Math.min(1, words.held(words.maskOf(passage, -2, 2))) +
       weights.passage * words.share(words.maskOf(passage, -REACH, REACH)) +
       weights.bestInEpisode * words.bestInEpisode(doc)
@@ -114,16 +114,16 @@ export class Scorer {
   #byMeaning(passage: Passage, weights: Weights): number {
     const { words, meaning } = this;
     if (!meaning) return 0;
-    const [, , second = 0, previous = 0, doc = 0] = passage;
+    const doc = passage(0);
     return (
       weights.nearWithoutWords * (words.mask(doc) ? 0 : meaning.of(doc)) +
       weights.remarkNear * meaning.ofRemark(doc) +
-      weights.secondPreviousNear * meaning.ofRemark(second) +
+      weights.secondPreviousNear * meaning.ofRemark(passage(-2)) +
       weights.nearestInEpisode * meaning.bestInEpisode(doc) +
       weights.wordsNear * meaning.wordsOf(doc) +
       weights.questionWordsNear *
         meaning.wordsIn(passage, -1, -1) *
-        this.#remarkHas(previous, Trait.question) +
+        this.#remarkHas(passage(-1), Trait.question) +
       weights.recentWordsNear * meaning.wordsIn(passage, -2, 0) +
       weights.passageWordsNear * meaning.wordsIn(passage, -REACH, REACH)
     );
@@ -132,10 +132,7 @@ export class Scorer {
   /** Who spoke and when, whether it holds the kind of answer that is asked for, and whether it states anything. */
   #byFacts(passage: Passage, weights: Weights): number {
     const { corpus, query } = this;
-    const doc = passage[REACH] as Doc;
-    let exchangeBytes = SHORT_EXCHANGE_BYTES;
-    for (let place = -2; place <= 2; place++)
-      exchangeBytes += corpus.remarkBytes.get(corpus.remark.get(passage[REACH + place] as Doc));
+    const doc = passage(0);
     const { intent, speakers, period } = query;
     // Notes are about the user.
     const speaker = corpus.speaker[doc] === "note" ? "user" : corpus.speaker[doc];
@@ -147,9 +144,16 @@ export class Scorer {
       (intent.asksWhen ? weights.givesTime * this.#remarkHas(doc, Trait.time) : 0) +
       (intent.asksAmount && corpus.traits.get(doc) & Trait.number ? weights.givesAmount : 0) +
       weights.length * Math.log1p(Math.min(FULL_BYTES, corpus.bytes.get(doc))) +
-      weights.exchangeLength * Math.log(exchangeBytes / SHORT_EXCHANGE_BYTES) +
+      weights.exchangeLength * Math.log1p(this.#exchangeBytes(passage) / SHORT_EXCHANGE_BYTES) +
       (weights.fresh * corpus.freshness.get(doc)) / 100
     );
+  }
+
+  #exchangeBytes(passage: Passage): number {
+    const { remark, remarkBytes } = this.corpus;
+    let bytes = 0;
+    for (let place = -2; place <= 2; place++) bytes += remarkBytes.get(remark.get(passage(place)));
+    return bytes;
   }
 
   #remarkHas(doc: Doc, trait: number): number {

@@ -58,8 +58,8 @@ export async function assemble(given: RuntimeOptions): Promise<{ runtime: Runtim
     const services = servicesFor(tenantId, { logger, limits, emit, isVetting, containment });
     const install = installPlugin.bind(null, { services, schedulerOf, folders });
     const engine: Engine = {
-      ...services,
       options,
+      ...services,
       profiles,
       listeners,
       outputSchemas,

@@ -88,7 +88,7 @@ export function checkSend({ profiles, plugins, limits }: Engine, input: SendOpti
     within("toolNames", () => plugins.current.catalog.assertHas(given.toolNames));
     const outputSchema = output === undefined ? undefined : within("output", () => compileSchema(output));
     const content = within("prompt", () => checkPrompt(prompt, limits.maxPromptBytes));
-    const chosen = { ...frozenCopy(given), outputSchema: outputSchema?.json ?? null };
+    const chosen = { outputSchema: outputSchema?.json ?? null, ...frozenCopy(given) };
     const options = Object.freeze({ ...DEFAULT_TURN_OPTIONS, ...chosen });
     const turnId = key === undefined ? randomId() : keyedTurnId(id, key);
     const item: Mutable<SendItem> = { kind: "send", id: turnId, turnId, content, options };

@@ -19,9 +19,10 @@ export function send(scheduler: Scheduler, input: SendOptions): Turn {
   return beginTurn(scheduler, async (handle) => {
     const message = checkSend(scheduler.engine, input);
     const { conversation, item, signal, outputSchema } = message;
-    const awaited = { conversationId: conversation.id, turnId: item.turnId, signal, outputSchema };
-    await scheduler.conversation(conversation.id).inOrder(conversation.userId, async (stop) => {
-      await handle.schedule({ ...awaited, ...(await storeMessage(scheduler, message, stop)) });
+    const { id: conversationId, userId } = conversation;
+    await scheduler.conversation(conversationId).inOrder(userId, async (stop) => {
+      const stored = await storeMessage(scheduler, message, stop);
+      await handle.schedule({ conversationId, turnId: item.turnId, signal, outputSchema, ...stored });
     });
   });
 }
@@ -99,19 +100,19 @@ export function runInputHooks({ plugins, tenantId }: Engine, message: NewMessage
   const { id: conversationId, userId, metadata } = deepFreeze(conversation);
   const { turnId, options, content } = item;
   const common = { tenantId, conversationId, userId, metadata, content };
-  const fields = { ...common, context: options.context, refusal: null };
+  const fields = { context: options.context, refusal: null, ...common };
   return plugins.use(({ pipeline }) => {
     const site = { pipeline, scope: null, ids: { conversationId, turnId }, signal };
     const vet = async (): Promise<SendItem> => {
       return { ...item, content: (await dispatch(site, "user-input", fields)).values.content };
     };
-    const sent = { ...common, turnId, options: asSendOptions(options) };
+    const sent = { turnId, options: asSendOptions(options), ...common };
     return instrumented(pipeline, { type: "send", scope: null, ...sent }, vet, () => ({ status: "ok" }));
   });
 }
 
 /** In `send`, only `callSite` takes null. */
 function asSendOptions({ outputSchema: output, callSite, ...options }: TurnOptions): JsonObject {
-  const given = Object.entries({ ...options, output }).filter(([, value]) => value !== null);
-  return Object.freeze({ ...Object.fromEntries(given), callSite }) as JsonObject;
+  const given = Object.entries({ output, ...options }).filter(([, value]) => value !== null);
+  return Object.freeze({ callSite, ...Object.fromEntries(given) }) as JsonObject;
 }

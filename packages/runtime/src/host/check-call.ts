@@ -30,11 +30,11 @@ export async function checkCall(engine: Engine, check: CallCheck): Promise<CallV
     const { pipeline, catalog } = plugins;
     const parser = new CallParser(catalog, { ms: engine.limits.toolTimeoutMs });
     const { call } = await parser.parse(frozenCopy({ ...check.call, id: randomId() }));
-    const turn = { trustClass, callSite: null, isNonInteractive: false, messages: NONE };
-    const facts = { ...turn, workingDir: engine.workingDir(scope), call, originalCall: call, approval: null };
+    const options = { trustClass, callSite: null, isNonInteractive: false };
+    const facts = { options, messages: NONE, offered: catalog, originalCall: call };
     const opinions: Opinion[] = [];
     for (const gate of pipeline.chains["pre-tool-use"]) {
-      const opinion = await askGate({ pipeline, scope, ids }, gate, facts, catalog.get(call.name));
+      const opinion = await askGate({ engine, pipeline, scope, ids }, gate, call, facts);
       const isReplaced = opinion.result !== null || !same(opinion.call, call);
       const reason = `Plugin "${gate.plugin}" would replace this call.`;
       opinions.push(isReplaced ? { ...opinion, decision: { type: "forbid", reason } } : opinion);

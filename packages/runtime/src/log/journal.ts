@@ -170,7 +170,8 @@ export class JournalWriter {
     const status = this.#isStale ? "idle" : state.status;
     const turnId = this.#isStale ? null : (state.turn?.id ?? null);
     const stored = entries.map(storedForm);
-    const commit = { ...changes, entries: stored, status, turnId, checkpointSeq, knownItems, release };
+    // On Node 20, fields that follow a leading spread give each object a hidden class of its own.
+    const commit = { entries: stored, status, turnId, checkpointSeq, knownItems, release, ...changes };
     this.#unwritten = { entries: [], consume: [] };
     this.isReleased = release;
     let news: readonly InboxItem[];

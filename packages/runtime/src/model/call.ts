@@ -55,9 +55,26 @@ export interface ModelCall {
 
 export type CallFields = Omit<ModelCall, "caller" | "history" | "route" | "failed" | "usages" | "edits">;
 
+/** Every field is named, since on Node 20 a spread that adds fields is slow, and each step makes copies of this. */
 export function newCall(caller: ModelCaller, fields: CallFields): ModelCall {
-  const route = caller.engine.profiles.resolve(fields.modelProfile);
-  return { caller, route, history: fields.messages, failed: NONE, usages: [], edits: NONE, ...fields };
+  const { callSite, modelProfile, systemPrompt, messages, catalog, settings, outputSchema, stream } = fields;
+  return {
+    caller,
+    callSite,
+    modelProfile,
+    systemPrompt,
+    messages,
+    catalog,
+    settings,
+    outputSchema,
+    stream,
+    history: messages,
+    route: caller.engine.profiles.resolve(modelProfile),
+    failed: NONE,
+    usages: [],
+    edits: NONE,
+    reply: null,
+  };
 }
 
 /** Counts an attempt that was answered, or that cost something. */

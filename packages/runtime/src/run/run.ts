@@ -125,7 +125,7 @@ export class Run {
     this.mode = mode;
     this.ids = { conversationId, turnId, runId: randomId() };
     const owner = { tenantId: engine.tenantId, userId, metadata, context: options.context };
-    this.scope = Object.freeze({ ...this.ids, parentRunId: parent?.ids.runId ?? null, ...owner });
+    this.scope = Object.freeze({ parentRunId: parent?.ids.runId ?? null, ...this.ids, ...owner });
     this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
     this.#setup = setup;

@@ -71,10 +71,19 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
 }
 
 function mainCall(run: Run): ModelCall {
-  const { catalog, stream, history, system } = run;
+  const { catalog, stream } = run;
   const { callSite, modelProfile, settings, outputSchema } = run.options;
-  const request = { systemPrompt: system.text, messages: history.messages, catalog, settings, outputSchema };
-  return newCall(run, { callSite, modelProfile, stream, ...request });
+  const [systemPrompt, messages] = [run.system.text, run.history.messages];
+  return newCall(run, {
+    callSite,
+    modelProfile,
+    systemPrompt,
+    messages,
+    catalog,
+    settings,
+    outputSchema,
+    stream,
+  });
 }
 
 /** Runs `pre-model-call` and `retrieve`, and logs the request that comes of them. */
@@ -92,7 +101,8 @@ async function prepare(run: Run, planned: ModelCall): Promise<ModelCall> {
     call = { ...call, messages: endWithUser(drafted) };
   }
   const messages = watchPrefix(run, planned.catalog, call);
-  return { ...call, messages, history: history.messages };
+  const isPlain = messages === call.messages && call.history === history.messages;
+  return isPlain ? call : { ...call, messages, history: history.messages };
 }
 
 function closeWithUser(run: Run): void {

@@ -11,7 +11,9 @@ import type { HookValues } from "../../hooks/definitions.js";
 import { dispatch } from "../../hooks/dispatch.js";
 import type { BoundHook, HookSite } from "../../hooks/pipeline.js";
 import { same } from "../../log/plain.js";
+import type { Catalog } from "../../plugins/catalog.js";
 import type { Tool } from "../../plugins/tool.js";
+import type { TurnOptions } from "../../store/store.js";
 import { throwIfCancelled } from "../../waiting/cancellation.js";
 import { withDeadline } from "../../waiting/deadline.js";
 import type { Run } from "../run.js";
@@ -40,12 +42,36 @@ export interface Gated {
   readonly gateData: readonly JsonObject[];
 }
 
-/** What a gate is told, besides what follows from the call. */
-type Facts = Omit<HookValues<"pre-tool-use">, "decision" | "result" | "gateData" | "tool" | "riskLevel">;
+/** What a gate is told besides the call. */
+interface Facts extends Pick<HookValues<"pre-tool-use">, "originalCall" | "messages"> {
+  readonly options: Pick<TurnOptions, "callSite" | "isNonInteractive" | "trustClass">;
+  readonly offered: Catalog;
+  readonly grantFor?: (plugin: string) => ApprovalGrant;
+}
 
-export async function askGate(site: HookSite, gate: BoundHook, facts: Facts, tool?: Tool): Promise<Opinion> {
-  const about = { tool: tool?.info ?? null, riskLevel: tool?.info.riskLevel ?? "high" };
-  const question = { ...facts, ...about, decision: APPROVE, result: null, gateData: null };
+export async function askGate(
+  site: HookSite & Pick<Run, "engine" | "scope">,
+  gate: BoundHook,
+  call: ToolCall,
+  facts: Facts,
+): Promise<Opinion> {
+  const { options, messages, offered, originalCall, grantFor } = facts;
+  const tool = offered.get(call.name)?.info ?? null;
+  const question = {
+    callSite: options.callSite,
+    isNonInteractive: options.isNonInteractive,
+    trustClass: options.trustClass,
+    messages,
+    riskLevel: tool?.riskLevel ?? "high",
+    tool,
+    workingDir: site.engine.workingDir(site.scope),
+    originalCall,
+    approval: grantFor?.(gate.plugin) ?? null,
+    call,
+    decision: APPROVE,
+    result: null,
+    gateData: null,
+  };
   const { values } = await dispatch(site, "pre-tool-use", question, { hooks: [gate] });
   const { decision, result, gateData } = values;
   return { plugin: gate.plugin, call: values.call, decision, result, gateData };
@@ -58,23 +84,18 @@ export async function askGates(
   grantFor?: (plugin: string) => ApprovalGrant,
 ): Promise<Gated> {
   const { offered } = parser;
-  const { callSite, isNonInteractive, trustClass } = run.options;
-  const facts = { callSite, isNonInteractive, trustClass, originalCall, messages: run.history.messages };
-  const ask = (gate: BoundHook, call: ToolCall): Promise<Opinion> => {
-    const [workingDir, approval] = [run.engine.workingDir(run.scope), grantFor?.(gate.plugin) ?? null];
-    return askGate(run, gate, { ...facts, call, workingDir, approval }, offered.get(call.name));
-  };
+  const facts = { options: run.options, messages: run.history.messages, offered, originalCall, grantFor };
 
   const gates = run.pipeline.chains["pre-tool-use"];
   const opinions: Opinion[] = [];
   let parsed = first;
   for (const gate of gates) {
-    const opinion = await ask(gate, parsed.call);
+    const opinion = await askGate(run, gate, parsed.call, facts);
     opinions.push(opinion);
     if (opinion.call && opinion.call !== parsed.call) parsed = await parser.rewrite(parsed, opinion.call);
   }
   for (const [at, gate] of gates.entries()) {
-    if (!same(opinions[at]?.call, parsed.call)) opinions[at] = await ask(gate, parsed.call);
+    if (!same(opinions[at]?.call, parsed.call)) opinions[at] = await askGate(run, gate, parsed.call, facts);
   }
   const gateData = Object.freeze(opinions.flatMap(({ gateData }) => (gateData ? [gateData] : [])));
   return { parsed, tool: offered.get(parsed.call.name), opinions, gateData };

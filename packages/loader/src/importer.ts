@@ -12,7 +12,7 @@ import { readText } from "./text.js";
 
 const IMPORT_TIMEOUT_MS = 10_000;
 /** Changes with what the compiler adds to a file, which jiti's own key leaves out. */
-const CACHE_VERSION = "4";
+const CACHE_VERSION = "5";
 /** Babel needs 250 MB and several seconds for each megabyte, so a larger bundle is left to Node. */
 const MAX_COMPILED_CHARS = 1_500_000;
 const SUPPLIED_IMPORT = /(from|import|require)\s*\(?["'](zod|@vellumai\/plugin-api)["'/]/;

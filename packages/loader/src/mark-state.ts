@@ -57,11 +57,12 @@ export function markState({ template, types }: Babel, { filename = "" }: { filen
       VariableDeclaration(path: Babel) {
         const statement = path.parentPath.isExportDeclaration() ? path.parentPath : path;
         const factory = path.getFunctionParent();
-        const isLasting = !factory || factory.parentPath.isExportDefaultDeclaration();
-        if (seen.has(path.node) || !statement.inList || !isLasting) return;
+        if (seen.has(path.node) || !statement.inList) return;
         seen.add(path.node);
         for (const name of Object.keys(path.getBindingIdentifiers())) {
           if (!mayChangeLater(path.scope.getBinding(name), factory)) continue;
+          // Of a function's variables, only those of one that makes the plugin last.
+          if (factory && !/\b(hooks|tools)\b/.test(factory.getSource())) return;
           const getter = types.arrowFunctionExpression([], types.identifier(name));
           statement.insertAfter(types.expressionStatement(marked(getter, `${name} in ${file}`, "variable")));
         }

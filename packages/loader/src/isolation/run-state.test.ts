@@ -186,7 +186,8 @@ it("tells each conversation of the variables that it has lost, and of no others"
     const cache = new (class { #entries = new Map(); set(key) { this.#entries.set(key, 1); } })();
     const byScope = new WeakMap(), byRun = new Map(), byTurn = {}, WORDS = new Set(["a"]);
     export let host, client;
-    export default () => {
+    export default meter;
+    function meter() {
       let spent = 0;
       return { hooks: { init(ctx) { host = ctx.host; } }, tools: [
         { name: "crash", execute: () => process.exit(1) },

@@ -8,7 +8,7 @@ import {
   functionShape,
   positiveShape,
 } from "./errors/shape.js";
-import { settingsShape } from "./hooks/definitions.js";
+import { settingsShape } from "./hooks/fields.js";
 
 function aboveZero(unit: string): z.ZodMiniType<number> {
   return z.custom((value) => typeof value === "number" && value > 0, `expected ${unit} above 0`);

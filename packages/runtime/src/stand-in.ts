@@ -8,7 +8,14 @@ import type { Validation } from "./plugins/schema.js";
 
 export { Draft, HOOK_SERVICES } from "./hooks/draft.js";
 export type { Callee } from "./hooks/pipeline.js";
-export * from "./hooks/remote.js";
+export {
+  ENDING,
+  type FaultReporter,
+  type HookInput,
+  IS_REMOTE,
+  inputOf,
+  reporterOf,
+} from "./hooks/remote.js";
 export { type Copies, thawMessages } from "./log/lineage.js";
 export { same, thaw } from "./log/plain.js";
 export { jsonSchemaOf, standardOf } from "./plugins/typed-schema.js";

@@ -1,17 +1,13 @@
 import type { Health } from "../api/runtime.js";
 import type { Engine } from "../engine.js";
 import { isWaiting } from "../log/turn.js";
-import type { ConversationRecord, DueTimer, InboxItem, Store } from "../store/store.js";
+import type { ConversationRecord, InboxItem, Store } from "../store/store.js";
 import { isSuperseded } from "./inbox.js";
 import type { Scheduler } from "./scheduler.js";
 
 const SWEEP_MS = 500;
 /** Work this fresh is left to the process that stored it. */
 const GRACE_MS = 250;
-const TIMER_BATCH = 100;
-const UNWATCHED =
-  "The store holds a notice, a schedule, an expiry or an interrupted turn, and this process has not called " +
-  "autoResume(). Until one does, what was stored before a restart never starts.";
 
 /** Conversations that have had work to do, and no live process to do it, for at least `forMs`. */
 export async function interrupted(store: Store, forMs = 0): Promise<ConversationRecord[]> {
@@ -61,29 +57,4 @@ export async function health({ store, limits }: Engine): Promise<Health> {
   } catch {
     return { ok: false, reason: "The store cannot be read." };
   }
-}
-
-/** Until the runtime closes, starts what falls due: anyone's under `autoResume`, and otherwise only its own. */
-export function fireTimers(root: Scheduler, schedulerOf: (id?: string) => Scheduler): void {
-  const { engine, shared, closing } = root;
-  const { autoResumers, ownTimers } = shared;
-  const fire = async (timer: DueTimer): Promise<void> => {
-    await schedulerOf(timer.tenantId).engine.store.timers.fire(timer.conversationId, timer.id);
-    ownTimers.delete(timer);
-    await schedulerOf(timer.tenantId).announce(timer.conversationId);
-  };
-  let round = 0;
-  const failure = "Timed work could not be started, and will be tried again";
-  root.repeat({ ms: SWEEP_MS, until: closing, failure }, async () => {
-    const now = Date.now();
-    const own = [...ownTimers].filter(({ at }) => at <= now).slice(0, TIMER_BATCH);
-    const due = autoResumers.size > 0 ? [...own, ...(await engine.store.timers.due(now, TIMER_BATCH))] : own;
-    await Promise.all(due.map(fire));
-    if (due.length >= TIMER_BATCH) return 0;
-    // By now the program has had a second in which to call `autoResume`.
-    if (++round !== 2 || shared.isResuming || root.dispatch) return;
-    const [next] = await engine.store.timers.due(Number.MAX_SAFE_INTEGER, 1);
-    if (next || (await interrupted(engine.store, SWEEP_MS)).length > 0)
-      engine.logger.warn({ code: "work_waits", dueAt: next?.at }, UNWATCHED);
-  });
 }

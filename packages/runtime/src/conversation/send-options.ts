@@ -12,7 +12,7 @@ import {
   optionalFields,
   positiveShape,
 } from "../errors/shape.js";
-import { sealPrompt, settingsShape } from "../hooks/definitions.js";
+import { sealPrompt, settingsShape } from "../hooks/fields.js";
 import { isBlank, textBlock } from "../log/blocks.js";
 import { digest, keyedTurnId, randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy, type Mutable } from "../log/plain.js";

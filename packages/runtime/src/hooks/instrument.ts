@@ -1,7 +1,8 @@
 import type { Operation, OperationOutcome } from "@vellumai/plugin-api";
 import { describeThrown, toAgentError, toRunError, traceOf } from "../errors/errors.js";
 import { Cancelled } from "../waiting/cancellation.js";
-import { forTenant, type Pipeline } from "./pipeline.js";
+import { forTenant } from "./current-tenant.js";
+import type { Pipeline } from "./pipeline.js";
 import { HookFailure } from "./transaction.js";
 
 /**
@@ -49,7 +50,7 @@ export function instrumented<T>(
 export function describeFailure(thrown: unknown): OperationOutcome {
   if (thrown instanceof Cancelled) return Object.freeze({ status: "cancelled" });
   const error = toRunError(toAgentError(thrown, "internal", "Failed"));
-  const details = thrown instanceof HookFailure &&
-    thrown.kind === "threw" && { thrown: describeThrown(thrown.cause) };
+  const hookThrew = thrown instanceof HookFailure && thrown.kind === "threw";
+  const details = hookThrew && { thrown: describeThrown(thrown.cause) };
   return Object.freeze({ status: "error", error, ...details });
 }

@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import type {
   HookName,
   Host,
@@ -10,7 +9,8 @@ import type {
   RuntimeEvent,
 } from "@vellumai/plugin-api";
 import type { Limits, LoadedPlugin, Logger } from "../api/options.js";
-import { type FieldRule, HOOK_NAMES, HOOKS, type HookDefinition, writableFields } from "./definitions.js";
+import { HOOK_NAMES, HOOKS, type HookDefinition, writableFields } from "./definitions.js";
+import type { FieldRule } from "./fields.js";
 import { IS_REMOTE } from "./remote.js";
 
 /** One plugin's hook, with all that the dispatcher needs to know of it. */
@@ -107,16 +107,4 @@ function bind({ plugin, host }: Member, name: HookName): BoundHook | undefined {
     isRemote: IS_REMOTE in call,
     failsClosed: failsClosed ?? (plugin.critical === true && writable !== undefined),
   };
-}
-
-const current = new AsyncLocalStorage<string | null>();
-
-/** The tenant for which the running hook, tool, instrument or listener was entered. */
-export function currentTenant(): string | null {
-  return current.getStore() ?? null;
-}
-
-/** A process that has no tenants never turns the storage on, and so pays nothing for it. */
-export function forTenant<T>(tenantId: string | null, work: () => T): T {
-  return currentTenant() === tenantId ? work() : current.run(tenantId, work);
 }

@@ -7,8 +7,8 @@ import { deepFreeze, NONE, thaw } from "../log/plain.js";
 import { sealMessages } from "../log/seal.js";
 import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Deadline, TimedOut, withDeadline } from "../waiting/deadline.js";
-import { type FieldRule, stickyFlag } from "./definitions.js";
 import { Draft, HOOK_SERVICES } from "./draft.js";
+import { type FieldRule, stickyFlag } from "./fields.js";
 import type { BoundHook, HookSite } from "./pipeline.js";
 import { type HookInput, INPUT } from "./remote.js";
 

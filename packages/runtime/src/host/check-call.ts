@@ -5,8 +5,9 @@ import { checkInput, idShape, objectShape } from "../errors/shape.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy, NONE, same } from "../log/plain.js";
 import type { PluginSet } from "../plugins/plugin-set.js";
-import { askGate, type Opinion, verdictOf } from "../run/tools/gates.js";
+import { askGate, type Opinion } from "../run/tools/gates.js";
 import { CallParser, InvalidCall } from "../run/tools/parse-call.js";
+import { verdictOf } from "../run/tools/verdict.js";
 import { detachedScope } from "./plugin-call.js";
 
 const shape = z.strictObject({

@@ -3,14 +3,14 @@ import type { Completion, PluginModelCall, RunScope } from "@vellumai/plugin-api
 import * as z from "zod/mini";
 import type { Engine } from "../engine.js";
 import { assertShape, checked } from "../errors/shape.js";
-import { settingsShape } from "../hooks/definitions.js";
+import { settingsShape } from "../hooks/fields.js";
 import { Pipeline } from "../hooks/pipeline.js";
 import { randomId } from "../log/ids.js";
 import { EMPTY, frozenCopy } from "../log/plain.js";
 import { repair } from "../log/repair.js";
 import { sealMessages } from "../log/seal.js";
 import type { CallFields, ModelCaller } from "../model/call.js";
-import { dryRun, sideCall } from "../model/request.js";
+import { dryRun, sideCall } from "../model/side-call.js";
 import { Catalog } from "../plugins/catalog.js";
 import { compileTool } from "../plugins/tool.js";
 import type { Run } from "../run/run.js";

@@ -5,8 +5,8 @@ import type { EntryOf, LogEntry, QuotesRestored, Retained, SentRequest } from ".
 import { createMessage, factsOf, reseal } from "./message.js";
 import { type HistoryView, ModelHistory } from "./model-history.js";
 import { NONE } from "./plain.js";
-import { addUsage, NO_USAGE } from "./tokens.js";
 import { type CallProgress, isCutOff, isPaused, isWaiting, type Round, type TurnProgress } from "./turn.js";
+import { addUsage, NO_USAGE } from "./usage.js";
 
 export type RunEnd = EntryOf<"turn_completed" | "turn_failed">;
 

@@ -1,6 +1,7 @@
 import type { Completion, Usage } from "@vellumai/plugin-api";
 import { tokensOf } from "../log/message.js";
-import { blocksTokens, NO_USAGE, textTokens } from "../log/tokens.js";
+import { blocksTokens, textTokens } from "../log/tokens.js";
+import { NO_USAGE } from "../log/usage.js";
 import { Cancelled } from "../waiting/cancellation.js";
 import { countAttempt, type ModelCall } from "./call.js";
 import { priced } from "./prices.js";

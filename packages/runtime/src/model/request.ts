@@ -5,18 +5,10 @@ import { dispatch, editsOf, repairEdits, type Settled } from "../hooks/dispatch.
 import { isThinking, isToolUse } from "../log/blocks.js";
 import { NONE } from "../log/plain.js";
 import { goOnMessage } from "../log/repair.js";
-import { addUsage, NO_USAGE } from "../log/tokens.js";
+import { addUsage, NO_USAGE } from "../log/usage.js";
 import type { Catalog } from "../plugins/catalog.js";
-import { throwIfCancelled } from "../waiting/cancellation.js";
 import { type Outcome, sendWithRetries } from "./attempt.js";
-import {
-  type CallFields,
-  countAttempt,
-  deferredBy,
-  type ModelCall,
-  type ModelCaller,
-  newCall,
-} from "./call.js";
+import { countAttempt, deferredBy, type ModelCall } from "./call.js";
 import { mergeSettings, type Route } from "./profiles.js";
 import { TextFilter } from "./text-filter.js";
 
@@ -60,30 +52,6 @@ export async function requestReply(
   const derive = ({ messages }: typeof fields): Partial<typeof fields> => ({ messagesView: messages });
   const vetted = await dispatch(caller, "post-model-call", fields, { guards: deferredBy(call), derive });
   return { outcome, vetted };
-}
-
-/** A call with its own messages, for compaction or a plugin: hooks see it, nothing streams, no tool runs. */
-export async function sideCall(caller: ModelCaller, fields: CallFields, continues = 0): Promise<Completion> {
-  const { outcome, vetted } = await requestReply(newCall(caller, fields), async (planned) => {
-    const call = await applyHooks(planned);
-    throwIfCancelled(caller.signal);
-    return { ...call, messages: endWithUser(call.messages) };
-  });
-  const { content, decision, messages: edited } = vetted.values;
-  if (decision === "continue" && continues < MAX_CONTINUES && !content.some(isToolUse)) {
-    const messages =
-      edited === fields.messages ? edited : repairEdits(caller, editsOf("messages", vetted.edits));
-    return sideCall(caller, { ...fields, messages }, continues + 1);
-  }
-  if (outcome instanceof Error) throw outcome;
-  return Object.freeze({ ...outcome, content });
-}
-
-/** Gives what a model would be sent, and calls none. */
-export async function dryRun(caller: ModelCaller, fields: CallFields): Promise<Completion> {
-  const { messages, route } = await applyHooks(newCall(caller, fields));
-  const content = messages.flatMap((message) => message.content);
-  return Object.freeze({ content, model: route.provider.model, stopReason: null, usage: NO_USAGE });
 }
 
 export function endWithUser(messages: readonly Message[]): readonly Message[] {

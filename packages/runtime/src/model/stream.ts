@@ -1,8 +1,8 @@
 import type { DeltaEvent, RunIds, RuntimeEvent } from "@vellumai/plugin-api";
 import { legalCall } from "../log/blocks.js";
 import type { HistoryView } from "../log/model-history.js";
+import type { HeldText } from "./held-text.js";
 import type { ProviderEvent } from "./provider.js";
-import type { HeldText } from "./text-filter.js";
 
 export type Delta = Extract<ProviderEvent, { text: string }>;
 

@@ -5,9 +5,9 @@ import { isBlank, isToolUse, textBlock, textOf } from "../log/blocks.js";
 import { createMessage } from "../log/message.js";
 import { isCutOff, isDeclined, isPaused } from "../log/turn.js";
 import { type ModelCall, newCall } from "../model/call.js";
+import { settleHeldText, withCarriedText } from "../model/held-text.js";
 import { callsTools, keptBlocks } from "../model/reply.js";
 import { applyHooks, endWithUser, MAX_CONTINUES, requestReply } from "../model/request.js";
-import { settleHeldText, withCarriedText } from "../model/text-filter.js";
 import { thinkingRemover } from "../model/thinking.js";
 import { Cancelled, throwIfCancelled } from "../waiting/cancellation.js";
 import { recoverFromOverflow } from "./compaction/recovery.js";
@@ -73,12 +73,11 @@ export async function callModel(run: Run, counts: Counts): Promise<Next> {
 function mainCall(run: Run): ModelCall {
   const { catalog, stream } = run;
   const { callSite, modelProfile, settings, outputSchema } = run.options;
-  const [systemPrompt, messages] = [run.system.text, run.history.messages];
   return newCall(run, {
     callSite,
     modelProfile,
-    systemPrompt,
-    messages,
+    systemPrompt: run.system.text,
+    messages: run.history.messages,
     catalog,
     settings,
     outputSchema,

@@ -12,4 +12,9 @@ export type {
   UIMessagePart,
   UIToolPart,
 } from "./protocol.js";
-export * from "./stream.js";
+export {
+  type ChatTurn,
+  toUIMessageStream,
+  toUIMessageStreamResponse,
+  type UIStreamOptions,
+} from "./stream.js";

@@ -1,4 +1,4 @@
-import type { AgentLoopExitReason } from "@vellumai/plugin-api";
+import type { AgentLoopExitReason, RuntimeEvent } from "@vellumai/plugin-api";
 import { AgentError, type ErrorCode, type Turn } from "../public.js";
 import { errorForEndUser, eventForEndUser, type Visibility } from "./end-user.js";
 import { type Continuation, MessageWriter } from "./message-writer.js";
@@ -8,6 +8,17 @@ import type { FinishReason, UIMessageChunk, UIMessageChunk7 } from "./protocol.j
 /** A turn, with what the client has of it if a chat request answered its waiting calls. */
 export interface ChatTurn extends Turn {
   readonly continuation?: Continuation;
+}
+
+/** The turn, with other events in front of its own. */
+export function afterEvents(earlier: readonly (Turn | RuntimeEvent[])[], turn: Turn): Turn {
+  return {
+    accepted: turn.accepted,
+    result: turn.result,
+    async *[Symbol.asyncIterator]() {
+      for (const events of [...earlier, turn]) yield* events;
+    },
+  };
 }
 
 export interface UIStreamOptions {

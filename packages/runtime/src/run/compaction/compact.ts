@@ -123,8 +123,8 @@ async function commit(run: Run, compacted: Compacted): Promise<void> {
   };
   run.log({ type: "checkpoint", ...deepFreeze({ ...checkpoint, tokenScale, retained }) });
   run.adopt("post-compact", "history", edits);
-  const [tokensBefore, tokensAfter] = [Math.round(used), Math.round(budgetOf(run).used)];
-  run.log({ type: "compacted", trigger, step, tokensBefore, tokensAfter });
+  const tokensAfter = Math.round(budgetOf(run).used);
+  run.log({ type: "compacted", trigger, step, tokensBefore: Math.round(used), tokensAfter });
   await run.commit("compaction");
 }
 

@@ -25,13 +25,15 @@ export function restoredBlocks(run: Run, messages: readonly Message[], tokens: n
   const [results, lostResults] = fit(missing, ({ text }) => textTokens(text));
   const [tools, lostTools] = fit(run.catalog.deferred(retained.tools), (tool) => tool.tokens);
 
+  const blocks = results
+    .reverse()
+    .map(({ tool, text }) => textBlock(wrapped("earlier_tool_result", `From ${tool}:\n${text}`)));
+  if (tools.length > 0) blocks.push(textBlock(definitionsOf(tools)));
   const sources = [...new Set(lostResults.map(({ tool }) => tool))].join(", ");
+  if (sources)
+    blocks.push(noticeBlock(`Earlier results of ${sources} no longer fit. Call again if need be.`));
   const names = lostTools.map(({ info }) => info.name).join(", ");
-  const texts = [
-    ...results.reverse().map(({ tool, text }) => wrapped("earlier_tool_result", `From ${tool}:\n${text}`)),
-    tools.length > 0 ? definitionsOf(tools) : "",
-    sources && noticeBlock(`Earlier results of ${sources} no longer fit. Call again if need be.`).text,
-    names && noticeBlock(`You also found ${names}. ${SEARCH_TOOL} gives their definitions again.`).text,
-  ];
-  return texts.filter(Boolean).map(textBlock);
+  if (names)
+    blocks.push(noticeBlock(`You also found ${names}. ${SEARCH_TOOL} gives their definitions again.`));
+  return blocks;
 }

@@ -4,7 +4,7 @@ import { escapeTag, headOf, isBlank, textBlock, textOf, wrapped } from "../../lo
 import { createMessage } from "../../log/message.js";
 import { blocksTokens, blockTokens, textTokens } from "../../log/tokens.js";
 import { isCutOff, isDeclined } from "../../log/turn.js";
-import { sideCall } from "../../model/request.js";
+import { sideCall } from "../../model/side-call.js";
 import type { Run } from "../run.js";
 import { budgetOf } from "./budget.js";
 import type { SummaryPlan } from "./compact.js";

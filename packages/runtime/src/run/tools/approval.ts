@@ -4,8 +4,9 @@ import { frozenCopy, same } from "../../log/plain.js";
 import type { Deferral } from "../../log/turn.js";
 import type { Answer } from "../../store/store.js";
 import type { Run } from "../run.js";
-import type { ApprovalRequest, Gated, Opinion } from "./gates.js";
+import type { Gated, Opinion } from "./gates.js";
 import type { Ending } from "./results.js";
+import type { ApprovalRequest } from "./verdict.js";
 
 /** Logs a call that must wait for a person's answer. */
 export function requestApproval(

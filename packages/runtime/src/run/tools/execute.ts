@@ -1,8 +1,6 @@
-import type { OperationOutcome, ToolCall, ToolReturn } from "@vellumai/plugin-api";
+import type { OperationOutcome, ToolReturn } from "@vellumai/plugin-api";
 import { messageOf } from "../../errors/errors.js";
-import { HoldBack } from "../../hooks/hold-back.js";
 import { describeFailure, instrumented } from "../../hooks/instrument.js";
-import type { BoundHook } from "../../hooks/pipeline.js";
 import { randomId } from "../../log/ids.js";
 import type { SpawnEntry } from "../../log/turn.js";
 import { unlessCancelled } from "../../waiting/cancellation.js";
@@ -12,6 +10,7 @@ import { contextFor, type Requests } from "./context.js";
 import { drain, isError, type Show } from "./output.js";
 import { noteOverdue } from "./overdue.js";
 import type { CallPlan, Launch } from "./plan.js";
+import { Progress } from "./progress.js";
 import { type Ending, failed, INTERRUPTED, readOutput } from "./results.js";
 
 /** Runs a call whose start is stored, or goes on with its subagent. A tool's failure is a result. */
@@ -102,44 +101,6 @@ function failureOf(callId: string, thrown: unknown): Ending {
 async function delegate(run: Run, entry: SpawnEntry, show: Show): Promise<Ending> {
   const ending = await run.delegate({ ...entry, show });
   return ending.type === "finished" ? { ...ending, reveals: entry.reveals, keeps: entry.keeps } : ending;
-}
-
-/** One attempt's progress, on its way through `tool-output` to listeners. */
-class Progress {
-  #chain: HoldBack | undefined;
-  #isOpen: boolean;
-
-  constructor(
-    private readonly run: Run,
-    private readonly call: ToolCall,
-  ) {
-    const { chains } = run.pipeline;
-    const vetsProgress = ({ plugin }: BoundHook): boolean =>
-      chains["tool-output"].some((hook) => hook.plugin === plugin);
-    // Progress must not carry past a critical plugin what it takes out of the result.
-    this.#isOpen = chains["post-tool-use"].every((hook) => !hook.failsClosed || vetsProgress(hook));
-  }
-
-  readonly show: Show = (chunk) => {
-    if (!this.#isOpen) return;
-    const { run: site, call } = this;
-    if (!site.pipeline.has("tool-output")) return this.#emit(chunk);
-    this.#chain ??= new HoldBack({ site, name: "tool-output", fields: { call }, show: this.#emit });
-    this.#chain.write(chunk);
-  };
-
-  /** Ends the stream. What is held back is let go only if it `isWhole`. Throws if a critical plugin failed. */
-  async close(isWhole: boolean): Promise<void> {
-    this.#isOpen = false;
-    await this.#chain?.settle();
-    if (this.#chain && isWhole) this.#emit(await this.#chain.end("", true));
-  }
-
-  readonly #emit: Show = (text) => {
-    const { ids, signal, engine } = this.run;
-    if (!text || signal.aborted) return;
-    engine.emit(Object.freeze({ type: "tool_output", ...ids, toolUseId: this.call.id, text }));
-  };
 }
 
 /** How a call's end looks to an instrument. */

@@ -44,9 +44,10 @@ function decoded(text: string): unknown {
     const size = Math.abs(Number(token));
     // 6.022e23 is a measurement, and a double keeps all of its digits.
     const isMeasure = /^-?[\d.]{1,16}e/i.test(token) && Number.isFinite(size);
-    if (size <= Number.MAX_SAFE_INTEGER || Number.isNaN(size) || isMeasure) continue;
-    const digits = token.slice(0, 40);
-    throw new InvalidCall(`the integer ${digits} is too large to pass exactly. Give it as a string.`);
+    if (size > Number.MAX_SAFE_INTEGER && !isMeasure) {
+      const digits = token.slice(0, 40);
+      throw new InvalidCall(`the integer ${digits} is too large to pass exactly. Give it as a string.`);
+    }
   }
   return typeof value === "string" ? decoded(value) : value;
 }

@@ -7,11 +7,12 @@ import { nearest } from "../../plugins/names.js";
 import type { Tool } from "../../plugins/tool.js";
 import type { Run } from "../run.js";
 import { askAgain, bindingOf, grantsOf, outdatedBy, requestApproval } from "./approval.js";
-import { askGates, askTool, isCovered, verdictOf } from "./gates.js";
+import { askGates, askTool } from "./gates.js";
 import { mendCall } from "./mend-call.js";
 import { CallParser, InvalidCall, type ParsedCall } from "./parse-call.js";
 import { callOf, type Ending, failed, notRun, readOutput } from "./results.js";
 import { planSuspended } from "./suspend.js";
+import { isCovered, verdictOf } from "./verdict.js";
 
 export interface Launch {
   readonly tool: Tool;

@@ -1,6 +1,8 @@
 import type { Store } from "../store.js";
 import { conversationTable } from "./conversations.js";
-import { inboxTable, leaseTable, logTable } from "./log.js";
+import { inboxTable } from "./inbox.js";
+import { leaseTable } from "./leases.js";
+import { logTable } from "./log.js";
 import { State } from "./state.js";
 import { valueTable } from "./values.js";
 import { pendingTable, timerTable } from "./waiting.js";

@@ -1,33 +1,9 @@
 import { AgentError } from "../../errors/errors.js";
-import type { Commit, InboxTable, LeaseTable, LogRecord, LogTable } from "../store.js";
+import type { Commit, LogRecord, LogTable } from "../store.js";
 import { eraseTarget } from "./conversations.js";
 import { countLeading, take } from "./order.js";
 import type { Row, State } from "./state.js";
 import { addCall, addTimer } from "./waiting.js";
-
-export function leaseTable(state: State): LeaseTable {
-  return {
-    async acquire(conversationId, leaseMs, force) {
-      const row = state.rows.get(conversationId);
-      if (!row) return "missing";
-      return force || !row.isLeasedAt(Date.now()) ? row.grant(leaseMs) : "busy";
-    },
-
-    async renew(leases, leaseMs) {
-      const rows = leases.map((lease) => state.held(lease));
-      for (const row of rows) if (row) row.leaseExpiresAt = Date.now() + leaseMs;
-      return leases.filter((_, index) => !rows[index]);
-    },
-
-    async release(lease) {
-      const row = state.held(lease);
-      if (row) row.leaseExpiresAt = null;
-    },
-
-    isAnyHeld: async () =>
-      state.allRows.some((row) => row.record.status === "running" && row.isLeasedAt(Date.now())),
-  };
-}
 
 export function logTable(state: State): LogTable {
   return {
@@ -75,31 +51,4 @@ function discard(state: State, row: Row, undone: NonNullable<Commit["discard"]>)
     if (turnIds.has(dependent.turnId) && row.dependents.delete(dependent)) dependent.erase();
   }
   for (const id of undone.childIds) eraseTarget(state, { id });
-}
-
-export function inboxTable(state: State): InboxTable {
-  return {
-    async send(conversation, item, maxQueued, leaseMs) {
-      const row = state.rows.get(conversation.id) ?? state.insert(conversation);
-      if (row.record.userId !== conversation.userId || row.record.parentId !== null) return "foreign";
-      const outcome = row.admits(item, maxQueued);
-      if (outcome !== "queued") return outcome;
-      row.enqueue(item);
-      return leaseMs === undefined || row.leaseExpiresAt !== null ? "queued" : row.grant(leaseMs);
-    },
-
-    async cancel(item) {
-      for (const [id, row] of state.rows) {
-        const hasTurn = row.record.turnId === item.turnId || row.isQueued(item.turnId);
-        if (!hasTurn || row.record.parentId !== null) continue;
-        if (!row.inbox.some((other) => other.id === item.id)) row.enqueue(item);
-        state.cancelled.add(id);
-        return id;
-      }
-      return null;
-    },
-
-    list: async (conversationId, skip) => state.rows.get(conversationId)?.inbox.slice(skip) ?? [],
-    cancelled: async () => [...new Set(state.withTenants.flatMap(({ cancelled }) => [...cancelled]))],
-  };
 }

@@ -89,8 +89,10 @@ const optionsShape = z.strictObject({
   dispatch: z.optional(functionShape),
 } satisfies Record<keyof RuntimeOptions, unknown>);
 
-/** Checks the options, and gives the limits with their defaults. */
-export function checkOptions(options: RuntimeOptions): Limits {
-  checked("invalid_config", "The runtime's options are invalid", () => assertShape(optionsShape, options));
-  return Object.freeze(limitsShape.parse(options.limits ?? {}));
+/** Gives a checked copy, since the caller may go on to change its object, with the limits' defaults filled in. */
+export function checkOptions(given: RuntimeOptions): RuntimeOptions & { limits: Limits } {
+  checked("invalid_config", "The runtime's options are invalid", () => assertShape(optionsShape, given));
+  // A spread would lose a class's getters and methods.
+  const fields = Object.keys(optionsShape.shape).map((key) => [key, given[key as keyof RuntimeOptions]]);
+  return { ...Object.fromEntries(fields), limits: Object.freeze(limitsShape.parse(given.limits ?? {})) };
 }

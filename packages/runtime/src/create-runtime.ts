@@ -31,10 +31,8 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
 }
 
 export async function assemble(given: RuntimeOptions): Promise<{ runtime: Runtime; engine: Engine }> {
-  const limits = checkOptions(given);
-  // The caller may go on to change its object, as for another runtime.
-  const options = { ...given };
-  const { store = memoryStore(), tools = [] } = options;
+  const options = checkOptions(given);
+  const { limits, store = memoryStore(), tools = [] } = options;
   const logger = createLogger(options.logger);
   const listeners = new Listeners(logger);
   const profiles = new Profiles(options.profiles);

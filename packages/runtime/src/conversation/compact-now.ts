@@ -1,3 +1,5 @@
+import * as z from "zod/mini";
+import { checkInput } from "../errors/shape.js";
 import { randomId } from "../log/ids.js";
 import { lastTurnOptions } from "../log/replay.js";
 import { budgetOf } from "../run/compaction/budget.js";
@@ -5,13 +7,16 @@ import { compactBySummary } from "../run/compaction/compact.js";
 import { onAbort } from "../waiting/cancellation.js";
 import type { Conversation } from "./conversation.js";
 import { held, refusal } from "./refusals.js";
-import { DEFAULT_TURN_OPTIONS } from "./send-options.js";
+import { DEFAULT_TURN_OPTIONS, signalShape } from "./send-options.js";
+
+const optionsShape = z.object({ instructions: z.nullish(z.string()), signal: z.nullish(signalShape) });
 
 /** Summarises the whole model history, between turns. */
 export async function compactNow(
   conversation: Conversation,
-  { instructions, signal }: { instructions?: string; signal?: AbortSignal },
+  given: { instructions?: string; signal?: AbortSignal },
 ): Promise<boolean> {
+  const { instructions, signal } = checkInput("compact() was given bad options", optionsShape, given);
   const { id } = conversation;
   const done = await conversation.withLease(async ({ state, store }) => {
     if (state.turn)

@@ -71,7 +71,9 @@ class Transaction extends Draft {
   }
 
   keys(): string[] {
-    return [...Object.keys(this.#data()), "idempotencyKey", ...HOOK_SERVICES];
+    // Not from `#data`, which would call the values' getters.
+    const ofRun = this.#site.scope ? ["conversationId", "scope"] : NONE;
+    return [...new Set([...ofRun, ...Object.keys(this.#values), "idempotencyKey", ...HOOK_SERVICES])];
   }
 
   commit(returned: unknown): Changes {

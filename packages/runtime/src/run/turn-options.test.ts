@@ -1,6 +1,6 @@
 import { scriptedProvider } from "@vellumai/testing";
 import { describe, expect, test } from "vitest";
-import { createRuntime } from "../index.js";
+import { createRuntime, memoryStore } from "../index.js";
 import { isSummaryCall, never, plugin, start, tool, toolCall } from "../runtime.fixture.js";
 
 describe("a systemPrompt function", () => {
@@ -85,3 +85,50 @@ test("changing the options object afterwards does not change the runtime", async
   await runtime.close();
   expect(provider.requests[0].systemPrompt).toBe("First.");
 });
+
+test("options may be a class's getters and methods", async () => {
+  const provider = scriptedProvider(["Hi"]);
+  const store = memoryStore();
+  class Options {
+    profiles = { main: { provider } };
+    get store() {
+      return store;
+    }
+    systemPrompt() {
+      return "Rules.";
+    }
+  }
+  const runtime = await createRuntime(new Options());
+  await runtime.send({ conversationId: "c", prompt: "Hello" }).result;
+  await runtime.close();
+  expect(provider.requests[0].systemPrompt).toBe("Rules.");
+  expect(await store.conversations.get("c")).toMatchObject({ status: "idle" });
+});
+
+test("a workingDir function is called only when a hook reads the field", async () => {
+  let calls = 0;
+  const seen = [];
+  const begin = (ctx) => void seen.push(Object.keys(ctx), calls, { ...ctx }.workingDir, calls);
+  const { runtime } = await start(() => "Hi", {
+    workingDir: () => `/folder/${++calls}`,
+    plugins: [plugin("p", { "turn-begin": begin })],
+  });
+  await runtime.send({ prompt: "Hello" }).result;
+  expect(seen).toEqual([
+    expect.arrayContaining(["conversationId", "scope", "workingDir"]),
+    0,
+    "/folder/1",
+    1,
+  ]);
+});
+
+test.each([null, { instructions: 5 }, { signal: true }])(
+  "compact() refuses the options %j",
+  async (options) => {
+    const { runtime } = await start(() => "Hi");
+    await runtime.send({ conversationId: "c", prompt: "Hello" }).result;
+    await expect(runtime.conversations.compact("c", options)).rejects.toMatchObject({
+      code: "invalid_input",
+    });
+  },
+);

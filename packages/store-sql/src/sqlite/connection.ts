@@ -63,6 +63,7 @@ export class Connection {
   /** Moves the WAL's pages into the file, and drops their old versions. */
   emptyWal(): Promise<void> {
     return retry(WAL_WAIT, () => {
+      this.#requireWal();
       if (this.#drive(run("pragma wal_checkpoint(truncate)"))[0]?.busy) throw new Error(WAL_IN_USE);
     });
   }

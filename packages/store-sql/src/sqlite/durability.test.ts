@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { Worker } from "node:worker_threads";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { entry } from "../../../testing/src/store-suite/samples.js";
 import { append, begin } from "../../../testing/src/store-suite/steps.js";
 import { inChild, opened, tempFile, tempFolder } from "../databases.fixture.js";
@@ -109,4 +110,87 @@ test("a file whose pages could be mistaken is not wiped, and the process warns",
   await store.conversations.delete("all");
   await store.close();
   expect((await warned)[0].message).toMatch(/Stray copies.*auto_vacuum/);
+});
+
+test.runIf(existsSync("/proc/locks"))(
+  "a thread that erases and ends leaves the process its locks",
+  async () => {
+    const file = tempFile();
+    const store = await opened(sqliteStore(file));
+    await begin(store, "c");
+    const locks = () => readFileSync("/proc/locks", "utf8").split(`:${statSync(file).ino} `).length - 1;
+    const erase = `
+    const { sqliteStore } = await import(${JSON.stringify(new URL("../../dist/index.js", import.meta.url))});
+    const store = sqliteStore(${JSON.stringify(file)});
+    await store.open();
+    await store.conversations.delete("all");
+    await store.close();`;
+    await once(new Worker(`(async () => {${erase}})()`, { eval: true, execArgv: [] }), "exit");
+    expect(locks()).toBe(1);
+    expect(new DatabaseSync(file).prepare("pragma user_version").get()).toEqual({ user_version: 0 });
+  },
+);
+
+describe("in a file that owes a wipe", () => {
+  /** Gives the file, and where the page that holds its one value begins. `edit` is given that page. */
+  async function owing(edit) {
+    const file = tempFile();
+    await inChild(`const store = sqliteStore(${JSON.stringify(file)});
+      await store.open();
+      await store.values.write("p", [{ key: "k", value: "<KEPT>" }]);
+      await store.close();
+      console.log(0);`);
+    const bytes = readFileSync(file);
+    const start = bytes.indexOf("<KEPT>") & ~4095;
+    edit(bytes.subarray(start, start + 4096));
+    bytes.writeUInt32BE(1, 60);
+    writeFileSync(file, bytes);
+    return { file, start };
+  }
+  const wipe = (file) => `const store = sqliteStore(${JSON.stringify(file)});
+    await store.open();
+    await store.close();
+    console.log(0);`;
+
+  test("a stray copy goes, even if it moves to a part that has been wiped", async () => {
+    const { file, start } = await owing((page) => page.write("<STRAY>", 1000));
+    // SQLite does this when a write splits a page, and it renumbers the neighbours.
+    await inChild(`import fs from "node:fs";
+      import { syncBuiltinESMExports } from "node:module";
+      const { fdatasync } = fs;
+      let syncs = 0;
+      fs.fdatasync = (fd, done) => (syncs++ || fs.writeSync(fd, "<STRAY>", ${start + 1000}), fdatasync(fd, done));
+      syncBuiltinESMExports();
+      ${wipe(file)}`);
+    expect(readFileSync(file, "latin1").match(/<KEPT>|<STRAY>/g)).toEqual(["<KEPT>"]);
+  });
+
+  test("a page with a damaged header keeps its rows, for recovery", async () => {
+    const { file } = await owing((page) => page.writeUInt16BE(0, 5));
+    await inChild(wipe(file));
+    expect(readFileSync(file).includes("<KEPT>")).toBe(true);
+  });
+});
+
+test("once the file's locks are gone, a deletion rebuilds nothing over what others have stored", async () => {
+  const file = tempFile();
+  const store = await opened(sqliteStore(file));
+  await begin(store, "c");
+  await store.values.write("p", [{ key: "big", value: "x".repeat(3_000_000), conversationId: "c" }]);
+  await store.conversations.delete("all");
+  readFileSync(file);
+  readFileSync(`${file}-shm`);
+  // Synchronous, so that this store's scrub comes afterwards.
+  const inAnotherProcess = (statement) => {
+    const source = `const db = new (require("@photostructure/sqlite").DatabaseSync)(${JSON.stringify(file)});
+      db.exec(${JSON.stringify(statement)});
+      db.close();`;
+    return spawnSync(process.execPath, ["-e", source], { cwd: new URL("../..", import.meta.url) }).status;
+  };
+  expect(inAnotherProcess("select * from vellum_schema")).toBe(0);
+  const before = readFileSync(file);
+  const warned = once(process, "warning");
+  await store.close();
+  expect(readFileSync(file).equals(before)).toBe(true);
+  expect((await warned)[0].message).toContain("locks");
 });

@@ -5,7 +5,7 @@ import type { Work } from "../sql/engine.js";
 import { run } from "../sql/query.js";
 import { type Connection, pragma } from "./connection.js";
 import { isBusy } from "./driver.js";
-import { endWiping, wipe } from "./wipe.js";
+import { canWipe, endWiping, wipe } from "./wipe.js";
 import type { Writer } from "./writer.js";
 
 /** Deletions within this time share one scrub. */
@@ -14,6 +14,10 @@ const DELAY_MS = 500;
 const BYTES_PER_MS_OF_WAIT = 2 ** 26 / 1000;
 /** A file with so little left in it is rebuilt in a moment, which gives its space back. */
 const FEW_PAGES = 512;
+/** A rebuild takes about a second for 100 MiB, so waiting a second for each 5 MiB keeps them to 5% of the time. */
+const BYTES_PER_MS_AFTER_REBUILD = (5 * 2 ** 20) / 1000;
+/** No lease can be renewed during a rebuild, so that of a larger file is left for the last store to close it. */
+const MAX_BYTES_TO_REBUILD_IN_USE = 512 * 2 ** 20;
 
 /** Notes in the file's header that a wipe is owed. The number is random, so no wipe that began earlier can settle it. */
 export function oweWipe(): Work<unknown> {
@@ -23,7 +27,7 @@ export function oweWipe(): Work<unknown> {
 /**
  * Gets deleted text off the disk. `secure_delete` zeroes a deleted row, but two kinds of copy outlive it:
  * old pages in the WAL, which a checkpoint drops, and what SQLite left in a page's unused middle when it
- * moved rows between pages, which only a wipe reaches.
+ * moved rows between pages, which only a wipe or a rebuild (`vacuum`) reaches.
  */
 export class Scrubber {
   readonly #closing = new AbortController();
@@ -66,7 +70,7 @@ export class Scrubber {
         if (isBusy(error)) continue;
         if (delay === DELAY_MS)
           process.emitWarning(
-            `Stray copies of deleted text may remain in ${this.file}: ${(error as Error).message}.`,
+            `Stray copies of deleted text may remain in ${this.file}: ${(error as Error).message}`,
           );
         delay = Math.min(delay * 2, 60_000);
       }
@@ -81,18 +85,28 @@ export class Scrubber {
     await connection.emptyWal();
     if (owed === 0) return true;
     if (performance.now() < this.#nextWipeAt && !isClosing) return false;
-    if (!(await connection.read(rebuildIfNearlyEmpty))) await wipe(this.file, connection);
-    this.#nextWipeAt = performance.now() + statSync(this.file).size / BYTES_PER_MS_OF_WAIT;
+    if (!(await this.#removeStrayCopies(isClosing))) return false;
+    const pace = canWipe() ? BYTES_PER_MS_OF_WAIT : BYTES_PER_MS_AFTER_REBUILD;
+    this.#nextWipeAt = performance.now() + statSync(this.file).size / pace;
     await connection.emptyWal();
     return this.writer.write(() => settle(owed));
   }
+
+  /** Wipes the file or, where that is quicker or the only way, rebuilds it. False if this has to wait. */
+  async #removeStrayCopies(isClosing: boolean): Promise<boolean> {
+    const { connection, file } = this;
+    const rebuild = (): Promise<unknown> => connection.read(() => run("vacuum"));
+    if (await connection.read(isNearlyEmpty)) await rebuild();
+    else if (canWipe()) await wipe(file, connection);
+    else if (statSync(file).size <= MAX_BYTES_TO_REBUILD_IN_USE) await rebuild();
+    else return isClosing && (await connection.alone(rebuild)) !== null;
+    return true;
+  }
 }
 
-function* rebuildIfNearlyEmpty(): Work<boolean> {
+function* isNearlyEmpty(): Work<boolean> {
   const free = yield* pragma("freelist_count");
-  if (free < FEW_PAGES || (yield* pragma("page_count")) - free > FEW_PAGES) return false;
-  yield* run("vacuum");
-  return true;
+  return free >= FEW_PAGES && (yield* pragma("page_count")) - free <= FEW_PAGES;
 }
 
 /** False if something more was erased meanwhile. */

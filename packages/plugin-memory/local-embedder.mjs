@@ -40,12 +40,14 @@ const loading = load().catch((error) => {
   return new Promise(() => {});
 });
 
-/** The words of these tokens, each with the signs of the sum of its tokens' vectors. "##" continues a word. */
+/** The words of these tokens, each with the signs of the sum of its tokens' vectors. */
 function wordsIn({ data, dims: [, count, dimensions] }, tokens) {
+  // A tokenizer marks either where a word starts, or where it goes on.
+  const goesOn = tokens.some((token) => token.startsWith("▁")) ? /^[\p{L}\p{N}]/u : /^##/;
   const words = [];
   for (const [place, token] of tokens.slice(0, count).entries()) {
-    if (place === 0 || !token.startsWith("##")) words.push({ text: "", places: [] });
-    words.at(-1).text += token.replace("##", "");
+    if (place === 0 || !goesOn.test(token)) words.push({ text: "", places: [] });
+    words.at(-1).text += token.replace(/^(?:##|▁)/, "");
     words.at(-1).places.push(place);
   }
   return words
@@ -62,19 +64,36 @@ function wordsIn({ data, dims: [, count, dimensions] }, tokens) {
     });
 }
 
-process.on("message", async ({ id, values }) => {
-  try {
-    const embed = await loading;
-    const [embeddings, words] = [[], []];
-    // One at a time: a vector then owes nothing to its batch, and a query need not wait for an import.
-    for (const value of values) {
+/** The calls that have texts left. */
+const calls = [];
+const leftOf = ({ values, result }) => values.length - result.embeddings.length;
+
+/**
+ * One text at a time, so that a vector owes nothing to its batch. The call with the fewest left goes first, so that
+ * no query waits for imports.
+ */
+async function work() {
+  const embed = await loading;
+  while (calls.length > 0) {
+    const [call] = calls.sort((a, b) => leftOf(a) - leftOf(b));
+    const { id, values, result } = call;
+    const value = values[result.embeddings.length];
+    let error;
+    try {
       const states = await embed(value);
-      embeddings.push(Array.from(states.mean(1).data));
-      words.push(wordsIn(states, embed.tokenizer.tokenize(value, { add_special_tokens: true })));
-      await setImmediate();
+      result.embeddings.push(Array.from(states.mean(1).data));
+      result.words.push(wordsIn(states, embed.tokenizer.tokenize(value, { add_special_tokens: true })));
+    } catch (thrown) {
+      error = String(thrown.message);
     }
-    process.send({ id, result: { embeddings, words } });
-  } catch (error) {
-    process.send({ id, error: error.message });
+    const isOver = error !== undefined || leftOf(call) === 0;
+    if (isOver) process.send(error === undefined ? { id, result } : { id, error });
+    // New calls arrive here, and must find this loop at work.
+    await setImmediate();
+    if (isOver) calls.shift();
   }
+}
+
+process.on("message", ({ id, values }) => {
+  if (calls.push({ id, values, result: { embeddings: [], words: [] } }) === 1) void work();
 });

@@ -66,9 +66,18 @@ test("downloads once, finds paraphrases and single words, and reads the same mod
     const plugin = memory({ embedder: "local", embedTimeoutMs: 60_000 });
     const runtime = await createRuntime({ profiles: { main: { provider: scriptedProvider([]) } }, plugins: [plugin] });
     await plugin.import("ada", ${JSON.stringify([...FACTS, passing].map((text) => ({ text })))});
-    console.log(JSON.stringify(await plugin.search("ada", "Do I do karate?", { explain: true })));
+    const long = Array.from({ length: 8 }, (_, i) => ({ text: i + "${passing} ".repeat(20) }));
+    let imported = 0;
+    const imports = Array.from({ length: 25 }, (_, i) => plugin.import("other" + i, long).then(() => imported++));
+    while (imported === 0) await new Promise((resolve) => setTimeout(resolve, 10));
+    const hits = await plugin.search("ada", "Do I do karate?", { explain: true });
+    console.log(JSON.stringify({ hits, imported }));
+    await Promise.all(imports);
     await runtime.close();`;
   const { stdout } = await execute(process.execPath, ["--input-type=module", "--eval", script], { env });
-  const matched = JSON.parse(stdout).filter(({ signals }) => signals.wordsNear > 0.3);
+  const { hits, imported } = JSON.parse(stdout);
+  // The query went ahead of most of the other users' imports.
+  expect(imported).toBeLessThan(12);
+  const matched = hits.filter(({ signals }) => signals.wordsNear > 0.3);
   expect(matched.map(({ text }) => text)).toEqual([passing]);
 });

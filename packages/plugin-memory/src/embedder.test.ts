@@ -153,6 +153,7 @@ test("imports reach the embedder only as pre-model-call would let a model have t
 test.each([
   ["Which car is mine?", true],
   ["hey, whats my car", true],
+  [" Which car is mine?!!!!    \n", true],
   ["What car do I own?", true],
   ["Where did I leave the car?", true],
   ["What is wrong with my car sorting code?", false],

@@ -90,19 +90,13 @@ test("prefers the speaker who is named, and finds one by name alone", () => {
   expect(ids(index.search("Alice"))).toEqual(["0"]);
 });
 
-test("a short name may have a typo, unless a memory uses that word", () => {
-  const said = [
-    { speaker: "John", text: "I grow tulips." },
-    { speaker: "Mary", text: "I grow roses." },
-  ];
-  const speakerSignals = (index, query) => index.explain(query).map(({ signals }) => signals.speaker);
-  expect(ids(indexOf(...said).search("What does Jonh grow?"))).toEqual(["0", "1"]);
-  expect(speakerSignals(indexOf(...said, "Join us."), "Join or grow?")).toEqual([0, 0, 0]);
+test("a word that is one letter from a short name names nobody", () => {
+  expect(indexOf({ speaker: "Sam", text: "I grow tulips." }).search("What is spam?")).toEqual([]);
 });
 
-test("a word that memories use is not taken for a mistyped month", () => {
+test("a word that a memory uses is not taken for a mistyped month", () => {
   const at = Date.parse("2024-03-05");
-  const index = indexOf({ text: "The match was dull.", at }, { text: "We won the match.", at });
+  const index = indexOf({ text: "Guess who won.", at }, { text: "We won the match.", at });
   expect(index.explain("Who won the match 2024?").map(({ signals }) => signals.inPeriod)).toEqual([0, 0]);
 });
 

@@ -1,6 +1,7 @@
 import type { Background } from "../background.js";
 import type { Settings } from "../input.js";
 import { analyzeWords } from "../text/analyze.js";
+import { wordsIn } from "../text/languages.js";
 import type { Embedder } from "../types.js";
 import { DEFAULT_MODEL, type Embedded, type Word } from "./local.js";
 import { PROBES } from "./probes.js";
@@ -11,8 +12,10 @@ const REST_MS = 30_000;
 
 export interface Embedding {
   readonly vector: Int8Array;
-  /** For each of its first words but stop words, the term and then the signs of its vector. */
+  /** The signs of the vectors of its first words, one after another, without stop words. */
   readonly words: Int32Array;
+  /** The term of each of those words. They are not stored, since only a query's are read. */
+  readonly terms?: readonly number[];
 }
 
 /** Each rests on its own, so that a model too slow for queries, or a text that it refuses, stops only one. */
@@ -66,7 +69,9 @@ export class Model {
     const { prefix = "", timeoutMs } = this.uses[use];
     const values = texts.map((text) => prefix + MAX_CHARACTERS.exec(text)?.[0]);
     try {
-      return await this.background.within(timeoutMs, (signal) => this.#call(values, signal));
+      return await this.background.within(timeoutMs, (signal) =>
+        this.#call(values, wordsIn(prefix).length, signal),
+      );
     } catch (error) {
       // One user's text that is refused says nothing of the service, and must not pause it for the others.
       if (![400, 413, 422].includes(Object(error).statusCode))
@@ -76,25 +81,30 @@ export class Model {
     }
   }
 
-  async #call(texts: readonly string[], abortSignal: AbortSignal): Promise<Embedding[]> {
+  async #call(texts: readonly string[], prefixWords: number, abortSignal: AbortSignal): Promise<Embedding[]> {
     const most = (await this.embedder.maxEmbeddingsPerCall) || texts.length;
     const vectors: Embedding[] = [];
     while (vectors.length < texts.length && !abortSignal.aborted) {
       const values = texts.slice(vectors.length, vectors.length + most);
       const { embeddings, words }: Embedded = await this.embedder.doEmbed({ values, abortSignal });
       if (embeddings.length !== values.length) throw new RangeError("The embedder skipped a text.");
-      vectors.push(...embeddings.map((vector, i) => ({ vector: quantize(vector), words: pack(words?.[i]) })));
+      vectors.push(
+        ...embeddings.map((vector, i) => ({
+          vector: quantize(vector),
+          ...pack(words?.[i]?.slice(prefixWords)),
+        })),
+      );
     }
     return vectors;
   }
 }
 
-function pack(words: readonly Word[] = []): Int32Array {
+function pack(words: readonly Word[] = []): Omit<Embedding, "vector"> {
   const kept = words.flatMap(({ text, signs }) => {
     const [term] = analyzeWords(text).terms;
-    return term === undefined ? [] : [[term, ...signs]];
+    return term === undefined ? [] : { term, signs };
   });
-  return Int32Array.from(kept.flat());
+  return { words: Int32Array.from(kept.flatMap(({ signs }) => signs)), terms: kept.map(({ term }) => term) };
 }
 
 /** One byte a dimension. Only the direction matters. */

@@ -43,10 +43,7 @@ export class VectorTable {
     this.#centre = Array.from(unrelated[0] ?? [], (_, i) =>
       average(unrelated.map((vector) => vector[i] ?? 0)),
     );
-    this.#words = new WordTable(
-      1 + Math.ceil(this.#centre.length / 32),
-      embeddings.map(({ words }) => words),
-    );
+    this.#words = new WordTable(embeddings.map(({ words }) => words));
   }
 
   get bytes(): number {
@@ -67,7 +64,8 @@ export class VectorTable {
     this.#words.set(doc, words);
   }
 
-  compare({ vector: query, words }: Embedding, corpus: Corpus): Similarity {
+  compare(embedding: Embedding, corpus: Corpus): Similarity {
+    const query = embedding.vector;
     const known = new Float32Array(corpus.count + 1);
     const of = (doc: Doc): number | undefined => {
       if (!this.has(doc) || doc >= known.length) return undefined;
@@ -92,7 +90,7 @@ export class VectorTable {
     return {
       nearest: first(NEAREST, above, known),
       of,
-      nearestWords: this.#words.compare(words, corpus),
+      nearestWords: this.#words.compare(embedding, corpus),
       mean,
       spread,
       usual,

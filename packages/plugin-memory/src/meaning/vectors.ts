@@ -14,6 +14,7 @@ const BATCH = 64;
 const PAGE = 500;
 const MAX_FAILURES = 5;
 
+/** In base64. Those of a model that gives no words may lack them. */
 type Stored = [model: string, vector: string, words?: string];
 type Missing = { readonly doc: Doc; failures: number };
 

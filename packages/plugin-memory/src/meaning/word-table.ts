@@ -3,6 +3,7 @@ import type { Corpus, Doc } from "../ranking/corpus.js";
 import type { NearestWords } from "../ranking/meaning.js";
 import { rarity } from "../ranking/query.js";
 import { average, distance } from "./arithmetic.js";
+import type { Embedding } from "./model.js";
 
 /** A longer query is about too many things for one passage to answer each. */
 const MAX_QUERY_WORDS = 16;
@@ -21,11 +22,8 @@ export class WordTable {
   readonly #ends = new Column();
   bytes = 0;
 
-  /** One word takes `width` integers: its term, and then its signs. `unrelated` has the words of texts about nobody. */
-  constructor(
-    private readonly width: number,
-    private readonly unrelated: readonly Int32Array[],
-  ) {}
+  /** `unrelated` has the words of texts about nobody. */
+  constructor(private readonly unrelated: readonly Int32Array[]) {}
 
   set(doc: Doc, words: Int32Array): void {
     const page = this.#pageOf(doc);
@@ -36,20 +34,19 @@ export class WordTable {
   }
 
   /** Undefined if the model gives no words, or the query has none or too many. */
-  compare(query: Int32Array, corpus: Corpus): NearestWords | undefined {
-    const { width, unrelated } = this;
-    const length = query.length / width;
-    if (length === 0 || length > MAX_QUERY_WORDS) return undefined;
-    const asked = Array.from({ length }, (_, i) => ({
-      weight: rarity(corpus, corpus.postings.countOf(query[i * width] as number)),
-      signs: query.slice(i * width + 1, (i + 1) * width),
+  compare({ words, terms = [] }: Embedding, corpus: Corpus): NearestWords | undefined {
+    if (terms.length === 0 || terms.length > MAX_QUERY_WORDS) return undefined;
+    const width = words.length / terms.length;
+    const asked = terms.map((term, i) => ({
+      weight: rarity(corpus, corpus.postings.countOf(term)),
+      signs: words.slice(i * width, (i + 1) * width),
     }));
     const total = asked.reduce((sum, { weight }) => sum + weight, 0);
-    const floor = average(asked.flatMap(({ signs }) => unrelated.map((words) => nearest(signs, words))));
+    const floor = average(asked.flatMap(({ signs }) => this.unrelated.map((other) => nearest(signs, other))));
     return (doc) => {
-      const words = this.#pageOf(doc).words.view(this.#starts.get(doc), this.#ends.get(doc));
+      const own = this.#pageOf(doc).words.view(this.#starts.get(doc), this.#ends.get(doc));
       return asked.map(
-        ({ signs, weight }) => ((weight / total) * (nearest(signs, words) - floor)) / (1 - floor),
+        ({ signs, weight }) => ((weight / total) * (nearest(signs, own) - floor)) / (1 - floor),
       );
     };
   }
@@ -64,7 +61,6 @@ export class WordTable {
 function nearest(signs: Int32Array, words: Int32Array): number {
   const bits = 32 * signs.length;
   let least = bits / 2;
-  for (let at = 1; at < words.length; at += 1 + signs.length)
-    least = Math.min(least, distance(signs, words, at));
+  for (let at = 0; at < words.length; at += signs.length) least = Math.min(least, distance(signs, words, at));
   return Math.cos((Math.PI * least) / bits);
 }

@@ -13,6 +13,7 @@ const EPISODE_SIZE = 50;
 /** The most messages in a remark, and the most terms in one of several. */
 const REMARK_SIZE = 8;
 const REMARK_LENGTH = 40;
+/** A very long reply must not count against all the memories around it. */
 const MAX_BYTES = 300;
 
 /** A memory's number in its corpus. They start at 1, and 0 stands for none. */

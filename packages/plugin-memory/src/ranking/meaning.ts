@@ -24,8 +24,8 @@ export interface Similarity {
 
 /** Where the best match by words usually lies, in standard deviations. */
 const USUAL_MATCH = 3;
-/** A word in another sentence is about this near to itself. */
-const SAME_WORD = 0.7;
+/** Where words have no vectors, these weigh what stands in for them: their spelling, and their text's vector. */
+const STAND_INS = { spelling: 0.4, text: 0.15 };
 const MAX_DEVIATIONS = 6;
 /** A memory that lies less than this far from the floor towards a perfect match is about something else. */
 const FAR = 0.25;
@@ -63,17 +63,18 @@ export class Meaning {
     return best;
   }
 
-  /** How much of the query its words hold by meaning. Where they have no vectors, their spelling must do. */
+  /** How much of the query its words hold by meaning. */
   wordsOf(doc: Doc): number {
     const shares = this.#nearestWordsFor(doc)?.(doc);
-    return shares ? sumOf(shares) : SAME_WORD * this.words.held(this.words.messageMask(doc));
+    if (shares) return sumOf(shares);
+    return STAND_INS.spelling * this.words.held(this.words.messageMask(doc)) + STAND_INS.text * this.of(doc);
   }
 
   /** The same for the remarks at these places, between them. */
   wordsIn(passage: Passage, from: number, to: number): number {
     const { corpus, words } = this;
     const nearestWords = this.#nearestWordsFor(passage(0));
-    if (!nearestWords) return SAME_WORD * words.held(words.maskOf(passage, from, to));
+    if (!nearestWords) return STAND_INS.spelling * words.held(words.maskOf(passage, from, to));
     const remarks: number[][] = [];
     for (let place = from; place <= to; place++) {
       const remark = corpus.remark.get(passage(place));

@@ -6,7 +6,7 @@ import { isVague, termOf } from "../text/terms.js";
 import { visitSlips } from "../text/typos.js";
 import type { Corpus } from "./corpus.js";
 
-/** A shorter word is one slip from too many others, so it is only corrected to a speaker's name. */
+/** A shorter word is one slip from too many others. */
 const MIN_LENGTH_FOR_SLIPS = 5;
 const MIN_STEM_LENGTH = 4;
 /** Of two spellings, one is a typo if the other is this many times as common. */
@@ -24,7 +24,7 @@ export interface Spellings {
   readonly isGrammar: "yes" | "maybe" | "no";
 }
 
-/** The text with "Febuary 2026" put right. A word that memories use, as in "the match 2026", is left alone. */
+/** The text with "Febuary 2026" put right. A word that a memory uses, as in "the match 2026", is left alone. */
 export function withMonthsCorrected({ postings }: Corpus, text: string): string {
   return text.replace(BEFORE_YEAR, (written) => {
     const word = written.toLowerCase();
@@ -32,7 +32,7 @@ export function withMonthsCorrected({ postings }: Corpus, text: string): string 
     visitSlips(word, (term) => {
       month ??= MONTH_NAMES.get(term);
     });
-    return month && postings.countOf(termOf(rootOf(word))) <= 1 ? month : written;
+    return month && postings.countOf(termOf(rootOf(word))) === 0 ? month : written;
   });
 }
 
@@ -62,12 +62,10 @@ export function spellingsIn(corpus: Corpus, text: string, withSlips: boolean): M
 
 /** The known terms that are a typo of this word, or that it is a typo of. */
 function slipsOf(corpus: Corpus, word: string, terms: readonly number[]): number[] {
-  const isShort = word.length < MIN_LENGTH_FOR_SLIPS;
-  if (!/^[a-z]{3,24}$/.test(word) || (isShort && corpus.names.size === 0)) return [];
+  if (word.length < MIN_LENGTH_FOR_SLIPS || !/^[a-z]{1,24}$/.test(word)) return [];
   const count = Math.max(...terms.map((term) => corpus.postings.countOf(term)));
   const found: number[] = [];
   const consider = (term: number): void => {
-    if (isShort && (count > 0 || !corpus.names.has(term))) return;
     const other = corpus.postings.countOf(term);
     const isTypo = other === 1 || other * TYPO_RATIO <= count;
     const isCorrection = count <= 1 && other >= count * TYPO_RATIO;

@@ -27,7 +27,7 @@ const OWN_FACT = [
 ];
 /** "What did I get wrong here?" is about what the model can see. */
 const POINTS = /\b(?:this|these|here)\b(?! (?:morning|week|month|year))/i;
-const ASKS_OWN_FACT = new RegExp(String.raw`(?:^|[,.!:] )(?:${OWN_FACT.join("|")})\W{0,4}$`, "i");
+const ASKS_OWN_FACT = new RegExp(String.raw`(?:^|[,.!:] )(?:${OWN_FACT.join("|")})\W{0,40}$`, "i");
 
 /** What the form of a query says about the answer that it wants. */
 export interface Intent {
@@ -40,7 +40,8 @@ export interface Intent {
   readonly asksAmount: boolean;
 }
 
-export function intentOf(text: string): Intent {
+export function intentOf(typed: string): Intent {
+  const text = typed.trim();
   return {
     role: roleIn(text),
     isQuestion: QUESTION.test(text),

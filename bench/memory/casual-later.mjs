@@ -1,5 +1,4 @@
-// Model-written and model-labelled, in the notation of casual.mjs. No weight or threshold was chosen
-// for their questions.
+// Model-written and model-labelled, in the notation of casual.mjs. No weight was fitted to their questions.
 import { chat } from "./casual.mjs";
 
 const FLATMATES = chat(

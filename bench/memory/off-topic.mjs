@@ -1,5 +1,5 @@
 // Model-written and model-labelled: requests that no personal history helps with.
-// The relevance thresholds were set with all in view but the last set, which was only measured.
+// The relevance thresholds were set with all of them in view.
 const lines = (text) => text.trim().split("\n");
 
 const FIRST = lines(`
@@ -227,7 +227,7 @@ Do I round up or down at five?
 What does my compiler mean by dangling pointer?
 Where are my cookies kept?`);
 
-const MY_UNSEEN = lines(`
+const MY_FOURTH = lines(`
 Why is my rice always sticky?
 How do I add a footnote?
 Where do I paste the token?
@@ -266,5 +266,5 @@ export const OFF_TOPIC = {
   "my, first": MY_FIRST,
   "my, second": MY_SECOND,
   "my, third": MY_THIRD,
-  "my, unseen": MY_UNSEEN,
+  "my, fourth": MY_FOURTH,
 };

@@ -315,6 +315,8 @@ test("a word is found by its meaning in a text about something else, also after 
   doEmbed.mockClear();
   for (const each of [agent, await start(options)]) {
     expect((await each.memory.search("ada", "Which instruments?"))[0].text).toContain("cello");
+    const offered = await each.memory.search("ada", "Which instruments do I own?", { explain: true });
+    expect(offered.filter(({ isRelevant }) => isRelevant)).toMatchObject([{ text: items[0].text }]);
   }
   expect(JSON.stringify(doEmbed.mock.calls)).not.toContain("lesson");
 });

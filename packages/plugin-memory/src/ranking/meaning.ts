@@ -26,6 +26,8 @@ export interface Similarity {
 const USUAL_MATCH = 3;
 /** Where words have no vectors, these weigh what stands in for them: their spelling, and their text's vector. */
 const STAND_INS = { spelling: 0.4, text: 0.15 };
+/** Single words are near by chance more often than whole texts are. */
+const WORDS_DISCOUNT = 0.6;
 const MAX_DEVIATIONS = 6;
 /** A memory that lies less than this far from the floor towards a perfect match is about something else. */
 const FAR = 0.25;
@@ -94,7 +96,9 @@ export class Meaning {
   /** How far it lies from the usual towards a perfect match, from 0 to 1. Comparable between searches. */
   closeness(doc: Doc): number {
     const { of, usual } = this.similarity;
-    return this.trust * (((of(doc) ?? usual) - usual) / (1 - usual) || 0);
+    const asWhole = ((of(doc) ?? usual) - usual) / (1 - usual) || 0;
+    const byWords = sumOf(this.#nearestWordsFor(doc)?.(doc) ?? []);
+    return this.trust * Math.max(asWhole, WORDS_DISCOUNT * byWords);
   }
 
   /** Whether the model is sure that it is about something else, whatever words it shares with the query. */

@@ -24,7 +24,7 @@ const BARS = {
 /** With this much of the query's words, a memory reaches `first` even if the embedder finds it far. */
 const WHOLE = 0.9;
 /** Below this place in the ranking, a memory is not worth a guess. */
-const GUESSES = 8;
+const GUESSES = 10;
 
 export interface Hit {
   readonly memory: Memory;

@@ -209,6 +209,14 @@ test("a Postgres host whose addresses all refuse is reported with each cause", a
 describeWith("TEST_DATABASE_URL", "Postgres", () => {
   behaves(tempSchema, tempFile);
 
+  test("a copy waits for a store whose connections are just ending", async () => {
+    const from = await tempSchema();
+    const store = await opened(storeAt(from));
+    await talk(store, "c", "ann");
+    setTimeout(() => store.close(), 200);
+    expect((await copyStore(from, tempFile())).conversations).toBe(2);
+  });
+
   test("a copy from SQLite is the same, and an earlier release's live lease keeps one from being made", async () => {
     const [[from, before], to] = [await closedStore(tempFile(), fillBoth), await tempSchema()];
     await copyStore(from, to);

@@ -13,6 +13,7 @@ import { type Dialect, NOW } from "../sql/dialects.js";
 import type { Work } from "../sql/engine.js";
 import { schemaVersion } from "../sql/migrate.js";
 import { run } from "../sql/query.js";
+import { retry } from "../sql/retry.js";
 import { toStoreError } from "../sql-store.js";
 import { Connection, SETTINGS } from "../sqlite/connection.js";
 import { driver, explain as explainSqlite, isBusy } from "../sqlite/driver.js";
@@ -82,8 +83,8 @@ async function onPostgres<Result>(url: string, access: Access, task: Task<Result
     return await withClient(pool, async (client) => {
       const session: Session = { dialect: "postgres", label, run: (work) => drive(client, work).catch(fail) };
       await session.run(requireEncoding());
-      const [{ alone } = {}] = await session.run(run(`select pg_try_advisory_lock(${OPEN_LOCK}) as alone`));
-      if (!alone || (await session.run(hasLiveLease()))) throw inUse(label);
+      await lockAlone(session);
+      if (await session.run(hasLiveLease())) throw inUse(label);
       const begin = `begin isolation level repeatable read ${access === "read" ? "read only" : ""}`;
       return inTransaction(session, begin, task);
     });
@@ -92,6 +93,15 @@ async function onPostgres<Result>(url: string, access: Access, task: Task<Result
   } finally {
     await pool.end();
   }
+}
+
+/** A store's `close` resolves a moment before the server ends its sessions, and frees their locks. */
+function lockAlone(session: Session): Promise<void> {
+  const refusal = inUse(session.label);
+  return retry({ timeoutMs: 1_000, maxDelayMs: 100, isTransient: (error) => error === refusal }, async () => {
+    const [{ alone } = {}] = await session.run(run(`select pg_try_advisory_lock(${OPEN_LOCK}) as alone`));
+    if (!alone) throw refusal;
+  });
 }
 
 /** An earlier release takes no lock, and shows itself only by its leases. */

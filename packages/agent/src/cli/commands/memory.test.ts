@@ -80,8 +80,12 @@ it("runs a local embedder in its own process, and goes on by words if that crash
   const library = `exports.env = {};
     exports.pipeline = async (_task, _model, options) => {
       options.progress_callback({ status: "progress", file: "m.onnx", progress: 100, total: 2e6 });
-      return async (text) =>
-        text.includes("crash") ? process.exit(1) : { data: [/cello|instrument/, /^note: My|reed/].map((each) => +each.test(text)).concat(0.2) };
+      const embed = async (text) => {
+        if (text.includes("crash")) process.exit(1);
+        const data = [/cello|instrument/, /^note: My|reed/].map((each) => +each.test(text)).concat(0.2);
+        return { data, dims: [1, 1, 3], mean: () => ({ data }) };
+      };
+      return Object.assign(embed, { tokenizer: { tokenize: () => ["[CLS]"] } });
     };`;
   const { run, path, write } = sandbox({
     "workspace/config.json": { defaults: { memory: { embedder: "local", embedTimeoutMs: 30_000 } } },

@@ -21,6 +21,7 @@ import { createLogger } from "./logger.js";
 import { loadPrices } from "./model/prices.js";
 import { Profiles } from "./model/profiles.js";
 import { PluginRegistry, type PluginSource } from "./plugins/registry.js";
+import type { CompiledSchema } from "./plugins/schema.js";
 import { memoryStore } from "./store/memory/index.js";
 import type { Store } from "./store/store.js";
 import { deferred } from "./waiting/promises.js";
@@ -42,7 +43,7 @@ export async function assemble(given: RuntimeOptions): Promise<{ runtime: Runtim
   const closed = new AbortController();
   const containment = options.containStrayErrors === false ? AbortSignal.abort() : closed.signal;
   // With `max`, it would take all of its room at once.
-  const outputSchemas: Engine["outputSchemas"] = new LRUCache({ maxSize: 10_000, sizeCalculation: () => 1 });
+  const outputSchemas = new LRUCache<string, CompiledSchema>({ maxSize: 10_000, sizeCalculation: () => 1 });
   const schedulerOf = (tenantId?: string | null): Scheduler => tenants.schedulerOf(tenantId);
   const isVetting = (tenantId?: string | null): boolean =>
     schedulerOf(tenantId).engine.plugins.current.instances.some(({ plugin }) => plugin.critical);

@@ -1,5 +1,4 @@
 import type { RunScope, ToolCall, ToolContext } from "@vellumai/plugin-api";
-import type { LRUCache } from "lru-cache";
 import type { RuntimeOptions } from "./api/options.js";
 import type { PipelineServices } from "./hooks/pipeline.js";
 import type { Listeners } from "./listeners.js";
@@ -7,6 +6,9 @@ import type { Profiles } from "./model/profiles.js";
 import type { PluginRegistry } from "./plugins/registry.js";
 import type { CompiledSchema } from "./plugins/schema.js";
 import type { Store } from "./store/store.js";
+
+/** Not `lru-cache`'s own type, whose declarations would make users install Node's. */
+type Cache<Value> = Pick<Map<string, Value>, "get" | "delete"> & { set(key: string, value: Value): unknown };
 
 /** What `createRuntime` assembles and passes down: once for the runtime, and once for each active tenant. */
 export interface Engine extends PipelineServices {
@@ -20,7 +22,7 @@ export interface Engine extends PipelineServices {
   /** An id as a key of the caches that tenants share, in which each may have the same id. */
   readonly keyOf: (id: string) => string;
   /** The schemas that this process was given for typed answers, by a turn's or subagent's key. Only their JSON is stored. */
-  readonly outputSchemas: LRUCache<string, CompiledSchema>;
+  readonly outputSchemas: Cache<CompiledSchema>;
   /** Resolves once the operator's plugins are loaded. No turn may begin before, as a gate may be missing. */
   readonly started: Promise<void>;
   /** Takes the place of every tool's `execute`, so that a replay can run none. */

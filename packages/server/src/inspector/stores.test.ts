@@ -111,10 +111,9 @@ function pageTests(visit, connect) {
     await turn.result;
     await see(page.getByRole("status"), "Live");
     await see(page, "This turn cannot be replayed");
-    expect([await total(page, "Time"), await total(page, "Cost")]).toEqual([
-      "unknown",
-      expect.stringMatching(/^\$0\.0+[1-9]/),
-    ]);
+    // The turn's events may come after its trace.
+    await eventually(() => total(page, "Cost")).toMatch(/^\$0\.0+[1-9]/);
+    expect(await total(page, "Time")).toBe("unknown");
   });
 }
 
